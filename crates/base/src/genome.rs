@@ -1,0 +1,112 @@
+//! Genomes: written with their own types, and handled by searches without knowing them.
+
+use std::any::Any;
+use std::sync::Arc;
+
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use serde_json::Value;
+
+use crate::{Rejection, Stream};
+
+/// A kind of genome, with its operators and what it develops into.
+///
+/// Implement this; [`Genetics`] and [`Species`] then follow.
+pub trait Encoding: Send + Sync + 'static {
+    /// What is inherited. Its serialised form is stored in results, so it must stay readable.
+    type Genes: Serialize + DeserializeOwned + Send + Sync + 'static;
+    /// What the genes make.
+    type Phenotype;
+
+    /// A founder.
+    fn random(&self, stream: &mut Stream) -> Self::Genes;
+    /// A changed copy. A `rate` of 1 makes a few small changes, whatever the genome's size.
+    fn mutate(&self, genes: &Self::Genes, rate: f32, stream: &mut Stream) -> Self::Genes;
+    /// Stretches of each parent in turn.
+    fn cross(&self, first: &Self::Genes, second: &Self::Genes, stream: &mut Stream) -> Self::Genes;
+    /// The first parent, with one coherent piece of the second.
+    fn graft(&self, first: &Self::Genes, second: &Self::Genes, stream: &mut Stream) -> Self::Genes;
+    /// Says what is wrong with genes from a file. Genes that pass must be safe to vary and develop.
+    fn check(&self, genes: &Self::Genes) -> Result<(), String>;
+    /// Makes the phenotype.
+    fn develop(&self, genes: &Self::Genes) -> Result<Self::Phenotype, Rejection>;
+}
+
+/// The genes of any encoding. Cheap to clone.
+#[derive(Clone)]
+pub struct Genome(Arc<dyn Any + Send + Sync>);
+
+impl Genome {
+    fn new<E: Encoding>(genes: E::Genes) -> Self {
+        Self(Arc::new(genes))
+    }
+
+    fn genes<E: Encoding>(&self) -> &E::Genes {
+        self.0.downcast_ref().expect("a genome is only handled by the encoding that made it")
+    }
+}
+
+/// All that a search needs of an [`Encoding`].
+pub trait Genetics: Send + Sync {
+    /// See [`Encoding::random`].
+    fn founder(&self, stream: &mut Stream) -> Genome;
+    /// See [`Encoding::mutate`].
+    fn mutant(&self, parent: &Genome, rate: f32, stream: &mut Stream) -> Genome;
+    /// See [`Encoding::cross`].
+    fn crossed(&self, first: &Genome, second: &Genome, stream: &mut Stream) -> Genome;
+    /// See [`Encoding::graft`].
+    fn grafted(&self, first: &Genome, second: &Genome, stream: &mut Stream) -> Genome;
+    /// Whether the genome develops.
+    fn viability(&self, genome: &Genome) -> Result<(), Rejection>;
+    /// The genome as it is stored.
+    fn write(&self, genome: &Genome) -> Value;
+    /// A stored genome, checked.
+    fn read(&self, stored: &Value) -> Result<Genome, String>;
+}
+
+/// Genetics whose genomes develop into a `P`.
+pub trait Species<P>: Genetics {
+    /// See [`Encoding::develop`].
+    fn phenotype(&self, genome: &Genome) -> Result<P, Rejection>;
+}
+
+impl<E: Encoding> Genetics for E {
+    fn founder(&self, stream: &mut Stream) -> Genome {
+        Genome::new::<E>(self.random(stream))
+    }
+
+    fn mutant(&self, parent: &Genome, rate: f32, stream: &mut Stream) -> Genome {
+        Genome::new::<E>(self.mutate(parent.genes::<E>(), rate, stream))
+    }
+
+    fn crossed(&self, first: &Genome, second: &Genome, stream: &mut Stream) -> Genome {
+        Genome::new::<E>(self.cross(first.genes::<E>(), second.genes::<E>(), stream))
+    }
+
+    fn grafted(&self, first: &Genome, second: &Genome, stream: &mut Stream) -> Genome {
+        Genome::new::<E>(self.graft(first.genes::<E>(), second.genes::<E>(), stream))
+    }
+
+    fn viability(&self, genome: &Genome) -> Result<(), Rejection> {
+        self.phenotype(genome).map(drop)
+    }
+
+    fn write(&self, genome: &Genome) -> Value {
+        // By way of text, so that an `f32` keeps its short form: 0.1, not 0.10000000149011612.
+        let text = serde_json::to_string(genome.genes::<E>()).expect("genes are plain data");
+        serde_json::from_str(&text).expect("it was JSON a moment ago")
+    }
+
+    fn read(&self, stored: &Value) -> Result<Genome, String> {
+        let genes =
+            serde::Deserialize::deserialize(stored).map_err(|error: serde_json::Error| error.to_string())?;
+        self.check(&genes)?;
+        Ok(Genome::new::<E>(genes))
+    }
+}
+
+impl<E: Encoding> Species<E::Phenotype> for E {
+    fn phenotype(&self, genome: &Genome) -> Result<E::Phenotype, Rejection> {
+        self.develop(genome.genes::<E>())
+    }
+}

@@ -1,0 +1,46 @@
+//! A fault in settings, and where among them it is.
+
+/// A setting that cannot be used. Whoever read the file turns the path into a line.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{message}")]
+pub struct Invalid {
+    /// The keys and list indices that lead to the setting, outermost first.
+    pub path: Vec<String>,
+    /// What is wrong and, if possible, what to do.
+    pub message: String,
+}
+
+impl Invalid {
+    /// A fault in the value at hand.
+    pub fn new(message: impl Into<String>) -> Self {
+        Self { path: Vec::new(), message: message.into() }
+    }
+
+    /// A fault in one key of the table at hand.
+    pub fn at(key: impl ToString, message: impl Into<String>) -> Self {
+        Self::new(message).within(key)
+    }
+
+    /// The same fault, seen from the table or list that holds it under `key`.
+    pub fn within(mut self, key: impl ToString) -> Self {
+        self.path.insert(0, key.to_string());
+        self
+    }
+}
+
+/// The end of a message about an unknown name: the nearest known one, or else all of them.
+pub fn suggestion<'a>(unknown: &str, known: impl IntoIterator<Item = &'a str>) -> String {
+    let known: Vec<&str> = known.into_iter().collect();
+    let unknown = unknown.to_lowercase();
+    let likeness = |name: &str| {
+        let name = name.to_lowercase();
+        let is_part =
+            unknown.len() > 2 && name.len() > 2 && (name.contains(&unknown) || unknown.contains(&name));
+        strsim::normalized_damerau_levenshtein(&unknown, &name).max(if is_part { 0.6 } else { 0.0 })
+    };
+    match known.iter().rev().max_by(|a, b| likeness(a).total_cmp(&likeness(b))) {
+        Some(nearest) if likeness(nearest) > 0.55 => format!("did you mean \"{nearest}\"?"),
+        Some(_) => format!("the choices are {}", known.join(", ")),
+        None => "there are none to choose from".into(),
+    }
+}

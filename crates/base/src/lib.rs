@@ -1,0 +1,16 @@
+//! The few words that all of Rabbitstew's crates share. Internal: no stable interface.
+
+mod genome;
+mod invalid;
+mod outcome;
+mod registry;
+mod stream;
+
+pub use genome::{Encoding, Genetics, Genome, Species};
+pub use invalid::{Invalid, suggestion};
+pub use outcome::{Failure, Outcome, Rejection};
+pub use registry::{Built, Registry, schema_of};
+pub use stream::{Seed, Stream};
+
+/// Rises with any change that alters a trajectory, a body grown from a genome, or a random draw.
+pub const ENGINE_REVISION: u32 = 1;

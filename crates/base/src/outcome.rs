@@ -1,0 +1,46 @@
+//! How a trial, or the making of a robot, can end.
+
+use serde::{Deserialize, Serialize};
+
+/// How one trial ended for one robot.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Outcome {
+    /// Higher is better.
+    Scored(f64),
+    /// The robot gets the world's worst score.
+    Failed(Failure),
+    /// The physics failed and no robot is clearly to blame, so the trial counts for nobody.
+    Void,
+}
+
+/// Why a robot could not finish a trial.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum Failure {
+    /// Its motion ran away.
+    #[error("its motion ran away")]
+    Diverged,
+    /// It would not come to rest before the start.
+    #[error("it does not come to rest")]
+    Restless,
+    /// Its genome makes no valid robot.
+    #[error("{0}")]
+    Rejected(Rejection),
+}
+
+/// Why a genome makes no valid robot.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, thiserror::Error)]
+#[serde(rename_all = "kebab-case")]
+pub enum Rejection {
+    /// Two parts that are not joined are inside each other.
+    #[error("its body overlaps itself")]
+    Overlapping,
+    /// A part is too thin or too light to simulate.
+    #[error("a part is too thin or too light")]
+    Degenerate,
+    /// It is larger than the study allows.
+    #[error("its body is too large")]
+    Oversized,
+    /// No effector drives any joint.
+    #[error("no effector drives a joint")]
+    Motorless,
+}

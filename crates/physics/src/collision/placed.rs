@@ -1,0 +1,83 @@
+//! A shape at its place in the world.
+
+use glam::{Mat3A, Vec3A};
+
+use crate::shape::MinkowskiSum;
+use crate::spatial::Spatial;
+use crate::{Pose, Shape};
+
+#[derive(Clone, Debug)]
+pub(super) struct Placed {
+    pub centre: Vec3A,
+    /// The radius about `centre` that the shape cannot leave within the step.
+    pub sweep: f32,
+    pub axes: Mat3A,
+    /// About `centre`.
+    pub motion: Spatial,
+    pub sum: MinkowskiSum,
+    pub shape: Shape,
+}
+
+impl Placed {
+    pub(super) fn at_rest(shape: Shape, pose: Pose) -> Self {
+        Self {
+            centre: pose.translation,
+            sweep: shape.bounding_radius(),
+            axes: Mat3A::from_quat(pose.rotation),
+            motion: Spatial::ZERO,
+            sum: shape.as_sum(),
+            shape,
+        }
+    }
+
+    #[inline]
+    pub(super) fn to_local(&self, direction: Vec3A) -> Vec3A {
+        self.axes.transpose() * direction
+    }
+
+    #[inline]
+    pub(super) fn to_world(&self, point: Vec3A) -> Vec3A {
+        self.centre + self.axes * point
+    }
+
+    #[inline]
+    pub(super) fn velocity_at(&self, point: Vec3A) -> Vec3A {
+        self.motion.velocity_at(point - self.centre)
+    }
+
+    #[inline]
+    pub(super) fn reach(&self, direction: Vec3A) -> f32 {
+        self.sum.reach(self.to_local(direction))
+    }
+
+    /// The gap between the shadows of two shapes on an axis: a lower bound on their distance.
+    #[inline]
+    pub(super) fn gap_along(&self, axis: Vec3A, other: &Self) -> f32 {
+        (other.centre - self.centre).dot(axis) - self.reach(axis) - other.reach(axis)
+    }
+
+    /// The signed distance from the surface to a point, and the direction in which it grows.
+    #[inline]
+    pub(super) fn distance_to(&self, point: Vec3A) -> (f32, Vec3A) {
+        let local = self.to_local(point - self.centre);
+        let MinkowskiSum { half_sides, disc, ball } = self.sum;
+
+        // A round shape is a rectangle, in the plane through its axis and the point.
+        let (beyond, outward) = if let Shape::Box { .. } = self.shape {
+            (local.abs() - half_sides, Mat3A::from_diagonal(local.signum().into()))
+        } else {
+            let across = local.with_z(0.0);
+            let beyond = Vec3A::new(across.length() - disc, f32::MIN, local.z.abs() - half_sides.z);
+            (
+                beyond,
+                Mat3A::from_cols(across.normalize_or(Vec3A::X), Vec3A::ZERO, Vec3A::Z * local.z.signum()),
+            )
+        };
+        let outside = beyond.max(Vec3A::ZERO);
+        let (distance, direction) = match outside.length() {
+            length if length > 1e-9 => (length, outside / length),
+            _ => (beyond.max_element(), Vec3A::AXES[beyond.max_position()]),
+        };
+        (distance - ball, self.axes * (outward * direction))
+    }
+}

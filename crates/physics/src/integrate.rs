@@ -1,0 +1,150 @@
+//! Applies the solved velocities and impulses to the state.
+
+use std::f32::consts::{PI, TAU};
+
+use fearless_simd::Simd;
+use fearless_simd_macros::simd;
+use glam::{Quat, Vec3A};
+
+use crate::collision::Contact;
+use crate::dynamics::Dynamics;
+use crate::kinematics::Frames;
+use crate::lanes::dot;
+use crate::model::{Model, Tree};
+use crate::spatial::Spatial;
+use crate::state::State;
+use crate::{Drive, JointKind};
+
+/// Slower rates become zero, before they decay into subnormal numbers, on which processors stall.
+const NEGLIGIBLE_RATE: f32 = 1e-15;
+
+/// Semi-implicit Euler: velocities first, then positions from the new velocities.
+#[simd]
+pub(crate) fn advance<S: Simd>(
+    simd: S,
+    model: &Model,
+    state: &mut State,
+    frames: &Frames,
+    dynamics: &Dynamics,
+    contacts: &[Contact],
+    servo_impulses: &[f32],
+) {
+    for (index, tree) in model.trees.iter().enumerate() {
+        for k in tree.dofs.clone() {
+            let change = dot(simd, &dynamics.k[model.dofs[k].row.clone()], &dynamics.u[tree.blocks.clone()]);
+            let rate = state.rates[k] + change;
+            state.rates[k] = if rate.abs() < NEGLIGIBLE_RATE { 0.0 } else { rate };
+        }
+        let work = joint_work(model, tree, state, servo_impulses);
+        credit(state, index, work);
+        state.trees[index].grounded = false;
+    }
+    for contact in contacts.iter().filter(|contact| contact.is_pressed()) {
+        take_impulse(model, state, frames, contact);
+    }
+    for (index, tree) in model.trees.iter().enumerate() {
+        move_joints(model, tree, state);
+        if tree.free {
+            let own = &mut state.trees[index];
+            own.momentum.linear += model.gravity * (tree.mass * model.timestep);
+            own.centre += own.momentum.linear * (model.timestep / tree.mass);
+        }
+    }
+}
+
+/// The work of motors and dampers. An impulse adds `p·v' − ½ Δvᵀ M Δv` of kinetic energy, so taking
+/// it at the new velocity `v'` never understates the budget.
+#[inline(always)]
+fn joint_work(model: &Model, tree: &Tree, state: &State, servo_impulses: &[f32]) -> f32 {
+    let mut work = 0.0;
+    for (dof, rate) in model.dofs[tree.dofs.clone()].iter().zip(&state.rates[tree.dofs.clone()]) {
+        work -= model.timestep * dof.damping * rate * rate;
+    }
+    for (mounted, &servo) in
+        model.motors[tree.motors.clone()].iter().zip(&servo_impulses[tree.motors.clone()])
+    {
+        let impulse = match mounted.motor.drive {
+            Drive::Torque => model.timestep * state.commands[mounted.command],
+            _ => servo,
+        };
+        work += impulse * state.rates[mounted.dof];
+    }
+    work
+}
+
+#[inline(always)]
+fn credit(state: &mut State, tree: usize, work: f32) {
+    if let Some(budget) = &mut state.trees[tree].budget {
+        *budget += f64::from(work);
+    }
+}
+
+/// Passes a contact's impulse to the momentum of the trees on either side, unless they are the same.
+#[inline(always)]
+fn take_impulse(model: &Model, state: &mut State, frames: &Frames, contact: &Contact) {
+    let trees = contact.links.map(|link| model.tree_of(link));
+    if trees[0] == trees[1] {
+        return;
+    }
+    for (side, sign) in [(0, -1.0), (1, 1.0)] {
+        let Some(tree) = trees[side] else { continue };
+        let impulse = Spatial::force_at(contact.point - state.trees[tree].centre, contact.impulse * sign);
+        if model.trees[tree].free {
+            state.trees[tree].momentum += impulse;
+        }
+        if trees[1 - side].is_none() {
+            state.trees[tree].grounded = true;
+        } else {
+            let work = impulse.dot(new_velocity(model, state, frames, contact.links[side]));
+            credit(state, tree, work);
+        }
+    }
+}
+
+/// A link's velocity in the world at the end of the step.
+fn new_velocity(model: &Model, state: &State, frames: &Frames, mut link: usize) -> Spatial {
+    let mut velocity = Spatial::shift_along(frames.trees[model.links[link].tree].drift);
+    while model.tree_of(link).is_some() {
+        for k in model.links[link].dofs.clone() {
+            velocity += frames.axes[k] * state.rates[k];
+        }
+        link = model.links[link].parent;
+    }
+    velocity
+}
+
+#[inline(always)]
+fn move_joints(model: &Model, tree: &Tree, state: &mut State) {
+    let dt = model.timestep;
+    for index in tree.links.clone() {
+        let link = &model.links[index];
+        let (positions, rates) = (&mut state.positions[link.dofs.clone()], &state.rates[link.dofs.clone()]);
+        let turn = &mut state.turns[index];
+        match link.joint.kind {
+            JointKind::Free => *turn = (small_turn(Vec3A::from_slice(rates) * dt) * *turn).normalize(),
+            JointKind::Ball => {
+                *turn = (*turn * small_turn(Vec3A::from_slice(rates) * dt)).normalize();
+                rotation_vector(*turn).write_to_slice(positions);
+            }
+            JointKind::Hinge(_) | JointKind::Slider(_) => {
+                positions[0] += rates[0] * dt;
+                if link.wraps && positions[0].abs() > PI {
+                    positions[0] -= TAU.copysign(positions[0]);
+                }
+            }
+        }
+    }
+}
+
+/// A quaternion for a rotation vector, short of being normalised: `tan(θ/2) ≈ θ/2 + θ³/24`.
+#[inline(always)]
+fn small_turn(vector: Vec3A) -> Quat {
+    Quat::from_vec4((vector * (0.5 + vector.length_squared() / 24.0)).extend(1.0))
+}
+
+/// The axis of a turn times its angle, which is at most π.
+pub(crate) fn rotation_vector(turn: Quat) -> Vec3A {
+    let axis = Vec3A::new(turn.x, turn.y, turn.z) * turn.w.signum();
+    let sine = axis.length();
+    if sine < 1e-6 { axis * 2.0 } else { axis * (2.0 * libm::atan2f(sine, turn.w.abs()) / sine) }
+}

@@ -1,0 +1,29 @@
+//! Articulated rigid bodies, built for stepping many small worlds that all differ.
+//!
+//! Describe a [`Scene`], make a [`Simulation`] of it, and step that. Units are SI and Z is up.
+//! `docs/physics.md` explains the method. Internal to Rabbitstew: no stable interface.
+
+mod collision;
+mod compile;
+mod dynamics;
+mod energy;
+mod integrate;
+mod kinematics;
+mod lanes;
+mod model;
+mod motor;
+mod scene;
+mod shape;
+mod simulation;
+mod solver;
+mod spatial;
+mod state;
+
+pub use collision::overlap;
+pub use glam::{Mat3A, Quat, Vec3A};
+pub use glamx::Pose3A as Pose;
+pub use motor::{Drive, Motor};
+pub use scene::{Body, Collider, Joint, JointId, JointKind, Plane, Scene, Surface};
+pub use shape::Shape;
+pub use simulation::{Diverged, Simulation};
+pub use state::Posture;

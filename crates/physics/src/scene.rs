@@ -1,0 +1,198 @@
+//! What there is to simulate, as plain data.
+
+use glam::Vec3A;
+
+use crate::{Motor, Pose, Shape};
+
+/// A whole world at time zero. Bodies and motors are known by their indices here.
+#[derive(Clone, Debug)]
+pub struct Scene {
+    /// Seconds per step.
+    pub timestep: f32,
+    /// m/s².
+    pub gravity: Vec3A,
+    /// The ground, and any other endless wall.
+    pub planes: Vec<Plane>,
+    /// Every parent comes before its children.
+    pub bodies: Vec<Body>,
+    /// Each takes one command.
+    pub motors: Vec<Motor>,
+}
+
+impl Default for Scene {
+    fn default() -> Self {
+        let gravity = Vec3A::new(0.0, 0.0, -9.81);
+        Self { timestep: 0.005, gravity, planes: Vec::new(), bodies: Vec::new(), motors: Vec::new() }
+    }
+}
+
+impl Scene {
+    /// Adds a body and returns its index.
+    pub fn add(&mut self, body: Body) -> usize {
+        self.bodies.push(body);
+        self.bodies.len() - 1
+    }
+}
+
+/// The boundary of the solid half-space `normal · x ≤ offset`.
+#[derive(Clone, Copy, Debug)]
+pub struct Plane {
+    /// A unit vector.
+    pub normal: Vec3A,
+    /// Metres from the origin.
+    pub offset: f32,
+    /// How it meets other surfaces.
+    pub surface: Surface,
+}
+
+impl Plane {
+    /// Level ground at height zero.
+    pub fn ground(surface: Surface) -> Self {
+        Self { normal: Vec3A::Z, offset: 0.0, surface }
+    }
+}
+
+/// A rigid body. Each moving body needs mass, in itself or in a body welded to it.
+#[derive(Clone, Debug, Default)]
+pub struct Body {
+    /// `None` is the world.
+    pub parent: Option<usize>,
+    /// In the parent's frame, with every joint at zero.
+    pub pose: Pose,
+    /// Applied in order. With none, the body is welded to its parent; welded to the world, it is scenery.
+    pub joints: Vec<Joint>,
+    /// Its shapes, which also give it its mass.
+    pub colliders: Vec<Collider>,
+}
+
+impl Body {
+    /// The mass, in kg.
+    pub fn mass(&self) -> f32 {
+        self.colliders.iter().fold(0.0, |sum, collider| sum + collider.mass)
+    }
+
+    /// The centre of mass, in the body's frame.
+    pub fn centre(&self) -> Vec3A {
+        let moment: Vec3A = self.colliders.iter().map(|it| it.pose.translation * it.mass).sum();
+        if self.mass() > 0.0 { moment / self.mass() } else { Vec3A::ZERO }
+    }
+}
+
+/// A solid of uniform density, fixed to a body.
+#[derive(Clone, Copy, Debug)]
+pub struct Collider {
+    /// What solid it is.
+    pub shape: Shape,
+    /// In the body's frame.
+    pub pose: Pose,
+    /// kg.
+    pub mass: f32,
+    /// How it meets other surfaces.
+    pub surface: Surface,
+}
+
+impl Collider {
+    /// A shape at the body's origin, with the default surface.
+    pub fn new(shape: Shape, mass: f32) -> Self {
+        Self { shape, pose: Pose::IDENTITY, mass, surface: Surface::default() }
+    }
+}
+
+/// How a surface meets others. Of two coefficients, the larger applies.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Surface {
+    /// Coulomb's coefficient.
+    pub friction: f32,
+    /// Rebound speed over approach speed.
+    pub restitution: f32,
+    /// Two surfaces collide if the `layers` of either share a bit with the `mask` of the other.
+    pub layers: u32,
+    /// See `layers`.
+    pub mask: u32,
+}
+
+impl Default for Surface {
+    fn default() -> Self {
+        Self { friction: 1.0, restitution: 0.0, layers: 1, mask: 1 }
+    }
+}
+
+impl Surface {
+    pub(crate) fn meets(&self, other: &Self) -> bool {
+        (self.layers & other.mask) | (other.layers & self.mask) != 0
+    }
+}
+
+/// The motion that a joint allows. Axes are unit vectors in the body's frame.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum JointKind {
+    /// All six degrees of freedom. It must be the only joint of a child of the world.
+    Free,
+    /// A turn about an axis.
+    Hinge(Vec3A),
+    /// A shift along an axis.
+    Slider(Vec3A),
+    /// Any turn. Its position is a rotation vector, and its rates are about the body's own axes.
+    Ball,
+}
+
+impl JointKind {
+    /// The number of degrees of freedom.
+    pub fn dofs(&self) -> usize {
+        match self {
+            Self::Free => 6,
+            Self::Hinge(_) | Self::Slider(_) => 1,
+            Self::Ball => 3,
+        }
+    }
+}
+
+/// What joins a body to its parent. A free joint has no use for anything but its kind.
+#[derive(Clone, Copy, Debug)]
+pub struct Joint {
+    /// The motion allowed.
+    pub kind: JointKind,
+    /// The pivot, in the body's frame.
+    pub anchor: Vec3A,
+    /// The least and greatest position. A ball has only the latter, a bound on its whole turn.
+    pub range: Option<[f32; 2]>,
+    /// Force per unit of speed.
+    pub damping: f32,
+    /// Force per unit of distance from `rest`.
+    pub stiffness: f32,
+    /// Where the spring of a hinge or slider is slack. A ball's is slack at zero.
+    pub rest: f32,
+    /// The inertia of a motor's rotor, as the joint feels it.
+    pub armature: f32,
+}
+
+impl Joint {
+    /// An ideal joint without limits, at the body's origin.
+    pub fn new(kind: JointKind) -> Self {
+        Self {
+            kind,
+            anchor: Vec3A::ZERO,
+            range: None,
+            damping: 0.0,
+            stiffness: 0.0,
+            rest: 0.0,
+            armature: 0.0,
+        }
+    }
+}
+
+/// Names one joint of a scene.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct JointId {
+    /// An index into [`Scene::bodies`].
+    pub body: usize,
+    /// An index into [`Body::joints`].
+    pub index: usize,
+}
+
+impl JointId {
+    /// The first, and usually only, joint of a body.
+    pub fn of(body: usize) -> Self {
+        Self { body, index: 0 }
+    }
+}

@@ -1,0 +1,243 @@
+//! A scene in motion.
+
+use std::sync::Arc;
+
+use fearless_simd::{Level, dispatch};
+use glam::{Mat3A, Vec3A};
+
+use crate::collision::{self, Collisions};
+use crate::dynamics::{self, Dynamics};
+use crate::kinematics::{self, Frames};
+use crate::model::{Model, Tree};
+use crate::solver::{self, Solver};
+use crate::spatial::Spatial;
+use crate::state::{Posture, State};
+use crate::{Drive, JointId, Pose, Scene, compile, energy, integrate};
+
+/// No joint or creature moves this fast, in rad/s or m/s, unless the integration has failed.
+const RUNAWAY_SPEED: f32 = 1000.0;
+
+/// The integration has failed, and the simulation is of no further use.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Diverged {
+    /// The root of the first creature or object that ran away.
+    pub body: usize,
+}
+
+/// A scene in motion. A clone goes on exactly as the original does.
+///
+/// Bodies and motors go by their indices in the scene. A creature is a moving body and all that is
+/// joined to it, and goes by any of its bodies.
+#[derive(Clone, Debug)]
+pub struct Simulation {
+    model: Arc<Model>,
+    state: State,
+    frames: Frames,
+    dynamics: Dynamics,
+    collisions: Collisions,
+    solver: Solver,
+    instructions: Level,
+    /// Per motor: the largest command that has an effect.
+    command_limits: Vec<f32>,
+}
+
+impl Simulation {
+    /// The scene at rest, at time zero.
+    ///
+    /// # Panics
+    /// If a free joint is not the only joint of a child of the world, or a motor names no joint axis.
+    pub fn new(scene: &Scene) -> Self {
+        let model = compile::compile(scene);
+        let (mut state, mut frames) = (State::new(&model), Frames::new(&model));
+        for (index, tree) in model.trees.iter().enumerate().filter(|(_, tree)| tree.free) {
+            let from_root = kinematics::place(&model, tree, &state, &mut frames);
+            state.trees[index].centre = model.links[tree.links.start].rest_pose.translation + from_root;
+        }
+        let limits =
+            scene.motors.iter().map(|it| if it.drive == Drive::Torque { it.strength } else { f32::MAX });
+        let mut simulation = Self {
+            state,
+            frames,
+            dynamics: Dynamics::new(&model),
+            collisions: Collisions::new(&model),
+            solver: Solver::new(&model),
+            instructions: Level::new(),
+            command_limits: limits.collect(),
+            model: Arc::new(model),
+        };
+        simulation.update_frames();
+        simulation
+    }
+
+    /// Advances the world by one time step.
+    pub fn step(&mut self) -> Result<(), Diverged> {
+        let Self { model, state, frames, dynamics, collisions, solver, .. } = self;
+        collision::find_contacts(model, state, frames, collisions);
+        dispatch!(self.instructions, simd => {
+            dynamics::factor(simd, model, state, frames, dynamics);
+            solver::solve(simd, model, state, dynamics, &mut collisions.contacts, solver);
+            integrate::advance(simd, model, state, frames, dynamics, &collisions.contacts, solver.servo_impulses());
+        });
+        self.update_frames();
+        self.check_speeds()
+    }
+
+    fn update_frames(&mut self) {
+        let Self { model, state, frames, .. } = self;
+        for (index, tree) in model.trees.iter().enumerate() {
+            let centre = kinematics::place(model, tree, state, frames);
+            if !tree.free {
+                state.trees[index].centre = centre;
+            }
+            kinematics::split_motion(model, index, state, frames);
+            energy::enforce_budget(model, index, state, frames);
+            kinematics::match_momentum(model, index, state, frames);
+        }
+    }
+
+    fn check_speeds(&self) -> Result<(), Diverged> {
+        for (index, tree) in self.model.trees.iter().enumerate() {
+            // Written so that NaN fails.
+            let is_sane = self.state.rates[tree.dofs.clone()].iter().all(|rate| rate.abs() < RUNAWAY_SPEED)
+                && self.frames.trees[index].drift.length() < RUNAWAY_SPEED
+                && self.state.trees[index].centre.is_finite();
+            if !is_sane {
+                let root = self.model.bodies.iter().position(|body| body.joints.contains(&tree.links.start));
+                return Err(Diverged { body: root.expect("every link comes from a body") });
+            }
+        }
+        Ok(())
+    }
+
+    /// Uses only the instructions that every processor of this kind has. The results are the same.
+    pub fn use_baseline_instructions(&mut self) {
+        self.instructions = Level::baseline();
+    }
+
+    /// Sets a motor's command, which holds until it is set again.
+    #[inline]
+    pub fn command(&mut self, motor: usize, value: f32) {
+        let limit = self.command_limits[motor];
+        self.state.commands[motor] = value.clamp(-limit, limit);
+    }
+}
+
+/// Reading.
+impl Simulation {
+    /// Seconds per step.
+    pub fn timestep(&self) -> f32 {
+        self.model.timestep
+    }
+
+    /// A body's frame in the world.
+    #[inline]
+    pub fn pose(&self, body: usize) -> Pose {
+        let mount = &self.model.bodies[body];
+        let link = &self.frames.links[mount.link];
+        let (reference, _) = kinematics::reference(&self.model, mount.link, &self.state, &self.frames);
+        Pose::from_parts(reference + link.origin, link.rotation) * mount.pose
+    }
+
+    /// A body's own centre of mass.
+    pub fn centre(&self, body: usize) -> Vec3A {
+        self.pose(body) * self.model.bodies[body].centre
+    }
+
+    /// The velocity of a body's own centre of mass, and its angular velocity.
+    pub fn velocity(&self, body: usize) -> (Vec3A, Vec3A) {
+        let link = self.model.bodies[body].link;
+        let (reference, drift) = kinematics::reference(&self.model, link, &self.state, &self.frames);
+        let motion = self.frames.links[link].velocity;
+        (drift + motion.velocity_at(self.centre(body) - reference), motion.angular)
+    }
+
+    /// A joint's position along one of its axes. A hinge that spins freely reads from −π to π.
+    #[inline]
+    pub fn joint_position(&self, joint: JointId, axis: usize) -> f32 {
+        self.state.positions[self.model.link_of(joint).dofs.clone()][axis]
+    }
+
+    /// A joint's speed along one of its axes.
+    pub fn joint_rate(&self, joint: JointId, axis: usize) -> f32 {
+        self.state.rates[self.model.link_of(joint).dofs.clone()][axis]
+    }
+
+    /// The centre of mass of a whole creature.
+    pub fn creature_centre(&self, body: usize) -> Vec3A {
+        self.state.trees[self.tree(body).0].centre
+    }
+
+    /// The kinetic energy of everything, in joules.
+    pub fn kinetic_energy(&self) -> f32 {
+        self.frames.trees.iter().map(|tree| tree.bulk_energy + tree.internal_energy).sum()
+    }
+
+    /// The bodies that pressed on each other in the last step; `None` is a plane. Pairs may repeat.
+    pub fn pressed(&self) -> impl Iterator<Item = [Option<usize>; 2]> {
+        let contacts = self.collisions.contacts.iter().filter(|contact| contact.is_pressed());
+        contacts.map(|contact| contact.solids.map(|solid| Some(self.model.solids[solid? as usize].body)))
+    }
+
+    /// The deepest overlap, in metres, at the start of the last step.
+    pub fn last_penetration(&self) -> f32 {
+        self.collisions.deepest()
+    }
+
+    /// The deepest overlap now, in metres. It costs a search for contacts.
+    pub fn penetration(&self) -> f32 {
+        let mut collisions = self.collisions.clone();
+        collision::find_contacts(&self.model, &self.state, &self.frames, &mut collisions);
+        collisions.deepest()
+    }
+
+    /// How a free creature lies.
+    pub fn posture(&self, body: usize) -> Posture {
+        let (index, tree) = self.tree(body);
+        Posture {
+            centre: self.state.trees[index].centre,
+            positions: self.state.positions[tree.dofs.clone()].to_vec(),
+            turns: self.state.turns[tree.links.clone()].to_vec(),
+        }
+    }
+
+    fn tree(&self, body: usize) -> (usize, &Tree) {
+        let index = self.model.tree_of(self.model.bodies[body].link).expect("scenery is no creature");
+        (index, &self.model.trees[index])
+    }
+}
+
+/// Intervening. Each of these opens new energy budgets.
+impl Simulation {
+    /// Lays a free creature down, at rest.
+    pub fn set_posture(&mut self, body: usize, posture: &Posture) {
+        let (index, tree) = self.tree(body);
+        let (dofs, links) = (tree.dofs.clone(), tree.links.clone());
+        self.state.positions[dofs.clone()].copy_from_slice(&posture.positions);
+        self.state.turns[links].copy_from_slice(&posture.turns);
+        self.state.rates[dofs].fill(0.0);
+        self.state.trees[index].centre = posture.centre;
+        self.state.trees[index].momentum = Spatial::ZERO;
+        self.restart();
+    }
+
+    /// Gives a free creature the momentum that it would have at these velocities with its joints locked.
+    pub fn launch(&mut self, body: usize, velocity: Vec3A, spin: Vec3A) {
+        let (index, tree) = self.tree(body);
+        let locked: Mat3A =
+            self.frames.links[tree.links.clone()].iter().map(|it| it.inertia.about_origin()).sum();
+        self.state.trees[index].momentum = Spatial { angular: locked * spin, linear: velocity * tree.mass };
+        self.restart();
+    }
+
+    /// Brings everything to a standstill.
+    pub fn halt(&mut self) {
+        self.state.rates.fill(0.0);
+        self.state.trees.iter_mut().for_each(|tree| tree.momentum = Spatial::ZERO);
+        self.restart();
+    }
+
+    fn restart(&mut self) {
+        self.state.trees.iter_mut().for_each(|tree| tree.budget = None);
+        self.update_frames();
+    }
+}

@@ -1,0 +1,86 @@
+//! Contacts, joint limits and servos, by projected Gauss-Seidel on `u`.
+
+mod contact;
+mod island;
+mod joint;
+
+use fearless_simd::Simd;
+use fearless_simd_macros::simd;
+
+use self::contact::ContactRows;
+use self::island::Islands;
+use self::joint::JointRows;
+use crate::collision::Contact;
+use crate::dynamics::Dynamics;
+use crate::model::Model;
+use crate::state::State;
+
+/// A sweep that changes no velocity by more than this, in m/s, ends the solve.
+const CONVERGED: f32 = 1e-3;
+/// After this many sweeps, only a change beyond `STRAINED` keeps the solve going.
+const USUAL_SWEEPS: usize = 6;
+const STRAINED: f32 = 0.03;
+const MOST_SWEEPS: usize = 40;
+
+/// The share of an overlap that one step undoes.
+const RECOVERY: f32 = 0.25;
+
+/// The least velocity allowed across a gap: any that does not quite close it within the step, or, for
+/// an overlap, a push out that is capped so that it cannot serve as a spring.
+#[inline(always)]
+fn least_velocity(gap: f32, dt: f32, fastest_push: f32) -> f32 {
+    if gap >= 0.0 { -gap / dt } else { (-gap * RECOVERY / dt).min(fastest_push) }
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Solver {
+    islands: Islands,
+    contacts: ContactRows,
+    joints: JointRows,
+}
+
+impl Solver {
+    pub(crate) fn new(model: &Model) -> Self {
+        Self { islands: Islands::new(model), contacts: ContactRows::default(), joints: JointRows::new(model) }
+    }
+
+    /// Per motor of the model: the last step's impulse, if it is a servo.
+    pub(crate) fn servo_impulses(&self) -> &[f32] {
+        self.joints.servo_impulses()
+    }
+}
+
+/// Adds the constraints' impulses to `u`, and leaves each contact's impulse in the contact.
+#[simd]
+pub(crate) fn solve<S: Simd>(
+    simd: S,
+    model: &Model,
+    state: &State,
+    dynamics: &mut Dynamics,
+    contacts: &mut [Contact],
+    solver: &mut Solver,
+) {
+    solver.islands.find(model, contacts);
+    for island in solver.islands.leaders() {
+        solver.joints.clear();
+        for tree in solver.islands.members(island) {
+            solver.joints.add_tree(simd, model, &model.trees[tree], state, dynamics);
+        }
+        solver.contacts.clear();
+        for (index, contact) in contacts.iter().enumerate() {
+            if solver.islands.leader(model.links[contact.links[1]].tree) == island {
+                solver.contacts.add(simd, model, state, dynamics, index, contact);
+            }
+        }
+        for sweep in 1..=MOST_SWEEPS {
+            // Limits come last, so that they hold best.
+            let change =
+                solver.contacts.sweep(simd, &mut dynamics.u).max(solver.joints.sweep(simd, &mut dynamics.u));
+            if change < if sweep < USUAL_SWEEPS { CONVERGED } else { STRAINED } {
+                break;
+            }
+        }
+        solver.contacts.store_impulses(contacts);
+        solver.joints.store_impulses();
+    }
+}

@@ -1,0 +1,176 @@
+//! Reads the table of controls for `simulate`, as a program or a spreadsheet writes it.
+
+use std::path::Path;
+
+use base::suggestion;
+use csv::{ReaderBuilder, StringRecord};
+use study::Error;
+use study::files::{MEGABYTE, read_text};
+
+const LARGEST_FILE: u64 = 256 * MEGABYTE;
+const DELIMITERS: [u8; 4] = *b",;\t|";
+
+/// Values for some actuators. Each row holds from its time until the next row's.
+#[derive(Debug, Default)]
+pub(super) struct Controls {
+    /// The actuator of each column.
+    pub actuators: Vec<usize>,
+    pub times: Vec<f64>,
+    /// Row after row.
+    values: Vec<f32>,
+}
+
+/// What a column of the file holds.
+#[derive(Clone, Copy, PartialEq)]
+enum Column {
+    Time,
+    Actuator(usize),
+    /// One without a heading, such as a data frame's index.
+    Unnamed,
+}
+
+impl Controls {
+    pub(super) fn read(path: &Path, actuators: &[&str]) -> Result<Self, Error> {
+        let text = read_text(path, LARGEST_FILE)?;
+        let (skipped, table, delimiter) = find_table(&text).ok_or_else(|| {
+            Error::in_file(path, "has no row of headings; it needs \"time\", then the names of actuators")
+        })?;
+        let mut reader = reader(table, delimiter);
+        let mut record = StringRecord::new();
+        let (mut controls, mut columns) = (Self::default(), Vec::new());
+        while reader.read_record(&mut record).map_err(|error| Error::in_file(path, error))? {
+            let read = if columns.is_empty() {
+                controls.head(&record, actuators).map(|found| columns = found)
+            } else {
+                controls.push(&record, &columns, actuators, delimiter != b',')
+            };
+            read.map_err(|message| {
+                // A record's position is where reading began, which may be at blank lines before it.
+                let (start, line) =
+                    record.position().map_or((0, 1), |it| (it.byte() as usize, it.line() as usize));
+                let blanks = table[start..].bytes().take_while(|&byte| byte == b'\n').count();
+                Error::on_line(path, skipped + line + blanks, message)
+            })?;
+        }
+        if controls.times.is_empty() {
+            return Err(Error::in_file(path, "has headings but no rows"));
+        }
+        Ok(controls)
+    }
+
+    pub(super) fn row(&self, index: usize) -> &[f32] {
+        &self.values[index * self.actuators.len()..][..self.actuators.len()]
+    }
+
+    fn head(&mut self, headings: &StringRecord, actuators: &[&str]) -> Result<Vec<Column>, String> {
+        let mut columns = Vec::new();
+        for heading in headings.iter().map(tidy) {
+            let exact = actuators.iter().position(|&name| name == heading);
+            let column = match exact.or_else(|| sole_match(heading, actuators)) {
+                _ if heading.is_empty() => Column::Unnamed,
+                _ if is_time(heading) && !columns.contains(&Column::Time) => Column::Time,
+                Some(actuator) => Column::Actuator(actuator),
+                None => {
+                    let hint = suggestion(heading, actuators.iter().copied().filter(|name| !name.is_empty()));
+                    return Err(format!("the scene has no actuator named \"{heading}\"; {hint}"));
+                }
+            };
+            if let Column::Actuator(actuator) = column {
+                if columns.contains(&column) {
+                    return Err(format!("there are two columns for \"{heading}\""));
+                }
+                self.actuators.push(actuator);
+            }
+            columns.push(column);
+        }
+        Ok(columns)
+    }
+
+    fn push(
+        &mut self,
+        cells: &StringRecord,
+        columns: &[Column],
+        actuators: &[&str],
+        decimal_commas: bool,
+    ) -> Result<(), String> {
+        if cells.iter().all(|cell| tidy(cell).is_empty()) {
+            return Ok(());
+        }
+        // Only a first column, the index, may have values without a heading.
+        let last = columns.iter().rposition(|&column| column != Column::Unnamed).unwrap_or(0);
+        if cells.iter().skip(last + 1).any(|cell| !tidy(cell).is_empty()) {
+            return Err(
+                "this row has more values than there are headings; write decimals with a point".into()
+            );
+        }
+        for (index, &column) in columns.iter().enumerate() {
+            let cell = cells.get(index).unwrap_or_default();
+            let value = |name: &str| {
+                number(cell, decimal_commas).ok_or_else(|| match tidy(cell) {
+                    "" => format!("the value for \"{name}\" is missing"),
+                    cell => format!("\"{cell}\", under \"{name}\", is not a number like -0.25"),
+                })
+            };
+            match column {
+                Column::Actuator(actuator) => self.values.push(value(actuators[actuator])? as f32),
+                Column::Time => match (value("time")?, self.times.last()) {
+                    (time, Some(&before)) if time < before => {
+                        return Err(format!(
+                            "time goes back, from {before} to {time}; sort the rows by time"
+                        ));
+                    }
+                    (time, _) => self.times.push(time),
+                },
+                Column::Unnamed if index == 0 || tidy(cell).is_empty() => {}
+                Column::Unnamed => return Err(format!("column {} has a value but no heading", index + 1)),
+            }
+        }
+        Ok(())
+    }
+}
+
+fn reader(table: &str, delimiter: u8) -> csv::Reader<&[u8]> {
+    let mut builder = ReaderBuilder::new();
+    builder.has_headers(false).flexible(true).comment(Some(b'#')).delimiter(delimiter);
+    builder.from_reader(table.as_bytes())
+}
+
+/// Finds the headings below any title. Returns the number of lines before them, the text from there on,
+/// and the delimiter.
+fn find_table(text: &str) -> Option<(usize, &str, u8)> {
+    let mut rest = text;
+    for (skipped, line) in text.split_inclusive('\n').enumerate().take(100) {
+        // NumPy writes its headings as a comment.
+        let headings = line.trim_start_matches(['#', ' ']);
+        let has_time = |&delimiter: &u8| {
+            let record = reader(headings, delimiter).into_records().next();
+            record.is_some_and(|it| it.is_ok_and(|cells| cells.iter().map(tidy).any(is_time)))
+        };
+        if let Some(delimiter) = DELIMITERS.into_iter().find(has_time) {
+            return Some((skipped, &rest[line.len() - headings.len()..], delimiter));
+        }
+        rest = &rest[line.len()..];
+    }
+    None
+}
+
+fn is_time(heading: &str) -> bool {
+    ["time", "time (s)", "time [s]"].iter().any(|spelling| heading.eq_ignore_ascii_case(spelling))
+}
+
+fn sole_match(heading: &str, names: &[&str]) -> Option<usize> {
+    let mut matches = (0..names.len()).filter(|&index| names[index].eq_ignore_ascii_case(heading));
+    matches.next().filter(|_| matches.next().is_none())
+}
+
+fn tidy(cell: &str) -> &str {
+    cell.trim().trim_matches('"')
+}
+
+fn number(cell: &str, decimal_commas: bool) -> Option<f64> {
+    let as_typed = || {
+        let plain = tidy(cell).replace('−', "-");
+        if decimal_commas { plain.replace(',', ".") } else { plain }.parse().ok()
+    };
+    cell.parse().ok().or_else(as_typed).filter(|number: &f64| number.abs() <= f64::from(f32::MAX))
+}

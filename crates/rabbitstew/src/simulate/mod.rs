@@ -1,0 +1,192 @@
+//! `rabbitstew simulate`: the physics on its own.
+
+mod controls;
+
+use std::fmt::Write;
+use std::path::{Path, PathBuf};
+
+use body::mjcf::{self, Document};
+use physics::{Pose, Shape, Simulation};
+use replay::{Colour, review};
+use serde::Serialize;
+use study::Error;
+use study::files::{Draft, MEGABYTE, read_text};
+use world::Camera;
+
+use self::controls::Controls;
+
+const LARGEST_SCENE: u64 = 16 * MEGABYTE;
+const MOST_STEPS: f64 = 1e9;
+/// Seconds between the frames of a recording, as nearly as the time step allows.
+const FRAME_INTERVAL: f64 = 0.02;
+/// Shapes times frames.
+const MOST_POSES: usize = 1_000_000;
+
+#[derive(clap::Args)]
+pub(crate) struct Arguments {
+    /// An MJCF file
+    scene: PathBuf,
+    /// Simulated seconds; 0 reports the scene as it starts
+    #[arg(long, value_name = "S", allow_negative_numbers = true)]
+    seconds: f64,
+    /// A table with a `time` column and one column per actuator; a row holds until the next
+    #[arg(long, value_name = "FILE.csv")]
+    controls: Option<PathBuf>,
+    /// Write the motion as a Review log
+    #[arg(long, value_name = "FILE")]
+    record: Option<PathBuf>,
+    /// Print JSON instead of a table
+    #[arg(long)]
+    json: bool,
+}
+
+#[derive(Serialize)]
+struct Report<'a> {
+    steps: usize,
+    diverged: bool,
+    max_penetration: f32,
+    bodies: Vec<BodyReport<'a>>,
+}
+
+#[derive(Serialize)]
+struct BodyReport<'a> {
+    name: &'a str,
+    mass: f32,
+    position: [f32; 3],
+    /// As w, x, y, z.
+    orientation: [f32; 4],
+}
+
+pub(crate) fn simulate(arguments: &Arguments) -> Result<String, Error> {
+    let path = &arguments.scene;
+    let document = mjcf::read(&read_text(path, LARGEST_SCENE)?)
+        .map_err(|it| Error::on_line(path, it.line, it.message))?;
+    let steps = (arguments.seconds / document.timestep).round();
+    if arguments.seconds < 0.0 || !(0.0..=MOST_STEPS).contains(&steps) {
+        let most = MOST_STEPS * document.timestep;
+        return Err(Error::Input(format!("--seconds must be from 0 to {most} at this scene's time step")));
+    }
+    let controls = match &arguments.controls {
+        Some(path) => read_controls(path, &document)?,
+        None => Controls::default(),
+    };
+    let Some(output) = &arguments.record else {
+        return Ok(present(&run(&document, &controls, steps as usize, |_, _| {}), arguments.json));
+    };
+
+    crate::refuse_to_overwrite(output, [Some(path), arguments.controls.as_ref()].into_iter().flatten())?;
+    let stride = (FRAME_INTERVAL / document.timestep).round().max(1.0) as usize;
+    let shapes: usize = document.scene.bodies.iter().map(|body| body.colliders.len()).sum();
+    if shapes.max(1) * (steps as usize / stride) > MOST_POSES {
+        let message = format!(
+            "a recording holds at most {MOST_POSES} poses (shapes times frames); record fewer seconds"
+        );
+        return Err(Error::in_file(output, message));
+    }
+    let (draft, mut camera) = (Draft::begin(output)?, camera(&document));
+    let report = run(&document, &controls, steps as usize, |step, simulation| {
+        if step % stride == 0 {
+            camera.capture(simulation);
+        }
+    });
+    let name = path.file_stem().unwrap_or_default().display().to_string();
+    draft.finish(review::write(&camera.finish(name, stride as f64 * document.timestep)).as_bytes())?;
+    Ok(present(&report, arguments.json))
+}
+
+fn read_controls(path: &Path, document: &Document) -> Result<Controls, Error> {
+    let names: Vec<&str> = document.actuators.iter().map(|actuator| actuator.name.as_str()).collect();
+    let controls = Controls::read(path, &names)?;
+    for (_, name) in names.iter().enumerate().filter(|(index, _)| !controls.actuators.contains(index)) {
+        eprintln!(
+            "warning: {} has no column for the actuator \"{name}\", so its control stays 0",
+            path.display()
+        );
+    }
+    Ok(controls)
+}
+
+/// Steps the scene. `watch` sees it at the start and after every sound step.
+fn run<'a>(
+    document: &'a Document,
+    controls: &Controls,
+    steps: usize,
+    mut watch: impl FnMut(usize, &Simulation),
+) -> Report<'a> {
+    let mut simulation = Simulation::new(&document.scene);
+    for actuator in &document.actuators {
+        actuator.control(&mut simulation, 0.0);
+    }
+    let mut report = Report { steps: 0, diverged: false, max_penetration: 0.0, bodies: Vec::new() };
+    let mut next_row = 0;
+    watch(0, &simulation);
+    while report.steps < steps && !report.diverged {
+        // A row whose time misses a step only by rounding belongs to that step.
+        let now = (report.steps as f64 + 1e-3) * document.timestep;
+        while controls.times.get(next_row).is_some_and(|&time| time <= now) {
+            for (&actuator, &value) in controls.actuators.iter().zip(controls.row(next_row)) {
+                document.actuators[actuator].control(&mut simulation, value);
+            }
+            next_row += 1;
+        }
+        report.diverged = simulation.step().is_err();
+        report.steps += 1;
+        report.max_penetration = report.max_penetration.max(simulation.last_penetration());
+        if !report.diverged {
+            watch(report.steps, &simulation);
+        }
+    }
+    if !report.diverged {
+        report.max_penetration = report.max_penetration.max(simulation.penetration());
+    }
+    for (index, name) in document.body_names.iter().enumerate() {
+        let [x, y, z, w] = simulation.pose(index).rotation.to_array();
+        let (mass, position) = (document.scene.bodies[index].mass(), simulation.centre(index).to_array());
+        report.bodies.push(BodyReport { name, mass, position, orientation: [w, x, y, z] });
+    }
+    report
+}
+
+/// Each creature in its own colour, and the scenery in grey.
+fn camera(document: &Document) -> Camera {
+    let mut camera = Camera::default();
+    let (mut colours, mut creatures) = (Vec::new(), 0..);
+    for (index, body) in document.scene.bodies.iter().enumerate() {
+        let colour = match body.parent.map_or(Colour::GREY, |parent| colours[parent]) {
+            Colour::GREY if !body.joints.is_empty() => {
+                Colour::of_contestant(creatures.next().unwrap_or_default())
+            }
+            inherited => inherited,
+        };
+        colours.push(colour);
+        let name = match document.body_names.get(index).map(String::as_str) {
+            None => "world".to_owned(),
+            Some("") => format!("body-{}", index + 1),
+            Some(name) => name.to_owned(),
+        };
+        camera.watch(&document.scene, index, &name, colour);
+    }
+    // A log needs at least one object.
+    if document.scene.bodies.iter().all(|body| body.colliders.is_empty()) {
+        camera.mark("origin", Shape::Sphere { radius: 0.01 }, Pose::IDENTITY, Colour::GREY);
+    }
+    camera
+}
+
+fn present(report: &Report, as_json: bool) -> String {
+    if as_json {
+        return serde_json::to_string(report).expect("a report is plain data") + "\n";
+    }
+    let ending = if report.diverged { ", then the motion ran away" } else { "" };
+    let mut text = format!(
+        "{} steps{ending}; deepest penetration {:.2} mm\n",
+        report.steps,
+        report.max_penetration * 1e3
+    );
+    let width = report.bodies.iter().map(|body| body.name.chars().count()).fold(4, usize::max);
+    writeln!(text, "{:width$} {:>10} {:>9} {:>9} {:>9}", "body", "mass (kg)", "x (m)", "y (m)", "z (m)").ok();
+    for BodyReport { name, mass, position: [x, y, z], .. } in &report.bodies {
+        writeln!(text, "{name:width$} {mass:10.4} {x:9.4} {y:9.4} {z:9.4}").ok();
+    }
+    text
+}

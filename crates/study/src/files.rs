@@ -1,0 +1,82 @@
+//! Reading text as people save it, and writing files whole or not at all.
+
+use std::fs::{self, File};
+use std::io::{self, Read, Write};
+use std::path::{Path, PathBuf};
+
+use encoding_rs::{Encoding, UTF_8, WINDOWS_1252};
+
+use crate::Error;
+
+/// One megabyte, for stating limits.
+pub const MEGABYTE: u64 = 1 << 20;
+
+/// Reads a text file of at most `limit` bytes: UTF-8, UTF-16 with its mark, or else Windows-1252.
+/// Every kind of line ending becomes `\n`.
+pub fn read_text(path: &Path, limit: u64) -> Result<String, Error> {
+    let mut bytes = Vec::new();
+    File::open(path)
+        .and_then(|file| file.take(limit + 1).read_to_end(&mut bytes))
+        .map_err(|error| Error::in_file(path, format_args!("cannot be read: {}", reason(&error))))?;
+    if bytes.len() as u64 > limit {
+        return Err(Error::in_file(
+            path,
+            format_args!("is larger than the limit of {} MB", limit / MEGABYTE),
+        ));
+    }
+    let unmarked: &Encoding = if std::str::from_utf8(&bytes).is_ok() { UTF_8 } else { WINDOWS_1252 };
+    let (text, ..) = unmarked.decode(&bytes);
+    if text.contains('\0') {
+        return Err(Error::in_file(path, "is not text; save it as UTF-8"));
+    }
+    Ok(text.replace("\r\n", "\n").replace('\r', "\n"))
+}
+
+/// A file on its way. Until it is finished, whatever is at its path stays as it was.
+pub struct Draft {
+    file: File,
+    temporary: PathBuf,
+    path: PathBuf,
+}
+
+impl Draft {
+    /// Makes sure that the file can be written, before any work is spent on its contents.
+    pub fn begin(path: &Path) -> Result<Self, Error> {
+        let refusal = |why: String| Error::in_file(path, format_args!("cannot be written: {why}"));
+        let name =
+            path.file_name().filter(|_| !path.is_dir()).ok_or_else(|| refusal("it is a folder".into()))?;
+        // Always the same name, so that the next attempt clears away what a killed one left.
+        let temporary = path.with_file_name(format!(".{}.partial", name.display()));
+        let file = File::create(&temporary).map_err(|error| refusal(reason(&error)))?;
+        Ok(Self { file, temporary, path: path.to_owned() })
+    }
+
+    /// Puts the file in place.
+    pub fn finish(mut self, contents: &[u8]) -> Result<(), Error> {
+        let written = self.file.write_all(contents).and_then(|()| self.file.sync_all());
+        written
+            .and_then(|()| fs::rename(&self.temporary, &self.path))
+            .map_err(|error| Error::failed(&self.path, format_args!("cannot be written: {}", reason(&error))))
+    }
+}
+
+impl Drop for Draft {
+    fn drop(&mut self) {
+        // Already gone if the draft was finished.
+        fs::remove_file(&self.temporary).ok();
+    }
+}
+
+/// Replaces a file, unless it already has these contents.
+pub(crate) fn write(path: &Path, contents: &[u8]) -> Result<(), Error> {
+    if fs::read(path).is_ok_and(|present| present == contents) {
+        return Ok(());
+    }
+    Draft::begin(path).map_err(|error| Error::Failed(error.to_string()))?.finish(contents)
+}
+
+/// The system's own words, without its error number.
+pub fn reason(error: &io::Error) -> String {
+    let words = error.to_string().to_lowercase();
+    words.split(" (os error").next().unwrap_or_default().to_owned()
+}

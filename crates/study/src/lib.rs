@@ -1,0 +1,4 @@
+//! x
+mod error;
+pub mod files;
+pub use error::Error;

@@ -1,0 +1,3 @@
+//! x
+mod camera;
+pub use camera::Camera;
