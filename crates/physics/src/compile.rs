@@ -78,14 +78,7 @@ fn mount_body(model: &mut Model, scene: &Scene, index: usize) {
         let placed =
             RigidInertia { centre: pose.translation, ..centred.turned(Mat3A::from_quat(pose.rotation)) };
         model.links[carrier].inertia = model.links[carrier].inertia.joined(placed);
-        model.solids.push(Solid {
-            shape,
-            bounding_radius: shape.bounding_radius(),
-            surface: collider.surface,
-            pose,
-            link: carrier,
-            body: index,
-        });
+        model.solids.push(Solid { shape, surface: collider.surface, pose, link: carrier, body: index });
     }
     let joints = first_link..model.links.len();
     model.bodies[index] = BodyMount { link: carrier, pose, centre: body.centre(), joints };

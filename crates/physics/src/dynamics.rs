@@ -98,10 +98,12 @@ fn eliminate(model: &Model, tree: &Tree, state: &State, frames: &Frames, dynamic
     let dt = model.timestep;
     for index in tree.links.clone().rev() {
         let link = &model.links[index];
-        let LinkLoad { force, mut inertia, .. } = dynamics.links[index];
+        let (ancestors, rest) = dynamics.links.split_at_mut(index);
+        let LinkLoad { force, ref mut inertia, .. } = rest[0];
         for k in link.dofs.clone().rev() {
             let (dof, axis, rate) = (&model.dofs[k], frames.axes[k], state.rates[k]);
-            let felt = inertia.times(axis);
+            // A free joint's axes are the unit vectors.
+            let felt = if link.is_free() { inertia.column(k - link.dofs.start) } else { inertia.times(axis) };
             let pivot =
                 axis.dot(felt).max(LEAST_PIVOT) + dof.armature + dt * (dof.damping + dt * dof.stiffness);
             let coupling = felt * (1.0 / pivot);
@@ -112,9 +114,9 @@ fn eliminate(model: &Model, tree: &Tree, state: &State, frames: &Frames, dynamic
             dynamics.dofs[k] = Pivot { coupling, scale: (1.0 / pivot).sqrt(), impulse };
         }
         if link.parent != WORLD {
-            let parent = &mut dynamics.links[link.parent];
+            let parent = &mut ancestors[link.parent];
             parent.force += force;
-            parent.inertia.add(&inertia);
+            parent.inertia.add(inertia);
         }
     }
 }

@@ -4,13 +4,14 @@ use std::f32::consts::{PI, TAU};
 
 use fearless_simd::Simd;
 use fearless_simd_macros::simd;
-use glam::{Quat, Vec3A};
+use glam::Vec3A;
 
 use crate::collision::Contact;
 use crate::dynamics::Dynamics;
 use crate::kinematics::Frames;
 use crate::lanes::dot;
 use crate::model::{Model, Tree};
+use crate::rotation::{rotation_vector, small_turn};
 use crate::spatial::Spatial;
 use crate::state::State;
 use crate::{Drive, JointKind};
@@ -134,17 +135,4 @@ fn move_joints(model: &Model, tree: &Tree, state: &mut State) {
             }
         }
     }
-}
-
-/// A quaternion for a rotation vector, short of being normalised: `tan(θ/2) ≈ θ/2 + θ³/24`.
-#[inline(always)]
-fn small_turn(vector: Vec3A) -> Quat {
-    Quat::from_vec4((vector * (0.5 + vector.length_squared() / 24.0)).extend(1.0))
-}
-
-/// The axis of a turn times its angle, which is at most π.
-pub(crate) fn rotation_vector(turn: Quat) -> Vec3A {
-    let axis = Vec3A::new(turn.x, turn.y, turn.z) * turn.w.signum();
-    let sine = axis.length();
-    if sine < 1e-6 { axis * 2.0 } else { axis * (2.0 * libm::atan2f(sine, turn.w.abs()) / sine) }
 }

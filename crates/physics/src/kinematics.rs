@@ -2,10 +2,10 @@
 
 use glam::{Mat3A, Quat, Vec3A};
 
-use crate::JointKind;
 use crate::model::{Link, Model, Tree, WORLD};
 use crate::spatial::{RigidInertia, Spatial};
 use crate::state::{State, TreeState};
+use crate::{JointKind, turn};
 
 /// What follows from the state.
 #[derive(Clone, Debug)]
@@ -103,7 +103,7 @@ fn pose(link: &Link, parent: &LinkFrame, state: &State, index: usize) -> (Quat, 
     let position = state.positions[link.dofs.start];
     match link.joint.kind {
         JointKind::Free => (state.turns[index], Vec3A::ZERO),
-        JointKind::Hinge(axis) => (rotation * Quat::from_axis_angle(axis.into(), position), origin),
+        JointKind::Hinge(axis) => (rotation * turn(axis, position), origin),
         JointKind::Slider(axis) => (rotation, origin + rotation * (axis * position)),
         JointKind::Ball => (rotation * state.turns[index], origin),
     }

@@ -89,7 +89,7 @@ pub(crate) struct MountedMotor {
 #[derive(Debug)]
 pub(crate) struct Solid {
     pub shape: Shape,
-    pub bounding_radius: f32,
+
     pub surface: Surface,
     /// In the link's frame.
     pub pose: Pose,

@@ -238,6 +238,7 @@ impl Simulation {
 
     fn restart(&mut self) {
         self.state.trees.iter_mut().for_each(|tree| tree.budget = None);
+        self.collisions.forget_clearances();
         self.update_frames();
     }
 }

@@ -186,6 +186,11 @@ impl ArticulatedInertia {
             + (columns[3] * m[3] + columns[4] * m[4] + columns[5] * m[5])
     }
 
+    #[inline]
+    pub(crate) fn column(&self, index: usize) -> Spatial {
+        self.0[index]
+    }
+
     /// `I −= a bᵀ`
     #[inline]
     pub(crate) fn subtract_outer(&mut self, a: Spatial, b: Spatial) {

@@ -1,11 +1,8 @@
 //! Contact between any two solids: first the direction that separates them best, then the points.
 
-use glam::{Vec3, Vec3A};
-use glamx::Pose3;
-use parry3d::query::details::contact_support_map_support_map_with_params as closest_points;
-use parry3d::query::gjk::{GJKResult, VoronoiSimplex};
-use parry3d::shape::SupportMap;
+use glam::Vec3A;
 
+use super::gjk::{self, Nearest};
 use super::placed::Placed;
 use super::{Manifold, Touch, feature};
 use crate::Shape;
@@ -32,7 +29,7 @@ pub(super) fn touches(a: &Placed, b: &Placed, margin: f32, axis: &mut Vec3A, man
         return;
     }
     if !is_single {
-        feature::clip(a, b, &nearest, margin, manifold);
+        feature::clip(a, b, nearest.normal, margin, manifold);
     }
     if manifold.iter().all(|touch| touch.gap > nearest.gap + DISTINCT_DEPTH) {
         manifold.push(nearest);
@@ -48,89 +45,83 @@ fn against_sphere(solid: &Placed, centre: Vec3A, radius: f32) -> Touch {
 /// The nearest points of two solids. Resting solids are at distance zero, where the direction between
 /// those points is noise; their cores are a skin's thickness apart, where it is not.
 fn between_cores(a: &Placed, b: &Placed, margin: f32, guess: Vec3A) -> Touch {
-    let cores = [Core::of(a, a.centre), Core::of(b, a.centre)];
-    let skins = cores[0].skin + cores[1].skin;
-    let mut simplex = VoronoiSimplex::new();
-    match closest_points(
-        &Pose3::IDENTITY,
-        &cores[0],
-        &cores[1],
-        margin + skins,
-        &mut simplex,
-        Some(guess.into()),
-    ) {
-        GJKResult::ClosestPoints(on_a, on_b, normal) if normal.is_normalized() => {
-            let [on_a, on_b, normal] = [on_a, on_b, normal].map(Vec3A::from);
-            let gap = (on_b - on_a).dot(normal) - skins;
-            let point = a.centre + on_a + normal * (cores[0].skin + gap / 2.0);
-            Touch { point, normal, gap, feature: u16::MAX }
-        }
-        GJKResult::NoIntersection(normal) if a.gap_along(normal.into(), b) > 0.0 => {
-            Touch { point: a.centre, normal: normal.into(), gap: margin, feature: u16::MAX }
-        }
-        _ => along_best_axis(a, b, guess),
-    }
+    let cores = Cores::new(a, b, SKIN);
+    let nearest = cores.nearest(guess, margin);
+    if nearest.gap > 0.0 { cores.touch(nearest) } else { deep_touch(a, b, nearest.normal) }
 }
 
-/// For the degenerate cases in which the search gives up, such as two capsules whose axes cross.
+/// For solids so far into each other that their cores meet: the best of some likely directions.
 #[cold]
-fn along_best_axis(a: &Placed, b: &Placed, guess: Vec3A) -> Touch {
+fn deep_touch(a: &Placed, b: &Placed, guess: Vec3A) -> Touch {
+    let small_cores = Cores::new(a, b, f32::MAX);
+    let nearest = small_cores.nearest(guess, f32::MAX);
     let [own, other] = [a.axes, b.axes].map(|axes| [axes.x_axis, axes.y_axis, axes.z_axis]);
     let crossings = own.into_iter().flat_map(|it| other.map(|other| it.cross(other).normalize_or(guess)));
-    let mut best = (f32::MIN, guess);
-    for axis in [guess].into_iter().chain(own).chain(other).chain(crossings) {
-        let axis = axis * (b.centre - a.centre).dot(axis).signum();
-        let gap = a.gap_along(axis, b);
-        if gap > best.0 {
-            best = (gap, axis);
+    let mut best = Touch { gap: f32::MIN, ..small_cores.touch(nearest) };
+    for axis in [guess, nearest.normal].into_iter().chain(own).chain(other).chain(crossings) {
+        let normal = axis * (b.centre - a.centre).dot(axis).signum();
+        let gap = a.gap_along(normal, b);
+        if gap > best.gap {
+            best = Touch { normal, gap, ..best };
         }
     }
-    let (gap, normal) = best;
-    let point = if a.sweep < b.sweep {
-        a.centre + normal * a.reach(normal)
-    } else {
-        b.centre - normal * b.reach(normal)
-    };
-    Touch { point, normal, gap, feature: u16::MAX }
+    best
 }
 
-/// A solid less its skin, in world axes about some nearby origin.
+/// Two solids less their skins, about the centre of the first.
+struct Cores<'a>([Core<'a>; 2]);
+
 struct Core<'a> {
     solid: &'a Placed,
-    centre: Vec3A,
     half_sides: Vec3A,
     disc: f32,
     skin: f32,
 }
 
-impl<'a> Core<'a> {
-    fn of(solid: &'a Placed, origin: Vec3A) -> Self {
-        let peeled =
-            if solid.sum.ball > 0.0 { 0.0 } else { SKIN.min(solid.shape.half_extents().min_element() / 4.0) };
-        Self {
-            solid,
-            centre: solid.centre - origin,
-            half_sides: (solid.sum.half_sides - peeled).max(Vec3A::ZERO),
-            disc: (solid.sum.disc - peeled).max(0.0),
-            skin: solid.sum.ball + peeled,
-        }
+impl<'a> Cores<'a> {
+    /// Peels off `thickness`, but no more than half of a solid's least half extent.
+    #[inline]
+    fn new(a: &'a Placed, b: &'a Placed, thickness: f32) -> Self {
+        Self([a, b].map(|solid| {
+            let peeled = if solid.sum.ball > 0.0 { 0.0 } else { thickness.min(solid.least_radius / 2.0) };
+            Core {
+                solid,
+                half_sides: (solid.sum.half_sides - peeled).max(Vec3A::ZERO),
+                disc: (solid.sum.disc - peeled).max(0.0),
+                skin: solid.sum.ball + peeled,
+            }
+        }))
+    }
+
+    #[inline]
+    fn nearest(&self, guess: Vec3A, margin: f32) -> Nearest {
+        let [a, b] = &self.0;
+        let offset = b.solid.centre - a.solid.centre;
+        gjk::nearest(
+            |normal| [a.farthest(normal), offset - b.farthest(normal)],
+            guess,
+            margin + a.skin + b.skin,
+        )
+    }
+
+    /// Puts the skins back on.
+    #[inline]
+    fn touch(&self, Nearest { normal, gap, on_a }: Nearest) -> Touch {
+        let [a, b] = &self.0;
+        let gap = gap - a.skin - b.skin;
+        Touch { point: a.solid.centre + on_a + normal * (a.skin + gap / 2.0), normal, gap, feature: u16::MAX }
     }
 }
 
-impl SupportMap for Core<'_> {
+impl Core<'_> {
+    /// The point farthest along `direction`, from the centre.
     #[inline]
-    fn local_support_point(&self, direction: Vec3) -> Vec3 {
-        let local = self.solid.to_local(direction.into());
+    fn farthest(&self, direction: Vec3A) -> Vec3A {
+        let local = self.solid.to_local(direction);
         let mut point = self.half_sides.copysign(local);
         if self.disc > 0.0 {
             point += local.with_z(0.0).normalize_or_zero() * self.disc;
         }
-        (self.centre + self.solid.axes * point).into()
-    }
-
-    /// Cores are already in a common frame, so the transform is always the identity.
-    #[inline]
-    fn support_point(&self, _: &Pose3, direction: Vec3) -> Vec3 {
-        self.local_support_point(direction)
+        self.solid.axes * point
     }
 }

@@ -39,9 +39,8 @@ struct Rod {
     to_surface: Vec3A,
 }
 
-/// Adds up to four touches within `margin`, given the `nearest` one.
-pub(super) fn clip(a: &Placed, b: &Placed, nearest: &Touch, margin: f32, manifold: &mut Manifold) {
-    let normal = nearest.normal;
+/// Adds up to four touches within `margin`, given the `normal` from `a` to `b`.
+pub(super) fn clip(a: &Placed, b: &Placed, normal: Vec3A, margin: f32, manifold: &mut Manifold) {
     let mut found = ArrayVec::<Touch, 16>::new();
     let mut keep = |touch: Touch| {
         if touch.gap < margin {

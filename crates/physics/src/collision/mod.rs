@@ -2,6 +2,7 @@
 
 mod convex;
 mod feature;
+mod gjk;
 mod placed;
 mod plane;
 
@@ -68,8 +69,16 @@ pub(crate) struct Collisions {
     placed: Vec<Placed>,
     /// Per tree: the radius, about its centre of mass, that it cannot leave within the step.
     sweeps: Vec<f32>,
-    /// Per pair: the direction that last separated it best.
-    axes: Vec<Vec3A>,
+    pairs: Vec<Separation>,
+}
+
+/// What is known of how far apart a pair is.
+#[derive(Clone, Debug)]
+struct Separation {
+    /// The direction that last separated it best.
+    axis: Vec3A,
+    /// The gap that was last measured, less all that the two solids have travelled since.
+    clearance: f32,
 }
 
 impl Collisions {
@@ -80,8 +89,13 @@ impl Collisions {
             previous: Vec::with_capacity(capacity),
             placed: model.solids.iter().map(|solid| Placed::at_rest(solid.shape, solid.pose)).collect(),
             sweeps: vec![0.0; model.trees.len()],
-            axes: vec![Vec3A::Z; model.pairs.len()],
+            pairs: vec![Separation { axis: Vec3A::Z, clearance: 0.0 }; model.pairs.len()],
         }
+    }
+
+    /// Call this when solids have moved other than by a step.
+    pub(crate) fn forget_clearances(&mut self) {
+        self.pairs.iter_mut().for_each(|pair| pair.clearance = 0.0);
     }
 
     /// The deepest overlap among the contacts, in metres.
@@ -113,9 +127,10 @@ fn place_solids(model: &Model, state: &State, frames: &Frames, collisions: &mut 
             placed.axes = Mat3A::from_quat(link.rotation * solid.pose.rotation);
             placed.motion =
                 Spatial { angular: link.velocity.angular, linear: drift + link.velocity.velocity_at(offset) };
-            placed.sweep = solid.bounding_radius
-                + model.timestep * (placed.motion.linear.length() + SURPRISE_SPEED / 2.0);
-            *sweep = sweep.max(offset.length() + placed.sweep);
+            placed.travel = model.timestep
+                * (placed.motion.linear.length() + placed.motion.angular.length() * placed.radius);
+            *sweep =
+                sweep.max(offset.length() + placed.radius + placed.travel + model.timestep * SURPRISE_SPEED);
         }
     }
 }
@@ -126,9 +141,7 @@ fn meet_planes(model: &Model, collisions: &mut Collisions) {
             if solid.link == WORLD || !plane.surface.meets(&solid.surface) {
                 continue;
             }
-            let closing = placed.motion.angular.length() * solid.bounding_radius
-                - placed.motion.linear.dot(plane.normal);
-            let margin = model.timestep * (closing.max(0.0) + SURPRISE_SPEED);
+            let margin = placed.travel + model.timestep * SURPRISE_SPEED;
             let meeting = Meeting {
                 pair: index * model.planes.len() + which,
                 links: [WORLD, solid.link],
@@ -151,28 +164,16 @@ fn meet_pairs(model: &Model, state: &State, collisions: &mut Collisions) {
             && state.trees[a].centre.distance(state.trees[b].centre)
                 > collisions.sweeps[a] + collisions.sweeps[b]
         {
+            collisions.pairs[group.pairs.clone()].iter_mut().for_each(|pair| pair.clearance = 0.0);
             continue;
         }
         for pair in group.pairs.clone() {
             let indices = model.pairs[pair];
             let [a, b] = indices.map(|index| &collisions.placed[index as usize]);
-            if a.centre.distance_squared(b.centre) > (a.sweep + b.sweep) * (a.sweep + b.sweep) {
-                continue;
-            }
+            let separation = &mut collisions.pairs[pair];
+            let Some(margin) = separation.margin_if_near(a, b, model.timestep) else { continue };
+            convex::touches(a, b, margin, &mut separation.axis, &mut manifold);
             let solids = indices.map(|index| &model.solids[index as usize]);
-
-            // A contact lies on the smaller solid, which bounds what turning can add to the closing speed.
-            let small = if solids[0].bounding_radius < solids[1].bounding_radius { 0 } else { 1 };
-            let near = [a.centre, b.centre][small];
-            let closing = (a.velocity_at(near) - b.velocity_at(near)).length()
-                + (a.motion.angular - b.motion.angular).length() * solids[small].bounding_radius;
-            let margin = model.timestep * (closing + SURPRISE_SPEED);
-
-            let axis = &mut collisions.axes[pair];
-            if a.gap_along(*axis, b) > margin {
-                continue;
-            }
-            convex::touches(a, b, margin, axis, &mut manifold);
             let meeting = Meeting {
                 pair: first_pair + pair,
                 links: solids.map(|solid| solid.link),
@@ -185,6 +186,28 @@ fn meet_pairs(model: &Model, state: &State, collisions: &mut Collisions) {
                 meeting.add(&mut collisions.contacts, touch, velocity);
             }
         }
+    }
+}
+
+impl Separation {
+    /// How much of their gap two solids could close in this step, unless ever dearer tests show the gap to be wider.
+    #[inline]
+    fn margin_if_near(&mut self, a: &Placed, b: &Placed, dt: f32) -> Option<f32> {
+        let travel = a.travel + b.travel;
+        self.clearance -= travel;
+        if self.clearance > travel + dt * SURPRISE_SPEED {
+            return None;
+        }
+        let (line, distance) = (b.centre - a.centre).normalize_and_length();
+        self.clearance = a.gap_along(self.axis, b);
+        if distance - a.radius - b.radius > self.clearance {
+            (self.axis, self.clearance) = (line, a.gap_along(line, b));
+        }
+        // A contact lies on the smaller solid, which bounds what turning can add to the closing speed.
+        let small = if a.radius < b.radius { a } else { b };
+        let closing = (a.velocity_at(small.centre) - b.velocity_at(small.centre)).length()
+            + (a.motion.angular - b.motion.angular).length() * small.radius;
+        Some(dt * (closing + SURPRISE_SPEED)).filter(|&margin| self.clearance < margin)
     }
 }
 
@@ -237,7 +260,7 @@ fn recall_impulses(contacts: &mut [Contact], mut previous: &[Contact]) {
 pub fn overlap(a: (Shape, Pose), b: (Shape, Pose)) -> f32 {
     let [a, b] = [a, b].map(|(shape, pose)| Placed::at_rest(shape, pose));
     let mut manifold = Manifold::new();
-    if a.centre.distance(b.centre) < a.sweep + b.sweep {
+    if a.centre.distance(b.centre) < a.radius + b.radius {
         convex::touches(&a, &b, 0.0, &mut (b.centre - a.centre).normalize_or(Vec3A::Z), &mut manifold);
     }
     manifold.iter().fold(0.0, |deepest, touch| deepest.max(-touch.gap))

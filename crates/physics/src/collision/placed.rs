@@ -9,8 +9,12 @@ use crate::{Pose, Shape};
 #[derive(Clone, Debug)]
 pub(super) struct Placed {
     pub centre: Vec3A,
-    /// The radius about `centre` that the shape cannot leave within the step.
-    pub sweep: f32,
+    /// Of the sphere around it.
+    pub radius: f32,
+    /// Of the largest sphere within it.
+    pub least_radius: f32,
+    /// The farthest that any point of it moves in a step, at its present velocity.
+    pub travel: f32,
     pub axes: Mat3A,
     /// About `centre`.
     pub motion: Spatial,
@@ -22,7 +26,9 @@ impl Placed {
     pub(super) fn at_rest(shape: Shape, pose: Pose) -> Self {
         Self {
             centre: pose.translation,
-            sweep: shape.bounding_radius(),
+            radius: shape.bounding_radius(),
+            least_radius: shape.half_extents().min_element(),
+            travel: 0.0,
             axes: Mat3A::from_quat(pose.rotation),
             motion: Spatial::ZERO,
             sum: shape.as_sum(),

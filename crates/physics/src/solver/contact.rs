@@ -5,7 +5,7 @@ use std::ops::Range;
 use fearless_simd::{Simd, f32x8, prelude::*};
 use glam::{Vec2, Vec3A};
 
-use super::least_velocity;
+use super::{greater, least_velocity, lesser};
 use crate::collision::Contact;
 use crate::dynamics::Dynamics;
 use crate::lanes::{Block, combine, load_six};
@@ -60,6 +60,8 @@ struct Rows {
 pub(super) struct ContactRows {
     rows: Vec<Rows>,
     entries: Vec<Entry>,
+    /// The contacts that have no rows yet.
+    waiting: Vec<usize>,
 }
 
 impl ContactRows {
@@ -67,11 +69,51 @@ impl ContactRows {
     pub(super) fn clear(&mut self) {
         self.rows.clear();
         self.entries.clear();
+        self.waiting.clear();
+    }
+
+    /// Adds a contact that pushed in the last step. Any other waits.
+    #[inline(always)]
+    pub(super) fn offer<S: Simd>(
+        &mut self,
+        simd: S,
+        model: &Model,
+        state: &State,
+        dynamics: &mut Dynamics,
+        index: usize,
+        contact: &Contact,
+    ) {
+        if contact.is_pressed() {
+            self.add(simd, model, state, dynamics, index, contact);
+        } else {
+            self.waiting.push(index);
+        }
+    }
+
+    /// Adds the waiting contacts that `u` would close, and says whether there were any.
+    #[inline(always)]
+    pub(super) fn admit<S: Simd>(
+        &mut self,
+        simd: S,
+        model: &Model,
+        state: &State,
+        dynamics: &mut Dynamics,
+        contacts: &[Contact],
+    ) -> bool {
+        let before = self.rows.len();
+        for place in (0..self.waiting.len()).rev() {
+            let contact = &contacts[self.waiting[place]];
+            if separation(simd, model, state, dynamics, contact) < 0.0 {
+                let index = self.waiting.swap_remove(place);
+                self.add(simd, model, state, dynamics, index, contact);
+            }
+        }
+        self.rows.len() > before
     }
 
     /// Adds a contact's rows, and applies its last impulse as a first guess.
     #[inline(always)]
-    pub(super) fn add<S: Simd>(
+    fn add<S: Simd>(
         &mut self,
         simd: S,
         model: &Model,
@@ -94,9 +136,7 @@ impl ContactRows {
         offset[0] -= wanted_velocity(contact, -offset[0], model.timestep);
         let push = contact.impulse.dot(contact.normal).max(0.0);
         let drag = Vec2::new(contact.impulse.dot(first), contact.impulse.dot(second));
-        if contact.is_pressed() {
-            apply(simd, &self.entries[entries.clone()], &mut dynamics.u, push, drag);
-        }
+        apply(simd, &self.entries[entries.clone()], &mut dynamics.u, push, drag);
         self.rows.push(Rows {
             contact: index,
             entries,
@@ -167,10 +207,11 @@ impl ContactRows {
                 }
             }
             let separation = sums[0].reduce_sum() + (rows.offset[0] + rows.compliance * rows.push);
+
             if rows.push == 0.0 && separation >= 0.0 && rows.drag == Vec2::ZERO {
                 continue;
             }
-            let push = (rows.push - separation * rows.mass).max(0.0);
+            let push = greater(rows.push - separation * rows.mass, 0.0);
             let slip =
                 Vec2::new(sums[1].reduce_sum() + rows.offset[1], sums[2].reduce_sum() + rows.offset[2])
                     + rows.drag * rows.compliance
@@ -179,9 +220,8 @@ impl ContactRows {
 
             let (pushed, dragged) = (push - rows.push, drag - rows.drag);
             apply(simd, entries, u, pushed, dragged);
-            largest = largest
-                .max(pushed.abs() * rows.response)
-                .max(dragged.abs().max_element() * rows.sliding_response);
+            let slid = greater(dragged.x.abs(), dragged.y.abs()) * rows.sliding_response;
+            largest = greater(largest, greater(pushed.abs() * rows.response, slid));
             (rows.push, rows.drag) = (push, drag);
         }
         largest
@@ -210,6 +250,23 @@ impl Rows {
     }
 }
 
+/// By how much a contact's normal velocity under `u` exceeds what is asked of it.
+#[inline(always)]
+fn separation<S: Simd>(simd: S, model: &Model, state: &State, dynamics: &Dynamics, contact: &Contact) -> f32 {
+    let mut change = f32x8::splat(simd, 0.0);
+    for (link, sign) in contact.links.into_iter().zip([-1.0, 1.0]) {
+        let Some(tree) = model.tree_of(link) else { continue };
+        let force =
+            Spatial::force_at(contact.point - state.trees[tree].centre, contact.normal * sign).to_array();
+        let response = &dynamics.w[model.links[link].response.clone()];
+        for (w, u) in response.iter().zip(&dynamics.u[model.trees[tree].blocks.start..]) {
+            change += combine(&load_six(simd, w), force) * u.load(simd);
+        }
+    }
+    let velocity = contact.normal.dot(contact.velocity);
+    change.reduce_sum() + velocity - wanted_velocity(contact, -velocity, model.timestep)
+}
+
 /// The least normal velocity allowed. A bounce uses the speed from before the solve, and starts in the
 /// step in which the gap would close.
 #[inline(always)]
@@ -217,7 +274,7 @@ fn wanted_velocity(contact: &Contact, approach: f32, dt: f32) -> f32 {
     if contact.restitution > 0.0 && approach > LEAST_BOUNCE && contact.gap < approach * dt {
         contact.restitution * approach
     } else {
-        least_velocity(contact.gap.max((contact.gap + SLOP).min(0.0)), dt, FASTEST_PUSH)
+        least_velocity(greater(contact.gap, lesser(contact.gap + SLOP, 0.0)), dt, FASTEST_PUSH)
     }
 }
 

@@ -1,4 +1,7 @@
 //! Contacts, joint limits and servos, by projected Gauss-Seidel on `u`.
+//!
+//! Most constraints are idle in any one step. So a solve begins with those that pushed in the last,
+//! and admits the others only when the solution would break them.
 
 mod contact;
 mod island;
@@ -16,9 +19,9 @@ use crate::model::Model;
 use crate::state::State;
 
 /// A sweep that changes no velocity by more than this, in m/s, ends the solve.
-const CONVERGED: f32 = 1e-3;
+const CONVERGED: f32 = 2e-3;
 /// After this many sweeps, only a change beyond `STRAINED` keeps the solve going.
-const USUAL_SWEEPS: usize = 6;
+const USUAL_SWEEPS: usize = 4;
 const STRAINED: f32 = 0.03;
 const MOST_SWEEPS: usize = 40;
 
@@ -29,7 +32,20 @@ const RECOVERY: f32 = 0.25;
 /// an overlap, a push out that is capped so that it cannot serve as a spring.
 #[inline(always)]
 fn least_velocity(gap: f32, dt: f32, fastest_push: f32) -> f32 {
-    if gap >= 0.0 { -gap / dt } else { (-gap * RECOVERY / dt).min(fastest_push) }
+    let closing = -gap / dt;
+    lesser(closing, lesser(closing * RECOVERY, fastest_push))
+}
+
+/// `f32::max` without its care for NaN, which would lengthen the solver's chain of dependent operations.
+#[inline(always)]
+fn greater(a: f32, b: f32) -> f32 {
+    if a > b { a } else { b }
+}
+
+/// Likewise for `f32::min`.
+#[inline(always)]
+fn lesser(a: f32, b: f32) -> f32 {
+    if a < b { a } else { b }
 }
 
 #[derive(Clone, Debug)]
@@ -69,15 +85,20 @@ pub(crate) fn solve<S: Simd>(
         solver.contacts.clear();
         for (index, contact) in contacts.iter().enumerate() {
             if solver.islands.leader(model.links[contact.links[1]].tree) == island {
-                solver.contacts.add(simd, model, state, dynamics, index, contact);
+                solver.contacts.offer(simd, model, state, dynamics, index, contact);
             }
         }
         for sweep in 1..=MOST_SWEEPS {
             // Limits come last, so that they hold best.
-            let change =
-                solver.contacts.sweep(simd, &mut dynamics.u).max(solver.joints.sweep(simd, &mut dynamics.u));
-            if change < if sweep < USUAL_SWEEPS { CONVERGED } else { STRAINED } {
-                break;
+            let change = solver.contacts.sweep(simd, &mut dynamics.u);
+            let change = greater(change, solver.joints.sweep(simd, &mut dynamics.u));
+            let settled = change < if sweep < USUAL_SWEEPS { CONVERGED } else { STRAINED };
+            if settled || sweep % USUAL_SWEEPS == 1 {
+                let grew = solver.contacts.admit(simd, model, state, dynamics, contacts)
+                    | solver.joints.admit(simd, model, dynamics);
+                if settled && !grew {
+                    break;
+                }
             }
         }
         solver.contacts.store_impulses(contacts);

@@ -1,0 +1,24 @@
+//! Rotations that come out the same on every platform, which `glam`'s own do not promise.
+
+use glam::{Quat, Vec3A};
+
+/// A turn by `angle` radians about the unit vector `axis`.
+#[inline]
+pub fn turn(axis: Vec3A, angle: f32) -> Quat {
+    let (sine, cosine) = libm::sincosf(angle / 2.0);
+    Quat::from_vec4((axis * sine).extend(cosine))
+}
+
+/// The turn of one step, from its rotation vector, short of being normalised: `tan(θ/2) ≈ θ/2 + θ³/24`.
+#[inline(always)]
+pub(crate) fn small_turn(vector: Vec3A) -> Quat {
+    Quat::from_vec4((vector * (0.5 + vector.length_squared() / 24.0)).extend(1.0))
+}
+
+/// The axis of a turn times its angle, which is at most π.
+#[inline]
+pub(crate) fn rotation_vector(turn: Quat) -> Vec3A {
+    let axis = Vec3A::new(turn.x, turn.y, turn.z) * turn.w.signum();
+    let sine = axis.length();
+    if sine < 1e-6 { axis * 2.0 } else { axis * (2.0 * libm::atan2f(sine, turn.w.abs()) / sine) }
+}
