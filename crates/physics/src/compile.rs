@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use glam::Mat3A;
+use glam::{Affine3A, Mat3A, Vec3A};
 
 use crate::lanes::LANES;
 use crate::model::{BodyMount, Dof, Link, Model, MountedMotor, PairGroup, Solid, Tree, WORLD};
@@ -36,7 +36,26 @@ pub(crate) fn compile(scene: &Scene) -> Model {
 
 fn link(parent: usize, joint: Joint, rest_pose: Pose) -> Link {
     let wraps = matches!(joint.kind, JointKind::Hinge(_)) && joint.range.is_none() && joint.stiffness == 0.0;
-    Link { parent, tree: 0, joint, rest_pose, inertia: RigidInertia::ZERO, dofs: 0..0, response: 0..0, wraps }
+    let at_rest = Mat3A::from_quat(rest_pose.rotation);
+    let rest_axes = match joint.kind {
+        JointKind::Hinge(axis) => {
+            let [x, y, z] = Vec3A::AXES.map(|unit| axis.cross(unit));
+            let skew = Mat3A::from_cols(x, y, z);
+            [at_rest * (Mat3A::IDENTITY + skew * skew), at_rest * skew, -(at_rest * skew * skew)]
+        }
+        _ => [at_rest, Mat3A::ZERO, Mat3A::ZERO],
+    };
+    Link {
+        parent,
+        tree: 0,
+        joint,
+        rest_pose,
+        rest_axes,
+        inertia: RigidInertia::ZERO,
+        dofs: 0..0,
+        response: 0..0,
+        wraps,
+    }
 }
 
 fn depth_first(scene: &Scene) -> Vec<usize> {
@@ -78,7 +97,13 @@ fn mount_body(model: &mut Model, scene: &Scene, index: usize) {
         let placed =
             RigidInertia { centre: pose.translation, ..centred.turned(Mat3A::from_quat(pose.rotation)) };
         model.links[carrier].inertia = model.links[carrier].inertia.joined(placed);
-        model.solids.push(Solid { shape, surface: collider.surface, pose, link: carrier, body: index });
+        model.solids.push(Solid {
+            shape,
+            surface: collider.surface,
+            placement: Affine3A::from_rotation_translation(pose.rotation, pose.translation.into()),
+            link: carrier,
+            body: index,
+        });
     }
     let joints = first_link..model.links.len();
     model.bodies[index] = BodyMount { link: carrier, pose, centre: body.centre(), joints };
@@ -114,7 +139,8 @@ fn number_dofs(model: &mut Model) {
         link.response = take(&mut response_end, width);
         let Joint { kind, damping, stiffness, rest, armature, .. } = link.joint;
         let rest = if kind == JointKind::Ball { 0.0 } else { rest };
-        let dof = |_| Dof { damping, stiffness, rest, armature, row: take(&mut row_end, width) };
+        let added_inertia = armature + model.timestep * (damping + model.timestep * stiffness);
+        let dof = |_| Dof { damping, stiffness, rest, added_inertia, row: take(&mut row_end, width) };
         model.dofs.extend(link.dofs.clone().map(dof));
     }
 }
@@ -130,7 +156,10 @@ fn mount_motors(model: &mut Model, scene: &Scene) {
         assert!(!link.is_free() && motor.axis < link.dofs.len(), "motor {command} drives no joint axis");
         let dof = link.dofs.start + motor.axis;
         match motor.drive {
-            Drive::Torque => model.dofs[dof].damping += motor.droop(),
+            Drive::Torque => {
+                model.dofs[dof].damping += motor.droop();
+                model.dofs[dof].added_inertia += model.timestep * motor.droop();
+            }
             Drive::Position { .. } => link.wraps = false,
             Drive::Velocity { .. } => {}
         }

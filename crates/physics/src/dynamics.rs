@@ -7,10 +7,11 @@ use fearless_simd::{Simd, f32x8, prelude::*};
 use fearless_simd_macros::simd;
 
 use crate::Drive;
+use crate::articulated::ArticulatedInertia;
 use crate::kinematics::Frames;
-use crate::lanes::{Block, LANES, combine, load_six};
+use crate::lanes::{Block, LANES, combine, greater, load_six};
 use crate::model::{Model, Tree, WORLD};
-use crate::spatial::{ArticulatedInertia, Spatial};
+use crate::spatial::Spatial;
 use crate::state::State;
 
 /// Keeps a pivot positive where rounding has eaten a very thin part's inertia.
@@ -23,6 +24,10 @@ pub(crate) struct Dynamics {
     /// `W`, six rows per link: a link's velocity changes by `W u`.
     pub w: Vec<[Block; 6]>,
     pub u: Vec<Block>,
+    /// Per degree of freedom: `K u`, as of the last call of [`propagate`].
+    pub rate_changes: Vec<f32>,
+    /// Per link: `W u`, likewise.
+    pub velocity_changes: Vec<Spatial>,
     links: Vec<LinkLoad>,
     dofs: Vec<Pivot>,
 }
@@ -52,6 +57,8 @@ impl Dynamics {
             k: vec![Block::ZERO; model.dofs.last().map_or(0, |dof| dof.row.end)],
             w: vec![[Block::ZERO; 6]; model.links.last().map_or(0, |link| link.response.end)],
             u: vec![Block::ZERO; model.trees.last().map_or(0, |tree| tree.blocks.end)],
+            rate_changes: vec![0.0; model.dofs.len()],
+            velocity_changes: vec![Spatial::ZERO; model.links.len()],
             links: vec![LinkLoad::default(); model.links.len()],
             dofs: vec![Pivot::default(); model.dofs.len()],
         }
@@ -69,8 +76,8 @@ pub(crate) fn factor<S: Simd>(
 ) {
     dynamics.links[WORLD].acceleration = Spatial::shift_along(-model.gravity);
     for tree in &model.trees {
-        load_links(model, tree, frames, dynamics);
-        eliminate(model, tree, state, frames, dynamics);
+        load_links(simd, model, tree, frames, dynamics);
+        eliminate(simd, model, tree, state, frames, dynamics);
         add_motor_torques(model, tree, state, dynamics);
         take_root(simd, model, tree, frames, dynamics);
     }
@@ -78,7 +85,7 @@ pub(crate) fn factor<S: Simd>(
 
 /// Outward: `a = a_parent + v_parent × v`, and `f = I a + v ×* I v`.
 #[inline(always)]
-fn load_links(model: &Model, tree: &Tree, frames: &Frames, dynamics: &mut Dynamics) {
+fn load_links<S: Simd>(simd: S, model: &Model, tree: &Tree, frames: &Frames, dynamics: &mut Dynamics) {
     for index in tree.links.clone() {
         let (parent, frame) = (model.links[index].parent, &frames.links[index]);
         let acceleration =
@@ -86,7 +93,7 @@ fn load_links(model: &Model, tree: &Tree, frames: &Frames, dynamics: &mut Dynami
         let force = frame.inertia.times(acceleration)
             + frame.velocity.cross_force(frame.inertia.times(frame.velocity));
         dynamics.links[index] =
-            LinkLoad { acceleration, force, inertia: ArticulatedInertia::of(&frame.inertia) };
+            LinkLoad { acceleration, force, inertia: ArticulatedInertia::of(simd, &frame.inertia) };
     }
 }
 
@@ -94,29 +101,32 @@ fn load_links(model: &Model, tree: &Tree, frames: &Frames, dynamics: &mut Dynami
 /// `U = I S`, `D = S·U + armature + dt damping + dt² stiffness`, `I −= U Uᵀ / D`.
 /// The last two terms of `D` make dampers and springs implicit.
 #[inline(always)]
-fn eliminate(model: &Model, tree: &Tree, state: &State, frames: &Frames, dynamics: &mut Dynamics) {
+fn eliminate<S: Simd>(
+    simd: S,
+    model: &Model,
+    tree: &Tree,
+    state: &State,
+    frames: &Frames,
+    dynamics: &mut Dynamics,
+) {
     let dt = model.timestep;
     for index in tree.links.clone().rev() {
         let link = &model.links[index];
-        let (ancestors, rest) = dynamics.links.split_at_mut(index);
-        let LinkLoad { force, ref mut inertia, .. } = rest[0];
+        let (force, mut inertia) = (dynamics.links[index].force, dynamics.links[index].inertia.load(simd));
         for k in link.dofs.clone().rev() {
-            let (dof, axis, rate) = (&model.dofs[k], frames.axes[k], state.rates[k]);
-            // A free joint's axes are the unit vectors.
-            let felt = if link.is_free() { inertia.column(k - link.dofs.start) } else { inertia.times(axis) };
-            let pivot =
-                axis.dot(felt).max(LEAST_PIVOT) + dof.armature + dt * (dof.damping + dt * dof.stiffness);
-            let coupling = felt * (1.0 / pivot);
-            inertia.subtract_outer(coupling, felt);
+            let (dof, axis, rate) = (&model.dofs[k], &frames.axes[k], state.rates[k]);
+            let felt = inertia.times(axis);
+            let inverse = 1.0 / (greater(axis.dot(felt), LEAST_PIVOT) + dof.added_inertia);
+            inertia.subtract_outer(simd, felt, inverse);
 
             let passive = -dof.damping * rate - dof.stiffness * (state.positions[k] - dof.rest + dt * rate);
             let impulse = dt * (passive - axis.dot(force));
-            dynamics.dofs[k] = Pivot { coupling, scale: (1.0 / pivot).sqrt(), impulse };
+            dynamics.dofs[k] = Pivot { coupling: felt * inverse, scale: inverse.sqrt(), impulse };
         }
         if link.parent != WORLD {
-            let parent = &mut ancestors[link.parent];
+            let parent = &mut dynamics.links[link.parent];
             parent.force += force;
-            parent.inertia.add(inertia);
+            parent.inertia.add(simd, &inertia);
         }
     }
 }
@@ -160,5 +170,22 @@ fn take_root<S: Simd>(simd: S, model: &Model, tree: &Tree, frames: &Frames, dyna
                 *stored = Block::of(w);
             }
         }
+    }
+}
+
+/// Works out `K u` and `W u` for a tree by the recurrence that defines them, which is cheaper than the products.
+#[inline(always)]
+pub(crate) fn propagate(model: &Model, tree: &Tree, frames: &Frames, dynamics: &mut Dynamics) {
+    let u = &dynamics.u[tree.blocks.clone()];
+    for index in tree.links.clone() {
+        let link = &model.links[index];
+        let mut change = dynamics.velocity_changes[link.parent];
+        for k in link.dofs.clone() {
+            let (pivot, column) = (&dynamics.dofs[k], k - tree.dofs.start);
+            let rate = u[column / LANES].lane(column % LANES) * pivot.scale - pivot.coupling.dot(change);
+            change += frames.axes[k] * rate;
+            dynamics.rate_changes[k] = rate;
+        }
+        dynamics.velocity_changes[index] = change;
     }
 }

@@ -12,7 +12,7 @@ use crate::state::State;
 const ROUNDING: f32 = 2e-6;
 
 /// Gravity's potential, from zero at the origin, and that of the springs.
-#[inline]
+#[inline(always)]
 pub(crate) fn potential(model: &Model, index: usize, state: &State) -> f32 {
     let tree = &model.trees[index];
     let mut energy = -tree.mass * model.gravity.dot(state.trees[index].centre);
@@ -24,7 +24,7 @@ pub(crate) fn potential(model: &Model, index: usize, state: &State) -> f32 {
 
 /// Takes away whatever energy a tree has beyond its budget. Runs between splitting the tree's motion
 /// and matching its momentum.
-#[inline]
+#[inline(always)]
 pub(crate) fn enforce_budget(model: &Model, index: usize, state: &mut State, frames: &mut Frames) {
     let potential = potential(model, index, state);
     let kinetic = frames.trees[index].bulk_energy + frames.trees[index].internal_energy;

@@ -2,14 +2,12 @@
 
 use std::f32::consts::{PI, TAU};
 
-use fearless_simd::Simd;
-use fearless_simd_macros::simd;
 use glam::Vec3A;
 
 use crate::collision::Contact;
 use crate::dynamics::Dynamics;
 use crate::kinematics::Frames;
-use crate::lanes::dot;
+
 use crate::model::{Model, Tree};
 use crate::rotation::{rotation_vector, small_turn};
 use crate::spatial::Spatial;
@@ -20,9 +18,8 @@ use crate::{Drive, JointKind};
 const NEGLIGIBLE_RATE: f32 = 1e-15;
 
 /// Semi-implicit Euler: velocities first, then positions from the new velocities.
-#[simd]
-pub(crate) fn advance<S: Simd>(
-    simd: S,
+#[inline(always)]
+pub(crate) fn advance(
     model: &Model,
     state: &mut State,
     frames: &Frames,
@@ -30,18 +27,17 @@ pub(crate) fn advance<S: Simd>(
     contacts: &[Contact],
     servo_impulses: &[f32],
 ) {
+    for (rate, change) in state.rates.iter_mut().zip(&dynamics.rate_changes) {
+        let sum = *rate + change;
+        *rate = if sum.abs() < NEGLIGIBLE_RATE { 0.0 } else { sum };
+    }
     for (index, tree) in model.trees.iter().enumerate() {
-        for k in tree.dofs.clone() {
-            let change = dot(simd, &dynamics.k[model.dofs[k].row.clone()], &dynamics.u[tree.blocks.clone()]);
-            let rate = state.rates[k] + change;
-            state.rates[k] = if rate.abs() < NEGLIGIBLE_RATE { 0.0 } else { rate };
-        }
         let work = joint_work(model, tree, state, servo_impulses);
         credit(state, index, work);
         state.trees[index].grounded = false;
     }
     for contact in contacts.iter().filter(|contact| contact.is_pressed()) {
-        take_impulse(model, state, frames, contact);
+        take_impulse(model, state, frames, dynamics, contact);
     }
     for (index, tree) in model.trees.iter().enumerate() {
         move_joints(model, tree, state);
@@ -82,7 +78,7 @@ fn credit(state: &mut State, tree: usize, work: f32) {
 
 /// Passes a contact's impulse to the momentum of the trees on either side, unless they are the same.
 #[inline(always)]
-fn take_impulse(model: &Model, state: &mut State, frames: &Frames, contact: &Contact) {
+fn take_impulse(model: &Model, state: &mut State, frames: &Frames, dynamics: &Dynamics, contact: &Contact) {
     let trees = contact.links.map(|link| model.tree_of(link));
     if trees[0] == trees[1] {
         return;
@@ -96,22 +92,11 @@ fn take_impulse(model: &Model, state: &mut State, frames: &Frames, contact: &Con
         if trees[1 - side].is_none() {
             state.trees[tree].grounded = true;
         } else {
-            let work = impulse.dot(new_velocity(model, state, frames, contact.links[side]));
-            credit(state, tree, work);
+            let link = contact.links[side];
+            let before = frames.links[link].velocity + Spatial::shift_along(frames.trees[tree].drift);
+            credit(state, tree, impulse.dot(before + dynamics.velocity_changes[link]));
         }
     }
-}
-
-/// A link's velocity in the world at the end of the step.
-fn new_velocity(model: &Model, state: &State, frames: &Frames, mut link: usize) -> Spatial {
-    let mut velocity = Spatial::shift_along(frames.trees[model.links[link].tree].drift);
-    while model.tree_of(link).is_some() {
-        for k in model.links[link].dofs.clone() {
-            velocity += frames.axes[k] * state.rates[k];
-        }
-        link = model.links[link].parent;
-    }
-    velocity
 }
 
 #[inline(always)]

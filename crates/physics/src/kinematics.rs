@@ -1,11 +1,11 @@
 //! Where every link is and how it moves, given the state.
 
-use glam::{Mat3A, Quat, Vec3A};
+use glam::{Mat3A, Vec3A};
 
+use crate::JointKind;
 use crate::model::{Link, Model, Tree, WORLD};
 use crate::spatial::{RigidInertia, Spatial};
 use crate::state::{State, TreeState};
-use crate::{JointKind, turn};
 
 /// What follows from the state.
 #[derive(Clone, Debug)]
@@ -20,7 +20,7 @@ pub(crate) struct Frames {
 /// small, and keeps a fast creature's bulk velocity out of the velocity products.
 #[derive(Clone, Debug)]
 pub(crate) struct LinkFrame {
-    pub rotation: Quat,
+    pub axes: Mat3A,
     pub origin: Vec3A,
     pub inertia: RigidInertia,
     pub velocity: Spatial,
@@ -43,7 +43,7 @@ pub(crate) struct TreeFrame {
 impl Frames {
     pub(crate) fn new(model: &Model) -> Self {
         let at_rest = LinkFrame {
-            rotation: Quat::IDENTITY,
+            axes: Mat3A::IDENTITY,
             origin: Vec3A::ZERO,
             inertia: RigidInertia::ZERO,
             velocity: Spatial::ZERO,
@@ -65,16 +65,16 @@ impl Frames {
 
 /// Places a tree's links about its centre of mass. Returns that centre, in the world or, for a free
 /// tree, relative to its root.
-#[inline]
+#[inline(always)]
 pub(crate) fn place(model: &Model, tree: &Tree, state: &State, frames: &mut Frames) -> Vec3A {
     let mut moment = Vec3A::ZERO;
     for index in tree.links.clone() {
         let link = &model.links[index];
-        let (rotation, origin) = pose(link, &frames.links[link.parent], state, index);
-        let mut inertia = link.inertia.turned(Mat3A::from_quat(rotation));
+        let (axes, origin) = pose(link, &frames.links[link.parent], state, index);
+        let mut inertia = link.inertia.turned(axes);
         inertia.centre += origin;
         moment += inertia.centre * inertia.mass;
-        frames.links[index] = LinkFrame { rotation, origin, inertia, velocity: Spatial::ZERO };
+        frames.links[index] = LinkFrame { axes, origin, inertia, velocity: Spatial::ZERO };
     }
     let centre = moment / tree.mass;
     for (link, frame) in model.links[tree.links.clone()].iter().zip(&mut frames.links[tree.links.clone()]) {
@@ -83,10 +83,10 @@ pub(crate) fn place(model: &Model, tree: &Tree, state: &State, frames: &mut Fram
         let axes = &mut frames.axes[link.dofs.clone()];
         match link.joint.kind {
             JointKind::Free => {}
-            JointKind::Hinge(axis) => axes[0] = Spatial::turn_about(frame.origin, frame.rotation * axis),
-            JointKind::Slider(axis) => axes[0] = Spatial::shift_along(frame.rotation * axis),
+            JointKind::Hinge(axis) => axes[0] = Spatial::turn_about(frame.origin, frame.axes * axis),
+            JointKind::Slider(axis) => axes[0] = Spatial::shift_along(frame.axes * axis),
             JointKind::Ball => {
-                let own = Mat3A::from_quat(frame.rotation);
+                let own = frame.axes;
                 axes.copy_from_slice(
                     &[own.x_axis, own.y_axis, own.z_axis].map(|it| Spatial::turn_about(frame.origin, it)),
                 );
@@ -96,22 +96,27 @@ pub(crate) fn place(model: &Model, tree: &Tree, state: &State, frames: &mut Fram
     centre
 }
 
-#[inline]
-fn pose(link: &Link, parent: &LinkFrame, state: &State, index: usize) -> (Quat, Vec3A) {
-    let rotation = parent.rotation * link.rest_pose.rotation;
-    let origin = parent.origin + parent.rotation * link.rest_pose.translation;
-    let position = state.positions[link.dofs.start];
+#[inline(always)]
+fn pose(link: &Link, parent: &LinkFrame, state: &State, index: usize) -> (Mat3A, Vec3A) {
+    let origin = parent.origin + parent.axes * link.rest_pose.translation;
+    let ([fixed, by_sine, by_cosine], position) = (&link.rest_axes, state.positions[link.dofs.start]);
     match link.joint.kind {
-        JointKind::Free => (state.turns[index], Vec3A::ZERO),
-        JointKind::Hinge(axis) => (rotation * turn(axis, position), origin),
-        JointKind::Slider(axis) => (rotation, origin + rotation * (axis * position)),
-        JointKind::Ball => (rotation * state.turns[index], origin),
+        JointKind::Free => (Mat3A::from_quat(state.turns[index]), Vec3A::ZERO),
+        JointKind::Hinge(_) => {
+            let (sine, cosine) = libm::sincosf(position);
+            (parent.axes * (*fixed + *by_sine * sine + *by_cosine * cosine), origin)
+        }
+        JointKind::Slider(axis) => {
+            let axes = parent.axes * *fixed;
+            (axes, origin + axes * (axis * position))
+        }
+        JointKind::Ball => (parent.axes * *fixed * Mat3A::from_quat(state.turns[index]), origin),
     }
 }
 
 /// Finds the links' velocities as if the root stood still, and splits the tree's motion into a bulk
 /// and an internal part.
-#[inline]
+#[inline(always)]
 pub(crate) fn split_motion(model: &Model, index: usize, state: &State, frames: &mut Frames) {
     let tree = &model.trees[index];
     let (mut momentum, mut locked, mut twice_energy) = (Spatial::ZERO, Mat3A::ZERO, 0.0);
@@ -141,7 +146,7 @@ pub(crate) fn split_motion(model: &Model, index: usize, state: &State, frames: &
 
 /// About the centre of mass, the inertia of the locked tree has no cross terms, so the root velocity
 /// that makes up a momentum `(L, P)` is `(locked⁻¹ L, P / m)`.
-#[inline]
+#[inline(always)]
 fn split_free(
     tree: &Tree,
     state: &TreeState,
@@ -163,7 +168,7 @@ fn split_free(
 }
 
 /// Moves the root of a free tree so that the tree has exactly the momentum that its state says.
-#[inline]
+#[inline(always)]
 pub(crate) fn match_momentum(model: &Model, index: usize, state: &mut State, frames: &mut Frames) {
     let tree = &model.trees[index];
     if tree.free {
@@ -176,7 +181,7 @@ pub(crate) fn match_momentum(model: &Model, index: usize, state: &mut State, fra
 }
 
 /// The point that a link's frame is relative to, and that point's velocity.
-#[inline]
+#[inline(always)]
 pub(crate) fn reference(model: &Model, link: usize, state: &State, frames: &Frames) -> (Vec3A, Vec3A) {
     if link == WORLD {
         return (Vec3A::ZERO, Vec3A::ZERO);

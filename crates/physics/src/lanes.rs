@@ -32,6 +32,11 @@ impl Block {
     }
 
     #[inline(always)]
+    pub(crate) fn lane(&self, lane: usize) -> f32 {
+        self.0[lane]
+    }
+
+    #[inline(always)]
     pub(crate) fn of<S: Simd>(vector: f32x8<S>) -> Self {
         Self(vector.to_array())
     }
@@ -67,4 +72,16 @@ pub(crate) fn combine<S: Simd>(vectors: &[f32x8<S>; 6], weights: [f32; 6]) -> f3
 pub(crate) fn load_six<S: Simd>(simd: S, blocks: &[Block; 6]) -> [f32x8<S>; 6] {
     let [a, b, c, d, e, f] = blocks;
     [a.load(simd), b.load(simd), c.load(simd), d.load(simd), e.load(simd), f.load(simd)]
+}
+
+/// `f32::max` without its care for NaN, which would lengthen the solver's chain of dependent operations.
+#[inline(always)]
+pub(crate) fn greater(a: f32, b: f32) -> f32 {
+    if a > b { a } else { b }
+}
+
+/// Likewise for `f32::min`.
+#[inline(always)]
+pub(crate) fn lesser(a: f32, b: f32) -> f32 {
+    if a < b { a } else { b }
 }

@@ -3,6 +3,7 @@
 //! Describe a [`Scene`], make a [`Simulation`] of it, and step that. Units are SI and Z is up.
 //! `docs/physics.md` explains the method. Internal to Rabbitstew: no stable interface.
 
+mod articulated;
 mod collision;
 mod compile;
 mod dynamics;

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use glam::Vec3A;
+use glam::{Affine3A, Mat3A, Vec3A};
 
 use crate::spatial::RigidInertia;
 use crate::{Joint, JointId, JointKind, Motor, Plane, Pose, Shape, Surface};
@@ -51,6 +51,8 @@ pub(crate) struct Link {
     pub joint: Joint,
     /// The link's frame in its parent's, with the joint at zero.
     pub rest_pose: Pose,
+    /// Its axes in its parent's are `[0] + [1] sin q + [2] cos q` for a hinge (Rodrigues), and otherwise `[0]` at zero.
+    pub rest_axes: [Mat3A; 3],
     /// In the link's frame.
     pub inertia: RigidInertia,
     pub dofs: Range<usize>,
@@ -72,7 +74,8 @@ pub(crate) struct Dof {
     pub damping: f32,
     pub stiffness: f32,
     pub rest: f32,
-    pub armature: f32,
+    /// `armature + dt damping + dt² stiffness`
+    pub added_inertia: f32,
     /// Where its row of `K` is.
     pub row: Range<usize>,
 }
@@ -92,7 +95,7 @@ pub(crate) struct Solid {
 
     pub surface: Surface,
     /// In the link's frame.
-    pub pose: Pose,
+    pub placement: Affine3A,
     pub link: usize,
     pub body: usize,
 }

@@ -2,8 +2,9 @@
 
 use std::sync::Arc;
 
-use fearless_simd::{Level, dispatch};
-use glam::{Mat3A, Vec3A};
+use fearless_simd::{Level, Simd, dispatch};
+use fearless_simd_macros::simd;
+use glam::{Mat3A, Quat, Vec3A};
 
 use crate::collision::{self, Collisions};
 use crate::dynamics::{self, Dynamics};
@@ -71,17 +72,21 @@ impl Simulation {
 
     /// Advances the world by one time step.
     pub fn step(&mut self) -> Result<(), Diverged> {
-        let Self { model, state, frames, dynamics, collisions, solver, .. } = self;
-        collision::find_contacts(model, state, frames, collisions);
-        dispatch!(self.instructions, simd => {
-            dynamics::factor(simd, model, state, frames, dynamics);
-            solver::solve(simd, model, state, dynamics, &mut collisions.contacts, solver);
-            integrate::advance(simd, model, state, frames, dynamics, &collisions.contacts, solver.servo_impulses());
-        });
-        self.update_frames();
+        dispatch!(self.instructions, simd => self.step_with(simd));
         self.check_speeds()
     }
 
+    #[simd]
+    fn step_with<S: Simd>(&mut self, simd: S) {
+        let Self { model, state, frames, dynamics, collisions, solver, .. } = self;
+        collision::find_contacts(model, state, frames, collisions);
+        dynamics::factor(simd, model, state, frames, dynamics);
+        solver::solve(simd, model, state, frames, dynamics, &mut collisions.contacts, solver);
+        integrate::advance(model, state, frames, dynamics, &collisions.contacts, solver.servo_impulses());
+        self.update_frames();
+    }
+
+    #[inline(always)]
     fn update_frames(&mut self) {
         let Self { model, state, frames, .. } = self;
         for (index, tree) in model.trees.iter().enumerate() {
@@ -135,7 +140,7 @@ impl Simulation {
         let mount = &self.model.bodies[body];
         let link = &self.frames.links[mount.link];
         let (reference, _) = kinematics::reference(&self.model, mount.link, &self.state, &self.frames);
-        Pose::from_parts(reference + link.origin, link.rotation) * mount.pose
+        Pose::from_parts(reference + link.origin, Quat::from_mat3a(&link.axes)) * mount.pose
     }
 
     /// A body's own centre of mass.

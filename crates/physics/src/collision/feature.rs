@@ -126,7 +126,10 @@ fn clip_to(window: &Outline, outward: Vec3A, mut subject: Outline) -> Outline {
         let inward = outward.cross(to.point - from.point);
         // Slightly generous, so that equal faces lying flush keep their corners.
         let slack = 1e-4 * inward.length_squared();
-        subject = cut(&subject, to.id, |point| (point - from.point).dot(inward) + slack);
+        let inside = |point: Vec3A| (point - from.point).dot(inward) + slack;
+        if subject.iter().any(|vertex| inside(vertex.point) < 0.0) {
+            subject = cut(&subject, to.id, inside);
+        }
         from = to;
     }
     subject

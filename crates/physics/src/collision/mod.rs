@@ -7,7 +7,7 @@ mod placed;
 mod plane;
 
 use arrayvec::ArrayVec;
-use glam::{Mat3A, Vec3A};
+use glam::{Affine3A, Vec3A};
 
 use self::placed::Placed;
 use crate::kinematics::{self, Frames};
@@ -17,7 +17,7 @@ use crate::state::State;
 use crate::{Pose, Shape, Surface};
 
 /// The closing speed, in m/s, that a step's forces and impacts may add to what two solids already have.
-const SURPRISE_SPEED: f32 = 2.0;
+const SURPRISE_SPEED: f32 = 1.0;
 
 /// Where two surfaces are near each other.
 #[derive(Clone, Copy, Debug)]
@@ -56,7 +56,7 @@ pub(crate) struct Contact {
 }
 
 impl Contact {
-    #[inline]
+    #[inline(always)]
     pub(crate) fn is_pressed(&self) -> bool {
         self.impulse != Vec3A::ZERO
     }
@@ -87,7 +87,7 @@ impl Collisions {
         Self {
             contacts: Vec::with_capacity(capacity),
             previous: Vec::with_capacity(capacity),
-            placed: model.solids.iter().map(|solid| Placed::at_rest(solid.shape, solid.pose)).collect(),
+            placed: model.solids.iter().map(|solid| Placed::at_rest(solid.shape, solid.placement)).collect(),
             sweeps: vec![0.0; model.trees.len()],
             pairs: vec![Separation { axis: Vec3A::Z, clearance: 0.0 }; model.pairs.len()],
         }
@@ -105,6 +105,7 @@ impl Collisions {
 }
 
 /// Replaces the contacts with those of the present pose, each with the impulse it last had.
+#[inline(always)]
 pub(crate) fn find_contacts(model: &Model, state: &State, frames: &Frames, collisions: &mut Collisions) {
     std::mem::swap(&mut collisions.contacts, &mut collisions.previous);
     collisions.contacts.clear();
@@ -114,6 +115,7 @@ pub(crate) fn find_contacts(model: &Model, state: &State, frames: &Frames, colli
     recall_impulses(&mut collisions.contacts, &collisions.previous);
 }
 
+#[inline(always)]
 fn place_solids(model: &Model, state: &State, frames: &Frames, collisions: &mut Collisions) {
     for (tree, sweep) in model.trees.iter().zip(&mut collisions.sweeps) {
         let (centre, drift) = kinematics::reference(model, tree.links.start, state, frames);
@@ -122,9 +124,9 @@ fn place_solids(model: &Model, state: &State, frames: &Frames, collisions: &mut 
             model.solids[tree.solids.clone()].iter().zip(&mut collisions.placed[tree.solids.clone()])
         {
             let link = &frames.links[solid.link];
-            let offset = link.origin + link.rotation * solid.pose.translation;
+            let offset = link.origin + link.axes * solid.placement.translation;
             placed.centre = centre + offset;
-            placed.axes = Mat3A::from_quat(link.rotation * solid.pose.rotation);
+            placed.axes = link.axes * solid.placement.matrix3;
             placed.motion =
                 Spatial { angular: link.velocity.angular, linear: drift + link.velocity.velocity_at(offset) };
             placed.travel = model.timestep
@@ -135,6 +137,7 @@ fn place_solids(model: &Model, state: &State, frames: &Frames, collisions: &mut 
     }
 }
 
+#[inline(always)]
 fn meet_planes(model: &Model, collisions: &mut Collisions) {
     for (index, (solid, placed)) in model.solids.iter().zip(&collisions.placed).enumerate() {
         for (which, plane) in model.planes.iter().enumerate() {
@@ -156,6 +159,7 @@ fn meet_planes(model: &Model, collisions: &mut Collisions) {
     }
 }
 
+#[inline(always)]
 fn meet_pairs(model: &Model, state: &State, collisions: &mut Collisions) {
     let first_pair = model.solids.len() * model.planes.len();
     let mut manifold = Manifold::new();
@@ -191,7 +195,7 @@ fn meet_pairs(model: &Model, state: &State, collisions: &mut Collisions) {
 
 impl Separation {
     /// How much of their gap two solids could close in this step, unless ever dearer tests show the gap to be wider.
-    #[inline]
+    #[inline(always)]
     fn margin_if_near(&mut self, a: &Placed, b: &Placed, dt: f32) -> Option<f32> {
         let travel = a.travel + b.travel;
         self.clearance -= travel;
@@ -202,6 +206,9 @@ impl Separation {
         self.clearance = a.gap_along(self.axis, b);
         if distance - a.radius - b.radius > self.clearance {
             (self.axis, self.clearance) = (line, a.gap_along(line, b));
+        }
+        if self.clearance > travel + dt * SURPRISE_SPEED {
+            return None;
         }
         // A contact lies on the smaller solid, which bounds what turning can add to the closing speed.
         let small = if a.radius < b.radius { a } else { b };
@@ -222,7 +229,7 @@ struct Meeting<'a> {
 
 impl Meeting<'_> {
     /// Adds a contact, if its gap could close within the step.
-    #[inline]
+    #[inline(always)]
     fn add(&self, contacts: &mut Vec<Contact>, touch: Touch, velocity: Vec3A) {
         let closing = (-velocity.dot(touch.normal)).max(0.0);
         if touch.gap < self.timestep * (closing + SURPRISE_SPEED) {
@@ -258,7 +265,9 @@ fn recall_impulses(contacts: &mut [Contact], mut previous: &[Contact]) {
 
 /// How deep two shapes are in each other, in metres; zero if they are apart.
 pub fn overlap(a: (Shape, Pose), b: (Shape, Pose)) -> f32 {
-    let [a, b] = [a, b].map(|(shape, pose)| Placed::at_rest(shape, pose));
+    let [a, b] = [a, b].map(|(shape, pose)| {
+        Placed::at_rest(shape, Affine3A::from_rotation_translation(pose.rotation, pose.translation.into()))
+    });
     let mut manifold = Manifold::new();
     if a.centre.distance(b.centre) < a.radius + b.radius {
         convex::touches(&a, &b, 0.0, &mut (b.centre - a.centre).normalize_or(Vec3A::Z), &mut manifold);

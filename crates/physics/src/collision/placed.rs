@@ -1,10 +1,10 @@
 //! A shape at its place in the world.
 
-use glam::{Mat3A, Vec3A};
+use glam::{Affine3A, Mat3A, Vec3A};
 
+use crate::Shape;
 use crate::shape::MinkowskiSum;
 use crate::spatial::Spatial;
-use crate::{Pose, Shape};
 
 #[derive(Clone, Debug)]
 pub(super) struct Placed {
@@ -23,47 +23,47 @@ pub(super) struct Placed {
 }
 
 impl Placed {
-    pub(super) fn at_rest(shape: Shape, pose: Pose) -> Self {
+    pub(super) fn at_rest(shape: Shape, placement: Affine3A) -> Self {
         Self {
-            centre: pose.translation,
+            centre: placement.translation,
             radius: shape.bounding_radius(),
             least_radius: shape.half_extents().min_element(),
             travel: 0.0,
-            axes: Mat3A::from_quat(pose.rotation),
+            axes: placement.matrix3,
             motion: Spatial::ZERO,
             sum: shape.as_sum(),
             shape,
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn to_local(&self, direction: Vec3A) -> Vec3A {
         self.axes.transpose() * direction
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn to_world(&self, point: Vec3A) -> Vec3A {
         self.centre + self.axes * point
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn velocity_at(&self, point: Vec3A) -> Vec3A {
         self.motion.velocity_at(point - self.centre)
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn reach(&self, direction: Vec3A) -> f32 {
         self.sum.reach(self.to_local(direction))
     }
 
     /// The gap between the shadows of two shapes on an axis: a lower bound on their distance.
-    #[inline]
+    #[inline(always)]
     pub(super) fn gap_along(&self, axis: Vec3A, other: &Self) -> f32 {
         (other.centre - self.centre).dot(axis) - self.reach(axis) - other.reach(axis)
     }
 
     /// The signed distance from the surface to a point, and the direction in which it grows.
-    #[inline]
+    #[inline(always)]
     pub(super) fn distance_to(&self, point: Vec3A) -> (f32, Vec3A) {
         let local = self.to_local(point - self.centre);
         let MinkowskiSum { half_sides, disc, ball } = self.sum;

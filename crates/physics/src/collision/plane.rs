@@ -10,7 +10,7 @@ use crate::{Plane, Shape};
 const UPRIGHT: f32 = 0.95;
 
 /// Reports each point that the shape could rest on, if it is within `margin` of the plane.
-#[inline]
+#[inline(always)]
 pub(super) fn touches(plane: &Plane, solid: &Placed, margin: f32, mut report: impl FnMut(Touch)) {
     let normal = plane.normal;
     let up = solid.to_local(normal);

@@ -5,10 +5,10 @@ use std::ops::Range;
 use fearless_simd::{Simd, f32x8, prelude::*};
 use glam::{Vec2, Vec3A};
 
-use super::{greater, least_velocity, lesser};
+use super::least_velocity;
 use crate::collision::Contact;
 use crate::dynamics::Dynamics;
-use crate::lanes::{Block, combine, load_six};
+use crate::lanes::{Block, combine, greater, lesser, load_six};
 use crate::model::Model;
 use crate::spatial::Spatial;
 use crate::state::State;
@@ -103,7 +103,7 @@ impl ContactRows {
         let before = self.rows.len();
         for place in (0..self.waiting.len()).rev() {
             let contact = &contacts[self.waiting[place]];
-            if separation(simd, model, state, dynamics, contact) < 0.0 {
+            if separation(model, state, dynamics, contact) < 0.0 {
                 let index = self.waiting.swap_remove(place);
                 self.add(simd, model, state, dynamics, index, contact);
             }
@@ -252,19 +252,14 @@ impl Rows {
 
 /// By how much a contact's normal velocity under `u` exceeds what is asked of it.
 #[inline(always)]
-fn separation<S: Simd>(simd: S, model: &Model, state: &State, dynamics: &Dynamics, contact: &Contact) -> f32 {
-    let mut change = f32x8::splat(simd, 0.0);
-    for (link, sign) in contact.links.into_iter().zip([-1.0, 1.0]) {
-        let Some(tree) = model.tree_of(link) else { continue };
-        let force =
-            Spatial::force_at(contact.point - state.trees[tree].centre, contact.normal * sign).to_array();
-        let response = &dynamics.w[model.links[link].response.clone()];
-        for (w, u) in response.iter().zip(&dynamics.u[model.trees[tree].blocks.start..]) {
-            change += combine(&load_six(simd, w), force) * u.load(simd);
-        }
-    }
+fn separation(model: &Model, state: &State, dynamics: &Dynamics, contact: &Contact) -> f32 {
+    let change = |link| match model.tree_of(link) {
+        Some(tree) => dynamics.velocity_changes[link].velocity_at(contact.point - state.trees[tree].centre),
+        None => Vec3A::ZERO,
+    };
     let velocity = contact.normal.dot(contact.velocity);
-    change.reduce_sum() + velocity - wanted_velocity(contact, -velocity, model.timestep)
+    contact.normal.dot(change(contact.links[1]) - change(contact.links[0])) + velocity
+        - wanted_velocity(contact, -velocity, model.timestep)
 }
 
 /// The least normal velocity allowed. A bounce uses the speed from before the solve, and starts in the

@@ -5,9 +5,9 @@ use std::ops::Range;
 use fearless_simd::{Simd, f32x8, prelude::*};
 use glam::Vec3A;
 
-use super::{greater, least_velocity, lesser};
+use super::least_velocity;
 use crate::dynamics::Dynamics;
-use crate::lanes::{Block, add_scaled, dot};
+use crate::lanes::{Block, add_scaled, dot, greater, lesser};
 use crate::model::{Model, Tree};
 use crate::state::State;
 use crate::{Drive, JointKind};
@@ -23,7 +23,7 @@ const TYPICAL_LEVER: f32 = 0.2;
 struct Demand {
     dofs: Range<usize>,
     /// The share of each of them in the rate.
-    weights: [f32; 3],
+    weights: Vec3A,
     /// Where the joint's tree starts in `u`.
     first_block: usize,
     /// The changes of rate that would satisfy it.
@@ -109,10 +109,7 @@ impl JointRows {
         let before = self.rows.len();
         for index in (0..self.waiting.len()).rev() {
             let demand = &self.waiting[index];
-            let mut change = 0.0;
-            for (dof, weight) in model.dofs[demand.dofs.clone()].iter().zip(demand.weights) {
-                change += weight * dot(simd, &dynamics.k[dof.row.clone()], &dynamics.u[demand.first_block..]);
-            }
+            let change = demand.weights.dot(padded(&dynamics.rate_changes[demand.dofs.clone()]));
             if change < demand.allowed[0] || change > demand.allowed[1] {
                 let demand = self.waiting.swap_remove(index);
                 self.add(simd, model, dynamics, demand);
@@ -127,7 +124,7 @@ impl JointRows {
         let (dofs, start) = (&model.dofs[demand.dofs.clone()], self.blocks.len());
         for block in 0..dofs[0].row.len() {
             let mut sum = f32x8::splat(simd, 0.0);
-            for (dof, weight) in dofs.iter().zip(demand.weights) {
+            for (dof, weight) in dofs.iter().zip(demand.weights.to_array()) {
                 sum += dynamics.k[dof.row.start + block].load(simd) * weight;
             }
             self.blocks.push(Block::of(sum));
@@ -164,6 +161,15 @@ impl JointRows {
     }
 }
 
+/// The values of a joint's one or three degrees of freedom.
+#[inline(always)]
+fn padded(values: &[f32]) -> Vec3A {
+    match *values {
+        [x, y, z] => Vec3A::new(x, y, z),
+        _ => Vec3A::X * values[0],
+    }
+}
+
 #[inline(always)]
 fn confined(value: f32, [least, most]: [f32; 2]) -> f32 {
     lesser(greater(value, least), most)
@@ -184,7 +190,7 @@ fn servo(model: &Model, tree: &Tree, state: &State, index: usize) -> Option<Dema
     };
     (gain > 0.0).then(|| Demand {
         dofs: dof..dof + 1,
-        weights: [1.0, 0.0, 0.0],
+        weights: Vec3A::X,
         first_block: tree.blocks.start,
         allowed: [confined(pull / gain, [-motor.top_speed, motor.top_speed]) - state.rates[dof]; 2],
         compliance: 1.0 / (dt * gain),
@@ -209,7 +215,7 @@ fn limit(model: &Model, tree: &Tree, state: &State, index: usize, slot: usize) -
     let [upward, downward] = gaps.map(|gap| least_velocity(gap, model.timestep, FASTEST_RETURN * per_metre));
     Some(Demand {
         dofs: link.dofs.clone(),
-        weights: axis.to_array(),
+        weights: axis,
         first_block: tree.blocks.start,
         allowed: [upward - rate, -downward - rate],
         compliance: 0.0,

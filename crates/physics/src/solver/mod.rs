@@ -14,16 +14,20 @@ use self::contact::ContactRows;
 use self::island::Islands;
 use self::joint::JointRows;
 use crate::collision::Contact;
-use crate::dynamics::Dynamics;
+use crate::dynamics::{self, Dynamics};
+use crate::kinematics::Frames;
+use crate::lanes::{greater, lesser};
 use crate::model::Model;
 use crate::state::State;
 
 /// A sweep that changes no velocity by more than this, in m/s, ends the solve.
-const CONVERGED: f32 = 2e-3;
+const CONVERGED: f32 = 3e-3;
 /// After this many sweeps, only a change beyond `STRAINED` keeps the solve going.
-const USUAL_SWEEPS: usize = 4;
-const STRAINED: f32 = 0.03;
-const MOST_SWEEPS: usize = 40;
+const USUAL_SWEEPS: usize = 3;
+const STRAINED: f32 = 0.05;
+/// A strained solve pauses this often to admit waiting constraints. Its last sweep is such a pause.
+const SWEEPS_PER_REVIEW: usize = 8;
+const MOST_SWEEPS: usize = 5 * SWEEPS_PER_REVIEW;
 
 /// The share of an overlap that one step undoes.
 const RECOVERY: f32 = 0.25;
@@ -34,18 +38,6 @@ const RECOVERY: f32 = 0.25;
 fn least_velocity(gap: f32, dt: f32, fastest_push: f32) -> f32 {
     let closing = -gap / dt;
     lesser(closing, lesser(closing * RECOVERY, fastest_push))
-}
-
-/// `f32::max` without its care for NaN, which would lengthen the solver's chain of dependent operations.
-#[inline(always)]
-fn greater(a: f32, b: f32) -> f32 {
-    if a > b { a } else { b }
-}
-
-/// Likewise for `f32::min`.
-#[inline(always)]
-fn lesser(a: f32, b: f32) -> f32 {
-    if a < b { a } else { b }
 }
 
 #[derive(Clone, Debug)]
@@ -66,12 +58,13 @@ impl Solver {
     }
 }
 
-/// Adds the constraints' impulses to `u`, and leaves each contact's impulse in the contact.
+/// Adds the constraints' impulses to `u`, propagates it, and leaves each contact's impulse in the contact.
 #[simd]
 pub(crate) fn solve<S: Simd>(
     simd: S,
     model: &Model,
     state: &State,
+    frames: &Frames,
     dynamics: &mut Dynamics,
     contacts: &mut [Contact],
     solver: &mut Solver,
@@ -93,7 +86,10 @@ pub(crate) fn solve<S: Simd>(
             let change = solver.contacts.sweep(simd, &mut dynamics.u);
             let change = greater(change, solver.joints.sweep(simd, &mut dynamics.u));
             let settled = change < if sweep < USUAL_SWEEPS { CONVERGED } else { STRAINED };
-            if settled || sweep % USUAL_SWEEPS == 1 {
+            if settled || sweep % SWEEPS_PER_REVIEW == 0 {
+                for tree in solver.islands.members(island) {
+                    dynamics::propagate(model, &model.trees[tree], frames, dynamics);
+                }
                 let grew = solver.contacts.admit(simd, model, state, dynamics, contacts)
                     | solver.joints.admit(simd, model, dynamics);
                 if settled && !grew {
