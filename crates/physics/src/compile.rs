@@ -2,10 +2,11 @@
 
 use std::ops::Range;
 
-use glam::{Affine3A, Mat3A, Vec3A};
+use glam::{Mat3A, Vec3A};
 
 use crate::lanes::LANES;
 use crate::model::{BodyMount, Dof, Link, Model, MountedMotor, PairGroup, Solid, Tree, WORLD};
+use crate::rotation::as_matrix;
 use crate::spatial::RigidInertia;
 use crate::{Drive, Joint, JointKind, Pose, Scene};
 
@@ -100,13 +101,14 @@ fn mount_body(model: &mut Model, scene: &Scene, index: usize) {
         model.solids.push(Solid {
             shape,
             surface: collider.surface,
-            placement: Affine3A::from_rotation_translation(pose.rotation, pose.translation.into()),
+            placement: as_matrix(pose),
             link: carrier,
             body: index,
         });
     }
     let joints = first_link..model.links.len();
-    model.bodies[index] = BodyMount { link: carrier, pose, centre: body.centre(), joints };
+    model.bodies[index] =
+        BodyMount { link: carrier, pose, placement: as_matrix(pose), centre: body.centre(), joints };
 }
 
 /// Starts a tree at each root, and lays out the degrees of freedom and the rows of `W` and `K`.

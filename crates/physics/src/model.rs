@@ -114,6 +114,8 @@ pub(crate) struct BodyMount {
     pub link: usize,
     /// In the link's frame.
     pub pose: Pose,
+    /// The same, as a matrix.
+    pub placement: Affine3A,
     /// The centre of mass, in the body's frame.
     pub centre: Vec3A,
     /// One link per joint.

@@ -1,12 +1,18 @@
 //! Rotations that come out the same on every platform, which `glam`'s own do not promise.
 
-use glam::{Quat, Vec3A};
+use glam::{Affine3A, Quat, Vec3A};
+
+use crate::Pose;
 
 /// A turn by `angle` radians about the unit vector `axis`.
 #[inline]
 pub fn turn(axis: Vec3A, angle: f32) -> Quat {
     let (sine, cosine) = libm::sincosf(angle / 2.0);
     Quat::from_vec4((axis * sine).extend(cosine))
+}
+
+pub(crate) fn as_matrix(pose: Pose) -> Affine3A {
+    Affine3A::from_rotation_translation(pose.rotation, pose.translation.into())
 }
 
 /// The turn of one step, from its rotation vector, short of being normalised: `tan(θ/2) ≈ θ/2 + θ³/24`.

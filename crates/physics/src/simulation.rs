@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use fearless_simd::{Level, Simd, dispatch};
 use fearless_simd_macros::simd;
-use glam::{Mat3A, Quat, Vec3A};
+use glam::{Affine3A, Mat3A, Quat, Vec3A};
 
 use crate::collision::{self, Collisions};
 use crate::dynamics::{self, Dynamics};
@@ -136,16 +136,22 @@ impl Simulation {
 
     /// A body's frame in the world.
     #[inline]
-    pub fn pose(&self, body: usize) -> Pose {
+    pub fn frame(&self, body: usize) -> Affine3A {
         let mount = &self.model.bodies[body];
         let link = &self.frames.links[mount.link];
         let (reference, _) = kinematics::reference(&self.model, mount.link, &self.state, &self.frames);
-        Pose::from_parts(reference + link.origin, Quat::from_mat3a(&link.axes)) * mount.pose
+        Affine3A { matrix3: link.axes, translation: reference + link.origin } * mount.placement
+    }
+
+    /// The same, with the rotation as a quaternion.
+    pub fn pose(&self, body: usize) -> Pose {
+        let frame = self.frame(body);
+        Pose::from_parts(frame.translation, Quat::from_mat3a(&frame.matrix3).normalize())
     }
 
     /// A body's own centre of mass.
     pub fn centre(&self, body: usize) -> Vec3A {
-        self.pose(body) * self.model.bodies[body].centre
+        self.frame(body).transform_point3a(self.model.bodies[body].centre)
     }
 
     /// The velocity of a body's own centre of mass, and its angular velocity.

@@ -7,11 +7,12 @@ mod placed;
 mod plane;
 
 use arrayvec::ArrayVec;
-use glam::{Affine3A, Vec3A};
+use glam::Vec3A;
 
 use self::placed::Placed;
 use crate::kinematics::{self, Frames};
 use crate::model::{Model, WORLD};
+use crate::rotation::as_matrix;
 use crate::spatial::Spatial;
 use crate::state::State;
 use crate::{Pose, Shape, Surface};
@@ -265,9 +266,7 @@ fn recall_impulses(contacts: &mut [Contact], mut previous: &[Contact]) {
 
 /// How deep two shapes are in each other, in metres; zero if they are apart.
 pub fn overlap(a: (Shape, Pose), b: (Shape, Pose)) -> f32 {
-    let [a, b] = [a, b].map(|(shape, pose)| {
-        Placed::at_rest(shape, Affine3A::from_rotation_translation(pose.rotation, pose.translation.into()))
-    });
+    let [a, b] = [a, b].map(|(shape, pose)| Placed::at_rest(shape, as_matrix(pose)));
     let mut manifold = Manifold::new();
     if a.centre.distance(b.centre) < a.radius + b.radius {
         convex::touches(&a, &b, 0.0, &mut (b.centre - a.centre).normalize_or(Vec3A::Z), &mut manifold);

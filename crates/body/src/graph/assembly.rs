@@ -1,0 +1,159 @@
+//! Gives grown limbs their joints, brain, sensors and motors.
+
+use std::f32::consts::PI;
+use std::sync::Arc;
+
+use base::Rejection;
+use brain::graph;
+use physics::{Body, Collider, Drive, Joint, JointId, JointKind, Motor, Pose, Vec3A};
+
+use super::growth::Limb;
+use super::{Creatures, Genotype, Graph, JointType, MotorType};
+use crate::{Effector, Part, Plan, Robot, Sensor};
+
+/// Metres per radian, to give a slider a top speed.
+const SLIDER_LEVER: f32 = 0.15;
+/// Even an undriven joint damps its own limb at about this rate, per second.
+const LEAST_DAMPING: f32 = 1.0;
+/// A servo gives all its torque when it is this share of its range, or of its top speed, from its aim.
+const SERVO_BAND: f32 = 0.2;
+
+pub(super) fn assemble(
+    creatures: &Creatures,
+    genotype: &Genotype,
+    limbs: &[Limb],
+) -> Result<Robot, Rejection> {
+    let rules = &creatures.body;
+    let part =
+        |(index, limb): (usize, &Limb)| Part { name: index.to_string(), body: body(rules, limbs, limb) };
+    let parts: Vec<Part> = limbs.iter().enumerate().map(part).collect();
+    let seat = |(limb, part): (&Limb, &Part)| graph::Part {
+        circuit: &genotype.nodes[limb.node].brain,
+        parent: part.body.parent,
+        axes: driven_axes(&part.body),
+    };
+    let seats: Vec<graph::Part> = limbs.iter().zip(&parts).map(seat).collect();
+    let grown = graph::grow(&creatures.brain, &seats, &genotype.central_brain);
+    if grown.effectors.is_empty() {
+        return Err(Rejection::Motorless);
+    }
+
+    let sensor =
+        |&(part, ref sense): &(usize, String)| {
+            let channel =
+                creatures.senses.iter().position(|name| name == sense).expect("genes are checked when read");
+            let left = if limbs[part].mirrored { Vec3A::NEG_Y } else { Vec3A::Y };
+            creatures.channels[channel].on(part, [Vec3A::X, left, Vec3A::Z], |axis| {
+                JointAxis::of(&limbs[part], &parts[part].body, axis).map_or(Sensor::Numb, |it| {
+                    Sensor::Joint { part, axis: it.index, scale: it.sign / it.reach }
+                })
+            })
+        };
+    let effector = |(&(part, axis), power): (&(usize, usize), f32)| {
+        let axis = JointAxis::of(&limbs[part], &parts[part].body, axis)
+            .expect("only axes that exist have effectors");
+        axis.effector(rules, part, power)
+    };
+    let sensors = grown.sensors.iter().map(sensor).collect();
+    let effectors =
+        grown.effectors.iter().zip(powers(rules, limbs, &grown.effectors)).map(effector).collect();
+    Ok(Robot { plan: Arc::new(Plan { parts, sensors, effectors }), brain: Some(grown.brain) })
+}
+
+fn body(rules: &Graph, limbs: &[Limb], limb: &Limb) -> Body {
+    let (shape, pose) = limb.solid();
+    let mass = shape.volume() * rules.density as f32;
+    let colliders = vec![Collider { pose, ..Collider::new(shape, mass) }];
+    let Some((parent, connection)) = limb.stem else {
+        return Body {
+            parent: None,
+            pose: Pose::IDENTITY,
+            joints: vec![Joint::new(JointKind::Free)],
+            colliders,
+        };
+    };
+    let half = limb.half_extents;
+    let joint = |kind, reach: Option<f32>, inertia: f32| Joint {
+        anchor: Vec3A::NEG_X * half.x,
+        range: reach.map(|reach| [-reach, reach]),
+        damping: LEAST_DAMPING * inertia,
+        ..Joint::new(kind)
+    };
+    let (range, turning) = (Some(connection.range), mass * half.length_squared() / 3.0);
+    let joints = match connection.joint {
+        JointType::Hinge if rules.wheels && connection.axis == 0 => {
+            vec![joint(JointKind::Hinge(Vec3A::X), None, turning)]
+        }
+        JointType::Hinge => vec![joint(JointKind::Hinge(Vec3A::AXES[connection.axis]), range, turning)],
+        JointType::Ball => vec![joint(JointKind::Ball, range, turning)],
+        JointType::Slider => {
+            vec![joint(JointKind::Slider(Vec3A::X), Some(connection.range * half.x / 2.0), mass)]
+        }
+        JointType::Fixed => Vec::new(),
+    };
+    Body { parent: Some(parent), pose: limbs[parent].pose.inv_mul(&limb.pose), joints, colliders }
+}
+
+fn driven_axes(body: &Body) -> usize {
+    body.parent.and(body.joints.first()).map_or(0, |joint| joint.kind.dofs())
+}
+
+/// Each motor's peak power. As in Sims' creatures, a joint's strength goes by the cross-section of the
+/// larger of its parts. The motors of one joint share it, so a ball is no stronger than a hinge.
+fn powers(rules: &Graph, limbs: &[Limb], effectors: &[(usize, usize)]) -> Vec<f32> {
+    let area = |&(part, _): &(usize, usize)| {
+        let parent = limbs[part].stem.map_or(part, |(parent, _)| parent);
+        let side = libm::cbrtf(limbs[part].volume().max(limbs[parent].volume()));
+        side * side / effectors.iter().filter(|other| other.0 == part).count() as f32
+    };
+    let areas: Vec<f32> = effectors.iter().map(area).collect();
+    let per_area = if rules.budget {
+        rules.power as f32 / areas.iter().sum::<f32>()
+    } else {
+        rules.power_per_area as f32
+    };
+    areas.into_iter().map(|area| area * per_area).collect()
+}
+
+/// A degree of freedom, as a brain's sensor or effector of some number meets it.
+struct JointAxis {
+    /// Among the joint's degrees of freedom.
+    index: usize,
+    /// −1 where a mirrored limb must move the other way to mirror its twin.
+    sign: f32,
+    /// The greatest position.
+    reach: f32,
+    joint: Joint,
+}
+
+impl JointAxis {
+    fn of(limb: &Limb, body: &Body, number: usize) -> Option<Self> {
+        let (joint, (_, connection)) =
+            (*body.joints.first().filter(|_| number < driven_axes(body))?, limb.stem?);
+        let about = (connection.axis + number) % 3;
+        // Seen in a mirror that swaps left and right, turns about X and Z go the other way.
+        let is_reversed = limb.mirrored && about != 1 && connection.joint != JointType::Slider;
+        Some(Self {
+            index: if joint.kind == JointKind::Ball { about } else { 0 },
+            sign: if is_reversed { -1.0 } else { 1.0 },
+            reach: joint.range.map_or(PI, |[_, most]| most),
+            joint,
+        })
+    }
+
+    fn effector(&self, rules: &Graph, part: usize, power: f32) -> Effector {
+        let lever = if let JointKind::Slider(_) = self.joint.kind { SLIDER_LEVER } else { 1.0 };
+        let top_speed = rules.top_speed as f32 * lever;
+        let strength = 4.0 * power / top_speed;
+        let (drive, scale) = match rules.motor {
+            MotorType::Torque => (Drive::Torque, strength),
+            MotorType::Position if self.joint.range.is_some() => {
+                let stiffness = strength / (SERVO_BAND * self.reach);
+                (Drive::Position { stiffness, damping: strength / top_speed }, self.reach)
+            }
+            _ => (Drive::Velocity { gain: strength / (SERVO_BAND * top_speed) }, top_speed),
+        };
+        let motor = Motor { joint: JointId::of(part), axis: self.index, drive, strength, top_speed };
+        Effector { motor, scale: scale * self.sign, ramp: f32::INFINITY }
+    }
+}

@@ -1,0 +1,174 @@
+//! Grows a genotype into limbs, and judges whether they make a body.
+
+use std::f32::consts::{FRAC_PI_2, PI};
+
+use base::Rejection;
+use physics::{Pose, Quat, Shape, Vec3A, overlap, turn};
+
+use super::{Connection, Form, Genotype, Graph, Node};
+
+/// The least half extent of a part, in metres.
+const THINNEST: f32 = 0.012;
+/// The least mass of a part, as a share of the body's.
+const LIGHTEST: f32 = 0.005;
+/// The overlap that is put down to rounding, in metres.
+const TOUCHING: f32 = 1e-3;
+
+/// One part of a growing body.
+pub(super) struct Limb<'a> {
+    pub node: usize,
+    /// The parent limb and the connection from it; `None` for the root.
+    pub stem: Option<(usize, &'a Connection)>,
+    /// The centre of the limb, in the root's frame.
+    pub pose: Pose,
+    /// Along the limb's own axes.
+    pub half_extents: Vec3A,
+    pub form: Form,
+    /// Whether an odd number of reflections lie between it and the root.
+    pub mirrored: bool,
+}
+
+impl Limb<'_> {
+    /// Its shape, and that shape's pose in the limb's frame.
+    pub(super) fn solid(&self) -> (Shape, Pose) {
+        let half = self.half_extents;
+        match self.form {
+            Form::Box => (Shape::Box { half_sides: half }, Pose::IDENTITY),
+            Form::Sphere => (Shape::Sphere { radius: half.x }, Pose::IDENTITY),
+            Form::Cylinder => (
+                Shape::Cylinder { radius: half.y, half_length: half.x },
+                Pose::from_rotation(turn(Vec3A::Y, FRAC_PI_2)),
+            ),
+        }
+    }
+
+    pub(super) fn volume(&self) -> f32 {
+        self.solid().0.volume()
+    }
+}
+
+/// Breadth-first, until the graph or the allowance of parts runs out.
+pub(super) fn grow<'a>(rules: &Graph, genotype: &'a Genotype) -> Vec<Limb<'a>> {
+    let allowance = ((rules.size_ratio * genotype.nodes.len() as f64) as usize).min(rules.most_parts);
+    let root = &genotype.nodes[0];
+    let half_extents = proportions(root, rules.root_volume as f32);
+    let mut limbs = vec![Limb {
+        node: 0,
+        stem: None,
+        pose: Pose::IDENTITY,
+        half_extents,
+        form: root.shape,
+        mirrored: false,
+    }];
+    let mut next = 0;
+    while next < limbs.len() && limbs.len() < allowance {
+        for connection in expressed(genotype, &limbs, next).into_iter().take(allowance - limbs.len()) {
+            limbs.push(sprout(&limbs[next], next, connection, &genotype.nodes[connection.to]));
+        }
+        next += 1;
+    }
+    if rules.budget {
+        let volume: f32 = limbs.iter().map(Limb::volume).sum();
+        let factor = libm::cbrtf((rules.mass / rules.density) as f32 / volume);
+        for limb in &mut limbs {
+            limb.half_extents *= factor;
+            limb.pose.translation *= factor;
+        }
+    }
+    limbs
+}
+
+/// The connections that grow from a limb. Recursion has ended there if none of its ordinary
+/// connections that lead back to its node may be followed again.
+fn expressed<'a>(genotype: &'a Genotype, limbs: &[Limb], index: usize) -> Vec<&'a Connection> {
+    let path = std::iter::successors(limbs[index].stem, |&(parent, _)| limbs[parent].stem);
+    let uses =
+        |connection: &Connection| path.clone().filter(|&(_, used)| std::ptr::eq(used, connection)).count();
+    let node = limbs[index].node;
+    let mut open: Vec<&Connection> =
+        genotype.nodes[node].connections.iter().filter(|it| uses(it) < it.recursion).collect();
+    if open.iter().any(|it| it.terminal_only)
+        && open.iter().any(|it| !it.terminal_only && genotype.descendants(it.to).contains(&node))
+    {
+        open.retain(|it| !it.terminal_only);
+    }
+    open
+}
+
+fn sprout<'a>(parent: &Limb, parent_index: usize, connection: &'a Connection, node: &Node) -> Limb<'a> {
+    let scale = connection.scale;
+    let half_extents = proportions(node, parent.volume() * scale * scale * scale);
+    let (anchor, normal) = surface_point(parent, connection.position.into());
+    let [twist, pitch, yaw] = connection.orientation;
+    let rotation = facing(normal) * turn(Vec3A::Z, yaw) * turn(Vec3A::Y, pitch) * turn(Vec3A::X, twist);
+    let mut local = Pose::from_parts(anchor + rotation * (Vec3A::X * half_extents.x), rotation.normalize());
+
+    // Every shape is its own mirror image, so a mirrored limb needs only a mirrored pose.
+    let mirrored = parent.mirrored != connection.reflection;
+    if mirrored {
+        local.translation.y = -local.translation.y;
+        local.rotation =
+            Quat::from_xyzw(-local.rotation.x, local.rotation.y, -local.rotation.z, local.rotation.w);
+    }
+    let stem = Some((parent_index, connection));
+    Limb { node: connection.to, stem, pose: parent.pose * local, half_extents, form: node.shape, mirrored }
+}
+
+/// The half extents of a node's segment at this volume.
+fn proportions(node: &Node, volume: f32) -> Vec3A {
+    let [length, width, height] = node.dimensions;
+    let (half, fill) = match node.shape {
+        Form::Box => (Vec3A::new(length, width, height), 8.0),
+        Form::Sphere => (Vec3A::ONE, 4.0 / 3.0 * PI),
+        Form::Cylinder => (Vec3A::new(length, width, width), 2.0 * PI),
+    };
+    half * libm::cbrtf(volume / (fill * half.element_product()))
+}
+
+/// Where the ray through `aim`, in units of the limb's half extents, leaves it; and the normal there.
+fn surface_point(limb: &Limb, aim: Vec3A) -> (Vec3A, Vec3A) {
+    let aim = aim.normalize_or(Vec3A::X);
+    let face = |axis: usize| (aim[axis].abs(), Vec3A::AXES[axis] * aim[axis].signum());
+    let (distance, normal) = match (limb.form, aim.with_x(0.0).normalize_and_length()) {
+        (Form::Sphere, _) => (1.0, aim),
+        (Form::Box, _) => face(aim.abs().max_position()),
+        (Form::Cylinder, (outward, across)) if across > aim.x.abs() => (across, outward),
+        (Form::Cylinder, _) => face(0),
+    };
+    (aim / distance * limb.half_extents, normal)
+}
+
+/// Turns X to `normal` by a yaw and then a pitch, so that Z stays as upright as it can.
+fn facing(normal: Vec3A) -> Quat {
+    let level = normal.with_z(0.0).length();
+    let yaw = if level > 1e-6 { libm::atan2f(normal.y, normal.x) } else { 0.0 };
+    turn(Vec3A::Z, yaw) * turn(Vec3A::Y, -libm::atan2f(normal.z, level))
+}
+
+pub(super) fn validate(rules: &Graph, limbs: &[Limb]) -> Result<(), Rejection> {
+    let volume: f32 = limbs.iter().map(Limb::volume).sum();
+    if limbs
+        .iter()
+        .any(|limb| limb.half_extents.min_element() < THINNEST || limb.volume() < LIGHTEST * volume)
+    {
+        return Err(Rejection::Degenerate);
+    }
+    let solids: Vec<(Shape, Pose)> =
+        limbs.iter().map(|limb| (limb.solid().0, limb.pose * limb.solid().1)).collect();
+    for (index, &(shape, pose)) in solids.iter().enumerate() {
+        let parent = limbs[index].stem.map(|(parent, _)| parent);
+        for (earlier, &other) in solids[..=index].iter().enumerate() {
+            // The spheres around two parts bound how far apart any of their points are.
+            let span = pose.translation.distance(other.1.translation)
+                + shape.bounding_radius()
+                + other.0.bounding_radius();
+            if span > rules.longest as f32 {
+                return Err(Rejection::Oversized);
+            }
+            if earlier != index && Some(earlier) != parent && overlap((shape, pose), other) > TOUCHING {
+                return Err(Rejection::Overlapping);
+            }
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,169 @@
+//! Bodies that grow from a directed graph, after Sims (1994) and Jucovy (2005).
+
+mod assembly;
+mod genotype;
+mod growth;
+mod mating;
+mod mutation;
+
+use base::{Encoding, Invalid, Rejection, Stream};
+use brain::{BrainKind, NeuralGraph};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+pub use self::genotype::{Connection, Form, Genotype, JointType, Node};
+use crate::senses::Channel;
+use crate::{BodyKind, Breed, Robot, Senses, pioneer};
+
+/// A body that evolves: a directed graph of segments, cycles allowed, grown breadth-first from its root.
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct Graph {
+    /// What it can sense.
+    #[serde(flatten)]
+    pub senses: Senses,
+    /// The shapes of segments.
+    #[schemars(length(min = 1))]
+    pub shapes: Vec<Form>,
+    /// The joints between them.
+    #[schemars(length(min = 1))]
+    pub joints: Vec<JointType>,
+    /// Whether a hinge about a segment's own long axis spins without limit, as an axle does.
+    pub wheels: bool,
+    /// Whether a connection may mirror all that grows from it.
+    pub reflection: bool,
+    /// Whether a connection may be one that grows only where recursion has ended.
+    pub terminal_only: bool,
+    /// Growth stops at this many parts per node of the graph, so genes can stay unexpressed.
+    #[schemars(range(min = 1.0, max = 100.0))]
+    pub size_ratio: f64,
+    /// Growth also stops at this many parts.
+    #[schemars(range(min = 2, max = 100))]
+    pub most_parts: usize,
+    /// The most nodes in the graph.
+    #[schemars(range(min = 1, max = 50))]
+    pub most_nodes: usize,
+    /// A body that is longer than this in any direction, in metres, is rejected.
+    #[schemars(range(min = 0.1, max = 100.0))]
+    pub longest: f64,
+    /// What an effector's number means.
+    pub motor: MotorType,
+    /// The speed at which a motor has no torque left, in rad/s. A slider's is 0.15 m times as much.
+    #[schemars(range(min = 0.1, max = 50.0))]
+    pub top_speed: f64,
+    /// kg/m³.
+    #[schemars(range(min = 10.0, max = 10000.0))]
+    pub density: f64,
+    /// Whether every body is scaled to exactly `mass`, and its motors share exactly `power`.
+    pub budget: bool,
+    /// With a budget: kg. The default is the Pioneer's.
+    #[schemars(range(min = 0.1, max = 10000.0))]
+    pub mass: f64,
+    /// With a budget: the peak power of all motors together, in watts. The default is the Pioneer's.
+    #[schemars(range(min = 0.01, max = 100000.0))]
+    pub power: f64,
+    /// Without a budget: the volume of the root segment, in m³.
+    #[schemars(range(min = 0.0001, max = 10.0))]
+    pub root_volume: f64,
+    /// Without a budget: a joint's peak power per m² of cross-section of the larger part, in watts.
+    #[schemars(range(min = 1.0, max = 100000.0))]
+    pub power_per_area: f64,
+}
+
+/// What an effector's number means.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum MotorType {
+    /// A share of the motor's torque.
+    Torque,
+    /// A place in the joint's range, which a servo seeks. An axle takes a speed instead.
+    Position,
+    /// A share of the top speed, which a servo seeks.
+    Velocity,
+}
+
+impl Default for Graph {
+    fn default() -> Self {
+        Self {
+            senses: Senses::default(),
+            shapes: vec![Form::Box, Form::Sphere, Form::Cylinder],
+            joints: vec![JointType::Hinge, JointType::Ball, JointType::Slider, JointType::Fixed],
+            wheels: true,
+            reflection: true,
+            terminal_only: true,
+            size_ratio: 3.0,
+            most_parts: 12,
+            most_nodes: 6,
+            longest: 1.5,
+            motor: MotorType::Torque,
+            top_speed: 6.0,
+            density: 300.0,
+            budget: true,
+            mass: pioneer::MASS,
+            power: pioneer::POWER,
+            root_volume: 0.015,
+            power_per_area: 250.0,
+        }
+    }
+}
+
+impl BodyKind for Graph {
+    fn senses(&self) -> &Senses {
+        &self.senses
+    }
+
+    fn breed(&self, brain: &dyn BrainKind) -> Result<Breed, Invalid> {
+        let refusal =
+            "this kind of brain needs a body that never changes; a \"graph\" takes \"neural-graph\"";
+        let brain = brain.embedded().ok_or_else(|| Invalid::new(refusal))?;
+        Ok(Breed::evolving(Creatures::new(self.clone(), brain.clone())))
+    }
+}
+
+/// The encoding of body graphs with brains in them.
+pub struct Creatures {
+    body: Graph,
+    brain: NeuralGraph,
+    channels: Vec<Channel>,
+    /// The names of the channels.
+    senses: Vec<String>,
+}
+
+impl Creatures {
+    /// The creatures that these settings allow.
+    pub fn new(body: Graph, brain: NeuralGraph) -> Self {
+        let channels = body.senses.channels(3);
+        Self { senses: channels.iter().map(Channel::name).collect(), channels, body, brain }
+    }
+}
+
+impl Encoding for Creatures {
+    type Genes = Genotype;
+    type Phenotype = Robot;
+
+    fn random(&self, stream: &mut Stream) -> Genotype {
+        mutation::founder(self, stream)
+    }
+
+    fn mutate(&self, genes: &Genotype, rate: f32, stream: &mut Stream) -> Genotype {
+        mutation::mutant(self, genes.clone(), rate, stream)
+    }
+
+    fn cross(&self, first: &Genotype, second: &Genotype, stream: &mut Stream) -> Genotype {
+        mating::cross(self, first, second, stream)
+    }
+
+    fn graft(&self, first: &Genotype, second: &Genotype, stream: &mut Stream) -> Genotype {
+        mating::graft(self, first, second, stream)
+    }
+
+    fn check(&self, genes: &Genotype) -> Result<(), String> {
+        genes.check(self.body.most_nodes, &self.senses)
+    }
+
+    fn develop(&self, genes: &Genotype) -> Result<Robot, Rejection> {
+        let limbs = growth::grow(&self.body, genes);
+        growth::validate(&self.body, &limbs)?;
+        assembly::assemble(self, genes, &limbs)
+    }
+}

@@ -1,0 +1,173 @@
+//! Makes and mutates body graphs, in the steps of Sims (1994).
+
+use base::Stream;
+
+use super::genotype::{
+    Bounds, DIMENSION, MOST_CONNECTIONS, MOST_RECURSION, ORIENTATION, POSITION, RANGE, SCALE,
+};
+use super::{Connection, Creatures, Genotype, Graph, Node};
+
+// How many changes of each kind one mutation makes, on average, whatever the size of the graph.
+const SEGMENT_NUDGES: f32 = 0.4;
+const SHAPE_CHANGES: f32 = 0.08;
+const CONNECTION_NUDGES: f32 = 1.0;
+/// For each of the joint, its axis, the recursion limit, the two flags and the target.
+const CONNECTION_CHANGES: f32 = 0.04;
+const ADDED_CONNECTIONS: f32 = 0.15;
+const REMOVED_CONNECTIONS: f32 = 0.1;
+
+/// The deviation of a nudge, as a share of the gene's range.
+const NUDGE: f32 = 0.12;
+/// The share of new connections that are, or come with, a mirror image of another.
+const TWINS: f32 = 0.5;
+const MOST_FOUNDER_NODES: usize = 3;
+
+pub(super) fn founder(creatures: &Creatures, stream: &mut Stream) -> Genotype {
+    let rules = &creatures.body;
+    let count = 1 + stream.below(MOST_FOUNDER_NODES.min(rules.most_nodes));
+    let nodes = (0..count).map(|_| random_node(creatures, stream)).collect();
+    let mut genotype = Genotype { nodes, central_brain: creatures.brain.new_central(stream) };
+    // One connection reaches each node, and one more may close a cycle.
+    let mut ends: Vec<[usize; 2]> = (1..count).map(|to| [stream.below(to), to]).collect();
+    if count == 1 || stream.chance(0.4) {
+        ends.push([stream.below(count), stream.below(count)]);
+    }
+    for [from, to] in ends {
+        let connection = random_connection(rules, to, stream);
+        if rules.reflection && stream.chance(TWINS) {
+            connect(&mut genotype.nodes[from], twin(&connection));
+        }
+        connect(&mut genotype.nodes[from], connection);
+    }
+    genotype.prune(rules.most_nodes);
+    genotype.rewire(|wiring| creatures.brain.mend(wiring, stream));
+    genotype
+}
+
+pub(super) fn mutant(
+    creatures: &Creatures,
+    mut genotype: Genotype,
+    rate: f32,
+    stream: &mut Stream,
+) -> Genotype {
+    let rules = &creatures.body;
+    let per_node = rate / genotype.nodes.len() as f32;
+    let connections: usize = genotype.nodes.iter().map(|node| node.connections.len()).sum();
+    let per_connection = rate / connections.max(1) as f32;
+
+    for node in &mut genotype.nodes {
+        change_segment(rules, node, per_node, stream);
+    }
+    // A new node is always added. It is dropped again unless a connection is pointed at it.
+    genotype.nodes.push(random_node(creatures, stream));
+    let count = genotype.nodes.len();
+    for node in &mut genotype.nodes[..count - 1] {
+        for connection in &mut node.connections {
+            change_connection(rules, connection, count, per_connection, stream);
+        }
+        node.connections.retain(|_| !stream.chance(REMOVED_CONNECTIONS * per_connection));
+        if stream.chance(ADDED_CONNECTIONS * per_node) {
+            let added = match node.connections.get(stream.below(node.connections.len())) {
+                Some(sibling) if rules.reflection && stream.chance(TWINS) => twin(sibling),
+                _ => random_connection(rules, stream.below(count), stream),
+            };
+            connect(node, added);
+        }
+    }
+    genotype.prune(rules.most_nodes);
+    genotype.rewire(|wiring| creatures.brain.mutate(wiring, &creatures.senses, rate, stream));
+    genotype
+}
+
+fn change_segment(rules: &Graph, node: &mut Node, rate: f32, stream: &mut Stream) {
+    if stream.chance(SHAPE_CHANGES * rate) {
+        node.shape = stream.pick(&rules.shapes);
+    }
+    for dimension in &mut node.dimensions {
+        nudge(dimension, DIMENSION, SEGMENT_NUDGES * rate / 3.0, stream);
+    }
+}
+
+fn change_connection(
+    rules: &Graph,
+    connection: &mut Connection,
+    nodes: usize,
+    rate: f32,
+    stream: &mut Stream,
+) {
+    let Connection {
+        to,
+        position,
+        orientation,
+        scale,
+        joint,
+        axis,
+        range,
+        recursion,
+        reflection,
+        terminal_only,
+    } = connection;
+    let numbers = position.iter_mut().zip([POSITION; 3]).chain(orientation.iter_mut().zip(ORIENTATION));
+    for (gene, bounds) in numbers.chain([(scale, SCALE), (range, RANGE)]) {
+        nudge(gene, bounds, CONNECTION_NUDGES * rate / 8.0, stream);
+    }
+    let probability = CONNECTION_CHANGES * rate;
+    redraw(joint, probability, stream, |stream| stream.pick(&rules.joints));
+    redraw(axis, probability, stream, |stream| stream.below(3));
+    redraw(recursion, probability, stream, |stream| 1 + stream.below(MOST_RECURSION));
+    redraw(to, probability, stream, |stream| stream.below(nodes));
+    *reflection ^= rules.reflection && stream.chance(probability);
+    *terminal_only ^= rules.terminal_only && stream.chance(probability);
+}
+
+fn nudge(gene: &mut f32, [least, most]: Bounds, probability: f32, stream: &mut Stream) {
+    if stream.chance(probability) {
+        *gene = (*gene + stream.normal() * NUDGE * (most - least)).clamp(least, most);
+    }
+}
+
+fn redraw<T>(gene: &mut T, probability: f32, stream: &mut Stream, draw: impl FnOnce(&mut Stream) -> T) {
+    if stream.chance(probability) {
+        *gene = draw(stream);
+    }
+}
+
+fn uniform([least, most]: Bounds, stream: &mut Stream) -> f32 {
+    stream.between(least, most).min(most)
+}
+
+fn random_node(creatures: &Creatures, stream: &mut Stream) -> Node {
+    Node {
+        shape: stream.pick(&creatures.body.shapes),
+        dimensions: [DIMENSION; 3].map(|bounds| uniform(bounds, stream)),
+        brain: creatures.brain.new_local(&creatures.senses, stream),
+        connections: Vec::new(),
+    }
+}
+
+pub(super) fn random_connection(rules: &Graph, to: usize, stream: &mut Stream) -> Connection {
+    // Half start square to their parent's surface.
+    let lean = if stream.chance(0.5) { 1.0 } else { 0.0 };
+    Connection {
+        to,
+        position: [POSITION; 3].map(|bounds| uniform(bounds, stream)),
+        orientation: ORIENTATION.map(|bounds| uniform(bounds, stream) * lean + 0.0),
+        scale: uniform(SCALE, stream),
+        joint: stream.pick(&rules.joints),
+        axis: stream.below(3),
+        range: uniform(RANGE, stream),
+        recursion: 1 + stream.below(3),
+        reflection: rules.reflection && stream.chance(0.25),
+        terminal_only: rules.terminal_only && stream.chance(0.15),
+    }
+}
+
+fn twin(connection: &Connection) -> Connection {
+    Connection { reflection: !connection.reflection, ..connection.clone() }
+}
+
+fn connect(node: &mut Node, connection: Connection) {
+    if node.connections.len() < MOST_CONNECTIONS {
+        node.connections.push(connection);
+    }
+}

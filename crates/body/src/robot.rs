@@ -1,0 +1,114 @@
+//! A robot ready to be put in a world.
+
+use std::sync::Arc;
+
+use brain::Brain;
+use physics::{Body, Collider, Joint, JointKind, Motor, Pose, Scene, Vec3A};
+
+/// A body and its brain. A passive object is a robot with no brain.
+pub struct Robot {
+    /// Its body.
+    pub plan: Arc<Plan>,
+    /// In its starting state. Each trial runs a duplicate.
+    pub brain: Option<Box<dyn Brain>>,
+}
+
+impl Robot {
+    /// A single shape, loose or fixed in place.
+    pub fn passive(collider: Collider, is_fixed: bool) -> Self {
+        let joints = if is_fixed { Vec::new() } else { vec![Joint::new(JointKind::Free)] };
+        let body = Body { joints, colliders: vec![collider], ..Body::default() };
+        let plan = Plan { parts: vec![Part { name: String::new(), body }], ..Plan::default() };
+        Self { plan: Arc::new(plan), brain: None }
+    }
+}
+
+/// A body. It faces along X, with Y to its left. Parts go by their indices here, and the first is the root.
+#[derive(Clone, Debug, Default)]
+pub struct Plan {
+    /// Parents before children.
+    pub parts: Vec<Part>,
+    /// In the order in which the brain reads them.
+    pub sensors: Vec<Sensor>,
+    /// In the order in which the brain writes them.
+    pub effectors: Vec<Effector>,
+}
+
+/// One rigid piece of a robot.
+#[derive(Clone, Debug)]
+pub struct Part {
+    /// What replays call it.
+    pub name: String,
+    /// Its parent is an index among the parts.
+    pub body: Body,
+}
+
+/// The source of one number that a brain reads.
+#[derive(Clone, Debug, PartialEq)]
+#[expect(missing_docs, reason = "each variant explains its fields")]
+pub enum Sensor {
+    /// Whether a part presses on anything.
+    Contact { part: usize },
+    /// The component, along an axis of a part, of the unit vector from the part's origin to a landmark.
+    Direction { part: usize, landmark: String, axis: Vec3A },
+    /// The position of a part's joint along one axis, times a scale.
+    Joint { part: usize, axis: usize, scale: f32 },
+    /// Always zero, as for an axis that the joint does not have.
+    Numb,
+}
+
+/// What one number that a brain writes does.
+#[derive(Clone, Copy, Debug)]
+pub struct Effector {
+    /// Its joint's body is an index among the parts.
+    pub motor: Motor,
+    /// The motor's command when the brain writes 1.
+    pub scale: f32,
+    /// How much the number may change per second. May be infinite.
+    pub ramp: f32,
+}
+
+impl Plan {
+    /// Adds the parts and motors to a scene, in order, with the root's frame moved by `pose`.
+    pub fn add_to(&self, scene: &mut Scene, pose: Pose) {
+        let first = scene.bodies.len();
+        for Part { body, .. } in &self.parts {
+            let placed = if body.parent.is_none() { pose * body.pose } else { body.pose };
+            scene.add(Body {
+                parent: body.parent.map(|parent| first + parent),
+                pose: placed,
+                ..body.clone()
+            });
+        }
+        for Effector { mut motor, .. } in self.effectors.iter().copied() {
+            motor.joint.body += first;
+            scene.motors.push(motor);
+        }
+    }
+
+    /// The mass, in kg.
+    pub fn mass(&self) -> f32 {
+        self.parts.iter().map(|part| part.body.mass()).sum()
+    }
+
+    /// The most power that the motors can give together, in watts. Each peaks at half its top speed.
+    pub fn power(&self) -> f32 {
+        self.effectors.iter().map(|it| it.motor.strength * it.motor.top_speed / 4.0).sum()
+    }
+
+    /// The height of the lowest point, with every joint at zero and the root's frame moved by `pose`.
+    pub fn lowest_point(&self, pose: Pose) -> f32 {
+        let (mut poses, mut lowest) = (Vec::<Pose>::new(), f32::MAX);
+        for Part { body, .. } in &self.parts {
+            let pose = body.parent.map_or(pose, |parent| poses[parent]) * body.pose;
+            for collider in &body.colliders {
+                let placed = pose * collider.pose;
+                lowest = lowest.min(
+                    placed.translation.z - collider.shape.reach(placed.inverse_transform_vector(Vec3A::Z)),
+                );
+            }
+            poses.push(pose);
+        }
+        lowest
+    }
+}

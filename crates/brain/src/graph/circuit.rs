@@ -1,0 +1,135 @@
+//! The genes of one brain, local or central.
+
+use std::ops::RangeInclusive;
+
+use serde::{Deserialize, Serialize};
+
+use super::Function;
+use crate::weight;
+
+/// The most degrees of freedom of a joint, and so the most effectors in a circuit.
+pub(super) const AXES: usize = 3;
+
+/// More than any settings allow, to bound what a file can ask for.
+const MOST_UNITS: usize = 1000;
+
+/// A unit's name. Inputs refer to tags, not places, so they keep their meaning when units come and go
+/// and when relatives exchange nodes.
+pub type Tag = u16;
+
+/// The units of one brain.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(transparent)]
+pub struct Circuit(pub Vec<Unit>);
+
+/// A sensor, neuron or effector.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Unit {
+    /// Unique within its circuit.
+    pub tag: Tag,
+    /// What it is.
+    #[serde(flatten)]
+    pub role: Role,
+    /// None for a sensor.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub inputs: Vec<Input>,
+}
+
+/// What a unit is.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Role {
+    /// Reads the sense of this name in its own part.
+    Sensor(String),
+    /// Computes.
+    Neuron(Function),
+    /// Sends the sum of its inputs to this axis of the joint with the parent, if the joint has it.
+    Effector(usize),
+}
+
+/// A weighted signal into a unit.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Input {
+    /// Where it comes from.
+    pub from: Source,
+    /// What it is multiplied by.
+    pub weight: f32,
+}
+
+/// A sensor or neuron, seen from the unit that reads it. Several matches give their mean, and none zero.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Source {
+    /// Always 1.
+    Constant,
+    /// In the same circuit.
+    Own(Tag),
+    /// In the parent part.
+    Parent(Tag),
+    /// In the child parts.
+    Child(Tag),
+    /// In the central brain.
+    Central(Tag),
+    /// In any part. This is how the central brain reads the body.
+    Body(Tag),
+}
+
+impl Role {
+    pub(super) fn arity(&self) -> RangeInclusive<usize> {
+        match self {
+            Self::Sensor(_) => 0..=0,
+            Self::Neuron(function) => function.arity(),
+            Self::Effector(_) => 1..=4,
+        }
+    }
+
+    pub(super) fn is_neuron(&self) -> bool {
+        matches!(self, Self::Neuron(_))
+    }
+
+    pub(super) fn is_effector(&self) -> bool {
+        matches!(self, Self::Effector(_))
+    }
+}
+
+impl Circuit {
+    /// The place of the sensor or neuron with this tag.
+    pub(super) fn find(&self, tag: Tag) -> Option<usize> {
+        self.0.iter().position(|unit| unit.tag == tag && !unit.role.is_effector())
+    }
+
+    /// Says what is wrong with a segment's circuit from a file.
+    pub fn check_local(&self, senses: &[String]) -> Result<(), String> {
+        if self.0.len() > MOST_UNITS {
+            return Err(format!("a brain has at most {MOST_UNITS} units"));
+        }
+        for (index, Unit { tag, role, inputs }) in self.0.iter().enumerate() {
+            let earlier = &self.0[..index];
+            let fault = match role {
+                _ if earlier.iter().any(|it| it.tag == *tag) => "shares its tag with another".to_owned(),
+                _ if !role.arity().contains(&inputs.len()) => format!("cannot have {} inputs", inputs.len()),
+                Role::Sensor(sense) if !senses.contains(sense) => {
+                    format!("reads \"{sense}\", which the body lacks")
+                }
+                Role::Effector(axis) if *axis >= AXES || earlier.iter().any(|it| it.role == *role) => {
+                    format!("cannot drive axis {axis}")
+                }
+                _ => match inputs.iter().try_for_each(|input| weight::check(input.weight)) {
+                    Ok(()) => continue,
+                    Err(fault) => format!("is wrong: {fault}"),
+                },
+            };
+            return Err(format!("unit {tag} {fault}"));
+        }
+        Ok(())
+    }
+
+    /// Says what is wrong with a central circuit from a file.
+    pub fn check_central(&self) -> Result<(), String> {
+        match self.0.iter().find(|unit| !unit.role.is_neuron()) {
+            Some(unit) => Err(format!("unit {} is in the central brain, which holds only neurons", unit.tag)),
+            None => self.check_local(&[]),
+        }
+    }
+}

@@ -1,0 +1,159 @@
+//! What a neuron computes. Sims named his 23 functions but gave no formulas; these are ours.
+
+use std::f32::consts::{PI, TAU};
+use std::ops::RangeInclusive;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+/// No neuron's value goes beyond this, so no loop of neurons can overflow.
+const LARGEST_VALUE: f32 = 8.0;
+/// The time constant of `smooth`, in seconds.
+const SMOOTHING: f32 = 0.25;
+/// Hz.
+const FASTEST_OSCILLATION: f32 = 4.0;
+
+/// What a neuron computes from its weighted inputs `a`, `b` and `c`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum Function {
+    /// The plain neuron: tanh of the sum of one to four inputs.
+    Weighted,
+    /// `a + b`
+    Sum,
+    /// `a × b`
+    Product,
+    /// `a / b`, or 0 where `b` is 0.
+    Divide,
+    /// 1 if `a + b > c`, else −1.
+    SumThreshold,
+    /// 1 if `a > b`, else −1.
+    GreaterThan,
+    /// −1, 0 or 1.
+    SignOf,
+    /// The lesser of `a` and `b`.
+    Min,
+    /// The greater of `a` and `b`.
+    Max,
+    /// The size of `a`.
+    Abs,
+    /// `b` if `a > 0`, else `c`.
+    If,
+    /// From `a` to `b` as `c` goes from 0 to 1.
+    Interpolate,
+    /// `sin a`
+    Sin,
+    /// `cos a`
+    Cos,
+    /// `atan a`
+    Atan,
+    /// The natural logarithm of the size of `a`.
+    Log,
+    /// `e` to the power `a`.
+    Expt,
+    /// `1 / (1 + exp(−a))`
+    Sigmoid,
+    /// The integral of `a` over seconds.
+    Integrate,
+    /// The change of `a` per second.
+    Differentiate,
+    /// `a`, with a lag of a quarter of a second.
+    Smooth,
+    /// What `a` was when `b` was last above 0.
+    Memory,
+    /// A sine wave of `1 + a` Hz, at most 4, shifted by `b` half cycles.
+    OscillateWave,
+    /// Likewise, a sawtooth.
+    OscillateSaw,
+}
+
+impl Function {
+    /// The plain neuron, and Sims' 23.
+    #[rustfmt::skip]
+    pub const ALL: [Self; 24] = [
+        Self::Weighted, Self::Sum, Self::Product, Self::Divide, Self::SumThreshold, Self::GreaterThan,
+        Self::SignOf, Self::Min, Self::Max, Self::Abs, Self::If, Self::Interpolate, Self::Sin, Self::Cos,
+        Self::Atan, Self::Log, Self::Expt, Self::Sigmoid, Self::Integrate, Self::Differentiate,
+        Self::Smooth, Self::Memory, Self::OscillateWave, Self::OscillateSaw,
+    ];
+
+    /// How many inputs it takes.
+    pub(super) fn arity(self) -> RangeInclusive<usize> {
+        use Function::*;
+        match self {
+            Weighted => 1..=4,
+            SignOf | Abs | Sin | Cos | Atan | Log | Expt | Sigmoid | Integrate | Differentiate | Smooth => {
+                1..=1
+            }
+            Sum | Product | Divide | GreaterThan | Min | Max | Memory | OscillateWave | OscillateSaw => 2..=2,
+            SumThreshold | If | Interpolate => 3..=3,
+        }
+    }
+
+    /// The neuron's next value, `dt` seconds on. `kept` is its own memory, which starts at zero.
+    #[inline]
+    pub(super) fn apply(self, [a, b, c, d]: [f32; 4], kept: &mut f32, dt: f32) -> f32 {
+        let truth = |holds: bool| if holds { 1.0 } else { -1.0 };
+        let before = *kept;
+        let mut keep = |value: f32| {
+            *kept = value;
+            value
+        };
+        let value = match self {
+            Self::Weighted => libm::tanhf((a + b) + (c + d)),
+            Self::Sum => a + b,
+            Self::Product => a * b,
+            Self::Divide if b == 0.0 => 0.0,
+            Self::Divide => a / b,
+            Self::SumThreshold => truth(a + b > c),
+            Self::GreaterThan => truth(a > b),
+            Self::SignOf if a == 0.0 => 0.0,
+            Self::SignOf => truth(a > 0.0),
+            Self::Min => {
+                if a < b {
+                    a
+                } else {
+                    b
+                }
+            }
+            Self::Max => {
+                if a > b {
+                    a
+                } else {
+                    b
+                }
+            }
+            Self::Abs => a.abs(),
+            Self::If => {
+                if a > 0.0 {
+                    b
+                } else {
+                    c
+                }
+            }
+            Self::Interpolate => a + (b - a) * c.clamp(0.0, 1.0),
+            Self::Sin => libm::sinf(a),
+            Self::Cos => libm::cosf(a),
+            Self::Atan => libm::atanf(a),
+            Self::Log => libm::logf(a.abs()),
+            Self::Expt => libm::expf(a),
+            Self::Sigmoid => 1.0 / (1.0 + libm::expf(-a)),
+            Self::Integrate => keep((before + a * dt).clamp(-LARGEST_VALUE, LARGEST_VALUE)),
+            Self::Differentiate => (keep(a) - before) / dt,
+            Self::Smooth => keep(before + (a - before) * dt / (dt + SMOOTHING)),
+            Self::Memory => keep(if b > 0.0 { a } else { before }),
+            Self::OscillateWave => libm::sinf(TAU * keep(next_phase(before, a, dt)) + PI * b),
+            Self::OscillateSaw => 2.0 * cycle(keep(next_phase(before, a, dt)) + b / 2.0 + 0.5) - 1.0,
+        };
+        value.clamp(-LARGEST_VALUE, LARGEST_VALUE)
+    }
+}
+
+fn next_phase(phase: f32, input: f32, dt: f32) -> f32 {
+    cycle(phase + (1.0 + input).clamp(-FASTEST_OSCILLATION, FASTEST_OSCILLATION) * dt)
+}
+
+/// The part of a number of cycles that is not whole.
+fn cycle(cycles: f32) -> f32 {
+    cycles - cycles.floor()
+}

@@ -1,0 +1,68 @@
+//! Brains that live in a body's parts: a circuit in each node of the body graph, and one at the centre.
+//!
+//! A node's circuit is copied into every part that grows from the node.
+
+mod circuit;
+mod function;
+mod network;
+mod variation;
+mod wiring;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+pub use self::circuit::{Circuit, Input, Role, Source, Tag, Unit};
+pub use self::function::Function;
+pub use self::network::{Grown, Part, grow};
+pub use self::wiring::Wiring;
+use crate::BrainKind;
+
+/// A graph of sensors, neurons and effectors in each segment of a `graph` body, and an optional central
+/// brain of neurons only. Its structure evolves along with the body.
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct NeuralGraph {
+    /// What a neuron may compute from its weighted inputs `a`, `b` and `c`. Values stay within ±8.
+    #[schemars(length(min = 1))]
+    pub neurons: Vec<Function>,
+    /// Where neurons may be.
+    pub control: Control,
+    /// Whether a segment's units may read those of its parent and children, as in Sims' creatures.
+    pub neighbours: bool,
+    /// The most neurons in one segment, and in the central brain.
+    #[schemars(range(min = 1, max = 100))]
+    pub most_neurons: usize,
+    /// How often the neurons update in each control period. A signal passes one neuron per update.
+    #[schemars(range(min = 1, max = 16))]
+    pub updates: usize,
+}
+
+/// Where neurons may be.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum Control {
+    /// In the segments and in a central brain.
+    Mixed,
+    /// Only in the segments.
+    Distributed,
+    /// Only in a central brain, through which every signal passes.
+    Central,
+}
+
+impl Default for NeuralGraph {
+    fn default() -> Self {
+        Self {
+            neurons: Function::ALL.to_vec(),
+            control: Control::Mixed,
+            neighbours: true,
+            most_neurons: 6,
+            updates: 2,
+        }
+    }
+}
+
+impl BrainKind for NeuralGraph {
+    fn embedded(&self) -> Option<&NeuralGraph> {
+        Some(self)
+    }
+}

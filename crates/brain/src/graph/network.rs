@@ -1,0 +1,151 @@
+//! Copies circuits into the parts of a grown body, and runs the result.
+
+use std::ops::Range;
+
+use super::wiring::Address;
+use super::{Circuit, Function, NeuralGraph, Role, Source, Wiring};
+use crate::Brain;
+
+/// What a brain needs to know of one part of a body.
+#[derive(Clone, Copy, Debug)]
+pub struct Part<'a> {
+    /// That of the node it grew from.
+    pub circuit: &'a Circuit,
+    /// An earlier part.
+    pub parent: Option<usize>,
+    /// The degrees of freedom of its joint with the parent.
+    pub axes: usize,
+}
+
+/// A brain, and what its body must connect it to. Units on which no motor depends are left out.
+pub struct Grown {
+    /// In its starting state.
+    pub brain: Box<dyn Brain>,
+    /// For each number that it reads: the part, and the name of the sense.
+    pub sensors: Vec<(usize, String)>,
+    /// For each number that it writes: the part, and the axis of its joint.
+    pub effectors: Vec<(usize, usize)>,
+}
+
+#[derive(Clone, Default)]
+struct Network {
+    /// The constant 1, the sensors, and the neurons.
+    values: Vec<f32>,
+    neurons: Vec<Neuron>,
+    effectors: Vec<Range<usize>>,
+    terms: Vec<Term>,
+    updates: usize,
+}
+
+#[derive(Clone)]
+struct Neuron {
+    function: Function,
+    terms: Range<usize>,
+    kept: f32,
+    next: f32,
+}
+
+/// One weighted value, which adds to one input of a unit.
+#[derive(Clone, Copy)]
+struct Term {
+    value: usize,
+    input: usize,
+    weight: f32,
+}
+
+/// Makes the brain of a body.
+pub fn grow(rules: &NeuralGraph, parts: &[Part], central: &Circuit) -> Grown {
+    let wiring = Wiring {
+        circuits: parts.iter().map(|part| part.circuit).chain([central]).cloned().collect(),
+        joins: parts.iter().enumerate().filter_map(|(index, part)| Some((part.parent?, index))).collect(),
+    };
+    let unit = |(circuit, place): Address| &wiring.circuits[circuit].0[place];
+    let (mut effectors, mut sinks) = (Vec::new(), Vec::new());
+    for address @ (part, _) in wiring.addresses() {
+        if let Role::Effector(axis) = unit(address).role
+            && axis < parts[part].axes
+        {
+            effectors.push((part, axis));
+            sinks.push(address);
+        }
+    }
+    let needed = wiring.upstream(sinks.clone());
+    let (mut sensors, mut sensed, mut neurons) = (Vec::new(), Vec::new(), Vec::new());
+    for address @ (part, _) in
+        wiring.addresses().into_iter().filter(|&(circuit, place)| needed[circuit][place])
+    {
+        match &unit(address).role {
+            Role::Sensor(sense) => {
+                sensors.push((part, sense.clone()));
+                sensed.push(address);
+            }
+            Role::Neuron(function) => neurons.push((address, *function)),
+            Role::Effector(_) => {}
+        }
+    }
+
+    let mut slots: Vec<Vec<usize>> = needed.iter().map(|circuit| vec![0; circuit.len()]).collect();
+    for (slot, (circuit, place)) in (1..).zip(sensed.into_iter().chain(neurons.iter().map(|it| it.0))) {
+        slots[circuit][place] = slot;
+    }
+    let mut network = Network { values: vec![1.0], updates: rules.updates, ..Network::default() };
+    network.values.resize(1 + sensors.len() + neurons.len(), 0.0);
+    for (address, function) in neurons {
+        let terms = network.connect(&wiring, &slots, address);
+        network.neurons.push(Neuron { function, terms, kept: 0.0, next: 0.0 });
+    }
+    network.effectors = sinks.into_iter().map(|address| network.connect(&wiring, &slots, address)).collect();
+    Grown { brain: Box::new(network), sensors, effectors }
+}
+
+impl Network {
+    fn connect(&mut self, wiring: &Wiring, slots: &[Vec<usize>], (circuit, place): Address) -> Range<usize> {
+        let start = self.terms.len();
+        for (input, link) in wiring.circuits[circuit].0[place].inputs.iter().enumerate() {
+            let values: Vec<usize> = match link.from {
+                Source::Constant => vec![0],
+                source => wiring
+                    .resolve(circuit, source)
+                    .into_iter()
+                    .map(|(circuit, place)| slots[circuit][place])
+                    .collect(),
+            };
+            let weight = link.weight / values.len() as f32;
+            self.terms.extend(values.into_iter().map(|value| Term { value, input, weight }));
+        }
+        start..self.terms.len()
+    }
+}
+
+impl Brain for Network {
+    fn think(&mut self, period: f32, sensors: &[f32], effectors: &mut [f32]) {
+        self.values[1..][..sensors.len()].copy_from_slice(sensors);
+        let dt = period / self.updates as f32;
+        // All neurons update at once, so copies of a circuit behave alike whatever their order.
+        for _ in 0..self.updates {
+            for neuron in &mut self.neurons {
+                let inputs = gather(&self.terms[neuron.terms.clone()], &self.values);
+                neuron.next = neuron.function.apply(inputs, &mut neuron.kept, dt);
+            }
+            for (value, neuron) in self.values[1 + sensors.len()..].iter_mut().zip(&self.neurons) {
+                *value = neuron.next;
+            }
+        }
+        for (effector, terms) in effectors.iter_mut().zip(&self.effectors) {
+            *effector = gather(&self.terms[terms.clone()], &self.values).iter().sum::<f32>().clamp(-1.0, 1.0);
+        }
+    }
+
+    fn duplicate(&self) -> Box<dyn Brain> {
+        Box::new(self.clone())
+    }
+}
+
+#[inline]
+fn gather(terms: &[Term], values: &[f32]) -> [f32; 4] {
+    let mut inputs = [0.0; 4];
+    for term in terms {
+        inputs[term.input] += term.weight * values[term.value];
+    }
+    inputs
+}

@@ -1,0 +1,190 @@
+//! Makes and mutates circuits, in the steps of Sims (1994).
+
+use base::Stream;
+
+use super::circuit::AXES;
+use super::wiring::Address;
+use super::{Circuit, Control, Input, NeuralGraph, Role, Source, Tag, Unit, Wiring};
+use crate::weight;
+
+// How many changes of each kind one mutation makes, on average, whatever the size of the brain.
+const WEIGHT_NUDGES: f32 = 2.5;
+const SIGN_FLIPS: f32 = 0.15;
+const ROLE_CHANGES: f32 = 0.25;
+const RETARGETINGS: f32 = 0.4;
+const ARITY_CHANGES: f32 = 0.6;
+const EFFECTOR_CHANGES: f32 = 0.15;
+
+/// The share of new inputs that are constants.
+const CONSTANTS: f32 = 0.25;
+
+impl NeuralGraph {
+    /// The units of a new node. They have no inputs until the wiring is mended.
+    pub fn new_local(&self, senses: &[String], stream: &mut Stream) -> Circuit {
+        let mut circuit = Circuit::default();
+        for _ in 0..3 {
+            add_sensor(&mut circuit, senses, stream);
+        }
+        for _ in 0..1 + stream.below(3) {
+            self.add_neuron(&mut circuit, false, stream);
+        }
+        for axis in 0..AXES {
+            if axis == 0 || stream.chance(0.3) {
+                add(&mut circuit, Role::Effector(axis), stream);
+            }
+        }
+        circuit
+    }
+
+    /// The units of a founder's central brain. They have no inputs until the wiring is mended.
+    pub fn new_central(&self, stream: &mut Stream) -> Circuit {
+        let mut circuit = Circuit::default();
+        for _ in 0..1 + stream.below(3) {
+            self.add_neuron(&mut circuit, true, stream);
+        }
+        circuit
+    }
+
+    /// Mutates all of a creature's circuits, and mends them.
+    pub fn mutate(&self, wiring: &mut Wiring, senses: &[String], rate: f32, stream: &mut Stream) {
+        self.change_units(wiring, senses, rate, stream);
+        // New units are always added. They are dropped again unless an input is pointed at them.
+        let centre = wiring.centre();
+        for (index, circuit) in wiring.circuits.iter_mut().enumerate() {
+            self.add_neuron(circuit, index == centre, stream);
+            if index != centre {
+                add_sensor(circuit, senses, stream);
+            }
+        }
+        self.change_inputs(wiring, rate, stream);
+        self.mend(wiring, stream);
+    }
+
+    /// Gives every unit the inputs that it needs, redraws those whose source is gone, and drops the
+    /// units on which no effector depends.
+    pub fn mend(&self, wiring: &mut Wiring, stream: &mut Stream) {
+        for (circuit, unit) in wiring.addresses() {
+            let arity = wiring.circuits[circuit].0[unit].role.arity();
+            let mut inputs = std::mem::take(&mut wiring.circuits[circuit].0[unit].inputs);
+            let wanted = match inputs.len() {
+                0 => arity.start() + stream.below(arity.clone().count().min(3)),
+                present => present.clamp(*arity.start(), *arity.end()),
+            };
+            inputs.resize_with(wanted, || self.random_input(wiring, circuit, stream));
+            for input in &mut inputs {
+                if input.from != Source::Constant && wiring.resolve(circuit, input.from).is_empty() {
+                    input.from = self.random_source(wiring, circuit, stream);
+                }
+            }
+            wiring.circuits[circuit].0[unit].inputs = inputs;
+        }
+        let is_effector = |&(circuit, unit): &Address| wiring.circuits[circuit].0[unit].role.is_effector();
+        let needed = wiring.upstream(wiring.addresses().into_iter().filter(is_effector).collect());
+        for (circuit, needed) in wiring.circuits.iter_mut().zip(needed) {
+            let mut needed = needed.into_iter();
+            circuit.0.retain(|_| needed.next() == Some(true));
+        }
+    }
+
+    fn change_units(&self, wiring: &mut Wiring, senses: &[String], rate: f32, stream: &mut Stream) {
+        let per_unit = rate / wiring.addresses().len().max(1) as f32;
+        for unit in wiring.circuits.iter_mut().flat_map(|circuit| &mut circuit.0) {
+            if stream.chance(ROLE_CHANGES * per_unit) {
+                match &mut unit.role {
+                    Role::Sensor(sense) => sense.clone_from(&senses[stream.below(senses.len())]),
+                    Role::Neuron(function) => *function = stream.pick(&self.neurons),
+                    Role::Effector(_) => {}
+                }
+            }
+        }
+        let centre = wiring.centre();
+        for circuit in &mut wiring.circuits[..centre] {
+            if stream.chance(EFFECTOR_CHANGES * rate / centre as f32) {
+                let effector = Role::Effector(stream.below(AXES));
+                match circuit.0.iter().position(|unit| unit.role == effector) {
+                    Some(present) => drop(circuit.0.remove(present)),
+                    None => add(circuit, effector, stream),
+                }
+            }
+        }
+    }
+
+    fn change_inputs(&self, wiring: &mut Wiring, rate: f32, stream: &mut Stream) {
+        let units = wiring.circuits.iter().flat_map(|circuit| &circuit.0);
+        let per_input = rate / units.clone().map(|unit| unit.inputs.len()).sum::<usize>().max(1) as f32;
+        let per_unit = rate / units.filter(|unit| unit.role.arity().count() > 1).count().max(1) as f32;
+        for (circuit, unit) in wiring.addresses() {
+            let arity = wiring.circuits[circuit].0[unit].role.arity();
+            let mut inputs = std::mem::take(&mut wiring.circuits[circuit].0[unit].inputs);
+            for input in &mut inputs {
+                if stream.chance(WEIGHT_NUDGES * per_input) {
+                    input.weight = weight::nudged(input.weight, stream);
+                }
+                if stream.chance(SIGN_FLIPS * per_input) {
+                    input.weight = -input.weight;
+                }
+                if stream.chance(RETARGETINGS * per_input) {
+                    input.from = self.random_source(wiring, circuit, stream);
+                }
+            }
+            if arity.clone().count() > 1 && stream.chance(ARITY_CHANGES * per_unit) {
+                if inputs.len() > *arity.start() && stream.chance(0.4) {
+                    inputs.remove(stream.below(inputs.len()));
+                } else if inputs.len() < *arity.end() {
+                    inputs.push(self.random_input(wiring, circuit, stream));
+                }
+            }
+            wiring.circuits[circuit].0[unit].inputs = inputs;
+        }
+    }
+
+    fn random_input(&self, wiring: &Wiring, reader: usize, stream: &mut Stream) -> Input {
+        Input { from: self.random_source(wiring, reader, stream), weight: weight::random(1.5, stream) }
+    }
+
+    /// First a place to look, with the reader's own circuit the likeliest, and then a unit there.
+    fn random_source(&self, wiring: &Wiring, reader: usize, stream: &mut Stream) -> Source {
+        use Source::*;
+        let places: &[fn(Tag) -> Source] = match self.control {
+            _ if reader == wiring.centre() => &[Own, Body, Body],
+            Control::Central => &[Central],
+            _ if self.neighbours => &[Own, Own, Own, Parent, Child, Central],
+            _ => &[Own, Own, Own, Central],
+        };
+        let readable = |place: &fn(Tag) -> Source| -> Vec<Source> {
+            let units =
+                wiring.scope(reader, place(0)).into_iter().flat_map(|circuit| &wiring.circuits[circuit].0);
+            units.filter(|unit| !unit.role.is_effector()).map(|unit| place(unit.tag)).collect()
+        };
+        let choices: Vec<Vec<Source>> = places.iter().map(readable).filter(|it| !it.is_empty()).collect();
+        if choices.is_empty() || stream.chance(CONSTANTS) {
+            return Constant;
+        }
+        let place = stream.below(choices.len());
+        stream.pick(&choices[place])
+    }
+
+    fn add_neuron(&self, circuit: &mut Circuit, is_central: bool, stream: &mut Stream) {
+        let banned = if is_central { Control::Distributed } else { Control::Central };
+        if self.control != banned
+            && circuit.0.iter().filter(|it| it.role.is_neuron()).count() < self.most_neurons
+        {
+            add(circuit, Role::Neuron(stream.pick(&self.neurons)), stream);
+        }
+    }
+}
+
+fn add_sensor(circuit: &mut Circuit, senses: &[String], stream: &mut Stream) {
+    if let Some(sense) = senses.get(stream.below(senses.len())) {
+        let role = Role::Sensor(sense.clone());
+        if circuit.0.iter().all(|unit| unit.role != role) {
+            add(circuit, role, stream);
+        }
+    }
+}
+
+fn add(circuit: &mut Circuit, role: Role, stream: &mut Stream) {
+    let mut tags = std::iter::repeat_with(|| stream.bits() as Tag);
+    let tag = tags.find(|&tag| circuit.0.iter().all(|unit| unit.tag != tag)).expect("the draws never end");
+    circuit.0.push(Unit { tag, role, inputs: Vec::new() });
+}

@@ -1,0 +1,76 @@
+//! The three rhythms of a trial: physics, control and recording.
+
+use base::Invalid;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+/// Bounds the size of a replay.
+const MOST_FRAMES: u32 = 20_000;
+
+/// How long a trial lasts, and how finely it is divided.
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
+pub struct Timing {
+    /// The length of a trial, in simulated seconds.
+    #[schemars(range(min = 0.02, max = 600.0))]
+    pub seconds: f64,
+    /// The physics step, in seconds.
+    #[schemars(range(min = 0.0001, max = 0.02))]
+    pub timestep: f64,
+    /// Seconds between a brain's decisions: a whole number of physics steps.
+    #[schemars(range(min = 0.0001, max = 1.0))]
+    pub control_period: f64,
+    /// Seconds between the frames of a replay: a whole number of physics steps.
+    #[schemars(range(min = 0.0001, max = 1.0))]
+    pub record_interval: f64,
+}
+
+impl Default for Timing {
+    fn default() -> Self {
+        Self { seconds: 8.0, timestep: 0.005, control_period: 0.02, record_interval: 0.04 }
+    }
+}
+
+/// The same, counted in physics steps.
+#[derive(Clone, Copy, Debug)]
+pub struct Clock {
+    /// Seconds per step.
+    pub timestep: f64,
+    /// Steps per trial.
+    pub steps: u32,
+    /// Steps per decision.
+    pub control: u32,
+    /// Steps per frame.
+    pub record: u32,
+    /// Seconds per decision. It does not depend on how the steps divide it.
+    pub control_period: f32,
+}
+
+impl Timing {
+    pub(crate) fn clock(&self) -> Result<Clock, Invalid> {
+        let timestep = self.timestep;
+        let whole_steps = |key: &str, seconds: f64| {
+            let steps = (seconds / timestep).round().max(1.0);
+            if (seconds / timestep - steps).abs() < 1e-6 {
+                return Ok(steps as u32);
+            }
+            let nearest = (steps * timestep) as f32;
+            let message = format!(
+                "{key} ({seconds}) must be a whole number of steps of {timestep} s, such as {nearest}"
+            );
+            Err(Invalid::at(key, message))
+        };
+        let clock = Clock {
+            timestep,
+            steps: (self.seconds / timestep).round() as u32,
+            control: whole_steps("control_period", self.control_period)?,
+            record: whole_steps("record_interval", self.record_interval)?,
+            control_period: self.control_period as f32,
+        };
+        if clock.steps / clock.record > MOST_FRAMES {
+            let message = format!("a replay has at most {MOST_FRAMES} frames; lengthen record_interval");
+            return Err(Invalid::at("record_interval", message));
+        }
+        Ok(clock)
+    }
+}

@@ -1,0 +1,110 @@
+//! A trial in progress, and the loop that runs one to its end.
+
+use brain::Brain;
+use replay::Recording;
+
+use crate::{Camera, Clock, Entrant, Standing};
+
+/// A trial in progress. Robots go by their order among the entrants.
+pub trait Episode: Send {
+    /// Its rhythms.
+    fn clock(&self) -> Clock;
+
+    /// Fills in a robot's sensors.
+    fn observe(&self, robot: usize, sensors: &mut [f32]);
+
+    /// Takes a robot's effectors, which hold for one control period.
+    fn act(&mut self, robot: usize, effectors: &[f32]);
+
+    /// Takes one physics step. Returns each robot's standing if that ended the trial.
+    fn step(&mut self) -> Option<Vec<Standing>>;
+
+    /// A copy that goes on exactly as this one would.
+    fn duplicate(&self) -> Box<dyn Episode>;
+
+    /// A camera set up on everything, with the robots under these names.
+    fn camera(&self, names: &[&str]) -> Camera;
+
+    /// Takes a frame with that camera, unless the physics has failed.
+    fn capture(&self, camera: &mut Camera);
+}
+
+/// Watches an episode, and cannot change it.
+pub trait Recorder {
+    /// Called at the start and after every step, with the number of steps taken.
+    fn record(&mut self, steps: u32, episode: &dyn Episode);
+}
+
+/// Records nothing.
+impl Recorder for () {
+    fn record(&mut self, _: u32, _: &dyn Episode) {}
+}
+
+/// Records poses, for a replay.
+pub struct Film {
+    camera: Camera,
+    clock: Clock,
+}
+
+impl Film {
+    /// An empty film of an episode, with the robots under these names.
+    pub fn of(episode: &dyn Episode, names: &[&str]) -> Self {
+        Self { camera: episode.camera(names), clock: episode.clock() }
+    }
+
+    /// What was filmed, under a title.
+    pub fn finish(self, title: String) -> Recording {
+        self.camera.finish(title, f64::from(self.clock.record) * self.clock.timestep)
+    }
+}
+
+impl Recorder for Film {
+    fn record(&mut self, steps: u32, episode: &dyn Episode) {
+        if steps.is_multiple_of(self.clock.record) {
+            episode.capture(&mut self.camera);
+        }
+    }
+}
+
+/// A robot's brain for one trial, and the numbers that pass to and from it.
+struct Driver {
+    robot: usize,
+    brain: Box<dyn Brain>,
+    sensors: Vec<f32>,
+    effectors: Vec<f32>,
+}
+
+/// Runs an episode to its end, with fresh copies of the entrants' brains in control.
+pub fn evaluate(
+    episode: &mut dyn Episode,
+    entrants: &[&Entrant],
+    recorder: &mut dyn Recorder,
+) -> Vec<Standing> {
+    let driver = |(robot, entrant): (usize, &&Entrant)| {
+        let (plan, brain) = (&entrant.robot.plan, entrant.robot.brain.as_ref()?.duplicate());
+        Some(Driver {
+            robot,
+            brain,
+            sensors: vec![0.0; plan.sensors.len()],
+            effectors: vec![0.0; plan.effectors.len()],
+        })
+    };
+    let mut drivers: Vec<Driver> = entrants.iter().enumerate().filter_map(driver).collect();
+    let (clock, mut steps) = (episode.clock(), 0_u32);
+    recorder.record(steps, episode);
+    loop {
+        if steps.is_multiple_of(clock.control) {
+            for Driver { robot, brain, sensors, effectors } in &mut drivers {
+                episode.observe(*robot, sensors);
+                brain.think(clock.control_period, sensors, effectors);
+                episode.act(*robot, effectors);
+            }
+        }
+        let ending = episode.step();
+        steps += 1;
+        recorder.record(steps, episode);
+        if let Some(standings) = ending {
+            return standings;
+        }
+    }
+}
