@@ -1,33 +1,56 @@
-//! The `rabbitstew` command.
+//! The `rabbitstew` command. Results go to stdout; progress, warnings and errors to stderr.
 
+mod export;
+mod progress;
+mod run;
 mod simulate;
+mod studies;
+mod verdict;
 
+use std::fmt::Display;
 use std::io::Write;
-use std::path::Path;
 use std::process::ExitCode;
+use std::sync::LazyLock;
 
 use clap::Parser;
 use study::Error;
 
-/// A workbench for evolutionary robotics.
+static VERSION: LazyLock<String> =
+    LazyLock::new(|| format!("{} (engine revision {})", env!("CARGO_PKG_VERSION"), base::ENGINE_REVISION));
+
+/// A workbench for evolutionary robotics. Begin with `rabbitstew run contest`.
 #[derive(Parser)]
-#[command(name = "rabbitstew", version)]
+#[command(name = "rabbitstew", version = VERSION.as_str())]
 enum Command {
+    /// Run a study; the same command again resumes it
+    Run(run::Arguments),
+    /// List the built-in studies
+    List,
+    /// Write a study file to start from
+    Init(studies::InitArguments),
+    /// Check a study, and say what it would run
+    Check(studies::StudyArguments),
+    /// Write a champion's bout as a Review log
+    Export(export::Arguments),
     /// Run an MJCF scene, and say where its bodies end up
     Simulate(simulate::Arguments),
 }
 
 fn main() -> ExitCode {
-    let outcome = match Command::parse() {
+    let results = match Command::parse() {
+        Command::Run(arguments) => run::run(&arguments),
+        Command::List => Ok(studies::list()),
+        Command::Init(arguments) => studies::init(&arguments),
+        Command::Check(arguments) => studies::check(&arguments),
+        Command::Export(arguments) => export::export(&arguments),
         Command::Simulate(arguments) => simulate::simulate(&arguments),
     };
-    match outcome.and_then(|results| print(&results)) {
-        Ok(()) => ExitCode::SUCCESS,
-        Err(error) => {
-            eprintln!("error: {error}");
-            ExitCode::from(if matches!(error, Error::Input(_)) { 2 } else { 1 })
-        }
+    let Err(error) = results.and_then(|results| print(&results)) else { return ExitCode::SUCCESS };
+    match error {
+        Error::Stopped => say(&error),
+        _ => say(format_args!("error: {error}")),
     }
+    ExitCode::from(if matches!(error, Error::Input(_)) { 2 } else { 1 })
 }
 
 fn print(results: &str) -> Result<(), Error> {
@@ -40,14 +63,7 @@ fn print(results: &str) -> Result<(), Error> {
     }
 }
 
-/// Guards against an output that is one of the command's own inputs.
-fn refuse_to_overwrite(
-    output: &Path,
-    inputs: impl IntoIterator<Item = impl AsRef<Path>>,
-) -> Result<(), Error> {
-    let Ok(target) = output.canonicalize() else { return Ok(()) };
-    if inputs.into_iter().any(|input| input.as_ref().canonicalize().is_ok_and(|it| it == target)) {
-        return Err(Error::in_file(output, "is also an input, and would be lost; choose another name"));
-    }
-    Ok(())
+/// Writes a line to stderr. A long run must not end because nobody is listening.
+fn say(line: impl Display) {
+    writeln!(std::io::stderr(), "{line}").ok();
 }

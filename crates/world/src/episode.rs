@@ -1,6 +1,7 @@
 //! A trial in progress, and the loop that runs one to its end.
 
 use brain::Brain;
+use physics::Vec3A;
 use replay::Recording;
 
 use crate::{Camera, Clock, Entrant, Standing};
@@ -18,6 +19,9 @@ pub trait Episode: Send {
 
     /// Takes one physics step. Returns each robot's standing if that ended the trial.
     fn step(&mut self) -> Option<Vec<Standing>>;
+
+    /// Where a robot's centre of mass is.
+    fn centre(&self, robot: usize) -> Vec3A;
 
     /// A copy that goes on exactly as this one would.
     fn duplicate(&self) -> Box<dyn Episode>;

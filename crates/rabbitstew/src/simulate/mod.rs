@@ -74,7 +74,6 @@ pub(crate) fn simulate(arguments: &Arguments) -> Result<String, Error> {
         return Ok(present(&run(&document, &controls, steps as usize, |_, _| {}), arguments.json));
     };
 
-    crate::refuse_to_overwrite(output, [Some(path), arguments.controls.as_ref()].into_iter().flatten())?;
     let stride = (FRAME_INTERVAL / document.timestep).round().max(1.0) as usize;
     let shapes: usize = document.scene.bodies.iter().map(|body| body.colliders.len()).sum();
     if shapes.max(1) * (steps as usize / stride) > MOST_POSES {
@@ -83,7 +82,10 @@ pub(crate) fn simulate(arguments: &Arguments) -> Result<String, Error> {
         );
         return Err(Error::in_file(output, message));
     }
-    let (draft, mut camera) = (Draft::begin(output)?, camera(&document));
+    let (draft, mut camera) = (
+        Draft::begin_apart_from(output, std::iter::once(path).chain(&arguments.controls))?,
+        camera(&document),
+    );
     let report = run(&document, &controls, steps as usize, |step, simulation| {
         if step % stride == 0 {
             camera.capture(simulation);
@@ -98,10 +100,10 @@ fn read_controls(path: &Path, document: &Document) -> Result<Controls, Error> {
     let names: Vec<&str> = document.actuators.iter().map(|actuator| actuator.name.as_str()).collect();
     let controls = Controls::read(path, &names)?;
     for (_, name) in names.iter().enumerate().filter(|(index, _)| !controls.actuators.contains(index)) {
-        eprintln!(
+        crate::say(format_args!(
             "warning: {} has no column for the actuator \"{name}\", so its control stays 0",
             path.display()
-        );
+        ));
     }
     Ok(controls)
 }

@@ -120,6 +120,10 @@ impl Episode for Bout {
             .then(|| self.seats.iter().map(|&seat| self.finished(seat)).collect())
     }
 
+    fn centre(&self, robot: usize) -> Vec3A {
+        self.arena.simulation.creature_centre(self.arena.root(self.seats[robot]))
+    }
+
     fn duplicate(&self) -> Box<dyn Episode> {
         Box::new(self.clone())
     }

@@ -1,0 +1,115 @@
+//! `rabbitstew list`, `init` and `check`, and the arguments that name a study.
+
+use std::fmt::Write as _;
+use std::fs::File;
+use std::io::{ErrorKind, Write};
+use std::path::PathBuf;
+
+use base::{Seed, suggestion};
+use study::files::reason;
+use study::{BuiltIn, Error, Kinds, Override, Source, Study};
+
+use crate::say;
+use crate::verdict::counted;
+
+#[derive(clap::Args)]
+pub(crate) struct StudyArguments {
+    /// A study file, or the name of a built-in study
+    study: PathBuf,
+    /// Use this seed
+    #[arg(long, value_name = "N", allow_negative_numbers = true)]
+    seed: Option<i64>,
+    /// Make this many independent runs
+    #[arg(long, value_name = "N", allow_negative_numbers = true)]
+    replicates: Option<i64>,
+    /// Run this many generations
+    #[arg(long, value_name = "N", allow_negative_numbers = true)]
+    generations: Option<i64>,
+    /// Change any key, as in world.seconds=15; may be repeated
+    #[arg(long, value_name = "KEY=VALUE")]
+    set: Vec<Override>,
+}
+
+impl StudyArguments {
+    /// The study's name, and the study with the flags' changes.
+    pub(crate) fn load(&self, kinds: &Kinds) -> Result<(String, Study), Error> {
+        let mut source = Source::find(&self.study)?;
+        let namesake = self.study.with_added_extension("toml");
+        if self.study.to_str().and_then(BuiltIn::named).is_some()
+            && !self.study.is_file()
+            && namesake.is_file()
+        {
+            say(format_args!(
+                "warning: this is the built-in study; for your own, give {}",
+                namesake.display()
+            ));
+        }
+        let flags = [("seed", self.seed), ("replicates", self.replicates), ("generations", self.generations)];
+        let flags = flags.into_iter().filter_map(|(key, value)| Some(Override::flag(key, value?)));
+        self.set.iter().cloned().chain(flags).try_for_each(|change| source.apply(change))?;
+        Ok((source.name().to_owned(), Study::new(&source, kinds)?))
+    }
+}
+
+pub(crate) fn list() -> String {
+    let width = BuiltIn::ALL.iter().map(|study| study.name.len()).max().unwrap_or(0);
+    BuiltIn::ALL.iter().map(|study| format!("{:width$}  {}\n", study.name, study.description())).collect()
+}
+
+#[derive(clap::Args)]
+pub(crate) struct InitArguments {
+    /// Writes NAME.toml: the built-in study of that name if there is one, and otherwise `contest`
+    name: PathBuf,
+    /// Copy this built-in study instead
+    #[arg(long, value_name = "STUDY")]
+    from: Option<String>,
+}
+
+pub(crate) fn init(arguments: &InitArguments) -> Result<String, Error> {
+    let name = &arguments.name;
+    let path = if name.extension().is_some_and(|it| it == "toml") {
+        name.clone()
+    } else {
+        name.with_added_extension("toml")
+    };
+    let template = match &arguments.from {
+        Some(from) => BuiltIn::named(from).ok_or_else(|| {
+            let hint = suggestion(from, BuiltIn::ALL.iter().map(|study| study.name));
+            Error::Input(format!("--from {from}: no such built-in study; {hint}"))
+        })?,
+        None => path.file_stem().and_then(|stem| BuiltIn::named(stem.to_str()?)).unwrap_or(BuiltIn::ALL[0]),
+    };
+    File::create_new(&path).and_then(|mut file| file.write_all(template.text.as_bytes())).map_err(
+        |error| match error.kind() {
+            ErrorKind::AlreadyExists => Error::in_file(&path, "already exists; choose another name"),
+            _ => Error::in_file(&path, format_args!("cannot be written: {}", reason(&error))),
+        },
+    )?;
+    Ok(format!(
+        "Wrote {0}, a copy of `{1}`. Edit it, then: rabbitstew run {0}\n",
+        path.display(),
+        template.name
+    ))
+}
+
+pub(crate) fn check(arguments: &StudyArguments) -> Result<String, Error> {
+    let (name, study) = arguments.load(&Kinds::default())?;
+    let (replicates, generations) = (u64::from(study.replicates()), u64::from(study.generations()));
+    let mut text = format!(
+        "{name} is valid: {} of {}.\n",
+        counted(replicates, "replicate"),
+        counted(generations, "generation")
+    );
+    let trials = study.world.trials(Seed::new(0)).len() as u64;
+    for population in &study.populations {
+        let size = population.size as u64;
+        writeln!(
+            text,
+            "  {}: {size} robots, {} in all",
+            population.name,
+            counted(replicates * generations * size * trials, "bout")
+        )
+        .ok();
+    }
+    Ok(text)
+}

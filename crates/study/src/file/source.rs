@@ -1,0 +1,228 @@
+//! The text of a study, with the command line's changes, and where each key came from.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::str::FromStr;
+
+use base::{Invalid, suggestion};
+use serde_json::{Map, Value};
+use toml::Spanned;
+use toml::de::{DeTable, DeValue};
+
+use crate::files::{MEGABYTE, read_text};
+use crate::{BuiltIn, Error};
+
+/// A change to one key, from the command line.
+#[derive(Clone, Debug)]
+pub struct Override {
+    path: Vec<String>,
+    value: Value,
+    /// As the user typed it.
+    typed: String,
+}
+
+impl Override {
+    /// The change that a flag such as `--seed 3` makes.
+    pub fn flag(key: &str, value: i64) -> Self {
+        Self { path: vec![key.to_owned()], value: value.into(), typed: format!("--{key} {value}") }
+    }
+}
+
+/// `KEY=VALUE`. The value is TOML, but a word needs no quotes.
+impl FromStr for Override {
+    type Err = String;
+
+    fn from_str(typed: &str) -> Result<Self, String> {
+        let (key, text) = typed.split_once('=').ok_or("write KEY=VALUE, such as world.seconds=15")?;
+        let text = text.trim();
+        let parsed = DeValue::parse(text)
+            .ok()
+            .and_then(|value| Lines::new(text).convert(&value, &mut Vec::new()).ok());
+        let word = |word: &str| Value::from(word.trim().trim_matches(['"', '\'']));
+        // A shell takes the quotes out of ["a","b"].
+        let value =
+            parsed.unwrap_or_else(|| match text.strip_prefix('[').and_then(|rest| rest.strip_suffix(']')) {
+                Some(list) => list.split(',').map(word).collect(),
+                None => word(text),
+            });
+        let path = key.split('.').map(|step| step.trim().trim_matches('"').to_owned()).collect();
+        Ok(Self { path, value, typed: format!("--set {typed}") })
+    }
+}
+
+/// A study as written, not yet checked.
+#[derive(Clone, Debug)]
+pub struct Source {
+    name: String,
+    /// What messages call it.
+    label: PathBuf,
+    pub(crate) settings: Value,
+    lines: BTreeMap<Vec<String>, usize>,
+    overrides: Vec<Override>,
+}
+
+impl Source {
+    /// The file at this path, or else the built-in study of this name, or else the file with `.toml` added.
+    pub fn find(study: &Path) -> Result<Self, Error> {
+        if let Some(built_in) = study.to_str().and_then(BuiltIn::named).filter(|_| !study.is_file()) {
+            return Self::parse(built_in.text, Path::new(built_in.name), built_in.name);
+        }
+        let completed =
+            [study.to_owned(), study.with_added_extension("toml")].into_iter().find(|path| path.is_file());
+        if completed.is_none() && !study.exists() {
+            let hint = match study.extension() {
+                None => format!(
+                    ", nor built-in study; {}",
+                    suggestion(&study.to_string_lossy(), BuiltIn::ALL.iter().map(|it| it.name))
+                ),
+                Some(_) => String::new(),
+            };
+            return Err(Error::in_file(study, format_args!("no such file{hint}")));
+        }
+        let path = completed.as_deref().unwrap_or(study);
+        Self::parse(
+            &read_text(path, MEGABYTE)?,
+            path,
+            &path.file_stem().unwrap_or_default().to_string_lossy(),
+        )
+    }
+
+    /// A study from text. Messages call it `label`, and its results folder takes its `name`.
+    pub fn parse(text: &str, label: &Path, name: &str) -> Result<Self, Error> {
+        // Web pages and word processors indent with spaces that TOML does not know.
+        let text = text.replace('\u{a0}', " ");
+        let mut lines = Lines::new(&text);
+        let table = DeTable::parse(&text).map_err(|error| {
+            let line = lines.line_at(error.span().map_or(0, |span| span.start));
+            let typed = text.lines().nth(line - 1).unwrap_or_default().trim();
+            let hint =
+                if typed.contains(['“', '”', '‘', '’']) { "; use straight quotes" } else { "" };
+            let typed: String = typed.chars().take(80).collect();
+            Error::on_line(label, line, format_args!("{}, in `{typed}`{hint}", error.message().trim()))
+        })?;
+        let settings = lines.convert_table(table.get_ref(), &mut Vec::new());
+        let source = Self {
+            name: name.to_owned(),
+            label: label.to_owned(),
+            settings: Value::Null,
+            lines: lines.found,
+            overrides: Vec::new(),
+        };
+        Ok(Self { settings: settings.map_err(|fault| source.locate(&fault))?, ..source })
+    }
+
+    /// The built-in study's name, or the file's without its extension.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// Changes one key.
+    pub fn apply(&mut self, change: Override) -> Result<(), Error> {
+        let mut slot = &mut self.settings;
+        for (depth, key) in change.path.iter().enumerate() {
+            let refusal = |why: String| Error::Input(format!("{}: {why}", change.typed));
+            slot = match slot {
+                Value::Object(table) => {
+                    // A whole population may be added, but one key of an unknown one is a slip.
+                    if depth == 1
+                        && change.path[0] == "populations"
+                        && change.path.len() > 2
+                        && !table.contains_key(key)
+                    {
+                        let hint = suggestion(key, table.keys().map(String::as_str));
+                        return Err(refusal(format!("there is no population \"{key}\"; {hint}")));
+                    }
+                    table.entry(key).or_insert_with(|| Map::new().into())
+                }
+                Value::Array(items) => {
+                    let item = key.parse().ok().and_then(|index: usize| items.get_mut(index));
+                    item.ok_or_else(|| {
+                        refusal(format!("the list has no item \"{key}\"; items count from 0"))
+                    })?
+                }
+                _ => return Err(refusal(format!("{} is not a table", change.path[..depth].join(".")))),
+            };
+        }
+        *slot = change.value.clone();
+        self.overrides.push(change);
+        Ok(())
+    }
+
+    /// Words a fault with the flag or line that it comes from.
+    pub(crate) fn locate(&self, fault: &Invalid) -> Error {
+        let is_absent = !fault.path.is_empty() && !self.lines.contains_key(&fault.path);
+        let is_cause = |change: &&Override| {
+            fault.path.starts_with(&change.path) || (is_absent && change.path.starts_with(&fault.path))
+        };
+        if let Some(change) = self.overrides.iter().rfind(is_cause) {
+            return Error::Input(format!("{}: {fault}", change.typed));
+        }
+        match (1..=fault.path.len()).rev().find_map(|depth| self.lines.get(&fault.path[..depth])) {
+            Some(&line) => Error::on_line(&self.label, line, fault),
+            None => Error::in_file(&self.label, fault),
+        }
+    }
+}
+
+/// Turns TOML into plain values, and notes the line of each.
+struct Lines {
+    /// Where each line begins.
+    starts: Vec<usize>,
+    found: BTreeMap<Vec<String>, usize>,
+}
+
+impl Lines {
+    fn new(text: &str) -> Self {
+        let starts = std::iter::once(0).chain(text.match_indices('\n').map(|(at, _)| at + 1)).collect();
+        Self { starts, found: BTreeMap::new() }
+    }
+
+    fn line_at(&self, offset: usize) -> usize {
+        self.starts.partition_point(|&start| start <= offset)
+    }
+
+    fn convert_table(&mut self, table: &DeTable, path: &mut Vec<String>) -> Result<Value, Invalid> {
+        let entry = |(key, value): (&Spanned<_>, _)| {
+            let name = ToString::to_string(key.get_ref());
+            Ok((name.clone(), self.convert_at(name, key.span().start, value, path)?))
+        };
+        table.iter().map(entry).collect::<Result<Map<_, _>, _>>().map(Value::Object)
+    }
+
+    fn convert_at(
+        &mut self,
+        step: String,
+        offset: usize,
+        value: &Spanned<DeValue>,
+        path: &mut Vec<String>,
+    ) -> Result<Value, Invalid> {
+        path.push(step);
+        self.found.insert(path.clone(), self.line_at(offset));
+        let converted = self.convert(value, path);
+        path.pop();
+        converted
+    }
+
+    fn convert(&mut self, value: &Spanned<DeValue>, path: &mut Vec<String>) -> Result<Value, Invalid> {
+        let refusal = |message: &str| Invalid { path: path.clone(), message: message.to_owned() };
+        match value.get_ref() {
+            DeValue::String(text) => Ok(text.as_ref().into()),
+            DeValue::Boolean(truth) => Ok((*truth).into()),
+            DeValue::Integer(digits) => i64::from_str_radix(digits.as_str(), digits.radix())
+                .map(Value::from)
+                .map_err(|_| refusal("this number is too large")),
+            DeValue::Float(digits) => {
+                let number = digits.as_str().parse().ok().filter(|number: &f64| number.is_finite());
+                number.map(Value::from).ok_or_else(|| refusal("a number must be finite"))
+            }
+            DeValue::Datetime(_) => Err(refusal("no setting is a date")),
+            DeValue::Table(table) => self.convert_table(table, path),
+            DeValue::Array(items) => {
+                let items = items.iter().enumerate();
+                items
+                    .map(|(index, item)| self.convert_at(index.to_string(), item.span().start, item, path))
+                    .collect()
+            }
+        }
+    }
+}

@@ -1,0 +1,145 @@
+//! Derives the tables, champions and replays of a results folder from its runs.
+
+use std::fmt::Write;
+use std::path::PathBuf;
+
+use base::ENGINE_REVISION;
+use replay::review;
+
+use crate::file::Replays;
+use crate::folder::{BOUTS, CHAMPIONS, CONDITION, Folder, GENERATIONS, REPLAYS};
+use crate::meeting::Meeting;
+use crate::store::{Bout, Statistics, Store};
+use crate::{Champion, Error, Kinds, Occasion, Study, files};
+
+/// Writes `generations.csv` and, if champions meet, `champion-bouts.csv`. No cell needs quotes:
+/// population names are checked when a study is read.
+pub(crate) fn tables(study: &Study, folder: &Folder) -> Result<(), Error> {
+    let measures = study.world.measures();
+    let mut generations = String::from(
+        "condition,replicate,population,generation,evaluations,best,mean,median,worst,trials,rejected,restless,diverged,voided",
+    );
+    generations.extend(measures.iter().map(|name| format!(",best_{name},mean_{name}")));
+    generations.push('\n');
+    let mut bouts = String::from(
+        "condition,replicate,generation,population_a,rank_a,population_b,rank_b,bout,score_a,score_b\n",
+    );
+
+    for replicate in folder.stored_replicates()? {
+        let store = folder.store(replicate)?;
+        store.each_generation(|row| {
+            let Statistics { population, generation, evaluations, best, mean, median, worst, .. } = &row;
+            let Statistics { trials, rejected, restless, diverged, voided, .. } = &row;
+            write!(
+                generations,
+                "{CONDITION},{replicate},{population},{generation},{evaluations},{best},{mean},"
+            )
+            .ok();
+            write!(generations, "{median},{worst},{trials},{rejected},{restless},{diverged},{voided}").ok();
+            for name in measures {
+                write!(
+                    generations,
+                    ",{},{}",
+                    cell(row.best_measures[name].as_f64()),
+                    cell(row.mean_measures[name].as_f64())
+                )
+                .ok();
+            }
+            generations.push('\n');
+        })?;
+        for generation in meetings(study, &store)? {
+            for Bout { population_a, rank_a, population_b, rank_b, bout, score_a, score_b, .. } in
+                store.bouts(generation)?
+            {
+                write!(
+                    bouts,
+                    "{CONDITION},{replicate},{generation},{population_a},{rank_a},{population_b},{rank_b},"
+                )
+                .ok();
+                writeln!(bouts, "{bout},{},{}", cell(score_a), cell(score_b)).ok();
+            }
+        }
+    }
+    files::write(&folder.path(GENERATIONS), generations.as_bytes())?;
+    if study.populations.len() > 1 {
+        files::write(&folder.path(BOUTS), bouts.as_bytes())?;
+    }
+    Ok(())
+}
+
+fn cell(value: Option<f64>) -> String {
+    value.map_or(String::new(), |value| value.to_string())
+}
+
+/// The generations so far after which the champions meet. The meeting that ended a run before it was
+/// extended is not among them, so that the tables are those of an unbroken run.
+pub(crate) fn meetings(study: &Study, store: &Store) -> Result<impl Iterator<Item = u32>, Error> {
+    let reached = store.reached()?.map_or(0, |(generation, _)| generation);
+    Ok((1..=reached).filter(|&generation| study.settings.has_meeting(generation)))
+}
+
+pub(crate) fn champion_path(folder: &Folder, population: &str, replicate: u32) -> PathBuf {
+    folder.path(CHAMPIONS).join(format!("{population}-r{replicate}.json"))
+}
+
+/// Writes each population's latest champion, and a replay of the first trial behind its score.
+pub(crate) fn champions(
+    study: &Study,
+    kinds: &Kinds,
+    folder: &Folder,
+    store: &Store,
+    replicate: u32,
+) -> Result<(), Error> {
+    for population in &study.populations {
+        let Some(last) = store.last_generation(&population.name)? else { continue };
+        let path = champion_path(folder, &population.name, replicate);
+        files::write(&path, Champion::write(study, population, replicate, &last).as_bytes())?;
+        // Another engine would film something other than what was scored.
+        if last.statistics.engine == ENGINE_REVISION
+            && let Ok(rerun) = Champion::read(&path, kinds)?.rerun(Occasion::default())
+        {
+            let path = folder.path(REPLAYS).join(format!("{}-r{replicate}.json", population.name));
+            files::write(&path, review::write(&rerun.recording).as_bytes())?;
+        }
+    }
+    Ok(())
+}
+
+/// Where a champion bout's replay goes, if the study keeps one.
+pub(crate) fn replay_path(study: &Study, folder: &Folder, replicate: u32, bout: &Bout) -> Option<PathBuf> {
+    let Bout { population_a, rank_a, population_b, rank_b, generation, bout, .. } = bout;
+    let which = match (study.settings.champions.replays, [*rank_a, *rank_b, *bout]) {
+        (Replays::Best | Replays::All, [1, 1, 1]) => String::new(),
+        (Replays::All, _) => format!("-{rank_a}v{rank_b}-b{bout}"),
+        _ => return None,
+    };
+    Some(
+        folder
+            .path(REPLAYS)
+            .join(format!("{population_a}-vs-{population_b}-r{replicate}-g{generation:04}{which}.json")),
+    )
+}
+
+/// Writes those of a meeting's replays that are missing.
+pub(crate) fn replays(
+    study: &Study,
+    folder: &Folder,
+    store: &Store,
+    replicate: u32,
+    generation: u32,
+) -> Result<(), Error> {
+    let bouts = store.bouts(generation)?.into_iter().filter(|bout| bout.engine == ENGINE_REVISION);
+    let missing = |bout: Bout| {
+        Some((replay_path(study, folder, replicate, &bout).filter(|path| !path.exists())?, bout))
+    };
+    let missing: Vec<(PathBuf, Bout)> = bouts.filter_map(missing).collect();
+    if !missing.is_empty() {
+        let meeting = Meeting::call(study, store, replicate, generation)?;
+        for (path, bout) in missing {
+            if let Some(recording) = meeting.film(&bout) {
+                files::write(&path, review::write(&recording).as_bytes())?;
+            }
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,143 @@
+//! From genomes to scores: entering a world, playing trials, and averaging them.
+
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
+
+use base::{Failure, Genome, Outcome};
+use body::Breed;
+use replay::Recording;
+use serde_json::{Map, Value, json};
+use world::{Entrant, Film, Standing, Trial, World, evaluate};
+
+use crate::Error;
+
+/// A robot that is ready for its trials, or why it can have none.
+pub(crate) type Entry = Result<Entrant, Failure>;
+
+pub(crate) fn enter(world: &dyn World, breed: &Breed, genome: &Genome) -> Entry {
+    world.enter(breed.robot(genome).map_err(Failure::Rejected)?)
+}
+
+/// One trial. A robot that could not enter forfeits, and leaves the other to play alone.
+pub(crate) fn play(world: &dyn World, entries: &[&Entry], trial: Trial) -> Vec<Standing> {
+    let (entrants, trial) = line_up(entries, trial);
+    let played = if entrants.is_empty() {
+        Vec::new()
+    } else {
+        evaluate(&mut *world.episode(&entrants, trial), &entrants, &mut ())
+    };
+    with_forfeits(entries, played)
+}
+
+/// The same trial, recorded with the robots under these names. There is nothing to see if none could enter.
+pub(crate) fn film(
+    world: &dyn World,
+    entries: &[&Entry],
+    names: &[&str],
+    trial: Trial,
+    title: String,
+) -> Option<(Vec<Standing>, Recording)> {
+    let (entrants, seating) = line_up(entries, trial);
+    if entrants.is_empty() {
+        return None;
+    }
+    let present: Vec<&str> =
+        names.iter().zip(entries).filter(|(_, entry)| entry.is_ok()).map(|(name, _)| *name).collect();
+    let mut episode = world.episode(&entrants, seating);
+    let mut film = Film::of(&*episode, &present);
+    let standings = with_forfeits(entries, evaluate(&mut *episode, &entrants, &mut film));
+
+    let contestant = |(name, standing): (&&str, &Standing)| {
+        let mut notes =
+            Map::from_iter([("name".into(), json!(name)), ("score".into(), json!(score(world, standing)))]);
+        notes.extend(named_measures(world, &standing.measures));
+        Value::Object(notes)
+    };
+    let mut recording = film.finish(title);
+    recording.notes.extend([
+        ("engine".into(), base::ENGINE_REVISION.into()),
+        ("seed".into(), trial.seed.into()),
+        ("swapped".into(), trial.swapped.into()),
+        ("contestants".into(), names.iter().zip(&standings).map(contestant).collect()),
+    ]);
+    Some((standings, recording))
+}
+
+/// The robots that could enter, and the trial that leaves each on the side it would have had.
+fn line_up<'a>(entries: &[&'a Entry], trial: Trial) -> (Vec<&'a Entrant>, Trial) {
+    let entrants = entries.iter().filter_map(|entry| entry.as_ref().ok()).collect();
+    (entrants, Trial { swapped: trial.swapped != entries[0].is_err(), ..trial })
+}
+
+fn with_forfeits(entries: &[&Entry], played: Vec<Standing>) -> Vec<Standing> {
+    let mut played = played.into_iter();
+    let standing = |entry: &&Entry| match entry {
+        Ok(_) => played.next().expect("every entrant has a standing"),
+        Err(failure) => Standing { outcome: Outcome::Failed(*failure), measures: Vec::new() },
+    };
+    entries.iter().map(standing).collect()
+}
+
+/// A trial's score, unless it was void.
+pub(crate) fn score(world: &dyn World, standing: &Standing) -> Option<f64> {
+    match standing.outcome {
+        Outcome::Scored(score) => Some(score),
+        Outcome::Failed(_) => Some(world.worst_score()),
+        Outcome::Void => None,
+    }
+}
+
+pub(crate) fn named_measures(world: &dyn World, measures: &[f64]) -> Map<String, Value> {
+    world.measures().iter().zip(measures).map(|(name, value)| ((*name).to_owned(), (*value).into())).collect()
+}
+
+/// One robot's trials, taken together.
+#[derive(Clone, Debug)]
+pub(crate) struct Evaluation {
+    /// The mean over the trials that count, or the worst score if none does.
+    pub score: f64,
+    /// The means over the trials that ran to their end; empty if none did.
+    pub measures: Vec<f64>,
+    pub standings: Vec<Standing>,
+}
+
+impl Evaluation {
+    pub(crate) fn of(world: &dyn World, standings: Vec<Standing>) -> Self {
+        let score = mean(standings.iter().filter_map(|it| score(world, it))).unwrap_or(world.worst_score());
+        Self { score, measures: mean_measures(standings.iter().map(|it| &it.measures[..])), standings }
+    }
+}
+
+pub(crate) fn mean(values: impl Iterator<Item = f64>) -> Option<f64> {
+    let (sum, count) = values.fold((0.0, 0_u32), |(sum, count), value| (sum + value, count + 1));
+    (count > 0).then(|| sum / f64::from(count))
+}
+
+/// The mean of each column, over the rows that are not empty.
+pub(crate) fn mean_measures<'a>(rows: impl Iterator<Item = &'a [f64]> + Clone) -> Vec<f64> {
+    (0..).map_while(|column| mean(rows.clone().filter_map(|row| row.get(column).copied()))).collect()
+}
+
+/// Plays trials from any thread, counts them, and refuses once asked to stop.
+pub(crate) struct Referee<'a> {
+    pub world: &'a dyn World,
+    stop: &'a AtomicBool,
+    played: AtomicU64,
+}
+
+impl<'a> Referee<'a> {
+    pub(crate) fn new(world: &'a dyn World, stop: &'a AtomicBool) -> Self {
+        Self { world, stop, played: AtomicU64::new(0) }
+    }
+
+    pub(crate) fn play(&self, entries: &[&Entry], trial: Trial) -> Result<Vec<Standing>, Error> {
+        if self.stop.load(Ordering::Relaxed) {
+            return Err(Error::Stopped);
+        }
+        self.played.fetch_add(1, Ordering::Relaxed);
+        Ok(play(self.world, entries, trial))
+    }
+
+    pub(crate) fn played(&self) -> u64 {
+        self.played.load(Ordering::Relaxed)
+    }
+}
