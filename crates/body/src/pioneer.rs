@@ -26,6 +26,8 @@ const TRACK: f32 = 0.33;
 const WHEEL_TOP_SPEED: f32 = 12.3;
 /// N·m at a standstill.
 const WHEEL_TORQUE: f32 = POWER as f32 * 2.0 / WHEEL_TOP_SPEED;
+/// The real robot is told wheel speeds, too. Its servo gives all its torque at an error of 1 rad/s.
+const SPEED_GAIN: f32 = WHEEL_TORQUE;
 /// From full ahead to a stop takes half a second. Without such a ramp, braking lifts the caster.
 const RAMP: f32 = 2.0;
 
@@ -37,7 +39,7 @@ const CASTER_SWIVEL: f32 = -0.185;
 const CASTER_TRAIL: f32 = 0.026;
 
 /// A Pioneer 3-DX: two driven wheels and a caster, 9 kg, 1.2 m/s. Its contact and direction sensors are
-/// on the chassis, and its joint sensors on the wheels.
+/// on the chassis, and its joint sensors on the wheels. Its two effectors set the wheels' speeds.
 #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Pioneer {
@@ -74,11 +76,11 @@ impl Pioneer {
             let motor = Motor {
                 joint,
                 axis: 0,
-                drive: Drive::Torque,
+                drive: Drive::Velocity { gain: SPEED_GAIN },
                 strength: WHEEL_TORQUE,
                 top_speed: WHEEL_TOP_SPEED,
             };
-            Effector { motor, scale: WHEEL_TORQUE, ramp: RAMP }
+            Effector { motor, scale: WHEEL_TOP_SPEED, ramp: RAMP }
         };
         Plan {
             parts: parts.map(|(name, body)| Part { name: name.into(), body }).into(),

@@ -40,6 +40,14 @@ pub(crate) struct TreeFrame {
     pub recoil: Spatial,
 }
 
+impl TreeFrame {
+    /// The root mean square of the speed of the tree's mass.
+    #[inline(always)]
+    pub(crate) fn speed(&self, mass: f32) -> f32 {
+        (2.0 * (self.bulk_energy + self.internal_energy) / mass).sqrt()
+    }
+}
+
 impl Frames {
     pub(crate) fn new(model: &Model) -> Self {
         let at_rest = LinkFrame {

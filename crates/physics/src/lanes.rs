@@ -85,3 +85,9 @@ pub(crate) fn greater(a: f32, b: f32) -> f32 {
 pub(crate) fn lesser(a: f32, b: f32) -> f32 {
     if a < b { a } else { b }
 }
+
+/// Likewise for `f32::clamp`.
+#[inline(always)]
+pub(crate) fn confined(value: f32, [least, most]: [f32; 2]) -> f32 {
+    lesser(greater(value, least), most)
+}

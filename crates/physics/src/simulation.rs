@@ -72,18 +72,20 @@ impl Simulation {
 
     /// Advances the world by one time step.
     pub fn step(&mut self) -> Result<(), Diverged> {
-        dispatch!(self.instructions, simd => self.step_with(simd));
-        self.check_speeds()
+        dispatch!(self.instructions, simd => self.step_with(simd))
     }
 
     #[simd]
-    fn step_with<S: Simd>(&mut self, simd: S) {
+    fn step_with<S: Simd>(&mut self, simd: S) -> Result<(), Diverged> {
         let Self { model, state, frames, dynamics, collisions, solver, .. } = self;
         collision::find_contacts(model, state, frames, collisions);
         dynamics::factor(simd, model, state, frames, dynamics);
         solver::solve(simd, model, state, frames, dynamics, &mut collisions.contacts, solver);
         integrate::advance(model, state, frames, dynamics, &collisions.contacts, solver.servo_impulses());
+        // Before the energy guard, which would otherwise calm a runaway and hide it.
+        self.check_speeds()?;
         self.update_frames();
+        Ok(())
     }
 
     #[inline(always)]
@@ -100,12 +102,14 @@ impl Simulation {
         }
     }
 
+    #[inline(always)]
     fn check_speeds(&self) -> Result<(), Diverged> {
         for (index, tree) in self.model.trees.iter().enumerate() {
             // Written so that NaN fails.
+            let mut motors = self.model.motors[tree.motors.clone()].iter();
             let is_sane = self.state.rates[tree.dofs.clone()].iter().all(|rate| rate.abs() < RUNAWAY_SPEED)
-                && self.frames.trees[index].drift.length() < RUNAWAY_SPEED
-                && self.state.trees[index].centre.is_finite();
+                && self.state.trees[index].momentum.linear.length() < RUNAWAY_SPEED * tree.mass
+                && motors.all(|motor| !self.state.commands[motor.command].is_nan());
             if !is_sane {
                 let root = self.model.bodies.iter().position(|body| body.joints.contains(&tree.links.start));
                 return Err(Diverged { body: root.expect("every link comes from a body") });

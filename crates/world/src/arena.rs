@@ -154,7 +154,7 @@ impl Arena {
             (*first_motor..).zip(levels.iter_mut().zip(wanted).zip(&plan.effectors))
         {
             let most = effector.ramp * self.clock.control_period;
-            *level = wanted.clamp(-1.0, 1.0).clamp(*level - most, *level + most);
+            *level += (wanted.clamp(-1.0, 1.0) - *level).clamp(-most, most);
             self.simulation.command(motor, *level * effector.scale);
         }
     }

@@ -48,8 +48,8 @@ pub struct Clock {
 
 impl Timing {
     pub(crate) fn clock(&self) -> Result<Clock, Invalid> {
-        let timestep = self.timestep;
-        let whole_steps = |key: &str, seconds: f64| {
+        let (timestep, usual) = (self.timestep, Self::default());
+        let whole_steps = |key: &str, seconds: f64, usual: f64| {
             let steps = (seconds / timestep).round().max(1.0);
             if (seconds / timestep - steps).abs() < 1e-6 {
                 return Ok(steps as u32);
@@ -58,13 +58,14 @@ impl Timing {
             let message = format!(
                 "{key} ({seconds}) must be a whole number of steps of {timestep} s, such as {nearest}"
             );
-            Err(Invalid::at(key, message))
+            // A period that was left alone did not cause the mismatch.
+            Err(Invalid::at(if seconds == usual { "timestep" } else { key }, message))
         };
         let clock = Clock {
             timestep,
             steps: (self.seconds / timestep).round() as u32,
-            control: whole_steps("control_period", self.control_period)?,
-            record: whole_steps("record_interval", self.record_interval)?,
+            control: whole_steps("control_period", self.control_period, usual.control_period)?,
+            record: whole_steps("record_interval", self.record_interval, usual.record_interval)?,
             control_period: self.control_period as f32,
         };
         if clock.steps / clock.record > MOST_FRAMES {

@@ -39,12 +39,11 @@ struct Rod {
     to_surface: Vec3A,
 }
 
-/// Adds up to four touches within `margin`, given the `normal` from `a` to `b`.
+/// Adds the touches within `margin`, given the `normal` from `a` to `b`.
 pub(super) fn clip(a: &Placed, b: &Placed, normal: Vec3A, margin: f32, manifold: &mut Manifold) {
-    let mut found = ArrayVec::<Touch, 16>::new();
     let mut keep = |touch: Touch| {
         if touch.gap < margin {
-            found.push(touch);
+            manifold.push(touch);
         }
     };
     let (of_a, of_b) = (Feature::facing(a, normal), Feature::facing(b, -normal));
@@ -63,7 +62,6 @@ pub(super) fn clip(a: &Placed, b: &Placed, normal: Vec3A, margin: f32, manifold:
         (Feature::Rod(a), Feature::Rod(b)) => along_rods(&a, &b, normal, keep),
         (Feature::Rod(_), Feature::Face { .. }) => unreachable!("a face is always the better reference"),
     }
-    keep_widest(&found, normal, manifold);
 }
 
 impl Feature {
@@ -176,22 +174,4 @@ fn along_rods(a: &Rod, b: &Rod, normal: Vec3A, mut keep: impl FnMut(Touch)) {
             keep(Touch { point: on_a + normal * (a.radius + gap / 2.0), normal, gap, feature });
         }
     }
-}
-
-/// Keeps the deepest touch, the one farthest from it, and the farthest on each side of those two.
-fn keep_widest(found: &[Touch], normal: Vec3A, manifold: &mut Manifold) {
-    if found.len() <= 4 {
-        return manifold.extend(found.iter().copied());
-    }
-    let most = |measure: &dyn Fn(&Touch) -> f32| {
-        (1..found.len())
-            .fold(0, |best, k| if measure(&found[k]) > measure(&found[best]) + 1e-6 { k } else { best })
-    };
-    let deepest = most(&|touch| -touch.gap);
-    let origin = found[deepest].point;
-    let farthest = most(&|touch| touch.point.distance(origin));
-    let sideways = normal.cross(found[farthest].point - origin);
-    let [left, right] = [sideways, -sideways].map(|side| most(&|touch| (touch.point - origin).dot(side)));
-    let chosen = [deepest, farthest, left, right];
-    manifold.extend((0..4).filter(|&k| !chosen[..k].contains(&chosen[k])).map(|k| found[chosen[k]]));
 }

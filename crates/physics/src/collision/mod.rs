@@ -32,8 +32,8 @@ struct Touch {
     feature: u16,
 }
 
-/// Four touches over an area, and the nearest point.
-type Manifold = ArrayVec<Touch, 5>;
+/// The corners of the area where two solids meet, and their nearest point.
+type Manifold = ArrayVec<Touch, 17>;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Contact {

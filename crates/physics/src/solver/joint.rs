@@ -3,38 +3,13 @@
 use std::ops::Range;
 
 use fearless_simd::{Simd, f32x8, prelude::*};
-use glam::Vec3A;
 
-use super::least_velocity;
+use super::demand::{Demand, TYPICAL_LEVER, limit, servo};
+use crate::JointKind;
 use crate::dynamics::Dynamics;
-use crate::lanes::{Block, add_scaled, dot, greater, lesser};
+use crate::lanes::{Block, add_scaled, confined, dot, greater};
 use crate::model::{Model, Tree};
 use crate::state::State;
-use crate::{Drive, JointKind};
-
-/// How fast a joint that is past its limit may be pushed back, in m/s.
-const FASTEST_RETURN: f32 = 0.4;
-
-/// Metres per radian, wherever a turn is weighed against a shift.
-const TYPICAL_LEVER: f32 = 0.2;
-
-/// Asks that a joint's rate end up within a range. A servo's range is a single value.
-#[derive(Clone, Debug)]
-struct Demand {
-    dofs: Range<usize>,
-    /// The share of each of them in the rate.
-    weights: Vec3A,
-    /// Where the joint's tree starts in `u`.
-    first_block: usize,
-    /// The changes of rate that would satisfy it.
-    allowed: [f32; 2],
-    /// The rate that it concedes per unit of impulse.
-    compliance: f32,
-    /// On the impulse.
-    bounds: [f32; 2],
-    /// Where its impulse is kept between steps.
-    slot: usize,
-}
 
 #[derive(Clone, Debug)]
 struct Row {
@@ -51,7 +26,8 @@ struct Row {
 pub(super) struct JointRows {
     rows: Vec<Row>,
     blocks: Vec<Block>,
-    waiting: Vec<Demand>,
+    /// The links whose limits may yet need a row. A ball may need several.
+    waiting: Vec<usize>,
     /// The last impulse of each motor, and then of each link's limit.
     impulses: Vec<f32>,
     motor_count: usize,
@@ -90,28 +66,37 @@ impl JointRows {
         dynamics: &mut Dynamics,
     ) {
         for motor in tree.motors.clone() {
-            if let Some(demand) = servo(model, tree, state, motor) {
+            if let Some(demand) = servo(model, tree.blocks.start, state, motor) {
                 self.add(simd, model, dynamics, demand);
             }
         }
-        for link in tree.links.clone() {
-            match limit(model, tree, state, link, self.motor_count + link) {
-                Some(demand) if self.impulses[demand.slot] != 0.0 => self.add(simd, model, dynamics, demand),
-                Some(demand) => self.waiting.push(demand),
-                None => {}
+        for link in tree.links.clone().filter(|&link| model.links[link].joint.range.is_some()) {
+            let pushed = self.impulses[self.motor_count + link] != 0.0;
+            if pushed && let Some(demand) = limit(model, state, link, None) {
+                self.add(simd, model, dynamics, demand);
+            }
+            if !pushed || model.links[link].joint.kind == JointKind::Ball {
+                self.waiting.push(link);
             }
         }
     }
 
     /// Adds the waiting limits that `u` would break, and says whether there were any.
     #[inline(always)]
-    pub(super) fn admit<S: Simd>(&mut self, simd: S, model: &Model, dynamics: &mut Dynamics) -> bool {
+    pub(super) fn admit<S: Simd>(
+        &mut self,
+        simd: S,
+        model: &Model,
+        state: &State,
+        dynamics: &mut Dynamics,
+    ) -> bool {
         let before = self.rows.len();
         for index in (0..self.waiting.len()).rev() {
-            let demand = &self.waiting[index];
-            let change = demand.weights.dot(padded(&dynamics.rate_changes[demand.dofs.clone()]));
-            if change < demand.allowed[0] || change > demand.allowed[1] {
-                let demand = self.waiting.swap_remove(index);
+            let link = self.waiting[index];
+            if let Some(demand) = limit(model, state, link, Some(&dynamics.rate_changes)) {
+                if model.links[link].joint.kind != JointKind::Ball {
+                    self.waiting.swap_remove(index);
+                }
                 self.add(simd, model, dynamics, demand);
             }
         }
@@ -131,7 +116,7 @@ impl JointRows {
         }
         let row = &self.blocks[start..];
         let response = dot(simd, row, row);
-        let impulse = confined(self.impulses[demand.slot], demand.bounds);
+        let impulse = confined(std::mem::take(&mut self.impulses[demand.slot]), demand.bounds);
         add_scaled(simd, &mut dynamics.u[demand.first_block..], row, impulse);
         let mass = 1.0 / (response + demand.compliance);
         self.rows.push(Row { demand, blocks: start..self.blocks.len(), response, mass, impulse });
@@ -156,70 +141,7 @@ impl JointRows {
     #[inline(always)]
     pub(super) fn store_impulses(&mut self) {
         for row in &self.rows {
-            self.impulses[row.demand.slot] = row.impulse;
+            self.impulses[row.demand.slot] += row.impulse;
         }
     }
-}
-
-/// The values of a joint's one or three degrees of freedom.
-#[inline(always)]
-fn padded(values: &[f32]) -> Vec3A {
-    match *values {
-        [x, y, z] => Vec3A::new(x, y, z),
-        _ => Vec3A::X * values[0],
-    }
-}
-
-#[inline(always)]
-fn confined(value: f32, [least, most]: [f32; 2]) -> f32 {
-    lesser(greater(value, least), most)
-}
-
-/// A servo is implicit: its impulse is `dt · gain · (wanted − q̇')` at the new rate `q̇'`. For a
-/// position servo, `q' = q + dt q̇'` makes the gain `damping + dt · stiffness`.
-#[inline(always)]
-fn servo(model: &Model, tree: &Tree, state: &State, index: usize) -> Option<Demand> {
-    let (mounted, dt) = (&model.motors[index], model.timestep);
-    let (motor, dof) = (&mounted.motor, mounted.dof);
-    let (gain, pull) = match motor.drive {
-        Drive::Torque => return None,
-        Drive::Velocity { gain } => (gain, gain * state.commands[mounted.command]),
-        Drive::Position { stiffness, damping } => {
-            (damping + dt * stiffness, stiffness * (state.commands[mounted.command] - state.positions[dof]))
-        }
-    };
-    (gain > 0.0).then(|| Demand {
-        dofs: dof..dof + 1,
-        weights: Vec3A::X,
-        first_block: tree.blocks.start,
-        allowed: [confined(pull / gain, [-motor.top_speed, motor.top_speed]) - state.rates[dof]; 2],
-        compliance: 1.0 / (dt * gain),
-        bounds: motor.torque_range(state.rates[dof]).map(|torque| torque * dt),
-        slot: index,
-    })
-}
-
-#[inline(always)]
-fn limit(model: &Model, tree: &Tree, state: &State, index: usize, slot: usize) -> Option<Demand> {
-    let link = &model.links[index];
-    let [least, most] = link.joint.range?;
-    let (positions, rates) = (&state.positions[link.dofs.clone()], &state.rates[link.dofs.clone()]);
-    let (gaps, axis, rate) = if link.joint.kind == JointKind::Ball {
-        // A ball's limit is that of a hinge about the axis on which it has turned.
-        let (axis, angle) = Vec3A::from_slice(positions).normalize_and_length();
-        ([f32::INFINITY, most - angle], axis, axis.dot(Vec3A::from_slice(rates)))
-    } else {
-        ([positions[0] - least, most - positions[0]], Vec3A::X, rates[0])
-    };
-    let per_metre = if let JointKind::Slider(_) = link.joint.kind { 1.0 } else { 1.0 / TYPICAL_LEVER };
-    let [upward, downward] = gaps.map(|gap| least_velocity(gap, model.timestep, FASTEST_RETURN * per_metre));
-    Some(Demand {
-        dofs: link.dofs.clone(),
-        weights: axis,
-        first_block: tree.blocks.start,
-        allowed: [upward - rate, -downward - rate],
-        compliance: 0.0,
-        bounds: [f32::MIN, f32::MAX],
-        slot,
-    })
 }

@@ -4,6 +4,7 @@
 //! and admits the others only when the solution would break them.
 
 mod contact;
+mod demand;
 mod island;
 mod joint;
 
@@ -16,16 +17,18 @@ use self::joint::JointRows;
 use crate::collision::Contact;
 use crate::dynamics::{self, Dynamics};
 use crate::kinematics::Frames;
-use crate::lanes::{greater, lesser};
+use crate::lanes::{confined, greater, lesser};
 use crate::model::Model;
 use crate::state::State;
 
-/// A sweep that changes no velocity by more than this, in m/s, ends the solve.
-const CONVERGED: f32 = 3e-3;
-/// After this many sweeps, only a change beyond `STRAINED` keeps the solve going.
+/// A solve ends with a sweep that changes no velocity by more than a tolerance, in m/s. That is a share of
+/// the island's speed, within bounds, so that what is nearly still is solved well enough to stay still.
+const TOLERANCE_PER_SPEED: f32 = 0.08;
+const TOLERANCE: [f32; 2] = [5e-4, 0.05];
+/// Before this many sweeps, the tolerance is `EAGERNESS` times as much.
 const USUAL_SWEEPS: usize = 3;
-const STRAINED: f32 = 0.05;
-/// A strained solve pauses this often to admit waiting constraints. Its last sweep is such a pause.
+const EAGERNESS: f32 = 0.1;
+/// A long solve pauses this often to admit waiting constraints. Its last sweep is such a pause.
 const SWEEPS_PER_REVIEW: usize = 8;
 const MOST_SWEEPS: usize = 5 * SWEEPS_PER_REVIEW;
 
@@ -81,17 +84,20 @@ pub(crate) fn solve<S: Simd>(
                 solver.contacts.offer(simd, model, state, dynamics, index, contact);
             }
         }
+        let speeds =
+            solver.islands.members(island).map(|tree| frames.trees[tree].speed(model.trees[tree].mass));
+        let tolerance = confined(TOLERANCE_PER_SPEED * speeds.fold(0.0, greater), TOLERANCE);
         for sweep in 1..=MOST_SWEEPS {
             // Limits come last, so that they hold best.
             let change = solver.contacts.sweep(simd, &mut dynamics.u);
             let change = greater(change, solver.joints.sweep(simd, &mut dynamics.u));
-            let settled = change < if sweep < USUAL_SWEEPS { CONVERGED } else { STRAINED };
+            let settled = change < tolerance * if sweep < USUAL_SWEEPS { EAGERNESS } else { 1.0 };
             if settled || sweep % SWEEPS_PER_REVIEW == 0 {
                 for tree in solver.islands.members(island) {
                     dynamics::propagate(model, &model.trees[tree], frames, dynamics);
                 }
                 let grew = solver.contacts.admit(simd, model, state, dynamics, contacts)
-                    | solver.joints.admit(simd, model, dynamics);
+                    | solver.joints.admit(simd, model, state, dynamics);
                 if settled && !grew {
                     break;
                 }

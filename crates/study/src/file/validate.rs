@@ -4,6 +4,9 @@
 use base::{Invalid, suggestion};
 use serde_json::{Map, Value};
 
+/// Keys that land in the last table when they are added at the end of a file.
+const TOP_LEVEL: [&str; 4] = ["format", "seed", "replicates", "generations"];
+
 /// Checks `value`, which is known by `name`. A whole number written as 60.0 becomes 60.
 pub(crate) fn validate(name: &str, value: &mut Value, schema: &Value) -> Result<(), Invalid> {
     if let Some(choices) = choices(schema) {
@@ -52,6 +55,9 @@ pub(super) fn kinds(schema: &Value) -> impl Iterator<Item = (&str, &Value)> {
 
 fn kind(name: &str, table: &mut Map<String, Value>, schema: &Value) -> Result<(), Invalid> {
     let names = || kinds(schema).map(|kind| kind.0);
+    if let Some(usual) = schema["default"].get("kind") {
+        table.entry("kind").or_insert_with(|| usual.clone());
+    }
     let Some(given) = table.get("kind") else {
         let message = format!("{name} needs a kind; {}", suggestion("", names()));
         // A misspelt `kind` is the likelier fault, and has a line of its own.
@@ -72,7 +78,12 @@ fn keys(name: &str, table: &mut Map<String, Value>, schema: &Value) -> Result<()
     for (key, value) in table.iter_mut() {
         let rules = known.and_then(|known| known.get(key)).unwrap_or(&schema["additionalProperties"]);
         if rules == false {
-            return Err(unknown_key(key, known.into_iter().flat_map(Map::keys).map(String::as_str)));
+            let known = known.into_iter().flat_map(Map::keys).map(String::as_str);
+            return Err(if TOP_LEVEL.contains(&key.as_str()) {
+                misplaced(key)
+            } else {
+                unknown_key(key, known)
+            });
         }
         validate(key, value, rules).map_err(|fault| fault.within(key))?;
     }
@@ -81,6 +92,13 @@ fn keys(name: &str, table: &mut Map<String, Value>, schema: &Value) -> Result<()
         Some(key) => Err(Invalid::new(format!("{name} needs the key \"{key}\""))),
         None => Ok(()),
     }
+}
+
+fn misplaced(key: &str) -> Invalid {
+    Invalid::at(
+        key,
+        format!("unknown key \"{key}\"; it belongs at the top of the file, above the first [table]"),
+    )
 }
 
 fn unknown_key<'a>(key: &str, known: impl IntoIterator<Item = &'a str>) -> Invalid {

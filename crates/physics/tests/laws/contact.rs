@@ -1,0 +1,168 @@
+//! Friction, bounces and rest, against the textbook; and who collides with whom.
+
+use std::f32::consts::FRAC_PI_2;
+
+use approx::{assert_abs_diff_eq, assert_relative_eq};
+use base::Seed;
+
+use crate::rig::*;
+
+const SLAB: Shape = Shape::Box { half_sides: Vec3A::new(0.3, 0.3, 0.1) };
+
+/// A body's acceleration down a slope with friction 0.5, as a share of what it would be without friction.
+fn share_of_free_sliding(body: Body, steepness: f32, downhill: Vec3A) -> f32 {
+    let gravity = (downhill * steepness - Vec3A::Z).normalize() * GRAVITY;
+    let mut rig = Rig::new(Scene { gravity, ..ground(0.5) }, [body]);
+    rig.run(2.0);
+    let velocity = rig.simulation.velocity(0).0;
+    assert!(velocity.reject_from(downhill).length() < 0.01, "it veers off: {velocity}");
+    velocity.dot(downhill) / (2.0 * gravity.dot(downhill))
+}
+
+#[test]
+fn a_box_sticks_below_the_angle_of_friction_and_slides_above_it_in_any_direction() {
+    for downhill in [Vec3A::X, Vec3A::new(0.6, 0.8, 0.0), Vec3A::new(-0.96, 0.28, 0.0)] {
+        assert_abs_diff_eq!(
+            share_of_free_sliding(loose(SLAB, [0.0, 0.0, 0.1]), 0.48, downhill),
+            0.0,
+            epsilon = 1e-4
+        );
+        let share = share_of_free_sliding(loose(SLAB, [0.0, 0.0, 0.1]), 0.8, downhill);
+        assert_relative_eq!(share, 1.0 - 0.5 / 0.8, max_relative = 0.01);
+    }
+}
+
+#[test]
+fn round_shapes_roll_at_the_rate_that_their_inertia_allows() {
+    let (radius, half_length) = (0.1, 0.15);
+    for shape in [
+        Shape::Sphere { radius },
+        Shape::Cylinder { radius, half_length },
+        Shape::Capsule { radius, half_length },
+    ] {
+        let mut roller = loose(shape, [0.0, 0.0, radius]);
+        roller.pose.rotation = turn(Vec3A::X, FRAC_PI_2);
+        let expected = 1.0 / (1.0 + inertia(shape, 1.0).z / (radius * radius));
+        assert_relative_eq!(share_of_free_sliding(roller, 0.3, Vec3A::X), expected, max_relative = 0.01);
+    }
+}
+
+#[test]
+fn a_ball_rebounds_to_the_square_of_its_restitution() {
+    for restitution in [0.0, 0.5, 0.8, 1.0] {
+        let mut ball = loose(SHAPES[1], [0.0, 0.0, 1.1]);
+        ball.colliders[0].surface.restitution = restitution;
+        let mut rig = Rig::new(ground(0.5), [ball]);
+        rig.run(0.47);
+        let mut peak = 0.0_f32;
+        rig.watch(0.5, |rig| peak = peak.max(rig.simulation.centre(0).z - 0.1));
+        assert_abs_diff_eq!(peak, restitution * restitution, epsilon = 0.025);
+    }
+}
+
+#[test]
+fn equal_elastic_balls_swap_their_velocities() {
+    let mut balls = [-0.5, 0.0].map(|x| loose(SHAPES[1], [x, 0.0, 0.0]));
+    balls[0].colliders[0].surface.restitution = 1.0;
+    let mut rig = Rig::new(vacuum(), balls);
+    rig.simulation.launch(0, Vec3A::X * 2.0, Vec3A::ZERO);
+    rig.run(0.5);
+    assert_abs_diff_eq!(rig.simulation.velocity(0).0.x, 0.0, epsilon = 1e-3);
+    assert_abs_diff_eq!(rig.simulation.velocity(1).0.x, 2.0, epsilon = 1e-3);
+}
+
+#[test]
+fn every_shape_rests_on_every_other_between_creatures_and_within_one() {
+    let rail = [Joint::new(JointKind::Slider(Vec3A::Z))];
+    for (lower, upper) in SHAPES.into_iter().flat_map(|lower| SHAPES.map(|upper| (lower, upper))) {
+        for parent in [None, Some(0)] {
+            let carrier = body(SHAPES[1], [2.0, 0.0, 1.0], &[Joint::new(JointKind::Slider(Vec3A::Y))]);
+            let shift = if parent.is_some() { [-2.0, -1.0] } else { [0.0, 0.0] };
+            let stacked = |shape, height: f32| Body {
+                parent,
+                ..body(shape, [shift[0], 0.0, height + shift[1]], &rail)
+            };
+            let mut rig = Rig::new(ground(1.0), [carrier, stacked(lower, 0.15), stacked(upper, 0.6)]);
+            rig.run(2.0);
+            assert_abs_diff_eq!(rig.simulation.centre(1).z, 0.1, epsilon = 1e-3);
+            assert_abs_diff_eq!(rig.simulation.centre(2).z, 0.3, epsilon = 1e-3);
+        }
+    }
+}
+
+#[test]
+fn a_loose_tower_on_fixed_scenery_stands_still() {
+    let table = body(SLAB, [0.0, 0.0, 0.1], &[]);
+    let tower = [(SHAPES[2], 0.3), (SHAPES[0], 0.5), (SHAPES[0], 0.7), (SHAPES[2], 0.9)];
+    let mut bodies: Vec<Body> = tower.iter().map(|&(shape, z)| loose(shape, [z / 30.0, 0.0, z])).collect();
+    bodies.iter_mut().for_each(|body| body.colliders[0].surface.friction = 0.6);
+    let mut rig = Rig::new(ground(0.6), bodies.into_iter().chain([table]));
+    rig.run(20.0);
+    for (index, (_, z)) in tower.into_iter().enumerate() {
+        let strayed = rig.simulation.centre(index).distance(Vec3A::new(z / 30.0, 0.0, z));
+        assert!(strayed < 2e-3, "block {index} strayed {strayed} m");
+    }
+}
+
+#[test]
+fn any_shape_dropped_any_way_up_comes_to_lie_on_top_of_the_scenery() {
+    for seed in 0..40 {
+        let stream = &mut Seed::new(seed).stream();
+        let (shape, floor) = (random_shape(stream), Shape::Box { half_sides: Vec3A::new(20.0, 20.0, 0.5) });
+        let mut dropped = loose(shape, [0.0, 0.0, 1.0]);
+        (dropped.pose.rotation, dropped.colliders[0].surface.friction) = (random_turn(stream), 0.8);
+        let mut rig = Rig::new(Scene::default(), [dropped, body(floor, [0.0, 0.0, -0.5], &[])]);
+        let lowest = |rig: &Rig| {
+            let pose = rig.simulation.pose(0);
+            pose.translation.z - shape.reach(pose.inverse_transform_vector(Vec3A::Z))
+        };
+        rig.watch(4.0, |rig| assert!(lowest(rig) > -0.005, "{shape:?} sank {} m", lowest(rig)));
+        assert!(lowest(&rig).abs() < 1e-3, "{shape:?} ends at {} m", lowest(&rig));
+    }
+}
+
+#[test]
+fn a_fast_ball_does_not_pass_through_a_thin_wall() {
+    let wall = body(Shape::Box { half_sides: Vec3A::new(0.005, 1.0, 1.0) }, [3.0, 0.0, 0.0], &[]);
+    let mut rig = Rig::new(vacuum(), [loose(Shape::Sphere { radius: 0.02 }, [0.0; 3]), wall]);
+    rig.simulation.launch(0, Vec3A::X * 60.0, Vec3A::ZERO);
+    rig.run(0.5);
+    assert_abs_diff_eq!(rig.simulation.centre(0).x, 2.975, epsilon = 1e-3);
+}
+
+#[test]
+fn only_parts_that_are_joined_or_welded_may_overlap() {
+    let hinge = [Joint::new(JointKind::Hinge(Vec3A::Z))];
+    let overlaps = |joints: [&[Joint]; 2], parents: [usize; 2]| {
+        let part = |index: usize, x| Body {
+            parent: Some(parents[index]),
+            ..body(SHAPES[1], [x, 0.0, 0.0], joints[index])
+        };
+        // The first child is far from the root. The second is back inside the root, or inside the first.
+        let second = if parents[1] == 0 { 1.05 } else { -0.95 };
+        Rig::new(vacuum(), [loose(SHAPES[1], [0.0; 3]), part(0, 1.0), part(1, second)])
+            .simulation
+            .penetration()
+            > 0.0
+    };
+    assert!(overlaps([&hinge, &hinge], [0, 1]), "a grandchild collides");
+    assert!(overlaps([&hinge, &hinge], [0, 0]), "siblings collide");
+    assert!(!overlaps([&[], &hinge], [0, 1]), "the child of a welded part is joined to the root");
+    assert!(!overlaps([&hinge, &[]], [0, 1]), "so is a part welded to the child");
+    assert!(!overlaps([&[], &[]], [0, 0]), "welded parts are one");
+}
+
+#[test]
+fn surfaces_collide_if_the_layers_of_either_meet_the_mask_of_the_other() {
+    for (layers, mask, lands) in [(1, 0, true), (0, 1, true), (2, 2, false), (0, 0, false)] {
+        let mut ball = loose(SHAPES[1], [0.0, 0.0, 0.2]);
+        ball.colliders[0].surface = Surface { layers, mask, ..Surface::default() };
+        let mut rig = Rig::new(ground(1.0), [ball]);
+        rig.run(1.0);
+        assert_eq!(rig.simulation.centre(0).z > 0.0, lands);
+        assert_eq!(
+            rig.simulation.pressed().collect::<Vec<_>>(),
+            if lands { vec![[None, Some(0)]] } else { vec![] }
+        );
+    }
+}

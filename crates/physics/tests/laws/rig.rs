@@ -1,0 +1,204 @@
+//! Scenes to experiment on, and instruments that do not rely on the engine's own sums.
+
+use base::Stream;
+use parry3d::mass_properties::MassProperties;
+use parry3d::shape::SharedShape;
+pub(crate) use rabbitstew_physics::*;
+
+pub(crate) const GRAVITY: f32 = 9.81;
+
+pub(crate) const SHAPES: [Shape; 4] = [
+    Shape::Box { half_sides: Vec3A::new(0.15, 0.12, 0.1) },
+    Shape::Sphere { radius: 0.1 },
+    Shape::Cylinder { radius: 0.13, half_length: 0.1 },
+    Shape::Capsule { radius: 0.06, half_length: 0.04 },
+];
+
+pub(crate) struct Rig {
+    pub scene: Scene,
+    pub simulation: Simulation,
+}
+
+pub(crate) fn vacuum() -> Scene {
+    Scene { gravity: Vec3A::ZERO, ..Scene::default() }
+}
+
+pub(crate) fn ground(friction: f32) -> Scene {
+    Scene { planes: vec![Plane::ground(Surface { friction, ..Surface::default() })], ..Scene::default() }
+}
+
+/// A body of one kilogram that leaves friction to whatever it meets.
+pub(crate) fn body(shape: Shape, at: [f32; 3], joints: &[Joint]) -> Body {
+    let surface = Surface { friction: 0.0, ..Surface::default() };
+    let colliders = vec![Collider { surface, ..Collider::new(shape, 1.0) }];
+    Body { parent: None, pose: Pose::from_translation(at.into()), joints: joints.to_vec(), colliders }
+}
+
+pub(crate) fn loose(shape: Shape, at: [f32; 3]) -> Body {
+    body(shape, at, &[Joint::new(JointKind::Free)])
+}
+
+impl Rig {
+    pub(crate) fn new(mut scene: Scene, bodies: impl IntoIterator<Item = Body>) -> Self {
+        scene.bodies.extend(bodies);
+        Self { simulation: Simulation::new(&scene), scene }
+    }
+
+    pub(crate) fn run(&mut self, seconds: f32) {
+        self.watch(seconds, |_| {});
+    }
+
+    /// Calls `each` after every step.
+    pub(crate) fn watch(&mut self, seconds: f32, mut each: impl FnMut(&mut Self)) {
+        for _ in 0..(seconds / self.scene.timestep).round() as usize {
+            self.simulation.step().unwrap();
+            each(self);
+        }
+    }
+
+    /// Gives each motor a new full command, about ten times a second.
+    pub(crate) fn flail(&mut self, stream: &mut Stream) {
+        for (index, motor) in self.scene.motors.iter().enumerate() {
+            if stream.chance(10.0 * self.scene.timestep) {
+                self.simulation.command(index, motor.strength.max(20.0) * stream.pick(&[-1.0, 1.0]));
+            }
+        }
+    }
+
+    pub(crate) fn position(&self, body: usize) -> f32 {
+        self.simulation.joint_position(JointId::of(body), 0)
+    }
+
+    /// Each body's mass, centre, velocity, angular velocity and angular momentum about its centre.
+    fn motions(&self) -> impl Iterator<Item = (f32, Vec3A, Vec3A, Vec3A, Vec3A)> {
+        self.scene.bodies.iter().enumerate().map(|(index, body)| {
+            let Collider { shape, pose, mass, .. } = body.colliders[0];
+            let (rotation, (velocity, spin)) =
+                (self.simulation.pose(index).rotation * pose.rotation, self.simulation.velocity(index));
+            let own = rotation * (inertia(shape, mass) * (rotation.inverse() * spin));
+            (mass, self.simulation.centre(index), velocity, spin, own)
+        })
+    }
+
+    /// Linear momentum, and angular momentum about the origin.
+    pub(crate) fn momentum(&self) -> (Vec3A, Vec3A) {
+        let linear = self.motions().map(|(mass, _, velocity, ..)| velocity * mass).sum();
+        (
+            linear,
+            self.motions().map(|(mass, centre, velocity, _, own)| own + centre.cross(velocity * mass)).sum(),
+        )
+    }
+
+    /// Kinetic and potential energy, with zero potential at height zero.
+    pub(crate) fn energy(&self) -> f32 {
+        let of_bodies = self.motions().map(|(mass, centre, velocity, spin, own)| {
+            0.5 * (mass * velocity.length_squared() + spin.dot(own)) - mass * self.scene.gravity.dot(centre)
+        });
+        let joints = self
+            .scene
+            .bodies
+            .iter()
+            .enumerate()
+            .filter_map(|(index, body)| Some((index, body.joints.first()?)));
+        let of_springs = joints.filter(|(_, joint)| joint.stiffness > 0.0).flat_map(|(body, joint)| {
+            (0..joint.kind.dofs()).map(move |axis| {
+                let stretch = self.simulation.joint_position(JointId::of(body), axis) - joint.rest;
+                0.5 * joint.stiffness * stretch * stretch
+            })
+        });
+        of_bodies.chain(of_springs).sum()
+    }
+}
+
+/// The shape as `parry3d` has it, and the turn that lays its Y axis along our Z.
+pub(crate) fn in_parry(shape: Shape) -> (SharedShape, Quat) {
+    let upright = turn(Vec3A::X, std::f32::consts::FRAC_PI_2);
+    match shape {
+        Shape::Box { half_sides: h } => (SharedShape::cuboid(h.x, h.y, h.z), Quat::IDENTITY),
+        Shape::Sphere { radius } => (SharedShape::ball(radius), Quat::IDENTITY),
+        Shape::Cylinder { radius, half_length } => (SharedShape::cylinder(half_length, radius), upright),
+        Shape::Capsule { radius, half_length } => (SharedShape::capsule_y(half_length, radius), upright),
+    }
+}
+
+/// The principal moments, by `parry3d`.
+pub(crate) fn inertia(shape: Shape, mass: f32) -> Vec3A {
+    let (solid, rotation) = in_parry(shape);
+    let properties: MassProperties = solid.mass_properties(1.0);
+    (rotation * Vec3A::from(properties.principal_inertia())).abs() * (mass / properties.mass())
+}
+
+pub(crate) fn random_direction(stream: &mut Stream) -> Vec3A {
+    Vec3A::new(stream.normal(), stream.normal(), stream.normal()).normalize()
+}
+
+pub(crate) fn random_turn(stream: &mut Stream) -> Quat {
+    turn(random_direction(stream), stream.between(0.0, 3.1))
+}
+
+pub(crate) fn random_shape(stream: &mut Stream) -> Shape {
+    let [a, b, c] = [0; 3].map(|_| stream.between(0.04, 0.12));
+    let shapes = [
+        Shape::Box { half_sides: Vec3A::new(a, b, c) },
+        Shape::Sphere { radius: a },
+        Shape::Cylinder { radius: a, half_length: b },
+        Shape::Capsule { radius: a, half_length: b / 2.0 },
+    ];
+    stream.pick(&shapes)
+}
+
+/// A branching mechanism that hangs from `root`, with every kind of joint and no overlap. Its parts are
+/// within `0.35 × parts` metres of `at`.
+pub(crate) fn mechanism(
+    root: JointKind,
+    at: [f32; 3],
+    parts: usize,
+    damping: f32,
+    stream: &mut Stream,
+) -> Vec<Body> {
+    let mut bodies = vec![body(
+        random_shape(stream),
+        at,
+        &[Joint { anchor: Vec3A::X * 0.1, damping, ..Joint::new(root) }],
+    )];
+    let mut poses = vec![bodies[0].pose];
+    while bodies.len() < parts {
+        let (parent, offset) = (stream.below(bodies.len()), random_direction(stream) * 0.3);
+        let mut part = body(random_shape(stream), [0.0; 3], &[]);
+        (part.parent, part.pose) = (Some(parent), Pose::from_parts(offset, random_turn(stream)));
+        part.colliders[0].mass = stream.between(0.3, 3.0);
+        let (axis, anchor) = (random_direction(stream), part.pose.inverse_transform_vector(-offset / 2.0));
+        let range = stream.chance(0.5).then_some([-1.0, 1.0]);
+        part.joints = match stream.below(6) {
+            0 => vec![],
+            1 => vec![Joint { range: Some([-0.05, 0.05]), damping, ..Joint::new(JointKind::Slider(axis)) }],
+            2 => vec![Joint { anchor, range, damping, ..Joint::new(JointKind::Ball) }],
+            _ => vec![Joint { anchor, range, damping, ..Joint::new(JointKind::Hinge(axis)) }],
+        };
+        let pose = poses[parent] * part.pose;
+        let is_clear = |(other, &placed): (&Body, &Pose)| {
+            overlap((other.colliders[0].shape, placed), (part.colliders[0].shape, pose)) == 0.0
+        };
+        if bodies.iter().zip(&poses).all(is_clear) {
+            bodies.push(part);
+            poses.push(pose);
+        }
+    }
+    bodies
+}
+
+/// Puts a motor on every degree of freedom but those of free joints.
+pub(crate) fn motorised(mut scene: Scene, bodies: Vec<Body>, drive: Drive) -> Rig {
+    for (index, body) in bodies.iter().enumerate() {
+        for joint in body.joints.iter().filter(|joint| joint.kind != JointKind::Free) {
+            let (strength, top_speed) =
+                if let JointKind::Slider(_) = joint.kind { (40.0, 1.5) } else { (6.0, 10.0) };
+            let motor = |axis| Motor { joint: JointId::of(index), axis, drive, strength, top_speed };
+            scene.motors.extend((0..joint.kind.dofs()).map(motor));
+        }
+    }
+    Rig::new(scene, bodies)
+}
+
+pub(crate) const DRIVES: [Drive; 3] =
+    [Drive::Torque, Drive::Position { stiffness: 200.0, damping: 2.0 }, Drive::Velocity { gain: 20.0 }];

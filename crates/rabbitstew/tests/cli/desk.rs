@@ -1,0 +1,110 @@
+//! An empty folder to work in.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::io::{BufRead, BufReader};
+use std::path::PathBuf;
+use std::process::{Child, Command, Stdio};
+
+use serde_json::Value;
+
+/// A contest that takes about a second.
+pub(crate) const SMALL: &str = "run contest --generations 7 --set world.seconds=2 --set world.warm_up=2 \
+    --set populations.holistic.size=10 --set populations.conventional.size=8 --set champions.every=3";
+
+pub(crate) struct Desk(tempfile::TempDir);
+
+pub(crate) struct Reply {
+    pub code: Option<i32>,
+    pub out: String,
+    pub err: String,
+}
+
+impl Desk {
+    pub(crate) fn new() -> Self {
+        Self(tempfile::tempdir().unwrap())
+    }
+
+    pub(crate) fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    pub(crate) fn write(&self, name: &str, contents: impl AsRef<[u8]>) {
+        fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
+        fs::write(self.path(name), contents).unwrap();
+    }
+
+    pub(crate) fn read(&self, name: &str) -> String {
+        fs::read_to_string(self.path(name)).unwrap()
+    }
+
+    pub(crate) fn json(&self, name: &str) -> Value {
+        serde_json::from_str(&self.read(name)).unwrap()
+    }
+
+    /// The rows of a table, each by its headings.
+    pub(crate) fn table(&self, name: &str) -> Vec<BTreeMap<String, String>> {
+        csv::Reader::from_path(self.path(name)).unwrap().deserialize().map(Result::unwrap).collect()
+    }
+
+    fn command(&self, line: &str) -> Command {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_rabbitstew"));
+        command.args(line.split_whitespace()).current_dir(self.0.path());
+        command
+    }
+
+    pub(crate) fn attempt(&self, line: &str) -> Reply {
+        let output = self.command(line).output().unwrap();
+        let [out, err] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+        Reply { code: output.status.code(), out, err }
+    }
+
+    pub(crate) fn ok(&self, line: &str) -> Reply {
+        let reply = self.attempt(line);
+        assert_eq!(reply.code, Some(0), "{line}\n{}", reply.err);
+        reply
+    }
+
+    /// Checks that a command is refused in one line with these words, and that it changes no file.
+    pub(crate) fn refuses(&self, line: &str, words: &str) {
+        let (before, reply) = (self.files(""), self.attempt(line));
+        assert!(
+            reply.code == Some(2) && reply.err.contains(words),
+            "{line}\n{:?}: {}",
+            reply.code,
+            reply.err
+        );
+        assert!(reply.out.is_empty() && reply.err.lines().count() == 1, "{}", reply.err);
+        assert!(self.files("") == before, "{line} changed a file");
+    }
+
+    /// Starts a run, and returns once it has stored a generation.
+    pub(crate) fn start(&self, line: &str) -> Child {
+        let mut child = self.command(line).stdout(Stdio::null()).stderr(Stdio::piped()).spawn().unwrap();
+        let mut lines = BufReader::new(child.stderr.as_mut().unwrap()).lines();
+        lines.find(|line| line.as_ref().unwrap().contains("bouts/s"));
+        child
+    }
+
+    /// Every file under a folder, by its path from there.
+    pub(crate) fn files(&self, folder: &str) -> BTreeMap<String, Vec<u8>> {
+        let (root, mut found) = (self.path(folder), BTreeMap::new());
+        let mut pending = vec![root.clone()];
+        while let Some(path) = pending.pop() {
+            if path.is_dir() {
+                pending.extend(fs::read_dir(path).unwrap().map(|entry| entry.unwrap().path()));
+            } else {
+                found.insert(
+                    path.strip_prefix(&root).unwrap().to_string_lossy().replace('\\', "/"),
+                    fs::read(path).unwrap(),
+                );
+            }
+        }
+        found
+    }
+
+    /// The files of a results folder that are derived from its runs.
+    pub(crate) fn results(&self, folder: &str) -> BTreeMap<String, Vec<u8>> {
+        self.files(folder).into_iter().filter(|(name, _)| !name.starts_with("runs/")).collect()
+    }
+}

@@ -1,0 +1,96 @@
+//! Bad input gets one clear line and exit code 2, before any work, and nothing is lost.
+
+use crate::desk::{Desk, SMALL};
+
+#[test]
+fn a_bad_study_is_refused_before_a_folder_is_made() {
+    let desk = Desk::new();
+    desk.write("typo.toml", "[world]\nkind = \"contest\"\nsecnds = 3\n");
+    desk.write("huge.toml", "#".repeat(2 << 20));
+    desk.refuses("run typo.toml", "typo.toml:3: unknown key \"secnds\"; did you mean \"seconds\"?");
+    desk.refuses("check huge.toml", "larger than the limit of 1 MB");
+    desk.refuses("run contets", "did you mean \"contest\"?");
+    desk.refuses("run missing.toml", "missing.toml: no such file");
+    desk.refuses("run contest --set populations.holistic.size=0", "size must be from 2");
+    desk.refuses("run contest --generations 0", "--generations 0: generations must be from 1");
+    desk.refuses("run contest --seed -1", "--seed -1: seed must be from 0");
+    desk.refuses("init typo", "typo.toml: already exists");
+    assert_eq!(desk.attempt("run contest --threads 0").code, Some(2));
+    assert!(!desk.path("results").exists());
+}
+
+#[test]
+fn a_study_reads_the_same_however_it_was_saved() {
+    let desk = Desk::new();
+    let text = "# Größe\n[world]\nkind = \"contest\"\n[populations.'größe']\nbody.kind = \"pioneer\"\nbrain.kind = \"recurrent\"\n";
+    let saved: [Vec<u8>; 5] = [
+        text.into(),
+        format!("\u{feff}{}", text.replace('\n', "\r\n")).into(),
+        format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect(),
+        text.chars().map(|letter| letter as u8).collect(),
+        text.replace('\n', "\r").replace(' ', "\u{a0}").into(),
+    ];
+    for bytes in saved {
+        desk.write("s.toml", bytes);
+        assert!(desk.ok("check s.toml").out.contains("größe: 60 robots"));
+    }
+}
+
+#[test]
+fn a_folder_that_cannot_be_used_is_refused() {
+    let desk = Desk::new();
+    desk.write("file", "mine");
+    desk.write("mine/study.toml", "# precious");
+    desk.refuses(&format!("{SMALL} --out file"), "file: cannot hold results");
+    desk.refuses(&format!("{SMALL} --out file/below"), "cannot hold results");
+    desk.refuses(&format!("{SMALL} --out mine"), "its study.toml would be overwritten");
+}
+
+#[test]
+fn a_different_or_shorter_study_in_the_same_folder_is_refused() {
+    let desk = Desk::new();
+    desk.ok(&format!("{SMALL} --replicates 2"));
+    desk.refuses(&format!("{SMALL} --replicates 2 --seed 9"), "seed was 1, and is now 9");
+    desk.refuses(
+        &format!("{SMALL} --replicates 2 --set populations.holistic.body.mass=5"),
+        "populations.holistic.body.mass was 9.0, and is now 5.0",
+    );
+    desk.refuses(SMALL, "already holds 2 replicates");
+    desk.refuses(
+        &SMALL.replace("--generations 7", "--generations 6 --replicates 2"),
+        "already holds 7 generations",
+    );
+}
+
+#[test]
+fn a_damaged_run_is_named_and_left_alone() {
+    let (desk, name) = (Desk::new(), "r/runs/default-r1.sqlite");
+    desk.ok(&format!("{SMALL} --out r"));
+    let whole = std::fs::read(desk.path(name)).unwrap();
+    for damaged in [
+        &whole[..whole.len() / 2],
+        &b"not a database, but long enough to be taken for the start of one".repeat(9),
+    ] {
+        desk.write(name, damaged);
+        desk.refuses(&format!("{SMALL} --out r"), "default-r1.sqlite: is damaged");
+    }
+}
+
+#[test]
+fn going_on_with_another_engines_run_needs_a_flag_and_is_recorded() {
+    let (desk, longer) = (Desk::new(), SMALL.replace("--generations 7", "--generations 8 --out r"));
+    desk.ok(&format!("{SMALL} --out r"));
+    let run = rusqlite::Connection::open(desk.path("r/runs/default-r1.sqlite")).unwrap();
+    run.execute("UPDATE generations SET engine = 0", []).unwrap();
+    desk.ok(&format!("{SMALL} --out r"));
+    assert!(
+        desk.ok("export r/champions/holistic-r1.json -o old.json")
+            .err
+            .contains("engine revision 0 scored this champion")
+    );
+    desk.refuses(&longer, "--across-revisions");
+    desk.ok(&format!("{longer} --across-revisions"));
+    let changed_at =
+        run.query_row("SELECT min(generation) FROM generations WHERE engine > 0", [], |row| row.get(0));
+    assert_eq!(changed_at, Ok(8));
+}

@@ -1,0 +1,83 @@
+//! No robot gains from falling, from its side of the arena, or from being watched.
+
+use approx::assert_abs_diff_eq;
+use body::graph::Graph;
+use physics::Vec3A;
+use serde_json::json;
+
+use crate::stage::*;
+
+/// How far each of some creatures gets with no brain, and how many would not settle.
+fn drifts(settle: bool, count: usize) -> (Vec<f32>, usize) {
+    let world = world(json!({ "settle": settle }));
+    let entrants = creatures(Graph::default()).take(count).filter_map(|robot| world.enter(robot).ok());
+    let drift = |entrant: Entrant| {
+        let mut episode = world.episode(&[&entrant], TRIAL);
+        let (start, mut farthest) = (episode.centre(0), 0.0_f32);
+        assert!(start.with_z(0.0).abs_diff_eq(Vec3A::new(-2.0, 0.0, 0.0), 1e-6));
+        while episode.step().is_none() {
+            farthest = farthest.max(episode.centre(0).distance(start));
+        }
+        farthest
+    };
+    let drifts: Vec<f32> = entrants.map(drift).collect();
+    let restless = count - drifts.len();
+    (drifts, restless)
+}
+
+#[test]
+fn a_settled_body_goes_nowhere_with_its_motors_off() {
+    let (settled, restless) = drifts(true, 600);
+    let farthest = settled.into_iter().fold(0.0, f32::max);
+    assert!(farthest < 0.02 && restless < 18, "one drifts {farthest} m, and {restless} never rest");
+    let (unsettled, _) = drifts(false, 50);
+    assert!(unsettled.iter().filter(|&&drift| drift > 0.02).count() > 20, "without settling, falling pays");
+}
+
+#[test]
+fn scores_sum_to_two_and_a_robot_draws_with_itself_over_both_sides() {
+    let world = world(json!({ "seconds": 4, "start_distance": 0.8 }));
+    let entrants: Vec<Entrant> =
+        creatures(Graph::default()).filter_map(|robot| world.enter(robot).ok()).take(12).collect();
+    let trials = world.trials(base::Seed::new(3));
+    for pair in entrants.windows(2) {
+        let standings = play(&*world, &[&pair[0], &pair[1]], trials[0]);
+        assert_abs_diff_eq!(score(&standings[0]) + score(&standings[1]), 2.0, epsilon = 1e-12);
+        let mirrored = play(&*world, &[&pair[1], &pair[0]], trials[1]);
+        assert_eq!([&mirrored[1], &mirrored[0]], [&standings[0], &standings[1]]);
+    }
+}
+
+#[test]
+fn headings_fill_the_allowed_spread_on_both_sides() {
+    let world = world(json!({ "seconds": 0.04, "starts": 100 }));
+    let robot = pioneer(&*world, [0.0; 2]);
+    let mut degrees = Vec::new();
+    for trial in world.trials(base::Seed::new(1)) {
+        let chassis = film(&*world, &[&robot], trial).1.objects[0].poses[0];
+        assert_eq!(chassis.translation.x > 0.0, trial.swapped);
+        let ahead = chassis.rotation * Vec3A::X * -chassis.translation.x.signum();
+        degrees.push(libm::atan2f(ahead.y, ahead.x).to_degrees());
+    }
+    degrees.sort_by(f32::total_cmp);
+    assert!((-20.5..-18.0).contains(&degrees[0]) && (18.0..20.5).contains(&degrees[199]), "{degrees:?}");
+}
+
+#[test]
+fn a_bout_scores_the_same_recorded_at_any_interval_repeated_or_cloned() {
+    let worlds = [0.005, 0.04, 1.0]
+        .map(|interval| world(json!({ "record_interval": interval, "start_distance": 0.8 })));
+    for robot in creatures(Graph::default()).take(8) {
+        let Ok(creature) = worlds[0].enter(robot) else { continue };
+        let entrants = [&creature, &pioneer(&*worlds[0], [0.5, 0.5])];
+        let unrecorded = play(&*worlds[0], &entrants, TRIAL);
+        for (world, frames) in worlds.iter().zip([1601, 201, 9]) {
+            let (recorded, recording) = film(&**world, &entrants, TRIAL);
+            assert_eq!((&recorded, recording.frames()), (&unrecorded, frames));
+        }
+        assert_eq!(
+            evaluate(&mut *worlds[0].episode(&entrants, TRIAL).duplicate(), &entrants, &mut ()),
+            unrecorded
+        );
+    }
+}

@@ -1,0 +1,6 @@
+//! The contest is fair, and its robots behave as described.
+
+mod fairness;
+mod pioneer;
+mod rules;
+mod stage;
