@@ -13,7 +13,7 @@ pub struct Senses {
     /// The kinds of sensor.
     pub sensors: Vec<Sense>,
     /// What direction sensors point at: `target`, `opponent` (its root), or a point or object that the
-    /// world names. An absent opponent reads as zero.
+    /// world names. To a robot that is alone, the opponent is where it would have started.
     #[schemars(length(max = 16))]
     pub landmarks: Vec<String>,
 }

@@ -1,4 +1,4 @@
-//! What MJCF means, and that nothing in it is dropped silently. `tests/mujoco.py` holds the motion against MuJoCo.
+//! What MJCF means, and that nothing in it is dropped silently. `tests/test_mujoco.py` holds the motion against MuJoCo.
 
 use approx::assert_relative_eq;
 use physics::Simulation;

@@ -34,9 +34,11 @@ impl Bout {
         let (settings, count) = (&rules.settings, entrants.len());
         assert!(matches!(count, 1 | 2), "a bout is for one robot or two");
         let seats: Vec<usize> = if trial.swapped { (0..count).rev().collect() } else { (0..count).collect() };
+        let start = |side: usize| [Vec3A::NEG_X, Vec3A::X][side] * settings.start_distance as f32;
         let landmark = |seat: usize, name: &str| match name {
             TARGET => Landmark::Point(Vec3A::ZERO),
             OPPONENT if count == 2 => Landmark::Occupant(1 - seat),
+            OPPONENT => Landmark::Point(start(usize::from(!trial.swapped))),
             _ => {
                 let point = settings
                     .scenery
@@ -65,7 +67,7 @@ impl Bout {
             let heading = Seed::new(trial.seed.into()).number(side as u64).stream().between(-spread, spread);
             let mut posture = entrant.posture.clone();
             posture.turn(turn(Vec3A::Z, [0.0, PI][side] + heading));
-            posture.centre.x = [-1.0, 1.0][side] * settings.start_distance as f32;
+            posture.centre += start(side);
             arena.simulation.set_posture(arena.root(seats[robot]), &posture);
         }
         let props = rules.props.iter().map(|prop| prop.name.clone()).collect();

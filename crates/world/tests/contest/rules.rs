@@ -50,7 +50,7 @@ fn direction_sensors_point_at_their_landmarks_in_the_parts_own_axes() {
         close(read(&[&robot, &robot], 1)[3], [0.0, 1.0, 0.0]),
         "from the far side, the block is on the left"
     );
-    assert_eq!(read(&[&robot], 0)[1], Vec3A::ZERO);
+    assert!(close(read(&[&robot], 0)[1], [4.0, 0.0, -0.1]), "an absent opponent is at its start");
 }
 
 #[test]

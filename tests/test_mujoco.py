@@ -1,0 +1,69 @@
+"""Wherever the motion is smooth, `simulate` and MuJoCo must agree on all the MJCF that we read."""
+
+import numpy as np
+import pytest
+
+import speed
+from engines import in_mujoco, in_rabbitstew
+
+
+def numbers(values):
+    return " ".join(f"{value:.5f}" for value in np.ravel(values))
+
+
+def mechanism(seed):
+    """A random tree with every shape, joint and actuator, several to a body, and no contacts or limits."""
+    rng, actuators = np.random.default_rng(seed), []
+
+    def placement(spread):
+        return f'pos="{numbers(rng.normal(0, spread, 3))}" quat="{numbers(rng.normal(0, 1, 4))}"'
+
+    def geom():
+        shape = rng.choice(["box", "sphere", "cylinder", "capsule"])
+        weight = rng.choice(['density="600"', 'mass="1.5"', ""])
+        size = numbers(rng.uniform(0.05, 0.12, 3))
+        return f'<geom type="{shape}" size="{size}" {placement(0.05)} {weight} contype="0" conaffinity="0"/>'
+
+    def joint(kind):
+        name, gear = f"j{len(actuators)}", rng.choice([-1.5, 0.7])
+        drives = ["motor", 'motor ctrlrange="-0.5 0.2"', 'motor forcerange="-0.3 0.6"']
+        if kind == "ball":
+            gear = numbers(rng.normal(0, 1, 3))
+        else:
+            drives += ['position kp="8" kv="0.3"', 'position kp="30" forcerange="-1 1"', 'velocity kv="0.5"']
+        actuators.append(f'<{rng.choice(drives)} name="{name}" joint="{name}" gear="{gear}"/>')
+        passive = rng.choice(["", 'damping="0.3"', 'stiffness="4"', 'armature="0.05"'])
+        rest = {"hinge": 'springref="20"', "slide": 'springref="0.1"', "ball": ""}[kind]
+        axis, anchor = numbers(rng.normal(0, 1, 3)), numbers(rng.normal(0, 0.1, 3))
+        return f'<joint name="{name}" type="{kind}" axis="{axis}" pos="{anchor}" {passive} {rest}/>'
+
+    def body(depth, joints=None):
+        kinds = [[], ["hinge"], ["hinge"], ["slide"], ["ball"], ["slide", "hinge"]][rng.integers(6)]
+        inside = (joints or "".join(map(joint, kinds))) + "".join(geom() for _ in range(rng.integers(1, 3)))
+        children = "".join(body(depth - 1) for _ in range(rng.integers(1, 3) if depth else 0))
+        return f"<body {placement(0.2)}>{inside}{children}</body>"
+
+    bodies = body(2, "<freejoint/>") + body(1, joint("hinge"))
+    return (
+        f'<mujoco><option timestep="0.0001" gravity="1 -2 -9" integrator="implicitfast"/>'
+        f"<worldbody>{bodies}</worldbody><actuator>{''.join(actuators)}</actuator></mujoco>"
+    )
+
+
+@pytest.mark.parametrize("seed", range(30))
+def test_free_motion_matches(binary, seed):
+    xml = mechanism(seed)
+    ours, theirs = in_rabbitstew(binary, xml, 0.3), in_mujoco(xml, 0.3)
+    np.testing.assert_allclose(ours.masses, theirs.masses, rtol=1e-5)
+    np.testing.assert_allclose(ours.positions, theirs.positions, atol=1e-3)
+    np.testing.assert_allclose(np.abs((ours.orientations * theirs.orientations).sum(axis=1)), 1, atol=2e-5)
+
+
+def test_a_caterpillar_crawls_about_as_far(binary):
+    xml = speed.scene(speed.caterpillar()).replace('timestep="0.005"', 'timestep="0.002"')
+    start = in_rabbitstew(binary, xml, 0).positions.mean(axis=0)
+    ours, theirs = (
+        end.positions.mean(axis=0) - start for end in (in_rabbitstew(binary, xml, 10), in_mujoco(xml, 10))
+    )
+    assert abs(theirs[0]) > 0.5
+    assert ours[0] == pytest.approx(theirs[0], rel=0.25)
