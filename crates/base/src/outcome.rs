@@ -22,6 +22,9 @@ pub enum Failure {
     /// It would not come to rest before the start.
     #[error("it does not come to rest")]
     Restless,
+    /// It would start inside an object or another robot, and gain from being pushed out.
+    #[error("it does not fit where it starts")]
+    Obstructed,
     /// Its genome makes no valid robot.
     #[error("{0}")]
     Rejected(Rejection),

@@ -29,7 +29,7 @@ pub trait BodyKind: Send + Sync {
 /// The built-in kinds.
 pub fn kinds() -> Registry<dyn BodyKind> {
     Registry::<dyn BodyKind>::default()
-        .with("graph", |settings: Graph| Ok(Box::new(settings)))
+        .with("graph", |settings: Graph| Ok(Box::new(settings.checked()?)))
         .with("pioneer", |settings: Pioneer| Ok(Box::new(settings)))
 }
 

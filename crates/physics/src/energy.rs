@@ -34,12 +34,14 @@ pub(crate) fn enforce_budget(model: &Model, index: usize, state: &mut State, fra
     if excess <= 0.0 {
         return;
     }
-    let excess = slow_joints(model, index, state, frames, excess);
+    let mut excess = slow_joints(model, index, state, frames, excess);
     if excess > 0.0 && state.trees[index].grounded {
-        // The ground can take momentum. What remains after that is height, gained by being pushed out of it.
-        let excess = slow_bulk(index, state, frames, excess);
-        state.trees[index].budget = Some(budget + f64::from(excess));
+        // The ground can take momentum.
+        excess = slow_bulk(index, state, frames, excess);
     }
+    // What remains was gained by being pushed out of an overlap, or back within a limit. As a debt it
+    // would hold the tree still for ever.
+    state.trees[index].budget = Some(budget + f64::from(excess));
 }
 
 /// Takes up to `excess` from `energy`. Returns the factor on velocities that does so, and the excess left.

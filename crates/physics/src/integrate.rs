@@ -44,7 +44,10 @@ pub(crate) fn advance(
         if tree.free {
             let own = &mut state.trees[index];
             own.momentum.linear += model.gravity * (tree.mass * model.timestep);
-            own.centre += own.momentum.linear * (model.timestep / tree.mass);
+            // Kahan's sum, or slow motion far from the origin would round away to nothing.
+            let shift = own.momentum.linear * (model.timestep / tree.mass) + own.remainder;
+            let moved = own.centre + shift;
+            (own.remainder, own.centre) = (shift - (moved - own.centre), moved);
         }
     }
 }

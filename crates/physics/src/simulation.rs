@@ -6,13 +6,13 @@ use fearless_simd::{Level, Simd, dispatch};
 use fearless_simd_macros::simd;
 use glam::{Affine3A, Mat3A, Quat, Vec3A};
 
-use crate::collision::{self, Collisions};
+use crate::collision::{self, Collisions, Contact};
 use crate::dynamics::{self, Dynamics};
 use crate::kinematics::{self, Frames};
 use crate::model::{Model, Tree};
 use crate::solver::{self, Solver};
 use crate::spatial::Spatial;
-use crate::state::{Posture, State};
+use crate::state::{Posture, State, TreeState};
 use crate::{Drive, JointId, Pose, Scene, compile, energy, integrate};
 
 /// No joint or creature moves this fast, in rad/s or m/s, unless the integration has failed.
@@ -190,7 +190,7 @@ impl Simulation {
     /// The bodies that pressed on each other in the last step; `None` is a plane. Pairs may repeat.
     pub fn pressed(&self) -> impl Iterator<Item = [Option<usize>; 2]> {
         let contacts = self.collisions.contacts.iter().filter(|contact| contact.is_pressed());
-        contacts.map(|contact| contact.solids.map(|solid| Some(self.model.solids[solid? as usize].body)))
+        contacts.map(|contact| self.bodies(contact))
     }
 
     /// The deepest overlap, in metres, at the start of the last step.
@@ -200,9 +200,27 @@ impl Simulation {
 
     /// The deepest overlap now, in metres. It costs a search for contacts.
     pub fn penetration(&self) -> f32 {
+        self.present_contacts().deepest()
+    }
+
+    /// The bodies that are now more than `depth` into each other. It costs a search for contacts.
+    pub fn overlapping(&self, depth: f32) -> Vec<[Option<usize>; 2]> {
+        self.present_contacts()
+            .contacts
+            .iter()
+            .filter(|contact| contact.gap < -depth)
+            .map(|contact| self.bodies(contact))
+            .collect()
+    }
+
+    fn present_contacts(&self) -> Collisions {
         let mut collisions = self.collisions.clone();
         collision::find_contacts(&self.model, &self.state, &self.frames, &mut collisions);
-        collisions.deepest()
+        collisions
+    }
+
+    fn bodies(&self, contact: &Contact) -> [Option<usize>; 2] {
+        contact.solids.map(|solid| Some(self.model.solids[solid? as usize].body))
     }
 
     /// How a free creature lies.
@@ -230,8 +248,7 @@ impl Simulation {
         self.state.positions[dofs.clone()].copy_from_slice(&posture.positions);
         self.state.turns[links].copy_from_slice(&posture.turns);
         self.state.rates[dofs].fill(0.0);
-        self.state.trees[index].centre = posture.centre;
-        self.state.trees[index].momentum = Spatial::ZERO;
+        self.state.trees[index] = TreeState { centre: posture.centre, ..TreeState::default() };
         self.restart();
     }
 

@@ -25,6 +25,8 @@ pub(crate) struct State {
 pub(crate) struct TreeState {
     /// The centre of mass. For a tree that is fixed to the world, it follows from the joints.
     pub centre: Vec3A,
+    /// The motion that `centre` was too coarse to take up, and is still owed.
+    pub remainder: Vec3A,
     /// About `centre`. Zero for a tree that is fixed to the world.
     pub momentum: Spatial,
     /// The most energy that the tree may have, in joules; `None` asks for its present energy.

@@ -4,10 +4,10 @@ use std::path::PathBuf;
 
 use base::{ENGINE_REVISION, Outcome};
 use replay::review;
-use study::files::Draft;
+
 use study::{Champion, Error, Kinds, Occasion, Rerun};
 
-use crate::say;
+use crate::{log_file, say};
 
 #[derive(clap::Args)]
 pub(crate) struct Arguments {
@@ -29,11 +29,9 @@ pub(crate) struct Arguments {
 
 pub(crate) fn export(arguments: &Arguments) -> Result<String, Error> {
     let Arguments { input, output, bout, seed, alone } = arguments;
-    if !output.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("json")) {
-        return Err(Error::in_file(output, "the extension picks the format; use .json, for a Review log"));
-    }
+
     let champion = Champion::read(input, &Kinds::default())?;
-    let draft = Draft::begin_apart_from(output, [input])?;
+    let draft = log_file::begin(output)?;
     let occasion = Occasion { trial: usize::from(*bout) - 1, seed: *seed, alone: *alone };
     let Rerun { recording, standing } = champion.rerun(occasion).map_err(|why| Error::in_file(input, why))?;
     if let Some(engine) = champion.other_engine() {
@@ -49,7 +47,7 @@ pub(crate) fn export(arguments: &Arguments) -> Result<String, Error> {
         (Outcome::Scored(score), Some(distance)) => {
             format!("scored {score:.3}, {distance:.2} m from the centre")
         }
-        (Outcome::Scored(_), None) => "won, as its opponent's motion ran away".into(),
+        (Outcome::Scored(_), None) => "won, as its opponent forfeited".into(),
         (Outcome::Failed(failure), _) => format!("failed: {failure}"),
         (Outcome::Void, _) => "had a void bout".into(),
     };

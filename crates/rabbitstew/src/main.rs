@@ -1,6 +1,7 @@
 //! The `rabbitstew` command. Results go to stdout; progress, warnings and errors to stderr.
 
 mod export;
+mod log_file;
 mod progress;
 mod run;
 mod simulate;

@@ -10,7 +10,7 @@ use study::files::reason;
 use study::{BuiltIn, Error, Kinds, Override, Source, Study};
 
 use crate::say;
-use crate::verdict::counted;
+use crate::verdict::{ALL_WARM_UP, counted};
 
 #[derive(clap::Args)]
 pub(crate) struct StudyArguments {
@@ -110,6 +110,9 @@ pub(crate) fn check(arguments: &StudyArguments) -> Result<String, Error> {
             counted(replicates * generations * size * trials, "bout")
         )
         .ok();
+    }
+    if study.is_all_warm_up() {
+        text.push_str(ALL_WARM_UP);
     }
     Ok(text)
 }

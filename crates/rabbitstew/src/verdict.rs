@@ -8,6 +8,9 @@ use study::{Rivalry, Study, Summary};
 /// More champions than this are left to the folder.
 const MOST_LISTED: usize = 12;
 
+pub(crate) const ALL_WARM_UP: &str =
+    "Every generation is within world.warm_up, so no robot evolves against an opponent.\n";
+
 pub(crate) fn describe(study: &Study, summary: &Summary, folder: &Path) -> String {
     let mut text = String::new();
     let after = counted(study.generations().into(), "generation");
@@ -16,6 +19,9 @@ pub(crate) fn describe(study: &Study, summary: &Summary, folder: &Path) -> Strin
     }
     if study.replicates() == 1 && !summary.rivalries.is_empty() {
         text.push_str("One run is a sample of one; --replicates adds more.\n");
+    }
+    if study.is_all_warm_up() {
+        text.push_str(ALL_WARM_UP);
     }
     if summary.finalists.len() <= MOST_LISTED {
         text.push_str(if text.is_empty() { "" } else { "\n" });

@@ -28,11 +28,6 @@ impl Error {
         Self::Input(format!("{}:{line}: {message}", path.display()))
     }
 
-    /// The same fault, met while it could still be put down to what the user gave.
-    pub(crate) fn before_work(self) -> Self {
-        Self::Input(self.to_string())
-    }
-
     pub(crate) fn failed(path: &Path, message: impl Display) -> Self {
         Self::Failed(format!("{}: {message}", path.display()))
     }

@@ -111,7 +111,10 @@ impl<'a> Evolution<'a> {
             worst: by_rank[size - 1].score,
             trials: self.trials,
             rejected,
-            restless: count(Outcome::Failed(Failure::Restless)),
+            unready: outcomes
+                .clone()
+                .filter(|it| matches!(it, Outcome::Failed(why) if *why != Failure::Diverged))
+                .count() as u64,
             diverged: count(Outcome::Failed(Failure::Diverged)),
             voided: count(Outcome::Void),
             best_measures: named_measures(world, &by_rank[0].measures).into(),

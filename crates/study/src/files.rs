@@ -51,19 +51,6 @@ impl Draft {
         Ok(Self { file, temporary, path: path.to_owned() })
     }
 
-    /// The same, for a file that must not replace any of a command's inputs.
-    pub fn begin_apart_from(
-        path: &Path,
-        inputs: impl IntoIterator<Item = impl AsRef<Path>>,
-    ) -> Result<Self, Error> {
-        if let Ok(target) = path.canonicalize()
-            && inputs.into_iter().any(|input| input.as_ref().canonicalize().is_ok_and(|it| it == target))
-        {
-            return Err(Error::in_file(path, "is also an input, and would be lost; choose another name"));
-        }
-        Self::begin(path)
-    }
-
     /// Puts the file in place.
     pub fn finish(mut self, contents: &[u8]) -> Result<(), Error> {
         let written = self.file.write_all(contents).and_then(|()| self.file.sync_all());

@@ -8,7 +8,7 @@ use serde_json::Value;
 
 use crate::files::{self, Draft, reason};
 use crate::store::Store;
-use crate::{Error, Study};
+use crate::{Error, Kinds, Source, Study};
 
 pub(crate) const STUDY: &str = "study.toml";
 pub(crate) const GENERATIONS: &str = "generations.csv";
@@ -25,6 +25,9 @@ pub(crate) const CONDITION: &str = "default";
 /// Keys that a later command may raise.
 const EXTENSIBLE: [&str; 2] = ["generations", "replicates"];
 
+/// A message lists no more differences than this.
+const MOST_DIFFERENCES: usize = 5;
+
 /// A results folder that this process alone may write.
 pub(crate) struct Folder {
     root: PathBuf,
@@ -35,20 +38,25 @@ pub(crate) struct Folder {
 
 impl Folder {
     /// Takes the folder for a study. If that is refused, nothing in it has changed.
-    pub(crate) fn claim(root: &Path, study: &Study, across_revisions: bool) -> Result<Self, Error> {
-        let settings = serde_json::to_value(&study.settings).expect("settings are plain data");
-        let folder = Self { root: root.to_owned(), settings, _lock: lock(root)? };
-        for replicate in folder.stored_replicates()? {
-            folder.check_run(replicate, study, across_revisions)?;
-        }
+    pub(crate) fn claim(
+        root: &Path,
+        study: &Study,
+        kinds: &Kinds,
+        across_revisions: bool,
+    ) -> Result<Self, Error> {
+        let folder = Self { root: root.to_owned(), settings: study.to_json(), _lock: lock(root)? };
+        let is_described = folder.check(study, kinds, across_revisions)?;
         for name in [RUNS, CHAMPIONS, REPLAYS] {
             fs::create_dir_all(folder.path(name)).map_err(|error| unwritable(&folder.path(name), &error))?;
             Draft::begin(&folder.path(name).join("probe"))
                 .map_err(|_| Error::in_file(&folder.path(name), "cannot be written"))?;
         }
-        let heading = "# The study, with every default filled in.\n";
-        files::write(&folder.path(STUDY), (heading.to_owned() + &study.to_toml()).as_bytes())
-            .map_err(Error::before_work)?;
+        Draft::begin(&folder.path(STUDY))?;
+        // A file that already says the same may be the very one being run, with its owner's comments.
+        if !is_described {
+            let text = format!("# The study, with every default filled in.\n{}", study.to_toml());
+            files::write(&folder.path(STUDY), text.as_bytes())?;
+        }
         Ok(folder)
     }
 
@@ -66,67 +74,85 @@ impl Folder {
     }
 
     /// The replicates that have a file, in order.
-    pub(crate) fn stored_replicates(&self) -> Result<Vec<u32>, Error> {
-        let runs = self.path(RUNS);
-        let entries = fs::read_dir(&runs).map_err(|error| Error::in_file(&runs, reason(&error)))?;
-        let number = |entry: fs::DirEntry| {
-            let name = entry.file_name();
-            name.to_str()?.strip_prefix(CONDITION)?.strip_prefix("-r")?.strip_suffix(".sqlite")?.parse().ok()
-        };
-        let mut replicates: Vec<u32> = entries.flatten().filter_map(number).collect();
-        replicates.sort_unstable();
-        Ok(replicates)
+    pub(crate) fn stored_replicates(&self) -> Vec<u32> {
+        stored_replicates(&self.root)
     }
 
-    fn check_run(&self, replicate: u32, study: &Study, across_revisions: bool) -> Result<(), Error> {
-        let store = self.store(replicate)?;
-        let refusal = |why: String| {
-            Err(Error::in_file(&self.root, format_args!("{why}, or choose another folder with --out")))
-        };
-        let mut found = Vec::new();
-        differences("", &store.study()?, &self.settings, &mut found);
-        if !found.is_empty() {
-            let more =
-                if found.len() > 5 { format!("; and {} more", found.len() - 5) } else { String::new() };
-            found.truncate(5);
-            return refusal(format!("holds a different study ({}{more}); run that one", found.join("; ")));
+    /// Refuses a study that is not the folder's own. Otherwise says whether `study.toml` already describes it.
+    fn check(&self, study: &Study, kinds: &Kinds, across_revisions: bool) -> Result<bool, Error> {
+        let replicates = self.stored_replicates();
+        let described = Source::find(&self.path(STUDY))
+            .and_then(|source| Study::new(&source, kinds))
+            .map(|it| it.to_json());
+        // If the runs are gone, or are empty files, this is all that says whose the other files are.
+        if let Ok(described) = &described {
+            self.check_same(described)?;
         }
-        match store.reached()? {
-            _ if replicate > study.replicates() => {
-                let most = self.stored_replicates()?.pop().unwrap_or(replicate);
-                refusal(format!(
-                    "already holds {most} replicates; ask for at least as many with --replicates"
-                ))
+        let (mut done, mut other_engine) = (0, None);
+        for &replicate in &replicates {
+            let store = self.store(replicate)?;
+            // Through today's types, so that settings that did not exist then take their defaults.
+            let stored = Study::build(store.study()?, kinds).map_err(|fault| store.damaged(fault))?;
+            self.check_same(&stored.to_json())?;
+            let Some((reached, engine)) = store.reached()? else { continue };
+            if reached > study.generations() {
+                return Err(self.refusal(format!(
+                    "already holds {reached} generations; ask for at least as many with --generations"
+                )));
             }
-            Some((reached, _)) if reached > study.generations() => refusal(format!(
-                "already holds {reached} generations; ask for at least as many with --generations"
-            )),
-            Some((reached, engine))
-                if engine != ENGINE_REVISION && reached < study.generations() && !across_revisions =>
-            {
-                refusal(format!(
-                    "was run by engine revision {engine}, and this is revision {ENGINE_REVISION}; \
+            done += u64::from(reached);
+            other_engine = other_engine.or(Some(engine).filter(|&engine| engine != ENGINE_REVISION));
+        }
+        if let Some(most) = replicates.last().filter(|&&most| most > study.replicates()) {
+            return Err(self.refusal(format!(
+                "already holds {most} replicates; ask for at least as many with --replicates"
+            )));
+        }
+        let is_finished = done == u64::from(study.generations()) * u64::from(study.replicates());
+        if let Some(engine) = other_engine.filter(|_| !is_finished && !across_revisions) {
+            return Err(self.refusal(format!(
+                "was run by engine revision {engine}, and this is revision {ENGINE_REVISION}; \
                  go on all the same with --across-revisions"
-                ))
-            }
-            _ => Ok(()),
+            )));
+        }
+        Ok(described.is_ok_and(|described| described == self.settings))
+    }
+
+    fn check_same(&self, stored: &Value) -> Result<(), Error> {
+        let mut found = Vec::new();
+        differences("", stored, &self.settings, &mut found);
+        if found.len() > MOST_DIFFERENCES {
+            let more = found.drain(MOST_DIFFERENCES..).count();
+            found.push(format!("and {more} more"));
+        }
+        if found.is_empty() {
+            Ok(())
+        } else {
+            Err(self.refusal(format!("holds a different study ({}); run that one", found.join("; "))))
         }
     }
+
+    fn refusal(&self, why: String) -> Error {
+        Error::in_file(&self.root, format_args!("{why}, or choose another folder with --out"))
+    }
+}
+
+fn stored_replicates(root: &Path) -> Vec<u32> {
+    let number = |entry: fs::DirEntry| {
+        let name = entry.file_name();
+        name.to_str()?.strip_prefix(CONDITION)?.strip_prefix("-r")?.strip_suffix(".sqlite")?.parse().ok()
+    };
+    let mut replicates: Vec<u32> =
+        fs::read_dir(root.join(RUNS)).into_iter().flatten().flatten().filter_map(number).collect();
+    replicates.sort_unstable();
+    replicates
 }
 
 fn lock(root: &Path) -> Result<File, Error> {
     let path = root.join(RUNS).join(LOCK);
-    let has_runs = fs::read_dir(root.join(RUNS)).is_ok_and(|mut entries| {
-        entries.any(|entry| {
-            entry.is_ok_and(|it| {
-                it.file_name() == LOCK || it.path().extension().is_some_and(|it| it == "sqlite")
-            })
-        })
-    });
-    if !has_runs
-        && let Some(name) =
-            [STUDY, GENERATIONS, BOUTS, CHAMPIONS, REPLAYS].into_iter().find(|it| root.join(it).exists())
-    {
+    let is_ours = path.exists() || !stored_replicates(root).is_empty();
+    let mut ours = [STUDY, GENERATIONS, BOUTS, CHAMPIONS, REPLAYS].into_iter();
+    if !is_ours && let Some(name) = ours.find(|name| root.join(name).exists()) {
         let message = format!(
             "is not a results folder, and its {name} would be overwritten; choose another with --out"
         );

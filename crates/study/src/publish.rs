@@ -17,7 +17,7 @@ use crate::{Champion, Error, Kinds, Occasion, Study, files};
 pub(crate) fn tables(study: &Study, folder: &Folder) -> Result<(), Error> {
     let measures = study.world.measures();
     let mut generations = String::from(
-        "condition,replicate,population,generation,evaluations,best,mean,median,worst,trials,rejected,restless,diverged,voided",
+        "condition,replicate,population,generation,evaluations,best,mean,median,worst,trials,rejected,unready,diverged,voided",
     );
     generations.extend(measures.iter().map(|name| format!(",best_{name},mean_{name}")));
     generations.push('\n');
@@ -25,17 +25,17 @@ pub(crate) fn tables(study: &Study, folder: &Folder) -> Result<(), Error> {
         "condition,replicate,generation,population_a,rank_a,population_b,rank_b,bout,score_a,score_b\n",
     );
 
-    for replicate in folder.stored_replicates()? {
+    for replicate in folder.stored_replicates() {
         let store = folder.store(replicate)?;
         store.each_generation(|row| {
             let Statistics { population, generation, evaluations, best, mean, median, worst, .. } = &row;
-            let Statistics { trials, rejected, restless, diverged, voided, .. } = &row;
+            let Statistics { trials, rejected, unready, diverged, voided, .. } = &row;
             write!(
                 generations,
                 "{CONDITION},{replicate},{population},{generation},{evaluations},{best},{mean},"
             )
             .ok();
-            write!(generations, "{median},{worst},{trials},{rejected},{restless},{diverged},{voided}").ok();
+            write!(generations, "{median},{worst},{trials},{rejected},{unready},{diverged},{voided}").ok();
             for name in measures {
                 write!(
                     generations,
@@ -120,17 +120,18 @@ pub(crate) fn replay_path(study: &Study, folder: &Folder, replicate: u32, bout: 
     )
 }
 
-/// Writes those of a meeting's replays that are missing.
+/// Writes a meeting's replays. Unless it `is_new`, those that exist are left alone.
 pub(crate) fn replays(
     study: &Study,
     folder: &Folder,
     store: &Store,
     replicate: u32,
     generation: u32,
+    is_new: bool,
 ) -> Result<(), Error> {
     let bouts = store.bouts(generation)?.into_iter().filter(|bout| bout.engine == ENGINE_REVISION);
     let missing = |bout: Bout| {
-        Some((replay_path(study, folder, replicate, &bout).filter(|path| !path.exists())?, bout))
+        Some((replay_path(study, folder, replicate, &bout).filter(|path| is_new || !path.exists())?, bout))
     };
     let missing: Vec<(PathBuf, Bout)> = bouts.filter_map(missing).collect();
     if !missing.is_empty() {

@@ -48,9 +48,9 @@ pub fn run(
     options: &Options,
     report: &mut dyn FnMut(&Progress),
 ) -> Result<Summary, Error> {
-    let folder = Folder::claim(options.folder, study, options.across_revisions)?;
+    let folder = Folder::claim(options.folder, study, kinds, options.across_revisions)?;
     let mut done = 0;
-    for replicate in folder.stored_replicates()? {
+    for replicate in folder.stored_replicates() {
         done += folder.store(replicate)?.reached()?.map_or(0, |(generation, _)| u64::from(generation));
     }
     report(&Progress { done, ..Progress::default() });
@@ -114,12 +114,13 @@ impl Runner<'_> {
         Ok(())
     }
 
-    /// Holds a meeting unless it has been held, and writes any of its replays that are missing.
+    /// Holds a meeting unless it has been held, and writes its replays.
     fn meet(&self, store: &Store, replicate: u32, generation: u32) -> Result<(), Error> {
-        if store.bouts(generation)?.is_empty() {
+        let is_new = store.bouts(generation)?.is_empty();
+        if is_new {
             store
                 .add_bouts(&Meeting::call(self.study, store, replicate, generation)?.hold(&self.referee)?)?;
         }
-        publish::replays(self.study, self.folder, store, replicate, generation)
+        publish::replays(self.study, self.folder, store, replicate, generation, is_new)
     }
 }

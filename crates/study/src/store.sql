@@ -16,7 +16,7 @@ CREATE TABLE generations (
     worst         REAL NOT NULL,
     trials        INTEGER NOT NULL,
     rejected      INTEGER NOT NULL,
-    restless      INTEGER NOT NULL,
+    unready       INTEGER NOT NULL,
     diverged      INTEGER NOT NULL,
     voided        INTEGER NOT NULL,
     best_measures TEXT NOT NULL,    -- JSON

@@ -60,7 +60,7 @@ impl Study {
         Self::build(source.settings.clone(), kinds).map_err(|fault| source.locate(&fault))
     }
 
-    fn build(mut given: Value, kinds: &Kinds) -> Result<Self, Invalid> {
+    pub(crate) fn build(mut given: Value, kinds: &Kinds) -> Result<Self, Invalid> {
         if let Some(format) = given["format"].as_u64().filter(|&format| format > FORMAT.into()) {
             return Err(Invalid::at(
                 "format",
@@ -99,6 +99,15 @@ impl Study {
     /// The study as a file, with every default filled in.
     pub fn to_toml(&self) -> String {
         toml::to_string(&self.settings).expect("settings are tables, lists, numbers and text")
+    }
+
+    pub(crate) fn to_json(&self) -> Value {
+        serde_json::to_value(&self.settings).expect("settings are plain data")
+    }
+
+    /// Whether robots are alone in every generation.
+    pub fn is_all_warm_up(&self) -> bool {
+        !self.world.has_opponent(self.generations())
     }
 
     /// The root of one replicate's random streams.

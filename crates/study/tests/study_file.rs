@@ -71,9 +71,14 @@ fn a_fault_is_named_with_its_line() {
             SMALLEST.replace("'neural-graph'", "'recurrent'"),
             "s.toml:5: this kind of brain needs a body that never changes",
         ),
+        (SMALLEST.replace("'graph' ", "'graph', joints = ['fixed'] "), "s.toml:4: with only fixed joints"),
         (
-            SMALLEST.replace("'graph' ", "'graph', joints = ['fixed'] "),
+            SMALLEST.replace("'graph' ", "'graph', longest = 0.1 "),
             "s.toml:4: almost no random robot is valid",
+        ),
+        (
+            SMALLEST.replace("'graph' ", "'graph', budget = false, mass = 3 "),
+            "s.toml:4: mass has no effect unless budget is true",
         ),
         (
             SMALLEST.replace("'graph' ", "'graph', shapes = [] "),

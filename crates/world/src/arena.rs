@@ -178,6 +178,19 @@ impl Arena {
         stepped.map_err(|Diverged { body }| self.movers[body].expect("only what moves can run away"))
     }
 
+    /// The occupants that are inside another.
+    pub(crate) fn obstructed(&self) -> Vec<usize> {
+        let occupant = |body: Option<usize>| {
+            self.occupants.iter().position(|it| body.is_some_and(|body| it.bodies.contains(&body)))
+        };
+        let pairs = self
+            .simulation
+            .overlapping(1e-3)
+            .into_iter()
+            .filter_map(|[a, b]| Some([occupant(a)?, occupant(b)?]));
+        pairs.filter(|[a, b]| a != b).flatten().collect()
+    }
+
     /// Whether an occupant has pressed on another that can move, within so many seconds.
     pub(crate) fn has_met_another(&self, occupant: usize, seconds: f64) -> bool {
         self.is_recent(self.occupants[occupant].last_meeting, (seconds / self.clock.timestep) as u32)

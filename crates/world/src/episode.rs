@@ -64,7 +64,8 @@ impl Film {
 
 impl Recorder for Film {
     fn record(&mut self, steps: u32, episode: &dyn Episode) {
-        if steps.is_multiple_of(self.clock.record) {
+        // The pose that is scored is always shown, though its frame may then come a little late.
+        if steps.is_multiple_of(self.clock.record) || steps == self.clock.steps {
             episode.capture(&mut self.camera);
         }
     }

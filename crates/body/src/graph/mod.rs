@@ -107,6 +107,28 @@ impl Default for Graph {
     }
 }
 
+impl Graph {
+    /// Refuses settings that could have no effect, or that leave no robot able to move.
+    pub(crate) fn checked(self) -> Result<Self, Invalid> {
+        let usual = Self::default();
+        let idle = if self.budget {
+            [
+                ("root_volume", self.root_volume != usual.root_volume),
+                ("power_per_area", self.power_per_area != usual.power_per_area),
+            ]
+        } else {
+            [("mass", self.mass != usual.mass), ("power", self.power != usual.power)]
+        };
+        if let Some((key, _)) = idle.into_iter().find(|&(_, is_changed)| is_changed) {
+            return Err(Invalid::at(key, format!("{key} has no effect unless budget is {}", !self.budget)));
+        }
+        if self.joints.iter().all(|&joint| joint == JointType::Fixed) {
+            return Err(Invalid::at("joints", "with only fixed joints, no robot can move"));
+        }
+        Ok(self)
+    }
+}
+
 impl BodyKind for Graph {
     fn senses(&self) -> &Senses {
         &self.senses

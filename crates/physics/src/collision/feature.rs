@@ -25,6 +25,7 @@ struct Vertex {
 type Outline = ArrayVec<Vertex, 16>;
 
 /// The part of a solid that faces some direction.
+#[expect(clippy::large_enum_variant, reason = "a box would allocate within the step")]
 enum Feature {
     Face { normal: Vec3A, outline: Outline },
     Rod(Rod),

@@ -127,3 +127,11 @@ fn colliding_bodies_only_exchange_momentum() {
         assert!(rig.energy() < energy);
     }
 }
+
+#[test]
+fn slow_motion_is_not_lost_far_from_the_origin() {
+    let mut rig = Rig::new(Scene { timestep: 1e-4, ..vacuum() }, [loose(SHAPES[1], [100.0, 0.0, 0.0])]);
+    rig.simulation.launch(0, Vec3A::X * 0.01, Vec3A::ZERO);
+    rig.run(3.0);
+    assert!((rig.simulation.centre(0).x - 100.03).abs() < 2e-5);
+}

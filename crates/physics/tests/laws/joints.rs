@@ -189,3 +189,23 @@ fn limits_hold_while_a_creature_thrashes_on_the_ground() {
         });
     }
 }
+
+#[test]
+fn a_joint_that_starts_beyond_its_limit_is_lifted_into_range_and_then_moves_freely() {
+    let hinge = Joint { anchor: Vec3A::NEG_X * 0.3, ..Joint::new(JointKind::Hinge(Vec3A::NEG_Y)) };
+    let upper = body(BALL, [0.3, 0.0, 0.0], &[Joint { range: Some([0.5, 1.5]), ..hinge }]);
+    let mut rig = Rig::new(
+        Scene::default(),
+        [upper, Body { parent: Some(0), ..body(BALL, [0.3, 0.0, 0.0], &[hinge]) }],
+    );
+    rig.run(1.0);
+    let (mut fastest, energy) = (0.0_f32, rig.energy());
+    rig.watch(3.0, |rig| fastest = fastest.max(rig.simulation.joint_rate(JointId::of(1), 0).abs()));
+    assert!(rig.position(0) > 0.49 && fastest > 1.0, "{} rad, {fastest} rad/s", rig.position(0));
+    assert!(rig.energy() <= energy + 0.1);
+
+    let mut lifted = driven(Joint { range: Some([0.5, 1.5]), ..hinge }, Scene::default(), |motor| motor);
+    lifted.simulation.command(0, 3.3);
+    lifted.run(1.0);
+    assert_abs_diff_eq!(lifted.position(0), 1.5, epsilon = 1e-3);
+}

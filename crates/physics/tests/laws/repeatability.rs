@@ -39,7 +39,7 @@ fn every_instruction_set_ends_on_the_pinned_hash() {
     baseline.simulation.use_baseline_instructions();
     let hash = hash_after(&mut best, 10.0);
     assert_eq!(hash_after(&mut baseline, 10.0), hash);
-    assert_eq!((base::ENGINE_REVISION, hash), (1, 0));
+    assert_eq!((base::ENGINE_REVISION, hash), (1, 5_446_478_045_424_944_960));
 }
 
 #[test]

@@ -33,7 +33,7 @@ impl Controls {
     pub(super) fn read(path: &Path, actuators: &[&str]) -> Result<Self, Error> {
         let text = read_text(path, LARGEST_FILE)?;
         let (skipped, table, delimiter) = find_table(&text).ok_or_else(|| {
-            Error::in_file(path, "has no row of headings; it needs \"time\", then the names of actuators")
+            Error::in_file(path, "has no row of headings; it needs \"time\" and the names of actuators, with commas between them")
         })?;
         let mut reader = reader(table, delimiter);
         let mut record = StringRecord::new();
@@ -93,7 +93,9 @@ impl Controls {
         actuators: &[&str],
         decimal_commas: bool,
     ) -> Result<(), String> {
-        if cells.iter().all(|cell| tidy(cell).is_empty()) {
+        // A comment needs its space, or a row that begins with a spreadsheet's #N/A would be skipped.
+        let is_comment = cells.get(0).is_some_and(|first| first == "#" || first.starts_with("# "));
+        if is_comment || cells.iter().all(|cell| tidy(cell).is_empty()) {
             return Ok(());
         }
         // Only a first column, the index, may have values without a heading.
@@ -131,17 +133,21 @@ impl Controls {
 
 fn reader(table: &str, delimiter: u8) -> csv::Reader<&[u8]> {
     let mut builder = ReaderBuilder::new();
-    builder.has_headers(false).flexible(true).comment(Some(b'#')).delimiter(delimiter);
+    builder.has_headers(false).flexible(true).delimiter(delimiter);
     builder.from_reader(table.as_bytes())
 }
 
 /// Finds the headings below any title. Returns the number of lines before them, the text from there on,
 /// and the delimiter.
 fn find_table(text: &str) -> Option<(usize, &str, u8)> {
+    // NumPy writes its headings as a comment, so those are tried if nothing else will do.
+    find_headings(text, &[]).or_else(|| find_headings(text, &['#', ' ']))
+}
+
+fn find_headings<'a>(text: &'a str, prefixes: &[char]) -> Option<(usize, &'a str, u8)> {
     let mut rest = text;
     for (skipped, line) in text.split_inclusive('\n').enumerate().take(100) {
-        // NumPy writes its headings as a comment.
-        let headings = line.trim_start_matches(['#', ' ']);
+        let headings = line.trim_start_matches(prefixes);
         let has_time = |&delimiter: &u8| {
             let record = reader(headings, delimiter).into_records().next();
             record.is_some_and(|it| it.is_ok_and(|cells| cells.iter().map(tidy).any(is_time)))

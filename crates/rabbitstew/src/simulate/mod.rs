@@ -10,7 +10,7 @@ use physics::{Pose, Shape, Simulation};
 use replay::{Colour, review};
 use serde::Serialize;
 use study::Error;
-use study::files::{Draft, MEGABYTE, read_text};
+use study::files::{MEGABYTE, read_text};
 use world::Camera;
 
 use self::controls::Controls;
@@ -82,10 +82,7 @@ pub(crate) fn simulate(arguments: &Arguments) -> Result<String, Error> {
         );
         return Err(Error::in_file(output, message));
     }
-    let (draft, mut camera) = (
-        Draft::begin_apart_from(output, std::iter::once(path).chain(&arguments.controls))?,
-        camera(&document),
-    );
+    let (draft, mut camera) = (crate::log_file::begin(output)?, camera(&document));
     let report = run(&document, &controls, steps as usize, |step, simulation| {
         if step % stride == 0 {
             camera.capture(simulation);

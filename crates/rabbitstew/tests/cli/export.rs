@@ -78,7 +78,7 @@ fn a_broken_champion_or_a_bad_destination_is_refused() {
     let text = desk.read("c.json");
     desk.ok("export c.json -o log.json");
     desk.refuses("export log.json -o out.json", "is already a replay");
-    desk.refuses("export c.json -o c.json", "is also an input");
+    desk.refuses("export c.json -o c.json", "is not a replay, and would be lost");
     desk.refuses("export c.json -o out.mp3", "use .json");
     desk.refuses("export c.json -o nowhere/out.json", "cannot be written");
     desk.refuses("export c.json -o out.json --bout 3", "only 2 bouts");

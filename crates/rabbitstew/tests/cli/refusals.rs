@@ -41,6 +41,7 @@ fn a_folder_that_cannot_be_used_is_refused() {
     let desk = Desk::new();
     desk.write("file", "mine");
     desk.write("mine/study.toml", "# precious");
+    desk.write("mine/runs/other.sqlite", "");
     desk.refuses(&format!("{SMALL} --out file"), "file: cannot hold results");
     desk.refuses(&format!("{SMALL} --out file/below"), "cannot hold results");
     desk.refuses(&format!("{SMALL} --out mine"), "its study.toml would be overwritten");
@@ -89,8 +90,39 @@ fn going_on_with_another_engines_run_needs_a_flag_and_is_recorded() {
             .contains("engine revision 0 scored this champion")
     );
     desk.refuses(&longer, "--across-revisions");
+    desk.refuses(&format!("{SMALL} --out r --replicates 2"), "--across-revisions");
     desk.ok(&format!("{longer} --across-revisions"));
     let changed_at =
         run.query_row("SELECT min(generation) FROM generations WHERE engine > 0", [], |row| row.get(0));
     assert_eq!(changed_at, Ok(8));
+}
+
+#[test]
+fn a_folder_that_has_lost_its_runs_still_belongs_to_its_study() {
+    let desk = Desk::new();
+    desk.ok(&format!("{SMALL} --out r"));
+    let before = desk.results("r");
+    std::fs::remove_file(desk.path("r/runs/default-r1.sqlite")).unwrap();
+    desk.refuses(&format!("{SMALL} --out r --seed 5"), "seed was 1, and is now 5");
+    desk.ok(&format!("{SMALL} --out r"));
+    assert!(desk.results("r") == before);
+}
+
+#[test]
+fn a_folders_own_study_file_can_be_edited_and_run_and_is_left_as_it_is() {
+    let desk = Desk::new();
+    desk.ok(&format!("{SMALL} --out r"));
+    let edited = desk.read("r/study.toml").replace("generations = 7", "generations = 8 # one more");
+    desk.write("r/study.toml", &edited);
+    desk.ok("run r/study.toml --out r");
+    assert_eq!((desk.read("r/study.toml"), desk.table("r/generations.csv").len()), (edited, 16));
+}
+
+#[test]
+fn a_run_from_before_a_setting_existed_goes_on_with_its_default() {
+    let desk = Desk::new();
+    desk.ok(&format!("{SMALL} --out r"));
+    let run = rusqlite::Connection::open(desk.path("r/runs/default-r1.sqlite")).unwrap();
+    assert_eq!(run.execute("UPDATE run SET study = json_remove(study, '$.world.gravity')", []), Ok(1));
+    assert!(desk.ok(&format!("{SMALL} --out r")).err.contains("already finished"));
 }

@@ -37,6 +37,7 @@ fn a_row_of_controls_holds_until_the_next_however_the_table_was_saved() {
         "\u{feff}spare;push;time\r\n0;0,5;0,5\r\n;;\r\n0;-0,5;1,5\r\n",
         "Controls for the cart\n\n\"Time\"\t\"Push\"\t\n 0.5\t 5e-1\t\n\n1.5\t−0.5\t",
         ",time,push\n0,0.5,0.5\n1,1.5,-0.5\n",
+        "# time, in seconds\ntime,push\n0.5,0.5\n1.5,-0.5\n",
         "# time, push\n0.5, 0.5\n# back again\n1.5, -0.5\n",
     ];
     for table in saved {
@@ -61,6 +62,7 @@ fn a_doubtful_table_or_request_is_refused() {
         ("time,push,push\n0,1,1\n", "two columns"),
         ("title\ntime,push\n0,1\n\n1,\n", "controls.csv:5: the value for \"push\" is missing"),
         ("time,push\n0,nan\n", "controls.csv:2: \"nan\", under \"push\", is not a number"),
+        ("time,push\n#N/A,1\n", "controls.csv:2: \"#N/A\", under \"time\", is not a number"),
         ("time,push\n0,0,5\n", "write decimals with a point"),
         ("time,push\n1,0\n0,1\n", "controls.csv:3: time goes back"),
         ("time,push\n", "no rows"),
@@ -71,7 +73,7 @@ fn a_doubtful_table_or_request_is_refused() {
     for seconds in ["-1", "nan", "1e30"] {
         desk.refuses(&format!("simulate cart.xml --seconds {seconds}"), "--seconds must be from 0");
     }
-    desk.refuses("simulate cart.xml --seconds 1 --record cart.xml", "is also an input");
+    desk.refuses("simulate cart.xml --seconds 1 --record cart.xml", "use .json");
     desk.refuses("simulate cart.xml --seconds 100000 --record log.json", "record fewer seconds");
 }
 

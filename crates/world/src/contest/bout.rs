@@ -26,6 +26,8 @@ pub(super) struct Bout {
     seats: Vec<usize>,
     props: Vec<String>,
     start_distance: f64,
+    /// The occupants that start inside another.
+    obstructed: Vec<usize>,
     has_diverged: bool,
 }
 
@@ -71,7 +73,14 @@ impl Bout {
             arena.simulation.set_posture(arena.root(seats[robot]), &posture);
         }
         let props = rules.props.iter().map(|prop| prop.name.clone()).collect();
-        Self { arena, seats, props, start_distance: settings.start_distance, has_diverged: false }
+        Self {
+            obstructed: arena.obstructed(),
+            arena,
+            seats,
+            props,
+            start_distance: settings.start_distance,
+            has_diverged: false,
+        }
     }
 
     /// From the centre to a robot's centre of mass, along the ground.
@@ -84,6 +93,16 @@ impl Bout {
         let other = if self.seats.len() == 2 { self.distance(1 - seat) } else { self.start_distance };
         let measures = vec![own, self.arena.parts(seat) as f64, self.arena.penetration.into()];
         Standing { outcome: Outcome::Scored(score(own, other)), measures }
+    }
+
+    /// A robot that starts inside something forfeits, or being pushed out would pay.
+    fn never_begun(&self, seat: usize) -> Standing {
+        let outcome = if self.obstructed.contains(&seat) {
+            Outcome::Failed(Failure::Obstructed)
+        } else {
+            Outcome::Scored(score(0.0, 1.0))
+        };
+        Standing { outcome, measures: Vec::new() }
     }
 
     /// A robot that runs away by itself forfeits. If something else may have caused it, the bout is
@@ -114,6 +133,9 @@ impl Episode for Bout {
     }
 
     fn step(&mut self) -> Option<Vec<Standing>> {
+        if !self.obstructed.is_empty() {
+            return Some(self.seats.iter().map(|&seat| self.never_begun(seat)).collect());
+        }
         if let Err(runaway) = self.arena.step() {
             self.has_diverged = true;
             return Some(self.seats.iter().map(|&seat| self.cut_short(seat, runaway)).collect());

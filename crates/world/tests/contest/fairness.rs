@@ -81,3 +81,24 @@ fn a_bout_scores_the_same_recorded_at_any_interval_repeated_or_cloned() {
         );
     }
 }
+
+#[test]
+fn a_robot_that_would_start_inside_a_wall_forfeits() {
+    // The wall is behind the first side only, and just clear of the room that every start must have.
+    let wall = json!({ "name": "wall", "size": [0.5, 3, 1], "position": [-2.56, 0], "fixed": true });
+    let (world, mut forfeits) = (world(json!({ "seconds": 1, "objects": [wall] })), 0);
+    for mut robot in creatures(Graph { mass: 30.0, ..Graph::default() }).take(40) {
+        robot.brain = None;
+        let Ok(entrant) = world.enter(robot) else { continue };
+        match play(&*world, &[&entrant], TRIAL)[0].outcome {
+            base::Outcome::Scored(score) => assert_abs_diff_eq!(score, 1.0, epsilon = 1e-3),
+            outcome => forfeits += usize::from(outcome == base::Outcome::Failed(base::Failure::Obstructed)),
+        }
+        assert_abs_diff_eq!(
+            score(&play(&*world, &[&entrant], Trial { swapped: true, ..TRIAL })[0]),
+            1.0,
+            epsilon = 1e-3
+        );
+    }
+    assert!((5..35).contains(&forfeits), "{forfeits}");
+}
