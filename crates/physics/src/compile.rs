@@ -126,6 +126,7 @@ fn number_dofs(model: &mut Model) {
                 motors: 0..0,
                 mass: 0.0,
                 free: link.is_free(),
+                has_springs: false,
             });
         }
         link.tree = model.trees.len() - 1;
@@ -135,6 +136,7 @@ fn number_dofs(model: &mut Model) {
         tree.links.end = index + 1;
         tree.dofs.end = link.dofs.end;
         tree.mass += link.inertia.mass;
+        tree.has_springs |= link.joint.stiffness > 0.0;
         let width = tree.dofs.len().div_ceil(LANES);
         tree.blocks.end = tree.blocks.start + width;
 

@@ -16,6 +16,9 @@ const ROUNDING: f32 = 2e-6;
 pub(crate) fn potential(model: &Model, index: usize, state: &State) -> f32 {
     let tree = &model.trees[index];
     let mut energy = -tree.mass * model.gravity.dot(state.trees[index].centre);
+    if !tree.has_springs {
+        return energy;
+    }
     for (dof, position) in model.dofs[tree.dofs.clone()].iter().zip(&state.positions[tree.dofs.clone()]) {
         energy += 0.5 * dof.stiffness * (position - dof.rest) * (position - dof.rest);
     }

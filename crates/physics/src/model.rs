@@ -40,6 +40,7 @@ pub(crate) struct Tree {
     pub mass: f32,
     /// Whether its root has a free joint.
     pub free: bool,
+    pub has_springs: bool,
 }
 
 /// One joint and all the bodies welded to its far side. Its frame has the joint's anchor as origin.

@@ -1,7 +1,8 @@
 //! Reading text as people save it, and writing files whole or not at all.
 
+use std::fmt;
 use std::fs::{self, File};
-use std::io::{self, Read, Write};
+use std::io::{self, BufWriter, Read, Write};
 use std::path::{Path, PathBuf};
 
 use encoding_rs::{Encoding, UTF_8, WINDOWS_1252};
@@ -29,12 +30,14 @@ pub fn read_text(path: &Path, limit: u64) -> Result<String, Error> {
     if text.contains('\0') {
         return Err(Error::in_file(path, "is not text; save it as UTF-8"));
     }
-    Ok(text.replace("\r\n", "\n").replace('\r', "\n"))
+    Ok(if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n") } else { text.into_owned() })
 }
 
 /// A file on its way. Until it is finished, whatever is at its path stays as it was.
 pub struct Draft {
-    file: File,
+    file: BufWriter<File>,
+    /// The first failure of a write, which `finish` reports.
+    fault: io::Result<()>,
     temporary: PathBuf,
     path: PathBuf,
 }
@@ -48,15 +51,26 @@ impl Draft {
         // Always the same name, so that the next attempt clears away what a killed one left.
         let temporary = path.with_file_name(format!(".{}.partial", name.display()));
         let file = File::create(&temporary).map_err(|error| refusal(reason(&error)))?;
-        Ok(Self { file, temporary, path: path.to_owned() })
+        Ok(Self { file: BufWriter::new(file), fault: Ok(()), temporary, path: path.to_owned() })
     }
 
-    /// Puts the file in place.
+    /// Adds the last of the contents, and puts the file in place.
     pub fn finish(mut self, contents: &[u8]) -> Result<(), Error> {
-        let written = self.file.write_all(contents).and_then(|()| self.file.sync_all());
-        written
+        std::mem::replace(&mut self.fault, Ok(()))
+            .and_then(|()| self.file.write_all(contents))
+            .and_then(|()| self.file.flush())
+            .and_then(|()| self.file.get_ref().sync_all())
             .and_then(|()| fs::rename(&self.temporary, &self.path))
             .map_err(|error| Error::failed(&self.path, format_args!("cannot be written: {}", reason(&error))))
+    }
+}
+
+impl fmt::Write for Draft {
+    fn write_str(&mut self, text: &str) -> fmt::Result {
+        if self.fault.is_ok() {
+            self.fault = self.file.write_all(text.as_bytes());
+        }
+        Ok(())
     }
 }
 
@@ -72,7 +86,12 @@ pub(crate) fn write(path: &Path, contents: &[u8]) -> Result<(), Error> {
     if fs::read(path).is_ok_and(|present| present == contents) {
         return Ok(());
     }
-    Draft::begin(path).map_err(|error| Error::Failed(error.to_string()))?.finish(contents)
+    begin_midway(path)?.finish(contents)
+}
+
+/// Begins a file once work is under way, when a refusal is no longer the user's doing.
+pub(crate) fn begin_midway(path: &Path) -> Result<Draft, Error> {
+    Draft::begin(path).map_err(|error| Error::Failed(error.to_string()))
 }
 
 /// The system's own words, without its error number.

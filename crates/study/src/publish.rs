@@ -12,59 +12,58 @@ use crate::meeting::Meeting;
 use crate::store::{Bout, Statistics, Store};
 use crate::{Champion, Error, Kinds, Occasion, Study, files};
 
-/// Writes `generations.csv` and, if champions meet, `champion-bouts.csv`. No cell needs quotes:
-/// population names are checked when a study is read.
+/// Writes `generations.csv` and, if champions meet, `champion-bouts.csv`, a row at a time. No cell needs
+/// quotes: population names are checked when a study is read.
 pub(crate) fn tables(study: &Study, folder: &Folder) -> Result<(), Error> {
-    let measures = study.world.measures();
-    let mut generations = String::from(
-        "condition,replicate,population,generation,evaluations,best,mean,median,worst,trials,rejected,unready,diverged,voided",
-    );
-    generations.extend(measures.iter().map(|name| format!(",best_{name},mean_{name}")));
-    generations.push('\n');
-    let mut bouts = String::from(
-        "condition,replicate,generation,population_a,rank_a,population_b,rank_b,bout,score_a,score_b\n",
-    );
+    generations_table(study, folder)?;
+    if study.populations.len() > 1 { bouts_table(study, folder) } else { Ok(()) }
+}
 
+fn generations_table(study: &Study, folder: &Folder) -> Result<(), Error> {
+    let (mut table, measures) = (files::begin_midway(&folder.path(GENERATIONS))?, study.world.measures());
+    write!(table, "condition,replicate,population,generation,evaluations,best,mean,median,worst,").ok();
+    write!(table, "trials,rejected,unready,diverged,voided").ok();
+    for name in measures {
+        write!(table, ",best_{name},mean_{name}").ok();
+    }
     for replicate in folder.stored_replicates() {
-        let store = folder.store(replicate)?;
-        store.each_generation(|row| {
+        folder.store(replicate)?.each_generation(|row| {
             let Statistics { population, generation, evaluations, best, mean, median, worst, .. } = &row;
             let Statistics { trials, rejected, unready, diverged, voided, .. } = &row;
-            write!(
-                generations,
-                "{CONDITION},{replicate},{population},{generation},{evaluations},{best},{mean},"
-            )
-            .ok();
-            write!(generations, "{median},{worst},{trials},{rejected},{unready},{diverged},{voided}").ok();
+            write!(table, "\n{CONDITION},{replicate},{population},{generation},{evaluations},").ok();
+            write!(table, "{best},{mean},{median},{worst},{trials},{rejected},{unready},{diverged},{voided}")
+                .ok();
             for name in measures {
-                write!(
-                    generations,
-                    ",{},{}",
-                    cell(row.best_measures[name].as_f64()),
-                    cell(row.mean_measures[name].as_f64())
-                )
-                .ok();
+                let [best, mean] = [&row.best_measures, &row.mean_measures].map(|it| cell(it[name].as_f64()));
+                write!(table, ",{best},{mean}").ok();
             }
-            generations.push('\n');
         })?;
+    }
+    table.finish(b"\n")
+}
+
+fn bouts_table(study: &Study, folder: &Folder) -> Result<(), Error> {
+    let mut table = files::begin_midway(&folder.path(BOUTS))?;
+    write!(
+        table,
+        "condition,replicate,generation,population_a,rank_a,population_b,rank_b,bout,score_a,score_b"
+    )
+    .ok();
+    for replicate in folder.stored_replicates() {
+        let store = folder.store(replicate)?;
         for generation in meetings(study, &store)? {
-            for Bout { population_a, rank_a, population_b, rank_b, bout, score_a, score_b, .. } in
-                store.bouts(generation)?
-            {
+            for row in store.bouts(generation)? {
+                let Bout { population_a, rank_a, population_b, rank_b, bout, .. } = row;
                 write!(
-                    bouts,
-                    "{CONDITION},{replicate},{generation},{population_a},{rank_a},{population_b},{rank_b},"
+                    table,
+                    "\n{CONDITION},{replicate},{generation},{population_a},{rank_a},{population_b},"
                 )
                 .ok();
-                writeln!(bouts, "{bout},{},{}", cell(score_a), cell(score_b)).ok();
+                write!(table, "{rank_b},{bout},{},{}", cell(row.score_a), cell(row.score_b)).ok();
             }
         }
     }
-    files::write(&folder.path(GENERATIONS), generations.as_bytes())?;
-    if study.populations.len() > 1 {
-        files::write(&folder.path(BOUTS), bouts.as_bytes())?;
-    }
-    Ok(())
+    table.finish(b"\n")
 }
 
 fn cell(value: Option<f64>) -> String {

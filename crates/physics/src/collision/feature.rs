@@ -27,7 +27,7 @@ type Outline = ArrayVec<Vertex, 16>;
 /// The part of a solid that faces some direction.
 #[expect(clippy::large_enum_variant, reason = "a box would allocate within the step")]
 enum Feature {
-    Face { normal: Vec3A, outline: Outline },
+    Face { normal: Vec3A, outline: ArrayVec<Vertex, 8> },
     Rod(Rod),
 }
 
@@ -51,16 +51,18 @@ pub(super) fn clip(a: &Placed, b: &Placed, normal: Vec3A, margin: f32, manifold:
     // The margin in favour of `a` keeps the choice, and so the features' ids, from flickering.
     let b_is_reference = of_b.alignment(-normal) > of_a.alignment(normal) + 1e-3;
     let (reference, incident, outward) =
-        if b_is_reference { (of_b, of_a, -normal) } else { (of_a, of_b, normal) };
+        if b_is_reference { (&of_b, &of_a, -normal) } else { (&of_a, &of_b, normal) };
     match (reference, incident) {
         (Feature::Face { normal: face, outline }, incident) => {
             let slant = 1.0 / face.dot(outward);
-            for Vertex { point, id } in clip_to(&outline, outward, incident.into_outline()) {
-                let gap = (point - outline[0].point).dot(face) * slant;
+            let mut clipped = incident.outline();
+            clip_to(outline, outward, &mut clipped);
+            for &Vertex { point, id } in &clipped {
+                let gap = (point - outline[0].point).dot(*face) * slant;
                 keep(Touch { point: point - outward * (gap / 2.0), normal, gap, feature: id });
             }
         }
-        (Feature::Rod(a), Feature::Rod(b)) => along_rods(&a, &b, normal, keep),
+        (Feature::Rod(a), Feature::Rod(b)) => along_rods(a, b, normal, keep),
         (Feature::Rod(_), Feature::Face { .. }) => unreachable!("a face is always the better reference"),
     }
 }
@@ -108,9 +110,9 @@ impl Feature {
         }
     }
 
-    fn into_outline(self) -> Outline {
+    fn outline(&self) -> Outline {
         match self {
-            Self::Face { outline, .. } => outline,
+            Self::Face { outline, .. } => outline.iter().copied().collect(),
             Self::Rod(rod) => {
                 (0..).zip(rod.ends).map(|(id, end)| Vertex { point: end + rod.to_surface, id }).collect()
             }
@@ -118,8 +120,8 @@ impl Feature {
     }
 }
 
-/// The part of `subject` that lies over `window`, seen along `outward` (Sutherland and Hodgman).
-fn clip_to(window: &Outline, outward: Vec3A, mut subject: Outline) -> Outline {
+/// Keeps the part of `subject` that lies over `window`, seen along `outward` (Sutherland and Hodgman).
+fn clip_to(window: &[Vertex], outward: Vec3A, subject: &mut Outline) {
     let mut from = window[window.len() - 1];
     for &to in window {
         let inward = outward.cross(to.point - from.point);
@@ -127,11 +129,10 @@ fn clip_to(window: &Outline, outward: Vec3A, mut subject: Outline) -> Outline {
         let slack = 1e-4 * inward.length_squared();
         let inside = |point: Vec3A| (point - from.point).dot(inward) + slack;
         if subject.iter().any(|vertex| inside(vertex.point) < 0.0) {
-            subject = cut(&subject, to.id, inside);
+            *subject = cut(subject, to.id, inside);
         }
         from = to;
     }
-    subject
 }
 
 /// The part of an outline where `inside` is positive.

@@ -13,8 +13,11 @@ const UPRIGHT: f32 = 0.95;
 #[inline(always)]
 pub(super) fn touches(plane: &Plane, solid: &Placed, margin: f32, mut report: impl FnMut(Touch)) {
     let normal = plane.normal;
-    let up = solid.to_local(normal);
     let height = solid.centre.dot(normal) - plane.offset;
+    if height - solid.radius > margin {
+        return;
+    }
+    let up = solid.to_local(normal);
     if height - solid.sum.reach(up) > margin {
         return;
     }

@@ -15,6 +15,9 @@ impl Islands {
     #[inline]
     pub(super) fn find(&mut self, model: &Model, contacts: &[Contact]) {
         self.0.iter_mut().enumerate().for_each(|(tree, leader)| *leader = tree);
+        if self.0.len() == 1 {
+            return;
+        }
         for contact in contacts {
             if let [Some(a), Some(b)] = contact.links.map(|link| model.tree_of(link))
                 && self.0[a] != self.0[b]

@@ -98,9 +98,8 @@ impl Controls {
         if is_comment || cells.iter().all(|cell| tidy(cell).is_empty()) {
             return Ok(());
         }
-        // Only a first column, the index, may have values without a heading.
-        let last = columns.iter().rposition(|&column| column != Column::Unnamed).unwrap_or(0);
-        if cells.iter().skip(last + 1).any(|cell| !tidy(cell).is_empty()) {
+
+        if (columns.len()..cells.len()).any(|index| !tidy(&cells[index]).is_empty()) {
             return Err(
                 "this row has more values than there are headings; write decimals with a point".into()
             );

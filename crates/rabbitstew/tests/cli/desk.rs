@@ -9,7 +9,7 @@ use std::process::{Child, Command, Stdio};
 use serde_json::Value;
 
 /// A contest that takes about a second.
-pub(crate) const SMALL: &str = "run contest --generations 7 --set world.seconds=2 --set world.warm_up=2 \
+pub(crate) const SMALL: &str = "run contest --generations 7 --set world.seconds=2 --set world.warm_up=2 --set world.starts=1 \
     --set populations.holistic.size=10 --set populations.conventional.size=8 --set champions.every=3";
 
 pub(crate) struct Desk(tempfile::TempDir);

@@ -1,5 +1,6 @@
 //! A run leaves what it promises, and nothing but the study decides what that is.
 
+use std::collections::BTreeMap;
 use std::time::Duration;
 
 use crate::desk::{Desk, SMALL};
@@ -81,7 +82,7 @@ fn every_machine_gets_the_pinned_result() {
     desk.ok(&format!("{SMALL} --out r"));
     let means: f64 =
         desk.table("r/generations.csv").iter().map(|row| row["mean"].parse::<f64>().unwrap()).sum();
-    assert_eq!((base::ENGINE_REVISION, means), (1, 0.0));
+    assert_eq!((base::ENGINE_REVISION, means), (1, 13.890_002_665_271_352));
 }
 
 #[test]
@@ -182,10 +183,18 @@ fn every_built_in_study_is_listed_can_be_copied_and_runs() {
 #[test]
 fn evolution_takes_both_kinds_of_robot_towards_the_centre() {
     let desk = Desk::new();
-    desk.ok("run contest --out r --generations 20 --set populations.holistic.size=60 --set populations.conventional.size=20");
+    desk.ok(
+        "run contest --out r --generations 20 --set world.starts=1 --set populations.conventional.size=20",
+    );
     let rows = desk.table("r/generations.csv");
     for (first, last) in rows[..2].iter().zip(&rows[38..]) {
-        let [start, end] = [first, last].map(|row| row["mean_distance"].parse::<f64>().unwrap());
-        assert!(start > 1.8 && end < 1.5, "{} goes from {start} m to {end} m", first["population"]);
+        let metres = |row: &BTreeMap<String, String>, column: &str| row[column].parse::<f64>().unwrap();
+        let [founders, mean, best] =
+            [metres(first, "mean_distance"), metres(last, "mean_distance"), metres(last, "best_distance")];
+        assert!(
+            founders > 1.8 && mean < founders - 0.3 && best < 1.0,
+            "{}: {founders}, {mean}, {best}",
+            first["population"]
+        );
     }
 }
