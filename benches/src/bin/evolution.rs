@@ -55,7 +55,7 @@ fn enter(champion: &Champion, genome: &Genome) -> Option<Entrant> {
 /// The first entrant's standings in the trials of so many starts.
 fn play(champion: &Champion, entrants: &[&Entrant], purpose: &str, starts: u64) -> Vec<Standing> {
     let world = &champion.world;
-    let trials = (0..starts).flat_map(|start| world.trials(Seed::new(0).name(purpose).number(start)));
+    let trials = (0..starts).flat_map(|start| world.trials(Seed::new(0).name(purpose).number(start), false));
     trials
         .map(|trial| evaluate(&mut *world.episode(entrants, trial), entrants, &mut ()).swap_remove(0))
         .collect()
@@ -71,7 +71,7 @@ fn drift(champion: &Champion) -> f32 {
     let Some(mut entrant) = enter(champion, &champion.genome) else { return f32::NAN };
     entrant.robot.brain = None;
     let mut farthest = 0.0_f32;
-    for trial in champion.world.trials(Seed::new(0)) {
+    for trial in champion.world.trials(Seed::new(0), false) {
         let mut episode = champion.world.episode(&[&entrant], trial);
         let start = episode.centre(0);
         while episode.step().is_none() {

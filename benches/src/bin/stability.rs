@@ -59,7 +59,8 @@ fn drive(world: &dyn World, creatures: &Creatures, index: u64) -> Option<(usize,
         genes = valid(creatures, &mut stream, |stream| creatures.mutate(&genes, 5.0, stream));
     }
     let entrant = world.enter(creatures.develop(&genes).ok()?).ok()?;
-    let mut episode = world.episode(&[&entrant], Trial { seed: index as u32, swapped: false });
+    let mut episode =
+        world.episode(&[&entrant], Trial { seed: index as u32, swapped: false, is_warm_up: false });
     let (clock, mut effectors) = (episode.clock(), vec![1.0; entrant.robot.plan.effectors.len()]);
     loop {
         for effector in &mut effectors {

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use crate::{Brain, BrainKind, Ports, weight};
 
 /// The weights that one mutation changes, on average.
-const CHANGES: f32 = 6.0;
+const CHANGES: f32 = 3.0;
 
 /// A network of fixed shape, of which only the weights evolve. Its hidden neurons read the sensors and
 /// each other's last values; the effectors read the sensors and the hidden neurons. All use tanh.

@@ -100,7 +100,7 @@ pub(crate) fn check(arguments: &StudyArguments) -> Result<String, Error> {
         counted(replicates, "replicate"),
         counted(generations, "generation")
     );
-    let trials = study.world.trials(Seed::new(0)).len() as u64;
+    let trials = study.world.trials(Seed::new(0), false).len() as u64;
     for population in &study.populations {
         let size = population.size as u64;
         writeln!(

@@ -152,7 +152,7 @@ impl Champion {
     pub fn score_again(&self) -> f64 {
         let (world, entries) = (&*self.world, self.entries(false));
         let entries: Vec<_> = entries.iter().collect();
-        let trials = world.trials(Seed::new(self.file.seed.into())).into_iter();
+        let trials = world.trials(Seed::new(self.file.seed.into()), self.opponent.is_none()).into_iter();
         Evaluation::of(
             world,
             trials.map(|trial| trial::play(world, &entries, trial).swap_remove(0)).collect(),
@@ -163,7 +163,8 @@ impl Champion {
     /// Runs one trial, on film. The error says why there is nothing to film.
     pub fn rerun(&self, occasion: Occasion) -> Result<Rerun, String> {
         let File { population, generation, replicate, seed, .. } = &self.file;
-        let trials = self.world.trials(Seed::new(occasion.seed.unwrap_or(*seed).into()));
+        let trials =
+            self.world.trials(Seed::new(occasion.seed.unwrap_or(*seed).into()), self.opponent.is_none());
         let trial = *trials
             .get(occasion.trial)
             .ok_or_else(|| format!("its score comes from only {} bouts", trials.len()))?;

@@ -86,7 +86,8 @@ impl<'a> Evolution<'a> {
         referee: &Referee,
     ) -> Result<Vec<Evaluation>, Error> {
         let enter = |genome: &Genome| trial::enter(referee.world, &self.population.breed, genome);
-        let (opponent, trials) = (opponent.map(enter), referee.world.trials(Seed::new(starts.into())));
+        let (opponent, trials) =
+            (opponent.map(enter), referee.world.trials(Seed::new(starts.into()), opponent.is_none()));
         let evaluate = |genome: &Genome| {
             let own = enter(genome);
             let entries: Vec<_> = std::iter::once(&own).chain(&opponent).collect();

@@ -55,7 +55,7 @@ impl<'a> Meeting<'a> {
         let mut schedule = Vec::new();
         for &a in &champions {
             for &b in champions.iter().filter(|b| b.0 > a.0) {
-                let trials = referee.world.trials(seed.number(a.1 as u64).number(b.1 as u64));
+                let trials = referee.world.trials(seed.number(a.1 as u64).number(b.1 as u64), false);
                 schedule.extend((1..).zip(trials).map(|(number, trial)| ([a, b], number, trial)));
             }
         }
@@ -65,7 +65,7 @@ impl<'a> Meeting<'a> {
                 pair.map(|(index, _)| self.study.populations[index].name.clone());
             let [rank_a, rank_b] = pair.map(|(_, rank)| rank as u32 + 1);
             let [score_a, score_b] = [0, 1].map(|side| trial::score(referee.world, &standings[side]));
-            let (generation, Trial { seed, swapped }) = (self.generation, trial);
+            let (generation, Trial { seed, swapped, .. }) = (self.generation, trial);
             let engine = ENGINE_REVISION;
             Ok(Bout {
                 generation,
@@ -93,7 +93,7 @@ impl<'a> Meeting<'a> {
         let (a, b) = (bout.population_a.as_str(), bout.population_b.as_str());
         let entries = [entry(a, bout.rank_a)?, entry(b, bout.rank_b)?];
         let title = format!("{a} against {b}, generation {}", bout.generation);
-        let trial = Trial { seed: bout.seed, swapped: bout.swapped };
+        let trial = Trial { seed: bout.seed, swapped: bout.swapped, is_warm_up: false };
         let (_, mut recording) = trial::film(&*self.study.world, &entries, &[a, b], trial, title)?;
         recording.notes.extend([
             ("replicate".into(), self.replicate.into()),

@@ -34,8 +34,8 @@ pub trait World: Send + Sync {
     /// Makes a robot ready for any number of trials.
     fn enter(&self, robot: Robot) -> Result<Entrant, Failure>;
 
-    /// The trials that make up one evaluation.
-    fn trials(&self, seed: Seed) -> Vec<Trial>;
+    /// The trials that make up one evaluation, in a generation with no opponent or in any other.
+    fn trials(&self, seed: Seed, is_warm_up: bool) -> Vec<Trial>;
 
     /// The start of a trial, for one robot or two.
     fn episode(&self, entrants: &[&Entrant], trial: Trial) -> Box<dyn Episode>;
@@ -61,6 +61,8 @@ pub struct Trial {
     pub seed: u32,
     /// Whether the robots have changed sides.
     pub swapped: bool,
+    /// Whether it is part of the warm-up, which may start robots otherwise.
+    pub is_warm_up: bool,
 }
 
 /// How a trial ended for one robot.

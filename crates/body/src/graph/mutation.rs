@@ -7,14 +7,18 @@ use super::genotype::{
 };
 use super::{Connection, Creatures, Genotype, Graph, Node};
 
-// How many changes of each kind one mutation makes, on average, whatever the size of the graph.
-const SEGMENT_NUDGES: f32 = 0.4;
-const SHAPE_CHANGES: f32 = 0.08;
-const CONNECTION_NUDGES: f32 = 1.0;
+/// The share of mutants whose body changes. A new body upsets the brain that was tuned to the old one
+/// (Cheney et al. 2016), so the others are left to improve their brains.
+const BODY_MUTANTS: f32 = 0.35;
+
+// How many changes of each kind one mutation of a body makes, on average, whatever the size of the graph.
+const SEGMENT_NUDGES: f32 = 0.6;
+const SHAPE_CHANGES: f32 = 0.12;
+const CONNECTION_NUDGES: f32 = 1.5;
 /// For each of the joint, its axis, the recursion limit, the two flags and the target.
-const CONNECTION_CHANGES: f32 = 0.04;
-const ADDED_CONNECTIONS: f32 = 0.15;
-const REMOVED_CONNECTIONS: f32 = 0.1;
+const CONNECTION_CHANGES: f32 = 0.06;
+const ADDED_CONNECTIONS: f32 = 0.22;
+const REMOVED_CONNECTIONS: f32 = 0.15;
 
 /// The deviation of a nudge, as a share of the gene's range.
 const NUDGE: f32 = 0.12;
@@ -50,6 +54,14 @@ pub(super) fn mutant(
     rate: f32,
     stream: &mut Stream,
 ) -> Genotype {
+    if stream.chance(BODY_MUTANTS) {
+        change_body(creatures, &mut genotype, rate, stream);
+    }
+    genotype.rewire(|wiring| creatures.brain.mutate(wiring, &creatures.senses, rate, stream));
+    genotype
+}
+
+fn change_body(creatures: &Creatures, genotype: &mut Genotype, rate: f32, stream: &mut Stream) {
     let rules = &creatures.body;
     let per_node = rate / genotype.nodes.len() as f32;
     let connections: usize = genotype.nodes.iter().map(|node| node.connections.len()).sum();
@@ -75,8 +87,6 @@ pub(super) fn mutant(
         }
     }
     genotype.prune(rules.most_nodes);
-    genotype.rewire(|wiring| creatures.brain.mutate(wiring, &creatures.senses, rate, stream));
-    genotype
 }
 
 fn change_segment(rules: &Graph, node: &mut Node, rate: f32, stream: &mut Stream) {

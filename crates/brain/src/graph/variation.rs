@@ -8,12 +8,12 @@ use super::{Circuit, Control, Input, NeuralGraph, Role, Source, Tag, Unit, Wirin
 use crate::weight;
 
 // How many changes of each kind one mutation makes, on average, whatever the size of the brain.
-const WEIGHT_NUDGES: f32 = 2.5;
-const SIGN_FLIPS: f32 = 0.15;
-const ROLE_CHANGES: f32 = 0.25;
-const RETARGETINGS: f32 = 0.4;
-const ARITY_CHANGES: f32 = 0.6;
-const EFFECTOR_CHANGES: f32 = 0.15;
+const WEIGHT_NUDGES: f32 = 2.0;
+const SIGN_FLIPS: f32 = 0.1;
+const ROLE_CHANGES: f32 = 0.2;
+const RETARGETINGS: f32 = 0.3;
+const ARITY_CHANGES: f32 = 1.5;
+const EFFECTOR_CHANGES: f32 = 0.1;
 
 /// The share of new inputs that are constants.
 const CONSTANTS: f32 = 0.25;
@@ -128,10 +128,11 @@ impl NeuralGraph {
                 }
             }
             if arity.clone().count() > 1 && stream.chance(ARITY_CHANGES * per_unit) {
-                if inputs.len() > *arity.start() && stream.chance(0.4) {
+                if inputs.len() > *arity.start() && stream.chance(0.3) {
                     inputs.remove(stream.below(inputs.len()));
                 } else if inputs.len() < *arity.end() {
-                    inputs.push(self.random_input(wiring, circuit, stream));
+                    let from = self.random_source(wiring, circuit, stream);
+                    inputs.push(Input { from, weight: weight::random(1.0, stream) });
                 }
             }
             wiring.circuits[circuit].0[unit].inputs = inputs;

@@ -82,7 +82,7 @@ fn every_machine_gets_the_pinned_result() {
     desk.ok(&format!("{SMALL} --out r"));
     let means: f64 =
         desk.table("r/generations.csv").iter().map(|row| row["mean"].parse::<f64>().unwrap()).sum();
-    assert_eq!((base::ENGINE_REVISION, means), (1, 13.890_002_665_271_352));
+    assert_eq!((base::ENGINE_REVISION, means), (1, 14.178_442_500_705_792));
 }
 
 #[test]
@@ -184,7 +184,8 @@ fn every_built_in_study_is_listed_can_be_copied_and_runs() {
 fn evolution_takes_both_kinds_of_robot_towards_the_centre() {
     let desk = Desk::new();
     desk.ok(
-        "run contest --out r --generations 20 --set world.starts=1 --set populations.conventional.size=20",
+        "run contest --out r --generations 20 --set world.starts=1 --set world.warm_up_heading_degrees=20 \
+        --set populations.conventional.size=20",
     );
     let rows = desk.table("r/generations.csv");
     for (first, last) in rows[..2].iter().zip(&rows[38..]) {

@@ -63,7 +63,9 @@ impl Bout {
         }
         let mut arena = setup.finish();
 
-        let spread = settings.heading_degrees.to_radians() as f32;
+        let degrees =
+            if trial.is_warm_up { settings.warm_up_heading_degrees } else { settings.heading_degrees };
+        let spread = degrees.to_radians() as f32;
         for (robot, entrant) in entrants.iter().enumerate() {
             let side = robot ^ usize::from(trial.swapped);
             let heading = Seed::new(trial.seed.into()).number(side as u64).stream().between(-spread, spread);

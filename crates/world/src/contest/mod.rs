@@ -44,6 +44,9 @@ pub struct Contest {
     /// For this many generations at first, each robot is alone, and is scored as if its opponent never moved.
     #[schemars(range(min = 0, max = 1000000))]
     pub warm_up: u32,
+    /// Stands in for `heading_degrees` during the warm-up. Only a wide spread makes steering pay.
+    #[schemars(range(min = 0.0, max = 180.0))]
+    pub warm_up_heading_degrees: f64,
     /// The ground, and what stands on it.
     #[serde(flatten)]
     pub scenery: Scenery,
@@ -59,6 +62,7 @@ impl Default for Contest {
             swap_sides: true,
             settle: true,
             warm_up: 0,
+            warm_up_heading_degrees: 60.0,
             scenery: Scenery::default(),
         }
     }
@@ -120,10 +124,10 @@ impl World for Rules {
         Ok(Entrant { robot, posture })
     }
 
-    fn trials(&self, seed: Seed) -> Vec<Trial> {
+    fn trials(&self, seed: Seed, is_warm_up: bool) -> Vec<Trial> {
         let sides: &[bool] = if self.settings.swap_sides { &[false, true] } else { &[false] };
         let seeds = (0..self.settings.starts).map(|start| seed.number(start.into()).stream().bits());
-        seeds.flat_map(|seed| sides.iter().map(move |&swapped| Trial { seed, swapped })).collect()
+        seeds.flat_map(|seed| sides.iter().map(move |&swapped| Trial { seed, swapped, is_warm_up })).collect()
     }
 
     fn episode(&self, entrants: &[&Entrant], trial: Trial) -> Box<dyn Episode> {

@@ -39,7 +39,7 @@ fn scores_sum_to_two_and_a_robot_draws_with_itself_over_both_sides() {
     let world = world(json!({ "seconds": 4, "start_distance": 0.8 }));
     let entrants: Vec<Entrant> =
         creatures(Graph::default()).filter_map(|robot| world.enter(robot).ok()).take(12).collect();
-    let trials = world.trials(base::Seed::new(3));
+    let trials = world.trials(base::Seed::new(3), false);
     for pair in entrants.windows(2) {
         let standings = play(&*world, &[&pair[0], &pair[1]], trials[0]);
         assert_abs_diff_eq!(score(&standings[0]) + score(&standings[1]), 2.0, epsilon = 1e-12);
@@ -52,15 +52,17 @@ fn scores_sum_to_two_and_a_robot_draws_with_itself_over_both_sides() {
 fn headings_fill_the_allowed_spread_on_both_sides() {
     let world = world(json!({ "seconds": 0.04, "starts": 100 }));
     let robot = pioneer(&*world, [0.0; 2]);
-    let mut degrees = Vec::new();
-    for trial in world.trials(base::Seed::new(1)) {
-        let chassis = film(&*world, &[&robot], trial).1.objects[0].poses[0];
-        assert_eq!(chassis.translation.x > 0.0, trial.swapped);
-        let ahead = chassis.rotation * Vec3A::X * -chassis.translation.x.signum();
-        degrees.push(libm::atan2f(ahead.y, ahead.x).to_degrees());
+    for (is_warm_up, spread) in [(false, 20.0), (true, 60.0)] {
+        let mut shares = Vec::new();
+        for trial in world.trials(base::Seed::new(1), is_warm_up) {
+            let chassis = film(&*world, &[&robot], trial).1.objects[0].poses[0];
+            assert_eq!(chassis.translation.x > 0.0, trial.swapped);
+            let ahead = chassis.rotation * Vec3A::X * -chassis.translation.x.signum();
+            shares.push(libm::atan2f(ahead.y, ahead.x).to_degrees() / spread);
+        }
+        shares.sort_by(f32::total_cmp);
+        assert!((-1.02..-0.9).contains(&shares[0]) && (0.9..1.02).contains(&shares[199]), "{shares:?}");
     }
-    degrees.sort_by(f32::total_cmp);
-    assert!((-20.5..-18.0).contains(&degrees[0]) && (18.0..20.5).contains(&degrees[199]), "{degrees:?}");
 }
 
 #[test]

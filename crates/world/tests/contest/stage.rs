@@ -9,7 +9,7 @@ use brain::{Brain, NeuralGraph};
 pub(crate) use rabbitstew_world::*;
 use serde_json::{Value, json};
 
-pub(crate) const TRIAL: Trial = Trial { seed: 1, swapped: false };
+pub(crate) const TRIAL: Trial = Trial { seed: 1, swapped: false, is_warm_up: false };
 
 pub(crate) fn world(mut settings: Value) -> Box<dyn World> {
     settings["kind"] = json!("contest");
