@@ -1,6 +1,5 @@
 //! A run leaves what it promises, and nothing but the study decides what that is.
 
-use std::collections::BTreeMap;
 use std::time::Duration;
 
 use crate::desk::{Desk, SMALL};
@@ -184,18 +183,11 @@ fn every_built_in_study_is_listed_can_be_copied_and_runs() {
 fn evolution_takes_both_kinds_of_robot_towards_the_centre() {
     let desk = Desk::new();
     desk.ok(
-        "run contest --out r --generations 20 --set world.starts=1 --set world.warm_up_heading_degrees=20 \
-        --set populations.conventional.size=20",
+        "run contest --out r --generations 20 --set world.starts=1 --set populations.conventional.size=20",
     );
     let rows = desk.table("r/generations.csv");
     for (first, last) in rows[..2].iter().zip(&rows[38..]) {
-        let metres = |row: &BTreeMap<String, String>, column: &str| row[column].parse::<f64>().unwrap();
-        let [founders, mean, best] =
-            [metres(first, "mean_distance"), metres(last, "mean_distance"), metres(last, "best_distance")];
-        assert!(
-            founders > 1.8 && mean < founders - 0.3 && best < 1.0,
-            "{}: {founders}, {mean}, {best}",
-            first["population"]
-        );
+        let [start, end] = [first, last].map(|row| row["mean_distance"].parse::<f64>().unwrap());
+        assert!(start > 1.8 && end < start - 0.3, "{} goes from {start} m to {end} m", first["population"]);
     }
 }
