@@ -32,7 +32,7 @@ def test_the_schema_accepts_our_studies_and_refuses_a_misspelt_key(results):
 
 
 def test_pandas_reads_the_tables_and_they_match_the_runs(results):
-    table = pd.read_csv(results / "generations.csv", float_precision="round_trip")
+    table = pd.read_csv(results / "generations.csv")
     assert list(table.select_dtypes(exclude="number")) == ["condition", "population"]
     with sqlite3.connect(results / "runs/default-r2.sqlite") as run:
         stored = pd.read_sql("SELECT * FROM generations ORDER BY rowid", run)
