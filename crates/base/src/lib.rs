@@ -7,7 +7,7 @@ mod registry;
 mod stream;
 
 pub use genome::{Encoding, Genetics, Genome, Species};
-pub use invalid::{Invalid, suggestion};
+pub use invalid::{Invalid, is_like, suggestion};
 pub use outcome::{Failure, Outcome, Rejection};
 pub use registry::{Built, Registry, schema_of};
 pub use stream::{Seed, Stream};

@@ -28,5 +28,5 @@ pub use motor::{Drive, Motor};
 pub use rotation::turn;
 pub use scene::{Body, Collider, Joint, JointId, JointKind, Plane, Scene, Surface};
 pub use shape::Shape;
-pub use simulation::{Diverged, Simulation};
+pub use simulation::{Diverged, Pressure, Simulation};
 pub use state::Posture;

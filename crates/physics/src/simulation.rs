@@ -25,6 +25,17 @@ pub struct Diverged {
     pub body: usize,
 }
 
+/// What one contact did during a step.
+#[derive(Clone, Copy, Debug)]
+pub struct Pressure {
+    /// `None` is a plane.
+    pub bodies: [Option<usize>; 2],
+    /// Where they touched.
+    pub point: Vec3A,
+    /// On the second body, in newtons.
+    pub force: Vec3A,
+}
+
 /// A scene in motion. A clone goes on exactly as the original does.
 ///
 /// Bodies and motors go by their indices in the scene. A creature is a moving body and all that is
@@ -182,15 +193,30 @@ impl Simulation {
         self.state.trees[self.tree(body).0].centre
     }
 
+    /// The velocity of that centre.
+    pub fn creature_velocity(&self, body: usize) -> Vec3A {
+        let (index, tree) = self.tree(body);
+        if tree.free {
+            return self.state.trees[index].momentum.linear / tree.mass;
+        }
+        let links = &self.frames.links[tree.links.clone()];
+        links.iter().map(|link| link.inertia.times(link.velocity).linear).sum::<Vec3A>() / tree.mass
+    }
+
     /// The kinetic energy of everything, in joules.
     pub fn kinetic_energy(&self) -> f32 {
         self.frames.trees.iter().map(|tree| tree.bulk_energy + tree.internal_energy).sum()
     }
 
-    /// The bodies that pressed on each other in the last step; `None` is a plane. Pairs may repeat.
-    pub fn pressed(&self) -> impl Iterator<Item = [Option<usize>; 2]> {
+    /// The contacts that bore a load in the last step. Two bodies may have several.
+    #[inline]
+    pub fn pressures(&self) -> impl Iterator<Item = Pressure> {
         let contacts = self.collisions.contacts.iter().filter(|contact| contact.is_pressed());
-        contacts.map(|contact| self.bodies(contact))
+        contacts.map(|contact| Pressure {
+            bodies: self.bodies(contact),
+            point: contact.point,
+            force: contact.impulse / self.model.timestep,
+        })
     }
 
     /// The deepest overlap, in metres, at the start of the last step.

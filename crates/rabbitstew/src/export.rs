@@ -1,55 +1,135 @@
 //! `rabbitstew export`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use base::{ENGINE_REVISION, Outcome};
-use replay::review;
+use replay::gltf;
+use replay::review::Log;
+use report::viewer::{Contents, Replay, Viewer};
+use study::files::{Draft, MEGABYTE};
+use study::{Error, Occasion};
 
-use study::{Champion, Error, Kinds, Occasion, Rerun};
-
+use crate::catalogue::{Catalogue, Entry};
+use crate::input::{Kind, Opened};
+use crate::verdict::counted;
 use crate::{log_file, say};
+
+/// Browsers open no page much larger.
+const LARGEST_PAGE: u64 = 400 * MEGABYTE;
 
 #[derive(clap::Args)]
 pub(crate) struct Arguments {
-    /// A champion, from a results folder
-    input: PathBuf,
-    /// The file to write; its extension picks the format: .json for a Review log
+    /// A replay or a champion. A page takes any number, and folders too; with none it is an empty viewer
+    #[arg(value_name = "INPUT")]
+    inputs: Vec<PathBuf>,
+    /// The file to write; its extension picks the format: .html, .glb, .gltf, or .json for a Review log
     #[arg(short, long)]
     output: PathBuf,
-    /// Which of the bouts behind its score
-    #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u16).range(1..))]
-    bout: u16,
-    /// Draw new starting poses from this seed
+    /// For a champion: which of the bouts behind its score [default: 1]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..))]
+    bout: Option<u16>,
+    /// For a champion: draw new starting poses from this seed
     #[arg(long, value_name = "N")]
     seed: Option<u32>,
-    /// Leave out its opponent
+    /// For a champion: leave out its opponent
     #[arg(long)]
     alone: bool,
 }
 
 pub(crate) fn export(arguments: &Arguments) -> Result<String, Error> {
-    let Arguments { input, output, bout, seed, alone } = arguments;
-
-    let champion = Champion::read(input, &Kinds::default())?;
-    let draft = log_file::begin(output)?;
-    let occasion = Occasion { trial: usize::from(*bout) - 1, seed: *seed, alone: *alone };
-    let Rerun { recording, standing } = champion.rerun(occasion).map_err(|why| Error::in_file(input, why))?;
-    if let Some(engine) = champion.other_engine() {
-        say(format_args!(
-            "warning: engine revision {engine} scored this champion, and this is revision {ENGINE_REVISION}; it may move differently"
-        ));
-    } else if champion.score_again() != champion.score() {
-        say("warning: this champion no longer earns the score in its file, so the file has been changed");
-    }
-    draft.finish(review::write(&recording).as_bytes())?;
-
-    let ending = match (standing.outcome, standing.measures.first()) {
-        (Outcome::Scored(score), Some(distance)) => {
-            format!("scored {score:.3}, {distance:.2} m from the centre")
+    let output = &arguments.output;
+    let extension = output.extension().unwrap_or_default().to_string_lossy().to_lowercase();
+    let remark = match extension.as_str() {
+        "html" | "htm" => page(arguments)?,
+        "json" => single(arguments, log_file::begin, |log| log.write().into())?,
+        "gltf" => single(arguments, Draft::begin, |log| gltf::text(&log).into())?,
+        "glb" => single(arguments, Draft::begin, |log| gltf::binary(&log))?,
+        "mp4" | "webm" | "png" => {
+            return Err(Error::in_file(
+                output,
+                "videos and pictures are made in the viewer; run `rabbitstew view`",
+            ));
         }
-        (Outcome::Scored(_), None) => "won, as its opponent forfeited".into(),
-        (Outcome::Failed(failure), _) => format!("failed: {failure}"),
-        (Outcome::Void, _) => "had a void bout".into(),
+        _ => {
+            return Err(Error::in_file(
+                output,
+                "the extension picks the format; use .html, .glb, .gltf or .json",
+            ));
+        }
     };
-    Ok(format!("Wrote {}. The champion {ending}.\n", output.display()))
+    Ok(format!("Wrote {}.{remark}\n", output.display()))
+}
+
+/// Writes a format that holds one replay.
+fn single(
+    arguments: &Arguments,
+    begin: fn(&Path) -> Result<Draft, Error>,
+    contents: fn(Log) -> Vec<u8>,
+) -> Result<String, Error> {
+    let is_one_file = matches!(&arguments.inputs[..], [input] if !input.is_dir());
+    if !is_one_file {
+        return Err(Error::in_file(&arguments.output, "holds one replay; give one log or champion"));
+    }
+    let draft = begin(&arguments.output)?;
+    let opened = open(&Catalogue::of(&arguments.inputs)?.entries[0], arguments)?;
+    let remark = remark(&opened);
+    draft.finish(&contents(opened.log))?;
+    Ok(remark)
+}
+
+fn page(arguments: &Arguments) -> Result<String, Error> {
+    let viewer = Viewer::get().map_err(|why| Error::Failed(why.into()))?;
+    let draft = Draft::begin(&arguments.output)?;
+    let Catalogue { entries, shown } = Catalogue::of(&arguments.inputs)?;
+    let (mut contents, mut remarks, mut size) = (Contents { shown, ..Contents::default() }, String::new(), 0);
+    for entry in &entries {
+        let opened = match open(entry, arguments) {
+            Err(error) if !entry.is_named => {
+                say(format_args!("warning: leaving out {error}"));
+                contents.shown.retain(|name| *name != entry.name);
+                continue;
+            }
+            opened => opened?,
+        };
+        remarks = remark(&opened);
+        let replay = Replay::embedded(entry.name.clone(), &opened.for_viewer());
+        size += replay.size();
+        if size > LARGEST_PAGE {
+            let most = LARGEST_PAGE / MEGABYTE;
+            return Err(Error::in_file(
+                &arguments.output,
+                format_args!("would pass {most} MB; give fewer replays"),
+            ));
+        }
+        contents.replays.push(replay);
+    }
+    if contents.replays.is_empty() && !entries.is_empty() {
+        return Err(Error::in_file(&arguments.inputs[0], "holds no replay that can be read"));
+    }
+    draft.finish(viewer.page(&contents).as_bytes())?;
+    Ok(match contents.replays.len() {
+        0 => " It holds no replay, and opens a dropped file or ?log=URL.".into(),
+        1 => remarks,
+        count => format!(" It holds {}.", counted(count as u64, "replay")),
+    })
+}
+
+fn open(entry: &Entry, arguments: &Arguments) -> Result<Opened, Error> {
+    let Arguments { output, bout, seed, alone, .. } = arguments;
+    let trial = bout.map_or(0, |number| usize::from(number) - 1);
+    let opened = entry.open(Occasion { trial, seed: *seed, alone: *alone })?;
+    if output.canonicalize().is_ok_and(|output| opened.files.contains(&output)) {
+        return Err(Error::in_file(output, "is an input, and would be lost; choose another name"));
+    }
+    if matches!(opened.kind, Kind::Log { .. }) && (bout.is_some() || seed.is_some() || *alone) {
+        let path = entry.path.display();
+        say(format_args!("warning: {path} is a replay, so --bout, --seed and --alone do nothing to it"));
+    }
+    Ok(opened)
+}
+
+fn remark(opened: &Opened) -> String {
+    match &opened.kind {
+        Kind::Champion { ending } => format!(" The champion {ending}."),
+        Kind::Log { .. } => String::new(),
+    }
 }

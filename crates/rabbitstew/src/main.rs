@@ -1,12 +1,15 @@
 //! The `rabbitstew` command. Results go to stdout; progress, warnings and errors to stderr.
 
+mod catalogue;
 mod export;
+mod input;
 mod log_file;
 mod progress;
 mod run;
 mod simulate;
 mod studies;
 mod verdict;
+mod view;
 
 use std::fmt::Display;
 use std::io::Write;
@@ -31,7 +34,9 @@ enum Command {
     Init(studies::InitArguments),
     /// Check a study, and say what it would run
     Check(studies::StudyArguments),
-    /// Write a champion's bout as a Review log
+    /// Watch replays, champions or a results folder in the browser
+    View(view::Arguments),
+    /// Write a replay or a champion's bout as a web page, a glTF file or a Review log
     Export(export::Arguments),
     /// Run an MJCF scene, and say where its bodies end up
     Simulate(simulate::Arguments),
@@ -43,6 +48,7 @@ fn main() -> ExitCode {
         Command::List => Ok(studies::list()),
         Command::Init(arguments) => studies::init(&arguments),
         Command::Check(arguments) => studies::check(&arguments),
+        Command::View(arguments) => view::view(&arguments),
         Command::Export(arguments) => export::export(&arguments),
         Command::Simulate(arguments) => simulate::simulate(&arguments),
     };

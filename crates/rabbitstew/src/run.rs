@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
 
+use report::viewer::Viewer;
 use study::{Error, Kinds, Options};
 
 use crate::progress::Meter;
@@ -34,6 +35,9 @@ pub(crate) fn run(arguments: &Arguments) -> Result<String, Error> {
     let pool = pool.map_err(|error| Error::Failed(format!("cannot start threads: {error}")))?;
     stop_on_interrupt()?;
 
+    if let Err(why) = Viewer::get() {
+        crate::say(format_args!("warning: {why}"));
+    }
     let options = Options { folder: &folder, across_revisions: arguments.across_revisions, stop: &STOP };
     let mut meter = Meter::new(&study);
     let summary =

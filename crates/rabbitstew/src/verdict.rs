@@ -40,7 +40,16 @@ pub(crate) fn describe(study: &Study, summary: &Summary, folder: &Path) -> Strin
         writeln!(text, "Last bout:   {}", path.display()).ok();
     }
     writeln!(text, "All results: {}", folder.display()).ok();
+    writeln!(text, "To watch:    rabbitstew view {}", for_a_shell(folder)).ok();
     text
+}
+
+/// A path as one word that can be pasted into a command.
+fn for_a_shell(path: &Path) -> String {
+    let text = path.display().to_string();
+    let text = if text.starts_with('-') { format!("./{text}") } else { text };
+    let is_plain = text.chars().all(|it| it.is_alphanumeric() || "-_./".contains(it));
+    if is_plain { text } else { format!("'{}'", text.replace('\'', r"'\''")) }
 }
 
 fn standing(rivalry: &Rivalry) -> String {

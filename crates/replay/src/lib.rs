@@ -1,7 +1,12 @@
-//! Recordings of moving shapes, and the files they are written to. Internal to Rabbitstew: no stable
+//! Recordings of moving shapes, and the files they are kept in. Internal to Rabbitstew: no stable
 //! interface.
+//!
+//! A [`Recording`] becomes a [`review::Log`], which is also what a log file is read into. From there it is
+//! written as a log or as [`gltf`].
 
+pub mod gltf;
+mod mesh;
 mod recording;
 pub mod review;
 
-pub use recording::{Colour, Form, Object, Recording};
+pub use recording::{Colour, Contestant, Form, Object, Origin, Recording, Role, Signal, Touch};

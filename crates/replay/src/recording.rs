@@ -13,8 +13,10 @@ pub struct Recording {
     pub interval: f64,
     /// The first is the one that a camera should follow.
     pub objects: Vec<Object>,
-    /// Facts about it, such as the seed and the scores.
-    pub notes: Map<String, Value>,
+    /// The robots among the objects.
+    pub contestants: Vec<Contestant>,
+    /// Where it comes from.
+    pub origin: Origin,
 }
 
 impl Recording {
@@ -35,6 +37,73 @@ pub struct Object {
     pub colour: Colour,
     /// One per frame, or just one if it never moves.
     pub poses: Vec<Pose3A>,
+    /// What it is there for.
+    pub role: Role,
+    /// What pressed on it, in order of time.
+    pub touches: Vec<Touch>,
+}
+
+/// What an object is there for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Role {
+    /// It is a part of this contestant.
+    Part(usize),
+    /// It marks the place that the contestants make for.
+    Target,
+    /// Anything else.
+    Prop,
+}
+
+/// All that the ground, or else all that other moving bodies, did to an object since the frame before.
+#[derive(Clone, Copy, Debug)]
+pub struct Touch {
+    /// The frame that ends the interval.
+    pub frame: usize,
+    /// Whatever cannot move counts as ground.
+    pub is_ground: bool,
+    /// The mean place, weighted by force.
+    pub point: Vec3A,
+    /// The mean over the whole interval, in newtons.
+    pub force: Vec3A,
+}
+
+/// A robot, and what was measured of it.
+#[derive(Clone, Debug, Default)]
+pub struct Contestant {
+    /// What people call it.
+    pub name: String,
+    /// Its score, if it has one.
+    pub score: Option<f64>,
+    /// The figures behind the score, by name.
+    pub measures: Map<String, Value>,
+    /// Its centre of mass in each frame.
+    pub centre: Vec<Vec3A>,
+    /// What else changed from frame to frame.
+    pub signals: Vec<Signal>,
+}
+
+/// A quantity with a value in each frame.
+#[derive(Clone, Debug)]
+pub struct Signal {
+    /// Signals of one name are plotted together.
+    pub name: &'static str,
+    /// Which joint it is of, if any.
+    pub part: Option<String>,
+    /// Its SI unit.
+    pub unit: &'static str,
+    /// One per frame.
+    pub values: Vec<f32>,
+}
+
+/// What it takes to find a recording's trial again.
+#[derive(Clone, Copy, Debug, Default)]
+#[expect(missing_docs, reason = "the schema of the log explains them")]
+pub struct Origin {
+    pub engine: Option<u32>,
+    pub seed: Option<u32>,
+    pub swapped: Option<bool>,
+    pub replicate: Option<u32>,
+    pub generation: Option<u32>,
 }
 
 /// A shape, centred on its origin. Cylinders and capsules lie along Z.

@@ -109,12 +109,7 @@ impl Champion {
             )
         })?;
         if json.get("genome").is_none() {
-            let guess = if json.get("frames").is_some() {
-                "is already a replay, not a champion"
-            } else {
-                "is not a champion: it has no genome"
-            };
-            return Err(Error::in_file(path, guess));
+            return Err(Error::in_file(path, "is not a champion: it has no genome"));
         }
         if let Some(format) = json["format"].as_u64().filter(|&format| format > FORMAT.into()) {
             return Err(Error::in_file(
@@ -176,9 +171,8 @@ impl Champion {
             (entries.iter().collect(), format!("{population} champion, generation {generation}"));
         let filmed = trial::film(&*self.world, &entries, &[population, "opponent"], trial, title);
         let (mut standings, mut recording) = filmed.expect("the champion has entered");
-        recording
-            .notes
-            .extend([("replicate".into(), (*replicate).into()), ("generation".into(), (*generation).into())]);
+        recording.origin.replicate = Some(*replicate);
+        recording.origin.generation = Some(*generation);
         Ok(Rerun { recording, standing: standings.swap_remove(0) })
     }
 

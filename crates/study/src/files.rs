@@ -15,22 +15,25 @@ pub const MEGABYTE: u64 = 1 << 20;
 /// Reads a text file of at most `limit` bytes: UTF-8, UTF-16 with its mark, or else Windows-1252.
 /// Every kind of line ending becomes `\n`.
 pub fn read_text(path: &Path, limit: u64) -> Result<String, Error> {
-    let mut bytes = Vec::new();
-    File::open(path)
-        .and_then(|file| file.take(limit + 1).read_to_end(&mut bytes))
-        .map_err(|error| Error::in_file(path, format_args!("cannot be read: {}", reason(&error))))?;
-    if bytes.len() as u64 > limit {
-        return Err(Error::in_file(
-            path,
-            format_args!("is larger than the limit of {} MB", limit / MEGABYTE),
-        ));
-    }
+    let bytes = read_bytes(path, limit).map_err(|why| Error::in_file(path, why))?;
     let unmarked: &Encoding = if std::str::from_utf8(&bytes).is_ok() { UTF_8 } else { WINDOWS_1252 };
     let (text, ..) = unmarked.decode(&bytes);
     if text.contains('\0') {
         return Err(Error::in_file(path, "is not text; save it as UTF-8"));
     }
     Ok(if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n") } else { text.into_owned() })
+}
+
+/// Reads a file of at most `limit` bytes. The error is words to follow the file's name.
+pub fn read_bytes(path: &Path, limit: u64) -> Result<Vec<u8>, String> {
+    let unreadable = |error| format!("cannot be read: {}", reason(&error));
+    let (file, mut bytes) = (File::open(path).map_err(unreadable)?, Vec::new());
+    // A pipe has no length to go by.
+    let length = file.metadata().map_err(unreadable)?.len();
+    if length > limit || file.take(limit + 1).read_to_end(&mut bytes).map_err(unreadable)? as u64 > limit {
+        return Err(format!("is larger than the limit of {} MB", limit / MEGABYTE));
+    }
+    Ok(bytes)
 }
 
 /// A file on its way. Until it is finished, whatever is at its path stays as it was.

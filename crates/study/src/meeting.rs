@@ -95,10 +95,8 @@ impl<'a> Meeting<'a> {
         let title = format!("{a} against {b}, generation {}", bout.generation);
         let trial = Trial { seed: bout.seed, swapped: bout.swapped, is_warm_up: false };
         let (_, mut recording) = trial::film(&*self.study.world, &entries, &[a, b], trial, title)?;
-        recording.notes.extend([
-            ("replicate".into(), self.replicate.into()),
-            ("generation".into(), bout.generation.into()),
-        ]);
+        recording.origin.replicate = Some(self.replicate);
+        recording.origin.generation = Some(bout.generation);
         Some(recording)
     }
 }

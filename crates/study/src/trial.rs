@@ -4,8 +4,8 @@ use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 
 use base::{Failure, Genome, Outcome};
 use body::Breed;
-use replay::Recording;
-use serde_json::{Map, Value, json};
+use replay::{Contestant, Origin, Recording};
+use serde_json::{Map, Value};
 use world::{Entrant, Film, Standing, Trial, World, evaluate};
 
 use crate::Error;
@@ -46,19 +46,21 @@ pub(crate) fn film(
     let mut film = Film::of(&*episode, &present);
     let standings = with_forfeits(entries, evaluate(&mut *episode, &entrants, &mut film));
 
-    let contestant = |(name, standing): (&&str, &Standing)| {
-        let mut notes =
-            Map::from_iter([("name".into(), json!(name)), ("score".into(), json!(score(world, standing)))]);
-        notes.extend(named_measures(world, &standing.measures));
-        Value::Object(notes)
-    };
     let mut recording = film.finish(title);
-    recording.notes.extend([
-        ("engine".into(), base::ENGINE_REVISION.into()),
-        ("seed".into(), trial.seed.into()),
-        ("swapped".into(), trial.swapped.into()),
-        ("contestants".into(), names.iter().zip(&standings).map(contestant).collect()),
-    ]);
+    // Those that forfeited come last, because objects name their contestants by place.
+    let (played, absent): (Vec<_>, Vec<_>) = (0..entries.len()).partition(|&robot| entries[robot].is_ok());
+    let unseen = |&robot: &usize| Contestant { name: names[robot].to_owned(), ..Contestant::default() };
+    recording.contestants.extend(absent.iter().map(unseen));
+    for (contestant, &robot) in recording.contestants.iter_mut().zip(played.iter().chain(&absent)) {
+        contestant.score = score(world, &standings[robot]);
+        contestant.measures = named_measures(world, &standings[robot].measures);
+    }
+    recording.origin = Origin {
+        engine: Some(base::ENGINE_REVISION),
+        seed: Some(trial.seed),
+        swapped: Some(trial.swapped),
+        ..Origin::default()
+    };
     Some((standings, recording))
 }
 

@@ -4,8 +4,8 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use body::{Plan, Sensor};
-use physics::{Diverged, JointId, Plane, Pose, Scene, Simulation, Surface, Vec3A};
-use replay::Colour;
+use physics::{Diverged, JointId, Plane, Pose, Pressure, Scene, Simulation, Surface, Vec3A};
+use replay::Role;
 
 use crate::{Camera, Clock};
 
@@ -164,7 +164,7 @@ impl Arena {
         let stepped = self.simulation.step();
         self.steps += 1;
         self.penetration = self.penetration.max(self.simulation.last_penetration());
-        for pair in self.simulation.pressed() {
+        for Pressure { bodies: pair, .. } in self.simulation.pressures() {
             for body in pair.into_iter().flatten() {
                 self.last_pressed[body] = Some(self.steps);
             }
@@ -201,11 +201,11 @@ impl Arena {
     }
 
     /// Sets a camera on all the parts of an occupant.
-    pub(crate) fn show(&self, camera: &mut Camera, occupant: usize, name: &str, colour: Colour) {
+    pub(crate) fn show(&self, camera: &mut Camera, occupant: usize, name: &str, role: Role) {
         let Occupant { plan, bodies, .. } = &self.occupants[occupant];
         for (body, part) in bodies.clone().zip(&plan.parts) {
             let name = if part.name.is_empty() { name.to_owned() } else { format!("{name}-{}", part.name) };
-            camera.watch(&self.scene, body, &name, colour);
+            camera.watch(&self.scene, body, &name, role);
         }
     }
 }

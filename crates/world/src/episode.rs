@@ -1,7 +1,7 @@
 //! A trial in progress, and the loop that runs one to its end.
 
 use brain::Brain;
-use physics::Vec3A;
+use physics::{Simulation, Vec3A};
 use replay::Recording;
 
 use crate::{Camera, Clock, Entrant, Standing};
@@ -29,8 +29,8 @@ pub trait Episode: Send {
     /// A camera set up on everything, with the robots under these names.
     fn camera(&self, names: &[&str]) -> Camera;
 
-    /// Takes a frame with that camera, unless the physics has failed.
-    fn capture(&self, camera: &mut Camera);
+    /// What that camera films, unless the physics has failed.
+    fn simulation(&self) -> Option<&Simulation>;
 }
 
 /// Watches an episode, and cannot change it.
@@ -44,7 +44,7 @@ impl Recorder for () {
     fn record(&mut self, _: u32, _: &dyn Episode) {}
 }
 
-/// Records poses, for a replay.
+/// Records a replay.
 pub struct Film {
     camera: Camera,
     clock: Clock,
@@ -64,9 +64,13 @@ impl Film {
 
 impl Recorder for Film {
     fn record(&mut self, steps: u32, episode: &dyn Episode) {
+        let Some(simulation) = episode.simulation() else { return };
+        if steps > 0 {
+            self.camera.expose(simulation);
+        }
         // The pose that is scored is always shown, though its frame may then come a little late.
         if steps.is_multiple_of(self.clock.record) || steps == self.clock.steps {
-            episode.capture(&mut self.camera);
+            self.camera.capture(simulation);
         }
     }
 }

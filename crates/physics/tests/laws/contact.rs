@@ -161,7 +161,7 @@ fn surfaces_collide_if_the_layers_of_either_meet_the_mask_of_the_other() {
         rig.run(1.0);
         assert_eq!(rig.simulation.centre(0).z > 0.0, lands);
         assert_eq!(
-            rig.simulation.pressed().collect::<Vec<_>>(),
+            rig.simulation.pressures().map(|it| it.bodies).collect::<Vec<_>>(),
             if lands { vec![[None, Some(0)]] } else { vec![] }
         );
     }

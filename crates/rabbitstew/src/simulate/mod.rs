@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 
 use body::mjcf::{self, Document};
 use physics::{Pose, Shape, Simulation};
-use replay::{Colour, review};
+use replay::{Role, review};
 use serde::Serialize;
 use study::Error;
 use study::files::{MEGABYTE, read_text};
@@ -84,6 +84,9 @@ pub(crate) fn simulate(arguments: &Arguments) -> Result<String, Error> {
     }
     let (draft, mut camera) = (crate::log_file::begin(output)?, camera(&document));
     let report = run(&document, &controls, steps as usize, |step, simulation| {
+        if step > 0 {
+            camera.expose(simulation);
+        }
         if step % stride == 0 {
             camera.capture(simulation);
         }
@@ -146,28 +149,26 @@ fn run<'a>(
     report
 }
 
-/// Each creature in its own colour, and the scenery in grey.
+/// Each creature is a contestant.
 fn camera(document: &Document) -> Camera {
     let mut camera = Camera::default();
-    let (mut colours, mut creatures) = (Vec::new(), 0..);
+    let mut roles = Vec::new();
     for (index, body) in document.scene.bodies.iter().enumerate() {
-        let colour = match body.parent.map_or(Colour::GREY, |parent| colours[parent]) {
-            Colour::GREY if !body.joints.is_empty() => {
-                Colour::of_contestant(creatures.next().unwrap_or_default())
-            }
-            inherited => inherited,
-        };
-        colours.push(colour);
         let name = match document.body_names.get(index).map(String::as_str) {
             None => "world".to_owned(),
             Some("") => format!("body-{}", index + 1),
             Some(name) => name.to_owned(),
         };
-        camera.watch(&document.scene, index, &name, colour);
+        let role = match body.parent.map_or(Role::Prop, |parent| roles[parent]) {
+            Role::Prop if !body.joints.is_empty() => camera.enrol(&name, index),
+            inherited => inherited,
+        };
+        roles.push(role);
+        camera.watch(&document.scene, index, &name, role);
     }
     // A log needs at least one object.
     if document.scene.bodies.iter().all(|body| body.colliders.is_empty()) {
-        camera.mark("origin", Shape::Sphere { radius: 0.01 }, Pose::IDENTITY, Colour::GREY);
+        camera.mark("origin", Shape::Sphere { radius: 0.01 }, Pose::IDENTITY, Role::Prop);
     }
     camera
 }

@@ -1,8 +1,13 @@
-//! A champion's file is all that it takes to see its bouts again.
+//! A champion's file is all that it takes to see its bouts again, and a bad input costs nothing.
 
 use serde_json::Value;
 
 use crate::desk::{Desk, SMALL};
+
+const LOG: &str = r#"{"name": "n", "timeStep": 1, "objects": [{"name": "it", "mesh": "cube"}], "frames": [
+    {"it": {"t": [0, 0, 0]}},
+    {"it": {"t": [1, 2, 3]}}
+]}"#;
 
 /// A desk with nothing on it but one champion.
 fn with_champion(population: &str) -> Desk {
@@ -77,14 +82,16 @@ fn a_broken_champion_or_a_bad_destination_is_refused() {
     let desk = with_champion("holistic");
     let text = desk.read("c.json");
     desk.ok("export c.json -o log.json");
-    desk.refuses("export log.json -o out.json", "is already a replay");
+    desk.refuses("export log.json -o ./log.json", "is an input, and would be lost");
+    desk.refuses("export c.json log.json -o out.glb", "holds one replay");
+    desk.refuses("export c.json -o out.mp4", "made in the viewer");
     desk.refuses("export c.json -o c.json", "is not a replay, and would be lost");
-    desk.refuses("export c.json -o out.mp3", "use .json");
+    desk.refuses("export c.json -o out.mp3", "use .html, .glb, .gltf or .json");
     desk.refuses("export c.json -o nowhere/out.json", "cannot be written");
     desk.refuses("export c.json -o out.json --bout 3", "only 2 bouts");
     for (damaged, words) in [
         (text[..text.len() / 2].to_owned(), "the file is cut short"),
-        (String::new(), "the file is cut short"),
+        (String::new(), "is empty"),
         (text.replacen("\"format\": 1", "\"format\": 2", 1), "needs a newer Rabbitstew"),
         (text.replacen("\"seconds\": 2.0", "\"seconds\": 1e9", 1), "in world.seconds: seconds must be from"),
         (text.replacen("\"to\": ", "\"to\": 9", 1), "in genome: node"),
@@ -94,4 +101,47 @@ fn a_broken_champion_or_a_bad_destination_is_refused() {
     }
     desk.write("edited.json", text.replacen("\"score\": ", "\"score\": -", 1));
     assert!(desk.ok("export edited.json -o out.json").err.contains("no longer earns the score"));
+}
+
+#[test]
+fn a_broken_log_is_refused_with_its_frame_and_object() {
+    let desk = Desk::new();
+    desk.write("a.json", LOG.replace("[1, 2, 3]", "[1, 2]"));
+    desk.write("b.json", LOG.replace("[1, 2, 3]", "[1, NaN, 3]"));
+    desk.write("kept.glb", "precious");
+    for command in ["export FILE -o kept.glb", "view FILE"] {
+        desk.refuses(
+            &command.replace("FILE", "a.json"),
+            r#"a.json: frame 1, object "it": t: expected 3 numbers"#,
+        );
+        desk.refuses(
+            &command.replace("FILE", "b.json"),
+            r#"b.json:3: frame 1, object "it": JSON has no NaN"#,
+        );
+        desk.refuses(&command.replace("FILE", "c.json"), "c.json: cannot be read: no such file");
+    }
+    desk.write("empty/notes.json", "{}");
+    desk.refuses("view empty", "holds no replay or champion");
+}
+
+#[test]
+fn a_log_past_the_limit_is_refused_unread() {
+    let desk = Desk::new();
+    std::fs::File::create(desk.path("huge.json")).unwrap().set_len(1 << 40).unwrap();
+    assert!(desk.attempt("export huge.json -o a.glb").err.contains("larger than the limit of 256 MB"));
+}
+
+#[test]
+fn a_log_cannot_draw_in_a_mesh_from_outside_its_folder() {
+    let desk = Desk::new();
+    desk.write("m.stl", "solid\nvertex 0 0 0\nvertex 1 0 0\nvertex 0 1 0\nendsolid");
+    desk.write("beside.json", LOG.replace("cube", "m.stl"));
+    desk.ok("export beside.json -o out.glb");
+    for address in ["../m.stl".into(), "%2e%2e/m.stl".into(), desk.path("m.stl").display().to_string()] {
+        desk.write("logs/a.json", LOG.replace("cube", &address));
+        desk.refuses("export logs/a.json -o out.glb", "is outside the log's folder");
+    }
+    std::fs::rename(desk.path("out.glb"), desk.path("m.glb")).unwrap();
+    desk.write("uses.json", LOG.replace("cube", "m.glb"));
+    assert!(desk.attempt("export uses.json -o m.glb").err.contains("is an input, and would be lost"));
 }

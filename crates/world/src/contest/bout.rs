@@ -3,8 +3,8 @@
 use std::f32::consts::PI;
 
 use base::{Failure, Outcome, Seed};
-use physics::{Pose, Shape, Vec3A, turn};
-use replay::Colour;
+use physics::{Pose, Shape, Simulation, Vec3A, turn};
+use replay::Role;
 
 use super::{OPPONENT, Rules, TARGET};
 use crate::arena::{Arena, Landmark, Setup};
@@ -156,24 +156,24 @@ impl Episode for Bout {
 
     fn camera(&self, names: &[&str]) -> Camera {
         let mut camera = Camera::default();
-        for (robot, (&seat, name)) in self.seats.iter().zip(names).enumerate() {
-            self.arena.show(&mut camera, seat, name, Colour::of_contestant(robot));
+        camera.aim(Vec3A::ZERO);
+        for (&seat, name) in self.seats.iter().zip(names) {
+            let role = camera.enrol(name, self.arena.root(seat));
+            self.arena.show(&mut camera, seat, name, role);
         }
         for (occupant, name) in (self.seats.len()..).zip(&self.props) {
-            self.arena.show(&mut camera, occupant, name, Colour::GREY);
+            self.arena.show(&mut camera, occupant, name, Role::Prop);
         }
         camera.mark(
             TARGET,
             Shape::Cylinder { radius: 0.15, half_length: 0.002 },
             Pose::IDENTITY,
-            Colour::YELLOW,
+            Role::Target,
         );
         camera
     }
 
-    fn capture(&self, camera: &mut Camera) {
-        if !self.has_diverged {
-            camera.capture(&self.arena.simulation);
-        }
+    fn simulation(&self) -> Option<&Simulation> {
+        (!self.has_diverged).then_some(&self.arena.simulation)
     }
 }

@@ -1,0 +1,127 @@
+//! The replays behind the paths that `view` and `export` are given.
+
+use std::collections::BTreeSet;
+use std::fs::File;
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
+use study::{Error, Occasion};
+use walkdir::WalkDir;
+
+use crate::input::{Opened, folder_of};
+
+/// How far down a folder is searched.
+const MOST_LEVELS: usize = 4;
+/// The viewer shows no more than this at once.
+const MOST_SHOWN: usize = 9;
+
+/// A log or a champion.
+#[derive(Clone)]
+pub(crate) struct Entry {
+    /// For the viewer's list and its links. It gives away no more of the path than it must.
+    pub name: String,
+    pub path: PathBuf,
+    /// The folder that was given, or else the file's own.
+    root: PathBuf,
+    /// Whether it was given by name, and not found in a folder.
+    pub is_named: bool,
+}
+
+impl Entry {
+    pub(crate) fn open(&self, occasion: Occasion) -> Result<Opened, Error> {
+        Opened::read(&self.path, &self.root, occasion)
+    }
+}
+
+pub(crate) struct Catalogue {
+    pub entries: Vec<Entry>,
+    /// The names of those to open with: each file given, and the best one of each folder.
+    pub shown: Vec<String>,
+}
+
+impl Catalogue {
+    pub(crate) fn of(paths: &[PathBuf]) -> Result<Self, Error> {
+        let mut catalogue = Self { entries: Vec::new(), shown: Vec::new() };
+        let mut seen = BTreeSet::new();
+        let given: Vec<_> = paths.iter().map(|it| (it, it.canonicalize().unwrap_or(it.clone()))).collect();
+        let given: Vec<_> = given.into_iter().filter(|(_, real)| seen.insert(real.clone())).collect();
+        for (path, real) in &given {
+            let name = shortest_name(real, &seen);
+            if path.is_dir() {
+                catalogue.add_folder(path, &if given.len() > 1 { name + "/" } else { String::new() })?;
+            } else {
+                let (path, root) = (path.to_path_buf(), folder_of(path).to_owned());
+                catalogue.shown.push(name.clone());
+                catalogue.entries.push(Entry { name, path, root, is_named: true });
+            }
+        }
+        catalogue.shown.truncate(MOST_SHOWN);
+        Ok(catalogue)
+    }
+
+    fn add_folder(&mut self, folder: &Path, prefix: &str) -> Result<(), Error> {
+        let walk = WalkDir::new(folder).max_depth(MOST_LEVELS).into_iter();
+        let visible =
+            walk.filter_entry(|it| it.depth() == 0 || !it.file_name().as_encoded_bytes().starts_with(b"."));
+        // A link is neither followed nor listed, so all that is found lies in the folder.
+        let files = visible.flatten().filter(|it| it.file_type().is_file()).map(walkdir::DirEntry::into_path);
+        let entry = |path: PathBuf| Entry {
+            name: prefix.to_owned() + &slashed(path.strip_prefix(folder).expect("it was found there").iter()),
+            path,
+            root: folder.to_owned(),
+            is_named: false,
+        };
+        let mut found: Vec<Entry> =
+            files.filter(|it| may_be_replay(it) && !has_replay(it)).map(entry).collect();
+        found.sort_by_cached_key(|entry| by_number(&entry.name));
+
+        // Names run A-vs-B-rREPLICATE-gGENERATION, so this is the last bout of the first replicate.
+        let bout = found.iter().rfind(|it| it.name.contains("-vs-") && it.name.contains("-r1-g"));
+        let first =
+            bout.or(found.first()).ok_or_else(|| Error::in_file(folder, "holds no replay or champion"))?;
+        self.shown.push(first.name.clone());
+        self.entries.extend(found);
+        Ok(())
+    }
+}
+
+/// As few of a path's last components as tell it from the others.
+fn shortest_name(path: &Path, all: &BTreeSet<PathBuf>) -> String {
+    let parts: Vec<_> = path.iter().collect();
+    let is_unique = |start: &usize| {
+        let tail: PathBuf = parts[*start..].iter().collect();
+        all.iter().filter(|other| other.ends_with(&tail)).count() == 1
+    };
+    slashed(parts[(0..parts.len()).rfind(is_unique).unwrap_or(0)..].iter().copied())
+}
+
+fn slashed<'a>(parts: impl Iterator<Item = &'a std::ffi::OsStr>) -> String {
+    parts.map(|part| part.to_string_lossy()).collect::<Vec<_>>().join("/")
+}
+
+/// Judges by the start of a file, so that a folder of large logs lists at once.
+fn may_be_replay(path: &Path) -> bool {
+    // Cut short, so that a log with misspelt keys is listed, and its fault can be told.
+    const KEYS: [&str; 4] = ["\"timeSte", "\"object", "\"frame", "\"genome"];
+    let mut start = Vec::new();
+    if path.extension().is_some_and(|it| it.eq_ignore_ascii_case("json")) {
+        File::open(path).and_then(|file| file.take(1 << 16).read_to_end(&mut start)).ok();
+    }
+    // Without its zeros, UTF-16 reads as ASCII.
+    let start = String::from_utf8_lossy(&start).replace('\0', "");
+    KEYS.iter().any(|key| start.contains(key))
+}
+
+/// Whether this is a champion of a results folder whose bout is there as a log too.
+fn has_replay(path: &Path) -> bool {
+    let folder = folder_of(path);
+    folder.ends_with("champions")
+        && path.file_name().is_some_and(|it| folder.with_file_name("replays").join(it).is_file())
+}
+
+/// A key that sorts `r2` before `r10`, and a name before those that extend it.
+fn by_number(name: &str) -> Vec<(usize, Vec<u8>)> {
+    let stem = name.rsplit_once('.').map_or(name, |(stem, _)| stem).as_bytes();
+    let runs = stem.chunk_by(|a, b| a.is_ascii_digit() == b.is_ascii_digit());
+    runs.map(|run| (if run[0].is_ascii_digit() { run.len() } else { usize::MAX }, run.to_vec())).collect()
+}

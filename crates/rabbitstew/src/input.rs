@@ -1,0 +1,117 @@
+//! Opens what `view` and `export` are given: a log, or a champion whose bout is run again.
+
+use std::cell::RefCell;
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use base::{ENGINE_REVISION, Outcome};
+use replay::review::{self, Log};
+use serde::de::IgnoredAny;
+use study::files::{MEGABYTE, read_bytes, read_text, reason};
+use study::{Champion, Error, Kinds, Occasion, Rerun};
+
+use crate::say;
+
+/// For a log, and for each of its mesh files. The viewer has the same limit.
+const LARGEST_FILE: u64 = 256 * MEGABYTE;
+
+/// A replay, read and checked.
+pub(crate) struct Opened {
+    pub log: Log,
+    pub kind: Kind,
+    /// The real paths of all that was read.
+    pub files: Vec<PathBuf>,
+}
+
+pub(crate) enum Kind {
+    Log {
+        text: String,
+    },
+    Champion {
+        /// Words to follow "The champion".
+        ending: String,
+    },
+}
+
+impl Opened {
+    /// Reads a file, and prints its warnings. A log may name meshes anywhere under `root`.
+    pub(crate) fn read(path: &Path, root: &Path, occasion: Occasion) -> Result<Self, Error> {
+        let text = read_text(path, LARGEST_FILE)?;
+        if is_champion(&text) {
+            return Self::rerun(path, occasion);
+        }
+        let files = RefCell::new(Vec::from_iter(path.canonicalize()));
+        let read = review::read(&text, &|name| {
+            let mesh = mesh_path(path, root, name)?;
+            files.borrow_mut().push(mesh.clone());
+            read_bytes(&mesh, LARGEST_FILE)
+        });
+        let (mut log, warnings) = read.map_err(|fault| match fault.line {
+            Some(line) => Error::on_line(path, line, fault.message),
+            None => Error::in_file(path, fault.message),
+        })?;
+        warnings.iter().for_each(|warning| warn(path, warning));
+        log.name_if_unnamed(&path.file_stem().unwrap_or_default().to_string_lossy());
+        Ok(Self { log, kind: Kind::Log { text }, files: files.into_inner() })
+    }
+
+    fn rerun(path: &Path, occasion: Occasion) -> Result<Self, Error> {
+        let champion = Champion::read(path, &Kinds::default())?;
+        let Rerun { recording, standing } =
+            champion.rerun(occasion).map_err(|why| Error::in_file(path, why))?;
+        if let Some(engine) = champion.other_engine() {
+            let engines =
+                format!("engine revision {engine} scored this champion, and this is {ENGINE_REVISION}");
+            warn(path, &format!("{engines}; it may move differently"));
+        } else if champion.score_again() != champion.score() {
+            warn(path, "this champion no longer earns the score in its file, so the file has been changed");
+        }
+        let ending = match (standing.outcome, standing.measures.first()) {
+            (Outcome::Scored(score), Some(distance)) => {
+                format!("scored {score:.3}, {distance:.2} m from the centre")
+            }
+            (Outcome::Scored(_), None) => "won, as its opponent forfeited".into(),
+            (Outcome::Failed(failure), _) => format!("failed: {failure}"),
+            (Outcome::Void, _) => "had a void bout".into(),
+        };
+        Ok(Self {
+            log: Log::from(&recording),
+            kind: Kind::Champion { ending },
+            files: Vec::from_iter(path.canonicalize()),
+        })
+    }
+
+    /// The log as the viewer gets it: untouched, unless it needs other files.
+    pub(crate) fn for_viewer(self) -> String {
+        match self.kind {
+            Kind::Log { text } if !self.log.has_meshes() => text,
+            _ => self.log.write(),
+        }
+    }
+}
+
+fn warn(path: &Path, warning: &str) {
+    say(format_args!("warning: {}: {warning}", path.display()));
+}
+
+fn is_champion(text: &str) -> bool {
+    let keys = || serde_json::from_str::<BTreeMap<String, IgnoredAny>>(text);
+    text.contains("\"genome\"")
+        && keys().is_ok_and(|it| it.contains_key("genome") && !it.contains_key("frames"))
+}
+
+/// The folder that a file is in.
+pub(crate) fn folder_of(path: &Path) -> &Path {
+    path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
+}
+
+/// A log from a stranger must not draw files from elsewhere into a page that is then served or mailed.
+fn mesh_path(log: &Path, root: &Path, name: &str) -> Result<PathBuf, String> {
+    let real =
+        |path: &Path| path.canonicalize().map_err(|error| format!("cannot be read: {}", reason(&error)));
+    let path = real(&folder_of(log).join(name))?;
+    if !path.starts_with(real(root)?) {
+        return Err("is outside the log's folder; copy it in, or give a folder that holds both".into());
+    }
+    Ok(path)
+}

@@ -1,0 +1,51 @@
+//! Review's three meshes.
+
+use std::f32::consts::{PI, TAU};
+
+use glam::{Vec3, vec3};
+
+use super::{Mesh, area};
+
+pub(crate) const PRIMITIVES: [&str; 3] = ["cube", "sphere", "cylinder"];
+
+/// Segments in a full circle.
+const SEGMENTS: usize = 32;
+
+impl Mesh {
+    /// One of [`PRIMITIVES`]. Each is an outline turned about Y, as on a lathe.
+    pub(crate) fn primitive(name: &str) -> Self {
+        const PRISM: [(f32, f32); 4] = [(0.0, -0.5), (1.0, -0.5), (1.0, 0.5), (0.0, 0.5)];
+        let circle: Vec<Vec3> = (0..SEGMENTS)
+            .map(|index| libm::sincosf(TAU * index as f32 / SEGMENTS as f32))
+            .map(|(sine, cosine)| vec3(sine, 0.0, cosine))
+            .collect();
+        match name {
+            "cube" => {
+                lathe(&PRISM, &[(1., 1.), (1., -1.), (-1., -1.), (-1., 1.)].map(|(x, z)| vec3(x, 0., z) / 2.))
+            }
+            "cylinder" => lathe(&PRISM, &circle),
+            _ => {
+                let between =
+                    (1..SEGMENTS / 2).map(|it| libm::sincosf(PI - TAU * it as f32 / SEGMENTS as f32));
+                lathe(
+                    &[(0.0, -1.0)].into_iter().chain(between).chain([(0.0, 1.0)]).collect::<Vec<_>>(),
+                    &circle,
+                )
+            }
+        }
+    }
+}
+
+/// The outline is radii and heights, from the bottom up.
+fn lathe(outline: &[(f32, f32)], spokes: &[Vec3]) -> Mesh {
+    let mut triangles = Vec::new();
+    for band in outline.windows(2) {
+        for (index, &spoke) in spokes.iter().enumerate() {
+            let next = spokes[(index + 1) % spokes.len()];
+            let [a, b, c, d] = [(spoke, band[0]), (next, band[0]), (next, band[1]), (spoke, band[1])]
+                .map(|(spoke, (radius, height))| spoke * radius + Vec3::Y * height);
+            triangles.extend([[a, b, c], [a, c, d]].into_iter().filter(|it| area(it) != Vec3::ZERO));
+        }
+    }
+    Mesh { triangles, ..Mesh::default() }
+}

@@ -1,0 +1,76 @@
+//! The log format of Review (Clark and Moore 2018), which has Y up. `docs/log-format.md` describes it.
+//!
+//! The viewer has a reader of its own, in TypeScript. `tests/logs.json` holds both to the same answers.
+
+mod extension;
+mod format;
+mod frames;
+mod from_recording;
+mod numbers;
+mod read;
+mod stand_in;
+mod syntax;
+mod track;
+mod write;
+
+use std::collections::BTreeMap;
+
+pub(crate) use self::format::Object;
+pub use self::format::schema;
+pub use self::read::read;
+pub(crate) use self::track::{Motion, Track};
+use crate::Recording;
+use crate::mesh::Mesh;
+
+/// A log that is known to be sound, with the meshes that it names.
+#[derive(Clone, Debug)]
+pub struct Log {
+    pub(crate) head: format::Head,
+    /// One for each object.
+    pub(crate) motions: Vec<Motion>,
+    pub(crate) frames: usize,
+    /// All but the three primitives, by the name that objects give.
+    pub(crate) meshes: BTreeMap<String, Mesh>,
+}
+
+impl Log {
+    /// Whether any object is more than a cube, sphere or cylinder.
+    pub fn has_meshes(&self) -> bool {
+        !self.meshes.is_empty()
+    }
+
+    /// Gives it a title, unless it has one.
+    pub fn name_if_unnamed(&mut self, name: &str) {
+        self.head.name.get_or_insert_with(|| name.to_owned());
+    }
+}
+
+/// Why a text is not a log.
+#[derive(Clone, Debug)]
+pub struct Fault {
+    /// Where the JSON breaks, if that is what is wrong.
+    pub line: Option<usize>,
+    /// Names the frame and the object.
+    pub message: String,
+}
+
+impl From<String> for Fault {
+    fn from(message: String) -> Self {
+        Self { line: None, message }
+    }
+}
+
+/// A recording as the text of a log.
+pub fn write(recording: &Recording) -> String {
+    Log::from(recording).write()
+}
+
+/// A piece of a log, fit for a message: on one line, short, and harmless to a terminal.
+fn quoted(value: impl serde::Serialize) -> String {
+    const LONGEST: usize = 60;
+    let text = serde_json::to_string(&value).expect("it came from JSON").replace(char::is_control, " ");
+    match text.char_indices().nth(LONGEST) {
+        Some((end, _)) => format!("{}…", &text[..end]),
+        None => text,
+    }
+}

@@ -1,0 +1,74 @@
+// A figure for a paper: evenly spaced moments, each under its time, and perhaps a QR code to the replay.
+
+import { Fault } from "../log/fault";
+import { spread } from "../replay/pose";
+import { captionOf, FONT } from "../stage/overlay";
+import type { View } from "../stage/view";
+import { asPng, blankCanvas, inDarkroom } from "./darkroom";
+import { qrCode } from "./qr";
+
+const MOST_PANELS = 48;
+
+export interface Strip {
+  /** Of the whole figure. */
+  width: number;
+  /** Of a panel: its width over its height. */
+  aspect: number;
+  panels: number;
+  columns: number;
+  range: [number, number];
+  link?: string;
+}
+
+/** Replays that are side by side get a strip each, one under another. */
+export async function filmstrip(view: View, strip: Strip): Promise<Blob> {
+  const { width, panels, range, link } = strip;
+  if (![panels, strip.columns].every((it) => Number.isInteger(it) && it >= 1 && it <= MOST_PANELS)) {
+    throw new Fault(`The numbers of panels and columns must be from 1 to ${MOST_PANELS}.`);
+  }
+  const columns = Math.min(strip.columns, panels);
+  const views =
+    view.layout === "side" ? view.shown.map((it): View => ({ ...view, shown: [it], focus: 0 })) : [view];
+  const code = link === undefined ? undefined : qrCode(link);
+  if (link !== undefined && !code) throw new Fault("The link is too long for a QR code.");
+
+  const [gap, line] = [Math.ceil(width / 300), Math.ceil(width / 45)];
+  // Whole pixels to each square, or the code would blur.
+  const codeSide = code ? code.side * Math.max(2, Math.floor(width / 7 / code.side)) : 0;
+  const across = Math.floor((width - codeSide + gap) / columns);
+  const [panelWidth, panelHeight] = [across - gap, Math.round((across - gap) / strip.aspect)];
+  const heading = views.length > 1 ? line : 0;
+  const stripHeight = heading + Math.ceil(panels / columns) * (panelHeight + line);
+  const context = blankCanvas(width, Math.max(views.length * stripHeight, codeSide));
+  context.fillStyle = "white";
+  context.fillRect(0, 0, width, context.canvas.height);
+  context.fillStyle = "black";
+  context.font = `${0.6 * line}px ${FONT}`;
+  context.textBaseline = "middle";
+
+  const times = spread(...range, panels);
+  const decimals = Math.max(0, 1 - Math.floor(Math.log10((range[1] - range[0]) / panels || 1)));
+  const draw = (develop: (view: View) => HTMLCanvasElement): Promise<void> => {
+    views.forEach((one, row) => {
+      context.textAlign = "left";
+      if (heading > 0) context.fillText(captionOf(view.shown, row), 0, row * stripHeight + line / 2);
+      context.textAlign = "center";
+      times.forEach((time, panel) => {
+        const left = (panel % columns) * across;
+        const top = row * stripHeight + heading + Math.floor(panel / columns) * (panelHeight + line);
+        // Said once, the labels hold for the whole strip.
+        const overlays = { ...one.overlays, labels: one.overlays.labels && panel === 0 };
+        context.drawImage(develop({ ...one, time, overlays }), left, top);
+        context.fillText(`${time.toFixed(decimals)} s`, left + panelWidth / 2, top + panelHeight + line / 2);
+      });
+    });
+    return Promise.resolve();
+  };
+  await inDarkroom(panelWidth, panelHeight, draw, (1100 * panelWidth) / width);
+
+  if (code) {
+    context.setTransform(codeSide / code.side, 0, 0, codeSide / code.side, width - codeSide, 0);
+    context.fill(new Path2D(code.path));
+  }
+  return asPng(context.canvas);
+}

@@ -1,0 +1,70 @@
+// Finds the JSON in a file, and says in which frame and object it breaks.
+
+import { type JSONPath, printParseErrorCode, visit } from "jsonc-parser";
+
+import { Fault, quoted } from "./fault";
+
+/** UTF-8, UTF-16 with its mark, or else Windows-1252, as on the command line. */
+export function decode(bytes: Uint8Array): string {
+  const mark = ((bytes.at(0) ?? 0) << 8) | (bytes.at(1) ?? 0);
+  if (mark === 0xfffe || mark === 0xfeff) {
+    return new TextDecoder(mark === 0xfffe ? "utf-16le" : "utf-16be").decode(bytes);
+  }
+  try {
+    return new TextDecoder("utf-8", { fatal: true }).decode(bytes);
+  } catch {
+    return new TextDecoder("windows-1252").decode(bytes);
+  }
+}
+
+export function parse(text: string, warnings: string[]): Record<string, unknown> {
+  if (!/\S/.test(text)) throw new Fault("is empty");
+  // Loggers print to stdout, where the simulator may have had its say first.
+  const start = /^\s*\{/.test(text) ? 0 : text.search(/^\{/m);
+  if (start < 0) throw new Fault("is not a replay: it holds no JSON object");
+  const skipped = text.slice(0, start).split(/\r\n?|\n/).length - 1;
+  if (skipped > 0) warnings.push(`the text before line ${skipped + 1} is ignored; Review would refuse it`);
+  const json = text.slice(start);
+  try {
+    return JSON.parse(json) as Record<string, unknown>;
+  } catch (error) {
+    explain(json, skipped);
+    throw error;
+  }
+}
+
+/** Reads the text again, slowly, and throws at its first fault. Browsers do not agree on where that is. */
+function explain(json: string, skipped: number): void {
+  const path: JSONPath = [];
+  const advance = (): void => {
+    const last = path.at(-1);
+    if (typeof last === "number") path[path.length - 1] = last + 1;
+  };
+  const visitor: Parameters<typeof visit>[1] = {
+    onObjectBegin: () => void path.push(""),
+    onArrayBegin: () => void path.push(0),
+    onObjectProperty: (key) => (path[path.length - 1] = key),
+    onSeparator: advance,
+    onObjectEnd: () => path.pop(),
+    onArrayEnd: () => path.pop(),
+    onError: (code, offset, length, line) => {
+      const words = printParseErrorCode(code).replace(/\B[A-Z]/g, " $&");
+      let reason = `this is not JSON: ${words.toLowerCase()}`;
+      if (/^-?(nan|inf)/i.test(json.slice(offset, offset + 4))) {
+        reason = "JSON has no NaN or infinity; the simulation may have diverged";
+      } else if (path.length > 0 && !/[\]}]/.test(json.slice(offset, offset + length + 1000))) {
+        reason = offset + length + 1000 < json.length ? reason : "the file is cut short";
+      }
+      throw new Fault(`line ${skipped + line + 1}: ${place(path)}${reason}`);
+    },
+  };
+  visit(json, visitor, { disallowComments: true });
+}
+
+function place(path: JSONPath): string {
+  const [list, index, name] = [path.at(0), path.at(1), path.at(2)];
+  if (typeof index !== "number") return "";
+  if (list === "objects") return `objects[${index}]: `;
+  if (list !== "frames") return "";
+  return name ? `frame ${index}, object ${quoted(name)}: ` : `frame ${index}: `;
+}

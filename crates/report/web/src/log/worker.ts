@@ -1,0 +1,32 @@
+// Reads or rewrites one log, away from the page's own thread.
+
+import { messageOf } from "./fault";
+import { type Log, read } from "./read";
+import { type Edits, rewrite } from "./rewrite";
+import { decode, parse } from "./syntax";
+
+export interface Job {
+  source: Blob;
+  /** With these, the answer is the edited file. Without, it is the log. */
+  edits?: Edits;
+}
+
+export type Answer = { result: Log | Blob } | { fault: string };
+
+async function work({ source, edits }: Job): Promise<void> {
+  const warnings: string[] = [];
+  const file = parse(decode(new Uint8Array(await source.arrayBuffer())), warnings);
+  const log = read(file, warnings);
+  if (edits) {
+    rewrite(file, log, edits);
+    postMessage({
+      result: new Blob([JSON.stringify(file), "\n"], { type: "application/json" }),
+    } satisfies Answer);
+  } else {
+    postMessage({ result: log } satisfies Answer);
+  }
+}
+
+onmessage = ({ data }: MessageEvent<Job>) => {
+  work(data).catch((error: unknown) => postMessage({ fault: messageOf(error) } satisfies Answer));
+};

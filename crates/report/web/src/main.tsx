@@ -1,0 +1,32 @@
+import { effect } from "@preact/signals";
+import { render } from "preact";
+
+import { givenSources } from "./library/source";
+import { followLink, linkTo } from "./state/link";
+import { Player } from "./state/player";
+import { followSystemTheme } from "./state/theme";
+import { App } from "./ui/App";
+
+const player = new Player();
+const { sources, shown } = givenSources();
+player.library.sources.value = sources;
+followSystemTheme(player.theme);
+
+// The log is read in a worker while the page is drawn.
+void followLink(player, shown).then(keepAddressCurrent);
+addEventListener("hashchange", () => void followLink(player, shown));
+render(<App player={player} />, document.body.appendChild(document.createElement("div")));
+
+effect(() => {
+  document.title = [player.current.value?.replay.title ?? [], "Rabbitstew"].flat().join(" – ");
+});
+
+/** So that a reload, or an address copied from the bar, comes back to the same view. */
+function keepAddressCurrent(): void {
+  effect(() => {
+    if (!player.current.value?.replay.source.isLinkable || window.self !== window.top) return undefined;
+    const link = linkTo(player, !player.clock.isPlaying.value);
+    const timer = setTimeout(() => history.replaceState(null, "", link), 300);
+    return () => clearTimeout(timer);
+  });
+}

@@ -1,0 +1,146 @@
+// The objects of one replay on the stage. Those that differ only in colour and pose are drawn at once.
+
+import {
+  Color,
+  Group,
+  InstancedMesh,
+  type Intersection,
+  Matrix4,
+  MeshStandardMaterial,
+  type Raycaster,
+  SRGBColorSpace,
+} from "three";
+
+import type { Look } from "../replay/look";
+import { matrixAt, moves, type Part } from "../replay/pose";
+import type { Replay } from "../replay/replay";
+
+const GHOST_OPACITY = 0.35;
+const MIRROR = new Matrix4().makeScale(-1, 1, 1);
+
+/** Metal shows only what it reflects. With no picture of a sky, it reflects the sky light. */
+const SKY_REFLECTION = `
+  vec3 reflected = normalize(mix(reflect(-geometryViewDir, geometryNormal), geometryNormal, material.roughness));
+  radiance += getHemisphereLightIrradiance(hemisphereLights[0], reflected) * RECIPROCAL_PI;
+  #include <lights_fragment_end>`;
+
+const SPIN_MARKS = `
+  float quarter = vAcross.x * vAcross.y;
+  diffuseColor.rgb *= 1.0 - spinShade * clamp(0.5 + quarter / (fwidth(quarter) + 1e-9), 0.0, 1.0);
+  #include <color_fragment>`;
+const SPIN_SHADE = 0.28;
+
+interface Batch {
+  mesh: InstancedMesh;
+  material: MeshStandardMaterial;
+  parts: Part[];
+  isMirrored: boolean;
+}
+
+export class Cast {
+  readonly group = new Group();
+  private readonly batches: Batch[];
+  private readonly spinShade = { value: 0 };
+  private frame?: number;
+
+  /** With a `ghost` colour, all is translucent and of that colour, and what does not move is left out. */
+  constructor(
+    replay: Replay,
+    readonly looks: readonly Look[],
+    readonly ghost: string | undefined,
+  ) {
+    const alike = new Map<string, Part[]>();
+    const shapes = [...new Set(replay.parts.map((part) => part.shape))];
+    const isWanted = (part: Part): boolean => !ghost || moves(part) || !moves(replay.framing.lead);
+    for (const part of replay.parts.filter((it) => !looks[it.index].hidden && isWanted(it))) {
+      const { opacity, metallic, roughness } = looks[part.index];
+      const key = [
+        shapes.indexOf(part.shape),
+        opacity,
+        metallic,
+        roughness,
+        isMirrored(part),
+        canSpin(part),
+      ].join();
+      if (!alike.get(key)?.push(part)) alike.set(key, [part]);
+    }
+    this.batches = [...alike.values()].map((parts) => this.batch(parts));
+  }
+
+  pose(frame: number, marksSpin: boolean): void {
+    this.spinShade.value = marksSpin ? SPIN_SHADE : 0;
+    if (frame === this.frame) return;
+    this.frame = frame;
+    const matrix = new Matrix4();
+    for (const { mesh, parts, isMirrored } of this.batches) {
+      parts.forEach((part, instance) => {
+        matrixAt(part, frame, matrix);
+        mesh.setMatrixAt(instance, isMirrored ? matrix.premultiply(MIRROR) : matrix);
+      });
+      mesh.instanceMatrix.needsUpdate = true;
+      mesh.boundingSphere = null;
+    }
+  }
+
+  /** The nearest part on a ray. */
+  hit(ray: Raycaster): Part | undefined {
+    const found = this.batches.flatMap(({ mesh, parts }) =>
+      ray
+        .intersectObject(mesh)
+        .map(({ instanceId = 0, distance }: Intersection) => ({ part: parts[instanceId], distance })),
+    );
+    return found.sort((a, b) => a.distance - b.distance).at(0)?.part;
+  }
+
+  dispose(): void {
+    for (const { mesh, material } of this.batches) {
+      for (const it of [mesh.geometry, material, mesh]) it.dispose();
+    }
+  }
+
+  private batch(parts: Part[]): Batch {
+    const look = this.looks[parts[0].index];
+    const opacity = look.opacity * (this.ghost ? GHOST_OPACITY : 1);
+    const material = new MeshStandardMaterial({
+      metalness: look.metallic,
+      roughness: look.roughness,
+      opacity,
+    });
+    material.transparent = opacity < 1;
+    material.depthWrite = opacity === 1;
+    material.onBeforeCompile = (shader) => {
+      shader.uniforms.spinShade = canSpin(parts[0]) ? this.spinShade : { value: 0 };
+      shader.vertexShader = `varying vec2 vAcross;\n${shader.vertexShader}`.replace(
+        "#include <begin_vertex>",
+        "$&\nvAcross = position.xz;",
+      );
+      shader.fragmentShader = `varying vec2 vAcross; uniform float spinShade;\n${shader.fragmentShader}`
+        .replace("#include <color_fragment>", SPIN_MARKS)
+        .replace("#include <lights_fragment_end>", SKY_REFLECTION);
+    };
+    // A copy, so that each renderer can let go of its own.
+    const mesh = new InstancedMesh(parts[0].shape.clone(), material, parts.length);
+    parts.forEach(({ index }, instance) => {
+      const [red, green, blue] = this.looks[index].color;
+      mesh.setColorAt(
+        instance,
+        this.ghost ? new Color(this.ghost) : new Color().setRGB(red, green, blue, SRGBColorSpace),
+      );
+    });
+    mesh.castShadow = opacity > 0.5;
+    mesh.receiveShadow = true;
+    mesh.frustumCulled = false;
+    // three.js turns a mirrored mesh right side out, but not a mirrored instance.
+    if (isMirrored(parts[0])) mesh.scale.x = -1;
+    this.group.add(mesh);
+    return { mesh, material, parts, isMirrored: isMirrored(parts[0]) };
+  }
+}
+
+function canSpin({ mesh, motion }: Part): boolean {
+  return (mesh === "sphere" || mesh === "cylinder") && motion.r.frames.length > 1;
+}
+
+function isMirrored({ motion: { s } }: Part): boolean {
+  return s.values[0] * s.values[1] * s.values[2] < 0;
+}

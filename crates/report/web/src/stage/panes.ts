@@ -1,0 +1,84 @@
+// Divides a picture among the replays, and aims a camera at each.
+
+import { MathUtils, PerspectiveCamera, type Vector3 } from "three";
+
+import type { Shot } from "../replay/framing";
+import { paletteColor } from "../replay/look";
+import type { Dressed } from "../replay/plots";
+import { frameAt } from "../replay/replay";
+import { enclosing, FIELD_OF_VIEW, fittingDistance, place, shotOf } from "./camera";
+import { squareSide } from "./surroundings";
+import type { Follow, View } from "./view";
+
+/** A replay as it is drawn. */
+export interface Player extends Dressed {
+  /** Its place among those on show. */
+  index: number;
+  frame: number;
+  /** Its colour, if it is a ghost. */
+  ghost?: string;
+}
+
+/** A rectangle of the picture, measured from the top left. */
+export interface Pane {
+  left: number;
+  top: number;
+  width: number;
+  height: number;
+  players: Player[];
+  camera: PerspectiveCamera;
+  /** What the camera looks at. */
+  target: Vector3;
+  /** Of the ground's squares. */
+  side: number;
+}
+
+export function panesOf(view: View, width: number, height: number): Pane[] {
+  const hasGhosts = view.layout === "ghosts";
+  const players = view.shown.map((dressed, index): Player => {
+    // The first two colours are the contestants'.
+    const ghost =
+      hasGhosts && index !== view.focus ? paletteColor(index + (index < view.focus ? 2 : 1)) : undefined;
+    return { ...dressed, index, frame: frameAt(dressed.replay, view.time), ghost };
+  });
+  const groups = hasGhosts ? [players] : players.map((player) => [player]);
+  const columns = columnsFor(groups.length, width / height);
+  const rows = Math.ceil(groups.length / columns);
+  const aspect = width / columns / (height / rows);
+
+  const aims = groups.map((group) => {
+    const [to, from] = [view.follow, view.glide?.from ?? view.follow].map((it) =>
+      shotOfAll(group, it, view.time),
+    );
+    const share = view.glide?.share ?? 1;
+    const unit = MathUtils.lerp(fittingDistance(from, aspect), fittingDistance(to, aspect), share);
+    return { centre: from.centre.clone().lerp(to.centre, share), unit };
+  });
+  // One scale for all, or sizes and speeds could not be compared.
+  const unit = Math.max(...aims.map((aim) => aim.unit));
+  const side = squareSide(Math.max(...players.map((player) => player.replay.framing.scale)));
+
+  return groups.map((group, index) => {
+    const [column, row] = [index % columns, Math.floor(index / columns)];
+    const [left, right] = [column, column + 1].map((it) => Math.round((it * width) / columns));
+    const [top, bottom] = [row, row + 1].map((it) => Math.round((it * height) / rows));
+    const camera = new PerspectiveCamera(FIELD_OF_VIEW, aspect);
+    const target = place(camera, aims[index].centre, unit, view.orbit);
+    return { left, top, width: right - left, height: bottom - top, players: group, camera, target, side };
+  });
+}
+
+/** A named subject is followed in the solid replay. Otherwise the ghosts are kept in view too. */
+function shotOfAll(players: Player[], follow: Follow, time: number): Shot {
+  const followed = follow.includes(":") ? players.filter((player) => !player.ghost) : players;
+  return enclosing(followed.map(({ replay }) => shotOf(replay, follow, time)));
+}
+
+/** The grid with the fewest gaps, whose panes are nearest to a pleasant shape. */
+function columnsFor(count: number, aspect: number): number {
+  const cost = (columns: number): number => {
+    const rows = Math.ceil(count / columns);
+    return Math.abs(Math.log((aspect * rows) / columns / 1.4)) + 0.3 * (rows * columns - count);
+  };
+  return Array.from({ length: count }, (_, index) => index + 1).reduce((a, b) => (cost(b) < cost(a) ? b : a));
+}

@@ -1,0 +1,77 @@
+// All that decides a picture. The screen, a video's frames and a link are all views, so they cannot disagree.
+
+import type { Scene } from "../log/format";
+import { toHex } from "../replay/look";
+import type { Dressed } from "../replay/plots";
+
+export type Theme = "light" | "dark";
+export type Layout = "side" | "ghosts";
+
+/** `auto`, `nothing`, `contestant:INDEX` or `object:NAME`. */
+export type Follow = string;
+
+/** The camera, relative to the shot that it frames. Lengths are in units of the distance that just fits that. */
+export interface Orbit {
+  /** Degrees about Y, from Z towards X. */
+  bearing: number;
+  /** Degrees above the horizon. */
+  height: number;
+  distance: number;
+  pan: readonly [number, number, number];
+}
+
+export const HOME: Orbit = { bearing: 22, height: 22, distance: 1, pan: [0, 0, 0] };
+
+export interface Overlays {
+  labels: boolean;
+  trails: boolean;
+  contacts: boolean;
+  /** Shaded quarters, without which a round part would not be seen to turn. */
+  spin: boolean;
+}
+
+export const USUAL_OVERLAYS: Overlays = { labels: true, trails: true, contacts: false, spin: true };
+
+/** The surroundings, with every default filled in. */
+export interface Scenery {
+  background: string;
+  ground: "squares" | "plain" | "none";
+  groundColor: string;
+  lightBearing: number;
+  lightHeight: number;
+  brightness: number;
+  shadows: boolean;
+}
+
+export interface View {
+  shown: readonly Dressed[];
+  /** Which of them is solid among ghosts, and has the selection. */
+  focus: number;
+  layout: Layout;
+  time: number;
+  follow: Follow;
+  /** Only on the screen, while the camera moves over from what it followed before. */
+  glide?: { from: Follow; share: number };
+  orbit: Orbit;
+  scenery: Scenery;
+  overlays: Overlays;
+  /** The name of an object to outline. */
+  selected?: string;
+}
+
+const THEMES = {
+  light: { background: "#f4f6f8", groundColor: "#e3e7ec" },
+  dark: { background: "#15181d", groundColor: "#2c323b" },
+};
+
+export function sceneryOf(scene: Scene, theme: Theme): Scenery {
+  return {
+    background: scene.background ? toHex(scene.background) : THEMES[theme].background,
+    ground: scene.ground ?? "squares",
+    groundColor: scene.groundColor ? toHex(scene.groundColor) : THEMES[theme].groundColor,
+    lightBearing: scene.lightBearing ?? -35,
+    lightHeight: scene.lightHeight ?? 55,
+    brightness: scene.brightness ?? 1,
+    shadows: scene.shadows ?? true,
+  };
+}

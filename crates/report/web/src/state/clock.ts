@@ -1,0 +1,66 @@
+// The one clock of all the replays on show.
+
+import { computed, type ReadonlySignal, signal } from "@preact/signals";
+
+import type { Dressed } from "../replay/plots";
+
+export const FASTEST = 5;
+
+export class Clock {
+  /** In seconds. */
+  readonly time = signal(0);
+  readonly isPlaying = signal(false);
+  /** Negative to play backwards. */
+  readonly speed = signal(1);
+  readonly loops = signal(true);
+  /** The stretch that is played and exported, if that is not all. */
+  readonly marks = signal<{ from?: number; to?: number }>({});
+
+  /** Of the longest replay. */
+  readonly duration = computed(() => Math.max(0, ...this.shown.value.map((it) => it.replay.duration)));
+  /** Between the frames of the finest replay. */
+  readonly step = computed(() => Math.min(...this.shown.value.map((it) => it.replay.log.timeStep), 1e9));
+  readonly range = computed((): [number, number] => {
+    const { from = 0, to = Infinity } = this.marks.value;
+    const end = Math.min(to, this.duration.value);
+    return from < end ? [Math.max(from, 0), end] : [0, this.duration.value];
+  });
+
+  constructor(private readonly shown: ReadonlySignal<readonly Dressed[]>) {}
+
+  seek(time: number): void {
+    this.time.value = Math.min(Math.max(time, 0), this.duration.value);
+  }
+
+  setSpeed(speed: number): void {
+    this.speed.value = Math.min(Math.max(speed, -FASTEST), FASTEST);
+  }
+
+  toggle(): void {
+    const [from, to] = this.range.value;
+    const [start, end] = this.speed.value < 0 ? [to, from] : [from, to];
+    if (!this.isPlaying.value && this.time.value === end) this.time.value = start;
+    this.isPlaying.value = !this.isPlaying.value && from < to;
+  }
+
+  /** Pauses on the frame so many before or after the present. */
+  skip(frames: number): void {
+    const now = this.time.value / this.step.value;
+    this.isPlaying.value = false;
+    this.seek(((frames > 0 ? Math.floor(now + 1e-3) : Math.ceil(now - 1e-3)) + frames) * this.step.value);
+  }
+
+  /** Lets seconds of the viewer's own time pass. */
+  tick(seconds: number): void {
+    const [from, to] = this.range.value;
+    const next = Math.min(Math.max(this.time.value, from), to) + seconds * this.speed.value;
+    if (from < to && next >= from && next <= to) {
+      this.time.value = next;
+    } else if (from < to && this.loops.value) {
+      this.time.value = next - (to - from) * Math.floor((next - from) / (to - from));
+    } else {
+      this.time.value = next < from ? from : to;
+      this.isPlaying.value = false;
+    }
+  }
+}

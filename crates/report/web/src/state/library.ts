@@ -1,0 +1,90 @@
+// The logs that can be opened, and those of them that are.
+
+import { batch, signal } from "@preact/signals";
+
+import { chosen, Refusal, type Source } from "../library/source";
+import { messageOf } from "../log/fault";
+import type { Look } from "../replay/look";
+import type { Dressed } from "../replay/plots";
+import { openReplay } from "../replay/replay";
+
+export const MOST_SHOWN = 9;
+
+export class Library {
+  readonly sources = signal<readonly Source[]>([]);
+  readonly shown = signal<readonly Dressed[]>([]);
+  readonly isLoading = signal(false);
+  /** Why some of what was last asked for is not on show. */
+  readonly faults = signal<readonly string[]>([]);
+
+  /** The user's files other than logs, by name. */
+  private readonly meshes = new Map<string, File>();
+  /** Edits outlive a replay's time on show. */
+  private readonly edits = new WeakMap<Source, readonly Look[]>();
+  private wanted: readonly string[] = [];
+
+  /**
+   * Shows these logs in place of the others, unless none of them opens.
+   * Resolves to whether the show has changed.
+   */
+  async show(names: readonly string[]): Promise<boolean> {
+    const wanted = (this.wanted = names.slice(0, MOST_SHOWN));
+    const faults = names.length > MOST_SHOWN ? [`At most ${MOST_SHOWN} replays are shown at once.`] : [];
+    const opened: Dressed[] = [];
+    this.isLoading.value = true;
+    // One at a time, since each may take much memory to read.
+    for (const name of wanted) {
+      try {
+        opened.push(await this.open(name));
+      } catch (error) {
+        faults.push(error instanceof Refusal ? error.message : `${name}: ${messageOf(error)}`);
+      }
+      if (this.wanted !== wanted) return false;
+    }
+    batch(() => {
+      this.isLoading.value = false;
+      this.faults.value = faults;
+      if (opened.length > 0) this.shown.value = opened;
+    });
+    return opened.length > 0;
+  }
+
+  /** Adds the user's files to the list. Returns the logs to show: those among them, or else the last asked for. */
+  add(files: readonly File[]): readonly string[] {
+    const isMesh = (file: File): boolean => /\.(stl|dae|gltf|glb|bin)$/i.test(file.name);
+    for (const file of files.filter(isMesh)) this.meshes.set(file.name, file);
+    const added = files.filter((file) => !isMesh(file));
+    const names = added.map((file) => {
+      // Two runs may well have files of the same name, and the user may want to compare them.
+      let name = file.name;
+      for (let number = 2; this.find(name); number++) name = `${file.name} (${number})`;
+      this.sources.value = [...this.sources.value, chosen(file, name, this.meshes)];
+      return name;
+    });
+    return names.length > 0 ? names : this.wanted;
+  }
+
+  dress(index: number, looks: readonly Look[]): void {
+    const { replay } = this.shown.value[index];
+    this.edits.set(replay.source, looks);
+    this.shown.value = this.shown.value.with(index, { replay, looks });
+  }
+
+  get names(): string[] {
+    return this.shown.value.map(({ replay }) => replay.source.name);
+  }
+
+  private find(name: string): Source | undefined {
+    return this.sources.value.find((source) => source.name === name);
+  }
+
+  private async open(name: string): Promise<Dressed> {
+    const source = this.find(name);
+    if (!source) throw new Error("is not among this page's replays");
+    const present = this.shown.value.find(({ replay }) => replay.source === source);
+    const replay = present?.replay ?? (await openReplay(source));
+    // A running study may have written the file again since it was edited.
+    const edited = this.edits.get(source);
+    return { replay, looks: edited?.length === replay.looks.length ? edited : replay.looks };
+  }
+}

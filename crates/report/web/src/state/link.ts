@@ -1,0 +1,91 @@
+// The part of a link after `#`, which restores what was being looked at. `docs/viewer.md` lists its keys.
+
+import { batch } from "@preact/signals";
+
+import { HOME, type Orbit, type Overlays, USUAL_OVERLAYS } from "../stage/view";
+import type { Player } from "./player";
+
+/** A link to the present view. With a time in it, it opens paused there. */
+export function linkTo(player: Player, hasTime: boolean): string {
+  const { clock, library, orbit, overlays } = player;
+  const keys = new URLSearchParams();
+  const put = (key: string, value: string | undefined, usual?: string): void => {
+    if (value !== undefined && value !== usual) keys.append(key, value);
+  };
+  for (const { replay } of library.sources.value.length > 1 ? library.shown.value : []) {
+    if (replay.source.isLinkable) put("show", replay.source.name);
+  }
+  put("layout", player.layout.value, "side");
+  put("focus", String(player.focus.value + 1), "1");
+  put("t", hasTime ? written([clock.time.value], 7) : undefined);
+  put("range", written(clock.range.value, 7), written([0, clock.duration.value], 7));
+  put("speed", written([clock.speed.value], 3), "1");
+  put("camera", writtenOrbit(orbit.value), writtenOrbit(HOME));
+  put("follow", player.follow.value, "auto");
+  put("select", player.selected.value);
+  put("draw", writtenOverlays(overlays.value), writtenOverlays(USUAL_OVERLAYS));
+  // These need no escaping here, and a shorter link makes a coarser QR code.
+  const fragment = keys.toString().replace(/%(2C|3A|2F)/g, decodeURIComponent);
+  return location.href.split("#")[0] + (fragment && `#${fragment}`);
+}
+
+/** Opens what the address asks for, or else the `usual` replays. A value that makes no sense is ignored. */
+export async function followLink(player: Player, usual: readonly string[]): Promise<void> {
+  const keys = new URLSearchParams(location.hash.slice(1));
+  const names = keys.has("show") ? [...new Set(keys.getAll("show"))] : usual;
+  const theme = keys.get("theme");
+  if (theme === "light" || theme === "dark") player.theme.value = theme;
+  await player.open(names);
+
+  const { clock } = player;
+  const numbers = (key: string): number[] => {
+    const values =
+      keys
+        .get(key)
+        ?.split(",")
+        .map((it) => parseFloat(it)) ?? [];
+    return values.every(Number.isFinite) ? values : [];
+  };
+  const [time, range, drawn] = [numbers("t").at(0), numbers("range"), keys.get("draw")?.split(",")];
+  batch(() => {
+    player.layout.value = keys.get("layout") === "ghosts" ? "ghosts" : "side";
+    player.focused.value = player.library.names.at((numbers("focus").at(0) ?? 1) - 1);
+    player.orbit.value = orbitOf(numbers("camera"));
+    player.follow.value = keys.get("follow") ?? "auto";
+    player.selected.value = keys.get("select") ?? undefined;
+    const [labels, trails, contacts, spin] = ["labels", "trails", "contacts", "spin"].map(
+      (it) => !!drawn?.includes(it),
+    );
+    player.overlays.value = drawn ? { labels, trails, contacts, spin } : USUAL_OVERLAYS;
+    clock.setSpeed(numbers("speed").at(0) ?? 1);
+    clock.marks.value = { from: range.at(0), to: range.at(1) };
+    clock.seek(time ?? clock.range.value[clock.speed.value < 0 ? 1 : 0]);
+    if (time !== undefined) clock.isPlaying.value = false;
+  });
+}
+
+function written(values: readonly number[], digits: number): string {
+  return values.map((value) => Number(value.toPrecision(digits))).join();
+}
+
+function writtenOverlays(overlays: Overlays): string {
+  return Object.entries(overlays)
+    .flatMap(([name, isOn]) => (isOn ? [name] : []))
+    .join();
+}
+
+function writtenOrbit({ bearing, height, distance, pan }: Orbit): string {
+  return written([bearing, height, distance, ...(pan.some((it) => it !== 0) ? pan : [])], 5);
+}
+
+function orbitOf(values: number[]): Orbit {
+  const [bearing = HOME.bearing, height = HOME.height, distance = 1, x = 0, y = 0, z = 0]: (
+    number | undefined
+  )[] = values;
+  return {
+    bearing,
+    height: Math.min(Math.max(height, -89.9), 89.9),
+    distance: distance > 0 ? distance : 1,
+    pan: [x, y, z],
+  };
+}

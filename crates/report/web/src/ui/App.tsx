@@ -1,0 +1,91 @@
+import { FolderOpen, X } from "lucide-preact";
+import type { VNode } from "preact";
+import { useEffect, useMemo, useRef, useState } from "preact/hooks";
+
+import type { Player } from "../state/player";
+import { Chrome } from "./chrome";
+import { IconButton } from "./controls";
+import { Header } from "./Header";
+import { Panel } from "./panel/Panel";
+import { Plots } from "./plots/Plots";
+import { Screen } from "./Screen";
+import { ShareDialog } from "./ShareDialog";
+import { KeysDialog, listenForKeys } from "./shortcuts";
+import { Transport } from "./Transport";
+
+export function App({ player }: { player: Player }): VNode {
+  const { library } = player;
+  const chrome = useMemo(() => new Chrome(library.sources.peek().length), []);
+  const chooser = useRef<HTMLInputElement>(null);
+  const [isDragging, setDragging] = useState(false);
+  useEffect(() => listenForKeys(player, chrome), []);
+
+  const choose = (): void => chooser.current?.click();
+  const take = (files: FileList | null | undefined): void => {
+    if (files?.length) void player.open(library.add([...files]));
+  };
+  const drag = (event: DragEvent, isOver: boolean): void => {
+    event.preventDefault();
+    setDragging(isOver);
+  };
+  const hasReplay = player.current.value !== undefined;
+  const closeDialog = (): void => (chrome.dialog.value = undefined);
+
+  return (
+    <div
+      class={isDragging ? "app dragging" : "app"}
+      onDragOver={(event) => drag(event, true)}
+      onDragLeave={(event) => drag(event, false)}
+      onDrop={(event) => {
+        drag(event, false);
+        take(event.dataTransfer?.files);
+      }}
+    >
+      <Header player={player} chrome={chrome} onChoose={choose} />
+      <main aria-busy={library.isLoading.value}>
+        <Screen player={player} />
+        {library.isLoading.value && (
+          <p class="reading" role="status">
+            Reading…
+          </p>
+        )}
+        {!hasReplay && !library.isLoading.value && (
+          <div class="welcome">
+            <p>Drop a replay here, or several to compare them.</p>
+            <button class="primary" onClick={choose}>
+              <FolderOpen size={18} aria-hidden="true" /> Choose files
+            </button>
+            <p class="hint">
+              Logs of Rabbitstew or Review, with any mesh files that they name. They stay on this device.
+            </p>
+          </div>
+        )}
+        {library.faults.value.length > 0 && (
+          <div class="faults" role="alert">
+            <div>
+              {library.faults.value.map((fault) => (
+                <p key={fault}>{fault}</p>
+              ))}
+            </div>
+            <IconButton icon={X} label="Dismiss" onClick={() => (library.faults.value = [])} />
+          </div>
+        )}
+      </main>
+      <Panel player={player} chrome={chrome} />
+      {hasReplay && chrome.hasPlots.value && <Plots player={player} />}
+      {hasReplay && <Transport player={player} chrome={chrome} />}
+      {chrome.dialog.value === "share" && <ShareDialog player={player} onClose={closeDialog} />}
+      {chrome.dialog.value === "keys" && <KeysDialog onClose={closeDialog} />}
+      <input
+        ref={chooser}
+        type="file"
+        multiple
+        hidden
+        onChange={({ currentTarget }) => {
+          take(currentTarget.files);
+          currentTarget.value = "";
+        }}
+      />
+    </div>
+  );
+}

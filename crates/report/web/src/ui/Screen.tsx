@@ -1,0 +1,34 @@
+import type { VNode } from "preact";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
+
+import { Studio } from "../stage/studio";
+import type { Player } from "../state/player";
+import { steer } from "./pointer";
+import { project } from "./projector";
+
+export function Screen({ player }: { player: Player }): VNode {
+  const [picture, overlay] = [useRef<HTMLCanvasElement>(null), useRef<HTMLCanvasElement>(null)];
+  const [hasFailed, setFailed] = useState(false);
+  useLayoutEffect(() => {
+    const context = overlay.current?.getContext("2d");
+    if (!picture.current || !context) return;
+    try {
+      const studio = new Studio(picture.current);
+      project(player, studio, context);
+      steer(player, studio);
+    } catch {
+      setFailed(true);
+    }
+  }, []);
+  return (
+    <div class="screen">
+      <canvas ref={picture} role="img" aria-label="The replay" />
+      <canvas ref={overlay} class="overlay" />
+      {hasFailed && (
+        <p class="faults" role="alert">
+          This browser cannot draw in 3D. The viewer needs WebGL 2.
+        </p>
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,23 @@
+// Which of the page's panels are open. None of it changes the picture.
+
+import { signal } from "@preact/signals";
+
+export const TABS = ["Replays", "Objects", "Scene", "Export"] as const;
+export type Tab = (typeof TABS)[number];
+
+export class Chrome {
+  readonly tab = signal<Tab | undefined>(undefined);
+  readonly dialog = signal<"share" | "keys" | undefined>(undefined);
+  readonly hasPlots = signal(false);
+
+  /** A frame in another page, or a phone, starts with the picture alone. */
+  constructor(replays: number) {
+    const isRoomy = window.self === window.top && innerWidth >= 900 && innerHeight >= 600;
+    this.hasPlots.value = isRoomy;
+    this.tab.value = isRoomy && replays > 1 ? "Replays" : undefined;
+  }
+
+  toggle(tab: Tab): void {
+    this.tab.value = this.tab.value === tab ? undefined : tab;
+  }
+}

@@ -1,0 +1,36 @@
+import type { VNode } from "preact";
+
+import type { Player } from "../../state/player";
+import { type Chrome, TABS } from "../chrome";
+import { ExportTab } from "./ExportTab";
+import { ObjectsTab } from "./ObjectsTab";
+import { ReplaysTab } from "./ReplaysTab";
+import { SceneTab } from "./SceneTab";
+
+export function Panel({ player, chrome }: { player: Player; chrome: Chrome }): VNode {
+  const [tab, current] = [chrome.tab.value, player.current.value];
+  return (
+    <aside hidden={!tab}>
+      <div role="tablist">
+        {TABS.map((name) => (
+          <button
+            key={name}
+            role="tab"
+            aria-selected={name === tab}
+            onClick={() => (chrome.tab.value = name)}
+          >
+            {name}
+          </button>
+        ))}
+      </div>
+      <div role="tabpanel" aria-label={tab}>
+        {tab === "Replays" && <ReplaysTab player={player} />}
+        {tab === "Objects" && current && <ObjectsTab player={player} dressed={current} />}
+        {tab === "Scene" && <SceneTab player={player} />}
+        {/* Kept alive, so that its settings last and a video goes on being made. */}
+        <div hidden={tab !== "Export"}>{current && <ExportTab player={player} dressed={current} />}</div>
+        {!current && tab !== "Replays" && tab !== "Scene" && <p class="hint">No replay is open.</p>}
+      </div>
+    </aside>
+  );
+}

@@ -1,0 +1,119 @@
+import type { VNode } from "preact";
+import { useState } from "preact/hooks";
+
+import { colorOf, type Dressed } from "../../replay/plots";
+import { captionOf } from "../../stage/overlay";
+import type { Layout } from "../../stage/view";
+import type { Player } from "../../state/player";
+import { brief, Choice, Swatch } from "../controls";
+import { Filter, MoreHint, narrowed, reveal } from "./Filter";
+
+const LAYOUTS: [Layout, string][] = [
+  ["side", "Side by side"],
+  ["ghosts", "Ghosts"],
+];
+
+export function ReplaysTab({ player }: { player: Player }): VNode {
+  const { library } = player;
+  const [filter, setFilter] = useState("");
+  const [sources, shown, current] = [library.sources.value, library.shown.value, player.current.value];
+  const focused = current?.replay.source.name;
+  const { listed, more } = narrowed(sources, filter, (source) => source.name);
+  return (
+    <>
+      <Filter count={sources.length} value={filter} onChange={setFilter} />
+      <ul class="list" aria-label="Replays">
+        {listed.map(({ name }) => (
+          <li key={name} aria-current={name === focused} ref={name === focused ? reveal : undefined}>
+            <input
+              type="checkbox"
+              aria-label={`Compare ${name}`}
+              title="Show with the others"
+              checked={library.names.includes(name)}
+              onChange={() => void player.compare(name)}
+            />
+            <button title={name} onClick={() => void player.open([name])}>
+              {name.replace(/(^|\/)replays\//, "$1").replace(/\.json$/i, "")}
+            </button>
+          </li>
+        ))}
+      </ul>
+      <MoreHint more={more} />
+      {shown.length < 2 && (
+        <p class="hint">
+          {sources.length > 1 ? "Tick several to compare them." : "Open more files to compare them."}
+        </p>
+      )}
+      {shown.length > 1 && (
+        <>
+          <Choice
+            label="Layout"
+            value={player.layout.value}
+            options={LAYOUTS}
+            onChange={(it) => (player.layout.value = it)}
+          />
+          <Choice
+            label="In focus"
+            value={library.names[player.focus.value]}
+            options={library.names.map((name, index) => [name, captionOf(shown, index)])}
+            onChange={(name) => (player.focused.value = name)}
+          />
+        </>
+      )}
+      {current && <Details dressed={current} />}
+    </>
+  );
+}
+
+function Details({ dressed: { replay, looks } }: { dressed: Dressed }): VNode {
+  const { notes, frames, timeStep, objects, warnings } = replay.log;
+  const { generation, replicate, seed, engine } = notes;
+  const facts = {
+    generation,
+    replicate,
+    seed,
+    engine,
+    objects: objects.length,
+    frames,
+    step: `${Number(timeStep.toPrecision(4))} s`,
+  };
+  return (
+    <section aria-label="Details">
+      <h2>This replay</h2>
+      <Facts facts={facts} />
+      {replay.contestants.slice(0, 20).map((contestant, index) => (
+        <>
+          <h2>
+            <Swatch color={colorOf(contestant, looks)} /> {contestant.name}
+          </h2>
+          <Facts facts={{ score: contestant.score?.toFixed(3), ...notes.contestants[index].measures }} />
+        </>
+      ))}
+      {warnings.length > 0 && <h2>Warnings</h2>}
+      {warnings.map((warning) => (
+        <p key={warning} class="hint">
+          {warning}
+        </p>
+      ))}
+    </section>
+  );
+}
+
+function Facts({ facts }: { facts: Record<string, unknown> }): VNode {
+  const worded = (value: unknown): string => {
+    if (typeof value === "number" && !Number.isInteger(value)) return brief(value);
+    return typeof value === "string" ? value : JSON.stringify(value);
+  };
+  return (
+    <dl class="facts">
+      {Object.entries(facts)
+        .filter(([, value]) => value != null)
+        .map(([name, value]) => (
+          <div key={name}>
+            <dt>{name}</dt>
+            <dd>{worded(value)}</dd>
+          </div>
+        ))}
+    </dl>
+  );
+}

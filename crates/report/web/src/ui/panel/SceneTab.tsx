@@ -1,0 +1,101 @@
+import type { VNode } from "preact";
+
+import type { Scene } from "../../log/format";
+import { fromHex } from "../../replay/look";
+import type { Follow, Scenery } from "../../stage/view";
+import type { Player } from "../../state/player";
+import { Choice, ColorField, Slider, Switch } from "../controls";
+
+const GROUNDS: [Scenery["ground"], string][] = [
+  ["squares", "Squares"],
+  ["plain", "Plain"],
+  ["none", "None"],
+];
+/** Any other object is followed by way of the Objects tab. */
+const MOST_OBJECTS = 300;
+
+export function SceneTab({ player }: { player: Player }): VNode {
+  const [scenery, overlays] = [player.scenery.value, player.overlays.value];
+  const set = (change: Scene): void => void (player.scene.value = { ...player.scene.value, ...change });
+  return (
+    <>
+      <h2>Camera</h2>
+      <Choice
+        label="Follow"
+        value={player.follow.value}
+        options={subjects(player)}
+        onChange={(it) => player.startFollowing(it)}
+      />
+      <h2>Draw</h2>
+      <Switch label="Names" value={overlays.labels} onChange={() => player.toggleOverlay("labels")} />
+      <Switch label="Trails" value={overlays.trails} onChange={() => player.toggleOverlay("trails")} />
+      <Switch
+        label="Contact forces"
+        value={overlays.contacts}
+        onChange={() => player.toggleOverlay("contacts")}
+      />
+      <Switch label="Spin marks" value={overlays.spin} onChange={() => player.toggleOverlay("spin")} />
+      <h2>Surroundings</h2>
+      <ColorField
+        label="Background"
+        value={scenery.background}
+        onChange={(hex) => set({ background: fromHex(hex) })}
+      />
+      <Choice
+        label="Ground"
+        value={scenery.ground}
+        options={GROUNDS}
+        onChange={(ground) => set({ ground })}
+      />
+      <ColorField
+        label="Ground colour"
+        value={scenery.groundColor}
+        onChange={(hex) => set({ groundColor: fromHex(hex) })}
+      />
+      <h2>Light</h2>
+      <Slider
+        label="Direction"
+        min={-180}
+        max={180}
+        step={1}
+        value={scenery.lightBearing}
+        onChange={(it) => set({ lightBearing: it })}
+      />
+      <Slider
+        label="Height"
+        min={10}
+        max={89}
+        step={1}
+        value={scenery.lightHeight}
+        onChange={(it) => set({ lightHeight: it })}
+      />
+      <Slider
+        label="Brightness"
+        min={0.2}
+        max={2}
+        step={0.05}
+        value={scenery.brightness}
+        onChange={(it) => set({ brightness: it })}
+      />
+      <Switch label="Shadows" value={scenery.shadows} onChange={(shadows) => set({ shadows })} />
+      {Object.keys(player.scene.value).length > 0 && (
+        <button onClick={() => (player.scene.value = {})}>Back to the theme</button>
+      )}
+    </>
+  );
+}
+
+function subjects({ current, follow }: Player): [Follow, string][] {
+  const { contestants = [], parts = [] } = current.value?.replay ?? {};
+  const objects = parts
+    .filter((it) => it.owner === it.index)
+    .map((it): [Follow, string] => [`object:${it.name}`, it.label]);
+  return [
+    ["auto", "The action"],
+    ["nothing", "Nothing"],
+    ...contestants.flatMap(({ name, path }, index): [Follow, string][] =>
+      path ? [[`contestant:${index}`, `All of ${name}`]] : [],
+    ),
+    ...objects.filter(([key], index) => index < MOST_OBJECTS || key === follow.value),
+  ];
+}

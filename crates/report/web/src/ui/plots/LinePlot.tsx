@@ -1,0 +1,95 @@
+import type { VNode } from "preact";
+import { useMemo } from "preact/hooks";
+
+import type { Curve, Plot } from "../../replay/plots";
+import type { Clock } from "../../state/clock";
+import { brief, Swatch } from "../controls";
+import { SPAN, Timeline } from "./Timeline";
+
+const HEIGHT = 100;
+const MOST_CURVES = 48;
+/** Curves of one colour from different replays are told apart by these. */
+const DASHES = ["none", "6 3", "1.5 3", "8 3 1.5 3"];
+
+export function LinePlot({ plot, clock }: { plot: Plot; clock: Clock }): VNode {
+  const duration = clock.duration.value;
+  const curves = plot.curves.slice(0, MOST_CURVES);
+  const [low, high] = useMemo(() => extent(curves), [plot]);
+  const y = (value: number): number => HEIGHT * (1 - (value - low) / (high - low));
+  const paths = useMemo(
+    () => curves.map((curve) => pathOf(curve, duration, y, plot.unit === "rad")),
+    [plot, duration],
+  );
+  return (
+    <figure aria-label={plot.title}>
+      <figcaption>
+        {plot.title} {plot.unit && <span class="hint">({plot.unit})</span>}
+      </figcaption>
+      <div class="axis hint">
+        <span>{brief(high)}</span>
+        <span>{brief(low)}</span>
+      </div>
+      <Timeline clock={clock} height={HEIGHT}>
+        {low < 0 && high > 0 && <path class="zero" d={`M0 ${y(0)}H${SPAN}`} />}
+        {curves.map(({ color, replay }, index) => (
+          <path
+            class="curve"
+            d={paths[index]}
+            stroke={color}
+            stroke-dasharray={DASHES[replay % DASHES.length]}
+          />
+        ))}
+      </Timeline>
+      <Legend curves={curves} clock={clock} />
+    </figure>
+  );
+}
+
+/** With each curve's value at the playhead. */
+function Legend({ curves, clock }: { curves: Curve[]; clock: Clock }): VNode {
+  const valueOf = ({ values, interval }: Curve): number =>
+    values[Math.min(Math.round(clock.time.value / interval), values.length - 1)];
+  return (
+    <ul class="legend">
+      {curves.map((curve) => (
+        <li title={curve.label}>
+          <Swatch color={curve.color} />
+          <span>{curve.label}</span> <b>{brief(valueOf(curve))}</b>
+        </li>
+      ))}
+    </ul>
+  );
+}
+
+/** The least and the greatest value, with zero between them, and never equal. */
+function extent(curves: Curve[]): [number, number] {
+  let [low, high] = [0, 0];
+  for (const { values } of curves) {
+    for (const value of values) [low, high] = [Math.min(low, value), Math.max(high, value)];
+  }
+  return [low, high > low ? high : low + 1];
+}
+
+/**
+ * Where many values fall on one unit of width, only their least and greatest are kept, so no spike is lost.
+ * An angle that `wraps` from π to −π gets a gap there.
+ */
+function pathOf(
+  { values, interval }: Curve,
+  duration: number,
+  y: (value: number) => number,
+  wraps: boolean,
+): string {
+  const stride = Math.max(1, Math.floor(duration / interval / SPAN));
+  let [path, before] = ["", NaN];
+  for (let start = 0; start < values.length; start += stride) {
+    const group = values.slice(start, start + stride);
+    const x = ((SPAN * start * interval) / (duration || 1)).toFixed(1);
+    for (const value of new Set([Math.min(...group), Math.max(...group)])) {
+      const isJoined = wraps && stride === 1 ? Math.abs(value - before) < Math.PI : path !== "";
+      path += `${isJoined ? "L" : "M"}${x} ${y(value).toFixed(1)}`;
+      before = value;
+    }
+  }
+  return path;
+}

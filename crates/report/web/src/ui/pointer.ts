@@ -1,0 +1,50 @@
+// The mouse and fingers on the picture: drag to orbit, pan and zoom; click to select; double-click to follow.
+
+import { MathUtils, PerspectiveCamera, Vector3 } from "three";
+import { OrbitControls } from "three/addons/controls/OrbitControls.js";
+
+import { FIELD_OF_VIEW, place } from "../stage/camera";
+import type { Studio } from "../stage/studio";
+import type { Player } from "../state/player";
+
+/** A press that moves further than this many pixels is a drag. */
+const CLICK_SLOP = 5;
+
+export function steer(player: Player, studio: Studio): void {
+  const { canvas } = studio;
+  // The controls move a stand-in about the origin, and so need know nothing of what is being followed.
+  const standIn = new PerspectiveCamera(FIELD_OF_VIEW);
+  const controls = new OrbitControls(standIn, canvas);
+  Object.assign(controls, {
+    minDistance: 1e-3,
+    maxDistance: 100,
+    minPolarAngle: 2e-3,
+    maxPolarAngle: Math.PI - 2e-3,
+  });
+  player.orbit.subscribe((orbit) => controls.target.copy(place(standIn, new Vector3(), 1, orbit)));
+  controls.addEventListener("change", () => {
+    player.orbit.value = {
+      bearing: MathUtils.radToDeg(controls.getAzimuthalAngle()),
+      height: 90 - MathUtils.radToDeg(controls.getPolarAngle()),
+      distance: controls.getDistance(),
+      pan: controls.target.toArray(),
+    };
+  });
+
+  let pressed = { x: 0, y: 0 };
+  canvas.addEventListener("pointerdown", ({ x, y }) => {
+    pressed = { x, y };
+    // The keys are the replay's again.
+    if (document.activeElement instanceof HTMLElement) document.activeElement.blur();
+  });
+  canvas.addEventListener("click", ({ x, y, offsetX, offsetY }) => {
+    if (Math.hypot(x - pressed.x, y - pressed.y) > CLICK_SLOP) return;
+    const hit = studio.pick(offsetX, offsetY);
+    player.selected.value = hit?.part.name;
+    if (hit) player.focused.value = player.library.names[hit.replay];
+  });
+  canvas.addEventListener("dblclick", () => {
+    const name = player.selected.value;
+    if (name !== undefined) player.startFollowing(`object:${name}`);
+  });
+}

@@ -1,0 +1,135 @@
+//! Samples a simulation into a recording.
+
+mod subject;
+
+use std::collections::BTreeMap;
+
+use physics::{Pose, Scene, Shape, Simulation, Vec3A};
+use replay::{Colour, Form, Object, Recording, Role, Touch};
+
+use self::subject::Subject;
+
+/// Watches chosen bodies of a scene. It only reads, so recording never changes what happens.
+#[derive(Clone, Debug, Default)]
+pub struct Camera {
+    objects: Vec<Object>,
+    /// For each object that moves: its index, its body, and its pose on that body.
+    tracked: Vec<(usize, usize, Pose)>,
+    /// By body, for those that move and have a shape.
+    movers: BTreeMap<usize, Mover>,
+    contestants: Vec<Subject>,
+    target: Option<Vec3A>,
+    frames: usize,
+    /// By object and by whether the ground did it, since the last frame.
+    pushes: BTreeMap<(usize, bool), Push>,
+    steps: u32,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Mover {
+    /// The object that is credited with its contacts.
+    object: usize,
+    /// The first body of its line that has a joint.
+    creature: usize,
+}
+
+/// Sums over contacts and steps.
+#[derive(Clone, Copy, Debug, Default)]
+struct Push {
+    force: Vec3A,
+    /// Of the points, each times the size of its force.
+    moment: Vec3A,
+    size: f32,
+}
+
+impl Camera {
+    /// Adds a robot, by its root body, and returns the role of its parts. Aim the camera first.
+    pub fn enrol(&mut self, name: &str, root: usize) -> Role {
+        self.contestants.push(Subject::new(name, root, self.target));
+        Role::Part(self.contestants.len() - 1)
+    }
+
+    /// Adds all the shapes of a body and, if it is part of a robot, its joints.
+    pub fn watch(&mut self, scene: &Scene, body: usize, name: &str, role: Role) {
+        let line = std::iter::successors(Some(body), |&body| scene.bodies[body].parent);
+        let creature = line.clone().filter(|&it| !scene.bodies[it].joints.is_empty()).last();
+        let placed = line.fold(Pose::IDENTITY, |pose, it| scene.bodies[it].pose * pose);
+        for collider in &scene.bodies[body].colliders {
+            let mut object = object(name, collider.shape, role);
+            if let Some(creature) = creature {
+                self.tracked.push((self.objects.len(), body, collider.pose));
+                self.movers.entry(body).or_insert(Mover { object: self.objects.len(), creature });
+            } else {
+                object.poses.push(placed * collider.pose);
+            }
+            self.objects.push(object);
+        }
+        if let Role::Part(contestant) = role {
+            self.contestants[contestant].add_joints(scene, body, name);
+        }
+    }
+
+    /// Sets the place from which distances are measured.
+    pub fn aim(&mut self, target: Vec3A) {
+        self.target = Some(target);
+    }
+
+    /// Adds a fixed shape that is only there to be seen.
+    pub fn mark(&mut self, name: &str, shape: Shape, pose: Pose, role: Role) {
+        self.objects.push(Object { poses: vec![pose], ..object(name, shape, role) });
+    }
+
+    /// Takes note of the step that has just been taken, so that no contact falls between two frames.
+    pub fn expose(&mut self, simulation: &Simulation) {
+        self.steps += 1;
+        for pressure in simulation.pressures() {
+            let [first, second] = pressure.bodies.map(|body| self.movers.get(&body?));
+            for (own, other, force) in [(second, first, pressure.force), (first, second, -pressure.force)] {
+                if let Some(own) = own.filter(|own| other.is_none_or(|it| it.creature != own.creature)) {
+                    let push = self.pushes.entry((own.object, other.is_none())).or_default();
+                    push.force += force;
+                    push.moment += pressure.point * force.length();
+                    push.size += force.length();
+                }
+            }
+        }
+    }
+
+    /// Takes one frame.
+    pub fn capture(&mut self, simulation: &Simulation) {
+        for &(object, body, pose) in &self.tracked {
+            self.objects[object].poses.push(simulation.pose(body) * pose);
+        }
+        for ((object, is_ground), push) in std::mem::take(&mut self.pushes) {
+            let (point, force) = (push.moment / push.size, push.force / self.steps as f32);
+            if point.is_finite() {
+                self.objects[object].touches.push(Touch { frame: self.frames, is_ground, point, force });
+            }
+        }
+        for subject in &mut self.contestants {
+            subject.measure(simulation);
+        }
+        (self.frames, self.steps) = (self.frames + 1, 0);
+    }
+
+    /// The frames taken, which must be at least one and `interval` seconds apart.
+    pub fn finish(self, name: String, interval: f64) -> Recording {
+        let contestants = self.contestants.into_iter().map(|subject| subject.contestant).collect();
+        Recording { name, interval, objects: self.objects, contestants, ..Recording::default() }
+    }
+}
+
+fn object(name: &str, shape: Shape, role: Role) -> Object {
+    let form = match shape {
+        Shape::Box { half_sides } => Form::Box { sides: half_sides * 2.0 },
+        Shape::Sphere { radius } => Form::Sphere { radius },
+        Shape::Cylinder { radius, half_length } => Form::Cylinder { radius, length: half_length * 2.0 },
+        Shape::Capsule { radius, half_length } => Form::Capsule { radius, length: half_length * 2.0 },
+    };
+    let colour = match role {
+        Role::Part(contestant) => Colour::of_contestant(contestant),
+        Role::Target => Colour::YELLOW,
+        Role::Prop => Colour::GREY,
+    };
+    Object { name: name.to_owned(), form, colour, role, poses: Vec::new(), touches: Vec::new() }
+}
