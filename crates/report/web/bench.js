@@ -64,8 +64,8 @@ function watchForFirstPicture() {
   const draw = WebGL2RenderingContext.prototype.drawElementsInstanced;
   globalThis.firstPicture = new Promise((resolve) => {
     WebGL2RenderingContext.prototype.drawElementsInstanced = function (...words) {
-      WebGL2RenderingContext.prototype.drawElementsInstanced = draw;
       draw.apply(this, words);
+      WebGL2RenderingContext.prototype.drawElementsInstanced = draw;
       // After the rest of this picture; reading a pixel waits for all of it to be drawn.
       queueMicrotask(() => {
         this.readPixels(0, 0, 1, 1, this.RGBA, this.UNSIGNED_BYTE, new Uint8Array(4));

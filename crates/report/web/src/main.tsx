@@ -12,10 +12,12 @@ const { sources, shown } = givenSources();
 player.library.sources.value = sources;
 followSystemTheme(player.theme);
 
-// The log is read in a worker while the page is drawn.
-void followLink(player, shown).then(keepAddressCurrent);
+queueMicrotask(() => {
+  // First, so that the log is on its way while the page is built.
+  void followLink(player, shown).then(keepAddressCurrent);
+  render(<App player={player} />, document.body.appendChild(document.createElement("div")));
+});
 addEventListener("hashchange", () => void followLink(player, shown));
-render(<App player={player} />, document.body.appendChild(document.createElement("div")));
 
 effect(() => {
   document.title = [player.current.value?.replay.title ?? [], "Rabbitstew"].flat().join(" – ");

@@ -32,7 +32,7 @@ export async function inDarkroom<T>(
   pageWidth = PAGE_WIDTH,
 ): Promise<T> {
   const context = blankCanvas(width, height);
-  const studio = new Studio(document.createElement("canvas"));
+  const studio = new Studio(document.createElement("canvas"), true);
   const ratio = Math.max(1, Math.min(width, 2 * height) / pageWidth);
   try {
     return await work((given) => {

@@ -15,23 +15,31 @@ export const TOO_LARGE = `is larger than the limit of ${LARGEST_FILE / 2 ** 20} 
 
 const script = URL.createObjectURL(new Blob([READER_SOURCE], { type: "text/javascript" }));
 
-export async function readLog(source: Blob): Promise<Log> {
-  if (source.size > LARGEST_FILE) throw new Fault(TOO_LARGE);
-  return (await delegate({ source })) as Log;
+export async function readLog(file: Promise<Blob>): Promise<Log> {
+  const job = file.then((source) => {
+    if (source.size > LARGEST_FILE) throw new Fault(TOO_LARGE);
+    return { source };
+  });
+  return (await delegate(job)) as Log;
 }
 
 export async function editedLog(source: Blob, edits: Edits): Promise<Blob> {
   return (await delegate({ source, edits })) as Blob;
 }
 
-async function delegate(job: Job): Promise<Log | Blob> {
+/** The worker starts up while the job is still on its way. */
+async function delegate(job: Job | Promise<Job>): Promise<Log | Blob> {
   const worker = new Worker(script);
-  const answer = await new Promise<Answer>((resolve) => {
+  const answered = new Promise<Answer>((resolve) => {
     worker.onmessage = ({ data }: MessageEvent<Answer>) => resolve(data);
     worker.onerror = () => resolve({ fault: "could not be read: the browser did not let the reader run" });
-    worker.postMessage(job);
   });
-  worker.terminate();
-  if ("fault" in answer) throw new Fault(answer.fault);
-  return answer.result;
+  try {
+    worker.postMessage(await job);
+    const answer = await answered;
+    if ("fault" in answer) throw new Fault(answer.fault);
+    return answer.result;
+  } finally {
+    worker.terminate();
+  }
 }

@@ -43,7 +43,7 @@ export interface Contestant {
 }
 
 export async function openReplay(source: Source): Promise<Replay> {
-  const file = await source.log();
+  const file = source.log();
   const log = await readLog(file);
   const parts = await partsOf(log, source);
   const contestants = log.notes.contestants.map(({ name, score, centre, signals }, index): Contestant => {
@@ -54,7 +54,7 @@ export async function openReplay(source: Source): Promise<Replay> {
   });
   return {
     source,
-    file,
+    file: await file,
     log,
     title: log.name || (source.name.split("/").at(-1) ?? "").replace(/\.json$/i, ""),
     duration: (log.frames - 1) * log.timeStep,

@@ -6,33 +6,25 @@ import {
   InstancedMesh,
   type Intersection,
   Matrix4,
-  MeshStandardMaterial,
   type Raycaster,
+  type ShaderMaterial,
+  Sphere,
   SRGBColorSpace,
+  type Vector3,
 } from "three";
 
 import type { Look } from "../replay/look";
 import { matrixAt, moves, type Part } from "../replay/pose";
 import type { Replay } from "../replay/replay";
+import { objectMaterial } from "./materials";
 
 const GHOST_OPACITY = 0.35;
 const MIRROR = new Matrix4().makeScale(-1, 1, 1);
-
-/** Metal shows only what it reflects. With no picture of a sky, it reflects the sky light. */
-const SKY_REFLECTION = `
-  vec3 reflected = normalize(mix(reflect(-geometryViewDir, geometryNormal), geometryNormal, material.roughness));
-  radiance += getHemisphereLightIrradiance(hemisphereLights[0], reflected) * RECIPROCAL_PI;
-  #include <lights_fragment_end>`;
-
-const SPIN_MARKS = `
-  float quarter = vAcross.x * vAcross.y;
-  diffuseColor.rgb *= 1.0 - spinShade * clamp(0.5 + quarter / (fwidth(quarter) + 1e-9), 0.0, 1.0);
-  #include <color_fragment>`;
 const SPIN_SHADE = 0.28;
 
 interface Batch {
   mesh: InstancedMesh;
-  material: MeshStandardMaterial;
+  material: ShaderMaterial;
   parts: Part[];
   isMirrored: boolean;
 }
@@ -48,6 +40,7 @@ export class Cast {
     replay: Replay,
     readonly looks: readonly Look[],
     readonly ghost: string | undefined,
+    private readonly isFine: boolean,
   ) {
     const alike = new Map<string, Part[]>();
     const shapes = [...new Set(replay.parts.map((part) => part.shape))];
@@ -82,6 +75,16 @@ export class Cast {
     }
   }
 
+  /** How far from a point the furthest part reaches, as last posed. */
+  reachFrom(point: Vector3): number {
+    const reaches = this.batches.map(({ mesh }) => {
+      if (!mesh.boundingSphere) mesh.computeBoundingSphere();
+      const { center, radius } = (mesh.boundingSphere ?? new Sphere()).clone().applyMatrix4(mesh.matrixWorld);
+      return center.distanceTo(point) + radius;
+    });
+    return reaches.reduce((a, b) => Math.max(a, b), 0);
+  }
+
   /** The nearest part on a ray. */
   hit(ray: Raycaster): Part | undefined {
     const found = this.batches.flatMap(({ mesh, parts }) =>
@@ -101,23 +104,8 @@ export class Cast {
   private batch(parts: Part[]): Batch {
     const look = this.looks[parts[0].index];
     const opacity = look.opacity * (this.ghost ? GHOST_OPACITY : 1);
-    const material = new MeshStandardMaterial({
-      metalness: look.metallic,
-      roughness: look.roughness,
-      opacity,
-    });
-    material.transparent = opacity < 1;
-    material.depthWrite = opacity === 1;
-    material.onBeforeCompile = (shader) => {
-      shader.uniforms.spinShade = canSpin(parts[0]) ? this.spinShade : { value: 0 };
-      shader.vertexShader = `varying vec2 vAcross;\n${shader.vertexShader}`.replace(
-        "#include <begin_vertex>",
-        "$&\nvAcross = position.xz;",
-      );
-      shader.fragmentShader = `varying vec2 vAcross; uniform float spinShade;\n${shader.fragmentShader}`
-        .replace("#include <color_fragment>", SPIN_MARKS)
-        .replace("#include <lights_fragment_end>", SKY_REFLECTION);
-    };
+    const spinShade = canSpin(parts[0]) ? this.spinShade : { value: 0 };
+    const material = objectMaterial({ ...look, opacity, spinShade }, this.isFine);
     // A copy, so that each renderer can let go of its own.
     const mesh = new InstancedMesh(parts[0].shape.clone(), material, parts.length);
     parts.forEach(({ index }, instance) => {
@@ -128,7 +116,6 @@ export class Cast {
       );
     });
     mesh.castShadow = opacity > 0.5;
-    mesh.receiveShadow = true;
     mesh.frustumCulled = false;
     // three.js turns a mirrored mesh right side out, but not a mirrored instance.
     if (isMirrored(parts[0])) mesh.scale.x = -1;

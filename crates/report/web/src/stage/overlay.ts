@@ -14,6 +14,7 @@ import type { View } from "./view";
 
 export const FONT = "system-ui, sans-serif";
 const TAG_HEIGHT = 20;
+const MOST_LABELS = 30;
 const FORCE_COLORS = { ground: "#009e73", body: "#cc79a7" };
 
 /** Draws in the pixels of a page: scale the context first. */
@@ -33,6 +34,7 @@ export function drawOverlay(context: CanvasRenderingContext2D, view: View, panes
     if (view.overlays.labels) {
       pen.captions();
       for (const player of pane.players) pen.labels(player);
+      pen.finish();
     }
     context.restore();
   }
@@ -60,8 +62,8 @@ function usualForce(replay: Replay): number {
 class Pen {
   private readonly ink: string;
   private readonly paper: string;
-  /** The tags drawn so far, which later ones must avoid. */
-  private readonly tags: DOMRect[] = [];
+  /** Each avoids those before it. They are drawn last, so that no line crosses one. */
+  private readonly tags: { text: string; color?: string; place: DOMRect }[] = [];
 
   constructor(
     private readonly context: CanvasRenderingContext2D,
@@ -93,7 +95,7 @@ class Pen {
   }
 
   labels({ replay, looks, frame, index, ghost }: Player): void {
-    for (const contestant of replay.contestants) {
+    for (const contestant of replay.contestants.slice(0, MOST_LABELS)) {
       if (!contestant.path || contestant.parts.every((part) => looks[part.index].hidden)) continue;
       const name = this.pane.players.length > 1 ? `${index + 1}: ${contestant.name}` : contestant.name;
       const centre = vectorAt(contestant.path, frame, new Vector3());
@@ -134,6 +136,20 @@ class Pen {
     }
   }
 
+  finish(): void {
+    const { context } = this;
+    for (const { text, color, place } of this.tags) {
+      context.fillStyle = this.paper;
+      context.beginPath();
+      context.roundRect(place.x, place.y, place.width, TAG_HEIGHT, TAG_HEIGHT / 2);
+      context.fill();
+      const dot = new Vector2(place.x + 11, place.y + TAG_HEIGHT / 2);
+      if (color) this.line(dot, dot, color, 9);
+      context.fillStyle = this.ink;
+      context.fillText(text, place.x + (color ? 20 : 8), dot.y + 0.5);
+    }
+  }
+
   /** Where a point is in the pane, unless it is behind the camera. */
   private project(point: Vector3): Vector2 | undefined {
     const { x, y, z } = point.clone().project(this.pane.camera);
@@ -170,7 +186,8 @@ class Pen {
       place.left < it.right &&
       it.top < place.bottom + 1 &&
       place.top < it.bottom + 1;
-    for (let other = this.tags.find(overlaps); other; other = this.tags.find(overlaps)) {
+    const taken = this.tags.map((tag) => tag.place);
+    for (let other = taken.find(overlaps); other; other = taken.find(overlaps)) {
       place.y = clearance > 0 ? other.top - TAG_HEIGHT - 2 : other.bottom + 2;
     }
     this.line(anchor, tip.setY(clearance > 0 ? place.bottom : place.top), `${this.ink}60`, 1);
@@ -179,17 +196,8 @@ class Pen {
   }
 
   private tag(fullText: string, color: string | undefined, left: number, top: number, widest: number): void {
-    const [{ context }, text] = [this, this.shortened(fullText, widest)];
-    const place = new DOMRect(left, top, this.widthOf(text, color), TAG_HEIGHT);
-    this.tags.push(place);
-    context.fillStyle = this.paper;
-    context.beginPath();
-    context.roundRect(left, top, place.width, TAG_HEIGHT, TAG_HEIGHT / 2);
-    context.fill();
-    const dot = new Vector2(left + 11, top + TAG_HEIGHT / 2);
-    if (color) this.line(dot, dot, color, 9);
-    context.fillStyle = this.ink;
-    context.fillText(text, left + (color ? 20 : 8), dot.y + 0.5);
+    const text = this.shortened(fullText, widest);
+    this.tags.push({ text, color, place: new DOMRect(left, top, this.widthOf(text, color), TAG_HEIGHT) });
   }
 
   private widthOf(text: string, color: string | undefined): number {

@@ -25,13 +25,17 @@ interface Troupe {
 export class Studio {
   private readonly renderer: WebGLRenderer;
   private readonly scene = new Scene();
-  private readonly surroundings = new Surroundings();
+  private readonly surroundings: Surroundings;
   private troupes = new Map<Replay, Troupe>();
   private panes: Pane[] = [];
 
-  /** Throws if the browser has no WebGL 2. */
-  constructor(readonly canvas: HTMLCanvasElement) {
+  /** A studio that is not fine draws rougher shadows. Throws if the browser has no WebGL 2. */
+  constructor(
+    readonly canvas: HTMLCanvasElement,
+    private readonly isFine: boolean,
+  ) {
     this.renderer = new WebGLRenderer({ canvas, antialias: true });
+    this.surroundings = new Surroundings(isFine);
     this.renderer.shadowMap.enabled = true;
     this.scene.add(this.surroundings.group);
   }
@@ -52,7 +56,7 @@ export class Studio {
     renderer.clear();
     renderer.setScissorTest(true);
 
-    this.panes = view.shown.length > 0 ? panesOf(view, size.width, size.height) : [];
+    this.panes = panesOf(view, size.width, size.height);
     const former = this.troupes;
     const players = this.panes.flatMap((pane) => pane.players);
     this.troupes = new Map(players.map((player) => [player.replay, this.troupeFor(player, former)]));
@@ -89,20 +93,26 @@ export class Studio {
     const known = former.get(player.replay);
     if (known?.cast.looks === player.looks && known.cast.ghost === player.ghost) return known;
     return {
-      cast: new Cast(player.replay, player.looks, player.ghost),
+      cast: new Cast(player.replay, player.looks, player.ghost, this.isFine),
       trails: new Trails(player, player.ghost),
     };
   }
 
   private drawPane({ players, camera, target, side, ...pane }: Pane, view: View, size: Size): void {
-    const groups = players.flatMap(({ replay, frame }) => {
+    const troupes = players.flatMap(({ replay, frame }) => {
       const troupe = this.troupes.get(replay);
       troupe?.cast.pose(frame, view.overlays.spin);
       troupe?.trails.showUpTo(view.overlays.trails ? frame : 0, size.ratio);
-      return troupe ? [troupe.cast.group, troupe.trails.group] : [];
+      return troupe ?? [];
     });
+    const groups = troupes.flatMap(({ cast, trails }) => [cast.group, trails.group]);
+    const distance = camera.position.distanceTo(target);
+    const shaded = Math.min(
+      1.5 * distance,
+      Math.max(distance / 100, ...troupes.map(({ cast }) => cast.reachFrom(target))),
+    );
     const isSunken = players.some(({ replay }) => replay.framing.isSunken);
-    this.surroundings.arrange(view.scenery, target, camera.position.distanceTo(target), side, isSunken);
+    this.surroundings.arrange(view.scenery, { target, distance, shaded, side, isSunken });
 
     const edges = [
       pane.left,

@@ -42,6 +42,7 @@ export class Trails {
   }
 
   showUpTo(frame: number, pixelRatio: number): void {
+    this.group.visible = frame >= this.stride;
     for (const { geometry, material } of this.lines) {
       geometry.instanceCount = Math.floor(frame / this.stride);
       material.linewidth = WIDTH * pixelRatio;

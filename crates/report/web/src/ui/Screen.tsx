@@ -13,7 +13,7 @@ export function Screen({ player }: { player: Player }): VNode {
     const context = overlay.current?.getContext("2d");
     if (!picture.current || !context) return;
     try {
-      const studio = new Studio(picture.current);
+      const studio = new Studio(picture.current, hasGraphicsCard());
       project(player, studio, context);
       steer(player, studio);
     } catch {
@@ -31,4 +31,14 @@ export function Screen({ player }: { player: Player }): VNode {
       )}
     </div>
   );
+}
+
+/** A remote desktop or a virtual machine often has none, and its processor does the drawing. */
+function hasGraphicsCard(): boolean {
+  const context = new OffscreenCanvas(1, 1).getContext("webgl2", { failIfMajorPerformanceCaveat: true });
+  const name: unknown = context?.getParameter(
+    context.getExtension("WEBGL_debug_renderer_info")?.UNMASKED_RENDERER_WEBGL ?? context.RENDERER,
+  );
+  context?.getExtension("WEBGL_lose_context")?.loseContext();
+  return typeof name === "string" && !/swiftshader|llvmpipe|software|basic render/i.test(name);
 }

@@ -40,7 +40,7 @@ export function project(player: Player, studio: Studio, overlay: CanvasRendering
 
   const draw = (view: View): void => {
     const { clientWidth: width, clientHeight: height } = studio.canvas;
-    if (width === 0 || height === 0) return;
+    if (width === 0 || height === 0 || view.shown.length === 0) return;
     const ratio = Math.min(devicePixelRatio, 2);
     const panes = studio.draw(view, { width, height, ratio });
     const { canvas } = overlay;

@@ -3,7 +3,7 @@ import { useMemo } from "preact/hooks";
 
 import type { Curve, Plot } from "../../replay/plots";
 import type { Clock } from "../../state/clock";
-import { brief, Swatch } from "../controls";
+import { brief } from "../controls";
 import { SPAN, Timeline } from "./Timeline";
 
 const HEIGHT = 100;
@@ -31,18 +31,17 @@ export function LinePlot({ plot, clock }: { plot: Plot; clock: Clock }): VNode {
       </div>
       <Timeline clock={clock} height={HEIGHT}>
         {low < 0 && high > 0 && <path class="zero" d={`M0 ${y(0)}H${SPAN}`} />}
-        {curves.map(({ color, replay }, index) => (
-          <path
-            class="curve"
-            d={paths[index]}
-            stroke={color}
-            stroke-dasharray={DASHES[replay % DASHES.length]}
-          />
+        {curves.map((curve, index) => (
+          <Stroke curve={curve} path={paths[index]} />
         ))}
       </Timeline>
       <Legend curves={curves} clock={clock} />
     </figure>
   );
+}
+
+function Stroke({ curve: { color, replay }, path }: { curve: Curve; path: string }): VNode {
+  return <path class="curve" d={path} stroke={color} stroke-dasharray={DASHES[replay % DASHES.length]} />;
 }
 
 /** With each curve's value at the playhead. */
@@ -53,7 +52,9 @@ function Legend({ curves, clock }: { curves: Curve[]; clock: Clock }): VNode {
     <ul class="legend">
       {curves.map((curve) => (
         <li title={curve.label}>
-          <Swatch color={curve.color} />
+          <svg width="18" height="4" aria-hidden="true">
+            <Stroke curve={curve} path="M0 2H18" />
+          </svg>
           <span>{curve.label}</span> <b>{brief(valueOf(curve))}</b>
         </li>
       ))}
