@@ -30,7 +30,7 @@ pub(super) fn read_text(text: &str) -> Result<Mesh, String> {
         return Err("it is cut short, or is no mesh file".into());
     }
     let (mut mesh, mut corners) = (Mesh::default(), Vec::new());
-    for (number, line) in (1..).zip(text.lines()) {
+    for (number, line) in (1..).zip(text.replace("\r\n", "\n").split(['\r', '\n'])) {
         let Some(rest) = line.trim_start().strip_prefix("vertex") else { continue };
         let parts: Option<Vec<f32>> = rest.split_whitespace().map(|word| word.parse().ok()).collect();
         let parts =
