@@ -72,7 +72,7 @@ impl Catalogue {
             is_named: false,
         };
         let mut found: Vec<Entry> =
-            files.filter(|it| may_be_replay(it) && !has_replay(it)).map(entry).collect();
+            files.filter(|it| may_be_replay(it) && !has_replay(it, folder)).map(entry).collect();
         found.sort_by_cached_key(|entry| by_number(&entry.name));
 
         // Names run A-vs-B-rREPLICATE-gGENERATION, so this is the last bout of the first replicate.
@@ -112,10 +112,10 @@ fn may_be_replay(path: &Path) -> bool {
     KEYS.iter().any(|key| start.contains(key))
 }
 
-/// Whether this is a champion of a results folder whose bout is there as a log too.
-fn has_replay(path: &Path) -> bool {
+/// Whether this is a champion of a results folder whose bout is listed as a log too.
+fn has_replay(path: &Path, root: &Path) -> bool {
     let folder = folder_of(path);
-    folder.ends_with("champions")
+    folder.strip_prefix(root).is_ok_and(|it| it.ends_with("champions"))
         && path.file_name().is_some_and(|it| folder.with_file_name("replays").join(it).is_file())
 }
 

@@ -35,6 +35,12 @@ pub(crate) struct Arguments {
     alone: bool,
 }
 
+impl Arguments {
+    fn has_occasion(&self) -> bool {
+        self.bout.is_some() || self.seed.is_some() || self.alone
+    }
+}
+
 pub(crate) fn export(arguments: &Arguments) -> Result<String, Error> {
     let output = &arguments.output;
     let extension = output.extension().unwrap_or_default().to_string_lossy().to_lowercase();
@@ -78,12 +84,18 @@ fn single(
 
 fn page(arguments: &Arguments) -> Result<String, Error> {
     let viewer = Viewer::get().map_err(|why| Error::Failed(why.into()))?;
+    if std::fs::read(&arguments.output).is_ok_and(|bytes| !bytes.is_empty() && !Viewer::has_made(&bytes)) {
+        return Err(Error::in_file(
+            &arguments.output,
+            "is not a viewer's page, and would be lost; choose another name",
+        ));
+    }
     let draft = Draft::begin(&arguments.output)?;
     let Catalogue { entries, shown } = Catalogue::of(&arguments.inputs)?;
     let (mut contents, mut remarks, mut size) = (Contents { shown, ..Contents::default() }, String::new(), 0);
     for entry in &entries {
         let opened = match open(entry, arguments) {
-            Err(error) if !entry.is_named => {
+            Err(error) if !entry.is_named && !arguments.has_occasion() => {
                 say(format_args!("warning: leaving out {error}"));
                 contents.shown.retain(|name| *name != entry.name);
                 continue;
@@ -120,9 +132,8 @@ fn open(entry: &Entry, arguments: &Arguments) -> Result<Opened, Error> {
     if output.canonicalize().is_ok_and(|output| opened.files.contains(&output)) {
         return Err(Error::in_file(output, "is an input, and would be lost; choose another name"));
     }
-    if matches!(opened.kind, Kind::Log { .. }) && (bout.is_some() || seed.is_some() || *alone) {
-        let path = entry.path.display();
-        say(format_args!("warning: {path} is a replay, so --bout, --seed and --alone do nothing to it"));
+    if matches!(opened.kind, Kind::Log { .. }) && arguments.has_occasion() {
+        return Err(Error::in_file(&entry.path, "is a replay; --bout, --seed and --alone are for champions"));
     }
     Ok(opened)
 }

@@ -15,6 +15,8 @@ pub struct Recording {
     pub objects: Vec<Object>,
     /// The robots among the objects.
     pub contestants: Vec<Contestant>,
+    /// Whether it happens in empty space, where a viewer should draw no ground.
+    pub is_groundless: bool,
     /// Where it comes from.
     pub origin: Origin,
 }

@@ -12,7 +12,7 @@ const TEMPLATE: &str = include_str!(concat!(env!("OUT_DIR"), "/viewer.html"));
 /// The start of the element that holds the page's contents.
 const SLOT: &str = r#"<script id="contents" type="application/json">"#;
 
-/// The replays that a page offers. `web/src/library/contents.ts` reads this.
+/// The replays that a page offers. `web/src/log/source.ts` reads this.
 #[derive(Debug, Default, Serialize)]
 pub struct Contents {
     /// In the order of the page's list.
@@ -72,6 +72,11 @@ impl Viewer {
             "install Node.js 20 or later, run `cargo clean`, and build again"
         ))?;
         Ok(Self { before, after })
+    }
+
+    /// Whether a file is such a page.
+    pub fn has_made(file: &[u8]) -> bool {
+        String::from_utf8_lossy(file).contains(SLOT)
     }
 
     /// The page, with these contents.

@@ -92,7 +92,9 @@ pub(crate) fn simulate(arguments: &Arguments) -> Result<String, Error> {
         }
     });
     let name = path.file_stem().unwrap_or_default().display().to_string();
-    draft.finish(review::write(&camera.finish(name, stride as f64 * document.timestep)).as_bytes())?;
+    let mut recording = camera.finish(name, stride as f64 * document.timestep);
+    recording.is_groundless = document.scene.planes.is_empty();
+    draft.finish(review::write(&recording).as_bytes())?;
     Ok(present(&report, arguments.json))
 }
 

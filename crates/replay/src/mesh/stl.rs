@@ -9,10 +9,10 @@ const HEADER: usize = 84;
 /// A normal, three corners, and two spare bytes.
 const FACET: usize = 50;
 
-/// The length decides, because many programs begin a binary file with `solid` too.
+/// The length decides, because many programs begin a binary file with `solid` too. Some leave bytes to spare.
 pub(super) fn is_binary(bytes: &[u8]) -> bool {
     let count = bytes.get(HEADER - 4..).and_then(<[u8]>::first_chunk).map(|it| u32::from_le_bytes(*it));
-    count.is_some_and(|count| (bytes.len() - HEADER) as u64 == FACET as u64 * u64::from(count))
+    count.is_some_and(|count| (bytes.len() - HEADER) / FACET == count as usize)
 }
 
 pub(super) fn read_binary(bytes: &[u8]) -> Result<Mesh, String> {

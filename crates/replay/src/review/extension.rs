@@ -75,12 +75,12 @@ pub(crate) struct Signal {
     /// Such as `m/s`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub unit: Option<String>,
-    /// One for each frame.
+    /// One for each frame; if they run out, the last holds.
     pub values: Vec<f32>,
 }
 
 /// The surroundings. What is left out follows the viewer's theme.
-#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub(crate) struct Scene {
     /// The colour of the sky.
@@ -103,6 +103,12 @@ pub(crate) struct Scene {
     /// Whether objects cast shadows.
     #[serde(skip_serializing_if = "Option::is_none")]
     shadows: Option<bool>,
+}
+
+impl Scene {
+    pub(super) fn groundless() -> Self {
+        Self { ground: Some(Ground::None), ..Self::default() }
+    }
 }
 
 /// What is drawn at y = 0.

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use glam::Vec3A;
 use glamx::Pose3A;
 
-use super::extension::{self, Capsule, Contacts, Notes, ObjectNotes, Partner};
+use super::extension::{self, Capsule, Contacts, Notes, ObjectNotes, Partner, Scene};
 use super::format::{self, Head, Material};
 use super::numbers::{Color, Fraction, Rotation, Vector};
 use super::write::Names;
@@ -33,7 +33,9 @@ impl From<&Recording> for Log {
         let Origin { engine, seed, swapped, replicate, generation } = recording.origin;
         let (seed, contestants) =
             (seed.map(u64::from), recording.contestants.iter().map(contestant).collect());
-        let notes = Notes { engine, seed, swapped, replicate, generation, contestants, ..Notes::default() };
+        let scene = recording.is_groundless.then(Scene::groundless);
+        let notes =
+            Notes { engine, seed, swapped, replicate, generation, contestants, scene, ..Notes::default() };
         let head = Head {
             name: Some(recording.name.clone()),
             time_step: recording.interval,

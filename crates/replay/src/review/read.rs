@@ -13,6 +13,15 @@ use super::{Fault, Log, frames, quoted, stand_in};
 use crate::mesh::{self, Fetch, Mesh};
 
 const EXTENSION: &str = "rabbitstew";
+/// What serde calls things, and what people do.
+const RUST_WORDS: [(&str, &str); 6] = [
+    ("expected f32", "expected a number"),
+    ("expected f64", "expected a number"),
+    ("expected u32", "expected a whole number, without a point"),
+    ("expected u64", "expected a whole number, without a point"),
+    ("expected usize", "expected a whole number, without a point"),
+    ("expected struct ", "expected the keys of a "),
+];
 
 /// Reads a log, with warnings of all that is ignored, or that Review would take otherwise.
 /// `fetch` gives the bytes of a file that the log names, by its path from the log.
@@ -123,7 +132,10 @@ fn object(item: &Value, contestants: usize) -> Result<Object, String> {
 fn typed<T: DeserializeOwned>(value: &Value, key: &str) -> Result<T, String> {
     serde_path_to_error::deserialize(value).map_err(|error| {
         let path = format!("{key}.{}", error.path());
-        format!("{}: {}", path.trim_matches('.'), error.inner()).replace(char::is_control, " ")
+        let words = RUST_WORDS
+            .iter()
+            .fold(error.inner().to_string(), |words, (ours, plain)| words.replace(ours, plain));
+        format!("{}: {words}", path.trim_matches('.')).replace(char::is_control, " ")
     })
 }
 

@@ -17,15 +17,20 @@ pub(super) fn keys<'a>(text: &'a str, warnings: &mut Vec<String>) -> Result<Keys
     if text.trim().is_empty() {
         return Err(Fault::from("is empty".to_owned()));
     }
-    // Loggers print to stdout, where the simulator may have had its say first.
-    let start = if text.trim_start().starts_with('{') { Some(0) } else { text.find("\n{").map(|it| it + 1) };
+    // Loggers print to stdout, where the simulator may have had its say before and after.
+    let mut lines = std::iter::once(0).chain(text.match_indices('\n').map(|(at, _)| at + 1));
+    let start = lines.find(|&at| text[at..].trim_start_matches([' ', '\t']).starts_with('{'));
     let start = start.ok_or_else(|| "is not a replay: it holds no JSON object".to_owned())?;
     let skipped = text[..start].matches('\n').count();
-    if skipped > 0 {
+    if !text[..start].trim().is_empty() {
         warnings.push(format!("the text before line {} is ignored; Review would refuse it", skipped + 1));
     }
     let json = &text[start..];
-    serde_json::from_str(json).map_err(|error| explain(json, &error, skipped))
+    serde_json::from_str(json).or_else(|error| {
+        let keys = serde_json::from_str(&json[..json.rfind('}').map_or(0, |end| end + 1)]);
+        warnings.push("the text after the log is ignored; Review would refuse it".into());
+        keys.map_err(|_| explain(json, &error, skipped))
+    })
 }
 
 fn explain(json: &str, error: &serde_json::Error, skipped: usize) -> Fault {
@@ -35,7 +40,7 @@ fn explain(json: &str, error: &serde_json::Error, skipped: usize) -> Fault {
     let nearby = String::from_utf8_lossy(nearby).to_lowercase();
     let reason = if error.is_eof() {
         "the file is cut short".to_owned()
-    } else if nearby.contains("nan") || nearby.contains("inf") {
+    } else if !nearby.contains('"') && (nearby.contains("nan") || nearby.contains("inf")) {
         "JSON has no NaN or infinity; the simulation may have diverged".to_owned()
     } else {
         format!("this is not JSON: {}", bare(error))

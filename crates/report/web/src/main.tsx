@@ -1,7 +1,7 @@
 import { effect } from "@preact/signals";
 import { render } from "preact";
 
-import { givenSources } from "./library/source";
+import { givenSources } from "./log/source";
 import { followLink, linkTo } from "./state/link";
 import { Player } from "./state/player";
 import { followSystemTheme } from "./state/theme";
@@ -17,6 +17,7 @@ queueMicrotask(() => {
   void followLink(player, shown).then(keepAddressCurrent);
   render(<App player={player} />, document.body.appendChild(document.createElement("div")));
 });
+addEventListener("beforeunload", (event) => player.library.hasUnsavedEdits && event.preventDefault());
 addEventListener("hashchange", () => void followLink(player, shown));
 
 effect(() => {

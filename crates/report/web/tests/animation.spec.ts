@@ -143,3 +143,25 @@ test("edits show at once, and the saved log has them and all that it had before"
     (await viewer.picture()).data.filter((value, at) => Math.abs(value - edited.data[at]) > 3),
   ).toHaveLength(0);
 });
+
+test("each log is saved with its own scene, and unsaved edits are not left without a word", async ({
+  desk,
+  viewer,
+  page,
+}) => {
+  const withSky = (background: number[]) => ({ ...rolling(), rabbitstew: { scene: { background } } });
+  await viewer.open(`${desk.page({ "a.json": withSky([1, 0, 0]), "b.json": withSky([0, 0, 1]) })}#focus=2`);
+  expect(JSON.parse(String(await viewer.export("Edited log"))).rabbitstew.scene).toEqual({
+    background: [0, 0, 1],
+  });
+  await viewer.tab("Objects");
+  await viewer.button("Hide post").click();
+  const [dialog] = await Promise.all([page.waitForEvent("dialog"), page.close({ runBeforeUnload: true })]);
+  expect(dialog.type()).toBe("beforeunload");
+  await dialog.accept();
+});
+
+test("a page replaces no file but another such page", ({ desk }) => {
+  desk.write("page.html", "<p>mine");
+  expect(() => desk.page()).toThrow("would be lost");
+});

@@ -32,7 +32,8 @@ test("the command that a run ends with shows its last bout, and offers the other
 
 test("a champion is run again to be shown", async ({ desk, viewer }) => {
   desk.evolve();
-  await viewer.open((await desk.view(["r/champions/holistic-r1.json"])).address);
+  await viewer.open((await desk.view(["r/champions"])).address);
+  await viewer.button("holistic-r1").click();
   const [{ score }] = desk.json("r/replays/holistic-r1.json").rabbitstew.contestants;
   await expect(viewer.control("Contestants")).toContainText(`holistic ${score.toFixed(3)}`);
 });

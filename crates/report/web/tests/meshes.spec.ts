@@ -85,6 +85,7 @@ async function writeRobot(desk: Desk) {
       Buffer.from("solid made by a CAD program".padEnd(80)),
       Buffer.from([4, 0, 0, 0]),
       ...binary,
+      Buffer.from("\n"),
     ]),
     "scene.dae": COLLADA,
     "scene.gltf": json,
@@ -139,6 +140,9 @@ test("meshes are found beside a log on disk, on a host, and among chosen files",
   );
   await viewer.choose(...meshes);
   await expectShapes(await viewer.export("GLB"));
+  const objects = ["left", "right"].map((name) => ({ name, mesh: `${name}/text.STL` }));
+  await viewer.choose(desk.write("legs.json", { timeStep: 1, objects, frames: [{}] }));
+  await expect(viewer.alert).toContainText('mesh "right/text.STL" has the name of "left/text.STL"');
 });
 
 test("a log that we write carries its meshes, and gives Review boxes", async ({ desk, viewer }) => {

@@ -6,7 +6,7 @@ import jsQR from "jsqr";
 import { PNG } from "pngjs";
 
 import { expect, test } from "./desk";
-import { GREEN, rolling } from "./logs";
+import { GREEN, RED, rolling } from "./logs";
 import { blot } from "./viewer";
 
 const STILL_CAMERA = "#follow=nothing&camera=0,5,1&draw=";
@@ -119,4 +119,17 @@ test("a filmstrip has a row of moments for each replay, and a QR code that opens
   const coded = PNG.sync.read(await viewer.export("Filmstrip"));
   const link = jsQR(new Uint8ClampedArray(coded.data), coded.width, coded.height)!.data;
   expect(link).toBe((await viewer.link()).replace("t=0&", ""));
+});
+
+test("the strips of a filmstrip have one scale", async ({ desk, viewer }) => {
+  const ball = (size: number, material: object) => ({
+    timeStep: 1,
+    objects: [{ name: "it", mesh: "sphere", scale: [size, size, size], translation: [0, size, 0], material }],
+    frames: [{}, {}],
+  });
+  await viewer.open(`${desk.page({ "a.json": ball(1, RED), "b.json": ball(2, GREEN) })}#draw=`);
+  await viewer.tab("Export");
+  await viewer.enter({ Width: 600, Height: 400, Panels: 1 });
+  const strip = PNG.sync.read(await viewer.export("Filmstrip"));
+  expect(blot(strip, "green").share / blot(strip, "red").share).toBeCloseTo(4, 0);
 });

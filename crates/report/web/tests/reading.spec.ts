@@ -22,6 +22,9 @@ test("each case gives the warnings or the fault that the command line gives", as
       await expect(viewer.alert, log).toContainText(`${index}.json: `);
       await expect(viewer.alert, log).toContainText(fault);
     } else {
+      await expect(page.getByRole("button", { name: /warning/ }), log).toHaveCount(
+        Math.sign(warnings.length),
+      );
       await expect(page.locator("li[aria-current=true]"), log).toHaveText(String(index));
       await expect(viewer.control("Details").getByRole("paragraph"), log).toHaveCount(warnings.length);
       await expect(viewer.control("Details").getByRole("paragraph"), log).toContainText(warnings);

@@ -274,3 +274,28 @@ test("opening replay after replay leaves nothing behind", async ({ desk, viewer,
   const first = await census(2);
   expect(await census(6)).toEqual({ ...first, workers: 0 });
 });
+
+test("a simulation that blows up at the end is still framed at its start", async ({ desk, viewer }) => {
+  const { frames, ...rest } = rolling();
+  await viewer.open(
+    desk.page({ "log.json": { ...rest, frames: [...frames, { ball: { t: [1e6, 1e5, 0] } }] } }),
+  );
+  expect(blot(await viewer.picture(), "red").share).toBeGreaterThan(0.001);
+});
+
+test("the plot of a long log keeps its top speed", async ({ desk, viewer, page }) => {
+  const frames = Array.from({ length: 100_000 }, (_, frame) => ({
+    ball: { t: [0, Math.sin(frame / 2), 0] },
+  }));
+  await viewer.open(desk.page({ "log.json": { ...rolling(), frames } }));
+  await expect(page.getByRole("figure", { name: "speed" })).toContainText((Math.sin(0.5) / 0.25).toFixed(2));
+});
+
+test("replays that are ticked in quick succession all open", async ({ desk, viewer, page }) => {
+  for (const speed of [1, 2, 3, 4]) desk.write(`logs/${speed}.json`, rolling(speed));
+  await viewer.open(desk.page(["logs"]));
+  await page
+    .getByRole("checkbox", { checked: false })
+    .evaluateAll((all: HTMLElement[]) => all.forEach((it) => it.click()));
+  await expect(viewer.control("In focus").getByRole("option")).toHaveCount(4);
+});

@@ -4,7 +4,7 @@ import { Fault } from "../log/fault";
 import { spread } from "../replay/pose";
 import { captionOf, FONT } from "../stage/overlay";
 import type { View } from "../stage/view";
-import { asPng, blankCanvas, inDarkroom } from "./darkroom";
+import { asPng, blankCanvas, offscreen, SMALLEST_SIDE } from "./offscreen";
 import { qrCode } from "./qr";
 
 const MOST_PANELS = 48;
@@ -27,8 +27,7 @@ export async function filmstrip(view: View, strip: Strip): Promise<Blob> {
     throw new Fault(`The numbers of panels and columns must be from 1 to ${MOST_PANELS}.`);
   }
   const columns = Math.min(strip.columns, panels);
-  const views =
-    view.layout === "side" ? view.shown.map((it): View => ({ ...view, shown: [it], focus: 0 })) : [view];
+  const views = view.layout === "side" ? view.shown.map((_, only): View => ({ ...view, only })) : [view];
   const code = link === undefined ? undefined : qrCode(link);
   if (link !== undefined && !code) throw new Fault("The link is too long for a QR code.");
 
@@ -37,6 +36,11 @@ export async function filmstrip(view: View, strip: Strip): Promise<Blob> {
   const codeSide = code ? code.side * Math.max(2, Math.floor(width / 7 / code.side)) : 0;
   const across = Math.floor((width - codeSide + gap) / columns);
   const [panelWidth, panelHeight] = [across - gap, Math.round((across - gap) / strip.aspect)];
+  if (Math.min(panelWidth, panelHeight) < SMALLEST_SIDE) {
+    throw new Fault(
+      `Each panel would be only ${panelWidth} by ${panelHeight}. Set a greater width, or fewer columns.`,
+    );
+  }
   const heading = views.length > 1 ? line : 0;
   const stripHeight = heading + Math.ceil(panels / columns) * (panelHeight + line);
   const context = blankCanvas(width, Math.max(views.length * stripHeight, codeSide));
@@ -48,7 +52,7 @@ export async function filmstrip(view: View, strip: Strip): Promise<Blob> {
 
   const times = spread(...range, panels);
   const decimals = Math.max(0, 1 - Math.floor(Math.log10((range[1] - range[0]) / panels || 1)));
-  const draw = (develop: (view: View) => HTMLCanvasElement): Promise<void> => {
+  const drawPanels = (draw: (view: View) => HTMLCanvasElement): Promise<void> => {
     views.forEach((one, row) => {
       context.textAlign = "left";
       if (heading > 0) context.fillText(captionOf(view.shown, row), 0, row * stripHeight + line / 2);
@@ -58,13 +62,13 @@ export async function filmstrip(view: View, strip: Strip): Promise<Blob> {
         const top = row * stripHeight + heading + Math.floor(panel / columns) * (panelHeight + line);
         // Said once, the labels hold for the whole strip.
         const overlays = { ...one.overlays, labels: one.overlays.labels && panel === 0 };
-        context.drawImage(develop({ ...one, time, overlays }), left, top);
+        context.drawImage(draw({ ...one, time, overlays }), left, top);
         context.fillText(`${time.toFixed(decimals)} s`, left + panelWidth / 2, top + panelHeight + line / 2);
       });
     });
     return Promise.resolve();
   };
-  await inDarkroom(panelWidth, panelHeight, draw, (1100 * panelWidth) / width);
+  await offscreen(panelWidth, panelHeight, drawPanels, (1100 * panelWidth) / width);
 
   if (code) {
     context.setTransform(codeSide / code.side, 0, 0, codeSide / code.side, width - codeSide, 0);

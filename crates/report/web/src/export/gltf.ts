@@ -16,9 +16,9 @@ import { GLTFExporter } from "three/addons/exporters/GLTFExporter.js";
 import type { Log } from "../log/read";
 import type { Track } from "../log/track";
 import type { Look } from "../replay/look";
-import type { Dressed } from "../replay/plots";
+import type { Styled } from "../replay/replay";
 
-export async function gltf({ replay, looks }: Dressed, binary: boolean): Promise<Blob> {
+export async function gltf({ replay, looks }: Styled, binary: boolean): Promise<Blob> {
   const scene = Object.assign(new Scene(), { name: replay.title });
   const materials = new Map<string, MeshStandardMaterial>();
   const channels: KeyframeTrack[] = [];

@@ -5,10 +5,10 @@ import { STLExporter } from "three/addons/exporters/STLExporter.js";
 
 import { PRIMITIVES, type Scene } from "../log/format";
 import { editedLog } from "../log/reader";
-import type { Dressed } from "../replay/plots";
+import type { Styled } from "../replay/replay";
 import { boxAboutOrigin } from "../replay/shapes";
 
-export async function log({ replay, looks }: Dressed, scene: Scene): Promise<Blob> {
+export async function log({ replay, looks }: Styled, scene: Scene): Promise<Blob> {
   const meshes = new Map<string, { address: string; box: number[] }>();
   for (const { mesh, shape } of replay.parts) {
     if (PRIMITIVES.includes(mesh) || meshes.has(mesh)) continue;

@@ -13,12 +13,12 @@ import {
 
 import { Fault } from "../log/fault";
 import type { View } from "../stage/view";
-import { inDarkroom } from "./darkroom";
+import { offscreen } from "./offscreen";
 
 const MOST_FRAMES = 100_000;
-const CODECS: Record<Take["format"], VideoCodec[]> = { mp4: ["avc"], webm: ["vp9", "vp8"] };
+const CODECS: Record<VideoSettings["format"], VideoCodec[]> = { mp4: ["avc"], webm: ["vp9", "vp8"] };
 
-export interface Take {
+export interface VideoSettings {
   format: "mp4" | "webm";
   width: number;
   height: number;
@@ -30,24 +30,24 @@ export interface Take {
 }
 
 /** From one end of the range up to the other. */
-export function countFrames({ range: [from, to], rate, speed }: Take): number {
+export function countFrames({ range: [from, to], rate, speed }: VideoSettings): number {
   return Math.floor(((to - from) * rate) / Math.abs(speed) + 1e-6) + 1;
 }
 
 export async function video(
   view: View,
-  take: Take,
+  settings: VideoSettings,
   report: (share: number) => void,
   stop: AbortSignal,
 ): Promise<Blob> {
-  const { format, width, height, rate, speed, range } = take;
-  const count = countFrames(take);
+  const { format, width, height, rate, speed, range } = settings;
+  const count = countFrames(settings);
   if (speed === 0) throw new Fault("At a speed of 0 nothing moves. Set another speed.");
   if (!(rate >= 1 && rate <= 240)) throw new Fault("The frame rate must be from 1 to 240.");
   if (count > MOST_FRAMES) throw new Fault(`That is ${count} frames, and the limit is ${MOST_FRAMES}.`);
   if (width % 2 !== 0 || height % 2 !== 0) throw new Fault("A video's width and height must be even.");
 
-  return inDarkroom(width, height, async (develop) => {
+  return offscreen(width, height, async (draw) => {
     const codec = await getFirstEncodableVideoCodec(CODECS[format], { width, height });
     if (!codec) {
       const advice = isSecureContext
@@ -58,13 +58,13 @@ export async function video(
     const container =
       format === "mp4" ? new Mp4OutputFormat({ fastStart: "in-memory" }) : new WebMOutputFormat();
     const output = new Output({ format: container, target: new BufferTarget() });
-    const source = new CanvasSource(develop(view), { codec, quality: new Quality("high") });
+    const source = new CanvasSource(draw(view), { codec, quality: new Quality("high") });
     output.addVideoTrack(source, { frameRate: rate });
     try {
       await output.start();
       for (let frame = 0; frame < count; frame++) {
         stop.throwIfAborted();
-        develop({ ...view, time: range[speed > 0 ? 0 : 1] + (frame * speed) / rate });
+        draw({ ...view, time: range[speed > 0 ? 0 : 1] + (frame * speed) / rate });
         await source.add(frame / rate, 1 / rate);
         report((frame + 1) / count);
         await breathe();

@@ -113,6 +113,7 @@ const objectNotes = v.object({
   target: v.optional(flag),
   piece: v.optional(flag),
   hidden: v.optional(flag),
+  capsule: v.nullish(v.object({ radius: number, length: number })),
   mesh: v.nullish(text),
   contacts: v.optional(v.array(contacts), []),
 });

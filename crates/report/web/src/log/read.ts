@@ -114,5 +114,5 @@ function typed<S extends v.GenericSchema>(schema: S, value: unknown, place: stri
   if (result.success) return result.output;
   const [issue] = result.issues;
   const path = (v.getDotPath(issue) ?? "").replace(/\.(\d+)/g, "[$1]");
-  throw new Fault(`${place}${path}: ${issue.message}`);
+  throw new Fault(`${place}${path}: ${issue.input === undefined ? "is missing" : issue.message}`);
 }

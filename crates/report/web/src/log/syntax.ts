@@ -19,8 +19,8 @@ export function decode(bytes: Uint8Array): string {
 
 export function parse(text: string, warnings: string[]): Record<string, unknown> {
   if (!/\S/.test(text)) throw new Fault("is empty");
-  // Loggers print to stdout, where the simulator may have had its say first.
-  const start = /^\s*\{/.test(text) ? 0 : text.search(/^\{/m);
+  // Loggers print to stdout, where the simulator may have had its say before and after.
+  const start = /^\s*\{/.test(text) ? 0 : text.search(/^[ \t]*\{/m);
   if (start < 0) throw new Fault("is not a replay: it holds no JSON object");
   const skipped = text.slice(0, start).split(/\r\n?|\n/).length - 1;
   if (skipped > 0) warnings.push(`the text before line ${skipped + 1} is ignored; Review would refuse it`);
@@ -28,8 +28,21 @@ export function parse(text: string, warnings: string[]): Record<string, unknown>
   try {
     return JSON.parse(json) as Record<string, unknown>;
   } catch (error) {
+    const file = withoutAfterword(json);
+    if (file) {
+      warnings.push("the text after the log is ignored; Review would refuse it");
+      return file;
+    }
     explain(json, skipped);
     throw error;
+  }
+}
+
+function withoutAfterword(json: string): Record<string, unknown> | undefined {
+  try {
+    return JSON.parse(json.slice(0, json.lastIndexOf("}") + 1)) as Record<string, unknown>;
+  } catch {
+    return undefined;
   }
 }
 

@@ -35,6 +35,8 @@ export interface Framing {
 const SAMPLES = 48;
 /** Of a body with many parts, this many are enough to find its middle. */
 const MOST_PATHS = 12;
+/** A scene that grows so many times over between two of those moments has blown up. */
+const BLOW_UP = 10;
 
 export function frameUp(
   parts: Part[],
@@ -58,6 +60,23 @@ export function frameUp(
   const targets = parts.filter((part) => part.isTarget && subjects.length > 0);
   subjects.push(...targets.map((part) => ({ paths: [part.motion.t], radius: ballAt(part, 0).radius })));
   return { whole, subjects, lead, scale, isSunken };
+}
+
+/** How many frames there are before a simulation blows up, if it does. What follows must not set the scale. */
+export function soundFrames(parts: Part[], frames: number): number {
+  const start = parts.filter(moves).map((part) => ({ part, ball: ballAt(part, 0) }));
+  const size = start.reduce((sum, { ball }) => sum.union(ball), new Sphere()).radius;
+  const [samples, point] = [spread(0, frames - 1, Math.min(frames, SAMPLES)).map(Math.floor), new Vector3()];
+  const strays = samples.map((frame) =>
+    start.reduce(
+      (most, { part, ball }) => Math.max(most, vectorAt(part.motion.t, frame, point).distanceTo(ball.center)),
+      0,
+    ),
+  );
+  const leap = strays.findIndex(
+    (stray, at) => at > 1 && size > 0 && stray > BLOW_UP * (size + strays[at - 1]),
+  );
+  return leap < 0 ? frames : samples[leap - 1] + 1;
 }
 
 export function meanAt(paths: Track[], frame: number): Vector3 {

@@ -2,9 +2,9 @@
 
 import { Vector3 } from "three";
 
-import { type Look, paletteColor, toHex } from "./look";
-import { type Part, spread, vectorAt } from "./pose";
-import type { Contestant, Replay } from "./replay";
+import { paletteColor, toHex } from "./look";
+import { type Part, vectorAt } from "./pose";
+import { colorOf, type Contestant, type Styled } from "./replay";
 
 export interface Curve {
   label: string;
@@ -31,25 +31,15 @@ export interface Footfall {
   stances: [number, number][];
 }
 
-/** A replay with the looks that the user has given it. */
-export interface Dressed {
-  replay: Replay;
-  looks: readonly Look[];
-}
-
 /** A longer motion is thinned to this many values before it is plotted. */
 const MOST_VALUES = 20_000;
-
-export function colorOf({ parts }: Contestant, looks: readonly Look[]): string {
-  return parts.length > 0 ? toHex(looks[parts[0].index].color) : "#888888";
-}
 
 /**
  * Signals of whole contestants share their plots, across replays too. Those of parts get a plot for each
  * contestant of the replay in focus. The selected object is plotted from its motion, as is the lead of a log
  * that has no signals.
  */
-export function plotsOf(shown: readonly Dressed[], focus: number, selected: string | undefined): Plot[] {
+export function plotsOf(shown: readonly Styled[], focus: number, selected: string | undefined): Plot[] {
   const plots = new Map<string, Plot>();
   const curvesOf = (title: string, unit: string): Curve[] => {
     const plot = plots.get(`${title}\n${unit}`) ?? { title, unit, curves: [] };
@@ -90,7 +80,11 @@ export function plotsOf(shown: readonly Dressed[], focus: number, selected: stri
       curves.push({ label, color: paletteColor(curves.length), replay: 0, interval: log.timeStep, values });
     }
   }
-  return [...plots.values()].filter((plot) => plot.curves.some((curve) => curve.values.length > 0));
+  const filled = [...plots.values()].map((it) => ({
+    ...it,
+    curves: it.curves.filter(({ values }) => values.length > 0),
+  }));
+  return filled.filter((plot) => plot.curves.length > 0);
 }
 
 /** A part's name without its contestant's, where the colour or the title has that. */
@@ -99,24 +93,28 @@ function shortened(label: string, contestant: Contestant | undefined): string {
   return label.slice(contestant.name.length + 1).replace(/^\d/, "part $&");
 }
 
+/** Where one value stands for many frames, it has the greatest speed among them, so that no spike is lost. */
 function measure(
   { motion }: Part,
   frames: number,
   timeStep: number,
 ): { interval: number; heights: number[]; speeds: number[] } {
-  const points = spread(0, frames - 1, Math.min(frames, MOST_VALUES)).map((it) =>
-    vectorAt(motion.t, it, new Vector3()),
-  );
-  const interval = frames > 1 ? (timeStep * (frames - 1)) / (points.length - 1) : timeStep;
-  const speeds = points.map((_, index) => {
-    const [before, after] = [Math.max(index - 1, 0), Math.min(index + 1, points.length - 1)];
-    return points[after].distanceTo(points[before]) / (Math.max(after - before, 1) * interval);
-  });
-  return { interval, heights: points.map((point) => point.y), speeds };
+  const stride = Math.ceil(frames / MOST_VALUES);
+  const [heights, speeds]: number[][] = [[], []];
+  const [before, after] = [new Vector3(), new Vector3()];
+  for (let frame = 0; frame < frames; frame++) {
+    const [from, to] = [Math.max(frame - 1, 0), Math.min(frame + 1, frames - 1)];
+    const speed =
+      vectorAt(motion.t, from, before).distanceTo(vectorAt(motion.t, to, after)) /
+      (Math.max(to - from, 1) * timeStep);
+    if (frame % stride === 0) heights.push(vectorAt(motion.t, frame, before).y);
+    speeds[heights.length - 1] = Math.max(speed, speeds.at(heights.length - 1) ?? 0);
+  }
+  return { interval: stride * timeStep, heights, speeds };
 }
 
 /** A row for each part that ever bears on the ground. */
-export function footfallsOf({ replay: { parts, log, contestants }, looks }: Dressed): Footfall[] {
+export function footfallsOf({ replay: { parts, log, contestants }, looks }: Styled): Footfall[] {
   const rows = parts.map((part): Footfall => {
     const runs: [number, number][] = [];
     for (const frame of part.contacts.filter((it) => it.with === "ground").flatMap((it) => it.frames)) {

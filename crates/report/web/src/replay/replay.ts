@@ -2,14 +2,14 @@
 
 import { type BufferGeometry, Vector3 } from "three";
 
-import type { Source } from "../library/source";
+import type { Source } from "../log/source";
 import { Fault, messageOf, quoted } from "../log/fault";
 import type { Declared, Signal } from "../log/format";
 import type { Log } from "../log/read";
 import { readLog } from "../log/reader";
 import type { Track } from "../log/track";
-import { type Framing, frameUp, radiusAbout } from "./framing";
-import { lookOf, type Look } from "./look";
+import { type Framing, frameUp, radiusAbout, soundFrames } from "./framing";
+import { type Look, lookOf, toHex } from "./look";
 import type { Part } from "./pose";
 import { boxAboutOrigin, loadShape, primitive } from "./shapes";
 
@@ -42,14 +42,25 @@ export interface Contestant {
   signals: Signal[];
 }
 
+/** A replay with the looks that the user has given it. */
+export interface Styled {
+  replay: Replay;
+  looks: readonly Look[];
+}
+
+export function colorOf({ parts }: Contestant, looks: readonly Look[]): string {
+  return parts.length > 0 ? toHex(looks[parts[0].index].color) : "#888888";
+}
+
 export async function openReplay(source: Source): Promise<Replay> {
   const file = source.log();
   const log = await readLog(file);
   const parts = await partsOf(log, source);
+  const frames = soundFrames(parts, log.frames);
   const contestants = log.notes.contestants.map(({ name, score, centre, signals }, index): Contestant => {
     const own = parts.filter((part) => part.contestant === index);
     const path = centre.length > 0 ? trackThrough(centre) : own.at(0)?.motion.t;
-    const radius = path ? radiusAbout([path], own, log.frames) : 0;
+    const radius = path ? radiusAbout([path], own, frames) : 0;
     return { name, score: score ?? undefined, parts: own, path, radius, signals };
   });
   return {
@@ -60,7 +71,7 @@ export async function openReplay(source: Source): Promise<Replay> {
     duration: (log.frames - 1) * log.timeStep,
     parts,
     contestants,
-    framing: frameUp(parts, contestants, log.frames),
+    framing: frameUp(parts, contestants, frames),
     looks: log.objects.map(lookOf),
   };
 }

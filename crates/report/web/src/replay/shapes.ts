@@ -19,7 +19,7 @@ import { GLTFLoader } from "three/addons/loaders/GLTFLoader.js";
 import { STLLoader } from "three/addons/loaders/STLLoader.js";
 import { toCreasedNormals } from "three/addons/utils/BufferGeometryUtils.js";
 
-import { download, type Source } from "../library/source";
+import { download, type Source } from "../log/source";
 import { Fault, messageOf } from "../log/fault";
 
 const MOST_TRIANGLES = 2_000_000;
@@ -71,16 +71,21 @@ export function boundsOf(shape: BufferGeometry): Box3 {
 }
 
 function kindOf(bytes: ArrayBuffer): "binary STL" | "STL" | "COLLADA" | "glTF" {
-  // The length decides, because a binary STL file may begin with anything.
-  const count = bytes.byteLength >= 84 ? new DataView(bytes).getUint32(80, true) : NaN;
-  if (bytes.byteLength === 84 + 50 * count) return "binary STL";
+  // The length decides, because a binary STL file may begin with anything. Some have bytes to spare.
+  const spare = bytes.byteLength - binaryLength(bytes);
+  if (spare >= 0 && spare < 50) return "binary STL";
   const start = new TextDecoder().decode(bytes.slice(0, 200)).trimStart();
   if (start.startsWith("<")) return "COLLADA";
   return /^(\{|glTF)/.test(start) ? "glTF" : "STL";
 }
 
+/** As a binary STL file's count of triangles has it. */
+function binaryLength(bytes: ArrayBuffer): number {
+  return bytes.byteLength >= 84 ? 84 + 50 * new DataView(bytes).getUint32(80, true) : NaN;
+}
+
 function readStl(bytes: ArrayBuffer, kind: string): Object3D {
-  if (kind !== "STL") return new Mesh(new STLLoader().parse(bytes));
+  if (kind !== "STL") return new Mesh(new STLLoader().parse(bytes.slice(0, binaryLength(bytes))));
   const text = new TextDecoder().decode(bytes).trimStart().toLowerCase();
   if (!text.startsWith("solid") || !text.includes("endsolid"))
     throw new Fault("it is cut short, or is no mesh file");

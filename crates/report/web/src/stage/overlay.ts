@@ -5,11 +5,10 @@ import { Color, Matrix4, Vector2, Vector3 } from "three";
 
 import { lastUpTo } from "../log/track";
 import { toHex } from "../replay/look";
-import { colorOf } from "../replay/plots";
 import { matrixAt, vectorAt } from "../replay/pose";
-import type { Replay } from "../replay/replay";
+import { colorOf, type Replay } from "../replay/replay";
 import { boundsOf } from "../replay/shapes";
-import type { Pane, Player } from "./panes";
+import type { Pane, Placed } from "./panes";
 import type { View } from "./view";
 
 export const FONT = "system-ui, sans-serif";
@@ -27,13 +26,13 @@ export function drawOverlay(context: CanvasRenderingContext2D, view: View, panes
     context.clip();
     const pen = new Pen(context, pane, view);
     if (panes.length > 1) pen.border();
-    for (const player of pane.players.filter((it) => !it.ghost)) {
-      if (view.overlays.contacts) pen.forces(player);
-      if (player.index === view.focus && view.selected !== undefined) pen.outline(player, view.selected);
+    for (const placed of pane.replays.filter((it) => !it.ghost)) {
+      if (view.overlays.contacts) pen.forces(placed);
+      if (placed.index === view.focus && view.selected !== undefined) pen.outline(placed, view.selected);
     }
     if (view.overlays.labels) {
       pen.captions();
-      for (const player of pane.players) pen.labels(player);
+      for (const placed of pane.replays) pen.labels(placed);
       pen.finish();
     }
     context.restore();
@@ -85,19 +84,24 @@ class Pen {
 
   captions(): void {
     const { pane, view } = this;
-    for (const [row, { index, ghost }] of view.shown.length > 1 ? pane.players.entries() : []) {
+    for (const [row, { index, ghost }] of view.shown.length > 1 && view.only === undefined
+      ? pane.replays.entries()
+      : []) {
       this.tag(captionOf(view.shown, index), ghost, 8, 8 + row * (TAG_HEIGHT + 2), pane.width - 40);
     }
     if (view.scenery.ground !== "squares") return;
-    const isMetric = pane.players.every(({ replay }) => replay.contestants.length > 0);
+    const isMetric = pane.replays.every(({ replay }) => replay.contestants.length > 0);
     this.context.fillStyle = `${this.ink}b0`;
     this.context.fillText(`squares of ${pane.side}${isMetric ? " m" : ""}`, 10, pane.height - 14);
   }
 
-  labels({ replay, looks, frame, index, ghost }: Player): void {
+  labels({ replay, looks, frame, index, ghost }: Placed): void {
     for (const contestant of replay.contestants.slice(0, MOST_LABELS)) {
       if (!contestant.path || contestant.parts.every((part) => looks[part.index].hidden)) continue;
-      const name = this.pane.players.length > 1 ? `${index + 1}: ${contestant.name}` : contestant.name;
+      // The page's heading has the scores of only one replay.
+      const score =
+        this.view.shown.length > 1 && contestant.score !== undefined ? ` ${contestant.score.toFixed(2)}` : "";
+      const name = `${this.pane.replays.length > 1 ? `${index + 1}: ` : ""}${contestant.name}${score}`;
       const centre = vectorAt(contestant.path, frame, new Vector3());
       this.label(name, ghost ?? colorOf(contestant, looks), centre, 0.85 * contestant.radius);
     }
@@ -107,7 +111,7 @@ class Pen {
     }
   }
 
-  forces({ replay, looks, frame }: Player): void {
+  forces({ replay, looks, frame }: Placed): void {
     const [now, { scale }] = [Math.ceil(frame), replay.framing];
     for (const part of replay.parts.filter((it) => !looks[it.index].hidden)) {
       for (const contacts of part.contacts) {
@@ -122,7 +126,7 @@ class Pen {
   }
 
   /** The edges of a box about a part. */
-  outline({ replay, frame }: Player, name: string): void {
+  outline({ replay, frame }: Placed, name: string): void {
     const part = replay.parts.find((it) => it.name === name);
     if (!part) return;
     const [{ min, max }, matrix] = [boundsOf(part.shape), matrixAt(part, frame, new Matrix4())];

@@ -4,14 +4,13 @@ import { MathUtils, PerspectiveCamera, type Vector3 } from "three";
 
 import type { Shot } from "../replay/framing";
 import { paletteColor } from "../replay/look";
-import type { Dressed } from "../replay/plots";
-import { frameAt } from "../replay/replay";
+import { frameAt, type Styled } from "../replay/replay";
 import { enclosing, FIELD_OF_VIEW, fittingDistance, place, shotOf } from "./camera";
 import { squareSide } from "./surroundings";
 import type { Follow, View } from "./view";
 
 /** A replay as it is drawn. */
-export interface Player extends Dressed {
+export interface Placed extends Styled {
   /** Its place among those on show. */
   index: number;
   frame: number;
@@ -25,7 +24,7 @@ export interface Pane {
   top: number;
   width: number;
   height: number;
-  players: Player[];
+  replays: Placed[];
   camera: PerspectiveCamera;
   /** What the camera looks at. */
   target: Vector3;
@@ -35,15 +34,16 @@ export interface Pane {
 
 export function panesOf(view: View, width: number, height: number): Pane[] {
   const hasGhosts = view.layout === "ghosts";
-  const players = view.shown.map((dressed, index): Player => {
+  const replays = view.shown.map((styled, index): Placed => {
     // The first two colours are the contestants'.
     const ghost =
       hasGhosts && index !== view.focus ? paletteColor(index + (index < view.focus ? 2 : 1)) : undefined;
-    return { ...dressed, index, frame: frameAt(dressed.replay, view.time), ghost };
+    return { ...styled, index, frame: frameAt(styled.replay, view.time), ghost };
   });
-  const groups = hasGhosts ? [players] : players.map((player) => [player]);
-  const columns = columnsFor(groups.length, width / height);
-  const rows = Math.ceil(groups.length / columns);
+  const groups = hasGhosts ? [replays] : replays.map((placed) => [placed]);
+  const drawn = [...groups.keys()].filter((index) => (view.only ?? index) === index);
+  const columns = columnsFor(drawn.length, width / height);
+  const rows = Math.ceil(drawn.length / columns);
   const aspect = width / columns / (height / rows);
 
   const aims = groups.map((group) => {
@@ -56,21 +56,30 @@ export function panesOf(view: View, width: number, height: number): Pane[] {
   });
   // One scale for all, or sizes and speeds could not be compared.
   const unit = Math.max(...aims.map((aim) => aim.unit));
-  const side = squareSide(Math.max(...players.map((player) => player.replay.framing.scale)));
+  const side = squareSide(Math.max(...replays.map((placed) => placed.replay.framing.scale)));
 
-  return groups.map((group, index) => {
-    const [column, row] = [index % columns, Math.floor(index / columns)];
+  return drawn.map((index, cell) => {
+    const [column, row] = [cell % columns, Math.floor(cell / columns)];
     const [left, right] = [column, column + 1].map((it) => Math.round((it * width) / columns));
     const [top, bottom] = [row, row + 1].map((it) => Math.round((it * height) / rows));
     const camera = new PerspectiveCamera(FIELD_OF_VIEW, aspect);
     const target = place(camera, aims[index].centre, unit, view.orbit);
-    return { left, top, width: right - left, height: bottom - top, players: group, camera, target, side };
+    return {
+      left,
+      top,
+      width: right - left,
+      height: bottom - top,
+      replays: groups[index],
+      camera,
+      target,
+      side,
+    };
   });
 }
 
 /** A named subject is followed in the solid replay. Otherwise the ghosts are kept in view too. */
-function shotOfAll(players: Player[], follow: Follow, time: number): Shot {
-  const followed = follow.includes(":") ? players.filter((player) => !player.ghost) : players;
+function shotOfAll(replays: Placed[], follow: Follow, time: number): Shot {
+  const followed = follow.includes(":") ? replays.filter((placed) => !placed.ghost) : replays;
   return enclosing(followed.map(({ replay }) => shotOf(replay, follow, time)));
 }
 

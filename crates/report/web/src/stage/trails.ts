@@ -7,7 +7,7 @@ import { LineMaterial } from "three/addons/lines/LineMaterial.js";
 
 import type { Track } from "../log/track";
 import { toHex } from "../replay/look";
-import { colorOf, type Dressed } from "../replay/plots";
+import { colorOf, type Styled } from "../replay/replay";
 import { moves, spread, vectorAt } from "../replay/pose";
 
 const MOST_POINTS = 4000;
@@ -21,7 +21,7 @@ export class Trails {
   private readonly stride: number;
 
   /** A log without contestants gets a trail for its lead. */
-  constructor({ replay: { contestants, framing, log }, looks }: Dressed, ghost: string | undefined) {
+  constructor({ replay: { contestants, framing, log }, looks }: Styled, ghost: string | undefined) {
     const frames = spread(0, log.frames - 1, Math.max(2, Math.min(log.frames, MOST_POINTS)));
     const line = (path: Track, color: string): Line2 => {
       const points = frames.map((frame) => vectorAt(path, frame, new Vector3()));

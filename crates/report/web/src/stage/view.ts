@@ -2,7 +2,7 @@
 
 import type { Scene } from "../log/format";
 import { toHex } from "../replay/look";
-import type { Dressed } from "../replay/plots";
+import type { Styled } from "../replay/replay";
 
 export type Theme = "light" | "dark";
 export type Layout = "side" | "ghosts";
@@ -44,10 +44,12 @@ export interface Scenery {
 }
 
 export interface View {
-  shown: readonly Dressed[];
+  shown: readonly Styled[];
   /** Which of them is solid among ghosts, and has the selection. */
   focus: number;
   layout: Layout;
+  /** Of replays side by side, only this one fills the picture, but at the scale that all share. */
+  only?: number;
   time: number;
   follow: Follow;
   /** Only on the screen, while the camera moves over from what it followed before. */

@@ -2,7 +2,7 @@
 
 import { computed, type ReadonlySignal, signal } from "@preact/signals";
 
-import type { Dressed } from "../replay/plots";
+import type { Styled } from "../replay/replay";
 
 export const FASTEST = 5;
 
@@ -26,10 +26,16 @@ export class Clock {
     return from < end ? [Math.max(from, 0), end] : [0, this.duration.value];
   });
 
-  constructor(private readonly shown: ReadonlySignal<readonly Dressed[]>) {}
+  constructor(private readonly shown: ReadonlySignal<readonly Styled[]>) {}
 
   seek(time: number): void {
     this.time.value = Math.min(Math.max(time, 0), this.duration.value);
+  }
+
+  /** Sets one end of the range. If that passes the other, the other goes. */
+  mark(end: "from" | "to", time: number): void {
+    const marks = { ...this.marks.value, [end]: time };
+    this.marks.value = (marks.from ?? 0) < (marks.to ?? Infinity) ? marks : { [end]: time };
   }
 
   setSpeed(speed: number): void {

@@ -2,17 +2,18 @@
 
 import { batch, signal } from "@preact/signals";
 
-import { chosen, Refusal, type Source } from "../library/source";
+import { chosen, Refusal, type Source } from "../log/source";
 import { messageOf } from "../log/fault";
 import type { Look } from "../replay/look";
-import type { Dressed } from "../replay/plots";
-import { openReplay } from "../replay/replay";
+import { openReplay, type Styled } from "../replay/replay";
 
 export const MOST_SHOWN = 9;
 
 export class Library {
   readonly sources = signal<readonly Source[]>([]);
-  readonly shown = signal<readonly Dressed[]>([]);
+  readonly shown = signal<readonly Styled[]>([]);
+  /** The names of those on show, or of those that soon will be. */
+  readonly wanted = signal<readonly string[]>([]);
   readonly isLoading = signal(false);
   /** Why some of what was last asked for is not on show. */
   readonly faults = signal<readonly string[]>([]);
@@ -21,16 +22,18 @@ export class Library {
   private readonly meshes = new Map<string, File>();
   /** Edits outlive a replay's time on show. */
   private readonly edits = new WeakMap<Source, readonly Look[]>();
-  private wanted: readonly string[] = [];
+  private readonly unsaved = new Set<Source>();
+  /** What was last asked for, whether it opened or not. */
+  private asked: readonly string[] = [];
 
   /**
    * Shows these logs in place of the others, unless none of them opens.
    * Resolves to whether the show has changed.
    */
   async show(names: readonly string[]): Promise<boolean> {
-    const wanted = (this.wanted = names.slice(0, MOST_SHOWN));
+    const wanted = (this.wanted.value = this.asked = names.slice(0, MOST_SHOWN));
     const faults = names.length > MOST_SHOWN ? [`At most ${MOST_SHOWN} replays are shown at once.`] : [];
-    const opened: Dressed[] = [];
+    const opened: Styled[] = [];
     this.isLoading.value = true;
     // One at a time, since each may take much memory to read.
     for (const name of wanted) {
@@ -39,12 +42,13 @@ export class Library {
       } catch (error) {
         faults.push(error instanceof Refusal ? error.message : `${name}: ${messageOf(error)}`);
       }
-      if (this.wanted !== wanted) return false;
+      if (this.asked !== wanted) return false;
     }
     batch(() => {
       this.isLoading.value = false;
       this.faults.value = faults;
       if (opened.length > 0) this.shown.value = opened;
+      this.wanted.value = this.names;
     });
     return opened.length > 0;
   }
@@ -61,13 +65,22 @@ export class Library {
       this.sources.value = [...this.sources.value, chosen(file, name, this.meshes)];
       return name;
     });
-    return names.length > 0 ? names : this.wanted;
+    return names.length > 0 ? names : this.asked;
   }
 
-  dress(index: number, looks: readonly Look[]): void {
+  restyle(index: number, looks: readonly Look[]): void {
     const { replay } = this.shown.value[index];
     this.edits.set(replay.source, looks);
+    this.unsaved[looks === replay.looks ? "delete" : "add"](replay.source);
     this.shown.value = this.shown.value.with(index, { replay, looks });
+  }
+
+  noteSaved({ replay }: Styled): void {
+    this.unsaved.delete(replay.source);
+  }
+
+  get hasUnsavedEdits(): boolean {
+    return this.unsaved.size > 0;
   }
 
   get names(): string[] {
@@ -78,7 +91,7 @@ export class Library {
     return this.sources.value.find((source) => source.name === name);
   }
 
-  private async open(name: string): Promise<Dressed> {
+  private async open(name: string): Promise<Styled> {
     const source = this.find(name);
     if (!source) throw new Error("is not among this page's replays");
     const present = this.shown.value.find(({ replay }) => replay.source === source);

@@ -24,6 +24,7 @@ export function linkTo(player: Player, hasTime: boolean): string {
   put("follow", player.follow.value, "auto");
   put("select", player.selected.value);
   put("draw", writtenOverlays(overlays.value), writtenOverlays(USUAL_OVERLAYS));
+  put("theme", new URLSearchParams(location.hash.slice(1)).has("theme") ? player.theme.value : undefined);
   // These need no escaping here, and a shorter link makes a coarser QR code.
   const fragment = keys.toString().replace(/%(2C|3A|2F)/g, decodeURIComponent);
   return location.href.split("#")[0] + (fragment && `#${fragment}`);
@@ -36,6 +37,11 @@ export async function followLink(player: Player, usual: readonly string[]): Prom
   const theme = keys.get("theme");
   if (theme === "light" || theme === "dark") player.theme.value = theme;
   await player.open(names);
+  if (names !== usual && !player.current.value) {
+    const faults = player.library.faults.value;
+    await player.open(usual);
+    player.library.faults.value = [...faults, ...player.library.faults.value];
+  }
 
   const { clock } = player;
   const numbers = (key: string): number[] => {

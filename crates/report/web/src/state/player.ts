@@ -24,7 +24,8 @@ export class Player {
   readonly follow = signal<Follow>("auto");
   readonly orbit = signal(HOME);
   readonly overlays = signal(USUAL_OVERLAYS);
-  readonly scene = signal<Scene>({});
+  /** They hold for every replay, over what its log says. */
+  readonly sceneChanges = signal<Scene>({});
   readonly theme = signal<Theme>("light");
   /** The name of an object. */
   readonly selected = signal<string | undefined>(undefined);
@@ -34,6 +35,10 @@ export class Player {
   /** Which replay is edited and exported, and is solid among ghosts. */
   readonly focus = computed(() => Math.max(0, this.library.names.indexOf(this.focused.value ?? "")));
   readonly current = computed(() => this.library.shown.value.at(this.focus.value));
+  readonly scene = computed((): Scene => ({
+    ...this.current.value?.replay.log.notes.scene,
+    ...this.sceneChanges.value,
+  }));
   readonly scenery = computed(() => sceneryOf(this.scene.value, this.theme.value));
   readonly view = computed((): View => ({
     shown: this.library.shown.value,
@@ -52,7 +57,6 @@ export class Player {
     if (!(await this.library.show(names))) return;
     const { clock } = this;
     batch(() => {
-      this.adoptScene();
       this.forgetAbsent();
       clock.marks.value = {};
       clock.time.value = clock.speed.value < 0 ? clock.duration.value : 0;
@@ -63,18 +67,28 @@ export class Player {
 
   /** Adds a replay to those on show, or takes it away. The clock runs on. */
   async compare(name: string): Promise<void> {
-    const { names } = this.library;
+    const names = this.library.wanted.value;
     if (names.length === 0) return this.open([name]);
-    await this.library.show(names.includes(name) ? names.filter((it) => it !== name) : [...names, name]);
+    await this.rearrange(names.includes(name) ? names.filter((it) => it !== name) : [...names, name]);
+  }
+
+  private async rearrange(names: readonly string[]): Promise<void> {
+    await this.library.show(names);
     this.forgetAbsent();
     this.clock.seek(this.clock.time.value);
   }
 
-  /** Opens the replay so many places down the list from the one in focus. */
-  async browse(places: number): Promise<void> {
-    const sources = this.library.sources.value;
-    const index = sources.findIndex((source) => source === this.current.value?.replay.source) + places;
-    if (index >= 0 && index < sources.length) await this.open([sources[index].name]);
+  /** Puts the replay before or after it in the list in the place of the one in focus. */
+  async browse(way: 1 | -1): Promise<void> {
+    const [{ names }, focus] = [this.library, this.focus.value];
+    const listed = this.library.sources.value
+      .map((it) => it.name)
+      .filter((it) => it === names[focus] || !names.includes(it));
+    const index = listed.indexOf(names[focus]) + way;
+    if (index < 0 || index >= listed.length) return;
+    if (names.length < 2) return this.open([listed[index]]);
+    await this.rearrange(names.with(focus, listed[index]));
+    this.focused.value = listed[index];
   }
 
   resetCamera(): void {
@@ -90,11 +104,6 @@ export class Player {
 
   toggleOverlay(name: keyof Overlays): void {
     this.overlays.value = { ...this.overlays.value, [name]: !this.overlays.value[name] };
-  }
-
-  private adoptScene(): void {
-    const scene = this.current.value?.replay.log.notes.scene;
-    if (scene && Object.keys(scene).length > 0) this.scene.value = scene;
   }
 
   private forgetAbsent(): void {

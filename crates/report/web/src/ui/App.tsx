@@ -3,7 +3,7 @@ import type { VNode } from "preact";
 import { useEffect, useMemo, useRef, useState } from "preact/hooks";
 
 import type { Player } from "../state/player";
-import { Chrome } from "./chrome";
+import { Panels } from "./panels";
 import { IconButton } from "./controls";
 import { Header } from "./Header";
 import { Panel } from "./panel/Panel";
@@ -15,10 +15,10 @@ import { Transport } from "./Transport";
 
 export function App({ player }: { player: Player }): VNode {
   const { library } = player;
-  const chrome = useMemo(() => new Chrome(library.sources.peek().length), []);
+  const panels = useMemo(() => new Panels(library.sources.peek().length), []);
   const chooser = useRef<HTMLInputElement>(null);
   const [isDragging, setDragging] = useState(false);
-  useEffect(() => listenForKeys(player, chrome), []);
+  useEffect(() => listenForKeys(player, panels), []);
 
   const choose = (): void => chooser.current?.click();
   const take = (files: FileList | null | undefined): void => {
@@ -29,7 +29,7 @@ export function App({ player }: { player: Player }): VNode {
     setDragging(isOver);
   };
   const hasReplay = player.current.value !== undefined;
-  const closeDialog = (): void => (chrome.dialog.value = undefined);
+  const closeDialog = (): void => (panels.dialog.value = undefined);
 
   return (
     <div
@@ -41,7 +41,7 @@ export function App({ player }: { player: Player }): VNode {
         take(event.dataTransfer?.files);
       }}
     >
-      <Header player={player} chrome={chrome} onChoose={choose} />
+      <Header player={player} panels={panels} onChoose={choose} />
       <main aria-busy={library.isLoading.value}>
         <Screen player={player} />
         {library.isLoading.value && (
@@ -71,11 +71,11 @@ export function App({ player }: { player: Player }): VNode {
           </div>
         )}
       </main>
-      <Panel player={player} chrome={chrome} />
-      {hasReplay && chrome.hasPlots.value && <Plots player={player} />}
-      {hasReplay && <Transport player={player} chrome={chrome} />}
-      {chrome.dialog.value === "share" && <ShareDialog player={player} onClose={closeDialog} />}
-      {chrome.dialog.value === "keys" && <KeysDialog onClose={closeDialog} />}
+      <Panel player={player} panels={panels} />
+      {hasReplay && panels.hasPlots.value && <Plots player={player} />}
+      {hasReplay && <Transport player={player} panels={panels} />}
+      {panels.dialog.value === "share" && <ShareDialog player={player} onClose={closeDialog} />}
+      {panels.dialog.value === "keys" && <KeysDialog onClose={closeDialog} />}
       <input
         ref={chooser}
         type="file"

@@ -1,31 +1,44 @@
-import { FolderOpen, Keyboard, Moon, PanelRight, QrCode, Sun } from "lucide-preact";
+import { FolderOpen, Keyboard, Maximize, Moon, PanelRight, QrCode, Sun, TriangleAlert } from "lucide-preact";
 import type { VNode } from "preact";
 
-import { colorOf, type Dressed } from "../replay/plots";
+import { colorOf, type Styled } from "../replay/replay";
 import type { Player } from "../state/player";
 import { toggleTheme } from "../state/theme";
-import type { Chrome } from "./chrome";
+import type { Panels } from "./panels";
 import { IconButton, Swatch } from "./controls";
 
 export function Header({
   player,
-  chrome,
+  panels,
   onChoose,
 }: {
   player: Player;
-  chrome: Chrome;
+  panels: Panels;
   onChoose: () => void;
 }): VNode {
   const [current, isDark] = [player.current.value, player.theme.value === "dark"];
-  const hasPanel = chrome.tab.value !== undefined;
+  const warnings = current?.replay.log.warnings.length ?? 0;
+  const fillScreen = (): void =>
+    void (document.fullscreenElement
+      ? document.exitFullscreen()
+      : document.documentElement.requestFullscreen());
+  const hasPanel = panels.tab.value !== undefined;
   return (
     <header>
       <div class="about">
         <h1>{current?.replay.title ?? "Rabbitstew"}</h1>
-        {current && <Scores dressed={current} />}
+        {current && <Scores styled={current} />}
       </div>
+      {warnings > 0 && (
+        <IconButton
+          icon={TriangleAlert}
+          class="warning"
+          label={warnings === 1 ? "1 warning" : `${warnings} warnings`}
+          onClick={() => (panels.tab.value = "Replays")}
+        />
+      )}
       <IconButton icon={FolderOpen} label="Open files" onClick={onChoose} />
-      {current && <IconButton icon={QrCode} label="Share" onClick={() => (chrome.dialog.value = "share")} />}
+      {current && <IconButton icon={QrCode} label="Share" onClick={() => (panels.dialog.value = "share")} />}
       <IconButton
         icon={isDark ? Sun : Moon}
         label={isDark ? "Light theme" : "Dark theme"}
@@ -37,19 +50,20 @@ export function Header({
         label="Shortcuts"
         shortcut="?"
         class="roomy"
-        onClick={() => (chrome.dialog.value = "keys")}
+        onClick={() => (panels.dialog.value = "keys")}
       />
+      {document.fullscreenEnabled && <IconButton icon={Maximize} label="Full screen" onClick={fillScreen} />}
       <IconButton
         icon={PanelRight}
         label="Panel"
         pressed={hasPanel}
-        onClick={() => (chrome.tab.value = hasPanel ? undefined : "Replays")}
+        onClick={() => (panels.tab.value = hasPanel ? undefined : "Replays")}
       />
     </header>
   );
 }
 
-function Scores({ dressed: { replay, looks } }: { dressed: Dressed }): VNode {
+function Scores({ styled: { replay, looks } }: { styled: Styled }): VNode {
   return (
     <ul class="scores" aria-label="Contestants">
       {replay.contestants.slice(0, 6).map((contestant) => (

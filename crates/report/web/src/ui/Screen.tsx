@@ -1,10 +1,10 @@
 import type { VNode } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 
-import { Studio } from "../stage/studio";
+import { Renderer } from "../stage/renderer";
 import type { Player } from "../state/player";
 import { steer } from "./pointer";
-import { project } from "./projector";
+import { animate } from "./animation";
 
 export function Screen({ player }: { player: Player }): VNode {
   const [picture, overlay] = [useRef<HTMLCanvasElement>(null), useRef<HTMLCanvasElement>(null)];
@@ -13,9 +13,9 @@ export function Screen({ player }: { player: Player }): VNode {
     const context = overlay.current?.getContext("2d");
     if (!picture.current || !context) return;
     try {
-      const studio = new Studio(picture.current, hasGraphicsCard());
-      project(player, studio, context);
-      steer(player, studio);
+      const renderer = new Renderer(picture.current, hasGraphicsCard());
+      animate(player, renderer, context);
+      steer(player, renderer);
     } catch {
       setFailed(true);
     }

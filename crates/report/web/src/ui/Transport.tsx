@@ -1,19 +1,15 @@
-import { ChartLine, Focus, Maximize, Pause, Play, Repeat, StepBack, StepForward } from "lucide-preact";
+import { ChartLine, Focus, Pause, Play, Repeat, StepBack, StepForward } from "lucide-preact";
 import type { VNode } from "preact";
 import { useRef } from "preact/hooks";
 
 import { type Clock, FASTEST } from "../state/clock";
 import type { Player } from "../state/player";
-import type { Chrome } from "./chrome";
+import type { Panels } from "./panels";
 import { IconButton, NumberInput } from "./controls";
 
-export function Transport({ player, chrome }: { player: Player; chrome: Chrome }): VNode {
+export function Transport({ player, panels }: { player: Player; panels: Panels }): VNode {
   const { clock } = player;
   const isPlaying = clock.isPlaying.value;
-  const fillScreen = (): void =>
-    void (document.fullscreenElement
-      ? document.exitFullscreen()
-      : document.documentElement.requestFullscreen());
   return (
     <footer>
       <Scrubber clock={clock} />
@@ -58,12 +54,9 @@ export function Transport({ player, chrome }: { player: Player; chrome: Chrome }
           icon={ChartLine}
           label="Plots"
           shortcut="P"
-          pressed={chrome.hasPlots.value}
-          onClick={() => (chrome.hasPlots.value = !chrome.hasPlots.value)}
+          pressed={panels.hasPlots.value}
+          onClick={() => panels.togglePlots()}
         />
-        {document.fullscreenEnabled && (
-          <IconButton icon={Maximize} label="Full screen" class="roomy" onClick={fillScreen} />
-        )}
       </div>
     </footer>
   );

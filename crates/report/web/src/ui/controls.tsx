@@ -107,9 +107,21 @@ export function Choice<T extends string>({
   onChange,
   options,
 }: Labelled<T> & { options: [T, string][] }): VNode {
+  // After a choice with the mouse, letters are shortcuts again.
+  const isClicked = useRef(false);
+  const choose = (select: HTMLSelectElement): void => {
+    onChange(select.value as T);
+    if (isClicked.current) select.blur();
+    isClicked.current = false;
+  };
   return (
     <Field label={label}>
-      <select aria-label={label} value={value} onChange={(event) => onChange(event.currentTarget.value as T)}>
+      <select
+        aria-label={label}
+        value={value}
+        onPointerDown={() => (isClicked.current = true)}
+        onChange={(event) => choose(event.currentTarget)}
+      >
         {options.map(([option, text]) => (
           <option key={option} value={option}>
             {text}

@@ -4,14 +4,14 @@ import { MathUtils, PerspectiveCamera, Vector3 } from "three";
 import { OrbitControls } from "three/addons/controls/OrbitControls.js";
 
 import { FIELD_OF_VIEW, place } from "../stage/camera";
-import type { Studio } from "../stage/studio";
+import type { Renderer } from "../stage/renderer";
 import type { Player } from "../state/player";
 
 /** A press that moves further than this many pixels is a drag. */
 const CLICK_SLOP = 5;
 
-export function steer(player: Player, studio: Studio): void {
-  const { canvas } = studio;
+export function steer(player: Player, renderer: Renderer): void {
+  const { canvas } = renderer;
   // The controls move a stand-in about the origin, and so need know nothing of what is being followed.
   const standIn = new PerspectiveCamera(FIELD_OF_VIEW);
   const controls = new OrbitControls(standIn, canvas);
@@ -31,6 +31,12 @@ export function steer(player: Player, studio: Studio): void {
     };
   });
 
+  // In a frame, the wheel scrolls the page around it until the reader has pressed on the picture.
+  const spareWheel = (event: WheelEvent): void => {
+    if (window.self !== window.top && !document.hasFocus() && !event.ctrlKey) event.stopPropagation();
+  };
+  canvas.parentElement?.addEventListener("wheel", spareWheel, { capture: true, passive: true });
+
   let pressed = { x: 0, y: 0 };
   canvas.addEventListener("pointerdown", ({ x, y }) => {
     pressed = { x, y };
@@ -39,7 +45,7 @@ export function steer(player: Player, studio: Studio): void {
   });
   canvas.addEventListener("click", ({ x, y, offsetX, offsetY }) => {
     if (Math.hypot(x - pressed.x, y - pressed.y) > CLICK_SLOP) return;
-    const hit = studio.pick(offsetX, offsetY);
+    const hit = renderer.pick(offsetX, offsetY);
     player.selected.value = hit?.part.name;
     if (hit) player.focused.value = player.library.names[hit.replay];
   });

@@ -5,14 +5,14 @@ import type { VNode } from "preact";
 import { HOME } from "../stage/view";
 import type { Player } from "../state/player";
 import { toggleTheme } from "../state/theme";
-import type { Chrome } from "./chrome";
+import type { Panels } from "./panels";
 import { Dialog } from "./controls";
 
 interface Shortcut {
   keys: string[];
   does: string;
   /** `which` is the place among `keys` of the one that was pressed. */
-  act: (player: Player, which: number, chrome: Chrome) => unknown;
+  act: (player: Player, which: number, panels: Panels) => unknown;
 }
 
 const SPEEDS = [0.05, 0.1, 0.25, 0.5, 1, 1.5, 2, 3, 4, 5];
@@ -50,8 +50,8 @@ const SHORTCUTS: Shortcut[] = [
   {
     keys: ["I", "O", "X"],
     does: "Play only from here, only up to here, or all",
-    act: ({ clock: { marks, time } }, which) =>
-      (marks.value = [{ ...marks.value, from: time.value }, { ...marks.value, to: time.value }, {}][which]),
+    act: ({ clock }, which) =>
+      which < 2 ? clock.mark(which ? "to" : "from", clock.time.value) : (clock.marks.value = {}),
   },
   {
     keys: ["F"],
@@ -68,6 +68,12 @@ const SHORTCUTS: Shortcut[] = [
     act: ({ orbit }, which) => (orbit.value = { ...orbit.value, ...ANGLES[which], pan: HOME.pan }),
   },
   {
+    keys: ["[", "]"],
+    does: "Orbit left or right",
+    act: ({ orbit }, which) =>
+      (orbit.value = { ...orbit.value, bearing: orbit.value.bearing + (which ? 15 : -15) }),
+  },
+  {
     keys: ["−", "+"],
     does: "Zoom out or in",
     act: ({ orbit }, which) =>
@@ -75,10 +81,10 @@ const SHORTCUTS: Shortcut[] = [
   },
   {
     keys: ["T", "C", "N"],
-    does: "Trails, contacts or names",
+    does: "Trails, contacts or labels",
     act: (player, which) => player.toggleOverlay((["trails", "contacts", "labels"] as const)[which]),
   },
-  { keys: ["P"], does: "Plots", act: (_, __, { hasPlots }) => (hasPlots.value = !hasPlots.value) },
+  { keys: ["P"], does: "Plots", act: (_, __, panels) => panels.togglePlots() },
   {
     keys: ["G"],
     does: "Ghosts or side by side",
@@ -105,7 +111,7 @@ const NAMES: Partial<Record<string, string>> = {
 };
 
 /** Returns a function that stops it. */
-export function listenForKeys(player: Player, chrome: Chrome): () => void {
+export function listenForKeys(player: Player, panels: Panels): () => void {
   const press = (event: KeyboardEvent): void => {
     const name = NAMES[event.key] ?? (event.key.length === 1 ? event.key.toUpperCase() : event.key);
     const key = event.shiftKey && /[←→]/.test(name) ? `Shift ${name}` : name;
@@ -113,7 +119,7 @@ export function listenForKeys(player: Player, chrome: Chrome): () => void {
     if (!shortcut || event.ctrlKey || event.metaKey || event.altKey || isSpokenFor(event.target, name))
       return;
     event.preventDefault();
-    shortcut.act(player, shortcut.keys.indexOf(key), chrome);
+    shortcut.act(player, shortcut.keys.indexOf(key), panels);
   };
   // A button that was clicked must not take the next Space. One that was reached with Tab must.
   const letGo = ({ target, detail }: MouseEvent): void => {

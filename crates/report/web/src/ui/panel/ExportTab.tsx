@@ -1,14 +1,14 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 
-import { picture } from "../../export/darkroom";
+import { picture } from "../../export/offscreen";
 import { filmstrip } from "../../export/filmstrip";
 import { gltf } from "../../export/gltf";
 import { log } from "../../export/log";
 import { save } from "../../export/save";
-import { countFrames, type Take, video } from "../../export/video";
+import { countFrames, type VideoSettings, video } from "../../export/video";
 import { messageOf } from "../../log/fault";
-import type { Dressed } from "../../replay/plots";
+import type { Styled } from "../../replay/replay";
 import { linkTo } from "../../state/link";
 import type { Player } from "../../state/player";
 import { NumberField, Switch } from "../controls";
@@ -21,32 +21,41 @@ interface Work {
   share?: number;
 }
 
-export function ExportTab({ player, dressed }: { player: Player; dressed: Dressed }): VNode {
+export function ExportTab({ player, styled }: { player: Player; styled: Styled }): VNode {
   const { clock } = player;
   const [settings, setSettings] = useState({ width: 1920, height: 1080, rate: 30, panels: 6, columns: 3 });
   const [hasCode, setHasCode] = useState(false);
   const [work, setWork] = useState<Work>();
+  const [fault, setFault] = useState<string>();
   const { width, height, rate, panels, columns } = settings;
   const [range, speed] = [clock.range.value, clock.speed.value];
-  const take = (format: Take["format"]): Take => ({ format, width, height, rate, speed, range });
+  const take = (format: VideoSettings["format"]): VideoSettings => ({
+    format,
+    width,
+    height,
+    rate,
+    speed,
+    range,
+  });
 
   const run = async (ending: string, make: (stop: AbortController) => Promise<Blob>): Promise<void> => {
+    if (work) return;
     const stop = new AbortController();
     setWork({ stop });
-    player.library.faults.value = [];
+    setFault(undefined);
     try {
-      save(await make(stop), dressed.replay, ending);
+      save(await make(stop), styled.replay, ending);
     } catch (error) {
-      if (!stop.signal.aborted) player.library.faults.value = [messageOf(error)];
+      if (!stop.signal.aborted) setFault(messageOf(error));
     }
     setWork(undefined);
   };
   const action = (label: string, ending: string, make: (stop: AbortController) => Promise<Blob>): VNode => (
-    <button disabled={work !== undefined} onClick={() => void run(ending, make)}>
+    <button aria-disabled={work !== undefined} onClick={() => void run(ending, make)}>
       {label}
     </button>
   );
-  const film = (format: Take["format"]) => (stop: AbortController) => {
+  const film = (format: VideoSettings["format"]) => (stop: AbortController) => {
     // The screen would take half of the graphics card.
     clock.isPlaying.value = false;
     return video(player.view.value, take(format), (share) => setWork({ stop, share }), stop.signal);
@@ -54,6 +63,11 @@ export function ExportTab({ player, dressed }: { player: Player; dressed: Dresse
   const strip = (): Promise<Blob> => {
     const link = hasCode ? linkTo(player, false) : undefined;
     return filmstrip(player.view.value, { width, aspect: width / height, panels, columns, range, link });
+  };
+  const editedLog = async (): Promise<Blob> => {
+    const file = await log(styled, player.scene.value);
+    player.library.noteSaved(styled);
+    return file;
   };
   const setting = (label: string, key: keyof typeof settings): VNode => (
     <NumberField
@@ -67,12 +81,17 @@ export function ExportTab({ player, dressed }: { player: Player; dressed: Dresse
     <NumberField
       label={label}
       value={Number(time.toPrecision(5))}
-      onChange={(value) => (clock.marks.value = { ...clock.marks.value, [key]: value })}
+      onChange={(value) => clock.mark(key, value)}
     />
   );
 
   return (
     <>
+      {fault && (
+        <p class="refusal" role="alert">
+          {fault}
+        </p>
+      )}
       <div class="pair">
         {setting("Width", "width")}
         {setting("Height", "height")}
@@ -111,9 +130,9 @@ export function ExportTab({ player, dressed }: { player: Player; dressed: Dresse
 
       <h2>Animation</h2>
       <div class="row">
-        {action("GLB", ".glb", () => gltf(dressed, true))}
-        {action("glTF", ".gltf", () => gltf(dressed, false))}
-        {action("Edited log", "-edited.json", () => log(dressed, player.scene.value))}
+        {action("GLB", ".glb", () => gltf(styled, true))}
+        {action("glTF", ".gltf", () => gltf(styled, false))}
+        {action("Edited log", "-edited.json", editedLog)}
       </div>
     </>
   );

@@ -4,20 +4,13 @@ import { useState } from "preact/hooks";
 import { Vector3 } from "three";
 
 import { fromHex, type Look, toHex } from "../../replay/look";
-import type { Dressed } from "../../replay/plots";
 import { type Part, vectorAt } from "../../replay/pose";
-import { frameAt, type Replay } from "../../replay/replay";
+import { frameAt, type Replay, type Styled } from "../../replay/replay";
 import type { Player } from "../../state/player";
 import { ColorField, IconButton, Slider, Swatch, Switch } from "../controls";
 import { Filter, MoreHint, narrowed, reveal } from "./Filter";
 
-export function ObjectsTab({
-  player,
-  dressed: { replay, looks },
-}: {
-  player: Player;
-  dressed: Dressed;
-}): VNode {
+export function ObjectsTab({ player, styled: { replay, looks } }: { player: Player; styled: Styled }): VNode {
   const [filter, setFilter] = useState("");
   const [isWhole, setWhole] = useState(false);
   const wholes = replay.parts.filter((part) => part.owner === part.index);
@@ -26,7 +19,7 @@ export function ObjectsTab({
   const contestant = selected?.contestant === undefined ? undefined : replay.contestants[selected.contestant];
 
   const change = (applies: (part: Part) => boolean, edit: Partial<Look>): void =>
-    player.library.dress(
+    player.library.restyle(
       player.focus.value,
       looks.map((look, index) => (applies(replay.parts[index]) ? { ...look, ...edit } : look)),
     );
@@ -75,7 +68,7 @@ export function ObjectsTab({
         <p class="hint">Select an object, here or in the picture, to change how it looks.</p>
       )}
       {looks !== replay.looks && (
-        <button onClick={() => player.library.dress(player.focus.value, replay.looks)}>
+        <button onClick={() => player.library.restyle(player.focus.value, replay.looks)}>
           Undo all changes
         </button>
       )}

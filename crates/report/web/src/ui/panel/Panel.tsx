@@ -1,14 +1,14 @@
 import type { VNode } from "preact";
 
 import type { Player } from "../../state/player";
-import { type Chrome, TABS } from "../chrome";
+import { type Panels, TABS } from "../panels";
 import { ExportTab } from "./ExportTab";
 import { ObjectsTab } from "./ObjectsTab";
 import { ReplaysTab } from "./ReplaysTab";
 import { SceneTab } from "./SceneTab";
 
-export function Panel({ player, chrome }: { player: Player; chrome: Chrome }): VNode {
-  const [tab, current] = [chrome.tab.value, player.current.value];
+export function Panel({ player, panels }: { player: Player; panels: Panels }): VNode {
+  const [tab, current] = [panels.tab.value, player.current.value];
   return (
     <aside hidden={!tab}>
       <div role="tablist">
@@ -17,7 +17,7 @@ export function Panel({ player, chrome }: { player: Player; chrome: Chrome }): V
             key={name}
             role="tab"
             aria-selected={name === tab}
-            onClick={() => (chrome.tab.value = name)}
+            onClick={() => (panels.tab.value = name)}
           >
             {name}
           </button>
@@ -25,10 +25,10 @@ export function Panel({ player, chrome }: { player: Player; chrome: Chrome }): V
       </div>
       <div role="tabpanel" aria-label={tab}>
         {tab === "Replays" && <ReplaysTab player={player} />}
-        {tab === "Objects" && current && <ObjectsTab player={player} dressed={current} />}
+        {tab === "Objects" && current && <ObjectsTab player={player} styled={current} />}
         {tab === "Scene" && <SceneTab player={player} />}
         {/* Kept alive, so that its settings last and a video goes on being made. */}
-        <div hidden={tab !== "Export"}>{current && <ExportTab player={player} dressed={current} />}</div>
+        <div hidden={tab !== "Export"}>{current && <ExportTab player={player} styled={current} />}</div>
         {!current && tab !== "Replays" && tab !== "Scene" && <p class="hint">No replay is open.</p>}
       </div>
     </aside>

@@ -1,7 +1,7 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 
-import { colorOf, type Dressed } from "../../replay/plots";
+import { colorOf, type Styled } from "../../replay/replay";
 import { captionOf } from "../../stage/overlay";
 import type { Layout } from "../../stage/view";
 import type { Player } from "../../state/player";
@@ -17,6 +17,7 @@ export function ReplaysTab({ player }: { player: Player }): VNode {
   const { library } = player;
   const [filter, setFilter] = useState("");
   const [sources, shown, current] = [library.sources.value, library.shown.value, player.current.value];
+  const wanted = library.wanted.value;
   const focused = current?.replay.source.name;
   const { listed, more } = narrowed(sources, filter, (source) => source.name);
   return (
@@ -29,7 +30,8 @@ export function ReplaysTab({ player }: { player: Player }): VNode {
               type="checkbox"
               aria-label={`Compare ${name}`}
               title="Show with the others"
-              checked={library.names.includes(name)}
+              checked={wanted.includes(name)}
+              disabled={wanted.length === 1 && wanted[0] === name}
               onChange={() => void player.compare(name)}
             />
             <button title={name} onClick={() => void player.open([name])}>
@@ -60,18 +62,19 @@ export function ReplaysTab({ player }: { player: Player }): VNode {
           />
         </>
       )}
-      {current && <Details dressed={current} />}
+      {current && <Details styled={current} />}
     </>
   );
 }
 
-function Details({ dressed: { replay, looks } }: { dressed: Dressed }): VNode {
+function Details({ styled: { replay, looks } }: { styled: Styled }): VNode {
   const { notes, frames, timeStep, objects, warnings } = replay.log;
   const { generation, replicate, seed, engine } = notes;
   const facts = {
     generation,
     replicate,
-    seed,
+    // JavaScript has rounded any that is greater.
+    seed: Number.isSafeInteger(seed) ? seed : undefined,
     engine,
     objects: objects.length,
     frames,
@@ -79,6 +82,12 @@ function Details({ dressed: { replay, looks } }: { dressed: Dressed }): VNode {
   };
   return (
     <section aria-label="Details">
+      {warnings.length > 0 && <h2>Warnings</h2>}
+      {warnings.map((warning) => (
+        <p key={warning} class="hint">
+          {warning}
+        </p>
+      ))}
       <h2>This replay</h2>
       <Facts facts={facts} />
       {replay.contestants.slice(0, 20).map((contestant, index) => (
@@ -88,12 +97,6 @@ function Details({ dressed: { replay, looks } }: { dressed: Dressed }): VNode {
           </h2>
           <Facts facts={{ score: contestant.score?.toFixed(3), ...notes.contestants[index].measures }} />
         </>
-      ))}
-      {warnings.length > 0 && <h2>Warnings</h2>}
-      {warnings.map((warning) => (
-        <p key={warning} class="hint">
-          {warning}
-        </p>
       ))}
     </section>
   );

@@ -16,7 +16,8 @@ const MOST_OBJECTS = 300;
 
 export function SceneTab({ player }: { player: Player }): VNode {
   const [scenery, overlays] = [player.scenery.value, player.overlays.value];
-  const set = (change: Scene): void => void (player.scene.value = { ...player.scene.value, ...change });
+  const set = (change: Scene): void =>
+    void (player.sceneChanges.value = { ...player.sceneChanges.value, ...change });
   return (
     <>
       <h2>Camera</h2>
@@ -27,7 +28,7 @@ export function SceneTab({ player }: { player: Player }): VNode {
         onChange={(it) => player.startFollowing(it)}
       />
       <h2>Draw</h2>
-      <Switch label="Names" value={overlays.labels} onChange={() => player.toggleOverlay("labels")} />
+      <Switch label="Labels" value={overlays.labels} onChange={() => player.toggleOverlay("labels")} />
       <Switch label="Trails" value={overlays.trails} onChange={() => player.toggleOverlay("trails")} />
       <Switch
         label="Contact forces"
@@ -78,8 +79,8 @@ export function SceneTab({ player }: { player: Player }): VNode {
         onChange={(it) => set({ brightness: it })}
       />
       <Switch label="Shadows" value={scenery.shadows} onChange={(shadows) => set({ shadows })} />
-      {Object.keys(player.scene.value).length > 0 && (
-        <button onClick={() => (player.scene.value = {})}>Back to the theme</button>
+      {Object.keys(player.sceneChanges.value).length > 0 && (
+        <button onClick={() => (player.sceneChanges.value = {})}>Undo these changes</button>
       )}
     </>
   );

@@ -14,7 +14,9 @@ export function Footfalls({ rows: all, player }: { rows: Footfall[]; player: Pla
     stances.map(([from, to]) => `M${x(from)} ${row + 0.15}H${x(to)}v0.7H${x(from)}z`).join("");
   return (
     <figure class="footfalls" aria-label="footfalls">
-      <figcaption>footfalls</figcaption>
+      <figcaption>
+        footfalls{player.library.shown.value.length > 1 && `, ${player.focus.value + 1}`}
+      </figcaption>
       <div>
         <ul>
           {rows.map(({ part: { name, label: full }, label }) => (

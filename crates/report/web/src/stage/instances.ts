@@ -29,7 +29,7 @@ interface Batch {
   isMirrored: boolean;
 }
 
-export class Cast {
+export class Instances {
   readonly group = new Group();
   private readonly batches: Batch[];
   private readonly spinShade = { value: 0 };

@@ -2,7 +2,7 @@
 
 import { Fault } from "../log/fault";
 import { drawOverlay } from "../stage/overlay";
-import { Studio } from "../stage/studio";
+import { Renderer } from "../stage/renderer";
 import type { View } from "../stage/view";
 
 export const SMALLEST_SIDE = 16;
@@ -25,28 +25,28 @@ export function blankCanvas(width: number, height: number): CanvasRenderingConte
 }
 
 /** Lends `work` a way to draw views onto one canvas, which each call returns. */
-export async function inDarkroom<T>(
+export async function offscreen<T>(
   width: number,
   height: number,
-  work: (develop: (view: View) => HTMLCanvasElement) => Promise<T>,
+  work: (draw: (view: View) => HTMLCanvasElement) => Promise<T>,
   pageWidth = PAGE_WIDTH,
 ): Promise<T> {
   const context = blankCanvas(width, height);
-  const studio = new Studio(document.createElement("canvas"), true);
+  const renderer = new Renderer(document.createElement("canvas"), true);
   const ratio = Math.max(1, Math.min(width, 2 * height) / pageWidth);
   try {
     return await work((given) => {
       const view = { ...given, selected: undefined };
-      const panes = studio.draw(view, { width: width / ratio, height: height / ratio, ratio });
-      if (!studio.isWhole) throw new Fault("This browser cannot make so large a picture.");
+      const panes = renderer.draw(view, { width: width / ratio, height: height / ratio, ratio });
+      if (!renderer.isWhole) throw new Fault("This browser cannot make so large a picture.");
       context.resetTransform();
-      context.drawImage(studio.canvas, 0, 0);
+      context.drawImage(renderer.canvas, 0, 0);
       context.scale(ratio, ratio);
       drawOverlay(context, view, panes);
       return context.canvas;
     });
   } finally {
-    studio.dispose();
+    renderer.dispose();
   }
 }
 
@@ -57,5 +57,5 @@ export async function asPng(canvas: HTMLCanvasElement): Promise<Blob> {
 }
 
 export function picture(view: View, width: number, height: number): Promise<Blob> {
-  return inDarkroom(width, height, (develop) => asPng(develop(view)));
+  return offscreen(width, height, (draw) => asPng(draw(view)));
 }

@@ -5,7 +5,7 @@ import { signal } from "@preact/signals";
 export const TABS = ["Replays", "Objects", "Scene", "Export"] as const;
 export type Tab = (typeof TABS)[number];
 
-export class Chrome {
+export class Panels {
   readonly tab = signal<Tab | undefined>(undefined);
   readonly dialog = signal<"share" | "keys" | undefined>(undefined);
   readonly hasPlots = signal(false);
@@ -17,7 +17,10 @@ export class Chrome {
     this.tab.value = isRoomy && replays > 1 ? "Replays" : undefined;
   }
 
-  toggle(tab: Tab): void {
-    this.tab.value = this.tab.value === tab ? undefined : tab;
+  /** An upright phone has room for the plots or the panel. */
+  togglePlots(): void {
+    const areCovered = this.tab.value !== undefined && innerWidth < Math.min(640, innerHeight);
+    this.hasPlots.value = areCovered || !this.hasPlots.value;
+    if (areCovered) this.tab.value = undefined;
   }
 }

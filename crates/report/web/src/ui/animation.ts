@@ -4,7 +4,7 @@
 import { MathUtils } from "three";
 
 import { drawOverlay } from "../stage/overlay";
-import type { Studio } from "../stage/studio";
+import type { Renderer } from "../stage/renderer";
 import type { Follow, View } from "../stage/view";
 import type { Player } from "../state/player";
 
@@ -13,7 +13,7 @@ const GLIDE = 450;
 /** A longer wait between two pictures, in milliseconds, is a hidden tab or a stall, and is not played. */
 const LONGEST_WAIT = 1000;
 
-export function project(player: Player, studio: Studio, overlay: CanvasRenderingContext2D): void {
+export function animate(player: Player, renderer: Renderer, overlay: CanvasRenderingContext2D): void {
   const { clock } = player;
   let isDue = false;
   let lastTick: number | undefined;
@@ -39,13 +39,13 @@ export function project(player: Player, studio: Studio, overlay: CanvasRendering
   };
 
   const draw = (view: View): void => {
-    const { clientWidth: width, clientHeight: height } = studio.canvas;
+    const { clientWidth: width, clientHeight: height } = renderer.canvas;
     if (width === 0 || height === 0 || view.shown.length === 0) return;
     const ratio = Math.min(devicePixelRatio, 2);
-    const panes = studio.draw(view, { width, height, ratio });
+    const panes = renderer.draw(view, { width, height, ratio });
     const { canvas } = overlay;
-    if (canvas.width !== studio.canvas.width || canvas.height !== studio.canvas.height) {
-      [canvas.width, canvas.height] = [studio.canvas.width, studio.canvas.height];
+    if (canvas.width !== renderer.canvas.width || canvas.height !== renderer.canvas.height) {
+      [canvas.width, canvas.height] = [renderer.canvas.width, renderer.canvas.height];
     }
     overlay.setTransform(ratio, 0, 0, ratio, 0, 0);
     overlay.clearRect(0, 0, width + 1, height + 1);
@@ -59,6 +59,6 @@ export function project(player: Player, studio: Studio, overlay: CanvasRendering
 
   player.view.subscribe(request);
   clock.isPlaying.subscribe(request);
-  new ResizeObserver(request).observe(studio.canvas);
-  studio.canvas.addEventListener("webglcontextrestored", request);
+  new ResizeObserver(request).observe(renderer.canvas);
+  renderer.canvas.addEventListener("webglcontextrestored", request);
 }

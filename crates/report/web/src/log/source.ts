@@ -1,7 +1,7 @@
 // Where logs come from: the page itself, an address, or the user's own files.
 
-import { Fault } from "../log/fault";
-import { LARGEST_FILE, TOO_LARGE } from "../log/reader";
+import { Fault, quoted } from "./fault";
+import { LARGEST_FILE, TOO_LARGE } from "./reader";
 
 /** A log that can be opened. Until it is, it takes no memory to speak of. */
 export interface Source {
@@ -62,16 +62,31 @@ function embedded(name: string, gzip: string): Source {
 
 /** A file that the user chose or dropped. Its meshes are found by name among the `others`. */
 export function chosen(file: File, name: string, others: ReadonlyMap<string, File>): Source {
+  const addresses = new Map<File, string>();
   return {
     name,
     isLinkable: false,
-    log: () => Promise.resolve(file),
+    // A copy, so that edits can be saved though the file has since been written again.
+    log: async () => {
+      if (file.size > LARGEST_FILE) throw new Fault(TOO_LARGE);
+      const bytes = await file.arrayBuffer().catch(() => {
+        throw new Fault("has changed since it was chosen, or is a folder; choose the file again");
+      });
+      return new Blob([bytes]);
+    },
     beside: async (address) => {
       if (/^https?:/i.test(address)) return download(address);
       const last = address.split(/[?#]/)[0].split("/").at(-1) ?? "";
       const found = others.get(last) ?? others.get(new URLSearchParams(`n=${last}`).get("n") ?? "");
       if (!found) throw new Fault("is missing; drop it on the page too");
       if (found.size > LARGEST_FILE) throw new Fault(TOO_LARGE);
+      const namesake = addresses.get(found) ?? address;
+      if (namesake !== address) {
+        throw new Fault(
+          `has the name of ${quoted(namesake)}, and a page is not told folders; use \`rabbitstew view\``,
+        );
+      }
+      addresses.set(found, address);
       return found;
     },
   };
@@ -82,6 +97,7 @@ export class Refusal extends Fault {}
 
 export async function download(address: string): Promise<Blob> {
   const response = await fetch(address).catch(() => {
+    if (address.startsWith("replay?")) throw new Fault("could not be fetched: `rabbitstew view` has ended");
     const isLocal = location.protocol === "file:" && !/^https?:/i.test(address);
     const why = isLocal
       ? "a page on disk may not read other files"
