@@ -110,12 +110,15 @@ async function pictureRate() {
 
 /** @type {(path: string, runs: number) => Promise<void>} */
 async function timeOpening(path, runs) {
-  const [ours, peer, rates] = [[], [], []];
+  const [ours, sinceLoad, peer, rates] = [[], [], [], []];
   for (let run = 0; run < runs; run++) {
     await withViewer([path], async (page, address) => {
       await page.addInitScript(watchForFirstPicture);
       await page.goto(address);
       ours.push(await page.evaluate("firstPicture"));
+      sinceLoad.push(
+        ours.at(-1) - (await page.evaluate('performance.getEntriesByType("navigation")[0].loadEventEnd')),
+      );
       rates.push(await page.evaluate(pictureRate));
     });
     await withViewer([path], async (page, address) => {
@@ -125,10 +128,13 @@ async function timeOpening(path, runs) {
       );
     });
   }
-  const [first, least, rate] = [ours, peer, rates].map((it) => it.sort((a, b) => a - b)[it.length >> 1]);
+  const [first, loaded, least, rate] = [ours, sinceLoad, peer, rates].map(
+    (it) => it.sort((a, b) => a - b)[it.length >> 1],
+  );
   const [size, slowest] = [(statSync(path).size / 2 ** 20).toFixed(1), ours.at(-1).toFixed(0)];
   console.log(
     `${basename(path)}, ${size} MB: first picture at ${first.toFixed(0)} ms (slowest ${slowest}), ` +
+      `${loaded.toFixed(0)} ms after the page has loaded (slowest ${sinceLoad.at(-1).toFixed(0)}), ` +
       `${(first / least).toFixed(1)} times the peer's ${least.toFixed(0)} ms; then ${rate.toFixed(0)} pictures a second`,
   );
 }
