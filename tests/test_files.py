@@ -17,7 +17,7 @@ SCHEMA = json.loads((ROOT / "docs/study.schema.json").read_text())
 @pytest.fixture(scope="module")
 def results(binary, tmp_path_factory):
     folder = tmp_path_factory.mktemp("results")
-    flags = ["--generations=3", "--replicates=2", "--set=world.seconds=1", f"--out={folder}"]
+    flags = ["--generations=3", "--replicates=2", "--set=world.seconds=1", "--set=analysis.audit=false", f"--out={folder}"]
     subprocess.run([binary, "run", "contest", *flags], check=True)
     return folder
 
@@ -37,7 +37,12 @@ def test_pandas_reads_the_tables_and_they_match_the_runs(results):
     with sqlite3.connect(results / "runs/default-r2.sqlite") as run:
         stored = pd.read_sql("SELECT * FROM generations ORDER BY rowid", run)
     shared = [column for column in stored if column in table]
+    assert len(shared) == 15
     pd.testing.assert_frame_equal(table[table.replicate == 2][shared].reset_index(drop=True), stored[shared])
+
+    for name in ["lineage", "outcomes", "comparisons", "failures"]:
+        assert "Unnamed" not in "".join(pd.read_csv(results / f"{name}.csv").columns)
+    assert pd.read_csv(results / "outcomes.csv").outcome.between(0, 2).tolist() == [True] * 4
 
     bouts = pd.read_csv(results / "champion-bouts.csv")
     assert (bouts.score_a + bouts.score_b).to_numpy() == pytest.approx(2)

@@ -1,4 +1,4 @@
-//! Bundles `web/` into `OUT_DIR/viewer.html`. If that cannot be done, the page is left empty and the rest of
+//! Bundles `web/` into pages in `OUT_DIR`. If that cannot be done, they are left empty and the rest of
 //! Rabbitstew still builds.
 
 use std::path::{Path, PathBuf};
@@ -13,18 +13,17 @@ fn main() -> io::Result<()> {
         println!("cargo::rerun-if-changed=web/{name}");
     }
     let out = PathBuf::from(env::var_os("OUT_DIR").expect("cargo sets it"));
-    let page = out.join("viewer.html");
-    if let Err(error) = bundle(&out.join("web"), &page) {
-        println!("cargo::warning=Building without the viewer, which needs Node.js 20 or later and npm.");
-        println!("cargo::warning=Studies will run, but `view` and `export` to .html will not.");
+    if let Err(error) = bundle(&out.join("web"), &out) {
+        println!("cargo::warning=Building without the web pages, which need Node.js 20 or later and npm.");
+        println!("cargo::warning=Studies will run, but there will be no viewer and no report.html.");
         error.to_string().lines().take(12).for_each(|line| println!("cargo::warning={line}"));
-        fs::write(&page, "")?;
+        ["viewer.html", "report.html"].into_iter().try_for_each(|page| fs::write(out.join(page), ""))?;
     }
     Ok(())
 }
 
 /// Works on a copy, because a build may write only to `OUT_DIR`.
-fn bundle(stage: &Path, page: &Path) -> io::Result<()> {
+fn bundle(stage: &Path, out: &Path) -> io::Result<()> {
     let (web, installed) = (Path::new("web"), stage.join("installed.json"));
     fs::remove_dir_all(stage.join("src")).ok();
     fs::create_dir_all(stage)?;
@@ -38,7 +37,7 @@ fn bundle(stage: &Path, page: &Path) -> io::Result<()> {
         run(Command::new(npm).arg("ci").args(flags).current_dir(stage))?;
         fs::write(&installed, lock)?;
     }
-    run(Command::new("node").arg("bundle.js").arg(page).current_dir(stage))
+    run(Command::new("node").arg("bundle.js").arg(out).current_dir(stage))
 }
 
 fn copy(from: &Path, to: &Path) -> io::Result<()> {

@@ -5,9 +5,9 @@ use std::sync::Arc;
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
-use serde_json::Value;
+use serde_json::{Value, json};
 
-use crate::{Rejection, Stream};
+use crate::{Diagram, Operator, Pedigree, Rejection, Stream};
 
 /// A kind of genome, with its operators and what it develops into.
 ///
@@ -30,19 +30,27 @@ pub trait Encoding: Send + Sync + 'static {
     fn check(&self, genes: &Self::Genes) -> Result<(), String>;
     /// Makes the phenotype.
     fn develop(&self, genes: &Self::Genes) -> Result<Self::Phenotype, Rejection>;
+    /// The body that genes describe, if they describe one as a graph.
+    fn draw(&self, _genes: &Self::Genes) -> Option<Diagram> {
+        None
+    }
 }
 
 /// The genes of any encoding. Cheap to clone.
 #[derive(Clone)]
-pub struct Genome(Arc<dyn Any + Send + Sync>);
+pub struct Genome {
+    genes: Arc<dyn Any + Send + Sync>,
+    /// Where it comes from.
+    pub pedigree: Pedigree,
+}
 
 impl Genome {
-    fn new<E: Encoding>(genes: E::Genes) -> Self {
-        Self(Arc::new(genes))
+    fn new<E: Encoding>(genes: E::Genes, pedigree: Pedigree) -> Self {
+        Self { genes: Arc::new(genes), pedigree }
     }
 
     fn genes<E: Encoding>(&self) -> &E::Genes {
-        self.0.downcast_ref().expect("a genome is only handled by the encoding that made it")
+        self.genes.downcast_ref().expect("a genome is only handled by the encoding that made it")
     }
 }
 
@@ -58,10 +66,24 @@ pub trait Genetics: Send + Sync {
     fn grafted(&self, first: &Genome, second: &Genome, stream: &mut Stream) -> Genome;
     /// Whether the genome develops.
     fn viability(&self, genome: &Genome) -> Result<(), Rejection>;
-    /// The genome as it is stored.
+    /// See [`Encoding::draw`].
+    fn diagram(&self, genome: &Genome) -> Option<Diagram>;
+    /// Its genes, as they are stored.
     fn write(&self, genome: &Genome) -> Value;
-    /// A stored genome, checked.
+    /// Stored genes, checked.
     fn read(&self, stored: &Value) -> Result<Genome, String>;
+
+    /// Its genes and its pedigree, for a search that is to go on.
+    fn save(&self, genome: &Genome) -> Value {
+        json!({ "pedigree": genome.pedigree, "genes": self.write(genome) })
+    }
+
+    /// The reverse.
+    fn restore(&self, saved: &Value) -> Result<Genome, String> {
+        let pedigree =
+            serde_json::from_value(saved["pedigree"].clone()).map_err(|error| error.to_string())?;
+        Ok(Genome { pedigree, ..self.read(&saved["genes"])? })
+    }
 }
 
 /// Genetics whose genomes develop into a `P`.
@@ -72,23 +94,30 @@ pub trait Species<P>: Genetics {
 
 impl<E: Encoding> Genetics for E {
     fn founder(&self, stream: &mut Stream) -> Genome {
-        Genome::new::<E>(self.random(stream))
+        Genome::new::<E>(self.random(stream), Pedigree { operator: Operator::Random, ..Pedigree::default() })
     }
 
     fn mutant(&self, parent: &Genome, rate: f32, stream: &mut Stream) -> Genome {
-        Genome::new::<E>(self.mutate(parent.genes::<E>(), rate, stream))
+        let pedigree = parent.pedigree.child(Operator::Mutation, None);
+        Genome::new::<E>(self.mutate(parent.genes::<E>(), rate, stream), pedigree)
     }
 
     fn crossed(&self, first: &Genome, second: &Genome, stream: &mut Stream) -> Genome {
-        Genome::new::<E>(self.cross(first.genes::<E>(), second.genes::<E>(), stream))
+        let pedigree = first.pedigree.child(Operator::Crossover, Some(&second.pedigree));
+        Genome::new::<E>(self.cross(first.genes::<E>(), second.genes::<E>(), stream), pedigree)
     }
 
     fn grafted(&self, first: &Genome, second: &Genome, stream: &mut Stream) -> Genome {
-        Genome::new::<E>(self.graft(first.genes::<E>(), second.genes::<E>(), stream))
+        let pedigree = first.pedigree.child(Operator::Grafting, Some(&second.pedigree));
+        Genome::new::<E>(self.graft(first.genes::<E>(), second.genes::<E>(), stream), pedigree)
     }
 
     fn viability(&self, genome: &Genome) -> Result<(), Rejection> {
         self.phenotype(genome).map(drop)
+    }
+
+    fn diagram(&self, genome: &Genome) -> Option<Diagram> {
+        self.draw(genome.genes::<E>())
     }
 
     fn write(&self, genome: &Genome) -> Value {
@@ -101,7 +130,7 @@ impl<E: Encoding> Genetics for E {
         let genes =
             serde::Deserialize::deserialize(stored).map_err(|error: serde_json::Error| error.to_string())?;
         self.check(&genes)?;
-        Ok(Genome::new::<E>(genes))
+        Ok(Genome::new::<E>(genes, Pedigree::default()))
     }
 }
 

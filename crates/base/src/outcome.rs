@@ -3,7 +3,8 @@
 use serde::{Deserialize, Serialize};
 
 /// How one trial ended for one robot.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
 pub enum Outcome {
     /// Higher is better.
     Scored(f64),
@@ -14,7 +15,8 @@ pub enum Outcome {
 }
 
 /// Why a robot could not finish a trial.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, thiserror::Error)]
+#[serde(rename_all = "kebab-case")]
 pub enum Failure {
     /// Its motion ran away.
     #[error("its motion ran away")]
@@ -46,4 +48,30 @@ pub enum Rejection {
     /// No effector drives any joint.
     #[error("no effector drives a joint")]
     Motorless,
+}
+
+impl Outcome {
+    /// One word for tables, unless it was scored.
+    pub fn cause(self) -> Option<&'static str> {
+        match self {
+            Self::Scored(_) => None,
+            Self::Void => Some("void"),
+            Self::Failed(Failure::Diverged) => Some("diverged"),
+            Self::Failed(Failure::Restless) => Some("restless"),
+            Self::Failed(Failure::Obstructed) => Some("obstructed"),
+            Self::Failed(Failure::Rejected(rejection)) => Some(rejection.cause()),
+        }
+    }
+}
+
+impl Rejection {
+    /// One word for tables.
+    pub fn cause(self) -> &'static str {
+        match self {
+            Self::Overlapping => "overlapping",
+            Self::Degenerate => "degenerate",
+            Self::Oversized => "oversized",
+            Self::Motorless => "motorless",
+        }
+    }
 }

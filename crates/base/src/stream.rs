@@ -26,6 +26,11 @@ impl Seed {
         name.bytes().fold(self.number(name.len() as u64), |seed, byte| seed.number(byte.into()))
     }
 
+    /// Eight hexadecimal digits that tell this place from others.
+    pub fn digest(self) -> String {
+        format!("{:08x}", self.0 >> 32)
+    }
+
     /// The numbers at this place.
     pub fn stream(self) -> Stream {
         Stream(Pcg64Mcg::new(u128::from(scramble(self.0)) << 64 | u128::from(self.0)))

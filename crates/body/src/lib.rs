@@ -1,6 +1,7 @@
 //! Robots: bodies grown from graphs, designed bodies, and scenes from files. Internal to Rabbitstew: no
 //! stable interface.
 
+mod fingerprint;
 pub mod graph;
 pub mod mjcf;
 pub mod pioneer;
@@ -12,6 +13,7 @@ use std::sync::Arc;
 use base::{Genetics, Genome, Invalid, Registry, Rejection};
 use brain::{BrainKind, Ports};
 
+pub use fingerprint::Fingerprint;
 pub use graph::Graph;
 pub use pioneer::Pioneer;
 pub use robot::{Effector, Part, Plan, Robot, Sensor};

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use base::{Diagram, Link};
 use brain::Brain;
 use physics::{Body, Collider, Joint, JointKind, Motor, Pose, Scene, Vec3A};
 
@@ -84,6 +85,45 @@ impl Plan {
             motor.joint.body += first;
             scene.motors.push(motor);
         }
+    }
+
+    /// What people call a part.
+    pub fn part_name(&self, part: usize) -> String {
+        let name = &self.parts[part].name;
+        if name.starts_with(char::is_numeric) { format!("part-{name}") } else { name.clone() }
+    }
+
+    /// What people call each sensor.
+    pub fn sensor_names(&self) -> Vec<String> {
+        let name = |sensor: &Sensor| match sensor {
+            Sensor::Contact { part } => format!("{}.contact", self.part_name(*part)),
+            Sensor::Direction { part, landmark, axis } => {
+                format!("{}.{landmark}.{}", self.part_name(*part), ["x", "y", "z"][axis.abs().max_position()])
+            }
+            Sensor::Joint { part, axis, .. } => format!("{}.joint.{axis}", self.part_name(*part)),
+            Sensor::Numb => "numb".into(),
+        };
+        self.sensors.iter().map(name).collect()
+    }
+
+    /// What people call each effector.
+    pub fn effector_names(&self) -> Vec<String> {
+        let motors = self.effectors.iter().map(|effector| effector.motor);
+        motors.map(|motor| format!("{}.motor.{}", self.part_name(motor.joint.body), motor.axis)).collect()
+    }
+
+    /// Its parts and joints.
+    pub fn diagram(&self) -> Diagram {
+        let joint = |(index, Part { body, .. }): (usize, &Part)| {
+            let kinds: Vec<&str> = body.joints.iter().map(|joint| joint.kind.name()).collect();
+            Some(Link::labelled(
+                body.parent?,
+                index,
+                if kinds.is_empty() { "fixed".into() } else { kinds.join(", ") },
+            ))
+        };
+        let nodes = (0..self.parts.len()).map(|part| self.part_name(part)).collect();
+        Diagram { nodes, links: self.parts.iter().enumerate().filter_map(joint).collect() }
     }
 
     /// The mass, in kg.

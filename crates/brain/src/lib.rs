@@ -7,7 +7,7 @@ mod weight;
 
 use std::sync::Arc;
 
-use base::{Registry, Species};
+use base::{Diagram, Registry, Species};
 
 pub use graph::NeuralGraph;
 pub use recurrent::Recurrent;
@@ -19,6 +19,21 @@ pub trait Brain: Send + Sync {
 
     /// A copy that remembers the same, and goes on alone.
     fn duplicate(&self) -> Box<dyn Brain>;
+
+    /// What its neurons last put out.
+    fn neurons(&self) -> &[f32] {
+        &[]
+    }
+
+    /// The numbers that make it the brain it is, for an audit to scramble.
+    fn weights(&mut self) -> Vec<&mut f32> {
+        Vec::new()
+    }
+
+    /// Its neurons as nodes. Links count the constant 1, the sensors, the neurons and the effectors, in that order.
+    fn diagram(&self) -> Diagram {
+        Diagram::default()
+    }
 }
 
 /// How many numbers a body gives to its brain and takes from it.

@@ -132,6 +132,21 @@ impl Brain for Network {
     fn duplicate(&self) -> Box<dyn Brain> {
         Box::new(self.clone())
     }
+
+    fn neurons(&self) -> &[f32] {
+        &self.hidden
+    }
+
+    fn weights(&mut self) -> Vec<&mut f32> {
+        self.weights.iter_mut().collect()
+    }
+
+    fn diagram(&self) -> base::Diagram {
+        let (columns, first) = (self.values.len(), self.values.len() - self.hidden.len());
+        let link = |(at, &weight)| base::Link::weighted(at % columns, first + at / columns, weight);
+        let links = self.weights.iter().enumerate().map(link).collect();
+        base::Diagram { nodes: vec!["tanh".into(); self.hidden.len()], links }
+    }
 }
 
 fn activate(weights: &[f32], values: &[f32], outputs: &mut [f32]) {

@@ -137,6 +137,16 @@ pub enum JointKind {
 }
 
 impl JointKind {
+    /// One word for it.
+    pub fn name(&self) -> &'static str {
+        match self {
+            Self::Free => "free",
+            Self::Hinge(_) => "hinge",
+            Self::Slider(_) => "slider",
+            Self::Ball => "ball",
+        }
+    }
+
     /// The number of degrees of freedom.
     pub fn dofs(&self) -> usize {
         match self {

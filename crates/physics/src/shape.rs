@@ -15,6 +15,16 @@ pub enum Shape {
 }
 
 impl Shape {
+    /// One word for its kind.
+    pub fn name(&self) -> &'static str {
+        match self {
+            Self::Box { .. } => "box",
+            Self::Sphere { .. } => "sphere",
+            Self::Cylinder { .. } => "cylinder",
+            Self::Capsule { .. } => "capsule",
+        }
+    }
+
     /// The volume, in m³.
     pub fn volume(&self) -> f32 {
         match *self {

@@ -188,6 +188,19 @@ impl Simulation {
         self.state.rates[self.model.link_of(joint).dofs.clone()][axis]
     }
 
+    /// The torque or force that a motor gave in the last step.
+    pub fn motor_force(&self, motor: usize) -> f32 {
+        let mut mounts = self.model.motors.iter().zip(self.solver.servo_impulses());
+        let (mounted, impulse) =
+            mounts.find(|(it, _)| it.command == motor).expect("it is one of the scene's");
+        match mounted.motor.drive {
+            Drive::Torque => {
+                self.state.commands[motor] - mounted.motor.droop() * self.state.rates[mounted.dof]
+            }
+            _ => impulse / self.model.timestep,
+        }
+    }
+
     /// The centre of mass of a whole creature.
     pub fn creature_centre(&self, body: usize) -> Vec3A {
         self.state.trees[self.tree(body).0].centre

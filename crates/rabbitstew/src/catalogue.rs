@@ -5,6 +5,7 @@ use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
+use study::results::is_results_folder;
 use study::{Error, Occasion};
 use walkdir::WalkDir;
 
@@ -75,11 +76,13 @@ impl Catalogue {
             files.filter(|it| may_be_replay(it) && !has_replay(it, folder)).map(entry).collect();
         found.sort_by_cached_key(|entry| by_number(&entry.name));
 
-        // Names run A-vs-B-rREPLICATE-gGENERATION, so this is the last bout of the first replicate.
-        let bout = found.iter().rfind(|it| it.name.contains("-vs-") && it.name.contains("-r1-g"));
-        let first =
-            bout.or(found.first()).ok_or_else(|| Error::in_file(folder, "holds no replay or champion"))?;
-        self.shown.push(first.name.clone());
+        // Names end in -rREPLICATE-gGENERATION, so this is the last bout of a first replicate.
+        let bout = found.iter().rfind(|it| it.name.contains("-r1-g"));
+        // A study that has only just begun will soon have some.
+        if found.is_empty() && !is_results_folder(folder) {
+            return Err(Error::in_file(folder, "holds no replay or champion"));
+        }
+        self.shown.extend(bout.or(found.first()).map(|first| first.name.clone()));
         self.entries.extend(found);
         Ok(())
     }
@@ -109,7 +112,7 @@ fn may_be_replay(path: &Path) -> bool {
     }
     // Without its zeros, UTF-16 reads as ASCII.
     let start = String::from_utf8_lossy(&start).replace('\0', "");
-    KEYS.iter().any(|key| start.contains(key))
+    KEYS.iter().any(|key| start.contains(key)) && !start.contains("\"individuals\":[")
 }
 
 /// Whether this is a champion of a results folder whose bout is listed as a log too.

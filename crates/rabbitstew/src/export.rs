@@ -1,18 +1,22 @@
 //! `rabbitstew export`.
 
+use std::fs::File;
+use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use replay::gltf;
-use replay::review::Log;
+
+use report::counted;
 use report::viewer::{Contents, Replay, Viewer};
 use study::files::{Draft, MEGABYTE};
 use study::{Error, Occasion};
 
 use crate::catalogue::{Catalogue, Entry};
 use crate::input::{Kind, Opened};
-use crate::verdict::counted;
+
 use crate::{log_file, say};
 
+const TRACE_START: &[u8] = b"time,";
 /// Browsers open no page much larger.
 const LARGEST_PAGE: u64 = 400 * MEGABYTE;
 
@@ -21,7 +25,7 @@ pub(crate) struct Arguments {
     /// A replay or a champion. A page takes any number, and folders too; with none it is an empty viewer
     #[arg(value_name = "INPUT")]
     inputs: Vec<PathBuf>,
-    /// The file to write; its extension picks the format: .html, .glb, .gltf, or .json for a Review log
+    /// The file to write; its extension picks the format: .html, .glb, .gltf, .json for a Review log, or .csv
     #[arg(short, long)]
     output: PathBuf,
     /// For a champion: which of the bouts behind its score [default: 1]
@@ -36,6 +40,14 @@ pub(crate) struct Arguments {
 }
 
 impl Arguments {
+    fn occasion(&self) -> Occasion {
+        Occasion {
+            trial: self.bout.map_or(0, |number| usize::from(number) - 1),
+            seed: self.seed,
+            alone: self.alone,
+        }
+    }
+
     fn has_occasion(&self) -> bool {
         self.bout.is_some() || self.seed.is_some() || self.alone
     }
@@ -46,9 +58,10 @@ pub(crate) fn export(arguments: &Arguments) -> Result<String, Error> {
     let extension = output.extension().unwrap_or_default().to_string_lossy().to_lowercase();
     let remark = match extension.as_str() {
         "html" | "htm" => page(arguments)?,
-        "json" => single(arguments, log_file::begin, |log| log.write().into())?,
-        "gltf" => single(arguments, Draft::begin, |log| gltf::text(&log).into())?,
-        "glb" => single(arguments, Draft::begin, |log| gltf::binary(&log))?,
+        "csv" => single(arguments, begin_table, |opened, draft| trace(opened, arguments, draft))?,
+        "json" => single(arguments, log_file::begin, |it, draft| draft.finish(it.log.write().as_bytes()))?,
+        "gltf" => single(arguments, Draft::begin, |it, draft| draft.finish(gltf::text(&it.log).as_bytes()))?,
+        "glb" => single(arguments, Draft::begin, |it, draft| draft.finish(&gltf::binary(&it.log)))?,
         "mp4" | "webm" | "png" => {
             return Err(Error::in_file(
                 output,
@@ -58,7 +71,7 @@ pub(crate) fn export(arguments: &Arguments) -> Result<String, Error> {
         _ => {
             return Err(Error::in_file(
                 output,
-                "the extension picks the format; use .html, .glb, .gltf or .json",
+                "the extension picks the format; use .html, .glb, .gltf, .json or .csv",
             ));
         }
     };
@@ -69,7 +82,7 @@ pub(crate) fn export(arguments: &Arguments) -> Result<String, Error> {
 fn single(
     arguments: &Arguments,
     begin: fn(&Path) -> Result<Draft, Error>,
-    contents: fn(Log) -> Vec<u8>,
+    write: impl FnOnce(Opened, Draft) -> Result<(), Error>,
 ) -> Result<String, Error> {
     let is_one_file = matches!(&arguments.inputs[..], [input] if !input.is_dir());
     if !is_one_file {
@@ -78,8 +91,32 @@ fn single(
     let draft = begin(&arguments.output)?;
     let opened = open(&Catalogue::of(&arguments.inputs)?.entries[0], arguments)?;
     let remark = remark(&opened);
-    draft.finish(&contents(opened.log))?;
+    write(opened, draft)?;
     Ok(remark)
+}
+
+/// A trace replaces no table but another trace.
+fn begin_table(path: &Path) -> Result<Draft, Error> {
+    let mut start = Vec::new();
+    File::open(path).and_then(|file| file.take(TRACE_START.len() as u64).read_to_end(&mut start)).ok();
+    if !start.is_empty() && start != TRACE_START {
+        return Err(Error::in_file(path, "is not a trace, and would be lost; choose another name"));
+    }
+    Draft::begin(path)
+}
+
+/// A champion's has every step. A log's has the poses of its frames.
+fn trace(opened: Opened, arguments: &Arguments, mut draft: Draft) -> Result<(), Error> {
+    let mut write = |cells: &[String]| draft.row(cells);
+    match opened.kind {
+        Kind::Champion { champion, .. } => {
+            champion
+                .trace(arguments.occasion(), &mut write)
+                .map_err(|why| Error::in_file(&arguments.inputs[0], why))?;
+        }
+        Kind::Log { .. } => opened.log.trace(&mut write),
+    }
+    draft.finish(b"")
 }
 
 fn page(arguments: &Arguments) -> Result<String, Error> {
@@ -126,9 +163,7 @@ fn page(arguments: &Arguments) -> Result<String, Error> {
 }
 
 fn open(entry: &Entry, arguments: &Arguments) -> Result<Opened, Error> {
-    let Arguments { output, bout, seed, alone, .. } = arguments;
-    let trial = bout.map_or(0, |number| usize::from(number) - 1);
-    let opened = entry.open(Occasion { trial, seed: *seed, alone: *alone })?;
+    let (output, opened) = (&arguments.output, entry.open(arguments.occasion())?);
     if output.canonicalize().is_ok_and(|output| opened.files.contains(&output)) {
         return Err(Error::in_file(output, "is an input, and would be lost; choose another name"));
     }
@@ -140,7 +175,7 @@ fn open(entry: &Entry, arguments: &Arguments) -> Result<Opened, Error> {
 
 fn remark(opened: &Opened) -> String {
     match &opened.kind {
-        Kind::Champion { ending } => format!(" The champion {ending}."),
+        Kind::Champion { ending, .. } => format!(" The champion {ending}."),
         Kind::Log { .. } => String::new(),
     }
 }

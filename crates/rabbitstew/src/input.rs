@@ -30,6 +30,7 @@ pub(crate) enum Kind {
     Champion {
         /// Words to follow "The champion".
         ending: String,
+        champion: Box<Champion>,
     },
 }
 
@@ -59,13 +60,7 @@ impl Opened {
         let champion = Champion::read(path, &Kinds::default())?;
         let Rerun { recording, standing } =
             champion.rerun(occasion).map_err(|why| Error::in_file(path, why))?;
-        if let Some(engine) = champion.other_engine() {
-            let engines =
-                format!("engine revision {engine} scored this champion, and this is {ENGINE_REVISION}");
-            warn(path, &format!("{engines}; it may move differently"));
-        } else if champion.score_again() != champion.score() {
-            warn(path, "this champion no longer earns the score in its file, so the file has been changed");
-        }
+        warn_if_changed(path, &champion);
         let ending = match (standing.outcome, standing.measures.first()) {
             (Outcome::Scored(score), Some(distance)) => {
                 format!("scored {score:.3}, {distance:.2} m from the centre")
@@ -76,7 +71,7 @@ impl Opened {
         };
         Ok(Self {
             log: Log::from(&recording),
-            kind: Kind::Champion { ending },
+            kind: Kind::Champion { ending, champion: Box::new(champion) },
             files: Vec::from_iter(path.canonicalize()),
         })
     }
@@ -87,6 +82,16 @@ impl Opened {
             Kind::Log { text } if !self.log.has_meshes() => text,
             _ => self.log.write(),
         }
+    }
+}
+
+/// Warns of a champion that will not do just what its file says.
+pub(crate) fn warn_if_changed(path: &Path, champion: &Champion) {
+    if let Some(engine) = champion.other_engine() {
+        let engines = format!("engine revision {engine} scored this champion, and this is {ENGINE_REVISION}");
+        warn(path, &format!("{engines}; it may move differently"));
+    } else if champion.score_again() != champion.score() {
+        warn(path, "this champion no longer earns the score in its file, so the file has been changed");
     }
 }
 

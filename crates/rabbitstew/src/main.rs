@@ -1,14 +1,15 @@
 //! The `rabbitstew` command. Results go to stdout; progress, warnings and errors to stderr.
 
+mod audit;
 mod catalogue;
 mod export;
 mod input;
 mod log_file;
 mod progress;
+mod results;
 mod run;
 mod simulate;
 mod studies;
-mod verdict;
 mod view;
 
 use std::fmt::Display;
@@ -32,11 +33,17 @@ enum Command {
     List,
     /// Write a study file to start from
     Init(studies::InitArguments),
-    /// Check a study, and say what it would run
+    /// Check a study, list its conditions, and estimate its time
     Check(studies::StudyArguments),
-    /// Watch replays, champions or a results folder in the browser
+    /// Write a results folder's tables and report again, finished or not
+    Report(results::ReportArguments),
+    /// Play a sample of a results folder's trials again, and compare the bits
+    Verify(results::VerifyArguments),
+    /// Test whether a champion earns its score, or lives off the simulator
+    Audit(audit::Arguments),
+    /// Watch replays, champions or a results folder in the browser, and steer a running study
     View(view::Arguments),
-    /// Write a replay or a champion's bout as a web page, a glTF file or a Review log
+    /// Write a replay or a champion's bout as a web page, a glTF file, a Review log or a table
     Export(export::Arguments),
     /// Run an MJCF scene, and say where its bodies end up
     Simulate(simulate::Arguments),
@@ -48,6 +55,9 @@ fn main() -> ExitCode {
         Command::List => Ok(studies::list()),
         Command::Init(arguments) => studies::init(&arguments),
         Command::Check(arguments) => studies::check(&arguments),
+        Command::Report(arguments) => results::report(&arguments),
+        Command::Verify(arguments) => results::verify(&arguments),
+        Command::Audit(arguments) => audit::audit(&arguments),
         Command::View(arguments) => view::view(&arguments),
         Command::Export(arguments) => export::export(&arguments),
         Command::Simulate(arguments) => simulate::simulate(&arguments),

@@ -4,75 +4,84 @@ use std::collections::VecDeque;
 use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressStyle};
-use study::{Progress, Study};
+use study::{Progress, Run};
 
 use crate::say;
 
-/// Generations grow dearer as bodies do, so speed is judged by only the last so many.
-const RECENT: usize = 10;
+/// Generations grow dearer as bodies do, so speed is judged by only the last so many, or the last so long if that is
+/// more.
+const RECENT: (usize, Duration) = (10, Duration::from_secs(20));
 /// The least time between plain lines.
 const QUIET: Duration = Duration::from_secs(1);
 
 pub(crate) struct Meter {
     bar: ProgressBar,
-    generations: u32,
-    replicates: u32,
-    /// When each recent report came, and the trials played by then.
-    history: VecDeque<(Instant, u64)>,
+    /// When each recent report came, with the generations done and the trials played by then.
+    history: VecDeque<(Instant, u64, u64)>,
     last_line: Option<Instant>,
 }
 
 impl Meter {
-    pub(crate) fn new(study: &Study) -> Self {
-        let (generations, replicates) = (study.generations(), study.replicates());
+    pub(crate) fn new() -> Self {
         let style = ProgressStyle::with_template("{wide_bar:.cyan/dim} {prefix}\n{wide_msg}")
             .expect("the template is valid");
-        let bar = ProgressBar::new(u64::from(generations) * u64::from(replicates))
-            .with_style(style.progress_chars("━╸─"));
-        Self { bar, generations, replicates, history: VecDeque::new(), last_line: None }
+        Self {
+            bar: ProgressBar::no_length().with_style(style.progress_chars("━╸─")),
+            history: VecDeque::new(),
+            last_line: None,
+        }
     }
 
-    pub(crate) fn show(&mut self, progress: &Progress) {
-        let (now, total) = (Instant::now(), self.bar.length().unwrap_or_default());
-        if self.history.len() > RECENT {
+    pub(crate) fn show(&mut self, progress: Progress) {
+        match progress {
+            Progress::Begun { done, total } => {
+                match done {
+                    0 => {}
+                    _ if done == total => say("this study is already finished"),
+                    _ => say(format_args!("resuming, with {done} of {total} generations done")),
+                }
+                self.history.push_back((Instant::now(), done, 0));
+                self.bar.set_length(total);
+                self.bar.set_position(done);
+            }
+            Progress::Stored { run, generation, best, done, trials } => {
+                let best: Vec<String> =
+                    best.iter().map(|(name, score)| format!("{name} {score:.3}")).collect();
+                let speed = self.speed(done, trials);
+                self.put(done, &format!("{}  best: {}", place(run, generation), best.join(", ")), &speed);
+            }
+            Progress::Paused => {
+                self.bar.suspend(|| say("paused from the live page"));
+                self.history.drain(..self.history.len() - 1);
+            }
+            Progress::Analysed { done, total } => {
+                self.bar.set_length(total as u64);
+                self.put(done as u64, "scoring and auditing the champions", &format!("{done}/{total} runs"));
+            }
+        }
+    }
+
+    fn speed(&mut self, done: u64, trials: u64) -> String {
+        while self.history.len() > RECENT.0 && self.history[0].0.elapsed() > RECENT.1 {
             self.history.pop_front();
         }
-        self.history.push_back((now, progress.trials));
-        if progress.generation == 0 {
-            match progress.done {
-                0 => {}
-                done if done == total => return say("this study is already finished"),
-                done => say(format_args!("resuming, with {done} of {total} generations done")),
-            }
-            self.bar.set_position(progress.done);
-            return self.bar.set_prefix("starting");
-        }
+        let (then, done_then, trials_then) = self.history[0];
+        self.history.push_back((Instant::now(), done, trials));
+        let (seconds, to_do) =
+            (then.elapsed().as_secs_f64(), self.bar.length().unwrap_or_default().saturating_sub(done));
+        let left = seconds * to_do as f64 / done.saturating_sub(done_then).max(1) as f64;
+        format!("{:.0} bouts/s, {} left", trials.saturating_sub(trials_then) as f64 / seconds, roughly(left))
+    }
 
-        let (then, trials_then) = self.history[0];
-        let seconds = now.duration_since(then).as_secs_f64();
-        let left = seconds / (self.history.len() - 1) as f64 * (total - progress.done) as f64;
-        let speed = format!(
-            "{:.0} bouts/s, {} left",
-            (progress.trials - trials_then) as f64 / seconds,
-            roughly(left)
-        );
-        let mut place = format!("generation {}/{}", progress.generation, self.generations);
-        if self.replicates > 1 {
-            place = format!("replicate {}/{}, {place}", progress.replicate, self.replicates);
-        }
-        let best: Vec<String> =
-            progress.best.iter().map(|(name, score)| format!("{name} {score:.3}")).collect();
-        let best = format!("best: {}", best.join(", "));
-
+    fn put(&mut self, done: u64, news: &str, pace: &str) {
         if !self.bar.is_hidden() {
-            self.bar.set_position(progress.done);
-            self.bar.set_prefix(format!("{place}, {speed}"));
-            self.bar.set_message(best);
-        } else if progress.done == total
-            || self.last_line.is_none_or(|last| now.duration_since(last) >= QUIET)
+            self.bar.set_position(done);
+            self.bar.set_prefix(pace.to_owned());
+            self.bar.set_message(news.to_owned());
+        } else if Some(done) == self.bar.length() || self.last_line.is_none_or(|last| last.elapsed() >= QUIET)
         {
-            say(format_args!("{place}  {best}  {speed}"));
-            self.last_line = Some(now);
+            say(format_args!("{news}  {pace}"));
+            self.last_line = Some(Instant::now());
         }
     }
 }
@@ -83,10 +92,20 @@ impl Drop for Meter {
     }
 }
 
-fn roughly(seconds: f64) -> String {
+fn place(Run { condition, replicate }: Run, generation: u32) -> String {
+    let steps = [
+        (!condition.levels.is_empty()).then(|| condition.name.clone()),
+        (condition.replicates() > 1).then(|| format!("replicate {replicate}/{}", condition.replicates())),
+        Some(format!("generation {generation}/{}", condition.generations())),
+    ];
+    steps.into_iter().flatten().collect::<Vec<_>>().join(", ")
+}
+
+pub(crate) fn roughly(seconds: f64) -> String {
     match seconds.round() as u64 {
         seconds @ ..60 => format!("{seconds} s"),
         seconds @ ..3600 => format!("{} min {} s", seconds / 60, seconds % 60),
-        seconds => format!("{} h {} min", seconds / 3600, seconds % 3600 / 60),
+        seconds @ ..172_800 => format!("{} h {} min", seconds / 3600, seconds % 3600 / 60),
+        seconds => format!("{} days", seconds / 86_400),
     }
 }

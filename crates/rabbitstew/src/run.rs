@@ -2,13 +2,14 @@
 
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Mutex, PoisonError};
 
 use report::viewer::Viewer;
 use study::{Error, Kinds, Options};
 
 use crate::progress::Meter;
+use crate::results::write_report;
 use crate::studies::StudyArguments;
-use crate::verdict;
 
 static STOP: AtomicBool = AtomicBool::new(false);
 
@@ -31,18 +32,19 @@ pub(crate) fn run(arguments: &Arguments) -> Result<String, Error> {
     let kinds = Kinds::default();
     let (name, study) = arguments.study.load(&kinds)?;
     let folder = arguments.out.clone().unwrap_or_else(|| Path::new("results").join(name));
-    let pool = rayon::ThreadPoolBuilder::new().num_threads(arguments.threads.map_or(0, usize::from)).build();
-    let pool = pool.map_err(|error| Error::Failed(format!("cannot start threads: {error}")))?;
     stop_on_interrupt()?;
-
     if let Err(why) = Viewer::get() {
         crate::say(format_args!("warning: {why}"));
     }
-    let options = Options { folder: &folder, across_revisions: arguments.across_revisions, stop: &STOP };
-    let mut meter = Meter::new(&study);
-    let summary =
-        pool.install(|| study::run(&study, &kinds, &options, &mut |progress| meter.show(progress)))?;
-    Ok(verdict::describe(&study, &summary, &folder))
+    let meter = Mutex::new(Meter::new());
+    let options = Options {
+        folder: &folder,
+        threads: arguments.threads.map(usize::from),
+        across_revisions: arguments.across_revisions,
+        stop: &STOP,
+        report: &|progress| meter.lock().unwrap_or_else(PoisonError::into_inner).show(progress),
+    };
+    study::run(&study, &kinds, &options, write_report)
 }
 
 /// The first Ctrl-C asks for a clean stop. A second ends the process, which is as safe but publishes nothing.

@@ -5,12 +5,13 @@ use std::fs::File;
 use std::io::{ErrorKind, Write};
 use std::path::PathBuf;
 
-use base::{Seed, suggestion};
+use base::suggestion;
+use report::counted;
 use study::files::reason;
-use study::{BuiltIn, Error, Kinds, Override, Source, Study};
+use study::{BuiltIn, Error, Kinds, Override, Population, Source, Study};
 
+use crate::progress::roughly;
 use crate::say;
-use crate::verdict::{ALL_WARM_UP, counted};
 
 #[derive(clap::Args)]
 pub(crate) struct StudyArguments {
@@ -94,25 +95,30 @@ pub(crate) fn init(arguments: &InitArguments) -> Result<String, Error> {
 
 pub(crate) fn check(arguments: &StudyArguments) -> Result<String, Error> {
     let (name, study) = arguments.load(&Kinds::default())?;
-    let (replicates, generations) = (u64::from(study.replicates()), u64::from(study.generations()));
-    let mut text = format!(
-        "{name} is valid: {} of {}.\n",
-        counted(replicates, "replicate"),
-        counted(generations, "generation")
-    );
-    let trials = study.world.trials(Seed::new(0), false).len() as u64;
-    for population in &study.populations {
-        let size = population.size as u64;
-        writeln!(
-            text,
-            "  {}: {size} robots, {} in all",
-            population.name,
-            counted(replicates * generations * size * trials, "bout")
-        )
-        .ok();
+    let (conditions, runs) = (study.conditions.len() as u64, study.runs().len() as u64);
+    let mut text =
+        format!("{name} is valid: {} in {}.\n", counted(runs, "run"), counted(conditions, "condition"));
+    for condition in &study.conditions {
+        writeln!(text, "{}: {}", condition.name, counted(condition.replicates().into(), "replicate")).ok();
+        for Population { name, size, generations, .. } in &condition.populations {
+            let evaluations = *size as u64 * u64::from(*generations);
+            let seconds = evaluations as f64 * condition.seconds_per_evaluation();
+            let length = counted((*generations).into(), "generation");
+            writeln!(text, "  {name}: {size} robots for {length}; {evaluations} evaluations and {seconds:.0} simulated seconds a run").ok();
+        }
+        if condition.is_all_warm_up() {
+            text.push_str(
+                "  Every generation is within world.warm_up, so no robot evolves against an opponent.\n",
+            );
+        }
     }
-    if study.is_all_warm_up() {
-        text.push_str(ALL_WARM_UP);
-    }
+    let cores = std::thread::available_parallelism().map_or(1, usize::from);
+    let time = roughly((study::estimate(&study) / cores as f64).max(1.0));
+    let cores = counted(cores as u64, "core");
+    writeln!(
+        text,
+        "It should take about {time} on {cores}, judged by random robots; evolved ones may be slower."
+    )
+    .ok();
     Ok(text)
 }

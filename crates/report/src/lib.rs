@@ -1,4 +1,18 @@
-//! The web pages. Their sources are in `web/`, which the build script bundles. Internal to Rabbitstew: no
-//! stable interface.
+//! Statistics, and the web pages that show them, from stored results. The pages' sources are in `web/`, which the
+//! build script bundles. Internal to Rabbitstew: no stable interface.
 
+mod bundle;
+mod comparison;
+mod figures;
+mod finding;
+mod gallery;
+mod methods;
+mod page;
+pub mod statistics;
+mod survey;
+mod tables;
 pub mod viewer;
+mod words;
+
+pub use page::{Report, live_page};
+pub use words::counted;

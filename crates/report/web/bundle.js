@@ -1,4 +1,4 @@
-// Bundles the viewer into one page: `node bundle.js OUTPUT.html`.
+// Bundles the viewer and the report, each into one page: `node bundle.js FOLDER`.
 
 import { createHash } from "node:crypto";
 import { readdirSync, readFileSync, writeFileSync } from "node:fs";
@@ -40,17 +40,32 @@ function notice(name) {
   return `${name} ${version} (${license}), whose source is the npm package of that name\n\n${text.trim()}`;
 }
 
-const script = bundle("src/main.tsx", { READER_SOURCE: JSON.stringify(bundle("src/log/worker.ts")) });
-if (/<!--|<\/script/i.test(script)) throw new Error("the script would not survive inside a page");
+/**
+ * Writes a page, and returns the digest of its script. `inner` is that of a page which it shows in a frame.
+ * @type {(name: string, script: string, style: string, inner?: string) => string}
+ */
+function writePage(name, script, style, inner) {
+  if (/<!--|<\/script/i.test(script)) throw new Error("the script would not survive inside a page");
+  const digest = `'sha256-${createHash("sha256").update(script).digest("base64")}'`;
+  const parts = {
+    script: `<script type="module">${script}</script>`,
+    style: `<style>${bundle(style)}</style>`,
+    policy: inner ? `script-src ${digest} ${inner}; frame-src 'self' blob:` : `script-src ${digest}`,
+    notices: `<!--\nThis page includes:\n\n${[...packages].sort().map(notice).join("\n\n\n")}\n-->`,
+  };
+  const template = readFileSync(join(import.meta.dirname, "src/index.html"), "utf8");
+  writeFileSync(
+    join(process.argv[2], name),
+    template.replace(/\{\{(\w+)\}\}/g, (_, part) => parts[part]),
+  );
+  packages.clear();
+  return digest;
+}
 
-const parts = {
-  script: `<script type="module">${script}</script>`,
-  style: `<style>${bundle("src/style/index.css")}</style>`,
-  hash: createHash("sha256").update(script).digest("base64"),
-  notices: `<!--\nThis page includes:\n\n${[...packages].sort().map(notice).join("\n\n\n")}\n-->`,
-};
-const template = readFileSync(join(import.meta.dirname, "src/index.html"), "utf8");
-writeFileSync(
-  process.argv[2],
-  template.replace(/\{\{(\w+)\}\}/g, (_, name) => parts[name]),
+const reader = JSON.stringify(bundle("src/log/worker.ts"));
+const viewer = writePage(
+  "viewer.html",
+  bundle("src/main.tsx", { READER_SOURCE: reader }),
+  "src/style/index.css",
 );
+writePage("report.html", bundle("src/report/main.tsx"), "src/style/report.css", viewer);

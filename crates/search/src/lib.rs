@@ -17,6 +17,9 @@ pub trait Search: Send + Sync {
     /// Takes what was asked for, in the same order, with scores. Higher is better.
     fn tell(&mut self, scored: Vec<(Genome, f64)>);
 
+    /// The genomes that may yet be asked for again, or have children.
+    fn kept(&self) -> Vec<&Genome>;
+
     /// All that it needs to go on exactly as it would have.
     fn save(&self, genetics: &dyn Genetics) -> Value;
 

@@ -12,13 +12,26 @@ pub struct Nursery<'a> {
     genetics: &'a dyn Genetics,
     seed: Seed,
     raised: u64,
+    /// Ids count on from here.
+    last_id: u64,
+    stock: &'a [Genome],
     rejections: BTreeMap<Rejection, u64>,
 }
 
 impl<'a> Nursery<'a> {
     /// A nursery whose random streams all branch from `seed`.
     pub fn new(genetics: &'a dyn Genetics, seed: Seed) -> Self {
-        Self { genetics, seed, raised: 0, rejections: BTreeMap::new() }
+        Self { genetics, seed, raised: 0, last_id: 0, stock: &[], rejections: BTreeMap::new() }
+    }
+
+    /// The same, with ids that count on from this one.
+    pub fn numbering_after(self, last_id: u64) -> Self {
+        Self { last_id, ..self }
+    }
+
+    /// The same, but its founders are these genomes and then mutants of each in turn.
+    pub fn stocked_with(self, stock: &'a [Genome]) -> Self {
+        Self { stock, ..self }
     }
 
     /// A stream for choices about the generation as a whole.
@@ -29,6 +42,12 @@ impl<'a> Nursery<'a> {
     /// Calls `conceive`, on the individual's own stream, until it gives a valid genome.
     pub fn raise(&mut self, conceive: impl Fn(&dyn Genetics, &mut Stream) -> Genome) -> Genome {
         self.raised += 1;
+        let mut genome = self.viable(conceive);
+        genome.pedigree.id = Some(self.last_id + self.raised);
+        genome
+    }
+
+    fn viable(&mut self, conceive: impl Fn(&dyn Genetics, &mut Stream) -> Genome) -> Genome {
         let mut stream = self.seed.number(self.raised).stream();
         for _ in 1..MOST_ATTEMPTS {
             let genome = conceive(self.genetics, &mut stream);
@@ -40,9 +59,14 @@ impl<'a> Nursery<'a> {
         conceive(self.genetics, &mut stream)
     }
 
-    /// A valid random genome.
+    /// A valid genome with no parent in this run: a random one, unless there is a stock.
     pub fn founder(&mut self) -> Genome {
-        self.raise(|genetics, stream| genetics.founder(stream))
+        let (stock, index) = (self.stock, self.raised as usize);
+        self.raise(|genetics, stream| match stock.len() {
+            0 => genetics.founder(stream),
+            count if index < count => stock[index].clone(),
+            count => genetics.mutant(&stock[index % count], 1.0, stream),
+        })
     }
 
     /// How many genomes were thrown away, by cause.

@@ -89,16 +89,23 @@ impl Search for Running {
         self.survivors = scored;
     }
 
+    fn kept(&self) -> Vec<&Genome> {
+        self.survivors.iter().map(|(genome, _)| genome).collect()
+    }
+
     fn save(&self, genetics: &dyn Genetics) -> Value {
         self.survivors
             .iter()
-            .map(|(genome, score)| json!({ "score": score, "genome": genetics.write(genome) }))
+            .map(|(genome, score)| json!({ "score": score, "genome": genetics.save(genome) }))
             .collect()
     }
 
     fn restore(&mut self, saved: &Value, genetics: &dyn Genetics) -> Result<(), String> {
         let survivor = |saved: &Value| {
-            Ok((genetics.read(&saved["genome"])?, saved["score"].as_f64().ok_or("a survivor has no score")?))
+            Ok((
+                genetics.restore(&saved["genome"])?,
+                saved["score"].as_f64().ok_or("a survivor has no score")?,
+            ))
         };
         let survivors = saved.as_array().ok_or("the survivors are not a list")?;
         self.survivors = survivors.iter().map(survivor).collect::<Result<_, String>>()?;

@@ -7,12 +7,12 @@ use body::Breed;
 use replay::Recording;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
-use world::{Standing, World};
+use world::{Standing, Trace, Trial, World, evaluate};
 
 use crate::files::{MEGABYTE, read_text};
-use crate::store::Generation;
+use crate::store::Store;
 use crate::trial::{self, Evaluation};
-use crate::{Error, Kinds, Population, Study, folder, study};
+use crate::{Error, Kinds, Run, kinds};
 
 /// The version of the champion file's format.
 const FORMAT: u32 = 1;
@@ -70,27 +70,39 @@ pub struct Rerun {
 }
 
 impl Champion {
-    /// The text of the file for a generation's best.
-    pub(crate) fn write(study: &Study, population: &Population, replicate: u32, last: &Generation) -> String {
-        let settings = &study.settings.populations[&population.name];
+    /// The best of a population's latest generation, if it has had one.
+    pub(crate) fn latest(
+        run: Run,
+        population: &str,
+        store: &Store,
+        kinds: &Kinds,
+    ) -> Result<Option<Self>, Error> {
+        let Some(last) = store.last(population)? else { return Ok(None) };
+        let (best, settings) =
+            (store.top(population, last.generation)?.swap_remove(0), &run.condition.settings);
         let file = File {
             format: FORMAT,
             version: env!("CARGO_PKG_VERSION").into(),
-            engine: last.statistics.engine,
-            condition: folder::CONDITION.into(),
-            replicate,
-            population: population.name.clone(),
-            generation: last.statistics.generation,
-            score: last.top[0].score,
-            measures: last.statistics.best_measures.clone(),
-            seed: last.starts,
-            world: study.settings.world.clone(),
-            body: settings.body.clone(),
-            brain: settings.brain.clone(),
-            genome: last.top[0].genome.clone(),
-            opponent: last.opponent.clone(),
+            engine: last.engine,
+            condition: run.condition.name.clone(),
+            replicate: run.replicate,
+            population: population.to_owned(),
+            generation: last.generation,
+            score: best.score,
+            measures: last.best_measures.into(),
+            seed: run.starts(last.generation),
+            world: settings.world.clone(),
+            body: settings.populations[population].body.clone(),
+            brain: settings.populations[population].brain.clone(),
+            genome: best.genome,
+            opponent: store.checkpoint(population)?.opponent,
         };
-        serde_json::to_string_pretty(&file).expect("a champion is plain data") + "\n"
+        Self::build(file, kinds).map(Some).map_err(|fault| store.damaged(fault))
+    }
+
+    /// The text of its file.
+    pub(crate) fn write(&self) -> String {
+        serde_json::to_string_pretty(&self.file).expect("a champion is plain data") + "\n"
     }
 
     /// Reads a champion's file, and checks all of it.
@@ -124,13 +136,18 @@ impl Champion {
     }
 
     fn build(mut file: File, kinds: &Kinds) -> Result<Self, Invalid> {
-        let world = study::build(&kinds.worlds, "world", &mut file.world)?;
-        let breed = study::breed(&mut file.body, &mut file.brain, &*world, kinds)?;
+        let world = kinds::build(&kinds.worlds, "world", &mut file.world)?;
+        let breed = kinds::breed(&mut file.body, &mut file.brain, &*world, kinds)?;
         let read =
             |key: &str, genes: &Value| breed.genetics().read(genes).map_err(|fault| Invalid::at(key, fault));
         let genome = read("genome", &file.genome)?;
         let opponent = (!file.opponent.is_null()).then(|| read("opponent", &file.opponent)).transpose()?;
         Ok(Self { file, world, breed, genome, opponent })
+    }
+
+    /// That of which it is the best.
+    pub fn generation(&self) -> u32 {
+        self.file.generation
     }
 
     /// The score in its file.
@@ -157,16 +174,8 @@ impl Champion {
 
     /// Runs one trial, on film. The error says why there is nothing to film.
     pub fn rerun(&self, occasion: Occasion) -> Result<Rerun, String> {
-        let File { population, generation, replicate, seed, .. } = &self.file;
-        let trials =
-            self.world.trials(Seed::new(occasion.seed.unwrap_or(*seed).into()), self.opponent.is_none());
-        let trial = *trials
-            .get(occasion.trial)
-            .ok_or_else(|| format!("its score comes from only {} bouts", trials.len()))?;
-        let entries = self.entries(occasion.alone);
-        if let Err(failure) = &entries[0] {
-            return Err(format!("this robot cannot start: {failure}"));
-        }
+        let File { population, generation, replicate, .. } = &self.file;
+        let (trial, entries) = self.prepare(occasion)?;
         let (entries, title): (Vec<_>, _) =
             (entries.iter().collect(), format!("{population} champion, generation {generation}"));
         let filmed = trial::film(&*self.world, &entries, &[population, "opponent"], trial, title);
@@ -176,7 +185,41 @@ impl Champion {
         Ok(Rerun { recording, standing: standings.swap_remove(0) })
     }
 
-    fn entries(&self, alone: bool) -> Vec<trial::Entry> {
+    /// Runs one trial, and passes on a heading and then a row for every step.
+    pub fn trace(&self, occasion: Occasion, write: &mut dyn FnMut(&[String])) -> Result<Standing, String> {
+        let (trial, entries) = self.prepare(occasion)?;
+        let entrants: Vec<_> = entries.iter().flatten().collect();
+        let mut trace = Trace::new(&entrants, &["champion", "opponent"], write);
+        Ok(evaluate(&mut *self.world.episode(&entrants, trial), &entrants, &mut trace).swap_remove(0))
+    }
+
+    fn prepare(&self, occasion: Occasion) -> Result<(Trial, Vec<trial::Entry>), String> {
+        let seed = Seed::new(occasion.seed.unwrap_or(self.file.seed).into());
+        let trials = self.world.trials(seed, self.opponent.is_none());
+        let trial = trials
+            .get(occasion.trial)
+            .ok_or_else(|| format!("its score comes from only {} bouts", trials.len()))?;
+        let entries = self.entries(occasion.alone);
+        match &entries[0] {
+            Ok(_) => Ok((*trial, entries)),
+            Err(failure) => Err(format!("this robot cannot start: {failure}")),
+        }
+    }
+
+    /// Its world, with each physics step divided into so many.
+    pub(crate) fn finer_world(&self, divisor: u32, kinds: &Kinds) -> Box<dyn World> {
+        let mut settings = self.file.world.clone();
+        settings["timestep"] = (self.world.clock().timestep / f64::from(divisor)).into();
+        kinds.worlds.build(&settings).expect("whatever a step divides, half of it does too").thing
+    }
+
+    /// The root of random streams that have nothing to do with those that it evolved under.
+    pub(crate) fn seed(&self) -> Seed {
+        Seed::new(self.file.seed.into()).name("afterwards")
+    }
+
+    /// Itself and, unless it is to be alone, any opponent.
+    pub(crate) fn entries(&self, alone: bool) -> Vec<trial::Entry> {
         let genomes = std::iter::once(&self.genome).chain(self.opponent.iter().filter(|_| !alone));
         genomes.map(|genome| trial::enter(&*self.world, &self.breed, genome)).collect()
     }

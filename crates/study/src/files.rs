@@ -77,6 +77,25 @@ impl fmt::Write for Draft {
     }
 }
 
+impl Draft {
+    /// Adds a line of CSV. Text that a spreadsheet would run as a formula gets an apostrophe before it.
+    pub fn row(&mut self, cells: impl IntoIterator<Item = impl AsRef<str>>) {
+        let cell = |text: &str| {
+            let is_formula =
+                text.starts_with(['=', '+', '-', '@', '\t', '\r']) && text.parse::<f64>().is_err();
+            let text = if is_formula { format!("'{text}") } else { text.to_owned() };
+            // Some spreadsheets split at semicolons.
+            if text.contains([',', ';', '"', '\n', '\r']) {
+                format!("\"{}\"", text.replace('"', "\"\""))
+            } else {
+                text
+            }
+        };
+        let cells: Vec<String> = cells.into_iter().map(|it| cell(it.as_ref())).collect();
+        fmt::Write::write_str(self, &(cells.join(",") + "\n")).ok();
+    }
+}
+
 impl Drop for Draft {
     fn drop(&mut self) {
         // Already gone if the draft was finished.
@@ -85,15 +104,17 @@ impl Drop for Draft {
 }
 
 /// Replaces a file, unless it already has these contents.
-pub(crate) fn write(path: &Path, contents: &[u8]) -> Result<(), Error> {
+pub fn write(path: &Path, contents: &[u8]) -> Result<(), Error> {
     if fs::read(path).is_ok_and(|present| present == contents) {
         return Ok(());
     }
+    // If this fails, so does the next line, and with better words.
+    path.parent().map(fs::create_dir_all);
     begin_midway(path)?.finish(contents)
 }
 
 /// Begins a file once work is under way, when a refusal is no longer the user's doing.
-pub(crate) fn begin_midway(path: &Path) -> Result<Draft, Error> {
+pub fn begin_midway(path: &Path) -> Result<Draft, Error> {
     Draft::begin(path).map_err(|error| Error::Failed(error.to_string()))
 }
 

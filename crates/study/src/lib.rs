@@ -1,24 +1,43 @@
-//! Study files, the generation loop, and the results folder. Internal to Rabbitstew: no stable interface.
+//! Study files, the generation loop, the results folder, and the analysis of what was run. Internal to
+//! Rabbitstew: no stable interface.
 
+pub mod analysis;
 mod built_in;
+mod census;
 mod champion;
+mod claim;
+mod condition;
 mod error;
+mod estimate;
 mod evolution;
 mod file;
 pub mod files;
-mod folder;
+mod headway;
+mod kinds;
 mod meeting;
 mod publish;
+mod referee;
+pub mod results;
 mod run;
-mod store;
+mod runner;
+mod steering;
+pub mod store;
 mod study;
-mod summary;
 mod trial;
+mod verify;
 
 pub use built_in::BuiltIn;
 pub use champion::{Champion, Occasion, Rerun};
+pub use condition::{Condition, Population, Run};
 pub use error::Error;
-pub use file::{Override, Source, reference_page, schema};
+pub use estimate::estimate;
+pub use file::sweep::worded;
+pub use file::{Analysis, Change, Override, Source, reference_page, schema};
+pub use headway::Headway;
+pub use kinds::Kinds;
+pub use publish::tables as write_tables;
+pub use results::Results;
 pub use run::{Options, Progress, run};
-pub use study::{Kinds, Population, Study};
-pub use summary::{Finalist, Rivalry, Summary};
+pub use steering::Steering;
+pub use study::Study;
+pub use verify::{Verification, verify};

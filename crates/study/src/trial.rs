@@ -1,14 +1,10 @@
 //! From genomes to scores: entering a world, playing trials, and averaging them.
 
-use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
-
-use base::{Failure, Genome, Outcome};
+use base::{Failure, Genome, Outcome, Seed};
 use body::Breed;
 use replay::{Contestant, Origin, Recording};
 use serde_json::{Map, Value};
 use world::{Entrant, Film, Standing, Trial, World, evaluate};
-
-use crate::Error;
 
 /// A robot that is ready for its trials, or why it can have none.
 pub(crate) type Entry = Result<Entrant, Failure>;
@@ -119,27 +115,11 @@ pub(crate) fn mean_measures<'a>(rows: impl Iterator<Item = &'a [f64]> + Clone) -
     (0..).map_while(|column| mean(rows.clone().filter_map(|row| row.get(column).copied()))).collect()
 }
 
-/// Plays trials from any thread, counts them, and refuses once asked to stop.
-pub(crate) struct Referee<'a> {
-    pub world: &'a dyn World,
-    stop: &'a AtomicBool,
-    played: AtomicU64,
-}
-
-impl<'a> Referee<'a> {
-    pub(crate) fn new(world: &'a dyn World, stop: &'a AtomicBool) -> Self {
-        Self { world, stop, played: AtomicU64::new(0) }
+/// At least so many trials that no robot has met, in whole evaluations, so that sides stay balanced.
+pub(crate) fn fresh(world: &dyn World, seed: Seed, at_least: usize) -> Vec<Trial> {
+    let (mut trials, mut rounds) = (Vec::new(), 0..);
+    while trials.len() < at_least {
+        trials.extend(world.trials(seed.number(rounds.next().expect("numbers never end")), false));
     }
-
-    pub(crate) fn play(&self, entries: &[&Entry], trial: Trial) -> Result<Vec<Standing>, Error> {
-        if self.stop.load(Ordering::Relaxed) {
-            return Err(Error::Stopped);
-        }
-        self.played.fetch_add(1, Ordering::Relaxed);
-        Ok(play(self.world, entries, trial))
-    }
-
-    pub(crate) fn played(&self) -> u64 {
-        self.played.load(Ordering::Relaxed)
-    }
+    trials
 }

@@ -170,19 +170,28 @@ fn every_number_has_bounds_at_which_a_study_runs_or_is_refused_beforehand() {
             assert!(bound.is_number(), "{key} is unbounded");
             let is_only_long = ["generations", "replicates", "populations.a.size"].contains(&&*key)
                 && *bound == rules["maximum"];
-            let changes =
-                ["generations=2", "populations.a.size=3", "world.seconds=0.4", &format!("{key}={bound}")];
+            let changes = [
+                "generations=2",
+                "populations.a.size=3",
+                "world.seconds=0.4",
+                "analysis.trials=2",
+                "analysis.audit=false",
+                &format!("{key}={bound}"),
+            ];
             match study(SMALLEST, &changes) {
                 Ok(study) if !is_only_long => {
                     let (folder, stop) = (tempfile::tempdir().unwrap(), Default::default());
                     let options = rabbitstew_study::Options {
                         folder: folder.path(),
+                        threads: None,
                         across_revisions: false,
                         stop: &stop,
+                        report: &|_| {},
                     };
-                    let summary =
-                        rabbitstew_study::run(&study, &Kinds::default(), &options, &mut |_| {}).unwrap();
-                    assert!((0.0..=2.0).contains(&summary.finalists[0].score), "{key}={bound}");
+                    let last = rabbitstew_study::run(&study, &Kinds::default(), &options, |results| {
+                        results.store(study.runs()[0])?.unwrap().last("a")
+                    });
+                    assert!((0.0..=2.0).contains(&last.unwrap().unwrap().best), "{key}={bound}");
                 }
                 outcome => assert!(matches!(outcome, Ok(_) | Err(Error::Input(_)))),
             }

@@ -7,7 +7,7 @@ use body::{Plan, Sensor};
 use physics::{Diverged, JointId, Plane, Pose, Pressure, Scene, Simulation, Surface, Vec3A};
 use replay::Role;
 
-use crate::{Camera, Clock};
+use crate::{Berth, Camera, Clock};
 
 /// What a direction sensor points at.
 #[derive(Clone, Copy, Debug)]
@@ -112,6 +112,10 @@ impl Arena {
     /// The body that stands for an occupant in the simulation.
     pub(crate) fn root(&self, occupant: usize) -> usize {
         self.occupants[occupant].bodies.start
+    }
+
+    pub(crate) fn berth(&self, occupant: usize) -> Berth {
+        Berth { first_body: self.root(occupant), first_motor: self.occupants[occupant].first_motor }
     }
 
     pub(crate) fn parts(&self, occupant: usize) -> usize {

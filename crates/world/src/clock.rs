@@ -46,6 +46,14 @@ pub struct Clock {
     pub control_period: f32,
 }
 
+impl Clock {
+    /// The length of a trial that runs to its end.
+    pub fn seconds(&self) -> f64 {
+        // Rounded, or 1600 steps of 0.005 s might not make 8.
+        (f64::from(self.steps) * self.timestep * 1e9).round() / 1e9
+    }
+}
+
 impl Timing {
     pub(crate) fn clock(&self) -> Result<Clock, Invalid> {
         let (timestep, usual) = (self.timestep, Self::default());

@@ -23,6 +23,9 @@ pub trait Episode: Send {
     /// Where a robot's centre of mass is.
     fn centre(&self, robot: usize) -> Vec3A;
 
+    /// Where a robot is in the simulation.
+    fn berth(&self, robot: usize) -> Berth;
+
     /// A copy that goes on exactly as this one would.
     fn duplicate(&self) -> Box<dyn Episode>;
 
@@ -33,10 +36,21 @@ pub trait Episode: Send {
     fn simulation(&self) -> Option<&Simulation>;
 }
 
+/// The indices of a robot's first body and first motor. The others follow, in the order of its plan.
+#[derive(Clone, Copy, Debug)]
+#[expect(missing_docs, reason = "the names say it all")]
+pub struct Berth {
+    pub first_body: usize,
+    pub first_motor: usize,
+}
+
 /// Watches an episode, and cannot change it.
 pub trait Recorder {
     /// Called at the start and after every step, with the number of steps taken.
     fn record(&mut self, steps: u32, episode: &dyn Episode);
+
+    /// Called whenever a robot's brain has taken a decision.
+    fn overhear(&mut self, _robot: usize, _sensors: &[f32], _brain: &dyn Brain, _effectors: &[f32]) {}
 }
 
 /// Records nothing.
@@ -107,6 +121,7 @@ pub fn evaluate(
                 episode.observe(*robot, sensors);
                 brain.think(clock.control_period, sensors, effectors);
                 episode.act(*robot, effectors);
+                recorder.overhear(*robot, sensors, &**brain, effectors);
             }
         }
         let ending = episode.step();

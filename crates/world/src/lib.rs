@@ -7,15 +7,20 @@ pub mod contest;
 mod episode;
 mod scenery;
 mod settle;
+mod trace;
+mod vitals;
 
 use base::{Failure, Outcome, Registry, Seed};
 use body::Robot;
 use physics::Posture;
+use serde::{Deserialize, Serialize};
 
 pub use camera::Camera;
 pub use clock::{Clock, Timing};
 pub use contest::Contest;
-pub use episode::{Episode, Film, Recorder, evaluate};
+pub use episode::{Berth, Episode, Film, Recorder, evaluate};
+pub use trace::Trace;
+pub use vitals::Vitals;
 
 /// A `world.kind` of the study file.
 pub trait World: Send + Sync {
@@ -24,6 +29,9 @@ pub trait World: Send + Sync {
 
     /// The names of the figures in each [`Standing`].
     fn measures(&self) -> &'static [&'static str];
+
+    /// The rhythms of its trials.
+    fn clock(&self) -> Clock;
 
     /// The score of a failed trial. No other score is lower.
     fn worst_score(&self) -> f64;
@@ -66,7 +74,7 @@ pub struct Trial {
 }
 
 /// How a trial ended for one robot.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Standing {
     /// Its score, or why it has none.
     pub outcome: Outcome,

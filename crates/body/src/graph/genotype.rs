@@ -2,6 +2,7 @@
 
 use std::f32::consts::PI;
 
+use base::{Diagram, Link, word_for};
 use brain::graph::{Circuit, Wiring};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -92,6 +93,23 @@ pub enum JointType {
 }
 
 impl Genotype {
+    pub(super) fn diagram(&self) -> Diagram {
+        let mut diagram = Diagram::default();
+        for (from, node) in self.nodes.iter().enumerate() {
+            diagram.nodes.push(word_for(node.shape) + if from == 0 { " (root)" } else { "" });
+            for connection in &node.connections {
+                let mut words = vec![word_for(connection.joint)];
+                words.extend(
+                    (connection.recursion > 1).then(|| format!("up to {} deep", connection.recursion)),
+                );
+                words.extend(connection.reflection.then(|| "mirrored".into()));
+                words.extend(connection.terminal_only.then(|| "at the end".into()));
+                diagram.links.push(Link::labelled(from, connection.to, words.join(", ")));
+            }
+        }
+        diagram
+    }
+
     /// The nodes that can be reached from `start`, itself first, in breadth-first order.
     pub(super) fn descendants(&self, start: usize) -> Vec<usize> {
         let (mut found, mut next) = (vec![start], 0);

@@ -188,4 +188,8 @@ impl Encoding for Creatures {
         growth::validate(&self.body, &limbs)?;
         assembly::assemble(self, genes, &limbs)
     }
+
+    fn draw(&self, genes: &Genotype) -> Option<base::Diagram> {
+        Some(genes.diagram())
+    }
 }

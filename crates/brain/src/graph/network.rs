@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use base::{Diagram, Link, word_for};
+
 use super::wiring::Address;
 use super::{Circuit, Function, NeuralGraph, Role, Source, Wiring};
 use crate::Brain;
@@ -138,6 +140,25 @@ impl Brain for Network {
 
     fn duplicate(&self) -> Box<dyn Brain> {
         Box::new(self.clone())
+    }
+
+    fn neurons(&self) -> &[f32] {
+        &self.values[self.values.len() - self.neurons.len()..]
+    }
+
+    fn weights(&mut self) -> Vec<&mut f32> {
+        self.terms.iter_mut().map(|term| &mut term.weight).collect()
+    }
+
+    fn diagram(&self) -> Diagram {
+        let sinks = self.neurons.iter().map(|neuron| &neuron.terms).chain(&self.effectors);
+        let links = (self.values.len() - self.neurons.len()..).zip(sinks).flat_map(|(to, terms)| {
+            self.terms[terms.clone()].iter().map(move |term| Link::weighted(term.value, to, term.weight))
+        });
+        Diagram {
+            nodes: self.neurons.iter().map(|it| word_for(it.function)).collect(),
+            links: links.collect(),
+        }
     }
 }
 

@@ -1,5 +1,6 @@
 //! `rabbitstew view`.
 
+mod live;
 mod server;
 
 use std::net::{Ipv4Addr, TcpListener};
@@ -7,8 +8,10 @@ use std::path::PathBuf;
 
 use report::viewer::Viewer;
 use study::files::reason;
+use study::results::is_results_folder;
 use study::{Error, Occasion};
 
+use self::live::Live;
 use self::server::Site;
 use crate::catalogue::Catalogue;
 use crate::{print, say};
@@ -35,11 +38,22 @@ pub(crate) fn view(arguments: &Arguments) -> Result<String, Error> {
     let port = arguments.port.unwrap_or(0);
     let failed = |error| Error::Failed(format!("cannot serve on port {port}: {}", reason(&error)));
     let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, port)).map_err(failed)?;
-    let address = format!("http://{}/", listener.local_addr().map_err(failed)?);
+    let home = format!("http://{}/", listener.local_addr().map_err(failed)?);
+    let live = match &arguments.paths[..] {
+        [folder] if is_results_folder(folder) => Some(Live::new(folder.clone())?),
+        _ => None,
+    };
+    let (address, other) =
+        match live.as_ref().map(|it| (it.is_running(), format!("{home}report#token={}", it.token))) {
+            Some((true, report)) => (report, Some(format!("Its replays are at {home}"))),
+            Some((false, report)) => (home, Some(format!("Its report is at {report}"))),
+            None => (home, None),
+        };
 
     // Nothing is being written, so there is nothing to finish.
     ctrlc::set_handler(|| std::process::exit(0)).ok();
     print(&format!("{address}\n"))?;
+    other.into_iter().for_each(say);
     if !arguments.no_open && has_display() {
         say("Opening that address in your browser. Ctrl-C ends the viewer.");
         std::thread::spawn(move || {
@@ -48,7 +62,7 @@ pub(crate) fn view(arguments: &Arguments) -> Result<String, Error> {
     } else {
         say("Open that address in a browser. Ctrl-C ends the viewer.");
     }
-    server::serve(listener, Site::new(viewer, arguments.paths.clone(), catalogue)).map_err(failed)?;
+    server::serve(listener, Site::new(viewer, arguments.paths.clone(), catalogue, live)).map_err(failed)?;
     Ok(String::new())
 }
 

@@ -1,4 +1,4 @@
-//! Serves the viewer and its replays. No request names a path on disk: it names an entry of the catalogue.
+//! Serves the viewer, its replays, and a results folder's live report. No request names a path on disk: it names an entry of the catalogue.
 
 use std::io;
 use std::net::TcpListener;
@@ -6,16 +6,18 @@ use std::path::PathBuf;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use axum::Router;
+use axum::body::Bytes;
 use axum::extract::{Query, Request, State};
-use axum::http::{HeaderValue, StatusCode, header};
+use axum::http::{HeaderMap, HeaderValue, StatusCode, header};
 use axum::middleware::{self, Next};
 use axum::response::{Html, IntoResponse, Response};
-use axum::routing::get;
+use axum::routing::{get, post};
 use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
 use report::viewer::{Contents, Replay, Viewer};
 use serde::Deserialize;
-use study::Occasion;
+use study::{Error, Occasion};
 
+use super::live::Live;
 use crate::catalogue::{Catalogue, Entry};
 use crate::say;
 
@@ -23,11 +25,12 @@ pub(super) struct Site {
     viewer: Viewer,
     paths: Vec<PathBuf>,
     catalogue: Mutex<Catalogue>,
+    live: Option<Live>,
 }
 
 impl Site {
-    pub(super) fn new(viewer: Viewer, paths: Vec<PathBuf>, catalogue: Catalogue) -> Self {
-        Self { viewer, paths, catalogue: Mutex::new(catalogue) }
+    pub(super) fn new(viewer: Viewer, paths: Vec<PathBuf>, catalogue: Catalogue, live: Option<Live>) -> Self {
+        Self { viewer, paths, catalogue: Mutex::new(catalogue), live }
     }
 
     fn catalogue(&self) -> MutexGuard<'_, Catalogue> {
@@ -47,19 +50,39 @@ impl Site {
             )
         };
         let replays = catalogue.entries.iter().map(link).collect();
-        Html(self.viewer.page(&Contents { replays, shown: catalogue.shown.clone() })).into_response()
+        Html(self.viewer.page(&Contents {
+            replays,
+            shown: catalogue.shown.clone(),
+            report: self.live.is_some(),
+        }))
+        .into_response()
     }
 
     fn replay(&self, name: &str) -> Response {
         let entry = self.catalogue().entries.iter().find(|entry| entry.name == name).cloned();
         let Some(entry) = entry else { return StatusCode::NOT_FOUND.into_response() };
-        match entry.open(Occasion::default()) {
-            Ok(opened) => ([(header::CONTENT_TYPE, "application/json")], opened.for_viewer()).into_response(),
-            Err(error) => {
-                say(format_args!("error: {error}"));
-                (StatusCode::UNPROCESSABLE_ENTITY, error.to_string()).into_response()
-            }
-        }
+        let opened = entry.open(Occasion::default()).inspect_err(|error| say(format_args!("error: {error}")));
+        json(opened.map(|opened| opened.for_viewer()))
+    }
+
+    fn if_live(&self, answer: impl FnOnce(&Live) -> Response) -> Response {
+        self.live.as_ref().map_or(StatusCode::NOT_FOUND.into_response(), answer)
+    }
+
+    fn steer(&self, headers: &HeaderMap, wish: &[u8]) -> Response {
+        let token = headers.get(header::AUTHORIZATION).and_then(|it| it.as_bytes().strip_prefix(b"Bearer "));
+        self.if_live(|live| match token.is_some_and(|token| live.accepts(token)) {
+            true => json(live.steer(wish).map(|()| live.status().to_string())),
+            false => (StatusCode::FORBIDDEN, "To steer, open the address that `rabbitstew view` printed.")
+                .into_response(),
+        })
+    }
+}
+
+fn json(answer: Result<String, Error>) -> Response {
+    match answer {
+        Ok(text) => ([(header::CONTENT_TYPE, "application/json")], text).into_response(),
+        Err(error) => (StatusCode::UNPROCESSABLE_ENTITY, error.to_string()).into_response(),
     }
 }
 
@@ -70,11 +93,25 @@ struct Wanted {
 
 /// Serves until the process ends.
 pub(super) fn serve(listener: TcpListener, site: Site) -> io::Result<()> {
-    let page = async |State(site): State<Arc<Site>>| off_thread(move || site.page()).await;
+    let plain = |answer: fn(&Site) -> Response| {
+        get(async move |State(site): State<Arc<Site>>| off_thread(move || answer(&site)).await)
+    };
+    let steer = async |State(site): State<Arc<Site>>, headers: HeaderMap, wish: Bytes| {
+        off_thread(move || site.steer(&headers, &wish)).await
+    };
     let replay = async |State(site): State<Arc<Site>>, Query(wanted): Query<Wanted>| {
         off_thread(move || site.replay(&wanted.name)).await
     };
-    let routes = Router::new().route("/", get(page)).route("/replay", get(replay));
+    let routes = Router::new()
+        .route("/", plain(Site::page))
+        .route("/replay", get(replay))
+        .route(
+            "/report",
+            plain(|site| site.if_live(|_| Html(report::live_page(site.viewer)).into_response())),
+        )
+        .route("/report.json", plain(|site| site.if_live(|live| json(live.report()))))
+        .route("/status", plain(|site| site.if_live(|live| json(Ok(live.status().to_string())))))
+        .route("/steering", post(steer));
     let routes = routes.layer(middleware::from_fn(guard)).with_state(Arc::new(site));
     listener.set_nonblocking(true)?;
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;

@@ -10,7 +10,20 @@ use serde_json::Value;
 
 /// A contest that takes about a second.
 pub(crate) const SMALL: &str = "run contest --generations 7 --set world.seconds=2 --set world.warm_up=2 --set world.starts=1 \
-    --set populations.holistic.size=10 --set populations.conventional.size=8 --set champions.every=3";
+    --set populations.holistic.size=10 --set populations.conventional.size=8 --set champions.every=3 \
+    --set analysis.trials=4 --set analysis.milestones=3 --set analysis.audit=false";
+
+/// One small population, which each test adds to. It takes a tenth of a second.
+pub(crate) const TINY: &str = r#"
+generations = 6
+world = { kind = "contest", seconds = 1, warm_up = 3, start_distance = 1 }
+analysis = { trials = 2, milestones = 2, audit = false }
+
+[populations.a]
+size = 6
+body = { kind = "pioneer" }
+brain = { kind = "recurrent" }
+"#;
 
 pub(crate) struct Desk(tempfile::TempDir);
 
@@ -18,6 +31,12 @@ pub(crate) struct Reply {
     pub code: Option<i32>,
     pub out: String,
     pub err: String,
+}
+
+fn reply(command: &mut Command) -> Reply {
+    let output = command.output().unwrap();
+    let [out, err] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+    Reply { code: output.status.code(), out, err }
 }
 
 impl Desk {
@@ -47,16 +66,14 @@ impl Desk {
         csv::Reader::from_path(self.path(name)).unwrap().deserialize().map(Result::unwrap).collect()
     }
 
-    fn command(&self, line: &str) -> Command {
+    pub(crate) fn command(&self, line: &str) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_rabbitstew"));
         command.args(line.split_whitespace()).current_dir(self.0.path());
         command
     }
 
     pub(crate) fn attempt(&self, line: &str) -> Reply {
-        let output = self.command(line).output().unwrap();
-        let [out, err] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
-        Reply { code: output.status.code(), out, err }
+        reply(&mut self.command(line))
     }
 
     pub(crate) fn ok(&self, line: &str) -> Reply {
@@ -76,6 +93,15 @@ impl Desk {
         );
         assert!(reply.out.is_empty() && reply.err.lines().count() == 1, "{}", reply.err);
         assert!(self.files("") == before, "{line} changed a file");
+    }
+
+    /// Runs a command whose files may grow to only so many kilobytes, as on a disk that fills up.
+    #[cfg(unix)]
+    pub(crate) fn attempt_with_room(&self, line: &str, kilobytes: u32) -> Reply {
+        let script = format!("trap '' XFSZ; ulimit -f {}; exec \"$0\" \"$@\"", 2 * kilobytes);
+        let mut shell = Command::new("sh");
+        shell.args(["-c", &script, env!("CARGO_BIN_EXE_rabbitstew")]).args(line.split_whitespace());
+        reply(shell.current_dir(self.0.path()))
     }
 
     /// Starts a run, and returns once it has stored a generation.

@@ -2,6 +2,8 @@
 
 use std::time::Duration;
 
+use report::viewer::Viewer;
+
 use crate::desk::{Desk, SMALL};
 
 #[test]
@@ -9,7 +11,8 @@ fn a_run_says_who_is_ahead_and_leaves_tables_champions_and_replays() {
     let desk = Desk::new();
     let reply = desk.ok(SMALL);
     assert!(
-        reply.out.starts_with("After 7 generations, conventional is ahead of holistic."),
+        reply.out.starts_with("After 7 generations, conventional is ahead of holistic in this run")
+            && reply.out.contains("too few to claim anything"),
         "{}",
         reply.out
     );
@@ -23,6 +26,8 @@ fn a_run_says_who_is_ahead_and_leaves_tables_champions_and_replays() {
         [1, 3, 6, 7].map(|generation| format!("replays/holistic-vs-conventional-r1-g000{generation}.json"));
     let mut expected =
         vec!["study.toml", "generations.csv", "champion-bouts.csv", "runs/.lock", "runs/default-r1.sqlite"];
+    expected.extend(["failures.csv", "lineage.csv", "outcomes.csv", "comparisons.csv"]);
+    expected.extend(Viewer::get().map(|_| "report.html"));
     expected.extend(["champions/holistic-r1.json", "champions/conventional-r1.json"]);
     expected.extend(["replays/holistic-r1.json", "replays/conventional-r1.json"]);
     expected.extend(meetings.iter().map(String::as_str));
@@ -68,9 +73,8 @@ fn threads_change_nothing_and_the_seed_changes_everything() {
         desk.ok(&format!("{SMALL} {flags}"));
     }
     assert!(desk.results("1") == desk.results("2") && desk.results("1") == desk.results("5"));
-    assert!(
-        desk.results("1").values().zip(desk.results("other").values()).all(|(first, second)| first != second)
-    );
+    let other = desk.results("other");
+    assert!(desk.results("1").iter().all(|(name, first)| *first != other[name]));
 }
 
 /// If this fails because results were changed on purpose, raise `ENGINE_REVISION` along with the figure.
@@ -144,7 +148,7 @@ fn more_generations_and_replicates_extend_a_study() {
     let (desk, longer) = (Desk::new(), SMALL.replace("--generations 7", "--generations 10 --replicates 2"));
     desk.ok(&format!("{longer} --out whole"));
     desk.ok(&format!("{SMALL} --out grown"));
-    assert!(desk.ok(&format!("{longer} --out grown")).out.contains("of 2 replicates"));
+    assert!(desk.ok(&format!("{longer} --out grown")).out.contains("2 replicates are too few"));
     let mut grown = desk.results("grown");
     assert!(
         grown.remove("replays/holistic-vs-conventional-r1-g0007.json").is_some(),

@@ -10,6 +10,7 @@ mod numbers;
 mod read;
 mod stand_in;
 mod syntax;
+mod trace;
 mod track;
 mod write;
 

@@ -8,14 +8,17 @@ import { followSystemTheme } from "./state/theme";
 import { App } from "./ui/App";
 
 const player = new Player();
-const { sources, shown } = givenSources();
+const { sources, shown, hasReport } = givenSources();
 player.library.sources.value = sources;
 followSystemTheme(player.theme);
 
 queueMicrotask(() => {
   // First, so that the log is on its way while the page is built.
   void followLink(player, shown).then(keepAddressCurrent);
-  render(<App player={player} />, document.body.appendChild(document.createElement("div")));
+  render(
+    <App player={player} hasReport={hasReport && window.self === window.top} />,
+    document.body.appendChild(document.createElement("div")),
+  );
 });
 addEventListener("beforeunload", (event) => player.library.hasUnsavedEdits && event.preventDefault());
 addEventListener("hashchange", () => void followLink(player, shown));

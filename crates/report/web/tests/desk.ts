@@ -48,7 +48,7 @@ export class Desk {
   /** A small contest, in the folder `r`. */
   evolve() {
     const sets = ["world.seconds=3", "world.warm_up=1", "world.starts=1", "champions.every=2"];
-    sets.push("populations.holistic.size=8", "populations.conventional.size=8");
+    sets.push("populations.holistic.size=8", "populations.conventional.size=8", "analysis.trials=2");
     return this.run("run", "contest", "--out=r", "--generations=4", ...sets.map((it) => `--set=${it}`));
   }
 

@@ -1,12 +1,14 @@
 //! The study file: its keys, how it is read and checked, and its documentation.
 
+pub(crate) mod founders;
 mod reference;
 mod settings;
 mod source;
+pub(crate) mod sweep;
 mod validate;
 
 pub use reference::reference_page;
-pub use settings::schema;
-pub(crate) use settings::{FORMAT, PopulationSettings, Replays, Settings};
+pub use settings::{Analysis, Change, schema};
+pub(crate) use settings::{FORMAT, MOST_GENERATIONS, PopulationSettings, Replays, Settings};
 pub use source::{Override, Source};
 pub(crate) use validate::validate;

@@ -33,8 +33,9 @@ fn section(page: &mut String, title: &str, path: &str, schema: &Value) {
     page.push_str("| Key | Default | Allowed | Meaning |\n|---|---|---|---|\n");
     let keys = || schema["properties"].as_object().into_iter().flatten().filter(|(key, _)| *key != "kind");
     for (key, rules) in keys() {
+        let is_required = schema["required"].as_array().is_some_and(|all| all.iter().any(|it| it == key));
         let meaning = rules["description"].as_str().unwrap_or_default().replace('\n', " ");
-        writeln!(page, "| `{key}` | {} | {} | {meaning} |", default(rules), allowed(rules)).ok();
+        writeln!(page, "| `{key}` | {} | {} | {meaning} |", default(rules, is_required), allowed(rules)).ok();
     }
     for (key, rules) in keys() {
         let words = choices(rules).or_else(|| choices(&rules["items"])).unwrap_or_default();
@@ -62,10 +63,10 @@ fn section(page: &mut String, title: &str, path: &str, schema: &Value) {
     }
 }
 
-fn default(rules: &Value) -> String {
+fn default(rules: &Value, is_required: bool) -> String {
     let every_choice = choices(&rules["items"]).map(|all| all.len());
     match &rules["default"] {
-        Value::Null => "required".into(),
+        Value::Null => if is_required { "required" } else { "none" }.into(),
         Value::Object(table) => table.get("kind").map_or(String::new(), |kind| format!("kind `{kind}`")),
         Value::Array(items) if items.is_empty() => "none".into(),
         Value::Array(items) if Some(items.len()) == every_choice => "all".into(),

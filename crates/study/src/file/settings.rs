@@ -4,12 +4,13 @@ use base::schema_of;
 use indexmap::IndexMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use serde_json::{Value, json};
+use serde_json::{Map, Value, json};
 
 use crate::Kinds;
 
 /// The version of the study file's format.
 pub(crate) const FORMAT: u32 = 1;
+pub(crate) const MOST_GENERATIONS: u32 = 1_000_000;
 
 /// A Rabbitstew study.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
@@ -28,9 +29,10 @@ pub(crate) struct Settings {
     #[serde(default = "constant::<1>")]
     #[schemars(range(min = 1, max = 10_000))]
     pub replicates: u32,
-    /// Generations in each run, the random founders included.
+    /// Generations in each run, the founders included. With a budget of evaluations or seconds, the default is
+    /// as many as that pays for.
     #[serde(default = "constant::<60>")]
-    #[schemars(range(min = 1, max = 1_000_000))]
+    #[schemars(range(min = 1, max = MOST_GENERATIONS))]
     pub generations: u32,
     /// The task.
     pub world: Value,
@@ -39,6 +41,98 @@ pub(crate) struct Settings {
     /// Bouts between the best of different populations. They never affect evolution.
     #[serde(default)]
     pub champions: Champions,
+    /// Other ends to a run than `generations`. Each population stops at the first that it comes to.
+    #[serde(default)]
+    pub budget: Budget,
+    /// What is kept besides the tables, the champions and their lines of descent.
+    #[serde(default)]
+    pub records: Records,
+    /// What is measured once all runs have ended. It may be changed for a study that has been run.
+    #[serde(default)]
+    pub analysis: Analysis,
+    /// Changes to a search in the course of a run. Those made on the live page are added to the results
+    /// folder's `study.toml`.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[schemars(length(max = 100_000), extend("default" = []))]
+    pub changes: Vec<Change>,
+    /// Keys to vary, each with a list of values. [studies.md](studies.md#sweeps) explains it.
+    #[serde(default, skip_serializing_if = "Map::is_empty")]
+    pub sweep: Map<String, Value>,
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Budget {
+    /// Robots scored. A generation that would go past it is not begun.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[schemars(with = "u64", range(min = 2, max = 1_000_000_000_000_u64))]
+    pub evaluations: Option<u64>,
+    /// Simulated seconds, likewise. Every trial counts at its full length.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[schemars(with = "f64", range(min = 0.0, max = 1e15))]
+    pub seconds: Option<f64>,
+    /// A population stops after the generation whose best has this score. The evaluations that it took
+    /// become an outcome.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[schemars(with = "f64", range(min = -1e15, max = 1e15))]
+    pub target: Option<f64>,
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct Records {
+    /// The generations of which every individual is kept, with its genome.
+    #[schemars(length(max = 10_000), inner(range(min = 1, max = MOST_GENERATIONS)))]
+    pub snapshots: Vec<u32>,
+    /// Keep one of every so many generations too.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schemars(with = "u32", range(min = 1, max = MOST_GENERATIONS))]
+    pub snapshot_every: Option<u32>,
+}
+
+/// See `docs/statistics.md`.
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct Analysis {
+    /// The least number of fresh trials behind each outcome, and behind each head-to-head score.
+    #[schemars(range(min = 1, max = 10_000))]
+    pub trials: u32,
+    /// The final champions of this many replicates make up the panel of opponents.
+    #[schemars(range(min = 2, max = 100))]
+    pub panel: u32,
+    /// How many of a run's generations, evenly spaced, send their champions to the master tournament and are
+    /// rated. With 0 there is neither.
+    #[schemars(range(min = 0, max = 100))]
+    pub milestones: u32,
+    /// Whether final champions are audited.
+    pub audit: bool,
+}
+
+impl Default for Analysis {
+    fn default() -> Self {
+        Self { trials: 40, panel: 5, milestones: 7, audit: true }
+    }
+}
+
+/// New settings for a population's search.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Change {
+    /// The first generation that is bred with them.
+    #[schemars(range(min = 1, max = MOST_GENERATIONS))]
+    pub generation: u32,
+    /// Whose search.
+    pub population: String,
+    /// Only in the condition of this name.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[schemars(with = "String")]
+    pub condition: Option<String>,
+    /// Only in this replicate.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[schemars(with = "u32", range(min = 1, max = 10_000))]
+    pub replicate: Option<u32>,
+    /// The keys of its `search` that change. Its kind cannot.
+    pub search: Map<String, Value>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
@@ -55,6 +149,11 @@ pub(crate) struct PopulationSettings {
     /// How one generation leads to the next.
     #[serde(default = "usual_search")]
     pub search: Value,
+    /// Files of champions or snapshots to start from, by their paths from the study file. Places that they do not
+    /// fill go to their mutants, and if they are too many the first are taken.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[schemars(length(max = 1000), extend("default" = []))]
+    pub founders: Vec<String>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
@@ -73,7 +172,8 @@ pub(crate) struct Champions {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 pub(crate) enum Replays {
-    /// The first bout of the very best against the very best.
+    /// The first bout of the very best against the very best: at every meeting of the first replicate, and at the
+    /// last of the others.
     Best,
     /// Every bout.
     All,
@@ -99,13 +199,10 @@ fn usual_search() -> Value {
     json!({ "kind": "sims" })
 }
 
-impl Settings {
-    /// Whether the champions meet after this generation.
-    pub(crate) fn has_meeting(&self, generation: u32) -> bool {
-        let is_due = generation == 1
-            || generation == self.generations
-            || generation.is_multiple_of(self.champions.every);
-        is_due && self.populations.len() > 1
+impl Records {
+    pub(crate) fn has_snapshot(&self, generation: u32) -> bool {
+        self.snapshots.contains(&generation)
+            || self.snapshot_every.is_some_and(|it| generation.is_multiple_of(it))
     }
 }
 

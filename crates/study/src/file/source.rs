@@ -9,6 +9,7 @@ use serde_json::{Map, Value};
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
+use super::sweep;
 use crate::files::{MEGABYTE, read_text};
 use crate::{BuiltIn, Error};
 
@@ -45,7 +46,11 @@ impl FromStr for Override {
                 Some(list) => list.split(',').map(word).collect(),
                 None => word(text),
             });
-        let path = key.split('.').map(|step| step.trim().trim_matches('"').to_owned()).collect();
+        let mut path: Vec<String> = key.split('.').map(|it| it.trim().trim_matches('"').to_owned()).collect();
+        // A key of the sweep has dots of its own.
+        if path.len() > 2 && path[0] == "sweep" && !sweep::LISTS.contains(&&*path[1]) {
+            path = vec![path[0].clone(), path[1..].join(".")];
+        }
         Ok(Self { path, value, typed: format!("--set {typed}") })
     }
 }
@@ -108,7 +113,11 @@ impl Source {
             lines: lines.found,
             overrides: Vec::new(),
         };
-        Ok(Self { settings: settings.map_err(|fault| source.locate(&fault))?, ..source })
+        let mut source = Self { settings: settings.map_err(|fault| source.locate(&fault))?, ..source };
+        for (written, joined) in sweep::join_dotted_keys(&mut source.settings) {
+            source.lines.extend(source.lines.get(&written).copied().map(|line| (joined, line)));
+        }
+        Ok(source)
     }
 
     /// The built-in study's name, or the file's without its extension.
@@ -116,34 +125,21 @@ impl Source {
         &self.name
     }
 
+    /// Where the paths in it start from.
+    pub(crate) fn folder(&self) -> &Path {
+        self.label.parent().unwrap_or(Path::new(""))
+    }
+
     /// Changes one key.
     pub fn apply(&mut self, change: Override) -> Result<(), Error> {
-        let mut slot = &mut self.settings;
-        for (depth, key) in change.path.iter().enumerate() {
-            let refusal = |why: String| Error::Input(format!("{}: {why}", change.typed));
-            slot = match slot {
-                Value::Object(table) => {
-                    // A whole population may be added, but one key of an unknown one is a slip.
-                    if depth == 1
-                        && change.path[0] == "populations"
-                        && change.path.len() > 2
-                        && !table.contains_key(key)
-                    {
-                        let hint = suggestion(key, table.keys().map(String::as_str));
-                        return Err(refusal(format!("there is no population \"{key}\"; {hint}")));
-                    }
-                    table.entry(key).or_insert_with(|| Map::new().into())
-                }
-                Value::Array(items) => {
-                    let item = key.parse().ok().and_then(|index: usize| items.get_mut(index));
-                    item.ok_or_else(|| {
-                        refusal(format!("the list has no item \"{key}\"; items count from 0"))
-                    })?
-                }
-                _ => return Err(refusal(format!("{} is not a table", change.path[..depth].join(".")))),
-            };
+        let refusal = |why: String| Error::Input(format!("{}: {why}", change.typed));
+        if sweep::varies(&self.settings, &change.path) {
+            let key = change.path.join(".");
+            return Err(refusal(format!(
+                "the study sweeps that key; give its values, as in --set 'sweep.{key}=[…]'"
+            )));
         }
-        *slot = change.value.clone();
+        set(&mut self.settings, &change.path, change.value.clone()).map_err(refusal)?;
         self.overrides.push(change);
         Ok(())
     }
@@ -162,6 +158,30 @@ impl Source {
             None => Error::in_file(&self.label, fault),
         }
     }
+}
+
+/// Puts a value at a path, with any tables that lead to it.
+pub(super) fn set(settings: &mut Value, path: &[String], value: Value) -> Result<(), String> {
+    let mut slot = settings;
+    for (depth, key) in path.iter().enumerate() {
+        slot = match slot {
+            Value::Object(table) => {
+                // A whole population may be added, but one key of an unknown one is a slip.
+                if depth == 1 && path[0] == "populations" && path.len() > 2 && !table.contains_key(key) {
+                    let hint = suggestion(key, table.keys().map(String::as_str));
+                    return Err(format!("there is no population \"{key}\"; {hint}"));
+                }
+                table.entry(key).or_insert_with(|| Map::new().into())
+            }
+            Value::Array(items) => {
+                let item = key.parse().ok().and_then(|index: usize| items.get_mut(index));
+                item.ok_or_else(|| format!("the list has no item \"{key}\"; items count from 0"))?
+            }
+            _ => return Err(format!("{} is not a table", path[..depth].join("."))),
+        };
+    }
+    *slot = value;
+    Ok(())
 }
 
 /// Turns TOML into plain values, and notes the line of each.

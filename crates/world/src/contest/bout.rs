@@ -8,7 +8,7 @@ use replay::Role;
 
 use super::{OPPONENT, Rules, TARGET};
 use crate::arena::{Arena, Landmark, Setup};
-use crate::{Camera, Clock, Entrant, Episode, Standing, Trial};
+use crate::{Berth, Camera, Clock, Entrant, Episode, Standing, Trial};
 
 /// A robot whose motion runs away within this many seconds of touching another is not to blame.
 const SHARED_BLAME: f64 = 1.0;
@@ -148,6 +148,10 @@ impl Episode for Bout {
 
     fn centre(&self, robot: usize) -> Vec3A {
         self.arena.simulation.creature_centre(self.arena.root(self.seats[robot]))
+    }
+
+    fn berth(&self, robot: usize) -> Berth {
+        self.arena.berth(self.seats[robot])
     }
 
     fn duplicate(&self) -> Box<dyn Episode> {

@@ -110,6 +110,10 @@ impl World for Rules {
         &["distance", "parts", "penetration"]
     }
 
+    fn clock(&self) -> Clock {
+        self.clock
+    }
+
     fn worst_score(&self) -> f64 {
         0.0
     }

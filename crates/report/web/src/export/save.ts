@@ -1,3 +1,4 @@
+import { download } from "../download";
 import type { Replay } from "../replay/replay";
 
 /** Hands a file to the user, named after the replay's own. */
@@ -8,8 +9,5 @@ export function save(blob: Blob, { source }: Replay, ending: string): void {
       .replace(/\.json\b/i, "")
       .replace(/[^\p{L}\p{N}_-]+/gu, "-")
       .slice(0, 100) || "replay";
-  const href = URL.createObjectURL(blob);
-  Object.assign(document.createElement("a"), { href, download: stem + ending }).click();
-  // There is no event for when the browser has taken it.
-  setTimeout(() => URL.revokeObjectURL(href), 30_000);
+  download(blob, stem + ending);
 }

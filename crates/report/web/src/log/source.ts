@@ -1,5 +1,6 @@
 // Where logs come from: the page itself, an address, or the user's own files.
 
+import { pageContents, unpacked } from "../contents";
 import { Fault, quoted } from "./fault";
 import { LARGEST_FILE, TOO_LARGE } from "./reader";
 
@@ -18,12 +19,12 @@ export interface Source {
 interface Contents {
   replays: ({ name: string } & ({ url: string } | { gzip: string }))[];
   shown: string[];
+  report: boolean;
 }
 
 /** The logs that the page came with or that `?log=` names, and those of them to open with. */
-export function givenSources(): { sources: Source[]; shown: string[] } {
-  const text = document.getElementById("contents")?.textContent;
-  const contents = text ? (JSON.parse(text) as Contents) : { replays: [], shown: [] };
+export function givenSources(): { sources: Source[]; shown: string[]; hasReport: boolean } {
+  const contents = pageContents() as Contents;
   const own = contents.replays.map((it) =>
     "url" in it ? atAddress(it.name, it.url) : embedded(it.name, it.gzip),
   );
@@ -31,7 +32,11 @@ export function givenSources(): { sources: Source[]; shown: string[] } {
   const asked = [...new Set(new URLSearchParams(location.search.replaceAll("+", "%2B")).getAll("log"))];
   const linked = asked.filter(Boolean).map((name) => atAddress(name, name.replace(/^gh:\/*/, GITHUB)));
   const usual = contents.shown.length > 0 ? contents.shown : own.slice(0, 1).map((it) => it.name);
-  return { sources: [...linked, ...own], shown: linked.length > 0 ? linked.map((it) => it.name) : usual };
+  return {
+    hasReport: contents.report,
+    sources: [...linked, ...own],
+    shown: linked.length > 0 ? linked.map((it) => it.name) : usual,
+  };
 }
 
 /** Review's `gh:user/repository/branch/path` is a file there. */
@@ -50,12 +55,7 @@ function embedded(name: string, gzip: string): Source {
   return {
     name,
     isLinkable: true,
-    log: () => {
-      const text = atob(gzip);
-      const bytes = new Uint8Array(text.length);
-      for (let index = 0; index < text.length; index++) bytes[index] = text.charCodeAt(index);
-      return new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"))).blob();
-    },
+    log: () => unpacked(gzip),
     beside: () => Promise.reject(new Fault("is not in this page")),
   };
 }

@@ -13,7 +13,7 @@ import { ShareDialog } from "./ShareDialog";
 import { KeysDialog, listenForKeys } from "./shortcuts";
 import { Transport } from "./Transport";
 
-export function App({ player }: { player: Player }): VNode {
+export function App({ player, hasReport }: { player: Player; hasReport: boolean }): VNode {
   const { library } = player;
   const panels = useMemo(() => new Panels(library.sources.peek().length), []);
   const chooser = useRef<HTMLInputElement>(null);
@@ -41,7 +41,7 @@ export function App({ player }: { player: Player }): VNode {
         take(event.dataTransfer?.files);
       }}
     >
-      <Header player={player} panels={panels} onChoose={choose} />
+      <Header player={player} panels={panels} hasReport={hasReport} onChoose={choose} />
       <main aria-busy={library.isLoading.value}>
         <Screen player={player} />
         {library.isLoading.value && (

@@ -10,10 +10,12 @@ import { IconButton, Swatch } from "./controls";
 export function Header({
   player,
   panels,
+  hasReport,
   onChoose,
 }: {
   player: Player;
   panels: Panels;
+  hasReport: boolean;
   onChoose: () => void;
 }): VNode {
   const [current, isDark] = [player.current.value, player.theme.value === "dark"];
@@ -29,6 +31,7 @@ export function Header({
         <h1>{current?.replay.title ?? "Rabbitstew"}</h1>
         {current && <Scores styled={current} />}
       </div>
+      {hasReport && <a href="report">Report</a>}
       {warnings > 0 && (
         <IconButton
           icon={TriangleAlert}

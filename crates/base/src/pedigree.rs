@@ -1,0 +1,39 @@
+//! Where a genome comes from. The operators keep this record, so a search need not.
+
+use serde::{Deserialize, Serialize};
+
+/// An individual's identity and parentage.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Pedigree {
+    /// Unique within its population and run. It has none until it is born.
+    pub id: Option<u64>,
+    /// The parent that its line of descent follows.
+    pub parent: Option<u64>,
+    /// Its other parent.
+    pub mate: Option<u64>,
+    /// What made it. A mutation of something that is not yet born does not count.
+    pub operator: Operator,
+}
+
+/// A way to make a genome.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+#[expect(missing_docs, reason = "the names say it all")]
+pub enum Operator {
+    Random,
+    /// From a file.
+    #[default]
+    Loaded,
+    Mutation,
+    Crossover,
+    Grafting,
+}
+
+impl Pedigree {
+    pub(crate) fn child(&self, operator: Operator, mate: Option<&Self>) -> Self {
+        match self.id {
+            None => *self,
+            parent => Self { id: None, parent, mate: mate.and_then(|it| it.id), operator },
+        }
+    }
+}

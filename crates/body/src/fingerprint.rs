@@ -1,0 +1,47 @@
+//! Tells bodies apart, whatever their genes and brains.
+
+use base::Seed;
+use physics::{JointKind, Pose, Shape};
+use serde::{Deserialize, Serialize};
+
+use crate::Plan;
+
+/// Two digests of a body.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Fingerprint {
+    /// Of which kinds of shape are joined to which, by which kinds of joint.
+    pub layout: String,
+    /// Of that, and of every size, place, axis and range.
+    pub exact: String,
+}
+
+impl Plan {
+    /// Its fingerprint.
+    pub fn fingerprint(&self) -> Fingerprint {
+        let (mut layout, mut numbers) = (Seed::new(0), Vec::new());
+        let placed = |pose: Pose| pose.translation.to_array().into_iter().chain(pose.rotation.to_array());
+        for body in self.parts.iter().map(|part| &part.body) {
+            layout = layout.number(body.parent.map_or(u64::MAX, |parent| parent as u64));
+            numbers.extend(placed(body.pose));
+            for joint in &body.joints {
+                layout = layout.name(joint.kind.name());
+                if let JointKind::Hinge(axis) | JointKind::Slider(axis) = joint.kind {
+                    numbers.extend(axis.to_array());
+                }
+                numbers.extend(joint.anchor.to_array().into_iter().chain(joint.range.into_iter().flatten()));
+            }
+            for collider in &body.colliders {
+                layout = layout.name(collider.shape.name());
+                numbers.extend(placed(collider.pose).chain(match collider.shape {
+                    Shape::Box { half_sides } => half_sides.to_array(),
+                    Shape::Sphere { radius } => [radius; 3],
+                    Shape::Cylinder { radius, half_length } | Shape::Capsule { radius, half_length } => {
+                        [radius, radius, half_length]
+                    }
+                }));
+            }
+        }
+        let exact = numbers.iter().fold(layout, |seed, number| seed.number(number.to_bits().into()));
+        Fingerprint { layout: layout.digest(), exact: exact.digest() }
+    }
+}

@@ -1,0 +1,76 @@
+//! `rabbitstew audit`.
+
+use std::fmt::Write;
+use std::path::PathBuf;
+
+use study::analysis::{Audit, Figure, Test};
+use study::{Champion, Error, Kinds, Occasion};
+
+use crate::input::warn_if_changed;
+
+#[derive(clap::Args)]
+pub(crate) struct Arguments {
+    /// A champion, from a results folder
+    champion: PathBuf,
+    /// Print JSON instead of words and tables
+    #[arg(long)]
+    json: bool,
+}
+
+pub(crate) fn audit(Arguments { champion: path, json }: &Arguments) -> Result<String, Error> {
+    let kinds = Kinds::default();
+    let champion = Champion::read(path, &kinds)?;
+    champion.rerun(Occasion::default()).map_err(|why| Error::in_file(path, why))?;
+    warn_if_changed(path, &champion);
+    let audit = study::analysis::audit(&champion, &kinds)?.expect("it has just been seen to start");
+    Ok(if *json {
+        serde_json::to_string_pretty(&audit).expect("an audit is plain data") + "\n"
+    } else {
+        worded(&audit)
+    })
+}
+
+fn worded(audit: &Audit) -> String {
+    let mut text = String::new();
+    if audit.flags.is_empty() {
+        text.push_str("Passed. Its score holds at finer time steps, and its brain earns it.\n");
+    }
+    audit.flags.iter().for_each(|flag| text += &format!("Flagged: {}\n", flag.words));
+    audit.remarks.iter().for_each(|remark| text += &format!("Note: {remark}\n"));
+
+    let width =
+        audit.tests.iter().chain(&audit.cuts).map(|test| test.name.chars().count()).fold(30, usize::max);
+    let opposed = if audit.tests[0].opposed.is_some() { "against its opponent" } else { "" };
+    let row = |text: &mut String, cells: [&str; 3]| {
+        writeln!(text, "{}", format!("{:width$}  {:22}{}", cells[0], cells[1], cells[2]).trim_end())
+    };
+    let rows = |text: &mut String, tests: &[Test]| {
+        for test in tests {
+            row(
+                text,
+                [&format!("  {}", test.name), &cell(test.alone), &test.opposed.map(cell).unwrap_or_default()],
+            )
+            .ok();
+        }
+    };
+    text.push('\n');
+    row(&mut text, [&format!("Mean of {} fresh starts", audit.trials), "alone", opposed]).ok();
+    rows(&mut text, &audit.tests);
+    text.push_str("\nEach sensor and motor cut in turn\n");
+    rows(&mut text, &audit.cuts);
+    writeln!(text, "\nScore in its file    {:.3}", audit.recorded).ok();
+    writeln!(text, "Deepest penetration  {:.1} mm", audit.penetration * 1e3).ok();
+    writeln!(text, "Top speed of a part  {:.2} m/s", audit.top_speed).ok();
+    writeln!(text, "Energy spent         {:.1} J a trial", audit.energy).ok();
+    writeln!(text, "Travel, motors off   {:.3} m", audit.drift).ok();
+    text
+}
+
+/// The score, and how it has changed, with the standard error of that.
+fn cell(Figure { score, loss, error }: Figure) -> String {
+    if loss == 0.0 && error == 0.0 {
+        format!("{score:.3}")
+    } else {
+        format!("{score:.3} ({:+.2} ± {error:.2})", -loss)
+    }
+}

@@ -1,0 +1,83 @@
+//! `rabbitstew report` and `verify`, which take a results folder.
+
+use std::fmt::Write;
+use std::path::{Path, PathBuf};
+
+use base::ENGINE_REVISION;
+use report::viewer::Viewer;
+use report::{Report, counted};
+use study::results::{REPORT, is_running, study_in};
+use study::{Error, Kinds, Results, Verification};
+
+/// More mismatches than this are only counted.
+const MOST_LISTED: usize = 10;
+
+#[derive(clap::Args)]
+pub(crate) struct ReportArguments {
+    /// A results folder, finished or not
+    #[arg(value_name = "DIR")]
+    folder: PathBuf,
+}
+
+pub(crate) fn report(ReportArguments { folder }: &ReportArguments) -> Result<String, Error> {
+    let study = study_in(folder, &Kinds::default())?;
+    let results = Results { study: &study, root: folder };
+    Viewer::get().map_err(|why| Error::Failed(why.into()))?;
+    // A running study keeps its own tables up to date.
+    if !is_running(folder) {
+        study::write_tables(results)?;
+    }
+    write_report(results)
+}
+
+/// Writes the report, and words what was found and where it is.
+pub(crate) fn write_report(results: Results) -> Result<String, Error> {
+    let report = Report::of(results)?;
+    report.write()?;
+    let mut text = report.finding().join("\n") + "\n\n";
+    if Viewer::get().is_ok() {
+        writeln!(text, "Report:      {}", results.path(REPORT).display()).ok();
+    }
+    writeln!(text, "All results: {}", results.root.display()).ok();
+    writeln!(text, "To watch:    rabbitstew view {}", for_a_shell(results.root)).ok();
+    Ok(text)
+}
+
+/// A path as one word that can be pasted into a command.
+fn for_a_shell(path: &Path) -> String {
+    let text = path.display().to_string();
+    let text = if text.starts_with('-') { format!("./{text}") } else { text };
+    let is_plain = text.chars().all(|it| it.is_alphanumeric() || "-_./".contains(it));
+    if is_plain { text } else { format!("'{}'", text.replace('\'', r"'\''")) }
+}
+
+#[derive(clap::Args)]
+pub(crate) struct VerifyArguments {
+    /// A results folder, finished or not
+    #[arg(value_name = "DIR")]
+    folder: PathBuf,
+    /// Take at most so many runs, and so many generations, meetings and bouts of each
+    #[arg(long, value_name = "N", default_value_t = 10, value_parser = clap::value_parser!(u32).range(1..))]
+    sample: u32,
+}
+
+pub(crate) fn verify(VerifyArguments { folder, sample }: &VerifyArguments) -> Result<String, Error> {
+    let kinds = Kinds::default();
+    let study = study_in(folder, &kinds)?;
+    let found = study::verify(Results { study: &study, root: folder }, &kinds, *sample as usize)?;
+    let Verification { runs, compared, skipped, mismatches } = found;
+    let scores = format!("{} from {}", counted(compared as u64, "stored score"), counted(runs as u64, "run"));
+    let other = format!(
+        "{skipped} are from another engine revision than {ENGINE_REVISION}, and cannot be earned again"
+    );
+    match (mismatches.len(), compared, skipped) {
+        (0, 0, 0) => Err(Error::in_file(folder, "holds no generation yet")),
+        (0, 0, _) => Err(Error::Failed(format!("nothing was verified: all {other}"))),
+        (0, _, 0) => Ok(format!("All {scores} came out the same, bit for bit.\n")),
+        (0, ..) => Ok(format!("All {scores} came out the same, bit for bit. Another {other}.\n")),
+        (count, ..) => Err(Error::Failed(format!(
+            "{count} of {scores} came out otherwise:\n  {}",
+            mismatches[..count.min(MOST_LISTED)].join("\n  ")
+        ))),
+    }
+}

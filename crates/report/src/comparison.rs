@@ -1,0 +1,166 @@
+//! Which arms are compared, by which test, and with what result.
+
+use study::files::{self, Draft};
+use study::results::COMPARISONS;
+use study::{Error, Results};
+
+use crate::statistics::*;
+use crate::survey::{Arm, Survey};
+
+/// Each is a family of tests for Holm's correction.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Measure {
+    Outcome,
+    EvaluationsToTarget,
+    HeadToHead,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Verdict {
+    /// No result could have been significant.
+    TooFew,
+    Undecided,
+    /// The arm, of the two, that is better.
+    Better(usize),
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Comparison {
+    /// Their places in the survey.
+    pub arms: [usize; 2],
+    pub measure: Measure,
+    pub counts: [usize; 2],
+    pub medians: [f64; 2],
+    pub p: f64,
+    pub p_holm: f64,
+    /// How often the first has the greater value.
+    pub a12: f64,
+    can_decide: bool,
+    /// Whether the test's own statistic is greater for the first.
+    is_first_greater: bool,
+}
+
+impl Measure {
+    pub(crate) fn test(self) -> &'static str {
+        if self == Self::HeadToHead { "sign-flip" } else { "mann-whitney" }
+    }
+
+    pub(crate) fn name(self) -> &'static str {
+        match self {
+            Self::Outcome => "outcome",
+            Self::EvaluationsToTarget => "evaluations_to_target",
+            Self::HeadToHead => "head_to_head",
+        }
+    }
+}
+
+/// Nothing is compared until all runs have ended, since those that end first are not a fair sample.
+pub(crate) fn compare(survey: &Survey) -> Vec<Comparison> {
+    if !survey.is_complete() {
+        return Vec::new();
+    }
+    let count = survey.arms.len();
+    let pairs = (0..count).flat_map(|a| (a + 1..count).map(move |b| [a, b]));
+    let pairs: Vec<[usize; 2]> =
+        pairs.filter(|&[a, b]| differ_in_one_thing(&survey.arms[a], &survey.arms[b])).collect();
+    let mut families: [Vec<Comparison>; 3] = Default::default();
+    for places in pairs {
+        let arms = places.map(|place| &survey.arms[place]);
+        families[0].push(Comparison::independent(places, Measure::Outcome, arms.map(Arm::outcomes)));
+        if arms.iter().all(|arm| arm.condition.target().is_some()) {
+            families[1].push(Comparison::independent(
+                places,
+                Measure::EvaluationsToTarget,
+                times_to_target(arms),
+            ));
+        }
+        let duels =
+            survey.rivalries[arms[0].place.0].duels.iter().filter(|_| arms[0].place.0 == arms[1].place.0);
+        let own = duels.filter(|duel| duel.players.map(|it| it.population) == arms.map(|arm| arm.place.1));
+        let scores: Vec<[f64; 2]> = own.map(|duel| duel.scores).collect();
+        families[2].extend((!scores.is_empty()).then(|| Comparison::paired(places, &scores)));
+    }
+    for family in &mut families {
+        let corrected = holm(&family.iter().map(|it| it.p).collect::<Vec<_>>());
+        family.iter_mut().zip(corrected).for_each(|(comparison, p)| comparison.p_holm = p);
+    }
+    families.concat()
+}
+
+/// A difference between any other two could not be put down to one cause, and testing it would cost the rest power.
+fn differ_in_one_thing(a: &Arm, b: &Arm) -> bool {
+    let levels = a.condition.levels.values().zip(b.condition.levels.values()).filter(|(a, b)| a != b).count();
+    levels + usize::from(a.population() != b.population()) == 1
+}
+
+/// A run that never reached the target took for ever. So did one that needed more than the other arm was allowed.
+fn times_to_target(arms: [&Arm; 2]) -> [Vec<f64>; 2] {
+    let allowed = |arm: &Arm| {
+        let population = &arm.condition.populations[arm.place.1];
+        population.size as u64 * u64::from(population.generations)
+    };
+    let limit = allowed(arms[0]).min(allowed(arms[1]));
+    let time = |taken: Option<u64>| taken.filter(|&it| it <= limit).map_or(f64::INFINITY, |it| it as f64);
+    arms.map(|arm| arm.records.iter().map(|record| time(record.evaluations_to_target)).collect())
+}
+
+impl Comparison {
+    fn independent(arms: [usize; 2], measure: Measure, [a, b]: [Vec<f64>; 2]) -> Self {
+        let (p, a12, counts) = (mann_whitney(&a, &b), a12(&a, &b), [a.len(), b.len()]);
+        let (medians, can_decide) = ([median(&a), median(&b)], can_mann_whitney_decide(counts[0], counts[1]));
+        Self { arms, measure, counts, medians, p, p_holm: p, a12, can_decide, is_first_greater: a12 > 0.5 }
+    }
+
+    /// The two scores of a bout sum to a constant, so they are one sample and not two.
+    fn paired(arms: [usize; 2], scores: &[[f64; 2]]) -> Self {
+        let (leads, count) = (scores.iter().map(|[a, b]| a - b).collect::<Vec<_>>(), scores.len());
+        let medians = [0, 1].map(|side| median(&scores.iter().map(|pair| pair[side]).collect::<Vec<_>>()));
+        let (p, can_decide, is_first_greater) =
+            (sign_flip(&leads), can_sign_flip_decide(count), leads.iter().sum::<f64>() > 0.0);
+        let (measure, a12) = (Measure::HeadToHead, a12(&leads, &[0.0]));
+        Self { arms, measure, counts: [count; 2], medians, p, p_holm: p, a12, can_decide, is_first_greater }
+    }
+
+    pub(crate) fn verdict(&self) -> Verdict {
+        match self.can_decide {
+            false => Verdict::TooFew,
+            true if self.p_holm >= ALPHA => Verdict::Undecided,
+            true => Verdict::Better(usize::from(
+                self.is_first_greater == (self.measure == Measure::EvaluationsToTarget),
+            )),
+        }
+    }
+}
+
+pub(crate) fn write(results: Results, arms: &[Arm], comparisons: &[Comparison]) -> Result<(), Error> {
+    let mut table: Draft = files::begin_midway(&results.path(COMPARISONS))?;
+    let columns = "condition_a population_a condition_b population_b test p p_holm a12 measure n_a n_b median_a median_b verdict";
+    table.row(columns.split(' '));
+    let number = |value: f64| {
+        if value.is_finite() { serde_json::Value::from(value).to_string() } else { String::new() }
+    };
+    for it in comparisons {
+        let names =
+            it.arms.map(|place| [arms[place].condition.name.clone(), arms[place].population().to_owned()]);
+        let verdict = match it.verdict() {
+            Verdict::TooFew => "too-few-replicates",
+            Verdict::Undecided => "undecided",
+            Verdict::Better(side) => ["a-is-better", "b-is-better"][side],
+        };
+        let cells = [
+            &names.concat()[..],
+            &[
+                it.measure.test().into(),
+                number(it.p),
+                number(it.p_holm),
+                number(it.a12),
+                it.measure.name().into(),
+            ],
+            &it.counts.map(|count| count.to_string()),
+            &it.medians.map(number),
+            &[verdict.into()],
+        ];
+        table.row(cells.concat());
+    }
+    table.finish(b"")
+}

@@ -1,0 +1,141 @@
+//! Figures of what went on within each population.
+
+use study::store::Statistics;
+
+use super::{Curve, Figure, Kind};
+use crate::statistics::Bootstrap;
+use crate::survey::{Arm, Record, Survey};
+
+pub(crate) const BANDS: &str = "A thin line is a run, and the thick one is the median with its 95% interval.";
+/// Of one generation, in the figure of every evaluation.
+const MOST_SCORES: usize = 60;
+/// Of one arm.
+const MOST_PATHS: usize = 12;
+
+/// What the arms have in common, so that equal places on the axis are equal effort.
+#[derive(Clone, Copy)]
+pub(crate) enum Effort {
+    Generations,
+    Evaluations,
+    Seconds,
+}
+
+impl Effort {
+    pub(crate) fn of(survey: &Survey) -> Self {
+        let size = |arm: &Arm| arm.condition.populations[arm.place.1].size;
+        if survey.results.study.conditions[0].to_json()["budget"]["seconds"].is_number() {
+            Self::Seconds
+        } else if survey.arms.iter().all(|arm| size(arm) == size(&survey.arms[0])) {
+            Self::Generations
+        } else {
+            Self::Evaluations
+        }
+    }
+
+    pub(crate) fn name(self) -> &'static str {
+        ["generation", "evaluations", "simulated seconds"][self as usize]
+    }
+
+    /// By the end of a generation.
+    pub(crate) fn spent(self, arm: &Arm, generation: u32) -> f64 {
+        let size = arm.condition.populations[arm.place.1].size as f64;
+        f64::from(generation) * [1.0, size, size * arm.condition.seconds_per_evaluation()][self as usize]
+    }
+}
+
+/// One column of `generations.csv`.
+pub(crate) fn curves(
+    survey: &Survey,
+    [title, caption]: [&str; 2],
+    of: impl Fn(&Statistics) -> Option<f64>,
+    bootstrap: &mut Bootstrap,
+) -> Option<Figure> {
+    let effort = Effort::of(survey);
+    let mut figure = Figure::new(
+        Kind::Curves,
+        title,
+        [effort.name(), &title.to_lowercase()],
+        format!("{caption} {BANDS}").trim(),
+    );
+    for arm in &survey.arms {
+        let unit = effort.spent(arm, 1);
+        let point = |row: &Statistics| Some([f64::from(row.generation) * unit, of(row)?]);
+        let curve =
+            |record: &Record| (record.replicate, record.generations.iter().filter_map(point).collect());
+        figure.begin_arm(arm);
+        figure.add_curves(&arm.records.iter().map(curve).collect::<Vec<Curve>>(), bootstrap);
+    }
+    figure.unless_empty()
+}
+
+/// The best's and the mean of each of the world's measures.
+pub(crate) fn measures(survey: &Survey, bootstrap: &mut Bootstrap) -> Vec<Figure> {
+    let mut names: Vec<&str> = Vec::new();
+    for name in survey.arms.iter().flat_map(|arm| arm.condition.world.measures()) {
+        names.extend(Some(*name).filter(|name| !names.contains(name)));
+    }
+    let both = |name: &str| {
+        let best = curves(
+            survey,
+            [&format!("Best robot's {name}"), ""],
+            |row| row.best_measures.get(name)?.as_f64(),
+            bootstrap,
+        );
+        [
+            best,
+            curves(
+                survey,
+                [&format!("Mean {name}"), ""],
+                |row| row.mean_measures.get(name)?.as_f64(),
+                bootstrap,
+            ),
+        ]
+    };
+    names.into_iter().flat_map(both).flatten().collect()
+}
+
+pub(crate) fn every_score(survey: &Survey) -> Option<Figure> {
+    let caption = format!(
+        "A dot is a robot of each arm's first run. Of many generations only some are shown, and of each at most {MOST_SCORES} evenly spaced ranks."
+    );
+    let effort = Effort::of(survey);
+    let mut figure = Figure::new(Kind::Cloud, "Every evaluation", [effort.name(), "score"], caption);
+    for arm in survey.arms.iter().filter(|arm| !arm.records.is_empty()) {
+        figure.begin_arm(arm);
+        for row in &arm.scores {
+            let x = effort.spent(arm, row.generation);
+            for &score in row.scores.iter().step_by(row.scores.len().div_ceil(MOST_SCORES).max(1)) {
+                figure.add(arm.records[0].replicate, x, score);
+            }
+        }
+    }
+    figure.unless_empty()
+}
+
+/// From above, and from the side.
+pub(crate) fn paths(survey: &Survey) -> Vec<Figure> {
+    let caption = format!(
+        "The centre of mass of each run's latest champion, alone and from one start; at most {MOST_PATHS} runs of an arm."
+    );
+    let mut above = Figure::new(Kind::Map, "Champions' paths from above", ["x (m)", "y (m)"], &caption);
+    let mut side = Figure::new(
+        Kind::Curves,
+        "Champions' height over distance",
+        ["distance travelled (m)", "height (m)"],
+        caption,
+    );
+    for arm in &survey.arms {
+        above.begin_arm(arm);
+        side.begin_arm(arm);
+        for record in arm.records.iter().take(MOST_PATHS) {
+            let (mut travelled, mut before) = (0.0, None);
+            for point in record.found.portrait.iter().flat_map(|portrait| &portrait.path) {
+                let [x, y, z] = point.map(|millimetres| f64::from(millimetres) / 1000.0);
+                travelled += before.replace([x, y]).map_or(0.0, |[a, b]| libm::hypot(x - a, y - b));
+                above.add(record.replicate, x, y);
+                side.add(record.replicate, (travelled * 1000.0).round() / 1000.0, z);
+            }
+        }
+    }
+    [above, side].into_iter().filter_map(Figure::unless_empty).collect()
+}

@@ -1,0 +1,133 @@
+//! The figures of a report, as data. `web/src/report/draw.ts` draws them.
+
+pub(crate) mod evolution;
+pub(crate) mod outcomes;
+pub(crate) mod rivalry;
+
+use std::collections::BTreeMap;
+
+use serde::Serialize;
+use serde_json::{Value, json};
+
+use crate::statistics::Bootstrap;
+use crate::survey::Arm;
+
+#[derive(Clone, Copy, Debug, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub(crate) enum Kind {
+    /// A thin line for each run, and the median with its band.
+    Curves,
+    /// A row for each series, with a dot for each run, and the median with its interval.
+    Strips,
+    /// The same over the values of a swept key.
+    Sweep,
+    /// Dots alone.
+    Cloud,
+    /// Lines with one scale on both axes.
+    Map,
+    /// Cells. A row's `low` is the cell's value.
+    Matrix,
+}
+
+#[derive(Serialize)]
+pub(crate) struct Figure {
+    kind: Kind,
+    title: String,
+    caption: String,
+    x: String,
+    y: String,
+    /// A value that is worth a line of its own, such as a draw.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    rule: Option<f64>,
+    series: Vec<Series>,
+    /// Series, replicate, x, y, low and high. A median has no replicate, and only a median has the last two.
+    rows: Vec<Value>,
+}
+
+#[derive(Serialize)]
+struct Series {
+    label: String,
+    /// The reader may choose to see one condition at a time.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    condition: Option<usize>,
+}
+
+/// A run's replicate, and its points.
+pub(crate) type Curve = (u32, Vec<[f64; 2]>);
+
+impl Figure {
+    pub(crate) fn new(
+        kind: Kind,
+        title: impl Into<String>,
+        [x, y]: [&str; 2],
+        caption: impl Into<String>,
+    ) -> Self {
+        Self {
+            kind,
+            title: title.into(),
+            caption: caption.into(),
+            x: x.into(),
+            y: y.into(),
+            rule: None,
+            series: vec![],
+            rows: vec![],
+        }
+    }
+
+    pub(crate) fn ruled(self, rule: f64) -> Self {
+        Self { rule: Some(rule), ..self }
+    }
+
+    pub(crate) fn unless_empty(self) -> Option<Self> {
+        Some(self).filter(|figure| !figure.rows.is_empty())
+    }
+
+    /// What is added from now on belongs to this series.
+    pub(crate) fn begin(&mut self, label: impl Into<String>, condition: Option<usize>) {
+        self.series.push(Series { label: label.into(), condition });
+    }
+
+    pub(crate) fn begin_arm(&mut self, arm: &Arm) {
+        self.begin(&arm.label, Some(arm.place.0));
+    }
+
+    pub(crate) fn add(&mut self, replicate: u32, x: impl Into<Value>, y: f64) {
+        self.rows.push(json!([self.series.len() - 1, replicate, x.into(), rounded(y)]));
+    }
+
+    pub(crate) fn add_median(&mut self, x: impl Into<Value>, values: &[f64], bootstrap: &mut Bootstrap) {
+        let estimate = bootstrap.estimate(values);
+        let [low, high] = [0, 1].map(|end| estimate.interval.map(|it| rounded(it[end])));
+        self.rows.push(json!([self.series.len() - 1, null, x.into(), rounded(estimate.median), low, high]));
+    }
+
+    pub(crate) fn add_cell(&mut self, x: impl Into<Value>, y: impl Into<Value>, value: f64) {
+        self.rows.push(json!([self.series.len() - 1, null, x.into(), y.into(), rounded(value)]));
+    }
+
+    /// Each run, and the median wherever at least half of them have a point. Past that it would be of the few that
+    /// were slow to reach a target, or quick to be run.
+    pub(crate) fn add_curves(&mut self, curves: &[Curve], bootstrap: &mut Bootstrap) {
+        // Positive numbers are in the order of their bits.
+        let mut columns: BTreeMap<u64, Vec<f64>> = BTreeMap::new();
+        for (replicate, points) in curves {
+            for &[x, y] in points {
+                self.add(*replicate, x, y);
+                columns.entry(x.to_bits()).or_default().push(y);
+            }
+        }
+        for (x, values) in columns.into_iter().filter(|(_, values)| 2 * values.len() >= curves.len()) {
+            self.add_median(f64::from_bits(x), &values, bootstrap);
+        }
+    }
+}
+
+/// To five figures, which keeps a page small. The CSV files have every digit.
+fn rounded(value: f64) -> f64 {
+    format!("{value:.4e}").parse().expect("it was a number a moment ago")
+}
+
+pub(crate) fn mean(values: impl Iterator<Item = f64>) -> Option<f64> {
+    let (sum, count) = values.fold((0.0, 0_u32), |(sum, count), value| (sum + value, count + 1));
+    (count > 0).then(|| sum / f64::from(count))
+}

@@ -1,0 +1,158 @@
+//! What a study found, in a sentence or two. It claims only what a corrected test supports.
+
+use crate::comparison::{Comparison, Measure, Verdict};
+use crate::statistics::{Bootstrap, median};
+use crate::survey::{Arm, Survey};
+use crate::words::{brief, counted, interval, p_value};
+
+/// The fewest replicates with which two arms can differ significantly.
+const FEWEST: usize = 4;
+
+/// The finding, and then what a reader must know to trust it.
+pub(crate) fn sentences(survey: &Survey, comparisons: &[Comparison]) -> Vec<String> {
+    if !survey.is_complete() {
+        let lack = if survey.done < survey.total {
+            format!("{} of its {} generations are done", survey.done, survey.total)
+        } else {
+            "its champions are yet to be scored again".into()
+        };
+        return vec![format!("The study is unfinished, and claims nothing: {lack}.")];
+    }
+    let outcomes: Vec<&Comparison> = comparisons.iter().filter(|it| it.measure == Measure::Outcome).collect();
+    let mut sentences = match (&survey.arms[..], &outcomes[..]) {
+        ([arm], _) => vec![format!("{} {}.", arm.label, standing(arm))],
+        ([_, _], [only]) => {
+            of_two(survey, only, comparisons.iter().find(|it| it.measure == Measure::HeadToHead))
+        }
+        _ => of_many(survey, &outcomes),
+    };
+    sentences.extend(target(survey, comparisons));
+    sentences.extend(audit(survey));
+    if survey.arms.iter().all(|arm| arm.condition.is_all_warm_up()) {
+        sentences.push(
+            "Every generation is within world.warm_up, so no robot evolved against an opponent.".into(),
+        );
+    }
+    sentences
+}
+
+fn standing(arm: &Arm) -> String {
+    let (estimate, runs) = (Bootstrap::default().estimate(&arm.outcomes()), arm.records.len());
+    match (runs, interval(estimate)) {
+        (1, _) => format!("has an outcome of {} in its one run", brief(estimate.median)),
+        (_, span) if span.is_empty() => {
+            format!("has a median outcome of {} over {runs} runs", brief(estimate.median))
+        }
+        (_, span) => format!(
+            "has a median outcome of {} over {runs} runs (95% interval {span})",
+            brief(estimate.median)
+        ),
+    }
+}
+
+fn too_few(runs: usize) -> String {
+    let runs = if runs == 1 { "One replicate is".into() } else { format!("{runs} replicates are") };
+    format!("{runs} too few to claim anything; a test needs at least {FEWEST}, and --replicates adds more.")
+}
+
+fn of_two(survey: &Survey, test: &Comparison, duel: Option<&Comparison>) -> Vec<String> {
+    let leader = match test.verdict() {
+        Verdict::Better(side) => side,
+        _ => usize::from(test.medians[1] > test.medians[0]),
+    };
+    let [a, b] = [leader, 1 - leader].map(|side| &survey.arms[test.arms[side]]);
+    let medians = format!("{} to {}", brief(test.medians[leader]), brief(test.medians[1 - leader]));
+    let a12 = if leader == 0 { test.a12 } else { 1.0 - test.a12 };
+    let runs = if test.counts[0] == test.counts[1] {
+        format!("{} runs each", test.counts[0])
+    } else {
+        "their runs".into()
+    };
+    let figures = format!(
+        "median outcomes of {medians} over {runs} (Mann-Whitney p = {}, A12 = {a12:.2})",
+        p_value(test.p_holm)
+    );
+    let mut sentences = match test.verdict() {
+        Verdict::Better(_) => vec![format!("{} does better than {}, with {figures}.", a.label, b.label)],
+        Verdict::Undecided => {
+            vec![format!("No difference was shown between {} and {}, with {figures}.", a.label, b.label)]
+        }
+        Verdict::TooFew => {
+            let after = counted(
+                a.records.iter().chain(&b.records).map(|it| it.latest().generation).max().unwrap_or(0).into(),
+                "generation",
+            );
+            let lead = if brief(test.medians[0]) == brief(test.medians[1]) {
+                "is level with"
+            } else {
+                "is ahead of"
+            };
+            let place = if test.counts == [1, 1] { "this run" } else { "these runs" };
+            vec![
+                format!("After {after}, {} {lead} {} in {place}, by {medians}.", a.label, b.label),
+                too_few(test.counts[0].min(test.counts[1])),
+            ]
+        }
+    };
+    if let Some((duel, Verdict::Better(side))) = duel.map(|it| (it, it.verdict())) {
+        let (winner, scores) =
+            (&survey.arms[duel.arms[side]].label, [side, 1 - side].map(|it| brief(duel.medians[it])));
+        sentences.push(format!(
+            "Head to head, {winner} wins by {} to {} (sign-flip p = {}).",
+            scores[0],
+            scores[1],
+            p_value(duel.p_holm)
+        ));
+    }
+    sentences
+}
+
+fn of_many(survey: &Survey, tests: &[&Comparison]) -> Vec<String> {
+    let best =
+        survey.arms.iter().rev().max_by(|a, b| median(&a.outcomes()).total_cmp(&median(&b.outcomes())));
+    let best = best.expect("a study has arms");
+    let highest =
+        format!("The highest of the {} arms, {}, {}.", survey.arms.len(), best.label, standing(best));
+    let decided = tests.iter().filter(|it| matches!(it.verdict(), Verdict::Better(_))).count();
+    let all = counted(tests.len() as u64, "comparison");
+    let claim = match decided {
+        _ if tests.is_empty() => "No two arms differ in just one thing, so none were compared.".into(),
+        _ if tests.iter().all(|it| it.verdict() == Verdict::TooFew) => too_few(best.records.len()),
+        0 => format!("No difference was shown in any of {all}, after Holm's correction."),
+        _ => format!("Outcomes differ in {decided} of {all}, after Holm's correction."),
+    };
+    vec![claim, highest]
+}
+
+fn target(survey: &Survey, comparisons: &[Comparison]) -> Option<String> {
+    let records =
+        || survey.arms.iter().filter(|arm| arm.condition.target().is_some()).flat_map(|arm| &arm.records);
+    let reached = records().filter(|record| record.evaluations_to_target.is_some()).count();
+    let tests: Vec<_> = comparisons.iter().filter(|it| it.measure == Measure::EvaluationsToTarget).collect();
+    let sooner = match (&tests[..], tests.first().map(|it| it.verdict())) {
+        ([test], Some(Verdict::Better(side))) => {
+            format!(", sooner by {} (p = {})", survey.arms[test.arms[side]].label, p_value(test.p_holm))
+        }
+        _ => String::new(),
+    };
+    records()
+        .next()
+        .map(|_| format!("The target was reached by {reached} of {} populations{sooner}.", records().count()))
+}
+
+fn audit(survey: &Survey) -> Option<String> {
+    let audits: Vec<_> =
+        survey.arms.iter().flat_map(|arm| &arm.records).filter_map(|it| it.found.audit.as_ref()).collect();
+    let flagged = audits.iter().filter(|audit| !audit.flags.is_empty()).count();
+    let mut kinds: Vec<&str> =
+        audits.iter().flat_map(|audit| &audit.flags).map(|flag| flag.kind.as_str()).collect();
+    kinds.sort_unstable();
+    kinds.dedup();
+    (flagged > 0).then(|| {
+        format!(
+            "The audit flags {flagged} of {} ({}).",
+            counted(audits.len() as u64, "champion"),
+            kinds.join(", ")
+        )
+    })
+}

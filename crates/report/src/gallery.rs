@@ -1,0 +1,103 @@
+//! The champions that a report shows, and the replays that go with them.
+
+use serde::Serialize;
+use study::Run;
+use study::analysis::{Audit, Portrait};
+use study::results::{bout_replay, champion_file, champion_replay, solo_replay};
+
+use crate::survey::{Arm, Record, Survey};
+use crate::viewer::Replay;
+
+/// For all the replays in a page, packed.
+const MOST_BYTES: u64 = 10 << 20;
+/// On a slider.
+const MOST_STEPS: usize = 20;
+/// Of a larger sweep, only the first arms are shown.
+const MOST_EXHIBITS: usize = 400;
+
+/// An arm's best champion: by outcome, or until there is one, by its latest score.
+#[derive(Serialize)]
+pub(crate) struct Exhibit<'a> {
+    label: &'a str,
+    condition: usize,
+    replicate: u32,
+    file: String,
+    outcome: Option<f64>,
+    portrait: Option<&'a Portrait>,
+    audit: Option<&'a Audit>,
+    /// The first trial behind its score.
+    replay: Option<String>,
+    /// The arm's first run, through the generations.
+    history: Vec<Step>,
+}
+
+#[derive(Serialize)]
+struct Step {
+    generation: u32,
+    replay: String,
+}
+
+/// With every replay that the folder has for them.
+pub(crate) fn exhibits<'a>(survey: &'a Survey) -> Vec<Exhibit<'a>> {
+    let exists = |name: &String| survey.results.path(name).is_file();
+    let exhibit = |arm: &'a Arm| {
+        let merit = |record: &Record| record.outcome().unwrap_or(record.latest().best);
+        let best = arm.records.iter().rev().max_by(|a, b| merit(a).total_cmp(&merit(b)))?;
+        let run = Run { condition: arm.condition, replicate: best.replicate };
+        let mut history = history(survey, arm);
+        history.retain(|step| exists(&step.replay));
+        Some(Exhibit {
+            label: &arm.label,
+            condition: arm.place.0,
+            replicate: best.replicate,
+            file: champion_file(run, arm.population()),
+            outcome: best.outcome(),
+            portrait: best.found.portrait.as_ref(),
+            audit: best.found.audit.as_ref(),
+            replay: Some(champion_replay(run, arm.population())).filter(exists),
+            history,
+        })
+    };
+    survey.arms.iter().filter_map(exhibit).take(MOST_EXHIBITS).collect()
+}
+
+fn history(survey: &Survey, arm: &Arm) -> Vec<Step> {
+    let Some((replicate, meetings)) = survey.rivalries[arm.place.0].meetings.first() else {
+        return Vec::new();
+    };
+    let (run, stride) =
+        (Run { condition: arm.condition, replicate: *replicate }, meetings.len().div_ceil(MOST_STEPS));
+    let kept =
+        meetings.iter().enumerate().filter(|(index, _)| index % stride == 0 || index + 1 == meetings.len());
+    let step = |(_, (generation, bouts)): (usize, &(u32, Vec<study::store::Bout>))| {
+        let own = bouts
+            .iter()
+            .find(|bout| [&bout.population_a, &bout.population_b].iter().any(|it| *it == arm.population()));
+        let replay =
+            own.map_or(Some(solo_replay(run, arm.population(), *generation)), |bout| bout_replay(run, bout))?;
+        Some(Step { generation: *generation, replay })
+    };
+    kept.filter_map(step).collect()
+}
+
+/// Packs as many of their replays as fit, the champions' own first, and takes the rest out of the exhibits.
+pub(crate) fn pack(survey: &Survey, exhibits: &mut [Exhibit]) -> Vec<Replay> {
+    let (mut packed, mut names, mut size) = (Vec::new(), std::collections::BTreeSet::new(), 0);
+    let mut take = |name: &String| {
+        if !names.contains(name)
+            && size < MOST_BYTES
+            && let Ok(log) = std::fs::read_to_string(survey.results.path(name))
+        {
+            let replay = Replay::embedded(name.clone(), &log);
+            size += replay.size();
+            if size < MOST_BYTES {
+                names.insert(name.clone());
+                packed.push(replay);
+            }
+        }
+        names.contains(name)
+    };
+    exhibits.iter_mut().for_each(|exhibit| exhibit.replay = exhibit.replay.take().filter(&mut take));
+    exhibits.iter_mut().for_each(|exhibit| exhibit.history.retain(|step| take(&step.replay)));
+    packed
+}

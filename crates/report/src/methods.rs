@@ -1,0 +1,135 @@
+//! A paragraph that a paper's methods can start from. Every statement in it is read from the study.
+
+use serde_json::Value;
+use study::worded;
+
+use crate::comparison::{Comparison, Measure};
+use crate::survey::Survey;
+use crate::words::{counted, listed};
+
+/// Run in the results folder, it gives the same bytes.
+pub(crate) const COMMAND: &str = "rabbitstew run study.toml --out again";
+
+pub(crate) fn paragraph(survey: &Survey, comparisons: &[Comparison]) -> String {
+    let has = |measure| comparisons.iter().any(|it| it.measure == measure);
+    let sentences = [
+        Some(software(survey)),
+        Some(populations(survey)),
+        sweep(survey),
+        Some(runs(survey)),
+        (!survey.changes.is_empty()).then(|| "Search settings were changed during runs, as the study file records.".into()),
+        Some(outcome(survey)),
+        Some("The independent run was the unit of analysis. We report medians with 95% percentile bootstrap intervals from 10,000 resamples.".into()),
+        has(Measure::Outcome).then(|| {
+            "Arms that differed in one factor were compared by two-sided Mann-Whitney tests, with Vargha and Delaney's A12 as the effect size.".into()
+        }),
+        has(Measure::EvaluationsToTarget)
+            .then(|| "Evaluations to the target were compared likewise, with runs that did not reach it ranked last.".into()),
+        has(Measure::HeadToHead).then(|| "Head-to-head scores, which sum to a constant, were tested against a draw by a sign-flip test.".into()),
+        has(Measure::Outcome).then(|| "Holm's correction was applied within each measure, at a level of 0.05.".into()),
+        survey.results.study.analysis().audit.then(|| {
+            "Final champions were audited at a half and a quarter of the time step, and with their motors, sensors and brains disabled.".into()
+        }),
+    ];
+    sentences.into_iter().flatten().collect::<Vec<_>>().join(" ")
+}
+
+/// The values that a setting has over all conditions.
+fn setting(survey: &Survey, pointer: &str) -> String {
+    let mut values: Vec<String> = Vec::new();
+    for settings in survey.results.study.conditions.iter().map(|condition| condition.to_json()) {
+        values.extend(settings.pointer(pointer).map(worded).filter(|value| !values.contains(value)));
+    }
+    listed(&values).replace(" and ", " or ")
+}
+
+fn software(survey: &Survey) -> String {
+    let versions = listed(&survey.versions.iter().cloned().collect::<Vec<_>>());
+    let engines = listed(&survey.engines.iter().map(u32::to_string).collect::<Vec<_>>());
+    let [world, seconds, step] =
+        ["kind", "seconds", "timestep"].map(|key| setting(survey, &format!("/world/{key}")));
+    format!(
+        "We used Rabbitstew {versions} (engine revision {engines}), in its {world} world, with trials of {seconds} s and a time step of {step} s."
+    )
+}
+
+fn populations(survey: &Survey) -> String {
+    let mut names: Vec<&str> = Vec::new();
+    survey
+        .arms
+        .iter()
+        .for_each(|arm| names.extend(Some(arm.population()).filter(|name| !names.contains(name))));
+    let describe = |name: &&str| {
+        let [size, body, brain, search] = ["size", "body/kind", "brain/kind", "search/kind"]
+            .map(|key| setting(survey, &format!("/populations/{name}/{key}")));
+        let origin = if setting(survey, &format!("/populations/{name}/founders")).is_empty() {
+            ""
+        } else {
+            ", starting from saved genomes"
+        };
+        format!(
+            "The population \"{name}\" had {size} robots with {body} bodies and {brain} brains, bred by the {search} search{origin}."
+        )
+    };
+    names.iter().map(describe).collect::<Vec<_>>().join(" ")
+}
+
+fn sweep(survey: &Survey) -> Option<String> {
+    let conditions = &survey.results.study.conditions;
+    let factor = |key: &String| {
+        let mut values: Vec<&Value> = Vec::new();
+        conditions
+            .iter()
+            .for_each(|it| values.extend(it.levels.get(key).filter(|value| !values.contains(value))));
+        format!("{key} ({})", values.into_iter().map(worded).collect::<Vec<_>>().join(", "))
+    };
+    let factors: Vec<String> = conditions[0].levels.keys().map(factor).collect();
+    (!factors.is_empty()).then(|| {
+        format!("We varied {}, in {}.", listed(&factors), counted(conditions.len() as u64, "condition"))
+    })
+}
+
+fn runs(survey: &Survey) -> String {
+    let limits = [
+        ("/generations", "generations"),
+        ("/budget/evaluations", "evaluations"),
+        ("/budget/seconds", "simulated seconds"),
+    ];
+    let limits = limits.map(|(pointer, unit)| (setting(survey, pointer), unit)).into_iter();
+    // With a budget, `generations` is a million unless it was given.
+    let limits =
+        limits.filter(|(value, unit)| !value.is_empty() && (&**value, *unit) != ("1000000", "generations"));
+    let mut ends: Vec<String> = limits.map(|(value, unit)| format!("after {value} {unit}")).collect();
+    ends.extend(
+        Some(setting(survey, "/budget/target"))
+            .filter(|it| !it.is_empty())
+            .map(|it| format!("on reaching a score of {it}")),
+    );
+    let warm_up = match setting(survey, "/world/warm_up") {
+        generations if ["", "0"].contains(&&*generations) => String::new(),
+        generations => format!(" For the first {generations} generations, robots were scored alone."),
+    };
+    let (replicates, seed) = (setting(survey, "/replicates"), setting(survey, "/seed"));
+    format!(
+        "Runs per condition: {replicates}, independent, from the seed {seed}. Each population stopped {}.{warm_up}",
+        ends.join(" or ")
+    )
+}
+
+fn outcome(survey: &Survey) -> String {
+    let (study, first) = (survey.results.study, &survey.results.study.conditions[0]);
+    let panel = study.analysis().panel.min(first.replicates());
+    let opponents = match (first.is_contest(), panel, study.conditions.len()) {
+        (false, ..) => String::new(),
+        (_, 1, 1) if first.populations.len() == 1 => ", alone".into(),
+        (_, 1, _) => ", against the other final champions of the first condition's one replicate".into(),
+        (_, _, count) => format!(
+            ", against a frozen panel: the final champions of the first {panel} replicates{}, leaving out the replicate with its own number",
+            if count > 1 { " of the first condition" } else { "" }
+        ),
+    };
+    format!(
+        "A run's outcome was its final champion's mean score over at least {} trials from fresh starts{opponents}.",
+        study.analysis().trials
+    )
+}

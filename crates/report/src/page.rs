@@ -1,0 +1,196 @@
+//! Puts a report together.
+
+use serde::Serialize;
+use serde_json::json;
+use study::results::REPORT;
+use study::{Error, Results, files};
+
+use crate::comparison::{self, Comparison};
+use crate::figures::evolution::{self, curves};
+use crate::figures::outcomes::{strips, sweeps};
+use crate::figures::{Figure, rivalry};
+use crate::gallery::{self, Exhibit};
+use crate::statistics::Bootstrap;
+use crate::survey::{Record, Survey, described};
+use crate::tables::{self, Table};
+use crate::viewer::{Contents, Viewer};
+use crate::words::listed;
+use crate::{bundle, finding, methods};
+
+/// What can be said of a results folder, as it stands.
+pub struct Report<'a> {
+    survey: Survey<'a>,
+    comparisons: Vec<Comparison>,
+}
+
+/// `web/src/report/data.ts` reads this.
+#[derive(Serialize)]
+struct Data<'a> {
+    title: String,
+    finding: Vec<String>,
+    conditions: Vec<String>,
+    arms: usize,
+    sections: Vec<Section>,
+    exhibits: &'a [Exhibit<'a>],
+    methods: String,
+    command: &'static str,
+    /// By population: the settings of its search in the first condition, for the live page to offer.
+    searches: serde_json::Value,
+    study: String,
+}
+
+#[derive(Serialize)]
+struct Section {
+    title: &'static str,
+    figures: Vec<Figure>,
+    tables: Vec<Table>,
+}
+
+impl<'a> Report<'a> {
+    /// Reads the runs, which may be under way.
+    pub fn of(results: Results<'a>) -> Result<Self, Error> {
+        let survey = Survey::of(results)?;
+        Ok(Self { comparisons: comparison::compare(&survey), survey })
+    }
+
+    /// In a sentence or two, followed by any caveats.
+    pub fn finding(&self) -> Vec<String> {
+        finding::sentences(&self.survey, &self.comparisons)
+    }
+
+    /// Writes `comparisons.csv` and, if this build has it, the page.
+    pub fn write(&self) -> Result<(), Error> {
+        let results = self.survey.results;
+        comparison::write(results, &self.survey.arms, &self.comparisons)?;
+        let Ok(viewer) = Viewer::get() else { return Ok(()) };
+        let mut exhibits = gallery::exhibits(&self.survey);
+        let viewer = viewer
+            .page(&Contents { replays: gallery::pack(&self.survey, &mut exhibits), ..Contents::default() });
+        // The finding is there as it is too, for whoever searches the file.
+        let contents = json!({ "finding": self.finding(), "data": bundle::packed(&self.data(&exhibits)), "viewer": bundle::packed(&viewer) });
+        files::write(&results.path(REPORT), bundle::fill(bundle::REPORT, &contents).as_bytes())
+    }
+
+    /// What the live page fetches. Its server has the replays.
+    pub fn to_json(&self) -> String {
+        self.data(&gallery::exhibits(&self.survey))
+    }
+
+    fn data(&self, exhibits: &[Exhibit]) -> String {
+        let (survey, conditions) = (&self.survey, &self.survey.results.study.conditions);
+        let names: Vec<String> = conditions[0].populations.iter().map(|it| it.name.clone()).collect();
+        let keys: Vec<String> = conditions[0].levels.keys().cloned().collect();
+        let subject = if names.len() == 2 && conditions[0].is_contest() {
+            names.join(" against ")
+        } else {
+            listed(&names)
+        };
+        let data = Data {
+            title: if keys.is_empty() { subject } else { format!("{subject}, by {}", listed(&keys)) },
+            finding: self.finding(),
+            conditions: conditions.iter().map(described).collect(),
+            arms: survey.arms.len(),
+            sections: self.sections(),
+            exhibits,
+            methods: methods::paragraph(survey, &self.comparisons),
+            command: methods::COMMAND,
+            searches: names
+                .iter()
+                .map(|name| (name, conditions[0].to_json()["populations"][name]["search"].take()))
+                .collect(),
+            study: survey.results.study.to_toml(),
+        };
+        serde_json::to_string(&data).expect("a report is plain data")
+    }
+
+    fn sections(&self) -> Vec<Section> {
+        let (survey, bootstrap) = (&self.survey, &mut Bootstrap::default());
+        let mut sections = Vec::new();
+        let mut add = |title, some: Vec<Option<Figure>>, more: Vec<Figure>, tables: Vec<Option<Table>>| {
+            let figures = some.into_iter().flatten().chain(more).collect();
+            sections.push(Section { title, figures, tables: tables.into_iter().flatten().collect() });
+        };
+
+        let to_target = |record: &Record| record.evaluations_to_target.map(|it| it as f64);
+        let figures = vec![
+            strips(
+                survey,
+                ["Outcome", "Each final champion's score on fresh starts."],
+                Record::outcome,
+                bootstrap,
+            ),
+            strips(
+                survey,
+                ["Evaluations to the target", "Only of the runs that reached it."],
+                to_target,
+                bootstrap,
+            ),
+        ];
+        let tables = vec![
+            tables::outcomes(survey, bootstrap),
+            tables::comparisons(survey, &self.comparisons),
+            tables::flags(survey),
+        ];
+        add("Outcomes", figures, sweeps(survey, bootstrap), tables);
+
+        let is_contest =
+            survey.arms.iter().any(|arm| arm.condition.is_contest() && !arm.condition.is_all_warm_up());
+        let caveat = if is_contest {
+            "After any warm-up, scores are against an opponent that improves too, and need not rise."
+        } else {
+            ""
+        };
+        let figures = vec![
+            curves(survey, ["Best score", caveat], |row| Some(row.best), bootstrap),
+            curves(survey, ["Mean score", caveat], |row| Some(row.mean), bootstrap),
+            evolution::every_score(survey),
+        ];
+        add(
+            "Evolution",
+            figures,
+            evolution::measures(survey, bootstrap),
+            vec![tables::failures(survey), tables::changes(survey)],
+        );
+
+        let figures =
+            vec![rivalry::ratings(survey, bootstrap), rivalry::master_tournament(survey, bootstrap)];
+        let more =
+            rivalry::meetings(survey, bootstrap).into_iter().chain(rivalry::ciao_plots(survey)).collect();
+        add("Competitive progress", figures, more, vec![rivalry::cycles(survey)]);
+
+        let heredity = [
+            "Parent-offspring correlation",
+            "Of each child's score with the mean of its parents'. Near zero, selection works on noise.",
+        ];
+        let figures = vec![
+            curves(survey, heredity, |row| row.parent_offspring, bootstrap).map(|figure| figure.ruled(0.0)),
+            curves(
+                survey,
+                ["Distinct bodies", "Any difference of size or place counts."],
+                |row| Some(row.bodies as f64),
+                bootstrap,
+            ),
+            curves(
+                survey,
+                ["Distinct layouts", "Only the kinds of part and joint count."],
+                |row| Some(row.layouts as f64),
+                bootstrap,
+            ),
+            strips(
+                survey,
+                ["Generation of the last body change", "In the champion's line of descent."],
+                |it| it.last_body_change.map(f64::from),
+                bootstrap,
+            ),
+        ];
+        add("Heredity and diversity", figures, vec![], vec![tables::descent(survey)]);
+        add("Champions", vec![], evolution::paths(survey), vec![]);
+        sections.retain(|section| !section.figures.is_empty() || !section.tables.is_empty());
+        sections
+    }
+}
+
+/// The page that asks its server for a report, again and again. Having a `Viewer` proves that this build has it.
+pub fn live_page(_: Viewer) -> String {
+    bundle::fill(bundle::REPORT, &json!({}))
+}

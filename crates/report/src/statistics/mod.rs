@@ -1,0 +1,17 @@
+//! The statistics of a study, as plain functions of numbers. `docs/statistics.md` explains their use.
+
+mod median;
+mod ratings;
+mod significance;
+
+pub use median::{Bootstrap, Estimate, median};
+pub use ratings::{Contest, bradley_terry, cyclic_triples};
+pub use significance::{
+    ALPHA, a12, can_mann_whitney_decide, can_sign_flip_decide, holm, mann_whitney, sign_flip,
+};
+
+fn sorted(values: &[f64]) -> Vec<f64> {
+    let mut values = values.to_vec();
+    values.sort_by(f64::total_cmp);
+    values
+}

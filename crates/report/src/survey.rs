@@ -1,0 +1,229 @@
+//! Reads a results folder once, and keeps as much of it as a page can show.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use study::analysis::{Bases, Descent, Findings, Found, Match};
+use study::store::{Bout, Scores, Statistics, Store};
+use study::{Change, Condition, Error, Headway, Results, Run, worded};
+
+/// In one figure, over all its runs.
+const MOST_POINTS: usize = 20_000;
+/// The least and most that one curve has.
+const CURVE_POINTS: (usize, usize) = (6, 200);
+
+/// A study's results.
+pub(crate) struct Survey<'a> {
+    pub results: Results<'a>,
+    /// Condition by condition.
+    pub arms: Vec<Arm<'a>>,
+    /// For each condition.
+    pub rivalries: Vec<Rivalry<'a>>,
+    /// Generations, over all runs.
+    pub done: u64,
+    pub total: u64,
+    /// Of Rabbitstew, and of its engine.
+    pub versions: BTreeSet<String>,
+    pub engines: BTreeSet<u32>,
+    pub changes: Vec<(Run<'a>, Change)>,
+}
+
+/// One population under one condition: what statistics compare.
+pub(crate) struct Arm<'a> {
+    pub condition: &'a Condition,
+    /// The condition's place in the study, and the population's in the condition.
+    pub place: (usize, usize),
+    /// As short as tells it from the others.
+    pub label: String,
+    /// Of the runs that have had a generation.
+    pub records: Vec<Record>,
+    /// The totals, by stage and cause.
+    pub failures: BTreeMap<(String, String), u64>,
+    /// Of the first replicate, thinned.
+    pub scores: Vec<Scores>,
+}
+
+/// One population in one run.
+pub(crate) struct Record {
+    pub replicate: u32,
+    /// Thinned alike for the whole arm, and with the latest generation.
+    pub generations: Vec<Statistics>,
+    pub found: Found,
+    pub evaluations_to_target: Option<u64>,
+    pub last_body_change: Option<u32>,
+    /// How often each operator occurs in the champion's line of descent.
+    pub operators: BTreeMap<String, u64>,
+}
+
+/// What happened between a condition's champions.
+pub(crate) struct Rivalry<'a> {
+    pub condition: &'a Condition,
+    /// For each replicate that has begun: the generations of its meetings, thinned, with their bouts.
+    pub meetings: Vec<(u32, Vec<(u32, Vec<Bout>)>)>,
+    pub duels: Vec<Match>,
+    pub tournament: Vec<Match>,
+    pub ladder: Vec<Match>,
+}
+
+impl<'a> Survey<'a> {
+    pub(crate) fn of(results: Results<'a>) -> Result<Self, Error> {
+        let conditions = &results.study.conditions;
+        let arms = conditions.iter().enumerate().flat_map(|(index, condition)| {
+            (0..condition.populations.len()).map(move |population| Arm::new(conditions, (index, population)))
+        });
+        let rivalry = |condition| Rivalry {
+            condition,
+            meetings: vec![],
+            duels: vec![],
+            tournament: vec![],
+            ladder: vec![],
+        };
+        let mut survey = Self {
+            results,
+            arms: arms.collect(),
+            rivalries: conditions.iter().map(rivalry).collect(),
+            done: 0,
+            total: results.runs().map(|run| u64::from(run.condition.generations())).sum(),
+            versions: BTreeSet::new(),
+            engines: BTreeSet::new(),
+            changes: Vec::new(),
+        };
+        let mut longest = BTreeMap::<&str, u32>::new();
+        results.each_run(|run, headway, _| {
+            let most = longest.entry(&run.condition.name).or_default();
+            *most = headway.generations().into_iter().fold(*most, u32::max);
+            Ok(())
+        })?;
+        let curves: usize = results.runs().map(|run| run.condition.populations.len()).sum();
+        let (points, bases) =
+            ((MOST_POINTS / curves).clamp(CURVE_POINTS.0, CURVE_POINTS.1), Bases::of(results)?);
+        results.each_run(|run, headway, store| {
+            let stride =
+                longest.get(&*run.condition.name).map_or(1, |most| most.div_ceil(points as u32).max(1));
+            survey.add(run, headway, store, Findings::read(run, headway, store, &bases)?, stride)
+        })?;
+        Ok(survey)
+    }
+
+    fn add(
+        &mut self,
+        run: Run<'a>,
+        headway: &Headway,
+        store: &Store,
+        findings: Findings,
+        stride: u32,
+    ) -> Result<(), Error> {
+        self.done += u64::from(headway.done());
+        self.versions.insert(store.beginning()?.1);
+        self.changes.extend(store.changes()?.into_iter().map(|change| (run, change)));
+        let thinning = MOST_POINTS / self.arms.len() / 40;
+
+        let arms = self.arms.iter_mut().filter(|arm| std::ptr::eq(arm.condition, run.condition));
+        for (index, (arm, found)) in
+            arms.zip(findings.populations).enumerate().filter(|it| headway.generation(it.0) > 0)
+        {
+            let (name, last) = (arm.population(), headway.generation(index));
+            let mut generations = Vec::new();
+            store.each_generation(|row| {
+                self.engines.insert(row.engine);
+                if row.population == name
+                    && ((row.generation - 1).is_multiple_of(stride) || row.generation == last)
+                {
+                    generations.push(row);
+                }
+            })?;
+            store.each_failure(|row| {
+                if row.population == name {
+                    *arm.failures.entry((row.stage, row.cause)).or_default() += row.count;
+                }
+            })?;
+            let (mut descent, mut operators) = (Descent::default(), BTreeMap::new());
+            store.each_ancestor(name, |ancestor| {
+                descent.follow(&ancestor);
+                *operators.entry(base::word_for(ancestor.operator)).or_default() += 1;
+            })?;
+            if arm.records.is_empty() {
+                arm.scores = store.scores(name, last.div_ceil(thinning.clamp(CURVE_POINTS.0, 60) as u32))?;
+            }
+            let (evaluations_to_target, last_body_change) =
+                (headway.evaluations_to_target(index), descent.last_body_change);
+            arm.records.push(Record {
+                replicate: run.replicate,
+                generations,
+                found,
+                evaluations_to_target,
+                last_body_change,
+                operators,
+            });
+        }
+
+        let rivalry = self.rivalries.iter_mut().find(|it| std::ptr::eq(it.condition, run.condition));
+        let (rivalry, all) = (rivalry.expect("each condition has one"), headway.meetings());
+        let mut kept: Vec<u32> = all
+            .chunk_by(|a, b| (a - 1) / stride == (b - 1) / stride)
+            .map(|it| it[0])
+            .chain(all.last().copied())
+            .collect();
+        kept.dedup();
+        let meetings = kept.into_iter().map(|generation| Ok((generation, store.bouts(generation)?)));
+        rivalry.meetings.push((run.replicate, meetings.collect::<Result<_, Error>>()?));
+        rivalry.duels.extend(findings.duels);
+        rivalry.tournament.extend(findings.tournament);
+        rivalry.ladder.extend(findings.ladder);
+        Ok(())
+    }
+
+    /// Whether every run has ended and been scored again.
+    pub(crate) fn is_complete(&self) -> bool {
+        self.arms.iter().all(|arm| arm.outcomes().len() == arm.condition.replicates() as usize)
+    }
+}
+
+impl<'a> Arm<'a> {
+    fn new(conditions: &'a [Condition], place: (usize, usize)) -> Self {
+        let (condition, name) = (&conditions[place.0], &conditions[place.0].populations[place.1].name);
+        let label = match (conditions.len(), condition.populations.len()) {
+            (1, _) => name.clone(),
+            (_, 1) => described(condition),
+            _ => format!("{name}, {}", described(condition)),
+        };
+        Self { condition, place, label, records: Vec::new(), failures: BTreeMap::new(), scores: Vec::new() }
+    }
+
+    pub(crate) fn population(&self) -> &'a str {
+        &self.condition.populations[self.place.1].name
+    }
+
+    pub(crate) fn outcomes(&self) -> Vec<f64> {
+        self.records.iter().filter_map(Record::outcome).collect()
+    }
+}
+
+impl Record {
+    pub(crate) fn outcome(&self) -> Option<f64> {
+        self.found.outcome.as_ref().map(|outcome| outcome.score)
+    }
+
+    pub(crate) fn latest(&self) -> &Statistics {
+        self.generations.last().expect("it has had a generation")
+    }
+}
+
+/// A condition in a few words.
+pub(crate) fn described(condition: &Condition) -> String {
+    let levels = condition.levels.keys().map(|key| level(condition, key)).collect::<Vec<_>>();
+    if levels.is_empty() { condition.name.clone() } else { levels.join(", ") }
+}
+
+/// One of its levels, with as much of the key as tells that from the others.
+pub(crate) fn level(condition: &Condition, key: &str) -> String {
+    let last = |key: &str| key.rsplit('.').next().unwrap_or_default().to_owned();
+    let is_plain =
+        last(key) != "kind" && condition.levels.keys().filter(|other| last(other) == last(key)).count() == 1;
+    match worded(&condition.levels[key]) {
+        name if key == "case" => name,
+        value => format!(
+            "{} = {value}",
+            if is_plain { last(key) } else { key.trim_start_matches("populations.").into() }
+        ),
+    }
+}

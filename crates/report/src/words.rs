@@ -1,0 +1,33 @@
+//! Numbers in sentences.
+
+use crate::statistics::Estimate;
+
+/// A number and its noun.
+pub fn counted(count: u64, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+/// To about three figures.
+pub(crate) fn brief(value: f64) -> String {
+    match value.abs() {
+        100.0.. => format!("{value:.0}"),
+        0.0 | 0.01.. => format!("{value:.2}"),
+        _ => format!("{value:.1e}"),
+    }
+}
+
+pub(crate) fn p_value(p: f64) -> String {
+    if p < 0.001 { format!("{p:.1e}") } else { format!("{p:.3}") }
+}
+
+pub(crate) fn interval(estimate: Estimate) -> String {
+    estimate.interval.map_or(String::new(), |[low, high]| format!("{} to {}", brief(low), brief(high)))
+}
+
+pub(crate) fn listed(items: &[String]) -> String {
+    match items {
+        [] => String::new(),
+        [only] => only.clone(),
+        [most @ .., last] => format!("{} and {last}", most.join(", ")),
+    }
+}

@@ -1,0 +1,151 @@
+import type { VNode } from "preact";
+import { useEffect, useRef, useState } from "preact/hooks";
+
+import type { Theme } from "../stage/view";
+import { Choice } from "../ui/controls";
+import type { Audit, Exhibit, Score, Table, Test } from "./data";
+import { BodyDiagram, BrainDiagram } from "./Diagrams";
+import { Captioned, TableView } from "./Figures";
+
+/** One arm's best champion at a time. `viewer` is the address of a viewer that has their replays. */
+export function Champions({
+  exhibits,
+  viewer,
+  theme,
+}: {
+  exhibits: Exhibit[];
+  viewer: string;
+  theme: Theme;
+}): VNode {
+  const [label, setLabel] = useState(exhibits[0].label);
+  // With none, the champion itself is shown.
+  const [generation, setGeneration] = useState<number>();
+  const exhibit = exhibits.find((it) => it.label === label) ?? exhibits[0];
+  const { history, portrait, audit, outcome, replicate } = exhibit;
+  const step = history.findIndex((it) => it.generation === generation);
+  const replay = (step < 0 ? exhibit.replay : history[step].replay) ?? history.at(-1)?.replay;
+  return (
+    <>
+      <div class="row choices">
+        <Choice
+          label="Arm"
+          value={exhibit.label}
+          options={exhibits.map((it) => [it.label, it.label])}
+          onChange={setLabel}
+        />
+        <button aria-pressed={step < 0} onClick={() => setGeneration(undefined)}>
+          Its best champion
+        </button>
+        {history.length > 1 && (
+          <label class="row">
+            Its first run
+            <input
+              type="range"
+              aria-label="Generation"
+              min={0}
+              max={history.length - 1}
+              value={step < 0 ? history.length - 1 : step}
+              onInput={(event) => setGeneration(history[event.currentTarget.valueAsNumber].generation)}
+              onClick={(event) => setGeneration(history[event.currentTarget.valueAsNumber].generation)}
+            />
+            <span>{step >= 0 && `generation ${history[step].generation}`}</span>
+          </label>
+        )}
+      </div>
+      {replay ? (
+        <Screening
+          address={viewer}
+          fragment={`show=${encodeURIComponent(replay)}&theme=${theme}`}
+          version={portrait?.generation}
+        />
+      ) : (
+        <p class="hint">Its replays are not in this page.</p>
+      )}
+      <p>
+        The best champion of this arm is from replicate {replicate}
+        {portrait && `, generation ${portrait.generation}`}
+        {outcome !== null && `, with an outcome of ${outcome.toFixed(2)}`}. Its file is{" "}
+        <code>{exhibit.file}</code>.
+      </p>
+      {portrait && (
+        <div class="figures">
+          <Captioned
+            title="Its body"
+            caption="Parts, and the joints by which they grow from each other. A dot marks the end of a link."
+          >
+            <BodyDiagram diagram={portrait.body} />
+          </Captioned>
+          <Captioned
+            title="Its brain"
+            caption="From sensors on the left to motors on the right. Blue weights are positive, and orange ones negative."
+          >
+            <BrainDiagram diagram={portrait.brain} inputs={portrait.inputs} outputs={portrait.outputs} />
+          </Captioned>
+        </div>
+      )}
+      {audit && <AuditView audit={audit} />}
+    </>
+  );
+}
+
+/** A running study gets new replays, which its viewer learns of only when it is loaded again. */
+function Screening({
+  address,
+  fragment,
+  version,
+}: {
+  address: string;
+  fragment: string;
+  version?: number;
+}): VNode {
+  const frame = useRef<HTMLIFrameElement>(null);
+  useEffect(() => {
+    const isLive = !address.startsWith("blob:");
+    const page = isLive ? `${address}?generation=${version ?? 0}` : address;
+    // Replaced, so that the Back button does not step through replays.
+    frame.current?.contentWindow?.location.replace(new URL(`${page}#${fragment}`, location.href));
+  }, [address, fragment, version]);
+  return <iframe ref={frame} title="Replay" allow="fullscreen" />;
+}
+
+function AuditView({ audit }: { audit: Audit }): VNode {
+  const cell = (it: Score | null): string =>
+    it
+      ? it.score.toFixed(2) +
+        (it.error > 0 || it.loss !== 0
+          ? ` (${it.loss > 0 ? "−" : "+"}${Math.abs(it.loss).toFixed(2)} ± ${it.error.toFixed(2)})`
+          : "")
+      : "";
+  const isOpposed = audit.tests[0].opposed !== null;
+  const table = (title: string, tests: Test[], caption: string, width: number): Table => ({
+    title,
+    caption,
+    columns: ["", "Alone", "Against its opponent"].slice(0, width),
+    rows: tests.map((it) => [it.name, cell(it.alone), cell(it.opposed)].slice(0, width)),
+  });
+  const vitals = `Deepest penetration ${(audit.penetration * 1e3).toFixed(1)} mm; top speed of a part ${audit.top_speed.toFixed(2)} m/s; ${audit.energy.toFixed(1)} J spent in a trial.`;
+  return (
+    <div aria-label="Audit">
+      {audit.flags.length === 0 && (
+        <p>It passes the audit: its score holds at finer time steps, and its brain earns it.</p>
+      )}
+      {audit.flags.map((flag) => (
+        <p class="flag">{flag.words}</p>
+      ))}
+      <p>{[...audit.remarks, vitals].join(" ")}</p>
+      <div class="figures">
+        <TableView
+          table={table(
+            "Its audit",
+            audit.tests,
+            `Mean scores over ${audit.trials} fresh starts, with the change and its standard error.`,
+            isOpposed ? 3 : 2,
+          )}
+        />
+        <TableView
+          table={table("Each sensor and motor cut", audit.cuts, "Likewise, over fewer starts.", 2)}
+        />
+      </div>
+    </div>
+  );
+}

@@ -1,0 +1,101 @@
+// A report, as the `report` crate sends it. `page.rs`, `figures/mod.rs` and `gallery.rs` explain the keys.
+
+export interface Report {
+  title: string;
+  finding: string[];
+  conditions: string[];
+  arms: number;
+  sections: { title: string; figures: Figure[]; tables: Table[] }[];
+  exhibits: Exhibit[];
+  methods: string;
+  command: string;
+  searches: Searches;
+  study: string;
+}
+
+/** By population, then by key. */
+export type Searches = Record<string, Record<string, unknown> | undefined>;
+
+export interface Figure {
+  kind: "curves" | "strips" | "sweep" | "cloud" | "map" | "matrix";
+  title: string;
+  caption: string;
+  x: string;
+  y: string;
+  rule?: number;
+  series: { label: string; condition?: number }[];
+  rows: [number, number | null, number | string | null, number, (number | null)?, (number | null)?][];
+}
+
+/** One of a figure's rows. */
+export interface Point {
+  series: string;
+  /** None for a median. */
+  replicate: number | null;
+  x: number | string | null;
+  y: number;
+  low: number | null;
+  high: number | null;
+}
+
+export interface Table {
+  title: string;
+  caption: string;
+  columns: string[];
+  rows: string[][];
+}
+
+export interface Diagram {
+  nodes: string[];
+  links: { from: number; to: number; label?: string; weight: number }[];
+}
+
+export interface Score {
+  score: number;
+  loss: number;
+  error: number;
+}
+
+export interface Test {
+  name: string;
+  alone: Score;
+  opposed: Score | null;
+}
+
+export interface Audit {
+  trials: number;
+  tests: Test[];
+  cuts: Test[];
+  penetration: number;
+  top_speed: number;
+  energy: number;
+  flags: { kind: string; words: string }[];
+  remarks: string[];
+}
+
+export interface Exhibit {
+  label: string;
+  condition: number;
+  replicate: number;
+  file: string;
+  outcome: number | null;
+  portrait: { generation: number; body: Diagram; brain: Diagram; inputs: number; outputs: number } | null;
+  audit: Audit | null;
+  replay: string | null;
+  history: { generation: number; replay: string }[];
+}
+
+/** Those of one condition, or of all. */
+export function pointsOf({ rows, series }: Figure, condition?: number): Point[] {
+  const isShown = series.map((it) => condition === undefined || (it.condition ?? condition) === condition);
+  return rows
+    .filter(([index]) => isShown[index])
+    .map(([index, replicate, x, y, low = null, high = null]) => ({
+      series: series[index].label,
+      replicate,
+      x,
+      y,
+      low,
+      high,
+    }));
+}

@@ -1,0 +1,189 @@
+//! Tests whether a champion earns its score, or lives off the simulator.
+
+use std::sync::atomic::AtomicBool;
+
+use base::Seed;
+use serde::{Deserialize, Serialize};
+use world::{Entrant, Trial, Vitals, World, evaluate};
+
+use super::lesion::Lesion;
+use super::verdict::{self, Flag};
+use crate::referee::Referee;
+use crate::trial::{self, mean};
+use crate::{Champion, Error, Kinds};
+
+/// Contact is chaotic, so only scores over many starts can be compared.
+const TRIALS: usize = 12;
+/// For each single sensor and motor.
+const FEWER_TRIALS: usize = 6;
+
+/// What an audit found.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Audit {
+    /// The score in its file.
+    pub recorded: f64,
+    /// Behind each figure of `tests`.
+    pub trials: usize,
+    /// As it is, then at finer steps, then with its whole brain damaged in several ways.
+    pub tests: Vec<Test>,
+    /// With each sensor and each motor cut in turn, on fewer trials and alone.
+    pub cuts: Vec<Test>,
+    /// The deepest overlap in any of its trials, in metres.
+    pub penetration: f32,
+    /// Of any part, in m/s.
+    pub top_speed: f32,
+    /// The mean work of its motors in a trial alone, in joules.
+    pub energy: f64,
+    /// How far it goes alone with its motors off, in metres.
+    pub drift: f32,
+    /// What makes its score untrustworthy.
+    pub flags: Vec<Flag>,
+    /// What is worth knowing, and no fault.
+    pub remarks: Vec<String>,
+}
+
+/// A champion's scores under one change.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Test {
+    /// The change, in a few words.
+    pub name: String,
+    /// With no opponent.
+    pub alone: Figure,
+    /// Against the opponent in its file, if it has one.
+    pub opposed: Option<Figure>,
+}
+
+/// Scores on the same starts as the champion had unchanged.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct Figure {
+    /// The mean.
+    pub score: f64,
+    /// How much less that is than it had.
+    pub loss: f64,
+    /// The standard error of the loss.
+    pub error: f64,
+}
+
+pub(super) const AS_IT_IS: &str = "as it is";
+pub(super) const FINER_STEPS: [(u32, &str); 2] =
+    [(2, "half the time step"), (4, "a quarter of the time step")];
+pub(super) const MOTORS_OFF: &str = "motors off";
+pub(super) const SCRAMBLED: &str = "brain scrambled";
+pub(super) const CONSTANT: &str = "motors held at their means";
+pub(super) const SENSELESS: &str = "all sensors cut";
+
+/// Audits a champion on all cores. There is nothing to audit if it cannot enter its world.
+pub fn audit(champion: &Champion, kinds: &Kinds) -> Result<Option<Audit>, Error> {
+    conduct(champion, kinds, &Referee::new(None, &AtomicBool::new(false))?)
+}
+
+pub(super) fn conduct(champion: &Champion, kinds: &Kinds, referee: &Referee) -> Result<Option<Audit>, Error> {
+    let (entries, world, seed) = (champion.entries(false), &*champion.world, champion.seed());
+    let Ok(own) = &entries[0] else { return Ok(None) };
+    let opponent = entries.get(1).and_then(|entry| entry.as_ref().ok());
+    let bench = Bench { own, referee, seed, trials: trial::fresh(world, seed.name("audit"), TRIALS) };
+    let count = bench.trials.len();
+    let both = |world: &dyn World, lesion: &Lesion| {
+        let opposed = opponent.map(|it| bench.run(world, lesion, Some(it), count)).transpose()?;
+        Ok::<_, Error>((bench.run(world, lesion, None, count)?, opposed))
+    };
+
+    let (alone, opposed) = both(world, &Lesion::None)?;
+    let test = |name: &str, (changed, changed_opposed): &(Series, Option<Series>)| Test {
+        name: name.to_owned(),
+        alone: Figure::of(changed, &alone),
+        opposed: changed_opposed
+            .as_ref()
+            .zip(opposed.as_ref())
+            .map(|(changed, usual)| Figure::of(changed, usual)),
+    };
+    let mut tests = vec![test(AS_IT_IS, &(alone.clone(), opposed.clone()))];
+    for (divisor, name) in FINER_STEPS {
+        tests.push(test(name, &both(&*champion.finer_world(divisor, kinds), &Lesion::None)?));
+    }
+    let limp = both(world, &Lesion::MotorsOff)?;
+    tests.push(test(MOTORS_OFF, &limp));
+    let usual: Vec<&Vitals> =
+        alone.iter().chain(opposed.iter().flatten()).map(|(_, vitals)| vitals).collect();
+    let lesions = [
+        (SCRAMBLED, Lesion::Scrambled),
+        (CONSTANT, Lesion::Constant(mean_effectors(&usual))),
+        (SENSELESS, Lesion::Sensor(None)),
+    ];
+    for (name, lesion) in lesions {
+        tests.push(test(name, &both(world, &lesion)?));
+    }
+
+    let plan = &own.robot.plan;
+    let sensors = (0..).map(|index| Lesion::Sensor(Some(index))).zip(plan.sensor_names());
+    let cut = |(lesion, name): (Lesion, String)| {
+        Ok(test(&name, &(bench.run(world, &lesion, None, FEWER_TRIALS)?, None)))
+    };
+    let cuts = sensors
+        .chain((0..).map(Lesion::Motor).zip(plan.effector_names()))
+        .map(cut)
+        .collect::<Result<_, Error>>()?;
+
+    let travel = |vitals: &Vitals| Some((*vitals.path.last()? - vitals.path[0]).with_z(0.0).length());
+    let mut audit = Audit {
+        recorded: champion.score(),
+        trials: count,
+        tests,
+        cuts,
+        penetration: usual.iter().map(|it| it.penetration).fold(0.0, f32::max),
+        top_speed: usual.iter().map(|it| it.top_speed).fold(0.0, f32::max),
+        energy: mean(alone.iter().map(|(_, vitals)| vitals.energy)).unwrap_or(0.0),
+        drift: limp.0.iter().filter_map(|(_, vitals)| travel(vitals)).fold(0.0, f32::max),
+        flags: Vec::new(),
+        remarks: Vec::new(),
+    };
+    (audit.flags, audit.remarks) = verdict::judge(&audit);
+    Ok(Some(audit))
+}
+
+/// For each trial: the score, unless it was void, and how the champion moved.
+type Series = Vec<(Option<f64>, Vitals)>;
+
+struct Bench<'a> {
+    own: &'a Entrant,
+    referee: &'a Referee<'a>,
+    seed: Seed,
+    trials: Vec<Trial>,
+}
+
+impl Bench<'_> {
+    fn run(
+        &self,
+        world: &dyn World,
+        lesion: &Lesion,
+        opponent: Option<&Entrant>,
+        count: usize,
+    ) -> Result<Series, Error> {
+        let numbered: Vec<(u64, Trial)> = (0..).zip(self.trials.iter().copied()).take(count).collect();
+        self.referee.map(&numbered, |&(number, trial)| {
+            let own = lesion.inflict(self.own, self.seed.number(number));
+            let (entrants, mut vitals): (Vec<_>, _) =
+                (std::iter::once(&own).chain(opponent).collect(), Vitals::of(&own.robot.plan));
+            let standings = evaluate(&mut *world.episode(&entrants, trial), &entrants, &mut vitals);
+            Ok((trial::score(world, &standings[0]), vitals))
+        })
+    }
+}
+
+fn mean_effectors(trials: &[&Vitals]) -> Vec<f32> {
+    let decisions = trials.iter().map(|it| f64::from(it.decisions)).sum::<f64>().max(1.0);
+    (0..trials[0].sums.len())
+        .map(|at| (trials.iter().map(|it| it.sums[at]).sum::<f64>() / decisions) as f32)
+        .collect()
+}
+
+impl Figure {
+    fn of(changed: &Series, usual: &Series) -> Self {
+        let losses: Vec<f64> =
+            changed.iter().zip(usual).filter_map(|(changed, usual)| Some(usual.0? - changed.0?)).collect();
+        let (count, loss) = (losses.len() as f64, mean(losses.iter().copied()).unwrap_or(0.0));
+        let squares: f64 = losses.iter().map(|it| (it - loss) * (it - loss)).sum();
+        let score = mean(changed.iter().filter_map(|it| it.0)).unwrap_or(0.0);
+        Self { score, loss, error: (squares / (count * (count - 1.0)).max(1.0)).sqrt() }
+    }
+}

@@ -1,0 +1,76 @@
+//! Ways to damage a brain, to see what it was good for.
+
+use base::Seed;
+use body::Robot;
+use brain::Brain;
+use world::Entrant;
+
+/// One way.
+#[derive(Clone, Debug)]
+pub(super) enum Lesion {
+    None,
+    /// Every effector stays at zero, as if there were no brain.
+    MotorsOff,
+    /// Its weights change places, and half of them their signs. Each trial has a scrambling of its own.
+    Scrambled,
+    /// The effectors stay at these values.
+    Constant(Vec<f32>),
+    /// This sensor, or else every one, reads zero.
+    Sensor(Option<usize>),
+    /// This effector stays at zero.
+    Motor(usize),
+}
+
+impl Lesion {
+    /// A copy of a robot, so damaged.
+    pub(super) fn inflict(&self, entrant: &Entrant, seed: Seed) -> Entrant {
+        let damage = |mut brain: Box<dyn Brain>| -> Box<dyn Brain> {
+            if matches!(self, Self::Scrambled) {
+                scramble(&mut *brain, seed);
+            }
+            Box::new(Damaged { brain, lesion: self.clone() })
+        };
+        let brain = entrant.robot.brain.as_ref().map(|brain| damage(brain.duplicate()));
+        Entrant { robot: Robot { plan: entrant.robot.plan.clone(), brain }, posture: entrant.posture.clone() }
+    }
+}
+
+fn scramble(brain: &mut dyn Brain, seed: Seed) {
+    let (mut weights, mut stream) = (brain.weights(), seed.stream());
+    let mut values: Vec<f32> = weights.iter().map(|weight| **weight).collect();
+    for weight in &mut weights {
+        **weight =
+            values.swap_remove(stream.below(values.len())) * if stream.chance(0.5) { -1.0 } else { 1.0 };
+    }
+}
+
+struct Damaged {
+    brain: Box<dyn Brain>,
+    lesion: Lesion,
+}
+
+impl Brain for Damaged {
+    fn think(&mut self, period: f32, sensors: &[f32], effectors: &mut [f32]) {
+        match &self.lesion {
+            Lesion::None | Lesion::Scrambled => self.brain.think(period, sensors, effectors),
+            Lesion::MotorsOff => effectors.fill(0.0),
+            Lesion::Constant(values) => effectors.copy_from_slice(values),
+            Lesion::Sensor(cut) => {
+                let reading = |(index, &value)| if cut.is_none_or(|it| it == index) { 0.0 } else { value };
+                self.brain.think(
+                    period,
+                    &sensors.iter().enumerate().map(reading).collect::<Vec<_>>(),
+                    effectors,
+                );
+            }
+            Lesion::Motor(cut) => {
+                self.brain.think(period, sensors, effectors);
+                effectors[*cut] = 0.0;
+            }
+        }
+    }
+
+    fn duplicate(&self) -> Box<dyn Brain> {
+        Box::new(Self { brain: self.brain.duplicate(), lesion: self.lesion.clone() })
+    }
+}

@@ -1,0 +1,215 @@
+//! Champions against each other, on starts that none of them has met.
+
+use base::Seed;
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value};
+use world::{Standing, Trial, World};
+
+use crate::meeting::champions;
+use crate::run::Session;
+use crate::store::Store;
+use crate::trial::{self, Entry, Evaluation};
+use crate::{Condition, Error, Headway, Run};
+
+/// A master tournament has fewer milestones if it would otherwise have more champions than this.
+const MOST_PLAYERS: usize = 100;
+/// In the tournament and the ladder: one start, from each side.
+const SHORT_MATCH: usize = 2;
+
+/// A final champion's score on fresh starts.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Outcome {
+    /// The mean over its trials.
+    pub score: f64,
+    /// Likewise, by name.
+    pub measures: Map<String, Value>,
+    /// How many it met; 0 if it was alone.
+    pub opponents: usize,
+    /// In all.
+    pub trials: usize,
+}
+
+/// The best of one generation, within some condition.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[expect(missing_docs, reason = "the names say it all")]
+pub struct Player {
+    pub replicate: u32,
+    /// Its place in the condition.
+    pub population: usize,
+    pub generation: u32,
+}
+
+/// Some bouts between two champions. Void ones do not count.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[expect(missing_docs, reason = "the names say it all")]
+pub struct Match {
+    pub players: [Player; 2],
+    /// The mean of each.
+    pub scores: [f64; 2],
+    pub wins: [u32; 2],
+    pub bouts: u32,
+}
+
+type Players = Vec<(Player, Entry)>;
+
+pub(super) struct Matchmaker<'a> {
+    session: &'a Session<'a>,
+    /// The final champions of the first condition's first replicates. How a robot settles may differ between
+    /// conditions, so they are kept as genomes.
+    panel: Vec<(Player, base::Genome)>,
+}
+
+impl<'a> Matchmaker<'a> {
+    pub(super) fn new(session: &'a Session<'a>) -> Result<Self, Error> {
+        Ok(Self { session, panel: finalists(session, &session.results.study.conditions[0])? })
+    }
+
+    /// In a contest, a champion meets every member of the panel from another replicate. A study of one replicate
+    /// has none, so there it meets the other populations' champions.
+    pub(super) fn outcome(
+        &self,
+        run: Run,
+        population: usize,
+        headway: &Headway,
+        store: &Store,
+    ) -> Result<Outcome, Error> {
+        let (study, world) = (self.session.results.study, &*run.condition.world);
+        let first = &study.conditions[0];
+        let is_itself = |it: &Player| std::ptr::eq(first, run.condition) && it.population == population;
+        let is_opponent =
+            |it: &Player| it.replicate != run.replicate || (first.replicates() == 1 && !is_itself(it));
+        let members =
+            self.panel.iter().filter(|(player, _)| run.condition.is_contest() && is_opponent(player));
+        let opponents: Vec<Entry> = members
+            .map(|(player, genome)| trial::enter(world, &first.populations[player.population].breed, genome))
+            .collect();
+        let own = best(run, population, headway.generation(population), store)?.1;
+
+        // Starts of its own, or luck with them would be shared by an arm and pass for a difference.
+        let seed = run.seed().name("outcome").name(&run.condition.populations[population].name);
+        let (rounds, mut schedule) = (opponents.len().max(1), Vec::new());
+        for round in 0..rounds {
+            let trials = trial::fresh(
+                world,
+                seed.number(round as u64),
+                (study.analysis().trials as usize).div_ceil(rounds),
+            );
+            schedule.extend(trials.into_iter().map(|trial| (opponents.get(round), trial)));
+        }
+        let standings = self.session.referee.map(&schedule, |&(opponent, trial)| {
+            let entries: Vec<&Entry> = std::iter::once(&own).chain(opponent).collect();
+            Ok(trial::play(world, &entries, trial).swap_remove(0))
+        })?;
+        let Evaluation { score, measures, .. } = Evaluation::of(world, standings);
+        Ok(Outcome {
+            score,
+            measures: trial::named_measures(world, &measures),
+            opponents: opponents.len(),
+            trials: schedule.len(),
+        })
+    }
+
+    pub(super) fn duels(&self, run: Run, headway: &Headway, store: &Store) -> Result<Vec<Match>, Error> {
+        let finalists =
+            headway.generations().into_iter().enumerate().map(|(index, last)| best(run, index, last, store));
+        let players = finalists.collect::<Result<Players, _>>()?;
+        let trials = self.session.results.study.analysis().trials as usize;
+        self.play(run, "duel", &each_two(&players), |world, seed| trial::fresh(world, seed, trials))
+    }
+
+    pub(super) fn tournament(&self, run: Run, headway: &Headway, store: &Store) -> Result<Vec<Match>, Error> {
+        self.play(run, "tournament", &each_two(&self.milestones(run, headway, store)?), short_match)
+    }
+
+    pub(super) fn ladder(&self, run: Run, headway: &Headway, store: &Store) -> Result<Vec<Match>, Error> {
+        let (condition, players) = (run.condition, self.milestones(run, headway, store)?);
+        let others = finalists(self.session, condition)?
+            .into_iter()
+            .filter(|it| it.0.replicate != run.replicate && !players.is_empty());
+        let enter = |(player, genome): (Player, _)| {
+            (
+                player,
+                trial::enter(&*condition.world, &condition.populations[player.population].breed, &genome),
+            )
+        };
+        let others: Players = others.map(enter).collect();
+        let pairs: Vec<_> =
+            players.iter().flat_map(|own| others.iter().map(move |other| [own, other])).collect();
+        self.play(run, "ladder", &pairs, short_match)
+    }
+
+    /// Each population's champions of evenly spaced generations, the last always among them.
+    fn milestones(&self, run: Run, headway: &Headway, store: &Store) -> Result<Players, Error> {
+        let count =
+            self.session.results.study.analysis().milestones.min((MOST_PLAYERS / headway.last.len()) as u32);
+        let mut players = Vec::new();
+        for (population, last) in headway.generations().into_iter().enumerate() {
+            let count = count.min(last);
+            for back in (0..count).rev() {
+                players.push(best(run, population, last - back * (last - 1) / (count - 1).max(1), store)?);
+            }
+        }
+        Ok(players)
+    }
+
+    fn play(
+        &self,
+        run: Run,
+        purpose: &str,
+        pairs: &[[&(Player, Entry); 2]],
+        trials: impl Fn(&dyn World, Seed) -> Vec<Trial>,
+    ) -> Result<Vec<Match>, Error> {
+        let (world, seed) = (&*run.condition.world, run.seed().name(purpose));
+        let of_pair = |index: usize| {
+            trials(world, seed.number(index as u64)).into_iter().map(move |trial| (index, trial))
+        };
+        let schedule: Vec<(usize, Trial)> = (0..pairs.len()).flat_map(of_pair).collect();
+        let played = self.session.referee.map(&schedule, |&(index, trial)| {
+            Ok((index, trial::play(world, &pairs[index].map(|player| &player.1), trial)))
+        })?;
+        let sum_up = |bouts: &[(usize, Vec<Standing>)]| {
+            let both = |(_, it): &(_, Vec<Standing>)| {
+                Some([trial::score(world, &it[0])?, trial::score(world, &it[1])?])
+            };
+            let counted: Vec<[f64; 2]> = bouts.iter().filter_map(both).collect();
+            let mean = |side: usize| trial::mean(counted.iter().map(|scores| scores[side]));
+            let wins = [0, 1].map(|side| counted.iter().filter(|it| it[side] > it[1 - side]).count() as u32);
+            let players = pairs[bouts[0].0].map(|player| player.0);
+            Some(Match { players, scores: [mean(0)?, mean(1)?], wins, bouts: counted.len() as u32 })
+        };
+        Ok(played.chunk_by(|a, b| a.0 == b.0).filter_map(sum_up).collect())
+    }
+}
+
+fn short_match(world: &dyn World, seed: Seed) -> Vec<Trial> {
+    trial::fresh(world, seed, SHORT_MATCH)[..SHORT_MATCH].to_vec()
+}
+
+fn each_two<T>(items: &[T]) -> Vec<[&T; 2]> {
+    items.iter().enumerate().flat_map(|(index, a)| items[index + 1..].iter().map(move |b| [a, b])).collect()
+}
+
+fn best(run: Run, population: usize, generation: u32, store: &Store) -> Result<(Player, Entry), Error> {
+    let mut entries =
+        champions(&*run.condition.world, &run.condition.populations[population], generation, 1, store)?;
+    Ok((Player { replicate: run.replicate, population, generation }, entries.swap_remove(0)))
+}
+
+/// The final champions of a condition's first replicates.
+fn finalists(session: &Session, condition: &Condition) -> Result<Vec<(Player, base::Genome)>, Error> {
+    let mut found = Vec::new();
+    for replicate in 1..=condition.replicates().min(session.results.study.analysis().panel) {
+        let Some(store) = session.results.store(Run { condition, replicate })? else { continue };
+        for (population, generation) in
+            Headway::of(condition, Some(&store))?.generations().into_iter().enumerate()
+        {
+            let own = &condition.populations[population];
+            let genome = own.breed.genetics().read(&store.top(&own.name, generation)?[0].genome);
+            found.push((
+                Player { replicate, population, generation },
+                genome.map_err(|fault| store.damaged(fault))?,
+            ));
+        }
+    }
+    Ok(found)
+}

@@ -1,0 +1,161 @@
+//! Sums up a generation that has been scored, as the rows that are stored of it.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use base::{ENGINE_REVISION, Failure, Genome, Outcome};
+use body::Fingerprint;
+
+use crate::evolution::{Assessment, Brood};
+use crate::store::{Failures, Individual, Ranked, Scores, Statistics};
+use crate::trial::{self, Evaluation, named_measures};
+
+/// Of a genome that was thrown away and drawn again.
+const BIRTH: &str = "birth";
+const TRIAL: &str = "trial";
+
+pub(crate) struct Census<'a> {
+    brood: &'a Brood<'a>,
+    /// In the brood's order.
+    members: Vec<Member<'a>>,
+    /// Their places, best first.
+    order: Vec<usize>,
+}
+
+struct Member<'a> {
+    genome: &'a Genome,
+    id: u64,
+    evaluation: Evaluation,
+    body: Option<Fingerprint>,
+}
+
+impl<'a> Census<'a> {
+    pub(crate) fn new(brood: &'a Brood<'a>, assessments: Vec<Assessment>) -> Self {
+        let member = |(genome, Assessment { standings, body }): (&'a Genome, _)| Member {
+            genome,
+            id: genome.pedigree.id.expect("a search takes its genomes from the nursery"),
+            evaluation: Evaluation::of(&*brood.run.condition.world, standings),
+            body,
+        };
+        let members: Vec<Member> = brood.genomes.iter().zip(assessments).map(member).collect();
+        let mut order: Vec<usize> = (0..members.len()).collect();
+        order.sort_by(|&a, &b| members[b].evaluation.score.total_cmp(&members[a].evaluation.score));
+        Self { brood, members, order }
+    }
+
+    fn ranked(&self) -> impl Iterator<Item = &Member<'a>> + Clone {
+        self.order.iter().map(|&place| &self.members[place])
+    }
+
+    fn outcomes(&self) -> impl Iterator<Item = Outcome> {
+        self.members.iter().flat_map(|member| &member.evaluation.standings).map(|standing| standing.outcome)
+    }
+
+    /// In the brood's order.
+    pub(crate) fn scores(&self) -> impl Iterator<Item = f64> {
+        self.members.iter().map(|member| member.evaluation.score)
+    }
+
+    pub(crate) fn best(&self) -> &Genome {
+        self.members[self.order[0]].genome
+    }
+
+    pub(crate) fn ranked_scores(&self) -> Scores {
+        let scores = self.ranked().map(|member| member.evaluation.score).collect();
+        Scores { population: self.brood.population.name.clone(), generation: self.brood.generation, scores }
+    }
+
+    /// `latest` has the latest score of everyone who may be a parent.
+    pub(crate) fn statistics(&self, before: Option<&Statistics>, latest: &BTreeMap<u64, f64>) -> Statistics {
+        let (world, Scores { population, generation, scores }) =
+            (&*self.brood.run.condition.world, self.ranked_scores());
+        let size = scores.len();
+        let count =
+            |is_one: &dyn Fn(Outcome) -> bool| self.outcomes().filter(|&it| is_one(it)).count() as u64;
+        let bodies = || self.members.iter().filter_map(|member| member.body.as_ref());
+        let measures = self.ranked().map(|member| &member.evaluation.measures[..]);
+        Statistics {
+            population,
+            generation,
+            evaluations: before.map_or(0, |it| it.evaluations) + size as u64,
+            best: scores[0],
+            mean: scores.iter().sum::<f64>() / size as f64,
+            median: (scores[(size - 1) / 2] + scores[size / 2]) / 2.0,
+            worst: scores[size - 1],
+            trials: before.map_or(0, |it| it.trials) + count(&|_| true),
+            rejected: self.brood.rejections.values().sum(),
+            unready: count(&|it| matches!(it, Outcome::Failed(why) if why != Failure::Diverged)),
+            diverged: count(&|it| it == Outcome::Failed(Failure::Diverged)),
+            voided: count(&|it| it == Outcome::Void),
+            bodies: bodies().map(|body| &body.exact).collect::<BTreeSet<_>>().len(),
+            layouts: bodies().map(|body| &body.layout).collect::<BTreeSet<_>>().len(),
+            parent_offspring: self.parent_offspring(latest),
+            best_measures: named_measures(world, measures.clone().next().unwrap_or_default()),
+            mean_measures: named_measures(world, &trial::mean_measures(measures)),
+            engine: ENGINE_REVISION,
+        }
+    }
+
+    /// Pearson's correlation of each newborn's score with the mean of its parents'.
+    fn parent_offspring(&self, latest: &BTreeMap<u64, f64>) -> Option<f64> {
+        let pair = |member: &Member| {
+            let pedigree = member.genome.pedigree;
+            let parents =
+                [pedigree.parent, pedigree.mate].into_iter().filter_map(|id| latest.get(&id?).copied());
+            Some([trial::mean(parents)?, member.evaluation.score])
+        };
+        let newborn = self.members.iter().filter(|member| member.id >= self.brood.first_id());
+        let pairs: Vec<[f64; 2]> = newborn.filter_map(pair).collect();
+        let means = [trial::mean(pairs.iter().map(|it| it[0]))?, trial::mean(pairs.iter().map(|it| it[1]))?];
+        let moment =
+            |a: usize, b: usize| pairs.iter().map(|it| (it[a] - means[a]) * (it[b] - means[b])).sum::<f64>();
+        let varies = |side: usize| pairs.iter().any(|it| it[side] != pairs[0][side]);
+        (pairs.len() > 2 && varies(0) && varies(1))
+            .then(|| moment(0, 1) / (moment(0, 0) * moment(1, 1)).sqrt())
+    }
+
+    pub(crate) fn failures(&self) -> Vec<Failures> {
+        let mut counts: BTreeMap<_, u64> =
+            self.brood.rejections.iter().map(|(why, &it)| ((BIRTH, why.cause()), it)).collect();
+        for cause in self.outcomes().filter_map(Outcome::cause) {
+            *counts.entry((TRIAL, cause)).or_default() += 1;
+        }
+        let row = |((stage, cause), count): ((&str, &str), u64)| Failures {
+            population: self.brood.population.name.clone(),
+            generation: self.brood.generation,
+            stage: stage.into(),
+            cause: cause.into(),
+            count,
+        };
+        counts.into_iter().map(row).collect()
+    }
+
+    pub(crate) fn top(&self, count: usize) -> Vec<Ranked> {
+        let row = |(rank, member): (u32, &Member)| Ranked {
+            population: self.brood.population.name.clone(),
+            generation: self.brood.generation,
+            rank,
+            id: member.id,
+            score: member.evaluation.score,
+            genome: self.brood.population.breed.genetics().write(member.genome),
+        };
+        (1..).zip(self.ranked()).take(count).map(row).collect()
+    }
+
+    /// Those whose ids are wanted, best first.
+    pub(crate) fn individuals(&self, is_wanted: impl Fn(u64) -> bool) -> Vec<Individual> {
+        let row = |(rank, Member { genome, id, evaluation, body }): (u32, &Member)| Individual {
+            population: self.brood.population.name.clone(),
+            generation: self.brood.generation,
+            rank,
+            id: *id,
+            parent: genome.pedigree.parent,
+            mate: genome.pedigree.mate,
+            operator: genome.pedigree.operator,
+            score: evaluation.score,
+            measures: named_measures(&*self.brood.run.condition.world, &evaluation.measures),
+            body: body.as_ref().map(|body| body.exact.clone()),
+            genome: self.brood.population.breed.genetics().write(genome),
+        };
+        (1..).zip(self.ranked()).filter(|(_, member)| is_wanted(member.id)).map(row).collect()
+    }
+}

@@ -1,0 +1,269 @@
+//! Whether a study may go on in a folder, and the lock that keeps others out while it does.
+
+use std::fs::{self, File, TryLockError};
+use std::path::Path;
+use std::time::Duration;
+
+use base::ENGINE_REVISION;
+use serde_json::Value;
+
+use crate::file::founders::FOUNDERS;
+use crate::files::{self, Draft, reason};
+use crate::results::*;
+use crate::store::Store;
+use crate::{Condition, Error, Headway, Kinds, Run, Source, Steering, Study, file};
+
+/// A message lists no more differences than this.
+const MOST_DIFFERENCES: usize = 5;
+/// All that we write.
+const OURS: [&str; 14] = [
+    STUDY,
+    CONDITIONS,
+    GENERATIONS,
+    FAILURES,
+    LINEAGE,
+    SNAPSHOT_TABLE,
+    BOUTS,
+    OUTCOMES,
+    COMPARISONS,
+    REPORT,
+    CHAMPIONS,
+    REPLAYS,
+    SNAPSHOTS,
+    FOUNDERS,
+];
+
+/// Words a reason that begins with a verb, such as "holds".
+type Refusal<'a> = &'a dyn Fn(String) -> Error;
+
+/// Takes the folder for a study, and says how many generations are done. If that is refused, nothing in it has
+/// changed. The system releases the lock when the process ends, however it ends.
+pub(crate) fn claim(results: Results, kinds: &Kinds, across_revisions: bool) -> Result<(File, u64), Error> {
+    let (Results { study, root }, lock) = (results, lock(results.root)?);
+    let refusal = |why| Error::in_file(root, format_args!("{why}, or choose another folder with --out"));
+    // If the runs are gone, or are empty files, this is all that says whose the other files are.
+    let described = Source::find(&results.path(STUDY)).and_then(|source| Study::new(&source, kinds)).ok();
+    if let Some(described) = &described {
+        check_described(described, study).map_err(refusal)?;
+    }
+    let Stock { done, is_finished, other_engine } = check_runs(results, kinds, &refusal)?;
+    if let Some(engine) = other_engine.filter(|_| !is_finished && !across_revisions) {
+        return Err(refusal(format!(
+            "was run by engine revision {engine}, and this is revision {ENGINE_REVISION}; \
+             go on all the same with --across-revisions"
+        )));
+    }
+    for folder in [RUNS, CHAMPIONS, REPLAYS].map(|name| results.path(name)) {
+        fs::create_dir_all(&folder).map_err(|error| unwritable(&folder, &error))?;
+        Draft::begin(&folder.join("probe")).map_err(|_| Error::in_file(&folder, "cannot be written"))?;
+    }
+    Draft::begin(&results.path(STUDY))?;
+    for (name, text) in &study.founders.0 {
+        files::write(&results.path(name), text.as_bytes())?;
+    }
+    // A file that already says the same may be the very one being run, with its owner's comments.
+    if described.is_none_or(|described| described.settings != study.settings) {
+        let text = format!("# The study, with every default filled in.\n{}", study.to_toml());
+        files::write(&results.path(STUDY), text.as_bytes())?;
+    }
+    Steering::forget(root);
+    Ok((lock, done))
+}
+
+fn check_described(described: &Study, asked: &Study) -> Result<(), String> {
+    let shared = described.conditions.iter().filter_map(|it| Some((it, named(asked, &it.name)?)));
+    match shared.collect::<Vec<_>>()[..] {
+        [] => Err(other_sweep(&described.conditions[0].name)),
+        ref shared => shared.iter().try_for_each(|(described, asked)| check_same(described.to_json(), asked)),
+    }
+}
+
+fn named<'a>(study: &'a Study, name: &str) -> Option<&'a Condition> {
+    study.conditions.iter().find(|condition| condition.name == name)
+}
+
+fn other_sweep(condition: &str) -> String {
+    format!(
+        "holds the condition {condition}, which this study lacks; values may be added to a sweep, but no keys, and nothing taken away"
+    )
+}
+
+/// What the runs in a folder come to.
+pub(crate) struct Stock {
+    done: u64,
+    is_finished: bool,
+    other_engine: Option<u32>,
+}
+
+/// Refuses runs that are not a beginning of the study.
+pub(crate) fn check_runs(results: Results, kinds: &Kinds, refusal: Refusal) -> Result<Stock, Error> {
+    let (mut done, mut other_engine, schema) = (0, None, file::schema(kinds));
+    // From the last, so that a refusal has the greatest replicate.
+    for (name, replicate) in stored_runs(results.root).into_iter().rev() {
+        let condition = named(results.study, &name).ok_or_else(|| refusal(other_sweep(&name)))?;
+        let run = Run { condition, replicate };
+        let Some(store) = results.store(run)? else { continue };
+        let (stored, _) = store.beginning()?;
+        if check_same(stored.clone(), condition).is_err() {
+            // Through today's types, so that settings that did not exist then take their defaults.
+            let stored = Condition::build(stored, &schema, kinds).map_err(|fault| store.damaged(fault))?;
+            check_same(stored.to_json(), condition).map_err(refusal)?;
+        }
+        if replicate > condition.replicates() {
+            return Err(refusal(format!(
+                "already holds {replicate} replicates; ask for at least as many with --replicates"
+            )));
+        }
+        let headway = Headway::of(condition, Some(&store))?;
+        check_past(run, &headway, &store, refusal)?;
+        done += u64::from(headway.done());
+        other_engine = other_engine.or(headway
+            .last
+            .iter()
+            .flatten()
+            .map(|it| it.engine)
+            .find(|&it| it != ENGINE_REVISION));
+    }
+    let total: u64 = results.runs().map(|run| u64::from(run.condition.generations())).sum();
+    Ok(Stock { done, is_finished: done == total, other_engine })
+}
+
+/// Refuses a study that would have had a run do otherwise than it has done.
+fn check_past(run: Run, headway: &Headway, store: &Store, refusal: Refusal) -> Result<(), Error> {
+    let made = store.changes()?;
+    for (index, population) in run.condition.populations.iter().enumerate() {
+        let reached = headway.generation(index);
+        if reached > population.generations {
+            let remedy =
+                if reached > run.condition.settings.generations { "--generations" } else { "the budget" };
+            return Err(refusal(format!(
+                "already holds {reached} generations; ask for at least as many with {remedy}"
+            )));
+        }
+        for change in run.changes().filter(|it| it.population == population.name && it.generation <= reached)
+        {
+            let stored = made
+                .iter()
+                .find(|it| it.population == change.population && it.generation == change.generation);
+            let is_made =
+                |(key, value)| stored.is_some_and(|stored| stored.search.get::<String>(key) == Some(value));
+            if !change.search.iter().all(is_made) {
+                let (name, generation) = (&population.name, change.generation);
+                return Err(refusal(format!(
+                    "has run generation {generation} of \"{name}\" without that change; move it later"
+                )));
+            }
+        }
+    }
+    Ok(())
+}
+
+/// Only these keys may differ: those that extend a study, and those that do not touch evolution.
+fn check_same(stored: Value, asked: &Condition) -> Result<(), String> {
+    let [stored, asked] = [stored, asked.to_json()].map(|mut settings| {
+        for (table, keys) in [
+            ("", &["generations", "replicates", "analysis", "changes"][..]),
+            ("/budget", &["evaluations", "seconds"]),
+        ] {
+            if let Some(table) = settings.pointer_mut(table).and_then(Value::as_object_mut) {
+                table.retain(|key, _| !keys.contains(&key.as_str()));
+            }
+        }
+        settings
+    });
+    let mut found = Vec::new();
+    differences("", &stored, &asked, &mut found);
+    if found.len() > MOST_DIFFERENCES {
+        let more = found.drain(MOST_DIFFERENCES..).count();
+        found.push(format!("and {more} more"));
+    }
+    if found.is_empty() {
+        Ok(())
+    } else {
+        Err(format!("holds a different study ({}); run that one", found.join("; ")))
+    }
+}
+
+/// The condition and replicate of each file, in order.
+fn stored_runs(root: &Path) -> Vec<(String, u32)> {
+    let run = |entry: fs::DirEntry| {
+        let name = entry.file_name();
+        let (condition, replicate) = name.to_str()?.strip_suffix(".sqlite")?.rsplit_once("-r")?;
+        Some((condition.to_owned(), replicate.parse().ok()?))
+    };
+    let mut runs: Vec<_> =
+        fs::read_dir(root.join(RUNS)).into_iter().flatten().flatten().filter_map(run).collect();
+    runs.sort_unstable();
+    runs
+}
+
+fn lock(root: &Path) -> Result<File, Error> {
+    let path = root.join(RUNS).join(LOCK);
+    let is_ours = path.exists() || !stored_runs(root).is_empty();
+    if !is_ours && let Some(name) = OURS.into_iter().find(|name| root.join(name).exists()) {
+        let message = format!(
+            "is not a results folder, and its {name} would be overwritten; choose another with --out"
+        );
+        return Err(Error::in_file(root, message));
+    }
+    let opened = fs::create_dir_all(root.join(RUNS))
+        .and_then(|()| File::options().create(true).append(true).open(path));
+    let file = opened.map_err(|error| unwritable(root, &error))?;
+    // The live page holds it for an instant, to see whether anyone else does.
+    let second_try = |_| {
+        std::thread::sleep(Duration::from_millis(100));
+        file.try_lock()
+    };
+    match file.try_lock().or_else(second_try) {
+        Ok(()) => Ok(file),
+        Err(TryLockError::WouldBlock) => Err(Error::in_file(
+            root,
+            "another run is using this folder; wait for it, or choose another with --out",
+        )),
+        Err(TryLockError::Error(error)) => {
+            Err(Error::in_file(root, format_args!("cannot be locked: {}", reason(&error))))
+        }
+    }
+}
+
+fn unwritable(path: &Path, error: &std::io::Error) -> Error {
+    Error::in_file(
+        path,
+        format_args!("cannot hold results: {}; choose another folder with --out", reason(error)),
+    )
+}
+
+/// Words each way in which the settings asked for differ from those stored.
+fn differences(key: &str, stored: &Value, asked: &Value, found: &mut Vec<String>) {
+    let inner = |name: &str| if key.is_empty() { name.to_owned() } else { format!("{key}.{name}") };
+    match (stored, asked) {
+        (Value::Object(old), Value::Object(new)) if old.get("kind") != new.get("kind") => {
+            differences(&inner("kind"), &stored["kind"], &asked["kind"], found);
+        }
+        (Value::Object(old), Value::Object(new)) if old.keys().eq(new.keys()) => {
+            old.iter().for_each(|(name, value)| differences(&inner(name), value, &new[name], found));
+        }
+        (Value::Object(old), Value::Object(new)) if key != "populations" => {
+            for name in old.keys().chain(new.keys().filter(|name| !old.contains_key(*name))) {
+                differences(&inner(name), &stored[name], &asked[name], found);
+            }
+        }
+        (Value::Object(old), Value::Object(new)) => {
+            let [old, new] =
+                [old, new].map(|table| table.keys().map(String::as_str).collect::<Vec<_>>().join(", "));
+            found.push(format!("{key} was [{old}], and is now [{new}]"));
+        }
+        (Value::Array(old), Value::Array(new))
+            if old.len() == new.len() && old.iter().all(Value::is_object) =>
+        {
+            (0..old.len())
+                .for_each(|index| differences(&inner(&index.to_string()), &old[index], &new[index], found));
+        }
+        _ if stored != asked => {
+            let [stored, asked] =
+                [stored, asked].map(|it| if it.is_null() { "not set".into() } else { it.to_string() });
+            found.push(format!("{key} was {stored}, and is now {asked}"));
+        }
+        _ => {}
+    }
+}

@@ -1,0 +1,74 @@
+//! Guesses how long a study takes, by timing some of its trials.
+
+use std::time::{Duration, Instant};
+
+use base::Seed;
+use search::Nursery;
+
+use crate::{Condition, Population, Study, trial};
+
+/// For timing, in all.
+const ALLOWANCE: Duration = Duration::from_millis(600);
+/// Of a larger sweep, only so many conditions are timed.
+const MOST_TIMED: usize = 12;
+/// The trials of an audit, counted at the usual step, alone and likewise opposed.
+const AUDIT_TRIALS: f64 = 170.0;
+
+/// Seconds on one core. It is judged by founders, and evolved robots are often larger and slower.
+pub fn estimate(study: &Study) -> f64 {
+    let timed: Vec<&Condition> =
+        study.conditions.iter().step_by(study.conditions.len().div_ceil(MOST_TIMED)).collect();
+    let seconds = |condition: &&Condition| {
+        let allowance = ALLOWANCE / (timed.len() * condition.populations.len()) as u32;
+        let each_run: f64 =
+            condition.populations.iter().map(|it| of_population(study, condition, it, allowance)).sum();
+        each_run * f64::from(condition.replicates())
+    };
+    // The others are taken to cost as much for each step.
+    let steps = |it: &Condition| {
+        let robots: f64 = it.populations.iter().map(|it| it.size as f64 * f64::from(it.generations)).sum();
+        robots
+            * f64::from(it.replicates())
+            * it.trials_per_evaluation() as f64
+            * f64::from(it.world.clock().steps)
+    };
+    let share =
+        timed.iter().copied().map(steps).sum::<f64>() / study.conditions.iter().map(steps).sum::<f64>();
+    timed.iter().map(seconds).sum::<f64>() / share
+}
+
+fn of_population(study: &Study, condition: &Condition, population: &Population, allowance: Duration) -> f64 {
+    let world = &*condition.world;
+    let mut nursery = Nursery::new(population.breed.genetics(), Seed::new(0)).stocked_with(&population.stock);
+    let trial = world.trials(Seed::new(0), false)[0];
+    let (start, mut sums, mut count) = (Instant::now(), [0.0; 3], 0.0);
+    while count == 0.0 || start.elapsed() < allowance {
+        let begun = Instant::now();
+        let entry = trial::enter(world, &population.breed, &nursery.founder());
+        let entered = Instant::now();
+        trial::play(world, &[&entry], trial);
+        let played = Instant::now();
+        if condition.is_contest() {
+            trial::play(world, &[&entry, &entry], trial);
+        }
+        for (sum, time) in sums.iter_mut().zip([entered - begun, played - entered, played.elapsed()]) {
+            *sum += time.as_secs_f64();
+        }
+        count += 1.0;
+    }
+    let [entering, alone, opposed] = sums.map(|sum| sum / count);
+
+    let (settings, trials) = (&condition.settings, condition.trials_per_evaluation() as f64);
+    let contested = (1..=population.generations).filter(|&it| world.has_opponent(it)).count() as f64;
+    let generations = f64::from(population.generations);
+    let evolving = population.size as f64
+        * (generations * entering + trials * (contested * opposed + (generations - contested) * alone));
+    let (analysis, rivals) = (study.analysis(), condition.populations.len() as f64);
+    let meetings = (2.0 + generations / f64::from(settings.champions.every)) * (rivals - 1.0) / 2.0;
+    let milestones = f64::from(analysis.milestones).min(generations);
+    let panel = f64::from(analysis.panel.min(condition.replicates()) - 1);
+    let bouts = meetings * f64::from(settings.champions.top * settings.champions.top) * trials
+        + f64::from(analysis.trials) * (rivals + 1.0) / 2.0
+        + milestones * rivals * (milestones + 2.0 * panel);
+    evolving + bouts * opposed + if analysis.audit { AUDIT_TRIALS * (alone + opposed) } else { 0.0 }
+}

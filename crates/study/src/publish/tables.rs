@@ -1,0 +1,147 @@
+//! The CSV files, written a row at a time. `docs/results-folder.md` explains the columns.
+
+use std::collections::BTreeMap;
+
+use indexmap::IndexSet;
+use serde::Serialize;
+use serde_json::{Map, Value, json};
+
+use crate::analysis::{Bases, Descent, Findings};
+use crate::files::{self, Draft};
+use crate::results::*;
+use crate::store::{Statistics, Store};
+use crate::{Error, Headway, Run, worded};
+
+const GENERATION_COLUMNS: &str = "population generation evaluations best mean median worst trials seconds rejected \
+    unready diverged voided bodies layouts parent_offspring";
+const INDIVIDUAL_COLUMNS: &str = "population generation rank id parent mate operator score body";
+const BOUT_COLUMNS: &str =
+    "generation population_a rank_a population_b rank_b bout score_a score_b generation_a generation_b";
+const OUTCOME_COLUMNS: &str = "population outcome opponents trials generations evaluations seconds evaluations_to_target last_body_change flags";
+
+pub(super) fn write(results: Results) -> Result<(), Error> {
+    let conditions = &results.study.conditions;
+    let measures: IndexSet<&str> = conditions.iter().flat_map(|it| it.world.measures()).copied().collect();
+    let paired: Vec<String> =
+        measures.iter().flat_map(|it| [format!("best_{it}"), format!("mean_{it}")]).collect();
+    let measures: Vec<String> = measures.into_iter().map(str::to_owned).collect();
+    let mut wanted = vec![
+        (GENERATIONS, GENERATION_COLUMNS, &paired[..]),
+        (FAILURES, "population generation stage cause count", &[]),
+        (LINEAGE, INDIVIDUAL_COLUMNS, &measures),
+        (OUTCOMES, OUTCOME_COLUMNS, &measures),
+    ];
+    if conditions.iter().any(|it| it.is_contest() && it.populations.len() > 1) {
+        wanted.push((BOUTS, BOUT_COLUMNS, &[]));
+    }
+    if conditions
+        .iter()
+        .any(|it| it.settings.records.snapshot_every.is_some() || !it.settings.records.snapshots.is_empty())
+    {
+        wanted.push((SNAPSHOT_TABLE, INDIVIDUAL_COLUMNS, &measures));
+    }
+    let mut tables = Tables(BTreeMap::new());
+    for (name, own, more) in wanted {
+        let columns: Vec<String> =
+            own.split_whitespace().map(str::to_owned).chain(more.iter().cloned()).collect();
+        let mut draft = files::begin_midway(&results.path(name))?;
+        draft.row(["condition", "replicate"].into_iter().chain(columns.iter().map(String::as_str)));
+        tables.0.insert(name, (draft, columns));
+    }
+    let bases = Bases::of(results)?;
+    results.each_run(|run, headway, store| tables.add_run(run, headway, store, &bases))?;
+    tables.0.into_values().try_for_each(|(draft, _)| draft.finish(b""))?;
+    conditions_table(results)
+}
+
+/// Each with its columns.
+struct Tables(BTreeMap<&'static str, (Draft, Vec<String>)>);
+
+impl Tables {
+    fn add_run(&mut self, run: Run, headway: &Headway, store: &Store, bases: &Bases) -> Result<(), Error> {
+        let seconds =
+            |trials: u64| (trials as f64 * run.condition.world.clock().seconds() * 1e6).round() / 1e6;
+        let mut rows = Vec::new();
+        let order = |name: &str| run.condition.populations.iter().position(|it| it.name == name);
+        let mut flush = |rows: &mut Vec<Statistics>| {
+            rows.sort_by_key(|row| order(&row.population));
+            for row in rows.drain(..) {
+                let named = [("best", &row.best_measures), ("mean", &row.mean_measures)];
+                let measures = named.iter().flat_map(|(kind, all)| {
+                    all.iter().map(move |(name, it)| (format!("{kind}_{name}"), it.clone()))
+                });
+                self.add(
+                    GENERATIONS,
+                    run,
+                    &row,
+                    &measures.chain([("seconds".into(), seconds(row.trials).into())]).collect(),
+                );
+            }
+        };
+        store.each_generation(|row| {
+            if rows.last().is_some_and(|last: &Statistics| last.generation < row.generation) {
+                flush(&mut rows);
+            }
+            rows.push(row);
+        })?;
+        flush(&mut rows);
+
+        store.each_failure(|row| self.add(FAILURES, run, &row, &Map::new()))?;
+        store.each_in_snapshots(|row| self.add(SNAPSHOT_TABLE, run, &row, &row.measures))?;
+        for generation in headway.meetings() {
+            store.bouts(generation)?.iter().for_each(|row| self.add(BOUTS, run, row, &Map::new()));
+        }
+        let findings = Findings::read(run, headway, store, bases)?;
+        for (index, (population, found)) in
+            run.condition.populations.iter().zip(&findings.populations).enumerate()
+        {
+            let mut descent = Descent::default();
+            store.each_ancestor(&population.name, |row| {
+                descent.follow(&row);
+                self.add(LINEAGE, run, &row, &row.measures);
+            })?;
+            let (Some(outcome), Some(last)) = (&found.outcome, &headway.last[index]) else { continue };
+            let flags = found.audit.iter().flat_map(|audit| &audit.flags).map(|flag| flag.kind.as_str());
+            let row = json!({
+                "population": population.name,
+                "outcome": outcome.score,
+                "opponents": outcome.opponents,
+                "trials": outcome.trials,
+                "generations": last.generation,
+                "evaluations": last.evaluations,
+                "seconds": seconds(last.trials),
+                "evaluations_to_target": headway.evaluations_to_target(index),
+                "last_body_change": descent.last_body_change,
+                "flags": flags.collect::<Vec<_>>().join(" "),
+            });
+            self.add(OUTCOMES, run, row, &outcome.measures);
+        }
+        Ok(())
+    }
+
+    /// Each column takes the field of its name, from the row or else from `more`.
+    fn add(&mut self, table: &str, run: Run, row: impl Serialize, more: &Map<String, Value>) {
+        let Some((draft, columns)) = self.0.get_mut(table) else { return };
+        let row = serde_json::to_value(row).expect("a row is plain data");
+        let cells =
+            columns.iter().map(|column| row.get(column).or(more.get(column)).map_or(String::new(), cell));
+        draft.row([run.condition.name.clone(), run.replicate.to_string()].into_iter().chain(cells));
+    }
+}
+
+fn cell(value: &Value) -> String {
+    if value.is_null() { String::new() } else { worded(value) }
+}
+
+fn conditions_table(results: Results) -> Result<(), Error> {
+    let conditions = &results.study.conditions;
+    if conditions[0].levels.is_empty() {
+        return Ok(());
+    }
+    let mut table = files::begin_midway(&results.path(CONDITIONS))?;
+    table.row(["condition"].into_iter().chain(conditions[0].levels.keys().map(String::as_str)));
+    for condition in conditions {
+        table.row([condition.name.clone()].into_iter().chain(condition.levels.values().map(cell)));
+    }
+    table.finish(b"")
+}

@@ -1,0 +1,124 @@
+//! The layout of a results folder. `docs/results-folder.md` explains each file.
+#![expect(missing_docs, reason = "the names say it all")]
+
+use std::fs::{File, TryLockError};
+use std::path::{Path, PathBuf};
+
+use crate::file::Replays;
+use crate::store::{Bout, Store};
+use crate::{Error, Headway, Kinds, Run, Source, Study, claim};
+
+pub const STUDY: &str = "study.toml";
+pub const CONDITIONS: &str = "conditions.csv";
+pub const GENERATIONS: &str = "generations.csv";
+pub const FAILURES: &str = "failures.csv";
+pub const LINEAGE: &str = "lineage.csv";
+pub const SNAPSHOT_TABLE: &str = "snapshots.csv";
+pub const BOUTS: &str = "champion-bouts.csv";
+pub const OUTCOMES: &str = "outcomes.csv";
+pub const COMPARISONS: &str = "comparisons.csv";
+pub const REPORT: &str = "report.html";
+pub const CHAMPIONS: &str = "champions";
+pub const REPLAYS: &str = "replays";
+pub const SNAPSHOTS: &str = "snapshots";
+pub(crate) const RUNS: &str = "runs";
+/// In `runs`. It also marks the folder as ours.
+pub(crate) const LOCK: &str = ".lock";
+
+/// A study, and the folder that holds whatever has been run of it.
+#[derive(Clone, Copy)]
+pub struct Results<'a> {
+    pub study: &'a Study,
+    pub root: &'a Path,
+}
+
+/// Whether a folder holds a study's results.
+pub fn is_results_folder(root: &Path) -> bool {
+    root.join(STUDY).is_file() && root.join(RUNS).is_dir()
+}
+
+/// Whether some process is running the study in a folder.
+pub fn is_running(root: &Path) -> bool {
+    File::open(root.join(RUNS).join(LOCK))
+        .is_ok_and(|it| matches!(it.try_lock_shared(), Err(TryLockError::WouldBlock)))
+}
+
+/// The study whose results a folder holds.
+pub fn study_in(root: &Path, kinds: &Kinds) -> Result<Study, Error> {
+    if !is_results_folder(root) {
+        let why = if root.exists() {
+            "is not a results folder: those have a study.toml and runs/"
+        } else {
+            "no such folder"
+        };
+        return Err(Error::in_file(root, why));
+    }
+    let study = Study::new(&Source::find(&root.join(STUDY))?, kinds)?;
+    let disowned =
+        |why| Error::in_file(root, format_args!("its study.toml is not that of its runs: it {why}"));
+    claim::check_runs(Results { study: &study, root }, kinds, &disowned)?;
+    Ok(study)
+}
+
+impl<'a> Results<'a> {
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.root.join(name)
+    }
+
+    pub(crate) fn run_path(&self, run: Run) -> PathBuf {
+        self.path(RUNS).join(format!("{}-r{}.sqlite", run.condition.name, run.replicate))
+    }
+
+    /// A run's file, if it has begun.
+    pub fn store(&self, run: Run) -> Result<Option<Store>, Error> {
+        Store::open(&self.run_path(run))
+    }
+
+    /// Every run, condition by condition.
+    pub fn runs(&self) -> impl Iterator<Item = Run<'a>> + use<'a> {
+        let conditions = self.study.conditions.iter();
+        conditions.flat_map(|condition| {
+            (1..=condition.replicates()).map(move |replicate| Run { condition, replicate })
+        })
+    }
+
+    /// Passes on each run that has begun, as it is at one moment.
+    pub fn each_run(
+        &self,
+        mut visit: impl FnMut(Run<'a>, &Headway<'a>, &Store) -> Result<(), Error>,
+    ) -> Result<(), Error> {
+        self.runs().try_for_each(|run| match self.store(run)? {
+            Some(store) => store.at_once(|| visit(run, &Headway::of(run.condition, Some(&store))?, &store)),
+            None => Ok(()),
+        })
+    }
+}
+
+/// The path of a population's latest champion, from the folder.
+pub fn champion_file(run: Run, population: &str) -> String {
+    format!("{CHAMPIONS}/{}.json", run.stem(population))
+}
+
+/// That of the first trial behind its score.
+pub fn champion_replay(run: Run, population: &str) -> String {
+    format!("{REPLAYS}/{}.json", run.stem(population))
+}
+
+/// That of a generation's best alone. Only a population that has none to meet has these.
+pub fn solo_replay(run: Run, population: &str, generation: u32) -> String {
+    format!("{REPLAYS}/{}-g{generation:04}.json", run.stem(population))
+}
+
+/// That of a champion bout, if the study keeps such ones.
+pub fn bout_replay(run: Run, bout: &Bout) -> Option<String> {
+    let Bout { population_a, rank_a, population_b, rank_b, generation, bout, .. } = bout;
+    let which = match (run.condition.settings.champions.replays, [*rank_a, *rank_b, *bout]) {
+        (Replays::Best | Replays::All, [1, 1, 1]) => String::new(),
+        (Replays::All, _) => format!("-{rank_a}v{rank_b}-b{bout}"),
+        _ => return None,
+    };
+    Some(format!(
+        "{REPLAYS}/{}-g{generation:04}{which}.json",
+        run.stem(&format!("{population_a}-vs-{population_b}"))
+    ))
+}

@@ -1,0 +1,192 @@
+//! Takes one run to its end.
+
+use std::collections::BTreeMap;
+use std::sync::atomic::Ordering;
+use std::sync::mpsc;
+use std::time::{Duration, Instant};
+
+use base::ENGINE_REVISION;
+use rayon::prelude::*;
+
+use crate::evolution::{Assessment, Brood, Evolution};
+use crate::meeting::{self, Meeting};
+use crate::run::{REFRESH, Session};
+use crate::store::{Generation, Pending, Store};
+use crate::{Error, Headway, Progress, Run, Steering, publish};
+
+/// The most work that a crash can cost, however long a generation takes.
+const SAVE_INTERVAL: Duration = Duration::from_secs(2);
+/// How often a paused run looks whether it may go on.
+const POLL: Duration = Duration::from_millis(100);
+
+pub(crate) struct Runner<'a> {
+    session: &'a Session<'a>,
+    run: Run<'a>,
+    store: Store,
+    headway: Headway<'a>,
+}
+
+impl<'a> Runner<'a> {
+    pub(crate) fn begin(session: &'a Session<'a>, run: Run<'a>) -> Result<Self, Error> {
+        let store = Store::begin(&session.results.run_path(run), run)?;
+        Ok(Self { session, run, headway: Headway::of(run.condition, Some(&store))?, store })
+    }
+
+    pub(crate) fn finish(mut self) -> Result<(), Error> {
+        let outcome = self.evolve();
+        // What was finished is published even after a stop, but the first error is the one to tell.
+        outcome.and(self.publish())
+    }
+
+    fn publish(&self) -> Result<(), Error> {
+        publish::champions(self.session.results, self.run, &self.store, self.session.kinds)?;
+        publish::snapshots(self.session.results, self.run, &self.headway, &self.store)
+    }
+
+    fn evolve(&mut self) -> Result<(), Error> {
+        let (session, run) = (self.session, self.run);
+        self.headway.meetings().into_iter().try_for_each(|generation| self.meet(generation))?;
+        let resume = |population| Evolution::resume(run, population, &self.store, session.kinds);
+        let mut evolutions: Vec<Evolution> =
+            run.condition.populations.iter().map(resume).collect::<Result<_, _>>()?;
+        let mut published = Instant::now();
+        while !self.headway.is_finished() {
+            let (done, generation) = (self.headway.done(), self.headway.settled() + 1);
+            self.advance(&mut evolutions, generation)?;
+            // A population that was behind may have ended, which settles all that the others have had.
+            for generation in (generation..=self.headway.settled()).filter(|&it| self.headway.has_meeting(it))
+            {
+                self.meet(generation)?;
+            }
+            self.report(generation, u64::from(self.headway.done() - done));
+            if published.elapsed() > REFRESH {
+                self.publish()?;
+                published = Instant::now();
+            }
+            session.refresh_tables(false)?;
+        }
+        Ok(())
+    }
+
+    /// Breeds, scores and stores a generation of every population for which it is the next.
+    fn advance(&mut self, evolutions: &mut [Evolution<'a>], generation: u32) -> Result<(), Error> {
+        let steering = self.wait_while_paused()?;
+        let due: Vec<usize> =
+            self.headway.unfinished().filter(|&it| self.headway.generation(it) < generation).collect();
+        for &index in &due {
+            let steered = steering.searches.get(&evolutions[index].population.name);
+            evolutions[index].adjust(generation, steered, &self.store, self.session.kinds)?;
+        }
+        let broods = self.session.referee.map(&due, |&index| Ok(evolutions[index].breed(generation)))?;
+        let concluded: Vec<Generation> = (due.iter().zip(&broods).zip(self.assess(&broods)?))
+            .map(|((&index, brood), found)| {
+                evolutions[index].conclude(brood, found, self.headway.last[index].as_ref())
+            })
+            .collect();
+        self.store.add_generations(&concluded)?;
+        for (index, generation) in due.into_iter().zip(concluded) {
+            self.headway.last[index] = Some(generation.statistics);
+        }
+        Ok(())
+    }
+
+    /// Assesses every genome that an earlier command did not. This thread stores the results as they come in.
+    fn assess(&self, broods: &[Brood]) -> Result<Vec<Vec<Assessment>>, Error> {
+        let (referee, mut found) = (&self.session.referee, BTreeMap::new());
+        for (index, brood) in broods.iter().enumerate() {
+            for row in self.store.pending(&brood.population.name, brood.generation)? {
+                found.extend(
+                    serde_json::from_value(row.result).ok().map(|it: Assessment| ((index, row.place), it)),
+                );
+            }
+        }
+        let places = |index: usize| (0..broods[index].genomes.len()).map(move |place| (index, place));
+        let jobs: Vec<(usize, usize)> =
+            (0..broods.len()).flat_map(places).filter(|it| !found.contains_key(it)).collect();
+
+        let (sender, receiver) = mpsc::channel();
+        let (mut unsaved, mut saved) = (Vec::new(), Instant::now());
+        referee.pool.in_place_scope(|scope| {
+            scope.spawn(move |_| {
+                let work = |sender: &mut mpsc::Sender<_>, (index, place): (usize, usize)| {
+                    sender.send(((index, place), broods[index].assess(place, referee).ok()?)).ok()
+                };
+                jobs.into_par_iter().with_max_len(1).try_for_each_with(sender, work);
+            });
+            for (job, assessment) in receiver {
+                found.insert(job, assessment);
+                unsaved.push(job);
+                if saved.elapsed() > SAVE_INTERVAL {
+                    self.save(broods, &found, &std::mem::take(&mut unsaved))?;
+                    saved = Instant::now();
+                }
+            }
+            Ok(())
+        })?;
+        if (0..broods.len()).flat_map(places).any(|job| !found.contains_key(&job)) {
+            return self.save(broods, &found, &unsaved).and(Err(Error::Stopped));
+        }
+        Ok((0..broods.len())
+            .map(|index| places(index).filter_map(|job| found.remove(&job)).collect())
+            .collect())
+    }
+
+    fn save(
+        &self,
+        broods: &[Brood],
+        found: &BTreeMap<(usize, usize), Assessment>,
+        jobs: &[(usize, usize)],
+    ) -> Result<(), Error> {
+        let row = |&(index, place): &(usize, usize)| Pending {
+            population: broods[index].population.name.clone(),
+            generation: broods[index].generation,
+            place,
+            engine: ENGINE_REVISION,
+            result: serde_json::to_value(&found[&(index, place)]).expect("an assessment is plain data"),
+        };
+        self.store.add_pending(&jobs.iter().map(row).collect::<Vec<_>>())
+    }
+
+    /// Holds a meeting unless it has been held, and writes its replays.
+    fn meet(&self, generation: u32) -> Result<(), Error> {
+        let Self { session, run, store, headway } = self;
+        let has_rivals = run.condition.is_contest() && run.condition.populations.len() > 1;
+        if has_rivals && !meeting::was_held(*run, headway, generation, &store.bouts(generation)?) {
+            let bouts = Meeting::call(*run, headway, generation, store)?.hold(&session.referee)?;
+            // Before the bouts are stored, or a crash could leave a replay of the meeting that they replace.
+            publish::forget_replays(session.results, *run, &bouts);
+            store.set_bouts(generation, &bouts)?;
+        }
+        publish::replays(session.results, *run, headway, generation, store)
+    }
+
+    fn wait_while_paused(&self) -> Result<Steering, Error> {
+        let (session, mut has_paused) = (self.session, false);
+        loop {
+            let steering = Steering::read(session.results.root);
+            if !steering.paused {
+                return Ok(steering);
+            }
+            if !std::mem::replace(&mut has_paused, true) {
+                self.publish()?;
+                session.refresh_tables(true)?;
+                (session.report)(Progress::Paused);
+            }
+            session.referee.may_go_on()?;
+            std::thread::sleep(POLL);
+        }
+    }
+
+    fn report(&self, generation: u32, gained: u64) {
+        let Self { session, run, headway, .. } = self;
+        let best = headway.last.iter().flatten().map(|last| (last.population.as_str(), last.best)).collect();
+        let done = session.done.fetch_add(gained, Ordering::Relaxed) + gained;
+        (session.report)(Progress::Stored {
+            run: *run,
+            generation,
+            best,
+            done,
+            trials: session.referee.played(),
+        });
+    }
+}

@@ -1,0 +1,131 @@
+//! One run's SQLite file: the truth from which the rest of a results folder is derived.
+//!
+//! A generation is one transaction. The journal is SQLite's default, not WAL, which is unsafe on a network
+//! disk.
+
+mod reading;
+mod rows;
+mod sql;
+mod writing;
+
+use std::fmt::Display;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use rusqlite::{Connection, ErrorCode, OpenFlags, Params};
+use serde::de::DeserializeOwned;
+use serde_json::json;
+
+pub use self::rows::{Bout, Failures, Individual, Scores, Statistics};
+pub(crate) use self::rows::{Checkpoint, Finding, Generation, Pending, Ranked};
+use crate::{Error, Run};
+
+/// The version of `schema.sql`, kept in SQLite's `user_version`.
+const FORMAT: u32 = 2;
+/// How long the writer and a reader wait for each other.
+const PATIENCE: Duration = Duration::from_secs(120);
+
+/// One run's file.
+pub struct Store {
+    connection: Connection,
+    path: PathBuf,
+}
+
+impl Store {
+    /// Opens a run's file, and begins the run if it has not begun.
+    pub(crate) fn begin(path: &Path, run: Run) -> Result<Self, Error> {
+        let store = Self::connect(path, OpenFlags::default())?;
+        if !store.has_begun()? {
+            let (condition, study) = (&run.condition.name, run.condition.to_json());
+            let version = env!("CARGO_PKG_VERSION");
+            let row = json!({ "condition": condition, "replicate": run.replicate, "study": study, "version": version });
+            store.transact(|it| {
+                it.execute_batch(include_str!("schema.sql"))?;
+                sql::put(it, "run", row)?;
+                it.pragma_update(None, "user_version", FORMAT)
+            })?;
+        }
+        Ok(store)
+    }
+
+    /// Opens a run's file, if the run has begun. The file may be read-only; if not, a transaction that a crash
+    /// cut short is rolled back.
+    pub(crate) fn open(path: &Path) -> Result<Option<Self>, Error> {
+        if !path.exists() {
+            return Ok(None);
+        }
+        let store = Self::connect(path, OpenFlags::default() - OpenFlags::SQLITE_OPEN_CREATE)?;
+        Ok(store.has_begun()?.then_some(store))
+    }
+
+    fn connect(path: &Path, flags: OpenFlags) -> Result<Self, Error> {
+        let connection = Connection::open_with_flags(path, flags - OpenFlags::SQLITE_OPEN_URI);
+        let store =
+            Self { connection: connection.map_err(|it| Error::failed(path, it))?, path: path.to_owned() };
+        store.attempt(|it| it.busy_timeout(PATIENCE))?;
+        Ok(store)
+    }
+
+    fn has_begun(&self) -> Result<bool, Error> {
+        let refusal = |why: &str| Err(Error::in_file(&self.path, why));
+        match self.attempt(|it| it.pragma_query_value(None, "user_version", |row| row.get(0)))? {
+            0 => Ok(false),
+            FORMAT => Ok(true),
+            1 => refusal(
+                "is from a build before the first release, which kept no lines of descent; run its study.toml again",
+            ),
+            newer => refusal(&format!("has format {newer}, which needs a newer Rabbitstew")),
+        }
+    }
+
+    /// The error for contents that make no sense.
+    pub(crate) fn damaged(&self, fault: impl Display) -> Error {
+        Error::in_file(
+            &self.path,
+            format_args!("is damaged ({fault}); move it away to run this replicate again"),
+        )
+    }
+
+    fn attempt<T>(&self, work: impl FnOnce(&Connection) -> rusqlite::Result<T>) -> Result<T, Error> {
+        work(&self.connection).map_err(|error| match error.sqlite_error_code() {
+            None | Some(ErrorCode::DatabaseCorrupt | ErrorCode::NotADatabase | ErrorCode::Unknown) => {
+                self.damaged(error)
+            }
+            Some(ErrorCode::DiskFull | ErrorCode::SystemIoFailure) => {
+                Error::failed(&self.path, format_args!("{error}; make room, and the same command resumes"))
+            }
+            Some(_) => Error::failed(&self.path, error),
+        })
+    }
+
+    fn transact(&self, work: impl FnOnce(&Connection) -> rusqlite::Result<()>) -> Result<(), Error> {
+        self.attempt(|connection| {
+            let behaviour = rusqlite::TransactionBehavior::Immediate;
+            let transaction = rusqlite::Transaction::new_unchecked(connection, behaviour)?;
+            work(&transaction)?;
+            transaction.commit()
+        })
+    }
+
+    /// Lets `read` see the file as it is at one moment, though a run may be writing it.
+    pub fn at_once<T>(&self, read: impl FnOnce() -> Result<T, Error>) -> Result<T, Error> {
+        let _transaction =
+            self.connection.unchecked_transaction().map_err(|it| Error::failed(&self.path, it))?;
+        read()
+    }
+
+    fn each<T: DeserializeOwned>(
+        &self,
+        query: &str,
+        values: impl Params,
+        visit: impl FnMut(T),
+    ) -> Result<(), Error> {
+        self.attempt(|it| sql::each(it, query, values, visit))
+    }
+
+    fn rows<T: DeserializeOwned>(&self, query: &str, values: impl Params) -> Result<Vec<T>, Error> {
+        let mut rows = Vec::new();
+        self.each(query, values, |row| rows.push(row))?;
+        Ok(rows)
+    }
+}

@@ -1,0 +1,118 @@
+//! Queries.
+
+use base::ENGINE_REVISION;
+use rusqlite::params;
+use serde::de::DeserializeOwned;
+use serde_json::Value;
+
+use super::{Bout, Checkpoint, Failures, Finding, Individual, Pending, Ranked, Scores, Statistics, Store};
+use crate::Error;
+use crate::file::Change;
+
+/// All of an individual but its genome.
+const FACTS: &str = "population, generation, rank, id, parent, mate, operator, score, measures, body";
+
+impl Store {
+    /// The settings with which the run began, and the version of Rabbitstew that began it.
+    pub fn beginning(&self) -> Result<(Value, String), Error> {
+        self.attempt(|it| it.query_row("SELECT study, version FROM run", [], |row| row.try_into()))
+    }
+
+    /// A population's latest generation.
+    pub fn last(&self, population: &str) -> Result<Option<Statistics>, Error> {
+        let query = "SELECT * FROM generations WHERE population = ? ORDER BY generation DESC LIMIT 1";
+        Ok(self.rows(query, [population])?.pop())
+    }
+
+    /// Passes on each generation, in order, with the populations in the order of their names.
+    pub fn each_generation(&self, visit: impl FnMut(Statistics)) -> Result<(), Error> {
+        self.each("SELECT * FROM generations ORDER BY generation, population", [], visit)
+    }
+
+    /// The scores of one in every so many of a population's generations, from the first.
+    pub fn scores(&self, population: &str, stride: u32) -> Result<Vec<Scores>, Error> {
+        let query =
+            "SELECT * FROM scores WHERE population = ? AND (generation - 1) % ? = 0 ORDER BY generation";
+        self.rows(query, params![population, stride])
+    }
+
+    /// Passes on each count of failures.
+    pub fn each_failure(&self, visit: impl FnMut(Failures)) -> Result<(), Error> {
+        self.each("SELECT * FROM failures ORDER BY generation, population, stage, cause", [], visit)
+    }
+
+    /// Passes on a population's latest champion and its ancestors, from the founder on.
+    pub fn each_ancestor(&self, population: &str, visit: impl FnMut(Individual)) -> Result<(), Error> {
+        let query = format!(
+            "WITH RECURSIVE line (id) AS (
+                 SELECT id FROM champions JOIN checkpoints USING (population, generation)
+                 WHERE population = ?1 AND rank = 1
+                 UNION SELECT parent FROM ancestors JOIN line USING (id) WHERE population = ?1
+             )
+             SELECT {FACTS} FROM ancestors JOIN line USING (id) WHERE population = ?1 ORDER BY id"
+        );
+        self.each(&query, [population], visit)
+    }
+
+    /// Passes on each individual of each snapshot, without its genome.
+    pub(crate) fn each_in_snapshots(&self, visit: impl FnMut(Individual)) -> Result<(), Error> {
+        self.each(&format!("SELECT {FACTS} FROM snapshots ORDER BY generation, population, rank"), [], visit)
+    }
+
+    /// Best first.
+    pub(crate) fn snapshot(&self, population: &str, generation: u32) -> Result<Vec<Individual>, Error> {
+        let query = "SELECT * FROM snapshots WHERE population = ? AND generation = ? ORDER BY rank";
+        self.rows(query, params![population, generation])
+    }
+
+    /// Of a population that has had a generation.
+    pub(crate) fn checkpoint(&self, population: &str) -> Result<Checkpoint, Error> {
+        let found = self.rows("SELECT * FROM checkpoints WHERE population = ?", [population])?.pop();
+        found.ok_or_else(|| self.damaged(format_args!("\"{population}\" has no checkpoint")))
+    }
+
+    /// Best first, and never empty.
+    pub(crate) fn top(&self, population: &str, generation: u32) -> Result<Vec<Ranked>, Error> {
+        let query = "SELECT * FROM champions WHERE population = ? AND generation = ? ORDER BY rank";
+        let top = self.rows(query, params![population, generation])?;
+        if top.is_empty() {
+            Err(self.damaged(format_args!("generation {generation} has no champions")))
+        } else {
+            Ok(top)
+        }
+    }
+
+    /// The engine revision that ran a generation.
+    pub(crate) fn engine(&self, population: &str, generation: u32) -> Result<u32, Error> {
+        let query = "SELECT engine FROM generations WHERE population = ? AND generation = ?";
+        self.attempt(|it| it.query_row(query, params![population, generation], |row| row.get(0)))
+    }
+
+    pub(crate) fn pending(&self, population: &str, generation: u32) -> Result<Vec<Pending>, Error> {
+        let query = "SELECT * FROM pending WHERE population = ? AND generation = ? AND engine = ?";
+        self.rows(query, params![population, generation, ENGINE_REVISION])
+    }
+
+    /// The changes that were made to its searches, in order.
+    pub fn changes(&self) -> Result<Vec<Change>, Error> {
+        self.rows("SELECT * FROM changes ORDER BY generation, population", [])
+    }
+
+    /// The bouts of the meeting after this generation; none if it was not held.
+    pub fn bouts(&self, generation: u32) -> Result<Vec<Bout>, Error> {
+        self.rows("SELECT * FROM bouts WHERE generation = ? ORDER BY rowid", [generation])
+    }
+
+    /// A result of the analysis, if it is stored and its basis begins so.
+    pub(crate) fn finding<T: DeserializeOwned>(
+        &self,
+        kind: &str,
+        population: &str,
+        basis: &str,
+    ) -> Result<Option<T>, Error> {
+        let query = "SELECT * FROM findings WHERE kind = ? AND population = ?";
+        let found =
+            self.rows::<Finding>(query, [kind, population])?.pop().filter(|it| it.basis.starts_with(basis));
+        found.map(|it| serde_json::from_value(it.result).map_err(|error| self.damaged(error))).transpose()
+    }
+}

@@ -1,0 +1,137 @@
+//! The rows of `schema.sql`, field for column.
+#![expect(missing_docs, reason = "the schema and docs/results-folder.md explain the columns")]
+
+use std::collections::BTreeMap;
+
+use base::Operator;
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value};
+
+/// A row of `generations`.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Statistics {
+    pub population: String,
+    pub generation: u32,
+    pub evaluations: u64,
+    pub best: f64,
+    pub mean: f64,
+    pub median: f64,
+    pub worst: f64,
+    pub trials: u64,
+    pub rejected: u64,
+    pub unready: u64,
+    pub diverged: u64,
+    pub voided: u64,
+    pub bodies: usize,
+    pub layouts: usize,
+    pub parent_offspring: Option<f64>,
+    pub best_measures: Map<String, Value>,
+    pub mean_measures: Map<String, Value>,
+    pub engine: u32,
+}
+
+/// A row of `scores`.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Scores {
+    pub population: String,
+    pub generation: u32,
+    pub scores: Vec<f64>,
+}
+
+/// A row of `failures`.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Failures {
+    pub population: String,
+    pub generation: u32,
+    pub stage: String,
+    pub cause: String,
+    pub count: u64,
+}
+
+/// A row of `champions`.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Ranked {
+    pub population: String,
+    pub generation: u32,
+    pub rank: u32,
+    pub id: u64,
+    pub score: f64,
+    pub genome: Value,
+}
+
+/// A row of `ancestors` or `snapshots`.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Individual {
+    pub population: String,
+    pub generation: u32,
+    pub rank: u32,
+    pub id: u64,
+    pub parent: Option<u64>,
+    pub mate: Option<u64>,
+    pub operator: Operator,
+    pub score: f64,
+    pub measures: Map<String, Value>,
+    pub body: Option<String>,
+    /// Null unless it was asked for.
+    #[serde(default)]
+    pub genome: Value,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Checkpoint {
+    pub population: String,
+    pub generation: u32,
+    pub opponent: Value,
+    pub state: Value,
+    pub living: BTreeMap<u64, f64>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Pending {
+    pub population: String,
+    pub generation: u32,
+    pub place: usize,
+    pub engine: u32,
+    pub result: Value,
+}
+
+/// A row of `bouts`. The scores of a void bout are `None`.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Bout {
+    pub generation: u32,
+    pub population_a: String,
+    pub rank_a: u32,
+    pub population_b: String,
+    pub rank_b: u32,
+    pub bout: u32,
+    pub score_a: Option<f64>,
+    pub score_b: Option<f64>,
+    pub generation_a: u32,
+    pub generation_b: u32,
+    pub seed: u32,
+    pub swapped: bool,
+    pub engine: u32,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Finding {
+    pub kind: String,
+    pub population: String,
+    pub basis: String,
+    pub engine: u32,
+    pub result: Value,
+}
+
+/// All that is stored of one population's generation.
+pub(crate) struct Generation {
+    pub statistics: Statistics,
+    pub scores: Scores,
+    pub failures: Vec<Failures>,
+    pub top: Vec<Ranked>,
+    /// Those that live on and are new.
+    pub heirs: Vec<Individual>,
+    /// The ids of those that lived until now.
+    pub dead: Vec<u64>,
+    pub snapshot: Vec<Individual>,
+    pub checkpoint: Checkpoint,
+}

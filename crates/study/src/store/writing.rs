@@ -1,0 +1,78 @@
+//! Each of these is one transaction.
+
+use rusqlite::{Connection, OptionalExtension, params};
+use serde_json::{Map, Value, json};
+
+use super::sql::put;
+use super::{Bout, Finding, Generation, Pending, Store};
+use crate::Error;
+
+impl Store {
+    /// Stores a generation of some populations.
+    pub(crate) fn add_generations(&self, generations: &[Generation]) -> Result<(), Error> {
+        self.transact(|it| {
+            for generation in generations {
+                put(it, "generations", &generation.statistics)?;
+                put(it, "scores", &generation.scores)?;
+                put(it, "checkpoints", &generation.checkpoint)?;
+                generation.failures.iter().try_for_each(|row| put(it, "failures", row))?;
+                generation.top.iter().try_for_each(|row| put(it, "champions", row))?;
+                generation.snapshot.iter().try_for_each(|row| put(it, "snapshots", row))?;
+                generation.heirs.iter().try_for_each(|row| put(it, "ancestors", row))?;
+                prune(it, generation)?;
+                it.execute("DELETE FROM pending WHERE population = ?", [&generation.statistics.population])?;
+            }
+            Ok(())
+        })
+    }
+
+    pub(crate) fn add_pending(&self, rows: &[Pending]) -> Result<(), Error> {
+        self.transact(|it| rows.iter().try_for_each(|row| put(it, "pending", row)))
+    }
+
+    /// Stores the bouts of a meeting, in place of any that it had.
+    pub(crate) fn set_bouts(&self, generation: u32, bouts: &[Bout]) -> Result<(), Error> {
+        self.transact(|it| {
+            it.execute("DELETE FROM bouts WHERE generation = ?", [generation])?;
+            bouts.iter().try_for_each(|row| put(it, "bouts", row))
+        })
+    }
+
+    /// What was evaluated of that generation was bred otherwise, and is dropped.
+    pub(crate) fn set_change(
+        &self,
+        population: &str,
+        generation: u32,
+        search: &Map<String, Value>,
+    ) -> Result<(), Error> {
+        self.transact(|it| {
+            it.execute("DELETE FROM pending WHERE population = ?", [population])?;
+            put(
+                it,
+                "changes",
+                json!({ "population": population, "generation": generation, "search": search }),
+            )
+        })
+    }
+
+    pub(crate) fn set_finding(&self, finding: &Finding) -> Result<(), Error> {
+        self.transact(|it| put(it, "findings", finding))
+    }
+}
+
+/// Deletes each of the dead that has no descendant, and then its parent likewise. Only first parents count: with
+/// both, nearly everyone early is an ancestor of everyone late, and nothing could be deleted.
+fn prune(connection: &Connection, Generation { dead, checkpoint, .. }: &Generation) -> rusqlite::Result<()> {
+    let mut delete = connection.prepare_cached(
+        "DELETE FROM ancestors WHERE population = ?1 AND id = ?2
+         AND NOT EXISTS (SELECT * FROM ancestors WHERE population = ?1 AND parent = ?2) RETURNING parent",
+    )?;
+    for &id in dead {
+        let mut next = Some(id);
+        while let Some(id) = next.filter(|id| !checkpoint.living.contains_key(id)) {
+            next =
+                delete.query_row(params![checkpoint.population, id], |row| row.get(0)).optional()?.flatten();
+        }
+    }
+    Ok(())
+}

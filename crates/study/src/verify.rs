@@ -1,0 +1,140 @@
+//! Plays a sample of a folder's stored trials again, and compares the bits.
+
+use std::sync::atomic::AtomicBool;
+
+use base::{ENGINE_REVISION, Seed};
+
+use crate::meeting::{self, Meeting};
+use crate::referee::Referee;
+use crate::results::champion_file;
+use crate::store::Store;
+use crate::trial::{self, Evaluation};
+use crate::{Champion, Error, Headway, Kinds, Results, Run};
+
+/// What a verification found.
+#[derive(Clone, Debug, Default)]
+pub struct Verification {
+    /// The runs that were looked at.
+    pub runs: usize,
+    /// Scores that were earned again and compared.
+    pub compared: usize,
+    /// Scores that another engine revision earned, and this one cannot.
+    pub skipped: usize,
+    /// A line for each that came out otherwise.
+    pub mismatches: Vec<String>,
+}
+
+/// Takes at most so many runs, and so many generations and meetings of each, evenly spaced with the last among them.
+pub fn verify(results: Results, kinds: &Kinds, sample: usize) -> Result<Verification, Error> {
+    let stop = AtomicBool::new(false);
+    let runs = spaced(results.runs().filter(|&run| results.run_path(run).exists()).collect(), sample);
+    let found = Referee::new(None, &stop)?.map(&runs, |&run| {
+        let mut found = Verification::default();
+        if let Some(store) = results.store(run)? {
+            let headway = Headway::of(run.condition, Some(&store))?;
+            found.champions(run, &headway, &store, sample)?;
+            found.bouts(run, &headway, &store, sample)?;
+            found.files(results, run, kinds);
+        }
+        Ok(found)
+    })?;
+    Ok(Verification {
+        runs: runs.len(),
+        compared: found.iter().map(|it| it.compared).sum(),
+        skipped: found.iter().map(|it| it.skipped).sum(),
+        mismatches: found.into_iter().flat_map(|it| it.mismatches).collect(),
+    })
+}
+
+fn spaced<T>(items: Vec<T>, most: usize) -> Vec<T> {
+    let count = items.len();
+    items
+        .into_iter()
+        .enumerate()
+        .filter(|(at, _)| at * most / count != (at + 1) * most / count)
+        .map(|it| it.1)
+        .collect()
+}
+
+impl Verification {
+    fn compare(
+        &mut self,
+        engine: u32,
+        stored: Option<f64>,
+        earn: impl FnOnce() -> Option<f64>,
+        place: String,
+    ) {
+        if engine != ENGINE_REVISION {
+            return self.skipped += 1;
+        }
+        let earned = earn();
+        self.compared += 1;
+        if earned.map(f64::to_bits) != stored.map(f64::to_bits) {
+            let [stored, earned] =
+                [stored, earned].map(|it| it.map_or("no score".into(), |score| score.to_string()));
+            self.mismatches.push(format!("{place}: {stored} is stored, and it now earns {earned}"));
+        }
+    }
+
+    fn champions(&mut self, run: Run, headway: &Headway, store: &Store, sample: usize) -> Result<(), Error> {
+        let world = &*run.condition.world;
+        for (index, population) in run.condition.populations.iter().enumerate() {
+            // If the founders have an opponent it is one of themselves, and is not stored.
+            let first = 1 + u32::from(world.has_opponent(1));
+            for generation in spaced((first..=headway.generation(index)).collect(), sample) {
+                let mut entries = meeting::champions(world, population, generation, 1, store)?;
+                if world.has_opponent(generation) {
+                    entries.extend(meeting::champions(world, population, generation - 1, 1, store)?);
+                }
+                let trials = world.trials(Seed::new(run.starts(generation).into()), entries.len() == 1);
+                let play =
+                    |trial| trial::play(world, &entries.iter().collect::<Vec<_>>(), trial).swap_remove(0);
+                let earn = || Some(Evaluation::of(world, trials.into_iter().map(play).collect()).score);
+                let stored = store.top(&population.name, generation)?[0].score;
+                let place = format!("{}, the best of generation {generation}", run.stem(&population.name));
+                self.compare(store.engine(&population.name, generation)?, Some(stored), earn, place);
+            }
+        }
+        Ok(())
+    }
+
+    fn bouts(&mut self, run: Run, headway: &Headway, store: &Store, sample: usize) -> Result<(), Error> {
+        let world = &*run.condition.world;
+        for generation in spaced(headway.meetings(), sample) {
+            let bouts = store.bouts(generation)?;
+            if !meeting::was_held(run, headway, generation, &bouts) {
+                continue;
+            }
+            let meeting = Meeting::call(run, headway, generation, store)?;
+            for bout in spaced(bouts, sample) {
+                let earn = || {
+                    meeting
+                        .line_up(&bout)
+                        .and_then(|(pair, it)| trial::score(world, &trial::play(world, &pair, it)[0]))
+                };
+                let place =
+                    format!("{}, a champion bout of generation {generation}", run.stem(&bout.population_a));
+                self.compare(bout.engine, bout.score_a, earn, place);
+            }
+        }
+        Ok(())
+    }
+
+    fn files(&mut self, results: Results, run: Run, kinds: &Kinds) {
+        let paths = run.condition.populations.iter().map(|it| results.path(&champion_file(run, &it.name)));
+        for path in paths.filter(|path| path.exists()) {
+            match Champion::read(&path, kinds) {
+                Ok(champion) => {
+                    let engine = champion.other_engine().unwrap_or(ENGINE_REVISION);
+                    self.compare(
+                        engine,
+                        Some(champion.score()),
+                        || Some(champion.score_again()),
+                        path.display().to_string(),
+                    );
+                }
+                Err(error) => self.mismatches.push(error.to_string()),
+            }
+        }
+    }
+}
