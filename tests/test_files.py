@@ -17,7 +17,13 @@ SCHEMA = json.loads((ROOT / "docs/study.schema.json").read_text())
 @pytest.fixture(scope="module")
 def results(binary, tmp_path_factory):
     folder = tmp_path_factory.mktemp("results")
-    flags = ["--generations=3", "--replicates=2", "--set=world.seconds=1", "--set=analysis.audit=false", f"--out={folder}"]
+    flags = [
+        "--generations=3",
+        "--replicates=2",
+        "--set=world.seconds=1",
+        "--set=analysis.audit=false",
+        f"--out={folder}",
+    ]
     subprocess.run([binary, "run", "contest", *flags], check=True)
     return folder
 

@@ -55,7 +55,9 @@ def test_mann_whitney_and_a12_are_scipys(ask):
 def test_the_sign_flip_test_is_scipys(ask):
     values = [it[1] for it in samples(2, [(0, n) for n in [2, 3, 6, 12, 25]])]
     for sample, p in zip(values, ask("sign_flip", values), strict=True):
-        theirs = stats.permutation_test([sample], np.sum, permutation_type="samples", n_resamples=50_000, rng=0)
+        theirs = stats.permutation_test(
+            [sample], np.sum, permutation_type="samples", n_resamples=50_000, rng=0
+        )
         assert p == pytest.approx(theirs.pvalue, abs=1e-12 if len(sample) < 20 else 0.01)
 
 
@@ -63,12 +65,13 @@ def test_holm_rejects_what_stepping_down_would(ask):
     families = [np.round(np.random.default_rng(n).beta(0.3, 2, n), 3).tolist() for n in range(1, 30)]
     for ps, corrected in zip(families, ask("holm", families), strict=True):
         for alpha in [0.0105, 0.0505, 0.3005]:
-            passed = itertools.takewhile(lambda it, n=len(ps), a=alpha: it[1] <= a / (n - it[0]), enumerate(sorted(ps)))
-            assert sorted(p for p, it in zip(ps, corrected, strict=True) if it <= alpha) == [p for _, p in passed]
+            holds = np.sort(ps) <= alpha / np.arange(len(ps), 0, -1)
+            rejected = np.sort(ps)[np.logical_and.accumulate(holds)]
+            assert sorted(np.array(ps)[np.array(corrected) <= alpha]) == list(rejected)
 
 
 def test_the_interval_of_a_median_is_scipys(ask):
-    values = [it[0] for it in samples(3, [(n,) for n in [4, 5, 10, 31, 200]])]
+    values = [it[0] for it in samples(3, [(n,) for n in [6, 7, 10, 31, 200]])]
     for sample, (median, interval) in zip(values, ask("median", values), strict=True):
         medians = stats.bootstrap([sample], np.median, method="percentile", rng=0).bootstrap_distribution
         assert median == pytest.approx(np.median(sample))
@@ -85,18 +88,26 @@ def test_ratings_maximise_the_likelihood_and_cycles_are_counted(ask):
     [(ratings, cycles)] = ask("ratings", [[count, [[pair, [wins, 4 - wins]] for pair, wins in won.items()]]])
 
     def cost(x):
-        games = sum(w * special.log_expit(x[a] - x[b]) + (4 - w) * special.log_expit(x[b] - x[a]) for (a, b), w in won.items())
+        games = sum(
+            w * special.log_expit(x[a] - x[b]) + (4 - w) * special.log_expit(x[b] - x[a])
+            for (a, b), w in won.items()
+        )
         return -games - (special.log_expit(x) + special.log_expit(-x)).sum() / 2
 
     assert ratings == pytest.approx(optimize.minimize(cost, np.zeros(count)).x * 400 / np.log(10), abs=0.1)
-    threes = [[won.get(pair, 2) - 2 for pair in [(a, b), (b, c), (a, c)]] for a, b, c in itertools.combinations(range(count), 3)]
+    threes = [
+        [won.get(pair, 2) - 2 for pair in [(a, b), (b, c), (a, c)]]
+        for a, b, c in itertools.combinations(range(count), 3)
+    ]
     decided = [it for it in threes if all(it)]
     assert cycles == [sum(ab * bc > 0 > ab * ac for ab, bc, ac in decided), len(decided)]
 
 
 def run(binary, folder, text, *flags):
     (folder / "s.toml").write_text(ARMS + text)
-    done = subprocess.run([binary, "run", "s.toml", "--out=r", *flags], cwd=folder, capture_output=True, text=True, check=True)
+    done = subprocess.run(
+        [binary, "run", "s.toml", "--out=r", *flags], cwd=folder, capture_output=True, text=True, check=True
+    )
     return done.stdout, *(pd.read_csv(folder / f"r/{name}.csv") for name in ["outcomes", "comparisons"])
 
 
@@ -108,13 +119,25 @@ def test_identical_arms_in_a_contest_differ_about_one_time_in_twenty(binary, tmp
         assert stats.binomtest((family.p < 0.05).sum(), 100, 0.05).pvalue > 0.005
         assert 0.4 < family.p.mean() < 0.65
     assert 0.02 < (tests[tests.condition_a != tests.condition_b].p < 0.05).mean() < 0.07
-    assert set(tests.verdict) == {"undecided"}
+    assert not tests.verdict.str.endswith("better").any()
 
 
 def test_a_planted_difference_is_found_and_the_tables_agree(binary, tmp_path):
-    said, outcomes, tests = run(binary, tmp_path, "", "--replicates=10", "--set=populations.b.size=60", "--set=world.warm_up=9", "--set=world.seconds=2")
+    said, outcomes, tests = run(
+        binary,
+        tmp_path,
+        "",
+        "--replicates=10",
+        "--set=populations.b.size=60",
+        "--set=world.warm_up=9",
+        "--set=world.seconds=2",
+    )
     assert said.startswith("b does better than a, with median outcomes of")
     a, b = (outcomes[outcomes.population == name].outcome for name in "ab")
     test = tests[tests.test == "mann-whitney"].squeeze()
-    assert (test.p, test.median_b, test.verdict) == (pytest.approx(stats.mannwhitneyu(a, b).pvalue), pytest.approx(b.median()), "b-is-better")
+    assert (test.p, test.median_b, test.verdict) == (
+        pytest.approx(stats.mannwhitneyu(a, b).pvalue),
+        pytest.approx(b.median()),
+        "b-is-better",
+    )
     assert set(outcomes.opponents) == {4, 6}

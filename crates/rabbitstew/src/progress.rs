@@ -51,8 +51,10 @@ impl Meter {
                 self.put(done, &format!("{}  best: {}", place(run, generation), best.join(", ")), &speed);
             }
             Progress::Paused => {
-                self.bar.suspend(|| say("paused from the live page"));
-                self.history.drain(..self.history.len() - 1);
+                self.bar.suspend(|| {
+                    say("paused from the live page; go on there, or press Ctrl-C and run it again")
+                });
+                self.history.clear();
             }
             Progress::Analysed { done, total } => {
                 self.bar.set_length(total as u64);
@@ -65,8 +67,9 @@ impl Meter {
         while self.history.len() > RECENT.0 && self.history[0].0.elapsed() > RECENT.1 {
             self.history.pop_front();
         }
-        let (then, done_then, trials_then) = self.history[0];
+        let earliest = self.history.front().copied();
         self.history.push_back((Instant::now(), done, trials));
+        let Some((then, done_then, trials_then)) = earliest else { return "going on".into() };
         let (seconds, to_do) =
             (then.elapsed().as_secs_f64(), self.bar.length().unwrap_or_default().saturating_sub(done));
         let left = seconds * to_do as f64 / done.saturating_sub(done_then).max(1) as f64;

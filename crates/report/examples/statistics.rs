@@ -20,7 +20,7 @@ fn main() {
         let answer =
             match serde_json::from_str(&line.expect("input is text")).expect("each line is a question") {
                 Question::MannWhitney(a, b) => {
-                    json!([mann_whitney(&a, &b), a12(&a, &b), can_mann_whitney_decide(a.len(), b.len())])
+                    json!([mann_whitney(&a, &b), a12(&a, &b), can_mann_whitney_decide(a.len(), b.len(), 1)])
                 }
                 Question::SignFlip(values) => json!(sign_flip(&values)),
                 Question::Holm(ps) => json!(holm(&ps)),

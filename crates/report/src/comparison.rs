@@ -35,7 +35,8 @@ pub(crate) struct Comparison {
     pub p_holm: f64,
     /// How often the first has the greater value.
     pub a12: f64,
-    can_decide: bool,
+    /// How many tests it is corrected for.
+    pub family: usize,
     /// Whether the test's own statistic is greater for the first.
     is_first_greater: bool,
 }
@@ -67,7 +68,7 @@ pub(crate) fn compare(survey: &Survey) -> Vec<Comparison> {
     for places in pairs {
         let arms = places.map(|place| &survey.arms[place]);
         families[0].push(Comparison::independent(places, Measure::Outcome, arms.map(Arm::outcomes)));
-        if arms.iter().all(|arm| arm.condition.target().is_some()) {
+        if arms[0].condition.target().is_some() && arms[0].condition.target() == arms[1].condition.target() {
             families[1].push(Comparison::independent(
                 places,
                 Measure::EvaluationsToTarget,
@@ -82,7 +83,8 @@ pub(crate) fn compare(survey: &Survey) -> Vec<Comparison> {
     }
     for family in &mut families {
         let corrected = holm(&family.iter().map(|it| it.p).collect::<Vec<_>>());
-        family.iter_mut().zip(corrected).for_each(|(comparison, p)| comparison.p_holm = p);
+        let size = family.len();
+        family.iter_mut().zip(corrected).for_each(|(it, p)| (it.p_holm, it.family) = (p, size));
     }
     families.concat()
 }
@@ -107,22 +109,25 @@ fn times_to_target(arms: [&Arm; 2]) -> [Vec<f64>; 2] {
 impl Comparison {
     fn independent(arms: [usize; 2], measure: Measure, [a, b]: [Vec<f64>; 2]) -> Self {
         let (p, a12, counts) = (mann_whitney(&a, &b), a12(&a, &b), [a.len(), b.len()]);
-        let (medians, can_decide) = ([median(&a), median(&b)], can_mann_whitney_decide(counts[0], counts[1]));
-        Self { arms, measure, counts, medians, p, p_holm: p, a12, can_decide, is_first_greater: a12 > 0.5 }
+        let medians = [median(&a), median(&b)];
+        Self { arms, measure, counts, medians, p, p_holm: p, a12, family: 1, is_first_greater: a12 > 0.5 }
     }
 
     /// The two scores of a bout sum to a constant, so they are one sample and not two.
     fn paired(arms: [usize; 2], scores: &[[f64; 2]]) -> Self {
         let (leads, count) = (scores.iter().map(|[a, b]| a - b).collect::<Vec<_>>(), scores.len());
         let medians = [0, 1].map(|side| median(&scores.iter().map(|pair| pair[side]).collect::<Vec<_>>()));
-        let (p, can_decide, is_first_greater) =
-            (sign_flip(&leads), can_sign_flip_decide(count), leads.iter().sum::<f64>() > 0.0);
+        let (p, is_first_greater) = (sign_flip(&leads), leads.iter().sum::<f64>() > 0.0);
         let (measure, a12) = (Measure::HeadToHead, a12(&leads, &[0.0]));
-        Self { arms, measure, counts: [count; 2], medians, p, p_holm: p, a12, can_decide, is_first_greater }
+        Self { arms, measure, counts: [count; 2], medians, p, p_holm: p, a12, family: 1, is_first_greater }
     }
 
     pub(crate) fn verdict(&self) -> Verdict {
-        match self.can_decide {
+        let can_decide = match self.measure {
+            Measure::HeadToHead => can_sign_flip_decide(self.counts[0], self.family),
+            _ => can_mann_whitney_decide(self.counts[0], self.counts[1], self.family),
+        };
+        match can_decide {
             false => Verdict::TooFew,
             true if self.p_holm >= ALPHA => Verdict::Undecided,
             true => Verdict::Better(usize::from(

@@ -1,12 +1,9 @@
 //! What a study found, in a sentence or two. It claims only what a corrected test supports.
 
 use crate::comparison::{Comparison, Measure, Verdict};
-use crate::statistics::{Bootstrap, median};
+use crate::statistics::{Bootstrap, can_mann_whitney_decide, median};
 use crate::survey::{Arm, Survey};
 use crate::words::{brief, counted, interval, p_value};
-
-/// The fewest replicates with which two arms can differ significantly.
-const FEWEST: usize = 4;
 
 /// The finding, and then what a reader must know to trust it.
 pub(crate) fn sentences(survey: &Survey, comparisons: &[Comparison]) -> Vec<String> {
@@ -28,6 +25,9 @@ pub(crate) fn sentences(survey: &Survey, comparisons: &[Comparison]) -> Vec<Stri
     };
     sentences.extend(target(survey, comparisons));
     sentences.extend(audit(survey));
+    if !survey.changes.is_empty() {
+        sentences.push("Search settings were changed in the course of the runs.".into());
+    }
     if survey.arms.iter().all(|arm| arm.condition.is_all_warm_up()) {
         sentences.push(
             "Every generation is within world.warm_up, so no robot evolved against an opponent.".into(),
@@ -50,9 +50,11 @@ fn standing(arm: &Arm) -> String {
     }
 }
 
-fn too_few(runs: usize) -> String {
+fn too_few(test: &Comparison) -> String {
+    let runs = test.counts[0].min(test.counts[1]);
+    let fewest = (runs + 1..).find(|&it| can_mann_whitney_decide(it, it, test.family)).unwrap_or_default();
     let runs = if runs == 1 { "One replicate is".into() } else { format!("{runs} replicates are") };
-    format!("{runs} too few to claim anything; a test needs at least {FEWEST}, and --replicates adds more.")
+    format!("{runs} too few to claim anything; that takes at least {fewest}, and --replicates adds more.")
 }
 
 fn of_two(survey: &Survey, test: &Comparison, duel: Option<&Comparison>) -> Vec<String> {
@@ -90,7 +92,7 @@ fn of_two(survey: &Survey, test: &Comparison, duel: Option<&Comparison>) -> Vec<
             let place = if test.counts == [1, 1] { "this run" } else { "these runs" };
             vec![
                 format!("After {after}, {} {lead} {} in {place}, by {medians}.", a.label, b.label),
-                too_few(test.counts[0].min(test.counts[1])),
+                too_few(test),
             ]
         }
     };
@@ -117,7 +119,7 @@ fn of_many(survey: &Survey, tests: &[&Comparison]) -> Vec<String> {
     let all = counted(tests.len() as u64, "comparison");
     let claim = match decided {
         _ if tests.is_empty() => "No two arms differ in just one thing, so none were compared.".into(),
-        _ if tests.iter().all(|it| it.verdict() == Verdict::TooFew) => too_few(best.records.len()),
+        _ if tests.iter().all(|it| it.verdict() == Verdict::TooFew) => too_few(tests[0]),
         0 => format!("No difference was shown in any of {all}, after Holm's correction."),
         _ => format!("Outcomes differ in {decided} of {all}, after Holm's correction."),
     };

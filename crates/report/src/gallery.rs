@@ -5,7 +5,7 @@ use study::Run;
 use study::analysis::{Audit, Portrait};
 use study::results::{bout_replay, champion_file, champion_replay, solo_replay};
 
-use crate::survey::{Arm, Record, Survey};
+use crate::survey::{Arm, Meeting, Record, Survey};
 use crate::viewer::Replay;
 
 /// For all the replays in a page, packed.
@@ -69,7 +69,7 @@ fn history(survey: &Survey, arm: &Arm) -> Vec<Step> {
         (Run { condition: arm.condition, replicate: *replicate }, meetings.len().div_ceil(MOST_STEPS));
     let kept =
         meetings.iter().enumerate().filter(|(index, _)| index % stride == 0 || index + 1 == meetings.len());
-    let step = |(_, (generation, bouts)): (usize, &(u32, Vec<study::store::Bout>))| {
+    let step = |(_, (generation, bouts)): (usize, &Meeting)| {
         let own = bouts
             .iter()
             .find(|bout| [&bout.population_a, &bout.population_b].iter().any(|it| *it == arm.population()));

@@ -4,10 +4,11 @@ use serde_json::Value;
 use study::worded;
 
 use crate::comparison::{Comparison, Measure};
+use crate::statistics::FEWEST;
 use crate::survey::Survey;
 use crate::words::{counted, listed};
 
-/// Run in the results folder, it gives the same bytes.
+/// Run in the results folder, it gives the same tables, champions and replays.
 pub(crate) const COMMAND: &str = "rabbitstew run study.toml --out again";
 
 pub(crate) fn paragraph(survey: &Survey, comparisons: &[Comparison]) -> String {
@@ -19,7 +20,8 @@ pub(crate) fn paragraph(survey: &Survey, comparisons: &[Comparison]) -> String {
         Some(runs(survey)),
         (!survey.changes.is_empty()).then(|| "Search settings were changed during runs, as the study file records.".into()),
         Some(outcome(survey)),
-        Some("The independent run was the unit of analysis. We report medians with 95% percentile bootstrap intervals from 10,000 resamples.".into()),
+        Some("The independent run was the unit of analysis.".into()),
+        survey.arms.iter().any(|arm| arm.records.len() >= FEWEST).then(|| "We report medians with 95% percentile bootstrap intervals from 10,000 resamples.".into()),
         has(Measure::Outcome).then(|| {
             "Arms that differed in one factor were compared by two-sided Mann-Whitney tests, with Vargha and Delaney's A12 as the effect size.".into()
         }),
@@ -107,7 +109,7 @@ fn runs(survey: &Survey) -> String {
     );
     let warm_up = match setting(survey, "/world/warm_up") {
         generations if ["", "0"].contains(&&*generations) => String::new(),
-        generations => format!(" For the first {generations} generations, robots were scored alone."),
+        generations => format!(" Robots were scored alone up to generation {generations}."),
     };
     let (replicates, seed) = (setting(survey, "/replicates"), setting(survey, "/seed"));
     format!(
@@ -122,7 +124,8 @@ fn outcome(survey: &Survey) -> String {
     let opponents = match (first.is_contest(), panel, study.conditions.len()) {
         (false, ..) => String::new(),
         (_, 1, 1) if first.populations.len() == 1 => ", alone".into(),
-        (_, 1, _) => ", against the other final champions of the first condition's one replicate".into(),
+        (_, 1, 1) => ", against the other populations' final champions".into(),
+        (_, 1, _) => ", against the final champions of the first condition's one replicate".into(),
         (_, _, count) => format!(
             ", against a frozen panel: the final champions of the first {panel} replicates{}, leaving out the replicate with its own number",
             if count > 1 { " of the first condition" } else { "" }

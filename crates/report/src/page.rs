@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 use serde_json::json;
-use study::results::REPORT;
+use study::results::{REPORT, STUDY};
 use study::{Error, Results, files};
 
 use crate::comparison::{self, Comparison};
@@ -34,7 +34,7 @@ struct Data<'a> {
     exhibits: &'a [Exhibit<'a>],
     methods: String,
     command: &'static str,
-    /// By population: the settings of its search in the first condition, for the live page to offer.
+    /// By population: the settings of its search that are not swept, for the live page to offer.
     searches: serde_json::Value,
     study: String,
 }
@@ -94,11 +94,10 @@ impl<'a> Report<'a> {
             exhibits,
             methods: methods::paragraph(survey, &self.comparisons),
             command: methods::COMMAND,
-            searches: names
-                .iter()
-                .map(|name| (name, conditions[0].to_json()["populations"][name]["search"].take()))
-                .collect(),
-            study: survey.results.study.to_toml(),
+            searches: names.iter().map(|name| (name, survey.results.study.shared_search(name))).collect(),
+            // From the file, which has the changes that were made on the live page.
+            study: std::fs::read_to_string(survey.results.path(STUDY))
+                .unwrap_or_else(|_| survey.results.study.to_toml()),
         };
         serde_json::to_string(&data).expect("a report is plain data")
     }

@@ -54,11 +54,14 @@ pub(crate) struct Record {
     pub operators: BTreeMap<String, u64>,
 }
 
+/// A generation, and the champion bouts after it.
+pub(crate) type Meeting = (u32, Vec<Bout>);
+
 /// What happened between a condition's champions.
 pub(crate) struct Rivalry<'a> {
     pub condition: &'a Condition,
-    /// For each replicate that has begun: the generations of its meetings, thinned, with their bouts.
-    pub meetings: Vec<(u32, Vec<(u32, Vec<Bout>)>)>,
+    /// For each replicate that has begun: its meetings, thinned.
+    pub meetings: Vec<(u32, Vec<Meeting>)>,
     pub duels: Vec<Match>,
     pub tournament: Vec<Match>,
     pub ladder: Vec<Match>,

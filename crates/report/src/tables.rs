@@ -58,7 +58,7 @@ pub(crate) fn outcomes(survey: &Survey, bootstrap: &mut Bootstrap) -> Option<Tab
     };
     let rows = survey.arms.iter().filter(|arm| !arm.outcomes().is_empty()).map(row).collect();
     let columns = "Arm|Median|95% interval|Runs|Evaluations a run|Flagged by the audit";
-    table("Outcomes", "An interval needs at least 4 runs. Every run is in outcomes.csv.", columns, rows)
+    table("Outcomes", "An interval needs at least 6 runs. Every run is in outcomes.csv.", columns, rows)
 }
 
 pub(crate) fn comparisons(survey: &Survey, comparisons: &[Comparison]) -> Option<Table> {

@@ -69,6 +69,9 @@ impl<'a> Census<'a> {
         let (world, Scores { population, generation, scores }) =
             (&*self.brood.run.condition.world, self.ranked_scores());
         let size = scores.len();
+        // Counted to the robot, or a smaller population would seem sooner for its size alone.
+        let hit =
+            self.brood.run.condition.target().and_then(|target| self.scores().position(|it| it >= target));
         let count =
             |is_one: &dyn Fn(Outcome) -> bool| self.outcomes().filter(|&it| is_one(it)).count() as u64;
         let bodies = || self.members.iter().filter_map(|member| member.body.as_ref());
@@ -89,6 +92,7 @@ impl<'a> Census<'a> {
             bodies: bodies().map(|body| &body.exact).collect::<BTreeSet<_>>().len(),
             layouts: bodies().map(|body| &body.layout).collect::<BTreeSet<_>>().len(),
             parent_offspring: self.parent_offspring(latest),
+            to_target: hit.map(|place| before.map_or(0, |it| it.evaluations) + place as u64 + 1),
             best_measures: named_measures(world, measures.clone().next().unwrap_or_default()),
             mean_measures: named_measures(world, &trial::mean_measures(measures)),
             engine: ENGINE_REVISION,

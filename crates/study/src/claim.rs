@@ -83,9 +83,7 @@ fn named<'a>(study: &'a Study, name: &str) -> Option<&'a Condition> {
 }
 
 fn other_sweep(condition: &str) -> String {
-    format!(
-        "holds the condition {condition}, which this study lacks; values may be added to a sweep, but no keys, and nothing taken away"
-    )
+    format!("holds the condition {condition}, which this study lacks; keep the keys and values of its sweep")
 }
 
 /// What the runs in a folder come to.

@@ -27,6 +27,8 @@ pub(crate) struct Evolution<'a> {
     settings: Value,
     /// By the generation from which they hold.
     changes: BTreeMap<u32, Map<String, Value>>,
+    /// What the live page last asked for. Each wish is granted once, so that it undoes no later change.
+    wished: Map<String, Value>,
     /// The best of the last generation, whom all of the next will meet.
     best: Option<Genome>,
     /// The latest score of each that the search holds, and of the best.
@@ -63,12 +65,20 @@ impl<'a> Evolution<'a> {
         let name = &population.name;
         let own = store.changes()?.into_iter().filter(|change| change.population == *name);
         let changes: BTreeMap<_, _> = own.map(|change| (change.generation, change.search)).collect();
-        let all = changes.values().cloned().flatten().collect();
+        let all = changes.values().flat_map(Map::clone).collect();
         let built = changed_search(&run.condition.settings.populations[name].search, &all, kinds);
         let (kind, settings) = built.map_err(|fault| store.damaged(fault))?;
         let search = kind.start(population.size);
-        let mut evolution =
-            Self { run, population, search, settings, changes, best: None, living: BTreeMap::new() };
+        let mut evolution = Self {
+            run,
+            population,
+            search,
+            settings,
+            changes,
+            wished: Map::new(),
+            best: None,
+            living: BTreeMap::new(),
+        };
         if store.last(name)?.is_some() {
             let (checkpoint, genetics) = (store.checkpoint(name)?, population.breed.genetics());
             let best = genetics.read(&store.top(name, checkpoint.generation)?[0].genome);
@@ -91,8 +101,10 @@ impl<'a> Evolution<'a> {
         let (name, run) = (&self.population.name, self.run);
         let made = self.changes.get(&generation).cloned().unwrap_or_default();
         let steered = steered.filter(|values| changed_search(&self.settings, values, kinds).is_ok());
-        let is_new =
-            |(key, value): &(String, Value)| crate::worded(&self.settings[key]) != crate::worded(value);
+        let wished = std::mem::replace(&mut self.wished, steered.cloned().unwrap_or_default());
+        let is_new = |(key, value): &(String, Value)| {
+            wished.get(key) != Some(value) && crate::worded(&self.settings[key]) != crate::worded(value)
+        };
         let planned = run.changes().filter(|it| it.generation == generation && it.population == *name);
         let mut values = made.clone();
         values.extend(steered.cloned().into_iter().flatten().filter(is_new));

@@ -53,7 +53,7 @@ impl Draft {
             path.file_name().filter(|_| !path.is_dir()).ok_or_else(|| refusal("it is a folder".into()))?;
         // Always the same name, so that the next attempt clears away what a killed one left.
         let temporary = path.with_file_name(format!(".{}.partial", name.display()));
-        let file = File::create(&temporary).map_err(|error| refusal(reason(&error)))?;
+        let file = take_turn(&temporary).map_err(|error| refusal(reason(&error)))?;
         Ok(Self { file: BufWriter::new(file), fault: Ok(()), temporary, path: path.to_owned() })
     }
 
@@ -64,8 +64,31 @@ impl Draft {
             .and_then(|()| self.file.flush())
             .and_then(|()| self.file.get_ref().sync_all())
             .and_then(|()| fs::rename(&self.temporary, &self.path))
+            .map(|()| self.temporary.clear())
             .map_err(|error| Error::failed(&self.path, format_args!("cannot be written: {}", reason(&error))))
     }
+}
+
+/// Opens a temporary file, empty, once no other process is using it: `report` may be run beside `run`.
+fn take_turn(temporary: &Path) -> io::Result<File> {
+    loop {
+        let file = File::options().create(true).append(true).open(temporary)?;
+        // Whoever had it may have renamed it since. Some network disks have no locks.
+        if file.lock().is_err() || is_at(&file, temporary) {
+            return file.set_len(0).map(|()| file);
+        }
+    }
+}
+
+#[cfg(unix)]
+fn is_at(file: &File, path: &Path) -> bool {
+    use std::os::unix::fs::MetadataExt;
+    file.metadata().is_ok_and(|open| fs::metadata(path).is_ok_and(|named| named.ino() == open.ino()))
+}
+
+#[cfg(not(unix))]
+fn is_at(_: &File, path: &Path) -> bool {
+    path.exists()
 }
 
 impl fmt::Write for Draft {
@@ -98,7 +121,7 @@ impl Draft {
 
 impl Drop for Draft {
     fn drop(&mut self) {
-        // Already gone if the draft was finished.
+        // A finished draft has forgotten that name, which may already be another's.
         fs::remove_file(&self.temporary).ok();
     }
 }

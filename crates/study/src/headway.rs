@@ -31,8 +31,7 @@ impl<'a> Headway<'a> {
 
     /// The evaluations that a population took to reach the target score, if it has.
     pub fn evaluations_to_target(&self, population: usize) -> Option<u64> {
-        let (last, target) = (self.last[population].as_ref()?, self.condition.target()?);
-        (last.best >= target).then_some(last.evaluations)
+        self.last[population].as_ref()?.to_target
     }
 
     /// The populations that have neither spent their budget nor reached the target.

@@ -1,7 +1,7 @@
 //! A study that has been checked and is ready to run.
 
 use base::{Invalid, suggestion};
-use serde_json::Value;
+use serde_json::{Map, Value};
 
 use crate::file::founders::Founders;
 use crate::file::{self, Analysis, Change, FORMAT, sweep};
@@ -64,7 +64,24 @@ impl Study {
             let hint = suggestion(name, self.conditions.iter().map(|it| it.name.as_str()));
             return Err(Invalid::at("condition", format!("there is no condition \"{name}\"; {hint}")));
         }
-        meant.into_iter().try_for_each(|condition| condition.check_change(change, kinds))
+        meant.iter().try_for_each(|condition| condition.check_change(change, kinds))?;
+        let shared = self.shared_search(&change.population);
+        match change.search.keys().find(|&key| meant.len() > 1 && !shared.contains_key(key)) {
+            Some(key) => {
+                let message =
+                    format!("{key} differs between conditions, and one value for all would undo the sweep");
+                Err(Invalid::at(key, message).within("search"))
+            }
+            None => Ok(()),
+        }
+    }
+
+    /// The settings of a population's search that are the same in all conditions.
+    pub fn shared_search(&self, population: &str) -> Map<String, Value> {
+        let of = |it: &Condition| it.settings.populations.get(population).map(|own| own.search.clone());
+        let all: Vec<Value> = self.conditions.iter().filter_map(of).collect();
+        let first = all.first().and_then(Value::as_object).cloned().into_iter().flatten();
+        first.filter(|(key, value)| all.iter().all(|other| other[key] == *value)).collect()
     }
 
     /// Every run. All conditions get their first replicate before any gets its second, so that an unfinished

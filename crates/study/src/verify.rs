@@ -4,6 +4,7 @@ use std::sync::atomic::AtomicBool;
 
 use base::{ENGINE_REVISION, Seed};
 
+use crate::analysis::{Bases, Findings, Matchmaker};
 use crate::meeting::{self, Meeting};
 use crate::referee::Referee;
 use crate::results::champion_file;
@@ -28,13 +29,27 @@ pub struct Verification {
 pub fn verify(results: Results, kinds: &Kinds, sample: usize) -> Result<Verification, Error> {
     let stop = AtomicBool::new(false);
     let runs = spaced(results.runs().filter(|&run| results.run_path(run).exists()).collect(), sample);
-    let found = Referee::new(None, &stop)?.map(&runs, |&run| {
+    let (referee, bases) = (Referee::new(None, &stop)?, Bases::of(results)?);
+    let found = referee.map(&runs, |&run| {
         let mut found = Verification::default();
         if let Some(store) = results.store(run)? {
             let headway = Headway::of(run.condition, Some(&store))?;
             found.champions(run, &headway, &store, sample)?;
             found.bouts(run, &headway, &store, sample)?;
             found.files(results, run, kinds);
+            // An outcome is there only if its panel is too.
+            for (index, stored) in
+                Findings::read(run, &headway, &store, &bases)?.populations.into_iter().enumerate()
+            {
+                let (Some(stored), Some(last)) = (stored.outcome, &headway.last[index]) else { continue };
+                let earned = Matchmaker::new(results, &referee)?.outcome(run, index, &headway, &store)?.score;
+                found.compare(
+                    last.engine,
+                    Some(stored.score),
+                    || Some(earned),
+                    format!("{}, its outcome", run.stem(&last.population)),
+                );
+            }
         }
         Ok(found)
     })?;

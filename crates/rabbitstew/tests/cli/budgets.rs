@@ -58,11 +58,24 @@ fn a_population_stops_at_the_first_generation_that_reaches_the_target() {
         let mut own =
             free.iter().filter(|row| ["replicate", "population"].iter().all(|&key| row[key] == outcome[key]));
         let first = own.find(|row| row["best"].parse::<f64>().unwrap() >= 1.42);
-        assert_eq!(outcome["evaluations_to_target"], first.map_or("", |row| &row["evaluations"]));
+        let (size, taken) = (
+            if outcome["population"] == "a" { 6 } else { 15 },
+            outcome["evaluations_to_target"].parse::<u32>(),
+        );
+        assert_eq!(
+            taken.ok().map(|it| it.next_multiple_of(size).to_string()).as_ref(),
+            first.map(|row| &row["evaluations"])
+        );
         assert_eq!(outcome["generations"], first.map_or("12", |row| &row["generation"]));
     }
     assert!(outcomes.iter().any(|row| !["1", "12"].contains(&&*row["generations"])), "{outcomes:?}");
     assert!(column(&desk, "aimed/comparisons.csv", "measure").contains(&"evaluations_to_target".into()));
+    desk.ok(&format!("{line} --out easy --set budget.target=0"));
+    assert_eq!(
+        column(&desk, "easy/outcomes.csv", "evaluations_to_target"),
+        ["1"; 6],
+        "size alone makes none sooner"
+    );
 }
 
 #[test]
@@ -119,4 +132,5 @@ fn a_change_to_a_search_holds_from_its_generation_and_cannot_be_made_in_the_past
     assert_eq!(desk.read("changed/generations.csv"), desk.read("whole/generations.csv"));
     desk.refuses("run c.toml --out plain", "without that change");
     desk.refuses("run c.toml --set changes.0.search.mutaton=1", r#"did you mean "mutation"?"#);
+    desk.refuses("run c.toml --set sweep.populations.a.search.mutation=[1,2]", "would undo the sweep");
 }

@@ -89,7 +89,7 @@ fn diversity_heredity_and_failures_are_those_of_the_individuals() {
 fn verify_passes_a_sound_folder_and_finds_a_changed_bit() {
     let desk = Desk::new();
     desk.ok(&format!("{SMALL} --out r"));
-    assert!(desk.ok("verify r").out.starts_with("All 56 stored scores from 1 run came out the same"));
+    assert!(desk.ok("verify r").out.starts_with("All 58 stored scores from 1 run came out the same"));
     let store = rusqlite::Connection::open(desk.path("r/runs/default-r1.sqlite")).unwrap();
     store.execute("UPDATE champions SET score = score * (1 + 3e-16) WHERE generation = 5 AND population = 'holistic'", []).unwrap();
     let reply = desk.attempt("verify r");

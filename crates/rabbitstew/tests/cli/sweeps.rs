@@ -205,3 +205,30 @@ fn text_from_a_study_stays_text_in_file_names_and_tables() {
         desk.table("r/conditions.csv").iter().map(|row| row["world.objects.0.name"].clone()).collect();
     assert_eq!(cells, [&format!("'{}", names[0]), names[1], names[2]]);
 }
+
+#[test]
+fn all_conditions_meet_the_same_opponents_and_too_few_replicates_allows_for_holm() {
+    let desk = with_sweep("world.seconds = [0.5, 1, 1.5]");
+    desk.ok("run s.toml --out r");
+    assert!(desk.table("r/outcomes.csv").iter().all(|row| row["opponents"] == "1"));
+    // The least p of four runs against four is 2 / 70, and there are three tests.
+    assert!(
+        desk.ok("run s.toml --out r --replicates 4")
+            .out
+            .starts_with("4 replicates are too few to claim anything; that takes at least 5")
+    );
+}
+
+#[test]
+fn reports_can_be_written_while_a_study_runs() {
+    let desk = with_sweep("world.seconds = [0.5, 1]");
+    desk.ok("run s.toml --out r");
+    for generations in 7..15 {
+        let mut run = desk.command(&format!("run s.toml --out r --generations {generations}"));
+        let mut run = run.stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
+        while run.try_wait().unwrap().is_none() {
+            assert!(!desk.attempt("report r").err.contains("cannot be written"));
+        }
+        assert!(run.wait().unwrap().success());
+    }
+}

@@ -8,7 +8,7 @@ use study::store::Bout;
 use super::evolution::{BANDS, Effort};
 use super::{Curve, Figure, Kind, mean};
 use crate::statistics::{Bootstrap, Contest, bradley_terry, cyclic_triples};
-use crate::survey::{Arm, Rivalry, Survey, described};
+use crate::survey::{Arm, Meeting, Rivalry, Survey, described};
 use crate::tables::{Table, table};
 
 /// Each side's score, if a bout is drawn.
@@ -37,7 +37,7 @@ pub(crate) fn meetings(survey: &Survey, bootstrap: &mut Bootstrap) -> Vec<Figure
                     .find(|it| it.0 == arm.population() && it.1 <= own_ranks && it.2 <= other_ranks)?
                     .3
             };
-            let point = |(generation, bouts): &(u32, Vec<Bout>)| {
+            let point = |(generation, bouts): &Meeting| {
                 Some([(*generation).into(), mean(bouts.iter().filter_map(score))?])
             };
             let runs = survey.rivalries[arm.place.0].meetings.iter();

@@ -9,8 +9,8 @@ use super::sorted;
 const RESAMPLES: usize = 10_000;
 /// On each side of a 95% interval.
 const TAIL: usize = RESAMPLES / 40;
-/// With fewer values than this, an interval would cover the true median far less often than it claims.
-const FEWEST: usize = 4;
+/// With fewer values than this, not even their whole range holds the true median 95 times in 100.
+pub(crate) const FEWEST: usize = 6;
 
 /// A median, and its 95% interval unless the values are too few.
 #[derive(Clone, Copy, Debug)]

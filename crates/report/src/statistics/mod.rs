@@ -4,6 +4,7 @@ mod median;
 mod ratings;
 mod significance;
 
+pub(crate) use median::FEWEST;
 pub use median::{Bootstrap, Estimate, median};
 pub use ratings::{Contest, bradley_terry, cyclic_triples};
 pub use significance::{

@@ -28,10 +28,10 @@ pub fn a12(a: &[f64], b: &[f64]) -> f64 {
     (double_ranks(a, b).0.iter().sum::<usize>() - m * (m + 1)) as f64 / (2 * m * n) as f64
 }
 
-/// Whether samples of these sizes could reach significance at all.
-pub fn can_mann_whitney_decide(m: usize, n: usize) -> bool {
+/// Whether samples of these sizes could reach significance at all, in a family of so many tests.
+pub fn can_mann_whitney_decide(m: usize, n: usize, family: usize) -> bool {
     let orders: f64 = (1..=m.min(n)).map(|k| (m.max(n) + k) as f64 / k as f64).product();
-    m.min(n) > 1 && 2.0 / orders < ALPHA
+    m.min(n) > 1 && 2.0 * family as f64 / orders < ALPHA
 }
 
 /// The p of Mann and Whitney's (1947) test, as `scipy.stats.mannwhitneyu` gives it by default. Samples too small to
@@ -40,7 +40,7 @@ pub fn mann_whitney(a: &[f64], b: &[f64]) -> f64 {
     let (a, b) = if a.len() <= b.len() { (a, b) } else { (b, a) };
     let ((own, ties), m, n) = (double_ranks(a, b), a.len(), b.len());
     let is_small = m <= EXACT_UP_TO && ties.len() == m + n;
-    if (is_small || !can_mann_whitney_decide(m, n)) && n <= EXACT_AGAINST {
+    if (is_small || !can_mann_whitney_decide(m, n, 1)) && n <= EXACT_AGAINST {
         return exact(own.iter().sum(), m, &[own, double_ranks(b, a).0].concat());
     }
     let (total, pairs) = ((m + n) as f64, (m * n) as f64);
@@ -66,9 +66,9 @@ fn exact(sum: usize, count: usize, ranks: &[usize]) -> f64 {
     (2.0 * below.min(above) / all).min(1.0)
 }
 
-/// Whether so many values could reach significance at all.
-pub fn can_sign_flip_decide(count: usize) -> bool {
-    libm::exp2(1.0 - count as f64) < ALPHA
+/// Whether so many values could reach significance at all, likewise.
+pub fn can_sign_flip_decide(count: usize, family: usize) -> bool {
+    libm::exp2(1.0 - count as f64) * (family as f64) < ALPHA
 }
 
 /// The p of Fisher's (1935) test that values are as likely to be above zero as below: the share of all patterns of

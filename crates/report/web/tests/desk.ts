@@ -61,10 +61,16 @@ export class Desk {
     return pathToFileURL(this.path("page.html")).href;
   }
 
+  /** Starts a command, which ends with the test at the latest. */
+  start(words: string[], environment = {}) {
+    const child = spawn(BINARY, words, { cwd: this.folder, env: environment });
+    this.children.push(child);
+    return child;
+  }
+
   /** Starts `rabbitstew view`, with no display unless `environment` gives one. */
   async view(words: string[], environment = {}) {
-    const child = spawn(BINARY, ["view", ...words], { cwd: this.folder, env: environment });
-    this.children.push(child);
+    const child = this.start(["view", ...words], environment);
     const [line] = await once(child.stdout, "data");
     return { address: String(line).trim(), child };
   }
@@ -84,9 +90,9 @@ export class Desk {
   }
 
   clear() {
-    for (const child of this.children) child.kill();
+    for (const child of this.children) child.kill("SIGKILL");
     for (const server of this.servers) server.close().closeAllConnections();
-    rmSync(this.folder, { recursive: true });
+    rmSync(this.folder, { recursive: true, maxRetries: 5 });
   }
 }
 

@@ -211,7 +211,7 @@ test("plots and footfalls follow the playhead, and move it", async ({ desk, view
   const log = desk.json(path);
   await viewer.open(desk.page([path]));
   const distance = page.getByRole("figure", { name: "distance" });
-  const area = (await distance.locator("svg").boundingBox())!;
+  const area = (await distance.locator("svg").first().boundingBox())!;
   await page.mouse.click(area.x + (2 / 3) * area.width, area.y + 10);
   expect(await viewer.time()).toBeCloseTo(2, 1);
   await viewer.seek(2);

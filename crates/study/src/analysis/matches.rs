@@ -6,10 +6,10 @@ use serde_json::{Map, Value};
 use world::{Standing, Trial, World};
 
 use crate::meeting::champions;
-use crate::run::Session;
+use crate::referee::Referee;
 use crate::store::Store;
 use crate::trial::{self, Entry, Evaluation};
-use crate::{Condition, Error, Headway, Run};
+use crate::{Condition, Error, Headway, Results, Run};
 
 /// A master tournament has fewer milestones if it would otherwise have more champions than this.
 const MOST_PLAYERS: usize = 100;
@@ -52,30 +52,32 @@ pub struct Match {
 
 type Players = Vec<(Player, Entry)>;
 
-pub(super) struct Matchmaker<'a> {
-    session: &'a Session<'a>,
+pub(crate) struct Matchmaker<'a> {
+    results: Results<'a>,
+    referee: &'a Referee<'a>,
     /// The final champions of the first condition's first replicates. How a robot settles may differ between
     /// conditions, so they are kept as genomes.
     panel: Vec<(Player, base::Genome)>,
 }
 
 impl<'a> Matchmaker<'a> {
-    pub(super) fn new(session: &'a Session<'a>) -> Result<Self, Error> {
-        Ok(Self { session, panel: finalists(session, &session.results.study.conditions[0])? })
+    pub(crate) fn new(results: Results<'a>, referee: &'a Referee<'a>) -> Result<Self, Error> {
+        Ok(Self { results, referee, panel: finalists(results, &results.study.conditions[0])? })
     }
 
     /// In a contest, a champion meets every member of the panel from another replicate. A study of one replicate
-    /// has none, so there it meets the other populations' champions.
-    pub(super) fn outcome(
+    /// has none. There it meets the other populations' champions or, so that all conditions are judged alike, the
+    /// whole panel.
+    pub(crate) fn outcome(
         &self,
         run: Run,
         population: usize,
         headway: &Headway,
         store: &Store,
     ) -> Result<Outcome, Error> {
-        let (study, world) = (self.session.results.study, &*run.condition.world);
+        let (study, world) = (self.results.study, &*run.condition.world);
         let first = &study.conditions[0];
-        let is_itself = |it: &Player| std::ptr::eq(first, run.condition) && it.population == population;
+        let is_itself = |it: &Player| study.conditions.len() == 1 && it.population == population;
         let is_opponent =
             |it: &Player| it.replicate != run.replicate || (first.replicates() == 1 && !is_itself(it));
         let members =
@@ -96,7 +98,7 @@ impl<'a> Matchmaker<'a> {
             );
             schedule.extend(trials.into_iter().map(|trial| (opponents.get(round), trial)));
         }
-        let standings = self.session.referee.map(&schedule, |&(opponent, trial)| {
+        let standings = self.referee.map(&schedule, |&(opponent, trial)| {
             let entries: Vec<&Entry> = std::iter::once(&own).chain(opponent).collect();
             Ok(trial::play(world, &entries, trial).swap_remove(0))
         })?;
@@ -113,7 +115,7 @@ impl<'a> Matchmaker<'a> {
         let finalists =
             headway.generations().into_iter().enumerate().map(|(index, last)| best(run, index, last, store));
         let players = finalists.collect::<Result<Players, _>>()?;
-        let trials = self.session.results.study.analysis().trials as usize;
+        let trials = self.results.study.analysis().trials as usize;
         self.play(run, "duel", &each_two(&players), |world, seed| trial::fresh(world, seed, trials))
     }
 
@@ -123,7 +125,7 @@ impl<'a> Matchmaker<'a> {
 
     pub(super) fn ladder(&self, run: Run, headway: &Headway, store: &Store) -> Result<Vec<Match>, Error> {
         let (condition, players) = (run.condition, self.milestones(run, headway, store)?);
-        let others = finalists(self.session, condition)?
+        let others = finalists(self.results, condition)?
             .into_iter()
             .filter(|it| it.0.replicate != run.replicate && !players.is_empty());
         let enter = |(player, genome): (Player, _)| {
@@ -140,8 +142,7 @@ impl<'a> Matchmaker<'a> {
 
     /// Each population's champions of evenly spaced generations, the last always among them.
     fn milestones(&self, run: Run, headway: &Headway, store: &Store) -> Result<Players, Error> {
-        let count =
-            self.session.results.study.analysis().milestones.min((MOST_PLAYERS / headway.last.len()) as u32);
+        let count = self.results.study.analysis().milestones.min((MOST_PLAYERS / headway.last.len()) as u32);
         let mut players = Vec::new();
         for (population, last) in headway.generations().into_iter().enumerate() {
             let count = count.min(last);
@@ -164,7 +165,7 @@ impl<'a> Matchmaker<'a> {
             trials(world, seed.number(index as u64)).into_iter().map(move |trial| (index, trial))
         };
         let schedule: Vec<(usize, Trial)> = (0..pairs.len()).flat_map(of_pair).collect();
-        let played = self.session.referee.map(&schedule, |&(index, trial)| {
+        let played = self.referee.map(&schedule, |&(index, trial)| {
             Ok((index, trial::play(world, &pairs[index].map(|player| &player.1), trial)))
         })?;
         let sum_up = |bouts: &[(usize, Vec<Standing>)]| {
@@ -196,10 +197,10 @@ fn best(run: Run, population: usize, generation: u32, store: &Store) -> Result<(
 }
 
 /// The final champions of a condition's first replicates.
-fn finalists(session: &Session, condition: &Condition) -> Result<Vec<(Player, base::Genome)>, Error> {
+fn finalists(results: Results, condition: &Condition) -> Result<Vec<(Player, base::Genome)>, Error> {
     let mut found = Vec::new();
-    for replicate in 1..=condition.replicates().min(session.results.study.analysis().panel) {
-        let Some(store) = session.results.store(Run { condition, replicate })? else { continue };
+    for replicate in 1..=condition.replicates().min(results.study.analysis().panel) {
+        let Some(store) = results.store(Run { condition, replicate })? else { continue };
         for (population, generation) in
             Headway::of(condition, Some(&store))?.generations().into_iter().enumerate()
         {

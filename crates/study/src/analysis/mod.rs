@@ -15,7 +15,7 @@ use serde::de::IgnoredAny;
 pub use self::audit::{Audit, Figure, Test, audit};
 use self::findings::{AUDIT, DUELS, LADDER, OUTCOME, TOURNAMENT};
 pub use self::findings::{Bases, Descent, Findings, Found};
-use self::matches::Matchmaker;
+pub(crate) use self::matches::Matchmaker;
 pub use self::matches::{Match, Outcome, Player};
 pub use self::portrait::Portrait;
 pub use self::verdict::Flag;
@@ -32,7 +32,11 @@ pub(crate) struct Analyst<'a> {
 
 impl<'a> Analyst<'a> {
     pub(crate) fn new(session: &'a Session<'a>) -> Result<Self, Error> {
-        Ok(Self { session, bases: Bases::of(session.results)?, matchmaker: Matchmaker::new(session)? })
+        Ok(Self {
+            session,
+            bases: Bases::of(session.results)?,
+            matchmaker: Matchmaker::new(session.results, &session.referee)?,
+        })
     }
 
     /// Measures whatever is missing of a run, and says whether anything was.

@@ -48,8 +48,10 @@ impl FromStr for Override {
             });
         let mut path: Vec<String> = key.split('.').map(|it| it.trim().trim_matches('"').to_owned()).collect();
         // A key of the sweep has dots of its own.
-        if path.len() > 2 && path[0] == "sweep" && !sweep::LISTS.contains(&&*path[1]) {
-            path = vec![path[0].clone(), path[1..].join(".")];
+        let start = if path.get(1).is_some_and(|it| sweep::LISTS.contains(&it.as_str())) { 3 } else { 1 };
+        if path[0] == "sweep" && path.len() > start {
+            let key = path.split_off(start).join(".");
+            path.push(key);
         }
         Ok(Self { path, value, typed: format!("--set {typed}") })
     }

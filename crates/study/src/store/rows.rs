@@ -25,6 +25,7 @@ pub struct Statistics {
     pub bodies: usize,
     pub layouts: usize,
     pub parent_offspring: Option<f64>,
+    pub to_target: Option<u64>,
     pub best_measures: Map<String, Value>,
     pub mean_measures: Map<String, Value>,
     pub engine: u32,

@@ -24,6 +24,7 @@ CREATE TABLE generations (
     bodies           INTEGER NOT NULL,
     layouts          INTEGER NOT NULL,
     parent_offspring REAL,
+    to_target        INTEGER,          -- evaluations up to the first robot at the target, if this generation has one
     best_measures    TEXT NOT NULL,    -- JSON, by name
     mean_measures    TEXT NOT NULL,    -- JSON, by name
     engine           INTEGER NOT NULL,    -- the revision that ran this generation

@@ -53,7 +53,7 @@ pub(super) fn each<T: DeserializeOwned>(
     mut visit: impl FnMut(T),
 ) -> rusqlite::Result<()> {
     let mut statement = connection.prepare_cached(query)?;
-    let columns: Vec<String> = statement.column_names().into_iter().map(str::to_owned).collect();
+    let columns: Vec<String> = statement.column_names().map(str::to_owned).collect();
     statement.query_map(values, |row| read(row, &columns))?.try_for_each(|row| row.map(&mut visit))
 }
 

@@ -1,0 +1,197 @@
+// The report as a file, and live with its steering.
+
+import { once } from "node:events";
+import { readFileSync } from "node:fs";
+import { pathToFileURL } from "node:url";
+
+import type { Locator, Page } from "@playwright/test";
+
+import { expect, test } from "./desk";
+
+const MARKUP = "=1+1</script><img src=x onerror=alert(1)>";
+const STUDY = `
+generations = 5
+champions.every = 2
+analysis = { trials = 2, milestones = 3 }
+[world]
+kind = "contest"
+seconds = 1
+start_distance = 1
+objects = [{ name = "block", size = [0.2, 0.2, 0.2], position = [0, 2] }]
+[populations.evolved]
+size = 6
+body.kind = "graph"
+brain.kind = "neural-graph"
+[populations.designed]
+size = 6
+body.kind = "pioneer"
+brain.kind = "recurrent"
+search.survival = 0.5
+`;
+
+function rowsOf(text: string) {
+  const [columns, ...rows] = text
+    .trim()
+    .split("\n")
+    .map((line) => line.split(","));
+  return rows.map((row) => Object.fromEntries(row.map((cell, index) => [columns[index], cell])));
+}
+
+async function saved(page: Page, figure: Locator, format: string) {
+  const [download] = await Promise.all([
+    page.waitForEvent("download"),
+    figure.getByRole("button", { name: format }).click(),
+  ]);
+  return readFileSync(await download.path(), "utf8");
+}
+
+test("a report opens offline with the finding, and its figures have the data of the tables", async ({
+  desk,
+  viewer,
+  context,
+}) => {
+  desk.write("s.toml", STUDY);
+  const said = desk.run("run", "s.toml", "--out=r", "--replicates=6");
+  const [{ page }, address, requests] = [
+    viewer,
+    pathToFileURL(desk.path("r/report.html")).href,
+    [] as string[],
+  ];
+  context.on("request", (request) => requests.push(request.url()));
+  await context.setOffline(true);
+  await page.goto(address);
+  await expect(page.getByRole("note")).toHaveText(said.split("\n\n")[0].replaceAll("\n", " "));
+  const titles = [
+    "Outcome",
+    "Every evaluation",
+    "Ratings",
+    "Master tournament",
+    "Champion bouts: best against all",
+  ];
+  titles.push(
+    "CIAO: evolved against designed",
+    "Parent-offspring correlation",
+    "Champions' paths from above",
+    "Its body",
+    "Its brain",
+  );
+  for (const name of titles)
+    await expect(page.getByRole("figure", { name, exact: true }).locator("svg")).toBeVisible();
+  await expect(page.getByRole("table", { name: "Its audit" })).toContainText("a quarter of the time step");
+  await expect(page.locator("#Methods")).toContainText(/Mann-Whitney.*rabbitstew run study.toml/s);
+
+  const figure = page.getByRole("figure", { name: "Best score" });
+  const points = rowsOf(await saved(page, figure, "CSV"));
+  const table = rowsOf(desk.read("r/generations.csv").toString());
+  expect(points.filter((it) => it.row === "run")).toHaveLength(table.length);
+  for (const { population, replicate, generation, best } of table) {
+    const point = points.find(
+      (it) => it.series === population && it.replicate === replicate && it.generation === generation,
+    );
+    expect(Number(point!["best score"])).toBeCloseTo(Number(best), 3);
+  }
+  const svg = await saved(page, figure, "SVG");
+  const drawn = await page.evaluate((text) => {
+    const root = new DOMParser().parseFromString(text, "image/svg+xml").documentElement;
+    return [
+      root.tagName,
+      root.querySelectorAll("[aria-label=line] > path").length,
+      root.querySelectorAll("[aria-label=area] path").length,
+    ];
+  }, svg);
+  expect(drawn, "twelve runs, two medians and two bands").toEqual(["svg", 14, 2]);
+
+  const replay = page.frameLocator("iframe").getByRole("heading", { level: 1 });
+  await expect(replay).toHaveText("evolved champion, generation 5");
+  await page.getByLabel("Generation", { exact: true }).fill("1");
+  await expect(replay).toHaveText("evolved against designed, generation 2");
+  await page.getByLabel("Arm", { exact: true }).selectOption("designed");
+  await page.getByRole("button", { name: "Its best champion" }).click();
+  await expect(replay).toHaveText("designed champion, generation 5");
+  expect(requests.filter((it) => !/^(blob|data):/.test(it))).toEqual([address]);
+});
+
+test("a sweep's values stay text in the page and its files, and one condition can be chosen", async ({
+  desk,
+  viewer: { page },
+}) => {
+  desk.write("s.toml", `${STUDY}[sweep]\n"world.objects.0.name" = [${JSON.stringify(MARKUP)}, "plain"]`);
+  desk.run("run", "s.toml", "--out=r", "--set=analysis.audit=false");
+  await page.goto(pathToFileURL(desk.path("r/report.html")).href);
+  await expect(page.getByRole("note")).toContainText("too few to claim anything");
+  await expect(page.getByRole("table", { name: "Outcomes" })).toContainText(MARKUP);
+  await expect(page.locator("img")).toHaveCount(0);
+  const sweep = page.getByRole("figure", { name: "Outcome by world.objects.0.name" });
+  expect(await saved(page, sweep, "CSV")).toContain(`,'${MARKUP},`);
+  expect(await saved(page, page.getByRole("figure", { name: "Mean score" }), "SVG")).not.toContain("<img");
+
+  await page.getByLabel("Condition", { exact: true }).selectOption("name = plain");
+  await expect(page.getByRole("figure", { name: "Mean score" })).not.toContainText(MARKUP);
+});
+
+test("a running study fills its page, can be paused and changed with the token, and is still reproduced", async ({
+  desk,
+  viewer: { page },
+}) => {
+  desk.write(
+    "s.toml",
+    STUDY.replace("generations = 5", "generations = 100000")
+      .replace("every = 2", "every = 50")
+      .replace("trials = 2,", "trials = 2, audit = false,"),
+  );
+  const run = desk.start(["run", "s.toml", "--out=r", "--threads=1"]);
+  await once(run.stderr, "data");
+  const { address } = await desk.view(["r"]);
+  const home = new URL("/", address).href;
+  for (const authorization of ["", `Bearer ${"0".repeat(32)}`]) {
+    const answer = await page.request.post(`${home}steering`, {
+      headers: { authorization },
+      data: { paused: true },
+    });
+    expect(answer.status()).toBe(403);
+  }
+  expect(await (await page.request.get(`${home}report`)).text()).not.toContain(address.split("=")[1]);
+
+  await page.goto(address);
+  const done = async () =>
+    Number(/nothing: (\d+) of its 100000/.exec(await page.getByRole("note").innerText())![1]);
+  const first = await done();
+  await expect.poll(done).toBeGreaterThan(first);
+  let said = "";
+  run.stderr.on("data", (text) => (said += text));
+  await page.getByRole("button", { name: "Pause" }).click();
+  await expect.poll(() => said).toContain("paused from the live page");
+  const pausedAt = desk.json("r/champions/evolved-r1.json").generation;
+  await expect.poll(done).toBe(pausedAt);
+  await expect(page.frameLocator("iframe").getByRole("heading", { level: 1 })).toHaveText(
+    `evolved champion, generation ${pausedAt}`,
+  );
+
+  const mutation = page
+    .getByRole("group", { name: "designed" })
+    .getByRole("spinbutton", { name: "mutation", exact: true });
+  for (const [value, answer] of [
+    ["-1", "Not done: mutation must be from 0"],
+    ["3", "stores the change"],
+  ]) {
+    await mutation.fill(value);
+    await page.getByRole("button", { name: "Apply" }).click();
+    await expect(page.getByRole("status")).toContainText(answer);
+  }
+  await page.getByRole("button", { name: "Go on" }).click();
+  await expect(page.getByRole("table", { name: "Changes to the search" })).toContainText(
+    `designed-r1${pausedAt + 1}mutation = 3`,
+  );
+  run.kill("SIGINT");
+  await once(run, "exit");
+  await expect(page.getByLabel("Steering")).toBeHidden();
+
+  const generations = `--generations=${desk.json("r/champions/evolved-r1.json").generation + 1}`;
+  desk.run("run", "s.toml", "--out=r", generations);
+  desk.run("run", "r/study.toml", "--out=again");
+  desk.run("run", "s.toml", "--out=unsteered", generations);
+  const [steered, again, unsteered] = ["r", "again", "unsteered"].map((it) =>
+    desk.read(`${it}/generations.csv`).toString(),
+  );
+  expect([again === steered, unsteered === steered]).toEqual([true, false]);
+});
