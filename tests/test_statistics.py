@@ -123,11 +123,14 @@ def test_identical_arms_in_a_contest_differ_about_one_time_in_twenty(binary, tmp
 
 
 def test_a_planted_difference_is_found_and_the_tables_agree(binary, tmp_path):
+    """Sixty Pioneers against four random bodies."""
     said, outcomes, tests = run(
         binary,
         tmp_path,
         "",
         "--replicates=10",
+        "--set=populations.a.body.kind=graph",
+        "--set=populations.a.brain.kind=neural-graph",
         "--set=populations.b.size=60",
         "--set=world.warm_up=9",
         "--set=world.seconds=2",

@@ -48,12 +48,13 @@ pub(crate) fn outcomes(survey: &Survey, bootstrap: &mut Bootstrap) -> Option<Tab
             .records
             .iter()
             .filter(|it| it.found.audit.as_ref().is_some_and(|audit| !audit.flags.is_empty()));
+        let flagged = if survey.results.study.analysis().audit {
+            flagged.count().to_string()
+        } else {
+            "not audited".into()
+        };
         let evaluations: Vec<f64> = arm.records.iter().map(|it| it.latest().evaluations as f64).collect();
-        let counts = [
-            arm.outcomes().len().to_string(),
-            format!("{:.0}", median(&evaluations)),
-            flagged.count().to_string(),
-        ];
+        let counts = [arm.outcomes().len().to_string(), format!("{:.0}", median(&evaluations)), flagged];
         [vec![arm.label.clone(), brief(estimate.median), interval(estimate)], counts.into()].concat()
     };
     let rows = survey.arms.iter().filter(|arm| !arm.outcomes().is_empty()).map(row).collect();

@@ -119,7 +119,7 @@ const PLOTS: Record<Figure["kind"], (figure: Figure, points: Point[]) => Options
     const [[runs, medians], labels] = [split(points), [...new Set(points.map((it) => it.series))]];
     const row = { y: "series" };
     return {
-      height: 60 + 34 * labels.length,
+      height: 60 + (labels.length > 10 ? 16 : 34) * labels.length,
       marginTop: 10,
       marginLeft: Math.min(250, 16 + LETTER * Math.max(...labels.map((it) => it.length))),
       x: {
