@@ -40,4 +40,5 @@ pub use results::Results;
 pub use run::{Options, Progress, run};
 pub use steering::Steering;
 pub use study::Study;
+pub use trial::mean;
 pub use verify::{Verification, verify};

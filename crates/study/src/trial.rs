@@ -105,7 +105,8 @@ impl Evaluation {
     }
 }
 
-pub(crate) fn mean(values: impl Iterator<Item = f64>) -> Option<f64> {
+/// None, if there are no values.
+pub fn mean(values: impl Iterator<Item = f64>) -> Option<f64> {
     let (sum, count) = values.fold((0.0, 0_u32), |(sum, count), value| (sum + value, count + 1));
     (count > 0).then(|| sum / f64::from(count))
 }

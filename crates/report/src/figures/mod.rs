@@ -126,8 +126,3 @@ impl Figure {
 fn rounded(value: f64) -> f64 {
     format!("{value:.4e}").parse().expect("it was a number a moment ago")
 }
-
-pub(crate) fn mean(values: impl Iterator<Item = f64>) -> Option<f64> {
-    let (sum, count) = values.fold((0.0, 0_u32), |(sum, count), value| (sum + value, count + 1));
-    (count > 0).then(|| sum / f64::from(count))
-}

@@ -3,10 +3,11 @@
 use std::collections::BTreeMap;
 
 use study::analysis::{Match, Player};
+use study::mean;
 use study::store::Bout;
 
 use super::evolution::{BANDS, Effort};
-use super::{Curve, Figure, Kind, mean};
+use super::{Curve, Figure, Kind};
 use crate::statistics::{Bootstrap, Contest, bradley_terry, cyclic_triples};
 use crate::survey::{Arm, Meeting, Rivalry, Survey, described};
 use crate::tables::{Table, table};
