@@ -1,5 +1,6 @@
 //! Turns a scene into a model: welds bodies into links, sorts links into trees, lists what may collide.
 
+use std::collections::BTreeSet;
 use std::ops::Range;
 
 use glam::{Mat3A, Vec3A};
@@ -8,7 +9,7 @@ use crate::lanes::LANES;
 use crate::model::{BodyMount, Dof, Link, Model, MountedMotor, PairGroup, Solid, Tree, WORLD};
 use crate::rotation::as_matrix;
 use crate::spatial::RigidInertia;
-use crate::{Drive, Joint, JointKind, Pose, Scene};
+use crate::{Drive, Inertial, Joint, JointKind, Pose, Scene};
 
 pub(crate) fn compile(scene: &Scene) -> Model {
     let mut model = Model {
@@ -93,23 +94,19 @@ fn mount_body(model: &mut Model, scene: &Scene, index: usize) {
         model.links.push(link(carrier, joint, pose.prepend_translation(joint.anchor)));
         (carrier, pose) = (model.links.len() - 1, Pose::from_translation(-joint.anchor));
     }
-    for collider in &body.colliders {
-        let (shape, pose) = (collider.shape, pose * collider.pose);
-        let moments = collider.inertia.unwrap_or(shape.unit_inertia() * collider.mass);
-        let principal = Mat3A::from_diagonal(moments.into());
-        let centred = RigidInertia { mass: collider.mass, rotational: principal, ..RigidInertia::ZERO };
-        let placed =
-            RigidInertia { centre: pose.translation, ..centred.turned(Mat3A::from_quat(pose.rotation)) };
-        model.links[carrier].inertia = model.links[carrier].inertia.joined(placed);
-        model.solids.push(Solid {
-            shape,
-            mass: collider.mass,
-            surface: collider.surface,
-            placement: as_matrix(pose),
-            link: carrier,
-            body: index,
-        });
+    for inertial in body.inertials() {
+        let placed = Inertial { pose: pose * inertial.pose, ..inertial };
+        model.links[carrier].inertia = model.links[carrier].inertia.joined(placed.into());
     }
+    let volume: f32 = body.colliders.iter().map(|collider| collider.shape.volume()).sum();
+    model.solids.extend(body.colliders.iter().map(|collider| Solid {
+        shape: collider.shape,
+        mass: body.inertial.map_or(collider.mass, |whole| whole.mass * collider.shape.volume() / volume),
+        surface: collider.surface,
+        placement: as_matrix(pose * collider.pose),
+        link: carrier,
+        body: index,
+    }));
     let joints = first_link..model.links.len();
     model.bodies[index] =
         BodyMount { link: carrier, pose, placement: as_matrix(pose), centre: body.centre(), joints };
@@ -198,9 +195,11 @@ fn list_pairs(model: &mut Model, scene: &Scene) {
             joined_to[mount.link] = model.bodies[parent].link;
         }
     }
+    let excluded: BTreeSet<[usize; 2]> =
+        scene.exclusions.iter().flat_map(|&[a, b]| [[a, b], [b, a]]).collect();
     let may_collide = |a: &Solid, b: &Solid| {
         let adjacent = a.link != WORLD && (a.link == b.link || a.link == joined_to[b.link]);
-        !adjacent && a.surface.meets(&b.surface)
+        !adjacent && a.surface.meets(&b.surface) && !excluded.contains(&[a.body, b.body])
     };
     let scenery = 0..model.solids.partition_point(|solid| solid.link == WORLD);
     let mut group = |between, firsts: &Range<usize>, seconds: &Range<usize>| {

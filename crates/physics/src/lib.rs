@@ -30,7 +30,7 @@ pub use glamx::Pose3A as Pose;
 pub use heightfield::Heightfield;
 pub use motor::{Drive, Motor};
 pub use rotation::turn;
-pub use scene::{Body, Collider, Joint, JointId, JointKind, Plane, Scene, Surface};
+pub use scene::{Body, Collider, Inertial, Joint, JointId, JointKind, Plane, Scene, Surface};
 pub use shape::Shape;
 pub use simulation::{Diverged, Pressure, Simulation};
 pub use state::Posture;

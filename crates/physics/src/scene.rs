@@ -2,8 +2,9 @@
 
 use std::sync::Arc;
 
-use glam::Vec3A;
+use glam::{Mat3A, Vec3A};
 
+use crate::spatial::RigidInertia;
 use crate::{Fluid, Heightfield, Motor, Pose, Shape};
 
 /// A whole world at time zero. Bodies and motors are known by their indices here.
@@ -23,6 +24,8 @@ pub struct Scene {
     pub bodies: Vec<Body>,
     /// Each takes one command.
     pub motors: Vec<Motor>,
+    /// Pairs of bodies that pass through each other.
+    pub exclusions: Vec<[usize; 2]>,
 }
 
 impl Default for Scene {
@@ -35,6 +38,7 @@ impl Default for Scene {
             fluid: None,
             bodies: Vec::new(),
             motors: Vec::new(),
+            exclusions: Vec::new(),
         }
     }
 }
@@ -74,20 +78,55 @@ pub struct Body {
     pub pose: Pose,
     /// Applied in order. With none, the body is welded to its parent; welded to the world, it is scenery.
     pub joints: Vec<Joint>,
-    /// Its shapes, which also give it its mass.
+    /// Its shapes, which also give it its mass unless it has an `inertial`.
     pub colliders: Vec<Collider>,
+    /// Its mass, if that is stated apart from its shapes.
+    pub inertial: Option<Inertial>,
 }
 
 impl Body {
     /// The mass, in kg.
     pub fn mass(&self) -> f32 {
-        self.colliders.iter().fold(0.0, |sum, collider| sum + collider.mass)
+        self.inertials().fold(0.0, |sum, inertial| sum + inertial.mass)
     }
 
     /// The centre of mass, in the body's frame.
     pub fn centre(&self) -> Vec3A {
-        let moment: Vec3A = self.colliders.iter().map(|it| it.pose.translation * it.mass).sum();
+        let moment: Vec3A = self.inertials().map(|it| it.pose.translation * it.mass).sum();
         if self.mass() > 0.0 { moment / self.mass() } else { Vec3A::ZERO }
+    }
+
+    /// The inertia tensor about the centre of mass, in the body's axes and in kg·m².
+    pub fn inertia(&self) -> Mat3A {
+        self.inertials().map(RigidInertia::from).fold(RigidInertia::ZERO, RigidInertia::joined).rotational
+    }
+
+    /// All that has mass.
+    pub(crate) fn inertials(&self) -> impl Iterator<Item = Inertial> {
+        let of_shapes = self.colliders.iter().filter(|_| self.inertial.is_none()).map(|collider| Inertial {
+            mass: collider.mass,
+            pose: collider.pose,
+            moments: collider.inertia.unwrap_or(collider.shape.unit_inertia() * collider.mass),
+        });
+        self.inertial.into_iter().chain(of_shapes)
+    }
+}
+
+/// A mass, and how it is spread.
+#[derive(Clone, Copy, Debug)]
+pub struct Inertial {
+    /// kg.
+    pub mass: f32,
+    /// Its centre and its principal axes, in the body's frame.
+    pub pose: Pose,
+    /// About those axes, in kg·m².
+    pub moments: Vec3A,
+}
+
+impl From<Inertial> for RigidInertia {
+    fn from(Inertial { mass, pose, moments }: Inertial) -> Self {
+        let principal = Self { mass, centre: Vec3A::ZERO, rotational: Mat3A::from_diagonal(moments.into()) };
+        Self { centre: pose.translation, ..principal.turned(Mat3A::from_quat(pose.rotation)) }
     }
 }
 
@@ -118,6 +157,8 @@ impl Collider {
 pub struct Surface {
     /// Coulomb's coefficient.
     pub friction: f32,
+    /// Two surfaces that are both slippery meet without friction.
+    pub is_slippery: bool,
     /// Rebound speed over approach speed.
     pub restitution: f32,
     /// Two surfaces collide if the `layers` of either share a bit with the `mask` of the other.
@@ -128,13 +169,17 @@ pub struct Surface {
 
 impl Default for Surface {
     fn default() -> Self {
-        Self { friction: 1.0, restitution: 0.0, layers: 1, mask: 1 }
+        Self { friction: 1.0, is_slippery: false, restitution: 0.0, layers: 1, mask: 1 }
     }
 }
 
 impl Surface {
     pub(crate) fn meets(&self, other: &Self) -> bool {
         (self.layers & other.mask) | (other.layers & self.mask) != 0
+    }
+
+    pub(crate) fn friction_with(&self, other: &Self) -> f32 {
+        if self.is_slippery && other.is_slippery { 0.0 } else { self.friction.max(other.friction) }
     }
 }
 

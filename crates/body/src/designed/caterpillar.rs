@@ -83,6 +83,7 @@ impl Design for Caterpillar {
                     pose,
                     joints: vec![joint],
                     colliders: vec![solid],
+                    inertial: None,
                 },
             }
         };

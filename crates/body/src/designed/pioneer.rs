@@ -141,6 +141,7 @@ fn wheel(side: f32) -> Body {
             pose: Pose::from_rotation(turn(Vec3A::X, FRAC_PI_2)),
             ..Collider::new(tyre, WHEEL_MASS)
         }],
+        inertial: None,
     }
 }
 
@@ -154,5 +155,6 @@ fn caster() -> Body {
         pose: Pose::translation(CASTER_SWIVEL - CASTER_TRAIL, 0.0, CASTER_RADIUS - WHEEL_RADIUS),
         joints: vec![swivel, Joint::new(JointKind::Hinge(Vec3A::Y))],
         colliders: vec![Collider::new(Shape::Sphere { radius: CASTER_RADIUS }, mass)],
+        inertial: None,
     }
 }

@@ -118,6 +118,6 @@ impl Quadruped {
             )
         };
         let hinge = Joint { range: Some([-RANGE, RANGE]), stiffness, ..Joint::new(JointKind::Hinge(axis)) };
-        Body { parent: Some(parent), pose, joints: vec![hinge], colliders: vec![rod] }
+        Body { parent: Some(parent), pose, joints: vec![hinge], colliders: vec![rod], inertial: None }
     }
 }

@@ -83,6 +83,7 @@ fn body(rules: &Graph, limbs: &[Limb], limb: &Limb) -> Body {
             pose: Pose::IDENTITY,
             joints: vec![Joint::new(JointKind::Free)],
             colliders,
+            inertial: None,
         };
     };
     let half = limb.half_extents;
@@ -104,7 +105,13 @@ fn body(rules: &Graph, limbs: &[Limb], limb: &Limb) -> Body {
         }
         JointType::Fixed => Vec::new(),
     };
-    Body { parent: Some(parent), pose: limbs[parent].pose.inv_mul(&limb.pose), joints, colliders }
+    Body {
+        parent: Some(parent),
+        pose: limbs[parent].pose.inv_mul(&limb.pose),
+        joints,
+        colliders,
+        inertial: None,
+    }
 }
 
 fn driven_axes(body: &Body) -> usize {

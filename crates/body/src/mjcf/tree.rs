@@ -178,5 +178,5 @@ fn surface(element: &Element) -> Result<Surface, Error> {
     if friction < 0.0 {
         return Err(element.error("friction must not be negative"));
     }
-    Ok(Surface { friction, restitution: 0.0, layers: bits("contype")?, mask: bits("conaffinity")? })
+    Ok(Surface { friction, layers: bits("contype")?, mask: bits("conaffinity")?, ..Surface::default() })
 }

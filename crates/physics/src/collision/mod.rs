@@ -264,7 +264,7 @@ impl Meeting<'_> {
                 normal: touch.normal,
                 gap: touch.gap,
                 velocity,
-                friction: a.friction.max(b.friction),
+                friction: a.friction_with(b),
                 restitution: a.restitution.max(b.restitution),
                 impulse: Vec3A::ZERO,
                 pair: self.pair,

@@ -31,7 +31,13 @@ pub(crate) fn ground(friction: f32) -> Scene {
 pub(crate) fn body(shape: Shape, at: [f32; 3], joints: &[Joint]) -> Body {
     let surface = Surface { friction: 0.0, ..Surface::default() };
     let colliders = vec![Collider { surface, ..Collider::new(shape, 1.0) }];
-    Body { parent: None, pose: Pose::from_translation(at.into()), joints: joints.to_vec(), colliders }
+    Body {
+        parent: None,
+        pose: Pose::from_translation(at.into()),
+        joints: joints.to_vec(),
+        colliders,
+        inertial: None,
+    }
 }
 
 pub(crate) fn loose(shape: Shape, at: [f32; 3]) -> Body {
