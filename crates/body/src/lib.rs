@@ -1,11 +1,11 @@
-//! Robots: bodies grown from graphs, designed bodies, and scenes from files. Internal to Rabbitstew: no
+//! Robots: bodies grown from graphs, designed bodies, and other simulators' files. Internal to Rabbitstew: no
 //! stable interface.
 
 mod breed;
 pub mod designed;
+pub mod exchange;
 mod fingerprint;
 pub mod graph;
-pub mod mjcf;
 mod robot;
 mod senses;
 
@@ -17,7 +17,7 @@ pub use breed::Breed;
 use designed::{Ball, Caterpillar, Designed, File, Pioneer, Quadruped};
 pub use fingerprint::Fingerprint;
 pub use graph::Graph;
-pub use robot::{Effector, Part, Plan, Robot, Sensor};
+pub use robot::{Brake, Effector, Part, Plan, Robot, Sensor};
 pub use senses::{Sense, Senses};
 
 /// A `body.kind` of the study file.

@@ -4,7 +4,10 @@ use std::sync::Arc;
 
 use base::{Diagram, Link};
 use brain::Brain;
-use physics::{Body, Collider, Joint, JointKind, Motor, Pose, Scene, Vec3A};
+use physics::{Body, Collider, Drive, Joint, JointId, JointKind, Motor, Pose, Scene, Vec3A};
+
+/// The fastest that a joint slips while dry friction holds it, in rad/s or m/s.
+const CREEP: f32 = 1e-4;
 
 /// A body and its brain. A passive object is a robot with no brain.
 pub struct Robot {
@@ -35,6 +38,10 @@ pub struct Plan {
     pub effectors: Vec<Effector>,
     /// Whether its parts pass through each other.
     pub ignores_itself: bool,
+    /// Pairs of parts that do so in any case.
+    pub exclusions: Vec<[usize; 2]>,
+    /// The joints that have dry friction.
+    pub brakes: Vec<Brake>,
     /// The effectors' values that take it forward, and to the left, if it is as simple as that.
     pub steering: Option<[[f32; 2]; 2]>,
 }
@@ -56,8 +63,8 @@ pub enum Sensor {
     Contact { part: usize },
     /// The component, along an axis of a part, of the unit vector from the part's origin to a landmark.
     Direction { part: usize, landmark: String, axis: Vec3A },
-    /// The position of a part's joint along one axis, times a scale.
-    Joint { part: usize, axis: usize, scale: f32 },
+    /// The position of a part's joint along one axis, less a centre and times a scale.
+    Joint { joint: JointId, axis: usize, centre: f32, scale: f32 },
     /// How near the first thing is along a ray: 1 at its origin, and 0 at the end of its reach or beyond. The ray is in
     /// the part's frame.
     Range { part: usize, name: String, origin: Vec3A, direction: Vec3A, reach: f32 },
@@ -74,10 +81,39 @@ pub enum Sensor {
 pub struct Effector {
     /// Its joint's body is an index among the parts.
     pub motor: Motor,
-    /// The motor's command when the brain writes 1.
+    /// The motor's command when the brain writes 0.
+    pub centre: f32,
+    /// How much greater that is when it writes 1.
     pub scale: f32,
     /// How much the number may change per second. May be infinite.
     pub ramp: f32,
+}
+
+impl Effector {
+    /// One that is centred on zero, and may change at any rate.
+    pub fn new(motor: Motor, scale: f32) -> Self {
+        Self { motor, centre: 0.0, scale, ramp: f32::INFINITY }
+    }
+}
+
+/// Dry friction in a joint.
+#[derive(Clone, Copy, Debug)]
+pub struct Brake {
+    /// Its body is an index among the parts.
+    pub joint: JointId,
+    /// What it takes to move the joint along any one axis.
+    pub torque: f32,
+}
+
+impl Brake {
+    /// Adds it as stiff servos that nobody commands, to a scene in which the parts begin at `first`.
+    pub(crate) fn add_to(&self, scene: &mut Scene, first: usize) {
+        let joint = JointId { body: first + self.joint.body, ..self.joint };
+        let (strength, drive) = (self.torque, Drive::Velocity { gain: self.torque / CREEP });
+        for axis in 0..scene.bodies[joint.body].joints[joint.index].kind.dofs() {
+            scene.motors.push(Motor { joint, axis, drive, strength, top_speed: f32::INFINITY });
+        }
+    }
 }
 
 impl Plan {
@@ -106,6 +142,37 @@ impl Plan {
             motor.joint.body += first;
             scene.motors.push(motor);
         }
+        self.brakes.iter().for_each(|brake| brake.add_to(scene, first));
+        scene.exclusions.extend(self.exclusions.iter().map(|pair| pair.map(|part| first + part)));
+    }
+
+    /// Whether its root is held to the world, as by the rails of a robot that moves in a plane.
+    pub fn is_anchored(&self) -> bool {
+        self.parts[0].body.joints.first().is_none_or(|joint| joint.kind != JointKind::Free)
+    }
+
+    /// How to move the root's frame for the body to just touch the ground, unless it is anchored.
+    pub(crate) fn standing(&self) -> Pose {
+        let lift = if self.is_anchored() { 0.0 } else { -self.lowest_point(Pose::IDENTITY) };
+        Pose::translation(0.0, 0.0, lift)
+    }
+
+    pub(crate) fn children(&self, part: usize) -> impl Iterator<Item = usize> {
+        (0..self.parts.len()).filter(move |&child| self.parts[child].body.parent == Some(part))
+    }
+
+    pub(crate) fn joint(&self, id: JointId) -> Joint {
+        self.parts[id.body].body.joints[id.index]
+    }
+
+    pub(crate) fn dry_friction(&self, joint: JointId) -> f32 {
+        self.brakes.iter().find(|brake| brake.joint == joint).map_or(0.0, |brake| brake.torque)
+    }
+
+    /// Names count the axes of a part through all its joints.
+    pub(crate) fn axis_number(&self, joint: JointId, axis: usize) -> usize {
+        let before = &self.parts[joint.body].body.joints[..joint.index];
+        before.iter().map(|it| it.kind.dofs()).sum::<usize>() + axis
     }
 
     /// What people call a part.
@@ -121,7 +188,9 @@ impl Plan {
             Sensor::Direction { part, landmark, axis } => {
                 format!("{}.{landmark}.{}", self.part_name(*part), ["x", "y", "z"][axis.abs().max_position()])
             }
-            Sensor::Joint { part, axis, .. } => format!("{}.joint.{axis}", self.part_name(*part)),
+            Sensor::Joint { joint, axis, .. } => {
+                format!("{}.joint.{}", self.part_name(joint.body), self.axis_number(*joint, *axis))
+            }
             Sensor::Range { part, name, .. } => format!("{}.{name}", self.part_name(*part)),
             Sensor::Tilt { part, axis } => {
                 format!("{}.tilt.{}", self.part_name(*part), ["x", "y", "z"][axis.abs().max_position()])
@@ -134,12 +203,26 @@ impl Plan {
 
     /// What people call each effector.
     pub fn effector_names(&self) -> Vec<String> {
-        let motors = self.effectors.iter().map(|effector| effector.motor);
-        let name = |Motor { joint, axis, .. }| match self.parts[joint.body].body.joints[joint.index].kind {
-            JointKind::Free => format!("{}.thrust.{}", self.part_name(joint.body), ["x", "y", "z"][axis - 3]),
-            _ => format!("{}.motor.{axis}", self.part_name(joint.body)),
+        let name = |(index, effector): (usize, &Effector)| {
+            let Motor { joint, axis, .. } = effector.motor;
+            let name = match self.joint(joint).kind {
+                JointKind::Free => {
+                    format!("{}.thrust.{}", self.part_name(joint.body), ["x", "y", "z"][axis - 3])
+                }
+                _ => format!("{}.motor.{}", self.part_name(joint.body), self.axis_number(joint, axis)),
+            };
+            match self.motors_before(index) {
+                0 => name,
+                before => format!("{name}-{}", before + 1),
+            }
         };
-        motors.map(name).collect()
+        self.effectors.iter().enumerate().map(name).collect()
+    }
+
+    /// How many earlier effectors drive the same axis as this one.
+    pub(crate) fn motors_before(&self, effector: usize) -> usize {
+        let place = |it: &Effector| (it.motor.joint, it.motor.axis);
+        self.effectors[..effector].iter().filter(|it| place(it) == place(&self.effectors[effector])).count()
     }
 
     /// Its parts and joints.

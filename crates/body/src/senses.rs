@@ -2,7 +2,7 @@
 
 use std::f32::consts::{PI, TAU};
 
-use physics::{JointKind, Vec3A};
+use physics::{Joint, JointKind, Motor, Vec3A};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -84,18 +84,18 @@ impl Senses {
 
     /// A designed body with these sensors: of contact on every part, of every driven joint, and the rest on its root.
     pub(crate) fn fit(&self, plan: Plan) -> Plan {
-        let angle = |motor: physics::Motor| {
-            let joint = plan.parts[motor.joint.body].body.joints[motor.joint.index];
-            let scale = 1.0 / joint.range.map_or(PI, |[least, most]| most.max(-least));
-            (joint.kind != JointKind::Free).then_some(Sensor::Joint {
-                part: motor.joint.body,
-                axis: motor.axis,
-                scale,
-            })
+        let angle = |effector: usize| {
+            let Motor { joint, axis, .. } = plan.effectors[effector].motor;
+            let Joint { kind, range, .. } = plan.joint(joint);
+            let [least, most] = range.unwrap_or([-PI, PI]);
+            let least = if kind == JointKind::Ball { -most } else { least };
+            let sensor =
+                Sensor::Joint { joint, axis, centre: (least + most) / 2.0, scale: 2.0 / (most - least) };
+            (kind != JointKind::Free && plan.motors_before(effector) == 0).then_some(sensor)
         };
         let fit = |channel: Channel| match channel {
             Channel::Contact => (0..plan.parts.len()).map(|part| Sensor::Contact { part }).collect(),
-            Channel::JointAngle { .. } => plan.effectors.iter().filter_map(|it| angle(it.motor)).collect(),
+            Channel::JointAngle { .. } => (0..plan.effectors.len()).filter_map(angle).collect(),
             _ => vec![channel.on(0, Vec3A::AXES, |_| Sensor::Numb)],
         };
         Plan { sensors: self.channels(1).into_iter().flat_map(fit).collect(), ..plan }

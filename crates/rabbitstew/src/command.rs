@@ -35,9 +35,9 @@ enum Command {
     View(view::Arguments),
     /// Take the brain's place: drive a study's robot from the keyboard, in the browser
     Drive(drive::Arguments),
-    /// Write a replay or a champion's bout as a web page, a glTF file, a Review log or a table
+    /// Write a bout as a web page, glTF, a Review log or a table, or a champion's body as MJCF or URDF
     Export(export::Arguments),
-    /// Run an MJCF scene, and say where its bodies end up
+    /// Run an MJCF or URDF scene, and say where its bodies end up
     Simulate(simulate::Arguments),
 }
 

@@ -4,19 +4,19 @@ use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
+use body::exchange::{Export, SIGNATURE};
 use replay::gltf;
-
 use report::counted;
 use report::viewer::{Contents, Replay, Viewer};
 use study::files::{Draft, MEGABYTE};
-use study::{Error, Occasion};
+use study::{Champion, Error, Occasion};
 
 use crate::catalogue::{Catalogue, Entry};
-use crate::input::{Kind, Opened};
+use crate::input::{self, Kind, Opened};
 
 use crate::{log_file, say};
 
-const TRACE_START: &[u8] = b"time,";
+const TRACE_START: &str = "time,";
 /// Browsers open no page much larger.
 const LARGEST_PAGE: u64 = 400 * MEGABYTE;
 
@@ -25,7 +25,8 @@ pub(crate) struct Arguments {
     /// A replay or a champion. A page takes any number, and folders too; with none it is an empty viewer
     #[arg(value_name = "INPUT")]
     inputs: Vec<PathBuf>,
-    /// The file to write; its extension picks the format: .html, .glb, .gltf, .json for a Review log, or .csv
+    /// The file to write; its extension picks the format: .html, .glb, .gltf, .json for a Review log, .csv,
+    /// or for a champion's body .xml (MJCF) or .urdf
     #[arg(short, long)]
     output: PathBuf,
     /// For a champion: which of the bouts behind its score [default: 1]
@@ -62,6 +63,8 @@ pub(crate) fn export(arguments: &Arguments) -> Result<String, Error> {
         "json" => single(arguments, log_file::begin, |it, draft| draft.finish(it.log.write().as_bytes()))?,
         "gltf" => single(arguments, Draft::begin, |it, draft| draft.finish(gltf::text(&it.log).as_bytes()))?,
         "glb" => single(arguments, Draft::begin, |it, draft| draft.finish(&gltf::binary(&it.log)))?,
+        "xml" => body(arguments, |champion| champion.mjcf(arguments.occasion()))?,
+        "urdf" => body(arguments, Champion::urdf)?,
         "mp4" | "webm" | "png" => {
             return Err(Error::in_file(
                 output,
@@ -71,7 +74,7 @@ pub(crate) fn export(arguments: &Arguments) -> Result<String, Error> {
         _ => {
             return Err(Error::in_file(
                 output,
-                "the extension picks the format; use .html, .glb, .gltf, .json or .csv",
+                "the extension picks the format; use .html, .glb, .gltf, .json, .csv, .xml or .urdf",
             ));
         }
     };
@@ -95,14 +98,46 @@ fn single(
     Ok(remark)
 }
 
-/// A trace replaces no table but another trace.
+/// Writes a champion's body. A robot's file that someone wrote is never replaced.
+fn body(arguments: &Arguments, write: impl Fn(&Champion) -> Result<Export, String>) -> Result<String, Error> {
+    let output = &arguments.output;
+    let input = match &arguments.inputs[..] {
+        [input] if !input.is_dir() => input,
+        _ => return Err(Error::in_file(output, "holds one body; give one champion")),
+    };
+    spare_inputs(output, &Vec::from_iter(input.canonicalize()))?;
+    let draft = begin_over(output, SIGNATURE, "a body that was exported")?;
+    let champion = input::champion(input)?;
+    let Export { text, losses } = write(&champion).map_err(|why| Error::in_file(input, why))?;
+    draft.finish(text.as_bytes())?;
+    if !losses.is_empty() {
+        say(format_args!("warning: {}: this format cannot hold {}", output.display(), losses.join("; ")));
+    }
+    Ok(String::new())
+}
+
 fn begin_table(path: &Path) -> Result<Draft, Error> {
+    begin_over(path, TRACE_START, "a trace")
+}
+
+/// Replaces no file but one of the kind that begins with `signature`.
+fn begin_over(path: &Path, signature: &str, kind: &str) -> Result<Draft, Error> {
     let mut start = Vec::new();
-    File::open(path).and_then(|file| file.take(TRACE_START.len() as u64).read_to_end(&mut start)).ok();
-    if !start.is_empty() && start != TRACE_START {
-        return Err(Error::in_file(path, "is not a trace, and would be lost; choose another name"));
+    File::open(path).and_then(|file| file.take(signature.len() as u64).read_to_end(&mut start)).ok();
+    if !start.is_empty() && start != signature.as_bytes() {
+        return Err(Error::in_file(
+            path,
+            format_args!("is not {kind}, and would be lost; choose another name"),
+        ));
     }
     Draft::begin(path)
+}
+
+fn spare_inputs(output: &Path, inputs: &[PathBuf]) -> Result<(), Error> {
+    if output.canonicalize().is_ok_and(|output| inputs.contains(&output)) {
+        return Err(Error::in_file(output, "is an input, and would be lost; choose another name"));
+    }
+    Ok(())
 }
 
 /// A champion's has every step. A log's has the poses of its frames.
@@ -163,10 +198,8 @@ fn page(arguments: &Arguments) -> Result<String, Error> {
 }
 
 fn open(entry: &Entry, arguments: &Arguments) -> Result<Opened, Error> {
-    let (output, opened) = (&arguments.output, entry.open(arguments.occasion())?);
-    if output.canonicalize().is_ok_and(|output| opened.files.contains(&output)) {
-        return Err(Error::in_file(output, "is an input, and would be lost; choose another name"));
-    }
+    let opened = entry.open(arguments.occasion())?;
+    spare_inputs(&arguments.output, &opened.files)?;
     if matches!(opened.kind, Kind::Log { .. }) && arguments.has_occasion() {
         return Err(Error::in_file(&entry.path, "is a replay; --bout, --seed and --alone are for champions"));
     }

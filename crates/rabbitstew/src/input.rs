@@ -80,6 +80,13 @@ impl Opened {
     }
 }
 
+/// Reads a champion, where a log will not do.
+pub(crate) fn champion(path: &Path) -> Result<Champion, Error> {
+    let champion = Champion::read(path, crate::kinds())?;
+    warn_if_changed(path, &champion);
+    Ok(champion)
+}
+
 /// How a trial ended, in words to follow a robot's name.
 pub(crate) fn ending(world: &dyn World, standing: &Standing) -> String {
     match (standing.outcome, world.measures().iter().zip(&standing.measures).next()) {

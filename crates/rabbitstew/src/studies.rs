@@ -48,7 +48,9 @@ impl StudyArguments {
         let flags = [("seed", self.seed), ("replicates", self.replicates), ("generations", self.generations)];
         let flags = flags.into_iter().filter_map(|(key, value)| Some(Override::flag(key, value?)));
         self.set.iter().cloned().chain(flags).try_for_each(|change| source.apply(change))?;
-        Ok((source.name().to_owned(), Study::new(&source, crate::kinds())?))
+        let study = Study::new(&source, crate::kinds())?;
+        study.warnings().for_each(|warning| say(format_args!("warning: {warning}")));
+        Ok((source.name().to_owned(), study))
     }
 }
 

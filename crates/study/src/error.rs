@@ -28,6 +28,11 @@ impl Error {
         Self::Input(format!("{}:{line}: {message}", path.display()))
     }
 
+    /// A fault in an MJCF or URDF file.
+    pub fn noted(note: body::exchange::Note) -> Self {
+        Self::Input(note.to_string())
+    }
+
     pub(crate) fn failed(path: &Path, message: impl Display) -> Self {
         Self::Failed(format!("{}: {message}", path.display()))
     }

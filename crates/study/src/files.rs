@@ -5,6 +5,7 @@ use std::fs::{self, File};
 use std::io::{self, BufWriter, Read, Write};
 use std::path::{Path, PathBuf};
 
+use body::exchange::{self, Description};
 use encoding_rs::{Encoding, UTF_8, WINDOWS_1252};
 
 use crate::Error;
@@ -22,6 +23,15 @@ pub fn read_text(path: &Path, limit: u64) -> Result<String, Error> {
         return Err(Error::in_file(path, "is not text; save it as UTF-8"));
     }
     Ok(if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n") } else { text.into_owned() })
+}
+
+/// Parses the text of an MJCF or URDF file, and reads whatever that includes.
+pub fn describe(text: &str, path: &Path) -> Result<Description, Error> {
+    let open = |path: &Path| {
+        let text = read_text(path, exchange::LARGEST_FILE).map_err(|error| error.to_string())?;
+        Ok((path.canonicalize().unwrap_or(path.to_owned()), text))
+    };
+    Description::parse(text, path, &open).map_err(Error::noted)
 }
 
 /// Reads a file of at most `limit` bytes. The error is words to follow the file's name.

@@ -101,6 +101,11 @@ impl Study {
         (1..=most).flat_map(round).collect()
     }
 
+    /// What the files of its bodies ask for and do not get.
+    pub fn warnings(&self) -> impl Iterator<Item = impl std::fmt::Display> {
+        self.files.warnings.values().flatten()
+    }
+
     /// What is measured once all runs have ended.
     pub fn analysis(&self) -> &Analysis {
         &self.conditions[0].settings.analysis

@@ -224,8 +224,9 @@ impl Arena {
                 Sensor::Direction { part, axis, .. } => {
                     self.bearing(occupant, bodies.start + part, *landmark).dot(axis)
                 }
-                Sensor::Joint { part, axis, scale } => {
-                    self.simulation.joint_position(JointId::of(bodies.start + part), axis) * scale
+                Sensor::Joint { joint, axis, centre, scale } => {
+                    let joint = JointId { body: bodies.start + joint.body, ..joint };
+                    (self.simulation.joint_position(joint, axis) - centre) * scale
                 }
                 Sensor::Range { part, origin, direction, reach, .. } => {
                     let frame = self.simulation.frame(bodies.start + part);
@@ -270,7 +271,7 @@ impl Arena {
         {
             let most = effector.ramp * self.clock.control_period;
             *level += (noisy(*wanted).clamp(-1.0, 1.0) - *level).clamp(-most, most);
-            self.simulation.command(motor, *level * effector.scale);
+            self.simulation.command(motor, effector.centre + *level * effector.scale);
         }
     }
 

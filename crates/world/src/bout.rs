@@ -4,7 +4,8 @@ use std::f32::consts::{PI, TAU};
 use std::sync::Arc;
 
 use base::{Failure, Outcome, Seed};
-use physics::{Pose, Shape, Simulation, Vec3A, turn};
+use body::Robot;
+use physics::{Pose, Posture, Shape, Simulation, Vec3A, turn};
 use replay::Role;
 
 use crate::arena::{Arena, Landmark, Setup};
@@ -62,25 +63,31 @@ impl Bout {
             }
         };
 
+        let warm_up = game.rivalry().warm_up_heading_degrees.filter(|_| trial.is_warm_up);
+        let spread = warm_up.unwrap_or(stage.heading_degrees).to_radians() as f32;
+        let start = |robot: usize| {
+            let veer = seed.number(side(robot) as u64).stream().between(-spread, spread);
+            let heading = TAU * side(robot) as f32 / sides as f32 + veer;
+            Pose::from_parts(game.start(side(robot), sides), turn(Vec3A::Z, heading))
+        };
+
         let mut setup = Setup::new(stage, rules.clock, ground, seed);
         // Swapping is its own inverse, so `seats` also gives the robot in each seat.
-        seats.iter().for_each(|&robot| setup.add(&entrants[robot].robot.plan, Pose::IDENTITY, landmark));
+        for &robot in &seats {
+            let Entrant { robot: Robot { plan, .. }, posture } = entrants[robot];
+            setup.add(
+                plan,
+                if posture.is_some() { Pose::IDENTITY } else { anchorage(&rules, start(robot)) },
+                landmark,
+            );
+        }
         rules.props.iter().for_each(|prop| setup.add(&prop.robot.plan, prop.pose, |_| Landmark::Absent));
         let mut arena = setup.finish();
 
-        let warm_up = game.rivalry().warm_up_heading_degrees.filter(|_| trial.is_warm_up);
-        let spread = warm_up.unwrap_or(stage.heading_degrees).to_radians() as f32;
         for (robot, entrant) in entrants.iter().enumerate() {
-            let veer = seed.number(side(robot) as u64).stream().between(-spread, spread);
-            let heading = TAU * side(robot) as f32 / sides as f32 + veer;
-            place(
-                &rules,
-                &mut arena,
-                (seats[robot], count),
-                entrant,
-                game.start(side(robot), sides),
-                heading,
-            );
+            if let Some(posture) = &entrant.posture {
+                place(&rules, &mut arena, (seats[robot], count), posture.clone(), start(robot));
+            }
         }
         let courses = (0..count).map(|seat| Course::begin(&arena, ground, seat, target)).collect();
         let (obstructed, stride) = (arena.obstructed(), Course::stride(rules.clock.timestep));
@@ -153,17 +160,25 @@ fn unmeasured(outcome: Outcome) -> Standing {
     Standing { outcome, measures: Vec::new() }
 }
 
+/// Where a robot that is held to the world is fixed, for a start on level ground.
+fn anchorage(rules: &Rules, start: Pose) -> Pose {
+    let dropped = start.append_translation(Vec3A::Z * rules.stage.drop as f32);
+    match rules.ground.tilt() {
+        Some(tilt) => Pose::from_rotation(tilt) * dropped,
+        None => dropped.append_translation(Vec3A::Z * rules.ground.height(start.translation)),
+    }
+}
+
 /// Lays the robot in a seat, of so many, on the ground at its start.
 fn place(
     rules: &Rules,
     arena: &mut Arena,
     (seat, count): (usize, usize),
-    entrant: &Entrant,
-    start: Vec3A,
-    heading: f32,
+    mut posture: Posture,
+    Pose { translation: start, rotation: heading, .. }: Pose,
 ) {
-    let (mut posture, root) = (entrant.posture.clone(), arena.root(seat));
-    posture.turn(turn(Vec3A::Z, heading));
+    let root = arena.root(seat);
+    posture.turn(heading);
     posture.centre += start;
     arena.simulation.set_posture(root, &posture);
     let shift = rules.game.setback(arena, seat, start) + Vec3A::Z * rules.stage.drop as f32;

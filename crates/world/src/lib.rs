@@ -81,8 +81,8 @@ pub struct Scoring {
 pub struct Entrant {
     /// The robot.
     pub robot: Robot,
-    /// Over the origin, facing along X.
-    pub posture: Posture,
+    /// Over the origin, facing along X. A robot that is anchored has none, and starts as it was built.
+    pub posture: Option<Posture>,
 }
 
 /// What tells one trial from another.

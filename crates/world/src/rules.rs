@@ -161,8 +161,11 @@ impl World for Arc<Rules> {
     }
 
     fn enter(&self, robot: Robot) -> Result<Entrant, Failure> {
-        let posture =
-            if self.stage.settle { settle::at_rest(&robot.plan)? } else { settle::as_built(&robot.plan) };
+        let posture = match &*robot.plan {
+            plan if plan.is_anchored() => None,
+            plan if self.stage.settle => Some(settle::at_rest(plan)?),
+            plan => Some(settle::as_built(plan)),
+        };
         Ok(Entrant { robot, posture })
     }
 

@@ -63,6 +63,9 @@ impl Stage {
         }
         let mut simulation = Simulation::new(&scene);
         simulation.set_posture(0, start);
+        for (motor, effector) in plan.effectors.iter().enumerate().filter(|_| !self.is_slack) {
+            simulation.command(motor, effector.centre);
+        }
 
         let centres = |simulation: &Simulation| {
             (0..scene.bodies.len()).map(|body| simulation.centre(body)).collect::<Vec<_>>()

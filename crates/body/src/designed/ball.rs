@@ -43,9 +43,7 @@ impl Design for Ball {
         };
         Plan {
             parts: vec![Part { name: "ball".into(), body }],
-            effectors: [3, 4]
-                .map(|axis| Effector { motor: thruster(axis), scale: strength, ramp: f32::INFINITY })
-                .into(),
+            effectors: [3, 4].map(|axis| Effector::new(thruster(axis), strength)).into(),
             steering: Some([[1.0, 0.0], [0.0, 1.0]]),
             ..Plan::default()
         }

@@ -96,7 +96,7 @@ impl Design for Caterpillar {
                 strength: f32::INFINITY,
                 top_speed: f32::INFINITY,
             };
-            Effector { motor, scale: limit, ramp: f32::INFINITY }
+            Effector::new(motor, limit)
         };
         Plan {
             parts: (0..self.parts).map(part).collect(),

@@ -6,8 +6,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::{BodyKind, Breed, Makeup, Sense, Senses};
 
-/// A body that never changes, from a file: a graph written by hand in TOML, or a saved champion, whose parts and motors are
-/// kept. [bodies.md](bodies.md#from-a-file) has the format.
+/// A body that never changes, from a file: a robot in MJCF or URDF, a graph written by hand in TOML, or a saved champion,
+/// whose parts and motors are kept. [bodies.md](bodies.md#from-a-file) has the formats.
 #[derive(Serialize, Deserialize, JsonSchema)]
 pub(crate) struct File {
     /// From the study file. The results folder keeps a copy.

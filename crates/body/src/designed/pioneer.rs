@@ -70,7 +70,8 @@ impl Pioneer {
             ("right-wheel", wheel(-1.0)),
             ("caster", caster()),
         ];
-        let wheel_angle = |side| Sensor::Joint { part: 1 + side, axis: 0, scale: 1.0 / PI };
+        let wheel_angle =
+            |side| Sensor::Joint { joint: JointId::of(1 + side), axis: 0, centre: 0.0, scale: 1.0 / PI };
         let sensors = |channel: &Channel| match *channel {
             Channel::Range { reach } => SONAR_DEGREES.map(|degrees| sonar(degrees, reach)).into(),
             _ => vec![channel.on(0, Vec3A::AXES, wheel_angle)],
@@ -84,7 +85,7 @@ impl Pioneer {
                 strength: WHEEL_TORQUE,
                 top_speed: WHEEL_TOP_SPEED,
             };
-            Effector { motor, scale: WHEEL_TOP_SPEED, ramp: RAMP }
+            Effector { ramp: RAMP, ..Effector::new(motor, WHEEL_TOP_SPEED) }
         };
         Plan {
             parts: parts.map(|(name, body)| Part { name: name.into(), body }).into(),

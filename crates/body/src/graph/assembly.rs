@@ -54,7 +54,12 @@ impl<'a> Skeleton<'a> {
 
     pub(super) fn sensor(&self, part: usize, channel: &Channel) -> Sensor {
         let left = if self.limbs[part].mirrored { Vec3A::NEG_Y } else { Vec3A::Y };
-        let angle = |it: JointAxis| Sensor::Joint { part, axis: it.index, scale: it.sign / it.reach };
+        let angle = |it: JointAxis| Sensor::Joint {
+            joint: JointId::of(part),
+            axis: it.index,
+            centre: 0.0,
+            scale: it.sign / it.reach,
+        };
         channel.on(part, [Vec3A::X, left, Vec3A::Z], |axis| self.axis(part, axis).map_or(Sensor::Numb, angle))
     }
 
@@ -174,6 +179,6 @@ impl JointAxis {
             _ => (Drive::Velocity { gain: strength / (SERVO_BAND * top_speed) }, top_speed),
         };
         let motor = Motor { joint: JointId::of(part), axis: self.index, drive, strength, top_speed };
-        Effector { motor, scale: scale * self.sign, ramp: f32::INFINITY }
+        Effector::new(motor, scale * self.sign)
     }
 }

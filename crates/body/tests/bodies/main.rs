@@ -3,9 +3,11 @@
 mod colony;
 mod designs;
 mod every_kind;
+mod extraction;
 mod growth;
 mod mjcf;
 mod sketch;
 mod traits;
+mod urdf;
 mod variation;
 mod workshop;

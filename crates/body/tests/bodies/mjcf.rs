@@ -1,10 +1,34 @@
-//! What MJCF means, and that nothing in it is dropped silently. `tests/test_mujoco.py` holds the motion against MuJoCo.
+//! What MJCF means, and that nothing in it is dropped silently. `tests/test_import.py` holds the motion against MuJoCo.
+
+use std::path::Path;
 
 use approx::assert_relative_eq;
 use physics::Simulation;
-use rabbitstew_body::mjcf::read;
+use rabbitstew_body::exchange::{Description, Document, Note};
 
-fn scene(body: &str, rest: &str) -> String {
+/// The first of some files, which may include the others.
+fn among(files: &[(&str, &str)]) -> Result<Description, Note> {
+    let open = |path: &Path| match files.iter().find(|file| Path::new(file.0) == path) {
+        Some(file) => Ok((path.to_owned(), file.1.to_owned())),
+        None => Err(format!("{}: cannot be read", path.display())),
+    };
+    Description::parse(files[0].1, Path::new(files[0].0), &open)
+}
+
+pub(crate) fn parse(text: &str) -> Result<Description, Note> {
+    among(&[("main.xml", text)])
+}
+
+pub(crate) fn read(text: &str) -> Result<Document, Note> {
+    parse(text)?.scene()
+}
+
+#[track_caller]
+pub(crate) fn assert_says(note: &Note, line: usize, words: &str) {
+    assert!(note.line == line && note.message.contains(words), "wanted {line}: {words}, got {note}");
+}
+
+pub(crate) fn scene(body: &str, rest: &str) -> String {
     format!(
         "<mujoco>\n<option gravity='0 0 0'/>\n<worldbody>\n<body>\n{body}\n</body>\n</worldbody>\n{rest}\n</mujoco>"
     )
@@ -14,7 +38,11 @@ const CART: &str = "<joint name='j' type='slide' axis='2 0 0'/><geom size='0.1' 
 
 /// The cart's speed after a second under one actuator.
 fn speed(actuator: &str, control: f32) -> f32 {
-    let document = read(&scene(CART, &format!("<actuator>{actuator}</actuator>"))).unwrap();
+    speed_in(&scene(CART, &format!("<actuator>{actuator}</actuator>")), control)
+}
+
+pub(crate) fn speed_in(text: &str, control: f32) -> f32 {
+    let document = read(text).unwrap();
     let mut simulation = Simulation::new(&document.scene);
     document.actuators[0].control(&mut simulation, control);
     (0..500).for_each(|_| simulation.step().unwrap());
@@ -48,27 +76,166 @@ fn gears_and_ranges_shape_an_actuators_force() {
 }
 
 #[test]
+fn dry_friction_holds_a_joint_and_then_takes_its_share() {
+    let text =
+        scene(&CART.replace("axis", "frictionloss='3' axis"), "<actuator><motor joint='j'/></actuator>");
+    assert!(speed_in(&text, 2.9).abs() < 2e-4);
+    assert_relative_eq!(speed_in(&text, -7.0), -2.0, max_relative = 1e-3);
+}
+
+/// Where a cube of side 0.2 m is after a second, on a floor that is as good as tilted.
+fn cube_after_a_second(floor: &str, cube: &str, rest: &str) -> physics::Vec3A {
+    let text = format!(
+        "<mujoco><option gravity='2 0 -10'/><worldbody><body name='floor'><geom {floor}/></body>
+         <body name='cube' pos='0 0 0.1'><freejoint/><geom type='box' size='0.1 0.1 0.1' {cube}/></body>
+         </worldbody>{rest}</mujoco>"
+    );
+    let mut simulation = Simulation::new(&read(&text).unwrap().scene);
+    (0..500).for_each(|_| simulation.step().unwrap());
+    simulation.centre(1)
+}
+
+#[test]
+fn only_two_geoms_of_one_contact_dimension_meet_without_friction() {
+    for floor in ["type='plane'", "type='box' size='5 5 1' pos='0 0 -1'"] {
+        for (own, other, slide) in [(1, 1, 1.0), (1, 3, 0.0), (3, 1, 0.0), (3, 3, 0.0)] {
+            let end =
+                cube_after_a_second(&format!("{floor} condim='{other}'"), &format!("condim='{own}'"), "");
+            assert!(end.distance([slide, 0.0, 0.1].into()) < 5e-3, "{floor}: {own} on {other} ends at {end}");
+        }
+    }
+}
+
+#[test]
+fn masks_exclusions_and_the_flag_let_a_body_fall_through() {
+    let slab = "type='box' size='5 5 1' pos='0 0 -1'";
+    for (cube, rest, height) in [
+        ("contype='2' conaffinity='1'", "", 0.1),
+        ("contype='2' conaffinity='2'", "", -4.9),
+        ("", "<contact><exclude body1='cube' body2='floor'/></contact>", -4.9),
+        ("", "<contact><exclude body1='floor' body2='cube'/></contact>", -4.9),
+        ("", "<option><flag contact='disable'/></option>", -4.9),
+    ] {
+        assert_relative_eq!(cube_after_a_second(slab, cube, rest).z, height, epsilon = 0.02);
+    }
+}
+
+#[test]
+fn what_cannot_change_the_motion_passes_without_a_word() {
+    let looks =
+        "<!-- a -- b --><site/><geom type='mesh' mesh='m' contype='0' conaffinity='0' mass='0' condim='6'/>";
+    let rest = "<tendon><fixed><joint joint='j' coef='1'/></fixed></tendon><keyframe><key qpos='1'/></keyframe>
+        <equality><weld body1='b' active='false'/></equality><sensor><jointpos joint='j'/></sensor><deformable/>
+        <default><default class='unused'><geom condim='6'/></default><site size='1'/></default>";
+    let text = format!("<!-- First. -->\n<?xml version='1.0'?>{}", scene(&format!("{CART}{looks}"), rest));
+    let document = read(&text).unwrap();
+    assert!(document.warnings.is_empty());
+    assert_eq!(format!("{:?}", document.scene), format!("{:?}", read(&scene(CART, "")).unwrap().scene));
+}
+
+#[test]
+fn softness_is_named_once_where_it_was_written() {
+    let body = "<joint range='0 1' solreflimit='0.1 1'/><geom size='1'/><geom size='2'/>";
+    let warnings =
+        read(&scene(body, "<default>\n<geom margin='0.01' solimp='0.8 0.8'/></default>")).unwrap().warnings;
+    let expected = [(5, "solreflimit"), (9, "margin"), (9, "solimp")];
+    assert_eq!(warnings.len(), expected.len());
+    warnings.iter().zip(expected).for_each(|(warning, (line, words))| assert_says(warning, line, words));
+}
+
+#[test]
 fn a_fault_is_named_with_its_line() {
-    let cases = [
-        (scene("<geom size='0.1' fricton='1'/>", ""), 5, "did you mean \"friction\""),
-        (scene("<geom type='mesh' mesh='m'/>", ""), 5, "type=\"mesh\" is not supported"),
-        (scene("<geom type='box' size='0.1 0.1'/>", ""), 5, "three half sides"),
-        (scene("<geom size='0,1'/>", ""), 5, "written like 0.25"),
-        (scene("<geom size='nan'/>", ""), 5, "must be 1 to 3 numbers"),
-        (scene("<geom size='1' quat='0 0 0 0'/>", ""), 5, "must not be zero"),
-        (scene("<inertial mass='1'/>", ""), 5, "<inertial>"),
-        (scene("<joint/>", ""), 4, "needs a geom with mass"),
-        (scene("<joint range='1 -1'/><geom size='1'/>", ""), 5, "from a lower number"),
-        (scene("<geom size='1'/><body><freejoint/><geom size='1'/></body>", ""), 5, "free joint"),
-        (scene(CART, "<tendon/>"), 8, "<tendon>"),
-        (scene(CART, "<actuator><motor joint='k'/></actuator>"), 8, "no joint is named \"k\""),
-        (scene("<geom size='1'>", ""), 6, "well-formed"),
-        (scene(&"<body>".repeat(100_000), ""), 5, "nest more than"),
-        (scene(&"<geom size='1'/>".repeat(1001), ""), 4, "at most 1000"),
-        ("<robot/>".into(), 1, "begins with <mujoco>"),
+    let of_body = [
+        ("<geom size='0.1' fricton='1'/>", 5, "did you mean \"friction\""),
+        ("<geom type='mesh' mesh='m'/>", 5, "type=\"mesh\" is not supported"),
+        ("<geom type='ellipsoid' size='1 2 3' contype='0' conaffinity='0'/>", 5, "collides or has mass"),
+        ("<geom type='box' size='0.1 0.1'/>", 5, "three half sides"),
+        ("<geom size='0,1'/>", 5, "written like 0.25"),
+        ("<geom size='nan'/>", 5, "must be 1 to 3 numbers"),
+        ("<geom size='1' quat='0 0 0 0'/>", 5, "must not be zero"),
+        ("<geom size='1' euler='0 0 1' zaxis='1 0 0'/>", 5, "euler and zaxis both"),
+        ("<geom size='1' xyaxes='1 0 0 2 0 0'/>", 5, "xyaxes gives no direction"),
+        ("<geom size='1' type='capsule' fromto='1 1 1 1 1 1'/>", 5, "fromto gives no direction"),
+        ("<geom size='1' condim='6'/>", 5, "condim=\"6\" is not supported"),
+        ("<geom size='1' priority='1'/>", 5, "priority is not supported"),
+        ("<geom size='1' class='leg'/>", 5, "no class is named \"leg\""),
+        ("<geom size='1'><plugin/></geom>", 5, "<plugin>"),
+        ("<inertial mass='1' diaginertia='1 1 3'/>", 5, "more than the other two"),
+        ("<inertial mass='1' fullinertia='1 1 1 2 0 0'/>", 5, "is negative"),
+        ("<joint/><inertial mass='1'/>", 4, "with mass and inertia"),
+        ("<joint/>", 4, "needs a geom with mass"),
+        ("<joint/><geom type='plane'/>", 5, "a body that moves"),
+        ("<joint range='1 -1'/><geom size='1'/>", 5, "from a lower number"),
+        ("<joint springdamper='1 1'/><geom size='1'/>", 5, "springdamper is not supported"),
+        ("<geom size='1'/><body><freejoint/><geom size='1'/></body>", 5, "free joint"),
+        ("<body gravcomp='1'/>", 5, "gravcomp is not supported"),
+        ("<body name='a'/><body name='a'/>", 5, "already named"),
+        ("<replicate count='2'/>", 5, "<replicate>"),
+        ("<geom size='1'>", 6, "well-formed"),
+        (&"<body a='/>'>".repeat(100_000), 5, "nest more than"),
+        (&"<site/>".repeat(100_000), 5, "at most 100000 elements"),
+        (&"<geom size='1'/>".repeat(1001), 5, "at most 1000 shapes"),
+        (&"<body/>".repeat(1000), 5, "at most 1000 bodies"),
     ];
-    for (text, line, words) in cases {
-        let error = read(&text).unwrap_err();
-        assert!(error.line == line && error.message.contains(words), "wanted {line}: {words}, got {error}");
+    for (body, line, words) in of_body {
+        assert_says(&read(&scene(body, "")).unwrap_err(), line, words);
+    }
+    let of_sections = [
+        ("<tendon><fixed stiffness='1'/></tendon>", "a tendon with"),
+        ("<default><tendon range='0 1'/></default><tendon><spatial/></tendon>", "a tendon with"),
+        ("<equality><joint joint1='j'/></equality>", "equality constraints"),
+        ("<contact><pair geom1='a' geom2='b'/></contact>", "<pair>"),
+        ("<contact><exclude body1='a' body2='b'/></contact>", "no body is named \"a\""),
+        ("<actuator><motor joint='k'/></actuator>", "no joint is named \"k\""),
+        ("<actuator><motor tendon='t'/></actuator>", "the attribute \"joint\""),
+        ("<actuator><muscle joint='j'/></actuator>", "<muscle>"),
+        ("<actuator><general joint='j' dyntype='filter'/></actuator>", "dyntype=\"filter\""),
+        ("<actuator><position joint='j' dampratio='1'/></actuator>", "dampratio is not supported"),
+        ("<default><geom adhesion='1'/></default>", "\"adhesion\" is not supported"),
+        ("<option viscosity='0.1'/>", "fluids are not supported"),
+        ("<option><flag filterparent='disable'/></option>", "filterparent=\"disable\""),
+        ("<compiler eulerseq='xyw'/>", "eulerseq must be"),
+        ("<compiler coordinate='global'/>", "coordinate=\"global\""),
+        ("<deformable><flex/></deformable>", "<deformable>"),
+    ];
+    for (sections, words) in of_sections {
+        assert_says(&read(&scene(CART, sections)).unwrap_err(), 8, words);
+    }
+    assert_says(&read("<sdf/>").unwrap_err(), 1, "begins with <mujoco>");
+}
+
+#[test]
+fn an_include_is_found_beside_the_main_file_or_its_own_and_leaves_no_trace() {
+    let main = scene("<include file='parts\\cart.xml'/>", "");
+    let whole = among(&[
+        ("in/main.xml", &main),
+        (
+            "in/parts/cart.xml",
+            "<mujocoinclude><include file='rail.xml'/><include file='mass.xml'/></mujocoinclude>",
+        ),
+        ("in/parts/rail.xml", "<mujoco><joint name='j' type='slide' axis='2 0 0'/></mujoco>"),
+        ("in/parts/mass.xml", "<mujoco><geom size='9'/></mujoco>"),
+        ("in/mass.xml", "<mujoco><geom size='0.1' mass='2'/></mujoco>"),
+    ]);
+    assert_eq!(whole.unwrap().flattened(), parse(&scene(CART, "")).unwrap().flattened());
+}
+
+#[test]
+fn includes_are_held_to_limits_and_a_fault_in_one_is_named_in_its_own_file() {
+    let including = |file: &str, times| {
+        format!("<mujoco>\n{}</mujoco>", format!("<include file='{file}'/>").repeat(times))
+    };
+    let long = format!("<mujoco>{}</mujoco>", " ".repeat(1 << 20));
+    for (second, third, file, words) in [
+        (including("c", 1), including("b", 1), "c", "b includes itself"),
+        (including("d", 1), String::new(), "b", "d: cannot be read"),
+        (including("c", 40), "<mujoco/>".to_owned(), "b", "at most 1000 includes"),
+        (including("c", 1), long, "b", "at most 16 MB"),
+        (including("c", 1), "<mujoco>\n<option timestep='9'/></mujoco>".to_owned(), "c", "timestep must be"),
+    ] {
+        let files = [("a", &*including("b", 40)), ("b", &second), ("c", &third)];
+        let fault = among(&files).and_then(|it| it.scene()).unwrap_err();
+        assert_says(&fault, 2, words);
+        assert_eq!(fault.file, Path::new(file));
     }
 }

@@ -5,17 +5,16 @@ mod controls;
 use std::fmt::Write;
 use std::path::{Path, PathBuf};
 
-use body::mjcf::{self, Document};
+use body::exchange::{Document, LARGEST_FILE};
 use physics::{Pose, Shape, Simulation};
 use replay::{Role, review};
 use serde::Serialize;
 use study::Error;
-use study::files::{MEGABYTE, read_text};
+use study::files::{describe, read_text};
 use world::Camera;
 
 use self::controls::Controls;
 
-const LARGEST_SCENE: u64 = 16 * MEGABYTE;
 const MOST_STEPS: f64 = 1e9;
 /// Seconds between the frames of a recording, as nearly as the time step allows.
 const FRAME_INTERVAL: f64 = 0.02;
@@ -24,7 +23,7 @@ const MOST_POSES: usize = 1_000_000;
 
 #[derive(clap::Args)]
 pub(crate) struct Arguments {
-    /// An MJCF file
+    /// An MJCF or URDF file
     scene: PathBuf,
     /// Simulated seconds; 0 reports the scene as it starts
     #[arg(long, value_name = "S", allow_negative_numbers = true)]
@@ -59,8 +58,8 @@ struct BodyReport<'a> {
 
 pub(crate) fn simulate(arguments: &Arguments) -> Result<String, Error> {
     let path = &arguments.scene;
-    let document = mjcf::read(&read_text(path, LARGEST_SCENE)?)
-        .map_err(|it| Error::on_line(path, it.line, it.message))?;
+    let document = describe(&read_text(path, LARGEST_FILE)?, path)?.scene().map_err(Error::noted)?;
+    document.warnings.iter().for_each(|warning| crate::say(format_args!("warning: {warning}")));
     let steps = (arguments.seconds / document.timestep).round();
     if arguments.seconds < 0.0 || !(0.0..=MOST_STEPS).contains(&steps) {
         let most = MOST_STEPS * document.timestep;
@@ -143,7 +142,8 @@ fn run<'a>(
     if !report.diverged {
         report.max_penetration = report.max_penetration.max(simulation.penetration());
     }
-    for (index, name) in document.body_names.iter().enumerate() {
+    for &index in &document.order {
+        let name = &document.body_names[index];
         let [x, y, z, w] = simulation.pose(index).rotation.to_array();
         let (mass, position) = (document.scene.bodies[index].mass(), simulation.centre(index).to_array());
         report.bodies.push(BodyReport { name, mass, position, orientation: [w, x, y, z] });

@@ -65,7 +65,7 @@ fn a_fault_in_a_body_file_is_named_with_its_line() {
         ("size", "sise", "my worm.toml:3: unknown key \"sise\"; did you mean \"size\"?"),
         ("0.3", "300", "my worm.toml:3: a value in size must be from"),
         ("to = \"segment\"", "to = \"segmnet\"", "my worm.toml:4: there is no node \"segmnet\""),
-        (WORM, "<mujoco/>", "is no body file"),
+        (WORM, "<mujoco/>", "my worm.toml:1: <mujoco>: a brain would have nothing to drive"),
         (WORM, "{}", "is not a champion"),
     ] {
         desk.write("in/my worm.toml", WORM.replace(old, new));

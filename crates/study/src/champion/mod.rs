@@ -1,5 +1,6 @@
 //! A champion: all that it takes to earn its score again.
 
+mod export;
 mod file;
 
 use std::path::Path;

@@ -6,11 +6,12 @@ use std::path::Path;
 
 use base::{Genetics, Genome, Invalid, Seed, schema_of};
 use body::Plan;
+use body::exchange::{self, Description, Note};
 use body::graph::Sketch;
 use serde_json::Value;
 
 use super::validate;
-use crate::files::{MEGABYTE, read_text};
+use crate::files::{MEGABYTE, describe, read_text};
 use crate::{Champion, Error, Kinds, Source};
 
 /// The folders of the copies.
@@ -23,6 +24,8 @@ const LARGEST_FILE: u64 = 256 * MEGABYTE;
 pub(crate) struct Attachments {
     pub texts: BTreeMap<String, String>,
     pub plans: BTreeMap<String, Plan>,
+    /// What a body's file asks for and does not get.
+    pub warnings: BTreeMap<String, Vec<Note>>,
 }
 
 impl Attachments {
@@ -47,7 +50,11 @@ impl Attachments {
     pub(crate) fn of_bodies(texts: &BTreeMap<String, String>, kinds: &Kinds) -> Result<Self, Error> {
         let plan =
             |(copy, text): (&String, &String)| Ok((copy.clone(), body(text, Path::new(copy), kinds)?.0));
-        Ok(Self { plans: texts.iter().map(plan).collect::<Result<_, Error>>()?, texts: texts.clone() })
+        Ok(Self {
+            plans: texts.iter().map(plan).collect::<Result<_, Error>>()?,
+            texts: texts.clone(),
+            ..Self::default()
+        })
     }
 
     fn add_founders(&mut self, path: &Path) -> Result<String, Error> {
@@ -60,18 +67,39 @@ impl Attachments {
 
     fn add_body(&mut self, path: &Path, kinds: &Kinds) -> Result<String, Error> {
         let mut text = read_text(path, Champion::LARGEST_FILE)?;
+        if is_xml(&text) {
+            return self.add_robot(text, path);
+        }
         // Or each champion in a line of studies would carry all those before it.
         if is_json(&text)
             && let Some(inner) = Champion::parse(&text, path, kinds)?.body_file()
         {
             text = inner.to_owned();
         }
-        let (plan, essence) = body(&text, path, kinds)?;
-        let copy =
-            format!("{BODIES}/{}.{}", stem(path, &essence), if is_json(&text) { "json" } else { "toml" });
+        let (plan, essence, extension) = body(&text, path, kinds)?;
+        Ok(self.keep(text, plan, &stem(path, &essence), extension))
+    }
+
+    /// The copy of an MJCF or URDF file holds all that the file includes.
+    fn add_robot(&mut self, text: String, path: &Path) -> Result<String, Error> {
+        let description = describe(&text, path)?;
+        let ((plan, warnings), flattened) =
+            (description.robot().map_err(Error::noted)?, description.flattened());
+        let stem = stem(path, &flattened.as_str().into());
+        let text = if description.has_includes() { flattened } else { text };
+        if text.len() as u64 > exchange::LARGEST_FILE {
+            return Err(Error::in_file(path, "is too large to copy with all that it includes"));
+        }
+        let copy = self.keep(text, plan, &stem, description.extension());
+        self.warnings.insert(copy.clone(), warnings);
+        Ok(copy)
+    }
+
+    fn keep(&mut self, text: String, plan: Plan, stem: &str, extension: &str) -> String {
+        let copy = format!("{BODIES}/{stem}.{extension}");
         self.texts.insert(copy.clone(), text);
         self.plans.insert(copy.clone(), plan);
-        Ok(copy)
+        copy
     }
 
     /// The genomes in these copies, for a population that has these genetics.
@@ -127,23 +155,41 @@ fn is_json(text: &str) -> bool {
     text.trim_start().starts_with('{')
 }
 
-/// The body in a champion's file or a sketch, and all in the file that decides it.
-fn body(text: &str, label: &Path, kinds: &Kinds) -> Result<(Plan, Value), Error> {
+fn is_xml(text: &str) -> bool {
+    text.trim_start().starts_with('<')
+}
+
+/// The body in a text that needs no other file, all in the text that decides it, and the extension of its format.
+fn body(text: &str, label: &Path, kinds: &Kinds) -> Result<(Plan, Value, &'static str), Error> {
+    if is_xml(text) {
+        // A champion from a stranger must not draw in files from this computer.
+        let description =
+            Description::parse(text, label, &|_| Err("a champion's body includes no other file".into()))
+                .map_err(Error::noted)?;
+        return Ok((
+            description.robot().map_err(Error::noted)?.0,
+            description.flattened().into(),
+            description.extension(),
+        ));
+    }
     if is_json(text) {
         let champion = Champion::parse(text, label, kinds)?;
         let robot = champion.breed.robot(&champion.genome);
         let robot = robot.map_err(|why| Error::in_file(label, format_args!("makes no robot: {why}")))?;
-        return Ok((Plan::clone(&robot.plan), champion.essence()));
+        return Ok((Plan::clone(&robot.plan), champion.essence(), "json"));
     }
-    if text.trim_start().starts_with('<') || text.len() as u64 > MEGABYTE {
-        return Err(Error::in_file(label, "is no body file: those are TOML of at most 1 MB, or champions"));
+    if text.len() as u64 > MEGABYTE {
+        return Err(Error::in_file(
+            label,
+            "is no body file: those are MJCF, URDF, TOML of at most 1 MB, or champions",
+        ));
     }
     let source = Source::parse(text, label, "")?;
     let mut settings = source.settings.clone();
     let made = validate("a body file", &mut settings, &schema_of::<Sketch>()).and_then(|()| {
         let sketch: Sketch =
             serde_json::from_value(settings).map_err(|error| Invalid::new(error.to_string()))?;
-        Ok((sketch.plan()?, serde_json::to_value(sketch).expect("a sketch is plain data")))
+        Ok((sketch.plan()?, serde_json::to_value(sketch).expect("a sketch is plain data"), "toml"))
     });
     made.map_err(|fault| source.locate(&fault))
 }

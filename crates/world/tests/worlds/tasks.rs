@@ -129,7 +129,7 @@ fn each_start_has_its_light_in_its_own_share_of_the_bearings_and_sensors_point_a
 }
 
 /// Settling leaves a ball turned a little.
-fn upright(plan: &body::Plan) -> physics::Posture {
+fn upright(plan: &body::Plan) -> Option<physics::Posture> {
     limp(&*world(json!({ "settle": false })), plan.clone()).posture
 }
 

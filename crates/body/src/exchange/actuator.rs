@@ -1,0 +1,37 @@
+//! From the control of a file's actuator to the commands of motors.
+
+use physics::Simulation;
+
+pub(super) const UNLIMITED: [f32; 2] = [f32::MIN, f32::MAX];
+
+/// A named input of a scene.
+#[derive(Clone, Debug)]
+pub struct Actuator {
+    /// Empty if the file gives none.
+    pub name: String,
+    /// The control is kept within these.
+    pub(super) controls: [f32; 2],
+    /// The controls that a brain's −1 and 1 stand for.
+    pub(super) span: [f32; 2],
+    /// Its output is `gain · control + offset`, kept within `outputs`.
+    pub(super) gain: f32,
+    pub(super) offset: f32,
+    pub(super) outputs: [f32; 2],
+    /// The motors that it commands, and the command per unit of output. A ball joint has up to three.
+    pub(super) motors: Vec<(usize, f32)>,
+}
+
+impl Actuator {
+    /// Sets the control, which holds until it is set again.
+    pub fn control(&self, simulation: &mut Simulation, value: f32) {
+        let output = self.output(value);
+        for &(motor, scale) in &self.motors {
+            simulation.command(motor, output * scale);
+        }
+    }
+
+    pub(super) fn output(&self, control: f32) -> f32 {
+        let within = |value: f32, [least, most]: [f32; 2]| value.clamp(least, most);
+        within(self.gain * within(control, self.controls) + self.offset, self.outputs)
+    }
+}

@@ -1,0 +1,197 @@
+//! One XML element, read strictly: an attribute that nobody asks for is an error, never dropped.
+
+use std::cell::RefCell;
+use std::fmt::Display;
+
+use base::suggestion;
+use physics::Vec3A;
+
+use super::Note;
+use super::xml::Node;
+
+/// Attributes that have no effect on motion.
+const COSMETIC: [&str; 7] = ["name", "rgba", "material", "group", "user", "model", "castshadow"];
+
+/// No quantity of a sensible scene is larger, and products of such numbers still fit an `f32`.
+const LARGEST: f64 = 1e9;
+
+pub(super) struct Element<'a> {
+    pub node: &'a Node,
+    /// Its defaults, the most general first, and then itself.
+    layers: Vec<&'a Node>,
+    asked: RefCell<Vec<&'static str>>,
+}
+
+impl<'a> Element<'a> {
+    pub(super) fn new(node: &'a Node) -> Self {
+        Self::over([], node)
+    }
+
+    /// An element that takes whatever it does not say from these others.
+    pub(super) fn over(defaults: impl IntoIterator<Item = &'a Node>, node: &'a Node) -> Self {
+        Self { node, layers: defaults.into_iter().chain([node]).collect(), asked: RefCell::default() }
+    }
+
+    /// Its defaults and itself, each on its own.
+    pub(super) fn layers(&self) -> impl Iterator<Item = Element<'a>> {
+        self.layers.iter().map(|layer| Element::new(layer))
+    }
+
+    pub(super) fn tag(&self) -> &'a str {
+        &self.node.tag
+    }
+
+    pub(super) fn error(&self, message: impl Display) -> Note {
+        self.node.note(message)
+    }
+
+    /// The last layer that has any of these attributes.
+    pub(super) fn source(&self, attributes: &[&'static str]) -> Option<&'a Node> {
+        self.ignore(attributes);
+        self.layers.iter().copied().rfind(|layer| attributes.iter().any(|it| layer.attribute(it).is_some()))
+    }
+
+    /// A note on an attribute, at the line where that was written.
+    pub(super) fn about(&self, attribute: &'static str, message: impl Display) -> Note {
+        self.source(&[attribute]).unwrap_or(self.node).note(message)
+    }
+
+    pub(super) fn text(&self, attribute: &'static str) -> Option<&'a str> {
+        self.source(&[attribute])?.attribute(attribute)
+    }
+
+    pub(super) fn required(&self, attribute: &'static str) -> Result<&'a str, Note> {
+        self.text(attribute).ok_or_else(|| self.lacks(attribute))
+    }
+
+    pub(super) fn lacks(&self, attribute: &str) -> Note {
+        self.error(format!("the attribute \"{attribute}\" is missing"))
+    }
+
+    /// One of some words; the first is the default.
+    pub(super) fn choice(
+        &self,
+        attribute: &'static str,
+        choices: &[&'static str],
+    ) -> Result<&'static str, Note> {
+        let Some(word) = self.text(attribute) else { return Ok(choices[0]) };
+        choices.iter().copied().find(|&choice| choice == word.trim()).ok_or_else(|| {
+            let hint = suggestion(word, choices.iter().copied());
+            self.about(attribute, format!("{attribute}=\"{word}\" is not supported; {hint}"))
+        })
+    }
+
+    /// From `least` to `most` numbers; none if the attribute is absent. A short list keeps the end of its default.
+    pub(super) fn numbers(
+        &self,
+        attribute: &'static str,
+        least: usize,
+        most: usize,
+    ) -> Result<Vec<f64>, Note> {
+        self.ignore(&[attribute]);
+        let mut numbers = Vec::new();
+        for layer in &self.layers {
+            let Some(text) = layer.attribute(attribute) else { continue };
+            let parse = |word: &str| word.parse().ok().filter(|number: &f64| number.abs() <= LARGEST);
+            let own: Option<Vec<f64>> = text.split_whitespace().map(parse).collect();
+            let own = own.filter(|it| (least..=most).contains(&it.len())).ok_or_else(|| {
+                let wanted = match (least, most) {
+                    (1, 1) => "a number".to_owned(),
+                    _ if least == most => format!("{least} numbers with spaces between them"),
+                    _ => format!("{least} to {most} numbers with spaces between them"),
+                };
+                let hint = if text.contains("${") { "; run xacro on the file first" } else { "" };
+                layer.note(format!(
+                    "{attribute}=\"{text}\" must be {wanted}, written like 0.25 and at most {LARGEST:e}{hint}"
+                ))
+            })?;
+            numbers.splice(..own.len().min(numbers.len()), own);
+        }
+        Ok(numbers)
+    }
+
+    pub(super) fn array<const N: usize>(&self, attribute: &'static str) -> Result<Option<[f32; N]>, Note> {
+        let numbers = <[f64; N]>::try_from(self.numbers(attribute, N, N)?);
+        Ok(numbers.ok().map(|numbers| numbers.map(|number| number as f32)))
+    }
+
+    pub(super) fn number(&self, attribute: &'static str) -> Result<Option<f32>, Note> {
+        Ok(self.array(attribute)?.map(|[number]| number))
+    }
+
+    /// A number that is not negative.
+    pub(super) fn amount(&self, attribute: &'static str) -> Result<Option<f32>, Note> {
+        match self.number(attribute)? {
+            Some(number) if number < 0.0 => {
+                Err(self.about(attribute, format!("{attribute} must not be negative")))
+            }
+            amount => Ok(amount),
+        }
+    }
+
+    pub(super) fn vector(&self, attribute: &'static str) -> Result<Option<Vec3A>, Note> {
+        Ok(self.array(attribute)?.map(Vec3A::from))
+    }
+
+    /// The unit vector along one that an attribute gave.
+    pub(super) fn direction(&self, attribute: &'static str, vector: Vec3A) -> Result<Vec3A, Note> {
+        vector.try_normalize().ok_or_else(|| self.about(attribute, format!("{attribute} gives no direction")))
+    }
+
+    /// A range, if `switch` turns it on. By default a range that is given is on.
+    pub(super) fn limits(
+        &self,
+        attribute: &'static str,
+        switch: &'static str,
+    ) -> Result<Option<[f32; 2]>, Note> {
+        match (self.choice(switch, &["auto", "true", "false"])?, self.array(attribute)?) {
+            ("false", _) | ("auto", None | Some([0.0, 0.0])) => Ok(None),
+            (_, Some([least, most])) if least < most => Ok(Some([least, most])),
+            _ => Err(self.about(attribute, format!("{attribute} must go from a lower number to a higher"))),
+        }
+    }
+
+    /// Whether an attribute has any number but zero.
+    pub(super) fn is_nonzero(&self, attribute: &'static str) -> Result<bool, Note> {
+        Ok(self.numbers(attribute, 1, 10)?.iter().any(|&number| number != 0.0))
+    }
+
+    /// Accepts attributes that are not supported, as long as they are zero.
+    pub(super) fn only_zero(&self, attributes: &[&'static str]) -> Result<(), Note> {
+        for &attribute in attributes {
+            if self.is_nonzero(attribute)? {
+                return Err(self.about(attribute, format!("{attribute} is not supported, and must be 0")));
+            }
+        }
+        Ok(())
+    }
+
+    /// Accepts attributes that change nothing here.
+    pub(super) fn ignore(&self, attributes: &[&'static str]) {
+        let mut asked = self.asked.borrow_mut();
+        for attribute in attributes {
+            if !asked.contains(attribute) {
+                asked.push(attribute);
+            }
+        }
+    }
+
+    /// Fails if an attribute was neither read nor ignored.
+    pub(super) fn finish_attributes(&self) -> Result<(), Note> {
+        let asked = self.asked.borrow();
+        for layer in &self.layers {
+            let mut names = layer.attributes.iter().map(|(name, _)| name.as_str());
+            if let Some(name) = names.find(|name| !asked.contains(name) && !COSMETIC.contains(name)) {
+                let hint = suggestion(name, asked.iter().copied());
+                return Err(layer.note(format!("the attribute \"{name}\" is not supported; {hint}")));
+            }
+        }
+        Ok(())
+    }
+
+    /// Fails too if there is an element inside.
+    pub(super) fn finish(&self) -> Result<(), Note> {
+        self.finish_attributes()?;
+        self.node.children.first().map_or(Ok(()), |child| Err(child.unsupported()))
+    }
+}

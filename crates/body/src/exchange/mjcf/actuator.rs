@@ -1,0 +1,212 @@
+//! Reads `<actuator>`: motors, servos, and general actuators that amount to either.
+
+use std::f32::consts::PI;
+
+use physics::{Drive, JointKind, Motor, Vec3A};
+
+use super::defaults::MAIN;
+use super::joint::NamedJoint;
+use super::{Reader, named};
+use crate::exchange::actuator::UNLIMITED;
+use crate::exchange::element::Element;
+use crate::exchange::xml::Node;
+use crate::exchange::{Actuator, Note};
+
+const KINDS: [&str; 4] = ["motor", "position", "velocity", "general"];
+const MOST_ACTUATORS: usize = 3000;
+
+/// `force = gain · control + bias[0] + bias[1] · length + bias[2] · velocity`, where the length is `gear · q`.
+#[derive(Clone, Copy)]
+struct Law {
+    gain: f32,
+    bias: [f32; 3],
+    is_biased: bool,
+}
+
+impl Law {
+    const MOTOR: Self = Self { gain: 1.0, bias: [0.0; 3], is_biased: false };
+
+    /// Each default changes what the one before left. One kind takes no gains from another, unless either is general.
+    fn read(element: &Element) -> Result<Self, Note> {
+        let (mut law, mut before) = (Self::MOTOR, "general");
+        for layer in element.layers() {
+            let tag = layer.tag();
+            if tag != before && tag != "general" && before != "general" {
+                law = Self::MOTOR;
+            }
+            law = match tag {
+                "motor" => Self::MOTOR,
+                "position" => {
+                    let (kp, kv) = (layer.amount("kp")?.unwrap_or(law.gain), layer.amount("kv")?);
+                    Self { gain: kp, bias: [0.0, -kp, kv.map_or(law.bias[2], |kv| -kv)], is_biased: true }
+                }
+                "velocity" => {
+                    let kv = layer.amount("kv")?.unwrap_or(law.gain);
+                    Self { gain: kv, bias: [0.0, 0.0, -kv], is_biased: true }
+                }
+                "general" => law.changed_by(&layer)?,
+                _ => return Err(layer.node.unsupported()),
+            };
+            let own: &[&str] = match tag {
+                "position" => &["kp", "kv"],
+                "velocity" => &["kv"],
+                "general" => &["gainprm", "biasprm", "biastype"],
+                _ => &[],
+            };
+            element.ignore(own);
+            before = tag;
+        }
+        Ok(if law.is_biased { law } else { Self { bias: [0.0; 3], ..law } })
+    }
+
+    fn changed_by(mut self, general: &Element) -> Result<Self, Note> {
+        self.gain = general.numbers("gainprm", 1, 10)?.first().map_or(self.gain, |&gain| gain as f32);
+        self.bias
+            .iter_mut()
+            .zip(general.numbers("biasprm", 1, 10)?)
+            .for_each(|(it, given)| *it = given as f32);
+        if general.text("biastype").is_some() {
+            self.is_biased = general.choice("biastype", &["none", "affine"])? == "affine";
+        }
+        Ok(self)
+    }
+}
+
+impl<'a> Reader<'a> {
+    pub(super) fn actuator(&mut self, node: &'a Node) -> Result<(), Note> {
+        if !KINDS.contains(&node.tag.as_str()) {
+            return Err(node.unsupported());
+        }
+        let (element, name) = (self.classes.dress(node, MAIN)?, node.attribute("name").unwrap_or_default());
+        if self.reading.actuators.len() == MOST_ACTUATORS {
+            return Err(node.note(format!("a scene has at most {MOST_ACTUATORS} actuators")));
+        }
+        if !name.is_empty() && self.reading.actuators.iter().any(|(_, known)| known.name == name) {
+            return Err(node.note(format!("another actuator is already named \"{name}\"")));
+        }
+        let target = element.text("joint");
+        let target = target
+            .ok_or_else(|| node.note("only an actuator that has the attribute \"joint\" is supported"))?;
+        let (joint, law) = (*named(&self.joints, "joint", target, node)?, Law::read(&element)?);
+        let (gears, controls) = (self.gears(&element, joint, law)?, controls(&element, joint)?);
+        let forces = self.forces(&element, joint, &gears)?;
+        element.choice("dyntype", &["none"])?;
+        element.choice("gaintype", &["fixed"])?;
+        element.only_zero(&["dampratio", "timeconst", "armature", "damping", "delay"])?;
+        element.ignore(&["lengthrange", "dynprm"]);
+        element.finish()?;
+
+        let mut actuator = Actuator {
+            name: name.to_owned(),
+            controls: controls.unwrap_or(UNLIMITED),
+            span: controls.unwrap_or([-1.0, 1.0]),
+            gain: law.gain,
+            offset: law.bias[0],
+            outputs: forces.unwrap_or(UNLIMITED),
+            motors: Vec::new(),
+        };
+        for &(axis, gear) in &gears {
+            let ideal = f32::INFINITY;
+            let mut motor =
+                Motor { joint: joint.id, axis, drive: Drive::Torque, strength: ideal, top_speed: ideal };
+            let mut scale = gear;
+            if law.bias[1..] != [0.0; 2] {
+                if gears.len() > 1 {
+                    return Err(node.note("a servo on a ball joint must have its gear along one axis"));
+                }
+                (motor, scale) = (servo(node, motor, law, gear, forces)?, 1.0);
+                aim(&mut actuator, law, gear, joint, controls.is_some());
+            }
+            actuator.motors.push((self.reading.scene.motors.len(), scale));
+            self.reading.scene.motors.push(motor);
+        }
+        self.reading.actuators.push((node, actuator));
+        Ok(())
+    }
+
+    /// Each axis that it drives, with its gear.
+    fn gears(&self, element: &Element, joint: NamedJoint, law: Law) -> Result<Vec<(usize, f32)>, Note> {
+        let body = &self.reading.scene.bodies[joint.id.body];
+        let (kind, mut gears) = (body.joints[joint.id.index].kind, element.numbers("gear", 1, 6)?);
+        gears.truncate(kind.dofs());
+        if gears.is_empty() {
+            gears.push(1.0);
+        }
+        let gears = gears.into_iter().map(|gear| gear as f32).enumerate().filter(|&(_, gear)| gear != 0.0);
+        if kind != JointKind::Free {
+            return Ok(gears.collect());
+        }
+        // MuJoCo pushes at the body's origin, and a thruster at the centre of mass of the whole creature.
+        let is_alone = self.reading.scene.bodies.iter().all(|it| it.parent != Some(joint.id.body));
+        let thrusts: Vec<(usize, f32)> = gears.map(|(axis, gear)| (axis + 3, gear)).collect();
+        let only_pushes = law.bias[1..] == [0.0; 2] && thrusts.iter().all(|&(axis, _)| axis < 6);
+        if !(is_alone && only_pushes && body.centre().abs_diff_eq(Vec3A::ZERO, 1e-6)) {
+            return Err(element.error(
+                "an actuator on a free joint is supported only as a force on a lone body that is centred on its origin",
+            ));
+        }
+        Ok(thrusts)
+    }
+
+    /// The bounds on its force: its own, and its joint's.
+    fn forces(
+        &self,
+        element: &Element,
+        joint: NamedJoint,
+        gears: &[(usize, f32)],
+    ) -> Result<Option<[f32; 2]>, Note> {
+        let own = element.limits("forcerange", "forcelimited")?;
+        let (Some(shared), &[(_, gear)]) = (joint.forces, gears) else { return Ok(own) };
+        if self.reading.scene.motors.iter().any(|motor| motor.joint == joint.id) {
+            return Err(element.error("actuatorfrcrange is not supported on a joint with several actuators"));
+        }
+        let [a, b] = shared.map(|end| end / gear);
+        Ok(Some(own.unwrap_or(UNLIMITED).map(|end| end.clamp(a.min(b), a.max(b)))))
+    }
+}
+
+/// The range of its control, which a position servo may take from its joint.
+fn controls(element: &Element, joint: NamedJoint) -> Result<Option<[f32; 2]>, Note> {
+    let share = element.amount("inheritrange")?.filter(|&share| share > 0.0 && element.tag() == "position");
+    let Some(share) = share else { return element.limits("ctrlrange", "ctrllimited") };
+    let [least, most] =
+        joint.range.ok_or_else(|| element.error("inheritrange needs a joint with a range"))?;
+    let (middle, reach) = ((least + most) / 2.0, share * (most - least) / 2.0);
+    let is_limited = element.choice("ctrllimited", &["auto", "true", "false"])? != "false";
+    element.ignore(&["ctrlrange"]);
+    Ok(is_limited.then_some([middle - reach, middle + reach]))
+}
+
+/// A servo sees `gear · q` and its force is multiplied by `gear`, so the joint feels its gains times `gear²`.
+fn servo(node: &Node, ideal: Motor, law: Law, gear: f32, forces: Option<[f32; 2]>) -> Result<Motor, Note> {
+    let [_, stiffness, damping] = law.bias.map(|bias| -bias * gear * gear);
+    if stiffness < 0.0 || damping < 0.0 {
+        return Err(node.note("the second and third numbers of biasprm must not be positive"));
+    }
+    let drive = if law.bias[1] < 0.0 {
+        Drive::Position { stiffness, damping }
+    } else {
+        Drive::Velocity { gain: damping }
+    };
+    let strength = match forces {
+        None => f32::INFINITY,
+        Some([least, most]) if least == -most => most * gear.abs(),
+        Some(_) => return Err(node.note("a servo's forcerange must be the same in both directions")),
+    };
+    Ok(Motor { drive, strength, ..ideal })
+}
+
+/// Makes a servo's output the joint's position, or else its speed, at which the force is zero.
+fn aim(actuator: &mut Actuator, law: Law, gear: f32, joint: NamedJoint, is_limited: bool) {
+    let is_position = law.bias[1] < 0.0;
+    let per_unit = -gear * if is_position { law.bias[1] } else { law.bias[2] };
+    (actuator.gain, actuator.offset, actuator.outputs) =
+        (law.gain / per_unit, law.bias[0] / per_unit, UNLIMITED);
+    if is_position && !is_limited && law.gain != 0.0 {
+        let reach = joint.range.unwrap_or([joint.reference - PI, joint.reference + PI]);
+        actuator.span = reach.map(|end| (end - actuator.offset) / actuator.gain);
+    }
+    if is_position {
+        actuator.offset -= joint.reference;
+    }
+}

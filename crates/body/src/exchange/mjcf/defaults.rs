@@ -1,0 +1,84 @@
+//! Reads `<default>`: classes, which supply the attributes that elements leave out.
+
+use std::collections::BTreeMap;
+
+use super::named;
+use crate::exchange::Note;
+use crate::exchange::element::Element;
+use crate::exchange::xml::Node;
+
+/// The class of an element that is given no other.
+pub(super) const MAIN: &str = "main";
+/// In one class and all that it inherits from.
+const MOST_DEFAULTS: usize = 200;
+
+/// Each class, with its own defaults after those that it inherits.
+pub(super) struct Classes<'a>(BTreeMap<&'a str, Vec<&'a Node>>);
+
+/// Elements of one family share their defaults. Those of no family are cosmetic, or are refused where they are used.
+fn family(tag: &str) -> Option<&str> {
+    match tag {
+        "geom" | "joint" => Some(tag),
+        "tendon" | "fixed" | "spatial" => Some("tendon"),
+        "general" | "motor" | "position" | "velocity" => Some("actuator"),
+        "intvelocity" | "damper" | "cylinder" | "muscle" | "adhesion" | "dcmotor" => Some("actuator"),
+        _ => None,
+    }
+}
+
+impl<'a> Classes<'a> {
+    pub(super) fn read(root: &'a Node) -> Result<Self, Note> {
+        let mut classes = Self([(MAIN, Vec::new())].into());
+        for section in root.all("default") {
+            let element = Element::new(section);
+            if element.text("class").is_some_and(|name| name != MAIN) {
+                return Err(section.note("the outermost class is \"main\"; put this one inside a <default>"));
+            }
+            classes.define(&element, MAIN, MAIN)?;
+        }
+        Ok(classes)
+    }
+
+    fn define(&mut self, element: &Element<'a>, name: &'a str, parent: &str) -> Result<(), Note> {
+        const OTHERS: [&str; 8] =
+            ["default", "mesh", "material", "site", "camera", "light", "pair", "equality"];
+        element.finish_attributes()?;
+        let mut defaults = self.0[parent].clone();
+        for child in element.node.children.iter().filter(|child| !OTHERS.contains(&child.tag.as_str())) {
+            family(&child.tag).ok_or_else(|| child.unsupported())?;
+            defaults.push(child);
+        }
+        if defaults.len() > MOST_DEFAULTS {
+            return Err(element
+                .error(format!("a class has at most {MOST_DEFAULTS} defaults, with those it inherits")));
+        }
+        self.0.insert(name, defaults);
+        for inner in element.node.all("default").map(Element::new) {
+            let own = inner.required("class")?;
+            if self.0.contains_key(own) {
+                return Err(inner.error(format!("another class is already named \"{own}\"")));
+            }
+            self.define(&inner, own, name)?;
+        }
+        Ok(())
+    }
+
+    /// The class that an attribute names, or else the one that is inherited.
+    pub(super) fn chosen(
+        &self,
+        element: &Element<'a>,
+        attribute: &'static str,
+        inherited: &'a str,
+    ) -> Result<&'a str, Note> {
+        let name = element.text(attribute).unwrap_or(inherited);
+        named(&self.0, "class", name, element.node).map(|_| name)
+    }
+
+    /// An element over the defaults of its class.
+    pub(super) fn dress(&self, node: &'a Node, inherited: &'a str) -> Result<Element<'a>, Note> {
+        let defaults = self.0[self.chosen(&Element::new(node), "class", inherited)?].iter().copied();
+        let element = Element::over(defaults.filter(|it| family(&it.tag) == family(&node.tag)), node);
+        element.ignore(&["class"]);
+        Ok(element)
+    }
+}

@@ -1,0 +1,147 @@
+//! Reads `<geom>`: planes and solids.
+
+use physics::{Collider, Plane, Pose, Shape, Surface, Vec3A};
+
+use super::Reader;
+use super::compiler::pointing;
+use super::tree::Scope;
+use crate::exchange::Note;
+use crate::exchange::element::Element;
+use crate::exchange::reading::Purpose;
+use crate::exchange::xml::Node;
+
+const KINDS: [&str; 5] = ["sphere", "box", "cylinder", "capsule", "plane"];
+/// What matters only to a geom that collides.
+const OF_CONTACT: [&str; 8] =
+    ["condim", "friction", "priority", "margin", "gap", "solref", "solimp", "solmix"];
+/// kg/m³.
+const DENSITY: f32 = 1000.0;
+
+impl<'a> Reader<'a> {
+    /// Adds a geom. It has no mass unless it `is_weighed`.
+    pub(super) fn geom(&mut self, node: &'a Node, scope: Scope<'a>, is_weighed: bool) -> Result<(), Note> {
+        let element = self.classes.dress(node, scope.class)?;
+        let (mass, density) = (element.amount("mass")?, element.amount("density")?.unwrap_or(DENSITY));
+        let ([first, last], group) = (self.compiler.massive_groups, element.number("group")?.unwrap_or(0.0));
+        let has_mass = is_weighed && (first..=last).contains(&group) && mass.unwrap_or(density) > 0.0;
+        let masks = self.masks(&element)?;
+        let collides = masks.layers | masks.mask != 0;
+        let is_primitive = element.choice("type", &KINDS).is_ok() && element.text("mesh").is_none();
+        if !is_primitive && !collides && !has_mass {
+            return Ok(());
+        }
+        self.reading.count_shape(node)?;
+
+        let is_plane = element.text("type").is_some_and(|kind| kind.trim() == "plane");
+        if is_plane || scope.body.is_none() {
+            self.reading.fixtures.push((node, masks));
+        }
+        let is_left_out = self.reading.purpose == Purpose::Robot && (is_plane || scope.body.is_none());
+        let surface = if collides && !is_left_out { self.surface(&element, masks)? } else { masks };
+        element.ignore(&OF_CONTACT);
+        // These act only in a fluid, or on a mesh.
+        element.ignore(&["fluidshape", "fluidcoef", "fitscale"]);
+        if is_plane {
+            return self.plane(&element, scope, surface);
+        } else if is_left_out {
+            return Ok(());
+        }
+        let (shape, pose) = self.solid(&element)?;
+        element.choice("shellinertia", &["false"])?;
+        let mass = if has_mass { mass.unwrap_or(density * shape.volume()) } else { 0.0 };
+        let body = scope.body.map_or(&mut self.reading.scenery, |it| &mut self.reading.scene.bodies[it]);
+        body.colliders.push(Collider { shape, pose: scope.frame * pose, mass, inertia: None, surface });
+        element.finish()
+    }
+
+    fn plane(&mut self, element: &Element, scope: Scope, surface: Surface) -> Result<(), Note> {
+        if scope.body.is_some_and(|body| self.reading.carrier(body).is_some()) {
+            return Err(element.error("a plane cannot be part of a body that moves"));
+        }
+        let line = scope.body.into_iter().flat_map(|body| self.reading.line(body));
+        let own = scope.frame * self.compiler.pose(element)?;
+        let pose = line.fold(own, |pose, body| self.reading.scene.bodies[body].pose * pose);
+        let normal = pose.rotation * Vec3A::Z;
+        self.reading.scene.planes.push(Plane { normal, offset: normal.dot(pose.translation), surface });
+        // A plane's size is only how much of it is drawn.
+        element.ignore(&["size"]);
+        element.finish()
+    }
+
+    fn solid(&self, element: &Element) -> Result<(Shape, Pose), Note> {
+        let is_mesh = element.text("mesh").is_some();
+        if let Some(kind) =
+            element.text("type").filter(|it| !KINDS.contains(&it.trim())).or(is_mesh.then_some("mesh"))
+        {
+            return Err(element.error(format!(
+                "type=\"{kind}\" is not supported for a geom that collides or has mass; \
+                 use a sphere, box, cylinder or capsule"
+            )));
+        }
+        let kind = element.choice("type", &KINDS)?;
+        let mut size: Vec<f32> = element.numbers("size", 1, 3)?.iter().map(|&it| it as f32).collect();
+        let mut pose = self.compiler.pose(element)?;
+        if let Some(ends) = element.array::<6>("fromto")? {
+            if kind == "sphere" || pose.translation != Vec3A::ZERO {
+                return Err(element.error("fromto is for a capsule, cylinder or box that has no pos"));
+            }
+            let (from, to) = (Vec3A::from_slice(&ends), Vec3A::from_slice(&ends[3..]));
+            pose = Pose::from_parts((from + to) / 2.0, pointing(element.direction("fromto", from - to)?));
+            let (across, along) = (size.first().copied().unwrap_or(0.0), from.distance(to) / 2.0);
+            size = if kind == "box" { vec![across, across, along] } else { vec![across, along] };
+        }
+        size.truncate(size.iter().take_while(|&&it| it > 0.0).count());
+        let needed = match (kind, &size[..]) {
+            ("sphere", &[radius, ..]) => return Ok((Shape::Sphere { radius }, pose)),
+            ("box", &[x, y, z]) => return Ok((Shape::Box { half_sides: Vec3A::new(x, y, z) }, pose)),
+            ("cylinder", &[radius, half_length, ..]) => {
+                return Ok((Shape::Cylinder { radius, half_length }, pose));
+            }
+            ("capsule", &[radius, half_length, ..]) => {
+                return Ok((Shape::Capsule { radius, half_length }, pose));
+            }
+            ("sphere", _) => "a radius",
+            ("box", _) => "three half sides",
+            _ => "a radius and a half length",
+        };
+        // A misspelt attribute may be the cause.
+        element.finish()?;
+        Err(element.error(format!("the size of a {kind} is {needed}, above zero")))
+    }
+
+    fn masks(&self, element: &Element) -> Result<Surface, Note> {
+        let bits = |attribute| match element.text(attribute).map(|text| text.trim().parse::<u32>()) {
+            _ if self.disabled.contains(&"contact") => Ok(0),
+            None => Ok(1),
+            Some(Ok(bits)) => Ok(bits),
+            Some(Err(_)) => {
+                Err(element.about(attribute, format!("{attribute} must be a whole number, 0 or more")))
+            }
+        };
+        Ok(Surface { layers: bits("contype")?, mask: bits("conaffinity")?, ..Surface::default() })
+    }
+
+    fn surface(&mut self, element: &Element, masks: Surface) -> Result<Surface, Note> {
+        // With three contact dimensions, MuJoCo too ignores the coefficients of twisting and rolling.
+        let is_slippery = element.choice("condim", &["3", "1"])? == "1";
+        let friction = element.numbers("friction", 1, 3)?.first().map_or(1.0, |&it| it as f32);
+        if friction < 0.0 {
+            return Err(element.about("friction", "friction must not be negative"));
+        }
+        if self.reading.purpose == Purpose::Scene {
+            element.only_zero(&["priority"])?;
+        } else if let Some(source) = element.source(&["friction", "priority"]) {
+            self.reading
+                .warn(source.note("the study's world.friction takes the place of the file's friction"));
+        }
+        element.only_zero(&["gap"])?;
+        if element.is_nonzero("margin")? {
+            self.reading
+                .warn(element.about("margin", "margin is not applied: shapes meet at their surfaces"));
+        }
+        if let Some(source) = element.source(&["solref", "solimp"]) {
+            self.reading.warn(source.note("solref and solimp are not applied: contacts are rigid"));
+        }
+        Ok(Surface { friction, is_slippery, ..masks })
+    }
+}

@@ -1,0 +1,108 @@
+//! Reads `<joint>` and `<freejoint>`.
+
+use physics::{Joint, JointId, JointKind, Vec3A};
+
+use super::tree::Scope;
+use super::{Reader, register};
+use crate::Brake;
+use crate::exchange::Note;
+use crate::exchange::element::Element;
+use crate::exchange::xml::Node;
+
+/// What an actuator needs to know of its joint.
+#[derive(Clone, Copy)]
+pub(super) struct NamedJoint {
+    pub id: JointId,
+    /// The file's position for the pose as it is written, where ours is zero.
+    pub reference: f32,
+    /// The file's range, whether or not it is a limit.
+    pub range: Option<[f32; 2]>,
+    /// On the force of all its actuators together.
+    pub forces: Option<[f32; 2]>,
+}
+
+impl<'a> Reader<'a> {
+    pub(super) fn joint(&mut self, node: &'a Node, scope: Scope<'a>, body: usize) -> Result<(), Note> {
+        let id = JointId { body, index: self.reading.scene.bodies[body].joints.len() };
+        let (joint, named) = if node.tag == "freejoint" {
+            // It takes no defaults.
+            let element = Element::new(node);
+            element.ignore(&["align"]);
+            element.finish()?;
+            (Joint::new(JointKind::Free), NamedJoint { id, reference: 0.0, range: None, forces: None })
+        } else {
+            self.typed_joint(&self.classes.dress(node, scope.class)?, scope, id)?
+        };
+        self.reading.scene.bodies[body].joints.push(joint);
+        register(&mut self.joints, "joint", node, named)
+    }
+
+    fn typed_joint(
+        &mut self,
+        element: &Element,
+        scope: Scope,
+        id: JointId,
+    ) -> Result<(Joint, NamedJoint), Note> {
+        let axis =
+            element.direction("axis", scope.frame.rotation * element.vector("axis")?.unwrap_or(Vec3A::Z));
+        let (kind, unit) = match element.choice("type", &["hinge", "slide", "ball", "free"])? {
+            "hinge" => (JointKind::Hinge(axis?), self.compiler.angle_unit),
+            "slide" => (JointKind::Slider(axis?), 1.0),
+            "ball" => (JointKind::Ball, self.compiler.angle_unit),
+            _ => (JointKind::Free, 1.0),
+        };
+        // Only a hinge or a slide has a position that is one number.
+        let position = |attribute| Ok::<_, Note>(element.number(attribute)?.filter(|_| kind.dofs() == 1));
+        let reference = position("ref")?.unwrap_or(0.0) * unit;
+        let limits = element.limits("range", "limited");
+        let range = if kind == JointKind::Free || self.disabled.contains(&"limit") { None } else { limits? };
+        let joint = Joint {
+            kind,
+            anchor: scope.frame.transform_point(element.vector("pos")?.unwrap_or_default()),
+            range: range.map(|range| range.map(|end| end * unit - reference)),
+            damping: element.amount("damping")?.unwrap_or(0.0),
+            stiffness: element.amount("stiffness")?.unwrap_or(0.0),
+            rest: position("springref")?.unwrap_or(0.0) * unit - reference,
+            armature: element.amount("armature")?.unwrap_or(0.0),
+        };
+        let torque = element
+            .amount("frictionloss")?
+            .filter(|_| !self.disabled.contains(&"frictionloss"))
+            .unwrap_or(0.0);
+        if kind == JointKind::Free && joint.damping + joint.stiffness + joint.armature + torque > 0.0 {
+            return Err(element.error(
+                "damping, stiffness, armature and frictionloss are not supported on a free joint; <freejoint> takes none",
+            ));
+        }
+        if kind == JointKind::Ball && joint.range.is_some_and(|[least, _]| least != 0.0) {
+            return Err(element.error("the range of a ball joint must start at 0"));
+        }
+        self.reading.brakes.extend((torque > 0.0).then_some(Brake { joint: id, torque }));
+        self.soft_limits(element, range.is_some())?;
+
+        let written = element.array::<2>("range")?.filter(|[least, most]| least < most);
+        let forces = element.limits("actuatorfrcrange", "actuatorfrclimited")?.filter(|_| kind.dofs() == 1);
+        element.only_zero(&["springdamper"])?;
+        // It only says how gravcomp is applied, and that is refused.
+        element.ignore(&["actuatorgravcomp"]);
+        element.finish()?;
+        Ok((joint, NamedJoint { id, reference, range: written.map(|it| it.map(|end| end * unit)), forces }))
+    }
+
+    fn soft_limits(&mut self, element: &Element, is_limited: bool) -> Result<(), Note> {
+        if element.is_nonzero("margin")? && is_limited {
+            self.reading.warn(
+                element.about("margin", "margin is not applied: a joint stops at the end of its range"),
+            );
+        }
+        if let Some(source) = element.source(&["solreflimit", "solimplimit"]).filter(|_| is_limited) {
+            self.reading.warn(source.note("solreflimit and solimplimit are not applied: limits are rigid"));
+        }
+        if let Some(source) = element.source(&["solreffriction", "solimpfriction"]) {
+            self.reading.warn(
+                source.note("solreffriction and solimpfriction are not applied: dry friction is rigid"),
+            );
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,123 @@
+//! Reads and writes other simulators' files: MuJoCo's MJCF, and URDF. `docs/exchange.md` lists what is understood.
+
+mod actuator;
+mod element;
+mod extraction;
+mod inertia;
+mod mjcf;
+mod names;
+mod reading;
+mod urdf;
+mod xml;
+
+use std::path::{Path, PathBuf};
+
+use physics::Scene;
+
+pub use self::actuator::Actuator;
+pub use self::mjcf::write::{Start, Surroundings, write as write_mjcf};
+use self::reading::{Purpose, Reading};
+pub use self::urdf::write::write as write_urdf;
+use self::xml::Node;
+use crate::Plan;
+
+/// The most bytes in a file and all that it includes.
+pub const LARGEST_FILE: u64 = 16 << 20;
+
+/// How every file that is exported begins.
+pub const SIGNATURE: &str = "<?xml version=\"1.0\"?>\n<!-- Exported by Rabbitstew. -->\n";
+
+/// Gives the real path and the text of an included file, or else says which file cannot be read and why.
+pub type Opener<'a> = &'a dyn Fn(&Path) -> Result<(PathBuf, String), String>;
+
+/// An error or a warning, and the place that it is about.
+#[derive(Clone, Debug, thiserror::Error)]
+#[error("{}:{line}: {message}", file.display())]
+pub struct Note {
+    /// The main file, or one that it includes.
+    pub file: PathBuf,
+    /// Counted from one.
+    pub line: usize,
+    /// What is wrong.
+    pub message: String,
+}
+
+/// A scene, and the names that the file gave to its pieces.
+#[derive(Debug)]
+pub struct Document {
+    /// Its bodies are the file's, and then one that holds the world's own shapes.
+    pub scene: Scene,
+    /// The time step as written, before rounding to the scene's precision.
+    pub timestep: f64,
+    /// One per body of the file; empty where it has none.
+    pub body_names: Vec<String>,
+    /// Those bodies, in the file's order.
+    pub order: Vec<usize>,
+    /// In the file's order.
+    pub actuators: Vec<Actuator>,
+    /// What the file asks for and does not get.
+    pub warnings: Vec<Note>,
+}
+
+/// A body as the text of a file.
+pub struct Export {
+    /// It begins with [`SIGNATURE`].
+    pub text: String,
+    /// What the body has and the format cannot hold.
+    pub losses: Vec<&'static str>,
+}
+
+/// An MJCF or URDF file, with all that it includes.
+pub struct Description {
+    root: Node,
+    has_includes: bool,
+}
+
+impl Description {
+    /// Parses the text of the file at `path`. Its first element tells its format.
+    pub fn parse(text: &str, path: &Path, open: Opener) -> Result<Self, Note> {
+        if text.len() as u64 > LARGEST_FILE {
+            let message = format!("MJCF and URDF files have at most {} MB", LARGEST_FILE >> 20);
+            return Err(Note { file: path.to_owned(), line: 1, message });
+        }
+        let mut root = xml::parse(text, path, 0)?;
+        let has_includes = match root.tag.as_str() {
+            "mujoco" => mjcf::include::expand(&mut root, text.len(), open)? > 0,
+            "robot" => false,
+            _ => return Err(root.note("an MJCF file begins with <mujoco>, and a URDF file with <robot>")),
+        };
+        Ok(Self { root, has_includes })
+    }
+
+    /// The one that files of its format have.
+    pub fn extension(&self) -> &'static str {
+        if self.root.tag == "robot" { "urdf" } else { "xml" }
+    }
+
+    /// Whether it needs other files.
+    pub fn has_includes(&self) -> bool {
+        self.has_includes
+    }
+
+    /// All of it as one file, without its comments and its own layout.
+    pub fn flattened(&self) -> String {
+        self.root.to_string()
+    }
+
+    /// All that it describes.
+    pub fn scene(&self) -> Result<Document, Note> {
+        Ok(self.read(Purpose::Scene)?.into_document())
+    }
+
+    /// The robot in it, without sensors, and warnings of what a study's world will not take from the file.
+    pub fn robot(&self) -> Result<(Plan, Vec<Note>), Note> {
+        extraction::robot(self.read(Purpose::Robot)?, &self.root)
+    }
+
+    fn read(&self, purpose: Purpose) -> Result<Reading<'_>, Note> {
+        let read = if self.root.tag == "robot" { urdf::read } else { mjcf::read };
+        let reading = read(&self.root, purpose)?;
+        reading.check_masses()?;
+        Ok(reading)
+    }
+}

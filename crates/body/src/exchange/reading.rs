@@ -1,0 +1,120 @@
+//! What the readers of both formats make: a scene whose pieces can be traced to their lines.
+
+use physics::{Body, Scene, Surface};
+
+use super::xml::Node;
+use super::{Actuator, Document, Note};
+use crate::Brake;
+
+/// Every two geoms are considered as a pair, so the cost of a step grows with the square of this.
+const MOST_SHAPES: usize = 1000;
+const MOST_BODIES: usize = 1000;
+/// MuJoCo's default, in seconds.
+const TIMESTEP: f64 = 0.002;
+
+/// What a file is read for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Purpose {
+    Scene,
+    /// A study's world takes the place of all but the robot, so the rest need not be supported.
+    Robot,
+}
+
+pub(super) struct Reading<'a> {
+    pub purpose: Purpose,
+    pub scene: Scene,
+    pub timestep: f64,
+    /// The element of each body.
+    pub bodies: Vec<&'a Node>,
+    /// The bodies that are reported, in the file's order.
+    pub order: Vec<usize>,
+    /// It holds the world's own shapes.
+    pub scenery: Body,
+    /// Those shapes and the planes, and how each meets others.
+    pub fixtures: Vec<(&'a Node, Surface)>,
+    pub actuators: Vec<(&'a Node, Actuator)>,
+    pub brakes: Vec<Brake>,
+    pub warnings: Vec<Note>,
+    shapes: usize,
+}
+
+impl<'a> Reading<'a> {
+    pub(super) fn new(purpose: Purpose) -> Self {
+        Self {
+            purpose,
+            scene: Scene::default(),
+            timestep: TIMESTEP,
+            bodies: Vec::new(),
+            order: Vec::new(),
+            scenery: Body::default(),
+            fixtures: Vec::new(),
+            actuators: Vec::new(),
+            brakes: Vec::new(),
+            warnings: Vec::new(),
+            shapes: 0,
+        }
+    }
+
+    pub(super) fn add_body(&mut self, node: &'a Node, body: Body) -> Result<usize, Note> {
+        if self.bodies.len() == MOST_BODIES {
+            return Err(node.note(format!("a scene has at most {MOST_BODIES} bodies")));
+        }
+        self.bodies.push(node);
+        Ok(self.scene.add(body))
+    }
+
+    pub(super) fn count_shape(&mut self, node: &Node) -> Result<(), Note> {
+        self.shapes += 1;
+        if self.shapes > MOST_SHAPES {
+            return Err(node.note(format!("a scene has at most {MOST_SHAPES} shapes")));
+        }
+        Ok(())
+    }
+
+    /// Only the first place is named, of all that get the same words.
+    pub(super) fn warn(&mut self, warning: Note) {
+        if self.warnings.iter().all(|known| known.message != warning.message) {
+            self.warnings.push(warning);
+        }
+    }
+
+    /// A body and all that it hangs from.
+    pub(super) fn line(&self, body: usize) -> impl Iterator<Item = usize> + Clone {
+        std::iter::successors(Some(body), |&body| self.scene.bodies[body].parent)
+    }
+
+    /// The nearest in a body's line that has a joint, unless the body is welded to the world.
+    pub(super) fn carrier(&self, body: usize) -> Option<usize> {
+        self.line(body).find(|&it| !self.scene.bodies[it].joints.is_empty())
+    }
+
+    /// A body with a joint needs mass and inertia, in itself or in what is welded to it.
+    pub(super) fn check_masses(&self) -> Result<(), Note> {
+        let mut has_mass = vec![false; self.bodies.len()];
+        for (index, body) in self.scene.bodies.iter().enumerate() {
+            let has_inertia = body.inertial.is_none_or(|it| it.moments.min_element() > 0.0);
+            if let Some(carrier) = self.carrier(index) {
+                has_mass[carrier] |= body.mass() >= 1e-9 && has_inertia;
+            }
+        }
+        match (0..self.bodies.len()).find(|&body| self.carrier(body) == Some(body) && !has_mass[body]) {
+            Some(body) if self.bodies[body].tag == "link" => {
+                Err(self.bodies[body].note("a link that moves needs an <inertial> with mass and inertia"))
+            }
+            Some(body) => Err(self.bodies[body]
+                .note("a body with a joint needs a geom with mass, or an <inertial> with mass and inertia")),
+            None => Ok(()),
+        }
+    }
+
+    pub(super) fn into_document(self) -> Document {
+        let Self { mut scene, timestep, order, warnings, .. } = self;
+        scene.timestep = timestep as f32;
+        scene.add(self.scenery);
+        self.brakes.iter().for_each(|brake| brake.add_to(&mut scene, 0));
+        let name = |node: &&Node| node.attribute("name").unwrap_or_default().to_owned();
+        let body_names = self.bodies.iter().map(name).collect();
+        let actuators = self.actuators.into_iter().map(|(_, actuator)| actuator).collect();
+        Document { scene, timestep, body_names, order, actuators, warnings }
+    }
+}

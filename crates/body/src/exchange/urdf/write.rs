@@ -1,0 +1,206 @@
+//! Writes a body as URDF, with nothing that the standard lacks.
+
+use std::f32::consts::PI;
+
+use physics::{Body, Collider, Drive, Joint, JointId, JointKind, Mat3A, Pose, Shape, Vec3A};
+
+use super::link::ENTRIES;
+use crate::Plan;
+use crate::exchange::names::{Names, WORLD};
+use crate::exchange::xml::Node;
+use crate::exchange::{Export, SIGNATURE};
+
+/// URDF has one axis to a joint, so a part with more needs links between them. Simulators want those to have
+/// mass: this share of the whole body's, as if it lay a tenth of a metre from each axis.
+const GO_BETWEEN: f32 = 1e-7;
+/// The format needs a velocity for every limit. No joint of ours is this fast, in rad/s or m/s.
+const NO_TOP_SPEED: f32 = 1000.0;
+
+struct Writer<'a> {
+    plan: &'a Plan,
+    names: Names,
+    nodes: Vec<Node>,
+}
+
+/// One degree of freedom, or a joint that is fixed or floating.
+#[derive(Clone, Copy)]
+struct Axis {
+    id: JointId,
+    /// Among those of the joint.
+    number: usize,
+    /// Never a ball.
+    joint: Option<Joint>,
+}
+
+/// A robot of this name, as it was built and just touching the ground. It hangs from a link called `world`.
+pub fn write(plan: &Plan, name: &str) -> Export {
+    let mut writer = Writer { plan, names: Names::new(), nodes: vec![Node::new("link").with("name", WORLD)] };
+    writer.part(0, WORLD, plan.standing());
+    let robot = Node::new("robot").with("name", Names::new().claim(name)).holding(writer.nodes);
+    Export { text: format!("{SIGNATURE}{robot}"), losses: losses(plan) }
+}
+
+fn losses(plan: &Plan) -> Vec<&'static str> {
+    let any_joint = |test: fn(&Joint) -> bool| plan.parts.iter().flat_map(|part| &part.body.joints).any(test);
+    let mut motors = plan.effectors.iter().map(|effector| effector.motor);
+    let mut shapes = plan.parts.iter().flat_map(|part| &part.body.colliders);
+    let losses = [
+        (any_joint(|it| it.kind == JointKind::Ball), "ball joints (each is three hinges)"),
+        (any_joint(|it| it.stiffness > 0.0), "springs"),
+        (any_joint(|it| it.armature > 0.0), "armature"),
+        (motors.clone().any(|it| it.drive != Drive::Torque), "the gains of servos"),
+        (motors.any(|it| plan.joint(it.joint).kind == JointKind::Free), "thrusters"),
+        (plan.effectors.iter().any(|it| it.ramp.is_finite()), "ramps of commands"),
+        (plan.ignores_itself || !plan.exclusions.is_empty(), "which parts pass through each other"),
+        (shapes.any(|it| it.surface.is_slippery), "frictionless shapes"),
+    ];
+    losses.into_iter().filter_map(|(is_lost, what)| is_lost.then_some(what)).collect()
+}
+
+impl Writer<'_> {
+    /// Adds a part and all that hangs from it. `frame` is that of its parent part, in the link `parent`.
+    fn part(&mut self, part: usize, parent: &str, frame: Pose) {
+        let plan = self.plan;
+        let (body, name, axes) =
+            (&plan.parts[part].body, self.names.claim(&plan.part_name(part)), axes(plan, part));
+        let (mut parent, mut frame) = (parent.to_owned(), frame * body.pose);
+        for (count, axis) in axes.iter().enumerate() {
+            // A link's origin must be at its joint.
+            let anchor = axis.joint.map_or(Vec3A::ZERO, |joint| joint.anchor);
+            let (pose, inside) = (frame * Pose::from_translation(anchor), Pose::from_translation(-anchor));
+            let (child, contents) = if count + 1 == axes.len() {
+                (name.clone(), contents(body, inside))
+            } else {
+                let mass = GO_BETWEEN * plan.mass();
+                let inertial = inertial(mass, Vec3A::ZERO, Mat3A::IDENTITY * (mass * 1e-2));
+                (self.names.claim(&format!("{name}.link.{count}")), vec![inertial])
+            };
+            let ends = [
+                Node::new("parent").with("link", parent),
+                Node::new("child").with("link", &child),
+                origin(pose),
+            ];
+            let joint = self.joint(axis, &format!("{name}.joint.{count}"), ends);
+            self.nodes.extend([Node::new("link").with("name", &child).holding(contents), joint]);
+            (parent, frame) = (child, inside);
+        }
+        for child in plan.children(part) {
+            self.part(child, &name, frame);
+        }
+    }
+
+    fn joint(&self, axis: &Axis, name: &str, ends: [Node; 3]) -> Node {
+        let node = Node::new("joint").with("name", name).holding(ends);
+        let Some(joint) = axis.joint else { return node.with("type", "fixed") };
+        let (word, direction, range) = match joint.kind {
+            JointKind::Hinge(it) if joint.range.is_none() => ("continuous", it, None),
+            JointKind::Hinge(it) => ("revolute", it, joint.range),
+            // The format has no slider without a limit.
+            JointKind::Slider(it) => ("prismatic", it, joint.range.or(Some([-1e6, 1e6]))),
+            JointKind::Free | JointKind::Ball => return node.with("type", "floating"),
+        };
+        let (effort, velocity) = self.ratings(axis, range);
+        let limit = range
+            .into_iter()
+            .fold(Node::new("limit"), |it, [least, most]| it.with("lower", least).with("upper", most));
+        node.with("type", word).holding([
+            Node::new("axis").with_numbers("xyz", &direction.to_array()),
+            limit.with("effort", effort).with("velocity", velocity),
+            Node::new("dynamics")
+                .with("damping", joint.damping)
+                .with("friction", self.plan.dry_friction(axis.id)),
+        ])
+    }
+
+    /// The greatest torque and speed of its motor. With no motor, the torque is zero.
+    fn ratings(&self, axis: &Axis, range: Option<[f32; 2]>) -> (f32, f32) {
+        let effector =
+            self.plan.effectors.iter().find(|it| it.motor.joint == axis.id && it.motor.axis == axis.number);
+        let Some(&crate::Effector { motor, scale, .. }) = effector else { return (0.0, NO_TOP_SPEED) };
+        // A servo with no limit of torque gives the most when it is furthest from its aim.
+        let effort = match motor.drive {
+            _ if motor.strength.is_finite() => motor.strength,
+            Drive::Position { stiffness, .. } => {
+                stiffness * range.map_or(2.0 * PI, |[least, most]| most - least)
+            }
+            Drive::Velocity { gain } => gain * 2.0 * scale.abs(),
+            Drive::Torque => scale.abs(),
+        };
+        (effort, motor.top_speed.min(NO_TOP_SPEED))
+    }
+}
+
+/// A ball is three hinges, about X, the new Y and the newest Z.
+fn axes(plan: &Plan, part: usize) -> Vec<Axis> {
+    let mut axes = Vec::new();
+    for (index, &joint) in plan.parts[part].body.joints.iter().enumerate() {
+        let id = JointId { body: part, index };
+        if joint.kind == JointKind::Ball {
+            let range = joint.range.map(|[_, most]| [-most, most]);
+            let hinge = |number: usize| Joint { kind: JointKind::Hinge(Vec3A::AXES[number]), range, ..joint };
+            axes.extend((0..3).map(|number| Axis { id, number, joint: Some(hinge(number)) }));
+        } else {
+            axes.push(Axis { id, number: 0, joint: Some(joint) });
+        }
+    }
+    if axes.is_empty() { vec![Axis { id: JointId::of(part), number: 0, joint: None }] } else { axes }
+}
+
+/// The mass and shapes of a body whose frame is at `frame` in its link.
+fn contents(body: &Body, frame: Pose) -> Vec<Node> {
+    let mut nodes = Vec::new();
+    if body.mass() > 0.0 {
+        nodes.push(inertial(body.mass(), frame.transform_point(body.centre()), body.inertia()));
+    }
+    for Collider { shape, pose, surface, .. } in &body.colliders {
+        for tag in
+            ["visual", "collision"].into_iter().take(if surface.layers | surface.mask == 0 { 1 } else { 2 })
+        {
+            nodes.extend(pieces(*shape).into_iter().map(|(piece, height)| {
+                let origin = origin(frame * *pose * Pose::translation(0.0, 0.0, height));
+                Node::new(tag).holding([origin, Node::new("geometry").holding([piece])])
+            }));
+        }
+    }
+    nodes
+}
+
+/// The shapes that make up one of ours, and how far along Z each lies.
+fn pieces(shape: Shape) -> Vec<(Node, f32)> {
+    let ball = |radius: f32| Node::new("sphere").with("radius", radius);
+    let tube =
+        |radius: f32, half: f32| Node::new("cylinder").with("radius", radius).with("length", 2.0 * half);
+    match shape {
+        Shape::Box { half_sides } => {
+            vec![(Node::new("box").with_numbers("size", &(half_sides * 2.0).to_array()), 0.0)]
+        }
+        Shape::Sphere { radius } => vec![(ball(radius), 0.0)],
+        Shape::Cylinder { radius, half_length } => vec![(tube(radius, half_length), 0.0)],
+        Shape::Capsule { radius, half_length } => {
+            vec![(tube(radius, half_length), 0.0), (ball(radius), half_length), (ball(radius), -half_length)]
+        }
+    }
+}
+
+fn inertial(mass: f32, centre: Vec3A, tensor: Mat3A) -> Node {
+    let Mat3A { x_axis: x, y_axis: y, z_axis: z } = tensor;
+    let entries = ENTRIES.into_iter().zip([x.x, y.y, z.z, x.y, x.z, y.z]);
+    let inertia = entries.fold(Node::new("inertia"), |node, (name, entry)| node.with_numbers(name, &[entry]));
+    Node::new("inertial").holding([
+        origin(Pose::from_translation(centre)),
+        Node::new("mass").with("value", mass),
+        inertia,
+    ])
+}
+
+fn origin(pose: Pose) -> Node {
+    // Once any yaw is taken out, the rest is a pitch after a roll. That holds even with X straight up or down.
+    let Mat3A { x_axis: x, y_axis: y, z_axis: z } = Mat3A::from_quat(pose.rotation.normalize());
+    let yaw = libm::atan2f(x.y, x.x);
+    let (sine, cosine) = libm::sincosf(yaw);
+    let pitch = libm::atan2f(-x.z, cosine * x.x + sine * x.y);
+    let roll = libm::atan2f(sine * z.x - cosine * z.y, cosine * y.y - sine * y.x);
+    Node::new("origin")
+        .with_numbers("xyz", &pose.translation.to_array())
+        .with_numbers("rpy", &[roll, pitch, yaw])
+}

@@ -1,0 +1,96 @@
+//! The robot that is taken from a file is the file's, and what is left behind is named.
+
+use approx::assert_relative_eq;
+use physics::{Pose, Scene, Simulation};
+use rabbitstew_body::Plan;
+
+use crate::mjcf::{assert_says, parse, scene};
+
+/// A loose body with two joints to its one limb.
+const LIMBED: &str = "<freejoint/><geom size='0.1'/><body name='arm' pos='1 0 0'><geom size='0.1'/>
+    <joint name='a' range='30 90' ref='30'/><joint name='b' type='slide' range='-1 3'/></body>";
+
+fn driven(actuators: &str) -> String {
+    scene(LIMBED, &format!("<actuator>{actuators}</actuator>"))
+}
+
+fn plan(text: &str) -> Plan {
+    parse(text).unwrap().robot().unwrap().0
+}
+
+#[test]
+fn an_effector_spans_the_range_of_its_actuator() {
+    let sixty = 60_f32.to_radians();
+    for (actuator, ends) in [
+        ("<motor joint='b' gear='-3'/>", [3.0, -3.0]),
+        ("<motor joint='b' gear='3' ctrlrange='0 4' forcerange='-1 2'/>", [0.0, 6.0]),
+        ("<position joint='a' kp='5'/>", [0.0, sixty]),
+        ("<position joint='b' gear='2' ctrlrange='1 2'/>", [0.5, 1.0]),
+        ("<position joint='b' inheritrange='0.5'/>", [0.0, 2.0]),
+        ("<velocity joint='a' kv='7' ctrlrange='-1 5'/>", [-1.0, 5.0]),
+    ] {
+        let effector = plan(&driven(actuator)).effectors[0];
+        let commands = [-1.0, 1.0].map(|level| effector.centre + level * effector.scale);
+        assert_relative_eq!(commands[..], ends[..], epsilon = 1e-6);
+    }
+}
+
+#[test]
+fn each_effector_of_a_part_has_its_own_name() {
+    let plan = plan(&driven("<motor joint='b'/><motor joint='a'/><velocity joint='b'/>"));
+    assert_eq!(plan.effector_names(), ["arm.motor.1", "arm.motor.0", "arm.motor.1-2"]);
+}
+
+#[test]
+fn two_robots_meet_each_other_whatever_keeps_their_own_parts_apart() {
+    // The tail lies inside the trunk, and is not its neighbour.
+    let body = "<freejoint/><geom size='0.2'/><body name='hip'><joint name='j'/><geom size='0.01'/>
+        <body name='tail' pos='0.1 0 0'><joint/><geom size='0.1'/></body></body>";
+    for (rest, pairs) in [
+        ("", 1),
+        ("<default><geom conaffinity='0'/></default>", 0),
+        ("<contact><exclude body1='trunk' body2='tail'/></contact>", 0),
+    ] {
+        let text = scene(body, &format!("<actuator><motor joint='j'/></actuator>{rest}"));
+        let (plan, mut both) = (plan(&text.replace("<body>", "<body name='trunk'>")), Scene::default());
+        plan.add_to(&mut both, Pose::IDENTITY);
+        plan.add_to(&mut both, Pose::translation(0.0, 0.39, 0.0));
+        let found = Simulation::new(&both).overlapping(1e-3);
+        let count = |a, b| found.iter().filter(|it| it.contains(&Some(a)) && it.contains(&Some(b))).count();
+        assert_eq!([count(0, 2), count(3, 5), count(0, 3)], [pairs, pairs, 1], "{rest}");
+    }
+}
+
+#[test]
+fn an_anchored_robot_keeps_its_height_over_the_floor_and_the_rest_is_named() {
+    let text = "<mujoco>\n<option density='1000'/><worldbody>\n<geom type='plane' pos='0 0 -1'/><geom type='hfield'/>
+        <body><freejoint/><geom size='1'/></body>
+        <body pos='5 5 1'><body pos='0 0 0.5'><joint name='j' type='slide'/>
+        <geom size='0.1' friction='2'/></body></body></worldbody><actuator><motor joint='j'/></actuator></mujoco>";
+    let (plan, warnings) = parse(text).unwrap().robot().unwrap();
+    assert_eq!((plan.parts.len(), plan.parts[0].body.pose.translation), (1, [0.0, 0.0, 2.5].into()));
+    let expected =
+        [(2, "any fluid"), (6, "world.friction"), (5, "anchored"), (3, "this and 2 more are no part")];
+    assert_eq!(warnings.len(), expected.len());
+    warnings.iter().zip(expected).for_each(|(warning, (line, words))| assert_says(warning, line, words));
+}
+
+#[test]
+fn a_file_that_holds_no_one_robot_is_refused() {
+    let twin = "<worldbody><body><joint name='c' type='ball'/><geom size='1'/></body></worldbody>";
+    for (text, line, words) in [
+        (driven(""), 1, "nothing to drive"),
+        (
+            driven("<motor joint='a'/><motor joint='c'/>").replace("</mujoco>", &format!("{twin}</mujoco>")),
+            9,
+            "a second robot",
+        ),
+        (
+            scene("", &format!("{twin}<actuator><motor joint='c' gear='1 1'/></actuator>")),
+            8,
+            "along one axis",
+        ),
+    ] {
+        assert_says(&parse(&text).unwrap().robot().unwrap_err(), line, words);
+    }
+}
