@@ -10,7 +10,7 @@ from scipy.spatial.transform import Rotation
 
 from engines import in_mujoco, in_rabbitstew
 
-GYMNASIUM = "ant half_cheetah hopper humanoid inverted_double_pendulum reacher swimmer walker2d_v5".split()
+GYMNASIUM = "ant half_cheetah hopper humanoid inverted_double_pendulum pusher reacher swimmer walker2d_v5"
 
 
 def numbers(values):
@@ -127,7 +127,7 @@ def test_urdf(binary, seed):
     assert_moves_alike(binary, urdf(seed), 0.1)
 
 
-@pytest.mark.parametrize("name", GYMNASIUM)
+@pytest.mark.parametrize("name", GYMNASIUM.split())
 def test_gymnasiums_robots_in_free_flight(binary, name):
     root = ET.fromstring((files("gymnasium") / f"envs/mujoco/assets/{name}.xml").read_text())
     for option in root.findall("option"):

@@ -111,7 +111,7 @@ fn body(arguments: &Arguments, write: impl Fn(&Champion) -> Result<Export, Strin
     let Export { text, losses } = write(&champion).map_err(|why| Error::in_file(input, why))?;
     draft.finish(text.as_bytes())?;
     if !losses.is_empty() {
-        say(format_args!("warning: {}: this format cannot hold {}", output.display(), losses.join("; ")));
+        say(format_args!("warning: {}: this leaves out {}", output.display(), losses.join("; ")));
     }
     Ok(String::new())
 }

@@ -63,7 +63,7 @@ pub struct Document {
 pub struct Export {
     /// It begins with [`SIGNATURE`].
     pub text: String,
-    /// What the body has and the format cannot hold.
+    /// What the body or its world has, and the file lacks.
     pub losses: Vec<&'static str>,
 }
 

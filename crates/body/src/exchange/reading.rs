@@ -9,6 +9,8 @@ use crate::Brake;
 /// Every two geoms are considered as a pair, so the cost of a step grows with the square of this.
 const MOST_SHAPES: usize = 1000;
 const MOST_BODIES: usize = 1000;
+/// Of a body that moves, in kg. People give markers that slide next to no mass.
+const LEAST_MASS: f32 = 1e-12;
 /// MuJoCo's default, in seconds.
 const TIMESTEP: f64 = 0.002;
 
@@ -94,7 +96,7 @@ impl<'a> Reading<'a> {
         for (index, body) in self.scene.bodies.iter().enumerate() {
             let has_inertia = body.inertial.is_none_or(|it| it.moments.min_element() > 0.0);
             if let Some(carrier) = self.carrier(index) {
-                has_mass[carrier] |= body.mass() >= 1e-9 && has_inertia;
+                has_mass[carrier] |= body.mass() >= LEAST_MASS && has_inertia;
             }
         }
         match (0..self.bodies.len()).find(|&body| self.carrier(body) == Some(body) && !has_mass[body]) {

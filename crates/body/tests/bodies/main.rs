@@ -1,10 +1,12 @@
-//! Every kind of body works with every brain and genome, each is as described, and MJCF is read as MuJoCo reads it.
+//! Every kind of body works with every brain and genome, each is as described, and MJCF and URDF are read and written as meant.
 
 mod colony;
 mod designs;
 mod every_kind;
+mod export;
 mod extraction;
 mod growth;
+mod mangling;
 mod mjcf;
 mod sketch;
 mod traits;

@@ -5,6 +5,7 @@ mod bodies;
 mod budgets;
 mod desk;
 mod elites;
+mod exchange;
 mod export;
 mod learning;
 mod pairings;

@@ -25,7 +25,17 @@ impl Champion {
             friction: number("friction"),
             has_ground: world["terrain"]["kind"] != "none",
         };
-        Ok(exchange::write_mjcf(plan, &self.file.population, &surroundings, &start))
+        let mut export = exchange::write_mjcf(plan, &self.file.population, &surroundings, &start);
+        let left_out = [
+            (
+                surroundings.has_ground && world["terrain"]["kind"] != "flat",
+                "the terrain (the floor is level)",
+            ),
+            (number("water_density") > 0.0, "the water"),
+            (world["objects"].as_array().is_some_and(|it| !it.is_empty()), "the world's objects"),
+        ];
+        export.losses.extend(left_out.into_iter().filter_map(|(is_lost, what)| is_lost.then_some(what)));
+        Ok(export)
     }
 
     /// Its body as URDF. The error says why it has none.

@@ -1,5 +1,6 @@
 //! Every kind of world is repeatable and fair, and its robots behave as mechanics says.
 
+mod anchored;
 mod contest;
 mod crowds;
 mod cube;

@@ -25,7 +25,7 @@ pub struct Surroundings {
 pub struct Start {
     /// That of its first part.
     pose: Pose,
-    /// By part and joint: the position along each axis.
+    /// By part and joint: the position along each axis. A free joint has none.
     positions: Vec<Vec<Vec<f32>>>,
 }
 
@@ -33,9 +33,8 @@ impl Start {
     /// As it lies now in a simulation, where its parts begin at `first`.
     pub fn of(plan: &Plan, simulation: &Simulation, first: usize) -> Self {
         let of_joint = |body, (index, joint): (usize, &Joint)| {
-            (0..joint.kind.dofs())
-                .map(|axis| simulation.joint_position(JointId { body, index }, axis))
-                .collect()
+            let axes = if joint.kind == JointKind::Free { 0 } else { joint.kind.dofs() };
+            (0..axes).map(|axis| simulation.joint_position(JointId { body, index }, axis)).collect()
         };
         let of_part = |(body, part): (usize, &Part)| {
             part.body.joints.iter().enumerate().map(|it| of_joint(body, it)).collect()
