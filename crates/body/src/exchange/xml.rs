@@ -145,7 +145,10 @@ fn without_comments(text: &str, mut depth: usize) -> Result<String, (usize, Stri
             [_, b'!', b'-', b'-', ..] => (through("-->"), false),
             [_, b'?', ..] => (through("?>"), false),
             [_, b'!', b'[', ..] => (through("]]>"), true),
-            [_, b'!', ..] => (through(">"), true),
+            [_, b'!', ..] if through(">").contains('[') => {
+                return Err((at, "a DOCTYPE that defines entities is not supported; write them out".into()));
+            }
+            [_, b'!', ..] => (through(">"), false),
             [_, b'/', ..] => {
                 depth = depth.saturating_sub(1);
                 (through(">"), true)
