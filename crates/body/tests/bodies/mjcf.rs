@@ -127,7 +127,10 @@ fn what_cannot_change_the_motion_passes_without_a_word() {
     let rest = "<tendon><fixed><joint joint='j' coef='1'/></fixed></tendon><keyframe><key qpos='1'/></keyframe>
         <equality><weld body1='b' active='false'/></equality><sensor><jointpos joint='j'/></sensor><deformable/>
         <default><default class='unused'><geom condim='6'/></default><site size='1'/></default>";
-    let text = format!("<!-- First. -->\n<?xml version='1.0'?><!DOCTYPE mujoco>{}", scene(&format!("{CART}{looks}"), rest));
+    let text = format!(
+        "<!-- First. -->\n<?xml version='1.0'?><!DOCTYPE mujoco>{}",
+        scene(&format!("{CART}{looks}"), rest)
+    );
     let document = read(&text).unwrap();
     assert!(document.warnings.is_empty());
     assert_eq!(format!("{:?}", document.scene), format!("{:?}", read(&scene(CART, "")).unwrap().scene));

@@ -5,6 +5,10 @@ use std::path::{Path, PathBuf};
 
 use rabbitstew_study::{Kinds, Source, Study, reference_page, schema};
 
+/// Stands in for the reader's own.
+const ROBOT: &str = "<mujoco><worldbody><body><joint name='j'/><geom size='1'/></body></worldbody>
+    <actuator><motor joint='j'/></actuator></mujoco>";
+
 fn root() -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("../..")
 }
@@ -44,6 +48,7 @@ fn every_study_and_body_in_the_manual_is_valid() {
     {
         for block in fs::read_to_string(&page).unwrap().split("```toml\n").skip(1) {
             let (folder, mut text) = (tempfile::tempdir().unwrap(), block.split("```").next().unwrap());
+            fs::write(folder.path().join("ant.xml"), ROBOT).unwrap();
             if text.contains("[nodes.") {
                 fs::write(folder.path().join("body.toml"), text).unwrap();
                 text = "world.kind = 'walk'\npopulations.a = { body = { kind = 'file', path = 'body.toml' }, brain.kind = 'dense' }";
