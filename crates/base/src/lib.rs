@@ -21,4 +21,4 @@ pub use registry::{Built, Registry, schema_of};
 pub use stream::{Seed, Stream};
 
 /// Rises with any change that alters a trajectory, a body grown from a genome, or a random draw.
-pub const ENGINE_REVISION: u32 = 1;
+pub const ENGINE_REVISION: u32 = 2;

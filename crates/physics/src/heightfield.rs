@@ -39,11 +39,17 @@ impl Heightfield {
         point.truncate() / self.spacing + self.cells as f32 / 2.0
     }
 
+    /// Counts corners, or the cells whose least corners they are, row by row.
+    #[inline]
+    pub(crate) fn index(&self, [column, row]: [usize; 2]) -> usize {
+        row * (self.cells + 1) + column
+    }
+
     /// Beyond the rim is level ground.
     #[inline]
     pub(crate) fn corner(&self, [column, row]: [usize; 2]) -> Vec3A {
         let is_within = column <= self.cells && row <= self.cells;
-        let height = if is_within { self.heights[row * (self.cells + 1) + column] } else { 0.0 };
+        let height = if is_within { self.heights[self.index([column, row])] } else { 0.0 };
         self.place([column, row]).extend(height).into()
     }
 

@@ -3,7 +3,6 @@
 //! Describe a [`Scene`], make a [`Simulation`] of it, and step that. Units are SI and Z is up.
 //! `docs/physics.md` explains the method. Internal to Rabbitstew: no stable interface.
 
-mod articulated;
 mod collision;
 mod compile;
 mod drag;
@@ -14,14 +13,17 @@ mod integrate;
 mod kinematics;
 mod lanes;
 mod model;
+mod momentum;
 mod motor;
 mod rotation;
 mod scene;
 mod shape;
+mod shuffle;
 mod simulation;
 mod solver;
 mod spatial;
 mod state;
+mod wide;
 
 pub use collision::overlap;
 pub use drag::Fluid;

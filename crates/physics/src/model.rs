@@ -1,17 +1,23 @@
 //! A scene in the form that the step works on. It never changes.
+//!
+//! Links and solids come in packs of eight, one to a lane. Link `i` of a tree is in lane `i % 8` of pack `i / 8`. A spare
+//! lane has no mass and no joint, so it adds nothing to any sum.
 
 use std::ops::Range;
 use std::sync::Arc;
 
-use glam::{Affine3A, Mat3A, Vec3A};
+use glam::{Affine3A, Vec3A};
 
-use crate::spatial::RigidInertia;
-use crate::{Fluid, Heightfield, Joint, JointId, JointKind, Motor, Plane, Pose, Shape, Surface};
+use crate::drag::Faces;
+use crate::lanes::{Block, LANES, LaneSet, confined};
+use crate::shape::MinkowskiSum;
+use crate::wide::{Matrix, Symmetric, Turn, Vector};
+use crate::{Fluid, Heightfield, Joint, JointId, Motor, Plane, Pose, Shape, Surface};
 
-/// The link that never moves. It carries the scenery and is the parent of every root.
-pub(crate) const WORLD: usize = 0;
+/// The degrees of freedom of a free tree's base. They come first among the tree's.
+pub(crate) const BASE_DOFS: usize = 6;
 
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub(crate) struct Model {
     pub timestep: f32,
     pub gravity: Vec3A,
@@ -19,125 +25,265 @@ pub(crate) struct Model {
     pub heightfield: Option<Arc<Heightfield>>,
     pub fluid: Option<Fluid>,
     pub trees: Vec<Tree>,
-    /// In depth-first order, so a link's ancestors have only lower degrees of freedom.
-    pub links: Vec<Link>,
-    pub dofs: Vec<Dof>,
+    /// The first stands for the world, which does not respond.
+    pub responses: Vec<ResponseBlock>,
+    /// In the scene's order.
     pub motors: Vec<MountedMotor>,
-    /// Sorted by link, so scenery comes first.
+    /// In the order of their packs.
     pub solids: Vec<Solid>,
+    /// Tree by tree, and then the scenery's.
+    pub solid_packs: Vec<SolidPack>,
+    /// Per pack of solids, if there is a fluid.
+    pub faces: Vec<Faces>,
     /// Every two solids that may collide, in runs that `groups` describes.
-    pub pairs: Vec<[u32; 2]>,
+    pub pairs: Vec<Pairs>,
     pub groups: Vec<PairGroup>,
     pub bodies: Vec<BodyMount>,
 }
 
-/// Links joined to each other and, through at most one joint, to the world: a creature or a loose object.
-#[derive(Debug)]
+/// Links joined to each other and to a base: a creature or a loose object. The base of a free tree can move in every
+/// way, and its first link is welded to it. Any other's base is the world.
+#[derive(Debug, Default)]
 pub(crate) struct Tree {
-    pub links: Range<usize>,
-    pub dofs: Range<usize>,
-    pub solids: Range<usize>,
-    pub motors: Range<usize>,
+    /// In depth-first order, so a link's ancestors have only lower degrees of freedom.
+    pub links: Vec<Link>,
+    pub packs: Vec<LinkPack>,
+    /// The motors that the solver deals with.
+    pub servos: Vec<usize>,
+    pub responses: Range<usize>,
+    pub solid_packs: Range<usize>,
+    /// Its pairs with itself, with later trees and with the scenery.
+    pub groups: Range<usize>,
     /// Its part of the solver's vector `u`.
     pub blocks: Range<usize>,
     pub mass: f32,
-    /// Whether its root has a free joint.
-    pub free: bool,
+    pub is_free: bool,
+    /// Where a free base starts.
+    pub start: Pose,
+}
+
+/// One joint and all the bodies welded to its far side. Its frame has the joint's anchor as origin, and the axis of a
+/// hinge or slider as X.
+#[derive(Debug)]
+pub(crate) struct Link {
+    /// The first link has none, and names itself.
+    pub parent: usize,
+    pub joint: Joint,
+    /// Among its tree's. A free joint's are the base's, and not the link's.
+    pub dofs: Range<usize>,
+    pub responses: Range<usize>,
+    pub mass: f32,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct LinkId {
+    pub tree: usize,
+    pub index: usize,
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct LinkPack {
+    /// The link's frame in its parent's, with the joint at zero.
+    pub rest_turn: Turn,
+    pub offset: Vector,
+    pub mass: Block,
+    /// In the link's frame.
+    pub centre: Vector,
+    /// About `centre`.
+    pub inertia: Symmetric,
+    /// One in the lanes of that kind of joint, and otherwise zero.
+    pub is_hinge: Block,
+    pub is_slider: Block,
+    pub is_ball: Block,
+    /// Likewise for the hinges for which nothing depends on how many whole turns they have made.
+    pub wraps: Block,
+    pub armature: Block,
+    pub stiffness: Block,
+    /// Where the spring of a hinge or slider is slack.
+    pub rest: Block,
+    /// Per axis: the torque that torque motors lose per unit of speed.
+    pub droop: Vector,
+    /// That, and the joint's own damping.
+    pub damping: Vector,
+    /// `armature + dt damping + dt² stiffness`
+    pub added_inertia: [Block; 3],
+    /// The ranges of the joints that have one.
+    pub least: Block,
+    pub most: Block,
+    pub limited: LaneSet,
+    pub balls: LaneSet,
+    /// Those of all its links.
+    pub responses: Range<usize>,
+    /// Parents before children. A free tree's first link, which adds nothing to its base, is left out.
+    pub ancestors: Vec<Ancestor>,
     pub has_springs: bool,
 }
 
-/// One joint and all the bodies welded to its far side. Its frame has the joint's anchor as origin.
+/// The parent of some link of a pack. It may be in that pack or in an earlier one.
 #[derive(Debug)]
-pub(crate) struct Link {
-    pub parent: usize,
-    /// Meaningless for the world.
-    pub tree: usize,
-    pub joint: Joint,
-    /// The link's frame in its parent's, with the joint at zero.
-    pub rest_pose: Pose,
-    /// Its axes in its parent's are `[0] + [1] sin q + [2] cos q` for a hinge (Rodrigues), and otherwise `[0]` at zero.
-    pub rest_axes: [Mat3A; 3],
-    /// In the link's frame.
-    pub inertia: RigidInertia,
-    pub dofs: Range<usize>,
-    /// Where its blocks of `W` are. There are just enough to hold its last degree of freedom.
-    pub response: Range<usize>,
-    /// Whether nothing depends on how many whole turns this hinge has made.
-    pub wraps: bool,
+pub(crate) struct Ancestor {
+    /// One in the lanes of its children.
+    pub children: Block,
+    /// One in the lanes of those, and of their descendants within the pack.
+    pub heirs: Block,
+    pub pack: usize,
+    pub lane: usize,
 }
 
-impl Link {
-    pub(crate) fn is_free(&self) -> bool {
-        self.joint.kind == JointKind::Free
-    }
-}
-
-#[derive(Debug)]
-pub(crate) struct Dof {
-    /// The joint's own damping, and the droop of its torque motors.
-    pub damping: f32,
-    pub stiffness: f32,
-    pub rest: f32,
-    /// `armature + dt damping + dt² stiffness`
-    pub added_inertia: f32,
-    /// Where its row of `K` is.
-    pub row: Range<usize>,
+/// Eight columns of one link's `W` and `K`. A link has such a block only where it or an ancestor has a degree of freedom.
+#[derive(Debug, Default)]
+pub(crate) struct ResponseBlock {
+    pub link: usize,
+    /// Which block of `u` it meets.
+    pub block: usize,
+    /// The parent's for the same block, or else the world's.
+    pub inherited: usize,
+    /// For each of the link's degrees of freedom: a one in its column, if that is in this block.
+    pub units: [Block; 3],
+    /// Counted through all of `u`.
+    pub first_dof: usize,
+    pub is_ball: bool,
 }
 
 #[derive(Debug)]
 pub(crate) struct MountedMotor {
     pub motor: Motor,
-    pub dof: usize,
-    /// Its index in the scene, and so among the commands.
-    pub command: usize,
+    pub link: LinkId,
     /// That of the motor, worked out once.
     pub droop: f32,
-    /// The direction of a thruster, which pushes its whole tree at the centre of mass.
-    pub thrust: Option<Vec3A>,
+    /// The largest command that has an effect.
+    pub largest_command: f32,
 }
 
-/// A collider, fixed to a link.
+/// A collider, fixed to a link or to the world.
 #[derive(Debug)]
 pub(crate) struct Solid {
-    pub shape: Shape,
+    pub form: Form,
     pub mass: f32,
     pub surface: Surface,
     /// In the link's frame.
     pub placement: Affine3A,
-    pub link: usize,
+    pub link: Option<LinkId>,
+    /// That link's.
+    pub responses: Range<usize>,
+    pub inverse_mass: f32,
+    pub is_free: bool,
     pub body: usize,
+    pub pack: usize,
+    pub lane: usize,
 }
 
-/// The pairs within one tree, between two trees, or between the scenery and a tree.
+/// A shape, and what follows from it.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Form {
+    pub shape: Shape,
+    pub sum: MinkowskiSum,
+    /// Of the sphere around it.
+    pub radius: f32,
+    /// Of the largest sphere within it.
+    pub least_radius: f32,
+}
+
+/// Solids in the lanes of their links. A link with several is in as many packs.
+#[derive(Debug, Default)]
+pub(crate) struct SolidPack {
+    /// The pack of those links, unless it is scenery.
+    pub links: usize,
+    pub solids: [u32; LANES],
+    pub filled: LaneSet,
+    pub boxes: LaneSet,
+    /// In the link's frame.
+    pub axes: Matrix,
+    pub centre: Vector,
+    /// As in [`Form`].
+    pub half_sides: Vector,
+    pub disc: Block,
+    pub ball: Block,
+    pub radius: Block,
+}
+
+/// One solid, and the later solids of one pack that it may collide with.
+#[derive(Debug)]
+pub(crate) struct Pairs {
+    pub first: usize,
+    /// Its pack and its lane.
+    pub place: (usize, usize),
+    pub pack: usize,
+    pub lanes: LaneSet,
+}
+
+/// The pairs of one tree with one other thing.
 #[derive(Debug)]
 pub(crate) struct PairGroup {
-    /// Two different trees, which may be far apart.
-    pub between: Option<[usize; 2]>,
+    pub other: Partner,
     pub pairs: Range<usize>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Partner {
+    Itself,
+    Tree(usize),
+    /// One pack of scenery, by the sphere around it.
+    Scenery {
+        centre: Vec3A,
+        radius: f32,
+    },
 }
 
 /// Where a body of the scene went.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct BodyMount {
-    pub link: usize,
+    pub link: Option<LinkId>,
     /// In the link's frame.
     pub pose: Pose,
     /// The same, as a matrix.
     pub placement: Affine3A,
     /// The centre of mass, in the body's frame.
     pub centre: Vec3A,
-    /// One link per joint.
+    /// In that tree, one link per joint.
     pub joints: Range<usize>,
 }
 
+impl Form {
+    pub(crate) fn of(shape: Shape) -> Self {
+        let (radius, least_radius) = (shape.bounding_radius(), shape.half_extents().min_element());
+        Self { shape, sum: shape.as_sum(), radius, least_radius }
+    }
+}
+
+impl LinkPack {
+    #[inline(always)]
+    pub(crate) fn has_balls(&self) -> bool {
+        !self.balls.is_empty()
+    }
+}
+
+impl MountedMotor {
+    /// The least and greatest torque that a servo has at this speed.
+    #[inline(always)]
+    pub(crate) fn torque_range(&self, speed: f32) -> [f32; 2] {
+        let (strength, lost) = (self.motor.strength, self.droop * speed);
+        [confined(-strength - lost, [-strength, 0.0]), confined(strength - lost, [0.0, strength])]
+    }
+}
+
 impl Model {
-    pub(crate) fn link_of(&self, joint: JointId) -> &Link {
-        &self.links[self.bodies[joint.body].joints.clone()][joint.index]
+    #[inline]
+    pub(crate) fn link_of(&self, joint: JointId) -> LinkId {
+        let mount = &self.bodies[joint.body];
+        let index = mount.joints.clone().nth(joint.index).expect("the body has such a joint");
+        LinkId { index, ..mount.link.expect("scenery has no joint") }
     }
 
-    /// The tree that a link belongs to, unless it is the world.
-    #[inline]
-    pub(crate) fn tree_of(&self, link: usize) -> Option<usize> {
-        (link != WORLD).then(|| self.links[link].tree)
+    #[inline(always)]
+    pub(crate) fn link(&self, id: LinkId) -> &Link {
+        &self.trees[id.tree].links[id.index]
+    }
+}
+
+impl LinkId {
+    #[inline(always)]
+    pub(crate) fn pack(self) -> usize {
+        self.index / LANES
     }
 }

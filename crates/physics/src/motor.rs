@@ -35,10 +35,4 @@ impl Motor {
     pub(crate) fn droop(&self) -> f32 {
         if self.top_speed.is_finite() { self.strength / self.top_speed } else { 0.0 }
     }
-
-    /// The least and greatest torque that a servo has at this speed.
-    pub(crate) fn torque_range(&self, speed: f32) -> [f32; 2] {
-        let lost = self.droop() * speed;
-        [(-self.strength - lost).clamp(-self.strength, 0.0), (self.strength - lost).clamp(0.0, self.strength)]
-    }
 }

@@ -18,13 +18,5 @@ pub(crate) fn as_matrix(pose: Pose) -> Affine3A {
 /// The turn of one step, from its rotation vector, short of being normalised: `tan(θ/2) ≈ θ/2 + θ³/24`.
 #[inline(always)]
 pub(crate) fn small_turn(vector: Vec3A) -> Quat {
-    Quat::from_vec4((vector * (0.5 + vector.length_squared() / 24.0)).extend(1.0))
-}
-
-/// The axis of a turn times its angle, which is at most π.
-#[inline]
-pub(crate) fn rotation_vector(turn: Quat) -> Vec3A {
-    let axis = Vec3A::new(turn.x, turn.y, turn.z) * turn.w.signum();
-    let sine = axis.length();
-    if sine < 1e-6 { axis * 2.0 } else { axis * (2.0 * libm::atan2f(sine, turn.w.abs()) / sine) }
+    Quat::from_vec4((vector * (0.5 + vector.length_squared() * (1.0 / 24.0))).extend(1.0))
 }

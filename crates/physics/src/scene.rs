@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use glam::{Mat3A, Vec3A};
 
+use crate::lanes::greater;
 use crate::spatial::RigidInertia;
 use crate::{Fluid, Heightfield, Motor, Pose, Shape};
 
@@ -174,12 +175,14 @@ impl Default for Surface {
 }
 
 impl Surface {
+    #[inline(always)]
     pub(crate) fn meets(&self, other: &Self) -> bool {
         (self.layers & other.mask) | (other.layers & self.mask) != 0
     }
 
+    #[inline(always)]
     pub(crate) fn friction_with(&self, other: &Self) -> f32 {
-        if self.is_slippery && other.is_slippery { 0.0 } else { self.friction.max(other.friction) }
+        if self.is_slippery && other.is_slippery { 0.0 } else { greater(self.friction, other.friction) }
     }
 }
 

@@ -5,6 +5,7 @@ use std::f32::consts::PI;
 use glam::{Affine3A, Vec3A};
 
 use crate::collision::Placed;
+use crate::model::Form;
 
 /// A convex solid. Cylinders and capsules lie along Z.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -58,7 +59,7 @@ impl Shape {
 
     /// How far a point in its own axes is from the shape; negative inside it.
     pub fn distance_to(&self, point: Vec3A) -> f32 {
-        Placed::at_rest(*self, Affine3A::IDENTITY).distance_to(point).0
+        Placed::new(&Form::of(*self), Affine3A::IDENTITY).distance_to(point).0
     }
 
     /// The same shape with every length multiplied by `factor`.

@@ -2,7 +2,7 @@
 //!
 //! All are in world axes, about the centre of mass of the tree that they belong to.
 
-use std::ops::{Add, AddAssign, Mul, Sub, SubAssign};
+use std::ops::{Add, AddAssign, Mul, Sub};
 
 use glam::{Mat3A, Vec3A};
 
@@ -16,16 +16,10 @@ pub(crate) struct Spatial {
 impl Spatial {
     pub(crate) const ZERO: Self = Self { angular: Vec3A::ZERO, linear: Vec3A::ZERO };
 
-    /// A force along `direction` through `point`; equally, a turn about that line with its halves swapped.
+    /// A force along `direction` through `point`.
     #[inline(always)]
     pub(crate) fn force_at(point: Vec3A, direction: Vec3A) -> Self {
         Self { angular: point.cross(direction), linear: direction }
-    }
-
-    /// A turn about the line along `axis` through `point`.
-    #[inline(always)]
-    pub(crate) fn turn_about(point: Vec3A, axis: Vec3A) -> Self {
-        Self { angular: axis, linear: point.cross(axis) }
     }
 
     /// A shift along `axis`.
@@ -44,30 +38,6 @@ impl Spatial {
     #[inline(always)]
     pub(crate) fn dot(self, other: Self) -> f32 {
         (self.angular * other.angular + self.linear * other.linear).element_sum()
-    }
-
-    /// `v × m`: the rate of change of a motion that is carried along by this one.
-    #[inline(always)]
-    pub(crate) fn cross_motion(self, motion: Self) -> Self {
-        Self {
-            angular: self.angular.cross(motion.angular),
-            linear: self.angular.cross(motion.linear) + self.linear.cross(motion.angular),
-        }
-    }
-
-    /// `v ×* f`: the rate of change of a force that is carried along by this motion.
-    #[inline(always)]
-    pub(crate) fn cross_force(self, force: Self) -> Self {
-        Self {
-            angular: self.angular.cross(force.angular) + self.linear.cross(force.linear),
-            linear: self.angular.cross(force.linear),
-        }
-    }
-
-    #[inline(always)]
-    pub(crate) fn to_array(self) -> [f32; 6] {
-        let (a, l) = (self.angular, self.linear);
-        [a.x, a.y, a.z, l.x, l.y, l.z]
     }
 }
 
@@ -102,11 +72,11 @@ impl AddAssign for Spatial {
     }
 }
 
-impl SubAssign for Spatial {
-    #[inline(always)]
-    fn sub_assign(&mut self, other: Self) {
-        *self = *self - other;
-    }
+/// The inverse of a symmetric matrix, times a factor.
+#[inline(always)]
+pub(crate) fn symmetric_inverse(Mat3A { x_axis: x, y_axis: y, z_axis: z }: Mat3A, factor: f32) -> Mat3A {
+    let cofactors = Mat3A::from_cols(y.cross(z), z.cross(x), x.cross(y));
+    cofactors * (factor / x.dot(cofactors.x_axis))
 }
 
 /// The inertia of a rigid body.
@@ -120,13 +90,6 @@ pub(crate) struct RigidInertia {
 
 impl RigidInertia {
     pub(crate) const ZERO: Self = Self { mass: 0.0, centre: Vec3A::ZERO, rotational: Mat3A::ZERO };
-
-    /// `I v`: the momentum at a velocity, or the force behind an acceleration.
-    #[inline(always)]
-    pub(crate) fn times(&self, motion: Spatial) -> Spatial {
-        let linear = motion.velocity_at(self.centre) * self.mass;
-        Spatial { angular: self.rotational * motion.angular + self.centre.cross(linear), linear }
-    }
 
     /// The rotational inertia about the origin, by the parallel-axis theorem.
     #[inline(always)]

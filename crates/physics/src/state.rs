@@ -2,27 +2,34 @@
 
 use glam::{Quat, Vec3A};
 
-use crate::model::Model;
+use crate::Drive;
+use crate::lanes::LANES;
+use crate::model::{Model, MountedMotor, Tree};
 use crate::spatial::Spatial;
+use crate::wide::{Turn, Vector};
 
 #[derive(Clone, Debug)]
 pub(crate) struct State {
     pub trees: Vec<TreeState>,
-    /// Per degree of freedom. A ball's three are its rotation vector; a free joint's six are unused.
-    pub positions: Vec<f32>,
-    /// Per degree of freedom. A free joint's follow from its tree's momentum.
-    pub rates: Vec<f32>,
-    /// Per link: the turn of a ball joint, or the orientation of a free root.
-    pub turns: Vec<Quat>,
     /// Per motor.
     pub commands: Vec<f32>,
+    /// Whether the trees' torques and thrusts are behind the commands.
+    pub has_new_commands: bool,
 }
 
-/// A free tree carries its centre of mass and its momentum as coordinates, in place of its root's
+/// A free tree carries its centre of mass and its momentum as coordinates, in place of its base's
 /// position and velocity. Only outside impulses change them, so no error of integration can let a
 /// creature swim through a vacuum.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug)]
 pub(crate) struct TreeState {
+    /// Per pack.
+    pub joints: Vec<Joints>,
+    /// Per pack: what the torque motors are told to give about each axis.
+    pub torques: Vec<Vector>,
+    /// Likewise for thrusters, which push a free tree at its centre of mass.
+    pub thrust: Vec3A,
+    /// Of the base.
+    pub orientation: Quat,
     /// The centre of mass. For a tree that is fixed to the world, it follows from the joints.
     pub centre: Vec3A,
     /// The motion that `centre` was too coarse to take up, and is still owed.
@@ -37,34 +44,97 @@ pub(crate) struct TreeState {
     pub spent: f64,
 }
 
+/// The joints of a pack of links. A hinge or slider has only an X.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Joints {
+    /// A ball's is the rotation vector of its turn.
+    pub position: Vector,
+    pub rate: Vector,
+    /// Of the balls.
+    pub turn: Turn,
+}
+
 impl State {
     /// Everything at rest with its joints at zero, save that the trees' centres are not yet known.
     pub(crate) fn new(model: &Model) -> Self {
-        let turns =
-            model.links.iter().map(|it| if it.is_free() { it.rest_pose.rotation } else { Quat::IDENTITY });
+        let at_rest = |tree: &Tree| TreeState {
+            joints: vec![Joints::default(); tree.packs.len()],
+            torques: vec![Vector::default(); tree.packs.len()],
+            thrust: Vec3A::ZERO,
+            orientation: if tree.is_free { tree.start.rotation } else { Quat::IDENTITY },
+            centre: Vec3A::ZERO,
+            remainder: Vec3A::ZERO,
+            momentum: Spatial::ZERO,
+            budget: None,
+            grounded: false,
+            spent: 0.0,
+        };
         Self {
-            trees: vec![TreeState::default(); model.trees.len()],
-            positions: vec![0.0; model.dofs.len()],
-            rates: vec![0.0; model.dofs.len()],
-            turns: turns.collect(),
+            trees: model.trees.iter().map(at_rest).collect(),
             commands: vec![0.0; model.motors.len()],
+            has_new_commands: false,
         }
+    }
+
+    /// Brings the torques and thrusts up to date. The error is the tree of a command that is not a number.
+    #[inline(always)]
+    pub(crate) fn obey_commands(&mut self, model: &Model) -> Result<(), usize> {
+        if !self.has_new_commands {
+            return Ok(());
+        }
+        for tree in &mut self.trees {
+            tree.thrust = Vec3A::ZERO;
+            tree.torques.iter_mut().for_each(|torques| *torques = Vector::default());
+        }
+        for (MountedMotor { motor, link, .. }, &command) in model.motors.iter().zip(&self.commands) {
+            let tree = &mut self.trees[link.tree];
+            match (motor.drive, motor.axis) {
+                _ if command.is_nan() => return Err(link.tree),
+                (Drive::Torque, axis @ ..3) => {
+                    tree.torques[link.pack()].along_mut(axis).0[link.index % LANES] += command
+                }
+                (Drive::Torque, axis) => tree.thrust[axis - 3] += command,
+                _ => {}
+            }
+        }
+        self.has_new_commands = false;
+        Ok(())
     }
 }
 
-/// How a free creature lies: enough to lay it down the same way in another scene.
+impl TreeState {
+    pub(crate) fn halt(&mut self) {
+        self.joints.iter_mut().for_each(|joints| joints.rate = Vector::default());
+        self.momentum = Spatial::ZERO;
+    }
+
+    pub(crate) fn posture(&self) -> Posture {
+        let joints = self.joints.iter().map(|joints| Joints { rate: Vector::default(), ..*joints }).collect();
+        Posture { centre: self.centre, orientation: self.orientation, joints }
+    }
+
+    /// Starts afresh, at rest. A tree that is fixed to the world takes only the joints of the posture.
+    pub(crate) fn lie(&mut self, tree: &Tree, posture: &Posture) {
+        self.joints.copy_from_slice(&posture.joints);
+        if tree.is_free {
+            (self.centre, self.orientation) = (posture.centre, posture.orientation);
+        }
+        (self.remainder, self.momentum, self.grounded, self.spent) = (Vec3A::ZERO, Spatial::ZERO, false, 0.0);
+    }
+}
+
+/// How a creature lies: enough to lay it down the same way in another scene.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Posture {
     /// Its centre of mass.
     pub centre: Vec3A,
-    pub(crate) positions: Vec<f32>,
-    /// The root's comes first.
-    pub(crate) turns: Vec<Quat>,
+    orientation: Quat,
+    joints: Vec<Joints>,
 }
 
 impl Posture {
-    /// Turns the whole creature about its centre of mass.
+    /// Turns a free creature about its centre of mass.
     pub fn turn(&mut self, rotation: Quat) {
-        self.turns[0] = (rotation * self.turns[0]).normalize();
+        self.orientation = (rotation * self.orientation).normalize();
     }
 }

@@ -6,23 +6,29 @@ use std::io::{self, BufWriter, Read, Write};
 use std::path::{Path, PathBuf};
 
 use body::exchange::{self, Description};
-use encoding_rs::{Encoding, UTF_8, WINDOWS_1252};
+use encoding_rs::WINDOWS_1252;
 
 use crate::Error;
 
 /// One megabyte, for stating limits.
 pub const MEGABYTE: u64 = 1 << 20;
 
+/// Of byte order.
+const MARK: char = '\u{feff}';
+
 /// Reads a text file of at most `limit` bytes: UTF-8, UTF-16 with its mark, or else Windows-1252.
 /// Every kind of line ending becomes `\n`.
 pub fn read_text(path: &Path, limit: u64) -> Result<String, Error> {
     let bytes = read_bytes(path, limit).map_err(|why| Error::in_file(path, why))?;
-    let unmarked: &Encoding = if std::str::from_utf8(&bytes).is_ok() { UTF_8 } else { WINDOWS_1252 };
-    let (text, ..) = unmarked.decode(&bytes);
+    let text =
+        String::from_utf8(bytes).unwrap_or_else(|other| WINDOWS_1252.decode(other.as_bytes()).0.into_owned());
     if text.contains('\0') {
         return Err(Error::in_file(path, "is not text; save it as UTF-8"));
     }
-    Ok(if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n") } else { text.into_owned() })
+    if !text.starts_with(MARK) && !text.contains('\r') {
+        return Ok(text);
+    }
+    Ok(text.trim_start_matches(MARK).replace("\r\n", "\n").replace('\r', "\n"))
 }
 
 /// Parses the text of an MJCF or URDF file, and reads whatever that includes.
@@ -37,9 +43,10 @@ pub fn describe(text: &str, path: &Path) -> Result<Description, Error> {
 /// Reads a file of at most `limit` bytes. The error is words to follow the file's name.
 pub fn read_bytes(path: &Path, limit: u64) -> Result<Vec<u8>, String> {
     let unreadable = |error| format!("cannot be read: {}", reason(&error));
-    let (file, mut bytes) = (File::open(path).map_err(unreadable)?, Vec::new());
+    let file = File::open(path).map_err(unreadable)?;
     // A pipe has no length to go by.
     let length = file.metadata().map_err(unreadable)?.len();
+    let mut bytes = Vec::with_capacity(length.min(limit) as usize);
     if length > limit || file.take(limit + 1).read_to_end(&mut bytes).map_err(unreadable)? as u64 > limit {
         return Err(format!("is larger than the limit of {} MB", limit / MEGABYTE));
     }

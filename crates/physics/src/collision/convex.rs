@@ -2,7 +2,7 @@
 
 use glam::Vec3A;
 
-use super::gjk::{self, Nearest};
+use super::gjk::{self, Nearest, Sets, Simplex};
 use super::placed::Placed;
 use super::{Manifold, Touch, feature};
 use crate::Shape;
@@ -14,15 +14,23 @@ const SKIN: f32 = 0.004;
 const DISTINCT_DEPTH: f32 = 3e-4;
 
 /// Adds to `manifold` the touches within `margin`. `axis` is a guess at the direction from `a` to `b`,
-/// and is left improved.
-pub(super) fn touches(a: &Placed, b: &Placed, margin: f32, axis: &mut Vec3A, manifold: &mut Manifold) {
-    let (nearest, is_single) = match (a.shape, b.shape) {
+/// and `simplex` is that of the last call. Both are left improved.
+#[inline(always)]
+pub(super) fn touches(
+    a: &Placed,
+    b: &Placed,
+    margin: f32,
+    axis: &mut Vec3A,
+    simplex: &mut Simplex,
+    manifold: &mut Manifold,
+) {
+    let (nearest, is_single) = match (a.form.shape, b.form.shape) {
         (_, Shape::Sphere { radius }) => (against_sphere(a, b.centre, radius), true),
         (Shape::Sphere { radius }, _) => {
             let touch = against_sphere(b, a.centre, radius);
             (Touch { normal: -touch.normal, ..touch }, true)
         }
-        _ => (between_cores(a, b, margin, *axis), false),
+        _ => (between_cores(a, b, margin, *axis, simplex), false),
     };
     *axis = nearest.normal;
     if nearest.gap >= margin {
@@ -36,17 +44,19 @@ pub(super) fn touches(a: &Placed, b: &Placed, margin: f32, axis: &mut Vec3A, man
     }
 }
 
+#[inline(always)]
 fn against_sphere(solid: &Placed, centre: Vec3A, radius: f32) -> Touch {
     let (distance, normal) = solid.distance_to(centre);
     let gap = distance - radius;
-    Touch { point: centre - normal * (radius + gap / 2.0), normal, gap, feature: u16::MAX }
+    Touch { point: centre - normal * (radius + gap / 2.0), normal, gap, feature: u32::MAX }
 }
 
 /// The nearest points of two solids. Resting solids are at distance zero, where the direction between
 /// those points is noise; their cores are a skin's thickness apart, where it is not.
-fn between_cores(a: &Placed, b: &Placed, margin: f32, guess: Vec3A) -> Touch {
+#[inline(always)]
+fn between_cores(a: &Placed, b: &Placed, margin: f32, guess: Vec3A, simplex: &mut Simplex) -> Touch {
     let cores = Cores::new(a, b, SKIN);
-    let nearest = cores.nearest(guess, margin);
+    let nearest = cores.nearest(simplex, guess, margin);
     if nearest.gap > 0.0 { cores.touch(nearest) } else { deep_touch(a, b, nearest.normal) }
 }
 
@@ -54,7 +64,7 @@ fn between_cores(a: &Placed, b: &Placed, margin: f32, guess: Vec3A) -> Touch {
 #[cold]
 fn deep_touch(a: &Placed, b: &Placed, guess: Vec3A) -> Touch {
     let small_cores = Cores::new(a, b, f32::MAX);
-    let nearest = small_cores.nearest(guess, f32::MAX);
+    let nearest = small_cores.nearest(&mut Simplex::default(), guess, f32::MAX);
     let [own, other] = [a.axes, b.axes].map(|axes| [axes.x_axis, axes.y_axis, axes.z_axis]);
     let crossings = own.into_iter().flat_map(|it| other.map(|other| it.cross(other).normalize_or(guess)));
     let mut best = Touch { gap: f32::MIN, ..small_cores.touch(nearest) };
@@ -68,11 +78,11 @@ fn deep_touch(a: &Placed, b: &Placed, guess: Vec3A) -> Touch {
     best
 }
 
-/// Two solids less their skins, about the centre of the first.
+/// Two solids less their skins.
 struct Cores<'a>([Core<'a>; 2]);
 
 struct Core<'a> {
-    solid: &'a Placed,
+    solid: &'a Placed<'a>,
     half_sides: Vec3A,
     disc: f32,
     skin: f32,
@@ -80,48 +90,61 @@ struct Core<'a> {
 
 impl<'a> Cores<'a> {
     /// Peels off `thickness`, but no more than half of a solid's least half extent.
-    #[inline]
+    #[inline(always)]
     fn new(a: &'a Placed, b: &'a Placed, thickness: f32) -> Self {
         Self([a, b].map(|solid| {
-            let peeled = if solid.sum.ball > 0.0 { 0.0 } else { thickness.min(solid.least_radius / 2.0) };
+            let peeled =
+                if solid.form.sum.ball > 0.0 { 0.0 } else { thickness.min(solid.form.least_radius / 2.0) };
             Core {
                 solid,
-                half_sides: (solid.sum.half_sides - peeled).max(Vec3A::ZERO),
-                disc: (solid.sum.disc - peeled).max(0.0),
-                skin: solid.sum.ball + peeled,
+                half_sides: (solid.form.sum.half_sides - peeled).max(Vec3A::ZERO),
+                disc: (solid.form.sum.disc - peeled).max(0.0),
+                skin: solid.form.sum.ball + peeled,
             }
         }))
     }
 
-    #[inline]
-    fn nearest(&self, guess: Vec3A, margin: f32) -> Nearest {
-        let [a, b] = &self.0;
-        let offset = b.solid.centre - a.solid.centre;
-        gjk::nearest(
-            |normal| [a.farthest(normal), offset - b.farthest(normal)],
-            guess,
-            margin + a.skin + b.skin,
-        )
+    #[inline(always)]
+    fn nearest(&self, simplex: &mut Simplex, guess: Vec3A, margin: f32) -> Nearest {
+        gjk::nearest(self, simplex, guess, margin + self.0[0].skin + self.0[1].skin)
     }
 
     /// Puts the skins back on.
-    #[inline]
+    #[inline(always)]
     fn touch(&self, Nearest { normal, gap, on_a }: Nearest) -> Touch {
         let [a, b] = &self.0;
         let gap = gap - a.skin - b.skin;
-        Touch { point: a.solid.centre + on_a + normal * (a.skin + gap / 2.0), normal, gap, feature: u16::MAX }
+        Touch {
+            point: a.solid.to_world(on_a) + normal * (a.skin + gap / 2.0),
+            normal,
+            gap,
+            feature: u32::MAX,
+        }
+    }
+}
+
+impl Sets for Cores<'_> {
+    #[inline(always)]
+    fn facing(&self, normal: Vec3A) -> [Vec3A; 2] {
+        [self.0[0].farthest(normal), self.0[1].farthest(-normal)]
+    }
+
+    #[inline(always)]
+    fn across(&self, [on_a, on_b]: [Vec3A; 2]) -> Vec3A {
+        let [Core { solid: a, .. }, Core { solid: b, .. }] = self.0;
+        (b.centre - a.centre) + (b.axes * on_b - a.axes * on_a)
     }
 }
 
 impl Core<'_> {
-    /// The point farthest along `direction`, from the centre.
-    #[inline]
+    /// The point farthest along `direction`, in its own axes.
+    #[inline(always)]
     fn farthest(&self, direction: Vec3A) -> Vec3A {
         let local = self.solid.to_local(direction);
         let mut point = self.half_sides.copysign(local);
         if self.disc > 0.0 {
             point += local.with_z(0.0).normalize_or_zero() * self.disc;
         }
-        self.solid.axes * point
+        point
     }
 }

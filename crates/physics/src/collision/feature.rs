@@ -18,7 +18,7 @@ const TILTED: f32 = 0.02;
 #[derive(Clone, Copy)]
 struct Vertex {
     point: Vec3A,
-    id: u16,
+    id: u32,
 }
 
 /// A convex polygon, anticlockwise from outside, or a segment. Clipping an octagon can double its corners.
@@ -70,7 +70,7 @@ pub(super) fn clip(a: &Placed, b: &Placed, normal: Vec3A, margin: f32, manifold:
 impl Feature {
     fn facing(solid: &Placed, direction: Vec3A) -> Self {
         let local = solid.to_local(direction);
-        match solid.shape {
+        match solid.form.shape {
             Shape::Box { half_sides } => {
                 let axis = local.abs().max_position();
                 let side = local[axis].signum();
@@ -90,10 +90,10 @@ impl Feature {
                 )
             }
             _ => Self::Rod(Rod {
-                ends: [-1.0, 1.0].map(|side| solid.to_world(solid.sum.half_sides * side)),
-                radius: solid.sum.disc + solid.sum.ball,
-                to_surface: solid.axes * local.with_z(0.0).normalize_or_zero() * solid.sum.disc
-                    + direction * solid.sum.ball,
+                ends: [-1.0, 1.0].map(|side| solid.to_world(solid.form.sum.half_sides * side)),
+                radius: solid.form.sum.disc + solid.form.sum.ball,
+                to_surface: solid.axes * local.with_z(0.0).normalize_or_zero() * solid.form.sum.disc
+                    + direction * solid.form.sum.ball,
             }),
         }
     }
@@ -137,7 +137,7 @@ fn clip_to(window: &[Vertex], outward: Vec3A, subject: &mut Outline) {
 
 /// The part of an outline where `inside` is positive.
 #[inline]
-fn cut(outline: &Outline, edge: u16, inside: impl Fn(Vec3A) -> f32) -> Outline {
+fn cut(outline: &Outline, edge: u32, inside: impl Fn(Vec3A) -> f32) -> Outline {
     let mut kept = Outline::new();
     let Some(&last) = outline.last() else { return kept };
     let mut from = (last, inside(last.point));
@@ -147,7 +147,7 @@ fn cut(outline: &Outline, edge: u16, inside: impl Fn(Vec3A) -> f32) -> Outline {
         let is_edge = index > 0 || outline.len() > 2;
         if is_edge && (from.1 >= 0.0) != (to.1 >= 0.0) {
             let point = from.0.point.lerp(vertex.point, from.1 / (from.1 - to.1));
-            let id = (1 + 2 * edge + u16::from(to.1 >= 0.0)) << 3;
+            let id = (1 + 2 * edge + u32::from(to.1 >= 0.0)) << 3;
             // Rounding can make an outline very slightly concave, and so give it corners to spare.
             kept.try_push(Vertex { point, id }).ok();
         }

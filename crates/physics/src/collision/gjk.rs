@@ -17,56 +17,66 @@ pub(super) struct Nearest {
     pub normal: Vec3A,
     /// The gap along `normal`. It is the distance if it is positive; otherwise the sets overlap.
     pub gap: f32,
-    /// The point of `A` that is nearest to `B`.
+    /// The point of `A` that is nearest to `B`, in its own axes.
     pub on_a: Vec3A,
 }
 
-#[derive(Clone, Copy, Default)]
-struct Corner {
-    on_a: Vec3A,
-    /// To the matching point of `B`.
-    across: Vec3A,
+/// Two convex sets, each with axes of its own.
+pub(super) trait Sets {
+    /// The point of `A` farthest along `normal` and the point of `B` farthest against it, each in its own axes.
+    fn facing(&self, normal: Vec3A) -> [Vec3A; 2];
+
+    /// From such a point of `A` to one of `B`, in the axes that they share.
+    fn across(&self, points: [Vec3A; 2]) -> Vec3A;
 }
 
-/// `facing(n)` gives the point of `A` farthest along `n`, and the point of `B` farthest against it.
-/// The search begins along `guess`, and ends early if the gap exceeds `far`.
-#[inline]
-pub(super) fn nearest(facing: impl Fn(Vec3A) -> [Vec3A; 2], guess: Vec3A, far: f32) -> Nearest {
+/// Up to three points of `B − A`. They move with the sets, so one step's simplex is nearly right for the next.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Simplex {
+    points: [[Vec3A; 2]; 4],
+    size: usize,
+}
+
+/// Goes on from `simplex`, or along `guess` if that is empty. Ends early if the gap exceeds `far`.
+#[inline(always)]
+pub(super) fn nearest(sets: &impl Sets, simplex: &mut Simplex, guess: Vec3A, far: f32) -> Nearest {
     let mut best = Nearest { normal: guess, gap: f32::MIN, on_a: Vec3A::ZERO };
-    let (mut simplex, mut size) = ([Corner::default(); 4], 0);
-    let (mut normal, mut distance) = (guess, f32::MAX);
+    let Simplex { points, size } = simplex;
+    let mut corners = [sets.across(points[0]), sets.across(points[1]), sets.across(points[2]), Vec3A::ZERO];
+    let (mut normal, mut distance, mut count) = (guess, f32::MAX, *size);
     for _ in 0..MOST_ITERATIONS {
-        let [on_a, on_b] = facing(normal);
-        let gap = (on_b - on_a).dot(normal);
+        if count > 0 {
+            let (weights, point) = nearest_to_origin(corners, count);
+            let length = point.length();
+            if !(TOLERANCE..distance).contains(&length) {
+                break;
+            }
+            (normal, distance, best.on_a, *size) = (point / length, length, Vec3A::ZERO, 0);
+            for (index, weight) in weights.to_array().into_iter().enumerate() {
+                best.on_a += points[index][0] * weight;
+                (points[*size], corners[*size]) = (points[index], corners[index]);
+                *size += usize::from(weight > 0.0);
+            }
+        }
+        let facing = sets.facing(normal);
+        let corner = sets.across(facing);
+        let gap = corner.dot(normal);
         if gap > best.gap {
             (best.normal, best.gap) = (normal, gap);
         }
         if best.gap > far || distance - best.gap < TOLERANCE {
             break;
         }
-        simplex[size] = Corner { on_a, across: on_b - on_a };
-        let points = simplex.map(|corner| corner.across);
-        if size == 3 && best.gap <= 0.0 && holds_origin(points) {
+        (points[*size], corners[*size], count) = (facing, corner, *size + 1);
+        if count == 4 && best.gap <= 0.0 && holds_origin(corners) {
             break;
-        }
-        let (weights, point) = nearest_to_origin(points, size + 1);
-        let length = point.length();
-        if !(TOLERANCE..distance).contains(&length) {
-            break;
-        }
-        (normal, distance, best.on_a) = (point / length, length, Vec3A::ZERO);
-        size = 0;
-        for (corner, weight) in simplex.into_iter().zip(weights.to_array()) {
-            best.on_a += corner.on_a * weight;
-            simplex[size] = corner;
-            size += usize::from(weight > 0.0);
         }
     }
     best
 }
 
 /// The point of a simplex's surface that is nearest the origin, and the weights of the corners that make it.
-#[inline]
+#[inline(always)]
 fn nearest_to_origin([a, b, c, d]: [Vec3A; 4], size: usize) -> (Vec4, Vec3A) {
     match size {
         1 => (Vec4::X, a),
@@ -89,12 +99,12 @@ fn nearest_to_origin([a, b, c, d]: [Vec3A; 4], size: usize) -> (Vec4, Vec3A) {
     }
 }
 
-#[inline]
+#[inline(always)]
 fn nearer<T>(a: (T, Vec3A), b: (T, Vec3A)) -> (T, Vec3A) {
     if b.1.length_squared() < a.1.length_squared() { b } else { a }
 }
 
-#[inline]
+#[inline(always)]
 fn on_segment(a: Vec3A, b: Vec3A) -> (f32, Vec3A) {
     let edge = b - a;
     let t = (-a.dot(edge) / (edge.length_squared() + f32::MIN_POSITIVE)).clamp(0.0, 1.0);
@@ -102,7 +112,7 @@ fn on_segment(a: Vec3A, b: Vec3A) -> (f32, Vec3A) {
 }
 
 /// `c` is the newest corner, so the edge without it was already known.
-#[inline]
+#[inline(always)]
 fn on_triangle(a: Vec3A, b: Vec3A, c: Vec3A) -> (Vec3A, Vec3A) {
     let (from_a, from_b) = (c - a, c - b);
     let normal = from_a.cross(from_b);

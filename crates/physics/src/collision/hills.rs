@@ -1,21 +1,37 @@
 //! A solid against a heightfield: its corners on the triangles, and the ridges on its faces and edges.
 
+use fearless_simd::Simd;
+use fearless_simd_macros::simd;
 use glam::Vec3A;
 
 use super::placed::Placed;
-use super::{Touch, plane};
+use super::plane::Feet;
+use super::{SURPRISE_SPEED, SolidFrames, Touch};
+use crate::lanes::LaneSet;
+use crate::model::{Solid, SolidPack};
 use crate::{Heightfield, Plane};
 
 /// Each halves the stretch of a ridge that holds its nearest point to a solid.
 const BISECTIONS: usize = 7;
 /// An edge is a ridge if the ground falls away from it by this much, in metres over two cells.
 const LEAST_BEND: f32 = 1e-5;
-/// Ids within a cell: eight for each triangle, and two for each of its three edges.
-const FEATURES: usize = 22;
+/// Features within a cell: 64 for each triangle, and two for each of its three edges.
+const FEATURES: usize = 134;
 
-/// Reports each place where the solid is within `margin` of the hills. Level ground is left to a plane.
-pub(super) fn touches(field: &Heightfield, solid: &Placed, margin: f32, mut report: impl FnMut(Touch)) {
-    if solid.centre.z - solid.radius - margin > field.highest {
+/// Reports, by rising feature, each place where a solid of a pack is near the hills. Level ground is left to a plane.
+#[simd]
+pub(super) fn touches<S: Simd>(
+    simd: S,
+    field: &Heightfield,
+    pack: &SolidPack,
+    frames: &SolidFrames,
+    solid: &Solid,
+    dt: f32,
+    mut report: impl FnMut(Touch),
+) {
+    let (lanes, margin) = (LaneSet(1 << solid.lane), frames.travel.lane(solid.lane) + dt * SURPRISE_SPEED);
+    let solid = &frames.placed(solid);
+    if solid.centre.z - solid.form.radius - margin > field.highest {
         return;
     }
     let extent = Vec3A::from(Vec3A::AXES.map(|axis| solid.reach(axis))) + margin;
@@ -26,44 +42,34 @@ pub(super) fn touches(field: &Heightfield, solid: &Placed, margin: f32, mut repo
         if top <= 0.0 || top < solid.centre.z - extent.z {
             continue;
         }
-        let first = (row % 50 * 50 + column % 50) * FEATURES;
+        let first = field.index([column, row]) * FEATURES;
         let mut report =
-            |id: usize, touch: Touch| report(Touch { feature: (first + id) as u16 + touch.feature, ..touch });
-        on_triangle(field, [a, b, c], solid, margin, |touch| report(0, touch));
-        on_triangle(field, [a, c, d], solid, margin, |touch| report(8, touch));
+            |id: usize, touch: Touch| report(Touch { feature: (first + id) as u32 + touch.feature, ..touch });
+        for (id, [a, b, c]) in [(0, [a, b, c]), (64, [a, c, d])] {
+            let normal = (b - a).cross(c - a).normalize();
+            if (solid.centre - a).dot(normal) - solid.reach(normal) <= margin {
+                let plane = Plane { normal, offset: normal.dot(a), surface: field.surface };
+                for (_, touch) in &mut Feet::find(simd, &plane, pack, lanes, frames, dt) {
+                    let is_inside =
+                        |(from, to): (Vec3A, Vec3A)| (to - from).cross(touch.point - from).z >= 0.0;
+                    if [(a, b), (b, c), (c, a)].into_iter().all(is_inside) {
+                        report(id, touch);
+                    }
+                }
+            }
+        }
 
         // Each edge is the diagonal of a parallelogram, whose other corners say which way it bends.
         let beyond =
             [[column, row.wrapping_sub(1)], [column.wrapping_sub(1), row]].map(|it| field.corner(it).z);
         for (id, ends, flanks) in
-            [(16, [a, c], b.z + d.z), (18, [a, b], c.z + beyond[0]), (20, [a, d], c.z + beyond[1])]
+            [(128, [a, c], b.z + d.z), (130, [a, b], c.z + beyond[0]), (132, [a, d], c.z + beyond[1])]
         {
             if ends[0].z + ends[1].z > flanks + LEAST_BEND {
                 on_ridge(ends, solid, margin, |touch| report(id, touch));
             }
         }
     }
-}
-
-fn on_triangle(
-    field: &Heightfield,
-    [a, b, c]: [Vec3A; 3],
-    solid: &Placed,
-    margin: f32,
-    mut report: impl FnMut(Touch),
-) {
-    let normal = (b - a).cross(c - a).normalize();
-    plane::touches(
-        &Plane { normal, offset: normal.dot(a), surface: field.surface },
-        solid,
-        margin,
-        |touch| {
-            let is_inside = |(from, to): (Vec3A, Vec3A)| (to - from).cross(touch.point - from).z >= 0.0;
-            if [(a, b), (b, c), (c, a)].into_iter().all(is_inside) {
-                report(touch);
-            }
-        },
-    );
 }
 
 /// The distance to a convex solid is convex along a line, so the nearest point is where its slope changes sign.

@@ -3,37 +3,19 @@
 use glam::{Affine3A, Mat3A, Vec3A};
 
 use crate::Shape;
+use crate::model::Form;
 use crate::shape::MinkowskiSum;
-use crate::spatial::Spatial;
 
 #[derive(Clone, Debug)]
-pub(crate) struct Placed {
+pub(crate) struct Placed<'a> {
     pub centre: Vec3A,
-    /// Of the sphere around it.
-    pub radius: f32,
-    /// Of the largest sphere within it.
-    pub least_radius: f32,
-    /// The farthest that any point of it moves in a step, at its present velocity.
-    pub travel: f32,
     pub axes: Mat3A,
-    /// About `centre`.
-    pub motion: Spatial,
-    pub sum: MinkowskiSum,
-    pub shape: Shape,
+    pub form: &'a Form,
 }
 
-impl Placed {
-    pub(crate) fn at_rest(shape: Shape, placement: Affine3A) -> Self {
-        Self {
-            centre: placement.translation,
-            radius: shape.bounding_radius(),
-            least_radius: shape.half_extents().min_element(),
-            travel: 0.0,
-            axes: placement.matrix3,
-            motion: Spatial::ZERO,
-            sum: shape.as_sum(),
-            shape,
-        }
+impl<'a> Placed<'a> {
+    pub(crate) fn new(form: &'a Form, placement: Affine3A) -> Self {
+        Self { centre: placement.translation, axes: placement.matrix3, form }
     }
 
     #[inline(always)]
@@ -47,13 +29,8 @@ impl Placed {
     }
 
     #[inline(always)]
-    pub(super) fn velocity_at(&self, point: Vec3A) -> Vec3A {
-        self.motion.velocity_at(point - self.centre)
-    }
-
-    #[inline(always)]
     pub(super) fn reach(&self, direction: Vec3A) -> f32 {
-        self.sum.reach(self.to_local(direction))
+        self.form.sum.reach(self.to_local(direction))
     }
 
     /// The gap between the shadows of two shapes on an axis: a lower bound on their distance.
@@ -66,10 +43,10 @@ impl Placed {
     #[inline(always)]
     pub(crate) fn distance_to(&self, point: Vec3A) -> (f32, Vec3A) {
         let local = self.to_local(point - self.centre);
-        let MinkowskiSum { half_sides, disc, ball } = self.sum;
+        let MinkowskiSum { half_sides, disc, ball } = self.form.sum;
 
         // A round shape is a rectangle, in the plane through its axis and the point.
-        let (beyond, outward) = if let Shape::Box { .. } = self.shape {
+        let (beyond, outward) = if let Shape::Box { .. } = self.form.shape {
             (local.abs() - half_sides, Mat3A::from_diagonal(local.signum().into()))
         } else {
             let across = local.with_z(0.0);

@@ -25,9 +25,9 @@ pub(crate) fn cast<'a>(
         }
     }
     for (solid, frame) in solids {
-        let (to_centre, radius) = (frame.translation - origin, solid.shape.bounding_radius());
+        let (to_centre, radius) = (frame.translation - origin, solid.form.radius);
         if to_centre.cross(direction).length_squared() <= radius * radius {
-            reach = on_solid(&Placed::at_rest(solid.shape, frame), origin, direction, reach).unwrap_or(reach);
+            reach = on_solid(&Placed::new(&solid.form, frame), origin, direction, reach).unwrap_or(reach);
         }
     }
     model.heightfield.as_ref().and_then(|field| field.cast(origin, direction, reach)).unwrap_or(reach)

@@ -1,17 +1,18 @@
-//! Contacts: three rows each, for the normal and two tangents, taken from `W` and relaxed together.
+//! Contacts: three rows each, for two tangents and the normal, taken from `W` and relaxed together.
 
 use std::ops::Range;
 
-use fearless_simd::{Simd, f32x8, prelude::*};
-use glam::{Vec2, Vec3A};
+use fearless_simd::{Simd, prelude::*};
+use glam::{Mat3A, Vec3A};
 
+use super::friction::Coulomb;
 use super::least_velocity;
 use crate::collision::Contact;
-use crate::dynamics::Dynamics;
-use crate::lanes::{Block, combine, greater, lesser, load_six};
-use crate::model::Model;
-use crate::spatial::Spatial;
+use crate::dynamics::{Dynamics, Response};
+use crate::lanes::{Block, Lanes, Wide, greater, lesser};
+use crate::model::{Model, Solid};
 use crate::state::State;
+use crate::wide::{Matrix, Vector};
 
 /// The overlap that is left alone, in metres, so that resting contacts do not come and go.
 const SLOP: f32 = 2e-4;
@@ -27,33 +28,23 @@ const COMPLIANCE: f32 = 0.003;
 /// One block of a contact's three rows.
 #[derive(Clone, Debug)]
 struct Entry {
-    rows: [Block; 3],
+    rows: Vector,
     /// Which block of `u` it meets.
     block: usize,
 }
 
+/// Vectors are in the contact's axes.
 #[derive(Clone, Debug)]
 struct Rows {
     contact: usize,
     entries: Range<usize>,
-    /// The normal and the two tangents.
-    axes: [Vec3A; 3],
-    /// The velocity along each axis at `u = 0`, less what is asked of it.
-    offset: [f32; 3],
+    /// The normal is Z.
+    axes: Mat3A,
+    /// The velocity at `u = 0`, less what is asked of it.
+    offset: Vec3A,
     compliance: f32,
-    friction: f32,
-    /// The normal velocity per unit of normal impulse, and its inverse.
-    response: f32,
-    mass: f32,
-    /// The sliding velocity per unit of normal impulse.
-    coupling: Vec2,
-    /// The columns of the inverse of the tangents' 2 × 2 response.
-    sticking_mass: [Vec2; 2],
-    /// An upper bound on that response in any direction, and its inverse.
-    sliding_response: f32,
-    sliding_mass: f32,
-    push: f32,
-    drag: Vec2,
+    law: Coulomb,
+    impulse: Vec3A,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -103,7 +94,13 @@ impl ContactRows {
         let before = self.rows.len();
         for place in (0..self.waiting.len()).rev() {
             let contact = &contacts[self.waiting[place]];
-            if separation(model, state, dynamics, contact) < 0.0 {
+            let (first, second) = contact.solids(model);
+            let mut change = normal_change(simd, state, dynamics, contact, second);
+            if let Some(first) = first {
+                change -= normal_change(simd, state, dynamics, contact, first);
+            }
+            let approach = -contact.normal.dot(contact.velocity);
+            if change.reduce_sum() < approach + wanted_velocity(contact, approach, model.timestep) {
                 let index = self.waiting.swap_remove(place);
                 self.add(simd, model, state, dynamics, index, contact);
             }
@@ -122,144 +119,118 @@ impl ContactRows {
         index: usize,
         contact: &Contact,
     ) {
-        let (first, second) = contact.normal.any_orthonormal_pair();
-        let axes = [contact.normal, first, second];
-        let entries = self.push_entries(simd, model, state, dynamics, contact, &axes);
-        let compliance = compliance(model, contact);
+        let (start, (first, second)) = (self.entries.len(), contact.solids(model));
+        let (responses, lever) = side(simd, state, dynamics, contact, second);
+        for response in responses {
+            self.entries.push(Entry { rows: response.at(simd, lever).store(), block: response.block });
+        }
+        if let Some(first) = first {
+            let (responses, lever) = side(simd, state, dynamics, contact, first);
+            for response in responses {
+                self.subtract(simd, start, response.at(simd, lever), response.block);
+            }
+        }
 
-        let [nn, n1, n2, t11, t12, t22] = products(simd, &self.entries[entries.clone()]);
-        let (response, t11, t22) = (nn + compliance, t11 + compliance, t22 + compliance);
-        let inverse_determinant = 1.0 / (t11 * t22 - t12 * t12);
-        let sliding_response = t11.max(t22) + t12.abs();
+        let (entries, mut axes) = (&mut self.entries[start..], Mat3A::IDENTITY);
+        let (mut offset, mut impulse) = (contact.velocity, contact.impulse);
+        if contact.normal != Vec3A::Z {
+            let (x, y) = contact.normal.any_orthonormal_pair();
+            axes = Mat3A::from_cols(x, y, contact.normal);
+            (offset, impulse) = (axes.transpose() * offset, axes.transpose() * impulse);
+            for Entry { rows, .. } in &mut *entries {
+                *rows = Matrix::splat(simd, axes).to_local(rows.load(simd)).store();
+            }
+        }
+        offset -= Vec3A::Z * wanted_velocity(contact, -offset.z, model.timestep);
 
-        let mut offset = axes.map(|axis| axis.dot(contact.velocity));
-        offset[0] -= wanted_velocity(contact, -offset[0], model.timestep);
-        let push = contact.impulse.dot(contact.normal).max(0.0);
-        let drag = Vec2::new(contact.impulse.dot(first), contact.impulse.dot(second));
-        apply(simd, &self.entries[entries.clone()], &mut dynamics.u, push, drag);
+        let [mut diagonal, mut across] = [Vector::splat(simd, Vec3A::ZERO); 2];
+        for entry in &*entries {
+            let rows @ Vector { x, y, z } = entry.rows.load(simd);
+            (diagonal, across) =
+                (diagonal + rows.scaled_by(rows), across + Vector { x: y * z, y: z * x, z: x * y });
+            withdraw(simd, rows, &mut dynamics.u[entry.block], -impulse);
+        }
+        let compliance = compliance(first, second);
+        let law = Coulomb::new(contact.friction, diagonal.total() + compliance, across.total());
         self.rows.push(Rows {
             contact: index,
-            entries,
+            entries: start..self.entries.len(),
             axes,
             offset,
             compliance,
-            friction: contact.friction,
-            response,
-            mass: 1.0 / response,
-            coupling: Vec2::new(n1, n2),
-            sticking_mass: [
-                Vec2::new(t22, -t12) * inverse_determinant,
-                Vec2::new(-t12, t11) * inverse_determinant,
-            ],
-            sliding_response,
-            sliding_mass: 1.0 / sliding_response,
-            push,
-            drag,
+            law,
+            impulse,
         });
     }
 
-    /// Stores `fᵀ (W_second − W_first)` for a unit force `f` along each axis.
+    /// Takes `rows` from the entries since `start`. Two links of one tree share the blocks of their common ancestors.
     #[inline(always)]
-    fn push_entries<S: Simd>(
-        &mut self,
-        simd: S,
-        model: &Model,
-        state: &State,
-        dynamics: &Dynamics,
-        contact: &Contact,
-        axes: &[Vec3A; 3],
-    ) -> Range<usize> {
-        let start = self.entries.len();
-        let trees = contact.links.map(|link| model.tree_of(link));
-        for (side, sign) in [(1, 1.0), (0, -1.0)] {
-            let Some(tree) = trees[side] else { continue };
-            let lever = contact.point - state.trees[tree].centre;
-            let forces = axes.map(|axis| Spatial::force_at(lever, axis * sign).to_array());
-            let response = &dynamics.w[model.links[contact.links[side]].response.clone()];
-            for (block, w) in response.iter().enumerate() {
-                let w = load_six(simd, w);
-                let rows = [combine(&w, forces[0]), combine(&w, forces[1]), combine(&w, forces[2])];
-                if side == 0 && trees[0] == trees[1] {
-                    // The second link of a pair comes later in its tree, so its rows are the wider.
-                    for (stored, row) in self.entries[start + block].rows.iter_mut().zip(rows) {
-                        *stored = Block::of(stored.load(simd) + row);
-                    }
-                } else {
-                    let rows = [Block::of(rows[0]), Block::of(rows[1]), Block::of(rows[2])];
-                    self.entries.push(Entry { rows, block: model.trees[tree].blocks.start + block });
-                }
+    fn subtract<S: Simd>(&mut self, simd: S, start: usize, rows: Vector<Lanes<S>>, block: usize) {
+        match self.entries[start..].iter_mut().find(|entry| entry.block == block) {
+            Some(entry) => entry.rows = (entry.rows.load(simd) - rows).store(),
+            None => {
+                self.entries.push(Entry { rows: (Vector::splat(simd, Vec3A::ZERO) - rows).store(), block })
             }
         }
-        start..self.entries.len()
     }
 
     /// Relaxes each contact once. Returns the largest change of velocity.
     #[inline(always)]
     pub(super) fn sweep<S: Simd>(&mut self, simd: S, u: &mut [Block]) -> f32 {
-        let mut largest = 0.0_f32;
+        let mut largest = Vec3A::ZERO;
         for rows in &mut self.rows {
             let entries = &self.entries[rows.entries.clone()];
-            let mut sums = [f32x8::splat(simd, 0.0); 3];
+            let mut products = Vector::splat(simd, Vec3A::ZERO);
             for entry in entries {
-                let u = u[entry.block].load(simd);
-                for (sum, row) in sums.iter_mut().zip(&entry.rows) {
-                    *sum += row.load(simd) * u;
-                }
+                products = products.plus(entry.rows.load(simd), u[entry.block].load(simd));
             }
-            let separation = sums[0].reduce_sum() + (rows.offset[0] + rows.compliance * rows.push);
-
-            if rows.push == 0.0 && separation >= 0.0 && rows.drag == Vec2::ZERO {
-                continue;
+            let velocity = products.total() + (rows.offset + rows.impulse * rows.compliance);
+            let surplus = rows.law.surplus(rows.impulse, velocity);
+            for entry in entries {
+                withdraw(simd, entry.rows.load(simd), &mut u[entry.block], surplus);
             }
-            let push = greater(rows.push - separation * rows.mass, 0.0);
-            let slip =
-                Vec2::new(sums[1].reduce_sum() + rows.offset[1], sums[2].reduce_sum() + rows.offset[2])
-                    + rows.drag * rows.compliance
-                    + rows.coupling * (push - rows.push);
-            let drag = rows.resist(slip, rows.friction * push);
-
-            let (pushed, dragged) = (push - rows.push, drag - rows.drag);
-            apply(simd, entries, u, pushed, dragged);
-            let slid = greater(dragged.x.abs(), dragged.y.abs()) * rows.sliding_response;
-            largest = greater(largest, greater(pushed.abs() * rows.response, slid));
-            (rows.push, rows.drag) = (push, drag);
+            rows.impulse -= surplus;
+            largest = largest.max(surplus.abs() * rows.law.responses);
         }
-        largest
+        largest.max_element()
     }
 
     #[inline(always)]
     pub(super) fn store_impulses(&self, contacts: &mut [Contact]) {
-        for Rows { contact, axes, push, drag, .. } in &self.rows {
-            contacts[*contact].impulse = axes[0] * push + axes[1] * drag.x + axes[2] * drag.y;
+        for rows in &self.rows {
+            contacts[rows.contact].impulse = rows.axes * rows.impulse;
         }
     }
 }
 
-impl Rows {
-    /// The friction impulse that stops `slip` if `limit` allows. Otherwise a step straight against the
-    /// slip, kept within the round cone: at its fixed point friction opposes the motion, as Coulomb's does.
-    #[inline(always)]
-    fn resist(&self, slip: Vec2, limit: f32) -> Vec2 {
-        let sticking = self.drag - (self.sticking_mass[0] * slip.x + self.sticking_mass[1] * slip.y);
-        if sticking.length_squared() <= limit * limit {
-            return sticking;
-        }
-        let sliding = self.drag - slip * self.sliding_mass;
-        let size = sliding.length();
-        if size > limit { sliding * (limit / size) } else { sliding }
-    }
-}
-
-/// By how much a contact's normal velocity under `u` exceeds what is asked of it.
+/// How the link of one of a contact's solids responds, and where the contact is from its tree's centre.
 #[inline(always)]
-fn separation(model: &Model, state: &State, dynamics: &Dynamics, contact: &Contact) -> f32 {
-    let change = |link| match model.tree_of(link) {
-        Some(tree) => dynamics.velocity_changes[link].velocity_at(contact.point - state.trees[tree].centre),
-        None => Vec3A::ZERO,
-    };
-    let velocity = contact.normal.dot(contact.velocity);
-    contact.normal.dot(change(contact.links[1]) - change(contact.links[0])) + velocity
-        - wanted_velocity(contact, -velocity, model.timestep)
+fn side<'a, S: Simd>(
+    simd: S,
+    state: &State,
+    dynamics: &'a Dynamics,
+    contact: &Contact,
+    solid: &Solid,
+) -> (&'a [Response], Vector<Lanes<S>>) {
+    let centre = solid.link.map_or(Vec3A::ZERO, |link| state.trees[link.tree].centre);
+    (&dynamics.responses[solid.responses.clone()], Vector::splat(simd, contact.point - centre))
+}
+
+/// Lanes that add up to what `u` adds to one solid's velocity along a contact's normal.
+#[inline(always)]
+fn normal_change<S: Simd>(
+    simd: S,
+    state: &State,
+    dynamics: &Dynamics,
+    contact: &Contact,
+    solid: &Solid,
+) -> Lanes<S> {
+    let (responses, lever) = side(simd, state, dynamics, contact, solid);
+    let (normal, mut change) = (Vector::splat(simd, contact.normal), Lanes::splat(simd, 0.0));
+    for response in responses {
+        change = change.plus(response.at(simd, lever).dot(normal), dynamics.u[response.block].load(simd));
+    }
+    change
 }
 
 /// The least normal velocity allowed. A bounce uses the speed from before the solve, and starts in the
@@ -275,37 +246,18 @@ fn wanted_velocity(contact: &Contact, approach: f32, dt: f32) -> f32 {
 
 /// Zero where a free tree meets something outside itself, for such a contact can always give way.
 #[inline(always)]
-fn compliance(model: &Model, contact: &Contact) -> f32 {
-    let trees = contact.links.map(|link| model.tree_of(link));
-    if trees[0] != trees[1] && trees.into_iter().flatten().any(|tree| model.trees[tree].free) {
-        return 0.0;
+fn compliance(first: Option<&Solid>, second: &Solid) -> f32 {
+    let tree = |solid: &Solid| solid.link.map(|link| link.tree);
+    match first {
+        None if second.is_free => 0.0,
+        None => COMPLIANCE * second.inverse_mass,
+        Some(first) if tree(first) != tree(second) && (first.is_free || second.is_free) => 0.0,
+        Some(first) => COMPLIANCE * (first.inverse_mass + second.inverse_mass),
     }
-    let inverse_mass =
-        |side: usize| trees[side].map_or(0.0, |_| 1.0 / model.links[contact.links[side]].inertia.mass);
-    COMPLIANCE * (inverse_mass(0) + inverse_mass(1))
-}
-
-/// The upper triangle of the three rows' products with each other.
-#[inline(always)]
-fn products<S: Simd>(simd: S, entries: &[Entry]) -> [f32; 6] {
-    let mut sums = [f32x8::splat(simd, 0.0); 6];
-    for Entry { rows, .. } in entries {
-        let (n, a, b) = (rows[0].load(simd), rows[1].load(simd), rows[2].load(simd));
-        for (sum, product) in sums.iter_mut().zip([n * n, n * a, n * b, a * a, a * b, b * b]) {
-            *sum += product;
-        }
-    }
-    let mut totals = [0.0; 6];
-    for (total, sum) in totals.iter_mut().zip(sums) {
-        *total = sum.reduce_sum();
-    }
-    totals
 }
 
 #[inline(always)]
-fn apply<S: Simd>(simd: S, entries: &[Entry], u: &mut [Block], push: f32, drag: Vec2) {
-    for Entry { rows, block } in entries {
-        let pushed = u[*block].load(simd) + rows[0].load(simd) * push;
-        u[*block] = Block::of(pushed + (rows[1].load(simd) * drag.x + rows[2].load(simd) * drag.y));
-    }
+fn withdraw<S: Simd>(simd: S, rows: Vector<Lanes<S>>, u: &mut Block, impulse: Vec3A) {
+    let impulse = Vector::splat(simd, impulse);
+    *u = (u.load(simd).minus(rows.z, impulse.z) - (rows.x * impulse.x).plus(rows.y, impulse.y)).store();
 }

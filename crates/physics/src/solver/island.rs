@@ -1,45 +1,43 @@
 //! Groups trees that touch. Each group is solved alone, so what is far away cannot affect a creature.
 
-use crate::collision::Contact;
 use crate::model::Model;
 
-/// Per tree: the lowest-numbered tree of its island.
 #[derive(Clone, Debug)]
-pub(super) struct Islands(Vec<usize>);
+pub(super) struct Islands {
+    /// What they were found from.
+    couples: Vec<[usize; 2]>,
+    /// Per tree: the lowest-numbered tree of its island.
+    leaders: Vec<usize>,
+    /// The trees, island by island.
+    members: Vec<usize>,
+}
 
 impl Islands {
     pub(super) fn new(model: &Model) -> Self {
-        Self(vec![0; model.trees.len()])
+        let trees = Vec::from_iter(0..model.trees.len());
+        Self { couples: Vec::new(), leaders: trees.clone(), members: trees }
     }
 
-    #[inline]
-    pub(super) fn find(&mut self, model: &Model, contacts: &[Contact]) {
-        self.0.iter_mut().enumerate().for_each(|(tree, leader)| *leader = tree);
-        if self.0.len() == 1 {
-            return;
+    /// The trees of each island, in rising order, given which touch.
+    #[inline(always)]
+    pub(super) fn find(&mut self, couples: &[[usize; 2]]) -> impl Iterator<Item = &[usize]> {
+        if !self.couples.iter().eq(couples) {
+            self.regroup(couples);
         }
-        for contact in contacts {
-            if let [Some(a), Some(b)] = contact.links.map(|link| model.tree_of(link))
-                && self.0[a] != self.0[b]
-            {
-                let (kept, merged) = (self.0[a].min(self.0[b]), self.0[a].max(self.0[b]));
-                self.0.iter_mut().filter(|leader| **leader == merged).for_each(|leader| *leader = kept);
-            }
+        self.members.chunk_by(|&a, &b| self.leaders[a] == self.leaders[b])
+    }
+
+    #[cold]
+    fn regroup(&mut self, couples: &[[usize; 2]]) {
+        couples.clone_into(&mut self.couples);
+        self.leaders.iter_mut().enumerate().for_each(|(tree, leader)| *leader = tree);
+        for couple in couples {
+            let [a, b] = couple.map(|tree| self.leaders[tree]);
+            self.leaders
+                .iter_mut()
+                .filter(|leader| **leader == a.max(b))
+                .for_each(|leader| *leader = a.min(b));
         }
-    }
-
-    #[inline]
-    pub(super) fn leader(&self, tree: usize) -> usize {
-        self.0[tree]
-    }
-
-    #[inline]
-    pub(super) fn leaders(&self) -> impl Iterator<Item = usize> {
-        (0..self.0.len()).filter(|&tree| self.0[tree] == tree)
-    }
-
-    #[inline]
-    pub(super) fn members(&self, leader: usize) -> impl Iterator<Item = usize> {
-        (leader..self.0.len()).filter(move |&tree| self.0[tree] == leader)
+        self.members.sort_unstable_by_key(|&tree| (self.leaders[tree], tree));
     }
 }

@@ -2,19 +2,32 @@
 
 use std::ops::Range;
 
-use fearless_simd::{Simd, f32x8, prelude::*};
+use fearless_simd::{Simd, prelude::*};
+use glam::Vec3A;
 
 use super::demand::{Demand, TYPICAL_LEVER, limit, servo};
 use crate::JointKind;
-use crate::dynamics::Dynamics;
-use crate::lanes::{Block, add_scaled, confined, dot, greater};
-use crate::model::{Model, Tree};
-use crate::state::State;
+use crate::dynamics::{Dynamics, Response};
+use crate::integrate::move_joints;
+use crate::lanes::{Block, LANES, LaneSet, Lanes, Wide, confined, greater};
+use crate::model::{Link, Model};
+use crate::state::TreeState;
+use crate::wide::Vector;
+
+/// One block of a row.
+#[derive(Clone, Debug)]
+struct Entry {
+    row: Block,
+    /// Which block of `u` it meets.
+    block: usize,
+}
 
 #[derive(Clone, Debug)]
 struct Row {
     demand: Demand,
-    blocks: Range<usize>,
+    entries: Range<usize>,
+    /// Where its impulse is kept between steps.
+    slot: usize,
     /// `row · row`
     response: f32,
     /// `1 / (response + compliance)`
@@ -25,22 +38,30 @@ struct Row {
 #[derive(Clone, Debug)]
 pub(super) struct JointRows {
     rows: Vec<Row>,
-    blocks: Vec<Block>,
-    /// The links whose limits may yet need a row. A ball may need several.
-    waiting: Vec<usize>,
-    /// The last impulse of each motor, and then of each link's limit.
+    entries: Vec<Entry>,
+    /// The last impulse of each motor, and then of the limit in each lane of each pack.
     impulses: Vec<f32>,
     motor_count: usize,
+    /// Per tree: where its packs start, among all trees'.
+    first_packs: Vec<usize>,
+    /// Per pack: the limits that may yet need a row. A ball may need several.
+    waiting: Vec<LaneSet>,
 }
 
 impl JointRows {
     pub(super) fn new(model: &Model) -> Self {
+        let mut packs = 0;
+        let first_packs = model.trees.iter().map(|tree| {
+            packs += tree.packs.len();
+            packs - tree.packs.len()
+        });
         Self {
             rows: Vec::new(),
-            blocks: Vec::new(),
-            waiting: Vec::new(),
-            impulses: vec![0.0; model.motors.len() + model.links.len()],
+            entries: Vec::new(),
+            first_packs: first_packs.collect(),
+            impulses: vec![0.0; model.motors.len() + packs * LANES],
             motor_count: model.motors.len(),
+            waiting: vec![LaneSet::default(); packs],
         }
     }
 
@@ -51,8 +72,7 @@ impl JointRows {
     #[inline(always)]
     pub(super) fn clear(&mut self) {
         self.rows.clear();
-        self.blocks.clear();
-        self.waiting.clear();
+        self.entries.clear();
     }
 
     /// Adds a tree's servos, and those of its limits that pushed in the last step. The others wait.
@@ -61,43 +81,65 @@ impl JointRows {
         &mut self,
         simd: S,
         model: &Model,
-        tree: &Tree,
-        state: &State,
+        index: usize,
+        state: &TreeState,
+        commands: &[f32],
         dynamics: &mut Dynamics,
     ) {
-        for motor in tree.motors.clone() {
-            if let Some(demand) = servo(model, tree.blocks.start, state, motor) {
-                self.add(simd, model, dynamics, demand);
+        let (tree, dt) = (&model.trees[index], model.timestep);
+        for &motor in &tree.servos {
+            let mounted = &model.motors[motor];
+            if let Some(demand) = servo(mounted, commands[motor], &state.joints[mounted.link.pack()], dt) {
+                self.add(simd, &tree.links[mounted.link.index], dynamics, demand, motor);
             }
         }
-        for link in tree.links.clone().filter(|&link| model.links[link].joint.range.is_some()) {
-            let pushed = self.impulses[self.motor_count + link] != 0.0;
-            if pushed && let Some(demand) = limit(model, state, link, None) {
-                self.add(simd, model, dynamics, demand);
+        for (at, (pack, joints)) in tree.packs.iter().zip(&state.joints).enumerate() {
+            let place = self.first_packs[index] + at;
+            let slots = self.motor_count + place * LANES;
+            let impulses = Lanes::from_slice(simd, &self.impulses[slots..slots + LANES]);
+            let pushed = LaneSet::of(impulses.abs().simd_gt(0.0));
+            self.waiting[place] = pack.limited.without(pushed.without(pack.balls));
+            if !pushed.among(pack.balls).is_empty() {
+                let unchanged = Vector::splat(simd, Vec3A::ZERO);
+                move_joints(simd, pack, joints, unchanged, dt, &mut dynamics.trees[index].next[at]);
             }
-            if !pushed || model.links[link].joint.kind == JointKind::Ball {
-                self.waiting.push(link);
+            for lane in pushed {
+                let link = &tree.links[at * LANES + lane];
+                let (demand, _) = limit(link, lane, joints, Vec3A::ZERO, &dynamics.trees[index].next[at], dt);
+                self.add(simd, link, dynamics, demand, slots + lane);
             }
         }
     }
 
-    /// Adds the waiting limits that `u` would break, and says whether there were any.
+    /// Adds the waiting limits that a tree's look ahead breaks, and says whether there were any.
     #[inline(always)]
     pub(super) fn admit<S: Simd>(
         &mut self,
         simd: S,
         model: &Model,
-        state: &State,
+        index: usize,
+        state: &TreeState,
         dynamics: &mut Dynamics,
     ) -> bool {
-        let before = self.rows.len();
-        for index in (0..self.waiting.len()).rev() {
-            let link = self.waiting[index];
-            if let Some(demand) = limit(model, state, link, Some(&dynamics.rate_changes)) {
-                if model.links[link].joint.kind != JointKind::Ball {
-                    self.waiting.swap_remove(index);
+        let (tree, before) = (&model.trees[index], self.rows.len());
+        for (at, (pack, joints)) in tree.packs.iter().zip(&state.joints).enumerate() {
+            let (place, next) =
+                (self.first_packs[index] + at, dynamics.trees[index].next[at].position.load(simd));
+            let position = if pack.has_balls() {
+                next.x.replaced(pack.is_ball.mask(simd), next.length())
+            } else {
+                next.x
+            };
+            let is_outside = position.simd_lt(pack.least.load(simd)) | position.simd_gt(pack.most.load(simd));
+            for lane in LaneSet::of(is_outside).among(self.waiting[place]) {
+                let (link, ahead) = (&tree.links[at * LANES + lane], &dynamics.trees[index]);
+                let change = ahead.rate_changes[at].lane(lane);
+                if let (demand, true) = limit(link, lane, joints, change, &ahead.next[at], model.timestep) {
+                    if link.joint.kind != JointKind::Ball {
+                        self.waiting[place].remove(lane);
+                    }
+                    self.add(simd, link, dynamics, demand, self.motor_count + place * LANES + lane);
                 }
-                self.add(simd, model, dynamics, demand);
             }
         }
         self.rows.len() > before
@@ -105,21 +147,19 @@ impl JointRows {
 
     /// Adds a row, and applies its last impulse as a first guess.
     #[inline(always)]
-    fn add<S: Simd>(&mut self, simd: S, model: &Model, dynamics: &mut Dynamics, demand: Demand) {
-        let (dofs, start) = (&model.dofs[demand.dofs.clone()], self.blocks.len());
-        for block in 0..dofs[0].row.len() {
-            let mut sum = f32x8::splat(simd, 0.0);
-            for (dof, weight) in dofs.iter().zip(demand.weights.to_array()) {
-                sum += dynamics.k[dof.row.start + block].load(simd) * weight;
-            }
-            self.blocks.push(Block::of(sum));
+    fn add<S: Simd>(&mut self, simd: S, link: &Link, dynamics: &mut Dynamics, demand: Demand, slot: usize) {
+        let impulse = confined(std::mem::take(&mut self.impulses[slot]), demand.bounds);
+        let (start, weights) = (self.entries.len(), Vector::splat(simd, demand.weights));
+        let mut squares = Lanes::splat(simd, 0.0);
+        for &Response { k: [ref x, ref y, ref z], block, .. } in &dynamics.responses[link.responses.clone()] {
+            let row = Vector { x: x.load(simd), y: y.load(simd), z: z.load(simd) }.dot(weights);
+            squares = squares.plus(row, row);
+            dynamics.u[block] = dynamics.u[block].load(simd).plus(row, Lanes::splat(simd, impulse)).store();
+            self.entries.push(Entry { row: row.store(), block });
         }
-        let row = &self.blocks[start..];
-        let response = dot(simd, row, row);
-        let impulse = confined(std::mem::take(&mut self.impulses[demand.slot]), demand.bounds);
-        add_scaled(simd, &mut dynamics.u[demand.first_block..], row, impulse);
+        let response = squares.reduce_sum();
         let mass = 1.0 / (response + demand.compliance);
-        self.rows.push(Row { demand, blocks: start..self.blocks.len(), response, mass, impulse });
+        self.rows.push(Row { demand, entries: start..self.entries.len(), slot, response, mass, impulse });
     }
 
     /// Relaxes each row once. Returns the largest change of velocity.
@@ -127,13 +167,20 @@ impl JointRows {
     pub(super) fn sweep<S: Simd>(&mut self, simd: S, u: &mut [Block]) -> f32 {
         let mut largest = 0.0;
         for row in &mut self.rows {
-            let (blocks, u) = (&self.blocks[row.blocks.clone()], &mut u[row.demand.first_block..]);
-            let unaided = dot(simd, blocks, u) - row.impulse * row.response;
+            let entries = &self.entries[row.entries.clone()];
+            let mut products = Lanes::splat(simd, 0.0);
+            for entry in entries {
+                products = products.plus(entry.row.load(simd), u[entry.block].load(simd));
+            }
+            let unaided = products.reduce_sum() - row.impulse * row.response;
             let impulse =
                 confined((confined(unaided, row.demand.allowed) - unaided) * row.mass, row.demand.bounds);
-            add_scaled(simd, u, blocks, impulse - row.impulse);
-            largest = greater(largest, (impulse - row.impulse).abs() * row.response);
-            row.impulse = impulse;
+            let change = impulse - std::mem::replace(&mut row.impulse, impulse);
+            for entry in entries {
+                u[entry.block] =
+                    u[entry.block].load(simd).plus(entry.row.load(simd), Lanes::splat(simd, change)).store();
+            }
+            largest = greater(largest, change.abs() * row.response);
         }
         largest * TYPICAL_LEVER
     }
@@ -141,7 +188,7 @@ impl JointRows {
     #[inline(always)]
     pub(super) fn store_impulses(&mut self) {
         for row in &self.rows {
-            self.impulses[row.demand.slot] += row.impulse;
+            self.impulses[row.slot] += row.impulse;
         }
     }
 }

@@ -153,6 +153,31 @@ fn only_parts_that_are_joined_or_welded_may_overlap() {
 }
 
 #[test]
+fn two_bodies_that_are_excluded_pass_through_each_other_and_nothing_else() {
+    let balls = [0.0, 0.15, -0.15].map(|x| loose(SHAPES[1], [x, 0.0, 0.0]));
+    let rig = Rig::new(Scene { exclusions: vec![[1, 0]], ..vacuum() }, balls);
+    assert_eq!(rig.simulation.overlapping(0.01), [[Some(0), Some(2)]]);
+}
+
+/// Limbs that are wedged against each other and the ground are where Coulomb's law may have no solution.
+#[test]
+fn strong_creatures_that_jam_on_very_rough_surfaces_do_not_blow_up() {
+    for seed in 0..200 {
+        let stream = &mut Seed::new(seed).stream();
+        let mut bodies = mechanism(JointKind::Free, [0.0, 0.0, 1.2], 14, 0.5, stream);
+        bodies.iter_mut().for_each(|body| body.colliders[0].surface.friction = 2.0);
+        let mut scene = motorised(ground(2.0), bodies, Drive::Torque).scene;
+        scene.motors.iter_mut().for_each(|motor| motor.strength *= 5.0);
+        let mut rig = Rig::new(scene, []);
+        let dropped = rig.energy();
+        rig.watch(10.0, |rig| {
+            rig.flail(stream);
+            assert!(rig.simulation.kinetic_energy() < dropped + 200.0, "{seed}");
+        });
+    }
+}
+
+#[test]
 fn surfaces_collide_if_the_layers_of_either_meet_the_mask_of_the_other() {
     for (layers, mask, lands) in [(1, 0, true), (0, 1, true), (2, 2, false), (0, 0, false)] {
         let mut ball = loose(SHAPES[1], [0.0, 0.0, 0.2]);

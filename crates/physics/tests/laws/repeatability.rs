@@ -2,6 +2,7 @@
 
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::cell::Cell;
+use std::sync::Arc;
 
 use base::Seed;
 
@@ -31,15 +32,24 @@ fn hash_after(rig: &mut Rig, seconds: f32) -> u64 {
     })
 }
 
-/// If this fails because the engine was changed on purpose, raise `ENGINE_REVISION` along with the hash.
+/// If this fails because the engine was changed on purpose, raise `ENGINE_REVISION` along with the hashes.
 #[test]
 #[cfg(target_arch = "x86_64")]
-fn every_instruction_set_ends_on_the_pinned_hash() {
-    let (mut best, mut baseline) = (brawl(0.0), brawl(0.0));
-    baseline.simulation.use_baseline_instructions();
-    let hash = hash_after(&mut best, 10.0);
-    assert_eq!(hash_after(&mut baseline, 10.0), hash);
-    assert_eq!((base::ENGINE_REVISION, hash), (1, 5_446_478_045_424_944_960));
+fn every_instruction_set_ends_on_the_pinned_hashes() {
+    let on_land = brawl(0.0).scene;
+    let on_a_sea_bed = Scene {
+        heightfield: Some(Arc::new(crate::hills::rough(1))),
+        fluid: Some(Fluid { density: 50.0, linear_speed: 0.1 }),
+        ..on_land.clone()
+    };
+    for (scene, pinned) in [(on_land, 10_980_885_718_018_608_418), (on_a_sea_bed, 1_772_201_482_238_641_647)]
+    {
+        let hashes: Vec<u64> = (Simulation::new(&scene).for_each_instruction_set())
+            .map(|simulation| hash_after(&mut Rig { scene: scene.clone(), simulation }, 10.0))
+            .collect();
+        assert!(hashes.iter().all(|&hash| hash == hashes[0]), "{hashes:?}");
+        assert_eq!((base::ENGINE_REVISION, hashes[0]), (2, pinned));
+    }
 }
 
 #[test]

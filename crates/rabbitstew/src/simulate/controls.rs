@@ -39,7 +39,8 @@ impl Controls {
         let mut record = StringRecord::new();
         let (mut controls, mut columns) = (Self::default(), Vec::new());
         while reader.read_record(&mut record).map_err(|error| Error::in_file(path, error))? {
-            let read = if columns.is_empty() {
+            let is_headings = columns.is_empty();
+            let read = if is_headings {
                 controls.head(&record, actuators).map(|found| columns = found)
             } else {
                 controls.push(&record, &columns, actuators, delimiter != b',')
@@ -51,6 +52,11 @@ impl Controls {
                 let blanks = table[start..].bytes().take_while(|&byte| byte == b'\n').count();
                 Error::on_line(path, skipped + line + blanks, message)
             })?;
+            let rest = &table.as_bytes()[reader.position().byte() as usize..];
+            if is_headings && let Some((times, values)) = read_plain(rest, &columns, delimiter) {
+                (controls.times, controls.values) = (times, values);
+                break;
+            }
         }
         if controls.times.is_empty() {
             return Err(Error::in_file(path, "has headings but no rows"));
@@ -130,6 +136,26 @@ impl Controls {
     }
 }
 
+/// The times and values of rows that hold nothing but numbers and are in order. Programs write long tables so, and
+/// reading those cell by cell would cost a twentieth as much as the physics.
+fn read_plain(mut rows: &[u8], columns: &[Column], delimiter: u8) -> Option<(Vec<f64>, Vec<f32>)> {
+    let (mut times, mut values) = (Vec::new(), Vec::with_capacity(rows.len() / 4));
+    while !rows.is_empty() {
+        for (index, column) in columns.iter().enumerate() {
+            let (number, length) =
+                fast_float2::parse_partial::<f64, _>(rows).ok().filter(|it| is_sane(&it.0))?;
+            rows =
+                rows[length..].strip_prefix(&[if index + 1 < columns.len() { delimiter } else { b'\n' }])?;
+            match column {
+                Column::Time => times.push(number),
+                Column::Actuator(_) => values.push(number as f32),
+                Column::Unnamed => return None,
+            }
+        }
+    }
+    times.is_sorted().then_some((times, values))
+}
+
 fn reader(table: &str, delimiter: u8) -> csv::Reader<&[u8]> {
     let mut builder = ReaderBuilder::new();
     builder.has_headers(false).flexible(true).delimiter(delimiter);
@@ -177,5 +203,9 @@ fn number(cell: &str, decimal_commas: bool) -> Option<f64> {
         let plain = tidy(cell).replace('−', "-");
         if decimal_commas { plain.replace(',', ".") } else { plain }.parse().ok()
     };
-    cell.parse().ok().or_else(as_typed).filter(|number: &f64| number.abs() <= f64::from(f32::MAX))
+    cell.parse().ok().or_else(as_typed).filter(is_sane)
+}
+
+fn is_sane(number: &f64) -> bool {
+    number.abs() <= f64::from(f32::MAX)
 }

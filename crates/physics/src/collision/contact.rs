@@ -1,0 +1,111 @@
+//! The list of contacts, and how each finds the impulse that it had a step ago.
+
+use glam::Vec3A;
+
+use super::Touch;
+use crate::Surface;
+use crate::lanes::{LANES, greater};
+use crate::model::{Model, Solid};
+
+#[derive(Clone, Debug)]
+pub(crate) struct Contact {
+    pub point: Vec3A,
+    /// From the first solid towards the second.
+    pub normal: Vec3A,
+    /// Of the second's surface relative to the first's, before the step.
+    pub velocity: Vec3A,
+    /// On the second: the last step's, until the solver replaces it.
+    pub impulse: Vec3A,
+    /// Negative where they overlap.
+    pub gap: f32,
+    pub friction: f32,
+    pub restitution: f32,
+    /// `None` is a plane or a heightfield.
+    first: Option<u32>,
+    second: u32,
+    /// Its pair and its feature. It rises through the list.
+    key: u64,
+}
+
+impl Contact {
+    #[inline(always)]
+    pub(crate) fn is_pressed(&self) -> bool {
+        self.impulse != Vec3A::ZERO
+    }
+
+    #[inline(always)]
+    pub(crate) fn solids<'a>(&self, model: &'a Model) -> (Option<&'a Solid>, &'a Solid) {
+        (self.first.map(|first| &model.solids[first as usize]), &model.solids[self.second as usize])
+    }
+}
+
+/// Takes down a step's contacts. Every step passes the same rows of pairs in the same order, so that numbers them.
+pub(super) struct Register<'a> {
+    contacts: &'a mut Vec<Contact>,
+    /// The last step's, from the present key on.
+    previous: &'a [Contact],
+    row: usize,
+}
+
+/// Two things that touch.
+#[derive(Clone, Copy)]
+pub(super) struct Pair<'a> {
+    /// In the present row.
+    pub lane: usize,
+    pub first: Option<u32>,
+    pub second: u32,
+    pub surfaces: [&'a Surface; 2],
+}
+
+impl<'a> Register<'a> {
+    #[inline(always)]
+    pub(super) fn new(contacts: &'a mut Vec<Contact>, previous: &'a [Contact]) -> Self {
+        contacts.clear();
+        Self { contacts, previous, row: 0 }
+    }
+
+    #[inline(always)]
+    pub(super) fn len(&self) -> usize {
+        self.contacts.len()
+    }
+
+    #[inline(always)]
+    pub(super) fn pass(&mut self, rows: usize) {
+        self.row += rows;
+    }
+
+    /// Lanes must come in rising order within a row, and features within a lane.
+    #[inline(always)]
+    pub(super) fn add(
+        &mut self,
+        Pair { lane, first, second, surfaces: [a, b] }: Pair,
+        touch: Touch,
+        velocity: Vec3A,
+    ) {
+        let Touch { point, normal, gap, feature } = touch;
+        let key = ((self.row * LANES + lane) as u64) << 32 | u64::from(feature);
+        let mut impulse = Vec3A::ZERO;
+        while let [old, later @ ..] = self.previous
+            && old.key <= key
+        {
+            self.previous = later;
+            if old.key == key {
+                impulse = old.impulse;
+                break;
+            }
+        }
+        let (friction, restitution) = (a.friction_with(b), greater(a.restitution, b.restitution));
+        self.contacts.push(Contact {
+            point,
+            normal,
+            velocity,
+            impulse,
+            gap,
+            friction,
+            restitution,
+            first,
+            second,
+            key,
+        });
+    }
+}

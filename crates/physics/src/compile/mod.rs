@@ -1,0 +1,25 @@
+//! Turns a scene into a model.
+
+mod links;
+mod solids;
+
+use crate::Scene;
+use crate::model::{BodyMount, Model, ResponseBlock};
+
+pub(crate) fn compile(scene: &Scene) -> Model {
+    let mut model = Model {
+        timestep: scene.timestep,
+        gravity: scene.gravity,
+        planes: scene.planes.clone(),
+        heightfield: scene.heightfield.clone(),
+        fluid: scene.fluid,
+        responses: vec![ResponseBlock::default()],
+        bodies: vec![BodyMount::default(); scene.bodies.len()],
+        ..Model::default()
+    };
+    links::grow_trees(&mut model, scene);
+    links::mount_motors(&mut model, scene);
+    solids::pack_solids(&mut model, scene);
+    solids::list_pairs(&mut model, scene);
+    model
+}
