@@ -1,7 +1,8 @@
 //! Eight numbers at a time: one quantity of eight links, or eight entries of a row of the solver.
 //!
-//! The width is eight on every processor, sums have one order, and no multiply is fused with an add, so every
-//! instruction set gives the same bits.
+//! The width is eight on every processor, and sums have one order. A multiply is fused with an add only in
+//! [`Wide::plus`] and [`Wide::minus`], and there always: a processor that cannot do so works out the same rounding, slowly.
+//! So every instruction set gives the same bits.
 
 use fearless_simd::{Simd, f32x8, mask32x8, prelude::*};
 
@@ -84,12 +85,12 @@ impl<S: Simd> Wide<S> for Lanes<S> {
 
     #[inline(always)]
     fn plus(self, other: Self, factor: Self) -> Self {
-        self + other * factor
+        other.mul_add_precise(factor, self)
     }
 
     #[inline(always)]
     fn minus(self, other: Self, factor: Self) -> Self {
-        self - other * factor
+        (-other).mul_add_precise(factor, self)
     }
 
     #[inline(always)]

@@ -24,7 +24,7 @@ use crate::state::State;
 
 /// A solve ends with a sweep that changes no velocity by more than a tolerance, in m/s. That is a share of
 /// the island's speed, within bounds, so that what is nearly still is solved well enough to stay still.
-const TOLERANCE_PER_SPEED: f32 = 0.05;
+const TOLERANCE_PER_SPEED: f32 = 0.08;
 const TOLERANCE: [f32; 2] = [2e-4, 0.05];
 /// A long solve pauses this often to admit waiting constraints. Its last sweep is such a pause.
 const SWEEPS_PER_REVIEW: usize = 8;

@@ -42,8 +42,7 @@ fn every_instruction_set_ends_on_the_pinned_hashes() {
         fluid: Some(Fluid { density: 50.0, linear_speed: 0.1 }),
         ..on_land.clone()
     };
-    for (scene, pinned) in [(on_land, 10_980_885_718_018_608_418), (on_a_sea_bed, 1_772_201_482_238_641_647)]
-    {
+    for (scene, pinned) in [(on_land, 9_697_454_384_692_366_063), (on_a_sea_bed, 8_440_931_053_460_249_971)] {
         let hashes: Vec<u64> = (Simulation::new(&scene).for_each_instruction_set())
             .map(|simulation| hash_after(&mut Rig { scene: scene.clone(), simulation }, 10.0))
             .collect();

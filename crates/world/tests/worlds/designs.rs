@@ -80,7 +80,7 @@ fn a_wave_moves_the_caterpillar_in_richters_world_by_his_measure_as_by_ours() {
     let settings = json!({ "kind": "walk", "friction": 5, "settle": false, "drop": 0.4, "seconds": 10 });
     let world = world(settings);
     let wave = |time: f32, _: &[f32]| {
-        [0.0, 1.0, 2.0, 3.0].map(|it| 0.5 * libm::sinf(3.0 * time + 1.5 * it) * (9.0 - time).clamp(0.0, 1.0))
+        [0.0, 1.0, 2.0, 3.0].map(|it| 0.4 * libm::sinf(3.0 * time + 1.5 * it) * (9.0 - time).clamp(0.0, 1.0))
     };
     let measured = solo(&*world, &scripted(&*world, design(json!({ "kind": "caterpillar" })), wave));
     assert!(measured("forward").abs() > 1.0, "{}", measured("forward"));

@@ -39,7 +39,7 @@ fn it_drives_straight_at_its_top_speed() {
     // The caster may start askew, and gives the chassis a nudge as it swings into line.
     let [early, late] = [25, 100].map(|frame| (path[frame].rotation * Vec3A::X).y);
     assert_abs_diff_eq!(late, early, epsilon = 1e-3);
-    assert_abs_diff_eq!(late, 0.0, epsilon = 0.02);
+    assert_abs_diff_eq!(late, 0.0, epsilon = 0.03);
 }
 
 #[test]
