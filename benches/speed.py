@@ -1,115 +1,58 @@
-"""Prints CPU time per physics step beside MuJoCo's, with motors running and self-collision on."""
+"""Prints CPU time per physics step beside MuJoCo's and Rapier's, with motors running and self-collision on."""
 
 import argparse
-from dataclasses import dataclass, field
+from collections.abc import Callable
+from functools import partial
 
-import mujoco
 import numpy as np
 
-from engines import in_mujoco, in_rabbitstew
+from creatures import TIMESTEP, caterpillar, chain, random_creature, scene
+from engines import Ending, in_mujoco, in_rabbitstew, in_rapier
 
-TIMESTEP = 0.005  # s
-SECONDS = 60
+Engine = Callable[[str, float], Ending]
 REPEATS = 3  # the least time counts
 
 
-@dataclass
-class Limb:
-    """A body of a creature, as MJCF."""
-
-    opening: str
-    children: list["Limb"] = field(default_factory=list)
-
-    def xml(self) -> str:
-        return self.opening + "".join(child.xml() for child in self.children) + "</body>"
+def cost(engine: Engine, xml: str, seconds: float) -> float:
+    """Microseconds a step."""
+    return engine(xml, seconds).cpu_seconds * 1e6 * TIMESTEP / seconds
 
 
-@dataclass
-class Creature:
-    root: Limb
-    motors: list[str]
-
-
-def scene(*creatures: Creature) -> str:
-    bodies = "".join(creature.root.xml() for creature in creatures)
-    motors = "".join(motor for creature in creatures for motor in creature.motors)
-    return (
-        f'<mujoco><option timestep="{TIMESTEP}" integrator="implicitfast"/><worldbody>'
-        f'<geom type="plane" size="0 0 1"/>{bodies}</worldbody><actuator>{motors}</actuator></mujoco>'
-    )
-
-
-def caterpillar() -> Creature:
-    """Five boxes on four hinges."""
-    box = '<geom type="box" size="0.2 0.1 0.1" density="500"/>'
-    creature = Creature(Limb(f'<body pos="0 0 0.11"><freejoint/>{box}'), [])
-    last = creature.root
-    for k in range(4):
-        joint = f'<joint name="j{k}" pos="-0.2 0 0" axis="0 1 0" range="-70 70" damping="6"/>'
-        last.children.append(Limb(f'<body pos="0.4 0 0">{joint}{box}'))
-        last = last.children[0]
-        creature.motors.append(f'<motor name="j{k}" joint="j{k}" gear="60"/>')
-    return creature
-
-
-def random_creature(rng: np.random.Generator, parts: int, x: float) -> Creature:
-    """Boxes, spheres and cylinders on hinges, balls and sliders, with no two overlapping at the start."""
-
-    def geom() -> str:
-        size = " ".join(f"{half:.3f}" for half in rng.uniform(0.07, 0.14, 3))
-        return (
-            f'<geom type="{rng.choice(["box", "box", "sphere", "cylinder"])}" size="{size}" density="500"/>'
-        )
-
-    limbs = [Limb(f'<body pos="{x} 0 1.2"><freejoint/>{geom()}')]
-    creature = Creature(limbs[0], [])
-    while len(limbs) < parts:
-        name, parent = f"j{x}-{len(limbs)}", limbs[rng.integers(len(limbs))]
-        offset = np.eye(3)[rng.integers(3)] * rng.choice([-0.24, 0.24])
-        centre, anchor, axis = (" ".join(map(str, v)) for v in (offset, -offset / 2, np.roll(offset, 1)))
-        kind = rng.choice(["hinge", "hinge", "hinge", "ball", "slide"])
-        reach, gear, damping = {"hinge": ("-70 70", 25, 2.5), "ball": ("0 70", 25, 2.5)}.get(
-            kind, ("0 0.1", 100, 50)
-        )
-        joint = f'<joint name="{name}" type="{kind}" pos="{anchor}" axis="{axis}" range="{reach}" damping="{damping}"/>'
-        parent.children.append(Limb(f'<body pos="{centre}">{joint}{geom()}'))
-        if overlaps(creature):
-            parent.children.pop()
-        else:
-            limbs.append(parent.children[-1])
-            creature.motors.append(f'<motor name="{name}" joint="{name}" gear="{gear}"/>')
-    return creature
-
-
-def overlaps(creature: Creature) -> bool:
-    model = mujoco.MjModel.from_xml_string(scene(creature))
-    data = mujoco.MjData(model)
-    mujoco.mj_forward(model, data)
-    return bool(data.ncon)
+def row(name: str, scenes: list[str], seconds: float, binary: str, peers: list[Engine]) -> float:
+    """Prints a line of a table, and returns our cost. Engines take turns, so that a busy spell slows them alike."""
+    ours: Engine = partial(in_rabbitstew, binary)
+    costs = []
+    for xml in scenes:
+        # Starting the process is left out. Reading the controls is not.
+        start_up = min(ours(xml, 0).cpu_seconds for _ in range(REPEATS)) * 1e6 * TIMESTEP / seconds
+        least = np.min([[cost(it, xml, seconds) for it in (ours, *peers)] for _ in range(REPEATS)], axis=0)
+        costs.append([least[0] - start_up, *least[1:]])
+    own, *others = np.mean(costs, axis=0)
+    print(f"{name:28}{own:10.2f}" + "".join(f"{it:10.1f}{it / own:7.1f}x" for it in others), flush=True)
+    return float(own)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("binary", help="a release build of rabbitstew")
     binary, rng = parser.parse_args().binary, np.random.default_rng(1)
-    suites = {
-        "caterpillar": [scene(caterpillar())] * 6,
-        "one creature": [scene(random_creature(rng, 4 + k % 9, 0)) for k in range(18)],
-        "two creatures": [
-            scene(random_creature(rng, 4 + k, -0.9), random_creature(rng, 12 - k, 0.9)) for k in range(9)
-        ],
-    }
-    for name, scenes in suites.items():
-        ours = theirs = 0.0
-        for xml in scenes:
-            # Starting the process is left out. Reading the controls is not.
-            ours += min(in_rabbitstew(binary, xml, SECONDS).cpu_seconds for _ in range(REPEATS))
-            ours -= min(in_rabbitstew(binary, xml, 0).cpu_seconds for _ in range(REPEATS))
-            theirs += min(in_mujoco(xml, SECONDS).cpu_seconds for _ in range(REPEATS))
-        per_step = 1e6 * TIMESTEP / SECONDS / len(scenes)
-        print(
-            f"{name}: {ours * per_step:.2f} us a step, MuJoCo {theirs * per_step:.2f}, ratio {theirs / ours:.1f}"
-        )
+    print(f"{'Microseconds a step':28}{'Rabbitstew':>10}{'MuJoCo':>10}{'Rapier':>18}")
+
+    singles = [scene(random_creature(rng, 4 + k % 9, 0)) for k in range(18)]
+    couples = [scene(random_creature(rng, 4 + k, -0.9), random_creature(rng, 12 - k, 0.9)) for k in range(9)]
+    row("caterpillar", [scene(caterpillar())] * 4, 60, binary, [in_mujoco, in_rapier])
+    row("one creature", singles, 20, binary, [in_mujoco, in_rapier])
+    row("two creatures", couples, 20, binary, [in_mujoco, in_rapier])
+
+    for parts in (10, 25, 100):
+        trees = [scene(random_creature(rng, parts, 0)) for _ in range(3)]
+        row(f"chain of {parts}", [scene(chain(parts))], 400 / parts, binary, [in_mujoco])
+        row(f"tree of {parts}", trees, 400 / parts, binary, [in_mujoco])
+
+    ten = [random_creature(rng, 9, 50 * k - 225) for k in range(10)]
+    alone = row("ten creatures, each alone", [scene(it) for it in ten], 30, binary, [in_mujoco])
+    together = row("the ten, far apart", [scene(*ten)], 30, binary, [in_mujoco])
+    print(f"Ten cost {together / alone:.1f} times one.")
 
 
 if __name__ == "__main__":

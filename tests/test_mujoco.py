@@ -1,10 +1,12 @@
 """Wherever the motion is smooth, `simulate` and MuJoCo must agree on all the MJCF that we read."""
 
+import re
+
 import numpy as np
 import pytest
 
-import speed
-from engines import in_mujoco, in_rabbitstew
+import creatures
+from engines import in_mujoco, in_rabbitstew, in_rapier
 
 
 def numbers(values):
@@ -59,11 +61,29 @@ def test_free_motion_matches(binary, seed):
     np.testing.assert_allclose(np.abs((ours.orientations * theirs.orientations).sum(axis=1)), 1, atol=2e-5)
 
 
-def test_a_caterpillar_crawls_about_as_far(binary):
-    xml = speed.scene(speed.caterpillar()).replace('timestep="0.005"', 'timestep="0.002"')
+@pytest.mark.parametrize("peer", [in_mujoco, in_rapier])
+def test_a_caterpillar_crawls_about_as_far(binary, peer):
+    xml = creatures.scene(creatures.caterpillar()).replace('timestep="0.005"', 'timestep="0.002"')
     start = in_rabbitstew(binary, xml, 0).positions.mean(axis=0)
     ours, theirs = (
-        end.positions.mean(axis=0) - start for end in (in_rabbitstew(binary, xml, 10), in_mujoco(xml, 10))
+        end.positions.mean(axis=0) - start for end in (in_rabbitstew(binary, xml, 10), peer(xml, 10))
     )
     assert abs(theirs[0]) > 0.5
     assert ours[0] == pytest.approx(theirs[0], rel=0.25)
+
+
+@pytest.mark.parametrize("parts", [9, 17, 40, 100])
+def test_creatures_of_many_parts_move_alike_in_free_fall(binary, parts):
+    for creature in (
+        creatures.chain(parts),
+        creatures.random_creature(np.random.default_rng(parts), parts, 0),
+    ):
+        xml = creatures.scene(creature).replace('timestep="0.005"', 'timestep="0.0001"')
+        xml = re.sub(' range="[^"]*"', "", xml).replace("<geom ", '<geom contype="0" conaffinity="0" ')
+        start, ours, theirs = (
+            in_rabbitstew(binary, xml, 0),
+            in_rabbitstew(binary, xml, 0.1),
+            in_mujoco(xml, 0.1),
+        )
+        assert np.ptp(theirs.positions - start.positions, axis=0).max() > 0.02
+        assert ours.positions == pytest.approx(theirs.positions, abs=2e-3)

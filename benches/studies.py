@@ -1,0 +1,61 @@
+"""Prints how fast whole studies run: simulated seconds for each second of a core, and what more threads gain."""
+
+import argparse
+import csv
+import os
+import resource
+import subprocess
+import tempfile
+import time
+from dataclasses import dataclass
+from pathlib import Path
+
+# Built-in studies, and how many generations of each. The contest's last five have opponents.
+STUDIES = {"caterpillar": 60, "walk": 60, "swim": 25, "contest": 45}
+
+
+@dataclass
+class Timing:
+    """In seconds."""
+
+    simulated: float
+    cpu: float
+    wall: float
+
+
+def run(binary: str, study: str, threads: int) -> Timing:
+    """Times the whole command, with its start, its files, its audit and its report."""
+    with tempfile.TemporaryDirectory() as folder:
+        options = [f"--generations={STUDIES[study]}", f"--threads={threads}", f"--out={folder}"]
+        cpu, wall = children_cpu(), time.perf_counter()
+        subprocess.run([binary, "run", study, *options], capture_output=True, check=True)
+        cpu, wall = children_cpu() - cpu, time.perf_counter() - wall
+        with open(Path(folder, "generations.csv"), newline="") as file:
+            totals = {row["population"]: float(row["seconds"]) for row in csv.DictReader(file)}
+    return Timing(sum(totals.values()), cpu, wall)
+
+
+def children_cpu() -> float:
+    return sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("binary", help="a release build of rabbitstew")
+    parser.add_argument("--repeats", type=int, default=3, help="the least time counts")
+    parser.add_argument("--studies", nargs="+", choices=STUDIES, default=STUDIES)
+    arguments, cores = parser.parse_args(), os.cpu_count() or 1
+    counts = sorted({2**power for power in range(cores.bit_length())} | {cores})
+    print(
+        f"{'Study':12}{'Threads':>8}{'Seconds':>9}{'Speed-up':>10}{'Cores busy':>12}{'Simulated s a core-second':>27}"
+    )
+    for study in arguments.studies:
+        rounds = [[run(arguments.binary, study, it) for it in counts] for _ in range(arguments.repeats)]
+        best = [min(timings, key=lambda it: it.wall) for timings in zip(*rounds, strict=True)]
+        for threads, it in zip(counts, best, strict=True):
+            figures = f"{it.wall:9.1f}{best[0].wall / it.wall:10.2f}{it.cpu / it.wall:12.2f}{it.simulated / it.cpu:27.0f}"
+            print(f"{study:12}{threads:8}{figures}", flush=True)
+
+
+if __name__ == "__main__":
+    main()
