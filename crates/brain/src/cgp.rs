@@ -165,6 +165,10 @@ impl Brain for Machine {
         Box::new(self.clone())
     }
 
+    fn is_deterministic(&self) -> bool {
+        self.code.iter().all(|instruction| instruction.operator != Operator::Random)
+    }
+
     fn begin(&mut self, luck: Stream) {
         self.luck = luck;
     }

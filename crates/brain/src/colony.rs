@@ -113,6 +113,10 @@ impl Brain for Colony {
         })
     }
 
+    fn is_deterministic(&self) -> bool {
+        self.copies.iter().all(|copy| copy.is_deterministic())
+    }
+
     fn begin(&mut self, mut luck: Stream) {
         self.copies.iter_mut().for_each(|copy| copy.begin(base::Seed::new(luck.bits().into()).stream()));
     }

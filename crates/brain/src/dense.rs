@@ -59,6 +59,10 @@ impl Brain for Network {
         Box::new(self.clone())
     }
 
+    fn is_deterministic(&self) -> bool {
+        true
+    }
+
     fn neurons(&self) -> &[f32] {
         &self.hidden
     }

@@ -34,6 +34,11 @@ pub trait Brain: Send + Sync {
     /// Called at the start of a trial. A brain that needs random numbers must take them from here.
     fn begin(&mut self, _luck: Stream) {}
 
+    /// Whether it draws no random numbers. A trial that would go just as an earlier one did is then not played again.
+    fn is_deterministic(&self) -> bool {
+        false
+    }
+
     /// What its neurons last put out, for traces. There must always be as many.
     fn neurons(&self) -> &[f32] {
         &[]

@@ -111,6 +111,10 @@ impl Brain for Chain {
         Box::new(self.clone())
     }
 
+    fn is_deterministic(&self) -> bool {
+        true
+    }
+
     fn neurons(&self) -> &[f32] {
         &self.waves
     }

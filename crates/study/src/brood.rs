@@ -7,9 +7,9 @@ use body::Fingerprint;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::pairing::{Draw, Record};
+use crate::pairing::{Draw, Player, Record};
 use crate::referee::Referee;
-use crate::{Error, Population, Run, trial};
+use crate::{Error, Population, Run};
 
 /// What a search has asked for.
 pub(crate) struct Litter {
@@ -47,9 +47,9 @@ impl Brood<'_> {
         let (mut genome, mut fresh) = (self.litter.genomes[place].clone(), None);
         let own = self
             .draw
-            .shared_entry(place)
-            .unwrap_or_else(|| fresh.insert(trial::enter(world, breed, &genome)));
-        let body = own.as_ref().ok().map(|entrant| entrant.robot.plan.fingerprint());
+            .shared_player(place)
+            .unwrap_or_else(|| fresh.insert(Player::new(world, self.population, &genome)));
+        let body = own.entry.as_ref().ok().map(|entrant| entrant.robot.plan.fingerprint());
         let mut found = Assessment {
             record: self.draw.play(place, own, referee)?,
             body,
@@ -61,8 +61,8 @@ impl Brood<'_> {
             self.run.seed().name("learning").name(&self.population.name).number(self.generation.into());
         for step in 1..self.population.tries() {
             let tuned = breed.genetics().tuned(&genome, &mut seed.number(place as u64).number(step).stream());
-            let entry = trial::enter(world, breed, &tuned);
-            let mut record = self.draw.play_instead(found.record.bouts.clone(), &entry, referee)?;
+            let player = Player::new(world, self.population, &tuned);
+            let mut record = self.draw.play_instead(found.record.bouts.clone(), &player, referee)?;
             if record.evaluation(world).score > found.record.evaluation(world).score {
                 std::mem::swap(&mut record, &mut found.record);
                 found.learned = Some(breed.genetics().write(&tuned));

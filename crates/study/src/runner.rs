@@ -11,7 +11,7 @@ use rayon::prelude::*;
 use crate::brood::{Assessment, Brood, Litter};
 use crate::evolution::Evolution;
 use crate::meeting::{self, Meeting};
-use crate::pairing::Draw;
+use crate::pairing::{Draw, Ledger};
 use crate::run::{REFRESH, Session};
 use crate::store::{Generation, Pending, Store};
 use crate::{Error, Headway, Progress, Run, Steering, publish};
@@ -52,10 +52,10 @@ impl<'a> Runner<'a> {
         let resume = |population| Evolution::resume(run, population, &self.store, session.kinds);
         let mut evolutions: Vec<Evolution> =
             run.condition.populations.iter().map(resume).collect::<Result<_, _>>()?;
-        let mut published = Instant::now();
+        let (ledger, mut published) = (Ledger::new(run.condition), Instant::now());
         while !self.headway.is_finished() {
             let (done, generation) = (self.headway.done(), self.headway.settled() + 1);
-            self.advance(&mut evolutions, generation)?;
+            self.advance(&mut evolutions, generation, &ledger)?;
             // A population that was behind may have ended, which settles all that the others have had.
             for generation in (generation..=self.headway.settled()).filter(|&it| self.headway.has_meeting(it))
             {
@@ -72,7 +72,12 @@ impl<'a> Runner<'a> {
     }
 
     /// Breeds, scores and stores a generation of every population for which it is the next.
-    fn advance(&mut self, evolutions: &mut [Evolution<'a>], generation: u32) -> Result<(), Error> {
+    fn advance(
+        &mut self,
+        evolutions: &mut [Evolution<'a>],
+        generation: u32,
+        ledger: &Ledger,
+    ) -> Result<(), Error> {
         let steering = self.wait_while_paused()?;
         let due: Vec<usize> =
             self.headway.unfinished().filter(|&it| self.headway.generation(it) < generation).collect();
@@ -81,7 +86,7 @@ impl<'a> Runner<'a> {
             evolutions[index].adjust(generation, steered, &self.store, self.session.kinds)?;
         }
         let litters = self.session.referee.map(&due, |&index| Ok(evolutions[index].breed(generation)))?;
-        let broods = self.broods(&due, &litters, generation)?;
+        let broods = self.broods(&due, &litters, generation, ledger)?;
         let concluded: Vec<Generation> = (due.iter().zip(&broods).zip(self.assess(&broods)?))
             .map(|((&index, brood), found)| {
                 evolutions[index].conclude(brood, found, self.headway.last[index].as_ref())
@@ -100,6 +105,7 @@ impl<'a> Runner<'a> {
         due: &[usize],
         litters: &'b [Litter],
         generation: u32,
+        ledger: &'b Ledger,
     ) -> Result<Vec<Brood<'b>>, Error>
     where
         'a: 'b,
@@ -110,7 +116,7 @@ impl<'a> Runner<'a> {
             let rival = all.clone().find(|it| it.0.name == run.condition.rival_of(population).name);
             let (_, rivals) =
                 rival.ok_or_else(|| self.store.damaged("two species are at different generations"))?;
-            let draw = Draw::new(run, population, generation, &rivals.genomes, &self.store)?;
+            let draw = Draw::new(run, population, generation, &rivals.genomes, &self.store, ledger)?;
             Ok(Brood { run, population, generation, litter, draw })
         };
         all.clone().map(brood).collect()

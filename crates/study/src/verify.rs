@@ -6,7 +6,7 @@ use base::ENGINE_REVISION;
 
 use crate::analysis::{Bases, Findings, Matchmaker};
 use crate::meeting::{self, Meeting};
-use crate::pairing::Draw;
+use crate::pairing::{Draw, Ledger, Player};
 use crate::referee::Referee;
 use crate::results::champion_file;
 use crate::store::Store;
@@ -106,8 +106,10 @@ impl Verification {
             let is_stored =
                 |&it: &u32| !world.has_opponent(it) || (it > 1 && population.pairing.champions().is_some());
             for generation in spaced((1..=headway.generation(index)).filter(is_stored).collect(), sample) {
-                let own = trial::enter(world, &population.breed, &population.best(generation, store)?);
-                let record = Draw::new(run, population, generation, &[], store)?.play(0, &own, referee)?;
+                let own = Player::new(world, population, &population.best(generation, store)?);
+                let ledger = Ledger::new(run.condition);
+                let record =
+                    Draw::new(run, population, generation, &[], store, &ledger)?.play(0, &own, referee)?;
                 let stored = store.top(&population.name, generation)?[0].score;
                 let place = format!("{}, the best of generation {generation}", run.stem(&population.name));
                 self.compare(

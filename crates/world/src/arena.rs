@@ -168,6 +168,16 @@ impl Arena {
         self.simulation.creature_centre(self.root(occupant))
     }
 
+    /// Those of its parts.
+    pub(crate) fn centres(&self, occupant: usize) -> impl Iterator<Item = Vec3A> {
+        self.occupants[occupant].bodies.clone().map(|body| self.simulation.centre(body))
+    }
+
+    /// Since the start.
+    pub(crate) fn seconds(&self) -> f64 {
+        Clock { steps: self.steps, ..self.clock }.seconds()
+    }
+
     pub(crate) fn mean_origin(&self, occupant: usize) -> Vec3A {
         let origins =
             self.occupants[occupant].bodies.clone().map(|body| self.simulation.frame(body).translation);

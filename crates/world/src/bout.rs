@@ -9,6 +9,7 @@ use physics::{Pose, Posture, Shape, Simulation, Vec3A, turn};
 use replay::Role;
 
 use crate::arena::{Arena, Landmark, Setup};
+use crate::cutoff::Stillness;
 use crate::games::{OPPONENT, TARGET};
 use crate::rules::Rules;
 use crate::{Berth, Camera, Clock, Course, Entrant, Episode, Standing, Trial};
@@ -37,6 +38,8 @@ pub(crate) struct Bout {
     /// The occupants that start inside another.
     obstructed: Vec<usize>,
     has_diverged: bool,
+    /// By seat, if the trial may be stopped early.
+    stillness: Vec<Stillness>,
 }
 
 impl Bout {
@@ -48,9 +51,7 @@ impl Bout {
         let seats: Vec<usize> = (0..count).map(|robot| side(robot).min(count - 1)).collect();
         let vacancy = game.start(sides - 1 - side(0), sides);
 
-        let mut stream = seed.name(TARGET).stream();
-        let share = (f64::from(trial.start) + f64::from(stream.unit())) / f64::from(stage.starts);
-        let target = game.target(share, &mut stream).map(|place| place + Vec3A::Z * ground.height(place));
+        let target = rules.target(trial);
         let landmark = |name: &str| {
             let point =
                 stage.scenery.points().chain(target.map(|it| (TARGET, it))).find(|point| point.0 == name);
@@ -63,11 +64,8 @@ impl Bout {
             }
         };
 
-        let warm_up = game.rivalry().warm_up_heading_degrees.filter(|_| trial.is_warm_up);
-        let spread = warm_up.unwrap_or(stage.heading_degrees).to_radians() as f32;
         let start = |robot: usize| {
-            let veer = seed.number(side(robot) as u64).stream().between(-spread, spread);
-            let heading = TAU * side(robot) as f32 / sides as f32 + veer;
+            let heading = TAU * side(robot) as f32 / sides as f32 + rules.veer(trial, side(robot));
             Pose::from_parts(game.start(side(robot), sides), turn(Vec3A::Z, heading))
         };
 
@@ -96,7 +94,22 @@ impl Bout {
             let across = Pose::from_rotation(turn(ground.normal(), PI));
             twin.extend(arena.solids(0).map(|(shape, pose)| (shape, across * pose)));
         }
-        Self { arena, seats, courses, twin, target, stride, obstructed, has_diverged: false, rules }
+        let stillness = (0..count)
+            .filter(|_| rules.cutoff.is_some())
+            .map(|seat| Stillness::begin(&arena, seat))
+            .collect();
+        Self {
+            arena,
+            seats,
+            courses,
+            stillness,
+            twin,
+            target,
+            stride,
+            obstructed,
+            has_diverged: false,
+            rules,
+        }
     }
 
     /// How many robots take part. Any prize is the occupant after them.
@@ -108,7 +121,7 @@ impl Bout {
         Some(self.seats.iter().copied().map(standing).collect())
     }
 
-    fn finished(&self, seat: usize) -> Standing {
+    fn measures(&self, seat: usize) -> Vec<f64> {
         let mut measures = self.rules.game.measure(self, seat);
         assert_eq!(
             measures.len(),
@@ -116,6 +129,23 @@ impl Bout {
             "a task must give a value for each of its measures"
         );
         measures.extend(self.courses[seat].shared(&self.arena, seat));
+        measures
+    }
+
+    /// Whether it is time to ask if the trial is worth finishing, and the answer is no for every robot.
+    fn is_given_up(&mut self) -> bool {
+        let Some(cutoff) = self.rules.cutoff.as_ref().filter(|it| it.is_due(self.arena.steps)) else {
+            return false;
+        };
+        for (seat, (course, stillness)) in self.courses.iter_mut().zip(&mut self.stillness).enumerate() {
+            course.take_stock(&self.arena, seat);
+            stillness.update(&self.arena, seat);
+        }
+        (0..self.robots()).all(|seat| cutoff.holds(self.measures(seat), &self.arena, &self.stillness[seat]))
+    }
+
+    fn finished(&self, seat: usize) -> Standing {
+        let measures = self.measures(seat);
         match self.rules.fitness.value(&measures).filter(|_| measures.iter().all(|it| it.is_finite())) {
             Some(score) => Standing {
                 outcome: Outcome::Scored(score.max(self.rules.scoring.worst).min(BEST_SCORE)),
@@ -226,7 +256,13 @@ impl Episode for Bout {
                 course.sample(&self.arena, &self.rules.ground, seat, self.stride);
             }
         }
-        if has_ended { self.each(|seat| self.finished(seat)) } else { None }
+        if !has_ended && !self.is_given_up() {
+            return None;
+        }
+        for (seat, course) in self.courses.iter_mut().enumerate() {
+            course.finish(&self.arena, &self.rules.ground, seat, self.stride);
+        }
+        self.each(|seat| self.finished(seat))
     }
 
     fn centre(&self, robot: usize) -> Vec3A {

@@ -4,6 +4,7 @@ mod arena;
 mod bout;
 mod camera;
 mod clock;
+mod cutoff;
 mod episode;
 pub mod games;
 mod ground;
@@ -15,7 +16,7 @@ mod stage;
 mod trace;
 mod vitals;
 
-use base::{Failure, Outcome, Seed};
+use base::{Digest, Failure, Outcome, Seed};
 use body::Robot;
 use physics::Posture;
 use serde::{Deserialize, Serialize};
@@ -57,6 +58,9 @@ pub trait World: Send + Sync {
 
     /// The start of a trial. A contest takes any number of robots up to its own, and any other world one.
     fn episode(&self, entrants: &[&Entrant], trial: Trial) -> Box<dyn Episode>;
+
+    /// All that a trial has which could affect these robots. Two trials that agree in it go the same way.
+    fn circumstances(&self, entrants: &[&Entrant], trial: Trial) -> Digest;
 
     /// Whether robots meet an opponent in this generation.
     fn has_opponent(&self, generation: u32) -> bool {

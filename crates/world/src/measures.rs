@@ -122,9 +122,21 @@ impl Course {
         self.upright += u32::from((arena.simulation.frame(arena.root(seat)).matrix3 * self.up).z > UPRIGHT);
         self.contact += touching as f64 / arena.parts(seat) as f64;
         self.effort += f64::from(arena.effort(seat));
-        if arena.steps >= arena.clock.steps {
-            self.origins[1] = arena.mean_origin(seat);
+    }
+
+    /// Makes it the course of a trial that ends now.
+    pub(crate) fn take_stock(&mut self, arena: &Arena, seat: usize) {
+        (self.origins[1], self.seconds) = (arena.mean_origin(seat), arena.seconds());
+    }
+
+    /// Makes it that of a whole trial. One that was stopped early stays as it is, but has no more time in the air.
+    pub(crate) fn finish(&mut self, arena: &Arena, ground: &Ground, seat: usize, stride: u32) {
+        let taken = self.clearances.len();
+        for _ in taken..arena.clock.steps.div_ceil(stride) as usize {
+            self.sample(arena, ground, seat, stride);
         }
+        self.clearances[taken..].fill(0.0);
+        (self.origins[1], self.seconds) = (arena.mean_origin(seat), arena.clock.seconds());
     }
 
     /// The values of [`SHARED`].

@@ -2,24 +2,26 @@
 
 use std::sync::Arc;
 
-use base::{Failure, Formula, Invalid, Seed};
+use base::{Digest, Failure, Formula, Invalid, Seed};
 use body::Robot;
 use physics::{Pose, Shape, Vec3A};
 
 use crate::bout::Bout;
+use crate::cutoff::Cutoff;
 use crate::games::{Game, OPPONENT, TARGET};
 use crate::ground::Ground;
 use crate::measures::SHARED;
 use crate::scenery::Prop;
+use crate::settle::{self, Settler};
 use crate::stage::Stage;
-use crate::{Clock, Entrant, Episode, Measure, Scoring, Trial, World, settle};
+use crate::{Clock, Entrant, Episode, Measure, Scoring, Trial, World};
 
 /// The radius around each start that objects must leave clear, in metres.
 const START_CLEARANCE: f32 = 0.3;
 /// The score of a failed trial, under a formula that may be negative.
 const DISMAL: f64 = -1000.0;
 /// Formulas and tables have these already.
-const RESERVED: [&str; 2] = ["score", "outcome"];
+const RESERVED: [&str; 4] = ["score", "outcome", "time", "still"];
 
 pub(crate) struct Rules {
     pub game: Box<dyn Game>,
@@ -30,7 +32,9 @@ pub(crate) struct Rules {
     pub props: Vec<Prop>,
     pub fitness: Formula,
     pub scoring: Scoring,
+    pub cutoff: Option<Cutoff>,
     measures: Vec<Measure>,
+    settler: Settler,
 }
 
 impl Rules {
@@ -92,6 +96,7 @@ impl Rules {
         }
         props.splice(..0, prize);
         let clock = stage.timing.clock()?;
+        let cutoff = stage.stop_if.as_ref().map(|text| Cutoff::parse(text, &names, clock)).transpose()?;
         Ok(Box::new(Arc::new(Self {
             game: Box::new(game),
             stage,
@@ -100,8 +105,23 @@ impl Rules {
             props,
             fitness,
             scoring,
+            cutoff,
             measures,
+            settler: Settler::new(),
         })))
+    }
+
+    pub(crate) fn target(&self, trial: Trial) -> Option<Vec3A> {
+        let mut stream = Seed::new(trial.seed.into()).name(TARGET).stream();
+        let share = (f64::from(trial.start) + f64::from(stream.unit())) / f64::from(self.stage.starts);
+        self.game.target(share, &mut stream).map(|place| place + Vec3A::Z * self.ground.height(place))
+    }
+
+    /// How far the robot on one side starts from its usual heading, in radians.
+    pub(crate) fn veer(&self, trial: Trial, side: usize) -> f32 {
+        let warm_up = self.game.rivalry().warm_up_heading_degrees.filter(|_| trial.is_warm_up);
+        let spread = warm_up.unwrap_or(self.stage.heading_degrees).to_radians() as f32;
+        Seed::new(trial.seed.into()).number(side as u64).stream().between(-spread, spread)
     }
 }
 
@@ -163,7 +183,7 @@ impl World for Arc<Rules> {
     fn enter(&self, robot: Robot) -> Result<Entrant, Failure> {
         let posture = match &*robot.plan {
             plan if plan.is_anchored() => None,
-            plan if self.stage.settle => Some(settle::at_rest(plan)?),
+            plan if self.stage.settle => Some(self.settler.at_rest(plan)?),
             plan => Some(settle::as_built(plan)),
         };
         Ok(Entrant { robot, posture })
@@ -180,5 +200,13 @@ impl World for Arc<Rules> {
 
     fn episode(&self, entrants: &[&Entrant], trial: Trial) -> Box<dyn Episode> {
         Box::new(Bout::new(self.clone(), entrants, trial))
+    }
+
+    fn circumstances(&self, entrants: &[&Entrant], trial: Trial) -> Digest {
+        let is_noisy = self.stage.sensor_noise > 0.0 || self.stage.motor_noise > 0.0;
+        let mut brains = entrants.iter().filter_map(|entrant| entrant.robot.brain.as_ref());
+        let luck = (is_noisy || brains.any(|brain| !brain.is_deterministic())).then_some(trial.seed);
+        let veers = Vec::from_iter((0..self.game.rivalry().robots).map(|side| self.veer(trial, side)));
+        Digest::of(format_args!("{:?}", (trial.swapped, self.target(trial), veers, luck)))
     }
 }

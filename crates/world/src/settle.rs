@@ -1,6 +1,8 @@
 //! Lets a body find its rest before the clock starts, so that falling earns it nothing.
 
-use base::Failure;
+use std::convert::Infallible;
+
+use base::{Digest, Failure, Memo};
 use body::Plan;
 use physics::{Plane, Pose, Posture, Scene, Simulation, Surface, Vec3A, turn};
 
@@ -10,6 +12,9 @@ const TIMESTEP: f32 = 0.005;
 /// A body starts this far off the level, in radians, so that it cannot stay balanced by symmetry alone.
 const TILT: f32 = 0.05;
 const TILT_AXIS: Vec3A = Vec3A::new(0.6, 0.8, 0.0);
+
+/// How many bodies' rests are kept.
+const REMEMBERED: usize = 512;
 
 /// One way of waiting for a body to lie still.
 struct Stage {
@@ -31,8 +36,24 @@ pub(crate) fn as_built(plan: &Plan) -> Posture {
     on_the_ground(plan, Pose::IDENTITY)
 }
 
-/// The body as it lies once it has stopped moving.
-pub(crate) fn at_rest(plan: &Plan) -> Result<Posture, Failure> {
+/// Settles bodies, and remembers the latest. Most offspring have a body that has been seen before.
+pub(crate) struct Settler(Memo<Result<Posture, Failure>>);
+
+impl Settler {
+    pub(crate) fn new() -> Self {
+        Self(Memo::new(REMEMBERED))
+    }
+
+    /// The body as it lies once it has stopped moving.
+    pub(crate) fn at_rest(&self, plan: &Plan) -> Result<Posture, Failure> {
+        let numb = Plan { sensors: Vec::new(), ..plan.clone() };
+        let Ok(rest) =
+            self.0.recall(Digest::of(format_args!("{numb:?}")), || Ok::<_, Infallible>(at_rest(&numb)));
+        rest
+    }
+}
+
+fn at_rest(plan: &Plan) -> Result<Posture, Failure> {
     let tilted = on_the_ground(plan, Pose::from_rotation(turn(TILT_AXIS, TILT)));
     let (collapsed, _) = COLLAPSE.run(plan, &tilted)?;
     match PROOF.run(plan, &collapsed)? {

@@ -15,6 +15,10 @@ pub(crate) struct Stage {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     #[schemars(with = "f64", range(min = -1e12, max = 1e12))]
     pub worst_score: Option<f64>,
+    /// A formula that [ends a trial early](worlds.md#stopping-early), such as `"still > 1"`. With none, every trial runs to its end.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[schemars(with = "String")]
+    pub stop_if: Option<String>,
     /// The sets of starting poses in an evaluation. They are drawn anew for each generation, which shares them.
     #[schemars(range(min = 1, max = 100))]
     pub starts: u32,
@@ -56,6 +60,7 @@ impl Stage {
         Self {
             fitness: fitness.into(),
             worst_score: None,
+            stop_if: None,
             starts: 1,
             combine: Combine::Mean,
             heading_degrees: 2.0,

@@ -83,6 +83,10 @@ impl Brain for Network {
         Box::new(self.clone())
     }
 
+    fn is_deterministic(&self) -> bool {
+        self.gates.iter().all(|gate| gate.kind != GateType::Probabilistic)
+    }
+
     fn begin(&mut self, luck: Stream) {
         self.luck = luck;
     }

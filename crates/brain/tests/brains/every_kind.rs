@@ -166,3 +166,18 @@ fn a_sensor_with_no_path_to_an_effector_in_the_diagram_has_no_effect_on_it() {
         }
     }
 }
+
+#[test]
+fn a_brain_that_calls_itself_deterministic_does_the_same_whatever_its_luck() {
+    let mut answers = [0, 0];
+    for case in every_case().iter().filter(|case| case.ports.sensors == 1) {
+        for genome in &case.family(&mut Seed::new(4).stream())[..4] {
+            let (mut brain, mut luckier) = (case.brain(genome), case.brain(genome));
+            luckier.begin(Seed::new(10).stream());
+            let is_same = case.behaviour(&mut *brain) == case.behaviour(&mut *luckier);
+            assert!(is_same || !brain.is_deterministic(), "{}", case.name);
+            answers[usize::from(brain.is_deterministic())] += 1;
+        }
+    }
+    assert!(answers[0] > 0 && answers[1] > answers[0], "{answers:?}");
+}

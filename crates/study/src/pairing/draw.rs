@@ -9,10 +9,10 @@ use base::{Genome, Seed};
 use serde::{Deserialize, Serialize};
 use world::{Standing, Trial, World};
 
-use super::{Pairing, bracket};
+use super::{Ledger, Pairing, Player, bracket};
 use crate::referee::Referee;
 use crate::store::Store;
-use crate::trial::{self, Entry, Evaluation};
+use crate::trial::{self, Evaluation};
 use crate::{Error, Population, Run};
 
 /// Who shares some trials with a robot: the place of each opponent, and `None` for itself.
@@ -44,6 +44,7 @@ impl Record {
 
 pub(crate) struct Draw<'a> {
     world: &'a dyn World,
+    ledger: &'a Ledger<'a>,
     trials: Vec<Trial>,
     /// None, if robots are alone.
     pairing: Option<&'a Pairing>,
@@ -54,7 +55,7 @@ pub(crate) struct Draw<'a> {
     pub opponents: Vec<Genome>,
     /// Whether the opponents are the very robots that are being assessed.
     is_mutual: bool,
-    entries: Vec<OnceLock<Entry>>,
+    players: Vec<OnceLock<Player>>,
     /// For each round of chance: the opponents in order, and the position of each.
     orders: Vec<(Vec<usize>, Vec<usize>)>,
     shared: Mutex<BTreeMap<Vec<usize>, Arc<OnceLock<Played>>>>,
@@ -69,6 +70,7 @@ impl<'a> Draw<'a> {
         generation: u32,
         brood: &[Genome],
         store: &Store,
+        ledger: &'a Ledger<'a>,
     ) -> Result<Self, Error> {
         let (world, rival) = (&*run.condition.world, run.condition.rival_of(population));
         let pairing = world.has_opponent(generation).then_some(&population.pairing);
@@ -97,12 +99,13 @@ impl<'a> Draw<'a> {
         };
         Ok(Self {
             world,
+            ledger,
             trials: world.trials(Seed::new(run.starts(generation).into()), pairing.is_none()),
             pairing,
             robots: world.robots(generation),
             rival,
             is_mutual: std::ptr::eq(rival, population) && pairing.is_some_and(|it| it.champions().is_none()),
-            entries: opponents.iter().map(|_| OnceLock::new()).collect(),
+            players: opponents.iter().map(|_| OnceLock::new()).collect(),
             orders: (0..rounds).map(order).collect(),
             shared: Mutex::default(),
             opponents,
@@ -110,13 +113,12 @@ impl<'a> Draw<'a> {
     }
 
     /// That of the robot in a place, if it is among the opponents too.
-    pub(crate) fn shared_entry(&self, place: usize) -> Option<&Entry> {
-        self.is_mutual.then(|| self.entry(place))
+    pub(crate) fn shared_player(&self, place: usize) -> Option<&Player> {
+        self.is_mutual.then(|| self.player(place))
     }
 
-    fn entry(&self, opponent: usize) -> &Entry {
-        self.entries[opponent]
-            .get_or_init(|| trial::enter(self.world, &self.rival.breed, &self.opponents[opponent]))
+    fn player(&self, opponent: usize) -> &Player {
+        self.players[opponent].get_or_init(|| Player::new(self.world, self.rival, &self.opponents[opponent]))
     }
 
     /// A robot's trials, in groups that mean the same for every robot: each alone if all meet the same opponents, and
@@ -128,7 +130,7 @@ impl<'a> Draw<'a> {
     }
 
     /// Plays the bouts of the robot in a place.
-    pub(crate) fn play(&self, place: usize, own: &Entry, referee: &Referee) -> Result<Record, Error> {
+    pub(crate) fn play(&self, place: usize, own: &Player, referee: &Referee) -> Result<Record, Error> {
         let (bouts, missed) = self.bouts(place, referee)?;
         if !self.is_mutual {
             return self.play_instead(bouts, own, referee);
@@ -147,16 +149,16 @@ impl<'a> Draw<'a> {
     pub(crate) fn play_instead(
         &self,
         bouts: Vec<Seats>,
-        own: &Entry,
+        own: &Player,
         referee: &Referee,
     ) -> Result<Record, Error> {
         let mut standings = Vec::new();
         for seats in &bouts {
-            let entries: Vec<&Entry> =
-                seats.iter().map(|seat| seat.map_or(own, |it| self.entry(it))).collect();
+            let players: Vec<&Player> =
+                seats.iter().map(|seat| seat.map_or(own, |it| self.player(it))).collect();
             for &trial in &self.trials {
                 standings
-                    .push(referee.play(self.world, &entries, trial)?.swap_remove(trial::own_seat(seats)));
+                    .push(self.ledger.play(&players, trial, referee)?.swap_remove(trial::own_seat(seats)));
             }
         }
         Ok(Record { bouts, standings, missed: 0 })
@@ -231,11 +233,11 @@ impl<'a> Draw<'a> {
     }
 
     fn meet(&self, robots: Vec<usize>, referee: &Referee) -> Result<Vec<Vec<Standing>>, Error> {
-        let entries: Vec<&Entry> = robots.iter().map(|&it| self.entry(it)).collect();
+        let players: Vec<&Player> = robots.iter().map(|&it| self.player(it)).collect();
         let played =
             self.shared.lock().unwrap_or_else(PoisonError::into_inner).entry(robots).or_default().clone();
         let play =
-            || self.trials.iter().map(|&trial| referee.play(self.world, &entries, trial).ok()).collect();
+            || self.trials.iter().map(|&trial| self.ledger.play(&players, trial, referee).ok()).collect();
         played.get_or_init(play).clone().ok_or(Error::Stopped)
     }
 }

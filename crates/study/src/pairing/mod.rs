@@ -3,12 +3,14 @@
 
 mod bracket;
 mod draw;
+mod player;
 
 use base::Invalid;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 pub(crate) use self::draw::{Draw, Record, Seats};
+pub(crate) use self::player::{Ledger, Player};
 
 /// A generation holds the results of all its bouts, and a champion's file all its opponents.
 const MOST_IN_A_ROUND_ROBIN: usize = 300;

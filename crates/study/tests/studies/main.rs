@@ -4,6 +4,7 @@ mod bounds;
 mod docs;
 mod file;
 mod kinds;
+mod repeats;
 
 use std::path::Path;
 

@@ -12,5 +12,6 @@ mod pioneer;
 mod scoring;
 mod senses;
 mod stage;
+mod stopping;
 mod tasks;
 mod terrain;
