@@ -1,5 +1,6 @@
 //! Takes one run to its end.
 
+use std::cell::Cell;
 use std::collections::BTreeMap;
 use std::sync::atomic::Ordering;
 use std::sync::mpsc;
@@ -25,19 +26,38 @@ pub(crate) struct Runner<'a> {
     session: &'a Session<'a>,
     run: Run<'a>,
     store: Store,
+    /// It includes `unrecorded`.
     headway: Headway<'a>,
+    unrecorded: Cell<Option<Stride>>,
+    published: Cell<Instant>,
+}
+
+/// A generation of some populations. It is stored while the next is being scored, so that no core waits for the disk.
+struct Stride {
+    generation: u32,
+    concluded: Vec<Generation>,
+    /// How many of the run's generations that completed.
+    gained: u32,
 }
 
 impl<'a> Runner<'a> {
     pub(crate) fn begin(session: &'a Session<'a>, run: Run<'a>) -> Result<Self, Error> {
         let store = Store::begin(&session.results.run_path(run), run)?;
-        Ok(Self { session, run, headway: Headway::of(run.condition, Some(&store))?, store })
+        let headway = Headway::of(run.condition, Some(&store))?;
+        Ok(Self {
+            session,
+            run,
+            store,
+            headway,
+            unrecorded: Cell::new(None),
+            published: Cell::new(Instant::now()),
+        })
     }
 
     pub(crate) fn finish(mut self) -> Result<(), Error> {
         let outcome = self.evolve();
         // What was finished is published even after a stop, but the first error is the one to tell.
-        outcome.and(self.publish())
+        outcome.and(self.record()).and(self.publish())
     }
 
     fn publish(&self) -> Result<(), Error> {
@@ -52,26 +72,39 @@ impl<'a> Runner<'a> {
         let resume = |population| Evolution::resume(run, population, &self.store, session.kinds);
         let mut evolutions: Vec<Evolution> =
             run.condition.populations.iter().map(resume).collect::<Result<_, _>>()?;
-        let (ledger, mut published) = (Ledger::new(run.condition), Instant::now());
+        let ledger = Ledger::new(run.condition);
         while !self.headway.is_finished() {
-            let (done, generation) = (self.headway.done(), self.headway.settled() + 1);
-            self.advance(&mut evolutions, generation, &ledger)?;
-            // A population that was behind may have ended, which settles all that the others have had.
-            for generation in (generation..=self.headway.settled()).filter(|&it| self.headway.has_meeting(it))
-            {
-                self.meet(generation)?;
-            }
-            self.report(generation, u64::from(self.headway.done() - done));
-            if published.elapsed() > REFRESH {
-                self.publish()?;
-                published = Instant::now();
-            }
-            session.refresh_tables(false)?;
+            self.advance(&mut evolutions, self.headway.settled() + 1, &ledger)?;
         }
         Ok(())
     }
 
-    /// Breeds, scores and stores a generation of every population for which it is the next.
+    /// Stores the last generation unless it has been, and does all that follows from it.
+    fn record(&self) -> Result<(), Error> {
+        let Some(Stride { generation, concluded, gained }) = self.unrecorded.take() else { return Ok(()) };
+        self.store.add_generations(&concluded)?;
+        // A population that was behind may have ended, which settles all that the others have had.
+        for generation in (generation..=self.headway.settled()).filter(|&it| self.headway.has_meeting(it)) {
+            self.meet(generation)?;
+        }
+        self.report(generation, gained.into());
+        if self.published.get().elapsed() > REFRESH {
+            self.publish()?;
+            self.published.set(Instant::now());
+        }
+        self.session.refresh_tables(false)
+    }
+
+    /// Whether a generation cannot begin until the last is stored: it may meet past champions, or store a change.
+    fn builds_on_store(&self, generation: u32, steering: &Steering) -> bool {
+        let condition = self.run.condition;
+        let meets_champions = condition.populations.iter().any(|it| it.pairing.champions().is_some());
+        (meets_champions && condition.world.has_opponent(generation))
+            || !steering.searches.is_empty()
+            || self.run.changes().any(|change| change.generation == generation)
+    }
+
+    /// Breeds and scores a generation of every population for which it is the next.
     fn advance(
         &mut self,
         evolutions: &mut [Evolution<'a>],
@@ -79,6 +112,9 @@ impl<'a> Runner<'a> {
         ledger: &Ledger,
     ) -> Result<(), Error> {
         let steering = self.wait_while_paused()?;
+        if self.builds_on_store(generation, &steering) {
+            self.record()?;
+        }
         let due: Vec<usize> =
             self.headway.unfinished().filter(|&it| self.headway.generation(it) < generation).collect();
         for &index in &due {
@@ -92,10 +128,11 @@ impl<'a> Runner<'a> {
                 evolutions[index].conclude(brood, found, self.headway.last[index].as_ref())
             })
             .collect();
-        self.store.add_generations(&concluded)?;
-        for (index, generation) in due.into_iter().zip(concluded) {
-            self.headway.last[index] = Some(generation.statistics);
+        let done = self.headway.done();
+        for (index, generation) in due.into_iter().zip(&concluded) {
+            self.headway.last[index] = Some(generation.statistics.clone());
         }
+        self.unrecorded.set(Some(Stride { generation, concluded, gained: self.headway.done() - done }));
         Ok(())
     }
 
@@ -122,7 +159,8 @@ impl<'a> Runner<'a> {
         all.clone().map(brood).collect()
     }
 
-    /// Assesses every genome that an earlier command did not. This thread stores the results as they come in.
+    /// Assesses every genome that an earlier command did not. This thread records the last generation, and then stores
+    /// the results as they come in.
     fn assess(&self, broods: &[Brood]) -> Result<Vec<Vec<Assessment>>, Error> {
         let (referee, mut found) = (&self.session.referee, BTreeMap::new());
         for (index, brood) in broods.iter().enumerate() {
@@ -145,6 +183,7 @@ impl<'a> Runner<'a> {
                 };
                 jobs.into_par_iter().with_max_len(1).try_for_each_with(sender, work);
             });
+            self.record()?;
             for (job, assessment) in receiver {
                 found.insert(job, assessment);
                 unsaved.push(job);
@@ -200,6 +239,7 @@ impl<'a> Runner<'a> {
                 return Ok(steering);
             }
             if !std::mem::replace(&mut has_paused, true) {
+                self.record()?;
                 self.publish()?;
                 session.refresh_tables(true)?;
                 (session.report)(Progress::Paused);
