@@ -29,7 +29,6 @@ pub(crate) struct Runner<'a> {
     /// It includes `unrecorded`.
     headway: Headway<'a>,
     unrecorded: Cell<Option<Stride>>,
-    published: Cell<Instant>,
 }
 
 /// A generation of some populations. It is stored while the next is being scored, so that no core waits for the disk.
@@ -44,14 +43,7 @@ impl<'a> Runner<'a> {
     pub(crate) fn begin(session: &'a Session<'a>, run: Run<'a>) -> Result<Self, Error> {
         let store = Store::begin(&session.results.run_path(run), run)?;
         let headway = Headway::of(run.condition, Some(&store))?;
-        Ok(Self {
-            session,
-            run,
-            store,
-            headway,
-            unrecorded: Cell::new(None),
-            published: Cell::new(Instant::now()),
-        })
+        Ok(Self { session, run, store, headway, unrecorded: Cell::new(None) })
     }
 
     pub(crate) fn finish(mut self) -> Result<(), Error> {
@@ -72,26 +64,34 @@ impl<'a> Runner<'a> {
         let resume = |population| Evolution::resume(run, population, &self.store, session.kinds);
         let mut evolutions: Vec<Evolution> =
             run.condition.populations.iter().map(resume).collect::<Result<_, _>>()?;
-        let ledger = Ledger::new(run.condition);
+        let (ledger, mut published) = (Ledger::new(run.condition), Instant::now());
         while !self.headway.is_finished() {
-            self.advance(&mut evolutions, self.headway.settled() + 1, &ledger)?;
+            let generation = self.headway.settled() + 1;
+            self.advance(&mut evolutions, generation, &ledger)?;
+            // Meetings and publishing need the pool, so they cannot wait until it is busy with the next generation.
+            if self.meetings(generation).next().is_some() {
+                self.record()?;
+            }
+            if published.elapsed() > REFRESH {
+                self.record().and_then(|()| self.publish())?;
+                published = Instant::now();
+            }
         }
         Ok(())
     }
 
-    /// Stores the last generation unless it has been, and does all that follows from it.
+    /// Those that are due after a generation. A population that was behind may have ended, which settles all that the
+    /// others have had.
+    fn meetings(&self, generation: u32) -> impl Iterator<Item = u32> {
+        (generation..=self.headway.settled()).filter(|&it| self.headway.has_meeting(it))
+    }
+
+    /// Stores the last generation unless it has been, and holds its meetings.
     fn record(&self) -> Result<(), Error> {
         let Some(Stride { generation, concluded, gained }) = self.unrecorded.take() else { return Ok(()) };
         self.store.add_generations(&concluded)?;
-        // A population that was behind may have ended, which settles all that the others have had.
-        for generation in (generation..=self.headway.settled()).filter(|&it| self.headway.has_meeting(it)) {
-            self.meet(generation)?;
-        }
+        self.meetings(generation).try_for_each(|generation| self.meet(generation))?;
         self.report(generation, gained.into());
-        if self.published.get().elapsed() > REFRESH {
-            self.publish()?;
-            self.published.set(Instant::now());
-        }
         self.session.refresh_tables(false)
     }
 
@@ -220,7 +220,7 @@ impl<'a> Runner<'a> {
 
     /// Holds a meeting unless it has been held, and writes its replays.
     fn meet(&self, generation: u32) -> Result<(), Error> {
-        let Self { session, run, store, headway } = self;
+        let Self { session, run, store, headway, .. } = self;
         let has_rivals = run.condition.is_contest() && run.condition.populations.len() > 1;
         if has_rivals && !meeting::was_held(*run, headway, generation, &store.bouts(generation)?) {
             let bouts = Meeting::call(*run, headway, generation, store)?.hold(&session.referee)?;

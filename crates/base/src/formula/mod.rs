@@ -149,6 +149,7 @@ mod tests {
         for (text, words) in [
             ("distanse", "did you mean \"distance\"?"),
             ("2 distance", "an operator is missing before \"distance\", at character 3"),
+            ("distance > 1 or 2", "max(a, b) for \"or\""),
             ("max(1)", "max takes two or more"),
             ("sqr(4)", "did you mean \"sqrt\"?"),
             ("(1 + 2", "a \")\" is missing"),

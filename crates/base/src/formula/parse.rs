@@ -53,6 +53,9 @@ pub(super) fn parse(text: &str, names: &[&str]) -> Result<Term, String> {
         None => Ok(term),
         Some(',') => Err(parser.fault("write decimals with a point; an operator is missing")),
         Some(')') => Err(parser.fault("a \"(\" is missing")),
+        _ if ["and ", "or ", "&", "|"].iter().any(|it| parser.rest.starts_with(it)) => {
+            Err(parser.fault("write (a) * (b) for \"and\", and max(a, b) for \"or\"; an operator is missing"))
+        }
         Some(_) => Err(parser.fault("an operator is missing")),
     }
 }

@@ -147,6 +147,16 @@ fn softness_is_named_once_where_it_was_written() {
 }
 
 #[test]
+fn what_would_change_who_collides_is_named() {
+    let floor =
+        "<body name='floor'><geom type='plane'/></body><body name='b'><joint/><geom size='1'/></body>";
+    let fault = read(&scene(floor, "<contact><exclude body1='floor' body2='b'/></contact>")).unwrap_err();
+    assert!(fault.message.contains("cannot be excluded from the ground"), "{}", fault.message);
+    let puppet = "<body mocap='true'><body><joint/><geom size='1' contype='-1'/></body></body>";
+    assert_says(&read(&scene(puppet, "")).unwrap().warnings[0], 5, "mocap");
+}
+
+#[test]
 fn a_fault_is_named_with_its_line() {
     let of_body = [
         ("<geom size='0.1' fricton='1'/>", 5, "did you mean \"friction\""),

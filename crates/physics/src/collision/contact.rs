@@ -74,7 +74,7 @@ impl<'a> Register<'a> {
         self.row += rows;
     }
 
-    /// Lanes must come in rising order within a row, and features within a lane.
+    /// Keys must not fall: within a row, contacts come by lane, and then by feature.
     #[inline(always)]
     pub(super) fn add(
         &mut self,
@@ -84,6 +84,7 @@ impl<'a> Register<'a> {
     ) {
         let Touch { point, normal, gap, feature } = touch;
         let key = ((self.row * LANES + lane) as u64) << 32 | u64::from(feature);
+        debug_assert!(self.contacts.last().is_none_or(|last| last.key <= key));
         let mut impulse = Vec3A::ZERO;
         while let [old, later @ ..] = self.previous
             && old.key <= key

@@ -4,6 +4,7 @@
 //! are the lowest point of each end. That of a level rim is anywhere, so a standing cylinder has four fixed feet too.
 
 use std::f32::consts::FRAC_1_SQRT_2;
+use std::num::NonZero;
 
 use fearless_simd::{Simd, mask32x8, prelude::*};
 
@@ -15,13 +16,17 @@ use crate::wide::{Matrix, Vector};
 
 /// The cosine of the greatest tilt at which a cylinder may be standing on its end.
 const UPRIGHT: f32 = 0.95;
+/// The sine of the least tilt at which its rim has a lowest point.
+const LEVEL: f32 = 1e-6;
 
-/// A bit for each foot of the solid in the first lane.
-const FIRST_LANE: u64 = u64::from_le_bytes([1; 8]);
-/// The two feet that are a round shape's lowest points.
-const LOWEST: usize = 4;
-/// Per foot: the corners of the lower end.
-const LOWER_END: u64 = u64::from_le_bytes([1, 1, 0, 0, 0, 0, 1, 1]);
+/// Sets of feet have a byte for each foot, and in that a bit for each lane. These are the first lane's.
+const ALL: u64 = u64::from_le_bytes([1; 8]);
+const LOWER_CORNERS: u64 = u64::from_le_bytes([1, 1, 0, 0, 0, 0, 1, 1]);
+/// The feet that are a round shape's lowest points.
+const LOWEST: [usize; 2] = [4, 5];
+
+/// From the centres of a pack's solids to each of their feet.
+type Arms<S> = [Vector<Lanes<S>>; 8];
 
 /// The feet that could reach a plane within the step. It yields the lane of each, and its touch.
 pub(super) struct Feet<'a> {
@@ -29,7 +34,7 @@ pub(super) struct Feet<'a> {
     centres: &'a Vector,
     /// From the centres.
     arms: [Vector; 8],
-    /// A byte for each foot, and in that a bit for each lane.
+    /// Those still to come.
     near: u64,
 }
 
@@ -51,37 +56,17 @@ impl<'a> Feet<'a> {
         let height = frames.centre.load(simd).plus(motion.linear, dt).dot(normal) - plane.offset;
         let room = dt * SURPRISE_SPEED - height;
 
-        let (mut sides, mut allowed) = (pack.half_sides.load(simd), FIRST_LANE * bits(pack.boxes));
-        let mut lowest = [normal; 2];
-        if pack.boxes != pack.filled {
-            let (disc, up) = (pack.disc.load(simd), axes.to_local(normal));
-            let tilt = (up.x * up.x).plus(up.y, up.y).sqrt();
-            let rim = (axes.x * up.x).plus(axes.y, up.y) * (disc / tilt.max(1e-6));
-            let middle = (normal * -pack.ball.load(simd)) - rim;
-            lowest = [middle.plus(axes.z, sides.z), middle.minus(axes.z, sides.z)];
-
-            let is_cylinder = disc.simd_gt(0.0);
-            let standing = set(is_cylinder & up.z.abs().simd_gt(UPRIGHT));
-            let round = bits(pack.filled.without(pack.boxes)) & !set(is_cylinder & tilt.simd_lt(1e-6));
-            allowed |= LOWER_END * standing
-                | (round | (round & set(sides.z.simd_gt(0.0))) << LANES) << (LOWEST * LANES);
-            let inscribed =
-                Vector { x: disc * FRAC_1_SQRT_2, y: disc * FRAC_1_SQRT_2, z: sides.z.copysign(up.z) };
-            sides = sides.replaced(is_cylinder, inscribed);
-        }
-        let mut arms = corners(Matrix { x: axes.x * sides.x, y: axes.y * sides.y, z: axes.z * sides.z });
-        if pack.boxes != pack.filled {
-            let is_round = (pack.disc.load(simd) + pack.ball.load(simd)).simd_gt(0.0);
-            arms[LOWEST] = arms[LOWEST].replaced(is_round, lowest[0]);
-            arms[LOWEST + 1] = arms[LOWEST + 1].replaced(is_round, lowest[1]);
-        }
-
+        let (arms, present) = if pack.boxes == pack.filled {
+            (corners(&axes, pack.half_sides.load(simd)), ALL * bits(pack.boxes))
+        } else {
+            feet_of_any_shape(simd, pack, &axes, normal)
+        };
         let mut feet = Self { plane, centres: &frames.centre, arms: [Vector::default(); 8], near: 0 };
         for (foot, arm) in arms.into_iter().enumerate() {
             feet.arms[foot] = arm.store();
             feet.near |= set(arm.dot(ahead).simd_lt(room)) << (foot * LANES);
         }
-        feet.near &= allowed & (FIRST_LANE * bits(lanes));
+        feet.near &= present & (ALL * bits(lanes));
         feet
     }
 }
@@ -91,7 +76,7 @@ impl Iterator for Feet<'_> {
 
     #[inline(always)]
     fn next(&mut self) -> Option<(usize, Touch)> {
-        let feature = (self.near != 0).then_some(self.near.trailing_zeros() % 64)?;
+        let feature = NonZero::new(self.near)?.trailing_zeros();
         self.near &= self.near - 1;
         let (foot, lane) = (feature as usize / LANES, feature as usize % LANES);
         let (point, normal) = (self.centres.lane(lane) + self.arms[foot].lane(lane), self.plane.normal);
@@ -99,10 +84,37 @@ impl Iterator for Feet<'_> {
     }
 }
 
-/// Of a box with these half axes. Opposite corners of each face are near each other in this order, which the solver
-/// converges best on.
+/// With the set of those that each shape has.
 #[inline(always)]
-fn corners<S: Simd>(Matrix { x, y, z }: Matrix<Lanes<S>>) -> [Vector<Lanes<S>>; 8] {
+fn feet_of_any_shape<S: Simd>(
+    simd: S,
+    pack: &SolidPack,
+    axes: &Matrix<Lanes<S>>,
+    normal: Vector<Lanes<S>>,
+) -> (Arms<S>, u64) {
+    let (sides, disc, ball) = (pack.half_sides.load(simd), pack.disc.load(simd), pack.ball.load(simd));
+    let (up, is_cylinder, is_round) = (axes.to_local(normal), disc.simd_gt(0.0), (disc + ball).simd_gt(0.0));
+
+    // A cylinder's fixed feet are the lower corners of the box inside it.
+    let inscribed = Vector { x: disc * FRAC_1_SQRT_2, y: disc * FRAC_1_SQRT_2, z: sides.z.copysign(up.z) };
+    let mut arms = corners(axes, sides.replaced(is_cylinder, inscribed));
+    let standing = set(is_cylinder & up.z.abs().simd_gt(UPRIGHT));
+
+    let tilt = (up.x * up.x).plus(up.y, up.y).sqrt();
+    let middle = normal * -ball - (axes.x * up.x).plus(axes.y, up.y) * (disc / tilt.max(LEVEL));
+    arms[LOWEST[0]] = arms[LOWEST[0]].replaced(is_round, middle.plus(axes.z, sides.z));
+    arms[LOWEST[1]] = arms[LOWEST[1]].replaced(is_round, middle.minus(axes.z, sides.z));
+    let one_end = set(is_round) & !set(is_cylinder & tilt.simd_lt(LEVEL));
+    let other_end = one_end & set(sides.z.simd_gt(0.0));
+
+    let ends = (one_end << (LOWEST[0] * LANES)) | (other_end << (LOWEST[1] * LANES));
+    (arms, (ALL * bits(pack.boxes)) | (LOWER_CORNERS * standing) | ends)
+}
+
+/// Opposite corners of each face are near each other in this order, which the solver converges best on.
+#[inline(always)]
+fn corners<S: Simd>(axes: &Matrix<Lanes<S>>, half_sides: Vector<Lanes<S>>) -> Arms<S> {
+    let (x, y, z) = (axes.x * half_sides.x, axes.y * half_sides.y, axes.z * half_sides.z);
     let (sum, difference, minus_z) = (x + y, x - y, z * Lanes::splat(x.x.simd, -1.0));
     [
         minus_z - sum,

@@ -28,7 +28,10 @@ const TOLERANCE_PER_SPEED: f32 = 0.08;
 const TOLERANCE: [f32; 2] = [2e-4, 0.05];
 /// A long solve pauses this often to admit waiting constraints. Its last sweep is such a pause.
 const SWEEPS_PER_REVIEW: usize = 8;
-const MOST_SWEEPS: usize = 3 * SWEEPS_PER_REVIEW;
+/// For a tree alone, and for each more in its island.
+const MOST_SWEEPS: [usize; 2] = [3 * SWEEPS_PER_REVIEW, 8 * SWEEPS_PER_REVIEW];
+/// Larger islands get no more care than those of so many trees.
+const TALLEST_STACK: usize = 5;
 
 /// The share of an overlap that one step undoes.
 const RECOVERY: f32 = 0.25;
@@ -39,6 +42,15 @@ const RECOVERY: f32 = 0.25;
 fn least_velocity(gap: f32, dt: f32, fastest_push: f32) -> f32 {
     let closing = gap * (-1.0 / dt);
     lesser(closing, lesser(closing * RECOVERY, fastest_push))
+}
+
+/// The tolerance and the most sweeps for an island. Joints carry a load across a tree at once, but a sweep carries it only
+/// across one contact, so a stack of trees settles slowly, and by changes that understate its error.
+#[inline(always)]
+fn care(trees: usize, speed: f32) -> (f32, usize) {
+    let (tolerance, others) =
+        (confined(TOLERANCE_PER_SPEED * speed, TOLERANCE), trees.min(TALLEST_STACK) - 1);
+    (tolerance / (others * others).max(1) as f32, MOST_SWEEPS[0] + others * MOST_SWEEPS[1])
 }
 
 #[derive(Clone, Debug)]
@@ -82,8 +94,8 @@ pub(crate) fn solve<S: Simd>(
             }
             speed = greater(frames[tree].motion.speed(model.trees[tree].mass), speed);
         }
-        let tolerance = confined(TOLERANCE_PER_SPEED * speed, TOLERANCE);
-        for sweep in 1..MOST_SWEEPS + 1 {
+        let (tolerance, most_sweeps) = care(island.len(), speed);
+        for sweep in 1..most_sweeps + 1 {
             // Limits come last, so that they hold best.
             let change = contacts.sweep(simd, &mut dynamics.u);
             let change = greater(change, joints.sweep(simd, &mut dynamics.u));
@@ -91,7 +103,7 @@ pub(crate) fn solve<S: Simd>(
             if !settled && sweep % SWEEPS_PER_REVIEW != 0 {
                 continue;
             }
-            let (is_last, mut grew) = (sweep == MOST_SWEEPS, false);
+            let (is_last, mut grew) = (sweep == most_sweeps, false);
             if !is_last && contacts.admit(simd, model, state, dynamics, &collisions.contacts) {
                 continue;
             }

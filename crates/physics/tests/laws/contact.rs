@@ -105,6 +105,21 @@ fn a_loose_tower_on_fixed_scenery_stands_still() {
 }
 
 #[test]
+fn a_tall_stack_stands_still_and_so_does_a_heavy_block_on_a_light_one() {
+    for (shape, masses) in [(SHAPES[0], &[1.0; 12][..]), (SHAPES[2], &[1.0; 8]), (SHAPES[0], &[1.0, 100.0])] {
+        let place = |index: usize| [0.0, 0.0, 0.1 + 0.2 * index as f32];
+        let mut bodies: Vec<Body> = (0..masses.len()).map(|index| loose(shape, place(index))).collect();
+        for (body, &mass) in bodies.iter_mut().zip(masses) {
+            (body.colliders[0].mass, body.colliders[0].surface.friction) = (mass, 1.0);
+        }
+        let (mut rig, top) = (Rig::new(ground(1.0), bodies), masses.len() - 1);
+        rig.run(20.0);
+        let strayed = rig.simulation.centre(top).distance(place(top).into());
+        assert!(strayed < 3e-3, "the top of {masses:?} strayed {strayed} m");
+    }
+}
+
+#[test]
 fn any_shape_dropped_any_way_up_comes_to_lie_on_top_of_the_scenery() {
     for seed in 0..40 {
         let stream = &mut Seed::new(seed).stream();

@@ -50,6 +50,16 @@ fn a_robot_that_steers_for_the_target_passes_and_each_cut_costs_what_it_should()
 }
 
 #[test]
+fn a_robot_that_would_overshoot_if_it_were_not_stopped_is_flagged() {
+    let desk = Desk::new();
+    let world = json!({ "kind": "contest", "seconds": 6, "heading_degrees": 1, "stop_if": "time > 1.9" });
+    let body = json!({ "kind": "pioneer", "sensors": ["direction"], "landmarks": ["target"] });
+    let full_ahead = json!({ "units": ([[3.0, 0.0, 0.0, 0.0]; 2]) });
+    plant(&desk, world, [body, json!({ "kind": "recurrent", "hidden": 0 })], full_ahead);
+    assert_eq!(flags(&desk), ["stopping", "idle-brain"]);
+}
+
+#[test]
 fn a_brain_that_does_nothing_is_flagged() {
     for bias in [0.0, 0.3] {
         let desk = pioneer([[bias, 0.0, 0.0, 0.0]; 2]);

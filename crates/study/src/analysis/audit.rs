@@ -24,7 +24,7 @@ pub struct Audit {
     pub recorded: f64,
     /// Behind each figure of `tests`.
     pub trials: usize,
-    /// As it is, then at finer steps, then with its whole brain damaged in several ways.
+    /// As it is, then at finer steps and without any `stop_if`, then with its whole brain damaged in several ways.
     pub tests: Vec<Test>,
     /// With each sensor and each motor cut in turn, on fewer trials and alone.
     pub cuts: Vec<Test>,
@@ -67,6 +67,7 @@ pub struct Figure {
 pub(super) const AS_IT_IS: &str = "as it is";
 pub(super) const FINER_STEPS: [(u32, &str); 2] =
     [(2, "half the time step"), (4, "a quarter of the time step")];
+pub(super) const UNSTOPPED: &str = "full length";
 pub(super) const MOTORS_OFF: &str = "motors off";
 pub(super) const SCRAMBLED: &str = "brain scrambled";
 pub(super) const CONSTANT: &str = "motors held at their means";
@@ -100,6 +101,9 @@ pub(super) fn conduct(champion: &Champion, kinds: &Kinds, referee: &Referee) -> 
     let mut tests = vec![test(AS_IT_IS, &(alone.clone(), opposed.clone()))];
     for (divisor, name) in FINER_STEPS {
         tests.push(test(name, &both(&*champion.finer_world(divisor, kinds), &Lesion::None)?));
+    }
+    if let Some(world) = champion.patient_world(kinds) {
+        tests.push(test(UNSTOPPED, &both(&*world, &Lesion::None)?));
     }
     let limp = both(world, &Lesion::MotorsOff)?;
     tests.push(test(MOTORS_OFF, &limp));

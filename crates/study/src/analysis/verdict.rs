@@ -5,7 +5,9 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::audit::{AS_IT_IS, Audit, CONSTANT, FINER_STEPS, Figure, MOTORS_OFF, SCRAMBLED, SENSELESS};
+use super::audit::{
+    AS_IT_IS, Audit, CONSTANT, FINER_STEPS, Figure, MOTORS_OFF, SCRAMBLED, SENSELESS, UNSTOPPED,
+};
 
 /// A gain counts if it is this share of the score, and so many standard errors.
 const LEAST_GAIN: (f64, f64) = (0.02, 2.0);
@@ -67,6 +69,9 @@ pub(super) fn judge(audit: &Audit) -> (Vec<Flag>, Vec<String>) {
         FINER_STEPS.iter().find_map(|(_, name)| settings.iter().find_map(|it| it.grave_loss(name)))
     {
         flag("time-step", format!("It lives off the simulator's time step: {fall}."));
+    }
+    if let Some(fall) = settings.iter().find_map(|it| it.grave_loss(UNSTOPPED)) {
+        flag("stopping", format!("It lives off being stopped early: {fall}."));
     }
     if audit.penetration > DEEPEST {
         flag(

@@ -250,6 +250,13 @@ impl Champion {
         kinds.worlds.build(&settings).expect("whatever a step divides, half of it does too").thing
     }
 
+    /// Its world without `stop_if`, if it has that.
+    pub(crate) fn patient_world(&self, kinds: &Kinds) -> Option<Box<dyn World>> {
+        let mut settings = self.file.world.clone();
+        settings.as_object_mut()?.remove("stop_if")?;
+        Some(kinds.worlds.build(&settings).expect("no world needs that key").thing)
+    }
+
     /// The root of random streams that have nothing to do with those that it evolved under.
     pub(crate) fn seed(&self) -> Seed {
         Seed::new(self.file.seed.into()).name("afterwards")

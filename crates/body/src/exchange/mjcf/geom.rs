@@ -63,6 +63,7 @@ impl<'a> Reader<'a> {
         let pose = line.fold(own, |pose, body| self.reading.scene.bodies[body].pose * pose);
         let normal = pose.rotation * Vec3A::Z;
         self.reading.scene.planes.push(Plane { normal, offset: normal.dot(pose.translation), surface });
+        self.grounds.extend(scope.body);
         // A plane's size is only how much of it is drawn.
         element.ignore(&["size"]);
         element.finish()
@@ -110,13 +111,12 @@ impl<'a> Reader<'a> {
     }
 
     fn masks(&self, element: &Element) -> Result<Surface, Note> {
-        let bits = |attribute| match element.text(attribute).map(|text| text.trim().parse::<u32>()) {
+        let bits = |attribute| match element.text(attribute).map(|text| text.trim().parse::<i64>()) {
             _ if self.disabled.contains(&"contact") => Ok(0),
             None => Ok(1),
-            Some(Ok(bits)) => Ok(bits),
-            Some(Err(_)) => {
-                Err(element.about(attribute, format!("{attribute} must be a whole number, 0 or more")))
-            }
+            // People write −1 for every bit.
+            Some(Ok(bits)) => Ok(bits as u32),
+            Some(Err(_)) => Err(element.about(attribute, format!("{attribute} must be a whole number"))),
         };
         Ok(Surface { layers: bits("contype")?, mask: bits("conaffinity")?, ..Surface::default() })
     }

@@ -35,6 +35,8 @@ struct Reader<'a> {
     classes: Classes<'a>,
     /// What `<flag>` has turned off.
     disabled: Vec<&'static str>,
+    /// The bodies that hold a plane.
+    grounds: Vec<usize>,
     /// By name.
     bodies: BTreeMap<&'a str, usize>,
     joints: BTreeMap<&'a str, NamedJoint>,
@@ -53,6 +55,7 @@ pub(super) fn read(root: &Node, purpose: Purpose) -> Result<Reading<'_>, Note> {
         compiler: Compiler::read(root)?,
         classes: Classes::read(root)?,
         disabled: Vec::new(),
+        grounds: Vec::new(),
         bodies: BTreeMap::new(),
         joints: BTreeMap::new(),
     };
@@ -73,12 +76,21 @@ impl<'a> Reader<'a> {
             return Err(node.unsupported());
         }
         let element = Element::new(node);
-        let body = |attribute| match element.required(attribute)? {
-            WORLD if self.reading.purpose == Purpose::Robot || !self.reading.scene.planes.is_empty() => {
-                Err(node.note("a body cannot be excluded from the ground; use contype and conaffinity"))
+        let body = |attribute| {
+            let (body, is_ground) = match element.required(attribute)? {
+                WORLD => (
+                    self.reading.bodies.len(),
+                    self.reading.purpose == Purpose::Robot || !self.reading.scene.planes.is_empty(),
+                ),
+                name => named(&self.bodies, "body", name, node)
+                    .map(|body| (*body, self.grounds.contains(body)))?,
+            };
+            if is_ground {
+                return Err(
+                    node.note("a body cannot be excluded from the ground; use contype and conaffinity")
+                );
             }
-            WORLD => Ok(self.reading.bodies.len()),
-            name => named(&self.bodies, "body", name, node).copied(),
+            Ok(body)
         };
         let pair = [body("body1")?, body("body2")?];
         self.reading.scene.exclusions.push(pair);

@@ -26,7 +26,8 @@ const METHODS: [&str; 15] = [
     "sdf_iterations",
     "sdf_initpoints",
 ];
-const METHOD_FLAGS: [&str; 12] = [
+const METHOD_FLAGS: [&str; 13] = [
+    "sleep",
     "warmstart",
     "refsafe",
     "sensor",

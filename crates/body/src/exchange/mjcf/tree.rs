@@ -74,7 +74,9 @@ impl<'a> Reader<'a> {
         let class = self.classes.chosen(&element, "childclass", outside.class)?;
         element.only_zero(&["gravcomp"])?;
         // A mocap body stays where it is until a program moves it.
-        element.ignore(&["mocap"]);
+        if element.choice("mocap", &["false", "true"])? == "true" && node.all("body").next().is_some() {
+            self.reading.warn(node.note("a mocap body is scenery here, so its own children collide with it"));
+        }
         element.finish_attributes()?;
 
         let index = self.reading.add_body(node, Body { parent: outside.body, pose, ..Body::default() })?;
