@@ -8,10 +8,12 @@ import subprocess
 import tempfile
 import time
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 # Built-in studies, and how many generations of each. The contest's last five have opponents.
 STUDIES = {"caterpillar": 60, "walk": 60, "swim": 25, "contest": 45}
+CORES = sorted(os.sched_getaffinity(0))
 
 
 @dataclass
@@ -28,7 +30,9 @@ def run(binary: str, study: str, threads: int) -> Timing:
     with tempfile.TemporaryDirectory() as folder:
         options = [f"--generations={STUDIES[study]}", f"--threads={threads}", f"--out={folder}"]
         cpu, wall = children_cpu(), time.perf_counter()
-        subprocess.run([binary, "run", study, *options], capture_output=True, check=True)
+        # Storing runs beside the threads that score, and must not have a core to itself.
+        pin = partial(os.sched_setaffinity, 0, CORES[:threads])
+        subprocess.run([binary, "run", study, *options], capture_output=True, check=True, preexec_fn=pin)
         cpu, wall = children_cpu() - cpu, time.perf_counter() - wall
         with open(Path(folder, "generations.csv"), newline="") as file:
             totals = {row["population"]: float(row["seconds"]) for row in csv.DictReader(file)}
@@ -44,7 +48,7 @@ def main() -> None:
     parser.add_argument("binary", help="a release build of rabbitstew")
     parser.add_argument("--repeats", type=int, default=3, help="the least time counts")
     parser.add_argument("--studies", nargs="+", choices=STUDIES, default=STUDIES)
-    arguments, cores = parser.parse_args(), os.cpu_count() or 1
+    arguments, cores = parser.parse_args(), len(CORES)
     counts = sorted({2**power for power in range(cores.bit_length())} | {cores})
     print(
         f"{'Study':12}{'Threads':>8}{'Seconds':>9}{'Speed-up':>10}{'Cores busy':>12}{'Simulated s a core-second':>27}"
