@@ -1,5 +1,7 @@
 //! The kinds that a study file can name, each with its own settings.
 
+use std::sync::LazyLock;
+
 use schemars::generate::SchemaSettings;
 use schemars::transform::RecursiveTransform;
 use schemars::{JsonSchema, Schema};
@@ -18,7 +20,8 @@ type Builder<T> = Box<dyn Fn(Map<String, Value>) -> Result<Built<T>, Invalid> + 
 
 struct Kind<T: ?Sized> {
     name: &'static str,
-    schema: Value,
+    /// Made when it is first needed, since making them all takes longer than a short command does.
+    schema: LazyLock<Value, Box<dyn FnOnce() -> Value + Send>>,
     build: Builder<T>,
 }
 
@@ -56,14 +59,9 @@ impl<T: ?Sized + 'static> Registry<T> {
     where
         S: Serialize + DeserializeOwned + JsonSchema + 'static,
     {
-        let (mut schema, usual) = (schema_of::<S>(), table_of(&usual));
-        for (key, value) in &usual {
-            schema["properties"][key]["default"] = value.clone();
-        }
-        schema["title"] = name.into();
-        schema["properties"] = with_kind(json!({ "const": name }), schema["properties"].take());
-        schema["required"] = json!(["kind"]);
-        schema["additionalProperties"] = false.into();
+        let usual = table_of(&usual);
+        let defaults = usual.clone();
+        let schema = LazyLock::new(Box::new(move || kind_schema::<S>(name, defaults)) as _);
         let build = move |given: Map<String, Value>| {
             let table: Value = usual.clone().into_iter().chain(given).collect();
             let settings: S =
@@ -83,7 +81,7 @@ impl<T: ?Sized + 'static> Registry<T> {
 
     /// The JSON Schema of a table that names one of the kinds.
     pub fn schema(&self) -> Value {
-        json!({ "type": "object", "oneOf": self.kinds.iter().map(|kind| &kind.schema).collect::<Vec<_>>() })
+        json!({ "type": "object", "oneOf": self.kinds.iter().map(|kind| &*kind.schema).collect::<Vec<_>>() })
     }
 
     /// Makes the thing that a table describes. Ranges are checked by the schema, not here.
@@ -97,6 +95,18 @@ impl<T: ?Sized + 'static> Registry<T> {
         };
         (kind.build)(table)
     }
+}
+
+fn kind_schema<S: JsonSchema>(name: &str, defaults: Map<String, Value>) -> Value {
+    let mut schema = schema_of::<S>();
+    for (key, value) in defaults {
+        schema["properties"][key]["default"] = value;
+    }
+    schema["title"] = name.into();
+    schema["properties"] = with_kind(json!({ "const": name }), schema["properties"].take());
+    schema["required"] = json!(["kind"]);
+    schema["additionalProperties"] = false.into();
+    schema
 }
 
 /// A study file has no null, so what is absent is left out.

@@ -42,7 +42,8 @@ fn every_instruction_set_ends_on_the_pinned_hashes() {
         fluid: Some(Fluid { density: 50.0, linear_speed: 0.1 }),
         ..on_land.clone()
     };
-    for (scene, pinned) in [(on_land, 15_230_074_492_838_231_083), (on_a_sea_bed, 10_839_548_113_456_719_956)] {
+    for (scene, pinned) in [(on_land, 15_230_074_492_838_231_083), (on_a_sea_bed, 10_839_548_113_456_719_956)]
+    {
         let hashes: Vec<u64> = (Simulation::new(&scene).for_each_instruction_set())
             .map(|simulation| hash_after(&mut Rig { scene: scene.clone(), simulation }, 10.0))
             .collect();

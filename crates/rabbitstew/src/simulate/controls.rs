@@ -177,7 +177,10 @@ fn find_headings<'a>(text: &'a str, prefixes: &[char]) -> Option<(usize, &'a str
             let record = reader(headings, delimiter).into_records().next();
             record.is_some_and(|it| it.is_ok_and(|cells| cells.iter().map(tidy).any(is_time)))
         };
-        if let Some(delimiter) = DELIMITERS.into_iter().find(has_time) {
+        // Making a reader is slow, so most lines are ruled out without one.
+        if line.to_ascii_lowercase().contains("time")
+            && let Some(delimiter) = DELIMITERS.into_iter().find(has_time)
+        {
             return Some((skipped, &rest[line.len() - headings.len()..], delimiter));
         }
         rest = &rest[line.len()..];
