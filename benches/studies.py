@@ -11,8 +11,7 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
-# Built-in studies, and how many generations of each. The contest's last five have opponents.
-STUDIES = {"caterpillar": 60, "walk": 60, "swim": 25, "contest": 45}
+STUDIES = ["caterpillar", "walk", "swim", "contest"]
 CORES = sorted(os.sched_getaffinity(0))
 
 
@@ -28,14 +27,17 @@ class Timing:
 def run(binary: str, study: str, threads: int) -> Timing:
     """Times the whole command, with its start, its files, its audit and its report."""
     with tempfile.TemporaryDirectory() as folder:
-        options = [f"--generations={STUDIES[study]}", f"--threads={threads}", f"--out={folder}"]
+        options = [f"--threads={threads}", f"--out={folder}"]
         cpu, wall = children_cpu(), time.perf_counter()
         # Storing runs beside the threads that score, and must not have a core to itself.
         pin = partial(os.sched_setaffinity, 0, CORES[:threads])
         subprocess.run([binary, "run", study, *options], capture_output=True, check=True, preexec_fn=pin)
         cpu, wall = children_cpu() - cpu, time.perf_counter() - wall
         with open(Path(folder, "generations.csv"), newline="") as file:
-            totals = {row["population"]: float(row["seconds"]) for row in csv.DictReader(file)}
+            totals = {
+                (row["condition"], row["replicate"], row["population"]): float(row["seconds"])
+                for row in csv.DictReader(file)
+            }
     return Timing(sum(totals.values()), cpu, wall)
 
 
@@ -46,8 +48,8 @@ def children_cpu() -> float:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("binary", help="a release build of rabbitstew")
-    parser.add_argument("--repeats", type=int, default=3, help="the least time counts")
-    parser.add_argument("--studies", nargs="+", choices=STUDIES, default=STUDIES)
+    parser.add_argument("--repeats", type=int, default=1, help="the least time counts")
+    parser.add_argument("--studies", nargs="+", default=STUDIES, help="built-in studies, or files")
     arguments, cores = parser.parse_args(), len(CORES)
     counts = sorted({2**power for power in range(cores.bit_length())} | {cores})
     print(
