@@ -95,6 +95,11 @@ pub trait Genetics: Send + Sync {
     /// Stored genes, checked.
     fn read(&self, stored: &Value) -> Result<Genome, String>;
 
+    /// In a [`Series`](crate::Series): so many parts of the parent, and then a random one. Any other is a founder.
+    fn sequel(&self, _parent: &Genome, _earlier: usize, stream: &mut Stream) -> Genome {
+        self.founder(stream)
+    }
+
     /// Its genes and its pedigree, for a search that is to go on.
     fn save(&self, genome: &Genome) -> Value {
         json!({ "pedigree": genome.pedigree, "genes": self.write(genome) })

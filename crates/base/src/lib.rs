@@ -9,6 +9,7 @@ mod outcome;
 mod pair;
 mod pedigree;
 mod registry;
+mod series;
 mod stream;
 
 pub use diagram::{Diagram, Link, word_for};
@@ -20,6 +21,7 @@ pub use outcome::{Failure, Outcome, Rejection};
 pub use pair::Pair;
 pub use pedigree::{Operator, Pedigree};
 pub use registry::{Built, Registry, schema_of};
+pub use series::Series;
 pub use stream::{Seed, Stream};
 
 /// Rises with any change that alters a trajectory, a body grown from a genome, or a random draw.

@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use base::{Genetics, Genome, Invalid, Pair, Rejection, Species};
-use brain::{Brains, Colony, Ports, Seat};
+use base::{Genetics, Genome, Invalid, Pair, Rejection, Series, Species};
+use brain::{Brains, Colony, Ports, Seat, Sequence};
 
 use crate::{Makeup, Plan, Robot};
 
@@ -13,6 +13,7 @@ type Builder = Box<dyn Fn(&Genome) -> Result<Robot, Rejection> + Send + Sync>;
 pub struct Breed {
     genetics: Arc<dyn Genetics>,
     build: Builder,
+    has_one_body: bool,
 }
 
 /// A body that has grown apart from its brain, and where copies of that are to sit.
@@ -25,7 +26,11 @@ impl Breed {
     /// Robots whose genomes describe body and brain as one.
     pub(crate) fn embodied(species: impl Species<Robot> + 'static) -> Self {
         let species = Arc::new(species);
-        Self { genetics: species.clone(), build: Box::new(move |genome| species.phenotype(genome)) }
+        Self {
+            genetics: species.clone(),
+            build: Box::new(move |genome| species.phenotype(genome)),
+            has_one_body: false,
+        }
     }
 
     /// Robots that all have one body.
@@ -35,7 +40,7 @@ impl Breed {
         let (plan, genetics) = (Arc::new(plan), brains.clone());
         let build =
             move |genome: &Genome| Ok(Robot { plan: plan.clone(), brain: Some(brains.phenotype(genome)?) });
-        Ok(Self { genetics, build: Box::new(build) })
+        Ok(Self { genetics, build: Box::new(build), has_one_body: true })
     }
 
     /// Robots whose bodies have genes of their own, and seats with so many ports and signals.
@@ -52,7 +57,25 @@ impl Breed {
             let colony = Colony::new(&*brain, seats, plan.sensors.len(), signals);
             Ok(Robot { plan: Arc::new(plan), brain: Some(Box::new(colony)) })
         };
-        Ok(Self { genetics, build: Box::new(build) })
+        Ok(Self { genetics, build: Box::new(build), has_one_body: false })
+    }
+
+    /// The same body, with a brain for each motion of a chain. Those last so many decisions.
+    pub fn chained(self, turns: Vec<u32>) -> Result<Self, Invalid> {
+        if !self.has_one_body {
+            let message =
+                "the motions of a chain need one body, and this one evolves; give a champion's as a \"file\"";
+            return Err(Invalid::at("body", message));
+        }
+        let genetics = Arc::new(Series { genetics: self.genetics, longest: turns.len() });
+        let build = move |genome: &Genome| {
+            let robots: Vec<Robot> =
+                Series::parts(genome).iter().map(&self.build).collect::<Result<_, _>>()?;
+            let plan = robots[0].plan.clone();
+            let brains = robots.into_iter().filter_map(|robot| robot.brain).zip(turns.iter().copied());
+            Ok(Robot { plan, brain: Some(Box::new(Sequence::new(brains.collect()))) })
+        };
+        Ok(Self { genetics, build: Box::new(build), has_one_body: true })
     }
 
     /// How its genomes vary.

@@ -1,9 +1,10 @@
-//! Robots: bodies grown from graphs, designed bodies, and other simulators' files. Internal to Rabbitstew: no
+//! Robots: bodies grown from graphs, designed bodies, figures, and other simulators' files. Internal to Rabbitstew: no
 //! stable interface.
 
 mod breed;
 pub mod designed;
 pub mod exchange;
+pub mod figure;
 mod fingerprint;
 pub mod graph;
 mod robot;
@@ -15,6 +16,7 @@ use genome::GenomeKind;
 
 pub use breed::Breed;
 use designed::{Ball, Caterpillar, Designed, File, Pioneer, Quadruped};
+use figure::{Arm, Bvh, Drawing, Figure, Humanoid, Lamp, Own};
 pub use fingerprint::Fingerprint;
 pub use graph::Graph;
 pub use robot::{Brake, Effector, Part, Plan, Robot, Sensor};
@@ -42,7 +44,18 @@ pub struct Makeup<'a> {
     /// What that, and any genes of a designed body, are read from.
     pub genome: &'a GenomeKind,
     /// What the body's file describes.
-    pub loaded: Option<&'a Plan>,
+    pub loaded: Option<&'a Loaded>,
+}
+
+/// What a body's file describes.
+#[derive(Clone, Debug)]
+pub enum Loaded {
+    /// A whole robot, but for its sensors.
+    Robot(Plan),
+    /// A figure's bones, from TOML.
+    Drawing(Drawing),
+    /// The same, from BVH.
+    Bvh(Bvh),
 }
 
 /// The built-in kinds.
@@ -54,4 +67,8 @@ pub fn kinds() -> Registry<dyn BodyKind> {
         .with("caterpillar", Designed::<Caterpillar>::build)
         .with("quadruped", Designed::<Quadruped>::build)
         .with("file", |settings: File| Ok(Box::new(settings)))
+        .with("arm", Figure::<Arm>::build)
+        .with("lamp", Figure::<Lamp>::build)
+        .with("humanoid", Figure::<Humanoid>::build)
+        .with("figure", Figure::<Own>::build)
 }

@@ -6,6 +6,8 @@ use base::{Diagram, Link};
 use brain::Brain;
 use physics::{Body, Collider, Drive, Joint, JointId, JointKind, Motor, Pose, Scene, Vec3A};
 
+use crate::figure::Rig;
+
 /// The fastest that a joint slips while dry friction holds it, in rad/s or m/s.
 const CREEP: f32 = 1e-4;
 
@@ -44,6 +46,8 @@ pub struct Plan {
     pub brakes: Vec<Brake>,
     /// The effectors' values that take it forward, and to the left, if it is as simple as that.
     pub steering: Option<[[f32; 2]; 2]>,
+    /// Only a figure has one.
+    pub rig: Option<Arc<Rig>>,
 }
 
 /// One rigid piece of a robot.
@@ -63,6 +67,10 @@ pub enum Sensor {
     Contact { part: usize },
     /// The component, along an axis of a part, of the unit vector from the part's origin to a landmark.
     Direction { part: usize, landmark: String, axis: Vec3A },
+    /// The same component of the whole way there, in metres.
+    Offset { part: usize, landmark: String, axis: Vec3A },
+    /// The velocity of a part's centre along one of its axes, in m/s.
+    Velocity { part: usize, axis: Vec3A },
     /// The position of a part's joint along one axis, less a centre and times a scale.
     Joint { joint: JointId, axis: usize, centre: f32, scale: f32 },
     /// How near the first thing is along a ray: 1 at its origin, and 0 at the end of its reach or beyond. The ray is in
@@ -181,19 +189,34 @@ impl Plan {
         if name.starts_with(char::is_numeric) { format!("part-{name}") } else { name.clone() }
     }
 
+    /// The part of that name.
+    pub fn part_named(&self, name: &str) -> Option<usize> {
+        (0..self.parts.len()).find(|&part| self.parts[part].name == name || self.part_name(part) == name)
+    }
+
+    /// The far end of a figure's bone, or else the centre of a part, in its own frame.
+    pub fn tip(&self, part: usize) -> Vec3A {
+        self.rig.as_ref().map_or_else(|| self.parts[part].body.centre(), |rig| rig.tips[part])
+    }
+
     /// What people call each sensor.
     pub fn sensor_names(&self) -> Vec<String> {
+        let letter = |axis: &Vec3A| ["x", "y", "z"][axis.abs().max_position()];
         let name = |sensor: &Sensor| match sensor {
             Sensor::Contact { part } => format!("{}.contact", self.part_name(*part)),
             Sensor::Direction { part, landmark, axis } => {
-                format!("{}.{landmark}.{}", self.part_name(*part), ["x", "y", "z"][axis.abs().max_position()])
+                format!("{}.{landmark}.{}", self.part_name(*part), letter(axis))
             }
+            Sensor::Offset { part, landmark, axis } => {
+                format!("{}.to-{landmark}.{}", self.part_name(*part), letter(axis))
+            }
+            Sensor::Velocity { part, axis } => format!("{}.velocity.{}", self.part_name(*part), letter(axis)),
             Sensor::Joint { joint, axis, .. } => {
                 format!("{}.joint.{}", self.part_name(joint.body), self.axis_number(*joint, *axis))
             }
             Sensor::Range { part, name, .. } => format!("{}.{name}", self.part_name(*part)),
             Sensor::Tilt { part, axis } => {
-                format!("{}.tilt.{}", self.part_name(*part), ["x", "y", "z"][axis.abs().max_position()])
+                format!("{}.tilt.{}", self.part_name(*part), letter(axis))
             }
             Sensor::Clock { .. } => "clock".into(),
             Sensor::Numb => "numb".into(),

@@ -15,7 +15,7 @@ pub struct Senses {
     /// The kinds of sensor. Any part of a `graph` body may have any. Other bodies have contact and joint sensors
     /// throughout, and the rest on their first part.
     pub sensors: Vec<Sense>,
-    /// What direction sensors point at: `target`, `opponent` (the root of the nearest), or a point or object that the
+    /// What direction and offset sensors point at: `target`, `opponent` (the root of the nearest), or a point or object that the
     /// world names. To a robot that is alone, the opponent is where it would have started. By default, the world's own.
     #[schemars(length(max = 16))]
     pub landmarks: Vec<String>,
@@ -43,6 +43,11 @@ pub enum Sense {
     Tilt,
     /// A sine wave.
     Clock,
+    /// For each landmark, the three components of the way to it, in metres and in the part's own axes. To the target of a
+    /// [goal](motion.md#goals), it is the way from the point that is to get there.
+    Offset,
+    /// The three components of the part's velocity, in m/s and in its own axes.
+    Velocity,
 }
 
 impl Default for Senses {
@@ -60,6 +65,8 @@ pub(crate) enum Channel {
     Range { reach: f32 },
     Tilt { axis: usize },
     Clock { rate: f32 },
+    Offset { landmark: String, axis: usize },
+    Velocity { axis: usize },
 }
 
 impl Senses {
@@ -71,13 +78,17 @@ impl Senses {
     pub(crate) fn channels(&self, joint_axes: usize) -> Vec<Channel> {
         let directions =
             |landmark: &String| [0, 1, 2].map(|axis| Channel::Direction { landmark: landmark.clone(), axis });
-        let all: [(Sense, Vec<Channel>); 6] = [
+        let offsets =
+            |landmark: &String| [0, 1, 2].map(|axis| Channel::Offset { landmark: landmark.clone(), axis });
+        let all: [(Sense, Vec<Channel>); 8] = [
             (Sense::Contact, vec![Channel::Contact]),
             (Sense::Direction, self.landmarks.iter().flat_map(directions).collect()),
             (Sense::JointAngle, (0..joint_axes).map(|axis| Channel::JointAngle { axis }).collect()),
             (Sense::Range, vec![Channel::Range { reach: self.sensor_range as f32 }]),
             (Sense::Tilt, (0..3).map(|axis| Channel::Tilt { axis }).collect()),
             (Sense::Clock, vec![Channel::Clock { rate: TAU / self.clock_period as f32 }]),
+            (Sense::Offset, self.landmarks.iter().flat_map(offsets).collect()),
+            (Sense::Velocity, (0..3).map(|axis| Channel::Velocity { axis }).collect()),
         ];
         all.into_iter().filter(|(sense, _)| self.sensors.contains(sense)).flat_map(|it| it.1).collect()
     }
@@ -112,6 +123,8 @@ impl Channel {
             Self::Range { .. } => "range".into(),
             Self::Tilt { axis } => format!("tilt.{}", ["x", "y", "z"][*axis]),
             Self::Clock { .. } => "clock".into(),
+            Self::Offset { landmark, axis } => format!("to-{landmark}.{}", ["x", "y", "z"][*axis]),
+            Self::Velocity { axis } => format!("velocity.{}", ["x", "y", "z"][*axis]),
         }
     }
 
@@ -128,6 +141,10 @@ impl Channel {
             }
             Self::Tilt { axis } => Sensor::Tilt { part, axis: axes[axis] },
             Self::Clock { rate } => Sensor::Clock { rate },
+            Self::Offset { ref landmark, axis } => {
+                Sensor::Offset { part, landmark: landmark.clone(), axis: axes[axis] }
+            }
+            Self::Velocity { axis } => Sensor::Velocity { part, axis: axes[axis] },
         }
     }
 }

@@ -2,6 +2,7 @@
 
 use base::{Diagram, Link, Stream};
 
+use crate::program::Listing;
 use crate::{Brain, Ports};
 
 /// Where one copy sits.
@@ -146,5 +147,27 @@ impl Brain for Colony {
             links.extend(read.chain(written).chain(signals).map(|[from, to]| Link::weighted(from, to, 1.0)));
         }
         Diagram { nodes: (0..seats.len()).map(|index| format!("copy {index}")).collect(), links }
+    }
+
+    /// That of any copy. If there are several, names leave out the part.
+    fn listing(&self, sensors: &[String], effectors: &[String]) -> Listing {
+        let Wiring { seats, signals, .. } = &self.wiring;
+        let own = |name: &String| {
+            name.split_once('.').filter(|_| seats.len() > 1).map_or(&**name, |it| it.1).into()
+        };
+        let numbered = |stem: &'static str| (0..*signals).map(move |signal| format!("{stem}.{signal}"));
+        let sensor = |at: usize| {
+            let read =
+                |seat: &Seat| if let Feed::Sensor(place) = seat.sensors[at] { Some(place) } else { None };
+            seats.iter().find_map(read).map_or(String::new(), |place| own(&sensors[place]))
+        };
+        let effector = |at: usize| {
+            let place = seats.iter().find_map(|seat| seat.effectors[at]);
+            place.map_or("unused".into(), |place| own(&effectors[place]))
+        };
+        let inputs =
+            (0..seats[0].sensors.len()).map(sensor).chain(numbered("parent")).chain(numbered("children"));
+        let outputs = (0..seats[0].effectors.len()).map(effector).chain(numbered("signal"));
+        self.copies[0].listing(&inputs.collect::<Vec<_>>(), &outputs.collect::<Vec<_>>())
     }
 }

@@ -8,7 +8,9 @@ pub mod graph;
 mod layer;
 mod markov;
 mod oscillator;
+pub mod program;
 mod recurrent;
+mod sequence;
 
 use std::sync::Arc;
 
@@ -21,7 +23,9 @@ pub use dense::Dense;
 pub use graph::NeuralGraph;
 pub use markov::Markov;
 pub use oscillator::Oscillator;
+pub use program::Program;
 pub use recurrent::Recurrent;
+pub use sequence::Sequence;
 
 /// A running controller, with whatever it remembers.
 pub trait Brain: Send + Sync {
@@ -53,6 +57,12 @@ pub trait Brain: Send + Sync {
     #[doc(hidden)]
     fn diagram(&self) -> Diagram {
         Diagram::default()
+    }
+
+    /// Its trees, if it is made of such, given the names of its sensors and effectors.
+    #[doc(hidden)]
+    fn listing(&self, _sensors: &[String], _effectors: &[String]) -> program::Listing {
+        Vec::new()
     }
 }
 
@@ -89,6 +99,8 @@ pub trait Blueprint: Send + Sync + 'static {
 pub enum BrainKind {
     /// Its structure is its genome, and in a `graph` body it lives in the parts.
     Graph(NeuralGraph),
+    /// Its trees are its genome.
+    Program(Program),
     /// Any other.
     Read(Arc<dyn Blueprint>),
 }
@@ -106,6 +118,10 @@ impl BrainKind {
     pub fn species(&self, ports: Ports, genome: &GenomeKind) -> Result<Brains, Invalid> {
         match self.clone() {
             Self::Graph(rules) => Ok(Arc::new(graph::Whole::new(rules.with_genome(genome)?, ports))),
+            Self::Program(rules) => {
+                require_direct("program", genome)?;
+                Ok(Arc::new(program::Forests { rules, ports }))
+            }
             Self::Read(blueprint) => {
                 blueprint.check(ports).map_err(|why| Invalid::at("brain", why))?;
                 Ok(genome.species(Box::new(move |genes| blueprint.build(ports, genes)), |_| 0))
@@ -123,6 +139,15 @@ pub fn kinds() -> Registry<BrainKind> {
         .with::<Markov>("markov", BrainKind::read)
         .with::<Cgp>("cgp", BrainKind::read)
         .with::<Oscillator>("oscillator", BrainKind::read)
+        .with("program", Program::checked)
+}
+
+/// For a kind of brain that is its own genome.
+fn require_direct(kind: &str, genome: &GenomeKind) -> Result<(), Invalid> {
+    let refusal = format!(
+        "a \"{kind}\" is its own genome, and cannot be read from sites; use the \"direct\" genome, or another brain"
+    );
+    if matches!(genome, GenomeKind::Direct(_)) { Ok(()) } else { Err(Invalid::at("genome", refusal)) }
 }
 
 /// Has weights change places, and half of them their signs.

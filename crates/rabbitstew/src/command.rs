@@ -8,7 +8,7 @@ use std::sync::LazyLock;
 use clap::Parser;
 use study::Error;
 
-use crate::{audit, drive, export, results, run, simulate, studies, view};
+use crate::{audit, drive, export, results, run, serve, simulate, studies, view};
 
 static VERSION: LazyLock<String> =
     LazyLock::new(|| format!("{} (engine revision {})", env!("CARGO_PKG_VERSION"), base::ENGINE_REVISION));
@@ -35,7 +35,9 @@ enum Command {
     View(view::Arguments),
     /// Take the brain's place: drive a study's robot from the keyboard, in the browser
     Drive(drive::Arguments),
-    /// Write a bout as a web page, glTF, a Review log or a table, or a champion's body as MJCF or URDF
+    /// Score genomes for an optimiser of your own, in any language, a line at a time over TCP
+    Serve(serve::Arguments),
+    /// Write a bout as a web page, glTF, BVH, a Review log or a table, or a champion's body as MJCF or URDF
     Export(export::Arguments),
     /// Run an MJCF or URDF scene, and say where its bodies end up
     Simulate(simulate::Arguments),
@@ -52,6 +54,7 @@ pub(crate) fn carry_out() -> ExitCode {
         Command::Audit(arguments) => audit::audit(&arguments),
         Command::View(arguments) => view::view(&arguments),
         Command::Drive(arguments) => drive::drive(&arguments),
+        Command::Serve(arguments) => serve::serve(&arguments),
         Command::Export(arguments) => export::export(&arguments),
         Command::Simulate(arguments) => simulate::simulate(&arguments),
     };

@@ -5,7 +5,9 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use body::exchange::{Export, SIGNATURE};
-use replay::gltf;
+use replay::animation::Animation;
+use replay::bvh;
+use replay::gltf::Gltf;
 use report::counted;
 use report::viewer::{Contents, Replay, Viewer};
 use study::files::{Draft, MEGABYTE};
@@ -16,6 +18,8 @@ use crate::input::{self, Kind, Opened};
 
 use crate::{log_file, say};
 
+/// Of an animation, unless another is asked for.
+const FRAME_RATE: f64 = 30.0;
 const TRACE_START: &str = "time,";
 /// Browsers open no page much larger.
 const LARGEST_PAGE: u64 = 400 * MEGABYTE;
@@ -26,7 +30,7 @@ pub(crate) struct Arguments {
     #[arg(value_name = "INPUT")]
     inputs: Vec<PathBuf>,
     /// The file to write; its extension picks the format: .html, .glb, .gltf, .json for a Review log, .csv,
-    /// or for a champion's body .xml (MJCF) or .urdf
+    /// for a champion's motion .bvh, or for its body .xml (MJCF) or .urdf
     #[arg(short, long)]
     output: PathBuf,
     /// For a champion: which of the bouts behind its score [default: 1]
@@ -38,6 +42,14 @@ pub(crate) struct Arguments {
     /// For a champion: leave out its opponents
     #[arg(long)]
     alone: bool,
+    /// For a champion's bones, as .bvh, .glb or .gltf: the frames a second [default: 30]
+    #[arg(long, value_name = "RATE", value_parser = frame_rate)]
+    fps: Option<f64>,
+}
+
+fn frame_rate(text: &str) -> Result<f64, String> {
+    let rate = text.replace(',', ".").parse().ok().filter(|rate| (1.0..=1000.0).contains(rate));
+    rate.ok_or_else(|| "a frame rate is a number from 1 to 1000".into())
 }
 
 impl Arguments {
@@ -57,12 +69,20 @@ impl Arguments {
 pub(crate) fn export(arguments: &Arguments) -> Result<String, Error> {
     let output = &arguments.output;
     let extension = output.extension().unwrap_or_default().to_string_lossy().to_lowercase();
+    if arguments.fps.is_some() && !["bvh", "glb", "gltf"].contains(&extension.as_str()) {
+        return Err(Error::in_file(output, "--fps is for .bvh, .glb and .gltf"));
+    }
     let remark = match extension.as_str() {
         "html" | "htm" => page(arguments)?,
         "csv" => single(arguments, begin_table, |opened, draft| trace(opened, arguments, draft))?,
         "json" => single(arguments, log_file::begin, |it, draft| draft.finish(it.log.write().as_bytes()))?,
-        "gltf" => single(arguments, Draft::begin, |it, draft| draft.finish(gltf::text(&it.log).as_bytes()))?,
-        "glb" => single(arguments, Draft::begin, |it, draft| draft.finish(&gltf::binary(&it.log)))?,
+        "gltf" => single(arguments, Draft::begin, |it, draft| {
+            draft.finish(gltf(&it, arguments)?.text().as_bytes())
+        })?,
+        "glb" => single(arguments, Draft::begin, |it, draft| draft.finish(&gltf(&it, arguments)?.binary()))?,
+        "bvh" => single(arguments, begin_motion, |it, draft| {
+            draft.finish(bvh::write(&bones(&it, arguments)?).as_bytes())
+        })?,
         "xml" => body(arguments, |champion| champion.mjcf(arguments.occasion()))?,
         "urdf" => body(arguments, Champion::urdf)?,
         "mp4" | "webm" | "png" => {
@@ -74,7 +94,7 @@ pub(crate) fn export(arguments: &Arguments) -> Result<String, Error> {
         _ => {
             return Err(Error::in_file(
                 output,
-                "the extension picks the format; use .html, .glb, .gltf, .json, .csv, .xml or .urdf",
+                "the extension picks the format; use .html, .glb, .gltf, .bvh, .json, .csv, .xml or .urdf",
             ));
         }
     };
@@ -96,6 +116,37 @@ fn single(
     let remark = remark(&opened);
     write(opened, draft)?;
     Ok(remark)
+}
+
+/// A figure has its bones, and so has any champion that is given a frame rate.
+fn gltf(opened: &Opened, arguments: &Arguments) -> Result<Gltf, Error> {
+    let is_figure = matches!(&opened.kind, Kind::Champion { champion, .. } if champion.is_figure());
+    Ok(if is_figure || arguments.fps.is_some() {
+        Gltf::from(&bones(opened, arguments)?)
+    } else {
+        Gltf::from(&opened.log)
+    })
+}
+
+fn bones(opened: &Opened, arguments: &Arguments) -> Result<Animation, Error> {
+    let animation = match &opened.kind {
+        Kind::Champion { champion, .. } => {
+            champion.animation(arguments.occasion(), arguments.fps.unwrap_or(FRAME_RATE))
+        }
+        Kind::Log { .. } => Err("is a replay, which has no bones; give its champion".into()),
+    };
+    animation.map_err(|why| Error::in_file(&arguments.inputs[0], why))
+}
+
+/// The skeleton that a figure came from is never replaced.
+fn begin_motion(path: &Path) -> Result<Draft, Error> {
+    if std::fs::read(path).is_ok_and(|bytes| !bytes.is_empty() && !bvh::has_made(&bytes)) {
+        return Err(Error::in_file(
+            path,
+            "is not a motion that was exported, and would be lost; choose another name",
+        ));
+    }
+    Draft::begin(path)
 }
 
 /// Writes a champion's body. A robot's file that someone wrote is never replaced.

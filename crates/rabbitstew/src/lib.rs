@@ -22,6 +22,7 @@ mod log_file;
 mod progress;
 mod results;
 mod run;
+mod serve;
 mod serving;
 mod simulate;
 mod studies;

@@ -54,6 +54,42 @@ impl StudyArguments {
     }
 }
 
+#[derive(clap::Args)]
+pub(crate) struct Choice {
+    /// Take the body and brain of this population [default: the first]
+    #[arg(long, value_name = "NAME")]
+    population: Option<String>,
+    /// In this condition of a sweep [default: the first]
+    #[arg(long, value_name = "NAME")]
+    condition: Option<String>,
+}
+
+impl Choice {
+    /// Those of the condition and the population.
+    pub(crate) fn places(&self, study: &Study) -> Result<(usize, usize), Error> {
+        let condition =
+            choose("condition", &self.condition, study.conditions.iter().map(|it| it.name.as_str()))?;
+        let names = study.conditions[condition].populations.iter().map(|it| it.name.as_str());
+        Ok((condition, choose("population", &self.population, names)?))
+    }
+}
+
+/// The place of the name that a flag gives, or else the first.
+fn choose<'a>(
+    flag: &str,
+    given: &Option<String>,
+    names: impl Iterator<Item = &'a str> + Clone,
+) -> Result<usize, Error> {
+    let Some(given) = given else { return Ok(0) };
+    let unknown = || {
+        Error::Input(format!(
+            "--{flag} {given}: there is no such {flag}; {}",
+            suggestion(given, names.clone())
+        ))
+    };
+    names.clone().position(|name| name == given).ok_or_else(unknown)
+}
+
 pub(crate) fn list() -> String {
     let width = BuiltIn::ALL.iter().map(|study| study.name.len()).max().unwrap_or(0);
     BuiltIn::ALL.iter().map(|study| format!("{:width$}  {}\n", study.name, study.description())).collect()

@@ -2,8 +2,10 @@
 //! interface.
 //!
 //! A [`Recording`] becomes a [`review::Log`], which is also what a log file is read into. From there it is
-//! written as a log or as [`gltf`].
+//! written as a log or as [`gltf`]. An [`animation::Animation`] has bones, and is written as glTF or as [`bvh`].
 
+pub mod animation;
+pub mod bvh;
 pub mod gltf;
 mod mesh;
 mod recording;

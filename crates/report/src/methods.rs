@@ -39,9 +39,14 @@ Some(populations(survey)),
 
 /// The values that a setting has over all conditions.
 fn setting(survey: &Survey, pointer: &str) -> String {
+    each(survey, |condition| condition.to_json().pointer(pointer).map(worded))
+}
+
+/// The same of anything that is said of a condition.
+fn each(survey: &Survey, words: impl Fn(&study::Condition) -> Option<String>) -> String {
     let mut values: Vec<String> = Vec::new();
-    for settings in survey.results.study.conditions.iter().map(|condition| condition.to_json()) {
-        values.extend(settings.pointer(pointer).map(worded).filter(|value| !values.contains(value)));
+    for condition in &survey.results.study.conditions {
+        values.extend(words(condition).filter(|value| !values.contains(value)));
     }
     listed(&values).replace(" and ", " or ")
 }
@@ -49,16 +54,17 @@ fn setting(survey: &Survey, pointer: &str) -> String {
 fn software(survey: &Survey) -> String {
     let versions = listed(&survey.versions.iter().cloned().collect::<Vec<_>>());
     let engines = listed(&survey.engines.iter().map(u32::to_string).collect::<Vec<_>>());
-    let [world, seconds, step] =
-        ["kind", "seconds", "timestep"].map(|key| setting(survey, &format!("/world/{key}")));
+    let [world, step] = ["kind", "timestep"].map(|key| setting(survey, &format!("/world/{key}")));
+    let seconds = each(survey, |condition| Some(worded(&condition.world.clock().seconds().into())));
     format!(
         "We used Rabbitstew {versions} (engine revision {engines}), in its {world} world, with trials of {seconds} s and a time step of {step} s."
     )
 }
 
 fn scoring(survey: &Survey) -> String {
-    let [terrain, fitness, combine, starts] =
-        ["terrain/kind", "fitness", "combine", "starts"].map(|key| setting(survey, &format!("/world/{key}")));
+    let [terrain, fitness, combine] =
+        ["terrain/kind", "fitness", "combine"].map(|key| setting(survey, &format!("/world/{key}")));
+    let starts = each(survey, |it| Some((it.world.trials(it.seed(), false).last()?.start + 1).to_string()));
     let over = if starts == "1" { String::new() } else { format!(", as the {combine} over {starts} starts") };
     format!("The terrain was {terrain}, and fitness was {fitness}{over}.")
         .replace("The terrain was none", "There was no ground")

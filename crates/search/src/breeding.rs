@@ -37,6 +37,12 @@ pub trait Selection: Send + Sync + 'static {
         0
     }
 
+    /// Whether any of the old can be among the `survivors`.
+    #[doc(hidden)]
+    fn keeps_old_scores(&self) -> bool {
+        false
+    }
+
     #[doc(hidden)]
     fn chart(&self) -> Option<Chart> {
         None
@@ -175,6 +181,10 @@ impl<S: Selection> Rule for Bred<S> {
 
     fn criteria(&self) -> Vec<String> {
         self.selection.criteria()
+    }
+
+    fn keeps_old_scores(&self) -> bool {
+        self.selection.keeps_old_scores()
     }
 
     fn chart(&self) -> Option<Chart> {

@@ -27,6 +27,10 @@ pub(crate) trait Rule: Send + Sync + 'static {
         Vec::new()
     }
 
+    fn keeps_old_scores(&self) -> bool {
+        false
+    }
+
     fn chart(&self) -> Option<Chart> {
         None
     }
@@ -84,6 +88,10 @@ impl SearchKind for Archipelago {
 
     fn criteria(&self) -> Vec<String> {
         self.rule.criteria()
+    }
+
+    fn keeps_old_scores(&self) -> bool {
+        self.rule.keeps_old_scores()
     }
 
     fn chart(&self) -> Option<Chart> {

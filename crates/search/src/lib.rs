@@ -50,6 +50,11 @@ pub trait SearchKind: Send + Sync {
         Vec::new()
     }
 
+    /// Whether it ranks members by scores from different generations.
+    fn keeps_old_scores(&self) -> bool {
+        false
+    }
+
     /// What it has found besides a champion, if that is worth showing.
     fn chart(&self) -> Option<Chart> {
         None

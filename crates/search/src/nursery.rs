@@ -18,6 +18,8 @@ pub struct Nursery<'a> {
     raised: u64,
     generation: u32,
     stock: &'a [Genome],
+    /// In a chain: a genome whose first so many motions all founders take over.
+    prelude: Option<(&'a Genome, usize)>,
     rejections: BTreeMap<Rejection, u64>,
 }
 
@@ -25,7 +27,16 @@ impl<'a> Nursery<'a> {
     /// A nursery whose random streams all branch from `seed`.
     pub fn new(genetics: &'a dyn Genetics, seed: Seed) -> Self {
         let selection = seed.name("selection").stream();
-        Self { genetics, seed, selection, raised: 0, generation: 0, stock: &[], rejections: BTreeMap::new() }
+        Self {
+            genetics,
+            seed,
+            selection,
+            raised: 0,
+            generation: 0,
+            stock: &[],
+            prelude: None,
+            rejections: BTreeMap::new(),
+        }
     }
 
     /// The same, for the generation with this number.
@@ -41,6 +52,11 @@ impl<'a> Nursery<'a> {
     /// The same, but its founders are these genomes and then mutants of each in turn.
     pub fn stocked_with(self, stock: &'a [Genome]) -> Self {
         Self { stock, ..self }
+    }
+
+    /// The same, but its founders may begin with so many motions of a genome.
+    pub fn with_prelude(self, prelude: Option<(&'a Genome, usize)>) -> Self {
+        Self { prelude, ..self }
     }
 
     /// A stream for choices about the generation as a whole.
@@ -80,6 +96,11 @@ impl<'a> Nursery<'a> {
 
     /// A valid genome with no parent in this run: a random one, unless there is a stock.
     pub fn founder(&mut self) -> Genome {
+        if let Some((parent, earlier)) = self.prelude {
+            let mut genome = self.raise(|genetics, stream| genetics.sequel(parent, earlier, stream));
+            genome.pedigree.founded = self.generation;
+            return genome;
+        }
         let (stock, index) = (self.stock, self.raised as usize);
         self.raise(|genetics, stream| match stock.len() {
             0 => genetics.founder(stream),

@@ -23,6 +23,12 @@ impl BuiltIn {
         Self { name: "caterpillar", text: include_str!("../studies/caterpillar.toml") },
         Self { name: "caterpillar-parts", text: include_str!("../studies/caterpillar-parts.toml") },
         Self { name: "caterpillar-length", text: include_str!("../studies/caterpillar-length.toml") },
+        Self { name: "arm", text: include_str!("../studies/arm.toml") },
+        Self { name: "arm-sweep", text: include_str!("../studies/arm-sweep.toml") },
+        Self { name: "lamp", text: include_str!("../studies/lamp.toml") },
+        Self { name: "limbo", text: include_str!("../studies/limbo.toml") },
+        Self { name: "humanoid", text: include_str!("../studies/humanoid.toml") },
+        Self { name: "chain", text: include_str!("../studies/chain.toml") },
     ];
 
     /// The one with this name.

@@ -1,6 +1,6 @@
 //! One combination of a study's settings, and its runs.
 
-use base::{Invalid, Seed, suggestion};
+use base::{Invalid, Seed, Series, suggestion};
 use indexmap::IndexMap;
 use serde_json::Value;
 use world::World;
@@ -9,6 +9,7 @@ use crate::file::attachments::Attachments;
 use crate::file::sweep::DEFAULT;
 use crate::file::{Change, MOST_GENERATIONS, Settings, validate};
 use crate::kinds::build;
+use crate::population::UNPHASED;
 use crate::{Kinds, Population};
 
 const MOST_POPULATIONS: usize = 16;
@@ -71,6 +72,7 @@ impl Condition {
         }
         let mut condition =
             Self { name: DEFAULT.into(), levels: IndexMap::new(), world, populations, settings };
+        condition.check_goals()?;
         condition.each_population(Self::check_pairing)?;
         for index in 0..condition.populations.len() {
             condition.populations[index].generations = condition.affordable(&condition.populations[index])?;
@@ -82,6 +84,33 @@ impl Condition {
     fn each_population(&self, check: fn(&Self, &Population) -> Result<(), Invalid>) -> Result<(), Invalid> {
         let place = |fault: Invalid, name: &str| fault.within("pairing").within(name).within("populations");
         self.populations.iter().try_for_each(|it| check(self, it).map_err(|fault| place(fault, &it.name)))
+    }
+
+    fn check_goals(&self) -> Result<(), Invalid> {
+        if self.target().is_some() && !self.world.motions().is_empty() {
+            let message = "budget.target would end a chain at the first goal that is met; give each goal its generations";
+            return Err(Invalid::at("target", message).within("budget"));
+        }
+        if self.target().is_some() && self.world.phased_until().is_some() {
+            let message = format!("budget.target could be met before style counts, {UNPHASED}");
+            return Err(Invalid::at("target", message).within("budget"));
+        }
+        let admits = |population: &Population| self.world.admits(&population.specimen().1.plan);
+        self.populations.iter().try_for_each(admits).map_err(|fault| fault.within("world"))
+    }
+
+    /// Says what outcomes will count that some population has not evolved for.
+    pub(crate) fn shortfall(&self) -> Option<String> {
+        let least = self.populations.iter().map(|population| population.generations).min()?;
+        let unmet = (1..).zip(self.world.motions()).find(|it| it.1.generation > least);
+        let what = match (unmet, self.world.phased_until()) {
+            (Some((number, motion)), _) => {
+                format!("goal {number} begins to evolve in generation {}", motion.generation)
+            }
+            (None, Some(full)) if full > least => format!("style counts in full from generation {full}"),
+            _ => return None,
+        };
+        Some(format!("{what}, and the study ends with {least}; outcomes count it all the same"))
     }
 
     fn check_pairing(&self, population: &Population) -> Result<(), Invalid> {
@@ -139,6 +168,9 @@ impl Condition {
         for (population, (name, own)) in self.populations.iter_mut().zip(&self.settings.populations) {
             let stock = files.stock(&own.founders, population.breed.genetics());
             population.stock = stock.map_err(|fault| fault.within(name).within("populations"))?;
+            if !self.world.motions().is_empty() {
+                population.stock = population.stock.iter().map(Series::opening).collect();
+            }
         }
         Ok(self)
     }

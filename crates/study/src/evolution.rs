@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use base::Seed;
+use base::{Genome, Seed};
 use search::{Member, Nursery, Search};
 use serde_json::{Map, Value};
 
@@ -23,6 +23,8 @@ pub(crate) struct Evolution<'a> {
     wished: Map<String, Value>,
     /// The latest score of each that the search holds, and of the best.
     living: BTreeMap<u64, f64>,
+    /// While a chain's next motion has yet to be founded: the best genome of the last.
+    forerunner: Option<Genome>,
 }
 
 impl<'a> Evolution<'a> {
@@ -40,8 +42,16 @@ impl<'a> Evolution<'a> {
         let built = population.changed_search(&run.condition.settings.populations[name].search, &all, kinds);
         let (kind, settings) = built.map_err(|fault| store.damaged(fault))?;
         let search = kind.start(population.size);
-        let mut evolution =
-            Self { run, population, search, settings, changes, wished: Map::new(), living: BTreeMap::new() };
+        let mut evolution = Self {
+            run,
+            population,
+            search,
+            settings,
+            changes,
+            wished: Map::new(),
+            living: BTreeMap::new(),
+            forerunner: None,
+        };
         if store.last(name)?.is_some() {
             let (checkpoint, genetics) = (store.checkpoint(name)?, population.breed.genetics());
 
@@ -88,6 +98,26 @@ impl<'a> Evolution<'a> {
         Ok(())
     }
 
+    /// If a chain's next motion begins with this generation, the search starts afresh.
+    pub(crate) fn turn_to_next_motion(
+        &mut self,
+        generation: u32,
+        store: &Store,
+        kinds: &Kinds,
+    ) -> Result<(), Error> {
+        let motions = self.run.condition.world.motions();
+        self.forerunner = None;
+        if motions.iter().skip(1).any(|motion| motion.generation == generation) {
+            let best = self.kept().into_iter().rev().max_by(|a, b| a.score.total_cmp(&b.score));
+            let best =
+                best.ok_or_else(|| Error::Failed("a chain needs a search that keeps its best".into()))?;
+            self.forerunner = Some(best.learned.as_ref().unwrap_or(&best.genome).clone());
+            let built = self.population.changed_search(&self.settings, &Map::new(), kinds);
+            self.search = built.map_err(|fault| store.damaged(fault))?.0.start(self.population.size);
+        }
+        Ok(())
+    }
+
     fn seed(&self, purpose: &str, generation: u32) -> Seed {
         self.run.seed().name(purpose).name(&self.population.name).number(generation.into())
     }
@@ -99,8 +129,12 @@ impl<'a> Evolution<'a> {
 
     /// Breeds the next generation, which is the one with this number.
     pub(crate) fn breed(&self, generation: u32) -> Litter {
+        let begun =
+            self.run.condition.world.motions().iter().filter(|it| it.generation <= generation).count();
+        let forerunner = self.forerunner.as_ref().or_else(|| Some(&self.kept().first()?.genome));
         let mut nursery = Nursery::new(self.population.breed.genetics(), self.seed("breeding", generation))
             .of_generation(generation)
+            .with_prelude(forerunner.zip(begun.checked_sub(1).filter(|&earlier| earlier > 0)))
             .stocked_with(if generation == 1 { &self.population.stock } else { &[] });
         Litter { genomes: self.search.ask(&mut nursery), rejections: nursery.rejections().clone() }
     }

@@ -68,17 +68,16 @@ impl Recipe<'_> {
         let genome = build(&kinds.genomes, "genome", self.genome)?;
         check_landmarks(body.senses(), &world.landmarks())
             .map_err(|fault| fault.within("landmarks").within("body"))?;
-        body.breed(Makeup {
-            brain: &brain,
-            genome: &genome,
-            loaded: body.path().and_then(|path| files.plans.get(path)),
-        })
+        let loaded = body.path().and_then(|path| files.bodies.get(path));
+        let breed = body.breed(Makeup { brain: &brain, genome: &genome, loaded })?;
+        let turns: Vec<u32> = world.motions().iter().map(|motion| motion.decisions).collect();
+        if turns.is_empty() { Ok(breed) } else { breed.chained(turns) }
     }
 }
 
 fn check_landmarks(senses: &Senses, known: &[&str]) -> Result<(), Invalid> {
-    let mut sensed =
-        senses.landmarks.iter().enumerate().filter(|_| senses.sensors.contains(&Sense::Direction));
+    let can_point = senses.sensors.iter().any(|sense| matches!(sense, Sense::Direction | Sense::Offset));
+    let mut sensed = senses.landmarks.iter().enumerate().filter(|_| can_point);
     let Some((index, unknown)) = sensed.find(|(_, name)| !known.contains(&name.as_str())) else {
         return Ok(());
     };

@@ -105,7 +105,7 @@ impl<'a> Meeting<'a> {
         let entries = [entry(&bout.population_a, bout.rank_a)?, entry(&bout.population_b, bout.rank_b)?];
         Some((
             entries,
-            Trial { seed: bout.seed, start: bout.start, swapped: bout.swapped, is_warm_up: false },
+            Trial { seed: bout.seed, start: bout.start, swapped: bout.swapped, ..Trial::default() },
         ))
     }
 
@@ -118,6 +118,7 @@ impl<'a> Meeting<'a> {
     /// Films a population's best alone, from the same start in every generation.
     pub(crate) fn film_alone(&self, population: usize) -> Option<Recording> {
         let trial = self.run.condition.world.trials(self.run.seed().name("alone"), false)[0];
+        let trial = trial.in_generation(self.generations[population]);
         let name = &*self.run.condition.populations[population].name;
         self.record(
             &[&self.entries[population][0]],

@@ -1,7 +1,7 @@
 //! One population of a condition: its robots, its search, and what its generations cost.
 
 use base::{Formula, Genome, Invalid, Seed};
-use body::Breed;
+use body::{Breed, Robot};
 use search::{Chart, FIXED_KEYS, Nursery, SearchKind};
 use serde_json::{Map, Value};
 use world::World;
@@ -12,6 +12,9 @@ use crate::kinds::{Recipe, build};
 use crate::pairing::Pairing;
 use crate::store::Store;
 use crate::{Error, Kinds, worded};
+
+/// Ends the refusal of whatever needs a score to mean the same in every generation.
+pub(crate) const UNPHASED: &str = "so style cannot be phased in; set style.full_generation = 1";
 
 /// One population of a condition.
 pub struct Population {
@@ -50,6 +53,10 @@ impl Population {
         let criteria = kind
             .check(*size as usize, breed.genetics(), &example)
             .and_then(|()| criteria(&*kind, search, world));
+        if kind.keeps_old_scores() && world.phased_until().is_some() {
+            let message = format!("this search compares scores from different generations, {UNPHASED}");
+            return Err(Invalid::at("search", message));
+        }
         let is_contest = world.has_opponent(u32::MAX);
         let chosen = pairing.take().unwrap_or_default();
         if !is_contest && chosen != Pairing::default() {
@@ -73,6 +80,11 @@ impl Population {
     /// A valid genome: the first that it starts from, or else a random one that depends on this seed.
     pub fn founder(&self, seed: Seed) -> Genome {
         Nursery::new(self.breed.genetics(), seed).stocked_with(&self.stock).founder()
+    }
+
+    /// A robot that it could have.
+    pub(crate) fn specimen(&self) -> (&Genome, Robot) {
+        (&self.example, self.breed.robot(&self.example).expect("the example is valid"))
     }
 
     /// How often each robot is scored in a generation.

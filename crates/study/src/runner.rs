@@ -120,6 +120,7 @@ impl<'a> Runner<'a> {
         for &index in &due {
             let steered = steering.searches.get(&evolutions[index].population.name);
             evolutions[index].adjust(generation, steered, &self.store, self.session.kinds)?;
+            evolutions[index].turn_to_next_motion(generation, &self.store, self.session.kinds)?;
         }
         let litters = self.session.referee.map(&due, |&index| Ok(evolutions[index].breed(generation)))?;
         let broods = self.broods(&due, &litters, generation, ledger)?;

@@ -101,9 +101,10 @@ impl Study {
         (1..=most).flat_map(round).collect()
     }
 
-    /// What the files of its bodies ask for and do not get.
-    pub fn warnings(&self) -> impl Iterator<Item = impl std::fmt::Display> {
-        self.files.warnings.values().flatten()
+    /// What the files of its bodies ask for and do not get, and what it leaves undone.
+    pub fn warnings(&self) -> impl Iterator<Item = String> {
+        let notes = self.files.warnings.values().flatten().map(ToString::to_string);
+        notes.chain(self.conditions.iter().find_map(Condition::shortfall))
     }
 
     /// What is measured once all runs have ended.

@@ -155,6 +155,12 @@ pub(crate) fn mean_measures<'a>(rows: impl Iterator<Item = &'a [f64]> + Clone) -
     (0..).map_while(|column| mean(rows.clone().filter_map(|row| row.get(column).copied()))).collect()
 }
 
+/// Those of an evaluation in the course of evolution.
+pub(crate) fn of_generation(world: &dyn World, seed: u32, generation: u32, is_warm_up: bool) -> Vec<Trial> {
+    let trials = world.trials(Seed::new(seed.into()), is_warm_up);
+    trials.into_iter().map(|trial| trial.in_generation(generation)).collect()
+}
+
 /// At least so many trials that no robot has met, in whole evaluations, so that sides stay balanced.
 pub(crate) fn fresh(world: &dyn World, seed: Seed, at_least: usize) -> Vec<Trial> {
     let (mut trials, mut rounds) = (Vec::new(), 0..);

@@ -11,6 +11,7 @@ use replay::Role;
 use crate::arena::{Arena, Landmark, Setup};
 use crate::cutoff::Stillness;
 use crate::games::{OPPONENT, TARGET};
+use crate::goal::Pursuit;
 use crate::rules::Rules;
 use crate::{Berth, Camera, Clock, Course, Entrant, Episode, Standing, Trial};
 
@@ -32,6 +33,8 @@ pub(crate) struct Bout {
     pub courses: Vec<Course>,
     /// If a robot contends for a prize alone: the shapes of a twin that stays at the opposite start.
     pub twin: Vec<(Shape, Pose)>,
+    /// In a world of goals.
+    pub pursuit: Option<Pursuit>,
     target: Option<Vec3A>,
     /// The steps between samples.
     stride: u32,
@@ -58,6 +61,7 @@ impl Bout {
             match (point, rules.props.iter().position(|prop| prop.name == name)) {
                 (Some((_, place)), _) => Landmark::Point(place),
                 (_, Some(index)) => Landmark::Occupant(count + index),
+                _ if name == TARGET && !rules.goals.is_empty() => Landmark::Goal,
                 _ if name == OPPONENT && count > 1 => Landmark::NearestOf(count),
                 _ if name == OPPONENT => Landmark::Point(vacancy),
                 _ => Landmark::Absent,
@@ -69,7 +73,7 @@ impl Bout {
             Pose::from_parts(game.start(side(robot), sides), turn(Vec3A::Z, heading))
         };
 
-        let mut setup = Setup::new(stage, rules.clock, ground, seed);
+        let mut setup = Setup::new(stage, rules.clock_of(trial), ground, seed);
         // Swapping is its own inverse, so `seats` also gives the robot in each seat.
         for &robot in &seats {
             let Entrant { robot: Robot { plan, .. }, posture } = entrants[robot];
@@ -87,6 +91,8 @@ impl Bout {
                 place(&rules, &mut arena, (seats[robot], count), posture.clone(), start(robot));
             }
         }
+        let has_goals = !rules.goals.is_empty();
+        let pursuit = has_goals.then(|| Pursuit::begin(&rules, &entrants[0].robot.plan, trial, &mut arena));
         let courses = (0..count).map(|seat| Course::begin(&arena, ground, seat, target)).collect();
         let (obstructed, stride) = (arena.obstructed(), Course::stride(rules.clock.timestep));
         let mut twin = Vec::new();
@@ -104,6 +110,7 @@ impl Bout {
             courses,
             stillness,
             twin,
+            pursuit,
             target,
             stride,
             obstructed,
@@ -250,6 +257,7 @@ impl Episode for Bout {
             self.has_diverged = true;
             return self.each(|seat| self.cut_short(seat, runaway));
         }
+        self.pursuit.iter_mut().for_each(|pursuit| pursuit.follow(&mut self.arena));
         let has_ended = self.arena.steps >= self.arena.clock.steps;
         if has_ended || self.arena.steps.is_multiple_of(self.stride) {
             for (seat, course) in self.courses.iter_mut().enumerate() {
@@ -262,6 +270,7 @@ impl Episode for Bout {
         for (seat, course) in self.courses.iter_mut().enumerate() {
             course.finish(&self.arena, &self.rules.ground, seat, self.stride);
         }
+        self.pursuit.iter_mut().for_each(|pursuit| pursuit.finish(&mut self.arena));
         self.each(|seat| self.finished(seat))
     }
 
@@ -300,6 +309,7 @@ impl Episode for Bout {
         if let Some(target) = self.target {
             camera.mark(TARGET, self.rules.game.marker(), Pose::from_translation(target), Role::Target);
         }
+        self.pursuit.iter().for_each(|pursuit| camera.pursue(&pursuit.aims));
         self.rules.ground.show(&mut camera);
         camera
     }

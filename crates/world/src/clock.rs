@@ -52,6 +52,15 @@ impl Clock {
         // Rounded, or 1600 steps of 0.005 s might not make 8.
         (f64::from(self.steps) * self.timestep * 1e9).round() / 1e9
     }
+
+    /// The same, for a trial of so many steps.
+    pub(crate) fn lasting(self, steps: u32) -> Result<Self, Invalid> {
+        if steps / self.record > MOST_FRAMES {
+            let message = format!("a replay has at most {MOST_FRAMES} frames; lengthen record_interval");
+            return Err(Invalid::at("record_interval", message));
+        }
+        Ok(Self { steps, ..self })
+    }
 }
 
 impl Timing {
@@ -76,10 +85,6 @@ impl Timing {
             record: whole_steps("record_interval", self.record_interval, usual.record_interval)?,
             control_period: self.control_period as f32,
         };
-        if clock.steps / clock.record > MOST_FRAMES {
-            let message = format!("a replay has at most {MOST_FRAMES} frames; lengthen record_interval");
-            return Err(Invalid::at("record_interval", message));
-        }
-        Ok(clock)
+        clock.lasting(clock.steps)
     }
 }

@@ -7,17 +7,19 @@ mod clock;
 mod cutoff;
 mod episode;
 pub mod games;
+mod goal;
 mod ground;
 mod measures;
 mod rules;
 mod scenery;
 mod settle;
 mod stage;
+mod take;
 mod trace;
 mod vitals;
 
-use base::{Digest, Failure, Outcome, Seed};
-use body::Robot;
+use base::{Digest, Failure, Invalid, Outcome, Seed};
+use body::{Plan, Robot};
 use physics::Posture;
 use serde::{Deserialize, Serialize};
 
@@ -27,6 +29,7 @@ pub use episode::{Berth, Episode, Film, Pilots, Recorder, evaluate};
 pub use games::{Task, kinds, with_task};
 pub use measures::{Course, Measure};
 pub use stage::Combine;
+pub use take::Take;
 pub use trace::Trace;
 pub use vitals::Vitals;
 
@@ -43,6 +46,15 @@ pub trait World: Send + Sync {
 
     /// How trials are scored.
     fn scoring(&self) -> &Scoring;
+
+    /// Those of a chain, each of which has a brain of its own. Any other world has none.
+    fn motions(&self) -> Vec<Motion>;
+
+    /// The generation from which all style counts, if any is phased in. Until then, one robot's score changes.
+    fn phased_until(&self) -> Option<u32>;
+
+    /// Says what it names that a body does not have.
+    fn admits(&self, plan: &Plan) -> Result<(), Invalid>;
 
     /// The rhythms of its trials.
     fn clock(&self) -> Clock;
@@ -66,6 +78,15 @@ pub trait World: Send + Sync {
     fn has_opponent(&self, generation: u32) -> bool {
         self.robots(generation) > 1
     }
+}
+
+/// One motion of a chain.
+#[derive(Clone, Copy, Debug)]
+pub struct Motion {
+    /// How many its brain takes.
+    pub decisions: u32,
+    /// The first in which it evolves.
+    pub generation: u32,
 }
 
 /// How a world's trials are scored.
@@ -100,6 +121,15 @@ pub struct Trial {
     pub swapped: bool,
     /// Whether it is part of the warm-up, which may start robots otherwise.
     pub is_warm_up: bool,
+    /// That of which it is a trial, which decides how much style counts and how far a chain goes. With none, all does.
+    pub generation: Option<u32>,
+}
+
+impl Trial {
+    /// The same, in the course of evolution.
+    pub fn in_generation(self, generation: u32) -> Self {
+        Self { generation: Some(generation), ..self }
+    }
 }
 
 /// How a trial ended for one robot.

@@ -3,18 +3,19 @@
 use std::sync::Arc;
 
 use base::{Digest, Failure, Formula, Invalid, Seed};
-use body::Robot;
+use body::{Plan, Robot};
 use physics::{Pose, Shape, Vec3A};
 
 use crate::bout::Bout;
 use crate::cutoff::Cutoff;
 use crate::games::{Game, OPPONENT, TARGET};
+use crate::goal::{Goal, STYLE};
 use crate::ground::Ground;
 use crate::measures::SHARED;
 use crate::scenery::Prop;
 use crate::settle::{self, Settler};
 use crate::stage::Stage;
-use crate::{Clock, Entrant, Episode, Measure, Scoring, Trial, World};
+use crate::{Clock, Entrant, Episode, Measure, Motion, Scoring, Trial, World};
 
 /// The radius around each start that objects must leave clear, in metres.
 const START_CLEARANCE: f32 = 0.3;
@@ -30,6 +31,8 @@ pub(crate) struct Rules {
     pub ground: Ground,
     /// Any prize comes first.
     pub props: Vec<Prop>,
+    /// Most worlds have none.
+    pub goals: Vec<Goal>,
     pub fitness: Formula,
     pub scoring: Scoring,
     pub cutoff: Option<Cutoff>,
@@ -95,7 +98,14 @@ impl Rules {
                 .map_err(|why| Invalid::at("position", why).within(index).within("objects"))?;
         }
         props.splice(..0, prize);
-        let clock = stage.timing.clock()?;
+        let mut clock = stage.timing.clock()?;
+        let goals = game.goals(clock);
+        if !goals.is_empty() {
+            let counts_style =
+                names.iter().position(|&name| name == STYLE).is_some_and(|at| fitness.uses(at));
+            goals.iter().try_for_each(|goal| goal.check(counts_style))?;
+            clock = clock.lasting(goals.iter().map(|goal| goal.steps).sum())?;
+        }
         let cutoff = stage.stop_if.as_ref().map(|text| Cutoff::parse(text, &names, clock)).transpose()?;
         Ok(Box::new(Arc::new(Self {
             game: Box::new(game),
@@ -103,6 +113,7 @@ impl Rules {
             clock,
             ground,
             props,
+            goals,
             fitness,
             scoring,
             cutoff,
@@ -115,6 +126,18 @@ impl Rules {
         let mut stream = Seed::new(trial.seed.into()).name(TARGET).stream();
         let share = (f64::from(trial.start) + f64::from(stream.unit())) / f64::from(self.stage.starts);
         self.game.target(share, &mut stream).map(|place| place + Vec3A::Z * self.ground.height(place))
+    }
+
+    /// Those of a chain's goals that evolution has come to.
+    pub(crate) fn goals_in(&self, trial: Trial) -> &[Goal] {
+        let has_begun = |goal: &Goal| trial.generation.is_none_or(|it| goal.generation <= it.max(1));
+        &self.goals[..self.goals.partition_point(has_begun)]
+    }
+
+    /// The rhythms of one trial.
+    pub(crate) fn clock_of(&self, trial: Trial) -> Clock {
+        let unplayed = &self.goals[self.goals_in(trial).len()..];
+        Clock { steps: self.clock.steps - unplayed.iter().map(|goal| goal.steps).sum::<u32>(), ..self.clock }
     }
 
     /// How far the robot on one side starts from its usual heading, in radians.
@@ -155,7 +178,9 @@ impl World for Arc<Rules> {
     }
 
     fn usual_landmarks(&self) -> Vec<&str> {
-        let has_target = self.game.has_prize() || self.game.target(0.5, &mut Seed::new(0).stream()).is_some();
+        let has_target = self.game.has_prize()
+            || !self.goals.is_empty()
+            || self.game.target(0.5, &mut Seed::new(0).stream()).is_some();
         [(TARGET, has_target), (OPPONENT, self.game.rivalry().robots > 1)]
             .into_iter()
             .filter(|it| it.1)
@@ -169,6 +194,20 @@ impl World for Arc<Rules> {
 
     fn scoring(&self) -> &Scoring {
         &self.scoring
+    }
+
+    fn motions(&self) -> Vec<Motion> {
+        let motion =
+            |goal: &Goal| Motion { decisions: goal.steps / self.clock.control, generation: goal.generation };
+        self.goals.iter().filter(|_| self.goals.len() > 1).map(motion).collect()
+    }
+
+    fn phased_until(&self) -> Option<u32> {
+        self.goals.iter().filter_map(Goal::phased_until).max()
+    }
+
+    fn admits(&self, plan: &Plan) -> Result<(), Invalid> {
+        self.goals.iter().try_for_each(|goal| goal.admits(plan))
     }
 
     fn clock(&self) -> Clock {
@@ -193,9 +232,10 @@ impl World for Arc<Rules> {
         let sides: &[bool] = if self.game.rivalry().swap_sides { &[false, true] } else { &[false] };
         let of_start = |start: u32| {
             let seed = seed.number(start.into()).stream().bits();
-            sides.iter().map(move |&swapped| Trial { seed, start, swapped, is_warm_up })
+            sides.iter().map(move |&swapped| Trial { seed, start, swapped, is_warm_up, generation: None })
         };
-        (0..self.stage.starts).flat_map(of_start).collect()
+        let targets = self.goals.iter().map(|goal| goal.wish.targets.len() as u32).max().unwrap_or(1);
+        (0..self.stage.starts * targets).flat_map(of_start).collect()
     }
 
     fn episode(&self, entrants: &[&Entrant], trial: Trial) -> Box<dyn Episode> {
@@ -207,6 +247,8 @@ impl World for Arc<Rules> {
         let mut brains = entrants.iter().filter_map(|entrant| entrant.robot.brain.as_ref());
         let luck = (is_noisy || brains.any(|brain| !brain.is_deterministic())).then_some(trial.seed);
         let veers = Vec::from_iter((0..self.game.rivalry().robots).map(|side| self.veer(trial, side)));
-        Digest::of(format_args!("{:?}", (trial.swapped, self.target(trial), veers, luck)))
+        let goals =
+            Vec::from_iter(self.goals_in(trial).iter().map(|it| (it.target(trial), it.phase(trial, true))));
+        Digest::of(format_args!("{:?}", (trial.swapped, self.target(trial), goals, veers, luck)))
     }
 }

@@ -51,7 +51,7 @@ impl Default for Scenery {
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(transparent)]
-pub(crate) struct Coordinate(#[schemars(range(min = -1000.0, max = 1000.0))] f64);
+pub(crate) struct Coordinate(#[schemars(range(min = -1000.0, max = 1000.0))] pub f64);
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(transparent)]

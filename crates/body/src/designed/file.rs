@@ -4,7 +4,7 @@ use base::Invalid;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::{BodyKind, Breed, Makeup, Sense, Senses};
+use crate::{BodyKind, Breed, Loaded, Makeup, Sense, Senses};
 
 /// A body that never changes, from a file: a robot in MJCF or URDF, a graph written by hand in TOML, or a saved champion,
 /// whose parts and motors are kept. [bodies.md](bodies.md#from-a-file) has the formats.
@@ -36,8 +36,12 @@ impl BodyKind for File {
     }
 
     fn breed(&self, makeup: Makeup) -> Result<Breed, Invalid> {
-        let plan =
-            makeup.loaded.ok_or_else(|| Invalid::at("body", "a \"file\" body needs the key \"path\""))?;
-        Breed::fixed(self.senses.fit(plan.clone()), makeup)
+        match makeup.loaded {
+            Some(Loaded::Robot(plan)) => Breed::fixed(self.senses.fit(plan.clone()), makeup),
+            Some(_) => {
+                Err(Invalid::at("kind", "this file holds bones; use kind = \"figure\"").within("body"))
+            }
+            None => Err(Invalid::at("body", "a \"file\" body needs the key \"path\"")),
+        }
     }
 }

@@ -17,19 +17,20 @@ fn bodies() -> Vec<Value> {
     bodies.push(json!({ "kind": "caterpillar", "evolve": { "parts": [2, 7], "length": [0.25, 2.5] } }));
     bodies.push(json!({ "kind": "quadruped", "evolve": { "shin": [0.1, 0.4] } }));
     for body in &mut bodies {
-        body["sensors"] = json!(["contact", "direction", "joint-angle", "range", "tilt", "clock"]);
+        body["sensors"] =
+            json!(["contact", "direction", "joint-angle", "range", "tilt", "clock", "offset", "velocity"]);
         body["landmarks"] = json!(["target"]);
     }
     bodies
 }
 
-/// Tries each breed that there can be. The only refusal is of a neural graph that is to be read from sites.
+/// Tries each breed that there can be. The only refusal is of a brain that is its own genome, and is to be read from sites.
 fn for_each_breed(test: impl Fn(&Breed, &str)) {
     for body in bodies() {
         for brain_kind in brain::kinds().names() {
             for genome in genome::kinds().names() {
                 let case = format!("{} {}, {brain_kind}, {genome}", body["kind"], body["evolve"]);
-                let is_possible = brain_kind != "neural-graph" || genome == "direct";
+                let is_possible = !["neural-graph", "program"].contains(&brain_kind) || genome == "direct";
                 match breed(&body, &brain(brain_kind), genome) {
                     Ok(breed) if is_possible => test(&breed, &case),
                     Ok(_) => panic!("{case} should be refused"),

@@ -5,6 +5,7 @@ mod designs;
 mod every_kind;
 mod export;
 mod extraction;
+mod figures;
 mod growth;
 mod mangling;
 mod mjcf;

@@ -3,9 +3,38 @@
 use base::{Genome, Invalid, Seed, Stream};
 use brain::BrainKind;
 use physics::{Pose, Scene, Simulation, Vec3A};
+use rabbitstew_body::figure::Bvh;
 use rabbitstew_body::graph::Sketch;
-use rabbitstew_body::{Breed, Makeup, Plan, Robot, kinds};
+use rabbitstew_body::{Breed, Loaded, Makeup, Plan, Robot, kinds};
 use serde_json::{Value, json};
+
+/// Every `figure` has this one. It is 100 units tall at rest, and its first frame bends the elbow to the front.
+pub(crate) const SKELETON: &str = "HIERARCHY
+ROOT Hips
+{
+  OFFSET 0 3 0
+  CHANNELS 6 Xposition Yposition Zposition Zrotation Xrotation Yrotation
+  JOINT rig:Schultergürtel
+  {
+    OFFSET 0 100 0
+    CHANNELS 3 Zrotation Xrotation Yrotation
+    JOINT Left Elbow
+    {
+      OFFSET 30 0 0
+      CHANNELS 3 Yrotation Xrotation Zrotation
+      End Site
+      {
+        OFFSET 20.5 0 0
+      }
+    }
+  }
+}
+MOTION
+Frames: 2
+Frame Time: 0.04
+7 8 9 0 0 0 0 0 0 -90 0 0
+7 8 9 1 1 1 1 1 1 1 1 1
+";
 
 /// Every `file` body is this one.
 pub(crate) fn tadpole() -> Plan {
@@ -26,7 +55,11 @@ pub(crate) fn brain(kind: &str) -> BrainKind {
 
 pub(crate) fn breed(body: &Value, brain: &BrainKind, genome: &str) -> Result<Breed, Invalid> {
     let genome = genome::kinds().build(&json!({ "kind": genome })).unwrap().thing;
-    kinds().build(body)?.thing.breed(Makeup { brain, genome: &genome, loaded: Some(&tadpole()) })
+    let loaded = match body["kind"].as_str() {
+        Some("figure") => Loaded::Bvh(Bvh::parse(SKELETON).unwrap()),
+        _ => Loaded::Robot(tadpole()),
+    };
+    kinds().build(body)?.thing.breed(Makeup { brain, genome: &genome, loaded: Some(&loaded) })
 }
 
 pub(crate) fn stream() -> Stream {

@@ -68,7 +68,6 @@ impl Default for NeuralGraph {
 impl NeuralGraph {
     /// The same, unless it is to have a genome that it cannot.
     pub fn with_genome(self, genome: &GenomeKind) -> Result<Self, Invalid> {
-        let refusal = "a \"neural-graph\" is its own genome, and cannot be read from sites; use the \"direct\" genome, or another brain";
-        if matches!(genome, GenomeKind::Direct(_)) { Ok(self) } else { Err(Invalid::at("genome", refusal)) }
+        crate::require_direct("neural-graph", genome).map(|()| self)
     }
 }

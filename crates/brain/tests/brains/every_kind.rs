@@ -24,6 +24,8 @@ fn every_case() -> Vec<Case> {
         json!({ "kind": "recurrent", "hidden": 0 }),
         json!({ "kind": "cgp", "hidden": 0, "operators": ["random", "cos", "divide", "product"] }),
         json!({ "kind": "oscillator", "feedback": false }),
+        json!({ "kind": "program", "operators": ["sin", "cos", "*", "%"], "crossover": "one-point" }),
+        json!({ "kind": "program", "crossover": "uniform", "time": false }),
     ];
     let named = |name| json!({ "kind": name });
     let brains: Vec<Value> = kinds().names().map(named).chain(others).collect();
@@ -37,7 +39,7 @@ fn every_case() -> Vec<Case> {
             for ports in [Ports::new(0, 1), Ports::new(1, 4), Ports::new(9, 5)] {
                 let species = kind.species(ports, &genome::kinds().build(genome).unwrap().thing);
                 let name = format!("{brain} {genome} {ports:?}");
-                let is_refused = matches!(*kind, BrainKind::Graph(_)) && genome["kind"] != "direct";
+                let is_refused = !matches!(*kind, BrainKind::Read(_)) && genome["kind"] != "direct";
                 assert_eq!(species.is_err(), is_refused, "{name}");
                 cases.extend(species.map(|species| Case { name, ports, species }));
             }

@@ -7,4 +7,5 @@ mod graph;
 mod markov;
 mod networks;
 mod oscillator;
+mod program;
 mod rig;

@@ -10,36 +10,30 @@ use axum::extract::State;
 use axum::http::{HeaderMap, StatusCode};
 use axum::response::{Html, IntoResponse};
 use axum::routing::{get, post};
-use base::suggestion;
 use report::viewer::{Contents, Viewer};
-use study::{Condition, Error, Study};
+use study::{Condition, Error};
 
 use self::lap::Lap;
 use crate::serving::{self, Token, json, off_thread};
-use crate::studies::StudyArguments;
+use crate::studies::{Choice, StudyArguments};
 
 #[derive(clap::Args)]
 pub(crate) struct Arguments {
     #[command(flatten)]
     study: StudyArguments,
-    /// Drive a robot of this population [default: the first]
-    #[arg(long, value_name = "NAME")]
-    population: Option<String>,
-    /// In this condition of a sweep [default: the first]
-    #[arg(long, value_name = "NAME")]
-    condition: Option<String>,
+    #[command(flatten)]
+    choice: Choice,
     #[command(flatten)]
     serving: serving::Arguments,
 }
 
 pub(crate) fn drive(arguments: &Arguments) -> Result<String, Error> {
-    let (_, Study { mut conditions, .. }) = arguments.study.load()?;
-    let index = choose("condition", &arguments.condition, conditions.iter().map(|it| it.name.as_str()))?;
-    let condition = conditions.swap_remove(index);
+    let (_, mut study) = arguments.study.load()?;
+    let (condition, population) = arguments.choice.places(&study)?;
+    let condition = study.conditions.swap_remove(condition);
     let seed = condition.seed().name("drive");
     let Condition { world, populations, .. } = condition;
-    let population = &populations
-        [choose("population", &arguments.population, populations.iter().map(|it| it.name.as_str()))?];
+    let population = &populations[population];
     let unfit = |why: &dyn std::fmt::Display| {
         Error::Input(format!("the robot cannot start: {why}; try another --seed"))
     };
@@ -52,22 +46,6 @@ pub(crate) fn drive(arguments: &Arguments) -> Result<String, Error> {
     let (server, token) = (arguments.serving.bind()?, Token::draw()?);
     let address = format!("{}#token={}", server.home, token.0);
     server.serve(address, None, routes(page, Garage { token, lap: Mutex::new(lap) }))
-}
-
-/// The place of the name that a flag gives, or else the first.
-fn choose<'a>(
-    flag: &str,
-    given: &Option<String>,
-    names: impl Iterator<Item = &'a str> + Clone,
-) -> Result<usize, Error> {
-    let Some(given) = given else { return Ok(0) };
-    let unknown = || {
-        Error::Input(format!(
-            "--{flag} {given}: there is no such {flag}; {}",
-            suggestion(given, names.clone())
-        ))
-    };
-    names.clone().position(|name| name == given).ok_or_else(unknown)
 }
 
 struct Garage {

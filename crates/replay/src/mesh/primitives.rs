@@ -1,10 +1,11 @@
-//! Review's three meshes.
+//! Review's three meshes, and the solids that are made of them.
 
 use std::f32::consts::{PI, TAU};
 
-use glam::{Vec3, vec3};
+use glam::{Vec3, Vec3A, vec3};
 
 use super::{Mesh, area};
+use crate::Form;
 
 pub(crate) const PRIMITIVES: [&str; 3] = ["cube", "sphere", "cylinder"];
 
@@ -33,6 +34,26 @@ impl Mesh {
                 )
             }
         }
+    }
+
+    /// A form, with each of its points `placed`.
+    pub(crate) fn solid(form: &Form, placed: impl Fn(Vec3A) -> Vec3) -> Self {
+        let stretched = |name, scale: Vec3A, gap: f32| {
+            let upright =
+                move |it: Vec3| Vec3A::new(it.x, -it.z, it.y) * scale + Vec3A::Z * gap.copysign(it.y);
+            Self::primitive(name).triangles.into_iter().map(|corners| corners.map(upright)).collect()
+        };
+        let triangles: Vec<[Vec3A; 3]> = match *form {
+            Form::Box { sides } => stretched("cube", sides, 0.0),
+            Form::Sphere { radius } => stretched("sphere", Vec3A::splat(radius), 0.0),
+            Form::Cylinder { radius, length } => {
+                stretched("cylinder", Vec3A::new(radius, radius, length), 0.0)
+            }
+            Form::Capsule { radius, length } => stretched("sphere", Vec3A::splat(radius), length / 2.0),
+            Form::Surface(ref triangles) => triangles.clone(),
+        };
+        let triangles = triangles.into_iter().map(|corners| corners.map(&placed));
+        Self::of(triangles.filter(|it| area(it).try_normalize().is_some()).collect())
     }
 }
 

@@ -59,7 +59,10 @@ fn no_damage_to_a_log_causes_a_panic_or_a_message_of_two_lines() {
         text.replace_range(at..=at, ["", "é", "\n", "\\n", "\"", "[", "}", "-", "9e9"][stream.below(9)]);
         match read(&text) {
             Ok((log, _)) => {
-                assert!(gltf::binary(&log).starts_with(b"glTF") && read(&log.write()).is_ok(), "{text}")
+                assert!(
+                    gltf::Gltf::from(&log).binary().starts_with(b"glTF") && read(&log.write()).is_ok(),
+                    "{text}"
+                )
             }
             Err(fault) => assert!(!fault.message.contains('\n'), "{text}"),
         }

@@ -26,6 +26,10 @@ impl Default for Afpo {
 }
 
 impl Selection for Afpo {
+    fn keeps_old_scores(&self) -> bool {
+        true
+    }
+
     fn survivors(&self, old: Vec<Member>, new: Vec<Member>, size: usize) -> Vec<Member> {
         let birth = |member: &Member| {
             let pedigree = member.genome.pedigree;

@@ -87,6 +87,10 @@ impl Selection for MapElites {
         self.axes.iter().map(|axis| axis.measure.clone()).collect()
     }
 
+    fn keeps_old_scores(&self) -> bool {
+        true
+    }
+
     fn survivors(&self, old: Vec<Member>, new: Vec<Member>, _: usize) -> Vec<Member> {
         archive(&self.axes, old.into_iter().chain(new).collect())
     }

@@ -30,6 +30,10 @@ impl Selection for Nsga2 {
         self.objectives.clone()
     }
 
+    fn keeps_old_scores(&self) -> bool {
+        true
+    }
+
     fn survivors(&self, old: Vec<Member>, new: Vec<Member>, size: usize) -> Vec<Member> {
         let point = |member: &Member| {
             let youth = (self.protection.protection && !member.criteria.is_empty())

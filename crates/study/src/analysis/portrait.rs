@@ -1,6 +1,7 @@
 //! What a report draws of a champion.
 
 use base::{Diagram, Seed};
+use brain::Brain;
 use serde::{Deserialize, Serialize};
 use world::{Vitals, evaluate};
 
@@ -26,6 +27,9 @@ pub struct Portrait {
     pub inputs: usize,
     /// How many are effectors.
     pub outputs: usize,
+    /// If its brain is of trees: the name of each one's effector, and the tree simplified.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub programs: Vec<[String; 2]>,
 }
 
 impl Portrait {
@@ -48,6 +52,7 @@ impl Portrait {
             vitals.path.iter().step_by(vitals.path.len().div_ceil(MOST_POINTS)).chain(vitals.path.last());
 
         let neurons = entrant.robot.brain.as_ref().map(|brain| brain.diagram()).unwrap_or_default();
+        let listing = |brain: &dyn Brain| brain.listing(&plan.sensor_names(), &plan.effector_names());
         let nodes =
             [vec!["1".to_owned()], plan.sensor_names(), neurons.nodes, plan.effector_names()].concat();
         Some(Self {
@@ -57,6 +62,7 @@ impl Portrait {
             brain: Diagram { nodes, links: neurons.links },
             inputs: 1 + plan.sensors.len(),
             outputs: plan.effectors.len(),
+            programs: entrant.robot.brain.as_deref().map(listing).unwrap_or_default(),
         })
     }
 }

@@ -1,10 +1,14 @@
-//! A champion's body, for other simulators.
+//! A champion's body for other simulators, and its motion for animators.
 
 use body::exchange::{self, Export, Start, Surroundings};
-use world::Entrant;
+use replay::animation::Animation;
+use world::{Entrant, Take, evaluate};
 
 use super::{Champion, Fixture, Occasion};
 use crate::trial;
+
+/// Bounds the memory of an animation.
+const MOST_FRAMES: f64 = 40_000.0;
 
 impl Champion {
     /// Its body as MJCF, with the start of one trial. The error says why it has none.
@@ -36,6 +40,27 @@ impl Champion {
         ];
         export.losses.extend(left_out.into_iter().filter_map(|(is_lost, what)| is_lost.then_some(what)));
         Ok(export)
+    }
+
+    /// Whether its body is a figure.
+    pub fn is_figure(&self) -> bool {
+        self.breed.robot(&self.genome).is_ok_and(|robot| robot.plan.rig.is_some())
+    }
+
+    /// One trial as bones, at so many frames a second. The error says why there is nothing to record.
+    pub fn animation(&self, occasion: Occasion, rate: f64) -> Result<Animation, String> {
+        let Fixture { trial, entries, names, own } = self.fixture(occasion, &self.file.population)?;
+        let (entrants, trial) = trial::line_up(&entries.iter().collect::<Vec<_>>(), trial);
+        let names: Vec<&str> =
+            names.iter().zip(&entries).filter(|it| it.1.is_ok()).map(|it| it.0.as_str()).collect();
+        let (robot, mut episode) =
+            (entries[..own].iter().flatten().count(), self.world.episode(&entrants, trial));
+        if episode.clock().seconds() * rate > MOST_FRAMES {
+            return Err(format!("an animation has at most {MOST_FRAMES} frames; lower --fps"));
+        }
+        let mut take = Take::of(&*episode, &names, robot, &entrants[robot].robot.plan, rate);
+        evaluate(&mut *episode, &entrants, &mut take);
+        Ok(take.finish(self.file.population.clone()))
     }
 
     /// Its body as URDF. The error says why it has none.

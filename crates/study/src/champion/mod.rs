@@ -18,7 +18,7 @@ use crate::files::{MEGABYTE, read_text};
 use crate::pairing::Seats;
 use crate::store::Store;
 use crate::trial::{self, Entry, Evaluation};
-use crate::{Error, Kinds, Population, Results, Run, kinds};
+use crate::{Error, Kinds, Population, Results, Run, Study, kinds};
 
 /// The best of a generation, with the world, opponents and seed of its score.
 pub struct Champion {
@@ -84,14 +84,14 @@ impl Champion {
 
     /// Any robot of a run, scored alone in the trials of a generation.
     pub(crate) fn alone(
-        results: Results,
+        study: &Study,
         run: Run,
         population: &Population,
         generation: u32,
         genome: &Genome,
         kinds: &Kinds,
     ) -> Self {
-        let (genes, files) = (population.breed.genetics().write(genome), &results.study.files);
+        let (genes, files) = (population.breed.genetics().write(genome), &study.files);
         let file = File::new(run, population, generation, genes, Schedule::alone(), files);
         let mut champion = Self::build(file, files, kinds).expect("its study has been checked");
         let Evaluation { score, measures } = champion.evaluation();
@@ -103,6 +103,11 @@ impl Champion {
     /// The text of its file.
     pub(crate) fn write(&self) -> String {
         serde_json::to_string_pretty(&self.file).expect("a champion is plain data") + "\n"
+    }
+
+    /// The same, on one line.
+    pub(crate) fn line(&self) -> String {
+        serde_json::to_string(&self.file).expect("a champion is plain data")
     }
 
     /// Reads a champion's file, and checks all of it.
@@ -137,9 +142,10 @@ impl Champion {
         Ok(Self { file, world, breed, genome, opponents, rival })
     }
 
-    /// The text of the file that its body is from, if it is from one.
-    pub(crate) fn body_file(&self) -> Option<&str> {
-        self.file.files.get(self.file.body["path"].as_str()?).map(String::as_str)
+    /// The text of the file that its body is from, if that describes all of it. A figure's leaves some to the study.
+    pub(crate) fn robot_file(&self) -> Option<&str> {
+        let path = self.file.body["path"].as_str().filter(|_| self.file.body["kind"] == "file")?;
+        self.file.files.get(path).map(String::as_str)
     }
 
     /// All in its file that decides its robot.
@@ -182,7 +188,7 @@ impl Champion {
     }
 
     fn trials(&self, seed: u32) -> Vec<Trial> {
-        self.world.trials(Seed::new(seed.into()), self.opponents.is_empty())
+        trial::of_generation(&*self.world, seed, self.file.generation, self.opponents.is_empty())
     }
 
     /// Runs one trial, on film. The error says why there is nothing to film.

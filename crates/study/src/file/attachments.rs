@@ -5,9 +5,13 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use base::{Genetics, Genome, Invalid, Seed, schema_of};
-use body::Plan;
 use body::exchange::{self, Description, Note};
+use body::figure::{Bvh, Drawing};
 use body::graph::Sketch;
+use body::{Loaded, Plan};
+use schemars::JsonSchema;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
 use serde_json::Value;
 
 use super::validate;
@@ -23,7 +27,7 @@ const LARGEST_FILE: u64 = 256 * MEGABYTE;
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Attachments {
     pub texts: BTreeMap<String, String>,
-    pub plans: BTreeMap<String, Plan>,
+    pub bodies: BTreeMap<String, Loaded>,
     /// What a body's file asks for and does not get.
     pub warnings: BTreeMap<String, Vec<Note>>,
 }
@@ -51,7 +55,7 @@ impl Attachments {
         let plan =
             |(copy, text): (&String, &String)| Ok((copy.clone(), body(text, Path::new(copy), kinds)?.0));
         Ok(Self {
-            plans: texts.iter().map(plan).collect::<Result<_, Error>>()?,
+            bodies: texts.iter().map(plan).collect::<Result<_, Error>>()?,
             texts: texts.clone(),
             ..Self::default()
         })
@@ -72,12 +76,15 @@ impl Attachments {
         }
         // Or each champion in a line of studies would carry all those before it.
         if is_json(&text)
-            && let Some(inner) = Champion::parse(&text, path, kinds)?.body_file()
+            && let Some(inner) = Champion::parse(&text, path, kinds)?.robot_file()
         {
             text = inner.to_owned();
         }
-        let (plan, essence, extension) = body(&text, path, kinds)?;
-        Ok(self.keep(text, plan, &stem(path, &essence), extension))
+        let (loaded, essence, extension) = body(&text, path, kinds)?;
+        if let Loaded::Bvh(bvh) = &loaded {
+            text = bvh.to_text();
+        }
+        Ok(self.keep(text, loaded, &stem(path, &essence), extension))
     }
 
     /// The copy of an MJCF or URDF file holds all that the file includes.
@@ -90,15 +97,15 @@ impl Attachments {
         if text.len() as u64 > exchange::LARGEST_FILE {
             return Err(Error::in_file(path, "is too large to copy with all that it includes"));
         }
-        let copy = self.keep(text, plan, &stem, description.extension());
+        let copy = self.keep(text, Loaded::Robot(plan), &stem, description.extension());
         self.warnings.insert(copy.clone(), warnings);
         Ok(copy)
     }
 
-    fn keep(&mut self, text: String, plan: Plan, stem: &str, extension: &str) -> String {
+    fn keep(&mut self, text: String, loaded: Loaded, stem: &str, extension: &str) -> String {
         let copy = format!("{BODIES}/{stem}.{extension}");
         self.texts.insert(copy.clone(), text);
-        self.plans.insert(copy.clone(), plan);
+        self.bodies.insert(copy.clone(), loaded);
         copy
     }
 
@@ -160,14 +167,14 @@ fn is_xml(text: &str) -> bool {
 }
 
 /// The body in a text that needs no other file, all in the text that decides it, and the extension of its format.
-fn body(text: &str, label: &Path, kinds: &Kinds) -> Result<(Plan, Value, &'static str), Error> {
+fn body(text: &str, label: &Path, kinds: &Kinds) -> Result<(Loaded, Value, &'static str), Error> {
     if is_xml(text) {
         // A champion from a stranger must not draw in files from this computer.
         let description =
             Description::parse(text, label, &|_| Err("a champion's body includes no other file".into()))
                 .map_err(Error::noted)?;
         return Ok((
-            description.robot().map_err(Error::noted)?.0,
+            Loaded::Robot(description.robot().map_err(Error::noted)?.0),
             description.flattened().into(),
             description.extension(),
         ));
@@ -176,20 +183,40 @@ fn body(text: &str, label: &Path, kinds: &Kinds) -> Result<(Plan, Value, &'stati
         let champion = Champion::parse(text, label, kinds)?;
         let robot = champion.breed.robot(&champion.genome);
         let robot = robot.map_err(|why| Error::in_file(label, format_args!("makes no robot: {why}")))?;
-        return Ok((Plan::clone(&robot.plan), champion.essence(), "json"));
+        return Ok((Loaded::Robot(Plan::clone(&robot.plan)), champion.essence(), "json"));
+    }
+    if text.trim().is_empty() {
+        return Err(Error::in_file(label, "is empty"));
+    }
+    if Bvh::is(text) {
+        let bvh = Bvh::parse(text).map_err(|(line, why)| Error::on_line(label, line, why))?;
+        let essence = bvh.to_text().into();
+        return Ok((Loaded::Bvh(bvh), essence, "bvh"));
     }
     if text.len() as u64 > MEGABYTE {
         return Err(Error::in_file(
             label,
-            "is no body file: those are MJCF, URDF, TOML of at most 1 MB, or champions",
+            "is no body file: those are MJCF, URDF, BVH, TOML of at most 1 MB, or champions",
         ));
     }
     let source = Source::parse(text, label, "")?;
+    let made = if source.settings.get("bones").is_some() {
+        written(&source, "a figure file", |it: Drawing| it.check().map(|()| Loaded::Drawing(it)))
+    } else {
+        written(&source, "a body file", |it: Sketch| it.plan().map(Loaded::Robot))
+    };
+    made.map(|(loaded, essence)| (loaded, essence, "toml")).map_err(|fault| source.locate(&fault))
+}
+
+/// The body in a TOML file that is known by `name`, and its settings with every default.
+fn written<T: Serialize + DeserializeOwned + JsonSchema>(
+    source: &Source,
+    name: &str,
+    load: impl Fn(T) -> Result<Loaded, Invalid>,
+) -> Result<(Loaded, Value), Invalid> {
     let mut settings = source.settings.clone();
-    let made = validate("a body file", &mut settings, &schema_of::<Sketch>()).and_then(|()| {
-        let sketch: Sketch =
-            serde_json::from_value(settings).map_err(|error| Invalid::new(error.to_string()))?;
-        Ok((sketch.plan()?, serde_json::to_value(sketch).expect("a sketch is plain data"), "toml"))
-    });
-    made.map_err(|fault| source.locate(&fault))
+    validate(name, &mut settings, &schema_of::<T>())?;
+    let description: T = serde_json::from_value(settings).map_err(|error| Invalid::new(error.to_string()))?;
+    let essence = serde_json::to_value(&description).expect("a body's description is plain data");
+    Ok((load(description)?, essence))
 }

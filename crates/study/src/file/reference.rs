@@ -3,6 +3,7 @@
 use std::fmt::Write;
 
 use base::schema_of;
+use body::figure::Drawing;
 use body::graph::Sketch;
 use indexmap::IndexMap;
 use serde_json::{Map, Value, json};
@@ -28,6 +29,7 @@ pub fn reference_page(registries: &Kinds) -> String {
     let mut page = INTRODUCTION.to_owned();
     section(&mut page, "Top level", "", &schema(registries));
     section(&mut page, "A body file", "", &schema_of::<Sketch>());
+    section(&mut page, "A figure file", "", &schema_of::<Drawing>());
     measures(&mut page, registries);
     page
 }
@@ -37,13 +39,17 @@ fn measures(page: &mut String, registries: &Kinds) {
     let built = |name| Some((name, registries.worlds.build(&json!({ "kind": name })).ok()?.thing));
     let worlds: Vec<_> = registries.worlds.names().filter_map(built).collect();
     page.push_str("\n## Measures\n\n| World | Measure | Meaning |\n|---|---|---|\n");
-    let is_shared = |measure: &&Measure| worlds.iter().all(|(_, world)| world.measures().contains(measure));
-    let shared = worlds[0].1.measures().iter().filter(is_shared).map(|it| ("all".to_owned(), it));
-    let own = worlds.iter().flat_map(|(name, world)| {
-        world.measures().iter().filter(|it| !is_shared(it)).map(move |it| (format!("`{name}`"), it))
-    });
-    for (world, Measure { name, meaning, .. }) in shared.chain(own) {
-        writeln!(page, "| {world} | `{name}` | {meaning} |").ok();
+    let mut owners = IndexMap::<[&str; 2], Vec<&str>>::new();
+    for (kind, world) in &worlds {
+        for &Measure { name, meaning, .. } in world.measures() {
+            owners.entry([name, meaning]).or_default().push(kind);
+        }
+    }
+    owners.sort_by_cached_key(|_, kinds| kinds.len() < worlds.len());
+    for ([name, meaning], kinds) in owners {
+        let which =
+            if kinds.len() == worlds.len() { "all".into() } else { format!("`{}`", kinds.join("`, `")) };
+        writeln!(page, "| {which} | `{name}` | {meaning} |").ok();
     }
 }
 

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
-use base::{Genome, Seed};
+use base::Genome;
 use serde::{Deserialize, Serialize};
 use world::{Standing, Trial, World};
 
@@ -100,7 +100,7 @@ impl<'a> Draw<'a> {
         Ok(Self {
             world,
             ledger,
-            trials: world.trials(Seed::new(run.starts(generation).into()), pairing.is_none()),
+            trials: trial::of_generation(world, run.starts(generation), generation, pairing.is_none()),
             pairing,
             robots: world.robots(generation),
             rival,

@@ -81,7 +81,8 @@ fn film(session: &Session, run: Run, population: &Population, members: &[Member]
             return Ok(());
         }
         let genome = member.learned.as_ref().unwrap_or(&member.genome);
-        let champion = Champion::alone(results, run, population, member.generation, genome, session.kinds);
+        let champion =
+            Champion::alone(results.study, run, population, member.generation, genome, session.kinds);
         files::write(&path, champion.write().as_bytes())?;
         let Ok(mut rerun) = champion.rerun(Occasion::default()) else { return Ok(()) };
         rerun.recording.name = format!("{} elite {}", population.name, Elite::of(member).id);

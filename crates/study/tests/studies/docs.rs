@@ -9,6 +9,10 @@ use rabbitstew_study::{Kinds, Source, Study, reference_page, schema};
 const ROBOT: &str = "<mujoco><worldbody><body><joint name='j'/><geom size='1'/></body></worldbody>
     <actuator><motor joint='j'/></actuator></mujoco>";
 
+const SKELETON: &str =
+    "HIERARCHY ROOT Hips { OFFSET 0 0 0 JOINT RightArm { OFFSET -1 3 0 JOINT RightForeArm {
+    OFFSET -1 0 0 JOINT RightHand { OFFSET -1 0 0 End Site { OFFSET -0.3 0 0 } } } } }";
+
 fn root() -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("../..")
 }
@@ -49,6 +53,11 @@ fn every_study_and_body_in_the_manual_is_valid() {
         for block in fs::read_to_string(&page).unwrap().split("```toml\n").skip(1) {
             let (folder, mut text) = (tempfile::tempdir().unwrap(), block.split("```").next().unwrap());
             fs::write(folder.path().join("ant.xml"), ROBOT).unwrap();
+            fs::write(folder.path().join("hero.bvh"), SKELETON).unwrap();
+            if text.contains("[bones.") {
+                fs::write(folder.path().join("body.toml"), text).unwrap();
+                text = "world.kind = 'reach'\npopulations.a = { body = { kind = 'figure', path = 'body.toml' }, brain.kind = 'dense' }";
+            }
             if text.contains("[nodes.") {
                 fs::write(folder.path().join("body.toml"), text).unwrap();
                 text = "world.kind = 'walk'\npopulations.a = { body = { kind = 'file', path = 'body.toml' }, brain.kind = 'dense' }";

@@ -25,7 +25,7 @@ fn a_filled_in_study_reads_back_as_itself() {
     for text in BuiltIn::ALL.iter().map(|study| study.text).chain([SMALLEST, &format!("{SMALLEST}{objects}")])
     {
         let filled = study(text, &[]).unwrap().to_toml();
-        assert!(filled.contains("timestep = 0.005") && filled.contains("mated_mutation = 0.5"));
+        assert!(filled.contains("timestep = 0.005") && filled.contains("grafting = "));
         assert_eq!(study(&filled, &[]).unwrap().to_toml(), filled);
     }
 }

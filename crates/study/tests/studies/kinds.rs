@@ -48,11 +48,11 @@ fn every_brain_runs_with_every_search_but_cma_es_needs_a_fixed_structure() {
             refused.push((brain, search));
         }
     }
-    assert_eq!(refused, [("neural-graph", "cma-es")]);
+    assert_eq!(refused, [("neural-graph", "cma-es"), ("program", "cma-es")]);
 }
 
 #[test]
-fn every_brain_is_read_from_every_genome_on_designed_and_evolving_bodies_but_a_graph_is_its_own() {
+fn every_brain_is_read_from_every_genome_on_designed_and_evolving_bodies_unless_it_is_its_own() {
     let kinds = Kinds::default();
     for (brain, genome) in
         kinds.brains.names().flat_map(|brain| kinds.genomes.names().map(move |it| (brain, it)))
@@ -66,7 +66,7 @@ fn every_brain_is_read_from_every_genome_on_designed_and_evolving_bodies_but_a_g
             ]);
             assert_eq!(
                 outcome.is_err(),
-                brain == "neural-graph" && genome != "direct",
+                ["neural-graph", "program"].contains(&brain) && genome != "direct",
                 "{brain}, {genome}: {outcome:?}"
             );
         }
@@ -79,7 +79,7 @@ fn every_body_runs_in_every_world() {
     for (body, world) in kinds.bodies.names().flat_map(|body| kinds.worlds.names().map(move |it| (body, it)))
     {
         let outcome = attempt(&[set("body", body), format!("world={{kind='{world}',seconds=0.2}}")]);
-        assert_eq!(outcome.is_err(), body == "file", "{body}, {world}: {outcome:?}");
+        assert_eq!(outcome.is_err(), ["file", "figure"].contains(&body), "{body}, {world}: {outcome:?}");
     }
 }
 

@@ -8,6 +8,8 @@ use physics::{Pose, Scene, Shape, Simulation, Vec3A};
 use replay::{Colour, Form, Object, Recording, Role, Touch};
 
 use self::subject::Subject;
+use crate::games::TARGET;
+use crate::goal::{Aim, Kind};
 
 /// Watches chosen bodies of a scene. It only reads, so recording never changes what happens.
 #[derive(Clone, Debug, Default)]
@@ -75,6 +77,18 @@ impl Camera {
         self.target = Some(target);
     }
 
+    /// Marks the targets of the first robot's goals, and measures how far it is from each.
+    pub(crate) fn pursue(&mut self, aims: &[Aim]) {
+        for (number, aim) in (1..).zip(aims) {
+            let shape = match aim.kind {
+                Kind::Reach => Shape::Sphere { radius: 0.02 },
+                Kind::Hop => Shape::Cylinder { radius: 0.1, half_length: 0.001 },
+            };
+            self.mark(TARGET, shape, Pose::from_translation(aim.target), Role::Target);
+            self.contestants[0].add_aim(*aim, (aims.len() > 1).then(|| format!("goal {number}")));
+        }
+    }
+
     /// Adds a fixed shape that is only there to be seen.
     pub fn mark(&mut self, name: &str, shape: Shape, pose: Pose, role: Role) {
         self.mark_form(name, form(shape), pose, role);
@@ -114,11 +128,23 @@ impl Camera {
         }
     }
 
-    /// Takes one frame.
-    pub fn capture(&mut self, simulation: &Simulation) {
+    /// Takes the poses of a frame, and nothing else.
+    pub(crate) fn capture_poses(&mut self, simulation: &Simulation) {
         for &(object, body, pose) in &self.tracked {
             self.objects[object].poses.push(simulation.pose(body) * pose);
         }
+    }
+
+    /// Drops the last of those.
+    pub(crate) fn retract(&mut self) {
+        for &(object, ..) in &self.tracked {
+            self.objects[object].poses.pop();
+        }
+    }
+
+    /// Takes one frame.
+    pub fn capture(&mut self, simulation: &Simulation) {
+        self.capture_poses(simulation);
         for ((object, is_ground), push) in std::mem::take(&mut self.pushes) {
             let (point, force) = (push.moment / push.size, push.force / self.steps as f32);
             if point.is_finite() {
@@ -145,7 +171,7 @@ impl Camera {
     }
 }
 
-fn form(shape: Shape) -> Form {
+pub(crate) fn form(shape: Shape) -> Form {
     match shape {
         Shape::Box { half_sides } => Form::Box { sides: half_sides * 2.0 },
         Shape::Sphere { radius } => Form::Sphere { radius },

@@ -3,6 +3,8 @@
 use physics::{JointId, JointKind, Scene, Simulation, Vec3A};
 use replay::{Contestant, Signal};
 
+use crate::goal::Aim;
+
 /// A contestant, and where each of its signals is read.
 #[derive(Clone, Debug)]
 pub(super) struct Subject {
@@ -15,6 +17,7 @@ pub(super) struct Subject {
 enum Gauge {
     /// From this place, along the ground.
     Distance(Vec3A),
+    Miss(Aim),
     Speed,
     Height,
     Joint(JointId, usize),
@@ -35,6 +38,10 @@ impl Subject {
     fn add(&mut self, gauge: Gauge, name: &'static str, part: Option<String>, unit: &'static str) {
         self.gauges.push(gauge);
         self.contestant.signals.push(Signal { name, part, unit, values: Vec::new() });
+    }
+
+    pub(super) fn add_aim(&mut self, aim: Aim, goal: Option<String>) {
+        self.add(Gauge::Miss(aim), "miss", goal, "m");
     }
 
     pub(super) fn add_joints(&mut self, scene: &Scene, body: usize, part: &str) {
@@ -60,6 +67,7 @@ impl Subject {
         for (gauge, signal) in self.gauges.iter().zip(&mut self.contestant.signals) {
             signal.values.push(match *gauge {
                 Gauge::Distance(target) => (centre - target).with_z(0.0).length(),
+                Gauge::Miss(aim) => aim.gap(simulation).length(),
                 Gauge::Speed => simulation.creature_velocity(self.root).length(),
                 Gauge::Height => centre.z,
                 Gauge::Joint(joint, axis) => simulation.joint_position(joint, axis),

@@ -4,6 +4,7 @@ mod contest;
 mod cube;
 mod follow;
 mod jump;
+mod motion;
 mod rivalry;
 mod task;
 mod travel;
@@ -14,16 +15,18 @@ use schemars::JsonSchema;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
+use self::motion::{Chain, Hop, Pursued, Reach};
 use self::rivalry::Rivalry;
 pub use self::rivalry::share;
 pub use self::task::Task;
 use crate::arena::Arena;
 use crate::bout::Bout;
+use crate::goal::Goal;
 use crate::ground::{Ground, Terrain};
 use crate::rules::Rules;
 use crate::scenery::{Prop, Scenery};
 use crate::stage::Stage;
-use crate::{Measure, Timing, World};
+use crate::{Clock, Measure, Timing, World};
 
 pub(crate) const TARGET: &str = "target";
 pub(crate) const OPPONENT: &str = "opponent";
@@ -64,6 +67,11 @@ pub(crate) trait Game: Send + Sync + 'static {
     /// See [`Task::target`].
     fn target(&self, _share: f64, _stream: &mut Stream) -> Option<Vec3A> {
         None
+    }
+
+    /// The goals that take the place of that, in their order.
+    fn goals(&self, _clock: Clock) -> Vec<Goal> {
+        Vec::new()
     }
 
     /// What shows that place in replays.
@@ -127,9 +135,16 @@ pub fn kinds() -> Registry<dyn World> {
     );
 
     let timing = Timing { seconds: 4.0, ..Timing::default() };
-    with::<travel::Push>(
+    let kinds = with::<travel::Push>(
         kinds,
         "push",
         Stage { heading_degrees: 0.0, timing, ..Stage::scored_by(travel::Push::FITNESS) },
-    )
+    );
+
+    // A figure starts in the pose that it was given.
+    let timing = Timing { seconds: 2.0, ..Timing::default() };
+    let posed = Stage { heading_degrees: 0.0, settle: false, timing, ..Stage::scored_by(motion::FITNESS) };
+    let kinds = with::<Pursued<Reach>>(kinds, "reach", posed.clone());
+    let kinds = with::<Pursued<Hop>>(kinds, "hop", posed.clone());
+    with::<Pursued<Chain>>(kinds, "chain", posed)
 }

@@ -18,7 +18,8 @@ fn slider() -> Plan {
     let description = Description::parse(text, Path::new("slider.xml"), &|_| unreachable!()).unwrap();
     let (loaded, brain) =
         (description.robot().unwrap().0, brain::kinds().build(&json!({ "kind": "dense" })).unwrap().thing);
-    let makeup = Makeup { brain: &brain, genome: &Default::default(), loaded: Some(&loaded) };
+    let makeup =
+        Makeup { brain: &brain, genome: &Default::default(), loaded: Some(&body::Loaded::Robot(loaded)) };
     let kind = body::kinds().build(&json!({ "kind": "file", "sensors": ["joint-angle"] })).unwrap().thing;
     let breed = kind.breed(makeup).unwrap();
     let genome = breed.genetics().founder(&mut base::Seed::new(0).stream());

@@ -93,6 +93,8 @@ fn robots_that_do_nothing_stay_put_and_score_nothing_or_draw() {
         // On a slope, the two sides are not quite alike.
         for standing in play(world, &vec![&plank; world.robots(1)], TRIAL) {
             let par = world.scoring().draw.unwrap_or(0.0);
+            let has_goal = world.measures()[0].name == "miss";
+            let par = if has_goal { -measure(world, &standing, "nearest") } else { par };
             assert!((score(&standing) - par).abs() < 0.02, "{case}: {standing:?}");
             for name in ["forward", "energy", "effort", "penetration"] {
                 assert!(measure(world, &standing, name).abs() < 0.002, "{case}: {name} in {standing:?}");

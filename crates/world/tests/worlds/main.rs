@@ -8,6 +8,7 @@ mod designs;
 mod every_kind;
 mod fairness;
 mod filming;
+mod goals;
 mod pioneer;
 mod scoring;
 mod senses;

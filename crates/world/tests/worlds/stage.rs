@@ -10,7 +10,8 @@ use brain::{Brain, NeuralGraph};
 pub(crate) use rabbitstew_world::*;
 use serde_json::{Value, json};
 
-pub(crate) const TRIAL: Trial = Trial { seed: 1, start: 0, swapped: false, is_warm_up: false };
+pub(crate) const TRIAL: Trial =
+    Trial { seed: 1, start: 0, swapped: false, is_warm_up: false, generation: None };
 pub(crate) const GRAVITY: f64 = 9.81;
 
 /// A contest, unless the settings name another kind.

@@ -86,8 +86,28 @@ export function Champions({
           </Captioned>
         </div>
       )}
+      {portrait?.programs && <Programs programs={portrait.programs} />}
       {audit && <AuditView audit={audit} />}
     </>
+  );
+}
+
+function Programs({ programs }: { programs: [string, string][] }): VNode {
+  return (
+    <section aria-label="Its programs">
+      <h3>Its programs</h3>
+      <dl class="programs">
+        {programs.map(([effector, tree]) => (
+          <>
+            <dt>{effector}</dt>
+            <dd>
+              <code>{tree}</code>
+            </dd>
+          </>
+        ))}
+      </dl>
+      <p class="hint">Simplified, without changing what they do. Each value is held between −1 and 1.</p>
+    </section>
   );
 }
 

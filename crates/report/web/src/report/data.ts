@@ -90,7 +90,15 @@ export interface Exhibit {
   replicate: number;
   file: string;
   outcome: number | null;
-  portrait: { generation: number; body: Diagram; brain: Diagram; inputs: number; outputs: number } | null;
+  portrait: {
+    generation: number;
+    body: Diagram;
+    brain: Diagram;
+    inputs: number;
+    outputs: number;
+    /** If its brain is of trees: each one's effector, and the tree. */
+    programs?: [string, string][];
+  } | null;
   audit: Audit | null;
   replay: string | null;
   history: { generation: number; replay: string }[];

@@ -1,27 +1,20 @@
 //! Robots and objects together in one simulation: their sensors, their motors, and who touches whom.
 
+mod sensing;
+
 use std::ops::Range;
 use std::sync::Arc;
 
 use base::Seed;
 use body::{Plan, Sensor};
-use physics::{Diverged, Fluid, JointId, Pose, Pressure, Scene, Shape, Simulation, Vec3A};
+use physics::{Diverged, Fluid, Pose, Pressure, Scene, Shape, Simulation, Vec3A};
 use replay::Role;
 
+pub(crate) use self::sensing::Landmark;
+use crate::goal::Aim;
 use crate::ground::Ground;
 use crate::stage::Stage;
 use crate::{Berth, Camera, Clock};
-
-/// What a direction sensor points at.
-#[derive(Clone, Copy, Debug)]
-pub(crate) enum Landmark {
-    Point(Vec3A),
-    /// The root of this occupant.
-    Occupant(usize),
-    /// The root of the nearest other among the first so many occupants.
-    NearestOf(usize),
-    Absent,
-}
 
 /// Sets up an [`Arena`]. Occupants go by the order in which they are added.
 pub(crate) struct Setup {
@@ -48,7 +41,7 @@ struct Occupant {
     plan: Arc<Plan>,
     bodies: Range<usize>,
     first_motor: usize,
-    /// For each sensor that is a direction sensor.
+    /// For each sensor that points at one.
     landmarks: Vec<Landmark>,
     /// What each effector was last set to.
     levels: Vec<f32>,
@@ -63,6 +56,8 @@ pub(crate) struct Arena {
     pub steps: u32,
     /// The deepest overlap so far, in metres.
     pub penetration: f32,
+    /// That of the goal in hand.
+    pub aim: Option<Aim>,
     scene: Arc<Scene>,
     noise: Noise,
     /// The last, if the ground has blocks, is those.
@@ -103,7 +98,9 @@ impl Setup {
         let (first_body, first_motor) = (self.scene.bodies.len(), self.scene.motors.len());
         plan.add_to(&mut self.scene, pose);
         let resolve = |sensor: &Sensor| match sensor {
-            Sensor::Direction { landmark: name, .. } => landmark(name),
+            Sensor::Direction { landmark: name, .. } | Sensor::Offset { landmark: name, .. } => {
+                landmark(name)
+            }
             _ => Landmark::Absent,
         };
         self.occupants.push(Occupant {
@@ -136,6 +133,7 @@ impl Setup {
             clock,
             steps: 0,
             penetration: 0.0,
+            aim: None,
             last_pressed: vec![None; scene.bodies.len()],
             scene: Arc::new(scene),
             noise,
@@ -220,57 +218,6 @@ impl Arena {
             || self.luck(occupant).number(purpose).number((self.steps / self.clock.control).into()).stream();
         let mut stream = (deviation > 0.0).then(stream);
         move |value| stream.as_mut().map_or(value, |stream| value + deviation * stream.normal())
-    }
-
-    pub(crate) fn observe(&self, occupant: usize, readings: &mut [f32]) {
-        let Occupant { plan, bodies, landmarks, .. } = &self.occupants[occupant];
-        let mut noisy = self.jitter(occupant, 0, self.noise.sensors);
-        for ((reading, sensor), landmark) in readings.iter_mut().zip(&plan.sensors).zip(landmarks) {
-            *reading = noisy(match *sensor {
-                // Any touch since the last decision counts, so a shorter step does not miss more of them.
-                Sensor::Contact { part } => {
-                    self.is_recent(self.last_pressed[bodies.start + part], self.clock.control).into()
-                }
-                Sensor::Direction { part, axis, .. } => {
-                    self.bearing(occupant, bodies.start + part, *landmark).dot(axis)
-                }
-                Sensor::Joint { joint, axis, centre, scale } => {
-                    let joint = JointId { body: bodies.start + joint.body, ..joint };
-                    (self.simulation.joint_position(joint, axis) - centre) * scale
-                }
-                Sensor::Range { part, origin, direction, reach, .. } => {
-                    let frame = self.simulation.frame(bodies.start + part);
-                    1.0 - self.simulation.cast_ray(
-                        bodies.start,
-                        frame.transform_point3a(origin),
-                        frame.matrix3 * direction,
-                        reach,
-                    ) / reach
-                }
-                Sensor::Tilt { part, axis } => (self.simulation.frame(bodies.start + part).matrix3 * axis).z,
-                Sensor::Clock { rate } => {
-                    libm::sinf(rate * self.clock.control_period * (self.steps / self.clock.control) as f32)
-                }
-                Sensor::Numb => 0.0,
-            });
-        }
-    }
-
-    /// The unit vector towards a landmark, in a body's own axes.
-    fn bearing(&self, occupant: usize, body: usize, landmark: Landmark) -> Vec3A {
-        let origin = |other: usize| self.simulation.frame(self.root(other)).translation;
-        let place = match landmark {
-            Landmark::Point(place) => place,
-            Landmark::Occupant(other) => origin(other),
-            Landmark::NearestOf(count) => {
-                let distance = |other: &usize| self.centre(*other).distance_squared(self.centre(occupant));
-                let others = (0..count).filter(|&other| other != occupant);
-                origin(others.min_by(|a, b| distance(a).total_cmp(&distance(b))).expect("it is not alone"))
-            }
-            Landmark::Absent => return Vec3A::ZERO,
-        };
-        let frame = self.simulation.frame(body);
-        (frame.matrix3.transpose() * (place - frame.translation)).normalize_or_zero()
     }
 
     pub(crate) fn act(&mut self, occupant: usize, wanted: &[f32]) {

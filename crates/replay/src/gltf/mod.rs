@@ -1,4 +1,6 @@
-//! Writes a log as glTF 2.0. One animation holds every channel, since most programs play only the first.
+//! Writes a log or an animation as glTF 2.0. One animation holds every channel, since most programs play only the first.
+
+mod skeleton;
 
 use std::collections::BTreeMap;
 
@@ -7,7 +9,8 @@ use glam::Vec4;
 use indexmap::IndexSet;
 use serde_json::{Value, json};
 
-use crate::mesh::Mesh;
+use crate::animation::Animation;
+use crate::mesh::{Mesh, Shaded};
 use crate::review::{Log, Motion, Object, Track};
 
 // OpenGL's numbers, which glTF keeps.
@@ -16,55 +19,50 @@ const FLOAT: u32 = 5126;
 const ARRAY_BUFFER: u32 = 34962;
 const ELEMENT_ARRAY_BUFFER: u32 = 34963;
 
-/// A `.gltf` file, with its buffer inside.
-pub fn text(log: &Log) -> String {
-    let (mut document, buffer) = build(log);
-    if !buffer.is_empty() {
-        let data = BASE64_STANDARD.encode(buffer);
-        document["buffers"][0]["uri"] = format!("data:application/octet-stream;base64,{data}").into();
-    }
-    format!("{document}\n")
+/// A scene and its motion.
+pub struct Gltf {
+    document: Value,
+    buffer: Vec<u8>,
 }
 
-/// A `.glb` file.
-pub fn binary(log: &Log) -> Vec<u8> {
-    let (document, buffer) = build(log);
-    let mut json = document.to_string().into_bytes();
-    json.resize(json.len().next_multiple_of(4), b' ');
-    let word = |number: usize| (number as u32).to_le_bytes();
-    let chunk = |kind: &[u8], data: &[u8]| [&word(data.len()), kind, data].concat();
-    let chunks =
-        [chunk(b"JSON", &json), if buffer.is_empty() { Vec::new() } else { chunk(b"BIN\0", &buffer) }];
-    let length = 12 + chunks[0].len() + chunks[1].len();
-    [b"glTF", &word(2)[..], &word(length), &chunks[0], &chunks[1]].concat()
+impl From<&Log> for Gltf {
+    fn from(log: &Log) -> Self {
+        Builder::of(log).finish(log)
+    }
 }
 
-fn build(log: &Log) -> (Value, Vec<u8>) {
-    let mut builder = Builder::default();
-    for (object, motion) in log.head.objects.iter().zip(&log.motions).filter(|(it, _)| !it.is_hidden()) {
-        builder.object(log, object, motion);
+impl From<&Animation> for Gltf {
+    fn from(animation: &Animation) -> Self {
+        let scenery = skeleton::scenery(animation);
+        let mut builder = Builder::of(&scenery);
+        builder.figure(&scenery, animation);
+        builder.finish(&scenery)
     }
-    let Builder { buffer, views, accessors, nodes, materials, meshes, samplers, channels, .. } = builder;
-    let name = log.head.name.as_deref().unwrap_or("Replay");
-    let mut document = json!({
-        "asset": { "version": "2.0", "generator": concat!("Rabbitstew ", env!("CARGO_PKG_VERSION")) },
-        "scene": 0,
-        "scenes": [{ "name": name }],
-    });
-    // glTF allows no empty list.
-    if !nodes.is_empty() {
-        document["scenes"][0]["nodes"] = (0..nodes.len()).collect();
-        document["nodes"] = nodes.into();
-        document["meshes"] = meshes.into_iter().collect();
-        document["materials"] = materials.into_iter().collect();
-        document["accessors"] = accessors.into();
-        document["bufferViews"] = views.into();
-        document["buffers"] = json!([{ "byteLength": buffer.len() }]);
+}
+
+impl Gltf {
+    /// A `.gltf` file, with its buffer inside.
+    pub fn text(self) -> String {
+        let Self { mut document, buffer } = self;
+        if !buffer.is_empty() {
+            let data = BASE64_STANDARD.encode(buffer);
+            document["buffers"][0]["uri"] = format!("data:application/octet-stream;base64,{data}").into();
+        }
+        format!("{document}\n")
     }
-    if !channels.is_empty() {
-        document["animations"] = json!([{ "name": name, "samplers": samplers, "channels": channels }]);
+
+    /// A `.glb` file.
+    pub fn binary(self) -> Vec<u8> {
+        let Self { document, buffer } = self;
+        let mut json = document.to_string().into_bytes();
+        json.resize(json.len().next_multiple_of(4), b' ');
+        let word = |number: usize| (number as u32).to_le_bytes();
+        let chunk = |kind: &[u8], data: &[u8]| [&word(data.len()), kind, data].concat();
+        let chunks =
+            [chunk(b"JSON", &json), if buffer.is_empty() { Vec::new() } else { chunk(b"BIN\0", &buffer) }];
+        let length = 12 + chunks[0].len() + chunks[1].len();
+        [b"glTF", &word(2)[..], &word(length), &chunks[0], &chunks[1]].concat()
     }
-    (document, buffer)
 }
 
 #[derive(Default)]
@@ -73,6 +71,9 @@ struct Builder<'a> {
     views: Vec<Value>,
     accessors: Vec<Value>,
     nodes: Vec<Value>,
+    /// Those of them that have no parent.
+    roots: Vec<usize>,
+    skins: Vec<Value>,
     materials: IndexSet<Value>,
     meshes: IndexSet<Value>,
     samplers: Vec<Value>,
@@ -84,6 +85,43 @@ struct Builder<'a> {
 }
 
 impl<'a> Builder<'a> {
+    fn of(log: &'a Log) -> Self {
+        let mut builder = Self::default();
+        for (object, motion) in log.head.objects.iter().zip(&log.motions).filter(|(it, _)| !it.is_hidden()) {
+            builder.object(log, object, motion);
+        }
+        builder
+    }
+
+    fn finish(self, log: &Log) -> Gltf {
+        let Self {
+            roots, skins, buffer, views, accessors, nodes, materials, meshes, samplers, channels, ..
+        } = self;
+        let name = log.head.name.as_deref().unwrap_or("Replay");
+        let mut document = json!({
+            "asset": { "version": "2.0", "generator": concat!("Rabbitstew ", env!("CARGO_PKG_VERSION")) },
+            "scene": 0,
+            "scenes": [{ "name": name }],
+        });
+        // glTF allows no empty list.
+        if !nodes.is_empty() {
+            document["scenes"][0]["nodes"] = roots.into();
+            document["nodes"] = nodes.into();
+            document["meshes"] = meshes.into_iter().collect();
+            document["materials"] = materials.into_iter().collect();
+            document["accessors"] = accessors.into();
+            document["bufferViews"] = views.into();
+            document["buffers"] = json!([{ "byteLength": buffer.len() }]);
+        }
+        if !skins.is_empty() {
+            document["skins"] = skins.into();
+        }
+        if !channels.is_empty() {
+            document["animations"] = json!([{ "name": name, "samplers": samplers, "channels": channels }]);
+        }
+        Gltf { document, buffer }
+    }
+
     fn object(&mut self, log: &Log, object: &'a Object, motion: &Motion) {
         let turns = continuous(&motion.r);
         self.channel(log, "translation", &motion.t);
@@ -91,7 +129,8 @@ impl<'a> Builder<'a> {
         self.channel(log, "scale", &motion.s);
 
         let mut primitive = self.shape(log, &object.mesh);
-        primitive["material"] = self.materials.insert_full(material(object)).0.into();
+        primitive["material"] = self.materials.insert_full(tinted(object.color(), object.finish())).0.into();
+        self.roots.push(self.nodes.len());
         self.nodes.push(json!({
             "name": object.label(),
             "mesh": self.meshes.insert_full(json!({ "primitives": [primitive] })).0,
@@ -104,18 +143,22 @@ impl<'a> Builder<'a> {
     fn shape(&mut self, log: &Log, name: &'a str) -> Value {
         if !self.shapes.contains_key(name) {
             let shaded = log.meshes.get(name).map_or_else(|| Mesh::primitive(name).shaded(), Mesh::shaded);
-            let positions = self.floats(&shaded.positions, Some(ARRAY_BUFFER));
-            let normals = self.floats(&shaded.normals, Some(ARRAY_BUFFER));
-            let view = self.view(shaded.indices.iter().copied(), Some(ELEMENT_ARRAY_BUFFER));
-            let count = shaded.indices.len();
-            let indices = json!({ "bufferView": view, "componentType": UNSIGNED_INT, "count": count, "type": "SCALAR" });
-            let attributes = json!({ "POSITION": positions, "NORMAL": normals });
-            self.shapes.insert(
-                name,
-                json!({ "attributes": attributes, "indices": push(&mut self.accessors, indices) }),
-            );
+            let primitive = self.primitive(&shaded);
+            self.shapes.insert(name, primitive);
         }
         self.shapes[name].clone()
+    }
+
+    /// Without a material.
+    fn primitive(&mut self, shaded: &Shaded) -> Value {
+        let positions = self.floats(&shaded.positions, Some(ARRAY_BUFFER));
+        let normals = self.floats(&shaded.normals, Some(ARRAY_BUFFER));
+        let view = self.view(shaded.indices.iter().copied(), Some(ELEMENT_ARRAY_BUFFER));
+        let count = shaded.indices.len();
+        let indices =
+            json!({ "bufferView": view, "componentType": UNSIGNED_INT, "count": count, "type": "SCALAR" });
+        let attributes = json!({ "POSITION": positions, "NORMAL": normals });
+        json!({ "attributes": attributes, "indices": push(&mut self.accessors, indices) })
     }
 
     /// Animates the node that is about to be added, up to the last frame of the log.
@@ -142,11 +185,16 @@ impl<'a> Builder<'a> {
         let bound = |pick: fn(f32, f32) -> f32| -> Vec<_> {
             (0..N).map(|column| rows.iter().map(|row| row[column]).reduce(pick)).collect()
         };
+        let kind = match N {
+            1 => "SCALAR".to_owned(),
+            16 => "MAT4".to_owned(),
+            _ => format!("VEC{N}"),
+        };
         let accessor = json!({
             "bufferView": self.view(rows.iter().flatten().map(|it| it.to_bits()), target),
             "componentType": FLOAT,
             "count": rows.len(),
-            "type": if N == 1 { "SCALAR".to_owned() } else { format!("VEC{N}") },
+            "type": kind,
             "min": bound(f32::min),
             "max": bound(f32::max),
         });
@@ -185,8 +233,8 @@ fn continuous(track: &Track<4>) -> Track<4> {
     Track { keys: track.keys.iter().scan(Vec4::ZERO, align).collect() }
 }
 
-fn material(object: &Object) -> Value {
-    let ([red, green, blue, opacity], [metallic, roughness]) = (object.color(), object.finish());
+/// A material.
+fn tinted([red, green, blue, opacity]: [f32; 4], [metallic, roughness]: [f32; 2]) -> Value {
     json!({
         "pbrMetallicRoughness": {
             "baseColorFactor": [linear(red), linear(green), linear(blue), opacity],

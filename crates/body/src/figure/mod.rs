@@ -1,0 +1,168 @@
+//! Figures for animators: named bones, each with its own degrees of freedom and limits. `docs/motion.md` explains them.
+
+mod bvh;
+mod drawing;
+mod rigging;
+mod skeleton;
+
+use base::Invalid;
+use schemars::JsonSchema;
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+
+pub use self::bvh::Bvh;
+use self::bvh::Up;
+pub use self::drawing::Drawing;
+use self::rigging::Rigging;
+use self::skeleton::Skeleton;
+pub use self::skeleton::{Convention, Rig};
+use crate::graph::MotorType;
+use crate::{BodyKind, Breed, Loaded, Makeup, Sense, Senses};
+
+/// Where a kind of figure gets its bones.
+pub(crate) trait Source:
+    Serialize + DeserializeOwned + JsonSchema + Default + Send + Sync + 'static
+{
+    /// What it senses, unless the study says otherwise.
+    const SENSES: &[Sense] = &[Sense::JointAngle, Sense::Offset];
+
+    /// How it is driven, likewise.
+    fn rigging() -> Rigging {
+        Rigging::default()
+    }
+
+    fn path(&self) -> Option<&str> {
+        None
+    }
+
+    fn skeleton(&self, loaded: Option<&Loaded>) -> Result<Skeleton, Invalid>;
+}
+
+#[derive(Serialize, Deserialize, JsonSchema)]
+pub(crate) struct Figure<S> {
+    #[serde(flatten)]
+    source: S,
+    #[serde(flatten)]
+    rigging: Rigging,
+    #[serde(flatten)]
+    senses: Senses,
+}
+
+impl<S: Source> Default for Figure<S> {
+    fn default() -> Self {
+        Self { source: S::default(), rigging: S::rigging(), senses: Senses::of(S::SENSES) }
+    }
+}
+
+impl<S: Source> Figure<S> {
+    pub(crate) fn build(self) -> Result<Box<dyn BodyKind>, Invalid> {
+        Ok(Box::new(self))
+    }
+}
+
+impl<S: Source> BodyKind for Figure<S> {
+    fn senses(&self) -> &Senses {
+        &self.senses
+    }
+
+    fn path(&self) -> Option<&str> {
+        self.source.path()
+    }
+
+    fn breed(&self, makeup: Makeup) -> Result<Breed, Invalid> {
+        let plan = self.source.skeleton(makeup.loaded).and_then(|skeleton| self.rigging.plan(skeleton));
+        Breed::fixed(self.senses.fit(plan.map_err(|fault| fault.within("body"))?), makeup)
+    }
+}
+
+fn built_in(text: &str) -> Result<Skeleton, Invalid> {
+    toml::from_str::<Drawing>(text).expect("the built-in figures are tested").skeleton()
+}
+
+/// The arm of Douglas, Klaiber and Smith: `upper-arm`, `forearm` and `hand`, with a person's seven degrees of freedom
+/// and their limits. It hangs from a shoulder 1.4 m up.
+#[derive(Default, Serialize, Deserialize, JsonSchema)]
+pub(crate) struct Arm {}
+
+impl Source for Arm {
+    fn rigging() -> Rigging {
+        Rigging { motor: MotorType::Torque, ..Rigging::default() }
+    }
+
+    fn skeleton(&self, _: Option<&Loaded>) -> Result<Skeleton, Invalid> {
+        built_in(include_str!("../../figures/arm.toml"))
+    }
+}
+
+/// A lamp like that of Gritz and Hahn, 0.58 m tall: a loose `base`, and hinges for `lower-arm`, `upper-arm` and `head`.
+#[derive(Default, Serialize, Deserialize, JsonSchema)]
+pub(crate) struct Lamp {}
+
+impl Source for Lamp {
+    const SENSES: &[Sense] = &[Sense::JointAngle, Sense::Offset, Sense::Velocity];
+
+    fn rigging() -> Rigging {
+        Rigging { top_speed: 25.0, response: 0.04, ..Rigging::default() }
+    }
+
+    fn skeleton(&self, _: Option<&Loaded>) -> Result<Skeleton, Invalid> {
+        built_in(include_str!("../../figures/lamp.toml"))
+    }
+}
+
+/// A person who stands freely, with 17 bones and 36 degrees of freedom in its joints: `pelvis`, `abdomen`, `chest`,
+/// `neck`, `head`, and a `left-` and a `right-` `upper-arm`, `forearm`, `hand`, `thigh`, `shin` and `foot`.
+#[derive(Default, Serialize, Deserialize, JsonSchema)]
+pub(crate) struct Humanoid {}
+
+impl Source for Humanoid {
+    fn rigging() -> Rigging {
+        let driven = ["chest", "right-upper-arm", "right-forearm"].map(String::from).into();
+        Rigging { driven, ..Rigging::default() }
+    }
+
+    fn skeleton(&self, _: Option<&Loaded>) -> Result<Skeleton, Invalid> {
+        built_in(include_str!("../../figures/humanoid.toml"))
+    }
+}
+
+/// A [figure of your own](motion.md#your-own-figure): bones written in TOML, or the skeleton in a BVH file.
+#[derive(Serialize, Deserialize, JsonSchema)]
+pub(crate) struct Own {
+    /// From the study file. The results folder keeps a copy.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    path: String,
+    /// BVH has no unit, so a skeleton is scaled until its longest side is so many metres.
+    #[schemars(range(min = 0.1, max = 20.0))]
+    skeleton_size: f64,
+    /// The axis of a BVH file that points up.
+    up: Up,
+}
+
+impl Default for Own {
+    fn default() -> Self {
+        Self { path: String::new(), skeleton_size: 1.75, up: Up::Y }
+    }
+}
+
+impl Source for Own {
+    fn path(&self) -> Option<&str> {
+        Some(&self.path)
+    }
+
+    fn skeleton(&self, loaded: Option<&Loaded>) -> Result<Skeleton, Invalid> {
+        let usual = Self::default();
+        match loaded {
+            Some(Loaded::Drawing(_)) if (self.skeleton_size, self.up) != (usual.skeleton_size, usual.up) => {
+                let key = if self.up == usual.up { "skeleton_size" } else { "up" };
+                Err(Invalid::at(key, format!("{key} is for BVH; a figure in TOML is in metres, with Z up")))
+            }
+            Some(Loaded::Drawing(drawing)) => drawing.skeleton(),
+            Some(Loaded::Bvh(bvh)) => Ok(bvh.skeleton(self.skeleton_size as f32, self.up)),
+            Some(Loaded::Robot(_)) => {
+                Err(Invalid::at("kind", "this file holds a robot, and no bones; use kind = \"file\""))
+            }
+            None => Err(Invalid::new("a \"figure\" needs the key \"path\"")),
+        }
+    }
+}

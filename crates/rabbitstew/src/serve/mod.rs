@@ -1,0 +1,69 @@
+//! `rabbitstew serve`: the simulation server of Douglas, Klaiber and Smith, for optimisers in any language.
+
+mod client;
+
+use std::io::Write;
+use std::net::{IpAddr, Ipv4Addr, TcpListener};
+use std::sync::Arc;
+use std::time::Duration;
+
+use study::files::reason;
+use study::{Error, Examiner};
+
+use crate::studies::{Choice, StudyArguments};
+use crate::{print, say};
+
+/// The paper's.
+const PORT: u16 = 30002;
+/// Each has a thread.
+const MOST_CLIENTS: usize = 256;
+/// After a connection that could not be taken, as when no file can be opened.
+const RESPITE: Duration = Duration::from_millis(50);
+
+#[derive(clap::Args)]
+pub(crate) struct Arguments {
+    #[command(flatten)]
+    study: StudyArguments,
+    #[command(flatten)]
+    choice: Choice,
+    /// Listen on this port; 0 takes any that is free
+    #[arg(long, value_name = "N", default_value_t = PORT)]
+    port: u16,
+    /// Listen on this address. Whoever can reach it can use this computer's cores
+    #[arg(long, value_name = "ADDRESS", default_value_t = Ipv4Addr::LOCALHOST.into())]
+    host: IpAddr,
+}
+
+pub(crate) fn serve(arguments: &Arguments) -> Result<String, Error> {
+    let ((_, study), Arguments { host, port, .. }) = (arguments.study.load()?, arguments);
+    let (condition, population) = arguments.choice.places(&study)?;
+    let examiner = Examiner::new(&study, crate::kinds(), condition, population);
+    let failed = |error| Error::Failed(format!("cannot serve on port {port} of {host}: {}", reason(&error)));
+    let listener = TcpListener::bind((*host, *port)).map_err(failed)?;
+
+    // Nothing is being written, so there is nothing to finish.
+    ctrlc::set_handler(|| std::process::exit(0)).ok();
+    print(&format!("{}\n", listener.local_addr().map_err(failed)?))?;
+    say("Send that address a genome on a line for its score, or \"describe\". Ctrl-C ends the server.");
+    if !host.is_loopback() {
+        say("warning: other computers can reach this server, and it asks for no password");
+    }
+    let seats = Arc::new(());
+    std::thread::scope(|scope| {
+        for connection in listener.incoming() {
+            match connection {
+                Ok(mut stream) if Arc::strong_count(&seats) > MOST_CLIENTS => {
+                    writeln!(stream, "error: the server takes at most {MOST_CLIENTS} clients at once").ok();
+                }
+                Ok(stream) => {
+                    let (seat, examiner) = (seats.clone(), &examiner);
+                    // A client that leaves, or for which there is no thread, is no concern of the others.
+                    let attend = move || drop((client::attend(&stream, examiner), seat));
+                    std::thread::Builder::new().spawn_scoped(scope, attend).ok();
+                }
+                Err(_) => std::thread::sleep(RESPITE),
+            }
+        }
+    });
+    Ok(String::new())
+}

@@ -1,0 +1,96 @@
+//! Scores the genomes of an optimiser outside, as a study would score its own.
+
+use base::Genome;
+use brain::program::{Operator, Vocabulary};
+use serde_json::{Value, json};
+
+use crate::trial::{self, Evaluation};
+use crate::{Champion, Kinds, Population, Run, Study};
+
+/// A population's body and brain in their world. Robots are alone, and meet what its last generation would.
+pub struct Examiner<'a> {
+    study: &'a Study,
+    kinds: &'a Kinds,
+    run: Run<'a>,
+    population: &'a Population,
+    /// If a genome is nothing but trees: how many a brain has, and what they call the sensors.
+    trees: Option<(usize, Vocabulary)>,
+}
+
+impl<'a> Examiner<'a> {
+    /// For the condition and the population in these places.
+    pub fn new(study: &'a Study, kinds: &'a Kinds, condition: usize, population: usize) -> Self {
+        let run = Run { condition: &study.conditions[condition], replicate: 1 };
+        let population = &run.condition.populations[population];
+        let (example, robot) = population.specimen();
+        let genes = population.breed.genetics().write(example);
+        let has_trees = ["/trees", "/motions/0/trees"].iter().any(|it| genes.pointer(it).is_some());
+        let trees =
+            has_trees.then(|| (robot.plan.effectors.len(), Vocabulary::of(&robot.plan.sensor_names())));
+        Self { study, kinds, run, population, trees }
+    }
+
+    /// All that an optimiser needs to know.
+    pub fn description(&self) -> Value {
+        let ((example, robot), settings) = (self.population.specimen(), &self.run.condition.settings);
+        let operators = Operator::ALL.map(|it| (it.symbol().to_owned(), json!(it.arity())));
+        json!({
+            "sensors": Vocabulary::of(&robot.plan.sensor_names()).names(),
+            "effectors": robot.plan.effector_names(),
+            "operators": serde_json::Map::from_iter(operators),
+            "brain": settings.populations[&self.population.name].brain,
+            "fitness": settings.world["fitness"],
+            "worst_score": self.run.condition.world.scoring().worst,
+            "genome": self.population.breed.genetics().write(example),
+        })
+    }
+
+    /// Reads a genome as JSON, or as S-expressions: a tree for each effector, and in a chain for each motion in turn.
+    pub fn read(&self, text: &str) -> Result<Genome, String> {
+        let genes = if text.trim_start().starts_with('{') {
+            serde_json::from_str(text).map_err(|error| format!("this is not JSON: {error}"))?
+        } else {
+            let no_trees =
+                "this study's genomes are not trees; send one as JSON, like that which \"describe\" gives";
+            let (count, vocabulary) = self.trees.as_ref().ok_or(no_trees)?;
+            let trees = vocabulary.parse(text)?;
+            let motions = self.run.condition.world.motions();
+            match motions.iter().filter(|it| it.generation <= self.population.generations).count() {
+                0 => json!({ "trees": trees }),
+                played if trees.len() != played * count => {
+                    return Err(format!(
+                        "this chain needs {count} trees for each of {played} motions, not {}",
+                        trees.len()
+                    ));
+                }
+                _ => {
+                    json!({ "motions": Vec::from_iter(trees.chunks(*count).map(|it| json!({ "trees": it }))) })
+                }
+            }
+        };
+        self.population.breed.genetics().read(&genes)
+    }
+
+    /// The score on the starts of a replicate. A robot that fails all its trials gets the worst.
+    pub fn score(&self, genome: &Genome, replicate: u32) -> f64 {
+        let (world, generation) = (&*self.run.condition.world, self.population.generations);
+        let (entry, seed) = (
+            trial::enter(world, &self.population.breed, genome),
+            self.replicate(replicate).starts(generation),
+        );
+        let trials = trial::of_generation(world, seed, generation, true);
+        let standings: Vec<_> = trials.into_iter().flat_map(|it| trial::play(world, &[&entry], it)).collect();
+        Evaluation::of(world, &standings).score
+    }
+
+    /// A champion's file with that score, on one line.
+    pub fn champion(&self, genome: &Genome, replicate: u32) -> String {
+        let Self { study, kinds, population, .. } = *self;
+        Champion::alone(study, self.replicate(replicate), population, population.generations, genome, kinds)
+            .line()
+    }
+
+    fn replicate(&self, replicate: u32) -> Run<'a> {
+        Run { replicate, ..self.run }
+    }
+}
