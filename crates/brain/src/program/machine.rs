@@ -97,8 +97,9 @@ impl Brain for Machine {
     /// It shows which sensors each effector's tree reads. The listing has the rest.
     fn diagram(&self) -> Diagram {
         let Code { trees, sensors, .. } = &*self.code;
-        let mut ends = Vec::new();
-        for (effector, tree) in (2 + sensors..).zip(trees) {
+        let reads_time = trees.iter().any(|tree| tree.0.contains(&Node::Time));
+        let (nodes, mut ends) = (Vec::from_iter(reads_time.then(|| "t".to_owned())), Vec::new());
+        for (effector, tree) in (1 + sensors + nodes.len()..).zip(trees) {
             ends.extend(tree.0.iter().filter_map(|node| match node {
                 Node::Constant(_) => Some([0, effector]),
                 Node::Sensor(index) => Some([1 + index, effector]),
@@ -109,7 +110,7 @@ impl Brain for Machine {
         ends.sort_unstable();
         ends.dedup();
         let links = ends.into_iter().map(|[from, to]| Link::weighted(from, to, 1.0)).collect();
-        Diagram { nodes: vec!["t".into()], links }
+        Diagram { nodes, links }
     }
 
     fn listing(&self, sensors: &[String], effectors: &[String]) -> Listing {
