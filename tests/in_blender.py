@@ -8,7 +8,7 @@ import numpy
 from io_anim_bvh import import_bvh
 
 # Debian 12's Blender is older than its Python and NumPy, and without these imports no file at all.
-import_bvh.open = lambda path, *_, **options: open(path, **options)
+import_bvh.open = lambda path, *_, **options: open(path, **options)  # noqa: SIM115
 numpy.bool = vars(numpy).get("bool", bool)
 
 
