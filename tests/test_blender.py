@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shutil
 import subprocess
 from itertools import product
@@ -70,7 +71,8 @@ def simulated(trace, part, point, rate, frames):
     ],
 )
 def test_a_figure_moves_as_it_was_simulated(binary, tmp_path, body, world, rate, limb, tip, height):
-    (tmp_path / "hero.bvh").write_text(SKELETON)
+    # Blender wants each statement on a line of its own.
+    (tmp_path / "hero.bvh").write_text(re.sub(r" (?=[{}]|OFFSET|CHANNELS|End)", "\n", SKELETON))
     (tmp_path / "s.toml").write_text(STUDY.format(world=world, body=body, brain="oscillator"))
     run(binary, tmp_path, "run", "s.toml", "--out=r")
     run(binary, tmp_path, "export", "r/champions/a-r1.json", "-o", "t.csv")
