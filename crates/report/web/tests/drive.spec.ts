@@ -44,8 +44,11 @@ test("a trial waits for the first key, ends with its measures, and can be watche
 
   await viewer.button("Watch the replay").click();
   await expect(viewer.control("Time")).toBeVisible();
-  await keyboard.press("End");
-  expect(await viewer.time()).toBeCloseTo(1, 1);
+  // The controls show before the replay has been read.
+  await expect(async () => {
+    await keyboard.press("End");
+    expect(await viewer.time()).toBeCloseTo(1, 1);
+  }).toPass();
   const log = JSON.parse((await viewer.export("Edited log")).toString());
   expect(log.rabbitstew.contestants[0].measures.forward).toBeCloseTo(forward, 1);
   expect(await viewer.link()).not.toContain(address.split("token=")[1]);
