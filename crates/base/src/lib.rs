@@ -3,18 +3,21 @@
 mod diagram;
 mod formula;
 mod genome;
+mod harness;
 mod invalid;
 mod memo;
 mod outcome;
 mod pair;
 mod pedigree;
 mod registry;
+pub mod schema;
 mod series;
 mod stream;
 
 pub use diagram::{Diagram, Link, word_for};
 pub use formula::Formula;
 pub use genome::{Encoding, Genetics, Genome, Species};
+pub use harness::{Harness, Instrument, Reads};
 pub use invalid::{Invalid, is_like, suggestion};
 pub use memo::{Digest, Memo};
 pub use outcome::{Failure, Outcome, Rejection};

@@ -10,5 +10,6 @@ pub mod gltf;
 mod mesh;
 mod recording;
 pub mod review;
+pub mod swarm;
 
 pub use recording::{Colour, Contestant, Form, Object, Origin, Recording, Role, Signal, Touch};

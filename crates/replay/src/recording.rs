@@ -4,6 +4,8 @@ use glam::Vec3A;
 use glamx::Pose3A;
 use serde_json::{Map, Value};
 
+use crate::swarm::Tape;
+
 /// Something that happened, sampled at even intervals.
 #[derive(Clone, Debug, Default)]
 pub struct Recording {
@@ -17,6 +19,8 @@ pub struct Recording {
     pub contestants: Vec<Contestant>,
     /// Whether it happens in empty space, where a viewer should draw no ground.
     pub is_groundless: bool,
+    /// If it is of a swarm, this has the rovers and the map, and there are no objects.
+    pub swarm: Option<Tape>,
     /// Where it comes from.
     pub origin: Origin,
 }
@@ -24,7 +28,8 @@ pub struct Recording {
 impl Recording {
     /// The number of moments sampled.
     pub fn frames(&self) -> usize {
-        self.objects.iter().map(|object| object.poses.len()).max().unwrap_or(1)
+        let taped = self.swarm.as_ref().map(|tape| tape.frames().max(1));
+        self.objects.iter().map(|object| object.poses.len()).chain(taped).max().unwrap_or(1)
     }
 
     /// The same motion and scores, without the plots and contacts that make up most of a log's size.

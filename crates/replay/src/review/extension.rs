@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
 use super::numbers::{Color, Vector};
+use crate::swarm::Swarm;
 
 /// The version of these keys.
 pub(super) const FORMAT: u32 = 1;
@@ -41,6 +42,8 @@ pub(crate) struct Notes {
     /// Mesh files as `data:` addresses, by the names that objects give them.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub meshes: BTreeMap<String, String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub swarm: Option<Swarm>,
     #[serde(flatten)]
     pub other: Map<String, Value>,
 }

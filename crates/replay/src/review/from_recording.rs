@@ -9,9 +9,10 @@ use super::extension::{self, Capsule, Contacts, Notes, ObjectNotes, Partner, Sce
 use super::format::{self, Head, Material};
 use super::numbers::{Color, Fraction, Rotation, Vector};
 use super::write::Names;
-use super::{Log, Motion};
+use super::{Log, Motion, from_tape};
 use crate::mesh::Mesh;
-use crate::{Contestant, Form, Object, Origin, Recording, Role, Signal};
+use crate::swarm::Tape;
+use crate::{Colour, Contestant, Form, Object, Origin, Recording, Role, Signal};
 
 /// One of Review's meshes, standing for an object or a piece of one.
 struct Piece {
@@ -39,12 +40,26 @@ impl From<&Recording> for Log {
                 motions.push(motion(object, &piece));
             }
         }
+        for (object, motion) in recording.swarm.iter().flat_map(from_tape::objects) {
+            objects.push(object);
+            motions.push(motion);
+        }
         let Origin { engine, seed, swapped, replicate, generation } = recording.origin;
         let (seed, contestants) =
             (seed.map(u64::from), recording.contestants.iter().map(contestant).collect());
         let scene = recording.is_groundless.then(Scene::groundless);
-        let notes =
-            Notes { engine, seed, swapped, replicate, generation, contestants, scene, ..Notes::default() };
+        let swarm = recording.swarm.as_ref().map(Tape::pack);
+        let notes = Notes {
+            engine,
+            seed,
+            swapped,
+            replicate,
+            generation,
+            contestants,
+            scene,
+            swarm,
+            ..Notes::default()
+        };
         let head = Head {
             name: Some(recording.name.clone()),
             time_step: recording.interval,
@@ -93,14 +108,18 @@ fn declaration(name: String, object: &Object, piece: &Piece) -> format::Object {
         scale: Some(Vector(piece.scale.map(rounded))),
         translation: Some(translation),
         rotation: Some(rotation),
-        material: Some(Material {
-            color: Some(Color(object.colour.0.into_iter().chain([1.0]).collect())),
-            metallic: Some(Fraction(0.01)),
-            roughness: Some(Fraction(0.7)),
-            ..Material::default()
-        }),
+        material: Some(matt(object.colour)),
         rabbitstew: Some(notes),
         ..format::Object::default()
+    }
+}
+
+pub(super) fn matt(colour: Colour) -> Material {
+    Material {
+        color: Some(Color(colour.0.into_iter().chain([1.0]).collect())),
+        metallic: Some(Fraction(0.01)),
+        roughness: Some(Fraction(0.7)),
+        ..Material::default()
     }
 }
 

@@ -6,6 +6,7 @@ mod extension;
 mod format;
 mod frames;
 mod from_recording;
+mod from_tape;
 mod numbers;
 mod read;
 mod stand_in;
@@ -38,6 +39,12 @@ impl Log {
     /// Whether any object is more than a cube, sphere or cylinder.
     pub fn has_meshes(&self) -> bool {
         !self.meshes.is_empty()
+    }
+
+    /// Whether it is of a swarm whose rovers are not among its objects, so that only the viewer can show them.
+    pub fn has_only_compact_swarm(&self) -> bool {
+        self.head.rabbitstew.as_ref().is_some_and(|notes| notes.swarm.is_some())
+            && !self.head.objects.iter().any(|object| object.name.starts_with(from_tape::ROVER))
     }
 
     /// Gives it a title, unless it has one.

@@ -4,6 +4,7 @@
 mod meshes;
 mod reading;
 mod recordings;
+mod swarms;
 mod writing;
 
 use rabbitstew_replay::review::{self, Fault, Log};

@@ -1,0 +1,85 @@
+//! The readings and commands of as many rovers as there is room for.
+
+use base::{Harness, Reads};
+
+use super::{Group, Moment, Sighting};
+
+/// Of a length or an angle, so many of the 23 bits after the point are dropped. That leaves one part in 4,096.
+const DROPPED_BITS: u32 = 12;
+
+#[derive(Clone, Debug)]
+pub(super) struct Readings {
+    /// The four bytes of each `f32`, lowest first.
+    pub planes: [Vec<u8>; 4],
+    /// For each group, and each of its numbers: whether it may be rounded.
+    roundable: Vec<Vec<bool>>,
+    numbers_per_frame: usize,
+    chosen: Option<u32>,
+}
+
+impl Readings {
+    pub(super) fn new(groups: &[Group], numbers_per_frame: usize, chosen: Option<u32>) -> Self {
+        let roundable = groups.iter().map(|group| roundable(&group.harness)).collect();
+        Self { planes: Default::default(), roundable, numbers_per_frame, chosen }
+    }
+
+    /// Returns the places among `rovers` of those that it has taken, in rising order.
+    pub(super) fn add(&mut self, moment: &dyn Moment, rovers: &[Sighting]) -> Vec<usize> {
+        let watched = self.choose(rovers);
+        for rover in watched.iter().map(|&place| &rovers[place]) {
+            let numbers = moment.signals(rover.id).into_iter().chain(std::iter::repeat(0.0));
+            for (number, &may_round) in numbers.zip(&self.roundable[usize::from(rover.group)]) {
+                let bytes = if may_round { rounded(number) } else { number }.to_le_bytes();
+                self.planes.iter_mut().zip(bytes).for_each(|(plane, byte)| plane.push(byte));
+            }
+        }
+        watched
+    }
+
+    /// The lowest ids of each group in turn, so that a large group does not crowd out a small one.
+    fn choose(&self, rovers: &[Sighting]) -> Vec<usize> {
+        let width = |place: usize| self.roundable[usize::from(rovers[place].group)].len().max(1);
+        let mut spent = vec![0; self.roundable.len()];
+        let mut candidates = Vec::new();
+        for (place, rover) in rovers.iter().enumerate() {
+            let spent = &mut spent[usize::from(rover.group)];
+            if *spent <= self.numbers_per_frame {
+                candidates.push((*spent, place));
+                *spent += width(place);
+            }
+        }
+        candidates.sort_unstable();
+
+        let mut total = 0;
+        let fitting = candidates.into_iter().map(|(_, place)| place).take_while(|&place| {
+            let has_room = total <= self.numbers_per_frame;
+            total += width(place);
+            has_room
+        });
+        let chosen = self.chosen.and_then(|id| rovers.binary_search_by_key(&id, |rover| rover.id).ok());
+        let mut watched: Vec<usize> = fitting.chain(chosen).collect();
+        watched.sort_unstable();
+        watched.dedup();
+        watched
+    }
+}
+
+/// Only lengths, angles and speeds are. Any other number may be a colour, a name or a word.
+fn roundable(harness: &Harness) -> Vec<bool> {
+    let readings = harness.instruments.iter().flat_map(|instrument| {
+        (0..instrument.labels.len()).map(|index| match instrument.reads {
+            Reads::Nearness | Reads::Distance | Reads::Position | Reads::Home => true,
+            Reads::Sight | Reads::Signals => index % 2 == 1,
+            Reads::Trail => index > 0,
+            Reads::Inbox { words } => matches!(index % (3 + words), 1 | 2),
+            _ => false,
+        })
+    });
+    readings.chain(harness.effectors.iter().map(|name| name == "forward" || name == "turn")).collect()
+}
+
+fn rounded(number: f32) -> f32 {
+    let half = 1 << (DROPPED_BITS - 1);
+    let near = f32::from_bits(number.to_bits().wrapping_add(half) >> DROPPED_BITS << DROPPED_BITS);
+    if number.is_finite() && near.is_finite() { near } else { number }
+}
