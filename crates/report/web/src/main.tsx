@@ -3,6 +3,8 @@ import { render } from "preact";
 
 import { Driver } from "./drive/driver";
 import { givenVehicle } from "./drive/server";
+import { givenTrial } from "./live/server";
+import { Watcher } from "./live/watcher";
 import { givenSources } from "./log/source";
 import { followLink, linkTo } from "./state/link";
 import { Player } from "./state/player";
@@ -15,27 +17,38 @@ player.library.sources.value = sources;
 followSystemTheme(player.theme);
 const vehicle = givenVehicle();
 const driver = vehicle && new Driver(vehicle, player);
+const trial = givenTrial();
+const watcher = trial && new Watcher(trial, player);
 
 queueMicrotask(() => {
   // First, so that the log is on its way while the page is built.
-  void followLink(player, shown).then(driver ? () => beginDriving(driver) : keepAddressCurrent);
+  void followLink(player, shown).then(begin);
   render(
-    <App player={player} driver={driver} hasReport={hasReport && window.self === window.top} />,
+    <App
+      player={player}
+      driver={driver}
+      watcher={watcher}
+      hasReport={hasReport && window.self === window.top}
+    />,
     document.body.appendChild(document.createElement("div")),
   );
 });
 addEventListener("beforeunload", (event) => player.library.hasUnsavedEdits && event.preventDefault());
 // A new token is that of a new server, which may have another robot.
-addEventListener("hashchange", () => (driver ? location.reload() : void followLink(player, shown)));
+addEventListener("hashchange", () =>
+  (driver ?? watcher) ? location.reload() : void followLink(player, shown),
+);
 
 effect(() => {
   document.title = [player.current.value?.replay.title ?? [], "Rabbitstew"].flat().join(" – ");
 });
 
-/** The address is then left as it is, since a reload needs its token. */
-function beginDriving(driver: Driver): Promise<void> {
-  driver.resetCamera();
-  return driver.start();
+/** With a trial to drive or watch, the address is left as it is, since a reload needs its token. */
+function begin(): void {
+  driver?.resetCamera();
+  const held = driver ?? watcher;
+  if (held) void held.start();
+  else keepAddressCurrent();
 }
 
 /** So that a reload, or an address copied from the bar, comes back to the same view. */

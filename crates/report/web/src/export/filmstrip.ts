@@ -3,6 +3,7 @@
 import { Fault } from "../log/fault";
 import { spread } from "../replay/pose";
 import { captionOf, FONT } from "../stage/overlay";
+import { hasGhostsIn } from "../stage/panes";
 import type { View } from "../stage/view";
 import { asPng, blankCanvas, offscreen, SMALLEST_SIDE } from "./offscreen";
 import { qrCode } from "./qr";
@@ -27,7 +28,7 @@ export async function filmstrip(view: View, strip: Strip): Promise<Blob> {
     throw new Fault(`The numbers of panels and columns must be from 1 to ${MOST_PANELS}.`);
   }
   const columns = Math.min(strip.columns, panels);
-  const views = view.layout === "side" ? view.shown.map((_, only): View => ({ ...view, only })) : [view];
+  const views = hasGhostsIn(view) ? [view] : view.shown.map((_, only): View => ({ ...view, only }));
   const code = link === undefined ? undefined : qrCode(link);
   if (link !== undefined && !code) throw new Fault("The link is too long for a QR code.");
 

@@ -13,12 +13,16 @@ import {
 } from "three";
 import { GLTFExporter } from "three/addons/exporters/GLTFExporter.js";
 
+import { Fault } from "../log/fault";
 import type { Log } from "../log/read";
 import type { Track } from "../log/track";
 import type { Look } from "../replay/look";
 import type { Styled } from "../replay/replay";
+import { idOf } from "../swarm/rovers";
 
 export async function gltf({ replay, looks }: Styled, binary: boolean): Promise<Blob> {
+  if (replay.log.swarm && replay.parts.every((part) => idOf(part.name) === undefined))
+    throw new Fault("This swarm is too large for glTF: its rovers are not among the log's objects.");
   const scene = Object.assign(new Scene(), { name: replay.title });
   const materials = new Map<string, MeshStandardMaterial>();
   const channels: KeyframeTrack[] = [];

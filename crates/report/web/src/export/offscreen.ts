@@ -36,7 +36,8 @@ export async function offscreen<T>(
   const ratio = Math.max(1, Math.min(width, 2 * height) / pageWidth);
   try {
     return await work((given) => {
-      const view = { ...given, selected: undefined };
+      // An outline is only for the screen, but a rover's senses are part of the picture.
+      const view = given.shown[given.focus].replay.log.swarm ? given : { ...given, selected: undefined };
       const panes = renderer.draw(view, { width: width / ratio, height: height / ratio, ratio });
       if (!renderer.isWhole) throw new Fault("This browser cannot make so large a picture.");
       context.resetTransform();

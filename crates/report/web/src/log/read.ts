@@ -3,6 +3,8 @@
 
 import * as v from "valibot";
 
+import { header } from "../swarm/header";
+import { type Swarm, unpack } from "../swarm/unpack";
 import { expected, Fault, isRecord, quoted } from "./fault";
 import { type Declared, declared, FORMAT, head, isAddress, type Notes, PRIMITIVES } from "./format";
 import { readFrames } from "./frames";
@@ -20,8 +22,19 @@ export interface Log {
   objects: Declared[];
   /** One for each object. */
   motions: Motion[];
+  /** If there is one, it is drawn in place of the objects. */
+  swarm?: Swarm;
   /** Of all that is ignored, or that Review would take otherwise. */
   warnings: string[];
+}
+
+/** With its swarm, if it has one. */
+export async function readWhole(file: Record<string, unknown>, warnings: string[]): Promise<Log> {
+  const log = read(file, warnings);
+  const given = isRecord(file.rabbitstew) ? file.rabbitstew.swarm : undefined;
+  if (given == null) return log;
+  if (!isRecord(given)) throw new Fault(`rabbitstew.swarm: ${expected("a JSON object", given)}`);
+  return { ...log, swarm: await unpack(typed(header, given, "rabbitstew.swarm."), log.frames) };
 }
 
 export function read(file: Record<string, unknown>, warnings: string[]): Log {

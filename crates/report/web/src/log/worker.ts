@@ -1,7 +1,8 @@
 // Reads or rewrites one log, away from the page's own thread.
 
+import { buffersOf } from "../swarm/unpack";
 import { messageOf } from "./fault";
-import { type Log, read } from "./read";
+import { type Log, read, readWhole } from "./read";
 import { type Edits, rewrite } from "./rewrite";
 import { decode, parse } from "./syntax";
 
@@ -16,14 +17,14 @@ export type Answer = { result: Log | Blob } | { fault: string };
 async function work({ source, edits }: Job): Promise<void> {
   const warnings: string[] = [];
   const file = parse(decode(new Uint8Array(await source.arrayBuffer())), warnings);
-  const log = read(file, warnings);
   if (edits) {
-    rewrite(file, log, edits);
+    rewrite(file, read(file, warnings), edits);
     postMessage({
       result: new Blob([JSON.stringify(file), "\n"], { type: "application/json" }),
     } satisfies Answer);
   } else {
-    postMessage({ result: log } satisfies Answer);
+    const log = await readWhole(file, warnings);
+    postMessage({ result: log } satisfies Answer, { transfer: log.swarm ? buffersOf(log.swarm) : [] });
   }
 }
 

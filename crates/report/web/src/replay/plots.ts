@@ -52,13 +52,14 @@ export function plotsOf(shown: readonly Styled[], focus: number, selected: strin
   shown.forEach(({ replay: { contestants, log, parts, framing }, looks }, replay) => {
     for (const contestant of contestants) {
       for (const { name, unit, values } of contestant.signals.filter((it) => it.part == null)) {
-        const [label, color] = [numbered(contestant.name, replay), colorOf(contestant, looks)];
+        const label = numbered(contestant.name, replay);
+        const color = log.swarm ? paletteColor(replay + 1) : colorOf(contestant, looks);
         curvesOf(name, unit ?? "").push({ label, color, replay, interval: log.timeStep, values });
       }
     }
     const hasSignals = contestants.some((it) => it.signals.length > 0);
     const part = parts.find((it) => it.name === selected) ?? (hasSignals ? undefined : framing.lead);
-    if (!part) return;
+    if (!part || log.swarm) return;
     const { interval, heights, speeds } = measure(part, log.frames, log.timeStep);
     const curve = {
       label: numbered(part.label, replay),

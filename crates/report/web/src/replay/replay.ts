@@ -54,7 +54,10 @@ export function colorOf({ parts }: Contestant, looks: readonly Look[]): string {
 
 export async function openReplay(source: Source): Promise<Replay> {
   const file = source.log();
-  const log = await readLog(file);
+  return replayOf(await readLog(file), source, await file);
+}
+
+export async function replayOf(log: Log, source: Source, file: Blob): Promise<Replay> {
   const parts = await partsOf(log, source);
   const frames = soundFrames(parts, log.frames);
   const contestants = log.notes.contestants.map(({ name, score, centre, signals }, index): Contestant => {
@@ -65,7 +68,7 @@ export async function openReplay(source: Source): Promise<Replay> {
   });
   return {
     source,
-    file: await file,
+    file,
     log,
     title: log.name || (source.name.split("/").at(-1) ?? "").replace(/\.json$/i, ""),
     duration: (log.frames - 1) * log.timeStep,

@@ -4,12 +4,14 @@
 import { Color, Matrix4, Vector2, Vector3 } from "three";
 
 import { lastUpTo } from "../log/track";
+import { drawMap } from "../map/draw";
+import type { Inks } from "../map/legend";
 import { toHex } from "../replay/look";
 import { matrixAt, vectorAt } from "../replay/pose";
 import { colorOf, type Replay } from "../replay/replay";
 import { boundsOf } from "../replay/shapes";
 import type { Pane, Placed } from "./panes";
-import type { View } from "./view";
+import type { Scenery, View } from "./view";
 
 export const FONT = "system-ui, sans-serif";
 const TAG_HEIGHT = 20;
@@ -18,25 +20,37 @@ const FORCE_COLORS = { ground: "#009e73", body: "#cc79a7" };
 
 /** Draws in the pixels of a page: scale the context first. */
 export function drawOverlay(context: CanvasRenderingContext2D, view: View, panes: Pane[]): void {
-  for (const pane of panes) {
+  for (const [slot, pane] of panes.entries()) {
     context.save();
     context.translate(pane.left, pane.top);
     context.beginPath();
     context.rect(0, 0, pane.width, pane.height);
     context.clip();
     const pen = new Pen(context, pane, view);
+    const { sheet } = pane;
+    if (sheet) drawMap(context, view, { ...pane, sheet }, slot, inksOn(view.scenery));
     if (panes.length > 1) pen.border();
-    for (const placed of pane.replays.filter((it) => !it.ghost)) {
+    const deep = sheet ? [] : pane.replays;
+    for (const placed of deep.filter((it) => !it.ghost)) {
       if (view.overlays.contacts) pen.forces(placed);
       if (placed.index === view.focus && view.selected !== undefined) pen.outline(placed, view.selected);
     }
     if (view.overlays.labels) {
       pen.captions();
-      for (const placed of pane.replays) pen.labels(placed);
+      for (const placed of deep) pen.labels(placed);
       pen.finish();
     }
     context.restore();
   }
+}
+
+/** The colours for writing on the background. */
+export function inksOn({ background }: Scenery): Inks {
+  const { r, g, b } = new Color(background);
+  const isLight = 0.21 * r + 0.72 * g + 0.07 * b > 0.2;
+  return isLight
+    ? { isLight, ink: "#1b2027", paper: "#ffffffd9" }
+    : { isLight, ink: "#e8ebef", paper: "#0d0f13c7" };
 }
 
 /** What tells a replay from the others on show. */
@@ -69,16 +83,14 @@ class Pen {
     private readonly pane: Pane,
     private readonly view: View,
   ) {
-    const { r, g, b } = new Color(view.scenery.background);
-    const isLight = 0.21 * r + 0.72 * g + 0.07 * b > 0.2;
-    [this.ink, this.paper] = isLight ? ["#1b2027", "#ffffffd9"] : ["#e8ebef", "#0d0f13c7"];
+    ({ ink: this.ink, paper: this.paper } = inksOn(view.scenery));
     context.font = `500 12px ${FONT}`;
     context.textBaseline = "middle";
     context.lineCap = "round";
   }
 
   border(): void {
-    this.context.strokeStyle = "#80808080";
+    [this.context.strokeStyle, this.context.lineWidth] = ["#80808080", 1];
     this.context.strokeRect(0, 0, this.pane.width + 1, this.pane.height + 1);
   }
 
@@ -89,7 +101,7 @@ class Pen {
       : []) {
       this.tag(captionOf(view.shown, index), ghost, 8, 8 + row * (TAG_HEIGHT + 2), pane.width - 40);
     }
-    if (view.scenery.ground !== "squares") return;
+    if (view.scenery.ground !== "squares" || pane.sheet) return;
     const isMetric = pane.replays.every(({ replay }) => replay.contestants.length > 0);
     this.context.fillStyle = `${this.ink}b0`;
     this.context.fillText(`squares of ${pane.side}${isMetric ? " m" : ""}`, 10, pane.height - 14);

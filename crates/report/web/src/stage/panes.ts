@@ -2,6 +2,7 @@
 
 import { MathUtils, PerspectiveCamera, type Vector3 } from "three";
 
+import { aimAt, type Sheet, sheetOf } from "../map/sheet";
 import type { Shot } from "../replay/framing";
 import { paletteColor } from "../replay/look";
 import { frameAt, type Styled } from "../replay/replay";
@@ -30,10 +31,17 @@ export interface Pane {
   target: Vector3;
   /** Of the ground's squares. */
   side: number;
+  /** If it is of swarms, they are drawn flat on this, and the camera is not used. */
+  sheet?: Sheet;
+}
+
+/** A map and a scene in space cannot share a pane. */
+export function hasGhostsIn({ layout, shown }: View): boolean {
+  return layout === "ghosts" && new Set(shown.map(({ replay }) => !replay.log.swarm)).size === 1;
 }
 
 export function panesOf(view: View, width: number, height: number): Pane[] {
-  const hasGhosts = view.layout === "ghosts";
+  const hasGhosts = hasGhostsIn(view);
   const replays = view.shown.map((styled, index): Placed => {
     // The first two colours are the contestants'.
     const ghost =
@@ -55,8 +63,16 @@ export function panesOf(view: View, width: number, height: number): Pane[] {
     return { centre: from.centre.clone().lerp(to.centre, share), unit };
   });
   // One scale for all, or sizes and speeds could not be compared.
-  const unit = Math.max(...aims.map((aim) => aim.unit));
-  const side = squareSide(Math.max(...replays.map((placed) => placed.replay.framing.scale)));
+  const maps = groups.map((group) => {
+    const { replay, frame } = group.find((placed) => !placed.ghost) ?? group[0];
+    const { swarm } = replay.log;
+    return swarm && { swarm, ...aimAt(swarm, frame, view, width / columns, height / rows) };
+  });
+  const scale = Math.min(...maps.map((map) => map?.scale ?? Infinity));
+  const unit = Math.max(...aims.map((aim, index) => (maps[index] ? 0 : aim.unit))) || 1;
+  const side = squareSide(
+    Math.max(...replays.map(({ replay }) => (replay.log.swarm ? 0 : replay.framing.scale))) || 1,
+  );
 
   return drawn.map((index, cell) => {
     const [column, row] = [cell % columns, Math.floor(cell / columns)];
@@ -64,6 +80,7 @@ export function panesOf(view: View, width: number, height: number): Pane[] {
     const [top, bottom] = [row, row + 1].map((it) => Math.round((it * height) / rows));
     const camera = new PerspectiveCamera(FIELD_OF_VIEW, aspect);
     const target = place(camera, aims[index].centre, unit, view.orbit);
+    const map = maps[index];
     return {
       left,
       top,
@@ -73,6 +90,7 @@ export function panesOf(view: View, width: number, height: number): Pane[] {
       camera,
       target,
       side,
+      sheet: map && sheetOf(map.swarm, { at: map.at, scale }, view, right - left, bottom - top),
     };
   });
 }

@@ -2,8 +2,9 @@
 
 import { Raycaster, Scene, Vector2, WebGLRenderer } from "three";
 
-import type { Part } from "../replay/pose";
+import { roverNear } from "../map/draw";
 import type { Replay } from "../replay/replay";
+import { nameOfRover } from "../swarm/rovers";
 import { Instances } from "./instances";
 import { type Pane, panesOf, type Placed } from "./panes";
 import { Surroundings } from "./surroundings";
@@ -28,6 +29,8 @@ export class Renderer {
   private readonly surroundings: Surroundings;
   private drawings = new Map<Replay, Drawing>();
   private panes: Pane[] = [];
+  /** The colour that the canvas is filled with, if there is nothing else on it. */
+  private blank?: string;
 
   /** A renderer that is not fine draws rougher shadows. Throws if the browser has no WebGL 2. */
   constructor(
@@ -50,36 +53,52 @@ export class Renderer {
   draw(view: View, size: Size): Pane[] {
     const { gl } = this;
     const [width, height] = [size.width, size.height].map((it) => Math.max(1, Math.round(it * size.ratio)));
-    if (this.canvas.width !== width || this.canvas.height !== height) gl.setSize(width, height, false);
-    gl.setClearColor(view.scenery.background);
-    gl.setScissorTest(false);
-    gl.clear();
-    gl.setScissorTest(true);
-
+    const isResized = this.canvas.width !== width || this.canvas.height !== height;
+    if (isResized) gl.setSize(width, height, false);
     this.panes = panesOf(view, size.width, size.height);
+    // Maps are drawn with the overlay. Without a graphics card, even to clear the canvas under them is slow.
+    const deep = this.panes.filter((pane) => !pane.sheet);
+    const blank = deep.length === 0 ? view.scenery.background : undefined;
+    if (isResized || !blank || blank !== this.blank) {
+      gl.setClearColor(view.scenery.background);
+      gl.setScissorTest(false);
+      gl.clear();
+      gl.setScissorTest(true);
+    }
+    this.blank = blank;
+
     const former = this.drawings;
-    const replays = this.panes.flatMap((pane) => pane.replays);
+    const replays = deep.flatMap((pane) => pane.replays);
     this.drawings = new Map(replays.map((placed) => [placed.replay, this.drawingOf(placed, former)]));
-    for (const pane of this.panes) this.drawPane(pane, view, size);
+    for (const pane of deep) this.drawPane(pane, view, size);
     // Only now, so that the shaders which old and new share are not compiled again.
     for (const [replay, drawing] of former) if (this.drawings.get(replay) !== drawing) release(drawing);
     return this.panes;
   }
 
-  /** What is at a point of the last picture. */
-  pick(x: number, y: number): { replay: number; part: Part } | undefined {
-    const pane = this.panes.find(
+  /** Of the last picture. */
+  paneAt(x: number, y: number): Pane | undefined {
+    return this.panes.find(
       (it) => x >= it.left && x < it.left + it.width && y >= it.top && y < it.top + it.height,
     );
+  }
+
+  /** The object or rover at a point of the last picture. */
+  pick(x: number, y: number): { replay: number; name: string } | undefined {
+    const pane = this.paneAt(x, y);
     const placed = pane?.replays.find((it) => !it.ghost);
     if (!pane || !placed) return undefined;
+    if (pane.sheet) {
+      const id = roverNear(pane.sheet, placed.frame, x - pane.left, y - pane.top);
+      return id === undefined ? undefined : { replay: placed.index, name: nameOfRover(id) };
+    }
     const ray = new Raycaster();
     ray.setFromCamera(
       new Vector2((2 * (x - pane.left)) / pane.width - 1, 1 - (2 * (y - pane.top)) / pane.height),
       pane.camera,
     );
     const part = this.drawings.get(placed.replay)?.instances.hit(ray);
-    return part && { replay: placed.index, part: placed.replay.parts[part.owner] };
+    return part && { replay: placed.index, name: placed.replay.parts[part.owner].name };
   }
 
   dispose(): void {

@@ -22,6 +22,26 @@ export interface Orbit {
 
 export const HOME: Orbit = { bearing: 22, height: 22, distance: 1, pan: [0, 0, 0] };
 
+/** The camera over a swarm's map, relative to what it frames, and the layers that are left out. */
+export interface Chart {
+  /** At 1, the subject just fits. */
+  zoom: number;
+  /** In metres along the map's X and Y. */
+  pan: readonly [number, number];
+  hidden: readonly string[];
+}
+
+export const WHOLE_CHART: Chart = { zoom: 1, pan: [0, 0], hidden: [] };
+const ZOOMS = { least: 0.01, most: 1e5 };
+/** The most pixels of a page to a metre. */
+export const LARGEST_SCALE = 200;
+
+/** `fit` is the scale at a zoom of 1, if that is known. */
+export function zoomed(chart: Chart, factor: number, fit = 0): Chart {
+  const most = Math.min(Math.max(LARGEST_SCALE / fit, 1), ZOOMS.most);
+  return { ...chart, zoom: Math.min(Math.max(chart.zoom * factor, ZOOMS.least), most) };
+}
+
 export interface Overlays {
   labels: boolean;
   trails: boolean;
@@ -55,9 +75,10 @@ export interface View {
   /** Only on the screen, while the camera moves over from what it followed before. */
   glide?: { from: Follow; share: number };
   orbit: Orbit;
+  chart: Chart;
   scenery: Scenery;
   overlays: Overlays;
-  /** The name of an object to outline. */
+  /** The name of an object to outline, or of a rover whose senses are drawn. */
   selected?: string;
 }
 

@@ -2,12 +2,12 @@
 
 import { batch } from "@preact/signals";
 
-import { HOME, type Orbit, type Overlays, USUAL_OVERLAYS } from "../stage/view";
+import { HOME, type Orbit, type Overlays, USUAL_OVERLAYS, WHOLE_CHART, zoomed } from "../stage/view";
 import type { Player } from "./player";
 
 /** A link to the present view. With a time in it, it opens paused there. */
 export function linkTo(player: Player, hasTime: boolean): string {
-  const { clock, library, orbit, overlays } = player;
+  const { clock, library, orbit, chart, overlays } = player;
   const keys = new URLSearchParams();
   const put = (key: string, value: string | undefined, usual?: string): void => {
     if (value !== undefined && value !== usual) keys.append(key, value);
@@ -21,6 +21,8 @@ export function linkTo(player: Player, hasTime: boolean): string {
   put("range", written(clock.range.value, 7), written([0, clock.duration.value], 7));
   put("speed", written([clock.speed.value], 3), "1");
   put("camera", writtenOrbit(orbit.value), writtenOrbit(HOME));
+  put("map", written([chart.value.zoom, ...chart.value.pan], 6), "1,0,0");
+  for (const layer of chart.value.hidden) put("hide", layer);
   put("follow", player.follow.value, "auto");
   put("select", player.selected.value);
   put("draw", writtenOverlays(overlays.value), writtenOverlays(USUAL_OVERLAYS));
@@ -57,6 +59,11 @@ export async function followLink(player: Player, usual: readonly string[]): Prom
     player.layout.value = keys.get("layout") === "ghosts" ? "ghosts" : "side";
     player.focused.value = player.library.names.at((numbers("focus").at(0) ?? 1) - 1);
     player.orbit.value = orbitOf(numbers("camera"));
+    const [zoom = 1, x = 0, y = 0]: (number | undefined)[] = numbers("map");
+    player.chart.value = zoomed(
+      { ...WHOLE_CHART, pan: [x, y], hidden: keys.getAll("hide") },
+      zoom > 0 ? zoom : 1,
+    );
     player.follow.value = keys.get("follow") ?? "auto";
     player.selected.value = keys.get("select") ?? undefined;
     const [labels, trails, contacts, spin] = ["labels", "trails", "contacts", "spin"].map(

@@ -12,7 +12,9 @@ import {
   type Theme,
   USUAL_OVERLAYS,
   type View,
+  WHOLE_CHART,
 } from "../stage/view";
+import { idOf } from "../swarm/rovers";
 import { Clock } from "./clock";
 import { Library } from "./library";
 
@@ -23,11 +25,12 @@ export class Player {
   readonly layout = signal<Layout>("side");
   readonly follow = signal<Follow>("auto");
   readonly orbit = signal(HOME);
+  readonly chart = signal(WHOLE_CHART);
   readonly overlays = signal(USUAL_OVERLAYS);
   /** They hold for every replay, over what its log says. */
   readonly sceneChanges = signal<Scene>({});
   readonly theme = signal<Theme>("light");
-  /** The name of an object. */
+  /** The name of an object or a rover. */
   readonly selected = signal<string | undefined>(undefined);
   /** The name of a replay. */
   readonly focused = signal<string | undefined>(undefined);
@@ -47,6 +50,7 @@ export class Player {
     time: this.clock.time.value,
     follow: this.follow.value,
     orbit: this.orbit.value,
+    chart: this.chart.value,
     scenery: this.scenery.value,
     overlays: this.overlays.value,
     selected: this.selected.value,
@@ -93,6 +97,7 @@ export class Player {
 
   resetCamera(): void {
     this.orbit.value = HOME;
+    this.chart.value = { ...WHOLE_CHART, hidden: this.chart.value.hidden };
     this.follow.value = "auto";
   }
 
@@ -100,6 +105,13 @@ export class Player {
   startFollowing(follow: Follow): void {
     this.follow.value = follow;
     this.orbit.value = { ...this.orbit.value, pan: HOME.pan };
+    this.chart.value = { ...WHOLE_CHART, hidden: this.chart.value.hidden };
+  }
+
+  toggleLayer(name: string): void {
+    const { hidden } = this.chart.value;
+    const others = hidden.filter((it) => it !== name);
+    this.chart.value = { ...this.chart.value, hidden: hidden.includes(name) ? others : [...others, name] };
   }
 
   toggleOverlay(name: keyof Overlays): void {
@@ -110,7 +122,9 @@ export class Player {
     const replay = this.current.value?.replay;
     const objects = replay?.parts.map((part) => `object:${part.name}`) ?? [];
     const contestants = replay?.contestants.map((_, index) => `contestant:${index}`) ?? [];
-    if (!objects.includes(`object:${this.selected.value ?? ""}`)) this.selected.value = undefined;
-    if (!["nothing", ...objects, ...contestants].includes(this.follow.value)) this.follow.value = "auto";
+    const has = (subject: Follow): boolean =>
+      replay?.log.swarm ? idOf(subject) !== undefined : [...objects, ...contestants].includes(subject);
+    if (!has(`object:${this.selected.value ?? ""}`)) this.selected.value = undefined;
+    if (this.follow.value !== "nothing" && !has(this.follow.value)) this.follow.value = "auto";
   }
 }

@@ -3,6 +3,7 @@ import type { VNode } from "preact";
 import { useEffect, useMemo, useRef, useState } from "preact/hooks";
 
 import type { Driver } from "../drive/driver";
+import type { Watcher } from "../live/watcher";
 import type { Player } from "../state/player";
 import { Panels } from "./panels";
 import { IconButton } from "./controls";
@@ -14,33 +15,38 @@ import { Panel } from "./panel/Panel";
 import { Plots } from "./plots/Plots";
 import { Screen } from "./Screen";
 import { ShareDialog } from "./ShareDialog";
-import { KeysDialog, listenForKeys } from "./shortcuts";
+import { KeysDialog, listenForKeys, shortcutsFor } from "./shortcuts";
+import { LiveBar, LiveNotice, LivePanel } from "./swarm/Live";
 import { Transport } from "./Transport";
 
-/** With a `driver`, its controls take the place of the player's, except while its replay is watched. */
+/** The controls of a `watcher` take the place of the player's. So do a `driver`'s, except while its replay is watched. */
 export function App({
   player,
   driver,
+  watcher,
   hasReport,
 }: {
   player: Player;
   driver?: Driver;
+  watcher?: Watcher;
   hasReport: boolean;
 }): VNode {
   const { library } = player;
-  const panels = useMemo(() => new Panels(library.sources.peek().length), []);
+  const panels = useMemo(() => new Panels(library.sources.peek().length, !!watcher), []);
   const chooser = useRef<HTMLInputElement>(null);
   const [isDragging, setDragging] = useState(false);
   const isDriving = !!driver?.isDriving.value;
-  useEffect(() => listenForKeys(player, panels, isDriving), [isDriving]);
+  const isPlayer = !isDriving && !watcher;
+  const shortcuts = useMemo(() => shortcutsFor(isDriving, watcher), [isDriving]);
+  useEffect(() => listenForKeys(player, panels, shortcuts), [shortcuts]);
 
   const choose = (): void => chooser.current?.click();
   const take = (files: FileList | null | undefined): void => {
-    if (files?.length && !isDriving) void player.open(library.add([...files]));
+    if (files?.length && isPlayer) void player.open(library.add([...files]));
   };
   const drag = (event: DragEvent, isOver: boolean): void => {
     event.preventDefault();
-    setDragging(isOver && !isDriving);
+    setDragging(isOver && isPlayer);
   };
   const hasReplay = player.current.value !== undefined;
   const closeDialog = (): void => (panels.dialog.value = undefined);
@@ -55,16 +61,24 @@ export function App({
         take(event.dataTransfer?.files);
       }}
     >
-      <Header player={player} driver={driver} panels={panels} hasReport={hasReport} onChoose={choose} />
-      <main aria-busy={library.isLoading.value || driver?.phase.value === "loading"}>
-        <Screen player={player} />
+      <Header
+        player={player}
+        driver={driver}
+        isLive={!!watcher}
+        panels={panels}
+        hasReport={hasReport}
+        onChoose={choose}
+      />
+      <main aria-busy={library.isLoading.value || (driver ?? watcher)?.phase.value === "loading"}>
+        <Screen player={player} onPickRover={() => panels.showRover()} />
+        {watcher && <LiveNotice watcher={watcher} />}
         {driver && isDriving && <Notice driver={driver} />}
-        {!isDriving && library.isLoading.value && (
+        {isPlayer && library.isLoading.value && (
           <p class="reading" role="status">
             Reading…
           </p>
         )}
-        {!isDriving && !hasReplay && !library.isLoading.value && (
+        {isPlayer && !hasReplay && !library.isLoading.value && (
           <div class="welcome">
             <p>Drop a replay here, or several to compare them.</p>
             <button class="primary" onClick={choose}>
@@ -75,7 +89,7 @@ export function App({
             </p>
           </div>
         )}
-        {!isDriving && library.faults.value.length > 0 && (
+        {isPlayer && library.faults.value.length > 0 && (
           <div class="faults" role="alert">
             <div>
               {library.faults.value.map((fault) => (
@@ -86,12 +100,19 @@ export function App({
           </div>
         )}
       </main>
-      {driver && isDriving ? (
+      {watcher && (
+        <>
+          <LivePanel player={player} watcher={watcher} isHidden={!panels.tab.value} />
+          <LiveBar player={player} watcher={watcher} />
+        </>
+      )}
+      {driver && isDriving && (
         <>
           <DrivePanel driver={driver} />
           <DriveBar driver={driver} />
         </>
-      ) : (
+      )}
+      {isPlayer && (
         <>
           <Panel player={player} panels={panels} />
           {hasReplay && panels.hasPlots.value && <Plots player={player} />}
@@ -99,7 +120,13 @@ export function App({
         </>
       )}
       {panels.dialog.value === "share" && <ShareDialog player={player} onClose={closeDialog} />}
-      {panels.dialog.value === "keys" && <KeysDialog isDriving={isDriving} onClose={closeDialog} />}
+      {panels.dialog.value === "keys" && (
+        <KeysDialog
+          shortcuts={shortcuts}
+          isMap={!!player.current.value?.replay.log.swarm}
+          onClose={closeDialog}
+        />
+      )}
       <input
         ref={chooser}
         type="file"

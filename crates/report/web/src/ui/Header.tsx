@@ -11,19 +11,22 @@ import { IconButton, Swatch } from "./controls";
 export function Header({
   player,
   driver,
+  isLive,
   panels,
   hasReport,
   onChoose,
 }: {
   player: Player;
   driver?: Driver;
+  isLive: boolean;
   panels: Panels;
   hasReport: boolean;
   onChoose: () => void;
 }): VNode {
   const [current, isDark] = [player.current.value, player.theme.value === "dark"];
   const isDriving = !!driver?.isDriving.value;
-  const warnings = isDriving ? 0 : (current?.replay.log.warnings.length ?? 0);
+  const isPlayer = !isDriving && !isLive;
+  const warnings = isPlayer ? (current?.replay.log.warnings.length ?? 0) : 0;
   const fillScreen = (): void =>
     void (document.fullscreenElement
       ? document.exitFullscreen()
@@ -33,7 +36,7 @@ export function Header({
     <header>
       <div class="about">
         <h1>{current?.replay.title ?? "Rabbitstew"}</h1>
-        {current && !isDriving && <Scores styled={current} />}
+        {current && isPlayer && <Scores styled={current} />}
       </div>
       {hasReport && <a href="report">Report</a>}
       {driver && !isDriving && (
@@ -49,8 +52,8 @@ export function Header({
           onClick={() => (panels.tab.value = "Replays")}
         />
       )}
-      {!isDriving && <IconButton icon={FolderOpen} label="Open files" onClick={onChoose} />}
-      {current && !isDriving && (
+      {isPlayer && <IconButton icon={FolderOpen} label="Open files" onClick={onChoose} />}
+      {current && isPlayer && (
         <IconButton icon={QrCode} label="Share" onClick={() => (panels.dialog.value = "share")} />
       )}
       <IconButton

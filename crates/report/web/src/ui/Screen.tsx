@@ -6,7 +6,7 @@ import type { Player } from "../state/player";
 import { steer } from "./pointer";
 import { animate } from "./animation";
 
-export function Screen({ player }: { player: Player }): VNode {
+export function Screen({ player, onPickRover }: { player: Player; onPickRover: () => void }): VNode {
   const [picture, overlay] = [useRef<HTMLCanvasElement>(null), useRef<HTMLCanvasElement>(null)];
   const [hasFailed, setFailed] = useState(false);
   useLayoutEffect(() => {
@@ -15,7 +15,7 @@ export function Screen({ player }: { player: Player }): VNode {
     try {
       const renderer = new Renderer(picture.current, hasGraphicsCard());
       animate(player, renderer, context);
-      steer(player, renderer);
+      steer(player, renderer, onPickRover);
     } catch {
       setFailed(true);
     }

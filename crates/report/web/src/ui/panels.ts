@@ -5,16 +5,24 @@ import { signal } from "@preact/signals";
 export const TABS = ["Replays", "Objects", "Scene", "Export"] as const;
 export type Tab = (typeof TABS)[number];
 
+function isRoomy(): boolean {
+  return window.self === window.top && innerWidth >= 900 && innerHeight >= 600;
+}
+
 export class Panels {
   readonly tab = signal<Tab | undefined>(undefined);
   readonly dialog = signal<"share" | "keys" | undefined>(undefined);
   readonly hasPlots = signal(false);
 
   /** A frame in another page, or a phone, starts with the picture alone. */
-  constructor(replays: number) {
-    const isRoomy = window.self === window.top && innerWidth >= 900 && innerHeight >= 600;
-    this.hasPlots.value = isRoomy;
-    this.tab.value = isRoomy && replays > 1 ? "Replays" : undefined;
+  constructor(replays: number, isLive: boolean) {
+    this.hasPlots.value = isRoomy();
+    this.tab.value = (isLive ? innerWidth >= 640 : isRoomy() && replays > 1) ? "Replays" : undefined;
+  }
+
+  /** Where the panel would crowd the picture, it is left for the user to open. */
+  showRover(): void {
+    if (isRoomy() || this.tab.value !== undefined) this.tab.value = "Objects";
   }
 
   /** An upright phone has room for the plots or the panel. */

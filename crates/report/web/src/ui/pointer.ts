@@ -6,12 +6,22 @@ import { OrbitControls } from "three/addons/controls/OrbitControls.js";
 import { FIELD_OF_VIEW, place } from "../stage/camera";
 import type { Renderer } from "../stage/renderer";
 import type { Player } from "../state/player";
+import { steerMaps } from "./swarm/pointer";
 
 /** A press that moves further than this many pixels is a drag. */
 const CLICK_SLOP = 5;
 
-export function steer(player: Player, renderer: Renderer): void {
+/** `onPickRover` is called when a click has selected one. */
+export function steer(player: Player, renderer: Renderer, onPickRover: () => void): void {
   const { canvas } = renderer;
+  let pressed = { x: 0, y: 0 };
+  canvas.addEventListener("pointerdown", ({ x, y }) => {
+    pressed = { x, y };
+    // The keys are the replay's again.
+    if (document.activeElement instanceof HTMLElement) document.activeElement.blur();
+  });
+  steerMaps(player, renderer);
+
   // The controls move a stand-in about the origin, and so need know nothing of what is being followed.
   const standIn = new PerspectiveCamera(FIELD_OF_VIEW);
   const controls = new OrbitControls(standIn, canvas);
@@ -37,17 +47,15 @@ export function steer(player: Player, renderer: Renderer): void {
   };
   canvas.parentElement?.addEventListener("wheel", spareWheel, { capture: true, passive: true });
 
-  let pressed = { x: 0, y: 0 };
-  canvas.addEventListener("pointerdown", ({ x, y }) => {
-    pressed = { x, y };
-    // The keys are the replay's again.
-    if (document.activeElement instanceof HTMLElement) document.activeElement.blur();
-  });
-  canvas.addEventListener("click", ({ x, y, offsetX, offsetY }) => {
+  canvas.addEventListener("click", ({ x, y, offsetX, offsetY, detail }) => {
     if (Math.hypot(x - pressed.x, y - pressed.y) > CLICK_SLOP) return;
+    const isMap = !!renderer.paneAt(offsetX, offsetY)?.sheet;
+    // By the second click of two, the rover has moved on.
+    if (isMap && detail > 1 && player.selected.value !== undefined) return;
     const hit = renderer.pick(offsetX, offsetY);
-    player.selected.value = hit?.part.name;
+    player.selected.value = hit?.name;
     if (hit) player.focused.value = player.library.names[hit.replay];
+    if (hit && isMap) onPickRover();
   });
   canvas.addEventListener("dblclick", () => {
     const name = player.selected.value;

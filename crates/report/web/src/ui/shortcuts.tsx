@@ -2,7 +2,8 @@
 
 import type { VNode } from "preact";
 
-import { HOME } from "../stage/view";
+import type { Watcher } from "../live/watcher";
+import { HOME, zoomed } from "../stage/view";
 import type { Player } from "../state/player";
 import { toggleTheme } from "../state/theme";
 import type { Panels } from "./panels";
@@ -13,8 +14,10 @@ interface Shortcut {
   does: string;
   /** Whether it works while the user drives, when the letters and arrows are the robot's. */
   isAlwaysOn?: boolean;
+  /** Whether it works in a live view, which has a clock of its own. */
+  isLive?: boolean;
   /** `which` is the place among `keys` of the one that was pressed. */
-  act: (player: Player, which: number, panels: Panels) => unknown;
+  act?: (player: Player, which: number, panels: Panels) => unknown;
 }
 
 const SPEEDS = [0.05, 0.1, 0.25, 0.5, 1, 1.5, 2, 3, 4, 5];
@@ -58,12 +61,13 @@ const SHORTCUTS: Shortcut[] = [
   {
     keys: ["F"],
     does: "Follow the selected object, or stop",
+    isLive: true,
     act: (player) => {
       const wanted = player.selected.value === undefined ? "auto" : `object:${player.selected.value}`;
       player.startFollowing(player.follow.value === wanted ? "auto" : wanted);
     },
   },
-  { keys: ["R"], does: "Reset the camera", act: (player) => player.resetCamera() },
+  { keys: ["R"], does: "Reset the camera", isLive: true, act: (player) => player.resetCamera() },
   {
     keys: ["1", "2", "3"],
     does: "From the side, the end or above",
@@ -81,8 +85,11 @@ const SHORTCUTS: Shortcut[] = [
     keys: ["−", "+"],
     does: "Zoom out or in",
     isAlwaysOn: true,
-    act: ({ orbit }, which) =>
-      (orbit.value = { ...orbit.value, distance: orbit.value.distance * (which ? 0.8 : 1.25) }),
+    isLive: true,
+    act: ({ orbit, chart, current }, which) => {
+      if (current.value?.replay.log.swarm) chart.value = zoomed(chart.value, which ? 1.25 : 0.8);
+      else orbit.value = { ...orbit.value, distance: orbit.value.distance * (which ? 0.8 : 1.25) };
+    },
   },
   {
     keys: ["T", "C", "N"],
@@ -100,18 +107,25 @@ const SHORTCUTS: Shortcut[] = [
     does: "The replay before or after",
     act: (player, which) => player.browse(which ? 1 : -1),
   },
-  { keys: ["D"], does: "Dark or light", act: ({ theme }) => toggleTheme(theme) },
+  { keys: ["D"], does: "Dark or light", isLive: true, act: ({ theme }) => toggleTheme(theme) },
   {
     keys: ["Escape"],
     does: "Select nothing",
+    isLive: true,
     isAlwaysOn: true,
     act: ({ selected }) => (selected.value = undefined),
   },
-  { keys: ["?"], does: "This list", isAlwaysOn: true, act: (_, __, { dialog }) => (dialog.value = "keys") },
+  {
+    keys: ["?"],
+    does: "This list",
+    isLive: true,
+    isAlwaysOn: true,
+    act: (_, __, { dialog }) => (dialog.value = "keys"),
+  },
 ];
 
 /** `drive/keys.ts` acts on these. */
-const DRIVING: Pick<Shortcut, "keys" | "does">[] = [
+const DRIVING: Shortcut[] = [
   { keys: ["Space"], does: "Pause or go on" },
   { keys: ["Backspace"], does: "Start again" },
 ];
@@ -126,17 +140,24 @@ const NAMES: Partial<Record<string, string>> = {
   "=": "+",
 };
 
-function shortcutsFor(isDriving: boolean): Shortcut[] {
-  return SHORTCUTS.filter((it) => !isDriving || it.isAlwaysOn);
+export function shortcutsFor(isDriving: boolean, watcher?: Watcher): Shortcut[] {
+  if (!watcher) return isDriving ? [...DRIVING, ...SHORTCUTS.filter((it) => it.isAlwaysOn)] : SHORTCUTS;
+  return [
+    { keys: ["Space"], does: "Pause or go on", act: () => watcher.toggle() },
+    { keys: ["→"], does: "One step", act: () => watcher.step() },
+    { keys: ["Backspace"], does: "Start again", act: () => watcher.start() },
+    { keys: ["N"], does: "Legend", act: (player) => player.toggleOverlay("labels") },
+    ...SHORTCUTS.filter((it) => it.isLive),
+  ];
 }
 
 /** Returns a function that stops it. */
-export function listenForKeys(player: Player, panels: Panels, isDriving: boolean): () => void {
+export function listenForKeys(player: Player, panels: Panels, shortcuts: Shortcut[]): () => void {
   const press = (event: KeyboardEvent): void => {
     const name = NAMES[event.key] ?? (event.key.length === 1 ? event.key.toUpperCase() : event.key);
     const key = event.shiftKey && /[←→]/.test(name) ? `Shift ${name}` : name;
-    const shortcut = shortcutsFor(isDriving).find(({ keys }) => keys.includes(key));
-    if (!shortcut || event.ctrlKey || event.metaKey || event.altKey || isSpokenFor(event.target, name))
+    const shortcut = shortcuts.find(({ keys }) => keys.includes(key));
+    if (!shortcut?.act || event.ctrlKey || event.metaKey || event.altKey || isSpokenFor(event.target, name))
       return;
     event.preventDefault();
     shortcut.act(player, shortcut.keys.indexOf(key), panels);
@@ -161,15 +182,25 @@ function isSpokenFor(target: EventTarget | null, key: string): boolean {
   return target.matches("input, select");
 }
 
-export function KeysDialog({ isDriving, onClose }: { isDriving: boolean; onClose: () => void }): VNode {
+export function KeysDialog({
+  shortcuts,
+  isMap,
+  onClose,
+}: {
+  shortcuts: Shortcut[];
+  isMap: boolean;
+  onClose: () => void;
+}): VNode {
   return (
     <Dialog title="Shortcuts" onClose={onClose}>
       <p>
-        Drag to orbit, scroll or pinch to zoom, and drag with the right button or two fingers to pan. Click an
-        object to select it, or double-click to follow it.
+        {isMap
+          ? "Drag to pan, and scroll or pinch to zoom. Click a rover "
+          : "Drag to orbit, scroll or pinch to zoom, and drag with the right button or two fingers to pan. Click an object "}
+        to select it, or double-click to follow it.
       </p>
       <dl class="keys">
-        {[...(isDriving ? DRIVING : []), ...shortcutsFor(isDriving)].map(({ keys, does }) => (
+        {shortcuts.map(({ keys, does }) => (
           <>
             <dt>
               {keys.map((key) => (

@@ -68,7 +68,7 @@ export function ReplaysTab({ player }: { player: Player }): VNode {
 }
 
 function Details({ styled: { replay, looks } }: { styled: Styled }): VNode {
-  const { notes, frames, timeStep, objects, warnings } = replay.log;
+  const { notes, frames, timeStep, objects, swarm, warnings } = replay.log;
   const { generation, replicate, seed, engine } = notes;
   const facts = {
     generation,
@@ -76,7 +76,7 @@ function Details({ styled: { replay, looks } }: { styled: Styled }): VNode {
     // JavaScript has rounded any that is greater.
     seed: Number.isSafeInteger(seed) ? seed : undefined,
     engine,
-    objects: objects.length,
+    ...(swarm ? { rovers: swarm.most } : { objects: objects.length }),
     frames,
     step: `${Number(timeStep.toPrecision(4))} s`,
   };
@@ -102,7 +102,7 @@ function Details({ styled: { replay, looks } }: { styled: Styled }): VNode {
   );
 }
 
-function Facts({ facts }: { facts: Record<string, unknown> }): VNode {
+export function Facts({ facts }: { facts: Record<string, unknown> }): VNode {
   const worded = (value: unknown): string => {
     if (typeof value === "number" && !Number.isInteger(value)) return brief(value);
     return typeof value === "string" ? value : JSON.stringify(value);

@@ -18,6 +18,33 @@ export function SceneTab({ player }: { player: Player }): VNode {
   const [scenery, overlays] = [player.scenery.value, player.overlays.value];
   const set = (change: Scene): void =>
     void (player.sceneChanges.value = { ...player.sceneChanges.value, ...change });
+  const background = (
+    <ColorField
+      label="Background"
+      value={scenery.background}
+      onChange={(hex) => set({ background: fromHex(hex) })}
+    />
+  );
+  const ground = (
+    <ColorField
+      label="Ground colour"
+      value={scenery.groundColor}
+      onChange={(hex) => set({ groundColor: fromHex(hex) })}
+    />
+  );
+  const undo = Object.keys(player.sceneChanges.value).length > 0 && (
+    <button onClick={() => (player.sceneChanges.value = {})}>Undo these changes</button>
+  );
+  if (player.current.value?.replay.log.swarm) {
+    return (
+      <>
+        <Switch label="Legend" value={overlays.labels} onChange={() => player.toggleOverlay("labels")} />
+        {background}
+        {ground}
+        {undo}
+      </>
+    );
+  }
   return (
     <>
       <h2>Camera</h2>
@@ -37,22 +64,14 @@ export function SceneTab({ player }: { player: Player }): VNode {
       />
       <Switch label="Spin marks" value={overlays.spin} onChange={() => player.toggleOverlay("spin")} />
       <h2>Surroundings</h2>
-      <ColorField
-        label="Background"
-        value={scenery.background}
-        onChange={(hex) => set({ background: fromHex(hex) })}
-      />
+      {background}
       <Choice
         label="Ground"
         value={scenery.ground}
         options={GROUNDS}
         onChange={(ground) => set({ ground })}
       />
-      <ColorField
-        label="Ground colour"
-        value={scenery.groundColor}
-        onChange={(hex) => set({ groundColor: fromHex(hex) })}
-      />
+      {ground}
       <h2>Light</h2>
       <Slider
         label="Direction"
@@ -79,9 +98,7 @@ export function SceneTab({ player }: { player: Player }): VNode {
         onChange={(it) => set({ brightness: it })}
       />
       <Switch label="Shadows" value={scenery.shadows} onChange={(shadows) => set({ shadows })} />
-      {Object.keys(player.sceneChanges.value).length > 0 && (
-        <button onClick={() => (player.sceneChanges.value = {})}>Undo these changes</button>
-      )}
+      {undo}
     </>
   );
 }
