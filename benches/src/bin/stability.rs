@@ -66,7 +66,7 @@ fn drive(world: &dyn World, creatures: &Creatures, index: u64) -> Option<(usize,
     let entrant = world.enter(creatures.develop(&genes).ok()?).ok()?;
     let mut episode = world.episode(&[&entrant], Trial { seed: index as u32, ..Trial::default() });
     let depth = world.measures().iter().position(|measure| measure.name == "penetration")?;
-    let (clock, mut effectors) = (episode.clock(), vec![1.0; entrant.robot.plan.effectors.len()]);
+    let (clock, mut effectors) = (episode.clock(), vec![1.0; entrant.robot.plan().effectors.len()]);
     loop {
         for effector in &mut effectors {
             *effector *= if stream.chance(REVERSALS * clock.control_period) { -1.0 } else { 1.0 };
@@ -74,7 +74,7 @@ fn drive(world: &dyn World, creatures: &Creatures, index: u64) -> Option<(usize,
         episode.act(0, &effectors);
         if let Some(standings) = (0..clock.control).find_map(|_| episode.step()) {
             let is_sound = matches!(standings[0].outcome, Outcome::Scored(_));
-            return is_sound.then(|| (entrant.robot.plan.parts.len(), standings[0].measures[depth]));
+            return is_sound.then(|| (entrant.robot.plan().parts.len(), standings[0].measures[depth]));
         }
     }
 }

@@ -9,6 +9,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value, json};
 
+use crate::schema::validate;
 use crate::{Invalid, suggestion};
 
 /// The kinds of one thing, such as worlds. Any crate may add to it.
@@ -50,24 +51,42 @@ impl<T: ?Sized + 'static> Registry<T> {
     }
 
     /// The same, with these defaults.
-    pub fn with_usual<S>(
-        mut self,
+    pub fn with_usual<S>(self, name: &'static str, usual: S, build: fn(S) -> Result<Box<T>, Invalid>) -> Self
+    where
+        S: Serialize + DeserializeOwned + JsonSchema + 'static,
+    {
+        self.add(name, usual, move |settings| Ok((table_of(&settings), build(settings)?)))
+    }
+
+    /// The same, for a kind that fills in some defaults as it is built.
+    pub fn with_completing<S>(
+        self,
         name: &'static str,
         usual: S,
-        build: fn(S) -> Result<Box<T>, Invalid>,
+        build: fn(&mut S) -> Result<Box<T>, Invalid>,
     ) -> Self
     where
         S: Serialize + DeserializeOwned + JsonSchema + 'static,
+    {
+        self.add(name, usual, move |mut settings| {
+            build(&mut settings).map(|thing| (table_of(&settings), thing))
+        })
+    }
+
+    fn add<S, B>(mut self, name: &'static str, usual: S, build: B) -> Self
+    where
+        S: Serialize + DeserializeOwned + JsonSchema + 'static,
+        B: Fn(S) -> Result<(Map<String, Value>, Box<T>), Invalid> + Send + Sync + 'static,
     {
         let usual = table_of(&usual);
         let defaults = usual.clone();
         let schema = LazyLock::new(Box::new(move || kind_schema::<S>(name, defaults)) as _);
         let build = move |given: Map<String, Value>| {
-            let table: Value = usual.clone().into_iter().chain(given).collect();
+            let table = laid_over(usual.clone().into(), given.into());
             let settings: S =
                 serde_json::from_value(table).map_err(|error| Invalid::new(error.to_string()))?;
-            let filled = table_of(&settings).into();
-            Ok(Built { thing: build(settings)?, settings: with_kind(name.into(), filled) })
+            let (filled, thing) = build(settings)?;
+            Ok(Built { thing, settings: with_kind(name.into(), filled.into()) })
         };
         self.kinds.retain(|kind| kind.name != name);
         self.kinds.push(Kind { name, schema, build: Box::new(build) });
@@ -94,6 +113,30 @@ impl<T: ?Sized + 'static> Registry<T> {
             return Err(Invalid::at("kind", format!("unknown kind \"{name}\"; {hint}")));
         };
         (kind.build)(table)
+    }
+
+    /// Checks the table under `key`, makes the thing that it describes, and fills in the table's defaults.
+    pub fn make(&self, key: &str, table: &mut Value) -> Result<Box<T>, Invalid> {
+        let built = validate(key, table, &self.schema()).and_then(|()| self.build(table));
+        let Built { thing, settings } = built.map_err(|fault| fault.within(key))?;
+        *table = settings;
+        Ok(thing)
+    }
+}
+
+/// What is given, with the defaults of what is not. A table within it keeps its own too, unless it is of another kind.
+fn laid_over(usual: Value, given: Value) -> Value {
+    match (usual, given) {
+        (Value::Object(mut usual), Value::Object(given))
+            if given.get("kind").is_none_or(|it| usual.get("kind") == Some(it)) =>
+        {
+            for (key, value) in given {
+                let slot = usual.entry(key).or_insert(Value::Null);
+                *slot = laid_over(slot.take(), value);
+            }
+            usual.into()
+        }
+        (_, given) => given,
     }
 }
 

@@ -2,30 +2,41 @@
 //! stable interface.
 
 mod breed;
+mod chassis;
 pub mod designed;
 pub mod exchange;
 pub mod figure;
 mod fingerprint;
 pub mod graph;
 mod robot;
+mod rover;
 mod senses;
 
 use base::{Invalid, Registry};
 use brain::BrainKind;
 use genome::GenomeKind;
 
-pub use breed::Breed;
+pub use breed::{Breed, Heredity};
+pub use chassis::Chassis;
 use designed::{Ball, Caterpillar, Designed, File, Pioneer, Quadruped};
 use figure::{Arm, Bvh, Drawing, Figure, Humanoid, Lamp, Own};
 pub use fingerprint::Fingerprint;
 pub use graph::Graph;
 pub use robot::{Brake, Effector, Part, Plan, Robot, Sensor};
+pub use rover::Kin;
 pub use senses::{Sense, Senses};
 
 /// A `body.kind` of the study file.
 pub trait BodyKind: Send + Sync {
-    /// What its robots can sense.
-    fn senses(&self) -> &Senses;
+    /// What its robots can sense, unless they are rovers.
+    fn senses(&self) -> Option<&Senses> {
+        None
+    }
+
+    /// Its type, if it is a rover.
+    fn rover(&self) -> Option<&swarm::Model> {
+        None
+    }
 
     /// The file that describes it, if one does.
     fn path(&self) -> Option<&str> {
@@ -45,6 +56,15 @@ pub struct Makeup<'a> {
     pub genome: &'a GenomeKind,
     /// What the body's file describes.
     pub loaded: Option<&'a Loaded>,
+    /// If rovers breed inside their world: how many it is founded with.
+    pub founders: Option<usize>,
+}
+
+impl<'a> Makeup<'a> {
+    /// With nothing but a brain and its genome.
+    pub fn new(brain: &'a BrainKind, genome: &'a GenomeKind) -> Self {
+        Self { brain, genome, loaded: None, founders: None }
+    }
 }
 
 /// What a body's file describes.
@@ -71,4 +91,5 @@ pub fn kinds() -> Registry<dyn BodyKind> {
         .with("lamp", Figure::<Lamp>::build)
         .with("humanoid", Figure::<Humanoid>::build)
         .with("figure", Figure::<Own>::build)
+        .with("rover", |settings: swarm::Model| Ok(Box::new(settings.checked()?)))
 }

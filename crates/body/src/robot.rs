@@ -7,6 +7,7 @@ use brain::Brain;
 use physics::{Body, Collider, Drive, Joint, JointId, JointKind, Motor, Pose, Scene, Vec3A};
 
 use crate::figure::Rig;
+use crate::{Chassis, Kin};
 
 /// The fastest that a joint slips while dry friction holds it, in rad/s or m/s.
 const CREEP: f32 = 1e-4;
@@ -14,18 +15,30 @@ const CREEP: f32 = 1e-4;
 /// A body and its brain. A passive object is a robot with no brain.
 pub struct Robot {
     /// Its body.
-    pub plan: Arc<Plan>,
-    /// In its starting state. Each trial runs a duplicate.
+    pub chassis: Chassis,
+    /// In its starting state. Each trial runs a duplicate, or one for each rover.
     pub brain: Option<Box<dyn Brain>>,
+    /// If rovers breed inside their world: all that it starts with.
+    pub kin: Option<Kin>,
 }
 
 impl Robot {
+    /// One of parts and joints.
+    pub fn jointed(plan: impl Into<Arc<Plan>>, brain: Option<Box<dyn Brain>>) -> Self {
+        Self { chassis: Chassis::Jointed(plan.into()), brain, kin: None }
+    }
+
+    /// The body of such a one, for a world of rigid bodies.
+    pub fn plan(&self) -> &Arc<Plan> {
+        self.chassis.plan().expect("a study keeps rovers out of the worlds of rigid bodies")
+    }
+
     /// A single shape, loose or fixed in place.
     pub fn passive(collider: Collider, is_fixed: bool) -> Self {
         let joints = if is_fixed { Vec::new() } else { vec![Joint::new(JointKind::Free)] };
         let body = Body { joints, colliders: vec![collider], ..Body::default() };
         let plan = Plan { parts: vec![Part { name: String::new(), body }], ..Plan::default() };
-        Self { plan: Arc::new(plan), brain: None }
+        Self::jointed(plan, None)
     }
 }
 

@@ -10,11 +10,13 @@ mod markov;
 mod oscillator;
 pub mod program;
 mod recurrent;
+mod scripted;
 mod sequence;
+pub mod social;
 
 use std::sync::Arc;
 
-use base::{Diagram, Invalid, Registry, Species, Stream};
+use base::{Diagram, Harness, Invalid, Registry, Species, Stream};
 use genome::{Genes, GenomeKind};
 
 pub use cgp::Cgp;
@@ -25,6 +27,7 @@ pub use markov::Markov;
 pub use oscillator::Oscillator;
 pub use program::Program;
 pub use recurrent::Recurrent;
+pub use scripted::Scripted;
 pub use sequence::Sequence;
 
 /// A running controller, with whatever it remembers.
@@ -57,6 +60,12 @@ pub trait Brain: Send + Sync {
     #[doc(hidden)]
     fn diagram(&self) -> Diagram {
         Diagram::default()
+    }
+
+    /// What it calls each role that it shows, from 0.
+    #[doc(hidden)]
+    fn roles(&self) -> &[&str] {
+        &[]
     }
 
     /// Its trees, if it is made of such, given the names of its sensors and effectors.
@@ -101,6 +110,8 @@ pub enum BrainKind {
     Graph(NeuralGraph),
     /// Its trees are its genome.
     Program(Program),
+    /// It is written for rovers, and finds their sensors by name.
+    Scripted(Arc<Scripted>),
     /// Any other.
     Read(Arc<dyn Blueprint>),
 }
@@ -122,11 +133,27 @@ impl BrainKind {
                 require_direct("program", genome)?;
                 Ok(Arc::new(program::Forests { rules, ports }))
             }
+            Self::Scripted(_) => {
+                Err(Invalid::at("brain", "a \"scripted\" brain needs a body of the kind \"rover\""))
+            }
             Self::Read(blueprint) => {
                 blueprint.check(ports).map_err(|why| Invalid::at("brain", why))?;
                 Ok(genome.species(Box::new(move |genes| blueprint.build(ports, genes)), |_| 0))
             }
         }
+    }
+
+    /// The same for a rover.
+    pub fn wired(&self, harness: &Harness, genome: &GenomeKind) -> Result<Brains, Invalid> {
+        match self {
+            Self::Scripted(script) => script.species(harness, genome).map_err(|fault| fault.within("brain")),
+            _ => self.species(Ports::new(harness.readings(), harness.effectors.len()), genome),
+        }
+    }
+
+    /// Whether its brains can differ.
+    pub fn has_genes(&self) -> bool {
+        !matches!(self, Self::Scripted(script) if !script.evolves())
     }
 }
 
@@ -140,6 +167,7 @@ pub fn kinds() -> Registry<BrainKind> {
         .with::<Cgp>("cgp", BrainKind::read)
         .with::<Oscillator>("oscillator", BrainKind::read)
         .with("program", Program::checked)
+        .with("scripted", Scripted::kind)
 }
 
 /// For a kind of brain that is its own genome.

@@ -4,6 +4,7 @@
 mod direct;
 mod handler;
 mod sites;
+mod traits;
 pub mod weight;
 
 use std::sync::Arc;
@@ -13,6 +14,7 @@ use base::{Registry, Species};
 pub use direct::Direct;
 pub use handler::{Codon, Genes};
 pub use sites::{Circular, Multi};
+pub use traits::Trait;
 
 /// Makes a `P` from genes. It must ask for the same things whatever the answers.
 pub type Decoder<P> = Box<dyn Fn(&mut Genes) -> P + Send + Sync>;

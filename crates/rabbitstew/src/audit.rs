@@ -21,7 +21,9 @@ pub(crate) fn audit(Arguments { champion: path, json }: &Arguments) -> Result<St
     let champion = Champion::read(path, crate::kinds())?;
     champion.rerun(Occasion::default()).map_err(|why| Error::in_file(path, why))?;
     warn_if_changed(path, &champion);
-    let audit = study::analysis::audit(&champion, crate::kinds())?.expect("it has just been seen to start");
+    let audit = study::analysis::audit(&champion, crate::kinds())?;
+    let audit =
+        audit.ok_or_else(|| Error::in_file(path, "is a whole community, and an audit is of one brain"))?;
     Ok(if *json {
         serde_json::to_string_pretty(&audit).expect("an audit is plain data") + "\n"
     } else {
@@ -32,7 +34,10 @@ pub(crate) fn audit(Arguments { champion: path, json }: &Arguments) -> Result<St
 fn worded(audit: &Audit) -> String {
     let mut text = String::new();
     if audit.flags.is_empty() {
-        text.push_str("Passed. Its score holds at finer time steps, and its brain earns it.\n");
+        text.push_str(match audit.mechanics {
+            Some(_) => "Passed. Its score holds at finer time steps, and its brain earns it.\n",
+            None => "Passed. Its brain earns its score.\n",
+        });
     }
     audit.flags.iter().for_each(|flag| text += &format!("Flagged: {}\n", flag.words));
     audit.remarks.iter().for_each(|remark| text += &format!("Note: {remark}\n"));
@@ -58,6 +63,7 @@ fn worded(audit: &Audit) -> String {
     text.push_str("\nEach sensor and motor cut in turn\n");
     rows(&mut text, &audit.cuts);
     writeln!(text, "\nScore in its file    {:.3}", audit.recorded).ok();
+    let Some(audit) = audit.mechanics else { return text };
     writeln!(text, "Deepest penetration  {:.1} mm", audit.penetration * 1e3).ok();
     writeln!(text, "Top speed of a part  {:.2} m/s", audit.top_speed).ok();
     writeln!(text, "Energy spent         {:.1} J a trial", audit.energy).ok();

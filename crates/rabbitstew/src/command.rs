@@ -8,7 +8,7 @@ use std::sync::LazyLock;
 use clap::Parser;
 use study::Error;
 
-use crate::{audit, drive, export, results, run, serve, simulate, studies, view};
+use crate::{audit, drive, export, results, ros, run, serve, simulate, studies, view, watch};
 
 static VERSION: LazyLock<String> =
     LazyLock::new(|| format!("{} (engine revision {})", env!("CARGO_PKG_VERSION"), base::ENGINE_REVISION));
@@ -35,6 +35,11 @@ enum Command {
     View(view::Arguments),
     /// Take the brain's place: drive a study's robot from the keyboard, in the browser
     Drive(drive::Arguments),
+    /// Run a swarm live in the browser, from its study or from a champion
+    Watch(watch::Arguments),
+    /// Put a swarm's rovers on ROS 2 topics, or drive a robot with their brain; needs the cargo feature `ros`
+    #[command(subcommand)]
+    Ros(ros::Command),
     /// Score genomes for an optimiser of your own, in any language, a line at a time over TCP
     Serve(serve::Arguments),
     /// Write a bout as a web page, glTF, BVH, a Review log or a table, or a champion's body as MJCF or URDF
@@ -54,6 +59,8 @@ pub(crate) fn carry_out() -> ExitCode {
         Command::Audit(arguments) => audit::audit(&arguments),
         Command::View(arguments) => view::view(&arguments),
         Command::Drive(arguments) => drive::drive(&arguments),
+        Command::Watch(arguments) => watch::watch(&arguments),
+        Command::Ros(command) => ros::carry_out(&command),
         Command::Serve(arguments) => serve::serve(&arguments),
         Command::Export(arguments) => export::export(&arguments),
         Command::Simulate(arguments) => simulate::simulate(&arguments),

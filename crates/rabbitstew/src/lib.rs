@@ -10,6 +10,8 @@
 //! Name each in [`Kinds`], and call [`main`]. The struct's fields become keys of the study file, with their
 //! documentation, defaults and ranges. `docs/extending.md` goes through an example.
 //!
+//! A brain for rovers can be built from the mechanisms in [`social`].
+//!
 //! What these pages show is stable. Items that they hide are internal, and may change in any release.
 
 mod audit;
@@ -21,12 +23,15 @@ mod input;
 mod log_file;
 mod progress;
 mod results;
+mod ros;
 mod run;
 mod serve;
 mod serving;
 mod simulate;
 mod studies;
+mod swarms;
 mod view;
+mod watch;
 
 use std::process::ExitCode;
 use std::sync::OnceLock;
@@ -36,7 +41,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 pub use base::Stream;
-pub use brain::{Blueprint, Brain, Ports};
+pub use brain::{Blueprint, Brain, Ports, social};
 pub use genome::Genes;
 pub use search::{Member, Selection};
 pub use world::{Course, Measure, Task};

@@ -32,6 +32,10 @@ pub(crate) fn run(arguments: &Arguments) -> Result<String, Error> {
     let (name, study) = arguments.study.load()?;
     let folder = arguments.out.clone().unwrap_or_else(|| Path::new("results").join(name));
     stop_on_interrupt()?;
+    // A large swarm that is filmed outside the study's own pool takes its threads from this one.
+    arguments
+        .threads
+        .map(|threads| rayon::ThreadPoolBuilder::new().num_threads(threads.into()).build_global());
     if let Err(why) = Viewer::get() {
         crate::say(format_args!("warning: {why}"));
     }

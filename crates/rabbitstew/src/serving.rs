@@ -1,12 +1,16 @@
 //! What the local servers share: a port of this computer alone, a token, and a browser.
 
 use std::net::{Ipv4Addr, TcpListener};
+use std::sync::{Arc, Mutex, PoisonError};
 
 use axum::Router;
+use axum::body::Bytes;
 use axum::extract::Request;
 use axum::http::{HeaderMap, HeaderValue, StatusCode, header};
 use axum::middleware::{self, Next};
-use axum::response::{IntoResponse, Response};
+use axum::response::{Html, IntoResponse, Response};
+use axum::routing::{get, post};
+use report::viewer::{Contents, Viewer};
 use study::Error;
 use study::files::reason;
 
@@ -31,7 +35,40 @@ pub(crate) struct Server<'a> {
     pub home: String,
 }
 
+/// A path, and what a request that is posted to it does to some state.
+pub(crate) type Route<S> = (&'static str, fn(&mut S, &[u8]) -> Result<String, Error>);
+
 impl Arguments {
+    /// Serves the page of a command, which controls some state, until the process ends.
+    pub(crate) fn control<S: Send + 'static>(
+        &self,
+        contents: &Contents,
+        command: &'static str,
+        state: S,
+        routes: &[Route<S>],
+    ) -> Result<String, Error> {
+        let page = Viewer::get().map_err(|why| Error::Failed(why.into()))?.page(contents);
+        let (server, shared) = (self.bind()?, Arc::new((Token::draw()?, Mutex::new(state))));
+        let mut router = Router::new().route("/", get(Html(page)));
+        for &(path, answer) in routes {
+            let shared = shared.clone();
+            let handler = async move |headers: HeaderMap, wish: Bytes| {
+                if !shared.0.is_in(&headers) {
+                    let refusal =
+                        format!("To {command}, open the address that `rabbitstew {command}` printed.");
+                    return (StatusCode::FORBIDDEN, refusal).into_response();
+                }
+                off_thread(move || {
+                    json(answer(&mut shared.1.lock().unwrap_or_else(PoisonError::into_inner), &wish))
+                })
+                .await
+            };
+            router = router.route(path, post(handler));
+        }
+        let address = format!("{}#token={}", server.home, shared.0.0);
+        server.serve(address, None, router)
+    }
+
     pub(crate) fn bind(&self) -> Result<Server<'_>, Error> {
         let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, self.port.unwrap_or(0)))
             .map_err(|it| self.failed(&it))?;

@@ -3,7 +3,7 @@
 use std::fmt::Write as _;
 use std::fs::File;
 use std::io::{ErrorKind, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use base::suggestion;
 use report::counted;
@@ -32,6 +32,21 @@ pub(crate) struct StudyArguments {
 }
 
 impl StudyArguments {
+    /// The path and any other seed, if it is a champion that was given instead.
+    pub(crate) fn champion(&self) -> Result<Option<(&Path, Option<u32>)>, Error> {
+        if !self.study.extension().is_some_and(|it| it.eq_ignore_ascii_case("json")) {
+            return Ok(None);
+        }
+        if !self.set.is_empty() || self.replicates.or(self.generations).is_some() {
+            return Err(Error::in_file(
+                &self.study,
+                "is a champion, of which only --seed can be changed; for more, make it a study's `founders`",
+            ));
+        }
+        let seed = self.seed.map(u32::try_from).transpose();
+        Ok(Some((&self.study, seed.map_err(|_| Error::Input(format!("--seed is from 0 to {}", u32::MAX)))?)))
+    }
+
     /// The study's name, and the study with the flags' changes.
     pub(crate) fn load(&self) -> Result<(String, Study), Error> {
         let mut source = Source::find(&self.study)?;
@@ -142,7 +157,12 @@ pub(crate) fn check(arguments: &StudyArguments) -> Result<String, Error> {
             let (evaluations, seconds) =
                 (population.evaluations(*generations), condition.seconds(population, *generations));
             let length = counted((*generations).into(), "generation");
-            writeln!(text, "  {name}: {size} robots for {length}; {evaluations} evaluations and {seconds:.0} simulated seconds a run").ok();
+            let (size, evaluations) = (counted(*size as u64, "robot"), counted(evaluations, "evaluation"));
+            writeln!(
+                text,
+                "  {name}: {size} for {length}; {evaluations} and {seconds:.0} simulated seconds a run"
+            )
+            .ok();
         }
         if condition.is_all_warm_up() {
             text.push_str(

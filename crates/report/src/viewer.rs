@@ -16,6 +16,18 @@ pub struct Contents {
     /// The robot that its server has for a person to drive.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub drive: Option<Vehicle>,
+    /// The swarm that its server runs.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub live: Option<Live>,
+}
+
+/// A swarm that runs as it is watched.
+#[derive(Clone, Copy, Debug, Serialize)]
+pub struct Live {
+    /// The length of its trial.
+    pub seconds: f64,
+    /// And of a step.
+    pub timestep: f64,
 }
 
 /// A robot to be driven. `web/src/drive/server.ts` reads this.

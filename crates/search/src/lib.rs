@@ -9,6 +9,7 @@ mod pareto;
 mod random;
 mod selections;
 mod sims;
+mod succession;
 mod wheel;
 
 use base::{Genetics, Genome, Invalid, Registry, Stream};
@@ -18,6 +19,7 @@ pub use breeding::{Selection, with_selection};
 pub use member::Member;
 pub use nursery::Nursery;
 pub use selections::Axis;
+pub use succession::Succession;
 
 /// A search in progress. Evaluation is the caller's business.
 pub trait Search: Send + Sync {

@@ -40,6 +40,13 @@ pub(crate) struct Assessment {
 }
 
 impl Brood<'_> {
+    /// The same individual, with the genes that learning or its world has left it.
+    pub(crate) fn reborn(&self, born: &Genome, genes: &Value) -> Genome {
+        let mut genome = self.population.breed.genetics().read(genes).expect("these genes were just written");
+        genome.pedigree = born.pedigree;
+        genome
+    }
+
     /// Plays the trials of the genome in one place, and lets it learn.
     pub(crate) fn assess(&self, place: usize, referee: &Referee) -> Result<Assessment, Error> {
         referee.may_go_on()?;
@@ -49,7 +56,7 @@ impl Brood<'_> {
             .draw
             .shared_player(place)
             .unwrap_or_else(|| fresh.insert(Player::new(world, self.population, &genome)));
-        let body = own.entry.as_ref().ok().map(|entrant| entrant.robot.plan.fingerprint());
+        let body = own.entry.as_ref().ok().map(|entrant| entrant.robot.chassis.fingerprint());
         let mut found = Assessment {
             record: self.draw.play(place, own, referee)?,
             body,

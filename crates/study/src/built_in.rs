@@ -29,6 +29,13 @@ impl BuiltIn {
         Self { name: "limbo", text: include_str!("../studies/limbo.toml") },
         Self { name: "humanoid", text: include_str!("../studies/humanoid.toml") },
         Self { name: "chain", text: include_str!("../studies/chain.toml") },
+        Self { name: "flock", text: include_str!("../studies/flock.toml") },
+        Self { name: "hunt", text: include_str!("../studies/hunt.toml") },
+        Self { name: "route", text: include_str!("../studies/route.toml") },
+        Self { name: "forage", text: include_str!("../studies/forage.toml") },
+        Self { name: "energy", text: include_str!("../studies/energy.toml") },
+        Self { name: "forage-evolved", text: include_str!("../studies/forage-evolved.toml") },
+        Self { name: "ecology", text: include_str!("../studies/ecology.toml") },
     ];
 
     /// The one with this name.

@@ -4,7 +4,6 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use base::{ENGINE_REVISION, Failure, Genome, Outcome};
 use search::{Member, Nursery};
-use serde_json::Value;
 use world::Standing;
 
 use crate::brood::{Assessment, Brood};
@@ -37,13 +36,7 @@ struct Scored {
 impl<'a> Census<'a> {
     pub(crate) fn new(brood: &'a Brood<'a>, assessments: Vec<Assessment>) -> Self {
         let scored = |(born, found): (&Genome, Assessment)| {
-            let read = |genes: &Value| {
-                let mut learned =
-                    brood.population.breed.genetics().read(genes).expect("these genes were just written");
-                learned.pedigree = born.pedigree;
-                learned
-            };
-            let mut learned = found.learned.as_ref().map(read);
+            let mut learned = found.learned.as_ref().map(|genes| brood.reborn(born, genes));
             Scored {
                 genome: learned
                     .take_if(|_| brood.population.learning.inherited)
@@ -79,8 +72,12 @@ impl<'a> Census<'a> {
             criteria.iter().map(move |(_, formula)| formula.value(known.as_ref()?))
         };
         let member = |Scored { genome, learned, evaluation, found, .. }: &Scored| {
-            let (mut member, standings) =
-                (Member::new(genome.clone(), evaluation.score), &found.record.standings);
+            let standings = &found.record.standings;
+            let heirs = standings
+                .iter()
+                .find_map(|it| it.heirs.as_ref())
+                .map(|genes| self.brood.reborn(genome, genes));
+            let mut member = Member::new(heirs.unwrap_or_else(|| genome.clone()), evaluation.score);
             member.is_sound = standings.iter().all(|it| !matches!(it.outcome, Outcome::Failed(_)));
             member.criteria = values(&evaluation.measures, member.is_sound.then_some(member.score))
                 .collect::<Option<_>>()

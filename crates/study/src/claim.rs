@@ -7,7 +7,7 @@ use std::time::Duration;
 use base::ENGINE_REVISION;
 use serde_json::Value;
 
-use crate::file::attachments::{BODIES, FOUNDERS};
+use crate::file::attachments::{BODIES, FOUNDERS, MAPS};
 use crate::files::{self, Draft, reason};
 use crate::results::*;
 use crate::store::Store;
@@ -16,7 +16,7 @@ use crate::{Condition, Error, Headway, Kinds, Run, Source, Steering, Study, file
 /// A message lists no more differences than this.
 const MOST_DIFFERENCES: usize = 5;
 /// All that we write.
-const OURS: [&str; 17] = [
+const OURS: [&str; 18] = [
     STUDY,
     CONDITIONS,
     GENERATIONS,
@@ -32,6 +32,7 @@ const OURS: [&str; 17] = [
     SNAPSHOTS,
     FOUNDERS,
     BODIES,
+    MAPS,
     ELITES,
     ELITE_TABLE,
 ];
@@ -61,8 +62,8 @@ pub(crate) fn claim(results: Results, kinds: &Kinds, across_revisions: bool) -> 
         Draft::begin(&folder.join("probe")).map_err(|_| Error::in_file(&folder, "cannot be written"))?;
     }
     Draft::begin(&results.path(STUDY))?;
-    for (name, text) in &study.files.texts {
-        files::write(&results.path(name), text.as_bytes())?;
+    for (name, contents) in study.files.copies() {
+        files::write(&results.path(name), &contents)?;
     }
     // A file that already says the same may be the very one being run, with its owner's comments.
     if described.is_none_or(|described| described.settings != study.settings) {

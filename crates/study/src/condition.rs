@@ -1,16 +1,17 @@
 //! One combination of a study's settings, and its runs.
 
+use base::schema::validate;
 use base::{Invalid, Seed, Series, suggestion};
+use body::Heredity;
 use indexmap::IndexMap;
 use serde_json::Value;
-use world::World;
+use world::{Trial, World};
 
 use crate::file::attachments::Attachments;
 use crate::file::sweep::DEFAULT;
-use crate::file::{Change, MOST_GENERATIONS, Settings, validate};
-use crate::kinds::build;
+use crate::file::{Change, MOST_GENERATIONS, Settings};
 use crate::population::UNPHASED;
-use crate::{Kinds, Population};
+use crate::{Kinds, Population, trial};
 
 const MOST_POPULATIONS: usize = 16;
 const LONGEST_NAME: usize = 40;
@@ -56,7 +57,7 @@ impl Condition {
         }
         let mut settings: Settings =
             serde_json::from_value(given).map_err(|it| Invalid::new(it.to_string()))?;
-        let world = build(&kinds.worlds, "world", &mut settings.world)?;
+        let world = kinds.world(&mut settings.world, files)?;
         if !(1..=MOST_POPULATIONS).contains(&settings.populations.len()) {
             return Err(Invalid::at(
                 "populations",
@@ -95,7 +96,9 @@ impl Condition {
             let message = format!("budget.target could be met before style counts, {UNPHASED}");
             return Err(Invalid::at("target", message).within("budget"));
         }
-        let admits = |population: &Population| self.world.admits(&population.specimen().1.plan);
+        let admits = |population: &Population| {
+            population.specimen().1.chassis.plan().map_or(Ok(()), |plan| self.world.admits(plan))
+        };
         self.populations.iter().try_for_each(admits).map_err(|fault| fault.within("world"))
     }
 
@@ -152,7 +155,8 @@ impl Condition {
             ("evaluations", budget.evaluations.map(|it| it as f64), &|it| population.evaluations(it) as f64),
             ("seconds", budget.seconds, &|it| self.seconds(population, it)),
         ];
-        limits.into_iter().try_fold(self.settings.generations, |most, (key, limit, cost)| {
+        let most = if population.breed.heredity() == Heredity::Fixed { 1 } else { self.settings.generations };
+        limits.into_iter().try_fold(most, |most, (key, limit, cost)| {
             match last_of(most, |it| limit.is_none_or(|limit| cost(it) <= limit * (1.0 + 1e-12))) {
                 0 => {
                     let message =
@@ -191,6 +195,11 @@ impl Condition {
     /// The root of all its random streams.
     pub fn seed(&self) -> Seed {
         Seed::new(self.settings.seed)
+    }
+
+    /// The first of its first replicate.
+    pub fn first_trial(&self) -> Trial {
+        trial::of_generation(&*self.world, Run { condition: self, replicate: 1 }.starts(1), 1, true)[0]
     }
 
     /// Independent runs.

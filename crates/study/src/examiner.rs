@@ -25,8 +25,8 @@ impl<'a> Examiner<'a> {
         let (example, robot) = population.specimen();
         let genes = population.breed.genetics().write(example);
         let has_trees = ["/trees", "/motions/0/trees"].iter().any(|it| genes.pointer(it).is_some());
-        let trees =
-            has_trees.then(|| (robot.plan.effectors.len(), Vocabulary::of(&robot.plan.sensor_names())));
+        let trees = has_trees
+            .then(|| (robot.chassis.effector_names().len(), Vocabulary::of(&robot.chassis.sensor_names())));
         Self { study, kinds, run, population, trees }
     }
 
@@ -35,8 +35,8 @@ impl<'a> Examiner<'a> {
         let ((example, robot), settings) = (self.population.specimen(), &self.run.condition.settings);
         let operators = Operator::ALL.map(|it| (it.symbol().to_owned(), json!(it.arity())));
         json!({
-            "sensors": Vocabulary::of(&robot.plan.sensor_names()).names(),
-            "effectors": robot.plan.effector_names(),
+            "sensors": Vocabulary::of(&robot.chassis.sensor_names()).names(),
+            "effectors": robot.chassis.effector_names(),
             "operators": serde_json::Map::from_iter(operators),
             "brain": settings.populations[&self.population.name].brain,
             "fitness": settings.world["fitness"],

@@ -1,15 +1,15 @@
 //! Makes the parts that a study's tables describe.
 
+use base::schema::validate;
 use base::{Built, Invalid, Registry, suggestion};
 use body::{BodyKind, Breed, Makeup, Sense, Senses};
 use brain::BrainKind;
 use genome::GenomeKind;
 use search::SearchKind;
-use serde_json::Value;
-use world::World;
+use serde_json::{Value, json};
+use world::{Site, World};
 
 use crate::file::attachments::Attachments;
-use crate::file::validate;
 
 /// Every kind that a study file may name. The default holds the built-in ones.
 #[expect(missing_docs, reason = "the names say it all")]
@@ -33,16 +33,18 @@ impl Default for Kinds {
     }
 }
 
-/// Makes the thing that the table under `key` describes, and fills in the table's defaults.
-pub(crate) fn build<T: ?Sized + 'static>(
-    kinds: &Registry<T>,
-    key: &str,
-    table: &mut Value,
-) -> Result<Box<T>, Invalid> {
-    let built = validate(key, table, &kinds.schema()).and_then(|()| kinds.build(table));
-    let Built { thing, settings } = built.map_err(|fault| fault.within(key))?;
-    *table = settings;
-    Ok(thing)
+impl Kinds {
+    /// Makes the world that a table describes, and fills in the table's defaults.
+    pub(crate) fn world(&self, table: &mut Value, files: &Attachments) -> Result<Box<dyn World>, Invalid> {
+        let built = validate("world", table, &self.worlds.schema()).and_then(|()| {
+            let mut furnished = table.clone();
+            furnished["files"] = json!(files.named_in(table));
+            self.worlds.build(&furnished)
+        });
+        let Built { thing, settings } = built.map_err(|fault| fault.within("world"))?;
+        *table = settings;
+        Ok(thing)
+    }
 }
 
 /// The tables of a study that say what robots are made of.
@@ -55,23 +57,50 @@ pub(crate) struct Recipe<'a> {
 impl Recipe<'_> {
     /// Makes the breed for a world, and fills in the tables' defaults.
     pub(crate) fn breed(
-        self,
+        mut self,
         world: &dyn World,
         files: &Attachments,
         kinds: &Kinds,
     ) -> Result<Breed, Invalid> {
-        if let Value::Object(table) = self.body {
-            table.entry("landmarks").or_insert_with(|| world.usual_landmarks().into());
-        }
-        let (body, brain) =
-            (build(&kinds.bodies, "body", self.body)?, build(&kinds.brains, "brain", self.brain)?);
-        let genome = build(&kinds.genomes, "genome", self.genome)?;
-        check_landmarks(body.senses(), &world.landmarks())
-            .map_err(|fault| fault.within("landmarks").within("body"))?;
-        let loaded = body.path().and_then(|path| files.bodies.get(path));
-        let breed = body.breed(Makeup { brain: &brain, genome: &genome, loaded })?;
+        self.suit(world)?;
+        let (body, brain) = (kinds.bodies.make("body", self.body)?, kinds.brains.make("brain", self.brain)?);
+        let genome = kinds.genomes.make("genome", self.genome)?;
+        let fit = match (body.senses(), body.rover().zip(world.site())) {
+            (Some(senses), _) => {
+                check_landmarks(senses, &world.landmarks()).map_err(|fault| fault.within("landmarks"))
+            }
+            (_, rover) => rover.map_or(Ok(()), |(model, site)| site.rig(model).map(drop)),
+        };
+        fit.map_err(|fault| fault.within("body"))?;
+        let (loaded, founders) =
+            (body.path().and_then(|it| files.bodies.get(it)), world.site().and_then(Site::founders));
+        let breed = body.breed(Makeup { brain: &brain, genome: &genome, loaded, founders })?;
         let turns: Vec<u32> = world.motions().iter().map(|motion| motion.decisions).collect();
         if turns.is_empty() { Ok(breed) } else { breed.chained(turns) }
+    }
+
+    /// Gives the tables the defaults that are the world's to give.
+    fn suit(&mut self, world: &dyn World) -> Result<(), Invalid> {
+        let (is_rover, is_scripted) = (self.body["kind"] == "rover", self.brain["kind"] == "scripted");
+        let refusal = |message: &str| Err(Invalid::at("kind", message).within("body"));
+        let usual = match world.site() {
+            Some(site) if is_rover => {
+                [site.usual_rover().clone(), json!({ "script": { "kind": site.usual_script() } })]
+            }
+            Some(_) => return refusal("this world is a swarm's, so the body must be of the kind \"rover\""),
+            None if is_rover => {
+                return refusal("a \"rover\" needs a swarm's world, such as \"flock\" or \"forage\"");
+            }
+            None => [json!({ "landmarks": world.usual_landmarks() }), Value::Null],
+        };
+        let tables = [self.body.as_object_mut(), self.brain.as_object_mut().filter(|_| is_scripted)];
+        for (table, usual) in tables.into_iter().zip(&usual).filter_map(|it| Some((it.0?, it.1.as_object()?)))
+        {
+            for (key, value) in usual {
+                table.entry(key).or_insert_with(|| value.clone());
+            }
+        }
+        Ok(())
     }
 }
 

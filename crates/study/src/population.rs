@@ -1,14 +1,14 @@
 //! One population of a condition: its robots, its search, and what its generations cost.
 
 use base::{Formula, Genome, Invalid, Seed};
-use body::{Breed, Robot};
-use search::{Chart, FIXED_KEYS, Nursery, SearchKind};
+use body::{Breed, Heredity, Robot};
+use search::{Chart, FIXED_KEYS, Nursery, SearchKind, Succession};
 use serde_json::{Map, Value};
 use world::World;
 
 use crate::file::attachments::Attachments;
 use crate::file::{Learning, PopulationSettings};
-use crate::kinds::{Recipe, build};
+use crate::kinds::Recipe;
 use crate::pairing::Pairing;
 use crate::store::Store;
 use crate::{Error, Kinds, worded};
@@ -49,7 +49,16 @@ impl Population {
     ) -> Result<Self, Invalid> {
         let PopulationSettings { size, body, brain, genome, search, pairing, learning, .. } = settings;
         let breed = Recipe { body, brain, genome }.breed(world, files, kinds)?;
-        let (example, kind) = (example(&breed)?, build(&kinds.searches, "search", search)?);
+        match breed.heredity() {
+            Heredity::Searched if *size < 2 => {
+                return Err(Invalid::at("size", "a search needs a size of 2 or more"));
+            }
+            Heredity::Searched => {}
+            Heredity::Fixed | Heredity::Communal => {
+                (*size, *search, *learning) = (1, Value::Null, Learning::default())
+            }
+        }
+        let (example, kind) = (example(&breed)?, search_of(search, kinds)?);
         let criteria = kind
             .check(*size as usize, breed.genetics(), &example)
             .and_then(|()| criteria(&*kind, search, world));
@@ -120,17 +129,28 @@ impl Population {
         if let Some(key) = FIXED_KEYS.into_iter().find(is_changed) {
             return Err(fixed(key));
         }
+        if settings.is_null() && !values.is_empty() {
+            return Err(Invalid::at("search", format!("\"{}\" has no search", self.name)));
+        }
         let mut settings = settings.clone();
         for (key, value) in values {
             settings[key] = value.clone();
         }
-        let kind = build(&kinds.searches, "search", &mut settings)?;
+        let kind = search_of(&mut settings, kinds)?;
         kind.check(self.size, self.breed.genetics(), &self.example)
             .map_err(|fault| fault.within("search"))?;
         if !kind.criteria().iter().eq(self.criteria.iter().map(|it| &it.0)) {
             return Err(fixed("criteria"));
         }
         Ok((kind, settings))
+    }
+}
+
+/// Null settings are those of a population that has no search.
+fn search_of(settings: &mut Value, kinds: &Kinds) -> Result<Box<dyn SearchKind>, Invalid> {
+    match settings {
+        Value::Null => Ok(Box::new(Succession::default())),
+        _ => kinds.searches.make("search", settings),
     }
 }
 

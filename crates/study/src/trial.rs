@@ -39,7 +39,7 @@ pub(crate) fn film(
     let present: Vec<&str> =
         names.iter().zip(entries).filter(|(_, entry)| entry.is_ok()).map(|(name, _)| *name).collect();
     let mut episode = world.episode(&entrants, seating);
-    let mut film = Film::of(&*episode, &present);
+    let mut film = Film::of(world, &*episode, &present);
     let standings = with_forfeits(entries, evaluate(&mut *episode, &entrants, &mut film));
 
     let mut recording = film.finish(title);
@@ -70,7 +70,7 @@ fn with_forfeits(entries: &[&Entry], played: Vec<Standing>) -> Vec<Standing> {
     let mut played = played.into_iter();
     let standing = |entry: &&Entry| match entry {
         Ok(_) => played.next().expect("every entrant has a standing"),
-        Err(failure) => Standing { outcome: Outcome::Failed(*failure), measures: Vec::new() },
+        Err(failure) => Standing::unmeasured(Outcome::Failed(*failure)),
     };
     entries.iter().map(standing).collect()
 }

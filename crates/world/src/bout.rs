@@ -4,7 +4,6 @@ use std::f32::consts::{PI, TAU};
 use std::sync::Arc;
 
 use base::{Failure, Outcome, Seed};
-use body::Robot;
 use physics::{Pose, Posture, Shape, Simulation, Vec3A, turn};
 use replay::Role;
 
@@ -13,28 +12,35 @@ use crate::cutoff::Stillness;
 use crate::games::{OPPONENT, TARGET};
 use crate::goal::Pursuit;
 use crate::rules::Rules;
-use crate::{Berth, Camera, Clock, Course, Entrant, Episode, Standing, Trial};
+use crate::{Camera, Clock, Course, Entrant, Episode, Standing, Trial};
 
 /// A robot whose motion runs away within this many seconds of touching another is not to blame.
 const SHARED_BLAME: f64 = 1.0;
-/// Sums and squares of scores then stay finite.
-const BEST_SCORE: f64 = 1e100;
 /// A robot that is too large for its clearing is lifted so many metres at a time, and at most so often.
 const LIFTS: (f32, usize) = (0.01, 2000);
 
+/// The indices of a robot's first body and first motor. The others follow, in the order of its plan.
+#[derive(Clone, Copy, Debug)]
+#[expect(missing_docs, reason = "the names say it all")]
+pub struct Berth {
+    pub first_body: usize,
+    pub first_motor: usize,
+}
+
+/// A trial of rigid bodies.
 #[derive(Clone)]
-pub(crate) struct Bout {
+pub struct Bout {
     rules: Arc<Rules>,
-    pub arena: Arena,
+    pub(crate) arena: Arena,
     /// Each robot's place among the arena's occupants. The robots come first there, in order of side,
     /// so that swapping two equal robots gives the very same bout.
     seats: Vec<usize>,
     /// By seat.
-    pub courses: Vec<Course>,
+    pub(crate) courses: Vec<Course>,
     /// If a robot contends for a prize alone: the shapes of a twin that stays at the opposite start.
-    pub twin: Vec<(Shape, Pose)>,
+    pub(crate) twin: Vec<(Shape, Pose)>,
     /// In a world of goals.
-    pub pursuit: Option<Pursuit>,
+    pub(crate) pursuit: Option<Pursuit>,
     target: Option<Vec3A>,
     /// The steps between samples.
     stride: u32,
@@ -76,14 +82,14 @@ impl Bout {
         let mut setup = Setup::new(stage, rules.clock_of(trial), ground, seed);
         // Swapping is its own inverse, so `seats` also gives the robot in each seat.
         for &robot in &seats {
-            let Entrant { robot: Robot { plan, .. }, posture } = entrants[robot];
+            let (plan, posture) = (entrants[robot].robot.plan(), &entrants[robot].posture);
             setup.add(
                 plan,
                 if posture.is_some() { Pose::IDENTITY } else { anchorage(&rules, start(robot)) },
                 landmark,
             );
         }
-        rules.props.iter().for_each(|prop| setup.add(&prop.robot.plan, prop.pose, |_| Landmark::Absent));
+        rules.props.iter().for_each(|prop| setup.add(prop.robot.plan(), prop.pose, |_| Landmark::Absent));
         let mut arena = setup.finish();
 
         for (robot, entrant) in entrants.iter().enumerate() {
@@ -92,7 +98,7 @@ impl Bout {
             }
         }
         let has_goals = !rules.goals.is_empty();
-        let pursuit = has_goals.then(|| Pursuit::begin(&rules, &entrants[0].robot.plan, trial, &mut arena));
+        let pursuit = has_goals.then(|| Pursuit::begin(&rules, entrants[0].robot.plan(), trial, &mut arena));
         let courses = (0..count).map(|seat| Course::begin(&arena, ground, seat, target)).collect();
         let (obstructed, stride) = (arena.obstructed(), Course::stride(rules.clock.timestep));
         let mut twin = Vec::new();
@@ -119,6 +125,36 @@ impl Bout {
         }
     }
 
+    /// Where a robot is in the simulation.
+    pub fn berth(&self, robot: usize) -> Berth {
+        self.arena.berth(self.seats[robot])
+    }
+
+    /// A camera set up on everything, with the robots under these names.
+    pub(crate) fn camera(&self, names: &[&str]) -> Camera {
+        let mut camera = Camera::default();
+        self.target.inspect(|&target| camera.aim(target));
+        for (&seat, name) in self.seats.iter().zip(names) {
+            let role = camera.enrol(name, self.arena.root(seat));
+            self.arena.show(&mut camera, seat, name, role);
+        }
+        let props = self.rules.props.iter().map(|prop| prop.name.as_str()).chain(["block"]);
+        for (occupant, name) in (self.robots()..self.arena.occupants()).zip(props) {
+            self.arena.show(
+                &mut camera,
+                occupant,
+                name,
+                if name == TARGET { Role::Target } else { Role::Prop },
+            );
+        }
+        if let Some(target) = self.target {
+            camera.mark(TARGET, self.rules.game.marker(), Pose::from_translation(target), Role::Target);
+        }
+        self.pursuit.iter().for_each(|pursuit| camera.pursue(&pursuit.aims));
+        self.rules.ground.show(&mut camera);
+        camera
+    }
+
     /// How many robots take part. Any prize is the occupant after them.
     pub(crate) fn robots(&self) -> usize {
         self.seats.len()
@@ -128,7 +164,7 @@ impl Bout {
         Some(self.seats.iter().copied().map(standing).collect())
     }
 
-    fn measures(&self, seat: usize) -> Vec<f64> {
+    fn measures_of(&self, seat: usize) -> Vec<f64> {
         let mut measures = self.rules.game.measure(self, seat);
         assert_eq!(
             measures.len(),
@@ -148,23 +184,14 @@ impl Bout {
             course.take_stock(&self.arena, seat);
             stillness.update(&self.arena, seat);
         }
-        (0..self.robots()).all(|seat| cutoff.holds(self.measures(seat), &self.arena, &self.stillness[seat]))
-    }
-
-    fn finished(&self, seat: usize) -> Standing {
-        let measures = self.measures(seat);
-        match self.rules.fitness.value(&measures).filter(|_| measures.iter().all(|it| it.is_finite())) {
-            Some(score) => Standing {
-                outcome: Outcome::Scored(score.max(self.rules.scoring.worst).min(BEST_SCORE)),
-                measures,
-            },
-            None => unmeasured(Outcome::Failed(Failure::Undefined)),
-        }
+        (0..self.robots())
+            .all(|seat| cutoff.holds(self.measures_of(seat), &self.arena, &self.stillness[seat]))
     }
 
     /// What a robot gets if its bout ends by another's fault. Of two it takes the points of both, if there are such.
     fn walkover(&self) -> Outcome {
         self.rules
+            .judge
             .scoring
             .draw
             .filter(|_| self.robots() == 2)
@@ -173,7 +200,7 @@ impl Bout {
 
     /// A robot that starts inside something forfeits, or being pushed out would pay.
     fn never_begun(&self, seat: usize) -> Standing {
-        unmeasured(if self.obstructed.contains(&seat) {
+        Standing::unmeasured(if self.obstructed.contains(&seat) {
             Outcome::Failed(Failure::Obstructed)
         } else {
             self.walkover()
@@ -183,18 +210,16 @@ impl Bout {
     /// A robot that runs away by itself forfeits. If something else may have caused it, the bout is
     /// void, or blowing up the opponent would pay.
     fn cut_short(&self, seat: usize, runaway: usize) -> Standing {
-        unmeasured(if runaway >= self.robots() || self.arena.has_met_another(runaway, SHARED_BLAME) {
-            Outcome::Void
-        } else if seat == runaway {
-            Outcome::Failed(Failure::Diverged)
-        } else {
-            self.walkover()
-        })
+        Standing::unmeasured(
+            if runaway >= self.robots() || self.arena.has_met_another(runaway, SHARED_BLAME) {
+                Outcome::Void
+            } else if seat == runaway {
+                Outcome::Failed(Failure::Diverged)
+            } else {
+                self.walkover()
+            },
+        )
     }
-}
-
-fn unmeasured(outcome: Outcome) -> Standing {
-    Standing { outcome, measures: Vec::new() }
 }
 
 /// Where a robot that is held to the world is fixed, for a start on level ground.
@@ -271,15 +296,15 @@ impl Episode for Bout {
             course.finish(&self.arena, &self.rules.ground, seat, self.stride);
         }
         self.pursuit.iter_mut().for_each(|pursuit| pursuit.finish(&mut self.arena));
-        self.each(|seat| self.finished(seat))
+        self.each(|seat| self.rules.judge.standing(self.measures_of(seat)))
+    }
+
+    fn measures(&self, robot: usize) -> Vec<f64> {
+        self.measures_of(self.seats[robot])
     }
 
     fn centre(&self, robot: usize) -> Vec3A {
         self.arena.centre(self.seats[robot])
-    }
-
-    fn berth(&self, robot: usize) -> Berth {
-        self.arena.berth(self.seats[robot])
     }
 
     fn luck(&self, robot: usize) -> Seed {
@@ -290,28 +315,8 @@ impl Episode for Bout {
         Box::new(self.clone())
     }
 
-    fn camera(&self, names: &[&str]) -> Camera {
-        let mut camera = Camera::default();
-        self.target.inspect(|&target| camera.aim(target));
-        for (&seat, name) in self.seats.iter().zip(names) {
-            let role = camera.enrol(name, self.arena.root(seat));
-            self.arena.show(&mut camera, seat, name, role);
-        }
-        let props = self.rules.props.iter().map(|prop| prop.name.as_str()).chain(["block"]);
-        for (occupant, name) in (self.robots()..self.arena.occupants()).zip(props) {
-            self.arena.show(
-                &mut camera,
-                occupant,
-                name,
-                if name == TARGET { Role::Target } else { Role::Prop },
-            );
-        }
-        if let Some(target) = self.target {
-            camera.mark(TARGET, self.rules.game.marker(), Pose::from_translation(target), Role::Target);
-        }
-        self.pursuit.iter().for_each(|pursuit| camera.pursue(&pursuit.aims));
-        self.rules.ground.show(&mut camera);
-        camera
+    fn bout(&self) -> Option<&Bout> {
+        Some(self)
     }
 
     fn simulation(&self) -> Option<&Simulation> {

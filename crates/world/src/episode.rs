@@ -3,11 +3,13 @@
 use base::Seed;
 use brain::Brain;
 use physics::{Simulation, Vec3A};
-use replay::Recording;
 
-use crate::{Camera, Clock, Entrant, Standing};
+use crate::{Bout, Clock, Crowd, Entrant, Standing};
 
 /// A trial in progress. Robots go by their order among the entrants.
+///
+/// In a swarm they go by their ids instead, and the episode runs their brains itself, all at once. A rover that is told to
+/// [`act`](Self::act) has no brain from then on.
 pub trait Episode: Send {
     /// Its rhythms.
     fn clock(&self) -> Clock;
@@ -24,8 +26,8 @@ pub trait Episode: Send {
     /// Where a robot's centre of mass is.
     fn centre(&self, robot: usize) -> Vec3A;
 
-    /// Where a robot is in the simulation.
-    fn berth(&self, robot: usize) -> Berth;
+    /// A robot's measures so far.
+    fn measures(&self, robot: usize) -> Vec<f64>;
 
     /// The root of the random numbers that a robot's brain may draw.
     fn luck(&self, robot: usize) -> Seed;
@@ -33,19 +35,25 @@ pub trait Episode: Send {
     /// A copy that goes on exactly as this one would.
     fn duplicate(&self) -> Box<dyn Episode>;
 
-    /// A camera set up on everything, with the robots under these names.
-    fn camera(&self, names: &[&str]) -> Camera;
+    /// Itself, if it is of rigid bodies.
+    fn bout(&self) -> Option<&Bout> {
+        None
+    }
 
-    /// What that camera films, unless the physics has failed.
-    fn simulation(&self) -> Option<&Simulation>;
-}
+    /// Their simulation, unless the physics has failed.
+    fn simulation(&self) -> Option<&Simulation> {
+        None
+    }
 
-/// The indices of a robot's first body and first motor. The others follow, in the order of its plan.
-#[derive(Clone, Copy, Debug)]
-#[expect(missing_docs, reason = "the names say it all")]
-pub struct Berth {
-    pub first_body: usize,
-    pub first_motor: usize,
+    /// Its rovers, if it is a swarm's.
+    fn crowd(&self) -> Option<&Crowd> {
+        None
+    }
+
+    /// The same, for adding and removing them.
+    fn crowd_mut(&mut self) -> Option<&mut Crowd> {
+        None
+    }
 }
 
 /// Watches an episode, and cannot change it.
@@ -60,38 +68,6 @@ pub trait Recorder {
 /// Records nothing.
 impl Recorder for () {
     fn record(&mut self, _: u32, _: &dyn Episode) {}
-}
-
-/// Records a replay.
-#[derive(Clone)]
-pub struct Film {
-    camera: Camera,
-    clock: Clock,
-}
-
-impl Film {
-    /// An empty film of an episode, with the robots under these names.
-    pub fn of(episode: &dyn Episode, names: &[&str]) -> Self {
-        Self { camera: episode.camera(names), clock: episode.clock() }
-    }
-
-    /// What was filmed, under a title.
-    pub fn finish(self, title: String) -> Recording {
-        self.camera.finish(title, f64::from(self.clock.record) * self.clock.timestep)
-    }
-}
-
-impl Recorder for Film {
-    fn record(&mut self, steps: u32, episode: &dyn Episode) {
-        let Some(simulation) = episode.simulation() else { return };
-        if steps > 0 {
-            self.camera.expose(simulation);
-        }
-        // The pose that is scored is always shown, though its frame may then come a little late.
-        if steps.is_multiple_of(self.clock.record) || steps == self.clock.steps {
-            self.camera.capture(simulation);
-        }
-    }
 }
 
 /// A robot's brain for one trial, and the numbers that pass to and from it.
@@ -113,7 +89,8 @@ impl Pilots {
     /// Takes control of an episode that is yet to begin, and records its start.
     pub fn of(episode: &dyn Episode, entrants: &[&Entrant], recorder: &mut dyn Recorder) -> Self {
         let pilot = |(robot, entrant): (usize, &&Entrant)| {
-            let (plan, mut brain) = (&entrant.robot.plan, entrant.robot.brain.as_ref()?.duplicate());
+            let (plan, mut brain) =
+                (entrant.robot.chassis.plan()?, entrant.robot.brain.as_ref()?.duplicate());
             brain.begin(episode.luck(robot).stream());
             Some(Pilot {
                 robot,

@@ -6,14 +6,17 @@ mod camera;
 mod clock;
 mod cutoff;
 mod episode;
+mod film;
 pub mod games;
 mod goal;
 mod ground;
+mod judge;
 mod measures;
 mod rules;
 mod scenery;
 mod settle;
 mod stage;
+mod swarms;
 mod take;
 mod trace;
 mod vitals;
@@ -22,24 +25,37 @@ use base::{Digest, Failure, Invalid, Outcome, Seed};
 use body::{Plan, Robot};
 use physics::Posture;
 use serde::{Deserialize, Serialize};
+use serde_json::Value;
 
+pub use bout::{Berth, Bout};
 pub use camera::Camera;
 pub use clock::{Clock, Timing};
-pub use episode::{Berth, Episode, Film, Pilots, Recorder, evaluate};
+pub use episode::{Episode, Pilots, Recorder, evaluate};
+pub use film::Film;
 pub use games::{Task, kinds, with_task};
 pub use measures::{Course, Measure};
 pub use stage::Combine;
+pub use swarms::{Crowd, Site};
 pub use take::Take;
 pub use trace::Trace;
 pub use vitals::Vitals;
 
 /// A `world.kind` of the study file.
 pub trait World: Send + Sync {
+    /// Its map and its groups, if it is a swarm's. It then takes only rovers, and any other world none.
+    fn site(&self) -> Option<&Site> {
+        None
+    }
+
     /// What direction sensors may point at.
-    fn landmarks(&self) -> Vec<&str>;
+    fn landmarks(&self) -> Vec<&str> {
+        Vec::new()
+    }
 
     /// Those that they point at unless a study says otherwise.
-    fn usual_landmarks(&self) -> Vec<&str>;
+    fn usual_landmarks(&self) -> Vec<&str> {
+        Vec::new()
+    }
 
     /// The figures in each [`Standing`].
     fn measures(&self) -> &[Measure];
@@ -48,19 +64,27 @@ pub trait World: Send + Sync {
     fn scoring(&self) -> &Scoring;
 
     /// Those of a chain, each of which has a brain of its own. Any other world has none.
-    fn motions(&self) -> Vec<Motion>;
+    fn motions(&self) -> Vec<Motion> {
+        Vec::new()
+    }
 
     /// The generation from which all style counts, if any is phased in. Until then, one robot's score changes.
-    fn phased_until(&self) -> Option<u32>;
+    fn phased_until(&self) -> Option<u32> {
+        None
+    }
 
     /// Says what it names that a body does not have.
-    fn admits(&self, plan: &Plan) -> Result<(), Invalid>;
+    fn admits(&self, _plan: &Plan) -> Result<(), Invalid> {
+        Ok(())
+    }
 
     /// The rhythms of its trials.
     fn clock(&self) -> Clock;
 
-    /// How many robots share a trial in this generation, counted from one. It never falls.
-    fn robots(&self, generation: u32) -> usize;
+    /// How many robots share a trial in this generation, counted from one. It never falls. A swarm's copies count as one.
+    fn robots(&self, _generation: u32) -> usize {
+        1
+    }
 
     /// Makes a robot ready for any number of trials.
     fn enter(&self, robot: Robot) -> Result<Entrant, Failure>;
@@ -139,4 +163,14 @@ pub struct Standing {
     pub outcome: Outcome,
     /// In the order of [`World::measures`]; empty if the trial was cut short.
     pub measures: Vec<f64>,
+    /// If rovers have bred in it: the genes with which they go on.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub heirs: Option<Value>,
+}
+
+impl Standing {
+    /// That of a trial which was cut short.
+    pub fn unmeasured(outcome: Outcome) -> Self {
+        Self { outcome, measures: Vec::new(), heirs: None }
+    }
 }

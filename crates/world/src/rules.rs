@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use base::{Digest, Failure, Formula, Invalid, Seed};
+use base::{Digest, Failure, Invalid, Seed};
 use body::{Plan, Robot};
 use physics::{Pose, Shape, Vec3A};
 
@@ -11,6 +11,7 @@ use crate::cutoff::Cutoff;
 use crate::games::{Game, OPPONENT, TARGET};
 use crate::goal::{Goal, STYLE};
 use crate::ground::Ground;
+use crate::judge::Judge;
 use crate::measures::SHARED;
 use crate::scenery::Prop;
 use crate::settle::{self, Settler};
@@ -19,10 +20,6 @@ use crate::{Clock, Entrant, Episode, Measure, Motion, Scoring, Trial, World};
 
 /// The radius around each start that objects must leave clear, in metres.
 const START_CLEARANCE: f32 = 0.3;
-/// The score of a failed trial, under a formula that may be negative.
-const DISMAL: f64 = -1000.0;
-/// Formulas and tables have these already.
-const RESERVED: [&str; 4] = ["score", "outcome", "time", "still"];
 
 pub(crate) struct Rules {
     pub game: Box<dyn Game>,
@@ -33,39 +30,18 @@ pub(crate) struct Rules {
     pub props: Vec<Prop>,
     /// Most worlds have none.
     pub goals: Vec<Goal>,
-    pub fitness: Formula,
-    pub scoring: Scoring,
+    pub judge: Judge,
     pub cutoff: Option<Cutoff>,
-    measures: Vec<Measure>,
     settler: Settler,
 }
 
 impl Rules {
     pub(crate) fn build(game: impl Game, stage: Stage) -> Result<Box<dyn World>, Invalid> {
         game.check().map_err(Invalid::new)?;
-        let measures = [game.measures(), &SHARED].concat();
-        let names: Vec<&str> = measures.iter().map(|measure| measure.name).collect();
-        if let Some(name) = (0..names.len())
-            .map(|at| (names[at], &names[..at]))
-            .find(|it| it.1.contains(&it.0) || RESERVED.contains(&it.0))
-        {
-            return Err(Invalid::at(
-                "kind",
-                format!("this world's measure \"{}\" has a name that is taken", name.0),
-            ));
-        }
-        let fitness = Formula::parse(&stage.fitness, &names)
-            .map_err(|why| Invalid::at("fitness", format!("in fitness: {why}")))?;
-        let is_positive =
-            fitness.is_never_negative(&measures.iter().map(|it| !it.is_signed).collect::<Vec<_>>());
-        let telling =
-            measures.iter().enumerate().filter(|&(at, _)| at < game.measures().len() || fitness.uses(at));
-        let scoring = Scoring {
-            worst: stage.worst_score.unwrap_or(if is_positive { 0.0 } else { DISMAL }),
-            draw: game.draw(&stage.fitness),
-            combine: stage.combine,
-            telling: telling.map(|(_, measure)| measure.name).collect(),
-        };
+        let mut judge =
+            Judge::new([game.measures(), &SHARED], &stage.fitness, stage.worst_score, stage.combine)?;
+        judge.scoring.draw = game.draw(&stage.fitness);
+        let names: Vec<&str> = judge.measures.iter().map(|measure| measure.name).collect();
 
         let (robots, scenery) = (game.rivalry().robots, &stage.scenery);
         // Champions meet in twos, however many share a bout in evolution.
@@ -102,7 +78,7 @@ impl Rules {
         let goals = game.goals(clock);
         if !goals.is_empty() {
             let counts_style =
-                names.iter().position(|&name| name == STYLE).is_some_and(|at| fitness.uses(at));
+                names.iter().position(|&name| name == STYLE).is_some_and(|at| judge.fitness.uses(at));
             goals.iter().try_for_each(|goal| goal.check(counts_style))?;
             clock = clock.lasting(goals.iter().map(|goal| goal.steps).sum())?;
         }
@@ -114,10 +90,8 @@ impl Rules {
             ground,
             props,
             goals,
-            fitness,
-            scoring,
+            judge,
             cutoff,
-            measures,
             settler: Settler::new(),
         })))
     }
@@ -189,11 +163,11 @@ impl World for Arc<Rules> {
     }
 
     fn measures(&self) -> &[Measure] {
-        &self.measures
+        &self.judge.measures
     }
 
     fn scoring(&self) -> &Scoring {
-        &self.scoring
+        &self.judge.scoring
     }
 
     fn motions(&self) -> Vec<Motion> {
@@ -220,7 +194,7 @@ impl World for Arc<Rules> {
     }
 
     fn enter(&self, robot: Robot) -> Result<Entrant, Failure> {
-        let posture = match &*robot.plan {
+        let posture = match &**robot.plan() {
             plan if plan.is_anchored() => None,
             plan if self.stage.settle => Some(self.settler.at_rest(plan)?),
             plan => Some(settle::as_built(plan)),

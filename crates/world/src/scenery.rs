@@ -161,7 +161,7 @@ impl Object {
             return Err(Invalid::at("position", message));
         }
         let collides = |other: &&Prop| {
-            let either_moves = !self.fixed || !other.robot.plan.parts[0].body.joints.is_empty();
+            let either_moves = !self.fixed || !other.robot.plan().parts[0].body.joints.is_empty();
             either_moves && physics::overlap((shape, pose), (other.shape, other.pose)) > 1e-3
         };
         if let Some(other) = earlier.iter().find(collides) {

@@ -7,12 +7,13 @@ use replay::animation::{Animation, Bone, Layout};
 use replay::{Object, Role};
 
 use crate::camera::form;
-use crate::{Camera, Episode, Recorder};
+use crate::{Bout, Camera, Episode, Recorder};
 
 /// Keeps the steps on either side of each frame.
 pub struct Take<'a> {
     plan: &'a Plan,
     robot: usize,
+    first_body: usize,
     /// Frames a second, and steps a frame.
     rate: f64,
     stride: f64,
@@ -24,10 +25,11 @@ pub struct Take<'a> {
 }
 
 impl<'a> Take<'a> {
-    /// Of one of an episode's robots, which go by these names.
-    pub fn of(episode: &dyn Episode, names: &[&str], robot: usize, plan: &'a Plan, rate: f64) -> Self {
-        let (stride, camera) = (1.0 / (rate * episode.clock().timestep), episode.camera(names));
-        Self { plan, robot, rate, stride, camera, kept: Vec::new(), is_provisional: false }
+    /// Of one of a bout's robots, which go by these names.
+    pub fn of(bout: &Bout, names: &[&str], robot: usize, plan: &'a Plan, rate: f64) -> Self {
+        let (stride, camera) = (1.0 / (rate * bout.clock().timestep), bout.camera(names));
+        let first_body = bout.berth(robot).first_body;
+        Self { plan, robot, first_body, rate, stride, camera, kept: Vec::new(), is_provisional: false }
     }
 
     /// What was recorded, under a title. If the trial ends between two frames, the later one holds its last pose.
@@ -82,9 +84,10 @@ impl Recorder for Take<'_> {
             self.kept.pop();
             self.camera.retract();
         }
-        let first = episode.berth(self.robot).first_body;
-        self.kept
-            .push((steps, (first..).take(self.plan.parts.len()).map(|body| simulation.pose(body)).collect()));
+        self.kept.push((
+            steps,
+            (self.first_body..).take(self.plan.parts.len()).map(|body| simulation.pose(body)).collect(),
+        ));
         self.camera.capture_poses(simulation);
         let nearest_frame = (f64::from(steps) / self.stride).round() * self.stride;
         self.is_provisional = (nearest_frame - f64::from(steps)).abs() > 1.0;

@@ -4,9 +4,9 @@ use body::Plan;
 use brain::Brain;
 use physics::{JointId, JointKind, Simulation, Vec3A};
 
-use crate::{Berth, Entrant, Episode, Recorder};
+use crate::{Berth, Crowd, Entrant, Episode, Recorder};
 
-/// Passes on a heading, and then a row for the start and for each step.
+/// Passes on a heading, and then a row for the start and for each step. Of a swarm, each rover has one.
 pub struct Trace<'a> {
     robots: Vec<Traced<'a>>,
     write: &'a mut dyn FnMut(&[String]),
@@ -23,26 +23,53 @@ impl<'a> Trace<'a> {
     /// Of these robots, under these names.
     pub fn new(entrants: &[&'a Entrant], names: &[&'a str], write: &'a mut dyn FnMut(&[String])) -> Self {
         let traced = |(&entrant, &name): (&&'a Entrant, &&'a str)| {
-            let plan = &*entrant.robot.plan;
+            let plan = &**entrant.robot.chassis.plan()?;
             let neurons = entrant.robot.brain.as_ref().map_or(0, |brain| brain.neurons().len());
             // Numbered, since two sensors may read the same thing.
             let sensors =
                 plan.sensor_names().into_iter().enumerate().map(|(at, it)| format!("sensor.{at}.{it}"));
             let effectors = plan.effector_names().into_iter().map(|it| format!("{it}.command"));
             let signals = sensors.chain((0..neurons).map(|it| format!("neuron.{it}"))).chain(effectors);
-            Traced { name, plan, signals: signals.map(|name| (name, 0.0)).collect() }
+            Some(Traced { name, plan, signals: signals.map(|name| (name, 0.0)).collect() })
         };
-        Self { robots: entrants.iter().zip(names).map(traced).collect(), write }
+        Self { robots: entrants.iter().zip(names).filter_map(traced).collect(), write }
+    }
+
+    fn record_rovers(&mut self, crowd: &Crowd) {
+        if crowd.steps() == 0 {
+            (self.write)(
+                &["time", "rover", "group", "x", "y", "heading", "role", "energy", "load"].map(String::from),
+            );
+        }
+        let mut rovers: Vec<_> = crowd.rovers().iter().collect();
+        rovers.sort_unstable_by_key(|rover| rover.id);
+        for rover in rovers {
+            let (time, pose, gauges) = (crowd.seconds(), rover.pose(), rover.gauges);
+            let (place, heading, energy) = (pose.position.as_vec2(), pose.heading(), gauges.energy as f32);
+            let cells: [&dyn ToString; _] = [
+                &time,
+                &rover.id,
+                &rover.group,
+                &place.x,
+                &place.y,
+                &heading,
+                &rover.role,
+                &energy,
+                &gauges.load,
+            ];
+            (self.write)(&cells.map(ToString::to_string));
+        }
     }
 }
 
 impl Recorder for Trace<'_> {
     fn record(&mut self, steps: u32, episode: &dyn Episode) {
-        let Some(simulation) = episode.simulation() else { return };
+        episode.crowd().inspect(|crowd| self.record_rovers(crowd));
+        let Some((simulation, bout)) = episode.simulation().zip(episode.bout()) else { return };
         let mut cells = vec![("time".to_owned(), (f64::from(steps) * episode.clock().timestep) as f32)];
         for (robot, traced) in self.robots.iter().enumerate() {
             let own =
-                traced.mechanics(simulation, episode.berth(robot)).into_iter().chain(traced.signals.clone());
+                traced.mechanics(simulation, bout.berth(robot)).into_iter().chain(traced.signals.clone());
             cells.extend(own.map(|(name, value)| (format!("{}.{name}", traced.name), value)));
         }
         let (names, values): (Vec<_>, Vec<_>) =

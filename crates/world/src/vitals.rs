@@ -1,17 +1,15 @@
 //! What an audit wants to know of the first robot in a trial.
 
-use std::sync::Arc;
-
-use body::Plan;
+use body::Chassis;
 use brain::Brain;
 use physics::Vec3A;
 
 use crate::{Episode, Recorder};
 
-/// Records how hard and how fast a robot moves.
+/// Records how hard and how fast a robot moves. Of a swarm it has only the commands.
 #[derive(Clone, Debug)]
 pub struct Vitals {
-    plan: Arc<Plan>,
+    parts: usize,
     /// Its centre of mass in each frame of a replay.
     pub path: Vec<Vec3A>,
     /// The deepest overlap of anything, in metres.
@@ -23,26 +21,36 @@ pub struct Vitals {
     /// Of each effector, over all decisions.
     pub sums: Vec<f64>,
     /// How many those were.
-    pub decisions: u32,
+    pub decisions: u64,
 }
 
 impl Vitals {
     /// Nothing yet, of a robot with this body.
-    pub fn of(plan: &Arc<Plan>) -> Self {
-        let (path, sums) = (Vec::new(), vec![0.0; plan.effectors.len()]);
-        Self { plan: plan.clone(), path, penetration: 0.0, top_speed: 0.0, energy: 0.0, sums, decisions: 0 }
+    pub fn of(chassis: &Chassis) -> Self {
+        let (path, sums) = (Vec::new(), vec![0.0; chassis.effector_names().len()]);
+        let parts = chassis.plan().map_or(0, |plan| plan.parts.len());
+        Self { parts, path, penetration: 0.0, top_speed: 0.0, energy: 0.0, sums, decisions: 0 }
+    }
+
+    fn note(&mut self, effectors: &[f32]) {
+        self.sums.iter_mut().zip(effectors).for_each(|(sum, &value)| *sum += f64::from(value));
+        self.decisions += 1;
     }
 }
 
 impl Recorder for Vitals {
     fn record(&mut self, steps: u32, episode: &dyn Episode) {
-        let Some(simulation) = episode.simulation() else { return };
-        let (berth, clock) = (episode.berth(0), episode.clock());
+        if let Some(crowd) = episode.crowd().filter(|_| steps > 0) {
+            let own = crowd.rovers().iter().enumerate().filter(|it| it.1.group == 0);
+            own.for_each(|(slot, _)| self.note(crowd.commands(slot)));
+        }
+        let Some((simulation, bout)) = episode.simulation().zip(episode.bout()) else { return };
+        let (berth, clock) = (bout.berth(0), episode.clock());
         if steps.is_multiple_of(clock.record) {
             self.path.push(episode.centre(0));
         }
         self.penetration = self.penetration.max(simulation.last_penetration());
-        for body in (berth.first_body..).take(self.plan.parts.len()) {
+        for body in (berth.first_body..).take(self.parts) {
             self.top_speed = self.top_speed.max(simulation.velocity(body).0.length());
         }
         self.energy = simulation.energy_spent(berth.first_body);
@@ -50,8 +58,7 @@ impl Recorder for Vitals {
 
     fn overhear(&mut self, robot: usize, _: &[f32], _: &dyn Brain, effectors: &[f32]) {
         if robot == 0 {
-            self.sums.iter_mut().zip(effectors).for_each(|(sum, &value)| *sum += f64::from(value));
-            self.decisions += 1;
+            self.note(effectors);
         }
     }
 }

@@ -27,8 +27,8 @@ impl Default for File {
 }
 
 impl BodyKind for File {
-    fn senses(&self) -> &Senses {
-        &self.senses
+    fn senses(&self) -> Option<&Senses> {
+        Some(&self.senses)
     }
 
     fn path(&self) -> Option<&str> {

@@ -6,9 +6,9 @@ mod file;
 pub mod pioneer;
 mod quadruped;
 
-use base::{Invalid, schema_of, suggestion};
+use base::{Invalid, schema_of};
 use brain::{Feed, Ports, Seat};
-use genome::Genes;
+use genome::{Genes, Trait};
 use indexmap::IndexMap;
 use schemars::JsonSchema;
 use serde::de::DeserializeOwned;
@@ -57,66 +57,13 @@ impl<D: Design> Designed<D> {
     }
 
     fn traits(&self) -> Result<Vec<Trait>, Invalid> {
-        let schema = schema_of::<D>();
-        let numbers = schema["properties"]
-            .as_object()
-            .into_iter()
-            .flatten()
-            .filter(|(_, rules)| rules["minimum"].is_number());
-        let checked = |(key, &[low, high]): (&String, &[f64; 2])| {
-            let Some((_, rules)) = numbers.clone().find(|number| number.0 == key) else {
-                return Err(format!(
-                    "\"{key}\" is no number of this body; {}",
-                    suggestion(key, numbers.clone().map(|it| it.0.as_str()))
-                ));
-            };
-            let ([least, most], is_whole) = (
-                ["minimum", "maximum"].map(|end| rules[end].as_f64().unwrap_or_default()),
-                rules["type"] == "integer",
-            );
-            if !(least <= low && low < high && high <= most)
-                || (is_whole && low.fract() + high.fract() != 0.0)
-            {
-                return Err(format!(
-                    "{key} evolves between two {}numbers from {least} to {most}, the lesser first",
-                    if is_whole { "whole " } else { "" }
-                ));
-            }
-            Ok(Trait { key: key.clone(), range: [low, high], is_whole })
-        };
-        self.evolve
-            .iter()
-            .map(|it| checked(it).map_err(|why| Invalid::at(it.0, why).within("evolve")))
-            .collect()
-    }
-}
-
-/// A number that evolves.
-struct Trait {
-    key: String,
-    range: [f64; 2],
-    is_whole: bool,
-}
-
-impl Trait {
-    fn read(&self, genes: &mut Genes) -> Value {
-        genes.begin_unit();
-        self.nearest(
-            genes
-                .real(self.range[0] as f32, (self.range[1] + f64::from(u8::from(self.is_whole))) as f32)
-                .into(),
-        )
-    }
-
-    fn nearest(&self, number: f64) -> Value {
-        let number = number.clamp(self.range[0], self.range[1]);
-        if self.is_whole { (number as i64).into() } else { number.into() }
+        Trait::evolving(&schema_of::<D>(), &self.evolve, "body")
     }
 }
 
 impl<D: Design> BodyKind for Designed<D> {
-    fn senses(&self) -> &Senses {
-        &self.senses
+    fn senses(&self) -> Option<&Senses> {
+        Some(&self.senses)
     }
 
     /// A brain is made for the largest body. Each smaller one leaves some of its ports unused.

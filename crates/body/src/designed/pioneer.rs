@@ -52,8 +52,8 @@ pub struct Pioneer {
 }
 
 impl BodyKind for Pioneer {
-    fn senses(&self) -> &Senses {
-        &self.senses
+    fn senses(&self) -> Option<&Senses> {
+        Some(&self.senses)
     }
 
     fn breed(&self, makeup: Makeup) -> Result<Breed, Invalid> {

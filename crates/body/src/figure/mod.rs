@@ -61,8 +61,8 @@ impl<S: Source> Figure<S> {
 }
 
 impl<S: Source> BodyKind for Figure<S> {
-    fn senses(&self) -> &Senses {
-        &self.senses
+    fn senses(&self) -> Option<&Senses> {
+        Some(&self.senses)
     }
 
     fn path(&self) -> Option<&str> {

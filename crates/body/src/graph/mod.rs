@@ -142,8 +142,8 @@ impl Graph {
 }
 
 impl BodyKind for Graph {
-    fn senses(&self) -> &Senses {
-        &self.senses
+    fn senses(&self) -> Option<&Senses> {
+        Some(&self.senses)
     }
 
     fn breed(&self, makeup: Makeup) -> Result<Breed, Invalid> {
@@ -218,7 +218,7 @@ impl Encoding for Creatures {
     }
 
     fn shape(&self, robot: &Robot) -> u32 {
-        robot.plan.shape()
+        robot.plan().shape()
     }
 
     fn cross(&self, first: &Genotype, second: &Genotype, stream: &mut Stream) -> Genotype {
@@ -252,7 +252,7 @@ impl Encoding for Creatures {
             skeleton.sensor(*part, &self.channels[channel])
         };
         let sensors = grown.sensors.iter().map(sensor).collect();
-        Ok(Robot { plan: Arc::new(skeleton.plan(sensors, &grown.effectors)?), brain: Some(grown.brain) })
+        Ok(Robot::jointed(skeleton.plan(sensors, &grown.effectors)?, Some(grown.brain)))
     }
 
     fn draw(&self, genes: &Genotype) -> Option<base::Diagram> {

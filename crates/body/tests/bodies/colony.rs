@@ -40,7 +40,7 @@ fn robots(reflex: fn(&[f32]) -> f32) -> impl Iterator<Item = Robot> {
 
 /// The part and the value of each effector after so many decisions, while one part is touched.
 fn response(robot: &Robot, touched: usize, decisions: usize) -> Vec<(usize, f32)> {
-    let (plan, mut brain) = (&robot.plan, robot.brain.as_ref().unwrap().duplicate());
+    let (plan, mut brain) = (robot.plan(), robot.brain.as_ref().unwrap().duplicate());
     let sensors: Vec<f32> =
         plan.sensors.iter().map(|it| f32::from(*it == Sensor::Contact { part: touched })).collect();
     let mut effectors = vec![f32::NAN; plan.effectors.len()];
@@ -54,7 +54,8 @@ fn depth(plan: &Plan, part: usize) -> usize {
 
 #[test]
 fn every_axis_has_a_motor_and_the_budget_holds() {
-    for Robot { plan, .. } in robots(|_| 0.0) {
+    for robot in robots(|_| 0.0) {
+        let plan = robot.plan();
         let axes = plan.parts[1..].iter().flat_map(|part| &part.body.joints).map(|joint| joint.kind.dofs());
         assert_eq!(plan.effectors.len(), axes.sum::<usize>());
         assert_relative_eq!(plan.mass(), 9.0, max_relative = 1e-4);
@@ -65,7 +66,7 @@ fn every_axis_has_a_motor_and_the_budget_holds() {
 #[test]
 fn each_copy_feels_its_own_part_and_drives_its_own_joint() {
     for robot in robots(|inputs| inputs[0]) {
-        for touched in 0..robot.plan.parts.len() {
+        for touched in 0..robot.plan().parts.len() {
             assert!(response(&robot, touched, 1).iter().all(|&(part, it)| it == f32::from(part == touched)));
         }
     }
@@ -74,7 +75,7 @@ fn each_copy_feels_its_own_part_and_drives_its_own_joint() {
 #[test]
 fn each_copy_knows_its_depth_and_its_side() {
     for robot in robots(|inputs| inputs[1]) {
-        let cue = |part| depth(&robot.plan, part) as f32 / 2.0 - 1.0;
+        let cue = |part| depth(robot.plan(), part) as f32 / 2.0 - 1.0;
         assert!(response(&robot, 0, 1).iter().all(|&(part, it)| it == cue(part)));
     }
     let sides: Vec<f32> =
@@ -86,7 +87,7 @@ fn each_copy_knows_its_depth_and_its_side() {
 fn a_signal_from_the_root_crosses_one_joint_at_each_decision() {
     for robot in robots(|inputs| inputs[0].max(inputs[3])) {
         for decisions in 1..5 {
-            let has_arrived = |part| f32::from(depth(&robot.plan, part) < decisions);
+            let has_arrived = |part| f32::from(depth(robot.plan(), part) < decisions);
             assert!(response(&robot, 0, decisions).iter().all(|&(part, it)| it == has_arrived(part)));
         }
     }

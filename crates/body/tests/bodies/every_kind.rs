@@ -11,9 +11,10 @@ use serde_json::{Value, json};
 
 use crate::workshop::*;
 
-/// Each kind with all senses, and two designs whose numbers evolve.
+/// Each kind that has parts, with all senses, and two designs whose numbers evolve.
 fn bodies() -> Vec<Value> {
-    let mut bodies: Vec<Value> = kinds().names().map(|kind| json!({ "kind": kind })).collect();
+    let mut bodies: Vec<Value> =
+        kinds().names().filter(|&it| it != "rover").map(|kind| json!({ "kind": kind })).collect();
     bodies.push(json!({ "kind": "caterpillar", "evolve": { "parts": [2, 7], "length": [0.25, 2.5] } }));
     bodies.push(json!({ "kind": "quadruped", "evolve": { "shin": [0.1, 0.4] } }));
     for body in &mut bodies {
@@ -27,7 +28,7 @@ fn bodies() -> Vec<Value> {
 /// Tries each breed that there can be. The only refusal is of a brain that is its own genome, and is to be read from sites.
 fn for_each_breed(test: impl Fn(&Breed, &str)) {
     for body in bodies() {
-        for brain_kind in brain::kinds().names() {
+        for brain_kind in brain::kinds().names().filter(|&it| it != "scripted") {
             for genome in genome::kinds().names() {
                 let case = format!("{} {}, {brain_kind}, {genome}", body["kind"], body["evolve"]);
                 let is_possible = !["neural-graph", "program"].contains(&brain_kind) || genome == "direct";
@@ -68,8 +69,8 @@ fn children_develop_as_foretold_into_robots_whose_brains_set_every_effector() {
             let written = behaviour(&robot);
             assert!(!written.is_empty() && written.iter().all(|it| it.abs() <= 1.0), "{case}: {written:?}");
 
-            let mut simulation = floating(&robot.plan);
-            for (motor, (effector, value)) in robot.plan.effectors.iter().zip(written).enumerate() {
+            let mut simulation = floating(robot.plan());
+            for (motor, (effector, value)) in robot.plan().effectors.iter().zip(written).enumerate() {
                 simulation.command(motor, value * effector.scale);
             }
             assert!((0..10).all(|_| simulation.step().is_ok()), "{case}");
@@ -83,7 +84,7 @@ fn children_develop_as_foretold_into_robots_whose_brains_set_every_effector() {
 fn a_stored_genome_makes_the_same_robot_again() {
     for_each_breed(|breed, case| {
         let genetics = breed.genetics();
-        let made = |genome| breed.robot(genome).map(|robot| (robot.plan.fingerprint(), behaviour(&robot)));
+        let made = |genome| breed.robot(genome).map(|robot| (robot.plan().fingerprint(), behaviour(&robot)));
         let stored: Vec<(Genome, Genome)> = (family(breed).into_iter().skip(3).take(4))
             .map(|genome| {
                 let text = genetics.write(&genome).to_string();
@@ -108,7 +109,7 @@ fn tuning_changes_the_genes_and_leaves_the_body_alone() {
             let tuned = genetics.tuned(&genome, stream);
             // A neural graph may lose its last effector.
             let Ok(pupil) = breed.robot(&tuned) else { continue };
-            assert_eq!(pupil.plan.fingerprint(), robot.plan.fingerprint(), "{case}");
+            assert_eq!(pupil.plan().fingerprint(), robot.plan().fingerprint(), "{case}");
             assert_eq!(genetics.viability(&tuned), genetics.viability(&founder), "{case}");
             genome = tuned;
         }
@@ -152,7 +153,7 @@ fn a_brain_is_always_given_the_ports_that_it_was_built_for() {
 fn no_two_sensors_or_effectors_have_one_name() {
     for body in bodies() {
         for (_, robot) in founders(&breed(&body, &brain("dense"), "direct").unwrap(), 10) {
-            for names in [robot.plan.sensor_names(), robot.plan.effector_names()] {
+            for names in [robot.plan().sensor_names(), robot.plan().effector_names()] {
                 assert_eq!(names.iter().collect::<BTreeSet<_>>().len(), names.len(), "{body}: {names:?}");
             }
         }
@@ -165,7 +166,7 @@ fn a_body_with_no_senses_works_with_every_brain() {
         for brain_kind in brain::kinds().names() {
             let breed = breed(&json!({ "kind": kind, "sensors": [] }), &brain(brain_kind), "direct").unwrap();
             for (_, robot) in founders(&breed, 3) {
-                assert!(robot.plan.sensors.is_empty(), "{kind}, {brain_kind}");
+                assert!(robot.plan().sensors.is_empty(), "{kind}, {brain_kind}");
                 assert!(behaviour(&robot).iter().all(|it| it.abs() <= 1.0), "{kind}, {brain_kind}");
             }
         }
@@ -174,7 +175,8 @@ fn a_body_with_no_senses_works_with_every_brain() {
 
 #[test]
 fn a_file_body_asks_for_its_path() {
-    let makeup = Makeup { brain: &brain("dense"), genome: &GenomeKind::default(), loaded: None };
+    let (brain, genome) = (brain("dense"), GenomeKind::default());
+    let makeup = Makeup::new(&brain, &genome);
     let fault = kinds().build(&json!({ "kind": "file" })).unwrap().thing.breed(makeup).err().unwrap();
     assert!(fault.path == ["body"] && fault.message.contains("\"path\""), "{fault}");
 }

@@ -19,7 +19,7 @@ fn plans() -> Vec<Plan> {
     let mut plans: Vec<Plan> = kinds().names().map(|kind| plan(json!({ "kind": kind }))).collect();
     for motor in ["torque", "position", "velocity"] {
         let breed = breed(&json!({ "kind": "graph", "motor": motor }), &brain("dense"), "direct").unwrap();
-        plans.extend(founders(&breed, 15).into_iter().map(|(_, robot)| (*robot.plan).clone()));
+        plans.extend(founders(&breed, 15).into_iter().map(|(_, robot)| robot.plan().as_ref().clone()));
     }
     plans
 }

@@ -12,8 +12,13 @@ use crate::workshop::*;
 
 fn figure(mut settings: Value, loaded: Loaded) -> Result<Plan, Invalid> {
     settings["kind"] = "figure".into();
-    let makeup = Makeup { brain: &brain("dense"), genome: &GenomeKind::default(), loaded: Some(&loaded) };
-    Ok((*founders(&kinds().build(&settings)?.thing.breed(makeup)?, 1)[0].1.plan).clone())
+    let makeup = Makeup {
+        brain: &brain("dense"),
+        genome: &GenomeKind::default(),
+        loaded: Some(&loaded),
+        founders: None,
+    };
+    Ok(founders(&kinds().build(&settings)?.thing.breed(makeup)?, 1)[0].1.plan().as_ref().clone())
 }
 
 fn tip(plan: &Plan, simulation: &Simulation, bone: &str) -> Vec3A {

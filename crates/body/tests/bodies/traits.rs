@@ -20,11 +20,11 @@ fn founders_spread_evenly_over_the_ranges_and_keep_the_other_settings() {
     for genome in genome::kinds().names() {
         let (mut counts, mut lengths) = ([0; 6], Vec::new());
         for (_, robot) in founders(&breed(&variable(), &brain("dense"), genome).unwrap(), 600) {
-            counts[robot.plan.parts.len() - 2] += 1;
-            lengths.push(length(&robot.plan));
-            assert_eq!(robot.plan.effectors.len(), robot.plan.parts.len() - 1);
+            counts[robot.plan().parts.len() - 2] += 1;
+            lengths.push(length(robot.plan()));
+            assert_eq!(robot.plan().effectors.len(), robot.plan().parts.len() - 1);
             let drive = physics::Drive::Position { stiffness: 100.0, damping: 5.0 };
-            assert_eq!(robot.plan.effectors[0].motor.drive, drive);
+            assert_eq!(robot.plan().effectors[0].motor.drive, drive);
         }
         lengths.sort_by(f32::total_cmp);
         assert!(counts.iter().all(|count| (50..170).contains(count)), "{genome}: {counts:?}");
@@ -40,7 +40,7 @@ fn mutation_alone_reaches_every_number_of_parts_and_never_leaves_the_ranges() {
         // The rate is high because few of a genome's sites are ever read for these two numbers.
         for _ in 0..3000 {
             genome = breed.genetics().mutant(&genome, 20.0, stream);
-            let plan = breed.robot(&genome).unwrap().plan;
+            let plan = breed.robot(&genome).unwrap().plan().clone();
             assert!((0.25..=2.5).contains(&length(&plan)));
             counts.insert(plan.parts.len());
         }
@@ -57,7 +57,7 @@ fn a_hinge_keeps_its_part_of_the_brain_when_the_body_gains_parts() {
         let mut genes = genetics.write(&founders[0].0);
         genes["body"] = genetics.write(genome)["body"].take();
         let robot = breed.robot(&genetics.read(&genes).unwrap()).unwrap();
-        behaviour(&robot).into_iter().step_by(robot.plan.effectors.len()).collect::<Vec<_>>()
+        behaviour(&robot).into_iter().step_by(robot.plan().effectors.len()).collect::<Vec<_>>()
     };
     assert!(founders.iter().all(|(genome, _)| first_hinge(genome) == first_hinge(&founders[0].0)));
 }

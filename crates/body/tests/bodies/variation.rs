@@ -41,9 +41,9 @@ fn every_descendant_is_well_formed_survives_storage_and_keeps_the_budget() {
         let stored = creatures.write(&creatures.read(&serde_json::to_value(&genes).unwrap()).unwrap());
         assert_eq!(serde_json::from_value::<Genotype>(stored).unwrap(), genes);
         if let Ok(robot) = creatures.develop(&genes) {
-            assert_relative_eq!(robot.plan.mass(), 9.0, max_relative = 1e-4);
-            assert_relative_eq!(robot.plan.power(), 30.75, max_relative = 1e-4);
-            assert!(robot.plan.parts.len() <= 12.min(3 * genes.nodes.len()));
+            assert_relative_eq!(robot.plan().mass(), 9.0, max_relative = 1e-4);
+            assert_relative_eq!(robot.plan().power(), 30.75, max_relative = 1e-4);
+            assert!(robot.plan().parts.len() <= 12.min(3 * genes.nodes.len()));
             valid += 1;
         }
     }
@@ -105,7 +105,7 @@ fn a_body_with_no_sensors_still_evolves() {
     let creatures = Creatures::new(Graph { senses, ..Graph::default() }, NeuralGraph::default());
     let robots: Vec<_> =
         lineage(&creatures, 400).iter().filter_map(|genes| creatures.develop(genes).ok()).collect();
-    assert!(robots.len() > 50 && robots.iter().all(|robot| robot.plan.sensors.is_empty()));
+    assert!(robots.len() > 50 && robots.iter().all(|robot| robot.plan().sensors.is_empty()));
 }
 
 #[test]

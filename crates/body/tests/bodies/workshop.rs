@@ -59,7 +59,7 @@ pub(crate) fn breed(body: &Value, brain: &BrainKind, genome: &str) -> Result<Bre
         Some("figure") => Loaded::Bvh(Bvh::parse(SKELETON).unwrap()),
         _ => Loaded::Robot(tadpole()),
     };
-    kinds().build(body)?.thing.breed(Makeup { brain, genome: &genome, loaded: Some(&loaded) })
+    kinds().build(body)?.thing.breed(Makeup { brain, genome: &genome, loaded: Some(&loaded), founders: None })
 }
 
 pub(crate) fn stream() -> Stream {
@@ -80,7 +80,7 @@ pub(crate) fn founders(breed: &Breed, count: usize) -> Vec<(Genome, Robot)> {
 
 /// The one body of a design.
 pub(crate) fn plan(body: Value) -> Plan {
-    (*founders(&breed(&body, &brain("dense"), "direct").unwrap(), 1)[0].1.plan).clone()
+    founders(&breed(&body, &brain("dense"), "direct").unwrap(), 1)[0].1.plan().as_ref().clone()
 }
 
 /// In empty space.
@@ -95,8 +95,8 @@ pub(crate) fn behaviour(robot: &Robot) -> Vec<f32> {
     let (mut brain, mut readings) = (robot.brain.as_ref().unwrap().duplicate(), stream());
     brain.begin(stream());
     let decide = |_| {
-        let sensors: Vec<f32> = robot.plan.sensors.iter().map(|_| readings.between(-1.0, 1.0)).collect();
-        let mut effectors = vec![f32::NAN; robot.plan.effectors.len()];
+        let sensors: Vec<f32> = robot.plan().sensors.iter().map(|_| readings.between(-1.0, 1.0)).collect();
+        let mut effectors = vec![f32::NAN; robot.plan().effectors.len()];
         brain.think(0.02, &sensors, &mut effectors);
         effectors
     };

@@ -15,7 +15,7 @@ struct Case {
     species: Brains,
 }
 
-/// Each registered kind as it comes, and the other settings that take paths of their own.
+/// Each registered kind that takes any ports, as it comes, and the other settings that take paths of their own.
 fn every_case() -> Vec<Case> {
     let gates = ["deterministic", "probabilistic", "arithmetic", "weighted"];
     let others = [
@@ -28,7 +28,8 @@ fn every_case() -> Vec<Case> {
         json!({ "kind": "program", "crossover": "uniform", "time": false }),
     ];
     let named = |name| json!({ "kind": name });
-    let brains: Vec<Value> = kinds().names().map(named).chain(others).collect();
+    let brains: Vec<Value> =
+        kinds().names().filter(|&it| it != "scripted").map(named).chain(others).collect();
     let genomes: Vec<Value> = (genome::kinds().names().map(named))
         .chain([json!({ "kind": "multi", "sites": "real", "chromosomes": 2, "ploidy": 2, "length": 2000 })])
         .collect();

@@ -9,3 +9,4 @@ mod networks;
 mod oscillator;
 mod program;
 mod rig;
+mod social;

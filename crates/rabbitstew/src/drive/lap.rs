@@ -9,7 +9,7 @@ use report::viewer::{Arrows, Vehicle};
 use serde::Deserialize;
 use serde_json::{Value, json};
 use study::{Error, named_measures};
-use world::{Entrant, Episode, Film, Pilots, Recorder, Standing, World};
+use world::{Entrant, Episode, Film, Pilots, Standing, World};
 
 use crate::input::ending;
 
@@ -64,20 +64,20 @@ struct Step {
 impl Progress {
     fn begin(world: &dyn World, entrant: &Entrant, name: &str, seed: Seed) -> Self {
         let episode = world.episode(&[entrant], world.trials(seed, false)[0]);
-        let mut film = Film::of(&*episode, &[name]);
+        let mut film = Film::of(world, &*episode, &[name]);
         Self { pilots: Pilots::of(&*episode, &[entrant], &mut film), episode, film, due: 0.0, standing: None }
     }
 }
 
 impl Lap {
     pub(super) fn new(world: Box<dyn World>, mut entrant: Entrant, name: String, seed: Seed) -> Self {
-        let hands = Hands(Arc::new(Mutex::new(vec![0.0; entrant.robot.plan.effectors.len()])));
+        let hands = Hands(Arc::new(Mutex::new(vec![0.0; entrant.robot.plan().effectors.len()])));
         entrant.robot.brain = Some(hands.duplicate());
         Self { progress: Progress::begin(&*world, &entrant, &name, seed), world, entrant, name, seed, hands }
     }
 
     pub(super) fn vehicle(&self) -> Vehicle {
-        let plan = &self.entrant.robot.plan;
+        let plan = self.entrant.robot.plan();
         Vehicle {
             effectors: plan.effector_names(),
             sensors: plan.sensor_names(),
@@ -96,7 +96,7 @@ impl Lap {
     pub(super) fn advance(&mut self, step: &[u8]) -> Result<String, Error> {
         let Step { effectors, seconds } =
             serde_json::from_slice(step).map_err(|error| Error::Input(error.to_string()))?;
-        let (plan, timestep) = (&self.entrant.robot.plan, self.world.clock().timestep);
+        let (plan, timestep) = (self.entrant.robot.plan(), self.world.clock().timestep);
         if effectors.len() != plan.effectors.len() || effectors.iter().any(|value| value.abs() > 1.0) {
             return Err(Error::Input(format!(
                 "a step needs {} effectors, each from -1 to 1",
@@ -125,7 +125,7 @@ impl Lap {
     /// The log of the trial so far.
     pub(super) fn replay(&self) -> String {
         let mut recording = self.progress.film.clone().finish(format!("{}, driven by hand", self.name));
-        if let Some(Standing { outcome: Outcome::Scored(score), measures }) = &self.progress.standing {
+        if let Some(Standing { outcome: Outcome::Scored(score), measures, .. }) = &self.progress.standing {
             recording.contestants[0].score = Some(*score);
             recording.contestants[0].measures = named_measures(&*self.world, measures);
         }
@@ -138,9 +138,7 @@ fn frame(episode: &dyn Episode, name: &str) -> Value {
     if episode.simulation().is_none() {
         return json!({});
     }
-    let mut film = Film::of(episode, &[name]);
-    film.record(0, episode);
-    let mut still = film.finish(String::new());
+    let mut still = Film::still(episode, &[name], None, String::new());
     still.objects.retain(|object| !matches!(object.form, Form::Surface(_)));
     let log: Value = serde_json::from_str(&review::write(&still)).expect("a log is JSON");
     let pose = |it: &Value| {

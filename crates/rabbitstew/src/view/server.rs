@@ -53,7 +53,7 @@ impl Site {
             replays,
             shown: catalogue.shown.clone(),
             report: self.live.is_some(),
-            drive: None,
+            ..Contents::default()
         }))
         .into_response()
     }

@@ -28,6 +28,18 @@ pub struct Audit {
     pub tests: Vec<Test>,
     /// With each sensor and each motor cut in turn, on fewer trials and alone.
     pub cuts: Vec<Test>,
+    /// Unless it is a rover.
+    #[serde(flatten)]
+    pub mechanics: Option<Mechanics>,
+    /// What makes its score untrustworthy.
+    pub flags: Vec<Flag>,
+    /// What is worth knowing, and no fault.
+    pub remarks: Vec<String>,
+}
+
+/// How hard a champion leans on the physics.
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+pub struct Mechanics {
     /// The deepest overlap in any of its trials, in metres.
     pub penetration: f32,
     /// Of any part, in m/s.
@@ -36,10 +48,6 @@ pub struct Audit {
     pub energy: f64,
     /// How far it goes alone with its motors off, in metres.
     pub drift: f32,
-    /// What makes its score untrustworthy.
-    pub flags: Vec<Flag>,
-    /// What is worth knowing, and no fault.
-    pub remarks: Vec<String>,
 }
 
 /// A champion's scores under one change.
@@ -73,7 +81,7 @@ pub(super) const SCRAMBLED: &str = "brain scrambled";
 pub(super) const CONSTANT: &str = "motors held at their means";
 pub(super) const SENSELESS: &str = "all sensors cut";
 
-/// Audits a champion on all cores. There is nothing to audit if it cannot enter its world.
+/// Audits a champion on all cores. There is nothing to audit if it cannot enter its world, or is a whole community.
 pub fn audit(champion: &Champion, kinds: &Kinds) -> Result<Option<Audit>, Error> {
     conduct(champion, kinds, &Referee::new(None, &AtomicBool::new(false))?)
 }
@@ -82,6 +90,9 @@ pub(super) fn conduct(champion: &Champion, kinds: &Kinds, referee: &Referee) -> 
     let (world, seed, opponent) =
         (&*champion.world, champion.seed(), champion.opponent().and_then(Result::ok));
     let (Ok(own), opponent) = (&champion.entry(None), opponent.as_ref()) else { return Ok(None) };
+    if own.robot.kin.is_some() {
+        return Ok(None);
+    }
     let bench = Bench { own, referee, seed, trials: trial::fresh(world, seed.name("audit"), TRIALS) };
     let count = bench.trials.len();
     let both = |world: &dyn World, lesion: &Lesion| {
@@ -99,7 +110,8 @@ pub(super) fn conduct(champion: &Champion, kinds: &Kinds, referee: &Referee) -> 
             .map(|(changed, usual)| Figure::of(changed, usual)),
     };
     let mut tests = vec![test(AS_IT_IS, &(alone.clone(), opposed.clone()))];
-    for (divisor, name) in FINER_STEPS {
+    // A swarm's step is its rovers' decision, so a finer one would be another brain.
+    for (divisor, name) in FINER_STEPS.into_iter().filter(|_| world.site().is_none()) {
         tests.push(test(name, &both(&*champion.finer_world(divisor, kinds), &Lesion::None)?));
     }
     if let Some(world) = champion.patient_world(kinds) {
@@ -112,19 +124,22 @@ pub(super) fn conduct(champion: &Champion, kinds: &Kinds, referee: &Referee) -> 
     let lesions = [
         (SCRAMBLED, Lesion::Scrambled),
         (CONSTANT, Lesion::Constant(mean_effectors(&usual))),
-        (SENSELESS, Lesion::Sensor(None)),
+        (SENSELESS, Lesion::Sensors(0..usize::MAX)),
     ];
     for (name, lesion) in lesions.into_iter().filter(|(_, lesion)| lesion.suits(own)) {
         tests.push(test(name, &both(world, &lesion)?));
     }
 
-    let plan = &own.robot.plan;
-    let sensors = (0..).map(|index| Lesion::Sensor(Some(index))).zip(plan.sensor_names());
+    let (chassis, mut end) = (&own.robot.chassis, 0);
+    let sensors = chassis.instruments().into_iter().map(|(name, readings)| {
+        end += readings;
+        (Lesion::Sensors(end - readings..end), name)
+    });
     let cut = |(lesion, name): (Lesion, String)| {
         Ok(test(&name, &(bench.run(world, &lesion, None, FEWER_TRIALS)?, None)))
     };
     let cuts = sensors
-        .chain((0..).map(Lesion::Motor).zip(plan.effector_names()))
+        .chain((0..).map(Lesion::Motor).zip(chassis.effector_names()))
         .map(cut)
         .collect::<Result<_, Error>>()?;
 
@@ -134,10 +149,12 @@ pub(super) fn conduct(champion: &Champion, kinds: &Kinds, referee: &Referee) -> 
         trials: count,
         tests,
         cuts,
-        penetration: usual.iter().map(|it| it.penetration).fold(0.0, f32::max),
-        top_speed: usual.iter().map(|it| it.top_speed).fold(0.0, f32::max),
-        energy: mean(alone.iter().map(|(_, vitals)| vitals.energy)).unwrap_or(0.0),
-        drift: limp.0.iter().filter_map(|(_, vitals)| travel(vitals)).fold(0.0, f32::max),
+        mechanics: chassis.plan().map(|_| Mechanics {
+            penetration: usual.iter().map(|it| it.penetration).fold(0.0, f32::max),
+            top_speed: usual.iter().map(|it| it.top_speed).fold(0.0, f32::max),
+            energy: mean(alone.iter().map(|(_, vitals)| vitals.energy)).unwrap_or(0.0),
+            drift: limp.0.iter().filter_map(|(_, vitals)| travel(vitals)).fold(0.0, f32::max),
+        }),
         flags: Vec::new(),
         remarks: Vec::new(),
     };
@@ -167,7 +184,7 @@ impl Bench<'_> {
         self.referee.map(&numbered, |&(number, trial)| {
             let own = lesion.inflict(self.own, self.seed.number(number));
             let (entrants, mut vitals): (Vec<_>, _) =
-                (std::iter::once(&own).chain(opponent).collect(), Vitals::of(&own.robot.plan));
+                (std::iter::once(&own).chain(opponent).collect(), Vitals::of(&own.robot.chassis));
             let standings = evaluate(&mut *world.episode(&entrants, trial), &entrants, &mut vitals);
             Ok((trial::score(world, &standings[0]), vitals))
         })
@@ -175,7 +192,7 @@ impl Bench<'_> {
 }
 
 fn mean_effectors(trials: &[&Vitals]) -> Vec<f32> {
-    let decisions = trials.iter().map(|it| f64::from(it.decisions)).sum::<f64>().max(1.0);
+    let decisions = trials.iter().map(|it| it.decisions as f64).sum::<f64>().max(1.0);
     (0..trials[0].sums.len())
         .map(|at| (trials.iter().map(|it| it.sums[at]).sum::<f64>() / decisions) as f32)
         .collect()

@@ -1,5 +1,7 @@
 //! Ways to damage a brain, to see what it was good for.
 
+use std::ops::Range;
+
 use base::{Seed, Stream};
 use body::Robot;
 use brain::Brain;
@@ -15,8 +17,8 @@ pub(super) enum Lesion {
     Scrambled,
     /// The effectors stay at these values.
     Constant(Vec<f32>),
-    /// This sensor, or else every one, reads zero.
-    Sensor(Option<usize>),
+    /// These readings are zero.
+    Sensors(Range<usize>),
     /// This effector stays at zero.
     Motor(usize),
 }
@@ -37,7 +39,10 @@ impl Lesion {
             Box::new(Damaged { brain, lesion: self.clone() })
         };
         let brain = entrant.robot.brain.as_ref().map(|brain| damage(brain.duplicate()));
-        Entrant { robot: Robot { plan: entrant.robot.plan.clone(), brain }, posture: entrant.posture.clone() }
+        Entrant {
+            robot: Robot { chassis: entrant.robot.chassis.clone(), brain, kin: None },
+            posture: entrant.posture.clone(),
+        }
     }
 }
 
@@ -52,8 +57,8 @@ impl Brain for Damaged {
             Lesion::None | Lesion::Scrambled => self.brain.think(period, sensors, effectors),
             Lesion::MotorsOff => effectors.fill(0.0),
             Lesion::Constant(values) => effectors.copy_from_slice(values),
-            Lesion::Sensor(cut) => {
-                let reading = |(index, &value)| if cut.is_none_or(|it| it == index) { 0.0 } else { value };
+            Lesion::Sensors(cut) => {
+                let reading = |(index, &value)| if cut.contains(&index) { 0.0 } else { value };
                 self.brain.think(
                     period,
                     &sensors.iter().enumerate().map(reading).collect::<Vec<_>>(),

@@ -13,7 +13,7 @@ use base::ENGINE_REVISION;
 use serde::Serialize;
 use serde::de::IgnoredAny;
 
-pub use self::audit::{Audit, Figure, Test, audit};
+pub use self::audit::{Audit, Figure, Mechanics, Test, audit};
 pub use self::elite::Elite;
 use self::findings::{AUDIT, DUELS, LADDER, OUTCOME, TOURNAMENT};
 pub use self::findings::{Bases, Descent, Findings, Found};

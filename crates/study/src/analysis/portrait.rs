@@ -17,7 +17,7 @@ const MOST_POINTS: usize = 50;
 pub struct Portrait {
     /// That of which it is the best.
     pub generation: u32,
-    /// Of its centre of mass, in millimetres, when it is alone. All champions have the same start.
+    /// Of its centre of mass, in millimetres, when it is alone. All champions have the same start. A swarm has none.
     pub path: Vec<[i32; 3]>,
     /// Its genotype's graph, or else its parts and joints.
     pub body: Diagram,
@@ -45,23 +45,29 @@ impl Portrait {
 
     fn of(champion: &Champion) -> Option<Self> {
         let entrant = champion.entry(None).ok()?;
-        let (plan, world) = (&entrant.robot.plan, &champion.world);
-        let (trial, mut vitals) = (world.trials(Seed::new(0).name("portrait"), false)[0], Vitals::of(plan));
-        evaluate(&mut *world.episode(&[&entrant], trial), &[&entrant], &mut vitals);
-        let points =
-            vitals.path.iter().step_by(vitals.path.len().div_ceil(MOST_POINTS)).chain(vitals.path.last());
+        let (chassis, world) = (&entrant.robot.chassis, &champion.world);
+        let (trial, mut vitals) =
+            (world.trials(Seed::new(0).name("portrait"), false)[0], Vitals::of(chassis));
+        if world.site().is_none() {
+            evaluate(&mut *world.episode(&[&entrant], trial), &[&entrant], &mut vitals);
+        }
+        let points = vitals
+            .path
+            .iter()
+            .step_by(vitals.path.len().div_ceil(MOST_POINTS).max(1))
+            .chain(vitals.path.last());
 
         let neurons = entrant.robot.brain.as_ref().map(|brain| brain.diagram()).unwrap_or_default();
-        let listing = |brain: &dyn Brain| brain.listing(&plan.sensor_names(), &plan.effector_names());
+        let listing = |brain: &dyn Brain| brain.listing(&chassis.sensor_names(), &chassis.effector_names());
         let nodes =
-            [vec!["1".to_owned()], plan.sensor_names(), neurons.nodes, plan.effector_names()].concat();
+            [vec!["1".to_owned()], chassis.sensor_names(), neurons.nodes, chassis.effector_names()].concat();
         Some(Self {
             generation: champion.generation(),
             path: points.map(|point| point.to_array().map(|it| (it * 1000.0).round() as i32)).collect(),
-            body: champion.breed.genetics().diagram(&champion.genome).unwrap_or_else(|| plan.diagram()),
+            body: champion.breed.genetics().diagram(&champion.genome).unwrap_or_else(|| chassis.diagram()),
             brain: Diagram { nodes, links: neurons.links },
-            inputs: 1 + plan.sensors.len(),
-            outputs: plan.effectors.len(),
+            inputs: 1 + chassis.sensor_names().len(),
+            outputs: chassis.effector_names().len(),
             programs: entrant.robot.brain.as_deref().map(listing).unwrap_or_default(),
         })
     }

@@ -73,20 +73,24 @@ pub(super) fn judge(audit: &Audit) -> (Vec<Flag>, Vec<String>) {
     if let Some(fall) = settings.iter().find_map(|it| it.grave_loss(UNSTOPPED)) {
         flag("stopping", format!("It lives off being stopped early: {fall}."));
     }
-    if audit.penetration > DEEPEST {
+    let mechanics = audit.mechanics.unwrap_or_default();
+    if mechanics.penetration > DEEPEST {
         flag(
             "penetration",
-            format!("Parts sink {:.0} mm into each other or the ground.", audit.penetration * 1e3),
+            format!("Parts sink {:.0} mm into each other or the ground.", mechanics.penetration * 1e3),
         );
     }
-    if audit.top_speed > FASTEST {
+    if mechanics.top_speed > FASTEST {
         flag(
             "speed",
-            format!("A part reaches {:.0} m/s, which no robot of its kind could.", audit.top_speed),
+            format!("A part reaches {:.0} m/s, which no robot of its kind could.", mechanics.top_speed),
         );
     }
-    if audit.drift > FURTHEST_DRIFT {
-        flag("drift", format!("It travels {:.2} m with its motors off, by falling or rolling.", audit.drift));
+    if mechanics.drift > FURTHEST_DRIFT {
+        flag(
+            "drift",
+            format!("It travels {:.2} m with its motors off, by falling or rolling.", mechanics.drift),
+        );
     }
     if gainful.is_empty() {
         flag(

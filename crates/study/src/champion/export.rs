@@ -2,13 +2,14 @@
 
 use body::exchange::{self, Export, Start, Surroundings};
 use replay::animation::Animation;
-use world::{Entrant, Take, evaluate};
+use world::{Take, evaluate};
 
 use super::{Champion, Fixture, Occasion};
 use crate::trial;
 
 /// Bounds the memory of an animation.
 const MOST_FRAMES: f64 = 40_000.0;
+const NO_PARTS: &str = "is a rover, which has no parts or bones";
 
 impl Champion {
     /// Its body as MJCF, with the start of one trial. The error says why it has none.
@@ -16,10 +17,10 @@ impl Champion {
         let Fixture { trial, entries, own, .. } = self.fixture(occasion, "champion")?;
         let (entrants, trial) = trial::line_up(&entries.iter().collect::<Vec<_>>(), trial);
         let robot = entries[..own].iter().flatten().count();
-        let (episode, Entrant { robot: body::Robot { plan, .. }, .. }) =
-            (self.world.episode(&entrants, trial), entrants[robot]);
+        let episode = self.world.episode(&entrants, trial);
+        let (plan, bout) = entrants[robot].robot.chassis.plan().zip(episode.bout()).ok_or(NO_PARTS)?;
         let simulation = episode.simulation().expect("no step has been taken");
-        let start = Start::of(plan, simulation, episode.berth(robot).first_body);
+        let start = Start::of(plan, simulation, bout.berth(robot).first_body);
 
         let world = &self.file.world;
         let number = |key: &str| world[key].as_f64().expect("every world has it, once it is built") as f32;
@@ -44,7 +45,9 @@ impl Champion {
 
     /// Whether its body is a figure.
     pub fn is_figure(&self) -> bool {
-        self.breed.robot(&self.genome).is_ok_and(|robot| robot.plan.rig.is_some())
+        self.breed
+            .robot(&self.genome)
+            .is_ok_and(|robot| robot.chassis.plan().is_some_and(|it| it.rig.is_some()))
     }
 
     /// One trial as bones, at so many frames a second. The error says why there is nothing to record.
@@ -55,10 +58,11 @@ impl Champion {
             names.iter().zip(&entries).filter(|it| it.1.is_ok()).map(|it| it.0.as_str()).collect();
         let (robot, mut episode) =
             (entries[..own].iter().flatten().count(), self.world.episode(&entrants, trial));
+        let bout = episode.bout().ok_or(NO_PARTS)?;
         if episode.clock().seconds() * rate > MOST_FRAMES {
             return Err(format!("an animation has at most {MOST_FRAMES} frames; lower --fps"));
         }
-        let mut take = Take::of(&*episode, &names, robot, &entrants[robot].robot.plan, rate);
+        let mut take = Take::of(bout, &names, robot, entrants[robot].robot.plan(), rate);
         evaluate(&mut *episode, &entrants, &mut take);
         Ok(take.finish(self.file.population.clone()))
     }
@@ -66,6 +70,6 @@ impl Champion {
     /// Its body as URDF. The error says why it has none.
     pub fn urdf(&self) -> Result<Export, String> {
         let robot = self.breed.robot(&self.genome).map_err(|why| format!("makes no robot: {why}"))?;
-        Ok(exchange::write_urdf(&robot.plan, &self.file.population))
+        Ok(exchange::write_urdf(robot.chassis.plan().ok_or(NO_PARTS)?, &self.file.population))
     }
 }

@@ -37,7 +37,7 @@ pub(super) struct File {
     /// What its opponents are made of, if they are of another population.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub rival: Option<Rival>,
-    /// The text of each body file that those tables name.
+    /// The text of each file that those tables name.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub files: BTreeMap<String, String>,
 }
@@ -105,8 +105,6 @@ impl File {
     ) -> Self {
         let (settings, rival) = (&run.condition.settings, &run.condition.rival_of(population).name);
         let [own, other] = [&population.name, rival].map(|name| settings.populations[name].clone());
-        let paths =
-            [&own, &other].into_iter().filter_map(|it| files.texts.get_key_value(it.body["path"].as_str()?));
         Self {
             format: FORMAT,
             version: env!("CARGO_PKG_VERSION").into(),
@@ -119,7 +117,10 @@ impl File {
             measures: Value::Null,
             seed: run.starts(generation),
             world: settings.world.clone(),
-            files: paths.map(|(path, text)| (path.clone(), text.clone())).collect(),
+            files: [&own.body, &other.body, &settings.world]
+                .into_iter()
+                .flat_map(|it| files.named_in(it))
+                .collect(),
             body: own.body,
             brain: own.brain,
             encoding: own.genome,

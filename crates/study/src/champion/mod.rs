@@ -18,7 +18,7 @@ use crate::files::{MEGABYTE, read_text};
 use crate::pairing::Seats;
 use crate::store::Store;
 use crate::trial::{self, Entry, Evaluation};
-use crate::{Error, Kinds, Population, Results, Run, Study, kinds};
+use crate::{Error, Kinds, Population, Results, Run, Study};
 
 /// The best of a generation, with the world, opponents and seed of its score.
 pub struct Champion {
@@ -120,12 +120,12 @@ impl Champion {
         let (file, within) = (File::parse(text, label)?, |place: &str, fault: &dyn std::fmt::Display| {
             Error::in_file(label, format_args!("in {place}: {fault}"))
         });
-        let files = Attachments::of_bodies(&file.files, kinds).map_err(|error| within("files", &error))?;
+        let files = Attachments::of_champion(&file.files, kinds).map_err(|error| within("files", &error))?;
         Self::build(file, &files, kinds).map_err(|fault| within(&fault.path.join("."), &fault))
     }
 
     fn build(mut file: File, files: &Attachments, kinds: &Kinds) -> Result<Self, Invalid> {
-        let world = kinds::build(&kinds.worlds, "world", &mut file.world)?;
+        let world = kinds.world(&mut file.world, files)?;
         file.schedule.check(world.robots(u32::MAX))?;
         let breed = file.recipe().breed(&*world, files, kinds)?;
         let rival = file.rival.as_mut().map(|it| it.recipe().breed(&*world, files, kinds)).transpose();
@@ -191,6 +191,17 @@ impl Champion {
         trial::of_generation(&*self.world, seed, self.file.generation, self.opponents.is_empty())
     }
 
+    /// The name of its own.
+    pub fn population(&self) -> &str {
+        &self.file.population
+    }
+
+    /// The trial of an occasion, whichever opponents it has.
+    pub fn trial(&self, occasion: Occasion) -> Trial {
+        let trials = self.trials(occasion.seed.unwrap_or(self.file.seed));
+        trials[occasion.trial % trials.len()]
+    }
+
     /// Runs one trial, on film. The error says why there is nothing to film.
     pub fn rerun(&self, occasion: Occasion) -> Result<Rerun, String> {
         let File { population, generation, replicate, .. } = &self.file;
@@ -241,12 +252,7 @@ impl Champion {
             2 => "opponent".into(),
             _ => format!("opponent-{}", seat + usize::from(seat < own)),
         };
-        Ok(Fixture {
-            trial: trials[occasion.trial % trials.len()],
-            names: (0..seats.len()).map(name).collect(),
-            entries,
-            own,
-        })
+        Ok(Fixture { trial: self.trial(occasion), names: (0..seats.len()).map(name).collect(), entries, own })
     }
 
     /// Its world, with each physics step divided into so many.

@@ -1,10 +1,12 @@
-//! The files that a study names: founders and bodies. A results folder keeps a copy of each, under a name that
+//! The files that a study names: founders, bodies and maps. A results folder keeps a copy of each, under a name that
 //! follows from its contents, so that the study in it is complete and a changed file makes a different study.
 
 use std::collections::BTreeMap;
 use std::path::Path;
 
+use base::schema::validate;
 use base::{Genetics, Genome, Invalid, Seed, schema_of};
+use base64::prelude::{BASE64_STANDARD, Engine};
 use body::exchange::{self, Description, Note};
 use body::figure::{Bvh, Drawing};
 use body::graph::Sketch;
@@ -14,18 +16,20 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
-use super::validate;
-use crate::files::{MEGABYTE, describe, read_text};
+use crate::files::{MEGABYTE, describe, read_bytes, read_text};
 use crate::{Champion, Error, Kinds, Source};
 
 /// The folders of the copies.
 pub(crate) const FOUNDERS: &str = "founders";
 pub(crate) const BODIES: &str = "bodies";
+pub(crate) const MAPS: &str = "maps";
+const LARGEST_IMAGE: u64 = 32 * MEGABYTE;
 const LARGEST_FILE: u64 = 256 * MEGABYTE;
 
 /// Each goes by the path of its copy.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Attachments {
+    /// An image is in base64.
     pub texts: BTreeMap<String, String>,
     pub bodies: BTreeMap<String, Loaded>,
     /// What a body's file asks for and does not get.
@@ -43,6 +47,8 @@ impl Attachments {
                     *path = all.add_founders(&folder.join(&path))?
                 }
                 [.., "populations", _, "body", "path"] => *path = all.add_body(&folder.join(&path), kinds)?,
+                [.., "world", "image"] => *path = all.add_image(&folder.join(&path))?,
+                [.., "world", "groups", _, "champion"] => *path = all.add_group(&folder.join(&path))?,
                 _ => {}
             }
             Ok(())
@@ -50,12 +56,16 @@ impl Attachments {
         Ok(all)
     }
 
-    /// The bodies that a champion's file carries.
-    pub(crate) fn of_bodies(texts: &BTreeMap<String, String>, kinds: &Kinds) -> Result<Self, Error> {
+    /// Those that a champion's file carries.
+    pub(crate) fn of_champion(texts: &BTreeMap<String, String>, kinds: &Kinds) -> Result<Self, Error> {
         let plan =
             |(copy, text): (&String, &String)| Ok((copy.clone(), body(text, Path::new(copy), kinds)?.0));
         Ok(Self {
-            bodies: texts.iter().map(plan).collect::<Result<_, Error>>()?,
+            bodies: texts
+                .iter()
+                .filter(|it| ![MAPS, FOUNDERS].iter().any(|folder| it.0.starts_with(folder)))
+                .map(plan)
+                .collect::<Result<_, Error>>()?,
             texts: texts.clone(),
             ..Self::default()
         })
@@ -67,6 +77,45 @@ impl Attachments {
         let copy = format!("{FOUNDERS}/{}.json", stem(path, &genomes.into()));
         self.texts.insert(copy.clone(), text);
         Ok(copy)
+    }
+
+    fn add_image(&mut self, path: &Path) -> Result<String, Error> {
+        let text =
+            BASE64_STANDARD.encode(read_bytes(path, LARGEST_IMAGE).map_err(|why| Error::in_file(path, why))?);
+        let copy = format!("{MAPS}/{}.png", stem(path, &text.as_str().into()));
+        self.texts.insert(copy.clone(), text);
+        Ok(copy)
+    }
+
+    /// Only what makes the champion's robot is kept, or each in a line of studies would carry all those before it.
+    fn add_group(&mut self, path: &Path) -> Result<String, Error> {
+        let file: Value = serde_json::from_str(&read_text(path, Champion::LARGEST_FILE)?).unwrap_or_default();
+        let part = |key: &str| Some((key.to_owned(), file.get(key)?.clone()));
+        let robot: Option<Value> = ["body", "brain", "encoding", "genome"].into_iter().map(part).collect();
+        let robot = robot.ok_or_else(|| Error::in_file(path, "is not a champion"))?;
+        let copy = format!("{FOUNDERS}/{}.json", stem(path, &robot));
+        self.texts.insert(copy.clone(), format!("{robot:#}\n"));
+        Ok(copy)
+    }
+
+    /// The path and the text of each copy that some settings name.
+    pub(crate) fn named_in(&self, settings: &Value) -> BTreeMap<String, String> {
+        let mut named = BTreeMap::new();
+        let mut note = |_: &str, text: &mut String| {
+            named.extend(self.texts.get(text).map(|contents| (text.clone(), contents.clone())));
+            Ok(())
+        };
+        each_text(&mut settings.clone(), "", &mut note).expect("nothing is refused");
+        named
+    }
+
+    /// The path and the contents of each copy.
+    pub(crate) fn copies(&self) -> impl Iterator<Item = (&str, Vec<u8>)> {
+        self.texts.iter().map(|(path, text)| {
+            let image =
+                path.starts_with(MAPS).then(|| BASE64_STANDARD.decode(text).expect("it was just encoded"));
+            (path.as_str(), image.unwrap_or_else(|| text.clone().into_bytes()))
+        })
     }
 
     fn add_body(&mut self, path: &Path, kinds: &Kinds) -> Result<String, Error> {
@@ -183,7 +232,9 @@ fn body(text: &str, label: &Path, kinds: &Kinds) -> Result<(Loaded, Value, &'sta
         let champion = Champion::parse(text, label, kinds)?;
         let robot = champion.breed.robot(&champion.genome);
         let robot = robot.map_err(|why| Error::in_file(label, format_args!("makes no robot: {why}")))?;
-        return Ok((Loaded::Robot(Plan::clone(&robot.plan)), champion.essence(), "json"));
+        let plan =
+            robot.chassis.plan().ok_or_else(|| Error::in_file(label, "is a rover, which has no parts"))?;
+        return Ok((Loaded::Robot(Plan::clone(plan)), champion.essence(), "json"));
     }
     if text.trim().is_empty() {
         return Err(Error::in_file(label, "is empty"));

@@ -5,10 +5,8 @@ mod reference;
 mod settings;
 mod source;
 pub(crate) mod sweep;
-mod validate;
 
 pub use reference::reference_page;
 pub use settings::{Analysis, Change, schema};
 pub(crate) use settings::{FORMAT, Learning, MOST_GENERATIONS, PopulationSettings, Replays, Settings};
 pub use source::{Override, Source};
-pub(crate) use validate::validate;

@@ -2,6 +2,7 @@
 
 use std::fmt::Write;
 
+use base::schema::{choices, kinds, shown};
 use base::schema_of;
 use body::figure::Drawing;
 use body::graph::Sketch;
@@ -10,7 +11,6 @@ use serde_json::{Map, Value, json};
 use world::Measure;
 
 use super::schema;
-use super::validate::{choices, kinds, shown};
 use crate::Kinds;
 
 const INTRODUCTION: &str = "\
@@ -34,7 +34,7 @@ pub fn reference_page(registries: &Kinds) -> String {
     page
 }
 
-/// Those of every world, and then each one's own.
+/// Those that many worlds share, and then each one's own.
 fn measures(page: &mut String, registries: &Kinds) {
     let built = |name| Some((name, registries.worlds.build(&json!({ "kind": name })).ok()?.thing));
     let worlds: Vec<_> = registries.worlds.names().filter_map(built).collect();
@@ -45,10 +45,14 @@ fn measures(page: &mut String, registries: &Kinds) {
             owners.entry([name, meaning]).or_default().push(kind);
         }
     }
-    owners.sort_by_cached_key(|_, kinds| kinds.len() < worlds.len());
+    let swarms = worlds.iter().filter(|it| it.1.site().is_some()).count();
+    owners.sort_by_cached_key(|_, kinds| std::cmp::Reverse(kinds.len().max(swarms - 1)));
     for ([name, meaning], kinds) in owners {
-        let which =
-            if kinds.len() == worlds.len() { "all".into() } else { format!("`{}`", kinds.join("`, `")) };
+        let which = match [swarms, worlds.len() - swarms].map(|all| kinds.len() == all) {
+            [true, _] => "swarms".into(),
+            [_, true] => "rigid bodies".into(),
+            _ => format!("`{}`", kinds.join("`, `")),
+        };
         writeln!(page, "| {which} | `{name}` | {meaning} |").ok();
     }
 }
@@ -135,6 +139,7 @@ fn section(page: &mut String, title: &str, path: &str, schema: &Value) {
         let path = if path.is_empty() { key.clone() } else { format!("{path}.{key}") };
         kind_sections(page, key, &path, rules);
         let named = format!("{path}.NAME");
+        kind_sections(page, &format!("{key}.NAME"), &named, &rules["additionalProperties"]);
         let tables = [
             (format!("`[{path}]`"), &path, rules),
             (format!("`[{named}]`"), &named, &rules["additionalProperties"]),

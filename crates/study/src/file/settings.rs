@@ -139,9 +139,10 @@ pub struct Change {
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct PopulationSettings {
-    /// Individuals in each generation.
+    /// Individuals in each generation. A search needs at least 2. It is always 1 where there is nothing to search: for a script
+    /// without genes, and in `ecology`.
     #[serde(default = "constant::<60>")]
-    #[schemars(range(min = 2, max = 100_000))]
+    #[schemars(range(min = 1, max = 100_000))]
     pub size: u32,
     /// What its robots are made of.
     pub body: Value,
@@ -151,7 +152,7 @@ pub(crate) struct PopulationSettings {
     #[serde(default = "usual_genome")]
     pub genome: Value,
     /// How one generation leads to the next.
-    #[serde(default = "usual_search")]
+    #[serde(default = "usual_search", skip_serializing_if = "Value::is_null")]
     pub search: Value,
     /// In a contest: whom each robot meets.
     #[serde(default, skip_serializing_if = "Option::is_none")]

@@ -146,5 +146,5 @@ pub fn kinds() -> Registry<dyn World> {
     let posed = Stage { heading_degrees: 0.0, settle: false, timing, ..Stage::scored_by(motion::FITNESS) };
     let kinds = with::<Pursued<Reach>>(kinds, "reach", posed.clone());
     let kinds = with::<Pursued<Hop>>(kinds, "hop", posed.clone());
-    with::<Pursued<Chain>>(kinds, "chain", posed)
+    crate::swarms::with_all(with::<Pursued<Chain>>(kinds, "chain", posed))
 }

@@ -110,7 +110,7 @@ impl Ground {
         if let Some(blocks) = self.lay(&mut scene, 0.0) {
             blocks.add_to(&mut scene, Pose::IDENTITY);
         }
-        Robot::passive(Collider::new(shape, 1.0), false).plan.add_to(&mut scene, pose);
+        Robot::passive(Collider::new(shape, 1.0), false).plan().add_to(&mut scene, pose);
         Simulation::new(&scene).penetration()
     }
 

@@ -18,12 +18,16 @@ fn slider() -> Plan {
     let description = Description::parse(text, Path::new("slider.xml"), &|_| unreachable!()).unwrap();
     let (loaded, brain) =
         (description.robot().unwrap().0, brain::kinds().build(&json!({ "kind": "dense" })).unwrap().thing);
-    let makeup =
-        Makeup { brain: &brain, genome: &Default::default(), loaded: Some(&body::Loaded::Robot(loaded)) };
+    let makeup = Makeup {
+        brain: &brain,
+        genome: &Default::default(),
+        loaded: Some(&body::Loaded::Robot(loaded)),
+        founders: None,
+    };
     let kind = body::kinds().build(&json!({ "kind": "file", "sensors": ["joint-angle"] })).unwrap().thing;
     let breed = kind.breed(makeup).unwrap();
     let genome = breed.genetics().founder(&mut base::Seed::new(0).stream());
-    (*breed.robot(&genome).unwrap().plan).clone()
+    breed.robot(&genome).unwrap().plan().as_ref().clone()
 }
 
 #[test]

@@ -1,4 +1,4 @@
-//! What every registered kind of world promises, on every terrain.
+//! What every registered kind of world of rigid bodies promises, on every terrain.
 
 use base::Seed;
 use serde_json::{Value, json};
@@ -7,7 +7,8 @@ use crate::stage::*;
 
 /// Tries each kind on each terrain that its schema offers, with these settings.
 fn for_each_world(settings: Value, test: impl Fn(&dyn World, &str)) {
-    for schema in kinds().schema()["oneOf"].as_array().unwrap() {
+    let all = kinds().schema();
+    for schema in all["oneOf"].as_array().unwrap().iter().filter(|it| it["properties"]["groups"].is_null()) {
         let terrains = schema["properties"]["terrain"]["oneOf"].as_array().unwrap();
         assert!(terrains.len() >= 6);
         for terrain in terrains.iter().map(|it| it["properties"]["kind"]["const"].as_str().unwrap()) {

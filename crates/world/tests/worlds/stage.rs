@@ -1,7 +1,5 @@
 //! Worlds and robots to experiment with.
 
-use std::sync::Arc;
-
 use base::{Encoding, Invalid, Outcome, Seed};
 use body::designed::Pioneer;
 use body::graph::{Creatures, Graph};
@@ -47,9 +45,13 @@ pub(crate) fn pioneer_plan() -> Plan {
 /// The plan that these settings of a designed body make.
 pub(crate) fn design(settings: Value) -> Plan {
     let brain = brain::kinds().build(&json!({ "kind": "dense" })).unwrap().thing;
-    let makeup = Makeup { brain: &brain, genome: &Default::default(), loaded: None };
-    let breed = body::kinds().build(&settings).unwrap().thing.breed(makeup).unwrap();
-    (*breed.robot(&breed.genetics().founder(&mut Seed::new(0).stream())).unwrap().plan).clone()
+    let breed = body::kinds()
+        .build(&settings)
+        .unwrap()
+        .thing
+        .breed(Makeup::new(&brain, &Default::default()))
+        .unwrap();
+    breed.robot(&breed.genetics().founder(&mut Seed::new(0).stream())).unwrap().plan().as_ref().clone()
 }
 
 /// 1 kg and 0.3 m in radius, with a thrust of 1 N.
@@ -80,11 +82,11 @@ pub(crate) fn scripted<const N: usize>(
     let think = move |time, sensors: &[f32], effectors: &mut [f32]| {
         effectors.copy_from_slice(&script(time, sensors));
     };
-    world.enter(Robot { plan: Arc::new(plan), brain: Some(Box::new(Script(0.0, think))) }).unwrap()
+    world.enter(Robot::jointed(plan, Some(Box::new(Script(0.0, think))))).unwrap()
 }
 
 pub(crate) fn limp(world: &dyn World, plan: Plan) -> Entrant {
-    world.enter(Robot { plan: Arc::new(plan), brain: None }).unwrap()
+    world.enter(Robot::jointed(plan, None)).unwrap()
 }
 
 /// A Pioneer whose wheels keep these settings.
@@ -108,7 +110,7 @@ pub(crate) fn film(
     trial: Trial,
 ) -> (Vec<Standing>, replay::Recording) {
     let mut episode = world.episode(entrants, trial);
-    let mut film = Film::of(&*episode, &["first", "second", "third", "fourth", "fifth", "sixth"]);
+    let mut film = Film::of(world, &*episode, &["first", "second", "third", "fourth", "fifth", "sixth"]);
     (evaluate(&mut *episode, entrants, &mut film), film.finish(String::new()))
 }
 
@@ -130,7 +132,7 @@ pub(crate) fn solo<'a>(world: &'a dyn World, entrant: &Entrant) -> impl Fn(&str)
 
 /// What one of the robots senses at the start.
 pub(crate) fn readings(world: &dyn World, entrants: &[&Entrant], robot: usize, trial: Trial) -> Vec<f32> {
-    let mut readings = vec![f32::NAN; entrants[robot].robot.plan.sensors.len()];
+    let mut readings = vec![f32::NAN; entrants[robot].robot.plan().sensors.len()];
     world.episode(entrants, trial).observe(robot, &mut readings);
     readings
 }

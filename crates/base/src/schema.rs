@@ -1,14 +1,15 @@
 //! Holds settings against their schema, with messages for people. It knows the part of JSON Schema
 //! that our settings generate.
 
-use base::{Invalid, suggestion};
 use serde_json::{Map, Value};
+
+use crate::{Invalid, suggestion};
 
 /// Keys that land in the last table when they are added at the end of a file.
 const TOP_LEVEL: [&str; 4] = ["format", "seed", "replicates", "generations"];
 
 /// Checks `value`, which is known by `name`. A whole number written as 60.0 becomes 60.
-pub(crate) fn validate(name: &str, value: &mut Value, schema: &Value) -> Result<(), Invalid> {
+pub fn validate(name: &str, value: &mut Value, schema: &Value) -> Result<(), Invalid> {
     if let Some(choices) = choices(schema) {
         return match value.as_str() {
             Some(word) if choices.iter().any(|choice| choice.0 == word) => Ok(()),
@@ -40,7 +41,7 @@ pub(crate) fn validate(name: &str, value: &mut Value, schema: &Value) -> Result<
 }
 
 /// The words that a schema allows, each with its description, if it is a choice among words.
-pub(super) fn choices(schema: &Value) -> Option<Vec<(&str, &str)>> {
+pub fn choices(schema: &Value) -> Option<Vec<(&str, &str)>> {
     if let Some(words) = schema["enum"].as_array() {
         return words.iter().map(|word| Some((word.as_str()?, ""))).collect();
     }
@@ -49,7 +50,7 @@ pub(super) fn choices(schema: &Value) -> Option<Vec<(&str, &str)>> {
 }
 
 /// The schemas of a table's kinds, by name.
-pub(super) fn kinds(schema: &Value) -> impl Iterator<Item = (&str, &Value)> {
+pub fn kinds(schema: &Value) -> impl Iterator<Item = (&str, &Value)> {
     schema["oneOf"]
         .as_array()
         .into_iter()
@@ -175,7 +176,7 @@ fn wrong_type(name: &str, value: &Value, wanted: &str, schema: &Value) -> Invali
 }
 
 /// A value, briefly.
-pub(super) fn shown(value: &Value) -> String {
+pub fn shown(value: &Value) -> String {
     match value {
         Value::Array(_) => "a list".into(),
         Value::Object(_) => "a table".into(),

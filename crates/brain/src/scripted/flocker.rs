@@ -1,0 +1,73 @@
+//! Reynolds' (1987) three rules, with nothing but a signal and a compass. The wheels see to separation.
+
+use base::{Harness, Reads, Stream};
+use glam::DVec2;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::script::{Intent, Script, Turn};
+use super::wanderer::Wanderer;
+use super::wiring::{Fan, Lack, effector, instrument, reading};
+
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
+pub(super) struct Flocker {
+    #[serde(flatten)]
+    walk: Wanderer,
+    /// How strongly it turns to its neighbours' headings, per second.
+    #[schemars(range(min = 0.0, max = 10.0))]
+    alignment: f64,
+    /// And towards those that are far.
+    #[schemars(range(min = 0.0, max = 10.0))]
+    cohesion: f64,
+}
+
+impl Default for Flocker {
+    fn default() -> Self {
+        Self { walk: Wanderer { meander: 0.1, ..Wanderer::default() }, alignment: 1.0, cohesion: 0.2 }
+    }
+}
+
+pub(super) struct Wires {
+    heading: usize,
+    neighbours: Fan,
+    signal: usize,
+}
+
+impl Script for Flocker {
+    type Wires = Wires;
+    type Memory = ();
+
+    fn wire(&self, harness: &Harness) -> Result<Wires, Lack> {
+        Ok(Wires {
+            heading: reading(harness, "pose", Reads::Position)? + 2,
+            neighbours: Fan::of(instrument(harness, "neighbours", Reads::Signals)?),
+            signal: effector(harness, "signal")?,
+        })
+    }
+
+    fn begin(&self, _: f64, _: &mut Stream) {}
+
+    #[inline]
+    fn decide(&self, wires: &Wires, (): &mut (), turn: &mut Turn) -> Intent {
+        // Headings are in half turns, from −1 to 1. A signal of 0 would be silence.
+        let own = turn.readings[wires.heading];
+        turn.commands[wires.signal] = if own == 0.0 { f32::MIN_POSITIVE } else { own };
+
+        let mut pull = 0.0;
+        for (sector, direction) in wires.neighbours.directions.iter().enumerate() {
+            let [heading, nearness] = turn.vector(wires.neighbours.first + 2 * sector).into();
+            let apart = heading - f64::from(own);
+            let apart = if apart.abs() > 1.0 { apart - 2_f64.copysign(apart) } else { apart };
+            let turning = self.alignment * apart * std::f64::consts::PI
+                + self.cohesion * (1.0 - nearness) * direction.y;
+            pull += if heading == 0.0 { 0.0 } else { turning };
+        }
+        let way = turn.roam(self.walk.meander) + DVec2::Y * pull * turn.period / 2.0;
+        Intent::to(way.normalize() * self.walk.pace).in_role((own * 4.0 + 8.5) as usize % 8)
+    }
+
+    fn roles(&self) -> &'static [&'static str] {
+        &["east", "north-east", "north", "north-west", "west", "south-west", "south", "south-east"]
+    }
+}

@@ -1,0 +1,50 @@
+//! What hunters hunt.
+
+use base::{Harness, Stream};
+use glam::DVec2;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::script::{Intent, Script, Turn};
+use super::wanderer::Wanderer;
+use super::wiring::{Eyes, Lack, towards};
+
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
+pub(super) struct Prey {
+    #[serde(flatten)]
+    walk: Wanderer,
+    /// The colour of its own kind, which it does not fear.
+    #[schemars(range(min = 0, max = 255))]
+    kin: u8,
+}
+
+impl Default for Prey {
+    fn default() -> Self {
+        Self { walk: Wanderer { pace: 0.15, meander: 0.8 }, kin: 2 }
+    }
+}
+
+impl Script for Prey {
+    type Wires = Eyes;
+    type Memory = ();
+
+    fn wire(&self, harness: &Harness) -> Result<Eyes, Lack> {
+        Eyes::of(harness)
+    }
+
+    fn begin(&self, _: f64, _: &mut Stream) {}
+
+    fn decide(&self, eyes: &Eyes, (): &mut (), turn: &mut Turn) -> Intent {
+        let threats = eyes.sights(turn.readings).filter(|sight| sight.colour != self.kin);
+        let dread: DVec2 = threats.map(|it| towards(it.bearing) / (it.distance * it.distance)).sum();
+        match dread.try_normalize() {
+            Some(danger) => Intent::to(-danger).in_role(1),
+            None => self.walk.roam(turn),
+        }
+    }
+
+    fn roles(&self) -> &'static [&'static str] {
+        &["grazing", "fleeing"]
+    }
+}

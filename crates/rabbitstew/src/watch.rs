@@ -1,0 +1,98 @@
+//! `rabbitstew watch`: a swarm that runs as fast as a page asks.
+
+use std::time::{Duration, Instant};
+
+use replay::review;
+use report::viewer::{Contents, Live};
+use serde::Deserialize;
+use serde_json::json;
+use study::{Error, named_measures};
+use world::{Episode, Film, Standing};
+
+use crate::input::ending;
+use crate::serving;
+use crate::swarms::{Subject, SwarmArguments};
+
+/// The most that one request may ask for, in seconds.
+const LONGEST_STEP: f64 = 5.0;
+/// A swarm that is too large to keep up is shown after so long, and falls behind.
+const PATIENCE: Duration = Duration::from_millis(200);
+
+#[derive(clap::Args)]
+pub(crate) struct Arguments {
+    #[command(flatten)]
+    swarm: SwarmArguments,
+    #[command(flatten)]
+    serving: serving::Arguments,
+}
+
+pub(crate) fn watch(arguments: &Arguments) -> Result<String, Error> {
+    let subject = arguments.swarm.load()?;
+    let clock = subject.world.clock();
+    let contents = Contents {
+        live: Some(Live { seconds: clock.seconds(), timestep: clock.timestep }),
+        ..Contents::default()
+    };
+    let show = Show { episode: subject.episode()?, subject, due: 0.0, standing: None };
+    arguments.serving.control(
+        &contents,
+        "watch",
+        show,
+        &[("/live/start", |it, _| it.restart()), ("/live/step", Show::advance)],
+    )
+}
+
+struct Show {
+    subject: Subject,
+    episode: Box<dyn Episode>,
+    /// The time that has been asked for.
+    due: f64,
+    standing: Option<Standing>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Step {
+    seconds: f64,
+    /// The id of a rover whose readings are wanted.
+    chosen: Option<u32>,
+}
+
+impl Show {
+    fn time(&self) -> f64 {
+        self.episode.crowd().expect("it is a swarm's").seconds()
+    }
+
+    fn restart(&mut self) -> Result<String, Error> {
+        if self.time() > 0.0 {
+            self.episode = self.subject.episode()?;
+        }
+        (self.due, self.standing) = (0.0, None);
+        Ok(self.state(None))
+    }
+
+    fn advance(&mut self, step: &[u8]) -> Result<String, Error> {
+        let Step { seconds, chosen } =
+            serde_json::from_slice(step).map_err(|error| Error::Input(error.to_string()))?;
+        if !(0.0..=LONGEST_STEP).contains(&seconds) {
+            return Err(Error::Input(format!("a step lasts from 0 to {LONGEST_STEP} seconds")));
+        }
+        self.due += seconds;
+        let (start, timestep) = (Instant::now(), self.episode.clock().timestep);
+        while self.standing.is_none() && self.time() + timestep <= self.due + 1e-9 {
+            self.standing = self.episode.step().map(|mut all| all.swap_remove(0));
+            if start.elapsed() > PATIENCE {
+                self.due = self.time();
+            }
+        }
+        Ok(self.state(chosen))
+    }
+
+    fn state(&self, chosen: Option<u32>) -> String {
+        let Subject { world, name, .. } = &self.subject;
+        let log = review::write(&Film::still(&*self.episode, &[name], chosen, format!("{name}, live")));
+        let measures = json!(named_measures(&**world, &self.episode.measures(0)));
+        let words = json!(self.standing.as_ref().map(|it| format!("The swarm {}.", ending(&**world, it))));
+        format!(r#"{{"time":{},"measures":{measures},"ending":{words},"log":{log}}}"#, self.time())
+    }
+}

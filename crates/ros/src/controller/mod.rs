@@ -1,0 +1,169 @@
+//! A rover's brain, at the far end of a robot's topics.
+
+mod senses;
+
+use base::Harness;
+use swarm::{Grid, Mind};
+use world::Episode;
+
+use self::senses::{Senses, Source};
+use crate::message::{Numbers, Twist};
+use crate::node::Node;
+use crate::pace::{Metronome, Vigil};
+use crate::topic::{ORDERS, Outlet};
+use crate::translate::WHEELS;
+use crate::{Error, Pace, Settings};
+
+/// Whatever offers a rover's topics.
+pub struct Robot {
+    /// That of its topics, with or without slashes around it.
+    pub namespace: String,
+    /// How many of its metres make a cell.
+    pub scale: f64,
+    /// Where on the map the origin of its odometry is, in cells.
+    pub origin: [f64; 2],
+    /// Those of `signals`, `readings` and `commands` that it does not have. Their readings are 0.
+    pub without: Vec<String>,
+}
+
+impl Robot {
+    fn root(&self) -> String {
+        format!("/{}", self.namespace.trim_matches('/'))
+    }
+
+    fn topic(&self, name: &str) -> String {
+        format!("{}/{name}", self.root().trim_end_matches('/'))
+    }
+
+    fn has(&self, topic: &str) -> bool {
+        !self.without.iter().any(|it| it == topic)
+    }
+}
+
+/// Drives a robot with the brain that rover `id` has at the start of a swarm's episode, until it is interrupted or, in
+/// lockstep, the robot has gone. Returns how many decisions it took.
+pub fn control(
+    episode: &dyn Episode,
+    id: u32,
+    robot: &Robot,
+    pace: Pace,
+    settings: Settings,
+) -> Result<u64, Error> {
+    let (crowd, clock) = (episode.crowd().expect("it is a swarm's"), episode.clock());
+    let (rig, mut node) = (&crowd.rigs()[0], Node::join(&robot.root(), "brain", settings)?);
+    let has_others = rig.harness.effectors.len() > WHEELS && robot.has("commands");
+    let mut controller = Controller {
+        // It is announced first, so that a simulator which has the first `cmd_vel` knows to wait for it.
+        commands: has_others.then(|| node.publish(robot.topic("commands"), ORDERS)).transpose()?,
+        cmd_vel: node.publish(robot.topic("cmd_vel"), ORDERS)?,
+        senses: Senses::open(&mut node, robot, rig, clock.timestep)?,
+        mind: crowd.driver(id),
+        harness: &rig.harness,
+        grid: crowd.grid(),
+        period: clock.control_period,
+        scale: robot.scale,
+        decisions: 0,
+        node,
+    };
+    let topics = controller.senses.topics(|_| true).join(", ");
+    controller.node.say(&format!("Driving {} by {topics}. Ctrl-C stops it.", controller.cmd_vel.name));
+    let ending = match pace {
+        Pace::Rate(rate) => controller.follow_beat(Metronome::new(clock.timestep / rate)),
+        Pace::Lockstep => controller.answer_states(),
+    };
+    if controller.decisions > 0 {
+        controller.stop();
+        controller.node.linger();
+    }
+    ending.map(|()| controller.decisions)
+}
+
+struct Controller<'a, M> {
+    mind: M,
+    harness: &'a Harness,
+    grid: &'a Grid,
+    period: f32,
+    scale: f64,
+    senses: Senses<'a>,
+    cmd_vel: Outlet<Twist>,
+    commands: Option<Outlet<Numbers>>,
+    decisions: u64,
+    node: Node,
+}
+
+impl<M: Mind> Controller<'_, M> {
+    /// Decides once a beat, as long as every source is fresh.
+    fn follow_beat(&mut self, mut metronome: Metronome) -> Result<(), Error> {
+        let (mut vigil, mut is_moving) = (Vigil::new(), false);
+        while !self.node.is_interrupted() {
+            self.node.wait(Some(metronome.next))?;
+            self.senses.listen();
+            if !metronome.beats() {
+                continue;
+            }
+            let stale = self.senses.topics(|it| !it.last.is_some_and(|last| metronome.is_fresh(last.0)));
+            if stale.is_empty() {
+                self.decide();
+                (vigil, is_moving) = (Vigil::new(), true);
+            } else if std::mem::take(&mut is_moving) {
+                self.stop();
+                self.node
+                    .say(&format!("warning: stopping the robot, as {} fell silent", stale.join(" and ")));
+            } else {
+                vigil.keep(&self.node, stale);
+            }
+        }
+        Ok(())
+    }
+
+    /// Decides once for each stamp, when every source has come to it.
+    fn answer_states(&mut self) -> Result<(), Error> {
+        let (mut vigil, mut answered) = (Vigil::new(), None);
+        let stamp = |source: &Source| source.last.and_then(|last| last.1);
+        while !self.node.is_interrupted() {
+            self.senses.listen();
+            let newest =
+                self.senses.sources.iter().filter_map(stamp).max().filter(|&it| Some(it) != answered);
+            let mut awaited = self.senses.topics(|it| newest.is_none() || stamp(it) != newest);
+            awaited.extend(self.unheard());
+            if awaited.is_empty() {
+                self.decide();
+                (vigil, answered) = (Vigil::new(), newest);
+            } else if answered.is_some()
+                && self.senses.sources.iter().all(|it| !self.node.has_peer(it.topic().1))
+            {
+                self.node.say("The robot has gone.");
+                break;
+            } else {
+                vigil.keep(&self.node, awaited);
+            }
+            self.node.wait(None)?;
+        }
+        Ok(())
+    }
+
+    /// What its outlets lack. A command that nobody heard would leave both ends waiting.
+    fn unheard(&mut self) -> Vec<String> {
+        let outlets = self.commands.iter().map(|it| (&it.name, it.end()));
+        let outlets = outlets.chain([(&self.cmd_vel.name, self.cmd_vel.end())]);
+        outlets.filter(|it| !self.node.has_peer(it.1)).map(|it| format!("a subscriber to {}", it.0)).collect()
+    }
+
+    fn decide(&mut self) {
+        let mut effectors = vec![0.0; self.harness.effectors.len()];
+        self.mind.decide(self.period, self.senses.readings(self.grid), &mut effectors);
+        // As a swarm does. A real robot might not.
+        effectors.iter_mut().for_each(|it| *it = if it.is_nan() { 0.0 } else { it.clamp(-1.0, 1.0) });
+        self.send(&effectors);
+        self.decisions += 1;
+    }
+
+    fn stop(&self) {
+        self.send(&vec![0.0; self.harness.effectors.len()]);
+    }
+
+    fn send(&self, effectors: &[f32]) {
+        self.commands.iter().for_each(|it| it.send(Numbers::plain(&effectors[WHEELS..])));
+        self.cmd_vel.send(Twist::of([effectors[0], effectors[1]], self.harness, self.scale));
+    }
+}

@@ -1,0 +1,148 @@
+//! Our place in a ROS domain: it makes topics, knows who is at their other ends, and waits for them.
+
+use std::collections::BTreeSet;
+use std::fmt::Display;
+use std::io::ErrorKind;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::{Duration, Instant};
+
+use ros2_client::dds::rustdds::mio1::{Events, Interest, Poll, Token};
+use ros2_client::dds::rustdds::{
+    DomainParticipantStatusEvent as Event, DomainParticipantStatusListener, GUID, StatusEvented, Topic,
+};
+use ros2_client::{Context, ContextOptions, MessageTypeName, Name, NodeName, NodeOptions, QosProfile};
+
+use crate::message::Message;
+use crate::topic::{Inlet, Outlet};
+use crate::{Error, network};
+
+/// Only a message ends a wait, so this is how soon an interrupt or a new peer is noticed.
+const LONGEST_WAIT: Duration = Duration::from_millis(20);
+/// A publisher cannot be asked whether all that it was given has arrived, so it gets this long.
+const LINGER: Duration = Duration::from_millis(200);
+
+/// What a node needs of its process.
+#[derive(Clone, Copy)]
+pub struct Settings {
+    /// As `ROS_DOMAIN_ID`.
+    pub domain: u16,
+    /// Whether other computers may reach it.
+    pub is_public: bool,
+    /// Once this is set, whatever runs on the node ends.
+    pub interrupt: &'static AtomicBool,
+    /// Passes a line to the user.
+    pub say: fn(&str),
+}
+
+pub(crate) struct Node {
+    node: ros2_client::Node,
+    settings: Settings,
+    poll: Poll,
+    events: Events,
+    news: DomainParticipantStatusListener,
+    /// Each end of ours, with each end of another node's that it has been matched with.
+    matches: BTreeSet<(GUID, GUID)>,
+}
+
+impl Node {
+    /// Opens its sockets, and announces itself.
+    pub(crate) fn join(namespace: &str, name: &str, settings: Settings) -> Result<Self, Error> {
+        let name = Name::new(namespace, name).and(NodeName::new(namespace, name)).map_err(|_| {
+            let rule = "its parts are of letters, digits and single underscores, and begin with no digit";
+            Error::Input(format!("\"{namespace}\" is not a ROS namespace: {rule}"))
+        })?;
+        if !settings.is_public {
+            network::check_confinement()?;
+        }
+        let context = Context::with_options(ContextOptions::new().domain_id(settings.domain));
+        let context = context.map_err(failed("start DDS"))?;
+        let node = context.new_node(name, NodeOptions::new().enable_rosout(false));
+        Ok(Self {
+            node: node.map_err(failed("make a node"))?,
+            poll: Poll::new().map_err(failed("wait for messages"))?,
+            events: Events::with_capacity(256),
+            news: context.domain_participant().status_listener(),
+            matches: BTreeSet::new(),
+            settings,
+        })
+    }
+
+    fn topic<M: Message>(&self, name: &str, quality: &QosProfile) -> Result<Topic, Error> {
+        let parsed = Name::parse(name).map_err(failed(name))?;
+        let kind = MessageTypeName::new(M::TYPE[0], M::TYPE[1]);
+        self.node.create_topic(&parsed, kind, quality).map_err(failed(format!("make {name}")))
+    }
+
+    pub(crate) fn publish<M: Message>(
+        &mut self,
+        name: String,
+        quality: QosProfile,
+    ) -> Result<Outlet<M>, Error> {
+        let publisher = self.node.create_publisher(&self.topic::<M>(&name, &quality)?, Some(quality));
+        Ok(Outlet { publisher: publisher.map_err(failed(format!("publish {name}")))?, name })
+    }
+
+    pub(crate) fn subscribe<M: Message>(
+        &mut self,
+        name: String,
+        quality: QosProfile,
+    ) -> Result<Inlet<M>, Error> {
+        let doing = format!("subscribe to {name}");
+        let subscription = self.node.create_subscription(&self.topic::<M>(&name, &quality)?, Some(quality));
+        let mut subscription = subscription.map_err(failed(&doing))?;
+        self.poll
+            .registry()
+            .register(&mut subscription, Token(0), Interest::READABLE)
+            .map_err(failed(&doing))?;
+        Ok(Inlet::new(name, subscription, self.settings.say))
+    }
+
+    /// Whether any node is at the other end of an inlet or outlet.
+    pub(crate) fn has_peer(&mut self, end: GUID) -> bool {
+        self.follow_news();
+        self.matches.range((end, GUID::GUID_UNKNOWN)..).next().is_some_and(|it| it.0 == end)
+    }
+
+    fn follow_news(&mut self) {
+        while let Some(event) = self.news.try_recv_status() {
+            match event {
+                Event::RemoteReaderMatched { local_writer: ours, remote_reader: theirs }
+                | Event::RemoteWriterMatched { local_reader: ours, remote_writer: theirs } => {
+                    self.matches.insert((ours, theirs));
+                }
+                Event::ReaderLost { guid, .. } | Event::WriterLost { guid, .. } => {
+                    self.matches.retain(|it| it.0 != guid && it.1 != guid);
+                }
+                Event::ParticipantLost { id, .. } => self.matches.retain(|it| it.1.prefix != id),
+                _ => {}
+            }
+        }
+    }
+
+    /// Returns when a message may have come, and by the deadline at the latest.
+    pub(crate) fn wait(&mut self, deadline: Option<Instant>) -> Result<(), Error> {
+        self.follow_news();
+        let left = deadline.map_or(LONGEST_WAIT, |it| it.saturating_duration_since(Instant::now()));
+        match self.poll.poll(&mut self.events, Some(left.min(LONGEST_WAIT))) {
+            Err(error) if error.kind() != ErrorKind::Interrupted => Err(failed("wait for messages")(error)),
+            _ => Ok(()),
+        }
+    }
+
+    /// Lets the last messages out. Their outlets must still be there.
+    pub(crate) fn linger(&self) {
+        std::thread::sleep(LINGER);
+    }
+
+    pub(crate) fn is_interrupted(&self) -> bool {
+        self.settings.interrupt.load(Ordering::Relaxed)
+    }
+
+    pub(crate) fn say(&self, line: &str) {
+        (self.settings.say)(line);
+    }
+}
+
+fn failed<E: Display>(doing: impl Display) -> impl FnOnce(E) -> Error {
+    move |error| Error::Failed(format!("cannot {doing}: {error}"))
+}

@@ -1,0 +1,120 @@
+//! A map with rovers on it: all that can be sensed.
+
+use std::sync::Arc;
+
+use base::Seed;
+use glam::DVec2;
+
+use crate::occupancy::Occupancy;
+use crate::{Cell, Grid, Layer, Map, Rig, Rover};
+
+/// A map with rovers on it. A rover's slot is its place among them, and holds only until the swarm next changes.
+#[derive(Clone, Debug)]
+pub struct Field {
+    pub(crate) map: Map,
+    /// One for each group.
+    pub(crate) rigs: Arc<[Rig]>,
+    pub(crate) rovers: Vec<Rover>,
+    pub(crate) occupancy: Occupancy,
+    /// The last that each rover gave, in rows of `row` numbers.
+    pub(crate) commands: Vec<f32>,
+    pub(crate) row: usize,
+    /// The longest range of any radio.
+    pub(crate) earshot: f64,
+    pub(crate) seed: Seed,
+    pub(crate) steps: u32,
+}
+
+impl Field {
+    pub(crate) fn new(map: Map, rigs: Arc<[Rig]>, seed: Seed) -> Self {
+        let radios = rigs.iter().filter(|rig| rig.signal.or(rig.send).is_some());
+        Self {
+            occupancy: Occupancy::new(&map.grid, &map.layers[crate::GROUND]),
+            row: rigs.iter().map(|rig| rig.harness.effectors.len()).max().unwrap_or(1),
+            earshot: radios.map(|rig| rig.model.radio_range).fold(0.0, f64::max),
+            rovers: Vec::new(),
+            commands: Vec::new(),
+            steps: 0,
+            map,
+            rigs,
+            seed,
+        }
+    }
+
+    /// The shape of its map.
+    pub fn grid(&self) -> &Grid {
+        &self.map.grid
+    }
+
+    /// Those of its map.
+    pub fn layers(&self) -> &[Layer] {
+        &self.map.layers
+    }
+
+    /// By slot.
+    pub fn rovers(&self) -> &[Rover] {
+        &self.rovers
+    }
+
+    /// How many have been taken.
+    pub fn steps(&self) -> u32 {
+        self.steps
+    }
+
+    /// One for each group.
+    pub fn rigs(&self) -> &[Rig] {
+        &self.rigs
+    }
+
+    /// That of a rover's group.
+    #[inline]
+    pub fn rig(&self, rover: &Rover) -> &Rig {
+        &self.rigs[usize::from(rover.group)]
+    }
+
+    /// That of the rover with this id, if it is there. It takes a search.
+    pub fn slot(&self, id: u32) -> Option<usize> {
+        self.rovers.iter().position(|rover| rover.id == id)
+    }
+
+    /// The last that the rover in a slot gave.
+    pub fn commands(&self, slot: usize) -> &[f32] {
+        &self.commands[slot * self.row..][..self.rig(&self.rovers[slot]).harness.effectors.len()]
+    }
+
+    /// Whether neither a wall nor a rover is in a cell.
+    pub fn is_free(&self, cell: Cell) -> bool {
+        !self.occupancy.solids.has(self.map.grid.bit(cell))
+    }
+
+    /// Passes on the slot of each rover that is within `reach` of a point, and the way to it.
+    #[inline]
+    pub fn each_near(&self, point: DVec2, reach: f64, mut visit: impl FnMut(usize, DVec2)) {
+        let grid = &*self.map.grid;
+        let [columns, rows] = [0, 1].map(|axis| grid.tiles_near(axis, point[axis], reach));
+        for columns in columns.into_iter().filter(|it| !it.is_empty()) {
+            for first in rows.clone().into_iter().flatten().map(|row| row * grid.tiles[0]) {
+                for slot in self.occupancy.slots_in(first + columns.start..first + columns.end) {
+                    let way = grid.offset(point, self.rovers[slot].pose.position);
+                    if way.length_squared() <= reach * reach {
+                        visit(slot, way);
+                    }
+                }
+            }
+        }
+    }
+
+    /// A fair lot for one purpose in this step, which no order of work can change.
+    #[inline]
+    pub(crate) fn lot(&self, purpose: Lot, ids: [u32; 2]) -> u32 {
+        let pair = |[high, low]: [u32; 2]| u64::from(high) << 32 | u64::from(low);
+        self.seed.number(pair([purpose as u32, self.steps])).number(pair(ids)).bits()
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(crate) enum Lot {
+    RightOfWay,
+    Loss,
+    Reception,
+}

@@ -1,0 +1,141 @@
+//! A map that someone has drawn, as text or as a picture.
+
+use std::io::Cursor;
+
+use base::Invalid;
+use indexmap::IndexMap;
+use png::{ColorType, Decoder, Limits, Transformations};
+
+use super::{MOST_CELLS, Map, Paint, check_size};
+use crate::GROUND;
+
+/// What a mark is if the legend does not say. Those that it does explain come after these, in its order.
+const OPEN: u8 = 0;
+const WALL: u8 = 1;
+const MOST_KEYS: usize = 250;
+
+pub(super) struct Drawing {
+    pub size: [u32; 2],
+    /// Row by row, from the top.
+    marks: Vec<u8>,
+}
+
+impl Drawing {
+    /// `#` is a wall, and `.` or a space is open. Short rows are open to their ends.
+    pub(super) fn of_text(text: &str, legend: &IndexMap<String, Paint>) -> Result<Self, Invalid> {
+        let one_character = |key: &str| key.chars().next().filter(|it| it.len_utf8() == key.len());
+        let mut keys = keys(legend, one_character, "one character of the map")?;
+        keys.extend([('#', WALL), ('.', OPEN), (' ', OPEN)]);
+
+        let rows = rows(text);
+        let width = rows.iter().map(|row| row.chars().count()).max().unwrap_or(0);
+        let size = [width, rows.len()].map(|side| side as u32);
+        check_size(size).map_err(|why| Invalid::at("map", why))?;
+        let mut marks = vec![OPEN; width * rows.len()];
+        for ((number, row), marks) in (1..).zip(rows).zip(marks.chunks_mut(width)) {
+            for ((column, character), mark) in (1..).zip(row.chars()).zip(marks) {
+                let unknown = || {
+                    let place = format!("row {number} of the map has {character:?} in column {column}");
+                    Invalid::at(
+                        "map",
+                        format!("{place}, which is not in the legend; # is a wall, and . is open"),
+                    )
+                };
+                *mark = keys.iter().find(|key| key.0 == character).ok_or_else(unknown)?.1;
+            }
+        }
+        Ok(Self { size, marks })
+    }
+
+    /// Each pixel counts as the nearest colour of the legend, black for a wall, or white. It is seen against white.
+    pub(super) fn of_png(file: &[u8], legend: &IndexMap<String, Paint>) -> Result<Self, Invalid> {
+        let mut keys = keys(legend, colour, "a colour of the image, such as \"#ff0000\"")?;
+        keys.extend([([0; 3], WALL), ([255; 3], OPEN)]);
+
+        let (size, pixels, kind) = decode(file).map_err(|why| Invalid::at("image", why))?;
+        let mut last = (&[][..], OPEN);
+        let mark = |pixel| {
+            if pixel != last.0 {
+                let seen = against_white(pixel);
+                let gap = |key: &&([u8; 3], u8)| {
+                    (0..3).map(|it| u32::from(seen[it].abs_diff(key.0[it])).pow(2)).sum::<u32>()
+                };
+                last = (pixel, keys.iter().min_by_key(gap).expect("there are black and white").1);
+            }
+            last.1
+        };
+        Ok(Self { size, marks: pixels.chunks(kind.samples()).map(mark).collect() })
+    }
+
+    /// Stretches it over a map. `legend` has the layers and values of each key.
+    pub(super) fn paint(&self, map: &mut Map, legend: &[Vec<(usize, f32)>]) {
+        let paints = [&[Vec::new(), vec![(GROUND, 1.0)]], legend].concat();
+        let ([width, height], [columns, rows]) = (map.grid.size().map(u64::from), self.size.map(u64::from));
+        for (y, x) in (0..height).flat_map(|y| (0..width).map(move |x| (y, x))) {
+            let (row, column) =
+                (rows - 1 - (2 * y + 1) * rows / (2 * height), (2 * x + 1) * columns / (2 * width));
+            for &(layer, value) in &paints[usize::from(self.marks[(row * columns + column) as usize])] {
+                map.layers[layer].set((y * width + x) as usize, value);
+            }
+        }
+    }
+}
+
+/// What each key of a legend stands for, and its mark.
+fn keys<K>(
+    legend: &IndexMap<String, Paint>,
+    read: impl Fn(&str) -> Option<K>,
+    wanted: &str,
+) -> Result<Vec<(K, u8)>, Invalid> {
+    if legend.len() > MOST_KEYS {
+        return Err(Invalid::at("legend", format!("a legend has at most {MOST_KEYS} keys")));
+    }
+    let key = |(key, mark): (&String, u8)| {
+        let unfit =
+            || Invalid::at(key, format!("a key of the legend is {wanted}, not {key:?}")).within("legend");
+        Ok((read(key).ok_or_else(unfit)?, mark))
+    };
+    legend.keys().zip(WALL + 1..).map(key).collect()
+}
+
+/// Without the blank lines around them, and the indentation that they all share.
+fn rows(text: &str) -> Vec<&str> {
+    let all: Vec<&str> =
+        text.trim_end().lines().map(str::trim_end).skip_while(|row| row.is_empty()).collect();
+    let indentation = |row: &&str| row.len() - row.trim_start_matches([' ', '\t']).len();
+    let shared = all.iter().filter(|row| !row.is_empty()).map(indentation).min().unwrap_or(0);
+    all.into_iter().map(|row| row.get(shared..).unwrap_or_default()).collect()
+}
+
+fn colour(key: &str) -> Option<[u8; 3]> {
+    let digits =
+        key.strip_prefix('#').filter(|it| it.len() == 6 && it.bytes().all(|it| it.is_ascii_hexdigit()))?;
+    let [_, red, green, blue] = u32::from_str_radix(digits, 16).ok()?.to_be_bytes();
+    Some([red, green, blue])
+}
+
+/// Its size and its pixels, with 8 bits to each sample.
+fn decode(file: &[u8]) -> Result<([u32; 2], Vec<u8>, ColorType), String> {
+    if !file.starts_with(b"\x89PNG") {
+        return Err("the image is not a PNG file; save it as one".into());
+    }
+    let damaged = |error: png::DecodingError| format!("the image is damaged: {error}");
+    let mut decoder = Decoder::new_with_limits(Cursor::new(file), Limits { bytes: 4 * MOST_CELLS as usize });
+    decoder.set_transformations(Transformations::normalize_to_color8());
+    let mut reader = decoder.read_info().map_err(damaged)?;
+    let size = reader.info().size().into();
+    check_size(size)?;
+    let mut pixels = vec![0; reader.output_buffer_size().expect("its size has been checked")];
+    let frame = reader.next_frame(&mut pixels).map_err(damaged)?;
+    Ok((size, pixels, frame.color_type))
+}
+
+fn against_white(pixel: &[u8]) -> [u8; 3] {
+    let (colour, opacity) = match *pixel {
+        [grey] => ([grey; 3], u8::MAX),
+        [grey, opacity] => ([grey; 3], opacity),
+        [red, green, blue] => ([red, green, blue], u8::MAX),
+        _ => ([pixel[0], pixel[1], pixel[2]], pixel[3]),
+    };
+    colour.map(|part| u8::MAX - (u32::from(u8::MAX - part) * u32::from(opacity) / 255) as u8)
+}

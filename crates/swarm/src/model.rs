@@ -1,0 +1,122 @@
+//! A type of rover, as a study describes it.
+
+use base::{Harness, Invalid};
+use indexmap::IndexMap;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::grid::LONGEST_RANGE;
+use crate::sensor::{Locator, Sensor};
+
+const MOST_SENSORS: usize = 64;
+const MOST_READINGS: usize = 4096;
+
+/// A wheeled robot that fills one cell of a [swarm's](swarms.md) map. Its first two effectors are `forward` and `turn`.
+/// Each world has its own defaults for it; these are those of another group's.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
+pub struct Model {
+    /// Its top speed, forward or back, in m/s. It may not pass one cell in a step.
+    #[schemars(range(min = 0.0, max = 100.0))]
+    pub(crate) speed: f64,
+    /// How quickly it can turn, per second.
+    #[schemars(range(min = 0.0, max = 3600.0))]
+    pub(crate) turn_degrees: f64,
+    /// Each rover's own speed and rate of turning differ from those by up to this share.
+    #[schemars(range(min = 0.0, max = 1.0))]
+    pub(crate) variation: f64,
+    /// What others see of it in the layer `colour`. With 0 they see through it.
+    #[schemars(range(min = 0, max = 255))]
+    pub(crate) colour: u8,
+    /// A table for each, under a name of your choice. A brain reads them in this order.
+    pub(crate) sensors: IndexMap<String, Sensor>,
+    /// Those that it has besides `forward` and `turn`.
+    #[schemars(length(max = 3))]
+    pub(crate) effectors: Vec<Effector>,
+    /// The layers that it can add to. It has an effector for each, which lays up to 1 a second in its cell.
+    #[schemars(length(max = 8))]
+    pub(crate) marks: Vec<String>,
+    /// The numbers in a message. With any, it has an effector for each, and one that sends them while it is above 0.
+    #[schemars(range(min = 0, max = 32))]
+    pub(crate) words: usize,
+    /// How far its signal and its messages carry, in metres. They pass through walls.
+    #[schemars(range(min = 1.0, max = LONGEST_RANGE))]
+    pub(crate) radio_range: f64,
+    /// The chance that a rover within that range misses what it sends in one step.
+    #[schemars(range(min = 0.0, max = 1.0))]
+    pub(crate) radio_loss: f64,
+    /// It hears only rovers that have the same.
+    #[schemars(range(min = 0, max = 255))]
+    pub(crate) channel: u8,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub(crate) enum Effector {
+    /// A number that it broadcasts unless it is 0, and shows in the layer `infrared`.
+    Signal,
+    /// It picks things up only while this is above 0. A rover without it always does.
+    Grip,
+    /// One of nine roles, as eight times the effector's size. The viewer colours it by that.
+    Role,
+}
+
+impl Default for Model {
+    fn default() -> Self {
+        Self {
+            speed: 2.0,
+            turn_degrees: 180.0,
+            variation: 0.0,
+            colour: 0,
+            sensors: IndexMap::from([("obstacles".into(), Sensor::Locator(Locator::default()))]),
+            effectors: Vec::new(),
+            marks: Vec::new(),
+            words: 0,
+            radio_range: 10.0,
+            radio_loss: 0.0,
+            channel: 0,
+        }
+    }
+}
+
+impl Model {
+    /// Itself, unless its settings cannot work on any map.
+    pub fn checked(self) -> Result<Self, Invalid> {
+        if self.sensors.len() > MOST_SENSORS || self.harness().readings() > MOST_READINGS {
+            let limit =
+                format!("a rover has at most {MOST_SENSORS} sensors, with {MOST_READINGS} readings in all");
+            return Err(Invalid::at("sensors", limit));
+        }
+        for (name, sensor) in &self.sensors {
+            let fault = match sensor {
+                Sensor::Inbox(_) if self.words == 0 => {
+                    Err("an inbox needs the rover's `words` to be 1 or more".into())
+                }
+                _ => crate::map::check_name("a sensor", name),
+            };
+            fault.map_err(|why| Invalid::at(name, why).within("sensors"))?;
+        }
+        Ok(self)
+    }
+
+    /// What its brain is wired to.
+    pub fn harness(&self) -> Harness {
+        let mut harness = Harness {
+            instruments: Vec::new(),
+            effectors: vec!["forward".into(), "turn".into()],
+            speed: self.speed,
+            turn_rate: self.turn_degrees.to_radians(),
+        };
+        for (name, sensor) in &self.sensors {
+            harness.instruments.push(sensor.instrument(name, harness.readings(), self));
+        }
+        let optional = [(Effector::Signal, "signal"), (Effector::Grip, "grip"), (Effector::Role, "role")];
+        let effectors = &mut harness.effectors;
+        effectors
+            .extend(optional.iter().filter(|it| self.effectors.contains(&it.0)).map(|it| it.1.to_owned()));
+        effectors.extend(self.marks.iter().map(|layer| format!("mark.{layer}")));
+        effectors.extend((self.words > 0).then(|| "send".to_owned()));
+        effectors.extend((1..=self.words).map(|number| format!("word.{number}")));
+        harness
+    }
+}

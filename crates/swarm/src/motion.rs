@@ -1,0 +1,128 @@
+//! Rovers carry out their commands.
+//!
+//! A rover may enter a cell that was free when the step began. Of several that would enter one, a lot decides. A rover
+//! that is blocked only turns. None of that depends on the order in which rovers are taken.
+
+use base::Harness;
+use rayon::prelude::*;
+
+use crate::field::Lot;
+use crate::grid::cell_of;
+use crate::occupancy::{Bits, Occupancy};
+use crate::swarm::BATCH;
+use crate::{Field, Grid, Pose, Rig, Rover};
+
+/// The cells that some rover would enter, and those that several would. Between steps there are none.
+#[derive(Clone, Debug)]
+pub(crate) struct Claims {
+    once: Bits,
+    twice: Bits,
+}
+
+impl Claims {
+    pub(crate) fn new(grid: &Grid) -> Self {
+        Self { once: Bits::new(grid), twice: Bits::new(grid) }
+    }
+}
+
+/// Turns every rover, moves those that stay in their cells, and has the others claim theirs.
+pub(crate) fn set_out(field: &mut Field, claims: &Claims, timestep: f64) {
+    let Field { map, rigs, rovers, occupancy, commands, row, .. } = field;
+    rovers.par_chunks_mut(BATCH).zip(commands.par_chunks(BATCH * *row)).for_each(|(rovers, commands)| {
+        for (rover, commands) in rovers.iter_mut().zip(commands.chunks(*row)) {
+            let stride = obey(rover, &rigs[usize::from(rover.group)], commands, timestep);
+            let goal = map.grid.within(rover.pose.position + rover.pose.facing() * stride);
+            (rover.stride, rover.is_bumped) = (stride.abs() as f32, false);
+            match goal.map(|goal| (goal, cell_of(goal))) {
+                Some((goal, cell)) if cell == rover.cell() => {
+                    (rover.goal, rover.pose.position) = (goal, goal)
+                }
+                Some((goal, cell)) if is_open(&map.grid, occupancy, rover.cell(), cell) => {
+                    let bit = map.grid.bit(cell);
+                    rover.goal = goal;
+                    if claims.once.set(bit) {
+                        claims.twice.set(bit);
+                    }
+                }
+                _ => block(rover),
+            }
+        }
+    });
+}
+
+/// Does all that concerns nobody else, and returns how far forward it would go.
+#[inline]
+fn obey(rover: &mut Rover, rig: &Rig, commands: &[f32], timestep: f64) -> f64 {
+    rover.age += 1;
+    rover.signal = rig.signal.map_or(0.0, |at| commands[at]);
+    rover.is_gripping = rig.grip.is_none_or(|at| commands[at] > 0.0);
+    rover.role = rig.role.map_or(0, |at| (commands[at].abs() * f32::from(Harness::ROLES) + 0.5) as u8);
+    let turn = commands[1] * rover.build[1] * (rig.harness.turn_rate * timestep) as f32;
+    rover.pose = Pose::new(rover.pose.position, rover.pose.heading() + turn);
+    // Rounding must not carry the fastest rover over a whole cell.
+    (f64::from(commands[0] * rover.build[0] * rover.vigour) * rig.harness.speed * timestep)
+        .clamp(-0.999, 0.999)
+}
+
+/// Two walls that meet at a corner leave no gap.
+#[inline]
+fn is_open(grid: &Grid, occupancy: &Occupancy, from: [u32; 2], to: [u32; 2]) -> bool {
+    let is_wall = |cell| occupancy.walls.has(grid.bit(cell));
+    !(occupancy.solids.has(grid.bit(to)) || is_wall([from[0], to[1]]) && is_wall([to[0], from[1]]))
+}
+
+fn block(rover: &mut Rover) {
+    (rover.goal, rover.stride, rover.is_bumped) = (rover.pose.position, 0.0, true);
+    rover.bumps += 1;
+}
+
+/// Moves the rovers whose claims hold, and blocks the rest.
+pub(crate) fn arrive(field: &mut Field, claims: &Claims) {
+    let (grid, solids) = (&*field.map.grid, &field.occupancy.solids);
+    let enter = |rover: &mut Rover, bit: usize| {
+        solids.clear(grid.bit(rover.cell()));
+        solids.set(bit);
+        claims.once.clear(bit);
+        rover.pose.position = rover.goal;
+    };
+    let settle = |(batch, rovers): (usize, &mut [Rover])| {
+        let mut rivals = Vec::new();
+        for (slot, rover) in (batch * BATCH..).zip(rovers) {
+            if rover.goal != rover.pose.position {
+                let bit = grid.bit(cell_of(rover.goal));
+                if claims.twice.has(bit) {
+                    rivals.push((bit, slot));
+                    continue;
+                }
+                enter(rover, bit);
+            }
+            rover.travel += f64::from(rover.stride);
+        }
+        rivals
+    };
+    let mut rivals: Vec<(usize, usize)> =
+        field.rovers.par_chunks_mut(BATCH).enumerate().flat_map_iter(settle).collect();
+
+    rivals.sort_by_cached_key(|&(bit, slot)| (bit, field.lot(Lot::RightOfWay, [field.rovers[slot].id, 0])));
+    for rivals in rivals.chunk_by(|a, b| a.0 == b.0) {
+        let (bit, winner) = (rivals[0].0, &mut field.rovers[rivals[0].1]);
+        claims.twice.clear(bit);
+        enter(winner, bit);
+        winner.travel += f64::from(winner.stride);
+        rivals[1..].iter().for_each(|&(_, slot)| block(&mut field.rovers[slot]));
+    }
+}
+
+/// Adds what rovers lay to the cells that they are now in.
+pub(crate) fn mark(field: &mut Field, timestep: f64) {
+    if field.rigs.iter().all(|rig| rig.marks.is_empty()) {
+        return;
+    }
+    for (rover, commands) in field.rovers.iter().zip(field.commands.chunks(field.row)) {
+        let (marks, place) =
+            (&field.rigs[usize::from(rover.group)].marks, field.map.grid.place(rover.cell()));
+        for &(effector, layer) in marks.iter().filter(|mark| commands[mark.0] > 0.0) {
+            field.map.layers[layer].lay(place, commands[effector] * timestep as f32, rover.pose.facing());
+        }
+    }
+}

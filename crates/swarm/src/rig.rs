@@ -1,0 +1,143 @@
+//! A type of rover, fitted to a map: names have become places, and angles vectors.
+
+use base::{Harness, Instrument, Invalid};
+use glam::DVec2;
+
+use crate::layer::{COLOUR, GROUND};
+use crate::ray::towards;
+use crate::sensor::{Gauge, Sensor};
+use crate::{Map, Model};
+
+/// A type of rover, ready for one map.
+#[derive(Clone, Debug)]
+pub struct Rig {
+    /// What its brain is wired to.
+    pub harness: Harness,
+    pub(crate) model: Model,
+    /// One for each instrument.
+    pub(crate) probes: Vec<Probe>,
+    /// The places of these effectors.
+    pub(crate) signal: Option<usize>,
+    pub(crate) grip: Option<usize>,
+    pub(crate) role: Option<usize>,
+    /// The words follow it.
+    pub(crate) send: Option<usize>,
+    /// Each effector's place, and its layer's.
+    pub(crate) marks: Vec<(usize, usize)>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum Probe {
+    /// Each reading is of the nearest thing on `bundle` consecutive rays, which are in degrees and as vectors.
+    Rays {
+        layer: usize,
+        rays: Vec<(usize, DVec2)>,
+        bundle: usize,
+    },
+    Spot {
+        layer: usize,
+        offset: DVec2,
+    },
+    Odometry,
+    Gauge(Gauge),
+    /// The middle of each sector.
+    Signals(Vec<DVec2>),
+    Inbox,
+}
+
+/// Where a real robot would get a sensor's readings from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Origin {
+    /// A [`Scan`](crate::Scan) of the distances to whatever is solid.
+    Scan,
+    /// Its pose.
+    Odometry,
+    /// Its radio.
+    Radio,
+    /// Anything else.
+    Other,
+}
+
+impl Rig {
+    /// Says what a model asks of a map, or of a step of so many seconds, that it does not have.
+    pub fn new(model: &Model, map: &Map, timestep: f64) -> Result<Self, Invalid> {
+        if model.speed * (1.0 + model.variation) * timestep > 1.0 + 1e-9 {
+            let most = 1.0 / (1.0 + model.variation) / timestep;
+            let message = format!(
+                "a rover may not pass a cell in one step, so its speed is at most {most:.3}; or shorten world.timestep"
+            );
+            return Err(Invalid::at("speed", message));
+        }
+        let harness = model.harness();
+        let probe = |((name, sensor), instrument)| {
+            Probe::new(sensor, instrument, map)
+                .map_err(|why| Invalid::at("layer", why).within(name).within("sensors"))
+        };
+        let mark = |(index, name): (usize, &String)| {
+            let layer = map.layer(name).and_then(|layer| match layer {
+                GROUND | COLOUR => Err(format!("\"{name}\" holds no amounts, and so cannot be marked")),
+                _ if model.marks[..index].contains(name) => Err(format!("\"{name}\" is in marks twice")),
+                _ => Ok(layer),
+            });
+            let effector = harness.effector(&format!("mark.{name}")).expect("each mark has one");
+            Ok((effector, layer.map_err(|why| Invalid::at(index, why).within("marks"))?))
+        };
+        Ok(Self {
+            probes: model.sensors.iter().zip(&harness.instruments).map(probe).collect::<Result<_, _>>()?,
+            marks: model.marks.iter().enumerate().map(mark).collect::<Result<_, Invalid>>()?,
+            signal: harness.effector("signal"),
+            grip: harness.effector("grip"),
+            role: harness.effector("role"),
+            send: harness.effector("send"),
+            model: model.clone(),
+            harness,
+        })
+    }
+
+    /// Each instrument, and where its readings come from.
+    pub fn origins(&self) -> impl Iterator<Item = (&Instrument, Origin)> {
+        self.harness.instruments.iter().zip(&self.probes).map(|(it, probe)| (it, probe.origin(it)))
+    }
+}
+
+impl Probe {
+    fn new(sensor: &Sensor, instrument: &Instrument, map: &Map) -> Result<Self, String> {
+        let (layer, degrees) = (sensor.layer().map_or(Ok(GROUND), |name| map.layer(name))?, sensor.degrees());
+        let ray = |degrees: i32| (degrees.rem_euclid(360) as usize, towards(degrees));
+        Ok(match sensor {
+            Sensor::Trail(spot) if !map.layers[layer].substance.directed => {
+                return Err(format!(
+                    "a trail sensor needs a layer with directed = true, and \"{}\" is not one",
+                    spot.layer
+                ));
+            }
+            Sensor::Detector(_) | Sensor::Trail(_) => {
+                Self::Spot { layer, offset: towards(degrees[0]) * instrument.range }
+            }
+            Sensor::Range(cone) => {
+                let half = cone.aperture_degrees / 2;
+                let rays: Vec<_> = (degrees[0] - half..=degrees[0] + half).map(ray).collect();
+                Self::Rays { layer, bundle: rays.len(), rays }
+            }
+            Sensor::Locator(_) | Sensor::Superlocator(_) => {
+                Self::Rays { layer, rays: degrees.into_iter().map(ray).collect(), bundle: 1 }
+            }
+            Sensor::Position(_) | Sensor::Home(_) => Self::Odometry,
+            Sensor::State(state) => Self::Gauge(state.of),
+            Sensor::Signals(_) => Self::Signals(degrees.into_iter().map(towards).collect()),
+            Sensor::Inbox(_) => Self::Inbox,
+        })
+    }
+
+    pub(crate) fn origin(&self, instrument: &Instrument) -> Origin {
+        use base::Reads::{Distance, Nearness};
+        match self {
+            Self::Rays { layer: GROUND, .. } if matches!(instrument.reads, Nearness | Distance) => {
+                Origin::Scan
+            }
+            Self::Odometry => Origin::Odometry,
+            Self::Signals(_) | Self::Inbox => Origin::Radio,
+            _ => Origin::Other,
+        }
+    }
+}

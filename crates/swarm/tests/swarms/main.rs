@@ -1,0 +1,8 @@
+//! The swarm's engine, against brute force and conservation laws.
+
+mod layers;
+mod maps;
+mod motion;
+mod radio;
+mod sensors;
+mod yard;

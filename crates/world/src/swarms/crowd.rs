@@ -1,0 +1,249 @@
+//! The rovers of one trial, with their brains.
+
+use std::ops::{Deref, DerefMut};
+use std::sync::Arc;
+
+use base::{Seed, Stream};
+use body::Robot;
+use brain::Brain;
+use swarm::{Mind, Newcomer, NoRoom, Pose, Rover, Swarm};
+
+use super::Site;
+use crate::{Clock, Measure, Trial};
+
+/// Those that every swarm's world has, after its own. They are of the population's rovers.
+pub(crate) const SHARED: [Measure; 3] = [
+    Measure::new("alive", "How many of the population's rovers there are at the end."),
+    Measure::new("travel", "The mean length of their paths, in metres."),
+    Measure::new("bumps", "The share of their moves that were blocked."),
+];
+
+/// One rover's brain.
+pub struct Driver(Box<dyn Brain>);
+
+impl Clone for Driver {
+    fn clone(&self) -> Self {
+        Self(self.0.duplicate())
+    }
+}
+
+impl Mind for Driver {
+    #[inline]
+    fn decide(&mut self, period: f32, readings: &[f32], commands: &mut [f32]) {
+        self.0.think(period, readings, commands);
+    }
+}
+
+/// Stands in for the brain of a rover that is controlled from outside.
+#[derive(Clone)]
+struct Held(Vec<f32>);
+
+impl Brain for Held {
+    fn think(&mut self, _: f32, _: &[f32], effectors: &mut [f32]) {
+        effectors.iter_mut().zip(&self.0).for_each(|(effector, held)| *effector = *held);
+    }
+
+    fn duplicate(&self) -> Box<dyn Brain> {
+        Box::new(self.clone())
+    }
+}
+
+/// A swarm in its world. Group 0 is the population's own, and its first rovers have the first ids.
+#[derive(Clone)]
+pub struct Crowd {
+    swarm: Swarm<Driver>,
+    pub(crate) site: Arc<Site>,
+    /// For each group: the brains that its rovers get copies of, in turn.
+    brains: Arc<[Vec<Driver>]>,
+    seed: Seed,
+    /// For whatever the world leaves to chance.
+    pub(crate) stream: Stream,
+    /// For each group: how many are waiting for room.
+    waiting: Vec<usize>,
+    /// Of the population's rovers that have gone.
+    past: Totals,
+    is_obstructed: bool,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Totals {
+    rovers: f64,
+    steps: f64,
+    travel: f64,
+    bumps: f64,
+}
+
+impl Totals {
+    fn with<'a>(self, rovers: impl IntoIterator<Item = &'a Rover>) -> Self {
+        rovers.into_iter().filter(|it| it.group == 0).fold(self, |sums, rover| Self {
+            rovers: sums.rovers + 1.0,
+            steps: sums.steps + f64::from(rover.age),
+            travel: sums.travel + rover.travel,
+            bumps: sums.bumps + f64::from(rover.bumps),
+        })
+    }
+}
+
+impl Deref for Crowd {
+    type Target = Swarm<Driver>;
+
+    fn deref(&self) -> &Self::Target {
+        &self.swarm
+    }
+}
+
+impl DerefMut for Crowd {
+    fn deref_mut(&mut self) -> &mut Self::Target {
+        &mut self.swarm
+    }
+}
+
+impl Crowd {
+    /// The start of a trial.
+    pub(crate) fn new(site: &Arc<Site>, own: &Robot, trial: Trial) -> Self {
+        let seed = Seed::new(trial.seed.into());
+        let model = own.chassis.rover().expect("a study gives a swarm's world rovers");
+        let rig = site.rig(model).expect("a study has checked that its rovers fit");
+        let rigs = [rig].into_iter().chain(site.groups.iter().map(|group| group.rig.clone())).collect();
+
+        let drivers = |robot: &Robot| match &robot.kin {
+            Some(kin) => {
+                kin.members.iter().filter_map(|it| kin.brains.phenotype(it).ok()).map(Driver).collect()
+            }
+            None => {
+                vec![Driver(robot.brain.as_ref().map_or(Box::new(Held(Vec::new())), |it| it.duplicate()))]
+            }
+        };
+        let others =
+            site.groups.iter().map(|it| drivers(&it.robot(&mut seed.name("genes").name(&it.name).stream())));
+        let mut crowd = Self {
+            swarm: Swarm::new(site.map_of(trial), rigs, site.clock.timestep, seed.name("swarm")),
+            brains: [drivers(own)].into_iter().chain(others).collect(),
+            stream: seed.name("world").stream(),
+            waiting: site.parties().map(|party| party.0).collect(),
+            past: Totals::default(),
+            site: site.clone(),
+            seed,
+            is_obstructed: false,
+        };
+        crowd.admit();
+        crowd.is_obstructed = crowd.waiting.iter().any(|&count| count > 0);
+        crowd.keep_appointments();
+        crowd
+    }
+
+    /// Whether some of its first rovers found no room, so that the trial cannot begin.
+    pub fn is_obstructed(&self) -> bool {
+        self.is_obstructed
+    }
+
+    /// The root of the random numbers that a rover's brain may draw.
+    pub(crate) fn luck(&self, id: u32) -> Seed {
+        luck(self.seed, id)
+    }
+
+    /// Has so many more of a group come, as soon as there is room where it starts.
+    pub(crate) fn summon(&mut self, group: usize, count: usize) {
+        self.waiting[group] += count;
+    }
+
+    /// Lets in as many of those as fit.
+    fn admit(&mut self) {
+        for (group, (_, start)) in self.site.clone().parties().enumerate() {
+            if self.waiting[group] > 0 {
+                let mut draw = |count| self.swarm.vacancies(count, start, &mut self.stream);
+                let poses =
+                    draw(self.waiting[group]).or_else(|NoRoom { free }| draw(free)).unwrap_or_default();
+                self.waiting[group] -= self.enrol(group, poses);
+            }
+        }
+    }
+
+    /// Adds rovers of a group, in the last slots, and says how many had room.
+    pub fn enrol(&mut self, group: usize, poses: impl IntoIterator<Item = Pose>) -> usize {
+        let (brains, seed) = (&self.brains[group], self.seed);
+        let newcomers = poses.into_iter().map(|pose| Newcomer { group: group as u8, pose });
+        self.swarm.add(newcomers, |_, id| begun(brains[id as usize % brains.len()].0.duplicate(), seed, id))
+    }
+
+    /// The same for rovers of the population that each have a brain of their own.
+    pub(crate) fn bear(
+        &mut self,
+        poses: impl Iterator<Item = Pose>,
+        brain: impl Fn(usize) -> Box<dyn Brain>,
+    ) -> usize {
+        self.swarm.add(poses.map(|pose| Newcomer { group: 0, pose }), |index, id| {
+            begun(brain(index), self.seed, id)
+        })
+    }
+
+    /// The brain with which the population's rover of this id is enrolled.
+    pub fn driver(&self, id: u32) -> Driver {
+        begun(self.brains[0][id as usize % self.brains[0].len()].0.duplicate(), self.seed, id)
+    }
+
+    /// Takes away the rovers that are to go, and returns them.
+    pub fn dismiss(&mut self, is_to_go: impl FnMut(&Rover) -> bool) -> Vec<Rover> {
+        let gone = self.swarm.remove(is_to_go);
+        self.past = self.past.with(&gone);
+        gone
+    }
+
+    /// From now on a rover does as these commands say, and has no brain.
+    pub(crate) fn hold(&mut self, slot: usize, commands: &[f32]) {
+        self.swarm.set_mind(slot, Driver(Box::new(Held(commands.to_vec()))));
+    }
+
+    /// Carries out the events of this step, and lets in those that wait.
+    pub(crate) fn keep_appointments(&mut self) {
+        let (site, now) = (self.site.clone(), self.steps());
+        let first = site.events.partition_point(|event| event.step < now);
+        for event in site.events[first..].iter().take_while(|event| event.step == now) {
+            let is_meant = |it: &&Rover| {
+                usize::from(it.group) == event.group && event.role.is_none_or(|role| role == it.role)
+            };
+            let mut ids: Vec<u32> = self.rovers().iter().filter(is_meant).map(|rover| rover.id).collect();
+            self.stream.shuffle(&mut ids);
+            ids.truncate(event.remove);
+            ids.sort_unstable();
+            self.dismiss(|rover| ids.binary_search(&rover.id).is_ok());
+            self.summon(event.group, event.add);
+        }
+        self.admit();
+    }
+
+    /// What a group's brain calls each role.
+    pub(crate) fn roles(&self, group: usize) -> &[&str] {
+        self.brains[group][0].0.roles()
+    }
+
+    /// The population's rovers.
+    pub fn own(&self) -> impl Iterator<Item = &Rover> + Clone {
+        self.rovers().iter().filter(|rover| rover.group == 0)
+    }
+
+    /// The seconds that have passed.
+    pub fn seconds(&self) -> f64 {
+        Clock::seconds(&Clock { steps: self.steps(), ..self.site.clock })
+    }
+
+    /// The seconds that the population's rovers have been there, together.
+    pub(crate) fn lifetime(&self) -> f64 {
+        self.past.with(self.rovers()).steps * self.site.clock.timestep
+    }
+
+    /// The values of [`SHARED`].
+    pub(crate) fn shared(&self) -> [f64; SHARED.len()] {
+        let all = self.past.with(self.rovers());
+        [all.rovers - self.past.rovers, all.travel / all.rovers.max(1.0), all.bumps / all.steps.max(1.0)]
+    }
+}
+
+fn luck(seed: Seed, id: u32) -> Seed {
+    seed.name("brain").number(id.into())
+}
+
+fn begun(mut brain: Box<dyn Brain>, seed: Seed, id: u32) -> Driver {
+    brain.begin(luck(seed, id).stream());
+    Driver(brain)
+}

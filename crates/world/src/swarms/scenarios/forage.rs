@@ -1,0 +1,93 @@
+//! Rovers bring food to a nest.
+
+use body::Robot;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+
+use super::{camp, sensors};
+use crate::Measure;
+use crate::swarms::Crowd;
+use crate::swarms::scenario::{Scenario, Usual};
+
+/// A rover that grips picks up one unit a step from the layer `food`, and drops all that it has in the layer `nest`. The
+/// layer `trail` is a directed pheromone.
+#[derive(Clone, Serialize, Deserialize, JsonSchema)]
+pub(super) struct Forage {
+    /// The units in a full load.
+    #[schemars(range(min = 1, max = 1000))]
+    capacity: u32,
+    /// The share of its speed that a full load costs a rover.
+    #[schemars(range(min = 0.0, max = 1.0))]
+    burden: f64,
+}
+
+impl Default for Forage {
+    fn default() -> Self {
+        Self { capacity: 2, burden: 0.25 }
+    }
+}
+
+impl Scenario for Forage {
+    /// The units that have been delivered. A rover's tally is those that it carries.
+    type State = u64;
+
+    const MEASURES: &'static [Measure] = &[
+        Measure::new("delivered", "The units of food that rovers of any group have brought to the nest."),
+        Measure::new("carried", "Those that they carry at the end."),
+        Measure::new("left", "Those that are still on the map."),
+    ];
+
+    fn defaults() -> Value {
+        let trail = json!({ "directed": true, "diffusion": 0.05, "evaporation": 0.02 });
+        json!({
+            "fitness": "delivered", "seconds": 300, "robots": 40, "start": "nest",
+            "layers": { "nest": {}, "food": {}, "trail": trail },
+        })
+    }
+
+    fn usual(robots: usize) -> Usual {
+        let trail = |degrees: i32| json!({ "kind": "trail", "layer": "trail", "direction_degrees": degrees, "distance": 1.5 });
+        let sensors = sensors(json!({
+            "food": { "kind": "locator", "layer": "food", "rays": 12, "range": 4 },
+            "nest": { "kind": "detector", "layer": "nest" },
+            "left": trail(45),
+            "right": trail(-45),
+            "home": { "kind": "home" },
+            "load": { "kind": "state", "of": "load" },
+        }));
+        let piles =
+            json!({ "set": { "food": 20 }, "size": [5, 5], "round": true, "ring": [0.6, 0.8], "count": 3 });
+        Usual {
+            size: [100; 2],
+            patches: json!([camp("nest", robots), piles]),
+            rover: json!({ "sensors": sensors, "effectors": ["grip", "role"], "marks": ["trail"] }),
+            script: "forager",
+            has_breeding: false,
+        }
+    }
+
+    fn begin(&self, _: &mut Crowd, _: &Robot) -> u64 {
+        0
+    }
+
+    fn follow(&self, delivered: &mut u64, crowd: &mut Crowd) {
+        let [nest, food] = ["nest", "food"].map(|name| crowd.site.layer(name));
+        let (grid, rovers, layers) = crowd.parts();
+        for rover in rovers {
+            let place = grid.place(rover.cell());
+            if layers[nest].value(place) > 0.0 {
+                *delivered += u64::from(std::mem::take(&mut rover.tally));
+            } else if rover.is_gripping && rover.tally < self.capacity && layers[food].take_one(place) {
+                rover.tally += 1;
+            }
+            rover.gauges.load = rover.tally as f32 / self.capacity as f32;
+            rover.vigour = 1.0 - self.burden as f32 * rover.gauges.load;
+        }
+    }
+
+    fn measure(&self, &delivered: &u64, crowd: &Crowd) -> Vec<f64> {
+        let carried = crowd.rovers().iter().map(|rover| f64::from(rover.tally)).sum();
+        vec![delivered as f64, carried, crowd.layers()[crowd.site.layer("food")].total()]
+    }
+}

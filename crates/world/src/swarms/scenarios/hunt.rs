@@ -1,0 +1,85 @@
+//! Hunters, and a prey that is faster than they are.
+
+use body::Robot;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+
+use super::{camp, sensors};
+use crate::Measure;
+use crate::swarms::Crowd;
+use crate::swarms::scenario::{Scenario, Usual};
+
+/// The population's rovers start in the layer `den`, and hunt the group `prey`, which is faster but sees less far. A prey
+/// that is caught is replaced.
+#[derive(Clone, Serialize, Deserialize, JsonSchema)]
+pub(super) struct Hunt {
+    /// How near a hunter must come, in metres.
+    #[schemars(range(min = 1.0, max = 100.0))]
+    reach: f64,
+    /// How many must be so near at once.
+    #[schemars(range(min = 1, max = 100))]
+    captors: usize,
+}
+
+impl Default for Hunt {
+    fn default() -> Self {
+        Self { reach: 2.0, captors: 1 }
+    }
+}
+
+impl Scenario for Hunt {
+    /// The catches.
+    type State = u32;
+
+    const MEASURES: &'static [Measure] = &[Measure::new("catches", "How many prey have been caught.")];
+
+    fn defaults() -> Value {
+        let eyes = json!({ "eyes": { "kind": "superlocator", "layer": "colour", "rays": 60, "range": 8 } });
+        let body = json!({ "kind": "rover", "speed": 2.4, "colour": 2, "sensors": sensors(eyes), "effectors": ["role"] });
+        let prey = json!({ "count": 1, "body": body, "brain": { "kind": "scripted", "script": { "kind": "prey" } } });
+        json!({
+            "fitness": "catches", "seconds": 300, "robots": 8, "edges": "torus",
+            "start": "den", "layers": { "den": {} }, "groups": { "prey": prey },
+        })
+    }
+
+    fn usual(robots: usize) -> Usual {
+        let sensors = sensors(json!({
+            "eyes": { "kind": "superlocator", "layer": "colour", "rays": 120, "range": 20 },
+            "pose": { "kind": "position" },
+            "inbox": { "kind": "inbox", "messages": 8 },
+        }));
+        Usual {
+            size: [80; 2],
+            patches: json!([camp("den", robots)]),
+            rover: json!({ "colour": 1, "sensors": sensors, "effectors": ["role"], "words": 10, "radio_range": 35 }),
+            script: "hunter",
+            has_breeding: false,
+        }
+    }
+
+    fn begin(&self, _: &mut Crowd, _: &Robot) -> u32 {
+        0
+    }
+
+    fn follow(&self, catches: &mut u32, crowd: &mut Crowd) {
+        let group = crowd.site.group("prey");
+        let is_caught = |prey: &&swarm::Rover| {
+            let mut hunters = 0;
+            crowd.each_near(prey.pose().position, self.reach, |slot, _| {
+                hunters += usize::from(crowd.rovers()[slot].group == 0)
+            });
+            hunters >= self.captors
+        };
+        let caught: Vec<u32> =
+            crowd.rovers().iter().filter(|it| it.group == group).filter(is_caught).map(|it| it.id).collect();
+        crowd.dismiss(|rover| caught.contains(&rover.id));
+        crowd.summon(group.into(), caught.len());
+        *catches += caught.len() as u32;
+    }
+
+    fn measure(&self, &catches: &u32, _: &Crowd) -> Vec<f64> {
+        vec![catches.into()]
+    }
+}

@@ -1,0 +1,205 @@
+//! A swarm's world without its rules: the map, the groups and the clock.
+
+use base::{Invalid, Seed, suggestion};
+use base64::prelude::{BASE64_STANDARD, Engine};
+use serde_json::Value;
+use swarm::{GROUND, MOST_ROVERS, Map, Model, Rig};
+
+use super::group::{self, Group};
+use super::scenario::Usual;
+use super::settings::Settings;
+use crate::{Clock, Trial};
+
+/// A group's place is kept in a byte, and the viewer has so many colours.
+const MOST_GROUPS: usize = 16;
+/// Of a replay: the frames, and the rovers in all of them together. The first of each is for a small swarm, whose replay
+/// also has an object for each rover.
+const USUAL_FRAMES: u32 = 600;
+const SMALL: usize = 200;
+const USUAL_SIGHTINGS: [usize; 2] = [48_000, 1_500_000];
+const MOST_FRAMES: u32 = 20_000;
+const MOST_SIGHTINGS: usize = 30_000_000;
+
+/// Where a swarm's trials take place.
+pub struct Site {
+    pub(crate) settings: Settings,
+    /// Without its patches.
+    map: Map,
+    /// The layer on which the population's rovers start.
+    start: Option<usize>,
+    /// Their places count from 1, since the population's own rovers are group 0.
+    pub(crate) groups: Vec<Group>,
+    /// In order of time.
+    pub(crate) events: Vec<Due>,
+    pub(crate) clock: Clock,
+    usual: Usual,
+}
+
+/// An event, counted in steps.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Due {
+    pub step: u32,
+    pub group: usize,
+    pub remove: usize,
+    pub role: Option<u8>,
+    pub add: usize,
+}
+
+impl Site {
+    /// Fills in the defaults that depend on other keys.
+    pub(crate) fn build(settings: &mut Settings, usual: Usual) -> Result<Self, Invalid> {
+        let Settings { layout, groups, files, timestep, .. } = settings;
+        let image = layout.image.as_ref().and_then(|path| BASE64_STANDARD.decode(files.get(path)?).ok());
+        let patches = serde_json::from_value(usual.patches.clone()).expect("a world's own patches are sound");
+        let map = layout.draw(&image.unwrap_or_default(), usual.size, patches, *timestep)?;
+        if groups.len() >= MOST_GROUPS {
+            return Err(Invalid::at(
+                "groups",
+                format!("a world has at most {} other groups", MOST_GROUPS - 1),
+            ));
+        }
+        let group = |(name, own): (&String, _)| {
+            Group::build(name, own, files, (&map, *timestep))
+                .map_err(|fault| fault.within(name).within("groups"))
+        };
+        let groups: Vec<Group> = groups.iter_mut().map(group).collect::<Result<_, _>>()?;
+        let (events, start) = (events(settings, &groups)?, group::start(&settings.start, &map)?);
+        let rovers = settings.robots + groups.iter().map(|it| it.count).sum::<usize>();
+        let clock = clock(settings, rovers + events.iter().map(|it| it.add).sum::<usize>())?;
+        let site = Self { settings: settings.clone(), map, start, groups, events, clock, usual };
+        site.check_room()?;
+        Ok(site)
+    }
+
+    /// Patches in random places may leave a little more room in one trial than in another, or less.
+    fn check_room(&self) -> Result<(), Invalid> {
+        let map = self.map_of(Trial::default());
+        let (ground, [width, height]) = (&map.layers[GROUND], map.grid.size());
+        let open = map.grid.area() - ground.filled().count();
+        let too_many = |count: usize, room: usize, place: &str| {
+            format!("{count} rovers do not fit {place}, which has {room} open cells; each needs one")
+        };
+        for (group, (_, start)) in self.parties().enumerate() {
+            let room = start
+                .map_or(open, |it| map.layers[it].filled().filter(|&it| ground.value(it) == 0.0).count());
+            let before = self.parties().take(group + 1).filter(|it| start.is_none_or(|_| it.1 == start));
+            let (count, all) =
+                (before.map(|it| it.0).sum(), self.parties().take(group + 1).map(|it| it.0).sum());
+            let message = match start {
+                _ if all > MOST_ROVERS => format!("a map holds at most {MOST_ROVERS} rovers, not {all}"),
+                _ if all > open => too_many(all, open, &format!("a map of {width} by {height}")),
+                Some(layer) if count > room => {
+                    too_many(count, room, &format!("their start, \"{}\"", map.layers[layer].name))
+                }
+                _ => continue,
+            };
+            return Err(match group.checked_sub(1) {
+                None => Invalid::at("robots", message),
+                Some(other) => {
+                    Invalid::at("count", message).within(&self.groups[other].name).within("groups")
+                }
+            });
+        }
+        let mut counts: Vec<usize> = self.parties().map(|party| party.0).collect();
+        for event in &self.events {
+            counts[event.group] = counts[event.group].saturating_sub(event.remove) + event.add;
+            if counts.iter().sum::<usize>() > open.min(MOST_ROVERS) {
+                let place = format!("a map of {width} by {height}");
+                return Err(Invalid::at(
+                    "events",
+                    too_many(counts.iter().sum(), open.min(MOST_ROVERS), &place),
+                ));
+            }
+        }
+        Ok(())
+    }
+
+    /// For each group: how many start, and on which layer.
+    pub(crate) fn parties(&self) -> impl Iterator<Item = (usize, Option<usize>)> {
+        [(self.settings.robots, self.start)]
+            .into_iter()
+            .chain(self.groups.iter().map(|it| (it.count, it.start)))
+    }
+
+    /// With its patches.
+    pub(crate) fn map_of(&self, trial: Trial) -> Map {
+        self.settings.layout.patched(&self.map, &mut Seed::new(trial.seed.into()).name("map").stream())
+    }
+
+    /// The place of one of the world's own layers.
+    pub(crate) fn layer(&self, name: &str) -> usize {
+        self.map.layer(name).expect("a world's own layers are always there")
+    }
+
+    /// The place of one of the world's own groups.
+    pub(crate) fn group(&self, name: &str) -> u8 {
+        1 + self.groups.iter().position(|it| it.name == name).expect("a world's own groups are always there")
+            as u8
+    }
+
+    /// A model of rover, fitted to it.
+    pub fn rig(&self, model: &Model) -> Result<Rig, Invalid> {
+        Rig::new(model, &self.map, self.clock.timestep)
+    }
+
+    /// The keys that a population's rover has unless the study gives them.
+    pub fn usual_rover(&self) -> &Value {
+        &self.usual.rover
+    }
+
+    /// The kind of script that it runs, likewise.
+    pub fn usual_script(&self) -> &'static str {
+        self.usual.script
+    }
+
+    /// If rovers breed inside the world: how many it is founded with.
+    pub fn founders(&self) -> Option<usize> {
+        self.usual.has_breeding.then_some(self.settings.robots)
+    }
+}
+
+fn events(settings: &Settings, groups: &[Group]) -> Result<Vec<Due>, Invalid> {
+    let names = || groups.iter().map(|group| group.name.as_str());
+    let mut events = Vec::new();
+    for (index, event) in settings.events.iter().enumerate() {
+        let unknown = |name: &str| {
+            let message = format!(
+                "there is no group \"{name}\"; {}. For the population's own rovers, leave it out",
+                suggestion(name, names())
+            );
+            Invalid::at("group", message).within(index).within("events")
+        };
+        let other =
+            event.group.as_ref().map(|name| names().position(|it| it == name).ok_or_else(|| unknown(name)));
+        let (step, group) =
+            ((event.time / settings.timestep).round() as u32, other.transpose()?.map_or(0, |it| it + 1));
+        events.push(Due { step, group, remove: event.remove, role: event.role, add: event.add });
+    }
+    events.sort_by_key(|event| event.step);
+    Ok(events)
+}
+
+fn clock(
+    &Settings { seconds, timestep, record_interval, .. }: &Settings,
+    rovers: usize,
+) -> Result<Clock, Invalid> {
+    let steps = (seconds / timestep).round().max(1.0) as u32;
+    let least =
+        |frames: u32, sightings: usize| steps.div_ceil(frames.min((sightings / rovers).max(1) as u32));
+    let record = match record_interval
+        .map(|interval| (interval / timestep, least(MOST_FRAMES, MOST_SIGHTINGS)))
+    {
+        None => least(USUAL_FRAMES, USUAL_SIGHTINGS[usize::from(rovers > SMALL)]),
+        Some((given, least)) if (given - given.round()).abs() < 1e-6 && given.round() as u32 >= least => {
+            given.round() as u32
+        }
+        Some((_, least)) => {
+            let least = (f64::from(least) * timestep) as f32;
+            let message = format!(
+                "record_interval must be a whole number of steps of {timestep} s and, for a replay of this size, at least {least}"
+            );
+            return Err(Invalid::at("record_interval", message));
+        }
+    };
+    Ok(Clock { timestep, steps, control: 1, record, control_period: timestep as f32 })
+}
