@@ -1,7 +1,8 @@
 // Measures the viewer in Chromium: `node bench.js RABBITSTEW [LOG]...`. Logs of 2 and 100 MB are made up.
+// With `--swarms` in place of logs, it measures only flocks of 10,000 and 250,000 rovers.
 // The peer is the least that any viewer must do: fetch the file, parse it, and draw a triangle.
 
-import { spawn } from "node:child_process";
+import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
 import { mkdtempSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
@@ -128,14 +129,51 @@ async function timeOpening(path, runs) {
       );
     });
   }
-  const [first, loaded, least, rate] = [ours, sinceLoad, peer, rates].map(
-    (it) => it.sort((a, b) => a - b)[it.length >> 1],
-  );
+  const [first, loaded, least, rate] = [ours, sinceLoad, peer, rates].map(median);
   const [size, slowest] = [(statSync(path).size / 2 ** 20).toFixed(1), ours.at(-1).toFixed(0)];
   console.log(
     `${basename(path)}, ${size} MB: first picture at ${first.toFixed(0)} ms (slowest ${slowest}), ` +
       `${loaded.toFixed(0)} ms after the page has loaded (slowest ${sinceLoad.at(-1).toFixed(0)}), ` +
       `${(first / least).toFixed(1)} times the peer's ${least.toFixed(0)} ms; then ${rate.toFixed(0)} pictures a second`,
+  );
+}
+
+/**
+ * It sorts them too.
+ * @type {(values: number[]) => number}
+ */
+function median(values) {
+  return values.sort((a, b) => a - b)[values.length >> 1];
+}
+
+/**
+ * A flock as `rabbitstew run` records it: whole, and following a selected rover with its readings on show.
+ * @type {(rovers: number, seconds: number) => Promise<void>}
+ */
+async function timeSwarm(rovers, seconds) {
+  const out = join(folder, `flock-${rovers}`);
+  const sets = [`--set=world.robots=${rovers}`, `--set=world.seconds=${seconds}`];
+  execFileSync(binary, ["run", "flock", ...sets, `--out=${out}`], { stdio: "ignore" });
+  const path = join(out, "replays/flock-r1.json");
+  const [opening, whole, close] = [[], [], []];
+  for (let run = 0; run < 5; run++) {
+    await withViewer([path], async (page, address) => {
+      await page.goto(address);
+      await page.getByRole("timer").waitFor();
+      opening.push(await page.evaluate("new Promise(requestAnimationFrame).then(() => performance.now())"));
+      await page.getByRole("button", { name: "Plots" }).click();
+      whole.push(await page.evaluate(pictureRate));
+      await page.getByRole("button", { name: "Panel" }).click();
+      await page.getByRole("tab", { name: "Swarm" }).click();
+      await page.getByLabel("Id", { exact: true }).fill("0");
+      await page.getByRole("button", { name: "Follow" }).click();
+      close.push(await page.evaluate(pictureRate));
+    });
+  }
+  console.log(
+    `${rovers} rovers, ${(statSync(path).size / 2 ** 20).toFixed(1)} MB: first picture at ${median(opening).toFixed(0)} ms; ` +
+      `then ${median(whole).toFixed(0)} pictures a second (slowest ${whole[0].toFixed(0)}), ` +
+      `and ${median(close).toFixed(0)} following one (slowest ${close[0].toFixed(0)})`,
   );
 }
 
@@ -168,9 +206,13 @@ function watchMemory(paths) {
 }
 
 try {
-  for (const path of [makeLog("small", 2, 15), ...given]) await timeOpening(path, 7);
-  await timeOpening(makeLog("large", 100, 100), 3);
-  await watchMemory([makeLog("one", 2, 15), makeLog("two", 2, 30)]);
+  if (!given.includes("--swarms")) {
+    for (const path of [makeLog("small", 2, 15), ...given]) await timeOpening(path, 7);
+    await timeOpening(makeLog("large", 100, 100), 3);
+    await watchMemory([makeLog("one", 2, 15), makeLog("two", 2, 30)]);
+  }
+  await timeSwarm(10_000, 60);
+  await timeSwarm(250_000, 1);
 } finally {
   rmSync(folder, { recursive: true });
 }

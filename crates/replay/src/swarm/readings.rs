@@ -6,6 +6,8 @@ use super::{Group, Moment, Sighting};
 
 /// Of a length or an angle, so many of the 23 bits after the point are dropped. That leaves one part in 4,096.
 const DROPPED_BITS: u32 = 12;
+/// So many zeros are charged as one other number, since they deflate to almost nothing. Most sensors mostly read 0.
+const ZEROS_PER_NUMBER: usize = 8;
 
 #[derive(Clone, Debug)]
 pub(super) struct Readings {
@@ -14,13 +16,15 @@ pub(super) struct Readings {
     /// For each group, and each of its numbers: whether it may be rounded.
     roundable: Vec<Vec<bool>>,
     numbers_per_frame: usize,
+    /// Among all that have been stored.
+    zeros: usize,
     chosen: Option<u32>,
 }
 
 impl Readings {
     pub(super) fn new(groups: &[Group], numbers_per_frame: usize, chosen: Option<u32>) -> Self {
         let roundable = groups.iter().map(|group| roundable(&group.harness)).collect();
-        Self { planes: Default::default(), roundable, numbers_per_frame, chosen }
+        Self { planes: Default::default(), roundable, numbers_per_frame, zeros: 0, chosen }
     }
 
     /// Returns the places among `rovers` of those that it has taken, in rising order.
@@ -29,6 +33,7 @@ impl Readings {
         for rover in watched.iter().map(|&place| &rovers[place]) {
             let numbers = moment.signals(rover.id).into_iter().chain(std::iter::repeat(0.0));
             for (number, &may_round) in numbers.zip(&self.roundable[usize::from(rover.group)]) {
+                self.zeros += usize::from(number == 0.0);
                 let bytes = if may_round { rounded(number) } else { number }.to_le_bytes();
                 self.planes.iter_mut().zip(bytes).for_each(|(plane, byte)| plane.push(byte));
             }
@@ -36,14 +41,22 @@ impl Readings {
         watched
     }
 
+    /// How many numbers the next frame may have, if as great a share of them are zeros as so far.
+    fn room(&self) -> usize {
+        let stored = self.planes[0].len();
+        let charged = stored - self.zeros + self.zeros / ZEROS_PER_NUMBER;
+        self.numbers_per_frame * (stored + 1) / (charged + 1)
+    }
+
     /// The lowest ids of each group in turn, so that a large group does not crowd out a small one.
     fn choose(&self, rovers: &[Sighting]) -> Vec<usize> {
         let width = |place: usize| self.roundable[usize::from(rovers[place].group)].len().max(1);
+        let room = self.room();
         let mut spent = vec![0; self.roundable.len()];
         let mut candidates = Vec::new();
         for (place, rover) in rovers.iter().enumerate() {
             let spent = &mut spent[usize::from(rover.group)];
-            if *spent <= self.numbers_per_frame {
+            if *spent <= room {
                 candidates.push((*spent, place));
                 *spent += width(place);
             }
@@ -52,7 +65,7 @@ impl Readings {
 
         let mut total = 0;
         let fitting = candidates.into_iter().map(|(_, place)| place).take_while(|&place| {
-            let has_room = total <= self.numbers_per_frame;
+            let has_room = total <= room;
             total += width(place);
             has_room
         });

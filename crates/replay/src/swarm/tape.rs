@@ -48,11 +48,11 @@ impl Tape {
     pub fn new(setting: Setting, frames: usize, rovers: usize, chosen: Option<u32>) -> Self {
         let (frames, rover_frames) = (frames.max(1), frames.saturating_mul(rovers));
         let is_still = frames == 1;
-        // Readings get the room that positions leave. Each deflates to a byte or two.
+        // Readings get the room that positions leave. Each deflates to about two bytes.
         let numbers = match rover_frames {
             _ if is_still => 1_000,
-            0..=800_000 => 900_000,
-            _ => 400_000,
+            0..=800_000 => 700_000,
+            _ => 300_000,
         };
         Self {
             few: (!is_still).then(Few::default),

@@ -11,8 +11,10 @@ import { type Answer, LONGEST_STEP, Server, type Trial } from "./server";
 
 export type Phase = "loading" | "running" | "paused" | "ended" | "failed";
 
-/** About so many of the user's seconds pass between two answers. */
+/** So many of the user's seconds pass between two answers, or more if they are slow to come. */
 const PERIOD = 0.1;
+/** After so many in a row, it is not a hiccup: the server cannot keep up. */
+const LATE_ANSWERS = 3;
 /** Of a time step. It is added to each request, so that rounding cannot leave the last step not quite due. */
 const NUDGE = 1e-6;
 
@@ -93,21 +95,22 @@ export class Watcher {
   /** Each answer is asked for while the rovers glide to the one before. A slow server makes a slow glide. */
   private async run(): Promise<void> {
     const turn = this.enter("running");
-    const stride = async (): Promise<{ answer: Answer; took: number }> => {
+    const stride = async (period: number): Promise<{ answer: Answer; took: number }> => {
       const [start, { timestep }] = [performance.now(), this.trial];
-      const steps = Math.min(Math.round((PERIOD * this.speed.value) / timestep), LONGEST_STEP / timestep);
+      const steps = Math.min(Math.round((period * this.speed.value) / timestep), LONGEST_STEP / timestep);
       const answer = await this.ask(Math.max(Math.floor(steps), 1));
       return { answer, took: (performance.now() - start) / 1000 };
     };
     await this.attempt(turn, async () => {
-      let [coming, due] = [stride(), 0];
+      let [coming, due, lateness] = [stride(PERIOD), 0, 0];
       while (turn === this.turn) {
         const { answer, took } = await coming;
         if (turn !== this.turn) return;
-        if (!answer.ending) (coming = stride()).catch(() => undefined);
+        if (!answer.ending) (coming = stride(Math.max(PERIOD, took))).catch(() => undefined);
         const span = answer.time - (this.answer.value?.time ?? 0);
         const [wanted, now] = [span / this.speed.value, performance.now()];
-        this.reached.value = took > 1.25 * wanted ? span / took : undefined;
+        lateness = took > 1.25 * wanted ? lateness + 1 : 0;
+        this.reached.value = lateness >= LATE_ANSWERS ? span / took : undefined;
         // What the last glide overran by, up to a picture or two, is made up for in this one.
         const start = Math.max(due, now - (1000 * PERIOD) / 2);
         due = start + 1000 * Math.max(wanted, took);

@@ -10,6 +10,8 @@ import { metresAt, type Sheet } from "./sheet";
 const STRONGEST = 0.72;
 /** Opacity is an amount's share of the peak to this power, so that a faint trail shows beside a busy one. */
 const CONTRAST = 0.35;
+/** Colours are on top, since they tell one wall or heap from another. */
+const ORDER = ["trails", "amounts", "walls", "colours"];
 
 export interface Shown {
   layer: Layer;
@@ -22,12 +24,12 @@ export interface Tones {
   isLight: boolean;
 }
 
-/** The latest picture of each layer that is not hidden, with walls last. */
+/** The latest picture of each layer that is not hidden, from the bottom up. */
 export function shownLayers({ layers }: Swarm, frame: number, hidden: readonly string[]): Shown[] {
   return layers
     .filter(({ name, frames }) => !hidden.includes(name) && frames[0] <= frame)
     .map((layer) => ({ layer, picture: layer.pictures[lastUpTo(layer.frames, frame)] }))
-    .sort((a, b) => Number(a.layer.holds === "walls") - Number(b.layer.holds === "walls"));
+    .sort((a, b) => ORDER.indexOf(a.layer.holds) - ORDER.indexOf(b.layer.holds));
 }
 
 export function paintGround(pixels: Int32Array, sheet: Sheet, shown: Shown[], tones: Tones): void {

@@ -2,19 +2,23 @@
 
 import { squareSide } from "../stage/surroundings";
 import { kindsOf, outlineOf, type Shape, swatchOf } from "../swarm/livery";
+import type { Swarm } from "../swarm/unpack";
 import type { Sheet } from "./sheet";
 
+// All in the pixels of a page.
 const ROW = 17;
-const WIDEST = 130;
-/** The longest bar of the scale, in pixels. */
-const BAR = 70;
+const MARGIN = 6;
+const PADDING = 8;
+const WIDEST_LABEL = 150;
+const ICON = 12;
+const LONGEST_BAR = 70;
 
 interface Entry {
   label: string;
-  colors: string[];
-  /** A layer has none. */
-  shape?: Shape;
-  isLaden?: boolean;
+  /** Of what is drawn before the label. */
+  width: number;
+  /** About the origin, which is the middle of that. */
+  draw: (context: CanvasRenderingContext2D) => void;
 }
 
 export interface Inks {
@@ -23,58 +27,89 @@ export interface Inks {
   isLight: boolean;
 }
 
-/** At the bottom left, and no higher than half the pane. */
+/** A column where there is room beside the map, and otherwise rows under it, which hide less. */
 export function drawLegend(
   context: CanvasRenderingContext2D,
-  { swarm, scale, height }: Sheet,
+  sheet: Sheet,
   hidden: readonly string[],
-  { ink, paper, isLight }: Inks,
+  inks: Inks,
 ): void {
-  const kinds = kindsOf(swarm).map(({ label, color, shape }): Entry => ({ label, colors: [color], shape }));
-  const laden = swarm.hasLoads ? [{ ...kinds[0], label: "laden", colors: ["#909090"], isLaden: true }] : [];
-  const layers = swarm.layers
-    .filter(({ name }) => !hidden.includes(name))
-    .map((layer): Entry => ({ label: layer.name, colors: swatchOf(layer, isLight) }));
-  const all = [...kinds, ...laden, ...layers];
-  const room = Math.max(Math.floor(height / 2 / ROW) - 1, 1);
-  const more: Entry = { label: `${all.length - room + 1} more`, colors: [] };
-  const entries = (all.length > room ? [...all.slice(0, room - 1), more] : all).map((entry) => {
-    const share = WIDEST / context.measureText(entry.label).width;
-    return share < 1
-      ? { ...entry, label: `${entry.label.slice(0, entry.label.length * share - 1)}…` }
-      : entry;
+  const entries = [scaleOf(sheet, inks), ...entriesOf(sheet.swarm, hidden, inks)].map((entry) => {
+    const share = WIDEST_LABEL / context.measureText(entry.label).width;
+    const label = share < 1 ? `${entry.label.slice(0, entry.label.length * share - 1)}…` : entry.label;
+    return { ...entry, label, length: entry.width + 5 + context.measureText(label).width };
   });
+  const beside = (sheet.width - sheet.swarm.size[0] * sheet.fit) / 2 - MARGIN - 2 * PADDING;
+  const isColumn = entries.every(({ length }) => length <= beside);
+  const room = sheet.width - 2 * (MARGIN + PADDING);
 
-  const metres = squareSide(BAR / 1.3 / scale);
-  const [bar, length] = [metres * scale, `${metres} m`];
-  const widths = entries.map(({ label }) => 18 + context.measureText(label).width);
-  const width = Math.max(...widths, bar + 6 + context.measureText(length).width) + 16;
-  const top = height - 14 - (entries.length + 1) * ROW;
-  context.fillStyle = paper;
+  let [x, row] = [0, -1];
+  const laid = entries.map((entry) => {
+    if (row < 0 || isColumn || x + entry.length > room) [x, row] = [0, row + 1];
+    const place = { ...entry, x, row };
+    x += entry.length + 12;
+    return place;
+  });
+  // What does not fit is left to the Swarm tab.
+  const rows = Math.min(row + 1, Math.max(Math.floor(((isColumn ? 0.75 : 0.25) * sheet.height) / ROW), 1));
+  const shown = laid.filter((it) => it.row < rows);
+  const [width, height] = [
+    Math.max(...shown.map((it) => it.x + it.length)) + 2 * PADDING,
+    rows * ROW + PADDING,
+  ];
+  const top = sheet.height - MARGIN - height;
+  context.fillStyle = inks.paper;
   context.beginPath();
-  context.roundRect(6, top, width, height - 6 - top, 8);
+  context.roundRect(MARGIN, top, width, height, PADDING);
   context.fill();
-  entries.forEach((entry, row) => drawEntry(context, entry, top + 4 + (row + 0.5) * ROW, ink));
-  context.fillStyle = ink;
-  context.fillRect(14, height - 11 - ROW / 2, bar, 2);
-  context.fillText(length, 20 + bar, height - 10 - ROW / 2);
+  for (const entry of shown) {
+    context.save();
+    context.translate(
+      MARGIN + PADDING + entry.x + entry.width / 2,
+      top + PADDING / 2 + (entry.row + 0.5) * ROW,
+    );
+    context.fillStyle = inks.ink;
+    context.fillText(entry.label, entry.width / 2 + 5, 0.5);
+    entry.draw(context);
+    context.restore();
+  }
 }
 
-function drawEntry(context: CanvasRenderingContext2D, entry: Entry, y: number, ink: string): void {
-  const { label, colors, shape, isLaden } = entry;
-  context.save();
-  context.translate(20, y);
-  context.scale(5.5, 5.5);
-  colors.forEach((color, index) => {
+function scaleOf({ scale }: Sheet, { ink }: Inks): Entry {
+  const metres = squareSide(LONGEST_BAR / 1.3 / scale);
+  return bands(`${metres} m`, [ink], metres * scale, 2);
+}
+
+function entriesOf(swarm: Swarm, hidden: readonly string[], { ink, isLight }: Inks): Entry[] {
+  const kinds = kindsOf(swarm);
+  const layers = swarm.layers.filter(({ name }) => !hidden.includes(name));
+  return [
+    ...kinds.map(({ label, color, shape }) => rover(label, color, shape)),
+    ...(swarm.hasLoads ? [rover("laden", "#909090", kinds[0].shape, ink)] : []),
+    ...layers.map((layer) => bands(layer.name, swatchOf(layer, isLight), ICON, ICON)),
+  ];
+}
+
+/** `load` is the colour of its dot, if it has one. */
+function rover(label: string, color: string, shape: Shape, load?: string): Entry {
+  const draw = (context: CanvasRenderingContext2D): void => {
+    context.scale(ICON / 2, ICON / 2);
     context.fillStyle = color;
-    if (shape) context.fill(new Path2D(outlineOf(shape)));
-    else context.fillRect((2 * index) / colors.length - 1, -1, 2 / colors.length, 2);
-  });
-  context.fillStyle = ink;
-  context.beginPath();
-  if (isLaden) context.arc(0, 0, 0.36, 0, 2 * Math.PI);
-  context.fill();
-  context.restore();
-  context.fillStyle = ink;
-  context.fillText(label, 32, y + 0.5);
+    context.fill(new Path2D(outlineOf(shape)));
+    if (!load) return;
+    context.fillStyle = load;
+    context.beginPath();
+    context.arc(0, 0, 0.36, 0, 2 * Math.PI);
+    context.fill();
+  };
+  return { label, width: ICON, draw };
+}
+
+function bands(label: string, colors: string[], width: number, height: number): Entry {
+  const draw = (context: CanvasRenderingContext2D): void =>
+    colors.forEach((color, index) => {
+      context.fillStyle = color;
+      context.fillRect(width * (index / colors.length - 0.5), -height / 2, width / colors.length, height);
+    });
+  return { label, width, draw };
 }

@@ -5,6 +5,8 @@ import { messagesOf, type Rover } from "../swarm/rovers";
 import { acrossOf, downOf, type Sheet } from "./sheet";
 
 const [FOUND, SIGNAL, MESSAGE] = ["#e5484d", "#b05fe0", "#00a6a6"];
+/** With more bearings than this, the rays that find nothing are fainter, or they would hide the map. */
+const MANY = 24;
 /** A longer line is cut short, in pixels, since each of its dashes takes time though it is out of view. */
 const LONGEST = 20_000;
 
@@ -21,8 +23,14 @@ export function drawSenses(
   context.scale(1, -1);
   context.rotate(rover.heading);
   const sketch = new Sketch(context, sheet.scale, ink);
+  const ring = 1.4 * radius + 3;
+  sketch.circle([0, 0], ring, ink, false, 2);
+  // Nothing is drawn over the rover itself.
+  context.beginPath();
+  context.arc(0, 0, 1.1 * radius, 0, 2 * Math.PI);
+  context.rect(-LONGEST, -LONGEST, 2 * LONGEST, 2 * LONGEST);
+  context.clip("evenodd");
   for (const { sensor, values } of rover.signals?.readings ?? []) sketch.sensor(sensor, values);
-  sketch.circle([0, 0], 1.4 * radius + 3, ink, false, 2);
   context.restore();
 }
 
@@ -30,18 +38,17 @@ type Point = [forward: number, left: number];
 
 /** Draws in the rover's own axes. Lengths that it is given are metres, and widths are pixels. */
 class Sketch {
-  private readonly faint: string;
+  private faint = "";
 
   constructor(
     private readonly context: CanvasRenderingContext2D,
     private readonly scale: number,
-    ink: string,
-  ) {
-    this.faint = `${ink}60`;
-  }
+    private readonly ink: string,
+  ) {}
 
   sensor(sensor: Sensor, values: Float32Array): void {
     const { reads, bearings, range } = sensor;
+    this.faint = this.ink + (bearings.length > MANY ? "24" : "60");
     for (const { forward, left } of messagesOf(sensor, values) ?? []) {
       const sender = this.at(Math.atan2(left, forward), Math.hypot(forward, left));
       this.line([0, 0], sender, MESSAGE, 2);

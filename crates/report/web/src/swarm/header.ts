@@ -51,7 +51,9 @@ const layer = v.pipe(
   v.object({
     name: text,
     index: whole(0, 65_535),
-    holds: v.picklist(["walls", "colours", "amounts", "trails"]),
+    holds: v.picklist(["walls", "colours", "amounts", "trails"], (issue) =>
+      expected("walls, colours, amounts or trails", issue.input),
+    ),
     cell: whole(1, LONGEST_SIDE),
     frames: list(whole(0, 1e6), 1e6),
     peaks: list(number, 1e6),
@@ -78,4 +80,9 @@ export type LayerHeader = v.InferOutput<typeof layer>;
 /** How many readings and commands a rover of a group has. */
 export function widthOf({ sensors, effectors }: Group): number {
   return sensors.reduce((sum, { labels }) => sum + labels.length, effectors.length);
+}
+
+/** How many messages a sensor holds. */
+export function capacityOf({ reads, labels }: Sensor): number {
+  return typeof reads === "string" ? 0 : Math.floor(labels.length / (3 + reads.inbox.words));
 }

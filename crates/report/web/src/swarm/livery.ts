@@ -16,7 +16,7 @@ const ROVER_COLORS = [
   "#ee3377",
 ];
 /** The world's layers take these in turn, and the second is light. They are drawn faint, under the rovers. */
-const LAYER_COLORS = ["#8a6fdf", "#f0c514", "#2bb5c4", "#ee5544", "#3fb950", "#b05fe0", "#c98a3d"];
+const LAYER_COLORS = ["#c98a3d", "#f0c514", "#8a6fdf", "#ee5544", "#3fb950", "#b05fe0", "#2bb5c4"];
 /** For the values in a layer of colours, from 1. */
 const CELL_COLORS = ["#e5484d", "#30a46c", "#3e8bff", "#f0c514", "#b05fe0", "#2bb5c4", "#f28c28", "#e86fb0"];
 /** Role 0, and the eight others that an effector can show. */
@@ -68,7 +68,7 @@ export function kindsOf(swarm: Swarm): Kind[] {
     const listed = [...colors[group].keys()].filter((it) => it < named || swarm.roles[group] & (1 << it));
     const isPlain = named === 0 && swarm.roles[group] <= 1;
     return (isPlain ? [0] : listed).map((role) => ({
-      label: isPlain ? name : `${name}: ${nameOfRole(roles, role)}`,
+      label: isPlain ? name : `${swarm.groups.length > 1 ? `${name}: ` : ""}${nameOfRole(roles, role)}`,
       color: colors[group][role],
       shape: shapeOf(group),
     }));

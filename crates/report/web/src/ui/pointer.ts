@@ -10,6 +10,8 @@ import { steerMaps } from "./swarm/pointer";
 
 /** A press that moves further than this many pixels is a drag. */
 const CLICK_SLOP = 5;
+/** In milliseconds. A panel that opened any sooner could take the second click of two. */
+const DOUBLE_CLICK = 350;
 
 /** `onPickRover` is called when a click has selected one. */
 export function steer(player: Player, renderer: Renderer, onPickRover: () => void): void {
@@ -55,7 +57,7 @@ export function steer(player: Player, renderer: Renderer, onPickRover: () => voi
     const hit = renderer.pick(offsetX, offsetY);
     player.selected.value = hit?.name;
     if (hit) player.focused.value = player.library.names[hit.replay];
-    if (hit && isMap) onPickRover();
+    if (hit && isMap) setTimeout(onPickRover, DOUBLE_CLICK);
   });
   canvas.addEventListener("dblclick", () => {
     const name = player.selected.value;

@@ -33,7 +33,7 @@ export function LiveNotice({ watcher }: { watcher: Watcher }): VNode {
       {phase === "loading" && <p>Setting up…</p>}
       {phase === "ended" && (
         <div class="row">
-          <h2>{watcher.answer.value?.ending}</h2>
+          <p>{watcher.answer.value?.ending}</p>
           {again}
         </div>
       )}

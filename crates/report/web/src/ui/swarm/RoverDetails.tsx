@@ -1,9 +1,10 @@
-import { MathUtils } from "three";
 import type { VNode } from "preact";
+import { useMemo } from "preact/hooks";
+import { MathUtils } from "three";
 
 import { frameAt, type Replay } from "../../replay/replay";
 import type { Player } from "../../state/player";
-import type { Group } from "../../swarm/header";
+import { capacityOf, type Group } from "../../swarm/header";
 import { nameOfRole } from "../../swarm/livery";
 import { type Message, messagesOf, nameOfRover, roverAt, type Signals } from "../../swarm/rovers";
 import type { Crowd, Swarm } from "../../swarm/unpack";
@@ -11,6 +12,7 @@ import { brief } from "../controls";
 
 /** Of the stretches of ids whose sensors were recorded, so many are named. */
 const MOST_STRETCHES = 4;
+const MOST_LINES = 8;
 
 /** All is as of the last frame, so that the figures can be read while it plays. */
 export function RoverDetails(props: {
@@ -22,7 +24,15 @@ export function RoverDetails(props: {
 }): VNode {
   const { player, replay, swarm, id } = props;
   const frame = Math.floor(frameAt(replay, player.clock.time.value));
-  const rover = roverAt(swarm, frame, id);
+  const crowd = swarm.crowds[frame];
+  // There may be hundreds of readings, and they change far less often than the clock.
+  const [rover, lists] = useMemo(() => {
+    const found = roverAt(swarm, frame, id);
+    return [
+      found,
+      found?.signals && <SignalLists group={swarm.groups[found.group]} signals={found.signals} />,
+    ];
+  }, [crowd, id]);
   if (!rover) return <p class="hint">Rover {id} is not on the map at this moment.</p>;
   const group = swarm.groups[rover.group];
   const follow = `object:${nameOfRover(id)}`;
@@ -44,11 +54,7 @@ export function RoverDetails(props: {
           Follow
         </button>
       </div>
-      {rover.signals ? (
-        <SignalLists group={group} signals={rover.signals} />
-      ) : (
-        <p class="hint">{props.isLive ? "Its readings are on their way." : absence(swarm.crowds[frame])}</p>
-      )}
+      {lists ?? <p class="hint">{props.isLive ? "Its readings are on their way." : absence(crowd)}</p>}
     </section>
   );
 }
@@ -70,6 +76,7 @@ function absence({ ids, watched }: Crowd): string {
 function SignalLists({ group, signals: { readings, commands } }: { group: Group; signals: Signals }): VNode {
   const inboxes = readings.map(({ sensor, values }) => messagesOf(sensor, values));
   const heard = inboxes.flatMap((messages) => messages ?? []);
+  const slots = group.sensors.reduce((sum, it) => sum + capacityOf(it), 0);
   const send = group.effectors.indexOf("send");
   const words = [...commands].filter((_, index) => group.effectors[index].startsWith("word."));
   const plain = readings.filter((_, index) => !inboxes[index]);
@@ -78,9 +85,12 @@ function SignalLists({ group, signals: { readings, commands } }: { group: Group;
       {send >= 0 && (
         <>
           <h2>Sent</h2>
-          <p aria-label="Sent">{commands[send] > 0 ? spoken(words) : <span class="hint">Nothing</span>}</p>
+          <p class="words" aria-label="Sent">
+            {commands[send] > 0 ? spoken(words) : <span class="hint">Nothing</span>}
+          </p>
         </>
       )}
+      {slots > 0 && <Heard messages={heard} slots={slots} />}
       <h2>Commands</h2>
       <Values name="Commands" labels={group.effectors} values={[...commands]} />
       {plain.length > 0 && <h2>Readings</h2>}
@@ -89,17 +99,16 @@ function SignalLists({ group, signals: { readings, commands } }: { group: Group;
         labels={plain.flatMap(({ sensor }) => sensor.labels)}
         values={plain.flatMap(({ values }) => [...values])}
       />
-      {/* Last, since its length changes from frame to frame. */}
-      {inboxes.some(Boolean) && <Heard messages={heard} />}
     </>
   );
 }
 
-function Heard({ messages }: { messages: Message[] }): VNode {
+/** It has a line for each message that there could be, so that what follows it does not jump about. */
+function Heard({ messages, slots }: { messages: Message[]; slots: number }): VNode {
   return (
     <>
       <h2>Heard</h2>
-      <ul aria-label="Heard">
+      <ul class="words" aria-label="Heard" style={{ "--lines": Math.min(slots, MOST_LINES) }}>
         {messages.map(({ forward, left, words }) => (
           <li>
             <span class="hint">From {Math.hypot(forward, left).toFixed(1)} m:</span> {spoken(words)}
@@ -134,7 +143,10 @@ function Values({ name, labels, values }: { name: string; labels: string[]; valu
   );
 }
 
-/** With all the figures that 32 bits hold, since a word may be a name. */
+/** A whole number may be a name, and keeps all its figures. */
 function spoken(words: number[]): string {
-  return words.map((word) => Number(word.toPrecision(7))).join(", ") || "A message of no words";
+  return (
+    words.map((word) => (Number.isInteger(word) ? word : Number(word.toPrecision(4)))).join(", ") ||
+    "A message of no words"
+  );
 }

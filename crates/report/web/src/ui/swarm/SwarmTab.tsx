@@ -56,7 +56,7 @@ function Count({ player, replay, swarm }: Props): VNode {
       {count.toLocaleString("en")} {count === 1 ? "rover" : "rovers"}{" "}
       <span class="hint">
         on {swarm.torus && "a torus of "}
-        {swarm.size.join(" × ")} m
+        {swarm.size.join("\u00a0×\u00a0")}&nbsp;m
       </span>
     </h2>
   );
