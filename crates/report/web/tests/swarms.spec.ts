@@ -1,6 +1,7 @@
 // Swarms are drawn from their compact recording, in replays and live. The command line's own Review objects are
 // the check on the page's decoder.
 
+import { pathToFileURL } from "node:url";
 import { deflateSync } from "node:zlib";
 
 import { PNG } from "pngjs";
@@ -80,6 +81,10 @@ test("a small swarm has its layers, and a rover's place, readings and messages",
   await expect(rows(viewer, "Commands")).toContainText(swarm.groups[0].effectors);
   await expect(rows(viewer, "Heard").first()).toContainText(/From [\d.]+ m: -?\d/);
   expect(await viewer.link()).toMatch(/hide=den.*follow=object:rover-2.*select=rover-2/);
+
+  await page.goto(pathToFileURL(desk.path("hunt/report.html")).href);
+  const framed = page.frameLocator("iframe");
+  await expect(framed.getByRole("heading", { level: 1 })).toContainText("pack");
 });
 
 test("ten thousand rovers play and are exported, and a damaged recording is refused", async ({

@@ -20,14 +20,16 @@ export function drawDirections(
       const places = Array.from({ length: length / 5 + 1 }, (_, it) => metresAt(sheet, axis, 5 * it));
       return new Set(places.filter((it) => it >= 0).map((it) => Math.floor(it / layer.cell)));
     });
-    const arm = Math.min(0.22 * side, 9);
+    const longest = Math.min(0.28 * side, 10);
     [context.strokeStyle, context.lineWidth] = [`${ink}70`, 1];
     for (const row of rows) {
       // A long path is slower to draw than its pieces are.
       context.beginPath();
       for (const column of columns) {
         const code = picture.directions[row * layer.columns + column];
-        if (!code) continue;
+        // The marks of a trail's faint edges are shorter, down to nothing.
+        const arm = longest * Math.sqrt(picture.values[row * layer.columns + column] / 255);
+        if (!code || arm < 1) continue;
         const angle = (2 * Math.PI * (code - 1)) / DIRECTIONS;
         const [x, y] = [
           acrossOf(sheet, (column + 0.5) * layer.cell),
