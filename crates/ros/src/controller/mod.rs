@@ -107,8 +107,7 @@ impl<M: Mind> Controller<'_, M> {
                 (vigil, is_moving) = (Vigil::new(), true);
             } else if std::mem::take(&mut is_moving) {
                 self.stop();
-                self.node
-                    .say(&format!("warning: stopping the robot, as {} fell silent", stale.join(" and ")));
+                self.node.say(&format!("warning: stopping the robot, for lack of {}", stale.join(", ")));
             } else {
                 vigil.keep(&self.node, stale);
             }

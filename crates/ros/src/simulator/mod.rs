@@ -13,7 +13,7 @@ use crate::pace::{Metronome, Vigil};
 use crate::topic::{Inlet, LATCHED, ORDERS, Outlet, STATES};
 use crate::{Error, Pace, Settings, namespace};
 
-/// On topics at once. Each takes some twenty of the 1,024 files that a process may usually have open.
+/// On topics at once. Each takes 16 of the 1,024 files that a process may usually have open.
 const MOST_ROBOTS: usize = 32;
 /// In lockstep, a state that has had no answer is sent again after so many seconds, for a client that was not yet there.
 const REPETITION: f64 = 0.25;
