@@ -24,7 +24,9 @@ class Cost:
 
 def measure(program: list[str], robots: int, steps: int, threads: int = 1) -> Cost:
     environment = {**os.environ, "RAYON_NUM_THREADS": str(threads)}
-    with subprocess.Popen([*program, str(robots), str(steps)], stdout=subprocess.PIPE, env=environment) as child:
+    with subprocess.Popen(
+        [*program, str(robots), str(steps)], stdout=subprocess.PIPE, env=environment
+    ) as child:
         assert child.stdout
         seconds, usage = float(child.stdout.read()), os.wait4(child.pid, 0)[2]
     return Cost(seconds * 1e9 / robots / steps, usage.ru_maxrss / 1024)
@@ -36,7 +38,9 @@ def spread(values: list[float], digits: int = 0) -> str:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--rounds", type=int, default=3, help="all take turns, so that a busy spell slows them alike")
+    parser.add_argument(
+        "--rounds", type=int, default=3, help="all take turns, so that a busy spell slows them alike"
+    )
     parser.add_argument("--ours", default=str(HERE.parent / "target/release/swarm"))
     parser.add_argument("--krabmaga", default=str(HERE / "krabmaga/target/release/krabmaga-boids"))
     parser.add_argument("--enki", default="/usr/bin/python3", help="a Python that has pyenki")
@@ -56,7 +60,9 @@ def main() -> None:
                 costs.setdefault((name, robots), []).append(cost)
 
     def ratios(top: tuple[str, int], bottom: tuple[str, int]) -> str:
-        return spread([a.nanoseconds / b.nanoseconds for a, b in zip(costs[top], costs[bottom], strict=True)], 2)
+        return spread(
+            [a.nanoseconds / b.nanoseconds for a, b in zip(costs[top], costs[bottom], strict=True)], 2
+        )
 
     print(f"{'Robots':>9}  {'':10}{'ns a robot-step':30}{'MB':>6}  Times our cost on 1 thread")
     for (name, robots), all_rounds in costs.items():
@@ -66,7 +72,9 @@ def main() -> None:
     print(f"250,000 on two threads run at {spread(paces, 2)} times real time.")
     print(f"Two threads give {ratios(('1 thread', 250_000), ('2 threads', 250_000))} times one.")
     for name in ("1 thread", "2 threads"):
-        print(f"On {name}, a robot of 1,000,000 costs {ratios((name, 1_000_000), (name, 10_000))} times one of 10,000.")
+        print(
+            f"On {name}, a robot of 1,000,000 costs {ratios((name, 1_000_000), (name, 10_000))} times one of 10,000."
+        )
 
 
 if __name__ == "__main__":

@@ -1,6 +1,6 @@
 //! The kinds that a study file can name, each with its own settings.
 
-use std::sync::LazyLock;
+use std::sync::{LazyLock, OnceLock};
 
 use schemars::generate::SchemaSettings;
 use schemars::transform::RecursiveTransform;
@@ -15,6 +15,7 @@ use crate::{Invalid, suggestion};
 /// The kinds of one thing, such as worlds. Any crate may add to it.
 pub struct Registry<T: ?Sized> {
     kinds: Vec<Kind<T>>,
+    schema: OnceLock<Value>,
 }
 
 type Builder<T> = Box<dyn Fn(Map<String, Value>) -> Result<Built<T>, Invalid> + Send + Sync>;
@@ -36,7 +37,7 @@ pub struct Built<T: ?Sized> {
 
 impl<T: ?Sized> Default for Registry<T> {
     fn default() -> Self {
-        Self { kinds: Vec::new() }
+        Self { kinds: Vec::new(), schema: OnceLock::new() }
     }
 }
 
@@ -90,7 +91,7 @@ impl<T: ?Sized + 'static> Registry<T> {
         };
         self.kinds.retain(|kind| kind.name != name);
         self.kinds.push(Kind { name, schema, build: Box::new(build) });
-        self
+        Self { schema: OnceLock::new(), ..self }
     }
 
     /// Those of its kinds, in the order in which they were added.
@@ -99,8 +100,10 @@ impl<T: ?Sized + 'static> Registry<T> {
     }
 
     /// The JSON Schema of a table that names one of the kinds.
-    pub fn schema(&self) -> Value {
-        json!({ "type": "object", "oneOf": self.kinds.iter().map(|kind| &*kind.schema).collect::<Vec<_>>() })
+    pub fn schema(&self) -> &Value {
+        self.schema.get_or_init(
+            || json!({ "type": "object", "oneOf": Vec::from_iter(self.kinds.iter().map(|it| &*it.schema)) }),
+        )
     }
 
     /// Makes the thing that a table describes. Ranges are checked by the schema, not here.
@@ -117,7 +120,7 @@ impl<T: ?Sized + 'static> Registry<T> {
 
     /// Checks the table under `key`, makes the thing that it describes, and fills in the table's defaults.
     pub fn make(&self, key: &str, table: &mut Value) -> Result<Box<T>, Invalid> {
-        let built = validate(key, table, &self.schema()).and_then(|()| self.build(table));
+        let built = validate(key, table, self.schema()).and_then(|()| self.build(table));
         let Built { thing, settings } = built.map_err(|fault| fault.within(key))?;
         *table = settings;
         Ok(thing)

@@ -121,11 +121,20 @@ fn single(
 /// A figure has its bones, and so has any champion that is given a frame rate.
 fn gltf(opened: &Opened, arguments: &Arguments) -> Result<Gltf, Error> {
     let is_figure = matches!(&opened.kind, Kind::Champion { champion, .. } if champion.is_figure());
+    check_objects(opened, arguments)?;
     Ok(if is_figure || arguments.fps.is_some() {
         Gltf::from(&bones(opened, arguments)?)
     } else {
         Gltf::from(&opened.log)
     })
+}
+
+fn check_objects(opened: &Opened, arguments: &Arguments) -> Result<(), Error> {
+    if opened.log.has_only_compact_swarm() {
+        let advice = "has too many rovers to be objects; a page shows them all, and its champion's .csv has their paths";
+        return Err(Error::in_file(&arguments.inputs[0], advice));
+    }
+    Ok(())
 }
 
 fn bones(opened: &Opened, arguments: &Arguments) -> Result<Animation, Error> {
@@ -194,13 +203,13 @@ fn spare_inputs(output: &Path, inputs: &[PathBuf]) -> Result<(), Error> {
 /// A champion's has every step. A log's has the poses of its frames.
 fn trace(opened: Opened, arguments: &Arguments, mut draft: Draft) -> Result<(), Error> {
     let mut write = |cells: &[String]| draft.row(cells);
-    match opened.kind {
+    match &opened.kind {
         Kind::Champion { champion, .. } => {
             champion
                 .trace(arguments.occasion(), &mut write)
                 .map_err(|why| Error::in_file(&arguments.inputs[0], why))?;
         }
-        Kind::Log { .. } => opened.log.trace(&mut write),
+        Kind::Log { .. } => check_objects(&opened, arguments).map(|()| opened.log.trace(&mut write))?,
     }
     draft.finish(b"")
 }

@@ -30,8 +30,9 @@ Some(populations(survey)),
             .then(|| "Evaluations to the target were compared likewise, with runs that did not reach it ranked last.".into()),
         has(Measure::HeadToHead).then(|| "Head-to-head scores, which come from the same bouts, were compared by a sign-flip test.".into()),
         has(Measure::Outcome).then(|| "Holm's correction was applied within each measure, at a level of 0.05.".into()),
-        survey.results.study.analysis().audit.then(|| {
-            "Final champions were audited at a half and a quarter of the time step, and with their motors, sensors and brains disabled.".into()
+        survey.arms.iter().flat_map(|arm| &arm.records).find_map(|it| it.found.audit.as_ref()).map(|audit| {
+            let steps = audit.mechanics.map_or("", |_| "at a half and a quarter of the time step, and ");
+            format!("Final champions were audited {steps}with their motors, sensors and brains disabled.")
         }),
     ];
     sentences.into_iter().flatten().collect::<Vec<_>>().join(" ")
@@ -66,8 +67,21 @@ fn scoring(survey: &Survey) -> String {
         ["terrain/kind", "fitness", "combine"].map(|key| setting(survey, &format!("/world/{key}")));
     let starts = each(survey, |it| Some((it.world.trials(it.seed(), false).last()?.start + 1).to_string()));
     let over = if starts == "1" { String::new() } else { format!(", as the {combine} over {starts} starts") };
-    format!("The terrain was {terrain}, and fitness was {fitness}{over}.")
-        .replace("The terrain was none", "There was no ground")
+    let place = match [setting(survey, "/world/robots"), setting(survey, "/world/edges")] {
+        [robots, _] if robots.is_empty() => {
+            format!("The terrain was {terrain}").replace("The terrain was none", "There was no ground")
+        }
+        [robots, edges] => {
+            let side = |it: &study::Condition, axis: usize| {
+                it.to_json().pointer(&format!("/world/size/{axis}")).map(worded)
+            };
+            let size = each(survey, |it| Some(format!("{} by {}", side(it, 0)?, side(it, 1)?)));
+            format!(
+                "Each trial began with {robots} of the population's rovers on a map of {size} cells ({edges})"
+            )
+        }
+    };
+    format!("{place}, and fitness was {fitness}{over}.")
 }
 
 fn populations(survey: &Survey) -> String {
@@ -97,8 +111,23 @@ fn populations(survey: &Survey) -> String {
                 " Each robot learned by {steps} steps of hill climbing in each generation, and what it learned {heredity} inherited."
             )
         });
+        let script = unless("brain/script/kind", "", &|kind| format!(" ({kind})"));
+        if search.is_empty() {
+            let is_ecology = survey
+                .results
+                .study
+                .conditions
+                .iter()
+                .any(|it| it.world.site().is_some_and(|it| it.founders().is_some()));
+            let fate = if is_ecology {
+                "bred and died inside the world, and no score selected among them"
+            } else {
+                "did not evolve"
+            };
+            return format!("The rovers of \"{name}\" had {brain} brains{script}{genome}. They {fate}.");
+        }
         format!(
-            "The population \"{name}\" had {size} robots with {body} bodies and {brain} brains{genome}, bred by the {search} search{origin}.{pairing}{learning}"
+            "The population \"{name}\" had {size} robots with {body} bodies and {brain} brains{script}{genome}, bred by the {search} search{origin}.{pairing}{learning}"
         )
     };
     names.iter().map(describe).collect::<Vec<_>>().join(" ")
@@ -120,6 +149,11 @@ fn sweep(survey: &Survey) -> Option<String> {
 }
 
 fn runs(survey: &Survey) -> String {
+    let (replicates, seed) = (setting(survey, "/replicates"), setting(survey, "/seed"));
+    let runs = format!("Runs per condition: {replicates}, independent, from the seed {seed}.");
+    if survey.arms.iter().all(|arm| arm.settings().evaluations(arm.settings().generations) == 1) {
+        return runs;
+    }
     let limits = [
         ("/generations", "generations"),
         ("/budget/evaluations", "evaluations"),
@@ -139,11 +173,7 @@ fn runs(survey: &Survey) -> String {
         generations if ["", "0"].contains(&&*generations) => String::new(),
         generations => format!(" Robots were scored alone up to generation {generations}."),
     };
-    let (replicates, seed) = (setting(survey, "/replicates"), setting(survey, "/seed"));
-    format!(
-        "Runs per condition: {replicates}, independent, from the seed {seed}. Each population stopped {}.{warm_up}",
-        ends.join(" or ")
-    )
+    format!("{runs} Each population stopped {}.{warm_up}", ends.join(" or "))
 }
 
 fn outcome(survey: &Survey) -> String {

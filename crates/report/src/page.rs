@@ -186,7 +186,11 @@ impl<'a> Report<'a> {
         ];
         add("Heredity and diversity", figures, vec![], vec![tables::descent(survey)]);
         add("Champions", vec![], evolution::paths(survey), vec![]);
-        sections.retain(|section| !section.figures.is_empty() || !section.tables.is_empty());
+        // The page puts the champions themselves in their section.
+        let has_champions = survey.arms.iter().any(|arm| !arm.records.is_empty());
+        sections.retain(|it| {
+            !it.figures.is_empty() || !it.tables.is_empty() || (has_champions && it.title == "Champions")
+        });
         sections
     }
 }

@@ -4,7 +4,9 @@ use std::time::{Duration, Instant};
 
 use base::Seed;
 use search::Nursery;
+use world::{Trial, World};
 
+use crate::trial::Entry;
 use crate::{Condition, Population, Study, trial};
 
 /// For timing, in all.
@@ -34,6 +36,21 @@ pub fn estimate(study: &Study) -> f64 {
     timed.iter().map(seconds).sum::<f64>() / share
 }
 
+/// A large swarm's trial is judged by its first steps.
+fn time_alone(world: &dyn World, entry: &Entry, trial: Trial, allowance: Duration) -> Duration {
+    let start = Instant::now();
+    let (Ok(entrant), Some(_)) = (entry, world.site()) else {
+        trial::play(world, &[entry], trial);
+        return start.elapsed();
+    };
+    let (mut episode, steps) = (world.episode(&[entrant], trial), world.clock().steps);
+    let ready = start.elapsed();
+    let taken =
+        (1..).find(|_| episode.step().is_some() || start.elapsed() > ready + allowance).unwrap_or(steps);
+    let stepping = start.elapsed() - ready;
+    ready + if stepping > allowance { stepping * steps / taken } else { stepping }
+}
+
 fn of_population(study: &Study, condition: &Condition, population: &Population, allowance: Duration) -> f64 {
     let world = &*condition.world;
     let mut nursery = Nursery::new(population.breed.genetics(), Seed::new(0)).stocked_with(&population.stock);
@@ -43,12 +60,12 @@ fn of_population(study: &Study, condition: &Condition, population: &Population, 
         let begun = Instant::now();
         let entry = trial::enter(world, &population.breed, &nursery.founder());
         let entered = Instant::now();
-        trial::play(world, &[&entry], trial);
+        let alone = time_alone(world, &entry, trial, allowance);
         let played = Instant::now();
         if condition.is_contest() {
             trial::play(world, &[&entry, &entry], trial);
         }
-        for (sum, time) in sums.iter_mut().zip([entered - begun, played - entered, played.elapsed()]) {
+        for (sum, time) in sums.iter_mut().zip([entered - begun, alone, played.elapsed()]) {
             *sum += time.as_secs_f64();
         }
         count += 1.0;

@@ -36,7 +36,7 @@ impl Default for Kinds {
 impl Kinds {
     /// Makes the world that a table describes, and fills in the table's defaults.
     pub(crate) fn world(&self, table: &mut Value, files: &Attachments) -> Result<Box<dyn World>, Invalid> {
-        let built = validate("world", table, &self.worlds.schema()).and_then(|()| {
+        let built = validate("world", table, self.worlds.schema()).and_then(|()| {
             let mut furnished = table.clone();
             furnished["files"] = json!(files.named_in(table));
             self.worlds.build(&furnished)

@@ -5,8 +5,9 @@ use std::sync::Arc;
 use base::Seed;
 use glam::DVec2;
 
-use crate::occupancy::Occupancy;
-use crate::{Cell, Grid, Layer, Map, Rig, Rover};
+use crate::occupancy::{FREE, Occupancy};
+use crate::roll::Roll;
+use crate::{Cell, Grid, Layer, Map, Neighbour, Rig, Rover};
 
 /// A map with rovers on it. A rover's slot is its place among them, and holds only until the swarm next changes.
 #[derive(Clone, Debug)]
@@ -16,22 +17,30 @@ pub struct Field {
     pub(crate) rigs: Arc<[Rig]>,
     pub(crate) rovers: Vec<Rover>,
     pub(crate) occupancy: Occupancy,
+    pub(crate) roll: Roll,
     /// The last that each rover gave, in rows of `row` numbers.
     pub(crate) commands: Vec<f32>,
     pub(crate) row: usize,
     /// The longest range of any radio.
     pub(crate) earshot: f64,
+    /// Whether every rover hears every other that is so near.
+    pub(crate) has_plain_radios: bool,
     pub(crate) seed: Seed,
     pub(crate) steps: u32,
 }
 
 impl Field {
     pub(crate) fn new(map: Map, rigs: Arc<[Rig]>, seed: Seed) -> Self {
+        let radio = |rig: &Rig| (rig.model.channel, rig.model.radio_range);
         let radios = rigs.iter().filter(|rig| rig.signal.or(rig.send).is_some());
         Self {
-            occupancy: Occupancy::new(&map.grid, &map.layers[crate::GROUND]),
+            occupancy: Occupancy::new(map.grid.area(), &map.layers[crate::GROUND]),
+            roll: Roll::new(&map.grid),
             row: rigs.iter().map(|rig| rig.harness.effectors.len()).max().unwrap_or(1),
             earshot: radios.map(|rig| rig.model.radio_range).fold(0.0, f64::max),
+            has_plain_radios: rigs
+                .iter()
+                .all(|rig| radio(rig) == radio(&rigs[0]) && rig.model.radio_loss == 0.0),
             rovers: Vec::new(),
             commands: Vec::new(),
             steps: 0,
@@ -84,24 +93,20 @@ impl Field {
 
     /// Whether neither a wall nor a rover is in a cell.
     pub fn is_free(&self, cell: Cell) -> bool {
-        !self.occupancy.solids.has(self.map.grid.bit(cell))
+        self.occupancy.get(self.grid().place(cell)) == FREE
     }
 
-    /// Passes on the slot of each rover that is within `reach` of a point, and the way to it.
+    /// Passes on each rover that is within `reach` of a point on the map.
+    pub fn each_near(&self, point: DVec2, reach: f64, mut visit: impl FnMut(Neighbour)) {
+        let visit = |four| self.roll.neighbours(&four).for_each(|(_, neighbour)| visit(neighbour));
+        self.roll.each_four(self.grid(), point.as_vec2(), reach as f32, visit);
+    }
+
+    /// Notes that a cell now has a rover, or no longer has.
     #[inline]
-    pub fn each_near(&self, point: DVec2, reach: f64, mut visit: impl FnMut(usize, DVec2)) {
-        let grid = &*self.map.grid;
-        let [columns, rows] = [0, 1].map(|axis| grid.tiles_near(axis, point[axis], reach));
-        for columns in columns.into_iter().filter(|it| !it.is_empty()) {
-            for first in rows.clone().into_iter().flatten().map(|row| row * grid.tiles[0]) {
-                for slot in self.occupancy.slots_in(first + columns.start..first + columns.end) {
-                    let way = grid.offset(point, self.rovers[slot].pose.position);
-                    if way.length_squared() <= reach * reach {
-                        visit(slot, way);
-                    }
-                }
-            }
-        }
+    pub(crate) fn note(&self, cell: Cell, contents: u8) {
+        self.occupancy.set(self.grid().place(cell), contents);
+        self.roll.flip(cell);
     }
 
     /// A fair lot for one purpose in this step, which no order of work can change.

@@ -1,6 +1,4 @@
-//! The shape of a map, and where each cell is kept.
-
-use std::ops::Range;
+//! The shape of a map.
 
 use glam::DVec2;
 
@@ -8,10 +6,8 @@ use glam::DVec2;
 pub(crate) const LONGEST_SIDE: u32 = 16_000;
 /// Of any sensor or radio, in metres.
 pub(crate) const LONGEST_RANGE: f64 = 500.0;
-/// How far past each edge an [`Axis`] goes.
+/// How far past each edge a ray may go.
 pub(crate) const MARGIN: usize = LONGEST_RANGE as usize + 2;
-/// Cells are kept in square tiles of this side, so that a tile is one 64-bit word and neighbours are near in memory.
-pub(crate) const TILE: usize = 8;
 /// Added to any other part of a place in a layer, it is still past the layer's end.
 const OUTSIDE: u32 = 1 << 30;
 
@@ -23,38 +19,26 @@ pub type Cell = [u32; 2];
 pub struct Grid {
     size: [u32; 2],
     is_torus: bool,
-    pub(crate) axes: [Axis; 2],
-    /// Along each axis. They include one more column and row than the map has, which are all that lies beyond its walls.
-    pub(crate) tiles: [usize; 2],
-}
-
-/// For each coordinate plus [`MARGIN`]: its part of a cell's address. The parts of X and Y add up to the whole, so a ray
-/// needs to know nothing of tiles or edges.
-#[derive(Debug)]
-pub(crate) struct Axis {
-    /// Among the bits of the tiles.
-    pub bits: Vec<u32>,
-    /// In a layer, which is kept row by row.
-    pub places: Vec<u32>,
+    /// For each axis, and each coordinate plus [`MARGIN`]: its part of a cell's place. The two parts add up to the whole, so
+    /// a ray needs to know nothing of edges.
+    parts: [Vec<u32>; 2],
 }
 
 impl Grid {
     /// Each side is from 1 to [`LONGEST_SIDE`].
     pub(crate) fn new(size: [u32; 2], is_torus: bool) -> Self {
-        let tiles = size.map(|side| side as usize / TILE + 1);
-        let axis = |side: u32, [per_tile, per_bit, per_place]: [usize; 3]| {
-            let address = |index: usize| {
-                let (given, side) = (index as i64 - MARGIN as i64, i64::from(side));
-                let is_inside = is_torus || (0..side).contains(&given);
-                let at = if is_inside { given.rem_euclid(side) } else { side } as usize;
-                let place = if is_inside { (at * per_place) as u32 } else { OUTSIDE };
-                ((at / TILE * per_tile + at % TILE * per_bit) as u32, place)
+        let parts = |side: u32, stride: u32| {
+            let (side, margin) = (side as i32, MARGIN as i32);
+            let part = |at: i32| {
+                if is_torus || (0..side).contains(&at) {
+                    at.rem_euclid(side) as u32 * stride
+                } else {
+                    OUTSIDE
+                }
             };
-            let (bits, places) = (0..side as usize + 2 * MARGIN).map(address).unzip();
-            Axis { bits, places }
+            (-margin..side + margin).map(part).collect()
         };
-        let axes = [axis(size[0], [64, 1, 1]), axis(size[1], [64 * tiles[0], TILE, size[0] as usize])];
-        Self { size, is_torus, axes, tiles }
+        Self { size, is_torus, parts: [parts(size[0], 1), parts(size[1], size[0])] }
     }
 
     /// In cells, along X and Y.
@@ -85,12 +69,14 @@ impl Grid {
 
     /// The reverse.
     pub fn cell(&self, place: usize) -> Cell {
-        [place % self.size[0] as usize, place / self.size[0] as usize].map(|it| it as u32)
+        [place as u32 % self.size[0], place as u32 / self.size[0]]
     }
 
+    /// That of a cell that may be off the map, given with the margin added. All that is beyond a wall has one place, just
+    /// after the last.
     #[inline]
-    pub(crate) fn bit(&self, [x, y]: Cell) -> usize {
-        (self.axes[0].bits[x as usize + MARGIN] + self.axes[1].bits[y as usize + MARGIN]) as usize
+    pub(crate) fn wrapped_place(&self, [x, y]: [usize; 2]) -> usize {
+        ((self.parts[0][x] + self.parts[1][y]) as usize).min(self.area())
     }
 
     /// A point on the map, unless it lies beyond the walls.
@@ -123,25 +109,10 @@ impl Grid {
         }
         way
     }
-
-    /// The columns or rows of tiles that come within `reach` of a coordinate, each once.
-    #[inline]
-    pub(crate) fn tiles_near(&self, axis: usize, centre: f64, reach: f64) -> [Range<usize>; 2] {
-        let side = f64::from(self.size[axis]);
-        let span =
-            |low: f64, high: f64| low as u32 as usize / TILE..high.min(side - 0.5) as u32 as usize / TILE + 1;
-        let (low, high) = (centre - reach, centre + reach);
-        if !self.is_torus || (low >= 0.0 && high < side) {
-            return [span(low, high), 0..0];
-        }
-        let (low, high) = if low < 0.0 { (low + side, high) } else { (low, high - side) };
-        let (first, last) = (span(0.0, high), span(low, side));
-        if first.end > last.start { [span(0.0, side), 0..0] } else { [first, last] }
-    }
 }
 
 /// That of a point on the map.
 #[inline]
 pub(crate) fn cell_of(point: DVec2) -> Cell {
-    [point.x as u32, point.y as u32]
+    [point.x as i32 as u32, point.y as i32 as u32]
 }

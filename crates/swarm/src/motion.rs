@@ -8,25 +8,12 @@ use rayon::prelude::*;
 
 use crate::field::Lot;
 use crate::grid::cell_of;
-use crate::occupancy::{Bits, Occupancy};
+use crate::occupancy::{CONTESTED, FREE, Occupancy, ROVER, WALL};
 use crate::swarm::BATCH;
 use crate::{Field, Grid, Pose, Rig, Rover};
 
-/// The cells that some rover would enter, and those that several would. Between steps there are none.
-#[derive(Clone, Debug)]
-pub(crate) struct Claims {
-    once: Bits,
-    twice: Bits,
-}
-
-impl Claims {
-    pub(crate) fn new(grid: &Grid) -> Self {
-        Self { once: Bits::new(grid), twice: Bits::new(grid) }
-    }
-}
-
 /// Turns every rover, moves those that stay in their cells, and has the others claim theirs.
-pub(crate) fn set_out(field: &mut Field, claims: &Claims, timestep: f64) {
+pub(crate) fn set_out(field: &mut Field, timestep: f64) {
     let Field { map, rigs, rovers, occupancy, commands, row, .. } = field;
     rovers.par_chunks_mut(BATCH).zip(commands.par_chunks(BATCH * *row)).for_each(|(rovers, commands)| {
         for (rover, commands) in rovers.iter_mut().zip(commands.chunks(*row)) {
@@ -35,14 +22,13 @@ pub(crate) fn set_out(field: &mut Field, claims: &Claims, timestep: f64) {
             (rover.stride, rover.is_bumped) = (stride.abs() as f32, false);
             match goal.map(|goal| (goal, cell_of(goal))) {
                 Some((goal, cell)) if cell == rover.cell() => {
-                    (rover.goal, rover.pose.position) = (goal, goal)
+                    (rover.goal, rover.pose.position) = (goal, goal);
+                    rover.travel += f64::from(rover.stride);
                 }
+
                 Some((goal, cell)) if is_open(&map.grid, occupancy, rover.cell(), cell) => {
-                    let bit = map.grid.bit(cell);
                     rover.goal = goal;
-                    if claims.once.set(bit) {
-                        claims.twice.set(bit);
-                    }
+                    occupancy.claim(map.grid.place(cell));
                 }
                 _ => block(rover),
             }
@@ -67,8 +53,8 @@ fn obey(rover: &mut Rover, rig: &Rig, commands: &[f32], timestep: f64) -> f64 {
 /// Two walls that meet at a corner leave no gap.
 #[inline]
 fn is_open(grid: &Grid, occupancy: &Occupancy, from: [u32; 2], to: [u32; 2]) -> bool {
-    let is_wall = |cell| occupancy.walls.has(grid.bit(cell));
-    !(occupancy.solids.has(grid.bit(to)) || is_wall([from[0], to[1]]) && is_wall([to[0], from[1]]))
+    let contents = |cell| occupancy.get(grid.place(cell));
+    contents(to) & (WALL | ROVER) == 0 && contents([from[0], to[1]]) & contents([to[0], from[1]]) & WALL == 0
 }
 
 fn block(rover: &mut Rover) {
@@ -77,40 +63,31 @@ fn block(rover: &mut Rover) {
 }
 
 /// Moves the rovers whose claims hold, and blocks the rest.
-pub(crate) fn arrive(field: &mut Field, claims: &Claims) {
-    let (grid, solids) = (&*field.map.grid, &field.occupancy.solids);
-    let enter = |rover: &mut Rover, bit: usize| {
-        solids.clear(grid.bit(rover.cell()));
-        solids.set(bit);
-        claims.once.clear(bit);
-        rover.pose.position = rover.goal;
+pub(crate) fn arrive(field: &mut Field) {
+    let mut rovers = std::mem::take(&mut field.rovers);
+    let enter = |rover: &mut Rover| {
+        field.note(rover.cell(), FREE);
+        field.note(cell_of(rover.goal), ROVER);
+        (rover.pose.position, rover.travel) = (rover.goal, rover.travel + f64::from(rover.stride));
     };
     let settle = |(batch, rovers): (usize, &mut [Rover])| {
         let mut rivals = Vec::new();
-        for (slot, rover) in (batch * BATCH..).zip(rovers) {
-            if rover.goal != rover.pose.position {
-                let bit = grid.bit(cell_of(rover.goal));
-                if claims.twice.has(bit) {
-                    rivals.push((bit, slot));
-                    continue;
-                }
-                enter(rover, bit);
+        for (slot, rover) in (batch * BATCH..).zip(rovers).filter(|it| it.1.goal != it.1.pose.position) {
+            match field.grid().place(cell_of(rover.goal)) {
+                place if field.occupancy.get(place) == CONTESTED => rivals.push((place, slot)),
+                _ => enter(rover),
             }
-            rover.travel += f64::from(rover.stride);
         }
         rivals
     };
-    let mut rivals: Vec<(usize, usize)> =
-        field.rovers.par_chunks_mut(BATCH).enumerate().flat_map_iter(settle).collect();
+    let mut rivals: Vec<_> = rovers.par_chunks_mut(BATCH).enumerate().flat_map_iter(settle).collect();
 
-    rivals.sort_by_cached_key(|&(bit, slot)| (bit, field.lot(Lot::RightOfWay, [field.rovers[slot].id, 0])));
+    rivals.sort_by_cached_key(|&(place, slot)| (place, field.lot(Lot::RightOfWay, [rovers[slot].id, 0])));
     for rivals in rivals.chunk_by(|a, b| a.0 == b.0) {
-        let (bit, winner) = (rivals[0].0, &mut field.rovers[rivals[0].1]);
-        claims.twice.clear(bit);
-        enter(winner, bit);
-        winner.travel += f64::from(winner.stride);
-        rivals[1..].iter().for_each(|&(_, slot)| block(&mut field.rovers[slot]));
+        enter(&mut rovers[rivals[0].1]);
+        rivals[1..].iter().for_each(|&(_, slot)| block(&mut rovers[slot]));
     }
+    field.rovers = rovers;
 }
 
 /// Adds what rovers lay to the cells that they are now in.

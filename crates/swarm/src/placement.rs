@@ -5,7 +5,6 @@ use std::f32::consts::PI;
 use base::Stream;
 use glam::DVec2;
 
-use crate::occupancy::Bits;
 use crate::{Cell, Field, GROUND, Pose};
 
 /// Fewer cells are free than were asked for.
@@ -30,9 +29,14 @@ impl Field {
             None if 2 * taken > grid.area() => self.drawn_from(0..grid.area(), count, stream)?,
             None => {
                 // At least every other try succeeds, and a list of a large map's cells would take much memory.
-                let chosen = Bits::new(grid);
+                let mut chosen = vec![false; grid.area()];
                 let tries = std::iter::repeat_with(|| grid.cell(stream.below(grid.area())));
-                tries.filter(|&cell| self.is_free(cell) && !chosen.set(grid.bit(cell))).take(count).collect()
+                tries
+                    .filter(|&cell| {
+                        self.is_free(cell) && !std::mem::replace(&mut chosen[grid.place(cell)], true)
+                    })
+                    .take(count)
+                    .collect()
             }
         };
         Ok(cells.into_iter().map(|cell| Pose::somewhere_in(cell, stream)).collect())

@@ -1,59 +1,108 @@
-//! The cells along a straight line.
+//! The cells along straight lines.
 
 use glam::DVec2;
 
-use crate::Grid;
-use crate::grid::{Axis, MARGIN};
+use crate::grid::MARGIN;
+use crate::{Cell, Grid};
 
-/// One, in a number with 32 bits after the point.
-const ONE: f64 = (1_u64 << 32) as f64;
+/// So many cells of a line are looked at together.
+const STRETCH: usize = 4;
 
-/// Bresenham's line, from any point and in any direction. It has one cell in each column or, if it is steep, in each row:
-/// the cell in which it crosses the middle of that. Its own column is left out.
-pub(crate) struct Ray<'a> {
-    /// The one along which it takes whole steps, and the other.
-    axes: [&'a Axis; 2],
-    /// On each, plus the margin, where it crosses the middle of its own column. The second is in units of [`ONE`].
-    start: (usize, i64),
-    step: (isize, i64),
-    steps: usize,
-    /// The distance to that crossing, which may be negative, and from each to the next.
-    distances: [f64; 2],
+/// The ways from a cell to those on Bresenham's line at so many degrees. It has one in each column or, if it is steep, in
+/// each row: that in which it crosses the middle of it.
+fn line(degrees: i32) -> impl Iterator<Item = [i32; 2]> {
+    let step = towards(degrees) / towards(degrees).abs().max_element();
+    (1..).map(move |number: i32| (step * f64::from(number)).round().to_array().map(|it| it as i32))
 }
 
-impl<'a> Ray<'a> {
-    /// `direction` is a unit vector.
-    #[inline]
-    pub(crate) fn new(grid: &'a Grid, from: DVec2, direction: DVec2, range: f64) -> Self {
-        let major = usize::from(direction.y.abs() > direction.x.abs());
-        let (from, direction) = (from.to_array(), direction.to_array());
-        let (column, along, across) = (from[major] as u32, direction[major], direction[1 - major]);
-        let inverse = 1.0 / along;
-        let distances = [(f64::from(column) + 0.5 - from[major]) * inverse, inverse.abs()];
-        let crossing = from[1 - major] + MARGIN as f64 + distances[0] * across;
+/// Such a line at each whole degree, as far as a range may reach from anywhere in its first cell.
+#[derive(Clone, Debug)]
+pub(crate) struct Rays {
+    /// The way to each cell, plus the margin.
+    ways: Vec<[[u16; 2]; STRETCH]>,
+    /// The same in a layer, counted from the lower left corner of the square that holds all the lines.
+    places: Vec<[u32; STRETCH]>,
+    /// The stretches in each line. A short one repeats its last cell, so that a processor can foresee where all end.
+    length: usize,
+    /// Half the side of that square, less its middle cell.
+    reach: u32,
+}
+
+/// The same from one cell.
+pub(crate) struct Star<'a> {
+    rays: &'a Rays,
+    grid: &'a Grid,
+    cell: Cell,
+    /// The place of the corner of its square, unless that crosses an edge of the map.
+    corner: Option<usize>,
+}
+
+impl Rays {
+    pub(crate) fn new(grid: &Grid, range: f64) -> Self {
+        // No point of a cell is further than 0.71 from its centre.
+        let (reach, width) = ((range + 0.71) as i32, grid.size()[0] as i32);
+        let (length, mut cells) = ((reach as usize).div_ceil(STRETCH), Vec::new());
+        for degrees in 0..360 {
+            cells.extend(line(degrees).take(reach as usize));
+            cells.resize(cells.len().next_multiple_of(STRETCH), cells[cells.len() - 1]);
+        }
+        let stretches = cells.as_chunks().0.iter();
         Self {
-            axes: [&grid.axes[major], &grid.axes[1 - major]],
-            start: (column as usize + MARGIN, (crossing * ONE) as i64),
-            step: (if along > 0.0 { 1 } else { -1 }, (distances[1] * across * ONE) as i64),
-            // A cell at the very end is left to the caller, who compares the rounded distance with the range.
-            steps: ((range - distances[0]) * along.abs() + 1e-3) as u32 as usize,
-            distances,
+            ways: stretches
+                .clone()
+                .map(|it| it.map(|way| way.map(|part| (part + MARGIN as i32) as u16)))
+                .collect(),
+            places: stretches.map(|it| it.map(|[x, y]| ((y + reach) * width + x + reach) as u32)).collect(),
+            length,
+            reach: reach as u32,
         }
     }
 
-    /// What `look` first makes something of, and its distance. It is given each cell's bit, and a way to get its place.
     #[inline]
-    pub(crate) fn find<T>(&self, look: impl Fn(usize, &dyn Fn() -> usize) -> Option<T>) -> Option<(T, f32)> {
-        let ([major, minor], (mut column, mut crossing)) = (self.axes, self.start);
-        for step in 1..self.steps + 1 {
-            (column, crossing) = (column.wrapping_add_signed(self.step.0), crossing + self.step.1);
-            let row = (crossing >> 32) as usize;
-            let place = || (major.places[column] + minor.places[row]) as usize;
-            if let Some(found) = look((major.bits[column] + minor.bits[row]) as usize, &place) {
-                return Some((found, (self.distances[0] + step as f64 * self.distances[1]) as f32));
+    pub(crate) fn from<'a>(&'a self, grid: &'a Grid, cell: Cell) -> Star<'a> {
+        let is_inside = |axis: usize| cell[axis] >= self.reach && cell[axis] + self.reach < grid.size()[axis];
+        let corner = (is_inside(0) && is_inside(1)).then(|| grid.place(cell.map(|it| it - self.reach)));
+        Star { rays: self, grid, cell, corner }
+    }
+}
+
+impl Star<'_> {
+    /// What `look` first makes something of at so many degrees, and the way to that cell.
+    /// It is given only places that have a `mark` other than 0.
+    #[inline(always)]
+    pub(crate) fn find<T>(
+        &self,
+        degrees: usize,
+        mark: impl Fn(usize) -> u8,
+        look: impl Fn(usize) -> Option<T>,
+    ) -> Option<(T, [i32; 2])> {
+        let (mut line, [x, y]) =
+            (degrees * self.rays.length..(degrees + 1) * self.rays.length, self.cell.map(|it| it as usize));
+        let place =
+            |way: [u16; 2]| self.grid.wrapped_place([x + usize::from(way[0]), y + usize::from(way[1])]);
+        let has_mark = |[a, b, c, d]: [usize; STRETCH]| mark(a) | mark(b) | mark(c) | mark(d) != 0;
+        loop {
+            let clear = match self.corner {
+                Some(corner) => self.rays.places[line.clone()]
+                    .iter()
+                    .position(|it| has_mark(it.map(|it| corner + it as usize))),
+                None => self.rays.ways[line.clone()].iter().position(|ways| has_mark(ways.map(place))),
+            };
+            let stretch = line.nth(clear?)?;
+            let ways = &self.rays.ways[stretch];
+            let places = self.corner.map_or_else(
+                || ways.map(place),
+                |corner| self.rays.places[stretch].map(|it| corner + it as usize),
+            );
+            let mut marks = u32::from_le_bytes(places.map(&mark));
+            while marks != 0 {
+                let byte = marks.trailing_zeros() as usize / 8;
+                if let Some(found) = look(places[byte]) {
+                    return Some((found, ways[byte].map(|it| i32::from(it) - MARGIN as i32)));
+                }
+                marks &= !(0xff << (8 * byte));
             }
         }
-        None
     }
 }
 

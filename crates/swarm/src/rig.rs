@@ -4,7 +4,8 @@ use base::{Harness, Instrument, Invalid};
 use glam::DVec2;
 
 use crate::layer::{COLOUR, GROUND};
-use crate::ray::towards;
+use crate::radio::Sectors;
+use crate::ray::{Rays, towards};
 use crate::sensor::{Gauge, Sensor};
 use crate::{Map, Model};
 
@@ -28,11 +29,12 @@ pub struct Rig {
 
 #[derive(Clone, Debug)]
 pub(crate) enum Probe {
-    /// Each reading is of the nearest thing on `bundle` consecutive rays, which are in degrees and as vectors.
+    /// At these degrees from straight ahead. Those of a cone have one reading together.
     Rays {
         layer: usize,
-        rays: Vec<(usize, DVec2)>,
-        bundle: usize,
+        rays: Rays,
+        degrees: Vec<usize>,
+        is_cone: bool,
     },
     Spot {
         layer: usize,
@@ -40,8 +42,7 @@ pub(crate) enum Probe {
     },
     Odometry,
     Gauge(Gauge),
-    /// The middle of each sector.
-    Signals(Vec<DVec2>),
+    Signals(Sectors),
     Inbox,
 }
 
@@ -103,7 +104,12 @@ impl Rig {
 impl Probe {
     fn new(sensor: &Sensor, instrument: &Instrument, map: &Map) -> Result<Self, String> {
         let (layer, degrees) = (sensor.layer().map_or(Ok(GROUND), |name| map.layer(name))?, sensor.degrees());
-        let ray = |degrees: i32| (degrees.rem_euclid(360) as usize, towards(degrees));
+        let rays = |degrees: Vec<i32>, is_cone: bool| Self::Rays {
+            layer,
+            rays: Rays::new(&map.grid, instrument.range),
+            degrees: degrees.into_iter().map(|it| it.rem_euclid(360) as usize).collect(),
+            is_cone,
+        };
         Ok(match sensor {
             Sensor::Trail(spot) if !map.layers[layer].substance.directed => {
                 return Err(format!(
@@ -116,15 +122,12 @@ impl Probe {
             }
             Sensor::Range(cone) => {
                 let half = cone.aperture_degrees / 2;
-                let rays: Vec<_> = (degrees[0] - half..=degrees[0] + half).map(ray).collect();
-                Self::Rays { layer, bundle: rays.len(), rays }
+                rays((degrees[0] - half..=degrees[0] + half).collect(), true)
             }
-            Sensor::Locator(_) | Sensor::Superlocator(_) => {
-                Self::Rays { layer, rays: degrees.into_iter().map(ray).collect(), bundle: 1 }
-            }
+            Sensor::Locator(_) | Sensor::Superlocator(_) => rays(degrees, false),
             Sensor::Position(_) | Sensor::Home(_) => Self::Odometry,
             Sensor::State(state) => Self::Gauge(state.of),
-            Sensor::Signals(_) => Self::Signals(degrees.into_iter().map(towards).collect()),
+            Sensor::Signals(_) => Self::Signals(Sectors::new(degrees.len())),
             Sensor::Inbox(_) => Self::Inbox,
         })
     }

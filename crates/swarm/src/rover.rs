@@ -31,6 +31,12 @@ impl Pose {
         self.heading
     }
 
+    /// The same to the nearest whole degree, from 0 to 359.
+    #[inline]
+    pub(crate) fn degrees(&self) -> usize {
+        (f64::from(self.heading).to_degrees() + 360.5) as u32 as usize % 360
+    }
+
     /// The unit vector straight ahead.
     #[inline]
     pub fn facing(&self) -> DVec2 {
@@ -57,9 +63,8 @@ pub struct Gauges {
     pub news: [f32; 4],
 }
 
-/// One rover. What its neighbours read comes first, so that it shares a line of the cache.
+/// One rover.
 #[derive(Clone, Debug)]
-#[repr(C)]
 pub struct Rover {
     pub(crate) pose: Pose,
     pub(crate) signal: f32,

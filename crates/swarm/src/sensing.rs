@@ -3,20 +3,18 @@
 use std::f32::consts::PI;
 
 use base::{Instrument, Reads};
-use glam::DVec2;
+use glam::{DVec2, Vec2};
 
 use crate::grid::cell_of;
 use crate::layer::{COLOUR, GROUND, INFRARED};
-use crate::ray::{Ray, towards};
+use crate::occupancy::{ROVER, WALL};
+use crate::ray::Rays;
 use crate::rig::{Origin, Probe};
 use crate::sensor::Gauge;
 use crate::{Field, Grid, Pose, Rig, Rover, radio};
 
 /// The distance to the first solid thing at each whole degree, anticlockwise from straight ahead, or else infinity.
 pub type Scan = [f32; 360];
-
-/// What the ground has in the cell of a wall, and of a rover.
-const SOLIDS: [f32; 2] = [1.0, 2.0];
 
 /// A value, and its distance.
 type Hit = Option<(f32, f32)>;
@@ -25,20 +23,18 @@ impl Field {
     /// Fills in the readings of the rover in a slot.
     pub fn sense(&self, slot: usize, readings: &mut [f32]) {
         let rover = &self.rovers[slot];
-        let (rig, pose) = (self.rig(rover), rover.pose);
+        let rig = self.rig(rover);
         for (instrument, probe) in rig.harness.instruments.iter().zip(&rig.probes) {
-            let (readings, range) = (&mut readings[instrument.places()], instrument.range);
+            let readings = &mut readings[instrument.places()];
             match probe {
-                Probe::Rays { layer: GROUND, rays, bundle } => {
-                    report(instrument, rays, *bundle, readings, |(_, turn)| self.feel(pose, turn, range));
+                Probe::Rays { layer: GROUND, rays, degrees, is_cone } => {
+                    report(instrument, degrees, *is_cone, readings, self.feeler(rays, rover));
                 }
-                Probe::Rays { layer, rays, bundle } => {
-                    report(instrument, rays, *bundle, readings, |(_, turn)| {
-                        self.look(*layer, pose, turn, range)
-                    });
+                Probe::Rays { layer, rays, degrees, is_cone } => {
+                    report(instrument, degrees, *is_cone, readings, self.eye(*layer, rays, rover));
                 }
                 Probe::Spot { layer, offset } => self.detect(*layer, rover, *offset, readings),
-                Probe::Odometry => reckon(instrument, self.grid(), pose, rover.home, readings),
+                Probe::Odometry => reckon(instrument, self.grid(), rover.pose, rover.home, readings),
                 Probe::Gauge(gauge) => gauge.read(rover, readings),
                 Probe::Signals(sectors) => radio::signals(self, slot, sectors, readings),
                 Probe::Inbox => radio::messages(self, slot, readings),
@@ -48,57 +44,61 @@ impl Field {
 
     /// What a laser on the rover in a slot would find, within a range.
     pub fn scan(&self, slot: usize, range: f64) -> Scan {
-        let hit = |degrees: usize| self.feel(self.rovers[slot].pose, towards(degrees as i32), range);
+        let rays = Rays::new(self.grid(), range);
+        let feel = self.feeler(&rays, &self.rovers[slot]);
         std::array::from_fn(|it| {
-            hit(it).map(|it| it.1).filter(|&it| it <= range as f32).unwrap_or(f32::INFINITY)
+            feel(it).map(|hit| hit.1).filter(|&it| it <= range as f32).unwrap_or(f32::INFINITY)
         })
     }
 
-    /// The same as [`Self::look`] at the ground, for which one bit of each cell will do.
+    /// Finds the first solid thing at so many degrees from a rover's heading.
     #[inline]
-    fn feel(&self, pose: Pose, turn: DVec2, range: f64) -> Hit {
-        let ray = Ray::new(self.grid(), pose.position, pose.facing().rotate(turn), range);
-        let (bit, distance) = ray.find(|bit, _| self.occupancy.solids.has(bit).then_some(bit))?;
-        Some((SOLIDS[usize::from(!self.occupancy.walls.has(bit))], distance))
+    fn feeler<'a>(&'a self, rays: &'a Rays, rover: &'a Rover) -> impl Fn(usize) -> Hit {
+        let (star, contents, heading) =
+            (rays.from(self.grid(), rover.cell()), self.occupancy.reader(), rover.pose.degrees());
+        move |degrees| {
+            let (value, way) =
+                star.find(turned(heading, degrees), &contents, |place| Some(contents(place)))?;
+            Some((value.into(), distance(rover, way)))
+        }
     }
 
-    /// The first thing along a ray, unless a wall comes before it.
-    fn look(&self, layer: usize, pose: Pose, turn: DVec2, range: f64) -> Hit {
-        let ray = Ray::new(self.grid(), pose.position, pose.facing().rotate(turn), range);
-        let (values, solids) = (self.map.layers[layer].values(), &self.occupancy.solids);
-        let hit = ray.find(|bit, place| {
-            let value = values.get(place()).copied().unwrap_or(0.0);
-            match solids.has(bit) {
-                true if self.occupancy.walls.has(bit) => Some(value),
-                true => self.shown(layer, bit).or(Some(value)).filter(|&it| it != 0.0),
-                false => (value != 0.0).then_some(value),
-            }
-        });
-        hit.filter(|hit| hit.0 != 0.0)
+    /// The same for the first thing in another layer, unless a wall comes before it.
+    #[inline]
+    fn eye<'a>(&'a self, layer: usize, rays: &'a Rays, rover: &'a Rover) -> impl Fn(usize) -> Hit {
+        let (star, contents, heading) =
+            (rays.from(self.grid(), rover.cell()), self.occupancy.reader(), rover.pose.degrees());
+        let values = self.map.layers[layer].values();
+        move |degrees| {
+            let mark =
+                |place| contents(place) | u8::from(values.get(place).is_some_and(|it| it.to_bits() != 0));
+            let look = |place| {
+                Some(self.shown(layer, place)).filter(|&value| value != 0.0 || contents(place) == WALL)
+            };
+            let (value, way) = star.find(turned(heading, degrees), mark, look).filter(|hit| hit.0 != 0.0)?;
+            Some((value, distance(rover, way)))
+        }
     }
 
-    /// What the rover in a cell shows in a layer, over what the layer has there.
-    fn shown(&self, layer: usize, bit: usize) -> Option<f32> {
-        let rover = || &self.rovers[self.occupancy.slot_at(bit)];
-        let value = match layer {
-            GROUND => SOLIDS[1],
-            COLOUR => self.rig(rover()).model.colour.into(),
-            INFRARED => rover().signal,
+    /// What a layer has in a cell, unless a rover there shows something over it.
+    #[inline(never)]
+    fn shown(&self, layer: usize, place: usize) -> f32 {
+        let rover = || &self.rovers[self.roll.slot_at(self.grid().cell(place))];
+        let over = match (layer, self.occupancy.get(place)) {
+            (GROUND, contents) => contents.into(),
+            (COLOUR, ROVER) => self.rig(rover()).model.colour.into(),
+            (INFRARED, ROVER) => rover().signal,
             _ => 0.0,
         };
-        (value != 0.0).then_some(value)
+        if over == 0.0 { self.map.layers[layer].value(place) } else { over }
     }
 
     /// A rover does not hide its own cell from itself.
     fn detect(&self, layer: usize, rover: &Rover, offset: DVec2, readings: &mut [f32]) {
-        readings.fill(0.0);
-        let Some(point) = self.grid().within(rover.pose.position + rover.pose.facing().rotate(offset)) else {
-            return readings[0] = if layer == GROUND { SOLIDS[0] } else { 0.0 };
-        };
-        let (cell, values) = (cell_of(point), &self.map.layers[layer]);
-        let (bit, place) = (self.grid().bit(cell), self.grid().place(cell));
-        let has_other = cell != rover.cell() && !self.is_free(cell) && !self.occupancy.walls.has(bit);
-        readings[0] = has_other.then(|| self.shown(layer, bit)).flatten().unwrap_or(values.value(place));
+        let cell = self.grid().within(rover.pose.position + rover.pose.facing().rotate(offset)).map(cell_of);
+        let (place, values) =
+            (cell.map_or(self.grid().area(), |cell| self.grid().place(cell)), &self.map.layers[layer]);
+        readings[0] = if cell == Some(rover.cell()) { values.value(place) } else { self.shown(layer, place) };
         if let [_, forward, left] = readings {
             [*forward, *left] = rover.pose.seen(values.direction(place)).as_vec2().into();
         }
@@ -111,9 +111,9 @@ impl Rig {
         for (instrument, probe) in self.harness.instruments.iter().zip(&self.probes) {
             let readings = &mut readings[instrument.places()];
             match (probe, probe.origin(instrument)) {
-                (Probe::Rays { rays, bundle, .. }, Origin::Scan) => {
-                    report(instrument, rays, *bundle, readings, |(degrees, _)| {
-                        Some((SOLIDS[0], scan[degrees]))
+                (Probe::Rays { degrees, is_cone, .. }, Origin::Scan) => {
+                    report(instrument, degrees, *is_cone, readings, |degrees| {
+                        Some((WALL.into(), scan[degrees]))
                     });
                 }
                 (Probe::Odometry, _) => reckon(instrument, grid, pose, home, readings),
@@ -123,24 +123,41 @@ impl Rig {
     }
 }
 
+/// From a rover to the centre of a cell, given the way to that from its own.
 #[inline]
+fn distance(rover: &Rover, way: [i32; 2]) -> f32 {
+    let to_centre = (DVec2::from(rover.cell().map(f64::from)) + 0.5 - rover.pose.position).as_vec2();
+    (to_centre + Vec2::from(way.map(|it| it as f32))).length()
+}
+
+/// The sum of two angles of less than 360 degrees, which is so too.
+#[inline]
+fn turned(heading: usize, degrees: usize) -> usize {
+    (heading + degrees).min((heading + degrees).wrapping_sub(360))
+}
+
+/// Kept apart from its caller, so that its loops have the registers to themselves.
+#[inline(never)]
 fn report(
     instrument: &Instrument,
-    rays: &[(usize, DVec2)],
-    bundle: usize,
+    degrees: &[usize],
+    is_cone: bool,
     readings: &mut [f32],
-    cast: impl Fn((usize, DVec2)) -> Hit,
+    cast: impl Fn(usize) -> Hit,
 ) {
-    let range = instrument.range as f32;
-    for (index, bundle) in rays.chunks(bundle).enumerate() {
-        let hits = bundle.iter().filter_map(|&ray| cast(ray)).filter(|hit| hit.1 <= range);
-        let nearest = hits.reduce(|nearest, hit| if hit.1 < nearest.1 { hit } else { nearest });
-        let (value, distance) = nearest.unwrap_or_default();
+    let (range, mut nearest) = (instrument.range as f32, f32::INFINITY);
+    readings.fill(0.0);
+    for (ray, &degrees) in degrees.iter().enumerate() {
+        let Some((value, distance)) = cast(degrees).filter(|hit| hit.1 <= range && hit.1 < nearest) else {
+            continue;
+        };
+        let reading = if is_cone { 0 } else { ray };
+        nearest = if is_cone { distance } else { nearest };
         match instrument.reads {
-            Reads::Nearness => readings[index] = nearest.map_or(0.0, |_| 1.0 - distance / range),
-            Reads::Distance => readings[index] = distance,
-            Reads::Value => readings[index] = value,
-            _ => readings[2 * index..][..2].copy_from_slice(&[value, distance]),
+            Reads::Nearness => readings[reading] = 1.0 - distance / range,
+            Reads::Distance => readings[reading] = distance,
+            Reads::Value => readings[reading] = value,
+            _ => readings[2 * reading..][..2].copy_from_slice(&[value, distance]),
         }
     }
 }

@@ -7,6 +7,8 @@ use serde::{Deserialize, Serialize};
 use crate::Model;
 use crate::grid::LONGEST_RANGE;
 
+pub(crate) const MOST_SECTORS: usize = 16;
+
 /// One of a rover's sensors. What finds nothing reads 0.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(tag = "kind", rename_all = "kebab-case", deny_unknown_fields)]
@@ -143,7 +145,7 @@ pub(crate) enum Gauge {
 #[serde(default)]
 pub(crate) struct Sectors {
     /// The first is straight ahead, and they go anticlockwise.
-    #[schemars(range(min = 1, max = 36))]
+    #[schemars(range(min = 1, max = MOST_SECTORS))]
     pub sectors: i32,
 }
 

@@ -7,7 +7,8 @@ use base::Seed;
 use rayon::prelude::*;
 
 use crate::grid::cell_of;
-use crate::motion::{self, Claims};
+use crate::motion;
+use crate::occupancy::{FREE, ROVER};
 use crate::{Field, GROUND, Layer, MOST_ROVERS, Map, Pose, Rig, Rover};
 
 /// Threads take so many rovers at a time. A smaller swarm stays on the thread that steps it.
@@ -39,7 +40,6 @@ pub struct Swarm<M> {
     timestep: f64,
     /// How many rovers there have ever been.
     arrivals: u32,
-    claims: Claims,
     /// Room for the next commands, and for a layer.
     spares: [Vec<f32>; 2],
 }
@@ -55,9 +55,8 @@ impl<M> Deref for Swarm<M> {
 impl<M: Mind> Swarm<M> {
     /// With no rovers yet, and a rig for each group. A step lasts so many seconds.
     pub fn new(map: Map, rigs: Arc<[Rig]>, timestep: f64, seed: Seed) -> Self {
-        let claims = Claims::new(&map.grid);
         let field = Field::new(map, rigs, seed);
-        Self { field, minds: Vec::new(), timestep, arrivals: 0, claims, spares: Default::default() }
+        Self { field, minds: Vec::new(), timestep, arrivals: 0, spares: Default::default() }
     }
 
     /// Sense, decide, act.
@@ -66,9 +65,9 @@ impl<M: Mind> Swarm<M> {
             self.regroup();
         }
         self.decide();
-        let Self { field, claims, timestep, .. } = self;
-        motion::set_out(field, claims, *timestep);
-        motion::arrive(field, claims);
+        let Self { field, timestep, .. } = self;
+        motion::set_out(field, *timestep);
+        motion::arrive(field);
         motion::mark(field, *timestep);
         self.weather();
         self.call_roll();
@@ -103,14 +102,13 @@ impl<M: Mind> Swarm<M> {
     }
 
     fn call_roll(&mut self) {
-        let Field { map, rovers, occupancy, .. } = &mut self.field;
-        occupancy.call_roll(&map.grid, rovers);
+        self.field.roll.call(&self.field.rovers);
     }
 
     /// Puts the slots in the order of the cells. Minds are copied, so that what they point to is in that order too.
     fn regroup(&mut self) {
         let field = &self.field;
-        let slots = || (0..field.rovers.len()).into_par_iter().map(|rank| field.occupancy.slot_of_rank(rank));
+        let slots = || (0..field.rovers.len()).into_par_iter().map(|rank| field.roll.slot_of_rank(rank));
         self.minds = slots().map(|slot| self.minds[slot].clone()).collect();
         let rovers = slots().map(|slot| field.rovers[slot].clone()).collect();
         self.spares[0].resize(field.commands.len(), 0.0);
@@ -132,7 +130,8 @@ impl<M: Mind> Swarm<M> {
         for (index, Newcomer { group, mut pose }) in newcomers.into_iter().enumerate() {
             let Some(position) = field.grid().within(pose.position) else { continue };
             let has_room = field.rovers.len() < MOST_ROVERS && self.arrivals < u32::MAX;
-            if has_room && !field.occupancy.solids.set(field.grid().bit(cell_of(position))) {
+            if has_room && field.is_free(cell_of(position)) {
+                field.note(cell_of(position), ROVER);
                 let variation = field.rigs[usize::from(group)].model.variation as f32;
                 let mut stream = field.seed.name("build").number(self.arrivals.into()).stream();
                 let build = [(); 2].map(|()| 1.0 + stream.between(-variation, variation));
@@ -151,14 +150,14 @@ impl<M: Mind> Swarm<M> {
 
     /// Takes away the rovers that are to go, and returns them.
     pub fn remove(&mut self, mut is_to_go: impl FnMut(&Rover) -> bool) -> Vec<Rover> {
-        let (Field { map, rovers, occupancy, commands, row, .. }, mut gone) = (&mut self.field, Vec::new());
-        for slot in (0..rovers.len()).rev() {
-            if is_to_go(&rovers[slot]) {
-                occupancy.solids.clear(map.grid.bit(rovers[slot].cell()));
-                gone.push(rovers.swap_remove(slot));
+        let (field, mut gone) = (&mut self.field, Vec::new());
+        for slot in (0..field.rovers.len()).rev() {
+            if is_to_go(&field.rovers[slot]) {
+                field.note(field.rovers[slot].cell(), FREE);
+                gone.push(field.rovers.swap_remove(slot));
                 self.minds.swap_remove(slot);
-                commands.copy_within(rovers.len() * *row.., slot * *row);
-                commands.truncate(rovers.len() * *row);
+                field.commands.copy_within(field.rovers.len() * field.row.., slot * field.row);
+                field.commands.truncate(field.rovers.len() * field.row);
             }
         }
         if !gone.is_empty() {

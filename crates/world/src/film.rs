@@ -13,6 +13,7 @@ pub struct Film {
 }
 
 #[derive(Clone)]
+#[expect(clippy::large_enum_variant, reason = "a film has one")]
 enum Lens {
     Bodies(Camera),
     Swarm(Survey),

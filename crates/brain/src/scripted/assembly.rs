@@ -5,15 +5,18 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::script::{Intent, Script, Turn, steps};
-use super::wanderer::Wanderer;
 use super::wiring::{Lack, Receiver, Transmitter};
 use crate::social::{self, Coalition, Contagion, Election, Roles};
 
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
 pub(super) struct Assembly {
-    #[serde(flatten)]
-    walk: Wanderer,
+    /// The share of its top speed at which it roams.
+    #[schemars(range(min = 0.0, max = 1.0))]
+    pace: f64,
+    /// About how many radians its heading strays in a second, while it roams.
+    #[schemars(range(min = 0.0, max = 10.0))]
+    meander: f64,
     /// What the rovers do together.
     mechanism: Mechanism,
     /// The seconds for which news is believed. It travels one hop in a step.
@@ -47,8 +50,15 @@ enum Mechanism {
 
 impl Default for Assembly {
     fn default() -> Self {
-        let walk = Wanderer { pace: 0.0, ..Wanderer::default() };
-        Self { walk, mechanism: Mechanism::Leader, trust: 10.0, places: 4, alarms: 0.001, catching: 0.3 }
+        Self {
+            pace: 0.0,
+            meander: 0.3,
+            mechanism: Mechanism::Leader,
+            trust: 10.0,
+            places: 4,
+            alarms: 0.001,
+            catching: 0.3,
+        }
     }
 }
 
@@ -111,7 +121,7 @@ impl Script for Assembly {
             }
         };
         transmitter.send(turn, words);
-        self.walk.roam(turn).in_role(role)
+        Intent::to(turn.roam(self.meander) * self.pace).in_role(role)
     }
 
     fn roles(&self) -> &'static [&'static str] {

@@ -1,4 +1,4 @@
-//! Reynolds' (1987) three rules, with nothing but a signal and a compass. The wheels see to separation.
+//! Reynolds' (1987) three rules, with nothing but a signal and a compass.
 
 use base::{Harness, Reads, Stream};
 use glam::DVec2;
@@ -6,25 +6,31 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::script::{Intent, Script, Turn};
-use super::wanderer::Wanderer;
 use super::wiring::{Fan, Lack, effector, instrument, reading};
 
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
 pub(super) struct Flocker {
-    #[serde(flatten)]
-    walk: Wanderer,
+    /// The share of its top speed at which it roams.
+    #[schemars(range(min = 0.0, max = 1.0))]
+    pace: f64,
+    /// About how many radians its heading strays in a second, while it roams.
+    #[schemars(range(min = 0.0, max = 10.0))]
+    meander: f64,
     /// How strongly it turns to its neighbours' headings, per second.
     #[schemars(range(min = 0.0, max = 10.0))]
     alignment: f64,
-    /// And towards those that are far.
+    /// And towards those that are too far, or away from those that are too near.
     #[schemars(range(min = 0.0, max = 10.0))]
     cohesion: f64,
+    /// The distance that is neither, as a share of its radio's range.
+    #[schemars(range(min = 0.0, max = 1.0))]
+    spacing: f64,
 }
 
 impl Default for Flocker {
     fn default() -> Self {
-        Self { walk: Wanderer { meander: 0.1, ..Wanderer::default() }, alignment: 1.0, cohesion: 0.2 }
+        Self { pace: 1.0, meander: 0.1, alignment: 1.0, cohesion: 1.0, spacing: 0.6 }
     }
 }
 
@@ -58,13 +64,13 @@ impl Script for Flocker {
         for (sector, direction) in wires.neighbours.directions.iter().enumerate() {
             let [heading, nearness] = turn.vector(wires.neighbours.first + 2 * sector).into();
             let apart = heading - f64::from(own);
-            let apart = if apart.abs() > 1.0 { apart - 2_f64.copysign(apart) } else { apart };
+            let apart = apart - 2_f64.copysign(apart) * f64::from(u8::from(apart.abs() > 1.0));
             let turning = self.alignment * apart * std::f64::consts::PI
-                + self.cohesion * (1.0 - nearness) * direction.y;
-            pull += if heading == 0.0 { 0.0 } else { turning };
+                + self.cohesion * (1.0 - nearness - self.spacing) * direction.y;
+            pull += turning * f64::from(u8::from(heading != 0.0));
         }
-        let way = turn.roam(self.walk.meander) + DVec2::Y * pull * turn.period / 2.0;
-        Intent::to(way.normalize() * self.walk.pace).in_role((own * 4.0 + 8.5) as usize % 8)
+        let way = turn.roam(self.meander) + DVec2::Y * pull * turn.period / 2.0;
+        Intent::to(way * self.pace).in_role((own * 4.0 + 8.5) as usize % 8)
     }
 
     fn roles(&self) -> &'static [&'static str] {

@@ -57,8 +57,8 @@ impl Default for Hunter {
             pack: true,
             quarry: 2,
             sides: 8,
-            ring: 10.0,
-            patience: 15.0,
+            ring: 13.0,
+            patience: 30.0,
             attack: 8.0,
         }
     }

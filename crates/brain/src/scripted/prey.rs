@@ -6,14 +6,17 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::script::{Intent, Script, Turn};
-use super::wanderer::Wanderer;
 use super::wiring::{Eyes, Lack, towards};
 
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
 pub(super) struct Prey {
-    #[serde(flatten)]
-    walk: Wanderer,
+    /// The share of its top speed at which it roams.
+    #[schemars(range(min = 0.0, max = 1.0))]
+    pace: f64,
+    /// About how many radians its heading strays in a second, while it roams.
+    #[schemars(range(min = 0.0, max = 10.0))]
+    meander: f64,
     /// The colour of its own kind, which it does not fear.
     #[schemars(range(min = 0, max = 255))]
     kin: u8,
@@ -21,7 +24,7 @@ pub(super) struct Prey {
 
 impl Default for Prey {
     fn default() -> Self {
-        Self { walk: Wanderer { pace: 0.15, meander: 0.8 }, kin: 2 }
+        Self { pace: 0.15, meander: 0.8, kin: 2 }
     }
 }
 
@@ -40,7 +43,7 @@ impl Script for Prey {
         let dread: DVec2 = threats.map(|it| towards(it.bearing) / (it.distance * it.distance)).sum();
         match dread.try_normalize() {
             Some(danger) => Intent::to(-danger).in_role(1),
-            None => self.walk.roam(turn),
+            None => Intent::to(turn.roam(self.meander) * self.pace),
         }
     }
 

@@ -14,8 +14,10 @@ use crate::social::{Landmarks, Sight};
 const ARRIVAL: f64 = 1.5;
 /// A follower begins to circle a landmark at this distance, in metres.
 const BERTH: f64 = 5.0;
-/// It gives a landmark up after so many seconds out of sight.
-const BLINDNESS: f64 = 3.0;
+/// It goes back to earlier landmarks after so many seconds without sight of its own or a later one.
+const BLINDNESS: f64 = 10.0;
+/// It gives one up once its circle would have grown to this many times its sight.
+const HOPELESS: f64 = 1.6;
 
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
@@ -128,7 +130,9 @@ impl Script for Follower {
         let latest = known.max_by_key(|it| it.0.0).filter(|it| self.follows && it.0.0 >= pursuit.place);
         let Some(((place, landmark), sight)) = latest else {
             pursuit.blind += turn.period;
-            pursuit.place = if pursuit.blind > BLINDNESS { 0 } else { pursuit.place };
+            if pursuit.blind > BLINDNESS {
+                (pursuit.place, pursuit.radius) = (0, None);
+            }
             return self.search.walk.roam(turn).in_role(1);
         };
         pursuit.radius.take_if(|_| place != pursuit.place);
@@ -137,10 +141,14 @@ impl Script for Follower {
         // It passes on the side that the scout did, and goes on around until a later landmark comes into sight.
         let (ahead, side) = (towards(sight.bearing), if landmark.sector <= 4 { 1.0 } else { -1.0 });
         pursuit.radius = match pursuit.radius {
-            Some(radius) => Some((radius + self.widening * turn.period).min(0.9 * eyes.0.range)),
+            Some(radius) => Some(radius + self.widening * turn.period),
             None => (sight.distance < BERTH).then_some(BERTH),
         };
-        let inward = |radius: f64| ((sight.distance - radius) / 2.0).clamp(-2.0, 2.0);
+        if pursuit.radius.is_some_and(|it| it > HOPELESS * eyes.0.range) {
+            (pursuit.place, pursuit.radius) = (place + 1, None);
+        }
+        let inward =
+            |radius: f64| ((sight.distance - radius.min(0.85 * eyes.0.range)) / 2.0).clamp(-2.0, 2.0);
         let way = pursuit.radius.map_or(ahead, |radius| ahead * inward(radius) - ahead.perp() * side);
         Intent::to(way).in_role(2)
     }

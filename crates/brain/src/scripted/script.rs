@@ -48,11 +48,10 @@ impl Turn<'_> {
         DVec2::new(self.read(place), self.read(place + 1))
     }
 
-    /// The next way of a random walk, whose heading strays by about so many radians in a second.
+    /// The next way of a random walk, whose heading strays by about so many radians in a second. It is 1 forward.
     pub(super) fn roam(&mut self, meander: f64) -> DVec2 {
         // A uniform draw from −1 to 1 has a variance of ⅓.
-        let turn = f64::from(self.luck.between(-1.0, 1.0)) * meander * (3.0 * self.period).sqrt();
-        DVec2::new(1.0, turn).normalize()
+        DVec2::new(1.0, f64::from(self.luck.between(-1.0, 1.0)) * meander * (3.0 * self.period).sqrt())
     }
 }
 

@@ -12,10 +12,10 @@ use super::wiring::Lack;
 pub(super) struct Wanderer {
     /// The share of its top speed at which it roams.
     #[schemars(range(min = 0.0, max = 1.0))]
-    pub pace: f64,
+    pace: f64,
     /// About how many radians its heading strays in a second, while it roams.
     #[schemars(range(min = 0.0, max = 10.0))]
-    pub meander: f64,
+    meander: f64,
 }
 
 impl Default for Wanderer {

@@ -2,6 +2,25 @@
 //!
 //! Each is one rover's part in something that a group does together. Those that talk have `words`, to be sent at every
 //! step, and `hear`, to be called at every step with the words of each message that has come.
+//!
+//! This brain shows role 1 if its rover leads. The rover has `words = 3`, `effectors = ["role"]`, and one sensor, an `inbox`.
+//!
+//! ```
+//! # use rabbitstew_brain as rabbitstew;
+//! use rabbitstew::social::Election;
+//!
+//! fn think(election: &mut Election, sensors: &[f32], effectors: &mut [f32]) {
+//!     // A message is 1, the way to its sender, and its words.
+//!     let messages = sensors.chunks(6).filter(|message| message[0] > 0.0);
+//!     election.hear(messages.map(|message| [message[3], message[4], message[5]]));
+//!     let ([a, b, c], role) = (election.words(), if election.hops() == 0 { 1.0 / 8.0 } else { 0.0 });
+//!     // Forward, turn, role, send, and the words.
+//!     effectors.copy_from_slice(&[0.0, 0.0, role, 1.0, a, b, c]);
+//! }
+//! # let (mut election, mut effectors) = (Election::new(0.5, 100), [0.0; 7]);
+//! # think(&mut election, &[1.0, 0.1, 0.1, 0.75, 0.0, 0.0], &mut effectors);
+//! # assert_eq!([effectors[2], effectors[4]], [0.0, 0.75]);
+//! ```
 
 mod coalition;
 mod contagion;

@@ -9,4 +9,5 @@ mod networks;
 mod oscillator;
 mod program;
 mod rig;
+mod scripted;
 mod social;

@@ -15,5 +15,6 @@ mod refusals;
 mod run;
 mod serve;
 mod simulate;
+mod swarms;
 mod sweeps;
 mod worlds;

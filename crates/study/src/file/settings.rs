@@ -235,13 +235,13 @@ impl Records {
 
 /// The JSON Schema of a study file that may name these kinds.
 pub fn schema(kinds: &Kinds) -> Value {
-    let fill = |slot: &mut Value, kinds: Value| {
+    let fill = |slot: &mut Value, kinds: &Value| {
         if let (Value::Object(slot), Value::Object(kinds)) = (slot, kinds) {
-            slot.extend(kinds);
+            slot.extend(kinds.clone());
         }
     };
     let mut schema = json!({ "$schema": "http://json-schema.org/draft-07/schema#" });
-    fill(&mut schema, schema_of::<Settings>());
+    fill(&mut schema, &schema_of::<Settings>());
     fill(&mut schema["properties"]["world"], kinds.worlds.schema());
     let population = &mut schema["properties"]["populations"]["additionalProperties"]["properties"];
     fill(&mut population["body"], kinds.bodies.schema());

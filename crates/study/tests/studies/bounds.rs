@@ -13,14 +13,39 @@ champions = { top = 1, replays = 'none' }
 populations.a = { size = 6, body.kind = 'quadruped', brain.kind = 'dense' }
 ";
 
+const SWARM: &str = "
+generations = 2
+world = { kind = 'hunt', seconds = 0.3 }
+analysis = { trials = 1, audit = false }
+champions.replays = 'none'
+populations.a = { size = 2, body.kind = 'rover', brain.kind = 'dense' }
+";
+/// Kinds that need a swarm, each with a world whose rover has what it takes.
+const HABITATS: [(&str, &str); 13] = [
+    ("rover", "hunt"),
+    ("flock", "flock"),
+    ("hunt", "hunt"),
+    ("route", "route"),
+    ("forage", "forage"),
+    ("energy", "energy"),
+    ("ecology", "ecology"),
+    ("flocker", "flock"),
+    ("scout", "route"),
+    ("follower", "route"),
+    ("forager", "forage"),
+    ("gatherer", "energy"),
+    ("scripted", "hunt"),
+];
+
 /// At their greatest, these only take long.
-const LONG: [&str; 6] = [
+const LONG: [&str; 7] = [
     "generations",
     "replicates",
     "populations.a.size",
     "populations.a.learning.steps",
     "analysis.trials",
     "world.seconds",
+    "world.robots",
 ];
 
 /// A number's dotted key, its schema, and the changes that give a study the kinds that have it.
@@ -55,7 +80,16 @@ fn at_each_bound_a_study_runs_or_is_refused_beforehand() {
             assert!(bound.is_number(), "{key} is unbounded");
             let change = format!("{key}={bound}");
             println!("{kinds:?} {change}");
-            match study(SMALL, &kinds.iter().chain([&change]).map(String::as_str).collect::<Vec<_>>()) {
+            let habitat = kinds
+                .iter()
+                .rev()
+                .find_map(|kind| HABITATS.iter().find(|it| kind.ends_with(&format!("\"{}\"", it.0))));
+            let (text, world) =
+                (habitat.map_or(SMALL, |_| SWARM), habitat.map(|it| format!("world.kind={}", it.1)));
+            match study(
+                text,
+                &world.iter().chain(kinds).chain([&change]).map(String::as_str).collect::<Vec<_>>(),
+            ) {
                 Ok(study) if !LONG.contains(&&**key) || *bound == rules["minimum"] => {
                     let table = generations(&study, tempfile::tempdir().unwrap().path(), 1);
                     let best = table.lines().last().unwrap().split(',').nth(5).unwrap();

@@ -25,7 +25,12 @@ fn a_filled_in_study_reads_back_as_itself() {
     for text in BuiltIn::ALL.iter().map(|study| study.text).chain([SMALLEST, &format!("{SMALLEST}{objects}")])
     {
         let filled = study(text, &[]).unwrap().to_toml();
-        assert!(filled.contains("timestep = 0.005") && filled.contains("grafting = "));
+        let defaults = if text.contains("rover") {
+            ["timestep = 0.1", "radio_loss = "]
+        } else {
+            ["timestep = 0.005", "grafting = "]
+        };
+        assert!(defaults.iter().all(|it| filled.contains(it)));
         assert_eq!(study(&filled, &[]).unwrap().to_toml(), filled);
     }
 }
@@ -39,7 +44,7 @@ fn a_fault_is_named_with_its_line() {
             format!("{SMALLEST}search = {{ mutaton = 2 }}"),
             "s.toml:6: unknown key \"mutaton\"; did you mean \"mutation\"?",
         ),
-        (format!("{SMALLEST}size = 0"), "s.toml:6: size must be from 2 to 100000, not 0"),
+        (format!("{SMALLEST}size = 0"), "s.toml:6: size must be from 1 to 100000, not 0"),
         (format!("{SMALLEST}size = 2.5"), "s.toml:6: size must be a whole number"),
         (format!("{SMALLEST}size = '60'"), "s.toml:6: size must be a number, without quotes"),
         (

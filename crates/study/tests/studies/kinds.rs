@@ -33,6 +33,13 @@ fn attempt(changes: &[String]) -> Result<(), String> {
     Ok(())
 }
 
+/// Without those of swarms, which have tests of their own.
+fn jointed(kinds: impl Iterator<Item = &'static str>) -> impl Iterator<Item = &'static str> {
+    kinds.filter(|it| {
+        !["scripted", "rover", "flock", "hunt", "route", "forage", "energy", "ecology"].contains(it)
+    })
+}
+
 fn set(key: &str, kind: &str) -> String {
     format!("populations.caterpillar.{key}={{kind='{kind}'}}")
 }
@@ -41,7 +48,7 @@ fn set(key: &str, kind: &str) -> String {
 fn every_brain_runs_with_every_search_but_cma_es_needs_a_fixed_structure() {
     let (kinds, mut refused) = (Kinds::default(), Vec::new());
     for (brain, search) in
-        kinds.brains.names().flat_map(|brain| kinds.searches.names().map(move |it| (brain, it)))
+        jointed(kinds.brains.names()).flat_map(|brain| kinds.searches.names().map(move |it| (brain, it)))
     {
         if let Err(reason) = attempt(&[set("brain", brain), set("search", search)]) {
             assert!(reason.contains("cma-es needs a genome that is always as many numbers"), "{reason}");
@@ -55,7 +62,7 @@ fn every_brain_runs_with_every_search_but_cma_es_needs_a_fixed_structure() {
 fn every_brain_is_read_from_every_genome_on_designed_and_evolving_bodies_unless_it_is_its_own() {
     let kinds = Kinds::default();
     for (brain, genome) in
-        kinds.brains.names().flat_map(|brain| kinds.genomes.names().map(move |it| (brain, it)))
+        jointed(kinds.brains.names()).flat_map(|brain| kinds.genomes.names().map(move |it| (brain, it)))
     {
         for body in ["caterpillar", "graph"] {
             let outcome = attempt(&[
@@ -76,7 +83,8 @@ fn every_brain_is_read_from_every_genome_on_designed_and_evolving_bodies_unless_
 #[test]
 fn every_body_runs_in_every_world() {
     let kinds = Kinds::default();
-    for (body, world) in kinds.bodies.names().flat_map(|body| kinds.worlds.names().map(move |it| (body, it)))
+    for (body, world) in
+        jointed(kinds.bodies.names()).flat_map(|body| jointed(kinds.worlds.names()).map(move |it| (body, it)))
     {
         let outcome = attempt(&[set("body", body), format!("world={{kind='{world}',seconds=0.2}}")]);
         assert_eq!(outcome.is_err(), ["file", "figure"].contains(&body), "{body}, {world}: {outcome:?}");

@@ -5,15 +5,19 @@ mod docs;
 mod file;
 mod kinds;
 mod repeats;
+mod swarms;
 
 use std::path::Path;
+use std::sync::LazyLock;
 
 use rabbitstew_study::{Error, Kinds, Options, Source, Study, run};
+
+static KINDS: LazyLock<Kinds> = LazyLock::new(Kinds::default);
 
 fn study(text: &str, changes: &[&str]) -> Result<Study, Error> {
     let mut source = Source::parse(text, Path::new("s.toml"), "s")?;
     changes.iter().try_for_each(|change| source.apply(change.parse().unwrap()))?;
-    Study::new(&source, &Kinds::default())
+    Study::new(&source, &KINDS)
 }
 
 /// Runs a study in a folder, and gives its `generations.csv`.
@@ -25,6 +29,6 @@ fn generations(study: &Study, folder: &Path, threads: usize) -> String {
         stop: &Default::default(),
         report: &|_| {},
     };
-    run(study, &Kinds::default(), &options, |_| Ok(())).unwrap();
+    run(study, &KINDS, &options, |_| Ok(())).unwrap();
     std::fs::read_to_string(folder.join("generations.csv")).unwrap()
 }

@@ -93,7 +93,7 @@ fn in_a_crush_no_cell_ever_has_two_rovers_or_a_rover_and_a_wall() {
 fn the_number_of_threads_changes_no_bit() {
     let [one, two, five] = [1, 2, 5].map(|threads| crush("torus", threads, |_| ()));
     assert!(one == two && one == five);
-    assert_eq!(Seed::new(0).name(&one).digest(), "00000000", "a change to this must raise ENGINE_REVISION");
+    assert_eq!(Seed::new(0).name(&one).digest(), "fdf02a04", "a change to this must raise ENGINE_REVISION");
 }
 
 #[test]

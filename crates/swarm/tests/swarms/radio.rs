@@ -10,8 +10,8 @@ use serde_json::{Value, json};
 use crate::yard::*;
 
 /// Its effectors are the wheels, the signal, `send` and two words.
-fn model(range: f64, channel: u8, messages: usize) -> Value {
-    let sensors = json!({ "ears": { "kind": "signals", "sectors": 6 }, "inbox": { "kind": "inbox", "messages": messages } });
+fn model(range: f64, channel: u8, sectors: usize, messages: usize) -> Value {
+    let sensors = json!({ "ears": { "kind": "signals", "sectors": sectors }, "inbox": { "kind": "inbox", "messages": messages } });
     json!({ "sensors": sensors, "effectors": ["signal"], "words": 2, "radio_range": range, "channel": channel, "speed": 9 })
 }
 
@@ -22,8 +22,10 @@ fn signals_and_messages_agree_with_a_search_of_all_pairs() {
         let stream = &mut Seed::new(seed).stream();
         let (size, ranges) =
             ([(); 2].map(|()| 9 + stream.below(50)), [(); 3].map(|()| f64::from(stream.between(1.0, 18.0))));
+        let sectors = [1, 2, 4, 7][seed as usize % 4];
         let layout = json!({ "size": size, "edges": stream.pick(&["walls", "torus"]) });
-        let mut swarm = swarm(layout, &[0, 1, 2].map(|it| model(ranges[it], it as u8 / 2, 64)), seed);
+        let mut swarm =
+            swarm(layout, &[0, 1, 2].map(|it| model(ranges[it], it as u8 / 2, sectors, 64)), seed);
         scatter(&mut swarm, 15, seed);
         run(&mut swarm, 4);
         for (slot, own) in swarm.rovers().iter().enumerate() {
@@ -41,8 +43,9 @@ fn signals_and_messages_agree_with_a_search_of_all_pairs() {
             }
             senders.sort_by(|a, b| a.0.length().total_cmp(&b.0.length()));
 
-            let sector_of =
-                |way: DVec2| (libm::atan2(way.y, way.x) / TAU * 6.0).round().rem_euclid(6.0) as usize;
+            let sector_of = |way: DVec2| {
+                (libm::atan2(way.y, way.x) / TAU * sectors as f64).round().rem_euclid(sectors as f64) as usize
+            };
             let sector = |sector| match senders.iter().find(|it| sector_of(it.0) == sector) {
                 Some((way, commands)) => [commands[2].into(), (1.0 - way.length() / range).max(0.0)],
                 None => [0.0; 2],
@@ -53,7 +56,7 @@ fn signals_and_messages_agree_with_a_search_of_all_pairs() {
             let messages =
                 senders.iter().filter(|it| it.1[3] > 0.0).flat_map(message).chain(std::iter::repeat(0.0));
             let found = [readings(&swarm, slot, "ears"), readings(&swarm, slot, "inbox")].concat();
-            for (found, expected) in found.into_iter().zip((0..6).flat_map(sector).chain(messages)) {
+            for (found, expected) in found.into_iter().zip((0..sectors).flat_map(sector).chain(messages)) {
                 assert!(
                     (f64::from(found) - expected).abs() < 1e-4,
                     "seed {seed}, slot {slot}: {found}, not {expected}"
@@ -77,7 +80,7 @@ fn choir(model: Value, count: u8) -> Swarm<Puppet> {
 #[test]
 fn the_share_that_is_lost_is_that_which_was_asked_for() {
     for loss in [0.0, 0.3, 1.0] {
-        let mut model = model(10.0, 0, 1);
+        let mut model = model(10.0, 0, 4, 1);
         model["radio_loss"] = loss.into();
         let mut swarm = choir(model, 2);
         let hears = |_: &i32| {
@@ -96,7 +99,7 @@ fn the_share_that_is_lost_is_that_which_was_asked_for() {
 
 #[test]
 fn a_full_inbox_comes_to_hear_even_the_furthest() {
-    let (mut swarm, mut senders) = (choir(model(10.0, 0, 2), 9), BTreeSet::new());
+    let (mut swarm, mut senders) = (choir(model(10.0, 0, 4, 2), 9), BTreeSet::new());
     for _ in 0..50 {
         swarm.step();
         let inbox = readings(&swarm, 0, "inbox");

@@ -7,13 +7,12 @@ use serde_json::{Value, json};
 use crate::yard::*;
 
 const LAYERS: [&str; 4] = ["ground", "colour", "infrared", "light"];
-/// A ray that passes nearer than this to the edge of a cell may be taken either way.
-const DOUBT: f64 = 1e-4;
 
 /// A walled or toroidal map of any small size, with two colours of rover that have these sensors and have moved about.
 fn random(seed: u64, sensors: Value) -> Swarm<Puppet> {
     let stream = &mut Seed::new(seed).stream();
-    let size = [(); 2].map(|()| 9 + stream.below(40));
+    // Rays are followed in another way near the edges than far from them.
+    let size = [(); 2].map(|()| if seed.is_multiple_of(8) { 70 } else { 9 } + stream.below(40));
     let specks = |set: Value| json!({ "set": set, "count": size[0] * size[1] / 40 });
     let patches = [
         json!({ "ground": 1 }),
@@ -45,31 +44,23 @@ fn shown(swarm: &Swarm<Puppet>, layer: usize, cell: [i64; 2], blind: Option<usiz
     (own.filter(|&it| it != 0.0).unwrap_or(value(layer)), value(0) != 0.0)
 }
 
-/// The value and the distance of the first thing on a ray, or zeros. There is no answer if that is in doubt.
-fn brute(swarm: &Swarm<Puppet>, slot: usize, layer: usize, degrees: f64, range: f64) -> Option<[f64; 2]> {
+/// The value and the distance of the first thing on a ray, or zeros. Of all the cells, those are on it whose centres are
+/// within half a cell of the line from the centre of the rover's own, measured across the axis that it keeps closer to.
+fn brute(swarm: &Swarm<Puppet>, slot: usize, layer: usize, degrees: f64, range: f64) -> [f64; 2] {
     let pose = swarm.rovers()[slot].pose();
-    let (from, direction) = (pose.position, unit(f64::from(pose.heading()) + degrees.to_radians()));
+    let direction = unit((f64::from(pose.heading()).to_degrees().round() + degrees).to_radians());
     let major = usize::from(direction.y.abs() > direction.x.abs());
-    let (reach, mut nearest) = (range as i64 + 2, (f64::MAX, 0.0));
-    for (i, j) in (-reach..=reach).flat_map(|i| (-reach..=reach).map(move |j| (i, j))) {
-        let centre = from.floor() + DVec2::new(i as f64, j as f64) + 0.5;
-        let distance = (centre[major] - from[major]) / direction[major];
-        let miss = (from + direction * distance - centre)[1 - major].abs();
-        if [i, j][major] == 0 || distance < 0.0 || miss > 0.5 + DOUBT || distance > range + DOUBT {
-            continue;
-        }
-        if miss > 0.5 - DOUBT
-            || distance > range - DOUBT
-            || (direction.x.abs() - direction.y.abs()).abs() < DOUBT
-        {
-            return None;
-        }
-        let (value, is_wall) = shown(swarm, layer, centre.floor().to_array().map(|it| it as i64), None);
-        if (value != 0.0 || is_wall) && distance < nearest.0 {
-            nearest = (distance, value.into());
+    let (reach, mut nearest) = (range as i64 + 2, (f64::MAX, [0.0; 2]));
+    for way in (-reach..=reach).flat_map(|i| (-reach..=reach).map(move |j| DVec2::new(i as f64, j as f64))) {
+        let (along, cell) = (way[major] / direction[major], pose.position.floor() + way);
+        if along > 0.0 && along < nearest.0 && (direction * along - way)[1 - major].abs() < 0.5 {
+            let (value, is_wall) = shown(swarm, layer, cell.to_array().map(|it| it as i64), None);
+            if value != 0.0 || is_wall {
+                nearest = (along, [value.into(), pose.position.distance(cell + 0.5)]);
+            }
         }
     }
-    Some(if nearest.1 == 0.0 { [0.0; 2] } else { [nearest.1, nearest.0] })
+    Some(nearest.1).filter(|hit| hit[0] != 0.0 && hit[1] <= range).unwrap_or_default()
 }
 
 #[track_caller]
@@ -83,9 +74,9 @@ fn assert_near(found: &[f32], expected: &[f64]) {
 
 #[test]
 fn locators_and_superlocators_agree_with_brute_force_in_every_layer() {
-    let (mut hits, mut rays, mut doubts) = ([0; 4], 0, 0);
+    let (mut hits, mut rays) = ([0; 4], 0);
     for seed in 0..60 {
-        let (layer, range) = (seed as usize % 4, 3.0 + seed as f64 / 2.9);
+        let (layer, range) = (seed as usize % 4, 3.0 + seed as f64 / 2.5);
         let fan = |kind: &str, reads: &str| json!({ "kind": kind, "layer": LAYERS[layer], "range": range, "rays": 7, "fan_degrees": 300, "direction_degrees": 20, "reads": reads });
         let swarm = random(
             seed,
@@ -96,11 +87,7 @@ fn locators_and_superlocators_agree_with_brute_force_in_every_layer() {
                 ["near", "far", "what", "both"].map(|it| readings(&swarm, slot, it));
             for ray in 0..7 {
                 rays += 1;
-                let Some([value, distance]) = brute(&swarm, slot, layer, 50.0 * ray as f64 - 130.0, range)
-                else {
-                    doubts += 1;
-                    continue;
-                };
+                let [value, distance] = brute(&swarm, slot, layer, 50.0 * ray as f64 - 130.0, range);
                 let nearness = if value == 0.0 { 0.0 } else { 1.0 - distance / range };
                 let found = [near[ray], far[ray], what[ray], both[2 * ray], both[2 * ray + 1]];
                 assert_near(&found, &[nearness, distance, value, value, distance]);
@@ -108,8 +95,8 @@ fn locators_and_superlocators_agree_with_brute_force_in_every_layer() {
             }
         }
     }
-    println!("{rays} rays, of which {doubts} in doubt; hits by layer {hits:?}");
-    assert!(hits.iter().all(|&count| count > 500) && doubts * 100 < rays);
+    println!("{rays} rays; hits by layer {hits:?}");
+    assert!(hits.iter().all(|&count| count > 500));
 }
 
 #[test]
@@ -119,10 +106,8 @@ fn a_cone_finds_the_nearest_of_its_rays() {
         let cone = json!({ "kind": "range", "layer": LAYERS[seed as usize % 2], "range": 9, "aperture_degrees": 30, "direction_degrees": -90, "reads": "distance" });
         let swarm = random(seed, json!({ "cone": cone }));
         for slot in 0..swarm.rovers().len() {
-            let rays: Option<Vec<_>> =
-                (-105..=-75).map(|it| brute(&swarm, slot, seed as usize % 2, it.into(), 9.0)).collect();
-            let Some(rays) = rays else { continue };
-            let nearest = rays.iter().filter(|it| it[0] != 0.0).map(|it| it[1]).reduce(f64::min);
+            let rays = (-105..=-75).map(|it| brute(&swarm, slot, seed as usize % 2, it.into(), 9.0));
+            let nearest = rays.filter(|it| it[0] != 0.0).map(|it| it[1]).reduce(f64::min);
             assert_near(&readings(&swarm, slot, "cone"), &[nearest.unwrap_or(0.0)]);
             compared += 1;
         }
@@ -141,9 +126,9 @@ fn bresenham(run: i32, rise: i32) -> Vec<[i32; 2]> {
 }
 
 #[test]
-fn from_centre_to_centre_a_ray_has_the_cells_of_bresenhams_line() {
-    // With an odd run, the line never passes just between two cells.
-    for (run, rise) in [(7, 0), (7, 2), (9, 4), (11, 1), (13, 12)] {
+fn a_ray_has_the_cells_of_bresenhams_line() {
+    // These are within a tenth of a degree of a whole one. With an odd run, a line never passes just between two cells.
+    for (run, rise) in [(7, 0), (7, 2), (9, 4), (19, 1), (15, 14)] {
         let is_seen = |&[x, y]: &[i32; 2]| {
             let wall = json!({ "set": { "ground": 1 }, "at": [f64::from(x) + 2.5, f64::from(y) + 2.5] });
             let model = json!({ "sensors": { "ray": { "kind": "range", "range": 22 } } });

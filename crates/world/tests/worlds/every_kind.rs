@@ -7,7 +7,7 @@ use crate::stage::*;
 
 /// Tries each kind on each terrain that its schema offers, with these settings.
 fn for_each_world(settings: Value, test: impl Fn(&dyn World, &str)) {
-    let all = kinds().schema();
+    let all = kinds().schema().clone();
     for schema in all["oneOf"].as_array().unwrap().iter().filter(|it| it["properties"]["groups"].is_null()) {
         let terrains = schema["properties"]["terrain"]["oneOf"].as_array().unwrap();
         assert!(terrains.len() >= 6);

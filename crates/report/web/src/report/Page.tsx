@@ -27,12 +27,6 @@ export function Page({
   const [playing, setPlaying] = useState<string>();
   const condition = chosen === "all" ? undefined : Number(chosen);
   const options = report.conditions.map((name, index): [string, string] => [String(index), name]);
-  // A section without figures or tables is not sent, and a swarm's champions have neither.
-  const isLeftOut = report.exhibits.length > 0 && report.sections.every((it) => it.title !== "Champions");
-  const sections = [
-    ...report.sections,
-    ...(isLeftOut ? [{ title: "Champions", figures: [], tables: [] }] : []),
-  ];
   const go = (title: string): void => document.getElementById(title)?.scrollIntoView();
   return (
     <main>
@@ -42,14 +36,14 @@ export function Page({
       </p>
       {children}
       <nav>
-        {[...sections.map((it) => it.title), "Methods"].map((title) => (
+        {[...report.sections.map((it) => it.title), "Methods"].map((title) => (
           <button onClick={() => go(title)}>{title}</button>
         ))}
         {options.length > 1 && (
           <Choice label="Condition" value={chosen} options={[["all", "All"], ...options]} onChange={choose} />
         )}
       </nav>
-      {sections.map(({ title, figures, tables }) => (
+      {report.sections.map(({ title, figures, tables }) => (
         <section key={title} id={title}>
           <h2>{title}</h2>
           {title === "Champions" && report.exhibits.length > 0 && (

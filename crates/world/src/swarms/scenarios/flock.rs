@@ -4,7 +4,7 @@ use body::Robot;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
-use swarm::DVec2;
+use swarm::{DVec2, Neighbour};
 
 use super::side;
 use crate::Measure;
@@ -61,7 +61,7 @@ impl Scenario for Flock {
         for rover in crowd.own() {
             let pose = rover.pose();
             (count, headings) = (count + 1.0, headings + pose.facing());
-            crowd.each_near(pose.position, NEAR, |slot, _| {
+            crowd.each_near(pose.position, NEAR, |Neighbour { slot, .. }| {
                 if let Some(other) =
                     Some(&crowd.rovers()[slot]).filter(|it| it.group == 0 && it.id != rover.id)
                 {

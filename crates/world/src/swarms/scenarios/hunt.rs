@@ -67,8 +67,8 @@ impl Scenario for Hunt {
         let group = crowd.site.group("prey");
         let is_caught = |prey: &&swarm::Rover| {
             let mut hunters = 0;
-            crowd.each_near(prey.pose().position, self.reach, |slot, _| {
-                hunters += usize::from(crowd.rovers()[slot].group == 0)
+            crowd.each_near(prey.pose().position, self.reach, |near| {
+                hunters += usize::from(crowd.rovers()[near.slot].group == 0)
             });
             hunters >= self.captors
         };
