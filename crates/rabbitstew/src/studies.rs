@@ -153,11 +153,12 @@ pub(crate) fn check(arguments: &StudyArguments) -> Result<String, Error> {
         format!("{name} is valid: {} in {}.\n", counted(runs, "run"), counted(conditions, "condition"));
     for condition in &study.conditions {
         writeln!(text, "{}: {}", condition.name, counted(condition.replicates().into(), "replicate")).ok();
+        let robot = condition.world.site().map_or("robot", |_| "swarm");
         for population @ Population { name, size, generations, .. } in &condition.populations {
             let (evaluations, seconds) =
                 (population.evaluations(*generations), condition.seconds(population, *generations));
             let length = counted((*generations).into(), "generation");
-            let (size, evaluations) = (counted(*size as u64, "robot"), counted(evaluations, "evaluation"));
+            let (size, evaluations) = (counted(*size as u64, robot), counted(evaluations, "evaluation"));
             writeln!(
                 text,
                 "  {name}: {size} for {length}; {evaluations} and {seconds:.0} simulated seconds a run"

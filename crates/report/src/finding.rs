@@ -2,7 +2,7 @@
 
 use crate::comparison::{Comparison, Measure, Verdict};
 use crate::statistics::{Bootstrap, can_mann_whitney_decide, median};
-use crate::survey::{Arm, Survey};
+use crate::survey::{Arm, Record, Survey};
 use crate::words::{brief, counted, interval, p_value};
 
 /// The tables have the rest.
@@ -162,6 +162,9 @@ fn trouble(arm: &Arm) -> Option<String> {
         (failures.clone().map(|it| it.0).sum(), arm.records.iter().map(|it| it.latest().trials).sum());
     if 2 * failed > trials {
         let cause = match failures.filter(|it| it.1 != "void").max().map_or("void", |it| it.1) {
+            "obstructed" if arm.condition.world.site().is_some() => {
+                "rovers did not fit where they start".into()
+            }
             "obstructed" => {
                 "robots did not fit where they start; give them room, as with world.start_distance".into()
             }
@@ -173,6 +176,17 @@ fn trouble(arm: &Arm) -> Option<String> {
             "Warning: {}% of the trials of {label} failed or were void. Most often, {cause}.",
             100 * failed / trials
         ))
+    } else if arm.condition.world.site().is_some_and(|it| it.founders().is_some()) {
+        let is_extinct = |it: &&Record| {
+            it.generations.iter().any(|season| season.best_measures.get("alive") == Some(&0.0.into()))
+        };
+        let runs = arm.records.iter().filter(is_extinct).count() as u64;
+        (runs > 0).then(|| {
+            format!(
+                "Warning: {label} died out in {}. Any next season began from random genomes.",
+                counted(runs, "run")
+            )
+        })
     } else if arm.records.iter().all(|it| it.latest().best == worst) {
         Some(format!(
             "Warning: no robot of {label} ends above world.worst_score, {worst}, to which all lower scores are raised."

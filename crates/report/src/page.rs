@@ -141,11 +141,14 @@ impl<'a> Report<'a> {
         } else {
             ""
         };
-        let figures = vec![
-            curves(survey, ["Best score", caveat], |row| Some(row.best), bootstrap),
-            curves(survey, ["Mean score", caveat], |row| Some(row.mean), bootstrap),
-            evolution::every_score(survey),
-        ];
+        let figures = match survey.has_searches() {
+            true => vec![
+                curves(survey, ["Best score", caveat], |row| Some(row.best), bootstrap),
+                curves(survey, ["Mean score", caveat], |row| Some(row.mean), bootstrap),
+                evolution::every_score(survey),
+            ],
+            false => vec![curves(survey, ["Score", ""], |row| Some(row.best), bootstrap)],
+        };
         add(
             "Evolution",
             figures,
@@ -186,6 +189,9 @@ impl<'a> Report<'a> {
         ];
         add("Heredity and diversity", figures, vec![], vec![tables::descent(survey)]);
         add("Champions", vec![], evolution::paths(survey), vec![]);
+        let has_generations = survey.arms.iter().any(|arm| arm.settings().generations > 1);
+        let are_idle = [("Evolution", !has_generations), ("Heredity and diversity", true)];
+        sections.retain(|it| survey.has_searches() || !are_idle.contains(&(it.title, true)));
         // The page puts the champions themselves in their section.
         let has_champions = survey.arms.iter().any(|arm| !arm.records.is_empty());
         sections.retain(|it| {

@@ -178,6 +178,11 @@ impl<'a> Survey<'a> {
     }
 
     /// Whether every run has ended and been scored again.
+    /// Whether any population is more than one script, or one community.
+    pub(crate) fn has_searches(&self) -> bool {
+        self.arms.iter().any(|arm| arm.settings().size > 1)
+    }
+
     pub(crate) fn is_complete(&self) -> bool {
         self.arms.iter().all(|arm| arm.outcomes().len() == arm.condition.replicates() as usize)
     }

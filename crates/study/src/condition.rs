@@ -49,6 +49,7 @@ impl Condition {
         files: &Attachments,
         kinds: &Kinds,
     ) -> Result<Self, Invalid> {
+        name_scripts(&mut given, files, kinds);
         validate("the study", &mut given, schema)?;
         if given["generations"].is_null()
             && ["evaluations", "seconds"].iter().any(|it| given["budget"][it].is_number())
@@ -302,6 +303,23 @@ impl Run<'_> {
             change.condition.as_ref().is_none_or(|it| *it == self.condition.name)
                 && change.replicate.is_none_or(|it| it == self.replicate)
         })
+    }
+}
+
+/// A script that has settings and no kind is the world's own. If there is no such, the check that follows says why.
+fn name_scripts(study: &mut Value, files: &Attachments, kinds: &Kinds) {
+    let world = study["world"].clone();
+    let populations = study
+        .get_mut("populations")
+        .and_then(Value::as_object_mut)
+        .into_iter()
+        .flat_map(|it| it.values_mut());
+    for script in populations.filter_map(|it| it.pointer_mut("/brain/script")?.as_object_mut()) {
+        if !script.contains_key("kind") {
+            let usual =
+                kinds.world(&mut world.clone(), files).ok().and_then(|it| Some(it.site()?.usual_script()));
+            script.extend(usual.map(|kind| ("kind".to_owned(), kind.into())));
+        }
     }
 }
 

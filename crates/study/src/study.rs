@@ -1,5 +1,7 @@
 //! A study that has been checked and is ready to run.
 
+use std::collections::BTreeSet;
+
 use base::{Invalid, suggestion};
 use serde_json::{Map, Value};
 
@@ -104,7 +106,9 @@ impl Study {
     /// What the files of its bodies ask for and do not get, and what it leaves undone.
     pub fn warnings(&self) -> impl Iterator<Item = String> {
         let notes = self.files.warnings.values().flatten().map(ToString::to_string);
-        notes.chain(self.conditions.iter().find_map(Condition::shortfall))
+        let sites = self.conditions.iter().filter_map(|it| it.world.site());
+        let idle: BTreeSet<&String> = sites.flat_map(|site| site.warnings()).collect();
+        notes.chain(idle.into_iter().cloned()).chain(self.conditions.iter().find_map(Condition::shortfall))
     }
 
     /// What is measured once all runs have ended.

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use base::Seed;
+use fearless_simd::Level;
 use glam::DVec2;
 
 use crate::occupancy::{FREE, Occupancy};
@@ -23,8 +24,10 @@ pub struct Field {
     pub(crate) row: usize,
     /// The longest range of any radio.
     pub(crate) earshot: f64,
-    /// Whether every rover hears every other that is so near.
+    /// Whether every rover hears every other that is so near, and is so near only one way round.
     pub(crate) has_plain_radios: bool,
+    /// The best that this processor has. They all give the same bits.
+    pub(crate) instructions: Level,
     pub(crate) seed: Seed,
     pub(crate) steps: u32,
 }
@@ -33,14 +36,15 @@ impl Field {
     pub(crate) fn new(map: Map, rigs: Arc<[Rig]>, seed: Seed) -> Self {
         let radio = |rig: &Rig| (rig.model.channel, rig.model.radio_range);
         let radios = rigs.iter().filter(|rig| rig.signal.or(rig.send).is_some());
+        let earshot = radios.map(|rig| rig.model.radio_range).fold(0.0, f64::max);
+        let is_plain = |rig: &Rig| radio(rig) == radio(&rigs[0]) && rig.model.radio_loss == 0.0;
         Self {
             occupancy: Occupancy::new(map.grid.area(), &map.layers[crate::GROUND]),
             roll: Roll::new(&map.grid),
             row: rigs.iter().map(|rig| rig.harness.effectors.len()).max().unwrap_or(1),
-            earshot: radios.map(|rig| rig.model.radio_range).fold(0.0, f64::max),
-            has_plain_radios: rigs
-                .iter()
-                .all(|rig| radio(rig) == radio(&rigs[0]) && rig.model.radio_loss == 0.0),
+            has_plain_radios: rigs.iter().all(is_plain) && (earshot as f32) < map.grid.half().min_element(),
+            earshot,
+            instructions: Level::new(),
             rovers: Vec::new(),
             commands: Vec::new(),
             steps: 0,
@@ -98,8 +102,10 @@ impl Field {
 
     /// Passes on each rover that is within `reach` of a point on the map.
     pub fn each_near(&self, point: DVec2, reach: f64, mut visit: impl FnMut(Neighbour)) {
-        let visit = |four| self.roll.neighbours(&four).for_each(|(_, neighbour)| visit(neighbour));
-        self.roll.each_four(self.grid(), point.as_vec2(), reach as f32, visit);
+        let (grid, reach) = (self.grid(), reach as f32);
+        self.roll.each_run(grid, point.as_vec2(), reach, |ranks, point| {
+            ranks.filter_map(|rank| self.roll.neighbour(grid, rank, point, reach)).for_each(&mut visit);
+        });
     }
 
     /// Notes that a cell now has a rover, or no longer has.

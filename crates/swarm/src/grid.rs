@@ -1,6 +1,6 @@
 //! The shape of a map.
 
-use glam::DVec2;
+use glam::{DVec2, Vec2};
 
 /// Of a map, in cells.
 pub(crate) const LONGEST_SIDE: u32 = 16_000;
@@ -18,6 +18,7 @@ pub type Cell = [u32; 2];
 #[derive(Debug)]
 pub struct Grid {
     size: [u32; 2],
+    extent: DVec2,
     is_torus: bool,
     /// For each axis, and each coordinate plus [`MARGIN`]: its part of a cell's place. The two parts add up to the whole, so
     /// a ray needs to know nothing of edges.
@@ -38,7 +39,12 @@ impl Grid {
             };
             (-margin..side + margin).map(part).collect()
         };
-        Self { size, is_torus, parts: [parts(size[0], 1), parts(size[1], size[0])] }
+        Self {
+            size,
+            extent: size.map(f64::from).into(),
+            is_torus,
+            parts: [parts(size[0], 1), parts(size[1], size[0])],
+        }
     }
 
     /// In cells, along X and Y.
@@ -47,8 +53,15 @@ impl Grid {
     }
 
     /// The same in metres.
+    #[inline]
     pub fn extent(&self) -> DVec2 {
-        DVec2::from(self.size.map(f64::from))
+        self.extent
+    }
+
+    /// The furthest that two points can be apart along each axis, if that is less than its length.
+    #[inline]
+    pub(crate) fn half(&self) -> Vec2 {
+        if self.is_torus { self.extent().as_vec2() / 2.0 } else { Vec2::INFINITY }
     }
 
     /// Whether what leaves at one edge comes in at the other.

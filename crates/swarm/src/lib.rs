@@ -27,7 +27,6 @@ pub use grid::{Cell, Grid};
 pub use layer::{COLOUR, GROUND, Layer, Substance};
 pub use map::{Edges, Layout, Map, Patch, check_name};
 pub use model::Model;
-pub use placement::NoRoom;
 pub use rig::{Origin, Rig};
 pub use roll::Neighbour;
 pub use rover::{Gauges, Pose, Rover};

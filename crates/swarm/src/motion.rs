@@ -4,6 +4,7 @@
 //! that is blocked only turns. None of that depends on the order in which rovers are taken.
 
 use base::Harness;
+use glam::DVec2;
 use rayon::prelude::*;
 
 use crate::field::Lot;
@@ -26,7 +27,7 @@ pub(crate) fn set_out(field: &mut Field, timestep: f64) {
                     rover.travel += f64::from(rover.stride);
                 }
 
-                Some((goal, cell)) if is_open(&map.grid, occupancy, rover.cell(), cell) => {
+                Some((goal, cell)) if is_open(&map.grid, occupancy, rover.cell(), cell, WALL | ROVER) => {
                     rover.goal = goal;
                     occupancy.claim(map.grid.place(cell));
                 }
@@ -50,11 +51,24 @@ fn obey(rover: &mut Rover, rig: &Rig, commands: &[f32], timestep: f64) -> f64 {
         .clamp(-0.999, 0.999)
 }
 
-/// Two walls that meet at a corner leave no gap.
+impl Field {
+    /// Whether no wall would stop a rover that went this way from a point.
+    pub fn is_clear(&self, from: DVec2, way: DVec2) -> bool {
+        let steps = (4.0 * way.length()).ceil();
+        let cell = |step: u32| self.grid().within(from + way * f64::from(step) / steps).map(cell_of);
+        (0..steps as u32).all(|step| {
+            cell(step)
+                .zip(cell(step + 1))
+                .is_some_and(|it| is_open(self.grid(), &self.occupancy, it.0, it.1, WALL))
+        })
+    }
+}
+
+/// Whether a step to a cell meets none of these contents. Two walls that meet at a corner leave no gap.
 #[inline]
-fn is_open(grid: &Grid, occupancy: &Occupancy, from: [u32; 2], to: [u32; 2]) -> bool {
+fn is_open(grid: &Grid, occupancy: &Occupancy, from: [u32; 2], to: [u32; 2], obstacles: u8) -> bool {
     let contents = |cell| occupancy.get(grid.place(cell));
-    contents(to) & (WALL | ROVER) == 0 && contents([from[0], to[1]]) & contents([to[0], from[1]]) & WALL == 0
+    contents(to) & obstacles == 0 && contents([from[0], to[1]]) & contents([to[0], from[1]]) & WALL == 0
 }
 
 fn block(rover: &mut Rover) {

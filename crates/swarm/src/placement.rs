@@ -5,55 +5,42 @@ use std::f32::consts::PI;
 use base::Stream;
 use glam::DVec2;
 
-use crate::{Cell, Field, GROUND, Pose};
+use crate::{Cell, Field, Pose};
 
-/// Fewer cells are free than were asked for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct NoRoom {
-    /// How many are.
-    pub free: usize,
-}
+/// Random cells are tried so many times for each rover, before all the free ones are listed. A list of a large map's would
+/// take much time and memory.
+const TRIES: usize = 8;
 
 impl Field {
-    /// Random poses in so many different free cells: among those in which a layer has anything, or else anywhere.
-    pub fn vacancies(
-        &self,
-        count: usize,
-        layer: Option<usize>,
-        stream: &mut Stream,
-    ) -> Result<Vec<Pose>, NoRoom> {
-        let grid = self.grid();
-        let taken = self.rovers.len() + self.layers()[GROUND].filled().count() + count;
-        let cells = match layer {
-            Some(layer) => self.drawn_from(self.layers()[layer].filled(), count, stream)?,
-            None if 2 * taken > grid.area() => self.drawn_from(0..grid.area(), count, stream)?,
-            None => {
-                // At least every other try succeeds, and a list of a large map's cells would take much memory.
-                let mut chosen = vec![false; grid.area()];
-                let tries = std::iter::repeat_with(|| grid.cell(stream.below(grid.area())));
-                tries
-                    .filter(|&cell| {
-                        self.is_free(cell) && !std::mem::replace(&mut chosen[grid.place(cell)], true)
-                    })
-                    .take(count)
-                    .collect()
+    /// Random poses in different free cells, for each of some parties: so many, or as many as fit, in cells where a layer
+    /// has anything, or else anywhere. Those that may be anywhere choose last.
+    pub fn vacancies(&self, parties: &[(usize, Option<usize>)], stream: &mut Stream) -> Vec<Vec<Pose>> {
+        let (grid, mut poses) = (self.grid(), vec![Vec::new(); parties.len()]);
+        let mut is_chosen = vec![false; grid.area()];
+        let mut order: Vec<usize> = (0..parties.len()).filter(|&party| parties[party].0 > 0).collect();
+        order.sort_by_key(|&party| parties[party].1.is_none());
+        for party in order {
+            let ((count, layer), poses) = (parties[party], &mut poses[party]);
+            let is_open = |place: usize| {
+                layer.is_none_or(|it| self.layers()[it].value(place) != 0.0) && self.is_free(grid.cell(place))
+            };
+            let (mut tries, mut listed) = (0..TRIES * count, None::<Vec<usize>>);
+            while poses.len() < count {
+                let place = match tries.next() {
+                    Some(_) => stream.below(grid.area()),
+                    None => match listed
+                        .get_or_insert_with(|| (0..grid.area()).filter(|&it| is_open(it)).collect())
+                    {
+                        free if free.is_empty() => break,
+                        free => free.swap_remove(stream.below(free.len())),
+                    },
+                };
+                if is_open(place) && !std::mem::replace(&mut is_chosen[place], true) {
+                    poses.push(Pose::somewhere_in(grid.cell(place), stream));
+                }
             }
-        };
-        Ok(cells.into_iter().map(|cell| Pose::somewhere_in(cell, stream)).collect())
-    }
-
-    fn drawn_from(
-        &self,
-        places: impl Iterator<Item = usize>,
-        count: usize,
-        stream: &mut Stream,
-    ) -> Result<Vec<Cell>, NoRoom> {
-        let mut free: Vec<Cell> =
-            places.map(|it| self.grid().cell(it)).filter(|&it| self.is_free(it)).collect();
-        if free.len() < count {
-            return Err(NoRoom { free: free.len() });
         }
-        Ok((0..count).map(|_| free.swap_remove(stream.below(free.len()))).collect())
+        poses
     }
 }
 

@@ -1,40 +1,40 @@
 //! What a rover hears. Whatever is sent in one step is heard in the next.
 
 use std::f32::consts::TAU;
+use std::ops::Range;
 
-use glam::{BVec4A, Vec2, Vec4};
+use fearless_simd::{Simd, dispatch, f32x8, mask32x8, prelude::*};
+use fearless_simd_macros::simd;
+use glam::Vec2;
 
 use crate::field::Lot;
-use crate::roll::Four;
+use crate::roll::LANES;
 use crate::sensor::MOST_SECTORS;
 use crate::{Field, Neighbour, Rover};
 
 /// The readings of a message that come before its words.
 const HEADING: usize = 3;
 
-/// Passes on the other rovers whose radios get through to one, as those that are near.
-#[inline(always)]
-fn each_heard(field: &Field, own: &Rover, mut visit: impl FnMut(Four)) {
-    field.roll.each_four(field.grid(), own.pose.position.as_vec2(), field.earshot as f32, |mut four| {
-        four.is_near &= four.squares.cmpgt(Vec4::ZERO);
-        if !field.has_plain_radios {
-            four.is_near = getting_through(field, &four, own);
-        }
-        visit(four);
-    });
+/// Whether what another rover sends in this step comes to one.
+fn gets_through(field: &Field, Neighbour { slot, way }: Neighbour, receiver: &Rover) -> bool {
+    let sender = &field.rovers[slot];
+    let model = &field.rig(sender).model;
+    let lot = || f64::from(field.lot(Lot::Loss, [sender.id, receiver.id])) / (f64::from(u32::MAX) + 1.0);
+    let is_tuned = sender.id != receiver.id && model.channel == field.rig(receiver).model.channel;
+    let range = model.radio_range as f32;
+    is_tuned
+        && way.length_squared() <= range * range
+        && (model.radio_loss == 0.0 || lot() >= model.radio_loss)
 }
 
+/// The same of the first few of some ranks, as a bit for each.
 #[inline(never)]
-fn getting_through(field: &Field, four: &Four, receiver: &Rover) -> BVec4A {
-    let mut lanes = [false; 4];
-    for (lane, Neighbour { slot, way }) in field.roll.neighbours(four) {
-        let sender = &field.rovers[slot];
-        let model = &field.rig(sender).model;
-        let lot = f64::from(field.lot(Lot::Loss, [sender.id, receiver.id])) / (f64::from(u32::MAX) + 1.0);
-        let is_tuned = model.channel == field.rig(receiver).model.channel;
-        lanes[lane] = is_tuned && way.length() <= model.radio_range as f32 && lot >= model.radio_loss;
-    }
-    lanes.into()
+fn getting_through(field: &Field, ranks: Range<usize>, point: Vec2, receiver: &Rover) -> u64 {
+    let is_heard = |rank| {
+        let sender = field.roll.neighbour(field.grid(), rank, point, field.earshot as f32);
+        sender.is_some_and(|sender| gets_through(field, sender, receiver))
+    };
+    ranks.take(LANES).rfold(0, |bits, rank| bits << 1 | u64::from(is_heard(rank)))
 }
 
 /// Equal sectors around a rover, of which the first is straight ahead. Each is known by the direction of its right edge.
@@ -49,38 +49,74 @@ impl Sectors {
 }
 
 /// For each sector: the signal of the nearest sender, and its nearness.
-#[inline(never)]
 pub(crate) fn signals(field: &Field, slot: usize, Sectors(edges): &Sectors, readings: &mut [f32]) {
+    dispatch!(field.instructions, simd => listen_around(simd, field, &field.rovers[slot], edges, readings));
+}
+
+#[simd]
+fn listen_around<S: Simd>(simd: S, field: &Field, own: &Rover, edges: &[Vec2], readings: &mut [f32]) {
     match edges.len() {
         // The usual number is worth a copy in which it is known.
-        4 => listen::<4>(field, slot, &edges[..4], readings),
-        _ => listen::<MOST_SECTORS>(field, slot, edges, readings),
+        4 => listen::<S, 4>(simd, field, own, &edges[..4], readings),
+        _ => listen::<S, MOST_SECTORS>(simd, field, own, edges, readings),
     }
 }
 
+/// To eight rovers at a time.
 #[inline(always)]
-fn listen<const ROOM: usize>(field: &Field, slot: usize, edges: &[Vec2], readings: &mut [f32]) {
-    let own = &field.rovers[slot];
-    let facing = own.pose.facing().as_vec2();
+fn listen<S: Simd, const ROOM: usize>(
+    simd: S,
+    field: &Field,
+    own: &Rover,
+    edges: &[Vec2],
+    readings: &mut [f32],
+) {
+    let (facing, reach) = (own.pose.facing().as_vec2(), field.earshot as f32);
+    let (columns, lanes) = (
+        field.roll.columns.each_ref().map(Vec::as_slice),
+        f32x8::load_array(simd, std::array::from_fn(|it| it as f32)),
+    );
     // Each lane keeps the square of the distance and the signal of the nearest that has come through it.
-    let mut nearest = [[Vec4::INFINITY, Vec4::ZERO]; ROOM];
-    each_heard(field, own, |Four { is_near, ways: [x, y], squares, signals, .. }| {
-        let (forward, left) = (x * facing.x + y * facing.y, y * facing.x - x * facing.y);
-        let is_left_of = |edge: Vec2| (left * edge.x).cmpge(forward * edge.y);
-        let is_sending = is_near & signals.cmpne(Vec4::ZERO);
-        for (sector, [square, signal]) in nearest.iter_mut().enumerate().take(edges.len()) {
-            let is_within =
-                is_left_of(edges[sector]) & !is_left_of(*edges.get(sector + 1).unwrap_or(&edges[0]));
-            let is_nearer =
-                is_sending & squares.cmplt(*square) & (is_within | BVec4A::splat(edges.len() == 1));
-            (*square, *signal) =
-                (Vec4::select(is_nearer, squares, *square), Vec4::select(is_nearer, signals, *signal));
-        }
-    });
+    let mut nearest = [[f32x8::splat(simd, f32::INFINITY), f32x8::splat(simd, 0.0)]; ROOM];
+    field.roll.each_run(
+        field.grid(),
+        own.pose.position.as_vec2(),
+        reach,
+        #[inline(always)]
+        |mut ranks, point| {
+            while !ranks.is_empty() {
+                let x = f32x8::from_slice(simd, &columns[0][ranks.start..][..LANES]) - point.x;
+                let y = f32x8::from_slice(simd, &columns[1][ranks.start..][..LANES]) - point.y;
+                let (signals, squares) =
+                    (f32x8::from_slice(simd, &columns[2][ranks.start..][..LANES]), x * x + y * y);
+                let is_heard = match field.has_plain_radios {
+                    true => {
+                        lanes.simd_lt(ranks.len() as i32 as f32)
+                            & squares.simd_le(reach * reach)
+                            & squares.simd_gt(0.0)
+                    }
+                    false => mask32x8::from_bitmask(simd, getting_through(field, ranks.clone(), point, own)),
+                };
+                let squares =
+                    (is_heard & !signals.simd_eq(0.0)).select(squares, f32x8::splat(simd, f32::INFINITY));
+                let (forward, left) = (x * facing.x + y * facing.y, y * facing.x - x * facing.y);
+                for (sector, [square, signal]) in nearest.iter_mut().enumerate().take(edges.len()) {
+                    let (own, next) = (edges[sector], *edges.get(sector + 1).unwrap_or(&edges[0]));
+                    let is_within =
+                        (left * own.x).simd_ge(forward * own.y) & !(left * next.x).simd_ge(forward * next.y);
+                    let is_nearer =
+                        squares.simd_lt(*square) & (is_within | mask32x8::splat(simd, edges.len() == 1));
+                    (*square, *signal) =
+                        (is_nearer.select(squares, *square), is_nearer.select(signals, *signal));
+                }
+                ranks.start += LANES;
+            }
+        },
+    );
     let range = field.rig(own).model.radio_range as f32;
     for (readings, [squares, signals]) in readings.as_chunks_mut().0.iter_mut().zip(nearest) {
-        let square = squares.min_element();
-        let lane = squares.cmpeq(Vec4::splat(square)).bitmask().trailing_zeros() as usize % 4;
+        let square = squares.reduce_min();
+        let lane = squares.simd_eq(square).to_bitmask().trailing_zeros() as usize % LANES;
         *readings = [signals.to_array()[lane], (1.0 - square.sqrt() / range).max(0.0)];
     }
 }
@@ -94,9 +130,10 @@ pub(crate) fn messages(field: &Field, slot: usize, readings: &mut [f32]) {
         field.commands(other)[send..].split_first().filter(|it| *it.0 > 0.0).map(|it| it.1)
     };
     let mut heard = Vec::new();
-    each_heard(field, own, |four| {
-        let senders = field.roll.neighbours(&four).filter(|it| words(it.1.slot).is_some());
-        heard.extend(senders.map(|(_, sender)| (sender.slot, own.pose.seen(sender.way.as_dvec2()))));
+    field.each_near(own.pose.position, field.earshot, |sender| {
+        if words(sender.slot).is_some() && gets_through(field, sender, own) {
+            heard.push((sender.slot, own.pose.seen(sender.way.as_dvec2())));
+        }
     });
 
     // Were the nearest to get through, two crowds might never hear of each other.

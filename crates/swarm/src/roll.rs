@@ -4,10 +4,11 @@
 //! most. So a rover's rank is the count of bits before its own, and the rovers of a run of tiles have consecutive ranks.
 //! No cell needs an index, and nothing is ever sorted.
 
+use std::ops::Range;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicU32, AtomicU64};
 
-use glam::{BVec2, BVec4A, Vec2, Vec4};
+use glam::{BVec2, Vec2};
 use rayon::prelude::*;
 
 use crate::swarm::BATCH;
@@ -15,6 +16,8 @@ use crate::{Cell, Grid, Rover};
 
 /// Of a tile, in cells.
 const SIDE: usize = 8;
+/// So many entries may be read at once, from any rank.
+pub(crate) const LANES: usize = 8;
 
 #[derive(Debug)]
 pub(crate) struct Roll {
@@ -24,8 +27,10 @@ pub(crate) struct Roll {
     across: usize,
     /// For each, and one more: how many rovers are in those before it.
     ranks: Vec<u32>,
-    /// By rank, and three more: the bits of each rover's X, Y and signal, and its slot. Each is written by one thread.
-    columns: [Vec<AtomicU32>; 4],
+    /// By rank. Each is written by one thread.
+    slots: Vec<AtomicU32>,
+    /// Likewise each rover's X, Y and signal.
+    pub columns: [Vec<f32>; 3],
 }
 
 /// A rover that is near a point.
@@ -37,23 +42,18 @@ pub struct Neighbour {
     pub way: Vec2,
 }
 
-/// Four rovers of consecutive ranks, some of which may be near a point.
-pub(crate) struct Four {
-    first: usize,
-    pub is_near: BVec4A,
-    /// The X and the Y of the ways to them.
-    pub ways: [Vec4; 2],
-    /// Of their lengths.
-    pub squares: Vec4,
-    pub signals: Vec4,
-}
-
 impl Roll {
     /// With no rovers.
     pub(crate) fn new(grid: &Grid) -> Self {
         let [across, up] = grid.size().map(|side| (side as usize).div_ceil(SIDE));
         let tiles = (0..across * up).map(|_| AtomicU64::new(0)).collect();
-        Self { tiles, across, ranks: vec![0; across * up + 1], columns: Default::default() }
+        Self {
+            tiles,
+            across,
+            ranks: vec![0; across * up + 1],
+            slots: Vec::new(),
+            columns: Default::default(),
+        }
     }
 
     /// The tile of a cell, and its bit there.
@@ -77,12 +77,19 @@ impl Roll {
             count += tile.get_mut().count_ones();
             *rank = count;
         }
-        self.columns.iter_mut().for_each(|column| column.resize_with(rovers.len() + 3, AtomicU32::default));
+        self.slots.resize_with(rovers.len(), AtomicU32::default);
         rovers.par_chunks(BATCH).enumerate().for_each(|(batch, rovers)| {
             for (slot, rover) in (batch * BATCH..).zip(rovers) {
-                let (rank, place) = (self.rank(rover.cell()), rover.pose.position.as_vec2());
-                let entry = [place.x.to_bits(), place.y.to_bits(), rover.signal.to_bits(), slot as u32];
-                self.columns.iter().zip(entry).for_each(|(column, bits)| column[rank].store(bits, Relaxed));
+                self.slots[self.rank(rover.cell())].store(slot as u32, Relaxed);
+            }
+        });
+
+        self.columns.iter_mut().for_each(|column| column.resize(rovers.len() + LANES, 0.0));
+        let [x, y, signals] = self.columns.each_mut().map(|column| column.par_chunks_mut(BATCH));
+        self.slots.par_chunks(BATCH).zip(x).zip(y).zip(signals).for_each(|(((slots, x), y), signals)| {
+            for (((slot, x), y), signal) in slots.iter().zip(x).zip(y).zip(signals) {
+                let rover = &rovers[slot.load(Relaxed) as usize];
+                ([*x, *y], *signal) = (rover.pose.position.as_vec2().into(), rover.signal);
             }
         });
     }
@@ -95,7 +102,7 @@ impl Roll {
 
     #[inline]
     pub(crate) fn slot_of_rank(&self, rank: usize) -> usize {
-        self.columns[3][rank].load(Relaxed) as usize
+        self.slots[rank].load(Relaxed) as usize
     }
 
     /// Of the rover that is in a cell.
@@ -103,51 +110,35 @@ impl Roll {
         self.slot_of_rank(self.rank(cell))
     }
 
-    /// Passes on all the rovers that are within `reach` of a point on the map, each once, among some that are not.
+    /// Passes on runs of ranks, which have all the rovers within `reach` of a point on the map, among others. Each comes with
+    /// the point to measure from, which on a torus may be an image of that one.
     #[inline(always)]
-    pub(crate) fn each_four(&self, grid: &Grid, point: Vec2, reach: f32, mut visit: impl FnMut(Four)) {
-        let (extent, columns) = (grid.extent().as_vec2(), self.columns.each_ref().map(|it| &it[..]));
-        // On a small torus a rover may be in reach both ways round, and only the shorter counts.
-        let half = if grid.is_torus() { extent / 2.0 } else { Vec2::INFINITY };
-        let (sides, is_far_reaching) = (half.min(Vec2::splat(reach)), reach >= half.min_element());
-        let is_shorter =
-            |ways: Vec4, half: f32| ways.cmpge(Vec4::splat(-half)) & ways.cmplt(Vec4::splat(half));
+    pub(crate) fn each_run(
+        &self,
+        grid: &Grid,
+        point: Vec2,
+        reach: f32,
+        mut visit: impl FnMut(Range<usize>, Vec2),
+    ) {
+        let (last, sides) = (grid.extent().as_vec2() - 1.0, grid.half().min(Vec2::splat(reach)));
         for point in images(grid, point, sides) {
-            let (low, high) = ((point - sides).max(Vec2::ZERO), (point + sides).min(extent - 1.0));
+            let corners = [(point - sides).max(Vec2::ZERO), (point + sides).min(last)];
             let [[left, bottom], [right, top]] =
-                [low, high].map(|it| [it.x, it.y].map(|it| it as u16 as usize / SIDE));
+                corners.map(|it| [it.x, it.y].map(|it| it as u16 as usize / SIDE));
             for tile in (bottom..top + 1).map(|row| row * self.across) {
-                let (mut first, end) =
-                    (self.ranks[tile + left] as usize, self.ranks[tile + right + 1] as usize);
-                while first < end {
-                    let four = |column: usize| {
-                        let entries = &columns[column][first..first + 4];
-                        Vec4::from_array(std::array::from_fn(|it| f32::from_bits(entries[it].load(Relaxed))))
-                    };
-                    let ways = [four(0) - point.x, four(1) - point.y];
-                    let squares = ways[0] * ways[0] + ways[1] * ways[1];
-                    let is_in_run =
-                        Vec4::new(0.0, 1.0, 2.0, 3.0).cmplt(Vec4::splat((end - first) as i32 as f32));
-                    let mut is_near = is_in_run & squares.cmple(Vec4::splat(reach * reach));
-                    if is_far_reaching {
-                        is_near &= is_shorter(ways[0], half.x) & is_shorter(ways[1], half.y);
-                    }
-                    visit(Four { first, is_near, ways, squares, signals: four(2) });
-                    first += 4;
-                }
+                visit(self.ranks[tile + left] as usize..self.ranks[tile + right + 1] as usize, point);
             }
         }
     }
 
-    /// Those of four that are near, each with its place among them.
+    /// The rover of a rank, if it is within `reach` of such a point. On a small torus it may be so both ways round, and only
+    /// the shorter counts.
     #[inline]
-    pub(crate) fn neighbours(&self, four: &Four) -> impl Iterator<Item = (usize, Neighbour)> {
-        let (first, near, [x, y]) = (four.first, four.is_near.bitmask(), four.ways.map(|it| it.to_array()));
-        let neighbour = move |lane: usize| Neighbour {
-            slot: self.slot_of_rank(first + lane),
-            way: Vec2::new(x[lane], y[lane]),
-        };
-        (0..4).filter(move |lane| near >> lane & 1 != 0).map(move |lane| (lane, neighbour(lane)))
+    pub(crate) fn neighbour(&self, grid: &Grid, rank: usize, point: Vec2, reach: f32) -> Option<Neighbour> {
+        let way = Vec2::new(self.columns[0][rank], self.columns[1][rank]) - point;
+        let is_near =
+            way.length_squared() <= reach * reach && (way.cmpge(-grid.half()) & way.cmplt(grid.half())).all();
+        is_near.then(|| Neighbour { slot: self.slot_of_rank(rank), way })
     }
 }
 
@@ -169,9 +160,8 @@ fn images(grid: &Grid, point: Vec2, reach: Vec2) -> impl Iterator<Item = Vec2> {
 
 impl Clone for Roll {
     fn clone(&self) -> Self {
-        let column =
-            |column: &Vec<AtomicU32>| column.iter().map(|it| AtomicU32::new(it.load(Relaxed))).collect();
         let tiles = self.tiles.iter().map(|tile| AtomicU64::new(tile.load(Relaxed))).collect();
-        Self { tiles, ranks: self.ranks.clone(), columns: self.columns.each_ref().map(column), ..*self }
+        let slots = self.slots.iter().map(|slot| AtomicU32::new(slot.load(Relaxed))).collect();
+        Self { tiles, slots, ranks: self.ranks.clone(), columns: self.columns.clone(), ..*self }
     }
 }

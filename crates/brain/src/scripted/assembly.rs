@@ -109,7 +109,7 @@ impl Script for Assembly {
                 coalition.hear(short);
                 (
                     padded(coalition.words()),
-                    coalition.head().map_or(0, |head| 1 + (head * 65536.0) as usize % 8),
+                    coalition.head().map_or(0, |head| 1 + head.to_bits() as usize % 8),
                 )
             }
             Part::Alarm(alarm) => {

@@ -47,7 +47,8 @@ fn count(word: f32) -> u32 {
     ((word * MOST_COUNTED as f32) as u32).min(MOST_COUNTED)
 }
 
-/// A number by which a rover can be known: above 0, at most 1, and one of 16 million.
+/// A number by which a rover can be known: above 0, at most 1, and one of a thousand million.
 pub fn code(luck: &mut base::Stream) -> f32 {
-    1.0 - luck.unit()
+    let [least, most] = [f32::MIN_POSITIVE, 1.0].map(f32::to_bits);
+    f32::from_bits(least + luck.below((most - least) as usize) as u32)
 }

@@ -11,7 +11,7 @@ fn a_bad_study_is_refused_before_a_folder_is_made() {
     desk.refuses("check huge.toml", "larger than the limit of 1 MB");
     desk.refuses("run contets", "did you mean \"contest\"?");
     desk.refuses("run missing.toml", "missing.toml: no such file");
-    desk.refuses("run contest --set populations.holistic.size=0", "size must be from 2");
+    desk.refuses("run contest --set populations.holistic.size=0", "size must be from 1");
     desk.refuses("run contest --generations 0", "--generations 0: generations must be from 1");
     desk.refuses("run contest --seed -1", "--seed -1: seed must be from 0");
     desk.refuses("init typo", "typo.toml: already exists");

@@ -76,24 +76,25 @@ pub(crate) fn measures(survey: &Survey, bootstrap: &mut Bootstrap) -> Vec<Figure
     for name in survey.arms.iter().flat_map(|arm| &arm.condition.world.scoring().telling) {
         names.extend(Some(*name).filter(|name| !names.contains(name)));
     }
-    let both = |name: &str| {
-        let best = curves(
-            survey,
-            [&format!("Best robot's {name}"), ""],
-            |row| row.best_measures.get(name)?.as_f64(),
-            bootstrap,
-        );
-        [
-            best,
-            curves(
+    let mut figures = Vec::new();
+    for name in names {
+        let title = if survey.has_searches() {
+            format!("Best robot's {name}")
+        } else {
+            format!("The swarm's {name}")
+        };
+        figures.push(curves(survey, [&title, ""], |row| row.best_measures.get(name)?.as_f64(), bootstrap));
+        if survey.has_searches() {
+            let title = format!("Mean {name}");
+            figures.push(curves(
                 survey,
-                [&format!("Mean {name}"), ""],
+                [&title, ""],
                 |row| row.mean_measures.get(name)?.as_f64(),
                 bootstrap,
-            ),
-        ]
-    };
-    names.into_iter().flat_map(both).flatten().collect()
+            ));
+        }
+    }
+    figures.into_iter().flatten().collect()
 }
 
 pub(crate) fn every_score(survey: &Survey) -> Option<Figure> {

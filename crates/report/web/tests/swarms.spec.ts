@@ -20,6 +20,7 @@ function record(desk: Desk, study: string, population: string, ...sets: string[]
     `--out=${study}`,
     "--replicates=1",
     "--generations=1",
+    `--set=analysis.audit=${String(study === "hunt")}`,
     ...sets.map((it) => `--set=world.${it}`),
   );
   return `${study}/replays/${population}-r1.json`;
@@ -85,6 +86,8 @@ test("a small swarm has its layers, and a rover's place, readings and messages",
   await page.goto(pathToFileURL(desk.path("hunt/report.html")).href);
   const framed = page.frameLocator("iframe");
   await expect(framed.getByRole("heading", { level: 1 })).toContainText("pack");
+  await expect(page.getByLabel("Audit")).toContainText("inbox");
+  await expect(page.getByText("They did not evolve")).toBeVisible();
 });
 
 test("ten thousand rovers play and are exported, and a damaged recording is refused", async ({

@@ -189,7 +189,7 @@ fn grant(request: &Request, crowd: &mut Crowd, robots: usize) -> Result<Option<u
             0 => Err(format!("the cell at {} is taken, or is off the map", pose.position)),
             _ => Ok(crowd.rovers().last().map(|it| it.id)),
         },
-        Request::Remove(id) => match crowd.dismiss(|it| it.id == id).len() {
+        Request::Remove(id) => match crowd.dismiss(|it| it.id == id) {
             0 => Err(format!("there is no rover {id}")),
             _ => Ok(None),
         },

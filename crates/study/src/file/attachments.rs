@@ -162,7 +162,16 @@ impl Attachments {
     pub(crate) fn stock(&self, copies: &[String], genetics: &dyn Genetics) -> Result<Vec<Genome>, Invalid> {
         let mut stock = Vec::new();
         for (index, copy) in copies.iter().enumerate() {
-            for genes in genomes(&self.texts[copy]).expect("it was checked when it was read") {
+            // Where an ecology's community does not fit as a whole, its members may.
+            let members = |genes: Value| match genes["members"].as_array() {
+                Some(members) if genetics.read(&genes).is_err() => members.clone(),
+                _ => vec![genes],
+            };
+            for genes in genomes(&self.texts[copy])
+                .expect("it was checked when it was read")
+                .into_iter()
+                .flat_map(members)
+            {
                 let genome = genetics.read(&genes).and_then(|genome| match genetics.viability(&genome) {
                     Ok(_) => Ok(genome),
                     Err(rejection) => Err(rejection.to_string()),

@@ -91,7 +91,11 @@ fn kind_sections(page: &mut String, key: &str, path: &str, rules: &Value) {
                 .and_then(|keys| keys.shift_remove(name))
                 .unwrap_or_default();
             if own != *usual {
-                let default = default(&own, false);
+                let names = own["default"].as_object().into_iter().flat_map(|table| table.keys());
+                let default = match default(&own, false) {
+                    none if none.is_empty() => format!("`{}`", Vec::from_iter(names.cloned()).join("`, `")),
+                    default => default,
+                };
                 rules["description"] = format!(
                     "{} Its `{name}` is {default} by default.",
                     rules["description"].as_str().unwrap_or_default()

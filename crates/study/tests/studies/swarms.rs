@@ -96,11 +96,20 @@ fn with_every_brain_a_trial_gives_the_same_bits_filmed_or_duplicated_and_another
 fn no_food_is_made_or_lost_in_foraging_and_pheromone_brings_more_of_it_home() {
     let delivered = |marking: &str| {
         let script = format!("populations.a.brain.script={{kind='forager',marking={marking}}}");
-        let mut outing = Outing::new("forage", &[&script, "world.seconds=150", "world.size=[70,70]"]);
+        let mut outing = Outing::new(
+            "forage",
+            &[
+                &script,
+                "world.seconds=150",
+                "world.size=[70,70]",
+                "world.events=[{time=100,remove=20,add=20}]",
+            ],
+        );
         let food = outing.total("food");
         outing.play(|it| {
             let carried: f32 = it.crowd().rovers().iter().map(|rover| rover.gauges.load * 2.0).sum();
-            assert_eq!(it.total("food") + f64::from(carried) + it.measure("delivered"), food);
+            assert_eq!(it.total("food") + it.measure("carried") + it.measure("delivered"), food);
+            assert!(it.measure("carried") == f64::from(carried) || it.crowd().steps() >= 1000);
         });
         outing.measure("delivered")
     };
@@ -152,6 +161,71 @@ fn an_ecology_accounts_for_its_food_its_energy_and_its_rovers() {
     let heirs = standing.heirs.unwrap()["members"].as_array().unwrap().clone();
     assert!(outing.measure("ancestors") > 1.5 && heirs.len() as f64 == outing.measure("alive"));
     assert!(BTreeSet::from_iter(heirs.iter().map(ToString::to_string)).len() > heirs.len() / 2);
+}
+
+#[test]
+fn rovers_that_events_add_and_remove_are_in_the_accounts() {
+    let changes = ["world.robots=10", "world.seconds=10", "world.events=[{time=4,remove=5},{time=5,add=20}]"];
+    let [mut energy, mut ecology] = ["energy", "ecology"].map(|world| Outing::new(world, &changes));
+    let _ = [&mut energy, &mut ecology].map(|outing| outing.play(|_| ()));
+    assert!((energy.measure("survival") - (5.0 * 4.0 + 5.0 * 10.0 + 20.0 * 5.0) / 200.0).abs() < 1e-12);
+    assert!(
+        (energy.measure("spent") + energy.measure("stored") - 30.0 - 1.5 * energy.measure("sets")).abs()
+            < 1e-9
+    );
+    assert!(
+        (ecology.measure("spent") + ecology.measure("stored") - 15.0 - 0.2 * ecology.measure("eaten")).abs()
+            < 1e-9
+    );
+    assert_eq!(ecology.measure("deaths"), 5.0);
+}
+
+#[test]
+fn no_rule_acts_through_a_wall_and_a_rover_that_does_not_wait_is_timed_from_its_start() {
+    let legend = "world.legend={d={den=1,camp=1},p={goal=1,colour=1},l={light=1}}";
+    let layers = "world.layers={den={},camp={},goal={}}";
+    let wanderer = "populations.a.brain.script.kind=wanderer";
+    let measure = |world: &str, map: &str, more: &[&str], name: &str| {
+        let map = format!("world.map='{}'", map.replace('/', "\n")).replace('\'', "'''");
+        let mut outing = Outing::new(
+            world,
+            &[&[&map, legend, layers, wanderer, "world.robots=1", "world.seconds=30"], more].concat(),
+        );
+        outing.play(|_| ());
+        outing.measure(name)
+    };
+    let hunt = |map: &str| {
+        measure(
+            "hunt",
+            map,
+            &["world.edges=walls", "world.reach=3", "world.groups.prey.start=light"],
+            "catches",
+        )
+    };
+    assert!(hunt("d#l/d#l") == 0.0 && hunt("d.l/d.l") > 0.0);
+    let route = |map: &str, name: &str| measure("route", map, &["world.groups.scout.count=0"], name);
+    assert_eq!([route("d#/#p", "found"), route("d.../..../.../...p", "found")], [0.0, 1.0]);
+    assert!(route("d.../..../.../...p", "search") > 1.0);
+}
+
+#[test]
+fn a_group_that_starts_anywhere_leaves_room_for_one_that_does_not() {
+    let world = "world={kind='flock',robots=7,map='''ll.\n...\n...''',legend.l.light=1,groups.b={count=2,start='light'}}";
+    assert!(
+        (0..10).all(|seed| !Outing::new("flock", &[world, &format!("seed={seed}")]).crowd().is_obstructed())
+    );
+}
+
+#[test]
+fn settings_that_can_have_no_effect_get_a_warning_and_a_script_needs_no_kind() {
+    let changes = [
+        "world.events=[{time=999,add=1}]",
+        "world.legend.f.food=1",
+        "world.patches=[{set.nest=1,size=[9,9],at=[50,50]}]",
+    ];
+    assert_eq!(try_swarm("forage", &changes).unwrap().warnings().count(), 3);
+    let swept = try_swarm("hunt", &["sweep={'populations.a.brain.script.ring'=[10,13]}"]).unwrap();
+    assert!(swept.conditions.len() == 2 && swept.warnings().count() == 0);
 }
 
 #[test]
@@ -223,7 +297,7 @@ fn groups_have_their_own_rovers_and_newcomers_wait_for_room() {
 
 #[test]
 fn a_rover_that_is_told_to_act_does_just_that() {
-    let mut outing = Outing::new("flock", &["world.robots=2", "world.seconds=1"]);
+    let mut outing = Outing::new("flock", &["world.robots=2", "world.seconds=1", "world.size=[400,400]"]);
     let (start, mut readings) = (outing.episode.centre(1), [0.0; 22]);
     outing.episode.act(1, &[0.5, 0.0, 0.0, 0.0]);
     outing.episode.observe(1, &mut readings);
@@ -260,7 +334,14 @@ fn what_cannot_work_is_refused_with_the_reason() {
         ("flock", "world.events=[{time=1,add=30000}]", "30400 rovers do not fit"),
         ("flock", "world.groups.b.count=22101", "22501 rovers do not fit"),
         ("forage", "world.patches=[]", "40 rovers do not fit their start, \"nest\", which has 0"),
-        ("flock", "world.events=[{group='b'}]", "there is no group \"b\""),
+        ("flock", "world.events=[{group='b',add=1}]", "there is no group \"b\""),
+        ("flock", "world.events=[{time=1}]", "needs rovers to add or to remove"),
+        (
+            "flock",
+            "world={kind='flock',groups.b={count=0,start='light'},events=[{group='b',add=5}]}",
+            "5 rovers do not fit",
+        ),
+        ("hunt", "world.timestep=0.5", "in the group \"prey\""),
         ("flock", "world.record_interval=0.25", "a whole number of steps of 0.1 s"),
         ("flock", "world.groups.b.body.sped=1", "did you mean \"speed\"?"),
         ("flock", "world.groups.b.brain.script.kind=hunter", "needs a superlocator called \"eyes\""),

@@ -71,10 +71,17 @@ impl Drawing {
     pub(super) fn paint(&self, map: &mut Map, legend: &[Vec<(usize, f32)>]) {
         let paints = [&[Vec::new(), vec![(GROUND, 1.0)]], legend].concat();
         let ([width, height], [columns, rows]) = (map.grid.size().map(u64::from), self.size.map(u64::from));
+        let footprint = |at: u64, cells: u64, marks: u64| {
+            at * marks / cells..((at + 1) * marks / cells).max(at * marks / cells + 1)
+        };
         for (y, x) in (0..height).flat_map(|y| (0..width).map(move |x| (y, x))) {
-            let (row, column) =
-                (rows - 1 - (2 * y + 1) * rows / (2 * height), (2 * x + 1) * columns / (2 * width));
-            for &(layer, value) in &paints[usize::from(self.marks[(row * columns + column) as usize])] {
+            let within = footprint(y, height, rows)
+                .flat_map(|row| footprint(x, width, columns).map(move |it| (rows - 1 - row) * columns + it));
+            // When a drawing is shrunk, a thin wall must not be lost, nor a small mark.
+            let mark = within
+                .map(|it| usize::from(self.marks[it as usize]))
+                .max_by_key(|&it| (paints[it].contains(&(GROUND, 1.0)), it));
+            for &(layer, value) in &paints[mark.unwrap_or_default()] {
                 map.layers[layer].set((y * width + x) as usize, value);
             }
         }

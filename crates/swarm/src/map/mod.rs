@@ -99,8 +99,15 @@ impl Layout {
         let legend: Vec<_> = self.legend.iter().map(paint).collect::<Result<_, _>>()?;
         drawing.as_ref().inspect(|drawing| drawing.paint(&mut map, &legend));
 
+        let are_given = self.patches.is_some();
         let patches = self.patches.get_or_insert(if drawing.is_some() { Vec::new() } else { patches });
-        Patch::check_all(patches, &map).map_err(|fault| fault.within("patches"))?;
+        Patch::check_all(patches, &map).map_err(|fault| match are_given {
+            true => fault.within("patches"),
+            false => Invalid::at(
+                "size",
+                "the world's own patches do not fit a map of this size; give `patches` of your own",
+            ),
+        })?;
         Ok(map)
     }
 

@@ -37,6 +37,8 @@ fn text_gives_one_map_however_it_is_laid_out() {
         assert_eq!(drawn(&map), "#.4\n#..", "{text:?}");
     }
     assert_eq!(drawn(&try_map(json!({ "map": "#.\n.#", "size": [4, 2] }), &[], 0).unwrap()), "##..\n..##");
+    let shrunk = json!({ "map": "#.......\n#.....a.\n#a......\n#.......", "size": [2, 2], "legend": { "a": { "colour": 4 } } });
+    assert_eq!(drawn(&try_map(shrunk, &[], 0).unwrap()), "#4\n#.");
 }
 
 #[test]

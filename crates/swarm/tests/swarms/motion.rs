@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::f64::consts::PI;
 
 use base::Seed;
-use rabbitstew_swarm::{DVec2, GROUND, Newcomer, NoRoom, Pose, Swarm};
+use rabbitstew_swarm::{DVec2, GROUND, Newcomer, Pose, Swarm};
 use serde_json::json;
 
 use crate::yard::*;
@@ -93,7 +93,7 @@ fn in_a_crush_no_cell_ever_has_two_rovers_or_a_rover_and_a_wall() {
 fn the_number_of_threads_changes_no_bit() {
     let [one, two, five] = [1, 2, 5].map(|threads| crush("torus", threads, |_| ()));
     assert!(one == two && one == five);
-    assert_eq!(Seed::new(0).name(&one).digest(), "fdf02a04", "a change to this must raise ENGINE_REVISION");
+    assert_eq!(Seed::new(0).name(&one).digest(), "22319343", "a change to this must raise ENGINE_REVISION");
 }
 
 #[test]
@@ -123,9 +123,9 @@ fn wild_commands_count_as_the_nearest_sound_ones() {
 #[test]
 fn a_map_can_be_filled_to_its_last_cell_and_no_further() {
     let mut swarm = swarm(json!({ "map": "#...\n....\n..##" }), &[json!({})], 0);
-    assert_eq!(swarm.vacancies(10, None, &mut Seed::new(0).stream()), Err(NoRoom { free: 9 }));
+    assert_eq!(swarm.vacancies(&[(10, None)], &mut Seed::new(0).stream())[0].len(), 9);
     scatter(&mut swarm, 9, 0);
-    assert_eq!(swarm.vacancies(1, None, &mut Seed::new(0).stream()), Err(NoRoom { free: 0 }));
+    assert_eq!(swarm.vacancies(&[(1, None)], &mut Seed::new(0).stream()), [[]]);
     let places = [[1.5, 1.5], [0.5, 2.5], [-1.0, 0.5], [f64::NAN, 0.5]];
     let newcomers = places.map(|it| Newcomer { group: 0, pose: Pose::new(it.into(), 0.0) });
     assert_eq!(swarm.add(newcomers, |_, _| unreachable!()), 0);

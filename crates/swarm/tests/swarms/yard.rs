@@ -47,7 +47,8 @@ pub(crate) fn swarm(layout: Value, models: &[Value], seed: u64) -> Swarm<Puppet>
 /// Adds so many fickle rovers to each group, anywhere.
 pub(crate) fn scatter(swarm: &mut Swarm<Puppet>, count: usize, seed: u64) {
     for group in 0..swarm.rigs().len() as u8 {
-        let poses = swarm.vacancies(count, None, &mut Seed::new(seed).number(group.into()).stream()).unwrap();
+        let poses =
+            swarm.vacancies(&[(count, None)], &mut Seed::new(seed).number(group.into()).stream()).remove(0);
         let newcomers = poses.into_iter().map(|pose| Newcomer { group, pose });
         assert_eq!(swarm.add(newcomers, |_, id| Puppet::Fickle(Seed::new(id.into()).stream())), count);
     }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use base::{Seed, Stream};
 use body::Robot;
 use brain::Brain;
-use swarm::{Mind, Newcomer, NoRoom, Pose, Rover, Swarm};
+use swarm::{Mind, Newcomer, Pose, Rover, Swarm};
 
 use super::Site;
 use crate::{Clock, Measure, Trial};
@@ -62,6 +62,10 @@ pub struct Crowd {
     waiting: Vec<usize>,
     /// Of the population's rovers that have gone.
     past: Totals,
+    /// The steps that all of them would have taken, had they stayed to the end.
+    chances: f64,
+    /// The rovers of any group that have gone since the scenario last looked.
+    pub(crate) departed: Vec<Rover>,
     is_obstructed: bool,
 }
 
@@ -122,6 +126,8 @@ impl Crowd {
             stream: seed.name("world").stream(),
             waiting: site.parties().map(|party| party.0).collect(),
             past: Totals::default(),
+            chances: 0.0,
+            departed: Vec::new(),
             site: site.clone(),
             seed,
             is_obstructed: false,
@@ -149,11 +155,14 @@ impl Crowd {
 
     /// Lets in as many of those as fit.
     fn admit(&mut self) {
-        for (group, (_, start)) in self.site.clone().parties().enumerate() {
-            if self.waiting[group] > 0 {
-                let mut draw = |count| self.swarm.vacancies(count, start, &mut self.stream);
-                let poses =
-                    draw(self.waiting[group]).or_else(|NoRoom { free }| draw(free)).unwrap_or_default();
+        if self.waiting.iter().any(|&count| count > 0) {
+            let parties: Vec<_> = self
+                .waiting
+                .iter()
+                .zip(self.site.parties())
+                .map(|(&count, party)| (count, party.1))
+                .collect();
+            for (group, poses) in self.swarm.vacancies(&parties, &mut self.stream).into_iter().enumerate() {
                 self.waiting[group] -= self.enrol(group, poses);
             }
         }
@@ -163,7 +172,15 @@ impl Crowd {
     pub fn enrol(&mut self, group: usize, poses: impl IntoIterator<Item = Pose>) -> usize {
         let (brains, seed) = (&self.brains[group], self.seed);
         let newcomers = poses.into_iter().map(|pose| Newcomer { group: group as u8, pose });
-        self.swarm.add(newcomers, |_, id| begun(brains[id as usize % brains.len()].0.duplicate(), seed, id))
+        let count = self
+            .swarm
+            .add(newcomers, |_, id| begun(brains[id as usize % brains.len()].0.duplicate(), seed, id));
+        let (energy, rovers) = (self.site.first_energy(), self.swarm.parts().1);
+        rovers.iter_mut().rev().take(count).for_each(|rover| rover.gauges.energy = energy);
+        if group == 0 {
+            self.chances += count as f64 * f64::from(self.site.clock.steps.saturating_sub(self.steps()));
+        }
+        count
     }
 
     /// The same for rovers of the population that each have a brain of their own.
@@ -182,11 +199,12 @@ impl Crowd {
         begun(self.brains[0][id as usize % self.brains[0].len()].0.duplicate(), self.seed, id)
     }
 
-    /// Takes away the rovers that are to go, and returns them.
-    pub fn dismiss(&mut self, is_to_go: impl FnMut(&Rover) -> bool) -> Vec<Rover> {
+    /// Takes away the rovers that are to go, and says how many they were.
+    pub fn dismiss(&mut self, is_to_go: impl FnMut(&Rover) -> bool) -> usize {
         let gone = self.swarm.remove(is_to_go);
         self.past = self.past.with(&gone);
-        gone
+        self.departed.extend_from_slice(&gone);
+        gone.len()
     }
 
     /// From now on a rover does as these commands say, and has no brain.
@@ -227,9 +245,9 @@ impl Crowd {
         Clock::seconds(&Clock { steps: self.steps(), ..self.site.clock })
     }
 
-    /// The seconds that the population's rovers have been there, together.
-    pub(crate) fn lifetime(&self) -> f64 {
-        self.past.with(self.rovers()).steps * self.site.clock.timestep
+    /// The share of the trial for which the population's rovers have been there, from when each came.
+    pub(crate) fn survival(&self) -> f64 {
+        self.past.with(self.rovers()).steps / self.chances.max(1.0)
     }
 
     /// The values of [`SHARED`].

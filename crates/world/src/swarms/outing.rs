@@ -55,6 +55,7 @@ impl<S: Scenario> Episode for Outing<S> {
         crowd.step();
         scenario.follow(state, crowd);
         crowd.keep_appointments();
+        crowd.departed.drain(..).for_each(|rover| scenario.part_with(state, &rover));
         if crowd.steps() < crowd.site.clock.steps && !scenario.is_over(state, crowd) {
             return None;
         }

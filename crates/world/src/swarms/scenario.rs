@@ -8,6 +8,7 @@ use schemars::JsonSchema;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
+use swarm::Rover;
 
 use super::crowd::SHARED;
 use super::outing::Outing;
@@ -26,6 +27,9 @@ pub(crate) trait Scenario:
     /// Its own.
     const MEASURES: &'static [Measure];
 
+    /// The layers without which its rules have nothing to work on.
+    const NEEDS: &'static [&'static str] = &[];
+
     /// Its defaults of the keys that all swarms' worlds have.
     fn defaults() -> Value;
 
@@ -37,6 +41,9 @@ pub(crate) trait Scenario:
 
     /// Called after each step.
     fn follow(&self, state: &mut Self::State, crowd: &mut Crowd);
+
+    /// Called for each rover that has gone, by its own rules or otherwise.
+    fn part_with(&self, _state: &mut Self::State, _rover: &Rover) {}
 
     /// The values of its measures so far.
     fn measure(&self, state: &Self::State, crowd: &Crowd) -> Vec<f64>;
@@ -57,7 +64,8 @@ pub(crate) struct Usual {
     pub patches: Value,
     pub rover: Value,
     pub script: &'static str,
-    pub has_breeding: bool,
+    /// If rovers breed: the share of a battery that each comes with. Otherwise it is full.
+    pub dowry: Option<f64>,
 }
 
 #[derive(Serialize, Deserialize, JsonSchema)]
@@ -78,7 +86,7 @@ pub(super) struct Habitat<S> {
 pub(super) fn with<S: Scenario>(kinds: Registry<dyn World>, name: &'static str) -> Registry<dyn World> {
     let build = |Keys { scenario, shared }: &mut Keys<S>| -> Result<Box<dyn World>, Invalid> {
         let judge = Judge::new([S::MEASURES, &SHARED], &shared.fitness, shared.worst_score, shared.combine)?;
-        let site = Site::build(shared, S::usual(shared.robots))?;
+        let site = Site::build(shared, S::usual(shared.robots), S::NEEDS)?;
         Ok(Box::new(Habitat { scenario: scenario.clone(), site: Arc::new(site), judge: Arc::new(judge) }))
     };
     kinds.with_completing(

@@ -3,7 +3,7 @@
 use base::{Invalid, Seed, suggestion};
 use base64::prelude::{BASE64_STANDARD, Engine};
 use serde_json::Value;
-use swarm::{GROUND, MOST_ROVERS, Map, Model, Rig};
+use swarm::{GROUND, Layout, MOST_ROVERS, Map, Model, Rig};
 
 use super::group::{self, Group};
 use super::scenario::Usual;
@@ -33,6 +33,7 @@ pub struct Site {
     pub(crate) events: Vec<Due>,
     pub(crate) clock: Clock,
     usual: Usual,
+    warnings: Vec<String>,
 }
 
 /// An event, counted in steps.
@@ -47,7 +48,7 @@ pub(crate) struct Due {
 
 impl Site {
     /// Fills in the defaults that depend on other keys.
-    pub(crate) fn build(settings: &mut Settings, usual: Usual) -> Result<Self, Invalid> {
+    pub(crate) fn build(settings: &mut Settings, usual: Usual, needs: &[&str]) -> Result<Self, Invalid> {
         let Settings { layout, groups, files, timestep, .. } = settings;
         let image = layout.image.as_ref().and_then(|path| BASE64_STANDARD.decode(files.get(path)?).ok());
         let patches = serde_json::from_value(usual.patches.clone()).expect("a world's own patches are sound");
@@ -59,21 +60,49 @@ impl Site {
             ));
         }
         let group = |(name, own): (&String, _)| {
+            // A world's own group has no line in the study to point at.
+            let named =
+                |fault: Invalid| Invalid { message: format!("in the group \"{name}\": {fault}"), ..fault };
             Group::build(name, own, files, (&map, *timestep))
-                .map_err(|fault| fault.within(name).within("groups"))
+                .map_err(|fault| named(fault).within(name).within("groups"))
         };
         let groups: Vec<Group> = groups.iter_mut().map(group).collect::<Result<_, _>>()?;
         let (events, start) = (events(settings, &groups)?, group::start(&settings.start, &map)?);
         let rovers = settings.robots + groups.iter().map(|it| it.count).sum::<usize>();
         let clock = clock(settings, rovers + events.iter().map(|it| it.add).sum::<usize>())?;
-        let site = Self { settings: settings.clone(), map, start, groups, events, clock, usual };
-        site.check_room()?;
-        Ok(site)
+        let site = Self {
+            settings: settings.clone(),
+            map,
+            start,
+            groups,
+            events,
+            clock,
+            usual,
+            warnings: Vec::new(),
+        };
+        let sample = site.map_of(Trial::default());
+        site.check_room(&sample)?;
+        Ok(Self { warnings: site.idle_settings(&sample, needs), ..site })
+    }
+
+    fn idle_settings(&self, map: &Map, needs: &[&str]) -> Vec<String> {
+        let Layout { legend, map: text, image, .. } = &self.settings.layout;
+        let lacks = needs.iter().filter(|name| map.layers[self.layer(name)].filled().next().is_none());
+        let late = self.events.iter().any(|event| event.step > self.clock.steps);
+        let others = [
+            (late, "an event comes after the trial has ended"),
+            (
+                !legend.is_empty() && text.is_none() && image.is_none(),
+                "there is a legend, and no map or image to use it",
+            ),
+        ];
+        let lacks = lacks
+            .map(|name| format!("the map has nothing in the layer \"{name}\", which this world is about"));
+        lacks.chain(others.into_iter().filter(|it| it.0).map(|it| it.1.into())).collect()
     }
 
     /// Patches in random places may leave a little more room in one trial than in another, or less.
-    fn check_room(&self) -> Result<(), Invalid> {
-        let map = self.map_of(Trial::default());
+    fn check_room(&self, map: &Map) -> Result<(), Invalid> {
         let (ground, [width, height]) = (&map.layers[GROUND], map.grid.size());
         let open = map.grid.area() - ground.filled().count();
         let too_many = |count: usize, room: usize, place: &str| {
@@ -85,7 +114,11 @@ impl Site {
             let before = self.parties().take(group + 1).filter(|it| start.is_none_or(|_| it.1 == start));
             let (count, all) =
                 (before.map(|it| it.0).sum(), self.parties().take(group + 1).map(|it| it.0).sum());
+            let comes = self.events.iter().filter(|it| it.group == group).map(|it| it.add).sum();
             let message = match start {
+                Some(layer) if room == 0 && comes > 0 => {
+                    too_many(comes, 0, &format!("their start, \"{}\"", map.layers[layer].name))
+                }
                 _ if all > MOST_ROVERS => format!("a map holds at most {MOST_ROVERS} rovers, not {all}"),
                 _ if all > open => too_many(all, open, &format!("a map of {width} by {height}")),
                 Some(layer) if count > room => {
@@ -154,7 +187,22 @@ impl Site {
 
     /// If rovers breed inside the world: how many it is founded with.
     pub fn founders(&self) -> Option<usize> {
-        self.usual.has_breeding.then_some(self.settings.robots)
+        self.usual.dowry.map(|_| self.settings.robots)
+    }
+
+    /// The share of a battery that a rover comes with.
+    pub(crate) fn first_energy(&self) -> f64 {
+        self.usual.dowry.unwrap_or(1.0)
+    }
+
+    /// How many of the population's rovers a trial starts with.
+    pub fn robots(&self) -> usize {
+        self.settings.robots
+    }
+
+    /// What its settings ask for that can have no effect.
+    pub fn warnings(&self) -> &[String] {
+        &self.warnings
     }
 }
 
@@ -162,6 +210,9 @@ fn events(settings: &Settings, groups: &[Group]) -> Result<Vec<Due>, Invalid> {
     let names = || groups.iter().map(|group| group.name.as_str());
     let mut events = Vec::new();
     for (index, event) in settings.events.iter().enumerate() {
+        if event.add + event.remove == 0 {
+            return Err(Invalid::at(index, "an event needs rovers to add or to remove").within("events"));
+        }
         let unknown = |name: &str| {
             let message = format!(
                 "there is no group \"{name}\"; {}. For the population's own rovers, leave it out",

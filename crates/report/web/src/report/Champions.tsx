@@ -126,16 +126,24 @@ function AuditView({ audit }: { audit: Audit }): VNode {
     columns: ["", "Alone", "Against its opponent"].slice(0, width),
     rows: tests.map((it) => [it.name, cell(it.alone), cell(it.opposed)].slice(0, width)),
   });
-  const vitals = `Deepest penetration ${(audit.penetration * 1e3).toFixed(1)} mm; top speed of a part ${audit.top_speed.toFixed(2)} m/s; ${audit.energy.toFixed(1)} J spent in a trial.`;
+  const { penetration, top_speed: speed = 0, energy = 0 } = audit;
+  const vitals =
+    penetration === undefined
+      ? []
+      : [
+          `Deepest penetration ${(penetration * 1e3).toFixed(1)} mm; top speed of a part ${speed.toFixed(2)} m/s; ${energy.toFixed(1)} J spent in a trial.`,
+        ];
+  const merit =
+    vitals.length > 0
+      ? "its score holds at finer time steps, and its brain earns it"
+      : "its brain earns its score";
   return (
     <div aria-label="Audit">
-      {audit.flags.length === 0 && (
-        <p>It passes the audit: its score holds at finer time steps, and its brain earns it.</p>
-      )}
+      {audit.flags.length === 0 && <p>It passes the audit: {merit}.</p>}
       {audit.flags.map((flag) => (
         <p class="flag">{flag.words}</p>
       ))}
-      <p>{[...audit.remarks, vitals].join(" ")}</p>
+      <p>{[...audit.remarks, ...vitals].join(" ")}</p>
       <div class="figures">
         <TableView
           table={table(

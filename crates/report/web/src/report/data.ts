@@ -77,9 +77,10 @@ export interface Audit {
   trials: number;
   tests: Test[];
   cuts: Test[];
-  penetration: number;
-  top_speed: number;
-  energy: number;
+  /** A rover has none of these three. */
+  penetration?: number;
+  top_speed?: number;
+  energy?: number;
   flags: { kind: string; words: string }[];
   remarks: string[];
 }

@@ -71,7 +71,7 @@ impl Scenario for Ecology {
 
     const MEASURES: &'static [Measure] = &[
         Measure::new("births", "How many rovers have been born."),
-        Measure::new("deaths", "How many have starved, or died of age."),
+        Measure::new("deaths", "How many have starved, died of age, or been taken away."),
         Measure::new(
             "ancestors",
             "How many generations the living are from those that began the season, on average.",
@@ -99,12 +99,11 @@ impl Scenario for Ecology {
             patches: json!([{ "set": { "food": 1 }, "count": 2 * robots }]),
             rover: json!({ "sensors": sensors }),
             script: "wanderer",
-            has_breeding: true,
+            dowry: Some(DOWRY),
         }
     }
 
     fn begin(&self, crowd: &mut Crowd, robot: &Robot) -> Season {
-        crowd.parts().1.iter_mut().for_each(|rover| rover.gauges.energy = DOWRY);
         Season {
             kin: robot.kin.clone().expect("a study gives this world a community"),
             grown: crowd.layers()[crowd.site.layer("food")].total() as u64,
@@ -129,14 +128,14 @@ impl Scenario for Ecology {
                 (rover.gauges.energy, season.eaten) = (rover.gauges.energy + self.meal, season.eaten + 1);
             }
         }
-        for rover in
-            crowd.dismiss(|it| it.gauges.energy <= 0.0 || f64::from(it.age) * timestep >= self.lifespan)
-        {
-            season.genomes.remove(&rover.id);
-            (season.deaths, season.spent) = (season.deaths + 1, season.spent + rover.gauges.energy);
-        }
+        crowd.dismiss(|it| it.gauges.energy <= 0.0 || f64::from(it.age) * timestep >= self.lifespan);
         self.breed(season, crowd);
         self.grow(season, crowd, food);
+    }
+
+    fn part_with(&self, season: &mut Season, rover: &Rover) {
+        season.genomes.remove(&rover.id);
+        (season.deaths, season.spent) = (season.deaths + 1, season.spent + rover.gauges.energy);
     }
 
     fn measure(&self, season: &Season, crowd: &Crowd) -> Vec<f64> {

@@ -48,20 +48,25 @@ pub(super) struct Base {
     sets: u32,
     charge: f64,
     spent: f64,
-    /// The units that rovers had when they died.
+    /// The units that rovers had when they went.
     lost: u32,
 }
 
 impl Scenario for Energy {
     type State = Base;
 
+    const NEEDS: &'static [&'static str] = &["base", "resource"];
+
     const MEASURES: &'static [Measure] = &[
-        Measure::new("survival", "The mean share of the trial for which a rover has lived."),
+        Measure::new(
+            "survival",
+            "The mean share of the trial for which a rover has lived, from when it came.",
+        ),
         Measure::new("sets", "How often the base has made charge from one of each resource."),
         Measure::new("stock", "The units that it has left over."),
-        Measure::new("carried", "The units that rovers carry at the end, or carried when they died."),
+        Measure::new("carried", "The units that rovers carry at the end, or carried when they went."),
         Measure::new("left", "Those that are still on the map."),
-        Measure::new("spent", "The energy that rovers have used, in batteries."),
+        Measure::new("spent", "The energy that rovers have used or were taken away with, in batteries."),
         Measure::new("stored", "The energy that they and the base still have."),
     ];
 
@@ -89,7 +94,7 @@ impl Scenario for Energy {
             ]),
             rover: json!({ "sensors": sensors, "effectors": ["grip", "role"] }),
             script: "gatherer",
-            has_breeding: false,
+            dowry: None,
         }
     }
 
@@ -111,8 +116,11 @@ impl Scenario for Energy {
             }
             (rover.gauges.load, rover.gauges.cargo) = (rover.tally.min(1) as f32, rover.tally as f32);
         }
-        base.lost +=
-            crowd.dismiss(|it| it.gauges.energy <= 0.0).iter().map(|it| it.tally.min(1)).sum::<u32>();
+        crowd.dismiss(|rover| rover.gauges.energy <= 0.0);
+    }
+
+    fn part_with(&self, base: &mut Base, rover: &Rover) {
+        (base.lost, base.spent) = (base.lost + rover.tally.min(1), base.spent + rover.gauges.energy);
     }
 
     fn is_over(&self, _: &Base, crowd: &Crowd) -> bool {
@@ -122,7 +130,7 @@ impl Scenario for Energy {
     fn measure(&self, base: &Base, crowd: &Crowd) -> Vec<f64> {
         let (site, rovers) = (&crowd.site, crowd.rovers());
         vec![
-            crowd.lifetime() / (site.settings.robots as f64 * site.clock.seconds()),
+            crowd.survival(),
             base.sets.into(),
             base.stock.iter().sum::<u32>().into(),
             (base.lost + rovers.iter().map(|it| it.tally.min(1)).sum::<u32>()).into(),

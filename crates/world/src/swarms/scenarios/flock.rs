@@ -48,7 +48,7 @@ impl Scenario for Flock {
             patches: json!([]),
             rover: json!({ "sensors": sensors, "effectors": ["signal", "role"] }),
             script: "flocker",
-            has_breeding: false,
+            dowry: None,
         }
     }
 

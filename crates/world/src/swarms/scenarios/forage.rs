@@ -4,6 +4,7 @@ use body::Robot;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
+use swarm::Rover;
 
 use super::{camp, sensors};
 use crate::Measure;
@@ -28,13 +29,22 @@ impl Default for Forage {
     }
 }
 
+/// In units of food. A rover's tally is those that it carries.
+#[derive(Clone, Default)]
+pub(super) struct Haul {
+    delivered: u64,
+    /// With rovers that were taken away.
+    lost: u64,
+}
+
 impl Scenario for Forage {
-    /// The units that have been delivered. A rover's tally is those that it carries.
-    type State = u64;
+    type State = Haul;
+
+    const NEEDS: &'static [&'static str] = &["nest", "food"];
 
     const MEASURES: &'static [Measure] = &[
         Measure::new("delivered", "The units of food that rovers of any group have brought to the nest."),
-        Measure::new("carried", "Those that they carry at the end."),
+        Measure::new("carried", "Those that they carry at the end, or carried when they were taken away."),
         Measure::new("left", "Those that are still on the map."),
     ];
 
@@ -63,21 +73,21 @@ impl Scenario for Forage {
             patches: json!([camp("nest", robots), piles]),
             rover: json!({ "sensors": sensors, "effectors": ["grip", "role"], "marks": ["trail"] }),
             script: "forager",
-            has_breeding: false,
+            dowry: None,
         }
     }
 
-    fn begin(&self, _: &mut Crowd, _: &Robot) -> u64 {
-        0
+    fn begin(&self, _: &mut Crowd, _: &Robot) -> Haul {
+        Haul::default()
     }
 
-    fn follow(&self, delivered: &mut u64, crowd: &mut Crowd) {
+    fn follow(&self, haul: &mut Haul, crowd: &mut Crowd) {
         let [nest, food] = ["nest", "food"].map(|name| crowd.site.layer(name));
         let (grid, rovers, layers) = crowd.parts();
         for rover in rovers {
             let place = grid.place(rover.cell());
             if layers[nest].value(place) > 0.0 {
-                *delivered += u64::from(std::mem::take(&mut rover.tally));
+                haul.delivered += u64::from(std::mem::take(&mut rover.tally));
             } else if rover.is_gripping && rover.tally < self.capacity && layers[food].take_one(place) {
                 rover.tally += 1;
             }
@@ -86,8 +96,12 @@ impl Scenario for Forage {
         }
     }
 
-    fn measure(&self, &delivered: &u64, crowd: &Crowd) -> Vec<f64> {
-        let carried = crowd.rovers().iter().map(|rover| f64::from(rover.tally)).sum();
-        vec![delivered as f64, carried, crowd.layers()[crowd.site.layer("food")].total()]
+    fn part_with(&self, haul: &mut Haul, rover: &Rover) {
+        haul.lost += u64::from(rover.tally);
+    }
+
+    fn measure(&self, haul: &Haul, crowd: &Crowd) -> Vec<f64> {
+        let carried = crowd.rovers().iter().map(|rover| u64::from(rover.tally)).sum::<u64>() + haul.lost;
+        vec![haul.delivered as f64, carried as f64, crowd.layers()[crowd.site.layer("food")].total()]
     }
 }

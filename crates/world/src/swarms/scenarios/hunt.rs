@@ -1,5 +1,7 @@
 //! Hunters, and a prey that is faster than they are.
 
+use std::collections::BTreeSet;
+
 use body::Robot;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -14,7 +16,7 @@ use crate::swarms::scenario::{Scenario, Usual};
 /// that is caught is replaced.
 #[derive(Clone, Serialize, Deserialize, JsonSchema)]
 pub(super) struct Hunt {
-    /// How near a hunter must come, in metres.
+    /// How near a hunter must come, in metres, with no wall between.
     #[schemars(range(min = 1.0, max = 100.0))]
     reach: f64,
     /// How many must be so near at once.
@@ -55,7 +57,7 @@ impl Scenario for Hunt {
             patches: json!([camp("den", robots)]),
             rover: json!({ "colour": 1, "sensors": sensors, "effectors": ["role"], "words": 10, "radio_range": 35 }),
             script: "hunter",
-            has_breeding: false,
+            dowry: None,
         }
     }
 
@@ -66,13 +68,15 @@ impl Scenario for Hunt {
     fn follow(&self, catches: &mut u32, crowd: &mut Crowd) {
         let group = crowd.site.group("prey");
         let is_caught = |prey: &&swarm::Rover| {
-            let mut hunters = 0;
-            crowd.each_near(prey.pose().position, self.reach, |near| {
-                hunters += usize::from(crowd.rovers()[near.slot].group == 0)
+            let (place, mut hunters) = (prey.pose().position, 0);
+            crowd.each_near(place, self.reach, |near| {
+                hunters += usize::from(
+                    crowd.rovers()[near.slot].group == 0 && crowd.is_clear(place, near.way.as_dvec2()),
+                );
             });
             hunters >= self.captors
         };
-        let caught: Vec<u32> =
+        let caught: BTreeSet<u32> =
             crowd.rovers().iter().filter(|it| it.group == group).filter(is_caught).map(|it| it.id).collect();
         crowd.dismiss(|rover| caught.contains(&rover.id));
         crowd.summon(group.into(), caught.len());

@@ -4,6 +4,7 @@ use body::Robot;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
+use swarm::{Cell, DVec2, Rover};
 
 use super::{camp, sensors};
 use crate::Measure;
@@ -14,7 +15,7 @@ use crate::swarms::scenario::{Scenario, Usual};
 /// for the layer `goal`, which has colour 1. The trial ends when the second finds it.
 #[derive(Clone, Serialize, Deserialize, JsonSchema)]
 pub(super) struct Route {
-    /// The most seconds that the population's rover is given, from when the scout arrives.
+    /// The most seconds that the population's rover is given, from when the scout arrives or it sets out.
     #[schemars(range(min = 0.1, max = 100_000.0))]
     allowance: f64,
 }
@@ -25,23 +26,29 @@ impl Default for Route {
     }
 }
 
-/// When each first came within a cell of the goal.
+/// In seconds from the start of the trial.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Arrivals {
-    scout: Option<f64>,
-    own: Option<f64>,
+pub(super) struct Times {
+    /// When the scout arrived, or the population's rover set out if that was sooner.
+    begun: Option<f64>,
+    arrived: Option<f64>,
 }
 
 impl Scenario for Route {
-    type State = Arrivals;
+    type State = Times;
+
+    const NEEDS: &'static [&'static str] = &["goal"];
 
     const MEASURES: &'static [Measure] = &[
         Measure::new(
             "search",
-            "The seconds from the scout's arrival at the goal to the rover's own, or else `allowance`.",
+            "The seconds that the rover takes to come within a cell of the goal, or else `allowance`.",
         ),
         Measure::new("found", "1 if it arrived."),
-        Measure::new("scouting", "The seconds that the scout took, or had."),
+        Measure::new(
+            "waiting",
+            "The seconds before those began: when the scout arrived, or the rover set out if that was sooner.",
+        ),
     ];
 
     fn defaults() -> Value {
@@ -65,32 +72,36 @@ impl Scenario for Route {
             ]),
             rover: json!({ "sensors": sensors(own), "effectors": ["role"], "words": 3, "radio_range": 200 }),
             script: "follower",
-            has_breeding: false,
+            dowry: None,
         }
     }
 
-    fn begin(&self, _: &mut Crowd, _: &Robot) -> Arrivals {
-        Arrivals::default()
+    fn begin(&self, _: &mut Crowd, _: &Robot) -> Times {
+        Times::default()
     }
 
-    fn follow(&self, arrivals: &mut Arrivals, crowd: &mut Crowd) {
+    fn follow(&self, times: &mut Times, crowd: &mut Crowd) {
         let (goal, grid) = (&crowd.layers()[crowd.site.layer("goal")], crowd.grid());
-        let arrival = |group: u8| {
-            let mut cells =
-                crowd.rovers().iter().filter(|it| it.group == group).flat_map(|it| grid.around(it.cell()));
-            cells.any(|cell| goal.value(grid.place(cell)) > 0.0).then(|| crowd.seconds())
+        let is_at_goal = |rover: &Rover| {
+            let place = rover.pose().position;
+            let is_clear = |cell: Cell| {
+                crowd.is_clear(place, grid.offset(place, DVec2::from(cell.map(f64::from)) + 0.5))
+            };
+            grid.around(rover.cell()).any(|cell| goal.value(grid.place(cell)) > 0.0 && is_clear(cell))
         };
-        arrivals.scout = arrivals.scout.or_else(|| arrival(crowd.site.group("scout")));
-        arrivals.own = arrivals.own.or_else(|| arrival(0));
+        let mut scouts = crowd.rovers().iter().filter(|it| it.group == crowd.site.group("scout"));
+        let has_begun = crowd.own().any(|rover| rover.travel > 0.0) || scouts.any(is_at_goal);
+        times.begun = times.begun.or(has_begun.then(|| crowd.seconds()));
+        times.arrived = crowd.own().any(is_at_goal).then(|| crowd.seconds());
     }
 
-    fn is_over(&self, arrivals: &Arrivals, crowd: &Crowd) -> bool {
-        arrivals.own.is_some() || arrivals.scout.is_some_and(|it| crowd.seconds() - it >= self.allowance)
+    fn is_over(&self, times: &Times, crowd: &Crowd) -> bool {
+        times.arrived.is_some() || times.begun.is_some_and(|it| crowd.seconds() - it >= self.allowance)
     }
 
-    fn measure(&self, &Arrivals { scout, own }: &Arrivals, crowd: &Crowd) -> Vec<f64> {
-        let scouting = scout.unwrap_or(crowd.seconds());
-        vec![own.map_or(self.allowance, |own| own - scouting), u8::from(own.is_some()).into(), scouting]
+    fn measure(&self, &Times { begun, arrived }: &Times, crowd: &Crowd) -> Vec<f64> {
+        let waiting = begun.unwrap_or(crowd.seconds());
+        vec![arrived.map_or(self.allowance, |it| it - waiting), u8::from(arrived.is_some()).into(), waiting]
     }
 }
 
