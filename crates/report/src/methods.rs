@@ -190,7 +190,7 @@ fn outcome(survey: &Survey) -> String {
         ),
     };
     format!(
-        "A run's outcome was its final champion's mean score over at least {} trials from fresh starts{opponents}.",
-        study.analysis().trials
+        "A run's outcome was its final champion's mean score over at least {} from fresh starts{opponents}.",
+        counted(study.analysis().trials.into(), "trial")
     )
 }

@@ -13,8 +13,7 @@ use crate::workshop::*;
 
 /// Each kind that has parts, with all senses, and two designs whose numbers evolve.
 fn bodies() -> Vec<Value> {
-    let mut bodies: Vec<Value> =
-        kinds().names().filter(|&it| it != "rover").map(|kind| json!({ "kind": kind })).collect();
+    let mut bodies: Vec<Value> = rigid_kinds().iter().map(|kind| json!({ "kind": kind })).collect();
     bodies.push(json!({ "kind": "caterpillar", "evolve": { "parts": [2, 7], "length": [0.25, 2.5] } }));
     bodies.push(json!({ "kind": "quadruped", "evolve": { "shin": [0.1, 0.4] } }));
     for body in &mut bodies {
@@ -28,10 +27,11 @@ fn bodies() -> Vec<Value> {
 /// Tries each breed that there can be. The only refusal is of a brain that is its own genome, and is to be read from sites.
 fn for_each_breed(test: impl Fn(&Breed, &str)) {
     for body in bodies() {
-        for brain_kind in brain::kinds().names().filter(|&it| it != "scripted") {
+        for brain_kind in &brain_kinds() {
             for genome in genome::kinds().names() {
                 let case = format!("{} {}, {brain_kind}, {genome}", body["kind"], body["evolve"]);
-                let is_possible = !["neural-graph", "program"].contains(&brain_kind) || genome == "direct";
+                let is_possible =
+                    !["neural-graph", "program"].contains(&brain_kind.as_str()) || genome == "direct";
                 match breed(&body, &brain(brain_kind), genome) {
                     Ok(breed) if is_possible => test(&breed, &case),
                     Ok(_) => panic!("{case} should be refused"),
@@ -162,8 +162,8 @@ fn no_two_sensors_or_effectors_have_one_name() {
 
 #[test]
 fn a_body_with_no_senses_works_with_every_brain() {
-    for kind in kinds().names() {
-        for brain_kind in brain::kinds().names() {
+    for kind in rigid_kinds() {
+        for brain_kind in &brain_kinds() {
             let breed = breed(&json!({ "kind": kind, "sensors": [] }), &brain(brain_kind), "direct").unwrap();
             for (_, robot) in founders(&breed, 3) {
                 assert!(robot.plan().sensors.is_empty(), "{kind}, {brain_kind}");

@@ -1,8 +1,8 @@
 //! A body that is written and read again is the same body. `tests/test_export.py` loads the files in MuJoCo.
 
 use physics::{JointKind, Pose, Scene, Simulation, Vec3A};
+use rabbitstew_body::Plan;
 use rabbitstew_body::exchange::{Start, Surroundings, write_mjcf, write_urdf};
-use rabbitstew_body::{Plan, kinds};
 use serde_json::json;
 
 use crate::mjcf::{parse, read};
@@ -16,7 +16,7 @@ fn mjcf(plan: &Plan, name: &str) -> String {
 
 /// One of each kind, and graphs with each motor.
 fn plans() -> Vec<Plan> {
-    let mut plans: Vec<Plan> = kinds().names().map(|kind| plan(json!({ "kind": kind }))).collect();
+    let mut plans: Vec<Plan> = rigid_kinds().iter().map(|kind| plan(json!({ "kind": kind }))).collect();
     for motor in ["torque", "position", "velocity"] {
         let breed = breed(&json!({ "kind": "graph", "motor": motor }), &brain("dense"), "direct").unwrap();
         plans.extend(founders(&breed, 15).into_iter().map(|(_, robot)| robot.plan().as_ref().clone()));

@@ -8,6 +8,16 @@ use rabbitstew_body::graph::Sketch;
 use rabbitstew_body::{Breed, Loaded, Makeup, Plan, Robot, kinds};
 use serde_json::{Value, json};
 
+/// The kinds of body that have parts, which a rover has not.
+pub(crate) fn rigid_kinds() -> Vec<String> {
+    kinds().names().filter(|&it| it != "rover").map(String::from).collect()
+}
+
+/// The kinds of brain that those can have.
+pub(crate) fn brain_kinds() -> Vec<String> {
+    brain::kinds().names().filter(|&it| it != "scripted").map(String::from).collect()
+}
+
 /// Every `figure` has this one. It is 100 units tall at rest, and its first frame bends the elbow to the front.
 pub(crate) const SKELETON: &str = "HIERARCHY
 ROOT Hips

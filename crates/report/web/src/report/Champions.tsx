@@ -70,7 +70,8 @@ export function Champions({
         {outcome !== null && `, with an outcome of ${outcome.toFixed(2)}`}. Its file is{" "}
         <code>{exhibit.file}</code>.
       </p>
-      {portrait && (
+      {/* A scripted rover has no links of either kind to draw. */}
+      {portrait && portrait.body.links.length + portrait.brain.links.length > 0 && (
         <div class="figures">
           <Captioned
             title="Its body"
