@@ -86,8 +86,8 @@ test("a small swarm has its layers, and a rover's place, readings and messages",
   await page.goto(pathToFileURL(desk.path("hunt/report.html")).href);
   const framed = page.frameLocator("iframe");
   await expect(framed.getByRole("heading", { level: 1 })).toContainText("pack");
-  await expect(page.getByLabel("Audit")).toContainText("inbox");
-  await expect(page.getByText("They did not evolve")).toBeVisible();
+  await expect(page.getByLabel("Audit", { exact: true })).toContainText("inbox");
+  await expect(page.getByText("They did not evolve").first()).toBeVisible();
 });
 
 test("ten thousand rovers play and are exported, and a damaged recording is refused", async ({
