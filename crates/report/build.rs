@@ -1,5 +1,5 @@
 //! Bundles `web/` into pages in `OUT_DIR`. If that cannot be done, they are left empty and the rest of
-//! Rabbitstew still builds.
+//! Rabbitstew still builds. A released package has them ready in `pages/`, and needs no Node.js.
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -7,17 +7,22 @@ use std::{env, fs, io};
 
 const MANIFESTS: [&str; 2] = ["package.json", "package-lock.json"];
 const SOURCES: [&str; 3] = ["bundle.js", "tsconfig.json", "src"];
+const PAGES: [&str; 2] = ["viewer.html", "report.html"];
 
 fn main() -> io::Result<()> {
+    let (ready, out) = (Path::new("pages"), PathBuf::from(env::var_os("OUT_DIR").expect("cargo sets it")));
+    if ready.is_dir() {
+        println!("cargo::rerun-if-changed=pages");
+        return PAGES.into_iter().try_for_each(|page| copy(&ready.join(page), &out.join(page)));
+    }
     for name in MANIFESTS.iter().chain(&SOURCES) {
         println!("cargo::rerun-if-changed=web/{name}");
     }
-    let out = PathBuf::from(env::var_os("OUT_DIR").expect("cargo sets it"));
     if let Err(error) = bundle(&out.join("web"), &out) {
         println!("cargo::warning=Building without the web pages, which need Node.js 20 or later and npm.");
         println!("cargo::warning=Studies will run, but there will be no viewer and no report.html.");
         error.to_string().lines().take(12).for_each(|line| println!("cargo::warning={line}"));
-        ["viewer.html", "report.html"].into_iter().try_for_each(|page| fs::write(out.join(page), ""))?;
+        PAGES.into_iter().try_for_each(|page| fs::write(out.join(page), ""))?;
     }
     Ok(())
 }

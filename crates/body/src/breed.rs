@@ -103,6 +103,11 @@ impl Breed {
         Ok(Self { genetics, build: Box::new(build), has_one_body: true, heredity: Heredity::Searched })
     }
 
+    /// Whether all its robots have the same.
+    pub fn has_one_body(&self) -> bool {
+        self.has_one_body
+    }
+
     /// What makes its generations.
     pub fn heredity(&self) -> Heredity {
         self.heredity

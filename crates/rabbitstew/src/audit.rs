@@ -19,6 +19,7 @@ pub(crate) struct Arguments {
 
 pub(crate) fn audit(Arguments { champion: path, json }: &Arguments) -> Result<String, Error> {
     let champion = Champion::read(path, crate::kinds())?;
+    study::can_score(&*champion.world).map_err(|why| Error::in_file(path, why))?;
     champion.rerun(Occasion::default()).map_err(|why| Error::in_file(path, why))?;
     warn_if_changed(path, &champion);
     let audit = study::analysis::audit(&champion, crate::kinds())?;

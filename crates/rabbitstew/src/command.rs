@@ -1,21 +1,23 @@
 //! The `rabbitstew` command. Results go to stdout; progress, warnings and errors to stderr.
 
+use std::ffi::OsString;
 use std::fmt::Display;
 use std::io::Write;
-use std::process::ExitCode;
 use std::sync::LazyLock;
 
-use clap::Parser;
+use clap::{CommandFactory, Parser};
+use clap_complete::Shell;
 use study::Error;
 
+use crate::host::Host;
 use crate::{audit, drive, export, results, ros, run, serve, simulate, studies, view, watch};
 
-static VERSION: LazyLock<String> =
+pub(crate) static VERSION: LazyLock<String> =
     LazyLock::new(|| format!("{} (engine revision {})", env!("CARGO_PKG_VERSION"), base::ENGINE_REVISION));
 
 /// A workbench for evolutionary robotics. Begin with `rabbitstew run contest`.
 #[derive(Parser)]
-#[command(name = "rabbitstew", version = VERSION.as_str())]
+#[command(name = "rabbitstew", bin_name = "rabbitstew", version = VERSION.as_str())]
 enum Command {
     /// Run a study; the same command again resumes it
     Run(run::Arguments),
@@ -46,11 +48,13 @@ enum Command {
     Export(export::Arguments),
     /// Run an MJCF or URDF scene, and say where its bodies end up
     Simulate(simulate::Arguments),
+    /// Print the script that has a shell complete these commands and their flags
+    Completions { shell: Shell },
 }
 
-pub(crate) fn carry_out() -> ExitCode {
-    let results = match Command::parse() {
-        Command::Run(arguments) => run::run(&arguments),
+fn obey(command: Command, host: &Host) -> Result<String, Error> {
+    match command {
+        Command::Run(arguments) => run::run(&arguments, host),
         Command::List => Ok(studies::list()),
         Command::Init(arguments) => studies::init(&arguments),
         Command::Check(arguments) => studies::check(&arguments),
@@ -64,13 +68,33 @@ pub(crate) fn carry_out() -> ExitCode {
         Command::Serve(arguments) => serve::serve(&arguments),
         Command::Export(arguments) => export::export(&arguments),
         Command::Simulate(arguments) => simulate::simulate(&arguments),
+        Command::Completions { shell } => Ok(completions(shell)),
+    }
+}
+
+fn completions(shell: Shell) -> String {
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut Command::command(), "rabbitstew", &mut script);
+    String::from_utf8_lossy(&script).into_owned()
+}
+
+/// Carries out a command line, from the program's name on, and gives what it would print as its results.
+pub fn carry_out(arguments: impl IntoIterator<Item = OsString>) -> Result<String, Error> {
+    let words =
+        |error: clap::Error| error.to_string().lines().next().unwrap_or_default().replace("error: ", "");
+    obey(Command::try_parse_from(arguments).map_err(|it| Error::Input(words(it)))?, &Host::default())
+}
+
+/// The same, but it prints them or the error, and gives the exit code.
+pub fn main(arguments: impl IntoIterator<Item = OsString>, host: &Host) -> u8 {
+    let Err(error) = obey(Command::parse_from(arguments), host).and_then(|results| print(&results)) else {
+        return 0;
     };
-    let Err(error) = results.and_then(|results| print(&results)) else { return ExitCode::SUCCESS };
     match error {
         Error::Stopped => say(&error),
         _ => say(format_args!("error: {error}")),
     }
-    ExitCode::from(if matches!(error, Error::Input(_)) { 2 } else { 1 })
+    if matches!(error, Error::Input(_)) { 2 } else { 1 }
 }
 
 pub(crate) fn print(results: &str) -> Result<(), Error> {

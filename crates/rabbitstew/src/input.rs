@@ -95,7 +95,8 @@ pub(crate) fn ending(world: &dyn World, standing: &Standing) -> String {
         }
         (Outcome::Scored(_), None) => "won, as its opponent forfeited".into(),
         (Outcome::Failed(failure), _) => format!("failed: {failure}"),
-        (Outcome::Void, _) => "had a void bout".into(),
+        (Outcome::Void, Some((measure, value))) => format!("ended with {} {value:.2}", measure.name),
+        (Outcome::Void, None) => "had a void bout".into(),
     }
 }
 
@@ -104,7 +105,7 @@ pub(crate) fn warn_if_changed(path: &Path, champion: &Champion) {
     if let Some(engine) = champion.other_engine() {
         let engines = format!("engine revision {engine} scored this champion, and this is {ENGINE_REVISION}");
         warn(path, &format!("{engines}; it may move differently"));
-    } else if champion.score_again() != champion.score() {
+    } else if study::can_score(&*champion.world).is_ok() && champion.score_again() != champion.score() {
         warn(path, "this champion no longer earns the score in its file, so the file has been changed");
     }
 }

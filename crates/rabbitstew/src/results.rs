@@ -31,7 +31,7 @@ pub(crate) fn report(ReportArguments { folder }: &ReportArguments) -> Result<Str
 }
 
 /// Writes the report, and words what was found and where it is.
-pub(crate) fn write_report(results: Results) -> Result<String, Error> {
+pub fn write_report(results: Results) -> Result<String, Error> {
     let report = Report::of(results)?;
     report.write()?;
     let mut text = report.finding().join("\n") + "\n\n";
@@ -44,7 +44,7 @@ pub(crate) fn write_report(results: Results) -> Result<String, Error> {
 }
 
 /// A path as one word that can be pasted into a command.
-fn for_a_shell(path: &Path) -> String {
+pub(crate) fn for_a_shell(path: &Path) -> String {
     let text = path.display().to_string();
     let text = if text.starts_with('-') { format!("./{text}") } else { text };
     let is_plain = text.chars().all(|it| it.is_alphanumeric() || "-_./".contains(it));

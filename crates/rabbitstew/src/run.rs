@@ -5,11 +5,13 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Mutex, PoisonError};
 
 use report::viewer::Viewer;
-use study::{Error, Options};
+use study::{Courier, Error, Job, Options, Study};
 
+use crate::host::Host;
 use crate::progress::Meter;
 use crate::results::write_report;
 use crate::studies::StudyArguments;
+use crate::{dask, slurm};
 
 static STOP: AtomicBool = AtomicBool::new(false);
 
@@ -20,34 +22,59 @@ pub(crate) struct Arguments {
     /// The results folder [default: results/NAME]
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
-    /// Use this many threads; the results are the same [default: all cores]
+    /// Use this many threads; the results are the same [default: all cores, or with --slurm one for each job]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
     threads: Option<u16>,
     /// Go on with runs that another engine revision began
     #[arg(long)]
     across_revisions: bool,
+    /// Play the trials on the workers of the Dask scheduler at this address, or in this scheduler file
+    #[arg(long, value_name = "ADDRESS", help_heading = "Clusters", conflicts_with_all = ["slurm", "job"])]
+    dask: Option<String>,
+    #[command(flatten)]
+    slurm: slurm::Arguments,
+    /// Be one of so many jobs that share a folder, as --slurm's script does
+    #[arg(long, value_name = "NUMBER/COUNT", help_heading = "Clusters", requires = "out")]
+    #[arg(conflicts_with_all = ["slurm", "seed", "replicates", "generations", "set"])]
+    job: Option<Job>,
 }
 
-pub(crate) fn run(arguments: &Arguments) -> Result<String, Error> {
+pub(crate) fn run(arguments: &Arguments, host: &Host) -> Result<String, Error> {
+    let dask =
+        arguments.dask.as_deref().map(|address| dask::find(host).map(|it| (it, address))).transpose()?;
     let (name, study) = arguments.study.load()?;
-    let folder = arguments.out.clone().unwrap_or_else(|| Path::new("results").join(name));
-    stop_on_interrupt()?;
-    // A large swarm that is filmed outside the study's own pool takes its threads from this one.
-    arguments
-        .threads
-        .map(|threads| rayon::ThreadPoolBuilder::new().num_threads(threads.into()).build_global());
+    study.check_fitness()?;
+    let folder = arguments.out.clone().unwrap_or_else(|| Path::new("results").join(&name));
     if let Err(why) = Viewer::get() {
         crate::say(format_args!("warning: {why}"));
     }
-    let meter = Mutex::new(Meter::new());
-    let options = Options {
-        folder: &folder,
-        threads: arguments.threads.map(usize::from),
-        across_revisions: arguments.across_revisions,
-        stop: &STOP,
-        report: &|progress| meter.lock().unwrap_or_else(PoisonError::into_inner).show(progress),
+    let start = |courier: Option<&dyn Courier>| {
+        let meter = Mutex::new(Meter::new());
+        let options = Options {
+            folder: &folder,
+            threads: arguments.threads.map(usize::from),
+            courier,
+            across_revisions: arguments.across_revisions,
+            stop: &STOP,
+            report: &|progress| meter.lock().unwrap_or_else(PoisonError::into_inner).show(progress),
+        };
+        match arguments.slurm.is_wanted() {
+            true => slurm::submit(&arguments.slurm, &name, &study, &options, host),
+            false => stop_on_interrupt().and_then(|()| work(&study, &options, arguments.job)),
+        }
     };
-    study::run(&study, crate::kinds(), &options, write_report)
+    match dask {
+        Some((connect, address)) => connect(address, &|courier| start(Some(courier))),
+        None => start(None),
+    }
+}
+
+fn work(study: &Study, options: &Options, job: Option<Job>) -> Result<String, Error> {
+    let Some(job) = job else { return study::run(study, crate::kinds(), options, write_report) };
+    let found = job.run(study, crate::kinds(), options, write_report)?;
+    Ok(found.unwrap_or_else(|| {
+        "This job is done. The one that ends last writes the tables and the report.\n".into()
+    }))
 }
 
 /// The first Ctrl-C asks for a clean stop. A second ends the process, which is as safe but publishes nothing.

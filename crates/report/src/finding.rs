@@ -7,6 +7,8 @@ use crate::words::{brief, counted, interval, p_value};
 
 /// The tables have the rest.
 const MOST_TROUBLES: usize = 3;
+/// Of the conditions that have unfinished runs.
+const MOST_NAMED: usize = 30;
 
 /// The finding, and then what a reader must know to trust it.
 pub(crate) fn sentences(survey: &Survey, comparisons: &[Comparison]) -> Vec<String> {
@@ -16,7 +18,8 @@ pub(crate) fn sentences(survey: &Survey, comparisons: &[Comparison]) -> Vec<Stri
         } else {
             "its champions are yet to be scored again".into()
         };
-        return vec![format!("The study is unfinished, and claims nothing: {lack}.")];
+        let claim = format!("The study is unfinished, and claims nothing: {lack}.");
+        return [Some(claim), unfinished(survey)].into_iter().flatten().collect();
     }
     let outcomes: Vec<&Comparison> = comparisons.iter().filter(|it| it.measure == Measure::Outcome).collect();
     let mut sentences = match (&survey.arms[..], &outcomes[..]) {
@@ -38,6 +41,41 @@ pub(crate) fn sentences(survey: &Survey, comparisons: &[Comparison]) -> Vec<Stri
         );
     }
     sentences
+}
+
+/// Names the runs that have generations to come, or else those that have yet to be analysed, unless there is only one.
+fn unfinished(survey: &Survey) -> Option<String> {
+    let is_evolving = survey.done < survey.total;
+    let of_condition = |arms: &[Arm]| {
+        let condition = arms[0].condition;
+        let is_done = |replicate: u32| {
+            let record =
+                |arm: &Arm| arm.records.iter().any(|it| it.replicate == replicate && it.outcome().is_some());
+            if is_evolving {
+                survey.ended.contains(&(&*condition.name, replicate))
+            } else {
+                arms.iter().all(record)
+            }
+        };
+        let lacking = Vec::from_iter((1..=condition.replicates()).filter(|&it| !is_done(it)));
+        let range = |stretch: &[u32]| match stretch {
+            [first, .., last] => format!("{first}–{last}"),
+            _ => stretch[0].to_string(),
+        };
+        let ranges = Vec::from_iter(lacking.chunk_by(|a, b| a + 1 == *b).map(range)).join(", ");
+        let noun = if lacking.len() == 1 { "replicate" } else { "replicates" };
+        let owner =
+            if condition.levels.is_empty() { String::new() } else { format!(" of {}", condition.name) };
+        (!lacking.is_empty()).then(|| format!("{noun} {ranges}{owner}"))
+    };
+    let mut named =
+        Vec::from_iter(survey.arms.chunk_by(|a, b| a.place.0 == b.place.0).filter_map(of_condition));
+    if named.len() > MOST_NAMED {
+        let more = named.drain(MOST_NAMED..).count();
+        named.push(format!("and runs of {}", counted(more as u64, "more condition")));
+    }
+    let lack = if is_evolving { "Not finished" } else { "Not scored again" };
+    survey.results.runs().nth(1).map(|_| format!("{lack}: {}.", named.join("; ")))
 }
 
 fn standing(arm: &Arm) -> String {

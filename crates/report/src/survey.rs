@@ -21,6 +21,8 @@ pub(crate) struct Survey<'a> {
     /// Generations, over all runs.
     pub done: u64,
     pub total: u64,
+    /// The condition and replicate of each run that has had all of its.
+    pub ended: BTreeSet<(&'a str, u32)>,
     /// Of Rabbitstew, and of its engine.
     pub versions: BTreeSet<String>,
     pub engines: BTreeSet<u32>,
@@ -88,6 +90,7 @@ impl<'a> Survey<'a> {
             rivalries: conditions.iter().map(rivalry).collect(),
             done: 0,
             total: results.runs().map(|run| u64::from(run.condition.generations())).sum(),
+            ended: BTreeSet::new(),
             versions: BTreeSet::new(),
             engines: BTreeSet::new(),
             changes: Vec::new(),
@@ -118,6 +121,7 @@ impl<'a> Survey<'a> {
         stride: u32,
     ) -> Result<(), Error> {
         self.done += u64::from(headway.done());
+        self.ended.extend(headway.is_finished().then_some((&*run.condition.name, run.replicate)));
         self.versions.insert(store.beginning()?.1);
         self.changes.extend(store.changes()?.into_iter().map(|change| (run, change)));
         let thinning = MOST_POINTS / self.arms.len() / 40;
@@ -177,12 +181,12 @@ impl<'a> Survey<'a> {
         Ok(())
     }
 
-    /// Whether every run has ended and been scored again.
     /// Whether any population is more than one script, or one community.
     pub(crate) fn has_searches(&self) -> bool {
         self.arms.iter().any(|arm| arm.settings().size > 1)
     }
 
+    /// Whether every run has ended and been scored again.
     pub(crate) fn is_complete(&self) -> bool {
         self.arms.iter().all(|arm| arm.outcomes().len() == arm.condition.replicates() as usize)
     }

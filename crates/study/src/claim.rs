@@ -1,8 +1,7 @@
 //! Whether a study may go on in a folder, and the lock that keeps others out while it does.
 
-use std::fs::{self, File, TryLockError};
+use std::fs::{self, File};
 use std::path::Path;
-use std::time::Duration;
 
 use base::ENGINE_REVISION;
 use serde_json::Value;
@@ -11,7 +10,7 @@ use crate::file::attachments::{BODIES, FOUNDERS, MAPS};
 use crate::files::{self, Draft, reason};
 use crate::results::*;
 use crate::store::Store;
-use crate::{Condition, Error, Headway, Kinds, Run, Source, Steering, Study, file};
+use crate::{Condition, Error, Headway, Kinds, Run, Source, Steering, Study, file, lock};
 
 /// A message lists no more differences than this.
 const MOST_DIFFERENCES: usize = 5;
@@ -41,22 +40,16 @@ const OURS: [&str; 18] = [
 type Refusal<'a> = &'a dyn Fn(String) -> Error;
 
 /// Takes the folder for a study, and says how many generations are done. If that is refused, nothing in it has
-/// changed. The system releases the lock when the process ends, however it ends.
+/// changed.
 pub(crate) fn claim(results: Results, kinds: &Kinds, across_revisions: bool) -> Result<(File, u64), Error> {
-    let (Results { study, root }, lock) = (results, lock(results.root)?);
+    let (Results { study, root }, lock) = (results, lock_folder(results.root)?);
     let refusal = |why| Error::in_file(root, format_args!("{why}, or choose another folder with --out"));
     // If the runs are gone, or are empty files, this is all that says whose the other files are.
     let described = Source::find(&results.path(STUDY)).and_then(|source| Study::new(&source, kinds)).ok();
     if let Some(described) = &described {
         check_described(described, study).map_err(refusal)?;
     }
-    let Stock { done, is_finished, other_engine } = check_runs(results, kinds, &refusal)?;
-    if let Some(engine) = other_engine.filter(|_| !is_finished && !across_revisions) {
-        return Err(refusal(format!(
-            "was run by engine revision {engine}, and this is revision {ENGINE_REVISION}; \
-             go on all the same with --across-revisions"
-        )));
-    }
+    let done = check_runs(results, kinds, &refusal)?.admit(across_revisions).map_err(refusal)?;
     for folder in [RUNS, CHAMPIONS, REPLAYS].map(|name| results.path(name)) {
         fs::create_dir_all(&folder).map_err(|error| unwritable(&folder, &error))?;
         Draft::begin(&folder.join("probe")).map_err(|_| Error::in_file(&folder, "cannot be written"))?;
@@ -72,6 +65,33 @@ pub(crate) fn claim(results: Results, kinds: &Kinds, across_revisions: bool) -> 
     }
     Steering::forget(root);
     Ok((lock, done))
+}
+
+/// The same for some runs of a folder that has been claimed before, beside others that do likewise.
+pub(crate) fn share(
+    results: Results,
+    runs: &[Run],
+    kinds: &Kinds,
+    across_revisions: bool,
+) -> Result<(File, u64), Error> {
+    let root = results.root;
+    if described_in(root, kinds)?.settings != results.study.settings {
+        return Err(Error::in_file(
+            root,
+            "this is not the study in this folder; give a job the folder's own study.toml",
+        ));
+    }
+    let lock = lock::take(&root.join(RUNS).join(LOCK), File::try_lock_shared)?;
+    let lock = lock.ok_or_else(|| Error::in_file(root, "another run is using this folder"))?;
+    let refusal = |why| Error::in_file(root, why);
+    let done = take_stock(results, runs, kinds, &refusal)?.admit(across_revisions).map_err(refusal)?;
+    Ok((lock, done))
+}
+
+/// Takes one of those runs, unless another process has it.
+pub(crate) fn run(results: Results, run: Run) -> Result<Option<File>, Error> {
+    let name = format!(".{}-r{}{LOCK}", run.condition.name, run.replicate);
+    lock::take(&results.path(RUNS).join(name), File::try_lock)
 }
 
 fn check_described(described: &Study, asked: &Study) -> Result<(), String> {
@@ -93,17 +113,43 @@ fn other_sweep(condition: &str) -> String {
 /// What the runs in a folder come to.
 pub(crate) struct Stock {
     done: u64,
-    is_finished: bool,
+    total: u64,
     other_engine: Option<u32>,
+}
+
+impl Stock {
+    /// The generations that are done, if this engine may go on with them.
+    fn admit(self, across_revisions: bool) -> Result<u64, String> {
+        match self.other_engine.filter(|_| self.done < self.total && !across_revisions) {
+            Some(engine) => Err(format!(
+                "was run by engine revision {engine}, and this is revision {ENGINE_REVISION}; \
+                 go on all the same with --across-revisions"
+            )),
+            None => Ok(self.done),
+        }
+    }
 }
 
 /// Refuses runs that are not a beginning of the study.
 pub(crate) fn check_runs(results: Results, kinds: &Kinds, refusal: Refusal) -> Result<Stock, Error> {
-    let (mut done, mut other_engine, schema) = (0, None, file::schema(kinds));
+    let run = |(name, replicate): (String, u32)| {
+        Ok(Run {
+            condition: named(results.study, &name).ok_or_else(|| refusal(other_sweep(&name)))?,
+            replicate,
+        })
+    };
     // From the last, so that a refusal has the greatest replicate.
-    for (name, replicate) in stored_runs(results.root).into_iter().rev() {
-        let condition = named(results.study, &name).ok_or_else(|| refusal(other_sweep(&name)))?;
-        let run = Run { condition, replicate };
+    let stored: Vec<Run> =
+        stored_runs(results.root).into_iter().rev().map(run).collect::<Result<_, Error>>()?;
+    let total = results.runs().map(|run| u64::from(run.condition.generations())).sum();
+    Ok(Stock { total, ..take_stock(results, &stored, kinds, refusal)? })
+}
+
+/// The same for some runs.
+fn take_stock(results: Results, runs: &[Run], kinds: &Kinds, refusal: Refusal) -> Result<Stock, Error> {
+    let (mut done, mut other_engine, schema) = (0, None, file::schema(kinds));
+    for &run in runs {
+        let Run { condition, replicate } = run;
         let Some(store) = results.store(run)? else { continue };
         let (stored, _) = store.beginning()?;
         if let Err(difference) = check_same(stored.clone(), condition) {
@@ -133,8 +179,11 @@ pub(crate) fn check_runs(results: Results, kinds: &Kinds, refusal: Refusal) -> R
             .map(|it| it.engine)
             .find(|&it| it != ENGINE_REVISION));
     }
-    let total: u64 = results.runs().map(|run| u64::from(run.condition.generations())).sum();
-    Ok(Stock { done, is_finished: done == total, other_engine })
+    Ok(Stock {
+        done,
+        total: runs.iter().map(|run| u64::from(run.condition.generations())).sum(),
+        other_engine,
+    })
 }
 
 /// Refuses a study that would have had a run do otherwise than it has done.
@@ -206,7 +255,7 @@ fn stored_runs(root: &Path) -> Vec<(String, u32)> {
     runs
 }
 
-fn lock(root: &Path) -> Result<File, Error> {
+fn lock_folder(root: &Path) -> Result<File, Error> {
     let path = root.join(RUNS).join(LOCK);
     let is_ours = path.exists() || !stored_runs(root).is_empty();
     if !is_ours && let Some(name) = OURS.into_iter().find(|name| root.join(name).exists()) {
@@ -215,24 +264,12 @@ fn lock(root: &Path) -> Result<File, Error> {
         );
         return Err(Error::in_file(root, message));
     }
-    let opened = fs::create_dir_all(root.join(RUNS))
-        .and_then(|()| File::options().create(true).append(true).open(path));
-    let file = opened.map_err(|error| unwritable(root, &error))?;
-    // The live page holds it for an instant, to see whether anyone else does.
-    let second_try = |_| {
-        std::thread::sleep(Duration::from_millis(100));
-        file.try_lock()
+    let made = fs::create_dir_all(root.join(RUNS)).and_then(|()| lock::open(&path));
+    made.map_err(|error| unwritable(root, &error))?;
+    let busy = || {
+        Error::in_file(root, "another run is using this folder; wait for it, or choose another with --out")
     };
-    match file.try_lock().or_else(second_try) {
-        Ok(()) => Ok(file),
-        Err(TryLockError::WouldBlock) => Err(Error::in_file(
-            root,
-            "another run is using this folder; wait for it, or choose another with --out",
-        )),
-        Err(TryLockError::Error(error)) => {
-            Err(Error::in_file(root, format_args!("cannot be locked: {}", reason(&error))))
-        }
-    }
+    lock::take(&path, File::try_lock)?.ok_or_else(busy)
 }
 
 fn unwritable(path: &Path, error: &std::io::Error) -> Error {

@@ -1,13 +1,14 @@
 //! Scores the genomes of an optimiser outside, as a study would score its own.
 
-use base::Genome;
+use base::{Formula, Genome, Outcome};
 use brain::program::{Operator, Vocabulary};
 use serde_json::{Value, json};
+use world::Entrant;
 
 use crate::trial::{self, Evaluation};
 use crate::{Champion, Kinds, Population, Run, Study};
 
-/// A population's body and brain in their world. Robots are alone, and meet what its last generation would.
+/// A population's body and brain in their world. Robots meet what its last generation would.
 pub struct Examiner<'a> {
     study: &'a Study,
     kinds: &'a Kinds,
@@ -15,6 +16,24 @@ pub struct Examiner<'a> {
     population: &'a Population,
     /// If a genome is nothing but trees: how many a brain has, and what they call the sensors.
     trees: Option<(usize, Vocabulary)>,
+}
+
+/// What a genome's trials came to.
+pub struct Grade {
+    /// A robot that fails all its trials gets the world's worst.
+    pub score: f64,
+    /// The means over the trials that ran to their end; empty if none did.
+    pub measures: Vec<f64>,
+    /// A word for the first failure of a trial.
+    pub failure: Option<&'static str>,
+}
+
+impl Grade {
+    /// The value of one of [`Examiner::formula`]. As for a search, a robot that has failed a trial has none.
+    pub fn value(&self, formula: &Formula) -> Option<f64> {
+        let is_sound = self.failure.is_none() && !self.measures.is_empty();
+        is_sound.then(|| formula.value(&[&self.measures[..], &[self.score]].concat()))?
+    }
 }
 
 impl<'a> Examiner<'a> {
@@ -71,19 +90,33 @@ impl<'a> Examiner<'a> {
         self.population.breed.genetics().read(&genes)
     }
 
-    /// The score on the starts of a replicate. A robot that fails all its trials gets the worst.
-    pub fn score(&self, genome: &Genome, replicate: u32) -> f64 {
-        let (world, generation) = (&*self.run.condition.world, self.population.generations);
-        let (entry, seed) = (
-            trial::enter(world, &self.population.breed, genome),
-            self.replicate(replicate).starts(generation),
-        );
-        let trials = trial::of_generation(world, seed, generation, true);
-        let standings: Vec<_> = trials.into_iter().flat_map(|it| trial::play(world, &[&entry], it)).collect();
-        Evaluation::of(world, &standings).score
+    /// Reads a formula over the world's measures and the score.
+    pub fn formula(&self, text: &str) -> Result<Formula, String> {
+        let measures = self.run.condition.world.measures().iter().map(|measure| measure.name);
+        Formula::parse(text, &Vec::from_iter(measures.chain(["score"])))
     }
 
-    /// A champion's file with that score, on one line.
+    /// Plays the trials of an evaluation, on the starts of a replicate. Any opponents share each of them.
+    pub fn grade(&self, genome: &Genome, replicate: u32, opponents: &[Entrant]) -> Grade {
+        let (world, generation) = (&*self.run.condition.world, self.population.generations);
+        let seed = self.replicate(replicate).starts(generation);
+        let trials = trial::of_generation(world, seed, generation, opponents.is_empty());
+        let standings: Vec<_> = match trial::enter(world, &self.population.breed, genome) {
+            Ok(own) => {
+                let entrants: Vec<&Entrant> = std::iter::once(&own).chain(opponents).collect();
+                let play = |it| {
+                    world::evaluate(&mut *world.episode(&entrants, it), &entrants, &mut ()).swap_remove(0)
+                };
+                trials.into_iter().map(play).collect()
+            }
+            Err(failure) => vec![world::Standing::unmeasured(Outcome::Failed(failure))],
+        };
+        let Evaluation { score, measures } = Evaluation::of(world, &standings);
+        let failures = standings.iter().map(|it| it.outcome).filter(|it| matches!(it, Outcome::Failed(_)));
+        Grade { score, measures, failure: failures.filter_map(Outcome::cause).next() }
+    }
+
+    /// A champion's file, scored alone, on one line.
     pub fn champion(&self, genome: &Genome, replicate: u32) -> String {
         let Self { study, kinds, population, .. } = *self;
         Champion::alone(study, self.replicate(replicate), population, population.generations, genome, kinds)

@@ -7,7 +7,7 @@ use brain::BrainKind;
 use genome::GenomeKind;
 use search::SearchKind;
 use serde_json::{Value, json};
-use world::{Site, World};
+use world::{Fitness, Site, World};
 
 use crate::file::attachments::Attachments;
 
@@ -19,6 +19,8 @@ pub struct Kinds {
     pub brains: Registry<BrainKind>,
     pub genomes: Registry<GenomeKind>,
     pub searches: Registry<dyn SearchKind>,
+    /// For any world whose `fitness` names a Python function.
+    pub fitness: Option<Fitness>,
 }
 
 impl Default for Kinds {
@@ -29,6 +31,7 @@ impl Default for Kinds {
             brains: brain::kinds(),
             genomes: genome::kinds(),
             searches: search::kinds(),
+            fitness: None,
         }
     }
 }
@@ -39,11 +42,20 @@ impl Kinds {
         let built = validate("world", table, self.worlds.schema()).and_then(|()| {
             let mut furnished = table.clone();
             furnished["files"] = json!(files.named_in(table));
-            self.worlds.build(&furnished)
+            self.build_world(&furnished)
         });
         let Built { thing, settings } = built.map_err(|fault| fault.within("world"))?;
         *table = settings;
         Ok(thing)
+    }
+
+    /// The same from a table that has been checked.
+    pub(crate) fn build_world(&self, table: &Value) -> Result<Built<dyn World>, Invalid> {
+        let built = self.worlds.build(table)?;
+        if let Some((umpire, fitness)) = built.thing.scoring().umpire.as_ref().zip(self.fitness.as_ref()) {
+            umpire.appoint(fitness);
+        }
+        Ok(built)
     }
 }
 

@@ -35,7 +35,7 @@ pub struct Population {
     pub(crate) pairing: Pairing,
     pub(crate) learning: Learning,
     /// A valid genome.
-    example: Genome,
+    pub example: Genome,
 }
 
 impl Population {

@@ -60,6 +60,16 @@ impl<'a> Referee<'a> {
         })
     }
 
+    /// Does work that plays a trial of a world. A swarm spreads over threads, which must be the pool's.
+    pub(crate) fn film<T: Send>(&self, world: &dyn World, work: impl FnOnce() -> T + Send) -> T {
+        if world.site().is_some() { self.pool.install(work) } else { work() }
+    }
+
+    /// Counts trials that were played elsewhere.
+    pub(crate) fn credit(&self, trials: u64) {
+        self.played.fetch_add(trials, Ordering::Relaxed);
+    }
+
     pub(crate) fn played(&self) -> u64 {
         self.played.load(Ordering::Relaxed)
     }

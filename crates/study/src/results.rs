@@ -40,7 +40,7 @@ pub fn is_results_folder(root: &Path) -> bool {
     root.join(STUDY).is_file() && root.join(RUNS).is_dir()
 }
 
-/// Whether some process is running the study in a folder.
+/// Whether one process is running the whole study in a folder. Jobs do not count.
 pub fn is_running(root: &Path) -> bool {
     File::open(root.join(RUNS).join(LOCK))
         .is_ok_and(|it| matches!(it.try_lock_shared(), Err(TryLockError::WouldBlock)))
@@ -48,6 +48,15 @@ pub fn is_running(root: &Path) -> bool {
 
 /// The study whose results a folder holds.
 pub fn study_in(root: &Path, kinds: &Kinds) -> Result<Study, Error> {
+    let study = described_in(root, kinds)?;
+    let disowned =
+        |why| Error::in_file(root, format_args!("its study.toml is not that of its runs: it {why}"));
+    claim::check_runs(Results { study: &study, root }, kinds, &disowned)?;
+    Ok(study)
+}
+
+/// The same, without a look at its runs.
+pub(crate) fn described_in(root: &Path, kinds: &Kinds) -> Result<Study, Error> {
     if !is_results_folder(root) {
         let why = if root.exists() {
             "is not a results folder: those have a study.toml and runs/"
@@ -56,11 +65,7 @@ pub fn study_in(root: &Path, kinds: &Kinds) -> Result<Study, Error> {
         };
         return Err(Error::in_file(root, why));
     }
-    let study = Study::new(&Source::find(&root.join(STUDY))?, kinds)?;
-    let disowned =
-        |why| Error::in_file(root, format_args!("its study.toml is not that of its runs: it {why}"));
-    claim::check_runs(Results { study: &study, root }, kinds, &disowned)?;
-    Ok(study)
+    Study::new(&Source::find(&root.join(STUDY))?, kinds)
 }
 
 impl<'a> Results<'a> {

@@ -1,17 +1,12 @@
 //! Runs a study into a results folder, from wherever it had got to.
 
 use std::path::Path;
-use std::sync::Mutex;
-use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize, Ordering};
-use std::time::{Duration, Instant};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 
 use crate::analysis::Analyst;
-use crate::referee::Referee;
 use crate::runner::Runner;
-use crate::{Error, Kinds, Results, Run, Study, claim, publish};
-
-/// How often the files of a running study are brought up to date, unless that would take long.
-pub(crate) const REFRESH: Duration = Duration::from_secs(15);
+use crate::session::{Duty, Session};
+use crate::{Courier, Error, Kinds, Results, Run, Study, claim, cluster, publish};
 
 /// How to run a study. Nothing here changes its results.
 pub struct Options<'a> {
@@ -19,6 +14,8 @@ pub struct Options<'a> {
     pub folder: &'a Path,
     /// With none, there is one for each core.
     pub threads: Option<usize>,
+    /// The way to workers, which then play nearly all trials.
+    pub courier: Option<&'a dyn Courier>,
     /// Go on with runs that another engine revision began.
     pub across_revisions: bool,
     /// Set this, from any thread, to stop after the trials in hand.
@@ -40,18 +37,6 @@ pub enum Progress<'a> {
     Analysed { done: usize, total: usize },
 }
 
-/// What all the runs of one command share.
-pub(crate) struct Session<'a> {
-    pub results: Results<'a>,
-    pub kinds: &'a Kinds,
-    pub referee: Referee<'a>,
-    pub report: &'a (dyn Fn(Progress) + Sync),
-    /// Generations.
-    pub done: AtomicU64,
-    /// When the tables are next due.
-    refresh: Mutex<Instant>,
-}
-
 /// Runs and analyses a study. `then` is called with whatever there is, stopped or not, while the folder is still
 /// locked.
 pub fn run<T>(
@@ -60,17 +45,19 @@ pub fn run<T>(
     options: &Options,
     then: impl FnOnce(Results) -> Result<T, Error>,
 ) -> Result<T, Error> {
-    let (results, runs) = (Results { study, root: options.folder }, study.runs());
-    let referee = Referee::new(options.threads, options.stop)?;
-    let (_lock, done) = claim::claim(results, kinds, options.across_revisions)?;
-    (options.report)(Progress::Begun {
-        done,
-        total: runs.iter().map(|it| u64::from(it.condition.generations())).sum(),
-    });
+    let (session, runs) = (Session::new(study, kinds, options, Duty::Study)?, study.runs());
+    let (_lock, done) = claim::claim(session.results, kinds, options.across_revisions)?;
+    session.begin(&runs, done);
 
-    let refresh = Mutex::new(Instant::now() + REFRESH);
-    let session = Session { results, kinds, referee, report: options.report, done: done.into(), refresh };
-    let outcome = session.each(&runs, |run| Runner::begin(&session, run)?.finish()).and_then(|()| {
+    let evolve = |run| {
+        let sent = cluster::send_away(&session, run);
+        // After a stop there is no more to evolve, and this only publishes.
+        if sent.is_err() {
+            session.referee.halt();
+        }
+        sent.and(Runner::begin(&session, run).and_then(Runner::finish))
+    };
+    let outcome = session.each(&runs, evolve).and_then(|()| {
         let (analyst, analysed) = (Analyst::new(&session)?, AtomicUsize::new(0));
         session.each(&runs, |run| {
             let had_work = analyst.analyse(run)?;
@@ -82,46 +69,5 @@ pub fn run<T>(
         })
     });
     // What was finished is published even after a stop, but the first error is the one to tell.
-    outcome.and(publish::tables(results).and_then(|()| then(results)))
-}
-
-impl Session<'_> {
-    /// Works through the runs in order, with as many under way as there are threads, so that no core waits while
-    /// one run breeds or writes. The trials themselves are all played on the referee's pool.
-    fn each<'r>(
-        &self,
-        runs: &[Run<'r>],
-        work: impl Fn(Run<'r>) -> Result<(), Error> + Sync,
-    ) -> Result<(), Error> {
-        let next = AtomicUsize::new(0);
-        let drive = || {
-            let mut queue = std::iter::from_fn(|| runs.get(next.fetch_add(1, Ordering::Relaxed)));
-            let outcome = queue.try_for_each(|&run| self.referee.may_go_on().and_then(|()| work(run)));
-            outcome.inspect_err(|_| self.referee.halt()).err()
-        };
-        let mut errors: Vec<Error> = std::thread::scope(|scope| {
-            let count = self.referee.pool.current_num_threads().min(runs.len());
-            let drivers: Vec<_> = (0..count).map(|_| scope.spawn(drive)).collect();
-            drivers
-                .into_iter()
-                .filter_map(|it| it.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
-                .collect()
-        });
-        // One failure stops the other runs, and is the news.
-        errors.sort_by_key(|error| matches!(error, Error::Stopped));
-        errors.into_iter().next().map_or(Ok(()), Err)
-    }
-
-    /// Brings the tables up to date if that is due, or if it `is_urgent`. It never takes more than a fiftieth of the
-    /// time.
-    pub(crate) fn refresh_tables(&self, is_urgent: bool) -> Result<(), Error> {
-        let start = Instant::now();
-        if let Ok(mut due) = self.refresh.try_lock()
-            && (is_urgent || start >= *due)
-        {
-            publish::tables(self.results)?;
-            *due = Instant::now() + REFRESH.max(50 * start.elapsed());
-        }
-        Ok(())
-    }
+    outcome.and(publish::tables(session.results).and_then(|()| then(session.results)))
 }

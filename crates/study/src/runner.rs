@@ -1,26 +1,19 @@
 //! Takes one run to its end.
 
 use std::cell::Cell;
-use std::collections::BTreeMap;
-use std::sync::atomic::Ordering;
 use std::sync::mpsc;
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
-use base::ENGINE_REVISION;
 use rayon::prelude::*;
 
 use crate::brood::{Assessment, Brood, Litter};
 use crate::evolution::Evolution;
+use crate::marks::{Candidate, Marks};
 use crate::meeting::{self, Meeting};
 use crate::pairing::{Draw, Ledger};
-use crate::run::{REFRESH, Session};
-use crate::store::{Generation, Pending, Store};
-use crate::{Error, Headway, Progress, Run, Steering, publish};
-
-/// The most work that a crash can cost, however long a generation takes.
-const SAVE_INTERVAL: Duration = Duration::from_secs(2);
-/// How often a paused run looks whether it may go on.
-const POLL: Duration = Duration::from_millis(100);
+use crate::session::{Duty, REFRESH, Session};
+use crate::store::{Generation, Store};
+use crate::{Error, Headway, Run, Steering, publish};
 
 pub(crate) struct Runner<'a> {
     session: &'a Session<'a>,
@@ -53,7 +46,10 @@ impl<'a> Runner<'a> {
     }
 
     fn publish(&self) -> Result<(), Error> {
-        publish::champions(self.session.results, self.run, &self.store, self.session.kinds)?;
+        if !self.session.publishes() {
+            return Ok(());
+        }
+        publish::champions(self.session, self.run, &self.store)?;
         publish::snapshots(self.session.results, self.run, &self.headway, &self.store)?;
         publish::elites(self.session, self.run, &self.store)
     }
@@ -76,6 +72,9 @@ impl<'a> Runner<'a> {
                 self.record().and_then(|()| self.publish())?;
                 published = Instant::now();
             }
+            if matches!(session.duty, Duty::Leg { until } if Instant::now() >= until) {
+                break;
+            }
         }
         Ok(())
     }
@@ -91,8 +90,7 @@ impl<'a> Runner<'a> {
         let Some(Stride { generation, concluded, gained }) = self.unrecorded.take() else { return Ok(()) };
         self.store.add_generations(&concluded)?;
         self.meetings(generation).try_for_each(|generation| self.meet(generation))?;
-        self.report(generation, gained.into());
-        self.session.refresh_tables(false)
+        self.session.announce(self.run, &self.headway, generation, gained)
     }
 
     /// Whether a generation cannot begin until the last is stored: it may meet past champions, or store a change.
@@ -111,7 +109,7 @@ impl<'a> Runner<'a> {
         generation: u32,
         ledger: &Ledger,
     ) -> Result<(), Error> {
-        let steering = self.wait_while_paused()?;
+        let steering = self.session.wait_while_paused(|| self.record().and_then(|()| self.publish()))?;
         if self.builds_on_store(generation, &steering) {
             self.record()?;
         }
@@ -163,60 +161,28 @@ impl<'a> Runner<'a> {
     /// Assesses every genome that an earlier command did not. This thread records the last generation, and then stores
     /// the results as they come in.
     fn assess(&self, broods: &[Brood]) -> Result<Vec<Vec<Assessment>>, Error> {
-        let (referee, mut found) = (&self.session.referee, BTreeMap::new());
-        for (index, brood) in broods.iter().enumerate() {
-            for row in self.store.pending(&brood.population.name, brood.generation)? {
-                found.extend(
-                    serde_json::from_value(row.result).ok().map(|it: Assessment| ((index, row.place), it)),
-                );
+        let (referee, mut marks) = (&self.session.referee, Marks::resume(broods, &self.store)?);
+        let missing = marks.missing();
+        let outcome = match &self.session.cluster {
+            Some(cluster) => {
+                let mut batches = cluster.assess(broods, &missing, referee);
+                self.record()?;
+                batches.try_for_each(|batch| batch?.into_iter().try_for_each(|(who, it)| marks.add(who, it)))
             }
-        }
-        let places = |index: usize| (0..broods[index].litter.genomes.len()).map(move |place| (index, place));
-        let jobs: Vec<(usize, usize)> =
-            (0..broods.len()).flat_map(places).filter(|it| !found.contains_key(it)).collect();
-
-        let (sender, receiver) = mpsc::channel();
-        let (mut unsaved, mut saved) = (Vec::new(), Instant::now());
-        referee.pool.in_place_scope(|scope| {
-            scope.spawn(move |_| {
-                let work = |sender: &mut mpsc::Sender<_>, (index, place): (usize, usize)| {
-                    sender.send(((index, place), broods[index].assess(place, referee).ok()?)).ok()
-                };
-                jobs.into_par_iter().with_max_len(1).try_for_each_with(sender, work);
-            });
-            self.record()?;
-            for (job, assessment) in receiver {
-                found.insert(job, assessment);
-                unsaved.push(job);
-                if saved.elapsed() > SAVE_INTERVAL {
-                    self.save(broods, &found, &std::mem::take(&mut unsaved))?;
-                    saved = Instant::now();
-                }
-            }
-            Ok(())
-        })?;
-        if (0..broods.len()).flat_map(places).any(|job| !found.contains_key(&job)) {
-            return self.save(broods, &found, &unsaved).and(Err(Error::Stopped));
-        }
-        Ok((0..broods.len())
-            .map(|index| places(index).filter_map(|job| found.remove(&job)).collect())
-            .collect())
-    }
-
-    fn save(
-        &self,
-        broods: &[Brood],
-        found: &BTreeMap<(usize, usize), Assessment>,
-        jobs: &[(usize, usize)],
-    ) -> Result<(), Error> {
-        let row = |&(index, place): &(usize, usize)| Pending {
-            population: broods[index].population.name.clone(),
-            generation: broods[index].generation,
-            place,
-            engine: ENGINE_REVISION,
-            result: serde_json::to_value(&found[&(index, place)]).expect("an assessment is plain data"),
+            None => referee.pool.in_place_scope(|scope| {
+                let (sender, receiver) = mpsc::channel();
+                scope.spawn(move |_| {
+                    let work = |sender: &mut mpsc::Sender<_>, (brood, place): Candidate| {
+                        sender.send(((brood, place), broods[brood].assess(place, referee).ok()?)).ok()
+                    };
+                    missing.into_par_iter().with_max_len(1).try_for_each_with(sender, work);
+                });
+                self.record()?;
+                receiver.into_iter().try_for_each(|(who, it)| marks.add(who, it))
+            }),
         };
-        self.store.add_pending(&jobs.iter().map(row).collect::<Vec<_>>())
+        let found = marks.close();
+        outcome.and(found)
     }
 
     /// Holds a meeting unless it has been held, and writes its replays.
@@ -229,37 +195,6 @@ impl<'a> Runner<'a> {
             publish::forget_replays(session.results, *run, &bouts);
             store.set_bouts(generation, &bouts)?;
         }
-        publish::replays(session.results, *run, headway, generation, store)
-    }
-
-    fn wait_while_paused(&self) -> Result<Steering, Error> {
-        let (session, mut has_paused) = (self.session, false);
-        loop {
-            let steering = Steering::read(session.results.root);
-            if !steering.paused {
-                return Ok(steering);
-            }
-            if !std::mem::replace(&mut has_paused, true) {
-                self.record()?;
-                self.publish()?;
-                session.refresh_tables(true)?;
-                (session.report)(Progress::Paused);
-            }
-            session.referee.may_go_on()?;
-            std::thread::sleep(POLL);
-        }
-    }
-
-    fn report(&self, generation: u32, gained: u64) {
-        let Self { session, run, headway, .. } = self;
-        let best = headway.last.iter().flatten().map(|last| (last.population.as_str(), last.best)).collect();
-        let done = session.done.fetch_add(gained, Ordering::Relaxed) + gained;
-        (session.report)(Progress::Stored {
-            run: *run,
-            generation,
-            best,
-            done,
-            trials: session.referee.played(),
-        });
+        if session.publishes() { publish::replays(session, *run, headway, generation, store) } else { Ok(()) }
     }
 }

@@ -111,9 +111,19 @@ impl Study {
         notes.chain(idle.into_iter().cloned()).chain(self.conditions.iter().find_map(Condition::shortfall))
     }
 
+    /// Refuses a study that can be shown here, but not run.
+    pub fn check_fitness(&self) -> Result<(), Error> {
+        self.conditions.iter().try_for_each(|it| crate::can_score(&*it.world)).map_err(Error::Input)
+    }
+
     /// What is measured once all runs have ended.
     pub fn analysis(&self) -> &Analysis {
         &self.conditions[0].settings.analysis
+    }
+
+    /// The study as plain data, with its defaults filled in.
+    pub fn to_json(&self) -> &Value {
+        &self.settings
     }
 
     /// The study as a file, with its defaults filled in.

@@ -81,12 +81,23 @@ pub(crate) fn own_seat(seats: &[Option<usize>]) -> usize {
 }
 
 /// A trial's score, unless it was void.
-pub(crate) fn score(world: &dyn World, standing: &Standing) -> Option<f64> {
+pub fn score(world: &dyn World, standing: &Standing) -> Option<f64> {
     match standing.outcome {
         Outcome::Scored(score) => Some(score),
         Outcome::Failed(_) => Some(world.scoring().worst),
         Outcome::Void => None,
     }
+}
+
+/// Says why a world cannot score trials, if its Python function is not at hand.
+pub fn can_score(world: &dyn World) -> Result<(), String> {
+    let Some(umpire) = world.scoring().umpire.as_ref().filter(|it| it.fitness().is_none()) else {
+        return Ok(());
+    };
+    Err(format!(
+        "world.fitness is the Python function {}; do this from Python, and give that as `fitness`",
+        umpire.name()
+    ))
 }
 
 /// A world's measures, by name.

@@ -4,7 +4,7 @@ use std::sync::atomic::AtomicBool;
 
 use base::ENGINE_REVISION;
 
-use crate::analysis::{Bases, Findings, Matchmaker};
+use crate::analysis::{Bases, Findings, Matchmaker, Panel};
 use crate::meeting::{self, Meeting};
 use crate::pairing::{Draw, Ledger, Player};
 use crate::referee::Referee;
@@ -28,6 +28,7 @@ pub struct Verification {
 
 /// Takes at most so many runs, and so many generations and meetings of each, evenly spaced with the last among them.
 pub fn verify(results: Results, kinds: &Kinds, sample: usize) -> Result<Verification, Error> {
+    results.study.check_fitness()?;
     let stop = AtomicBool::new(false);
     let runs = spaced(results.runs().filter(|&run| results.run_path(run).exists()).collect(), sample);
     let (referee, bases) = (Referee::new(None, &stop)?, Bases::of(results)?);
@@ -43,7 +44,9 @@ pub fn verify(results: Results, kinds: &Kinds, sample: usize) -> Result<Verifica
                 Findings::read(run, &headway, &store, &bases)?.populations.into_iter().enumerate()
             {
                 let (Some(stored), Some(last)) = (stored.outcome, &headway.last[index]) else { continue };
-                let earned = Matchmaker::new(results, &referee)?.outcome(run, index, &headway, &store)?.score;
+                let matchmaker =
+                    Matchmaker { study: results.study, referee: &referee, panel: &Panel::of(results, run)? };
+                let earned = matchmaker.outcome(run, index, &headway, &store)?.score;
                 found.compare(
                     last.engine,
                     Some(stored.score),

@@ -12,7 +12,7 @@ use crate::cutoff::Stillness;
 use crate::games::{OPPONENT, TARGET};
 use crate::goal::Pursuit;
 use crate::rules::Rules;
-use crate::{Camera, Clock, Course, Entrant, Episode, Standing, Trial};
+use crate::{Camera, Clock, Course, Entrant, Episode, Evidence, Standing, Trial};
 
 /// A robot whose motion runs away within this many seconds of touching another is not to blame.
 const SHARED_BLAME: f64 = 1.0;
@@ -296,11 +296,23 @@ impl Episode for Bout {
             course.finish(&self.arena, &self.rules.ground, seat, self.stride);
         }
         self.pursuit.iter_mut().for_each(|pursuit| pursuit.finish(&mut self.arena));
-        self.each(|seat| self.rules.judge.standing(self.measures_of(seat)))
+        self.each(|seat| {
+            self.rules.judge.standing(self.measures_of(seat), Evidence::Course(&self.courses[seat]))
+        })
     }
 
     fn measures(&self, robot: usize) -> Vec<f64> {
         self.measures_of(self.seats[robot])
+    }
+
+    fn evidence(&self, robot: usize) -> Evidence<'_> {
+        Evidence::Course(&self.courses[self.seats[robot]])
+    }
+
+    fn score_so_far(&mut self, robot: usize) -> Option<f64> {
+        let seat = self.seats[robot];
+        self.courses[seat].take_stock(&self.arena, seat);
+        self.rules.judge.reckon(&self.measures_of(seat))
     }
 
     fn centre(&self, robot: usize) -> Vec3A {

@@ -4,7 +4,7 @@ use base::Seed;
 use brain::Brain;
 use physics::{Simulation, Vec3A};
 
-use crate::{Bout, Clock, Crowd, Entrant, Standing};
+use crate::{Bout, Clock, Crowd, Entrant, Evidence, Standing};
 
 /// A trial in progress. Robots go by their order among the entrants.
 ///
@@ -28,6 +28,12 @@ pub trait Episode: Send {
 
     /// A robot's measures so far.
     fn measures(&self, robot: usize) -> Vec<f64>;
+
+    /// What they are taken from.
+    fn evidence(&self, robot: usize) -> Evidence<'_>;
+
+    /// What the world's formula makes of a robot's measures so far, if anything. Asking changes nothing that follows.
+    fn score_so_far(&mut self, robot: usize) -> Option<f64>;
 
     /// The root of the random numbers that a robot's brain may draw.
     fn luck(&self, robot: usize) -> Seed;

@@ -2,7 +2,7 @@
 
 use base::{Failure, Formula, Invalid, Outcome};
 
-use crate::{Combine, Measure, Scoring, Standing};
+use crate::{Account, Combine, Evidence, Measure, Scoring, Standing, Umpire};
 
 /// The score of a failed trial, under a formula that may be negative.
 const DISMAL: f64 = -1000.0;
@@ -13,7 +13,8 @@ const RESERVED: [&str; 4] = ["score", "outcome", "time", "still"];
 
 pub(crate) struct Judge {
     pub measures: Vec<Measure>,
-    pub fitness: Formula,
+    /// None, if there is an umpire.
+    formula: Option<Formula>,
     pub scoring: Scoring,
 }
 
@@ -34,28 +35,50 @@ impl Judge {
                 format!("this world's measure \"{}\" has a name that is taken", names[at]),
             ));
         }
-        let fitness = Formula::parse(fitness, &names)
-            .map_err(|why| Invalid::at("fitness", format!("in fitness: {why}")))?;
-        let is_positive =
-            fitness.is_never_negative(&measures.iter().map(|it| !it.is_signed).collect::<Vec<_>>());
-        let telling = names.iter().enumerate().filter(|&(at, _)| at < parts[0].len() || fitness.uses(at));
+        let umpire = Umpire::named_in(fitness);
+        let formula = umpire.is_none().then(|| Formula::parse(fitness, &names)).transpose();
+        let formula = formula.map_err(|why| Invalid::at("fitness", format!("in fitness: {why}")))?;
+        let unsigned: Vec<bool> = measures.iter().map(|it| !it.is_signed).collect();
+        let is_positive = formula.as_ref().is_some_and(|it| it.is_never_negative(&unsigned));
+        let is_used = |at: usize| formula.as_ref().is_some_and(|it| it.uses(at));
+        let telling = names.iter().enumerate().filter(|&(at, _)| at < parts[0].len() || is_used(at));
         let scoring = Scoring {
             worst: worst.unwrap_or(if is_positive { 0.0 } else { DISMAL }),
             draw: None,
             combine,
             telling: telling.map(|(_, &name)| name).collect(),
+            umpire,
         };
-        Ok(Self { measures, fitness, scoring })
+        Ok(Self { measures, formula, scoring })
+    }
+
+    /// Whether the measure in this place may affect the score.
+    pub(crate) fn may_count(&self, measure: usize) -> bool {
+        self.formula.as_ref().is_none_or(|formula| formula.uses(measure))
+    }
+
+    /// What the formula makes of some measures, if there is one.
+    pub(crate) fn reckon(&self, measures: &[f64]) -> Option<f64> {
+        self.formula.as_ref()?.value(measures).map(|score| self.bounded(score))
+    }
+
+    fn bounded(&self, score: f64) -> f64 {
+        score.max(self.scoring.worst).min(BEST_SCORE)
     }
 
     /// That of a trial which ran to its end.
-    pub(crate) fn standing(&self, measures: Vec<f64>) -> Standing {
-        match self.fitness.value(&measures).filter(|_| measures.iter().all(|it| it.is_finite())) {
-            Some(score) => Standing {
-                outcome: Outcome::Scored(score.max(self.scoring.worst).min(BEST_SCORE)),
-                measures,
-                heirs: None,
-            },
+    pub(crate) fn standing(&self, measures: Vec<f64>, evidence: Evidence) -> Standing {
+        let score = match self.scoring.umpire.as_ref().map(Umpire::fitness) {
+            _ if !measures.iter().all(|it| it.is_finite()) => None,
+            None => self.reckon(&measures),
+            Some(None) => return Standing { outcome: Outcome::Void, measures, heirs: None },
+            Some(Some(fitness)) => {
+                let score = fitness(Account { measures: &self.measures, values: &measures, evidence });
+                score.is_finite().then(|| self.bounded(score))
+            }
+        };
+        match score {
+            Some(score) => Standing { outcome: Outcome::Scored(score), measures, heirs: None },
             None => Standing::unmeasured(Outcome::Failed(Failure::Undefined)),
         }
     }

@@ -19,6 +19,7 @@ mod stage;
 mod swarms;
 mod take;
 mod trace;
+mod umpire;
 mod vitals;
 
 use base::{Digest, Failure, Invalid, Outcome, Seed};
@@ -38,6 +39,7 @@ pub use stage::Combine;
 pub use swarms::{Crowd, Site};
 pub use take::Take;
 pub use trace::Trace;
+pub use umpire::{Account, Evidence, Fitness, PYTHON, Umpire};
 pub use vitals::Vitals;
 
 /// A `world.kind` of the study file.
@@ -114,7 +116,7 @@ pub struct Motion {
 }
 
 /// How a world's trials are scored.
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct Scoring {
     /// The score of a failed trial. No other score is lower.
     pub worst: f64,
@@ -124,6 +126,8 @@ pub struct Scoring {
     pub combine: Combine,
     /// The measures that are the world's own, or that its score is made of.
     pub telling: Vec<&'static str>,
+    /// If a Python function takes the place of the formula.
+    pub umpire: Option<Umpire>,
 }
 
 /// A robot, and how it lies at the start.

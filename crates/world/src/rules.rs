@@ -78,7 +78,7 @@ impl Rules {
         let goals = game.goals(clock);
         if !goals.is_empty() {
             let counts_style =
-                names.iter().position(|&name| name == STYLE).is_some_and(|at| judge.fitness.uses(at));
+                names.iter().position(|&name| name == STYLE).is_some_and(|at| judge.may_count(at));
             goals.iter().try_for_each(|goal| goal.check(counts_style))?;
             clock = clock.lasting(goals.iter().map(|goal| goal.steps).sum())?;
         }

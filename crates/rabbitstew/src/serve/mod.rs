@@ -36,6 +36,7 @@ pub(crate) struct Arguments {
 
 pub(crate) fn serve(arguments: &Arguments) -> Result<String, Error> {
     let ((_, study), Arguments { host, port, .. }) = (arguments.study.load()?, arguments);
+    study.check_fitness()?;
     let (condition, population) = arguments.choice.places(&study)?;
     let examiner = Examiner::new(&study, crate::kinds(), condition, population);
     let failed = |error| Error::Failed(format!("cannot serve on port {port} of {host}: {}", reason(&error)));

@@ -3,6 +3,7 @@
 mod audit;
 mod bodies;
 mod budgets;
+mod clusters;
 mod desk;
 mod elites;
 mod exchange;

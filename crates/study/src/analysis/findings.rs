@@ -1,6 +1,6 @@
 //! Reads what the analysis has stored, as far as it still holds.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::{Audit, Elite, Match, Outcome, Portrait};
 use crate::store::{Individual, Store};
@@ -17,8 +17,10 @@ pub(super) const LADDER: &str = "ladder";
 /// What findings depend on, beyond their own run.
 pub struct Bases {
     settings: Analysis,
-    /// By condition: the generations that its first replicates have had.
+    /// By condition: the generations that its first replicates have had. Only a study with a contest has these.
     panels: BTreeMap<String, Vec<Vec<u32>>>,
+    /// The conditions in which some of those have yet to end.
+    unfinished: BTreeSet<String>,
     first: String,
 }
 
@@ -26,18 +28,30 @@ impl Bases {
     /// As the study now stands.
     pub fn of(results: Results) -> Result<Self, Error> {
         let (settings, mut panels) = (results.study.analysis().clone(), BTreeMap::<String, Vec<_>>::new());
-        for run in results.runs().filter(|run| run.replicate <= settings.panel) {
+        let has_contest = results.study.conditions.iter().any(|it| it.is_contest());
+        let mut unfinished = BTreeSet::new();
+        for run in results.runs().filter(|run| has_contest && run.replicate <= settings.panel) {
             let headway = Headway::of(run.condition, results.store(run)?.as_ref())?;
             panels.entry(run.condition.name.clone()).or_default().push(headway.generations());
+            unfinished.extend((!headway.is_finished()).then(|| run.condition.name.clone()));
         }
-        Ok(Self { settings, panels, first: results.study.conditions[0].name.clone() })
+        Ok(Self { settings, panels, unfinished, first: results.study.conditions[0].name.clone() })
+    }
+
+    /// Whether all the runs have ended whose champions this one's are to meet.
+    pub(super) fn has_panel_for(&self, run: Run) -> bool {
+        let is_awaited =
+            [&self.first, &run.condition.name].into_iter().any(|it| self.unfinished.contains(it));
+        !(run.condition.is_contest() && is_awaited)
     }
 
     pub(super) fn of_finding(&self, kind: &str, run: Run, headway: &Headway) -> String {
         let Analysis { trials, milestones, .. } = self.settings;
         let more = match kind {
-            OUTCOME => format!("{trials} trials; panel {} at {:?}", self.first, self.panels[&self.first]),
-            DUELS => format!("{trials} trials"),
+            OUTCOME if run.condition.is_contest() => {
+                format!("{trials} trials; panel {} at {:?}", self.first, self.panels[&self.first])
+            }
+            OUTCOME | DUELS => format!("{trials} trials"),
             TOURNAMENT => format!("{milestones} milestones"),
             LADDER => format!("{milestones} milestones; panel at {:?}", self.panels[&run.condition.name]),
             _ => "as it is".into(),
@@ -92,7 +106,8 @@ impl Findings {
             (TOURNAMENT, &mut findings.tournament),
             (LADDER, &mut findings.ladder),
         ];
-        for (kind, list) in lists.into_iter().filter(|_| headway.is_finished()) {
+        for (kind, list) in lists.into_iter().filter(|_| headway.is_finished() && run.condition.is_contest())
+        {
             *list = store.finding(kind, "", &basis(kind))?.unwrap_or_default();
         }
         Ok(findings)

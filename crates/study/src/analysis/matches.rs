@@ -9,7 +9,7 @@ use crate::meeting::champions;
 use crate::referee::Referee;
 use crate::store::Store;
 use crate::trial::{self, Entry, Evaluation};
-use crate::{Condition, Error, Headway, Results, Run};
+use crate::{Condition, Error, Headway, Results, Run, Study};
 
 /// A master tournament has fewer milestones if it would otherwise have more champions than this.
 const MOST_PLAYERS: usize = 100;
@@ -52,19 +52,35 @@ pub struct Match {
 
 type Players = Vec<(Player, Entry)>;
 
-pub(crate) struct Matchmaker<'a> {
-    results: Results<'a>,
-    referee: &'a Referee<'a>,
-    /// The final champions of the first condition's first replicates. How a robot settles may differ between
-    /// conditions, so they are kept as genomes.
-    panel: Vec<(Player, base::Genome)>,
+/// The genes of the champions from other runs that one run's are to meet. How a robot settles may differ between
+/// conditions, so each enters that run's world afresh.
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub(crate) struct Panel {
+    /// The final champions of the first condition's first replicates.
+    first: Vec<(Player, Value)>,
+    /// The same of its own condition.
+    own: Vec<(Player, Value)>,
 }
 
-impl<'a> Matchmaker<'a> {
-    pub(crate) fn new(results: Results<'a>, referee: &'a Referee<'a>) -> Result<Self, Error> {
-        Ok(Self { results, referee, panel: finalists(results, &results.study.conditions[0])? })
+impl Panel {
+    pub(crate) fn of(results: Results, run: Run) -> Result<Self, Error> {
+        if !run.condition.is_contest() {
+            return Ok(Self::default());
+        }
+        Ok(Self {
+            first: finalists(results, &results.study.conditions[0])?,
+            own: finalists(results, run.condition)?,
+        })
     }
+}
 
+pub(crate) struct Matchmaker<'a> {
+    pub study: &'a Study,
+    pub referee: &'a Referee<'a>,
+    pub panel: &'a Panel,
+}
+
+impl Matchmaker<'_> {
     /// In a contest, a champion meets every member of the panel from another replicate. A study of one replicate
     /// has none. There it meets the other populations' champions or, so that all conditions are judged alike, the
     /// whole panel.
@@ -75,16 +91,13 @@ impl<'a> Matchmaker<'a> {
         headway: &Headway,
         store: &Store,
     ) -> Result<Outcome, Error> {
-        let (study, world) = (self.results.study, &*run.condition.world);
+        let (study, world) = (self.study, &*run.condition.world);
         let first = &study.conditions[0];
         let is_itself = |it: &Player| study.conditions.len() == 1 && it.population == population;
         let is_opponent =
             |it: &Player| it.replicate != run.replicate || (first.replicates() == 1 && !is_itself(it));
-        let members =
-            self.panel.iter().filter(|(player, _)| run.condition.is_contest() && is_opponent(player));
-        let opponents: Vec<Entry> = members
-            .map(|(player, genome)| trial::enter(world, &first.populations[player.population].breed, genome))
-            .collect();
+        let members = self.panel.first.iter().filter(|(player, _)| is_opponent(player));
+        let opponents: Vec<Entry> = members.map(|member| enter(world, first, member)).collect();
         let own = best(run, population, headway.generation(population), store)?.1;
 
         // Starts of its own, or luck with them would be shared by an arm and pass for a difference.
@@ -115,7 +128,7 @@ impl<'a> Matchmaker<'a> {
         let finalists =
             headway.generations().into_iter().enumerate().map(|(index, last)| best(run, index, last, store));
         let players = finalists.collect::<Result<Players, _>>()?;
-        let trials = self.results.study.analysis().trials as usize;
+        let trials = self.study.analysis().trials as usize;
         self.play(run, "duel", &each_two(&players), |world, seed| trial::fresh(world, seed, trials))
     }
 
@@ -125,16 +138,9 @@ impl<'a> Matchmaker<'a> {
 
     pub(super) fn ladder(&self, run: Run, headway: &Headway, store: &Store) -> Result<Vec<Match>, Error> {
         let (condition, players) = (run.condition, self.milestones(run, headway, store)?);
-        let others = finalists(self.results, condition)?
-            .into_iter()
-            .filter(|it| it.0.replicate != run.replicate && !players.is_empty());
-        let enter = |(player, genome): (Player, _)| {
-            (
-                player,
-                trial::enter(&*condition.world, &condition.populations[player.population].breed, &genome),
-            )
-        };
-        let others: Players = others.map(enter).collect();
+        let others =
+            self.panel.own.iter().filter(|it| it.0.replicate != run.replicate && !players.is_empty());
+        let others: Players = others.map(|it| (it.0, enter(&*condition.world, condition, it))).collect();
         let pairs: Vec<_> =
             players.iter().flat_map(|own| others.iter().map(move |other| [own, other])).collect();
         self.play(run, "ladder", &pairs, short_match)
@@ -142,7 +148,7 @@ impl<'a> Matchmaker<'a> {
 
     /// Each population's champions of evenly spaced generations, the last always among them.
     fn milestones(&self, run: Run, headway: &Headway, store: &Store) -> Result<Players, Error> {
-        let count = self.results.study.analysis().milestones.min((MOST_PLAYERS / headway.last.len()) as u32);
+        let count = self.study.analysis().milestones.min((MOST_PLAYERS / headway.last.len()) as u32);
         let mut players = Vec::new();
         for (population, last) in headway.generations().into_iter().enumerate() {
             let count = count.min(last);
@@ -196,18 +202,23 @@ fn best(run: Run, population: usize, generation: u32, store: &Store) -> Result<(
     Ok((Player { replicate: run.replicate, population, generation }, entries.swap_remove(0)))
 }
 
+/// Has one of a condition's [`finalists`] enter a world.
+fn enter(world: &dyn World, condition: &Condition, (player, genes): &(Player, Value)) -> Entry {
+    let breed = &condition.populations[player.population].breed;
+    trial::enter(world, breed, &breed.genetics().read(genes).expect("these genes were just written"))
+}
+
 /// The final champions of a condition's first replicates.
-fn finalists(results: Results, condition: &Condition) -> Result<Vec<(Player, base::Genome)>, Error> {
+fn finalists(results: Results, condition: &Condition) -> Result<Vec<(Player, Value)>, Error> {
     let mut found = Vec::new();
     for replicate in 1..=condition.replicates().min(results.study.analysis().panel) {
         let Some(store) = results.store(Run { condition, replicate })? else { continue };
         for (population, generation) in
             Headway::of(condition, Some(&store))?.generations().into_iter().enumerate()
         {
-            found.push((
-                Player { replicate, population, generation },
-                condition.populations[population].best(generation, &store)?,
-            ));
+            let own = &condition.populations[population];
+            let genes = own.breed.genetics().write(&own.best(generation, &store)?);
+            found.push((Player { replicate, population, generation }, genes));
         }
     }
     Ok(found)

@@ -63,7 +63,8 @@ struct Fixture {
 }
 
 impl Champion {
-    pub(crate) const LARGEST_FILE: u64 = 64 * MEGABYTE;
+    /// In bytes.
+    pub const LARGEST_FILE: u64 = 64 * MEGABYTE;
 
     /// The best of a population's latest generation, if it has had one.
     pub(crate) fn latest(
@@ -101,7 +102,7 @@ impl Champion {
     }
 
     /// The text of its file.
-    pub(crate) fn write(&self) -> String {
+    pub fn write(&self) -> String {
         serde_json::to_string_pretty(&self.file).expect("a champion is plain data") + "\n"
     }
 
@@ -116,7 +117,7 @@ impl Champion {
     }
 
     /// The same from text, which messages call `label`.
-    pub(crate) fn parse(text: &str, label: &Path, kinds: &Kinds) -> Result<Self, Error> {
+    pub fn parse(text: &str, label: &Path, kinds: &Kinds) -> Result<Self, Error> {
         let (file, within) = (File::parse(text, label)?, |place: &str, fault: &dyn std::fmt::Display| {
             Error::in_file(label, format_args!("in {place}: {fault}"))
         });
@@ -259,14 +260,14 @@ impl Champion {
     pub(crate) fn finer_world(&self, divisor: u32, kinds: &Kinds) -> Box<dyn World> {
         let mut settings = self.file.world.clone();
         settings["timestep"] = (self.world.clock().timestep / f64::from(divisor)).into();
-        kinds.worlds.build(&settings).expect("whatever a step divides, half of it does too").thing
+        kinds.build_world(&settings).expect("whatever a step divides, half of it does too").thing
     }
 
     /// Its world without `stop_if`, if it has that.
     pub(crate) fn patient_world(&self, kinds: &Kinds) -> Option<Box<dyn World>> {
         let mut settings = self.file.world.clone();
         settings.as_object_mut()?.remove("stop_if")?;
-        Some(kinds.worlds.build(&settings).expect("no world needs that key").thing)
+        Some(kinds.build_world(&settings).expect("no world needs that key").thing)
     }
 
     /// The root of random streams that have nothing to do with those that it evolved under.

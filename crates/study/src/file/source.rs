@@ -27,6 +27,11 @@ impl Override {
     pub fn flag(key: &str, value: i64) -> Self {
         Self { path: vec![key.to_owned()], value: value.into(), typed: format!("--{key} {value}") }
     }
+
+    /// The change that a program makes to a dotted key.
+    pub fn of(key: &str, value: Value) -> Self {
+        Self { path: path_of(key), typed: format!("{key} = {value}"), value }
+    }
 }
 
 /// `KEY=VALUE`. The value is TOML, but a word needs no quotes.
@@ -46,15 +51,19 @@ impl FromStr for Override {
                 Some(list) => list.split(',').map(word).collect(),
                 None => word(text),
             });
-        let mut path: Vec<String> = key.split('.').map(|it| it.trim().trim_matches('"').to_owned()).collect();
-        // A key of the sweep has dots of its own.
-        let start = if path.get(1).is_some_and(|it| sweep::LISTS.contains(&it.as_str())) { 3 } else { 1 };
-        if path[0] == "sweep" && path.len() > start {
-            let key = path.split_off(start).join(".");
-            path.push(key);
-        }
-        Ok(Self { path, value, typed: format!("--set {typed}") })
+        Ok(Self { path: path_of(key), value, typed: format!("--set {typed}") })
     }
+}
+
+fn path_of(key: &str) -> Vec<String> {
+    let mut path: Vec<String> = key.split('.').map(|it| it.trim().trim_matches('"').to_owned()).collect();
+    // A key of the sweep has dots of its own.
+    let start = if path.get(1).is_some_and(|it| sweep::LISTS.contains(&it.as_str())) { 3 } else { 1 };
+    if path[0] == "sweep" && path.len() > start {
+        let key = path.split_off(start).join(".");
+        path.push(key);
+    }
+    path
 }
 
 /// A study as written, not yet checked.
@@ -122,6 +131,19 @@ impl Source {
         Ok(source)
     }
 
+    /// A study that a program has built. The paths in it start from the folder of `label`.
+    pub fn of(table: Map<String, Value>, label: &Path, name: &str) -> Self {
+        let mut settings = table.into();
+        sweep::join_dotted_keys(&mut settings);
+        Self {
+            name: name.to_owned(),
+            label: label.to_owned(),
+            settings,
+            lines: BTreeMap::new(),
+            overrides: Vec::new(),
+        }
+    }
+
     /// The built-in study's name, or the file's without its extension.
     pub fn name(&self) -> &str {
         &self.name
@@ -157,6 +179,9 @@ impl Source {
         }
         match (1..=fault.path.len()).rev().find_map(|depth| self.lines.get(&fault.path[..depth])) {
             Some(&line) => Error::on_line(&self.label, line, fault),
+            None if self.lines.is_empty() && !fault.path.is_empty() => {
+                Error::in_file(&self.label, format_args!("in {}: {fault}", fault.path.join(".")))
+            }
             None => Error::in_file(&self.label, fault),
         }
     }

@@ -1,11 +1,11 @@
 //! The bouts of one generation of one population. Any robot can be assessed at any time and on any thread, and a bout
 //! that several share is played only once.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
-use base::Genome;
+use base::{Genome, Stream};
 use serde::{Deserialize, Serialize};
 use world::{Standing, Trial, World};
 
@@ -74,7 +74,7 @@ impl<'a> Draw<'a> {
     ) -> Result<Self, Error> {
         let (world, rival) = (&*run.condition.world, run.condition.rival_of(population));
         let pairing = world.has_opponent(generation).then_some(&population.pairing);
-        let mut stream = run.seed().name("pairing").name(&population.name).number(generation.into()).stream();
+        let mut stream = lots(run, population, generation);
         let mut champion = |index: usize| match (generation, index) {
             (1, _) => Ok(brood[index % brood.len()].clone()),
             (_, 0) => rival.best(generation - 1, store),
@@ -85,6 +85,20 @@ impl<'a> Draw<'a> {
             Some(Some(count)) => (0..count).map(&mut champion).collect::<Result<_, _>>()?,
             Some(None) => brood.to_vec(),
         };
+        Ok(Self::among(opponents, run, population, generation, ledger))
+    }
+
+    /// The same, with its opponents known.
+    pub(crate) fn among(
+        opponents: Vec<Genome>,
+        run: Run<'a>,
+        population: &'a Population,
+        generation: u32,
+        ledger: &'a Ledger<'a>,
+    ) -> Self {
+        let (world, rival) = (&*run.condition.world, run.condition.rival_of(population));
+        let pairing = world.has_opponent(generation).then_some(&population.pairing);
+        let mut stream = lots(run, population, generation);
         let rounds = match pairing {
             Some(Pairing::RandomPairs(several)) => several.opponents,
             Some(Pairing::Knockout) => 1,
@@ -97,7 +111,7 @@ impl<'a> Draw<'a> {
             order.iter().enumerate().for_each(|(position, &place)| positions[place] = position);
             (order, positions)
         };
-        Ok(Self {
+        Self {
             world,
             ledger,
             trials: trial::of_generation(world, run.starts(generation), generation, pairing.is_none()),
@@ -109,7 +123,23 @@ impl<'a> Draw<'a> {
             orders: (0..rounds).map(order).collect(),
             shared: Mutex::default(),
             opponents,
-        })
+        }
+    }
+
+    /// Sorting places by this puts together the robots that share their first bout.
+    pub(crate) fn position(&self, place: usize) -> usize {
+        self.orders.first().filter(|_| self.is_mutual).map_or(place, |(_, positions)| positions[place])
+    }
+
+    /// The opponents without which the robots in these places cannot be assessed.
+    pub(crate) fn cast(&self, places: &[usize]) -> BTreeSet<usize> {
+        let met = |&place: &usize| self.fixtures(place).into_iter().flatten().flatten();
+        match self.pairing {
+            Some(Pairing::Knockout) => (0..self.opponents.len()).collect(),
+            _ => {
+                places.iter().flat_map(met).chain(places.iter().copied().filter(|_| self.is_mutual)).collect()
+            }
+        }
     }
 
     /// That of the robot in a place, if it is among the opponents too.
@@ -131,7 +161,10 @@ impl<'a> Draw<'a> {
 
     /// Plays the bouts of the robot in a place.
     pub(crate) fn play(&self, place: usize, own: &Player, referee: &Referee) -> Result<Record, Error> {
-        let (bouts, missed) = self.bouts(place, referee)?;
+        let (bouts, missed) = match self.pairing {
+            Some(Pairing::Knockout) => self.rounds(place, referee)?,
+            _ => (self.fixtures(place), 0),
+        };
         if !self.is_mutual {
             return self.play_instead(bouts, own, referee);
         }
@@ -164,15 +197,14 @@ impl<'a> Draw<'a> {
         Ok(Record { bouts, standings, missed: 0 })
     }
 
-    /// With the number of rounds that it misses.
-    fn bouts(&self, place: usize, referee: &Referee) -> Result<(Vec<Seats>, usize), Error> {
+    /// A robot's bouts, unless they are a knockout's.
+    fn fixtures(&self, place: usize) -> Vec<Seats> {
         let (count, others) = (self.opponents.len(), self.robots - 1);
         let first_among = |opponents: &dyn Fn(usize) -> usize| -> Seats {
             std::iter::once(None).chain((0..others).map(opponents).map(Some)).collect()
         };
-        let bouts = match self.pairing {
+        match self.pairing {
             None => vec![vec![None]],
-            Some(Pairing::Knockout) => return self.rounds(place, referee),
             Some(Pairing::RoundRobin(_)) if self.is_mutual => {
                 let (earlier, later) = (0..place, place + 1..count);
                 earlier.map(|it| vec![Some(it), None]).chain(later.map(|it| vec![None, Some(it)])).collect()
@@ -193,10 +225,10 @@ impl<'a> Draw<'a> {
                 .map(|(order, _)| first_among(&|seat| order[(place * others + seat) % count]))
                 .collect(),
             Some(_) => (0..count).map(|opponent| first_among(&|_| opponent)).collect(),
-        };
-        Ok((bouts, 0))
+        }
     }
 
+    /// Those of a knockout, with the number of rounds that it misses.
     fn rounds(&self, place: usize, referee: &Referee) -> Result<(Vec<Seats>, usize), Error> {
         let (route, mut bouts) =
             (bracket::route(self.orders[0].1[place], self.opponents.len(), self.robots), Vec::new());
@@ -240,4 +272,9 @@ impl<'a> Draw<'a> {
             || self.trials.iter().map(|&trial| self.ledger.play(&players, trial, referee).ok()).collect();
         played.get_or_init(play).clone().ok_or(Error::Stopped)
     }
+}
+
+/// For past champions, or else for the rounds of chance. No pairing has both.
+fn lots(run: Run, population: &Population, generation: u32) -> Stream {
+    run.seed().name("pairing").name(&population.name).number(generation.into()).stream()
 }

@@ -11,7 +11,7 @@ use super::SNAPSHOT_FORMAT;
 use crate::analysis::Elite;
 use crate::evolution::Evolution;
 use crate::results::{ELITES, REPLAYS, elite_name, elite_replay};
-use crate::run::Session;
+use crate::session::Session;
 use crate::store::Store;
 use crate::{Champion, Error, Occasion, Population, Run, files};
 

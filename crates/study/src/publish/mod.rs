@@ -12,8 +12,9 @@ use crate::analysis::Portrait;
 use crate::file::Replays;
 use crate::meeting::Meeting;
 use crate::results::{SNAPSHOTS, STUDY, bout_replay, champion_file, champion_replay, solo_replay};
+use crate::session::Session;
 use crate::store::{Bout, Store};
-use crate::{Champion, Change, Error, Headway, Kinds, Occasion, Results, Run, files};
+use crate::{Champion, Change, Error, Headway, Occasion, Results, Run, files};
 
 /// The version of a snapshot's file.
 const SNAPSHOT_FORMAT: u32 = 1;
@@ -55,13 +56,14 @@ fn changes(results: Results) -> Result<(), Error> {
 }
 
 /// Writes each population's latest champion, and a replay of the first trial behind its score.
-pub(crate) fn champions(results: Results, run: Run, store: &Store, kinds: &Kinds) -> Result<(), Error> {
+pub(crate) fn champions(session: &Session, run: Run, store: &Store) -> Result<(), Error> {
+    let Session { results, kinds, .. } = *session;
     for (index, population) in run.condition.populations.iter().enumerate() {
         let Some(champion) = Champion::latest(results, run, population, store, kinds)? else { continue };
         files::write(&results.path(&champion_file(run, &population.name)), champion.write().as_bytes())?;
         // Another engine would film something other than what was scored.
         if champion.other_engine().is_none()
-            && let Ok(rerun) = champion.rerun(Occasion::default())
+            && let Ok(rerun) = session.referee.film(&*champion.world, || champion.rerun(Occasion::default()))
         {
             files::write(
                 &results.path(&champion_replay(run, &population.name)),
@@ -100,7 +102,7 @@ pub(crate) fn forget_replays(results: Results, run: Run, bouts: &[Bout]) {
 
 /// Writes those of a meeting's replays that the study keeps and that are missing.
 pub(crate) fn replays(
-    results: Results,
+    Session { results, referee, .. }: &Session,
     run: Run,
     headway: &Headway,
     generation: u32,
@@ -125,9 +127,9 @@ pub(crate) fn replays(
     if !wanted.is_empty() {
         let meeting = Meeting::call(run, headway, generation, store)?;
         for (name, subject) in wanted {
-            if let Some(recording) =
-                subject.map_or_else(|population| meeting.film_alone(population), |it| meeting.film(it))
-            {
+            let film =
+                || subject.map_or_else(|population| meeting.film_alone(population), |it| meeting.film(it));
+            if let Some(recording) = referee.film(&*run.condition.world, film) {
                 files::write(&results.path(&name), review::write(&recording).as_bytes())?;
             }
         }

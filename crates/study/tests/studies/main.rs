@@ -1,6 +1,7 @@
 //! Studies, from their text to their results.
 
 mod bounds;
+mod clusters;
 mod docs;
 mod file;
 mod kinds;
@@ -25,6 +26,7 @@ fn generations(study: &Study, folder: &Path, threads: usize) -> String {
     let options = Options {
         folder,
         threads: Some(threads),
+        courier: None,
         across_revisions: false,
         stop: &Default::default(),
         report: &|_| {},

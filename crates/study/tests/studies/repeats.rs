@@ -23,8 +23,14 @@ fn trials_played(changes: &[&str]) -> u64 {
         }
     };
     let stop = &Default::default();
-    let options =
-        Options { folder: folder.path(), threads: Some(1), across_revisions: false, stop, report: &report };
+    let options = Options {
+        folder: folder.path(),
+        threads: Some(1),
+        courier: None,
+        across_revisions: false,
+        stop,
+        report: &report,
+    };
     run(&study(STUDY, changes).unwrap(), &Kinds::default(), &options, |_| Ok(())).unwrap();
     played.into_inner()
 }

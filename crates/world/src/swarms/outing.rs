@@ -9,7 +9,7 @@ use physics::Vec3A;
 use super::Crowd;
 use super::scenario::{Habitat, Scenario};
 use crate::judge::Judge;
-use crate::{Clock, Episode, Standing, Trial};
+use crate::{Clock, Episode, Evidence, Standing, Trial};
 
 #[derive(Clone)]
 pub(super) struct Outing<S: Scenario> {
@@ -60,11 +60,19 @@ impl<S: Scenario> Episode for Outing<S> {
             return None;
         }
         let heirs = scenario.heirs(state, crowd, &mut crowd.stream.clone());
-        Some(vec![Standing { heirs, ..self.judge.standing(self.measures(0)) }])
+        Some(vec![Standing { heirs, ..self.judge.standing(self.measures(0), self.evidence(0)) }])
     }
 
     fn measures(&self, _: usize) -> Vec<f64> {
         [self.scenario.measure(&self.state, &self.crowd), self.crowd.shared().into()].concat()
+    }
+
+    fn evidence(&self, _: usize) -> Evidence<'_> {
+        Evidence::Crowd(&self.crowd)
+    }
+
+    fn score_so_far(&mut self, robot: usize) -> Option<f64> {
+        self.judge.reckon(&self.measures(robot))
     }
 
     fn centre(&self, robot: usize) -> Vec3A {

@@ -1,0 +1,75 @@
+//! What `--slurm`, `--job` and `--dask` do where there is no cluster. Python's tests start real ones.
+
+use std::process::Command;
+
+use crate::desk::{Desk, TINY};
+
+#[cfg(unix)]
+#[test]
+fn the_printed_script_runs_each_job_and_then_only_those_that_are_left() {
+    let desk = Desk::new();
+    desk.write("s.toml", TINY.replace("trials = 2", "trials = 2, panel = 1"));
+    let line = "run s.toml --replicates 5 --out it's$HOME --slurm --print -- --time 5 --comment=a#b";
+    let script = desk.ok(line).out;
+    assert!(
+        script.contains("#SBATCH --array=1-5\n")
+            && script.contains("#SBATCH --time 5\n#SBATCH \"--comment=a#b\"\n")
+    );
+    let job = |number: &str| {
+        let output =
+            Command::new("sh").args(["-c", &script]).env("SLURM_ARRAY_TASK_ID", number).output().unwrap();
+        assert!(output.status.success(), "{output:?}");
+    };
+    ["1", "3"].into_iter().for_each(job);
+    assert!(desk.ok("report it's$HOME").out.contains("Not finished: replicates 2, 4–5.\n"));
+    assert!(desk.ok(line).out.contains("#SBATCH --array=2,4-5\n"));
+    ["5", "2", "4"].into_iter().for_each(job);
+
+    desk.ok("run s.toml --replicates 5 --out here");
+    let mut results = desk.results("it's$HOME");
+    results.remove("slurm/job.sh").unwrap();
+    assert!(results == desk.results("here"));
+}
+
+#[test]
+fn what_cannot_be_submitted_is_refused_before_any_folder_is_made() {
+    let desk = Desk::new();
+    desk.refuses("run ball --slurm --print -- time=5", "is no option of sbatch");
+    desk.refuses("run ball --slurm --print --out a\"b", "a Slurm script cannot hold");
+    for (line, words) in [
+        ("run ball --out r --job 3/2", "from 1/20 to 20/20"),
+        ("run ball --slurm", "there is no sbatch here"),
+        ("run ball --dask 127.0.0.1:1", "needs the Python package"),
+    ] {
+        let output = desk.command(line).env("PATH", desk.path("")).output().unwrap();
+        assert!(output.status.code() == Some(2) && String::from_utf8_lossy(&output.stderr).contains(words));
+    }
+    assert!(desk.files("").is_empty());
+}
+
+#[test]
+fn a_job_takes_only_the_study_that_its_folder_holds() {
+    let desk = Desk::new();
+    desk.write("s.toml", TINY);
+    desk.refuses("run s.toml --out r --job 1/1", "r: no such folder");
+    desk.ok("run s.toml --out r --slurm --print");
+    desk.write("other.toml", format!("seed = 5\n{TINY}"));
+    desk.refuses("run other.toml --out r --job 1/1", "is not the study in this folder");
+}
+
+#[cfg(unix)]
+#[test]
+fn bash_completes_commands_and_flags() {
+    let desk = Desk::new();
+    desk.write("complete.sh", desk.ok("completions bash").out);
+    let completed = |words: &str| {
+        let ask = r#"COMP_CWORD=$((${#COMP_WORDS[@]} - 1)); _rabbitstew rabbitstew "${COMP_WORDS[-1]}" "${COMP_WORDS[-2]}""#;
+        let script = format!(". ./complete.sh; COMP_WORDS=({words}); {ask}; echo \"${{COMPREPLY[@]}}\"");
+        String::from_utf8(
+            Command::new("bash").args(["-c", &script]).current_dir(desk.path("")).output().unwrap().stdout,
+        )
+        .unwrap()
+    };
+    assert_eq!(completed("rabbitstew ver"), "verify\n");
+    assert_eq!(completed("rabbitstew run --repl"), "--replicates\n");
+}

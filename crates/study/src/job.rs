@@ -1,0 +1,93 @@
+//! Runs a study as jobs that share its folder and never speak to each other, as a batch system starts them.
+
+use std::str::FromStr;
+
+use crate::analysis::Analyst;
+use crate::runner::Runner;
+use crate::session::{Duty, Session};
+use crate::{Error, Kinds, Options, Progress, Results, Run, Study, claim, publish};
+
+/// One of the jobs among which a study's runs are dealt out, in their order.
+#[derive(Clone, Copy, Debug)]
+pub struct Job {
+    /// Counted from one.
+    pub number: usize,
+    /// How many there are.
+    pub count: usize,
+}
+
+/// `NUMBER/COUNT`.
+impl FromStr for Job {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        let job = |(number, count): (&str, &str)| {
+            Some(Self { number: number.parse().ok()?, count: count.parse().ok()? })
+        };
+        let job = text.split_once('/').and_then(job).filter(|job| (1..=job.count).contains(&job.number));
+        job.ok_or("write a job's number and how many there are, from 1/20 to 20/20 for twenty")
+    }
+}
+
+impl Job {
+    /// Makes a folder ready for so many jobs, and gives those that have work to do.
+    pub fn enlist(count: usize, study: &Study, kinds: &Kinds, options: &Options) -> Result<Vec<Self>, Error> {
+        let session = Session::new(study, kinds, options, Duty::Study)?;
+        let _lock = claim::claim(session.results, kinds, options.across_revisions)?;
+        let (analyst, runs, mut wanted) = (Analyst::new(&session)?, study.runs(), Vec::new());
+        for job in (1..=count).map(|number| Self { number, count }) {
+            if !are_complete(&analyst, &job.own(&runs))? {
+                wanted.push(job);
+            }
+        }
+        Ok(wanted)
+    }
+
+    fn own<'a>(self, runs: &[Run<'a>]) -> Vec<Run<'a>> {
+        runs.iter().copied().skip(self.number - 1).step_by(self.count).collect()
+    }
+
+    /// Takes its runs to their ends. The job that completes the study writes the tables, and calls `then`.
+    pub fn run<T>(
+        self,
+        study: &Study,
+        kinds: &Kinds,
+        options: &Options,
+        then: impl FnOnce(Results) -> Result<T, Error>,
+    ) -> Result<Option<T>, Error> {
+        let (session, all) = (Session::new(study, kinds, options, Duty::Job)?, study.runs());
+        let (results, own) = (session.results, self.own(&all));
+        let (_lock, done) = claim::share(results, &own, kinds, options.across_revisions)?;
+        session.begin(&own, done);
+        session.each(&own, |run| match claim::run(results, run)? {
+            Some(_lock) => Runner::begin(&session, run)?.finish(),
+            None => Ok(()),
+        })?;
+
+        // A run that ended before its panel did is left to the jobs that end later.
+        let has_panel = study.conditions.iter().any(|it| it.is_contest());
+        let analyst = Analyst::new(&session)?;
+        session.each(if has_panel { &all } else { &own }, |run| {
+            let is_due = analyst.missing(run)?.is_some_and(|it| !it.is_empty());
+            if is_due
+                && let Some(_lock) = claim::run(results, run)?
+                && analyst.analyse(run)?
+            {
+                (session.report)(Progress::Analysed { done: 1, total: 1 });
+            }
+            Ok(())
+        })?;
+        let is_last = are_complete(&Analyst::new(&session)?, &all)?;
+        is_last.then(|| publish::tables(results).and_then(|()| then(results))).transpose()
+    }
+}
+
+/// It looks from the last, which is the likeliest to be unfinished.
+fn are_complete(analyst: &Analyst, runs: &[Run]) -> Result<bool, Error> {
+    for &run in runs.iter().rev() {
+        if analyst.missing(run)?.is_none_or(|it| !it.is_empty()) {
+            return Ok(false);
+        }
+    }
+    Ok(true)
+}

@@ -1,0 +1,97 @@
+"""A robot with all that it takes to earn its score again."""
+
+import json
+from pathlib import Path
+from typing import Any, Self
+
+from . import _checks, _engine
+from ._checks import AnyPath
+from ._errors import InputError
+from ._fitness import Fitness, Umpire
+from ._genome import Genome
+from ._replay import Replay, export
+from ._robot import Robot
+
+
+class Champion:
+    """A robot with the world, opponents and seed of its score. In a notebook it shows its first bout."""
+
+    def __init__(self, path: AnyPath, *, fitness: Fitness | None = None) -> None:
+        """Reads a champion's file. If a Python function scored it, it needs that to be scored again."""
+        umpire = None if fitness is None else Umpire(fitness)
+        self._open(_engine.Champion(path, None, umpire))
+        if umpire and umpire.key != self._file["world"]["fitness"]:
+            raise InputError(
+                f"{path}: was scored by {self._file['world']['fitness']}, and this is {umpire.key}"
+            )
+
+    @classmethod
+    def _of(cls, path: AnyPath, text: str | None, umpire: Umpire | None) -> Self:
+        champion = cls.__new__(cls)
+        champion._open(_engine.Champion(path, text, umpire))
+        return champion
+
+    def _open(self, inner: _engine.Champion) -> None:
+        self._inner = inner
+        self._file: dict[str, Any] = json.loads(inner.text())
+
+    @property
+    def score(self) -> float:
+        """On the trials of its own generation. `Results.outcomes` has one on fresh starts."""
+        return float(self._file["score"])
+
+    @property
+    def measures(self) -> dict[str, float]:
+        """The means over those trials."""
+        return dict(self._file["measures"] or {})
+
+    @property
+    def seed(self) -> int:
+        """That of those trials."""
+        return int(self._file["seed"])
+
+    @property
+    def genome(self) -> Genome:
+        """Its genes."""
+        return Genome(self._file["genome"])
+
+    @property
+    def robot(self) -> Robot:
+        """Its body and brain, for trials of your own."""
+        return Robot(self._inner.robot())
+
+    def replay(self, *, bout: int = 1, seed: int | None = None, alone: bool = False) -> Replay:
+        """Plays one of the bouts behind its score again, or the same from other starts or with no opponent."""
+        starts = None if seed is None else _checks.seed(seed)
+        return Replay._of(self._name, self._inner.film(_checks.whole("bout", bout, 1) - 1, starts, alone))
+
+    def save(self, path: AnyPath) -> None:
+        """Writes its file, which every command takes."""
+        self._inner.save(Path(path))
+
+    def export(
+        self,
+        path: AnyPath,
+        *,
+        bout: int | None = None,
+        seed: int | None = None,
+        alone: bool = False,
+        fps: float | None = None,
+    ) -> None:
+        """Writes a bout or its body as `rabbitstew export` does. The extension picks the format."""
+        flags = [
+            f"--{flag}={it}"
+            for flag, it in {"bout": bout, "seed": seed, "fps": fps}.items()
+            if it is not None
+        ]
+        export(self._name, self._inner.text(), path, flags + ["--alone"] * alone)
+
+    @property
+    def _name(self) -> str:
+        return str(self._file["population"])
+
+    def __repr__(self) -> str:
+        return f"<Champion of {self._name}, generation {self._file['generation']}: {self.score:.4g}>"
+
+    def _repr_html_(self) -> str:
+        return self.replay()._repr_html_()

@@ -1,0 +1,84 @@
+"""The courier for Dask, whose workers may come and go."""
+
+import sys
+import time
+import warnings
+from concurrent.futures import Executor
+from pathlib import Path
+from typing import Any
+
+from . import _worker
+from ._courier import Courier
+from ._errors import InputError
+from ._fitness import Umpire
+
+RECOUNT = 2.0
+"""The seconds after which the scheduler is asked again how many threads its workers have."""
+
+
+class DaskCourier(Courier):
+    def __init__(
+        self, client: Any, executor: Executor | None, seats: int | None, umpire: Umpire | None
+    ) -> None:
+        super().__init__(executor or client.get_executor(pure=False), seats or 0, umpire)
+        self._client, self._due = client, float("inf") if seats else 0.0
+        self._seats = self.seats
+        _vet(client)
+
+    @property
+    def seats(self) -> int:
+        if time.monotonic() > self._due:
+            self._due = time.monotonic() + RECOUNT
+            self._seats = sum(self._client.nthreads().values())
+        return self._seats
+
+
+def _vet(client: Any) -> None:
+    """Refuses a cluster that has another Rabbitstew, or none. Each errand checks too, for workers that join later."""
+
+    # Being local, it travels whole, and so runs where there is no package.
+    def identity() -> str:
+        try:
+            from rabbitstew._worker import identity
+        except ImportError:
+            return "no Rabbitstew"
+        return identity()
+
+    for address, found in client.run(identity).items():
+        _worker.check(f"the worker {address}", found, _worker.identity())
+    _worker.check("the scheduler", client.run_on_scheduler(identity), _worker.identity())
+
+
+class _Connection(DaskCourier):
+    def close(self) -> None:
+        super().close()
+        self._client.close()
+
+
+def connect(address: str) -> DaskCourier:
+    """For `run --dask`."""
+    try:
+        import distributed
+    except ImportError:
+        raise InputError(
+            f"--dask: {sys.executable} has no Dask; add it with `pip install dask[distributed]`"
+        ) from None
+    # A run's file is meant to travel with its task.
+    warnings.filterwarnings("ignore", "Sending large graph")
+    try:
+        is_file = address.endswith(".json") or Path(address).is_file()
+        if not address or is_file and not Path(address).is_file():
+            raise ValueError("no such file or address")
+        client: Any = distributed.Client(
+            **{"scheduler_file" if is_file else "address": address}, set_as_default=False
+        )
+    except (OSError, ValueError) as error:
+        raise InputError(f"--dask {address}: cannot reach a scheduler: {error}") from None
+    try:
+        courier = _Connection(client, None, None, None)
+    except Exception:
+        client.close()
+        raise
+    if courier.seats == 0:
+        print("the scheduler has no workers yet; waiting for them", file=sys.stderr)
+    return courier

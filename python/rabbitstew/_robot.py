@@ -1,0 +1,131 @@
+"""A robot in its world, and controllers that are written in Python."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from itertools import accumulate
+from typing import Any, Self, TypeAlias
+
+import numpy as np
+from numpy.typing import ArrayLike, DTypeLike, NDArray
+
+from . import _checks, _engine
+from ._errors import InputError
+from ._replay import Replay
+from ._trial import Trial
+
+
+@dataclass(frozen=True, eq=False)
+class Senses:
+    """What a controller is given at each decision. NumPy takes it for its readings."""
+
+    readings: NDArray[np.float32]
+    """In the order of `Robot.sensors`. A swarm's have a row for each rover."""
+    time: float
+    """The seconds since the trial began."""
+    ids: NDArray[np.int64]
+    """Of the rovers in those rows. Each keeps its own for life, while rows shift as rovers come and go."""
+    _columns: dict[str, int | slice] = field(repr=False)
+
+    def __getitem__(self, name: str) -> NDArray[np.float32]:
+        """One reading by its name, or all those of a rover's sensor by the sensor's."""
+        if name not in self._columns:
+            raise InputError(f"there is no sensor {name!r}; there are {', '.join(self._columns) or 'none'}")
+        return self.readings[..., self._columns[name]]
+
+    def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> NDArray[Any]:
+        return (
+            np.array(self.readings, dtype=dtype, copy=True)
+            if copy
+            else np.asarray(self.readings, dtype=dtype)
+        )
+
+
+Controller: TypeAlias = Callable[[Senses], ArrayLike]
+
+
+class Robot:
+    """A body and its brain, in their world. In a swarm's world it stands for all the population's rovers.
+
+    `Population.grow`, `Champion.robot` and `designed_robot` make one.
+    """
+
+    def __init__(self, inner: _engine.Robot) -> None:
+        self._inner = inner
+
+    @property
+    def sensors(self) -> list[str]:
+        """The name of each number that its brain reads."""
+        return self._inner.sensors
+
+    @property
+    def effectors(self) -> list[str]:
+        """The name of each number that its brain writes, from −1 to 1."""
+        return self._inner.effectors
+
+    @property
+    def parts(self) -> list[str]:
+        """Their names, from the root on. A rover has none."""
+        return self._inner.parts
+
+    @property
+    def mass(self) -> float | None:
+        """In kilograms. A rover has none."""
+        return self._inner.mass
+
+    @property
+    def period(self) -> float:
+        """The seconds between its decisions."""
+        return self._inner.period
+
+    def play(
+        self,
+        controller: Controller | None = None,
+        *,
+        opponents: Sequence["Robot"] = (),
+        seed: _checks.Seed = 0,
+        trial: int = 1,
+        record: bool = False,
+    ) -> Trial:
+        """Plays one trial, with its own brain or with a controller in the place of that.
+
+        A controller takes `Senses` and returns a value for each effector; a swarm's returns a row of them for each
+        rover. Opponents keep their brains. The seed decides the starts, and `trial` is which of an evaluation's
+        trials on them to play.
+        """
+        robots, number = [it._inner for it in (self, *opponents)], _checks.whole("trial", trial, 1) - 1
+        play = _engine.Play(robots, int(controller is not None), _checks.seed(seed), number, record)
+        decide, ending = self._driver(play, controller) if controller is not None else lambda: None, None
+        while ending is None:
+            decide()
+            _, ending = play.advance()
+        return Trial(**play.account(0), replay=replay_of(play, self._inner.name) if record else None)
+
+    def _driver(self, play: _engine.Play, controller: Controller) -> Callable[[], None]:
+        is_swarm, effectors = self._inner.is_swarm, len(self.effectors)
+        columns: dict[str, int | slice] = {name: column for column, name in enumerate(self.sensors)}
+        if is_swarm:
+            sizes = dict(self._inner.instruments)
+            ends = zip(sizes.items(), accumulate(sizes.values()), strict=True)
+            columns |= {name: slice(end - size, end) for (name, size), end in ends}
+
+        def decide() -> None:
+            robots = play.rovers() if is_swarm else [0]
+            if robots:
+                readings, shape = play.observe(robots), (len(robots), effectors) if is_swarm else (effectors,)
+                senses = Senses(readings if is_swarm else readings[0], play.time, np.array(robots), columns)
+                play.act(robots, _checks.commands("what the controller returns", controller(senses), *shape))
+
+        return decide
+
+    def __deepcopy__(self, _: object) -> Self:
+        return self
+
+    def __repr__(self) -> str:
+        return f"<Robot {self._inner.name}: {len(self.sensors)} sensors, {len(self.effectors)} effectors>"
+
+
+def replay_of(play: _engine.Play, name: str) -> Replay:
+    log = play.log()
+    if log is None:
+        raise InputError("this trial is not being recorded; give record=True")
+    return Replay._of(name, log)

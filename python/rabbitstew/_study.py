@@ -1,0 +1,122 @@
+"""A study: loading or building it, and running it."""
+
+import json
+import warnings
+from collections.abc import Callable, Mapping
+from concurrent.futures import Executor
+from contextlib import nullcontext
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from . import _checks, _engine
+from ._checks import AnyPath
+from ._courier import courier_for
+from ._errors import InputError
+from ._fitness import Fitness, Umpire
+from ._population import Population
+from ._progress import Progress, reporting
+from ._results import Results
+from ._robot import Robot
+
+if TYPE_CHECKING:
+    from distributed import Client
+
+
+class Study:
+    """A study that has been checked and is ready to run."""
+
+    def __init__(
+        self,
+        study: AnyPath | Mapping[str, Any],
+        *,
+        seed: int | None = None,
+        replicates: int | None = None,
+        generations: int | None = None,
+        set: Mapping[str, Any] | None = None,
+        fitness: Fitness | None = None,
+    ) -> None:
+        """From a file, the name of a built-in study, or a dict with the keys of a study file.
+
+        `set` changes any keys, as in `{"world.seconds": 15}`. `fitness` is a function from a `Trial` to its score,
+        which takes the place of the world's formula.
+        """
+        self._umpire = None if fitness is None else Umpire(fitness)
+        flags = {"seed": seed, "replicates": replicates, "generations": generations}
+        changes = {**(set or {}), **{key: value for key, value in flags.items() if value is not None}}
+        if self._umpire:
+            changes["world.fitness"] = self._umpire.key
+        path, table = (None, _checks.as_json("study", study)) if isinstance(study, Mapping) else (study, "")
+        written = [(key, _checks.as_json(key, value)) for key, value in changes.items()]
+        self._inner = _engine.Study(path, table, written, self._umpire)
+        for warning in self._inner.warnings():
+            warnings.warn(warning, stacklevel=2)
+
+    @property
+    def settings(self) -> dict[str, Any]:
+        """A copy of its keys, with the defaults filled in."""
+        settings: dict[str, Any] = json.loads(self._inner.settings())
+        return settings
+
+    @property
+    def conditions(self) -> list[str]:
+        """The name of each combination of its sweep's values."""
+        return self._inner.conditions()
+
+    def to_toml(self) -> str:
+        """The text of its results folder's `study.toml`."""
+        return self._inner.toml()
+
+    def population(self, name: str | None = None, *, condition: str | None = None) -> Population:
+        """One of its populations, for an optimiser of your own. Where a name is left out, the first is taken."""
+        return Population(_engine.Population(self._inner, condition, name), self._umpire)
+
+    def run(
+        self,
+        out: AnyPath | None = None,
+        *,
+        threads: int | None = None,
+        executor: "Executor | Client | None" = None,
+        workers: int | None = None,
+        progress: bool | Callable[[Progress], object] = True,
+        across_revisions: bool = False,
+    ) -> Results:
+        """Runs it into a folder, which is `results/NAME` unless it is given. The same call again resumes.
+
+        Ctrl-C stores what is finished and raises `KeyboardInterrupt`. `progress` is whether to show a bar, or a function
+        to call instead; an exception from that stops the study likewise. With a `concurrent.futures` executor or a
+        Dask client, its workers play the trials. `workers` is how many tasks it runs at once, if it does not say.
+        """
+        folder = Path("results", self._inner.name) if out is None else Path(out)
+        if executor is None and workers is not None:
+            raise InputError(
+                "workers describes an executor, and there is none; for this machine's cores, give threads"
+            )
+        count = _checks.threads(threads)
+        way = nullcontext() if executor is None else courier_for(executor, workers, self._umpire)
+        with way as courier, reporting(progress) as report:
+            self._inner.run(folder, count, across_revisions, courier, report)
+        return Results(folder)._scored_by(self._umpire)
+
+    def __repr__(self) -> str:
+        return f"<Study {self._inner.name}>"
+
+
+def built_in_studies() -> dict[str, str]:
+    """The name and the description of each."""
+    return dict(_engine.built_in_studies())
+
+
+def designed_robot(
+    world: str | Mapping[str, Any], body: str | Mapping[str, Any], *, fitness: Fitness | None = None
+) -> Robot:
+    """A body that does not evolve, in a world, for a controller of your own. Each is a kind, or a study's table.
+
+    Its own brain is a random network.
+    """
+    stage, shape = ({"kind": it} if isinstance(it, str) else it for it in (world, body))
+    name = str(shape.get("kind", "robot"))
+    own = {"body": shape, "brain": {"kind": "dense"}}
+    population = Study({"world": stage, "populations": {name: own}}, fitness=fitness).population()
+    if not population._inner.has_one_body:
+        raise InputError(f'a "{name}" body evolves; grow one from a genome, or take the robot of a champion')
+    return population.grow(population.founder(0))

@@ -1,0 +1,152 @@
+"""Gymnasium environments. Importing this registers `rabbitstew/Walk-v0` and the others of `WORLDS`.
+
+A step is one decision. Its reward is what the world's fitness has gained by it, so an episode's rewards add up to the
+trial's score. An episode is truncated when its time is up, and terminated if it ends for any other reason.
+"""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import gymnasium
+import numpy as np
+from gymnasium.utils import seeding
+from gymnasium.vector import AutoresetMode, VectorEnv
+from gymnasium.vector.utils import batch_space
+from numpy.typing import NDArray
+
+from . import _arena, _checks, _engine
+from ._arena import Array
+from ._errors import InputError
+from ._fitness import Fitness
+from ._replay import Replay
+from ._robot import Robot, replay_of
+from ._study import designed_robot
+
+__all__ = ["WORLDS", "RobotEnv", "RobotVectorEnv"]
+
+WORLDS: Mapping[str, str] = {
+    "walk": "quadruped",
+    "swim": "caterpillar",
+    "jump": "quadruped",
+    "follow": "pioneer",
+    "push": "ball",
+    "reach": "arm",
+    "hop": "lamp",
+}
+"""Each world that has a registered environment, with its usual body."""
+
+
+def _line_up(robot: Robot, opponents: Sequence[Robot]) -> list[Robot]:
+    if robot._inner.is_swarm:
+        raise InputError("a swarm has many agents; use rabbitstew.pettingzoo.SwarmEnv")
+    return [robot, *opponents]
+
+
+class RobotEnv(gymnasium.Env[Array, Array]):
+    """An agent in the place of a robot's brain. Any opponents keep theirs."""
+
+    def __init__(self, robot: Robot, *, opponents: Sequence[Robot] = (), record: bool = False) -> None:
+        self.robot = robot
+        self.observation_space, self.action_space = (
+            _arena.observation_space(robot),
+            _arena.action_space(robot),
+        )
+        self._robots, self._record, self._effectors = _line_up(robot, opponents), record, len(robot.effectors)
+        self._play: _engine.Play | None = None
+
+    def reset(
+        self, *, seed: int | None = None, options: dict[str, Any] | None = None
+    ) -> tuple[Array, dict[str, Any]]:
+        super().reset(seed=seed)
+        self._play = _arena.begin(self._robots, 1, self.np_random, self._record)
+        return self._play.observe([0])[0], {}
+
+    def step(self, action: Array) -> tuple[Array, float, bool, bool, dict[str, Any]]:
+        play, commands = _arena.begun(self._play), _checks.commands("an action", action, self._effectors)
+        readings, [reward], [is_late] = _engine.advance_all([play], commands)
+        info = {} if is_late is None else _arena.summary(play, 0)
+        return readings[0], reward, is_late is False, is_late is True, info
+
+    def replay(self) -> Replay:
+        """The episode so far, if it is being recorded."""
+        return replay_of(_arena.begun(self._play), self.robot._inner.name)
+
+
+class RobotVectorEnv(VectorEnv[Array, Array, NDArray[Any]]):
+    """So many of those, stepped together on all cores. One that has ended begins again at the next step.
+
+    It gives the same numbers as Gymnasium's own `SyncVectorEnv` of them.
+    """
+
+    def __init__(self, robot: Robot, num_envs: int, *, opponents: Sequence[Robot] = ()) -> None:
+        self.robot, self.num_envs = robot, _checks.whole("num_envs", num_envs, 1)
+        self.metadata = {"autoreset_mode": AutoresetMode.NEXT_STEP}
+        self.single_observation_space = _arena.observation_space(robot)
+        self.single_action_space = _arena.action_space(robot)
+        self.observation_space = batch_space(self.single_observation_space, num_envs)
+        self.action_space = batch_space(self.single_action_space, num_envs)
+        self._robots, self._ports = _line_up(robot, opponents), (len(robot.sensors), len(robot.effectors))
+        self._chances = [seeding.np_random()[0] for _ in range(num_envs)]
+        self._plays: list[_engine.Play | None] = [None] * num_envs
+        self._has_ended = np.zeros(num_envs, bool)
+
+    def reset(
+        self, *, seed: int | None = None, options: dict[str, Any] | None = None
+    ) -> tuple[Array, dict[str, Any]]:
+        super().reset(seed=seed)
+        if seed is not None:
+            self._chances = [seeding.np_random(seed + row)[0] for row in range(self.num_envs)]
+        self._has_ended = np.zeros(self.num_envs, bool)
+        return np.stack([self._begin(row) for row in range(self.num_envs)]), {}
+
+    def _begin(self, row: int) -> Array:
+        play = self._plays[row] = _arena.begin(self._robots, 1, self._chances[row], False)
+        readings: Array = play.observe([0])[0]
+        return readings
+
+    def step(self, actions: Array) -> tuple[Array, NDArray[Any], NDArray[Any], NDArray[Any], dict[str, Any]]:
+        commands = _checks.commands("the actions", actions, self.num_envs, self._ports[1])
+        going = np.flatnonzero(~self._has_ended).tolist()
+        plays = [_arena.begun(self._plays[row]) for row in going]
+        readings, rewards = np.empty((self.num_envs, self._ports[0]), np.float32), np.zeros(self.num_envs)
+        terminated, truncated = np.zeros((2, self.num_envs), bool)
+        infos: dict[str, Any] = {}
+        if going:
+            readings[going], rewards[going], endings = _engine.advance_all(plays, commands[going])
+            for row, play, is_late in zip(going, plays, endings, strict=True):
+                if is_late is not None:
+                    (truncated if is_late else terminated)[row] = True
+                    infos = self._add_info(infos, _arena.summary(play, 0), row)
+        for row in np.flatnonzero(self._has_ended).tolist():
+            readings[row] = self._begin(row)
+        self._has_ended = terminated | truncated
+        return readings, rewards, terminated, truncated, infos
+
+
+def _make(
+    body: str | Mapping[str, Any], fitness: Fitness | str | None = None, record: bool = False, **world: Any
+) -> RobotEnv:
+    return RobotEnv(_robot(body, fitness, world), record=record)
+
+
+def _make_vector(
+    num_envs: int, body: str | Mapping[str, Any], fitness: Fitness | str | None = None, **world: Any
+) -> RobotVectorEnv:
+    return RobotVectorEnv(_robot(body, fitness, world), num_envs)
+
+
+def _robot(body: str | Mapping[str, Any], fitness: Fitness | str | None, world: dict[str, Any]) -> Robot:
+    if world.pop("render_mode", None) is not None:
+        raise InputError("there are no render modes; give record=True, and call env.unwrapped.replay()")
+    if isinstance(fitness, str):
+        return designed_robot(world | {"fitness": fitness}, body)
+    return designed_robot(world, body, fitness=fitness)
+
+
+for _kind, _body in WORLDS.items():
+    gymnasium.register(
+        f"rabbitstew/{_kind.title()}-v0",
+        entry_point=f"{__name__}:_make",
+        vector_entry_point=f"{__name__}:_make_vector",
+        kwargs={"kind": _kind, "body": _body},
+    )

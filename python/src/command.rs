@@ -1,0 +1,51 @@
+//! The command line, inside Python.
+
+use std::ffi::OsString;
+use std::path::PathBuf;
+
+use pyo3::prelude::*;
+use rabbitstew::host::{self, Host};
+use report::Report;
+use study::{Courier, Error, Results};
+
+use crate::cluster::Envoy;
+use crate::errors::{raised, worded};
+use crate::{account, threads};
+
+/// Is the `rabbitstew` command, and gives its exit code. `again` is a Python, and its arguments that start this.
+#[pyfunction]
+pub(crate) fn main(py: Python, arguments: Vec<OsString>, mut again: Vec<OsString>) -> u8 {
+    let host =
+        Host { program: Some(again.remove(0)), arguments: again, dask: Some(on_dask), is_extended: false };
+    py.detach(|| host::main(arguments, &host))
+}
+
+fn on_dask(
+    address: &str,
+    work: &(dyn Fn(&dyn Courier) -> Result<String, Error> + Sync),
+) -> Result<String, Error> {
+    Python::attach(|py| {
+        let courier = py.import("rabbitstew._dask").and_then(|it| it.call_method1("connect", (address,)));
+        let envoy = Envoy(courier.map_err(|error| worded(py, &error))?.unbind());
+        let outcome = py.detach(|| work(&envoy));
+        envoy.0.call_method0(py, "close").ok();
+        outcome
+    })
+}
+
+/// Carries out one command, and gives what it would print.
+#[pyfunction]
+pub(crate) fn carry_out(py: Python, arguments: Vec<OsString>) -> PyResult<String> {
+    let pool = threads::pool(None)?;
+    py.detach(|| pool.install(|| host::carry_out(arguments))).map_err(raised)
+}
+
+/// What the study in a results folder has found.
+#[pyfunction]
+pub(crate) fn finding(py: Python, folder: PathBuf) -> PyResult<Vec<String>> {
+    let find = || {
+        let study = study::results::study_in(&folder, &account::kinds(None))?;
+        Ok(Report::of(Results { study: &study, root: &folder })?.finding())
+    };
+    py.detach(find).map_err(raised)
+}

@@ -1,0 +1,140 @@
+//! Trials in which Python takes the place of some brains.
+
+mod trial;
+
+use std::sync::Mutex;
+
+use numpy::ndarray::{Array2, Axis};
+use numpy::{IntoPyArray, PyArray2, PyArrayMethods, PyReadonlyArray2};
+use pyo3::prelude::*;
+use pyo3::types::PyDict;
+use rayon::prelude::*;
+use world::Account;
+
+use self::trial::Trial;
+use crate::errors::catch;
+use crate::robot::Robot;
+use crate::threads::{locked, pool};
+use crate::{account, errors};
+
+/// A decision takes some microseconds, and waking a thread as long, so each takes at least so many trials.
+const BATCH: usize = 8;
+
+#[pyclass(frozen, module = "rabbitstew._engine")]
+pub(crate) struct Play {
+    trial: Mutex<Trial>,
+    is_swarm: bool,
+}
+
+/// Without the GIL. A swarm spreads over threads.
+fn apart<T: Send>(py: Python, is_spread: bool, work: impl FnOnce() -> PyResult<T> + Send) -> PyResult<T> {
+    let pool = is_spread.then(|| pool(None)).transpose()?;
+    let work = || match pool {
+        Some(pool) => pool.install(work),
+        None => work(),
+    };
+    py.detach(|| catch(work))
+}
+
+impl Play {
+    fn with<T: Send>(&self, py: Python, work: impl FnOnce(&mut Trial) -> PyResult<T> + Send) -> PyResult<T> {
+        apart(py, self.is_swarm, || work(&mut locked(&self.trial)))
+    }
+
+    /// Whoever holds the lock may be waiting for the GIL, to call a fitness function.
+    fn look(&self, py: Python) -> std::sync::MutexGuard<'_, Trial> {
+        pyo3::sync::MutexExt::lock_py_attached(&self.trial, py)
+            .unwrap_or_else(std::sync::PoisonError::into_inner)
+    }
+}
+
+#[pymethods]
+impl Play {
+    #[new]
+    fn new(
+        py: Python,
+        robots: Vec<Py<Robot>>,
+        driven: usize,
+        seed: u32,
+        trial: usize,
+        is_filmed: bool,
+    ) -> PyResult<Self> {
+        let robots = Vec::from_iter(robots.iter().map(Py::get));
+        let is_swarm = robots
+            .first()
+            .ok_or_else(|| errors::refusal("a trial needs a robot"))?
+            .origin
+            .world()
+            .site()
+            .is_some();
+        let trial = apart(py, is_swarm, || Trial::begin(&robots, driven, (seed, trial), is_filmed))?;
+        Ok(Self { trial: Mutex::new(trial), is_swarm })
+    }
+
+    #[getter]
+    fn time(&self, py: Python) -> f64 {
+        self.look(py).seconds()
+    }
+
+    fn rovers(&self, py: Python) -> Vec<usize> {
+        self.look(py).rovers()
+    }
+
+    fn observe<'py>(&self, py: Python<'py>, robots: Vec<usize>) -> PyResult<Bound<'py, PyArray2<f32>>> {
+        Ok(self.with(py, |trial| Ok(trial.observe(&robots)))?.into_pyarray(py))
+    }
+
+    fn act(&self, py: Python, robots: Vec<usize>, commands: PyReadonlyArray2<f32>) {
+        self.look(py).act(&robots, commands.as_array());
+    }
+
+    /// Gives each robot's reward, and any ending.
+    fn advance(&self, py: Python) -> PyResult<(Vec<f64>, Option<bool>)> {
+        self.with(py, |trial| trial.advance().map(|()| (trial.rewards(), trial.ending())))
+    }
+
+    /// Once it has ended: the arguments of a robot's `rabbitstew.Trial`.
+    fn account<'py>(&self, py: Python<'py>, robot: usize) -> PyResult<Bound<'py, PyDict>> {
+        let trial = self.look(py);
+        let standing =
+            &trial.standings.as_ref().ok_or_else(|| errors::refusal("this trial has not ended"))?[robot];
+        let (world, evidence) = (trial.world(), trial.episode.evidence(robot));
+        let fields = account::fields(
+            py,
+            Account { measures: world.measures(), values: &standing.measures, evidence },
+        )?;
+        fields.set_item("score", study::score(world, standing))?;
+        fields.set_item("failure", standing.outcome.cause().filter(|_| standing.measures.is_empty()))?;
+        Ok(fields)
+    }
+
+    fn log(&self, py: Python) -> PyResult<Option<String>> {
+        self.with(py, |trial| Ok(trial.log()))
+    }
+}
+
+/// The readings, the reward and any ending of each trial.
+type Steps<'py> = (Bound<'py, PyArray2<f32>>, Vec<f64>, Vec<Option<bool>>);
+
+/// Has the first robot of each trial act on its row, and all go on to their next decisions. They must be alike.
+#[pyfunction]
+pub(crate) fn advance_all<'py>(
+    py: Python<'py>,
+    plays: Vec<Py<Play>>,
+    commands: PyReadonlyArray2<f32>,
+) -> PyResult<Steps<'py>> {
+    let commands = commands.to_owned_array();
+    let step = |(row, play): (usize, &Py<Play>)| {
+        let mut trial = locked(&play.get().trial);
+        trial.act(&[0], commands.row(row).insert_axis(Axis(0)));
+        trial.advance().map(|()| (trial.observe(&[0]), (trial.rewards()[0], trial.ending())))
+    };
+    let steps: Vec<_> = match plays.len() < 2 * BATCH {
+        true => apart(py, false, || plays.iter().enumerate().map(step).collect()),
+        false => apart(py, true, || plays.par_iter().enumerate().with_min_len(BATCH).map(step).collect()),
+    }?;
+    let width = steps.first().map_or(0, |step| step.0.ncols());
+    let readings = Array2::from_shape_fn((steps.len(), width), |(row, column)| steps[row].0[(0, column)]);
+    let (rewards, endings) = steps.into_iter().map(|step| step.1).unzip();
+    Ok((readings.into_pyarray(py), rewards, endings))
+}

@@ -1,0 +1,80 @@
+//! A study that has been checked.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use pyo3::prelude::*;
+use study::{BuiltIn, Kinds, Override, Source};
+
+use crate::errors::{raised, refusal};
+use crate::{account, running};
+
+/// What messages and the results folder call a study that has no file.
+const UNNAMED: &str = "study";
+
+#[pyclass(frozen, module = "rabbitstew._engine")]
+pub(crate) struct Study {
+    pub study: Arc<study::Study>,
+    pub kinds: Arc<Kinds>,
+    #[pyo3(get)]
+    name: String,
+}
+
+#[pymethods]
+impl Study {
+    /// From a path or a built-in name, or else from a table. That and each change's value are JSON.
+    #[new]
+    fn new(
+        path: Option<PathBuf>,
+        table: &str,
+        changes: Vec<(String, String)>,
+        fitness: Option<Py<PyAny>>,
+    ) -> PyResult<Self> {
+        let mut source = match path {
+            Some(path) => Source::find(&path).map_err(raised)?,
+            None => Source::of(serde_json::from_str(table).map_err(refusal)?, Path::new(UNNAMED), UNNAMED),
+        };
+        for (key, value) in changes {
+            source
+                .apply(Override::of(&key, serde_json::from_str(&value).map_err(refusal)?))
+                .map_err(raised)?;
+        }
+        let kinds = account::kinds(fitness);
+        let study = study::Study::new(&source, &kinds).map_err(raised)?;
+        Ok(Self { study: Arc::new(study), kinds, name: source.name().to_owned() })
+    }
+
+    fn settings(&self) -> String {
+        self.study.to_json().to_string()
+    }
+
+    fn toml(&self) -> String {
+        self.study.to_toml()
+    }
+
+    fn warnings(&self) -> Vec<String> {
+        self.study.warnings().collect()
+    }
+
+    fn conditions(&self) -> Vec<&str> {
+        self.study.conditions.iter().map(|it| it.name.as_str()).collect()
+    }
+
+    fn run(
+        &self,
+        py: Python,
+        folder: PathBuf,
+        threads: Option<usize>,
+        across_revisions: bool,
+        courier: Option<Py<PyAny>>,
+        report: Py<PyAny>,
+    ) -> PyResult<()> {
+        running::run(py, self, &running::Wishes { folder, threads, across_revisions, courier, report })
+    }
+}
+
+/// The name and the description of each.
+#[pyfunction]
+pub(crate) fn built_in_studies() -> Vec<(&'static str, String)> {
+    BuiltIn::ALL.iter().map(|study| (study.name, study.description().to_string())).collect()
+}
