@@ -43,3 +43,10 @@ def test_the_notebook_draws_a_figure_and_shows_a_champion(tmp_path):
     shown = [output.data for cell in notebook.cells for output in cell.get("outputs", []) if "data" in output]
     assert "<table" in shown[0]["text/html"] and "image/png" in shown[1]
     assert shown[2]["text/html"].startswith("<iframe srcdoc=") and (tmp_path / "figure.pdf").exists()
+
+
+def test_the_manuals_python_runs(tmp_path):
+    blocks = re.findall(r"```python\n(.*?)```", (EXAMPLES / "../docs/python.md").read_text(), re.DOTALL)
+    (tmp_path / "manual.py").write_text("\n".join(blocks))
+    subprocess.run([sys.executable, "-W", "error", "manual.py"], cwd=tmp_path, check=True)
+    assert {"best.json", "weave.html", "ball.json"} <= {path.name for path in tmp_path.iterdir()}

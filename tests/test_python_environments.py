@@ -1,5 +1,7 @@
 """Gymnasium's and PettingZoo's own checks, and what rewards must add up to."""
 
+import pickle
+
 import gymnasium
 import numpy as np
 import pytest
@@ -56,6 +58,9 @@ def test_the_vector_environment_gives_what_gymnasiums_own_does(count):
     ours.action_space.seed(0)
     for actions in (ours.action_space.sample() for _ in range(14)):
         np.testing.assert_equal(ours.step(actions), theirs.step(actions))
+    seeds, mask = list(range(count, 0, -1)), np.arange(count) % 2 == 0
+    np.testing.assert_equal(*(it.reset(seed=seeds, options={"reset_mask": mask}) for it in (ours, theirs)))
+    np.testing.assert_equal(ours.step(actions), theirs.step(actions))
 
 
 def contest():
@@ -74,7 +79,7 @@ def changing():
 @pytest.mark.filterwarnings("error")
 @pytest.mark.parametrize("make", [contest, swarm, changing, lambda: swarm("forage"), lambda: swarm("energy")])
 def test_pettingzoo_finds_no_fault(make):
-    parallel_api_test(make())
+    parallel_api_test(pickle.loads(pickle.dumps(make())))
     parallel_seed_test(make)
 
 

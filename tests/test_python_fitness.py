@@ -1,13 +1,17 @@
 """A fitness function is held to the formula that says the same."""
 
+import dataclasses
 import functools
+import re
 import subprocess
-from concurrent.futures import ThreadPoolExecutor
+import threading
+from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 
 import numpy as np
 import pytest
 
 import rabbitstew
+from rabbitstew.gymnasium import RobotEnv
 
 STUDY = {
     "generations": 3,
@@ -63,19 +67,93 @@ def test_the_command_line_shows_its_results_and_refuses_to_score_them(binary):
         assert done.returncode == 2 and "world.fitness is the Python function thrifty-" in done.stderr
 
 
-def test_a_changed_function_is_a_different_study():
-    def key(fitness):
-        return rabbitstew.Study(STUDY, fitness=fitness).settings["world"]["fitness"]
+def name_of(source):
+    scope = {"__name__": "notebook", "np": np, "functools": functools, "dataclasses": dataclasses}
+    exec(source, scope)  # noqa: S102
+    return rabbitstew.Study(STUDY, fitness=scope["f"]).settings["world"]["fitness"]
 
-    def priced(price):
-        return lambda trial: thrifty(trial, price)
 
-    functions = [thrifty, functools.partial(thrifty, price=1), priced(1), priced(2), lambda _: 1, lambda _: 2]
-    assert len({key(it) for it in functions}) == len(functions)
-    assert key(priced(1)) == key(priced(1))
-    rabbitstew.Study(STUDY, fitness=priced(1)).run("r", progress=False)
+@pytest.mark.parametrize(
+    "source",
+    [
+        "def f(t): return @",
+        "def f(t, w=@): return w",
+        "W = @\ndef f(t): return sum(W * x for x in t.path)",
+        "f = lambda t: max([p[@] for p in t.path])",
+        "def g(t): return @ or g(t)\ndef f(t): return g(t)",
+        "def make(w): return lambda t: w\nf = make(np.full(9, @))",
+        "pick = [np.min, np.max][@]\ndef f(t): return pick(t.path)",
+        "W = {'a': {@}}\ndef f(t): return W",
+        "def g(t, w): return w\nh = functools.partial(g, w=@)\nf = lambda t: h(t)",
+        "class F:\n def g(self): return @\n def __call__(self, t): return self.g()\nf = F()",
+        "class F:\n W = @\n def g(self, t): return self.W\nf = F().g",
+        "@dataclasses.dataclass(slots=True)\nclass F:\n w: int\n def __call__(self, t): return 1\nf = F(@)",
+        "def g(t): return 1\nf = functools.wraps(g)(lambda t: @ * g(t))",
+        "g = functools.cache(lambda: @)\ndef f(t): return g()",
+    ],
+)
+def test_any_change_that_a_function_can_see_changes_its_name(source):
+    first, again, other = (name_of(re.sub("@(?!data)", digit, source)) for digit in "001")
+    assert first == again != other
+
+
+def test_words_and_unused_variables_do_not():
+    plain = name_of("def f(t): return t.path")
+    assert name_of('path = 1\n\ndef f(t):\n """Why."""\n # How.\n return (t .path)') == plain
+
+
+def test_a_changed_function_neither_resumes_nor_runs_unless_it_is_vouched_for():
+    weights = [1]
+
+    def weighed(trial):
+        return thrifty(trial, weights[0])
+
+    study = rabbitstew.Study(STUDY, fitness=weighed)
+    name = study.settings["world"]["fitness"].removeprefix("python:")
+    study.run("r", progress=False)
+    weights.append("a note")
+    with pytest.raises(rabbitstew.InputError, match="is different since the study was made"):
+        study.run("r")
     with pytest.raises(rabbitstew.InputError, match="holds a different study .world.fitness was"):
-        rabbitstew.Study(STUDY, fitness=priced(2)).run("r", progress=False)
+        rabbitstew.Study(STUDY, fitness=weighed).run("r")
+    with pytest.raises(rabbitstew.InputError, match=f"rabbitstew.Named.'{name}', function"):
+        rabbitstew.Results("r", fitness=weighed).champions["balls-r1"]
+    longer = rabbitstew.Study(STUDY, generations=4, fitness=rabbitstew.Named(name, weighed))
+    assert len(longer.run("r", progress=False).generations) == 4
+    with pytest.raises(rabbitstew.InputError, match="world.fitness is the Python function"):
+        RobotEnv(rabbitstew.Results("r").champions["balls-r1"].robot)
+
+
+PRICES = [0.25]
+
+
+def priced(trial):
+    return thrifty(trial, PRICES[0])
+
+
+@pytest.mark.filterwarnings("ignore:.*fork")
+def test_other_processes_run_the_same_function_or_say_why_not(monkeypatch):
+    with ProcessPoolExecutor(2) as pool:
+
+        def run(fitness, folder, **keys):
+            return rabbitstew.Study(STUDY, fitness=fitness, **keys).run(folder, executor=pool, progress=False)
+
+        run(lambda trial: thrifty(trial), "a", generations=2)
+        assert len(run(lambda trial: thrifty(trial), "a").generations) == 3
+        with pytest.raises(ZeroDivisionError):
+            run(lambda _: 1 / 0, "b")
+        with pytest.raises(rabbitstew.InputError, match="cannot be sent to workers"):
+            run(functools.partial(thrifty, price=threading.Lock()), "c")
+        monkeypatch.setitem(globals(), "PRICES", [1])
+        with pytest.raises(rabbitstew.InputError, match="is different on the worker"):
+            run(priced, "d")
+
+
+def test_it_may_evaluate_robots_itself():
+    plain = rabbitstew.Study(STUDY).population()
+    genomes = [plain.founder(seed) for seed in range(8)]
+    nested = rabbitstew.Study(STUDY, fitness=lambda _: plain.evaluate(genomes[:2]).scores[1]).population()
+    assert set(nested.evaluate(genomes).scores) == {plain.evaluate(genomes).scores[1]}
 
 
 def test_an_exception_comes_out_as_it_is_and_no_result_is_stored_for_it():

@@ -53,10 +53,15 @@ def test_random_genomes_spread_about_one_as_vectors():
     assert CRAWLERS.vector(vectors[0]) == pytest.approx(vectors[0], abs=1e-5)
 
 
-def test_a_robot_against_itself_draws():
+def test_a_robot_draws_against_itself_and_meets_a_panel_in_turn():
     drivers = study({"kind": "contest", "seconds": 1}, "pioneer", "dense").population()
     genome = drivers.founder(3)
-    assert drivers.evaluate([genome], opponents=[drivers.grow(genome)]).scores == pytest.approx([1])
+    assert drivers.evaluate([genome], against=drivers.grow(genome)).scores == pytest.approx([1])
+    panel = [drivers.grow(drivers.founder(seed)) for seed in (4, 5)]
+    each = [drivers.evaluate([genome], against=it).scores[0] for it in panel]
+    assert each[0] != each[1] and drivers.evaluate([genome], against=panel).scores == pytest.approx(
+        [np.mean(each)]
+    )
 
 
 def test_operators_give_valid_bodies_that_follow_from_the_seed():
@@ -97,7 +102,7 @@ def test_a_champion_is_saved_and_exported_as_the_command_line_would(binary, tmp_
         (lambda: CRAWLERS.evaluate([], ["hieght"]), 'did you mean "height"'),
         (lambda: CRAWLERS.evaluate([CREATURES.founder(0)]), "does not fit the body and brain"),
         (
-            lambda: CRAWLERS.evaluate([], opponents=[CRAWLERS.grow(CRAWLERS.founder(0))]),
+            lambda: CRAWLERS.evaluate([], against=[CRAWLERS.grow(CRAWLERS.founder(0))]),
             "alone in this world",
         ),
         (lambda: CREATURES.evaluate(np.zeros((2, 3))), "are not vectors"),
@@ -107,6 +112,29 @@ def test_a_champion_is_saved_and_exported_as_the_command_line_would(binary, tmp_
 def test_bad_input_says_why(attempt, words):
     with pytest.raises(rabbitstew.InputError, match=words):
         attempt()
+
+
+def test_what_is_pickled_plays_the_same_without_its_files(tmp_path):
+    CRAWLERS.champion(CRAWLERS.founder(1)).save(tmp_path / "c.json")
+    keys = {"populations.a.body": {"kind": "file", "path": tmp_path / "c.json"}}
+    population = study({"kind": "walk", "seconds": 0.5}, "ball", "dense", set=keys).population()
+    (tmp_path / "c.json").unlink()
+    genome = population.founder(0)
+    for robot in (population.grow(genome), population.champion(genome).robot):
+        assert pickle.loads(pickle.dumps(robot)).play().score == robot.play().score > 0
+
+
+def test_ctrl_c_ends_one_long_trial(tmp_path):
+    hours = rabbitstew.Study(
+        "flock", set={"world.robots": 20_000, "world.seconds": 3600, "world.record_interval": 10}
+    )
+    for attempt in (
+        lambda: hours.run(tmp_path),
+        lambda: hours.population().evaluate([hours.population().founder(0)]),
+    ):
+        threading.Timer(0.5, os.kill, [os.getpid(), signal.SIGINT]).start()
+        with pytest.raises(KeyboardInterrupt):
+            attempt()
 
 
 def test_another_thread_can_run_meanwhile_and_ctrl_c_ends_a_batch():

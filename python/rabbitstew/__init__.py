@@ -10,6 +10,7 @@ name begins with an underscore is internal.
 from . import _engine
 from ._champion import Champion
 from ._errors import Error, InputError
+from ._fitness import Named
 from ._genome import Genome
 from ._population import Evaluation, Population
 from ._progress import Progress
@@ -30,6 +31,7 @@ __all__ = [
     "Evaluation",
     "Genome",
     "InputError",
+    "Named",
     "Population",
     "Progress",
     "Recorder",

@@ -1,12 +1,10 @@
 """A robot with all that it takes to earn its score again."""
 
 import json
-from pathlib import Path
 from typing import Any, Self
 
 from . import _checks, _engine
 from ._checks import AnyPath
-from ._errors import InputError
 from ._fitness import Fitness, Umpire
 from ._genome import Genome
 from ._replay import Replay, export
@@ -18,22 +16,22 @@ class Champion:
 
     def __init__(self, path: AnyPath, *, fitness: Fitness | None = None) -> None:
         """Reads a champion's file. If a Python function scored it, it needs that to be scored again."""
-        umpire = None if fitness is None else Umpire(fitness)
-        self._open(_engine.Champion(path, None, umpire))
-        if umpire and umpire.key != self._file["world"]["fitness"]:
-            raise InputError(
-                f"{path}: was scored by {self._file['world']['fitness']}, and this is {umpire.key}"
-            )
+        self._open(_checks.path(path), None, None if fitness is None else Umpire(fitness))
 
     @classmethod
     def _of(cls, path: AnyPath, text: str | None, umpire: Umpire | None) -> Self:
         champion = cls.__new__(cls)
-        champion._open(_engine.Champion(path, text, umpire))
+        champion._open(path, text, umpire)
         return champion
 
-    def _open(self, inner: _engine.Champion) -> None:
-        self._inner = inner
-        self._file: dict[str, Any] = json.loads(inner.text())
+    def _open(self, path: AnyPath, text: str | None, umpire: Umpire | None) -> None:
+        self._inner, self._umpire = _engine.Champion(path, text, umpire), umpire
+        self._file: dict[str, Any] = json.loads(self._inner.text())
+        if umpire:
+            umpire.check_is(self._file["world"]["fitness"], path)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return self._of, (self._name, self._inner.text(), self._umpire)
 
     @property
     def score(self) -> float:
@@ -58,30 +56,31 @@ class Champion:
     @property
     def robot(self) -> Robot:
         """Its body and brain, for trials of your own."""
-        return Robot(self._inner.robot())
+        return Robot(self._inner.robot(), (getattr, (self, "robot")))
 
-    def replay(self, *, bout: int = 1, seed: int | None = None, alone: bool = False) -> Replay:
+    def replay(self, *, bout: int = 1, seed: _checks.Seed | None = None, alone: bool = False) -> Replay:
         """Plays one of the bouts behind its score again, or the same from other starts or with no opponent."""
         starts = None if seed is None else _checks.seed(seed)
         return Replay._of(self._name, self._inner.film(_checks.whole("bout", bout, 1) - 1, starts, alone))
 
     def save(self, path: AnyPath) -> None:
         """Writes its file, which every command takes."""
-        self._inner.save(Path(path))
+        self._inner.save(_checks.path(path))
 
     def export(
         self,
         path: AnyPath,
         *,
         bout: int | None = None,
-        seed: int | None = None,
+        seed: _checks.Seed | None = None,
         alone: bool = False,
         fps: float | None = None,
     ) -> None:
         """Writes a bout or its body as `rabbitstew export` does. The extension picks the format."""
+        starts = None if seed is None else _checks.seed(seed)
         flags = [
             f"--{flag}={it}"
-            for flag, it in {"bout": bout, "seed": seed, "fps": fps}.items()
+            for flag, it in {"bout": bout, "seed": starts, "fps": fps}.items()
             if it is not None
         ]
         export(self._name, self._inner.text(), path, flags + ["--alone"] * alone)

@@ -4,6 +4,7 @@ import json
 import operator
 import os
 from collections.abc import Mapping
+from pathlib import Path
 from typing import Any, SupportsIndex, TypeAlias
 
 import numpy as np
@@ -23,6 +24,13 @@ def whole(name: str, value: SupportsIndex, least: int, most: int = LARGEST_U32) 
     if number is None or not least <= number <= most:
         raise InputError(f"{name} is a whole number from {least} to {most}, not {value!r}")
     return number
+
+
+def path(given: AnyPath) -> Path:
+    """With `~` for the home folder, as a shell would have it."""
+    if not isinstance(given, str | os.PathLike):
+        raise InputError(f"{given!r:.80} is not a path")
+    return Path(os.path.expanduser(given))
 
 
 def threads(count: int | None) -> int | None:

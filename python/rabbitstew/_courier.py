@@ -2,7 +2,7 @@
 
 import os
 import uuid
-from concurrent.futures import Executor, Future
+from concurrent.futures import Executor, Future, ProcessPoolExecutor, ThreadPoolExecutor
 from types import TracebackType
 from typing import Any, Self
 
@@ -15,7 +15,10 @@ class Courier:
     """The engine reads `seats` and calls `send`, from many threads."""
 
     def __init__(self, executor: Executor, seats: int, umpire: Umpire | None) -> None:
-        self._executor, self._seats, self._umpire = executor, seats, umpire
+        self._executor, self._seats = executor, seats
+        self._umpire = (
+            umpire if umpire is None or isinstance(executor, ThreadPoolExecutor) else _packed(umpire)
+        )
         self._token = uuid.uuid4().hex
         self._pending: set[Future[str]] = set()
         self._failure: BaseException | None = None
@@ -28,7 +31,7 @@ class Courier:
         def deliver(future: Future[str]) -> None:
             self._pending.discard(future)
             failure = (
-                Error("the workers have cancelled a task; the same command resumes")
+                Error("a task was cancelled, or its scheduler has gone; the same command resumes")
                 if future.cancelled()
                 else future.exception()
             )
@@ -63,7 +66,19 @@ class Courier:
         failure = self._failure
         self.close()
         if isinstance(error, Error) and failure is not None:
+            if _worker.FROM_FITNESS in getattr(failure, "__notes__", ()):
+                raise failure from failure.__cause__
             raise error from failure
+
+
+def _packed(umpire: Umpire) -> bytes:
+    """As bytes, so that only workers need the modules that it uses, and no scheduler."""
+    import cloudpickle
+
+    try:
+        return bytes(cloudpickle.dumps(umpire))
+    except Exception as error:
+        raise InputError(f"the fitness function {umpire.name} cannot be sent to workers: {error}") from error
 
 
 def courier_for(executor: Any, workers: int | None, umpire: Umpire | None) -> Courier:
@@ -76,4 +91,7 @@ def courier_for(executor: Any, workers: int | None, umpire: Umpire | None) -> Co
         return DaskCourier(client, None if client is executor else executor, seats, umpire)
     if not hasattr(executor, "submit"):
         raise InputError(f"executor is a concurrent.futures executor or a Dask client, not {executor!r:.80}")
+    if isinstance(executor, ProcessPoolExecutor):
+        # It may fork at its first task, which is safe only before the engine has threads that hold locks.
+        executor.submit(int).result()
     return Courier(executor, seats or getattr(executor, "_max_workers", None) or os.cpu_count() or 1, umpire)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from typing import TypeAlias, cast
+from typing import Any, TypeAlias, cast
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -13,7 +13,7 @@ from ._checks import Seed
 from ._errors import InputError
 from ._fitness import Umpire
 from ._genome import Genome
-from ._robot import Robot
+from ._robot import Robot, Robots, several
 
 Genes: TypeAlias = Genome | ArrayLike
 """A genome, or a vector."""
@@ -45,8 +45,11 @@ class Population:
     child makes no valid robot.
     """
 
-    def __init__(self, inner: _engine.Population, umpire: Umpire | None) -> None:
-        self._inner, self._umpire = inner, umpire
+    def __init__(self, inner: _engine.Population, umpire: Umpire | None, recipe: tuple[Any, ...]) -> None:
+        self._inner, self._umpire, self._recipe = inner, umpire, recipe
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return self._recipe
 
     @property
     def dimension(self) -> int:
@@ -78,7 +81,8 @@ class Population:
 
     def grow(self, genome: Genes) -> Robot:
         """The robot that a genome makes."""
-        return Robot(self._inner.grow(self._one(genome)))
+        own = self._one(genome)
+        return Robot(self._inner.grow(own), (self.grow, (Genome._of(own),)))
 
     def vector(self, genome: Genes) -> NDArray[np.float64]:
         """A genome as a vector."""
@@ -89,17 +93,17 @@ class Population:
         genomes: Iterable[Genome] | ArrayLike,
         descriptors: Sequence[str] = (),
         *,
-        opponents: Sequence[Robot] = (),
+        against: Robots = (),
         replicate: int = 1,
         threads: int | None = None,
     ) -> Evaluation:
         """Scores some genomes, or the rows of a matrix, on all cores and without the GIL.
 
-        Descriptors are formulas over the world's measures and `score`. Robots are alone unless they are given opponents.
+        Descriptors are formulas over the world's measures and `score`. Robots are alone, or else play `against` each of some others in turn.
         All meet the starts of the last generation of one of the study's replicates, so another `replicate` gives others.
         """
         formulas = [descriptors] if isinstance(descriptors, str) else list(descriptors)
-        rivals, starts = [it._inner for it in opponents], _checks.whole("replicate", replicate, 1)
+        rivals, starts = [it._inner for it in several(against)], _checks.whole("replicate", replicate, 1)
         found = self._inner.evaluate(self._many(genomes), formulas, rivals, starts, _checks.threads(threads))
         scores, described, measures, failures = found
         return Evaluation(

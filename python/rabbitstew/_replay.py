@@ -5,7 +5,7 @@ import tempfile
 from pathlib import Path
 from typing import Self
 
-from . import _engine
+from . import _checks, _engine
 from ._checks import AnyPath
 
 FRAME = '<iframe srcdoc="{}" title="{}" allow="fullscreen" style="width: 100%; height: 480px; border: 0"></iframe>'
@@ -16,7 +16,7 @@ class Replay:
 
     def __init__(self, path: AnyPath) -> None:
         """Reads a Review log."""
-        self._name, self._log = Path(path).stem, _engine.read_log(path)
+        self._name, self._log = _checks.path(path).stem, _engine.read_log(_checks.path(path))
 
     @classmethod
     def _of(cls, name: str, log: str) -> Self:
@@ -45,4 +45,4 @@ def export(name: str, text: str, path: AnyPath, flags: list[str]) -> None:
     with tempfile.TemporaryDirectory() as folder:
         source = Path(folder, "".join(it if it.isalnum() else "-" for it in name[:50] or "replay") + ".json")
         source.write_text(text, encoding="utf-8")
-        _engine.carry_out(["rabbitstew", "export", str(source), f"--output={Path(path)}", *flags])
+        _engine.carry_out(["rabbitstew", "export", str(source), f"--output={_checks.path(path)}", *flags])

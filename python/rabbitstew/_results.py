@@ -2,14 +2,15 @@
 
 import html
 from collections.abc import Callable, Iterator, Mapping
+from difflib import get_close_matches
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self, TypeVar
 
-from . import _engine
+from . import _checks, _engine
 from ._champion import Champion
 from ._checks import AnyPath
 from ._errors import InputError
-from ._fitness import Umpire
+from ._fitness import Fitness, Umpire
 from ._replay import Replay
 
 if TYPE_CHECKING:
@@ -34,12 +35,13 @@ MOST_ROWS_SHOWN = 20
 class Results:
     """A results folder, finished or not. Each table is read when it is asked for."""
 
-    def __init__(self, folder: AnyPath) -> None:
-        self.folder = Path(folder).absolute()
+    def __init__(self, folder: AnyPath, *, fitness: Fitness | None = None) -> None:
+        """If a Python function scored its champions, they need that to be scored again."""
+        self.folder = _checks.path(folder).absolute()
         """Where they are."""
-        self.finding = "\n".join(_engine.finding(folder))
+        self.finding = "\n".join(_engine.finding(_checks.path(folder)))
         """What the study had found when this was opened, in the command line's words."""
-        self._umpire: Umpire | None = None
+        self._umpire = None if fitness is None else Umpire(fitness)
 
     def _scored_by(self, umpire: Umpire | None) -> Self:
         self._umpire = umpire
@@ -101,7 +103,14 @@ class _Shelf(Mapping[str, T]):
         self._paths, self._read = {path.stem: path for path in sorted(folder.glob("*.json"))}, read
 
     def __getitem__(self, name: str) -> T:
+        if name not in self._paths:
+            raise KeyError(
+                f"there is no {name}; the nearest are {', '.join(get_close_matches(str(name), self._paths, 5, 0))}"
+            )
         return self._read(self._paths[name])
+
+    def __contains__(self, name: object) -> bool:
+        return name in self._paths
 
     def __iter__(self) -> Iterator[str]:
         return iter(self._paths)

@@ -1,6 +1,6 @@
 """A robot in its world, and controllers that are written in Python."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from itertools import accumulate
 from typing import Any, Self, TypeAlias
@@ -26,8 +26,17 @@ class Senses:
     """Of the rovers in those rows. Each keeps its own for life, while rows shift as rovers come and go."""
     _columns: dict[str, int | slice] = field(repr=False)
 
-    def __getitem__(self, name: str) -> NDArray[np.float32]:
-        """One reading by its name, or all those of a rover's sensor by the sensor's."""
+    def __len__(self) -> int:
+        return len(self.readings)
+
+    def __contains__(self, name: str) -> bool:
+        return name in self._columns
+
+    def __getitem__(self, name: Any) -> NDArray[np.float32]:
+        """One reading by its name, or all those of a rover's sensor by the sensor's. Any other index is the array's."""
+        if not isinstance(name, str):
+            picked: NDArray[np.float32] = self.readings[name]
+            return picked
         if name not in self._columns:
             raise InputError(f"there is no sensor {name!r}; there are {', '.join(self._columns) or 'none'}")
         return self.readings[..., self._columns[name]]
@@ -49,8 +58,11 @@ class Robot:
     `Population.grow`, `Champion.robot` and `designed_robot` make one.
     """
 
-    def __init__(self, inner: _engine.Robot) -> None:
-        self._inner = inner
+    def __init__(self, inner: _engine.Robot, recipe: tuple[Any, ...]) -> None:
+        self._inner, self._recipe = inner, recipe
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return self._recipe
 
     @property
     def sensors(self) -> list[str]:
@@ -81,7 +93,7 @@ class Robot:
         self,
         controller: Controller | None = None,
         *,
-        opponents: Sequence["Robot"] = (),
+        opponents: "Robots" = (),
         seed: _checks.Seed = 0,
         trial: int = 1,
         record: bool = False,
@@ -89,10 +101,13 @@ class Robot:
         """Plays one trial, with its own brain or with a controller in the place of that.
 
         A controller takes `Senses` and returns a value for each effector; a swarm's returns a row of them for each
-        rover. Opponents keep their brains. The seed decides the starts, and `trial` is which of an evaluation's
+        rover. Any opponents share the trial, and keep their brains. The seed decides the starts, and `trial` is which of an evaluation's
         trials on them to play.
         """
-        robots, number = [it._inner for it in (self, *opponents)], _checks.whole("trial", trial, 1) - 1
+        robots, number = (
+            [it._inner for it in (self, *several(opponents))],
+            _checks.whole("trial", trial, 1) - 1,
+        )
         play = _engine.Play(robots, int(controller is not None), _checks.seed(seed), number, record)
         decide, ending = self._driver(play, controller) if controller is not None else lambda: None, None
         while ending is None:
@@ -122,6 +137,19 @@ class Robot:
 
     def __repr__(self) -> str:
         return f"<Robot {self._inner.name}: {len(self.sensors)} sensors, {len(self.effectors)} effectors>"
+
+
+Robots: TypeAlias = Robot | Iterable[Robot]
+
+
+def several(robots: Robots) -> list[Robot]:
+    given = list(robots) if isinstance(robots, Iterable) else [robots]
+    for robot in given:
+        if not isinstance(robot, Robot):
+            raise InputError(
+                f"{robot!r:.80} is not a Robot; a champion has one as `robot`, and a genome must be grown"
+            )
+    return given
 
 
 def replay_of(play: _engine.Play, name: str) -> Replay:

@@ -5,6 +5,7 @@ import warnings
 from collections.abc import Callable, Mapping
 from concurrent.futures import Executor
 from contextlib import nullcontext
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -20,6 +21,8 @@ from ._robot import Robot
 
 if TYPE_CHECKING:
     from distributed import Client
+
+SENSORS = ["contact", "joint-angle", "tilt", "velocity", "direction", "offset", "clock"]
 
 
 class Study:
@@ -45,11 +48,21 @@ class Study:
         changes = {**(set or {}), **{key: value for key, value in flags.items() if value is not None}}
         if self._umpire:
             changes["world.fitness"] = self._umpire.key
-        path, table = (None, _checks.as_json("study", study)) if isinstance(study, Mapping) else (study, "")
+        path, table = (
+            (None, _checks.as_json("study", study))
+            if isinstance(study, Mapping)
+            else (_checks.path(study), "")
+        )
         written = [(key, _checks.as_json(key, value)) for key, value in changes.items()]
         self._inner = _engine.Study(path, table, written, self._umpire)
         for warning in self._inner.warnings():
             warnings.warn(warning, stacklevel=2)
+
+    def __getstate__(self) -> tuple[str, str, Umpire | None]:
+        return self._inner.dossier(), self._inner.name, self._umpire
+
+    def __setstate__(self, state: tuple[str, str, Umpire | None]) -> None:
+        self._inner, self._umpire = _engine.Study.from_dossier(*state), state[2]
 
     @property
     def settings(self) -> dict[str, Any]:
@@ -68,7 +81,8 @@ class Study:
 
     def population(self, name: str | None = None, *, condition: str | None = None) -> Population:
         """One of its populations, for an optimiser of your own. Where a name is left out, the first is taken."""
-        return Population(_engine.Population(self._inner, condition, name), self._umpire)
+        recipe = partial(self.population, condition=condition), (name,)
+        return Population(_engine.Population(self._inner, condition, name), self._umpire, recipe)
 
     def run(
         self,
@@ -86,11 +100,13 @@ class Study:
         to call instead; an exception from that stops the study likewise. With a `concurrent.futures` executor or a
         Dask client, its workers play the trials. `workers` is how many tasks it runs at once, if it does not say.
         """
-        folder = Path("results", self._inner.name) if out is None else Path(out)
+        folder = Path("results", self._inner.name) if out is None else _checks.path(out)
         if executor is None and workers is not None:
             raise InputError(
                 "workers describes an executor, and there is none; for this machine's cores, give threads"
             )
+        if self._umpire:
+            self._umpire.check("since the study was made")
         count = _checks.threads(threads)
         way = nullcontext() if executor is None else courier_for(executor, workers, self._umpire)
         with way as courier, reporting(progress) as report:
@@ -111,11 +127,11 @@ def designed_robot(
 ) -> Robot:
     """A body that does not evolve, in a world, for a controller of your own. Each is a kind, or a study's table.
 
-    Its own brain is a random network.
+    Unless its table says otherwise, a jointed body has every sort of sensor but `range`. Its own brain is a random network.
     """
     stage, shape = ({"kind": it} if isinstance(it, str) else it for it in (world, body))
     name = str(shape.get("kind", "robot"))
-    own = {"body": shape, "brain": {"kind": "dense"}}
+    own = {"body": shape if name == "rover" else {"sensors": SENSORS, **shape}, "brain": {"kind": "dense"}}
     population = Study({"world": stage, "populations": {name: own}}, fitness=fitness).population()
     if not population._inner.has_one_body:
         raise InputError(f'a "{name}" body evolves; grow one from a genome, or take the robot of a champion')

@@ -1,13 +1,16 @@
 """What runs on a cluster's workers. Any release must be able to call `work` of any other, and be refused by it."""
 
+import pickle
 import socket
 import threading
 from typing import Any
 
 from . import _engine
 from ._errors import Error
+from ._fitness import Umpire
 
 MOST_STUDIES = 4
+FROM_FITNESS = "The fitness function raised this on a worker."
 
 _lock = threading.Lock()
 _workers: dict[str, _engine.Worker] = {}
@@ -27,8 +30,25 @@ def work(wanted: str, *task: Any) -> str:
     token, dossier, umpire, errand = task
     # Checking a study takes longer than a small errand, so each is kept for the next.
     with _lock:
-        worker = _workers.pop(token) if token in _workers else _engine.Worker(dossier, umpire)
+        worker = _workers.pop(token) if token in _workers else _engine.Worker(dossier, _unpacked(umpire))
         _workers[token] = worker
         if len(_workers) > MOST_STUDIES:
             del _workers[next(iter(_workers))]
-    return worker.run(errand)
+    try:
+        return worker.run(errand)
+    except Exception as error:
+        if not isinstance(error, Error):
+            error.add_note(FROM_FITNESS)
+        raise
+
+
+def _unpacked(umpire: Umpire | bytes | None) -> Umpire | None:
+    if not isinstance(umpire, bytes):
+        return umpire
+    where = f"on the worker on {socket.gethostname()}"
+    try:
+        unpacked: Umpire = pickle.loads(umpire)
+    except Exception as error:
+        raise Error(f"the fitness function cannot be loaded {where}: {error!r}") from error
+    unpacked.check(where)
+    return unpacked

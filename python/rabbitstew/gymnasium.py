@@ -9,7 +9,7 @@ from typing import Any
 
 import gymnasium
 import numpy as np
-from gymnasium.utils import seeding
+from gymnasium.utils import EzPickle, seeding
 from gymnasium.vector import AutoresetMode, VectorEnv
 from gymnasium.vector.utils import batch_space
 from numpy.typing import NDArray
@@ -19,7 +19,7 @@ from ._arena import Array
 from ._errors import InputError
 from ._fitness import Fitness
 from ._replay import Replay
-from ._robot import Robot, replay_of
+from ._robot import Robot, Robots, replay_of, several
 from ._study import designed_robot
 
 __all__ = ["WORLDS", "RobotEnv", "RobotVectorEnv"]
@@ -36,16 +36,18 @@ WORLDS: Mapping[str, str] = {
 """Each world that has a registered environment, with its usual body."""
 
 
-def _line_up(robot: Robot, opponents: Sequence[Robot]) -> list[Robot]:
+def _line_up(robot: Robot, opponents: Robots) -> list[Robot]:
     if robot._inner.is_swarm:
         raise InputError("a swarm has many agents; use rabbitstew.pettingzoo.SwarmEnv")
-    return [robot, *opponents]
+    robot._inner.check_fitness()
+    return [robot, *several(opponents)]
 
 
-class RobotEnv(gymnasium.Env[Array, Array]):
+class RobotEnv(gymnasium.Env[Array, Array], EzPickle):
     """An agent in the place of a robot's brain. Any opponents keep theirs."""
 
-    def __init__(self, robot: Robot, *, opponents: Sequence[Robot] = (), record: bool = False) -> None:
+    def __init__(self, robot: Robot, *, opponents: Robots = (), record: bool = False) -> None:
+        EzPickle.__init__(self, robot, opponents=opponents, record=record)
         self.robot = robot
         self.observation_space, self.action_space = (
             _arena.observation_space(robot),
@@ -78,7 +80,7 @@ class RobotVectorEnv(VectorEnv[Array, Array, NDArray[Any]]):
     It gives the same numbers as Gymnasium's own `SyncVectorEnv` of them.
     """
 
-    def __init__(self, robot: Robot, num_envs: int, *, opponents: Sequence[Robot] = ()) -> None:
+    def __init__(self, robot: Robot, num_envs: int, *, opponents: Robots = ()) -> None:
         self.robot, self.num_envs = robot, _checks.whole("num_envs", num_envs, 1)
         self.metadata = {"autoreset_mode": AutoresetMode.NEXT_STEP}
         self.single_observation_space = _arena.observation_space(robot)
@@ -91,13 +93,22 @@ class RobotVectorEnv(VectorEnv[Array, Array, NDArray[Any]]):
         self._has_ended = np.zeros(num_envs, bool)
 
     def reset(
-        self, *, seed: int | None = None, options: dict[str, Any] | None = None
+        self, *, seed: int | Sequence[int | None] | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Array, dict[str, Any]]:
-        super().reset(seed=seed)
-        if seed is not None:
-            self._chances = [seeding.np_random(seed + row)[0] for row in range(self.num_envs)]
-        self._has_ended = np.zeros(self.num_envs, bool)
-        return np.stack([self._begin(row) for row in range(self.num_envs)]), {}
+        """`seed` may be one for each, and `options["reset_mask"]` may say which to reset."""
+        rows = range(self.num_envs)
+        seeds = seed if isinstance(seed, Sequence) else [None if seed is None else seed + row for row in rows]
+        mask = (options or {}).get("reset_mask", [True] * self.num_envs)
+        if not len(seeds) == len(mask) == self.num_envs:
+            raise InputError(
+                f"a list of seeds, or a reset_mask, has an item for each of the {self.num_envs} environments"
+            )
+        for row in np.flatnonzero(mask).tolist():
+            if seeds[row] is not None:
+                self._chances[row] = seeding.np_random(seeds[row])[0]
+            self._begin(row)
+            self._has_ended[row] = False
+        return np.concatenate([_arena.begun(play).observe([0]) for play in self._plays]), {}
 
     def _begin(self, row: int) -> Array:
         play = self._plays[row] = _arena.begin(self._robots, 1, self._chances[row], False)
@@ -136,6 +147,10 @@ def _make_vector(
 
 
 def _robot(body: str | Mapping[str, Any], fitness: Fitness | str | None, world: dict[str, Any]) -> Robot:
+    if "max_episode_steps" in world or "record" in world:
+        raise InputError(
+            'for max_episode_steps or record, give vectorization_mode="sync"; `seconds` sets a trial\'s length'
+        )
     if world.pop("render_mode", None) is not None:
         raise InputError("there are no render modes; give record=True, and call env.unwrapped.replay()")
     if isinstance(fitness, str):

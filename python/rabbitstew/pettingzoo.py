@@ -4,13 +4,14 @@ from collections.abc import Mapping, Sequence
 from typing import Any, TypeAlias
 
 import numpy as np
+from gymnasium.utils import EzPickle
 from pettingzoo import ParallelEnv
 
 from . import _arena, _checks, _engine
 from ._arena import Array
 from ._errors import InputError
 from ._replay import Replay
-from ._robot import Robot, replay_of
+from ._robot import Robot, replay_of, several
 
 __all__ = ["ContestEnv", "SwarmEnv"]
 
@@ -18,12 +19,13 @@ _Infos: TypeAlias = dict[str, dict[str, Any]]
 _Step: TypeAlias = tuple[dict[str, Array], dict[str, float], dict[str, bool], dict[str, bool], _Infos]
 
 
-class _Env(ParallelEnv[str, Array, Array]):
+class _Env(ParallelEnv[str, Array, Array], EzPickle):
     def __init__(self, robots: Sequence[Robot], agents: Mapping[str, Robot], record: bool) -> None:
         self.metadata = {
             "name": f"rabbitstew_{type(self).__name__.removesuffix('Env').lower()}_v0",
             "render_modes": [],
         }
+        robots[0]._inner.check_fitness()
         self.render_mode = None
         self.possible_agents, self.agents = list(agents), []
         self.observation_spaces = {agent: _arena.observation_space(it) for agent, it in agents.items()}
@@ -60,7 +62,8 @@ class ContestEnv(_Env):
     """Some robots in the world of the first, as the agents `robot_0`, `robot_1` and so on. Their bodies may differ."""
 
     def __init__(self, robots: Sequence[Robot], *, record: bool = False) -> None:
-        if not robots or robots[0]._inner.room == 1:
+        EzPickle.__init__(self, robots, record=record)
+        if not several(robots) or robots[0]._inner.room == 1:
             raise InputError('give robots of a world in which they meet, such as "contest" or "cube"')
         super().__init__(robots, {f"robot_{seat}": robot for seat, robot in enumerate(robots)}, record)
         self._effectors = [len(robot.effectors) for robot in robots]
@@ -102,6 +105,7 @@ class SwarmEnv(_Env):
     """
 
     def __init__(self, robot: Robot, *, record: bool = False) -> None:
+        EzPickle.__init__(self, robot, record=record)
         if not robot._inner.is_swarm:
             raise InputError('give a rover of a swarm\'s world, such as "flock" or "forage"')
         self._ids = {f"rover_{it}": it for it in range(robot._inner.rovers)}

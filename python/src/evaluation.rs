@@ -1,15 +1,12 @@
 //! Scores many genomes at once.
 
-use std::sync::atomic::Ordering;
-
 use base::{Formula, Genome};
 use numpy::ndarray::Array2;
 use numpy::{IntoPyArray, PyArray1, PyArray2};
 use pyo3::prelude::*;
 use rayon::ThreadPool;
 use rayon::prelude::*;
-use study::{Examiner, Grade};
-use world::Entrant;
+use study::{Entry, Examiner, Grade};
 
 use crate::errors::raised;
 use crate::threads::attend;
@@ -18,7 +15,7 @@ use crate::threads::attend;
 pub(crate) struct Paper<'a> {
     pub examiner: &'a Examiner<'a>,
     pub replicate: u32,
-    pub opponents: Vec<Entrant>,
+    pub opponents: Vec<Entry>,
     pub descriptors: Vec<Formula>,
     /// How many the world has.
     pub measures: usize,
@@ -32,10 +29,7 @@ impl Paper<'_> {
         let grades: Vec<Grade> = attend(
             py,
             |stop, _| {
-                let grade = |genome| {
-                    (!stop.load(Ordering::Relaxed))
-                        .then(|| self.examiner.grade(genome, self.replicate, &self.opponents))
-                };
+                let grade = |genome| self.examiner.grade(genome, self.replicate, &self.opponents, stop);
                 let grades: Option<_> =
                     pool.install(|| genomes.par_iter().with_max_len(1).panic_fuse().map(grade).collect());
                 grades.ok_or_else(|| raised(study::Error::Stopped))

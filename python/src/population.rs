@@ -170,12 +170,15 @@ impl Population {
     ) -> PyResult<Grades> {
         let (origin, examiner) = (self.origin(), self.examiner());
         study::can_score(origin.world()).map_err(refusal)?;
-        robot::check_room(origin.world(), 1 + opponents.len())?;
+        robot::check_room(origin.world(), 1 + opponents.len().min(1))?;
         let formula =
             |text: &String| examiner.formula(text).map_err(|why| refusal(format!("in {text:?}: {why}")));
         let paper = evaluation::Paper {
             descriptors: descriptors.iter().map(formula).collect::<PyResult<_>>()?,
-            opponents: opponents.iter().map(|it| it.enter(origin.world())).collect::<PyResult<_>>()?,
+            opponents: opponents
+                .iter()
+                .map(|it| it.enter(origin.world()).map(Ok))
+                .collect::<PyResult<_>>()?,
             measures: origin.world().measures().len(),
             examiner: &examiner,
             replicate,

@@ -48,7 +48,7 @@ impl Recorder {
     }
 
     fn frame(&mut self, poses: Vec<([f64; 3], [f64; 4])>) -> PyResult<()> {
-        let poses = poses.into_iter().map(|(position, orientation)| Pose { position, orientation });
+        let poses = poses.into_iter().map(|(position, orientation)| Pose::new(position, orientation));
         self.0.frame(&Vec::from_iter(poses)).map_err(refusal)
     }
 

@@ -93,6 +93,11 @@ impl Robot {
         self.chassis.rover().is_some()
     }
 
+    /// Refuses if its world's fitness function is not at hand.
+    fn check_fitness(&self) -> PyResult<()> {
+        study::can_score(self.origin.world()).map_err(refusal)
+    }
+
     /// How many robots share a trial in its world.
     #[getter]
     fn room(&self) -> usize {

@@ -44,6 +44,20 @@ impl Study {
         Ok(Self { study: Arc::new(study), kinds, name: source.name().to_owned() })
     }
 
+    #[staticmethod]
+    fn from_dossier(dossier: &str, name: String, fitness: Option<Py<PyAny>>) -> PyResult<Self> {
+        let kinds = account::kinds(fitness);
+        Ok(Self {
+            study: Arc::new(study::Study::from_dossier(dossier, &kinds).map_err(raised)?),
+            kinds,
+            name,
+        })
+    }
+
+    fn dossier(&self) -> String {
+        self.study.dossier()
+    }
+
     fn settings(&self) -> String {
         self.study.to_json().to_string()
     }

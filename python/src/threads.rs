@@ -21,6 +21,10 @@ pub(crate) fn attend<T: Send, News: Send>(
     tell: impl Fn(Python, News) -> PyResult<()> + Sync,
 ) -> PyResult<T> {
     let stop = &AtomicBool::new(false);
+    // A fitness function may ask for work too. If its thread only waited, the pool could run out of them.
+    if rayon::current_thread_index().is_some() {
+        return py.detach(|| catch(|| work(stop, &drop)));
+    }
     let attend = || {
         std::thread::scope(|scope| {
             let (sender, receiver) = mpsc::channel();

@@ -50,6 +50,7 @@ pub enum Shape {
 
 /// Where an object is.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct Pose {
     /// Of its centre.
     pub position: [f64; 3],
@@ -58,9 +59,14 @@ pub struct Pose {
 }
 
 impl Pose {
+    /// With a position and an orientation.
+    pub fn new(position: [f64; 3], orientation: [f64; 4]) -> Self {
+        Self { position, orientation }
+    }
+
     /// Unturned.
     pub fn at(position: [f64; 3]) -> Self {
-        Self { position, orientation: [1.0, 0.0, 0.0, 0.0] }
+        Self::new(position, [1.0, 0.0, 0.0, 0.0])
     }
 }
 

@@ -8,9 +8,10 @@ use serde_json::Value;
 
 use crate::file::attachments::{BODIES, FOUNDERS, MAPS};
 use crate::files::{self, Draft, reason};
+use crate::lock::{self, Lock};
 use crate::results::*;
 use crate::store::Store;
-use crate::{Condition, Error, Headway, Kinds, Run, Source, Steering, Study, file, lock};
+use crate::{Condition, Error, Headway, Kinds, Run, Source, Steering, Study, file};
 
 /// A message lists no more differences than this.
 const MOST_DIFFERENCES: usize = 5;
@@ -41,7 +42,7 @@ type Refusal<'a> = &'a dyn Fn(String) -> Error;
 
 /// Takes the folder for a study, and says how many generations are done. If that is refused, nothing in it has
 /// changed.
-pub(crate) fn claim(results: Results, kinds: &Kinds, across_revisions: bool) -> Result<(File, u64), Error> {
+pub(crate) fn claim(results: Results, kinds: &Kinds, across_revisions: bool) -> Result<(Lock, u64), Error> {
     let (Results { study, root }, lock) = (results, lock_folder(results.root)?);
     let refusal = |why| Error::in_file(root, format_args!("{why}, or choose another folder with --out"));
     // If the runs are gone, or are empty files, this is all that says whose the other files are.
@@ -73,7 +74,7 @@ pub(crate) fn share(
     runs: &[Run],
     kinds: &Kinds,
     across_revisions: bool,
-) -> Result<(File, u64), Error> {
+) -> Result<(Lock, u64), Error> {
     let root = results.root;
     if described_in(root, kinds)?.settings != results.study.settings {
         return Err(Error::in_file(
@@ -89,7 +90,7 @@ pub(crate) fn share(
 }
 
 /// Takes one of those runs, unless another process has it.
-pub(crate) fn run(results: Results, run: Run) -> Result<Option<File>, Error> {
+pub(crate) fn run(results: Results, run: Run) -> Result<Option<Lock>, Error> {
     let name = format!(".{}-r{}{LOCK}", run.condition.name, run.replicate);
     lock::take(&results.path(RUNS).join(name), File::try_lock)
 }
@@ -255,7 +256,7 @@ fn stored_runs(root: &Path) -> Vec<(String, u32)> {
     runs
 }
 
-fn lock_folder(root: &Path) -> Result<File, Error> {
+fn lock_folder(root: &Path) -> Result<Lock, Error> {
     let path = root.join(RUNS).join(LOCK);
     let is_ours = path.exists() || !stored_runs(root).is_empty();
     if !is_ours && let Some(name) = OURS.into_iter().find(|name| root.join(name).exists()) {

@@ -1,11 +1,12 @@
 //! Scores the genomes of an optimiser outside, as a study would score its own.
 
+use std::sync::atomic::{AtomicBool, Ordering};
+
 use base::{Formula, Genome, Outcome};
 use brain::program::{Operator, Vocabulary};
 use serde_json::{Value, json};
-use world::Entrant;
 
-use crate::trial::{self, Evaluation};
+use crate::trial::{self, Entry, Evaluation};
 use crate::{Champion, Kinds, Population, Run, Study};
 
 /// A population's body and brain in their world. Robots meet what its last generation would.
@@ -96,24 +97,34 @@ impl<'a> Examiner<'a> {
         Formula::parse(text, &Vec::from_iter(measures.chain(["score"])))
     }
 
-    /// Plays the trials of an evaluation, on the starts of a replicate. Any opponents share each of them.
-    pub fn grade(&self, genome: &Genome, replicate: u32, opponents: &[Entrant]) -> Grade {
+    /// Plays the trials of an evaluation on the starts of a replicate, alone or against each opponent in turn. There is no
+    /// grade if it is told to stop.
+    pub fn grade(
+        &self,
+        genome: &Genome,
+        replicate: u32,
+        opponents: &[Entry],
+        stop: &AtomicBool,
+    ) -> Option<Grade> {
+        let may_go_on = || if stop.load(Ordering::Relaxed) { Err(()) } else { Ok(()) };
+        may_go_on().ok()?;
         let (world, generation) = (&*self.run.condition.world, self.population.generations);
         let seed = self.replicate(replicate).starts(generation);
-        let trials = trial::of_generation(world, seed, generation, opponents.is_empty());
-        let standings: Vec<_> = match trial::enter(world, &self.population.breed, genome) {
-            Ok(own) => {
-                let entrants: Vec<&Entrant> = std::iter::once(&own).chain(opponents).collect();
-                let play = |it| {
-                    world::evaluate(&mut *world.episode(&entrants, it), &entrants, &mut ()).swap_remove(0)
-                };
-                trials.into_iter().map(play).collect()
+        let (own, mut standings) = (trial::enter(world, &self.population.breed, genome), Vec::new());
+        for round in 0..opponents.len().max(1) {
+            let entries: Vec<&Entry> = std::iter::once(&own).chain(opponents.get(round)).collect();
+            for trial in trial::of_generation(world, seed, generation, opponents.is_empty()) {
+                standings.push(trial::play_while(world, &entries, trial, may_go_on).ok()?.swap_remove(0));
             }
-            Err(failure) => vec![world::Standing::unmeasured(Outcome::Failed(failure))],
-        };
+        }
         let Evaluation { score, measures } = Evaluation::of(world, &standings);
         let failures = standings.iter().map(|it| it.outcome).filter(|it| matches!(it, Outcome::Failed(_)));
-        Grade { score, measures, failure: failures.filter_map(Outcome::cause).next() }
+        Some(Grade { score, measures, failure: failures.filter_map(Outcome::cause).next() })
+    }
+
+    /// Its score alone.
+    pub fn score(&self, genome: &Genome, replicate: u32) -> f64 {
+        self.grade(genome, replicate, &[], &AtomicBool::new(false)).expect("nothing tells it to stop").score
     }
 
     /// A champion's file, scored alone, on one line.

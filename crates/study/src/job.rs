@@ -47,7 +47,7 @@ impl Job {
         runs.iter().copied().skip(self.number - 1).step_by(self.count).collect()
     }
 
-    /// Takes its runs to their ends. The job that completes the study writes the tables, and calls `then`.
+    /// Takes its runs to their ends. If the study is then complete, it writes the tables and calls `then`.
     pub fn run<T>(
         self,
         study: &Study,

@@ -54,5 +54,5 @@ pub use run::{Options, Progress, run};
 pub use search::{Axis, Chart};
 pub use steering::Steering;
 pub use study::Study;
-pub use trial::{can_score, mean, named_measures, score};
+pub use trial::{Entry, can_score, mean, named_measures, score};
 pub use verify::{Verification, verify};

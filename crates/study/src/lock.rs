@@ -11,6 +11,16 @@ use crate::files::reason;
 /// The live page holds a lock for an instant, to see whether anyone else does.
 const PATIENCE: Duration = Duration::from_millis(100);
 
+/// It is held until this is dropped.
+pub(crate) struct Lock(File);
+
+impl Drop for Lock {
+    fn drop(&mut self) {
+        // Closing the file would not do while a process that was forked meanwhile has it open, as Python's workers may.
+        self.0.unlock().ok();
+    }
+}
+
 /// NFS gives a shared lock only to a reader, and any other only to a writer.
 pub(crate) fn open(path: &Path) -> io::Result<File> {
     File::options().create(true).read(true).append(true).open(path)
@@ -20,7 +30,7 @@ pub(crate) fn open(path: &Path) -> io::Result<File> {
 pub(crate) fn take(
     path: &Path,
     attempt: fn(&File) -> Result<(), TryLockError>,
-) -> Result<Option<File>, Error> {
+) -> Result<Option<Lock>, Error> {
     let refusal = |error| Error::in_file(path, format_args!("cannot be locked: {}", reason(&error)));
     let file = open(path).map_err(refusal)?;
     let second_try = |_| {
@@ -28,7 +38,7 @@ pub(crate) fn take(
         attempt(&file)
     };
     match attempt(&file).or_else(second_try) {
-        Ok(()) => Ok(Some(file)),
+        Ok(()) => Ok(Some(Lock(file))),
         Err(TryLockError::WouldBlock) => Ok(None),
         Err(TryLockError::Error(error)) => Err(refusal(error)),
     }

@@ -46,7 +46,7 @@ impl<'a> Referee<'a> {
     ) -> Result<Vec<Standing>, Error> {
         self.may_go_on()?;
         self.played.fetch_add(1, Ordering::Relaxed);
-        Ok(trial::play(world, entries, trial))
+        trial::play_while(world, entries, trial, || self.may_go_on())
     }
 
     /// Does each job on the pool, and returns the results in order. Jobs differ in cost, so none are bundled.

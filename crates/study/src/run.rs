@@ -18,7 +18,7 @@ pub struct Options<'a> {
     pub courier: Option<&'a dyn Courier>,
     /// Go on with runs that another engine revision began.
     pub across_revisions: bool,
-    /// Set this, from any thread, to stop after the trials in hand.
+    /// Set this, from any thread, to stop.
     pub stop: &'a AtomicBool,
     /// Called from any thread.
     pub report: &'a (dyn Fn(Progress) + Sync),

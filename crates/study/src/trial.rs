@@ -1,13 +1,15 @@
 //! From genomes to scores: entering a world, playing trials, and averaging them.
 
+use std::convert::Infallible;
+
 use base::{Failure, Genome, Outcome, Seed};
 use body::Breed;
 use replay::{Contestant, Origin, Recording};
 use serde_json::{Map, Value};
-use world::{Combine, Entrant, Film, Standing, Trial, World, evaluate};
+use world::{Combine, Entrant, Film, Standing, Trial, World, evaluate, evaluate_while};
 
 /// A robot that is ready for its trials, or why it can have none.
-pub(crate) type Entry = Result<Entrant, Failure>;
+pub type Entry = Result<Entrant, Failure>;
 
 pub(crate) fn enter(world: &dyn World, breed: &Breed, genome: &Genome) -> Entry {
     world.enter(breed.robot(genome).map_err(Failure::Rejected)?)
@@ -15,13 +17,24 @@ pub(crate) fn enter(world: &dyn World, breed: &Breed, genome: &Genome) -> Entry 
 
 /// One trial. A robot that could not enter forfeits, and leaves the others to play without it.
 pub(crate) fn play(world: &dyn World, entries: &[&Entry], trial: Trial) -> Vec<Standing> {
+    let Ok(standings) = play_while(world, entries, trial, || Ok::<_, Infallible>(()));
+    standings
+}
+
+/// The same, unless it is refused leave to go on.
+pub(crate) fn play_while<E>(
+    world: &dyn World,
+    entries: &[&Entry],
+    trial: Trial,
+    may_go_on: impl Fn() -> Result<(), E>,
+) -> Result<Vec<Standing>, E> {
     let (entrants, trial) = line_up(entries, trial);
     let played = if entrants.is_empty() {
         Vec::new()
     } else {
-        evaluate(&mut *world.episode(&entrants, trial), &entrants, &mut ())
+        evaluate_while(&mut *world.episode(&entrants, trial), &entrants, &mut (), may_go_on)?
     };
-    with_forfeits(entries, played)
+    Ok(with_forfeits(entries, played))
 }
 
 /// The same trial, recorded with the robots under these names. There is nothing to see if none could enter.
@@ -95,7 +108,7 @@ pub fn can_score(world: &dyn World) -> Result<(), String> {
         return Ok(());
     };
     Err(format!(
-        "world.fitness is the Python function {}; do this from Python, and give that as `fitness`",
+        "world.fitness is the Python function {}; this needs Python, with that given as `fitness`",
         umpire.name()
     ))
 }

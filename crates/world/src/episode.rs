@@ -1,5 +1,7 @@
 //! A trial in progress, and the loop that runs one to its end.
 
+use std::convert::Infallible;
+
 use base::Seed;
 use brain::Brain;
 use physics::{Simulation, Vec3A};
@@ -142,10 +144,22 @@ pub fn evaluate(
     entrants: &[&Entrant],
     recorder: &mut dyn Recorder,
 ) -> Vec<Standing> {
+    let Ok(standings) = evaluate_while(episode, entrants, recorder, || Ok::<_, Infallible>(()));
+    standings
+}
+
+/// The same, unless it is refused leave to go on. One trial of a large swarm can take many minutes.
+pub fn evaluate_while<E>(
+    episode: &mut dyn Episode,
+    entrants: &[&Entrant],
+    recorder: &mut dyn Recorder,
+    may_go_on: impl Fn() -> Result<(), E>,
+) -> Result<Vec<Standing>, E> {
     let mut pilots = Pilots::of(episode, entrants, recorder);
     loop {
+        may_go_on()?;
         if let Some(standings) = pilots.step(episode, recorder) {
-            return standings;
+            return Ok(standings);
         }
     }
 }

@@ -31,7 +31,7 @@ use serde_json::Value;
 pub use bout::{Berth, Bout};
 pub use camera::Camera;
 pub use clock::{Clock, Timing};
-pub use episode::{Episode, Pilots, Recorder, evaluate};
+pub use episode::{Episode, Pilots, Recorder, evaluate, evaluate_while};
 pub use film::Film;
 pub use games::{Task, kinds, with_task};
 pub use measures::{Course, Measure};

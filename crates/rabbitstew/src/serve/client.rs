@@ -59,7 +59,7 @@ impl Client<'_> {
                 Ok("ok".into())
             }
             "champion" => Ok(examiner.champion(&examiner.read(rest)?, self.starts)),
-            _ => Ok(examiner.grade(&examiner.read(line)?, self.starts, &[]).score.to_string()),
+            _ => Ok(examiner.score(&examiner.read(line)?, self.starts).to_string()),
         }
     }
 }

@@ -12,7 +12,7 @@ use study::{Error, Job, Options, Study};
 
 use self::script::Script;
 use crate::host::Host;
-use crate::results::for_a_shell;
+use crate::results::{for_a_shell, write_report};
 use crate::say;
 
 /// In a results folder: the script and the logs.
@@ -66,8 +66,8 @@ pub(crate) fn submit(
     let jobs = Job::enlist(study.runs().len().min(MOST_JOBS), study, crate::kinds(), options)?;
     let report = format!("rabbitstew report {}", for_a_shell(options.folder));
     if jobs.is_empty() {
-        say(format_args!("this study is already finished; see `{report}`"));
-        return Ok(String::new());
+        // Its last job may have been killed before it wrote the tables.
+        return study::run(study, crate::kinds(), options, write_report).map(say).map(|()| String::new());
     }
     let (text, path) = (script.text(&jobs), folder.join(FOLDER).join("job.sh"));
     files::write(&path, text.as_bytes())?;

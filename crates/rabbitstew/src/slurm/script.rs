@@ -34,6 +34,14 @@ impl Script<'_> {
                 return Err(Error::Input(format!("--slurm: {word:?} {why}")));
             }
         }
+        let is_array =
+            |it: &&String| (it.starts_with("--ar") || it.starts_with("-a")) && throttle(it).is_none();
+        if let Some(word) = self.options.iter().find(is_array) {
+            let remedy = "to have at most five jobs run at once, give --array=%5";
+            return Err(Error::Input(format!(
+                "--slurm: {word} would leave out runs, for the array is the study's; {remedy}"
+            )));
+        }
         match self.options.first().filter(|it| !it.starts_with('-')) {
             Some(word) => {
                 Err(Error::Input(format!("--slurm: {word:?} is no option of sbatch; those begin with -")))
@@ -48,7 +56,11 @@ impl Script<'_> {
         let logs = self.folder.join(FOLDER).display().to_string().replace('%', "%%");
         let ours = [
             format!("--job-name=rabbitstew-{name}"),
-            format!("--array={}", ranges(jobs)),
+            format!(
+                "--array={}{}",
+                ranges(jobs),
+                self.options.iter().rev().find_map(|it| throttle(it)).unwrap_or("")
+            ),
             format!("--cpus-per-task={}", self.threads.unwrap_or(1)),
             format!("--output={logs}/%A-%a.log"),
             "--open-mode=append".into(),
@@ -56,7 +68,8 @@ impl Script<'_> {
             format!("--signal=B:USR1@{NOTICE}"),
         ];
         // An option's value may be the next word. Of two options, the later holds.
-        let theirs = self.options.chunk_by(|_, next| !next.starts_with('-'));
+        let theirs =
+            self.options.chunk_by(|_, next| !next.starts_with('-')).filter(|it| throttle(&it[0]).is_none());
         let line = |words: &[String]| {
             format!("#SBATCH {}\n", Vec::from_iter(words.iter().map(for_sbatch)).join(" "))
         };
@@ -88,6 +101,13 @@ exit "$status"
 "#
         )
     }
+}
+
+/// The `%5` of `--array=%5`.
+fn throttle(option: &str) -> Option<&str> {
+    option
+        .strip_prefix("--array=")
+        .filter(|it| it.strip_prefix('%').is_some_and(|most| most.parse::<u32>().is_ok()))
 }
 
 fn for_sbatch(word: &String) -> String {

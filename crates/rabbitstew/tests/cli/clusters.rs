@@ -9,10 +9,11 @@ use crate::desk::{Desk, TINY};
 fn the_printed_script_runs_each_job_and_then_only_those_that_are_left() {
     let desk = Desk::new();
     desk.write("s.toml", TINY.replace("trials = 2", "trials = 2, panel = 1"));
-    let line = "run s.toml --replicates 5 --out it's$HOME --slurm --print -- --time 5 --comment=a#b";
+    let line =
+        "run s.toml --replicates 5 --out it's$HOME --slurm --print -- --time 5 --comment=a#b --array=%2";
     let script = desk.ok(line).out;
     assert!(
-        script.contains("#SBATCH --array=1-5\n")
+        script.contains("#SBATCH --array=1-5%2\n")
             && script.contains("#SBATCH --time 5\n#SBATCH \"--comment=a#b\"\n")
     );
     let job = |number: &str| {
@@ -22,7 +23,7 @@ fn the_printed_script_runs_each_job_and_then_only_those_that_are_left() {
     };
     ["1", "3"].into_iter().for_each(job);
     assert!(desk.ok("report it's$HOME").out.contains("Not finished: replicates 2, 4–5.\n"));
-    assert!(desk.ok(line).out.contains("#SBATCH --array=2,4-5\n"));
+    assert!(desk.ok(line).out.contains("#SBATCH --array=2,4-5%2\n"));
     ["5", "2", "4"].into_iter().for_each(job);
 
     desk.ok("run s.toml --replicates 5 --out here");
@@ -35,6 +36,7 @@ fn the_printed_script_runs_each_job_and_then_only_those_that_are_left() {
 fn what_cannot_be_submitted_is_refused_before_any_folder_is_made() {
     let desk = Desk::new();
     desk.refuses("run ball --slurm --print -- time=5", "is no option of sbatch");
+    desk.refuses("run ball --slurm --print -- --array=1-30%5", "would leave out runs");
     desk.refuses("run ball --slurm --print --out a\"b", "a Slurm script cannot hold");
     for (line, words) in [
         ("run ball --out r --job 3/2", "from 1/20 to 20/20"),

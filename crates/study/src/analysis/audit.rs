@@ -4,7 +4,7 @@ use std::sync::atomic::AtomicBool;
 
 use base::Seed;
 use serde::{Deserialize, Serialize};
-use world::{Entrant, Trial, Vitals, World, evaluate};
+use world::{Entrant, Trial, Vitals, World, evaluate_while};
 
 use super::lesion::Lesion;
 use super::verdict::{self, Flag};
@@ -185,7 +185,9 @@ impl Bench<'_> {
             let own = lesion.inflict(self.own, self.seed.number(number));
             let (entrants, mut vitals): (Vec<_>, _) =
                 (std::iter::once(&own).chain(opponent).collect(), Vitals::of(&own.robot.chassis));
-            let standings = evaluate(&mut *world.episode(&entrants, trial), &entrants, &mut vitals);
+            let mut episode = world.episode(&entrants, trial);
+            let standings =
+                evaluate_while(&mut *episode, &entrants, &mut vitals, || self.referee.may_go_on())?;
             Ok((trial::score(world, &standings[0]), vitals))
         })
     }

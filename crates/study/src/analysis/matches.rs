@@ -113,7 +113,7 @@ impl Matchmaker<'_> {
         }
         let standings = self.referee.map(&schedule, |&(opponent, trial)| {
             let entries: Vec<&Entry> = std::iter::once(&own).chain(opponent).collect();
-            Ok(trial::play(world, &entries, trial).swap_remove(0))
+            Ok(self.referee.play(world, &entries, trial)?.swap_remove(0))
         })?;
         let Evaluation { score, measures } = Evaluation::of_many(world, &standings);
         Ok(Outcome {

@@ -1,37 +1,16 @@
 //! What passes between a coordinator and its workers. Both have the same version, so none of it is kept stable.
 
-use std::collections::BTreeMap;
 use std::fs;
 use std::path::Path;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
-use serde_json::{Map, Value};
 
 use super::batch::Batch;
 use crate::analysis::{Panel, Subject};
 use crate::files::{self, reason};
-use crate::{Error, Steering, Study};
-
-/// A study, and the files that it names.
-#[derive(Serialize, Deserialize)]
-pub(super) struct Dossier {
-    pub settings: Map<String, Value>,
-    /// By the path of its copy.
-    pub files: BTreeMap<String, Parcel>,
-}
-
-impl Dossier {
-    pub(super) fn of(study: &Study) -> Self {
-        let files =
-            study.files.copies().map(|(path, contents)| (path.to_owned(), Parcel::holding(&contents)));
-        Self {
-            settings: study.settings.as_object().expect("a study is a table").clone(),
-            files: files.collect(),
-        }
-    }
-}
+use crate::{Error, Steering};
 
 /// Some work on one run.
 #[derive(Serialize, Deserialize)]
@@ -63,7 +42,7 @@ pub(super) struct Reply<T> {
 pub(super) struct Parcel(String);
 
 impl Parcel {
-    fn holding(contents: &[u8]) -> Self {
+    pub(super) fn holding(contents: &[u8]) -> Self {
         Self(BASE64_STANDARD.encode(contents))
     }
 

@@ -4,6 +4,7 @@
 //! so any may be done twice and on any worker.
 
 mod batch;
+mod dossier;
 mod errand;
 mod leg;
 mod replies;
@@ -13,7 +14,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use serde_json::Value;
 
-use self::errand::{Dossier, Parcel, Work};
+use self::errand::{Parcel, Work};
 pub(crate) use self::leg::send_away;
 use self::replies::Replies;
 pub use self::worker::Worker;
@@ -46,7 +47,7 @@ pub(crate) struct Cluster<'a> {
 
 impl<'a> Cluster<'a> {
     pub(crate) fn new(courier: &'a dyn Courier, study: &Study) -> Self {
-        Self { courier, dossier: errand::write(&Dossier::of(study)), left: AtomicUsize::new(0) }
+        Self { courier, dossier: study.dossier(), left: AtomicUsize::new(0) }
     }
 
     /// Begins a stage of so many runs.

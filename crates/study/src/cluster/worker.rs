@@ -7,13 +7,12 @@ use std::time::{Duration, Instant};
 use serde::Serialize;
 use tempfile::TempDir;
 
-use super::errand::{self, Dossier, Errand, Parcel, Reply, Work, garbled};
+use super::errand::{self, Errand, Parcel, Reply, Work, garbled};
 use crate::files::reason;
-use crate::results::STUDY;
 use crate::runner::Runner;
 use crate::session::{Duty, Session};
 use crate::store::Store;
-use crate::{Error, Kinds, Options, Run, Source, Study};
+use crate::{Error, Kinds, Options, Run, Study};
 
 /// A study on another machine. It may do several errands at once.
 pub struct Worker {
@@ -24,9 +23,7 @@ pub struct Worker {
 impl Worker {
     /// From what a [`Courier`](super::Courier) is given.
     pub fn new(dossier: &str, kinds: Kinds) -> Result<Self, Error> {
-        let (Dossier { settings, files }, folder) = (errand::read(dossier)?, scratch()?);
-        files.iter().try_for_each(|(path, contents)| contents.unpack(&folder.path().join(path)))?;
-        Ok(Self { study: Study::new(&Source::of(settings, &folder.path().join(STUDY), ""), &kinds)?, kinds })
+        Ok(Self { study: Study::from_dossier(dossier, &kinds)?, kinds })
     }
 
     /// Does an errand on one core, and gives its reply.
@@ -78,9 +75,7 @@ impl Worker {
     }
 }
 
-fn scratch() -> Result<TempDir, Error> {
+pub(super) fn scratch() -> Result<TempDir, Error> {
     let made = tempfile::Builder::new().prefix("rabbitstew-").tempdir();
-    made.map_err(|error| {
-        Error::Failed(format!("a worker cannot make a temporary folder: {}", reason(&error)))
-    })
+    made.map_err(|error| Error::Failed(format!("cannot make a temporary folder: {}", reason(&error))))
 }
