@@ -20,8 +20,8 @@ from distributed import Client
 ADDRESS = "127.0.0.1:8786"
 LOOPBACK = ["--host", "127.0.0.1", "--dashboard-address", "127.0.0.1:0"]
 CASES = {
-    "whole runs": ["contest", "--replicates=4", "--generations=16", "--set=world.warm_up=10"],
-    "batches": ["contest"],
+    "whole runs": ["contest", "--replicates=4", "--generations=9", "--set=world.warm_up=6"],
+    "batches": ["contest", "--generations=36", "--set=world.warm_up=24"],
 }
 
 
@@ -103,9 +103,10 @@ def main() -> None:
             pairs.append((local, cost))
         ratios = [local.wall / cost.wall for local, cost in pairs]
         tasks = sum(cost.tasks for _, cost in pairs)
-        shares = zip(
-            *((it.coordinator - idle.coordinator, it.scheduler, it.workers) for _, it in pairs), strict=True
-        )
+        # While the command line runs, the scheduler shows what it costs with no tasks.
+        resting = sum(it.scheduler for it, _ in pairs) / sum(it.wall for it, _ in pairs)
+        spent = [(it.coordinator - idle.coordinator, it.scheduler - resting * it.wall, it.workers) for _, it in pairs]
+        shares = zip(*spent, strict=True)
         coordinator, scheduler, workers = (1000 * sum(it) / tasks for it in shares)
         print(
             f"{name:10}  {median(it[0].wall for it in pairs):7.1f}  {median(it[1].wall for it in pairs):6.1f}"

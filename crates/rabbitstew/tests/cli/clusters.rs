@@ -8,12 +8,12 @@ use crate::desk::{Desk, TINY};
 #[test]
 fn the_printed_script_runs_each_job_and_then_only_those_that_are_left() {
     let desk = Desk::new();
-    desk.write("s.toml", TINY.replace("trials = 2", "trials = 2, panel = 1"));
+    desk.write("s.toml", TINY.replace("trials = 2", "trials = 2, panel = 2"));
     let line =
-        "run s.toml --replicates 5 --out it's$HOME --slurm --print -- --time 5 --comment=a#b --array=%2";
+        "run s.toml --replicates 6 --out it's$HOME --slurm --print -- --time 5 --comment=a#b --array=%2";
     let script = desk.ok(line).out;
     assert!(
-        script.contains("#SBATCH --array=1-5%2\n")
+        script.contains("#SBATCH --array=1-6%2\n")
             && script.contains("#SBATCH --time 5\n#SBATCH \"--comment=a#b\"\n")
     );
     let job = |number: &str| {
@@ -21,12 +21,12 @@ fn the_printed_script_runs_each_job_and_then_only_those_that_are_left() {
             Command::new("sh").args(["-c", &script]).env("SLURM_ARRAY_TASK_ID", number).output().unwrap();
         assert!(output.status.success(), "{output:?}");
     };
-    ["1", "3"].into_iter().for_each(job);
-    assert!(desk.ok("report it's$HOME").out.contains("Not finished: replicates 2, 4–5.\n"));
-    assert!(desk.ok(line).out.contains("#SBATCH --array=2,4-5%2\n"));
-    ["5", "2", "4"].into_iter().for_each(job);
+    ["1", "2", "4"].into_iter().for_each(job);
+    assert!(desk.ok("report it's$HOME").out.contains("Not finished: replicates 3, 5–6.\n"));
+    assert!(desk.ok(line).out.contains("#SBATCH --array=3,5-6%2\n"));
+    ["6", "3", "5"].into_iter().for_each(job);
 
-    desk.ok("run s.toml --replicates 5 --out here");
+    desk.ok("run s.toml --replicates 6 --out here");
     let mut results = desk.results("it's$HOME");
     results.remove("slurm/job.sh").unwrap();
     assert!(results == desk.results("here"));
