@@ -117,9 +117,14 @@ fn warn(path: &Path, warning: &str) {
 fn is_champion(text: &str) -> bool {
     let keys = || serde_json::from_str::<BTreeMap<String, IgnoredAny>>(text);
     text.contains("\"genome\"")
-        && keys().is_ok_and(|it| {
-            ["genome", "individuals"].iter().any(|&key| it.contains_key(key)) && !it.contains_key("frames")
-        })
+        && keys().map_or_else(
+            // One that is no longer JSON is told so in a champion's words.
+            |_| !text.contains("\"frames\""),
+            |it| {
+                ["genome", "individuals"].iter().any(|&key| it.contains_key(key))
+                    && !it.contains_key("frames")
+            },
+        )
 }
 
 /// The folder that a file is in.

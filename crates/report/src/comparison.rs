@@ -1,19 +1,12 @@
 //! Which arms are compared, by which test, and with what result.
 
+pub(crate) use study::Yardstick as Measure;
 use study::files::{self, Draft};
 use study::results::COMPARISONS;
-use study::{Error, Results};
+use study::{Error, MainOutcome, Results};
 
 use crate::statistics::*;
 use crate::survey::{Arm, Survey};
-
-/// Each is a family of tests for Holm's correction.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Measure {
-    Outcome,
-    EvaluationsToTarget,
-    HeadToHead,
-}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Verdict {
@@ -29,6 +22,8 @@ pub(crate) struct Comparison {
     /// Their places in the survey.
     pub arms: [usize; 2],
     pub measure: Measure,
+    /// Whether the study named it beforehand.
+    pub is_main: bool,
     pub counts: [usize; 2],
     pub medians: [f64; 2],
     pub p: f64,
@@ -41,20 +36,6 @@ pub(crate) struct Comparison {
     is_first_greater: bool,
 }
 
-impl Measure {
-    pub(crate) fn test(self) -> &'static str {
-        if self == Self::HeadToHead { "sign-flip" } else { "mann-whitney" }
-    }
-
-    pub(crate) fn name(self) -> &'static str {
-        match self {
-            Self::Outcome => "outcome",
-            Self::EvaluationsToTarget => "evaluations_to_target",
-            Self::HeadToHead => "head_to_head",
-        }
-    }
-}
-
 /// Nothing is compared until all runs have ended, since those that end first are not a fair sample.
 pub(crate) fn compare(survey: &Survey) -> Vec<Comparison> {
     if !survey.is_complete() {
@@ -64,22 +45,26 @@ pub(crate) fn compare(survey: &Survey) -> Vec<Comparison> {
     let pairs = (0..count).flat_map(|a| (a + 1..count).map(move |b| [a, b]));
     let pairs: Vec<[usize; 2]> =
         pairs.filter(|&[a, b]| differ_in_one_thing(&survey.arms[a], &survey.arms[b])).collect();
-    let mut families: [Vec<Comparison>; 3] = Default::default();
+    // One for the main outcome, and one for the rest of each measure.
+    let mut families: [Vec<Comparison>; 4] = Default::default();
     for places in pairs {
         let arms = places.map(|place| &survey.arms[place]);
-        families[0].push(Comparison::independent(places, Measure::Outcome, arms.map(Arm::outcomes)));
+        let mut add = |comparison: Comparison| {
+            let is_main = is_main(arms, comparison.measure);
+            families[if is_main { 0 } else { 1 + comparison.measure as usize }]
+                .push(Comparison { is_main, ..comparison });
+        };
+        add(Comparison::independent(places, Measure::Outcome, arms.map(Arm::outcomes)));
         if arms[0].condition.target().is_some() && arms[0].condition.target() == arms[1].condition.target() {
-            families[1].push(Comparison::independent(
-                places,
-                Measure::EvaluationsToTarget,
-                times_to_target(arms),
-            ));
+            add(Comparison::independent(places, Measure::EvaluationsToTarget, times_to_target(arms)));
         }
         let duels =
             survey.rivalries[arms[0].place.0].duels.iter().filter(|_| arms[0].place.0 == arms[1].place.0);
         let own = duels.filter(|duel| duel.players.map(|it| it.population) == arms.map(|arm| arm.place.1));
         let scores: Vec<[f64; 2]> = own.map(|duel| duel.scores).collect();
-        families[2].extend((!scores.is_empty()).then(|| Comparison::paired(places, &scores)));
+        if !scores.is_empty() {
+            add(Comparison::paired(places, &scores));
+        }
     }
     for family in &mut families {
         let corrected = holm(&family.iter().map(|it| it.p).collect::<Vec<_>>());
@@ -87,6 +72,14 @@ pub(crate) fn compare(survey: &Survey) -> Vec<Comparison> {
         family.iter_mut().zip(corrected).for_each(|(it, p)| (it.p_holm, it.family) = (p, size));
     }
     families.concat()
+}
+
+fn is_main([a, b]: [&Arm; 2], measure: Measure) -> bool {
+    let names = |main: &MainOutcome| {
+        [a, b].iter().all(|arm| main.populations.iter().any(|it| it == arm.population()))
+    };
+    a.place.0 == b.place.0
+        && a.condition.main_outcome().is_some_and(|main| main.measure == measure && names(main))
 }
 
 /// A difference between any other two could not be put down to one cause, and testing it would cost the rest power.
@@ -107,7 +100,18 @@ impl Comparison {
     fn independent(arms: [usize; 2], measure: Measure, [a, b]: [Vec<f64>; 2]) -> Self {
         let (p, a12, counts) = (mann_whitney(&a, &b), a12(&a, &b), [a.len(), b.len()]);
         let medians = [median(&a), median(&b)];
-        Self { arms, measure, counts, medians, p, p_holm: p, a12, family: 1, is_first_greater: a12 > 0.5 }
+        Self {
+            arms,
+            measure,
+            is_main: false,
+            counts,
+            medians,
+            p,
+            p_holm: p,
+            a12,
+            family: 1,
+            is_first_greater: a12 > 0.5,
+        }
     }
 
     /// The two scores of a bout sum to a constant, so they are one sample and not two.
@@ -116,7 +120,26 @@ impl Comparison {
         let medians = [0, 1].map(|side| median(&scores.iter().map(|pair| pair[side]).collect::<Vec<_>>()));
         let (p, is_first_greater) = (sign_flip(&leads), leads.iter().sum::<f64>() > 0.0);
         let (measure, a12) = (Measure::HeadToHead, a12(&leads, &[0.0]));
-        Self { arms, measure, counts: [count; 2], medians, p, p_holm: p, a12, family: 1, is_first_greater }
+        Self {
+            arms,
+            measure,
+            is_main: false,
+            counts: [count; 2],
+            medians,
+            p,
+            p_holm: p,
+            a12,
+            family: 1,
+            is_first_greater,
+        }
+    }
+
+    pub(crate) fn test(&self) -> &'static str {
+        if self.measure == Measure::HeadToHead { "sign-flip" } else { "mann-whitney" }
+    }
+
+    pub(crate) fn measure_name(&self) -> String {
+        base::word_for(self.measure).replace('-', "_")
     }
 
     pub(crate) fn verdict(&self) -> Verdict {
@@ -136,7 +159,7 @@ impl Comparison {
 
 pub(crate) fn write(results: Results, arms: &[Arm], comparisons: &[Comparison]) -> Result<(), Error> {
     let mut table: Draft = files::begin_midway(&results.path(COMPARISONS))?;
-    let columns = "condition_a population_a condition_b population_b test p p_holm a12 measure n_a n_b median_a median_b verdict";
+    let columns = "condition_a population_a condition_b population_b test p p_holm a12 measure n_a n_b median_a median_b verdict main";
     table.row(columns.split(' '));
     let number = |value: f64| {
         if value.is_finite() { serde_json::Value::from(value).to_string() } else { String::new() }
@@ -151,16 +174,10 @@ pub(crate) fn write(results: Results, arms: &[Arm], comparisons: &[Comparison]) 
         };
         let cells = [
             &names.concat()[..],
-            &[
-                it.measure.test().into(),
-                number(it.p),
-                number(it.p_holm),
-                number(it.a12),
-                it.measure.name().into(),
-            ],
+            &[it.test().into(), number(it.p), number(it.p_holm), number(it.a12), it.measure_name()],
             &it.counts.map(|count| count.to_string()),
             &it.medians.map(number),
-            &[verdict.into()],
+            &[verdict.into(), it.is_main.to_string()],
         ];
         table.row(cells.concat());
     }

@@ -2,12 +2,12 @@
 
 use crate::comparison::{Comparison, Measure, Verdict};
 use crate::statistics::{Bootstrap, can_mann_whitney_decide, median};
-use crate::survey::{Arm, Record, Survey};
+use crate::survey::{Arm, Record, Survey, described};
 use crate::words::{brief, counted, interval, p_value};
 
 /// The tables have the rest.
 const MOST_TROUBLES: usize = 3;
-/// Of the conditions that have unfinished runs.
+/// Of the conditions that have unfinished runs, or a main outcome.
 const MOST_NAMED: usize = 30;
 
 /// The finding, and then what a reader must know to trust it.
@@ -23,6 +23,7 @@ pub(crate) fn sentences(survey: &Survey, comparisons: &[Comparison]) -> Vec<Stri
     }
     let outcomes: Vec<&Comparison> = comparisons.iter().filter(|it| it.measure == Measure::Outcome).collect();
     let mut sentences = match (&survey.arms[..], &outcomes[..]) {
+        _ if comparisons.iter().any(|it| it.is_main) => main_outcome(survey, comparisons),
         ([arm], _) => vec![format!("{} {}.", arm.label, standing(arm))],
         ([_, _], [only]) => {
             of_two(survey, only, comparisons.iter().find(|it| it.measure == Measure::HeadToHead))
@@ -97,6 +98,35 @@ fn too_few(test: &Comparison) -> String {
     let fewest = (runs + 1..).find(|&it| can_mann_whitney_decide(it, it, test.family)).unwrap_or_default();
     let runs = if runs == 1 { "One replicate is".into() } else { format!("{runs} replicates are") };
     format!("{runs} too few to claim anything; that takes at least {fewest}, and --replicates adds more.")
+}
+
+/// The comparisons that the study named beforehand, whichever way they have fallen.
+fn main_outcome(survey: &Survey, comparisons: &[Comparison]) -> Vec<String> {
+    let sentence = |test: &Comparison| {
+        let [a, b] = test.arms.map(|place| &survey.arms[place]);
+        let place = if a.condition.levels.is_empty() {
+            String::new()
+        } else {
+            format!(", with {}", described(a.condition))
+        };
+        let (names, medians) = ([a, b].map(Arm::population), test.medians.map(brief));
+        let (first, verdict) = match test.verdict() {
+            Verdict::Better(side) => (side, format!("{} does better than {}", names[side], names[1 - side])),
+            Verdict::Undecided => {
+                (0, format!("no difference was shown between {} and {}", names[0], names[1]))
+            }
+            Verdict::TooFew => (0, format!("there are too few runs to tell {} from {}", names[0], names[1])),
+        };
+        let (measure, runs) = (test.measure_name().replace('_', " "), counted(test.counts[0] as u64, "run"));
+        let figures = format!(
+            "medians of {} to {} over {runs}, p = {}",
+            medians[first],
+            medians[1 - first],
+            p_value(test.p_holm)
+        );
+        format!("Main outcome{place}: {verdict} ({measure}: {figures}).")
+    };
+    comparisons.iter().filter(|it| it.is_main).take(MOST_NAMED).map(sentence).collect()
 }
 
 fn of_two(survey: &Survey, test: &Comparison, duel: Option<&Comparison>) -> Vec<String> {

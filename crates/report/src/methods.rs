@@ -16,7 +16,7 @@ pub(crate) fn paragraph(survey: &Survey, comparisons: &[Comparison]) -> String {
     let sentences = [
         Some(software(survey)),
         Some(scoring(survey)),
-Some(populations(survey)),
+        Some(populations(survey)),
         sweep(survey),
         Some(runs(survey)),
         (!survey.changes.is_empty()).then(|| "Search settings were changed during runs, as the study file records.".into()),
@@ -30,6 +30,10 @@ Some(populations(survey)),
             .then(|| "Evaluations to the target were compared likewise, with runs that did not reach it ranked last.".into()),
         has(Measure::HeadToHead).then(|| "Head-to-head scores, which come from the same bouts, were compared by a sign-flip test.".into()),
         has(Measure::Outcome).then(|| "Holm's correction was applied within each measure, at a level of 0.05.".into()),
+        comparisons.iter().find(|it| it.is_main).map(|main| {
+            let ([a, b], measure) = (main.arms.map(|place| survey.arms[place].population()), main.measure_name().replace('_', " "));
+            format!("The main comparison, of \"{a}\" with \"{b}\" by {measure}, was named in the study file before it ran, and was corrected apart from the others.")
+        }),
         survey.arms.iter().flat_map(|arm| &arm.records).find_map(|it| it.found.audit.as_ref()).map(|audit| {
             let steps = audit.mechanics.map_or("", |_| "at a half and a quarter of the time step, and ");
             format!("Final champions were audited {steps}with their motors, sensors and brains disabled.")
@@ -97,6 +101,7 @@ fn populations(survey: &Survey) -> String {
         let unless = |key: &str, usual: &str, words: &dyn Fn(String) -> String| {
             Some(own(key)).filter(|value| !value.is_empty() && value != usual).map(words).unwrap_or_default()
         };
+        let fixed = unless("one_body", "false", &|_| ", all the same within a run,".into());
         let genome = unless("genome/kind", "direct", &|kind| format!(" read from {kind} genomes"));
         let origin = unless("founders", "", &|_| ", starting from saved genomes".into());
         let rivals = unless("pairing/against", name, &|other| format!(", against \"{other}\""));
@@ -127,7 +132,7 @@ fn populations(survey: &Survey) -> String {
             return format!("The rovers of \"{name}\" had {brain} brains{script}{genome}. They {fate}.");
         }
         format!(
-            "The population \"{name}\" had {size} robots with {body} bodies and {brain} brains{script}{genome}, bred by the {search} search{origin}.{pairing}{learning}"
+            "The population \"{name}\" had {size} robots with {body} bodies{fixed} and {brain} brains{script}{genome}, bred by the {search} search{origin}.{pairing}{learning}"
         )
     };
     names.iter().map(describe).collect::<Vec<_>>().join(" ")

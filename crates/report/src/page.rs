@@ -129,6 +129,7 @@ impl<'a> Report<'a> {
         let tables = vec![
             tables::outcomes(survey, bootstrap),
             tables::comparisons(survey, &self.comparisons),
+            tables::alone(survey, bootstrap),
             tables::flags(survey),
         ];
         add("Outcomes", figures, sweeps(survey, bootstrap), tables);

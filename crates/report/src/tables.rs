@@ -62,6 +62,30 @@ pub(crate) fn outcomes(survey: &Survey, bootstrap: &mut Bootstrap) -> Option<Tab
     table("Outcomes", "An interval needs at least 6 runs. Every run is in outcomes.csv.", columns, rows)
 }
 
+/// A robot that parks on the goal saturates a contest's score, so this says how quickly each gets there.
+pub(crate) fn alone(survey: &Survey, bootstrap: &mut Bootstrap) -> Option<Table> {
+    let mut rows = Vec::new();
+    for arm in &survey.arms {
+        for &name in &arm.condition.world.scoring().telling {
+            let outcomes = arm.records.iter().filter_map(|record| record.found.outcome.as_ref());
+            let values: Vec<f64> = outcomes.filter_map(|it| it.alone.get(name)?.as_f64()).collect();
+            if !values.is_empty() {
+                let estimate = bootstrap.estimate(&values);
+                rows.push(vec![
+                    name.into(),
+                    arm.label.clone(),
+                    brief(estimate.median),
+                    interval(estimate),
+                    values.len().to_string(),
+                ]);
+            }
+        }
+    }
+    rows.sort_by(|a, b| a[0].cmp(&b[0]));
+    let caption = "The final champions with no opponent, on fresh starts. Every run is in outcomes.csv.";
+    table("Alone", caption, "Measure|Arm|Median|95% interval|Runs", rows)
+}
+
 pub(crate) fn comparisons(survey: &Survey, comparisons: &[Comparison]) -> Option<Table> {
     let row = |it: &Comparison| {
         let [a, b] = it.arms.map(|place| survey.arms[place].label.clone());
@@ -77,8 +101,8 @@ pub(crate) fn comparisons(survey: &Survey, comparisons: &[Comparison]) -> Option
         vec![
             a,
             b,
-            it.measure.name().replace('_', " "),
-            it.measure.test().into(),
+            it.measure_name().replace('_', " ") + if it.is_main { " (the main outcome)" } else { "" },
+            it.test().into(),
             format!("{:.2}", it.a12),
             p_value(it.p),
             p_value(it.p_holm),

@@ -9,7 +9,7 @@ use world::{Trial, World};
 
 use crate::file::attachments::Attachments;
 use crate::file::sweep::DEFAULT;
-use crate::file::{Change, MOST_GENERATIONS, Settings};
+use crate::file::{Change, MOST_GENERATIONS, MainOutcome, Settings, Yardstick};
 use crate::population::UNPHASED;
 use crate::{Kinds, Population, trial};
 
@@ -75,6 +75,7 @@ impl Condition {
         let mut condition =
             Self { name: DEFAULT.into(), levels: IndexMap::new(), world, populations, settings };
         condition.check_goals()?;
+        condition.check_main_outcome().map_err(|fault| fault.within("main_outcome"))?;
         condition.each_population(Self::check_pairing)?;
         for index in 0..condition.populations.len() {
             condition.populations[index].generations = condition.affordable(&condition.populations[index])?;
@@ -101,6 +102,31 @@ impl Condition {
             population.specimen().1.chassis.plan().map_or(Ok(()), |plan| self.world.admits(plan))
         };
         self.populations.iter().try_for_each(admits).map_err(|fault| fault.within("world"))
+    }
+
+    fn check_main_outcome(&self) -> Result<(), Invalid> {
+        let Some(MainOutcome { populations, measure }) = self.main_outcome() else { return Ok(()) };
+        let names = self.populations.iter().map(|it| it.name.as_str());
+        let (key, why) = match (populations.iter().find(|&name| names.clone().all(|it| it != name)), measure)
+        {
+            (Some(name), _) => {
+                ("populations", format!("there is no population \"{name}\"; {}", suggestion(name, names)))
+            }
+            _ if populations[0] == populations[1] => ("populations", "name two different populations".into()),
+            (_, Yardstick::HeadToHead) if !self.is_contest() => {
+                ("measure", "robots never meet in this world".into())
+            }
+            (_, Yardstick::EvaluationsToTarget) if self.target().is_none() => {
+                ("measure", "there is no budget.target".into())
+            }
+            _ => return Ok(()),
+        };
+        Err(Invalid::at(key, why))
+    }
+
+    /// The comparison that its study is meant to decide, if that names one.
+    pub fn main_outcome(&self) -> Option<&MainOutcome> {
+        self.settings.main_outcome.as_ref()
     }
 
     /// Says what outcomes will count that some population has not evolved for.

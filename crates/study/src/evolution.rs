@@ -132,10 +132,15 @@ impl<'a> Evolution<'a> {
         let begun =
             self.run.condition.world.motions().iter().filter(|it| it.generation <= generation).count();
         let forerunner = self.forerunner.as_ref().or_else(|| Some(&self.kept().first()?.genome));
-        let mut nursery = Nursery::new(self.population.breed.genetics(), self.seed("breeding", generation))
+        let one_body = self.population.one_body(self.run.seed());
+        let genetics = one_body.as_ref().map_or(self.population.breed.genetics(), |it| it);
+        // Founders but the first may have other bodies.
+        let stock = &self.population.stock
+            [..self.population.stock.len().min(if one_body.is_some() { 1 } else { usize::MAX })];
+        let mut nursery = Nursery::new(genetics, self.seed("breeding", generation))
             .of_generation(generation)
             .with_prelude(forerunner.zip(begun.checked_sub(1).filter(|&earlier| earlier > 0)))
-            .stocked_with(if generation == 1 { &self.population.stock } else { &[] });
+            .stocked_with(if generation == 1 { stock } else { &[] });
         Litter { genomes: self.search.ask(&mut nursery), rejections: nursery.rejections().clone() }
     }
 

@@ -43,7 +43,7 @@ pub use error::Error;
 pub use estimate::estimate;
 pub use examiner::{Examiner, Grade};
 pub use file::sweep::worded;
-pub use file::{Analysis, Change, Override, Source, reference_page, schema};
+pub use file::{Analysis, Change, MainOutcome, Override, Source, Yardstick, reference_page, schema};
 pub use headway::Headway;
 pub use job::Job;
 pub use kinds::Kinds;

@@ -1,6 +1,6 @@
 //! One population of a condition: its robots, its search, and what its generations cost.
 
-use base::{Formula, Genome, Invalid, Seed};
+use base::{Formula, Genome, Invalid, OneBody, Seed};
 use body::{Breed, Heredity, Robot};
 use search::{Chart, FIXED_KEYS, Nursery, SearchKind, Succession};
 use serde_json::{Map, Value};
@@ -32,6 +32,8 @@ pub struct Population {
     pub criteria: Vec<(String, Formula)>,
     /// The genomes that it starts from, if not random ones.
     pub(crate) stock: Vec<Genome>,
+    /// Whether each run keeps one of the bodies that its breed has.
+    has_one_body: bool,
     pub(crate) pairing: Pairing,
     pub(crate) learning: Learning,
     /// A valid genome.
@@ -47,7 +49,8 @@ impl Population {
         files: &Attachments,
         kinds: &Kinds,
     ) -> Result<Self, Invalid> {
-        let PopulationSettings { size, body, brain, genome, search, pairing, learning, .. } = settings;
+        let PopulationSettings { size, body, one_body, brain, genome, search, pairing, learning, .. } =
+            settings;
         let breed = Recipe { body, brain, genome }.breed(world, files, kinds)?;
         match breed.heredity() {
             Heredity::Searched if *size < 2 => {
@@ -59,8 +62,12 @@ impl Population {
             }
         }
         let (example, kind) = (example(&breed)?, search_of(search, kinds)?);
+        if *one_body && (breed.has_one_body() || world.site().is_some()) {
+            return Err(Invalid::at("one_body", "one_body has no effect, since this body does not evolve"));
+        }
+        let fixed = OneBody { genetics: breed.genetics(), model: example.clone() };
         let criteria = kind
-            .check(*size as usize, breed.genetics(), &example)
+            .check(*size as usize, if *one_body { &fixed } else { breed.genetics() }, &example)
             .and_then(|()| criteria(&*kind, search, world));
         if kind.keeps_old_scores() && world.phased_until().is_some() {
             let message = format!("this search compares scores from different generations, {UNPHASED}");
@@ -79,6 +86,7 @@ impl Population {
             chart: kind.chart(),
             criteria: criteria.map_err(|fault| fault.within("search"))?,
             stock: Vec::new(),
+            has_one_body: *one_body,
             pairing: chosen,
             learning: *learning,
             breed,
@@ -89,6 +97,12 @@ impl Population {
     /// A valid genome: the first that it starts from, or else a random one that depends on this seed.
     pub fn founder(&self, seed: Seed) -> Genome {
         Nursery::new(self.breed.genetics(), seed).stocked_with(&self.stock).founder()
+    }
+
+    /// Its genetics in a run with this seed, if that is to keep one body.
+    pub(crate) fn one_body(&self, run: Seed) -> Option<OneBody<'_>> {
+        let model = || self.founder(run.name("body").name(&self.name));
+        self.has_one_body.then(|| OneBody { genetics: self.breed.genetics(), model: model() })
     }
 
     /// A robot that it could have.

@@ -36,6 +36,7 @@ impl<'a> Runner<'a> {
     pub(crate) fn begin(session: &'a Session<'a>, run: Run<'a>) -> Result<Self, Error> {
         let store = Store::begin(&session.results.run_path(run), run)?;
         let headway = Headway::of(run.condition, Some(&store))?;
+        publish::forget_ending(session.results, run, &headway, &store)?;
         Ok(Self { session, run, store, headway, unrecorded: Cell::new(None) })
     }
 

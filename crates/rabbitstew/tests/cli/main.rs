@@ -4,6 +4,7 @@ mod audit;
 mod bodies;
 mod budgets;
 mod clusters;
+mod design;
 mod desk;
 mod elites;
 mod exchange;

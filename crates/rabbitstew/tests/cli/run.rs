@@ -149,12 +149,7 @@ fn more_generations_and_replicates_extend_a_study() {
     desk.ok(&format!("{longer} --out whole"));
     desk.ok(&format!("{SMALL} --out grown"));
     assert!(desk.ok(&format!("{longer} --out grown")).out.contains("2 replicates are too few"));
-    let mut grown = desk.results("grown");
-    assert!(
-        grown.remove("replays/holistic-vs-conventional-r1-g0007.json").is_some(),
-        "the former ending is kept"
-    );
-    assert!(desk.results("whole") == grown);
+    assert!(desk.results("whole") == desk.results("grown"));
 }
 
 #[test]

@@ -23,6 +23,9 @@ pub struct Outcome {
     pub score: f64,
     /// Likewise, by name.
     pub measures: Map<String, Value>,
+    /// In a contest: the same on as many starts with no opponent.
+    #[serde(default, skip_serializing_if = "Map::is_empty")]
+    pub alone: Map<String, Value>,
     /// How many it met; 0 if it was alone.
     pub opponents: usize,
     /// In all.
@@ -116,8 +119,17 @@ impl Matchmaker<'_> {
             Ok(self.referee.play(world, &entries, trial)?.swap_remove(0))
         })?;
         let Evaluation { score, measures } = Evaluation::of_many(world, &standings);
+        let solos = trial::fresh(
+            world,
+            seed.name("alone"),
+            study.analysis().trials as usize * usize::from(run.condition.is_contest()),
+        );
+        let solos = self
+            .referee
+            .map(&solos, |&trial| Ok(self.referee.play(world, &[&own], trial)?.swap_remove(0)))?;
         Ok(Outcome {
             score,
+            alone: trial::named_measures(world, &Evaluation::of(world, &solos).measures),
             measures: trial::named_measures(world, &measures),
             opponents: opponents.len(),
             trials: schedule.len(),

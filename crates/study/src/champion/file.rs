@@ -178,8 +178,14 @@ impl Rival {
     }
 }
 
-/// A JSON error without the position that it ends on.
+/// A JSON error without the position that it ends on, or Rust's names for numbers.
 fn bare(error: &serde_json::Error) -> String {
     let words = error.to_string();
-    words.rsplit_once(" at line ").map_or(&*words, |(start, _)| start).to_owned()
+    let words = words.rsplit_once(" at line ").map_or(&*words, |(start, _)| start);
+    let plain = [
+        ("expected f64", "expected a number"),
+        ("expected u32", "expected a whole number, without a point"),
+        ("expected usize", "expected a whole number, without a point"),
+    ];
+    plain.into_iter().fold(words.to_owned(), |words, (rust, plain)| words.replace(rust, plain))
 }

@@ -39,6 +39,7 @@ pub(crate) fn send_away(session: &Session, run: Run) -> Result<(), Error> {
 fn prepare<'a>(session: &Session, run: Run<'a>) -> Result<Headway<'a>, Error> {
     let Some(store) = session.results.store(run)? else { return Headway::of(run.condition, None) };
     let headway = Headway::of(run.condition, Some(&store))?;
+    publish::forget_ending(session.results, run, &headway, &store)?;
     for generation in headway.settled() + 1..=headway.generations().into_iter().max().unwrap_or(0) {
         publish::forget_replays(session.results, run, &store.bouts(generation)?);
     }

@@ -43,11 +43,13 @@ pub(crate) struct Cluster<'a> {
     dossier: String,
     /// The runs that have yet to pass the present stage: evolution, or analysis.
     left: AtomicUsize,
+    /// The genomes that are worth a batch, going by the last. No result depends on it.
+    fewest: AtomicUsize,
 }
 
 impl<'a> Cluster<'a> {
     pub(crate) fn new(courier: &'a dyn Courier, study: &Study) -> Self {
-        Self { courier, dossier: study.dossier(), left: AtomicUsize::new(0) }
+        Self { courier, dossier: study.dossier(), left: AtomicUsize::new(0), fewest: AtomicUsize::new(1) }
     }
 
     /// Begins a stage of so many runs.

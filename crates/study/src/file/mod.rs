@@ -7,6 +7,6 @@ mod source;
 pub(crate) mod sweep;
 
 pub use reference::reference_page;
-pub use settings::{Analysis, Change, schema};
+pub use settings::{Analysis, Change, MainOutcome, Yardstick, schema};
 pub(crate) use settings::{FORMAT, Learning, MOST_GENERATIONS, PopulationSettings, Replays, Settings};
 pub use source::{Override, Source};

@@ -51,6 +51,10 @@ pub(crate) struct Settings {
     /// What is measured once all runs have ended. It may be changed for a study that has been run.
     #[serde(default)]
     pub analysis: Analysis,
+    /// The comparison that the study is meant to decide. It cannot be changed once the study has begun.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[schemars(with = "MainOutcome")]
+    pub main_outcome: Option<MainOutcome>,
     /// Changes to a search in the course of a run. Those made on the live page are added to the results
     /// folder's `study.toml`.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
@@ -115,6 +119,31 @@ impl Default for Analysis {
     }
 }
 
+/// See `docs/statistics.md`.
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct MainOutcome {
+    /// The two that are compared, in each condition.
+    #[schemars(length(min = 2, max = 2))]
+    pub populations: Vec<String>,
+    /// What is compared.
+    #[serde(default)]
+    pub measure: Yardstick,
+}
+
+/// What two arms are compared by.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum Yardstick {
+    /// The final champions' scores on fresh starts.
+    #[default]
+    Outcome,
+    /// How soon they reach `budget.target`.
+    EvaluationsToTarget,
+    /// In a contest: the scores of each replicate's final champions against each other.
+    HeadToHead,
+}
+
 /// New settings for a population's search.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
@@ -146,6 +175,11 @@ pub(crate) struct PopulationSettings {
     pub size: u32,
     /// What its robots are made of.
     pub body: Value,
+    /// Whether a body that could evolve is kept fixed, so that only brains do. Each run draws a body of its own at random, or
+    /// takes that of the first of its `founders`.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    #[schemars(extend("default" = false))]
+    pub one_body: bool,
     /// What controls them.
     pub brain: Value,
     /// What the brain, and any numbers of a designed body that evolve, are read from.

@@ -16,7 +16,7 @@ const EXCLUDE: &str = "exclude";
 /// The factor whose levels are the names of cases.
 const CASE: &str = "case";
 /// These concern the study as a whole.
-const UNSWEPT: [&str; 4] = ["format", "sweep", "analysis", "changes"];
+const UNSWEPT: [&str; 5] = ["format", "sweep", "analysis", "main_outcome", "changes"];
 
 const MOST_CONDITIONS: usize = 2000;
 /// In bytes. File names add to it.

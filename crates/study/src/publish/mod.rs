@@ -100,6 +100,24 @@ pub(crate) fn forget_replays(results: Results, run: Run, bouts: &[Bout]) {
     }
 }
 
+/// Takes away the replays that a run has only because it once ended where it now stands.
+pub(crate) fn forget_ending(
+    results: Results,
+    run: Run,
+    headway: &Headway,
+    store: &Store,
+) -> Result<(), Error> {
+    let generation = headway.settled();
+    let keeps_all = run.replicate == 1 || run.condition.settings.champions.replays == Replays::All;
+    if !(headway.is_finished() || keeps_all && headway.has_meeting(generation)) {
+        forget_replays(results, run, &store.bouts(generation)?);
+        for population in &run.condition.populations {
+            std::fs::remove_file(results.path(&solo_replay(run, &population.name, generation))).ok();
+        }
+    }
+    Ok(())
+}
+
 /// Writes those of a meeting's replays that the study keeps and that are missing.
 pub(crate) fn replays(
     Session { results, referee, .. }: &Session,

@@ -25,12 +25,16 @@ pub(super) fn write(results: Results) -> Result<(), Error> {
         conditions.iter().flat_map(|it| it.world.measures()).map(|it| it.name).collect();
     let paired: Vec<String> =
         measures.iter().flat_map(|it| [format!("best_{it}"), format!("mean_{it}")]).collect();
+    let contests = conditions.iter().filter(|it| it.is_contest());
+    let alone: IndexSet<String> =
+        contests.flat_map(|it| &it.world.scoring().telling).map(|it| format!("alone_{it}")).collect();
+    let outcome_measures: Vec<String> = measures.iter().map(ToString::to_string).chain(alone).collect();
     let measures: Vec<String> = measures.into_iter().map(str::to_owned).collect();
     let mut wanted = vec![
         (GENERATIONS, GENERATION_COLUMNS, &paired[..]),
         (FAILURES, "population generation stage cause count", &[]),
         (LINEAGE, INDIVIDUAL_COLUMNS, &measures),
-        (OUTCOMES, OUTCOME_COLUMNS, &measures),
+        (OUTCOMES, OUTCOME_COLUMNS, &outcome_measures),
     ];
     if conditions.iter().any(|it| it.is_contest() && it.populations.len() > 1) {
         wanted.push((BOUTS, BOUT_COLUMNS, &[]));
@@ -131,7 +135,8 @@ impl Tables {
                 "last_body_change": descent.last_body_change,
                 "flags": flags.collect::<Vec<_>>().join(" "),
             });
-            self.add(OUTCOMES, run, row, &outcome.measures);
+            let alone = outcome.alone.iter().map(|(name, value)| (format!("alone_{name}"), value.clone()));
+            self.add(OUTCOMES, run, row, &outcome.measures.clone().into_iter().chain(alone).collect());
         }
         Ok(())
     }

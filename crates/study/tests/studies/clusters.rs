@@ -18,7 +18,7 @@ populations.a = { size = 7, body.kind = "pioneer", brain.kind = "dense" }
 populations.b = { size = 5, body.kind = "ball", brain.kind = "recurrent" }
 "#;
 
-/// Does each errand at once, and ends each leg after one generation.
+/// Does each errand at once, ends each leg after one generation, and has batches stay small.
 struct Nearby {
     seats: usize,
     worker: Mutex<Option<Worker>>,
@@ -40,7 +40,11 @@ impl Courier for Nearby {
         *self.counts.lock().unwrap().entry(kind).or_default() += 1;
         let mut worker = self.worker.lock().unwrap();
         let worker = worker.get_or_insert_with(|| Worker::new(dossier, Kinds::default()).unwrap());
-        recipient(worker.run(&errand.to_string()));
+        let mut reply: Value = serde_json::from_str(&worker.run(&errand.to_string()).unwrap()).unwrap();
+        if let Some(seconds) = reply.pointer_mut("/result/seconds") {
+            *seconds = 10.into();
+        }
+        recipient(Ok(reply.to_string()));
     }
 }
 
@@ -137,6 +141,20 @@ fn jobs_in_any_order_complete_a_study_and_only_the_last_says_so() {
         assert!(
             files(folder.path()) == wanted
                 && Job::enlist(count, &study, &KINDS, &options).unwrap().is_empty()
+        );
+    }
+}
+
+#[test]
+fn a_study_that_is_extended_keeps_no_replay_of_its_first_ending() {
+    for (world, first) in [("contest", 2), ("contest", 3), ("walk", 2), ("walk", 3)] {
+        let world = format!("world={{ kind = '{world}', seconds = 0.1 }}");
+        let studies = [first, 4]
+            .map(|it| study(STUDY, &[&world, "replicates=2", &format!("generations={it}")]).unwrap());
+        let whole = outcome(&studies[1..], None).0;
+        assert!(
+            outcome(&studies, None).0 == whole && outcome(&studies, Some(1)).0 == whole,
+            "{world} {first}"
         );
     }
 }

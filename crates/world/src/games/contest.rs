@@ -10,6 +10,9 @@ use super::rivalry::{Rivalry, SHARE_MEASURE, outward, standing};
 use crate::Measure;
 use crate::bout::Bout;
 
+/// A robot has arrived within so many metres of the centre: about half a Pioneer's length.
+const NEAR: f64 = 0.25;
+
 /// Jucovy's contest. Robots start on opposite sides of the centre, and whoever ends nearer to it wins.
 #[derive(Serialize, Deserialize, JsonSchema)]
 pub(super) struct Contest {
@@ -35,17 +38,26 @@ impl Game for Contest {
                     "From its centre of mass to the centre at the end, along the ground, in metres.",
                 ),
                 SHARE_MEASURE,
+                Measure::new(
+                    "arrival",
+                    "The seconds until that `distance` is first under 0.25 m, or the trial's length if it never is.",
+                ),
             ]
         }
     }
 
     fn measure(&self, bout: &Bout, seat: usize) -> Vec<f64> {
-        standing(
+        let (course, is_there) = (&bout.courses[seat], |[x, y, _]: &[f64; 3]| x * x + y * y < NEAR * NEAR);
+        let share = |sample: usize| sample as f64 / (course.path().len() - 1).max(1) as f64;
+        let arrival = course.path().iter().position(is_there).map_or(1.0, share) * course.seconds();
+        let mut measures = standing(
             seat,
             bout.robots(),
             |seat| bout.arena.centre(seat).with_z(0.0).length().into(),
             self.start_distance,
-        )
+        );
+        measures.push(arrival);
+        measures
     }
 
     fn rivalry(&self) -> Rivalry {

@@ -1,0 +1,79 @@
+//! What makes a comparison fair: a main outcome that is named beforehand, a body that is kept fixed, and robots alone.
+
+use std::collections::BTreeSet;
+
+use crate::desk::Desk;
+
+const STUDY: &str = r#"
+replicates = 6
+generations = 2
+world = { kind = "contest", seconds = 0.4, start_distance = 0.5 }
+analysis = { trials = 2, milestones = 0, audit = false, panel = 2 }
+champions = { top = 1, replays = "none" }
+main_outcome = { populations = ["c", "a"], measure = "head-to-head" }
+populations.a = { size = 4, body.kind = "ball", brain.kind = "dense" }
+populations.b = { size = 4, body.kind = "ball", brain.kind = "dense" }
+populations.c = { size = 4, body.kind = "ball", brain.kind = "cgp" }
+"#;
+
+#[test]
+fn the_main_outcome_is_corrected_alone_comes_first_and_cannot_be_changed() {
+    let desk = Desk::new();
+    desk.write("s.toml", STUDY);
+    assert!(desk.ok("run s.toml --out r").out.starts_with("Main outcome: "));
+    let tests = desk.table("r/comparisons.csv");
+    let main = Vec::from_iter(tests.iter().filter(|row| row["main"] == "true"));
+    assert_eq!((tests.len(), main.len()), (6, 1));
+    assert_eq!(
+        ["population_a", "population_b", "measure"].map(|it| &*main[0][it]),
+        ["a", "c", "head_to_head"]
+    );
+    assert_eq!(main[0]["p"], main[0]["p_holm"]);
+    desk.refuses(
+        "run s.toml --out r --set main_outcome.measure=outcome",
+        "main_outcome.measure was \"head-to-head\"",
+    );
+    desk.refuses("check s.toml --set main_outcome.populations=[a,d]", "there is no population \"d\"");
+    desk.refuses(
+        "check s.toml --set main_outcome.measure=evaluations-to-target",
+        "there is no budget.target",
+    );
+}
+
+#[test]
+fn a_champions_arrival_alone_is_when_its_trace_first_comes_near_the_centre() {
+    let desk = Desk::new();
+    desk.write("s.toml", crate::desk::TINY);
+    desk.ok(
+        "run s.toml --out r --set world.seconds=3 --set world.heading_degrees=0 --set populations.a.size=30",
+    );
+    desk.ok("export r/champions/a-r1.json --alone -o trace.csv");
+    let [time, x, y] =
+        ["time", "champion.centre.x", "champion.centre.y"].map(|it| desk.numbers("trace.csv", it));
+    let first = (0..time.len()).find(|&row| x[row] * x[row] + y[row] * y[row] < 0.25 * 0.25).unwrap();
+    let late = desk.numbers("r/outcomes.csv", "alone_arrival")[0] - time[first];
+    assert!((-0.005..0.025).contains(&late), "{late}");
+}
+
+#[test]
+fn each_run_keeps_one_body_of_its_own_while_its_brains_differ() {
+    for (brain, search) in [("neural-graph", "sims"), ("recurrent", "afpo")] {
+        let desk = Desk::new();
+        let own = format!(
+            "size = 12\none_body = true\nbody.kind = 'graph'\nbrain.kind = '{brain}'\nsearch.kind = '{search}'"
+        );
+        let shared = "replicates = 2\nanalysis = { trials = 1, audit = false }\nrecords.snapshot_every = 1";
+        desk.write(
+            "s.toml",
+            format!("{shared}\nworld = {{ kind = 'walk', seconds = 0.5 }}\n[populations.a]\n{own}"),
+        );
+        desk.runs_alike_when_resumed("run s.toml", 4);
+        desk.ok("run s.toml --generations 4 --out r");
+        let rows = desk.table("r/snapshots.csv");
+        let distinct = |column: &str| {
+            BTreeSet::from_iter(rows.iter().map(|row| &row[column]).filter(|it| !it.is_empty())).len()
+        };
+        assert!(distinct("body") == 2 && distinct("score") > 20, "{} bodies", distinct("body"));
+        desk.refuses("check s.toml --set populations.a.body.kind=ball", "one_body has no effect");
+    }
+}
