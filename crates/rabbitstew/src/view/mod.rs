@@ -1,5 +1,6 @@
 //! `rabbitstew view`.
 
+mod gallery;
 mod live;
 mod server;
 
@@ -17,7 +18,7 @@ use crate::serving;
 
 #[derive(clap::Args)]
 pub(crate) struct Arguments {
-    /// Logs, champions, or folders that hold them
+    /// Logs, champions, or folders that hold them [default: a gallery of champions]
     #[arg(value_name = "PATH")]
     paths: Vec<PathBuf>,
     #[command(flatten)]

@@ -15,8 +15,9 @@ use report::viewer::{Contents, Replay, Viewer};
 use serde::Deserialize;
 use study::Occasion;
 
+use super::gallery;
 use super::live::Live;
-use crate::catalogue::{Catalogue, Entry};
+use crate::catalogue::Catalogue;
 use crate::say;
 use crate::serving::{json, off_thread};
 
@@ -42,16 +43,21 @@ impl Site {
         if let Ok(fresh) = Catalogue::of(&self.paths) {
             *catalogue = fresh;
         }
-        let link = |Entry { name, .. }: &Entry| {
+        let (names, shown): (Vec<&str>, _) = match self.paths.is_empty() {
+            true => (gallery::names().collect(), gallery::names().take(1).map(str::to_owned).collect()),
+            false => {
+                (catalogue.entries.iter().map(|entry| entry.name.as_str()).collect(), catalogue.shown.clone())
+            }
+        };
+        let link = |name: &str| {
             Replay::linked(
-                name.clone(),
+                name.to_owned(),
                 format!("replay?name={}", utf8_percent_encode(name, NON_ALPHANUMERIC)),
             )
         };
-        let replays = catalogue.entries.iter().map(link).collect();
         Html(self.viewer.page(&Contents {
-            replays,
-            shown: catalogue.shown.clone(),
+            replays: names.into_iter().map(link).collect(),
+            shown,
             report: self.live.is_some(),
             ..Contents::default()
         }))
@@ -59,6 +65,9 @@ impl Site {
     }
 
     fn replay(&self, name: &str) -> Response {
+        if self.paths.is_empty() {
+            return gallery::log(name).map_or(StatusCode::NOT_FOUND.into_response(), json);
+        }
         let entry = self.catalogue().entries.iter().find(|entry| entry.name == name).cloned();
         let Some(entry) = entry else { return StatusCode::NOT_FOUND.into_response() };
         let opened = entry.open(Occasion::default()).inspect_err(|error| say(format_args!("error: {error}")));
