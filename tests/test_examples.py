@@ -17,7 +17,9 @@ def run(name, argument, folder):
     return subprocess.run(command, cwd=folder, check=True, stdout=subprocess.PIPE, text=True).stdout
 
 
-def test_pyribs_improves_a_gait(tmp_path):
+def test_pyribs_improves_a_gait(tmp_path, monkeypatch):
+    # Compiling takes longer than the example.
+    monkeypatch.setenv("NUMBA_DISABLE_JIT", "1")
     bests = [float(it) for it in re.findall(r"goes (\S+) m", run("pyribs_gait.py", 5, tmp_path))]
     assert bests[-1] > bests[0]
     assert rabbitstew.Champion(tmp_path / "gait.json").score == pytest.approx(bests[-1], abs=0.005)

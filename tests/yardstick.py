@@ -38,7 +38,7 @@ def prepare(binary, folder):
 
 
 def expected(binary, tmp_path):
-    """What the command line writes on this machine. The tests of one session share it."""
+    """What the command line writes on this machine. All the tests share it."""
     folder = tmp_path.parent / "yardstick"
     if not (folder / "local/report.html").exists():
         folder.mkdir(exist_ok=True)

@@ -107,7 +107,7 @@ fn main_outcome(survey: &Survey, comparisons: &[Comparison]) -> Vec<String> {
         let place = if a.condition.levels.is_empty() {
             String::new()
         } else {
-            format!(", with {}", described(a.condition))
+            format!(" ({})", described(a.condition))
         };
         let (names, medians) = ([a, b].map(Arm::population), test.medians.map(brief));
         let (first, verdict) = match test.verdict() {

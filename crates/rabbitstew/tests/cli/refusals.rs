@@ -126,3 +126,12 @@ fn a_run_from_before_a_setting_existed_goes_on_with_its_default() {
     assert_eq!(run.execute("UPDATE run SET study = json_remove(study, '$.world.gravity')", []), Ok(1));
     assert!(desk.ok(&format!("{SMALL} --out r")).err.contains("already finished"));
 }
+
+#[test]
+fn a_champion_that_was_pasted_or_retyped_is_refused_in_a_champions_words() {
+    let (desk, champion) = (Desk::new(), include_str!("../../gallery/push.json"));
+    desk.write("fenced.json", format!("```json\n{champion}```\n"));
+    desk.refuses("export fenced.json -o log.json", "fenced.json:1: this is not JSON");
+    desk.write("point.json", champion.replace(r#""format":1,"#, r#""format":1.0,"#));
+    desk.refuses("export point.json -o log.json", "expected a whole number, without a point");
+}
