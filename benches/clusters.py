@@ -105,7 +105,10 @@ def main() -> None:
         tasks = sum(cost.tasks for _, cost in pairs)
         # While the command line runs, the scheduler shows what it costs with no tasks.
         resting = sum(it.scheduler for it, _ in pairs) / sum(it.wall for it, _ in pairs)
-        spent = [(it.coordinator - idle.coordinator, it.scheduler - resting * it.wall, it.workers) for _, it in pairs]
+        spent = [
+            (it.coordinator - idle.coordinator, it.scheduler - resting * it.wall, it.workers)
+            for _, it in pairs
+        ]
         shares = zip(*spent, strict=True)
         coordinator, scheduler, workers = (1000 * sum(it) / tasks for it in shares)
         print(
