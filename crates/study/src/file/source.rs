@@ -154,7 +154,7 @@ impl Source {
         self.label.parent().unwrap_or(Path::new(""))
     }
 
-    /// Changes one key.
+    /// Changes one key, or that of every population if it has `*` for the name.
     pub fn apply(&mut self, change: Override) -> Result<(), Error> {
         let refusal = |why: String| Error::Input(format!("{}: {why}", change.typed));
         if sweep::varies(&self.settings, &change.path) {
@@ -163,8 +163,10 @@ impl Source {
                 "the study sweeps that key; give its values, as in --set 'sweep.{key}=[…]'"
             )));
         }
-        set(&mut self.settings, &change.path, change.value.clone()).map_err(refusal)?;
-        self.overrides.push(change);
+        for path in sweep::paths(change.path.clone(), &self.settings) {
+            set(&mut self.settings, &path, change.value.clone()).map_err(refusal)?;
+            self.overrides.push(Override { path, ..change.clone() });
+        }
         Ok(())
     }
 

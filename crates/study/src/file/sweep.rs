@@ -193,7 +193,7 @@ impl Variant {
         let others = study.as_object().into_iter().flatten().filter(|(key, _)| *key != "sweep");
         let mut settings: Value = others.map(|(key, value)| (key.clone(), value.clone())).collect();
         for Assignment { key, value, origin } in &self.assignments {
-            for path in paths(key, &settings) {
+            for path in paths(key.split('.').map(str::to_owned).collect(), &settings) {
                 set(&mut settings, &path, value.clone())
                     .map_err(|message| Invalid { path: origin.clone(), message })?;
             }
@@ -219,9 +219,8 @@ impl Variant {
 }
 
 /// The paths that a key stands for: one for each population, if it has `*` for the name.
-fn paths(key: &str, settings: &Value) -> Vec<Vec<String>> {
-    let steps: Vec<String> = key.split('.').map(str::to_owned).collect();
-    if !key.starts_with("populations.*.") {
+pub(super) fn paths(steps: Vec<String>, settings: &Value) -> Vec<Vec<String>> {
+    if !matches!(&steps[..], [table, name, _, ..] if table == "populations" && name == "*") {
         return vec![steps];
     }
     let names = settings["populations"].as_object().into_iter().flat_map(Map::keys);

@@ -153,8 +153,16 @@ fn the_command_line_changes_keys_and_is_blamed_for_its_own_faults() {
             "populations.b.size=3",
             "--set populations.b.size=3: there is no population \"b\"; the choices are a",
         ),
+        ("populations.*.size=0", "--set populations.*.size=0: size must be from 1 to 100000, not 0"),
         ("world.kind.x=3", "--set world.kind.x=3: world.kind is not a table"),
     ] {
         assert_eq!(refusal(SMALLEST, &[change]), wanted);
     }
+}
+
+#[test]
+fn a_star_on_the_command_line_stands_for_every_population() {
+    let two = format!("{SMALLEST}[populations.b]\nbody.kind = 'pioneer'\nbrain.kind = 'dense'");
+    let filled = |changes: &[&str]| study(&two, changes).unwrap().to_toml();
+    assert_eq!(filled(&["populations.*.size=7"]), filled(&["populations.a.size=7", "populations.b.size=7"]));
 }
