@@ -136,7 +136,7 @@ pub(crate) fn folder_of(path: &Path) -> &Path {
 fn mesh_path(log: &Path, root: &Path, name: &str) -> Result<PathBuf, String> {
     let real =
         |path: &Path| path.canonicalize().map_err(|error| format!("cannot be read: {}", reason(&error)));
-    let path = real(&folder_of(log).join(name))?;
+    let path = real(&folder_of(log).join(name.replace('\\', "/")))?;
     if !path.starts_with(real(root)?) {
         return Err("is outside the log's folder; copy it in, or give a folder that holds both".into());
     }

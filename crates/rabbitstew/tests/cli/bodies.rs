@@ -59,6 +59,16 @@ fn a_body_file_reads_the_same_however_it_was_saved() {
 }
 
 #[test]
+fn a_path_is_from_the_study_and_may_have_accents_spaces_and_backslashes() {
+    let desk = with_worm();
+    desk.write("mes corps/ver à soie.TOML", WORM);
+    desk.write("in/typed.toml", STUDY.replace(r#""my worm.toml""#, r"'..\mes corps\ver à soie.TOML'"));
+    desk.ok("run in/s.toml --generations 2 --out clean");
+    desk.ok("run in/typed.toml --generations 2 --out typed");
+    assert_eq!(desk.read("typed/generations.csv"), desk.read("clean/generations.csv"));
+}
+
+#[test]
 fn a_fault_in_a_body_file_is_named_with_its_line() {
     let desk = with_worm();
     for (old, new, words) in [

@@ -40,15 +40,17 @@ impl Attachments {
     /// Reads every file that the settings name, the sweep's too, and has them name the copies instead.
     pub(crate) fn gather(settings: &mut Value, folder: &Path, kinds: &Kinds) -> Result<Self, Invalid> {
         let mut all = Self::default();
+        // A study typed on Windows parts its folders with backslashes.
+        let found = |path: &str| folder.join(path.replace('\\', "/"));
         each_text(settings, "", &mut |key, path| {
             match key.split('.').collect::<Vec<_>>()[..] {
                 // A sweep may name one item of the list.
                 [.., "populations", _, FOUNDERS] | [.., "populations", _, FOUNDERS, _] => {
-                    *path = all.add_founders(&folder.join(&path))?
+                    *path = all.add_founders(&found(path))?
                 }
-                [.., "populations", _, "body", "path"] => *path = all.add_body(&folder.join(&path), kinds)?,
-                [.., "world", "image"] => *path = all.add_image(&folder.join(&path))?,
-                [.., "world", "groups", _, "champion"] => *path = all.add_group(&folder.join(&path))?,
+                [.., "populations", _, "body", "path"] => *path = all.add_body(&found(path), kinds)?,
+                [.., "world", "image"] => *path = all.add_image(&found(path))?,
+                [.., "world", "groups", _, "champion"] => *path = all.add_group(&found(path))?,
                 _ => {}
             }
             Ok(())
