@@ -7,6 +7,7 @@ use crate::words::{brief, counted, interval, p_value};
 
 /// The tables have the rest.
 const MOST_TROUBLES: usize = 3;
+const MOST_LEADS: usize = 3;
 /// Of the conditions that have unfinished runs, or a main outcome.
 const MOST_NAMED: usize = 30;
 
@@ -190,13 +191,22 @@ fn of_many(survey: &Survey, tests: &[&Comparison]) -> Vec<String> {
         true => format!("The highest of the {} arms, {}, {}.", survey.arms.len(), best.label, standing(best)),
         false => "Arms with different worlds or fitness formulas are not compared; outcomes.csv has their measures.".into(),
     };
-    let decided = tests.iter().filter(|it| matches!(it.verdict(), Verdict::Better(_))).count();
+    let lead = |test: &&Comparison| {
+        let Verdict::Better(side) = test.verdict() else { return None };
+        let [better, worse] = [side, 1 - side].map(|it| &survey.arms[test.arms[it]].label);
+        Some(format!("{better} does better than {worse}"))
+    };
+    let leads: Vec<String> = tests.iter().filter_map(lead).collect();
+    let decided = leads.len();
     let all = counted(tests.len() as u64, "comparison");
     let claim = match decided {
         _ if tests.is_empty() && !has_one_scale => return vec![highest],
         _ if tests.is_empty() => "No two arms differ in just one thing, so none were compared.".into(),
         _ if tests.iter().all(|it| it.verdict() == Verdict::TooFew) => too_few(tests[0]),
         0 => format!("No difference was shown in any of {all}, after Holm's correction."),
+        1..=MOST_LEADS => {
+            format!("Outcomes differ in {decided} of {all}, after Holm's correction: {}.", leads.join("; "))
+        }
         _ => format!("Outcomes differ in {decided} of {all}, after Holm's correction."),
     };
     vec![claim, highest]

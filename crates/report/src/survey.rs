@@ -198,7 +198,7 @@ impl<'a> Arm<'a> {
         let label = match (conditions.len(), condition.populations.len()) {
             (1, _) => name.clone(),
             (_, 1) => described(condition),
-            _ => format!("{name}, {}", described(condition)),
+            _ => format!("{name} ({})", described(condition)),
         };
         let settings = condition.to_json();
         let scale = ["kind", "fitness"].map(|key| worded(&settings["world"][key]).replace(' ', ""));

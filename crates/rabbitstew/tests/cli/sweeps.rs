@@ -232,3 +232,11 @@ fn reports_can_be_written_while_a_study_runs() {
         assert!(run.wait().unwrap().success());
     }
 }
+
+#[test]
+fn a_finding_names_the_few_arms_that_differ() {
+    let desk = Desk::new();
+    let said = desk.ok("run ball --generations 3 --replicates 6 --set sweep.world.seconds=[0.1,2,4]").out;
+    let leads = "seconds = 2 does better than seconds = 0.1; ";
+    assert!(said.contains(&format!("3 of 3 comparisons, after Holm's correction: {leads}")), "{said}");
+}
