@@ -17,6 +17,7 @@ mod refusals;
 mod run;
 mod serve;
 mod simulate;
+mod stored;
 mod swarms;
 mod sweeps;
 mod worlds;

@@ -1,0 +1,73 @@
+//! What users stored with any release opens whole. `tests/stored/` has a folder for each release that changed a format,
+//! which is never edited: a study as it was typed, and the results folder that it gave, less its report.
+
+use std::fs;
+use std::path::Path;
+
+use crate::desk::Desk;
+
+/// A desk with a copy of each stored study, as `study.toml` and `results`.
+fn desks() -> Vec<Desk> {
+    let stored = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/stored");
+    let within = |folder: &Path| fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
+    let studies = within(&stored).flat_map(|release| within(&release).collect::<Vec<_>>());
+    let desks: Vec<Desk> = studies
+        .map(|study| {
+            let desk = Desk::new();
+            desk.files(study.to_str().unwrap()).iter().for_each(|(name, bytes)| desk.write(name, bytes));
+            desk
+        })
+        .collect();
+    assert!(desks.len() >= 2);
+    desks
+}
+
+/// A later release may add columns.
+#[test]
+fn stored_runs_give_every_cell_of_their_tables_again() {
+    for desk in desks() {
+        let names = desk.files("results").into_keys().filter(|name| name.ends_with(".csv"));
+        let tables: Vec<_> =
+            names.map(|it| format!("results/{it}")).map(|it| (desk.table(&it), it)).collect();
+        assert!(tables.len() >= 4);
+        tables.iter().for_each(|(_, name)| fs::remove_file(desk.path(name)).unwrap());
+
+        desk.ok("report results");
+        for (old, name) in tables {
+            let new = desk.table(&name);
+            assert_eq!(old.len(), new.len(), "{name}");
+            for (old, new) in old.iter().zip(&new) {
+                assert!(old.iter().all(|(column, cell)| new[column] == *cell), "{name}: {old:?} is {new:?}");
+            }
+        }
+    }
+}
+
+#[test]
+fn a_stored_study_goes_on_from_where_it_ended() {
+    for desk in desks() {
+        let before = desk.numbers("results/generations.csv", "best");
+        desk.ok("check results/study.toml");
+        desk.ok("run study.toml --out results --generations 6 --across-revisions");
+        desk.ok("verify results");
+        let after = desk.numbers("results/generations.csv", "best");
+        assert!(after.len() > before.len() && before.iter().all(|score| after.contains(score)));
+    }
+}
+
+#[test]
+fn stored_champions_are_played_again_and_stored_replays_keep_their_frames() {
+    for desk in desks() {
+        for (folder, is_played_again) in [("champions", true), ("replays", false)] {
+            let names: Vec<String> = desk.files(&format!("results/{folder}")).into_keys().collect();
+            assert!(!names.is_empty());
+            for name in names {
+                let path = format!("results/{folder}/{name}");
+                let warnings = desk.ok(&format!("export {path} -o log.json")).err;
+                assert!(warnings.is_empty() || warnings.contains("engine revision"), "{path}: {warnings}");
+                let frames = |path: &str| desk.json(path)["frames"].as_array().unwrap().len();
+                assert!(frames("log.json") > 1 && (is_played_again || frames("log.json") == frames(&path)));
+            }
+        }
+    }
+}
