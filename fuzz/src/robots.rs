@@ -1,0 +1,32 @@
+//! MJCF, URDF, and the table of controls for a scene.
+
+use std::path::Path;
+
+use body::exchange::{Description, write_urdf};
+use physics::Simulation;
+
+const SCENE: &str = r#"<mujoco><worldbody><body><joint name="hip"/><joint name="Knöchel" axis="1 0 0"/><geom size="1"/></body>
+</worldbody><actuator><motor name="hip" joint="hip"/><motor name="Knöchel" joint="Knöchel"/></actuator></mujoco>"#;
+
+pub(crate) fn description(input: &[u8]) {
+    let text = String::from_utf8_lossy(input);
+    // Whatever it includes is itself.
+    let open = |path: &Path| Ok((path.to_owned(), text.to_string()));
+    let Ok(description) = Description::parse(&text, Path::new("robot"), &open) else { return };
+    Description::parse(&description.flattened(), Path::new("copy"), &open).expect("its copy can be read");
+    if let Ok((plan, _)) = description.robot() {
+        write_urdf(&plan, "robot");
+    }
+    if let Ok(document) = description.scene() {
+        let mut simulation = Simulation::new(&document.scene);
+        document.actuators.iter().for_each(|actuator| actuator.control(&mut simulation, 0.5));
+        simulation.step().ok();
+    }
+}
+
+pub(crate) fn controls(input: &[u8]) {
+    crate::save("scene.xml", SCENE.as_bytes());
+    crate::save("controls.csv", input);
+    let command = "rabbitstew simulate scene.xml --seconds 0.01 --controls controls.csv --json";
+    rabbitstew::host::carry_out(command.split(' ').map(Into::into)).ok();
+}
