@@ -1,0 +1,50 @@
+"""Draws and tabulates one terrain of `contest-full`, from its results folder."""
+
+import sys
+from pathlib import Path
+
+import matplotlib.pyplot as plt
+import pandas as pd
+from medians import Median, draw_arms, draw_curve, publish
+
+PIONEERS = ["weights", "structure"]
+
+
+def meetings(folder: Path) -> pd.DataFrame:
+    """Jucovy's measure: the mean score of the best evolved bodies against those of each other arm."""
+    bouts = pd.read_csv(folder / "champion-bouts.csv").query("population_a == 'holistic'")
+    scores = bouts.groupby(["replicate", "generation", "population_b"])["score_a"].mean()
+    return scores.unstack().reset_index()
+
+
+def main(folder: Path) -> None:
+    runs, met = pd.read_csv(folder / "outcomes.csv"), meetings(folder)
+    [terrain] = runs["condition"].unique()
+    arms = {str(name): arm for name, arm in runs.groupby("population", sort=False)}
+
+    figure, (curves, outcomes, arrivals) = plt.subplots(1, 3, figsize=(11, 3.2))
+    for rival in PIONEERS:
+        scores = met.pivot(index="generation", columns="replicate", values=rival)
+        draw_curve(curves, scores, f"against {rival}")
+        for generation, row in scores.iterrows():
+            print(f"{rival} | {generation} | {Median.of(row):.2f} | ahead in {(row > 1).sum()}")
+    curves.axhline(1, color="black", linewidth=0.6)
+    curves.set(title="Evolved bodies in champion bouts", xlabel="Generation", ylabel="Score", ylim=(0, 2))
+    curves.legend()
+    draw_arms(outcomes, {name: arm["outcome"] for name, arm in arms.items()})
+    outcomes.set(title="Last champions against the panel", ylabel="Outcome", ylim=(0, 2))
+    draw_arms(arrivals, {name: arm["alone_arrival"] for name, arm in arms.items()})
+    arrivals.set(title="Last champions alone", ylabel="Seconds to the centre", ylim=(0, None))
+
+    columns = ["population", "replicate", "outcome", "alone_arrival", "alone_distance", "parts", "flags"]
+    publish(f"contest-{terrain}", runs[columns], figure)
+    publish(f"contest-{terrain}-bouts", met)
+    for name, arm in arms.items():
+        medians = (f"{Median.of(arm[it]):.2f}" for it in ("outcome", "alone_arrival", "alone_distance"))
+        flags = arm["flags"].dropna().str.split().explode().value_counts().to_dict()
+        print(f"| `{name}` | {' | '.join(medians)} | {flags} |")
+    print(pd.read_csv(folder / "comparisons.csv").to_string())
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]))
