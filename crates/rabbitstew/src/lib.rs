@@ -25,6 +25,7 @@ mod export;
 pub mod host;
 mod input;
 mod log_file;
+mod pace;
 mod progress;
 pub mod recorder;
 mod results;

@@ -1,23 +1,20 @@
 //! Shows a run's progress: a bar on a terminal, and plain lines anywhere else.
 
-use std::collections::VecDeque;
 use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressStyle};
 use study::{Progress, Run};
 
+use crate::pace::{Mark, Pace};
 use crate::say;
 
-/// Generations grow dearer as bodies do, so speed is judged by only the last so many, or the last so long if that is
-/// more.
-const RECENT: (usize, Duration) = (10, Duration::from_secs(20));
 /// The least time between plain lines.
 const QUIET: Duration = Duration::from_secs(1);
 
 pub(crate) struct Meter {
     bar: ProgressBar,
-    /// When each recent report came, with the generations done and the trials played by then.
-    history: VecDeque<(Instant, u64, u64)>,
+    began: Instant,
+    pace: Pace,
     last_line: Option<Instant>,
 }
 
@@ -27,7 +24,8 @@ impl Meter {
             .expect("the template is valid");
         Self {
             bar: ProgressBar::no_length().with_style(style.progress_chars("━╸─")),
-            history: VecDeque::new(),
+            began: Instant::now(),
+            pace: Pace::default(),
             last_line: None,
         }
     }
@@ -40,21 +38,21 @@ impl Meter {
                     _ if done == total => say("this study is already finished"),
                     _ => say(format_args!("resuming, with {done} of {total} generations done")),
                 }
-                self.history.push_back((Instant::now(), done, 0));
+                self.pace = Pace::starting(self.mark(done, 0));
                 self.bar.set_length(total);
                 self.bar.set_position(done);
             }
             Progress::Stored { run, generation, best, done, trials } => {
                 let best: Vec<String> =
                     best.iter().map(|(name, score)| format!("{name} {score:.3}")).collect();
-                let speed = self.speed(done, trials);
+                let speed = self.speed(self.mark(done, trials), run.condition.generations().into());
                 self.put(done, &format!("{}  best: {}", place(run, generation), best.join(", ")), &speed);
             }
             Progress::Paused => {
                 self.bar.suspend(|| {
                     say("paused from the live page; go on there, or press Ctrl-C and run it again")
                 });
-                self.history.clear();
+                self.pace = Pace::default();
             }
             Progress::Analysed { done, total } => {
                 self.bar.set_length(total as u64);
@@ -63,17 +61,16 @@ impl Meter {
         }
     }
 
-    fn speed(&mut self, done: u64, trials: u64) -> String {
-        while self.history.len() > RECENT.0 && self.history[0].0.elapsed() > RECENT.1 {
-            self.history.pop_front();
+    fn mark(&self, generations: u64, trials: u64) -> Mark {
+        Mark { seconds: self.began.elapsed().as_secs_f64(), generations, trials }
+    }
+
+    fn speed(&mut self, now: Mark, length: u64) -> String {
+        let to_do = self.bar.length().unwrap_or_default().saturating_sub(now.generations);
+        match self.pace.forecast(now, to_do, length) {
+            Some(it) => format!("{:.0} trials/s, {} left", it.trials_a_second, roughly(it.seconds_left)),
+            None => "going on".into(),
         }
-        let earliest = self.history.front().copied();
-        self.history.push_back((Instant::now(), done, trials));
-        let Some((then, done_then, trials_then)) = earliest else { return "going on".into() };
-        let (seconds, to_do) =
-            (then.elapsed().as_secs_f64(), self.bar.length().unwrap_or_default().saturating_sub(done));
-        let left = seconds * to_do as f64 / done.saturating_sub(done_then).max(1) as f64;
-        format!("{:.0} trials/s, {} left", trials.saturating_sub(trials_then) as f64 / seconds, roughly(left))
     }
 
     fn put(&mut self, done: u64, news: &str, pace: &str) {
