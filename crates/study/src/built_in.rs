@@ -14,6 +14,7 @@ impl BuiltIn {
     pub const ALL: &[Self] = &[
         Self { name: "contest", text: include_str!("../studies/contest.toml") },
         Self { name: "contest-2005", text: include_str!("../studies/contest-2005.toml") },
+        Self { name: "contest-full", text: include_str!("../studies/contest-full.toml") },
         Self { name: "walk", text: include_str!("../studies/walk.toml") },
         Self { name: "swim", text: include_str!("../studies/swim.toml") },
         Self { name: "jump", text: include_str!("../studies/jump.toml") },
