@@ -22,7 +22,7 @@ def main(folder: Path) -> None:
     [terrain] = runs["condition"].unique()
     arms = {str(name): arm for name, arm in runs.groupby("population", sort=False)}
 
-    figure, (curves, outcomes, arrivals) = plt.subplots(1, 3, figsize=(11, 3.2))
+    figure, [(curves, outcomes), (arrivals, distances)] = plt.subplots(2, 2, figsize=(8.5, 5))
     for rival in PIONEERS:
         scores = met.pivot(index="generation", columns="replicate", values=rival)
         draw_curve(curves, scores, f"against {rival}")
@@ -34,16 +34,19 @@ def main(folder: Path) -> None:
     draw_arms(outcomes, {name: arm["outcome"] for name, arm in arms.items()})
     outcomes.set(title="Last champions against the panel", ylabel="Outcome", ylim=(0, 2))
     draw_arms(arrivals, {name: arm["alone_arrival"] for name, arm in arms.items()})
-    arrivals.set(title="Last champions alone", ylabel="Seconds to the centre", ylim=(0, None))
+    arrivals.set(title="Last champions alone", ylabel="Seconds to the centre, at most 8", ylim=(0, 8.4))
+    draw_arms(distances, {name: arm["alone_distance"] for name, arm in arms.items()})
+    distances.set(title="Where they end, alone", ylabel="Metres from the centre", ylim=(0, 2.2))
 
     columns = ["population", "replicate", "outcome", "alone_arrival", "alone_distance", "parts", "flags"]
     publish(f"contest-{terrain}", runs[columns], figure)
     publish(f"contest-{terrain}-bouts", met)
+    comparisons = pd.read_csv(folder / "comparisons.csv").drop(columns=["condition_a", "condition_b"])
+    publish(f"contest-{terrain}-tests", comparisons)
     for name, arm in arms.items():
         medians = (f"{Median.of(arm[it]):.2f}" for it in ("outcome", "alone_arrival", "alone_distance"))
         flags = arm["flags"].dropna().str.split().explode().value_counts().to_dict()
         print(f"| `{name}` | {' | '.join(medians)} | {flags} |")
-    print(pd.read_csv(folder / "comparisons.csv").to_string())
 
 
 if __name__ == "__main__":
