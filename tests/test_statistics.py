@@ -144,3 +144,10 @@ def test_a_planted_difference_is_found_and_the_tables_agree(binary, tmp_path):
         "b-is-better",
     )
     assert set(outcomes.opponents) == {4, 6}
+
+    duels = pd.read_csv(tmp_path / "r/head-to-head.csv")
+    flipped = stats.permutation_test([duels.score_a - duels.score_b], np.sum, permutation_type="samples")
+    test = tests[tests.test == "sign-flip"].squeeze()
+    assert (test.p, test.median_b) == pytest.approx((flipped.pvalue, duels.score_b.median()))
+    assert list(duels.replicate) == list(range(1, 11))
+    assert duels.wins_a.sum() < duels.wins_b.sum() <= duels.bouts.sum()

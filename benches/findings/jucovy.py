@@ -4,8 +4,10 @@ import sys
 from pathlib import Path
 
 import matplotlib.pyplot as plt
+import numpy as np
 import pandas as pd
 from medians import Median, draw_arms, draw_curve, publish
+from scipy.stats import permutation_test
 
 PIONEERS = ["weights", "structure"]
 
@@ -15,6 +17,12 @@ def meetings(folder: Path) -> pd.DataFrame:
     bouts = pd.read_csv(folder / "champion-bouts.csv").query("population_a == 'holistic'")
     scores = bouts.groupby(["replicate", "generation", "population_b"])["score_a"].mean()
     return scores.unstack().reset_index()
+
+
+def weigh(duels: pd.DataFrame) -> str:
+    """The evolved bodies' score in some runs of the main outcome, with SciPy's sign-flip test."""
+    p = permutation_test([duels["score_a"] - duels["score_b"]], np.sum, permutation_type="samples").pvalue
+    return f"{Median.of(duels['score_a']):.2f} | {(duels['score_a'] > 1).sum()} of {len(duels)} | p = {p:.2g}"
 
 
 def main(folder: Path) -> None:
@@ -47,6 +55,13 @@ def main(folder: Path) -> None:
         medians = (f"{Median.of(arm[it]):.2f}" for it in ("outcome", "alone_arrival", "alone_distance"))
         flags = arm["flags"].dropna().str.split().explode().value_counts().to_dict()
         print(f"| `{name}` | {' | '.join(medians)} | {flags} |")
+
+    duels = pd.read_csv(folder / "head-to-head.csv").drop(columns="condition")
+    publish(f"contest-{terrain}-head-to-head", duels)
+    decisive = duels.query("population_a == 'holistic' and population_b == 'structure'")
+    flagged = pd.concat([arms["holistic"], arms["structure"]]).dropna(subset="flags")["replicate"]
+    print("All runs:", weigh(decisive))
+    print("Those with neither champion flagged:", weigh(decisive[~decisive["replicate"].isin(flagged)]))
 
 
 if __name__ == "__main__":

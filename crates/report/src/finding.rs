@@ -1,6 +1,7 @@
 //! What a study found, in a sentence or two. It claims only what a corrected test supports.
 
 use crate::comparison::{Comparison, Measure, Verdict};
+use crate::race;
 use crate::statistics::{Bootstrap, can_mann_whitney_decide, median};
 use crate::survey::{Arm, Record, Survey, described};
 use crate::words::{brief, counted, interval, p_value};
@@ -31,7 +32,7 @@ pub(crate) fn sentences(survey: &Survey, comparisons: &[Comparison]) -> Vec<Stri
         }
         _ => of_many(survey, &outcomes),
     };
-    sentences.extend(target(survey, comparisons));
+    sentences.extend(race::sentences(survey, comparisons));
     sentences.extend(audit(survey));
     sentences.extend(survey.arms.iter().filter_map(trouble).take(MOST_TROUBLES));
     if !survey.changes.is_empty() {
@@ -210,22 +211,6 @@ fn of_many(survey: &Survey, tests: &[&Comparison]) -> Vec<String> {
         _ => format!("Outcomes differ in {decided} of {all}, after Holm's correction."),
     };
     vec![claim, highest]
-}
-
-fn target(survey: &Survey, comparisons: &[Comparison]) -> Option<String> {
-    let records =
-        || survey.arms.iter().filter(|arm| arm.condition.target().is_some()).flat_map(|arm| &arm.records);
-    let reached = records().filter(|record| record.evaluations_to_target.is_some()).count();
-    let tests: Vec<_> = comparisons.iter().filter(|it| it.measure == Measure::EvaluationsToTarget).collect();
-    let sooner = match (&tests[..], tests.first().map(|it| it.verdict())) {
-        ([test], Some(Verdict::Better(side))) => {
-            format!(", sooner by {} (p = {})", survey.arms[test.arms[side]].label, p_value(test.p_holm))
-        }
-        _ => String::new(),
-    };
-    records()
-        .next()
-        .map(|_| format!("The target was reached by {reached} of {} populations{sooner}.", records().count()))
 }
 
 /// What has kept an arm from evolving as its study meant it to.

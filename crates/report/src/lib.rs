@@ -8,6 +8,7 @@ mod finding;
 mod gallery;
 mod methods;
 mod page;
+mod race;
 pub mod statistics;
 mod survey;
 mod tables;

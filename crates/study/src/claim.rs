@@ -16,7 +16,7 @@ use crate::{Condition, Error, Headway, Kinds, Run, Source, Steering, Study, file
 /// A message lists no more differences than this.
 const MOST_DIFFERENCES: usize = 5;
 /// All that we write.
-const OURS: [&str; 18] = [
+const OURS: [&str; 19] = [
     STUDY,
     CONDITIONS,
     GENERATIONS,
@@ -25,6 +25,7 @@ const OURS: [&str; 18] = [
     SNAPSHOT_TABLE,
     BOUTS,
     OUTCOMES,
+    DUELS,
     COMPARISONS,
     REPORT,
     CHAMPIONS,

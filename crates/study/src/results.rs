@@ -18,6 +18,7 @@ pub const SNAPSHOT_TABLE: &str = "snapshots.csv";
 pub const ELITE_TABLE: &str = "elites.csv";
 pub const BOUTS: &str = "champion-bouts.csv";
 pub const OUTCOMES: &str = "outcomes.csv";
+pub const DUELS: &str = "head-to-head.csv";
 pub const COMPARISONS: &str = "comparisons.csv";
 pub const REPORT: &str = "report.html";
 pub const CHAMPIONS: &str = "champions";

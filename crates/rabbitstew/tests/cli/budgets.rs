@@ -78,6 +78,31 @@ fn a_population_stops_at_the_first_generation_that_reaches_the_target() {
     );
 }
 
+/// A ball that is to roll 10 cm soon does so if it has two seconds, and never can in a tenth of one.
+#[test]
+fn the_finding_of_a_sweep_says_which_arm_reaches_the_target_soonest() {
+    let desk = Desk::new();
+    desk.write(
+        "s.toml",
+        r#"
+        replicates = 8
+        generations = 1
+        budget.target = 0.1
+        analysis = { trials = 1, audit = false }
+        world.kind = "walk"
+        populations.a = { size = 40, body.kind = "ball", brain.kind = "dense" }
+        sweep.world.seconds = [0.05, 2, 0.1]
+        "#,
+    );
+    let said = desk.ok("run s.toml --out r").out;
+    let times = column(&desk, "r/outcomes.csv", "evaluations_to_target");
+    let mut times = Vec::from_iter(times.iter().filter_map(|it| it.parse::<f64>().ok()));
+    times.sort_by(f64::total_cmp);
+    let median = f64::midpoint(times[3], times[4]);
+    assert!(said.contains("by 8 of 24 populations, and the evaluations to it differ in 2 of 3 "), "{said}");
+    assert!(said.contains(&format!("seconds = 2, took a median of {median:.0}.")), "{said}");
+}
+
 #[test]
 fn a_population_starts_from_champions_or_a_snapshot_and_its_folder_needs_neither_again() {
     let desk = Desk::new();

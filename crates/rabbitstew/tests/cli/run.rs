@@ -26,7 +26,7 @@ fn a_run_says_who_is_ahead_and_leaves_tables_champions_and_replays() {
         [1, 3, 6, 7].map(|generation| format!("replays/holistic-vs-conventional-r1-g000{generation}.json"));
     let mut expected =
         vec!["study.toml", "generations.csv", "champion-bouts.csv", "runs/.lock", "runs/default-r1.sqlite"];
-    expected.extend(["failures.csv", "lineage.csv", "outcomes.csv", "comparisons.csv"]);
+    expected.extend(["failures.csv", "lineage.csv", "outcomes.csv", "head-to-head.csv", "comparisons.csv"]);
     expected.extend(Viewer::get().map(|_| "report.html"));
     expected.extend(["champions/holistic-r1.json", "champions/conventional-r1.json"]);
     expected.extend(["replays/holistic-r1.json", "replays/conventional-r1.json"]);

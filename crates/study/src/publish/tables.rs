@@ -6,7 +6,7 @@ use indexmap::IndexSet;
 use serde::Serialize;
 use serde_json::{Map, Value, json};
 
-use crate::analysis::{Bases, Descent, Findings};
+use crate::analysis::{Bases, Descent, Findings, Match};
 use crate::files::{self, Draft};
 use crate::results::*;
 use crate::store::{Statistics, Store};
@@ -17,6 +17,7 @@ const GENERATION_COLUMNS: &str = "population generation evaluations best mean me
 const INDIVIDUAL_COLUMNS: &str = "population generation rank id parent mate operator score body";
 const BOUT_COLUMNS: &str =
     "generation population_a rank_a population_b rank_b bout score_a score_b generation_a generation_b";
+const DUEL_COLUMNS: &str = "population_a population_b score_a score_b wins_a wins_b bouts";
 const OUTCOME_COLUMNS: &str = "population outcome opponents trials generations evaluations seconds evaluations_to_target last_body_change flags";
 
 pub(super) fn write(results: Results) -> Result<(), Error> {
@@ -37,7 +38,7 @@ pub(super) fn write(results: Results) -> Result<(), Error> {
         (OUTCOMES, OUTCOME_COLUMNS, &outcome_measures),
     ];
     if conditions.iter().any(|it| it.is_contest() && it.populations.len() > 1) {
-        wanted.push((BOUTS, BOUT_COLUMNS, &[]));
+        wanted.extend([(BOUTS, BOUT_COLUMNS, &[][..]), (DUELS, DUEL_COLUMNS, &[])]);
     }
     if conditions
         .iter()
@@ -103,6 +104,7 @@ impl Tables {
             store.bouts(generation)?.iter().for_each(|row| self.add(BOUTS, run, row, &Map::new()));
         }
         let findings = Findings::read(run, headway, store, bases)?;
+        findings.duels.iter().for_each(|duel| self.add(DUELS, run, duel_row(run, duel), &Map::new()));
         for (index, (population, found)) in
             run.condition.populations.iter().zip(&findings.populations).enumerate()
         {
@@ -149,6 +151,19 @@ impl Tables {
             columns.iter().map(|column| row.get(column).or(more.get(column)).map_or(String::new(), cell));
         draft.row([run.condition.name.clone(), run.replicate.to_string()].into_iter().chain(cells));
     }
+}
+
+fn duel_row(run: Run, duel: &Match) -> Value {
+    let [a, b] = duel.players.map(|it| &run.condition.populations[it.population].name);
+    json!({
+        "population_a": a,
+        "population_b": b,
+        "score_a": duel.scores[0],
+        "score_b": duel.scores[1],
+        "wins_a": duel.wins[0],
+        "wins_b": duel.wins[1],
+        "bouts": duel.bouts,
+    })
 }
 
 fn criterion(index: usize) -> String {
