@@ -6,8 +6,10 @@ from pathlib import Path
 import matplotlib.pyplot as plt
 import pandas as pd
 from medians import Median, draw_arms, publish
+from scipy.stats import mannwhitneyu
 
 AXES = {"parts": "Parts", "length": "Length of a part, in metres"}
+HIS_BEST = {"parts": (4.0, 4.0), "length": (0.5, 1.0)}
 SCORES = {"average": "The last generation's mean", "outcome": "Its best"}
 
 
@@ -32,6 +34,13 @@ def main(folder: Path) -> None:
     for value, arm in runs.groupby("value"):
         print(f"| {value:g} | {Median.of(arm['average']):.1f} | {Median.of(arm['outcome']):.1f} |")
     print(runs["flags"].fillna("none").str.split().explode().value_counts())
+
+    low, high = HIS_BEST[swept]
+    best = runs["average"][runs["value"].between(low, high)]
+    print(f"His best: {Median.of(best):.1f}")
+    for side, chosen in {"Below": runs["value"] < low, "Above": runs["value"] > high}.items():
+        others = runs["average"][chosen]
+        print(f"{side} it: {Median.of(others):.1f}, p = {mannwhitneyu(best, others).pvalue:.2g}")
 
 
 if __name__ == "__main__":
