@@ -64,7 +64,7 @@ def study(flags: str, text: str = CRAWLERS) -> Job:
 def parts(folder: Path, count: int) -> str:
     (folder / "snake.toml").write_text(
         "[nodes.link]\nsize = [0.2, 0.08, 0.08]\n"
-        f"connections = [{{ to = 'link', axis = 'y', recursion = {count} }}]"
+        f"connections = [{{ to = 'link', axis = 'y', recursion = {count - 1} }}]"
     )
     snakes = CRAWLERS.replace("body.kind = 'caterpillar'", "body = { kind = 'file', path = 'snake.toml' }")
     return study("--generations 5 --set world.settle=false", snakes)(folder, count)
