@@ -53,6 +53,18 @@ def nested(folder: Path, depth: int) -> str:
     return "simulate scene.xml --seconds 200"
 
 
+def loose(folder: Path, count: int) -> str:
+    """Boxes that fall side by side on a floor."""
+    box, side = (
+        '<body pos="{} {} 0.3"><freejoint/><geom type="box" size="0.1 0.1 0.1"/></body>',
+        math.isqrt(count),
+    )
+    boxes = "".join(box.format(*divmod(number, side)) for number in range(count))
+    floor = '<geom type="plane" size="1 1 1"/>'
+    (folder / "scene.xml").write_text(f"<mujoco><worldbody>{floor}{boxes}</worldbody></mujoco>")
+    return "simulate scene.xml --seconds 10"
+
+
 def study(flags: str, text: str = CRAWLERS) -> Job:
     def job(folder: Path, size: int) -> str:
         (folder / "study.toml").write_text(text)
@@ -83,6 +95,7 @@ JOBS: list[tuple[str, int, Job]] = [
     ("Kilobytes of a log", 2_000, log),
     ("Rows of controls", 100_000, controls),
     ("Nested bodies of MJCF", 20, nested),
+    ("Loose bodies of MJCF", 99, loose),
     ("Parts of a robot", 10, parts),
     ("Neurons", 25, study("--generations 10 --set populations.a.brain.hidden=[{}]")),
     ("Robots in a population", 300, study("--generations 5 --set populations.a.size={}")),

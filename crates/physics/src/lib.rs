@@ -8,6 +8,7 @@ mod compile;
 mod drag;
 mod dynamics;
 mod energy;
+mod exemptions;
 mod heightfield;
 mod integrate;
 mod kinematics;

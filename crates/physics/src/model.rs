@@ -9,6 +9,7 @@ use std::sync::Arc;
 use glam::{Affine3A, Vec3A};
 
 use crate::drag::Faces;
+use crate::exemptions::Exemptions;
 use crate::lanes::{Block, LANES, LaneSet, confined};
 use crate::shape::MinkowskiSum;
 use crate::wide::{Matrix, Symmetric, Turn, Vector};
@@ -35,9 +36,9 @@ pub(crate) struct Model {
     pub solid_packs: Vec<SolidPack>,
     /// Per pack of solids, if there is a fluid.
     pub faces: Vec<Faces>,
-    /// Every two solids that may collide, in runs that `groups` describes.
-    pub pairs: Vec<Pairs>,
-    pub groups: Vec<PairGroup>,
+    /// Per pack of scenery: the sphere around it.
+    pub scenery: Vec<Sphere>,
+    pub exemptions: Exemptions,
     pub bodies: Vec<BodyMount>,
 }
 
@@ -52,8 +53,8 @@ pub(crate) struct Tree {
     pub servos: Vec<usize>,
     pub responses: Range<usize>,
     pub solid_packs: Range<usize>,
-    /// Its pairs with itself, with later trees and with the scenery.
-    pub groups: Range<usize>,
+    /// How many those hold.
+    pub solids: usize,
     /// Its part of the solver's vector `u`.
     pub blocks: Range<usize>,
     pub mass: f32,
@@ -202,32 +203,10 @@ pub(crate) struct SolidPack {
     pub radius: Block,
 }
 
-/// One solid, and the later solids of one pack that it may collide with.
-#[derive(Debug)]
-pub(crate) struct Pairs {
-    pub first: usize,
-    /// Its pack and its lane.
-    pub place: (usize, usize),
-    pub pack: usize,
-    pub lanes: LaneSet,
-}
-
-/// The pairs of one tree with one other thing.
-#[derive(Debug)]
-pub(crate) struct PairGroup {
-    pub other: Partner,
-    pub pairs: Range<usize>,
-}
-
-#[derive(Clone, Copy, Debug)]
-pub(crate) enum Partner {
-    Itself,
-    Tree(usize),
-    /// One pack of scenery, by the sphere around it.
-    Scenery {
-        centre: Vec3A,
-        radius: f32,
-    },
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Sphere {
+    pub centre: Vec3A,
+    pub radius: f32,
 }
 
 /// Where a body of the scene went.
@@ -248,6 +227,20 @@ impl Form {
     pub(crate) fn of(shape: Shape) -> Self {
         let (radius, least_radius) = (shape.bounding_radius(), shape.half_extents().min_element());
         Self { shape, sum: shape.as_sum(), radius, least_radius }
+    }
+}
+
+impl Sphere {
+    #[inline(always)]
+    pub(crate) fn meets(&self, other: &Self) -> bool {
+        let reach = self.radius + other.radius;
+        self.centre.distance_squared(other.centre) <= reach * reach
+    }
+}
+
+impl SolidPack {
+    pub(crate) fn members(&self) -> impl Iterator<Item = usize> {
+        self.filled.map(|lane| self.solids[lane] as usize)
     }
 }
 
@@ -278,6 +271,16 @@ impl Model {
     #[inline(always)]
     pub(crate) fn link(&self, id: LinkId) -> &Link {
         &self.trees[id.tree].links[id.index]
+    }
+
+    /// The solids of a partner, which is what a tree may collide with. The trees are numbered first, and then each pack of scenery.
+    #[inline(always)]
+    pub(crate) fn packs_of(&self, partner: usize) -> Range<usize> {
+        if let Some(tree) = self.trees.get(partner) {
+            return tree.solid_packs.clone();
+        }
+        let pack = self.solid_packs.len() - self.scenery.len() + (partner - self.trees.len());
+        pack..pack + 1
     }
 }
 

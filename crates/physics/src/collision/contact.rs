@@ -39,12 +39,12 @@ impl Contact {
     }
 }
 
-/// Takes down a step's contacts. Every step passes the same rows of pairs in the same order, so that numbers them.
+/// Takes down a step's contacts. A row of pairs has the same number in every step, and they come in order.
 pub(super) struct Register<'a> {
     contacts: &'a mut Vec<Contact>,
     /// The last step's, from the present key on.
     previous: &'a [Contact],
-    row: usize,
+    pub row: usize,
 }
 
 /// Two things that touch.
@@ -67,11 +67,6 @@ impl<'a> Register<'a> {
     #[inline(always)]
     pub(super) fn len(&self) -> usize {
         self.contacts.len()
-    }
-
-    #[inline(always)]
-    pub(super) fn pass(&mut self, rows: usize) {
-        self.row += rows;
     }
 
     /// Keys must not fall: within a row, contacts come by lane, and then by feature.

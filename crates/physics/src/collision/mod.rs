@@ -5,6 +5,7 @@ mod convex;
 mod feature;
 mod gjk;
 mod hills;
+mod neighbours;
 mod pairs;
 mod placed;
 mod plane;
@@ -20,6 +21,7 @@ use glam::Vec3A;
 
 pub(crate) use self::contact::Contact;
 use self::contact::{Pair, Register};
+use self::neighbours::Neighbours;
 use self::pairs::Separations;
 pub(crate) use self::placed::Placed;
 use self::plane::Feet;
@@ -67,6 +69,7 @@ pub(crate) struct Collisions {
     /// The trees that have contacts with each other.
     pub couples: Vec<[usize; 2]>,
     pub solids: Solids,
+    neighbours: Neighbours,
     separations: Separations,
 }
 
@@ -79,13 +82,14 @@ impl Collisions {
             of_trees: vec![0..0; model.trees.len()],
             couples: Vec::new(),
             solids: Solids::new(model),
+            neighbours: Neighbours::new(model.trees.len()),
             separations: Separations::new(model),
         }
     }
 
     /// Call this when solids have moved other than by a step.
     pub(crate) fn forget_clearances(&mut self) {
-        self.separations.forget();
+        self.separations.age();
     }
 
     /// The deepest overlap among the contacts, in metres.
@@ -104,17 +108,29 @@ pub(crate) fn find_contacts<S: Simd>(
     frames: &[Frames],
     collisions: &mut Collisions,
 ) {
-    let Collisions { contacts, previous, of_trees, couples, solids, separations } = collisions;
+    let Collisions { contacts, previous, of_trees, couples, solids, neighbours, separations } = collisions;
     solids.place(simd, model, state, frames);
     std::mem::swap(contacts, previous);
     couples.clear();
+    separations.age();
+    let mut near = neighbours.find(model, &solids.bounds).iter().peekable();
     let mut register = Register::new(contacts, previous);
     for (index, (tree, own)) in model.trees.iter().zip(of_trees).enumerate() {
         let first = register.len();
         for at in tree.solid_packs.clone() {
             meet_ground(simd, model, &model.solid_packs[at], &solids.frames[at], &mut register);
         }
-        separations.meet_partners(simd, model, index, solids, &mut register, couples);
+        // Numbers are kept for a row between each of its solids and every pack, near or not.
+        let first_row = register.row;
+        while let Some(&[_, partner]) = near.next_if(|couple| couple[0] == index) {
+            let before = register.len();
+            register.row = first_row + tree.solids * model.packs_of(partner).start;
+            separations.meet(simd, model, [index, partner], solids, &mut register);
+            if register.len() > before && (index + 1..model.trees.len()).contains(&partner) {
+                couples.push([index, partner]);
+            }
+        }
+        register.row = first_row + tree.solids * model.solid_packs.len();
         *own = first..register.len();
     }
 }
@@ -140,7 +156,7 @@ fn meet_ground<S: Simd>(
                 register.add(Pair { lane: 0, first: None, second, surfaces }, touch, velocity(lane, &touch));
             }
         }
-        register.pass(1);
+        register.row += 1;
     }
     if let Some(field) = &model.heightfield {
         for lane in pack.filled {
@@ -154,7 +170,7 @@ fn meet_ground<S: Simd>(
                 });
             }
         }
-        register.pass(1);
+        register.row += 1;
     }
 }
 

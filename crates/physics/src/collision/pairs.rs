@@ -1,5 +1,7 @@
 //! Rules out, by ever dearer tests, the pairs of solids that cannot touch within the step.
 
+use std::ops::Range;
+
 use fearless_simd::{Simd, prelude::*};
 use glam::Vec3A;
 
@@ -8,20 +10,36 @@ use super::gjk::Simplex;
 use super::solids::Solids;
 use super::{Manifold, SURPRISE_SPEED, convex};
 use crate::lanes::{Block, LANES, LaneSet, Wide};
-use crate::model::{Model, Pairs, Partner};
+use crate::model::{Model, SolidPack};
 
 /// What is known of how far apart the pairs are.
 #[derive(Clone, Debug)]
 pub(super) struct Separations {
+    /// Per tree: one for each partner that it has ever come near, in their order.
+    groups: Vec<Vec<Group>>,
     rows: Vec<Row>,
-    /// Per group: whether its clearances have been kept up.
-    is_current: Vec<bool>,
     /// One for each pair that has ever come close.
     simplices: Vec<Simplex>,
+    now: u64,
 }
 
+/// The pairs of one tree with one partner.
+#[derive(Clone, Debug)]
+struct Group {
+    partner: usize,
+    rows: Range<usize>,
+    /// When its clearances were last kept up.
+    met: u64,
+}
+
+/// One solid, and the later solids of one pack that it may collide with.
 #[derive(Clone, Debug)]
 struct Row {
+    first: usize,
+    /// Its pack and its lane.
+    place: (usize, usize),
+    pack: usize,
+    lanes: LaneSet,
     /// The gap that was last measured, less all that the two solids have travelled since.
     clearances: Block,
     /// The direction that last separated each pair best.
@@ -32,82 +50,96 @@ struct Row {
 impl Separations {
     pub(super) fn new(model: &Model) -> Self {
         Self {
-            rows: vec![
-                Row { clearances: Block::ZERO, axes: [Vec3A::Z; LANES], simplices: [None; LANES] };
-                model.pairs.len()
-            ],
-            is_current: vec![false; model.groups.len()],
+            groups: vec![Vec::new(); model.trees.len()],
+            rows: Vec::with_capacity(model.solids.len()),
             simplices: Vec::with_capacity(model.solids.len()),
+            now: 0,
         }
     }
 
-    pub(super) fn forget(&mut self) {
-        self.is_current.fill(false);
+    /// Call this whenever the solids move. Clearances that are not kept up between two calls are forgotten.
+    #[inline(always)]
+    pub(super) fn age(&mut self) {
+        self.now += 1;
     }
 
-    /// Registers a tree's contacts with solids, and notes in `couples` which other trees it has any with.
+    /// Registers a tree's contacts with a partner.
     #[inline(always)]
-    pub(super) fn meet_partners<S: Simd>(
+    pub(super) fn meet<S: Simd>(
         &mut self,
         simd: S,
         model: &Model,
-        tree: usize,
+        [tree, partner]: [usize; 2],
         solids: &Solids,
         register: &mut Register,
-        couples: &mut Vec<[usize; 2]>,
     ) {
-        let (own, groups) = (solids.bounds[tree], model.trees[tree].groups.clone());
-        for (group, is_current) in model.groups[groups.clone()].iter().zip(&mut self.is_current[groups]) {
-            let (centre, radius) = match group.other {
-                Partner::Itself => own,
-                Partner::Tree(other) => solids.bounds[other],
-                Partner::Scenery { centre, radius } => (centre, radius),
-            };
-            let was_current = *is_current;
-            *is_current = centre.distance_squared(own.0) <= (radius + own.1) * (radius + own.1);
-            if !*is_current {
-                register.pass(group.pairs.len());
-                continue;
-            }
-            let (before, rows) = (register.len(), &mut self.rows[group.pairs.clone()]);
-            if !was_current {
-                rows.iter_mut().for_each(|row| row.clearances = Block::ZERO);
-            }
-            for (pairs, row) in model.pairs[group.pairs.clone()].iter().zip(rows) {
-                let travel = solids.frames[pairs.place.0].travel.spread(simd, pairs.place.1)
-                    + solids.frames[pairs.pack].travel.load(simd);
-                let clearances = row.clearances.load(simd) - travel;
-                row.clearances = clearances.store();
-                let doubtful = clearances.simd_le(travel + model.timestep * SURPRISE_SPEED);
-                for lane in LaneSet::of(doubtful).among(pairs.lanes) {
-                    row.meet(model, pairs, lane, solids, &mut self.simplices, register);
-                }
-                register.pass(1);
-            }
-            if let Partner::Tree(other) = group.other
-                && register.len() > before
-            {
-                couples.push([tree, other]);
-            }
+        let place = self.groups[tree].partition_point(|group| group.partner < partner);
+        if self.groups[tree].get(place).is_none_or(|group| group.partner != partner) {
+            self.introduce(model, [tree, partner], place);
         }
+        let group = &mut self.groups[tree][place];
+        let rows = &mut self.rows[group.rows.clone()];
+        if group.met + 1 < self.now {
+            rows.iter_mut().for_each(|row| row.clearances = Block::ZERO);
+        }
+        group.met = self.now;
+        for row in rows {
+            let travel = solids.frames[row.place.0].travel.spread(simd, row.place.1)
+                + solids.frames[row.pack].travel.load(simd);
+            let clearances = row.clearances.load(simd) - travel;
+            row.clearances = clearances.store();
+            let doubtful = clearances.simd_le(travel + model.timestep * SURPRISE_SPEED);
+            for lane in LaneSet::of(doubtful).among(row.lanes) {
+                row.meet(model, lane, solids, &mut self.simplices, register);
+            }
+            register.row += 1;
+        }
+    }
+
+    /// Pairs are listed only now, since most of those in a large scene never come near.
+    #[cold]
+    fn introduce(&mut self, model: &Model, [tree, partner]: [usize; 2], place: usize) {
+        let start = self.rows.len();
+        for first in model.solid_packs[model.packs_of(tree)].iter().flat_map(SolidPack::members) {
+            self.rows.extend(model.packs_of(partner).filter_map(|pack| Row::between(model, first, pack)));
+        }
+        self.groups[tree].insert(place, Group { partner, rows: start..self.rows.len(), met: 0 });
     }
 }
 
 impl Row {
+    /// `None` if the solid may collide with none of that pack.
+    fn between(model: &Model, first: usize, pack: usize) -> Option<Self> {
+        let (solid, mut lanes) = (&model.solids[first], LaneSet::default());
+        for other in model.solid_packs[pack].members().filter(|&it| it > first).map(|it| &model.solids[it]) {
+            if solid.surface.meets(&other.surface) && !model.exemptions.covers(solid, other) {
+                lanes.insert(other.lane);
+            }
+        }
+        (!lanes.is_empty()).then_some(Self {
+            first,
+            place: (solid.pack, solid.lane),
+            pack,
+            lanes,
+            clearances: Block::ZERO,
+            axes: [Vec3A::Z; LANES],
+            simplices: [None; LANES],
+        })
+    }
+
     /// Measures one pair's gap along its axis. If that could close in this step, registers its contacts.
     #[inline(always)]
     fn meet(
         &mut self,
         model: &Model,
-        pairs: &Pairs,
         lane: usize,
         solids: &Solids,
         simplices: &mut Vec<Simplex>,
         register: &mut Register,
     ) {
-        let (dt, second) = (model.timestep, model.solid_packs[pairs.pack].solids[lane]);
-        let (one, other) = (&model.solids[pairs.first], &model.solids[second as usize]);
-        let (of_one, of_other) = (&solids.frames[one.pack], &solids.frames[pairs.pack]);
+        let (dt, second) = (model.timestep, model.solid_packs[self.pack].solids[lane]);
+        let (one, other) = (&model.solids[self.first], &model.solids[second as usize]);
+        let (of_one, of_other) = (&solids.frames[one.pack], &solids.frames[self.pack]);
         let (a, b) = (of_one.placed(one), of_other.placed(other));
         let (axis, clearance) = (&mut self.axes[lane], &mut self.clearances.0[lane]);
 
@@ -139,7 +171,7 @@ impl Row {
             manifold.sort_unstable_by_key(|touch| touch.feature);
             let pair = Pair {
                 lane,
-                first: Some(pairs.first as u32),
+                first: Some(self.first as u32),
                 second,
                 surfaces: [&one.surface, &other.surface],
             };

@@ -1,12 +1,11 @@
 //! Where every solid is, and how it moves.
 
 use fearless_simd::{Simd, prelude::*};
-use glam::Vec3A;
 
 use super::{Placed, SURPRISE_SPEED};
 use crate::kinematics::Frames;
 use crate::lanes::{Block, Lanes, Wide};
-use crate::model::{Model, Solid, SolidPack};
+use crate::model::{Model, Solid, SolidPack, Sphere};
 use crate::state::State;
 use crate::wide::{Matrix, Screw, Vector};
 
@@ -15,7 +14,7 @@ pub(crate) struct Solids {
     /// Per pack.
     pub frames: Vec<SolidFrames>,
     /// Per tree: a sphere that it cannot leave within the step.
-    pub(super) bounds: Vec<(Vec3A, f32)>,
+    pub(super) bounds: Vec<Sphere>,
 }
 
 /// A pack of solids in the world.
@@ -36,7 +35,7 @@ impl Solids {
             |pack: &SolidPack| SolidFrames { axes: pack.axes, centre: pack.centre, ..SolidFrames::default() };
         Self {
             frames: model.solid_packs.iter().map(at_rest).collect(),
-            bounds: vec![(Vec3A::ZERO, 0.0); model.trees.len()],
+            bounds: vec![Sphere::default(); model.trees.len()],
         }
     }
 
@@ -62,7 +61,8 @@ impl Solids {
                 placed.travel = travel.store();
                 reach = reach.max(offset.length() + radius + travel);
             }
-            *bounds = (state.centre, reach.reduce_max() + model.timestep * SURPRISE_SPEED);
+            *bounds =
+                Sphere { centre: state.centre, radius: reach.reduce_max() + model.timestep * SURPRISE_SPEED };
         }
     }
 }

@@ -4,6 +4,7 @@ mod links;
 mod solids;
 
 use crate::Scene;
+use crate::exemptions::Exemptions;
 use crate::model::{BodyMount, Model, ResponseBlock};
 
 pub(crate) fn compile(scene: &Scene) -> Model {
@@ -20,6 +21,6 @@ pub(crate) fn compile(scene: &Scene) -> Model {
     links::grow_trees(&mut model, scene);
     links::mount_motors(&mut model, scene);
     solids::pack_solids(&mut model, scene);
-    solids::list_pairs(&mut model, scene);
+    model.exemptions = Exemptions::of(&model, scene);
     model
 }

@@ -1,13 +1,12 @@
-//! Packs the colliders, and lists which of them may meet.
+//! Packs the colliders.
 
-use std::collections::{BTreeMap, BTreeSet};
-use std::ops::Range;
+use std::collections::BTreeMap;
 
 use glam::Vec3A;
 
 use crate::drag::Faces;
-use crate::lanes::{LANES, LaneSet};
-use crate::model::{Form, LinkId, Model, PairGroup, Pairs, Partner, Solid, SolidPack};
+use crate::lanes::LANES;
+use crate::model::{Form, LinkId, Model, Solid, SolidPack, Sphere};
 use crate::rotation::as_matrix;
 use crate::{Scene, Shape};
 
@@ -49,8 +48,12 @@ pub(super) fn pack_solids(model: &mut Model, scene: &Scene) {
         tree.solid_packs =
             owners.partition_point(|&it| it < index)..owners.partition_point(|&it| it <= index);
     }
-    for ([_, links, _], mut members) in packs {
+    for ([owner, links, _], mut members) in packs {
         members.sort_by_key(|solid| solid.lane);
+        match owner {
+            SCENERY => model.scenery.push(sphere_around(&members)),
+            tree => model.trees[tree].solids += members.len(),
+        }
         add_pack(model, links, members);
     }
 }
@@ -78,81 +81,8 @@ fn add_pack(model: &mut Model, links: usize, members: Vec<Solid>) {
     model.solid_packs.push(pack);
 }
 
-pub(super) fn list_pairs(model: &mut Model, scene: &Scene) {
-    let exemptions = Exemptions::of(model, scene);
-    let scenery = model.trees.last().map_or(0, |tree| tree.solid_packs.end)..model.solid_packs.len();
-    let scenery: Vec<_> = scenery.map(|pack| (bounds(model, pack), pack..pack + 1)).collect();
-    for index in 0..model.trees.len() {
-        let (own, first_group) = (model.trees[index].solid_packs.clone(), model.groups.len());
-        let trees = (index..model.trees.len()).map(|other| {
-            (
-                if other == index { Partner::Itself } else { Partner::Tree(other) },
-                model.trees[other].solid_packs.clone(),
-            )
-        });
-        for (other, packs) in trees.chain(scenery.iter().cloned()).collect::<Vec<_>>() {
-            let first_pair = model.pairs.len();
-            add_pairs(model, &exemptions, own.clone(), packs);
-            if model.pairs.len() > first_pair {
-                model.groups.push(PairGroup { other, pairs: first_pair..model.pairs.len() });
-            }
-        }
-        model.trees[index].groups = first_group..model.groups.len();
-    }
-}
-
-fn add_pairs(model: &mut Model, exemptions: &Exemptions, firsts: Range<usize>, seconds: Range<usize>) {
-    for first in model.solid_packs[firsts].iter().flat_map(members) {
-        let solid = &model.solids[first];
-        for pack in seconds.clone() {
-            let mut lanes = LaneSet::default();
-            for other in
-                members(&model.solid_packs[pack]).filter(|&it| it > first).map(|it| &model.solids[it])
-            {
-                if solid.surface.meets(&other.surface) && !exemptions.covers(solid, other) {
-                    lanes.insert(other.lane);
-                }
-            }
-            if !lanes.is_empty() {
-                model.pairs.push(Pairs { first, place: (solid.pack, solid.lane), pack, lanes });
-            }
-        }
-    }
-}
-
-fn members(pack: &SolidPack) -> impl Iterator<Item = usize> {
-    pack.filled.map(|lane| pack.solids[lane] as usize)
-}
-
-fn bounds(model: &Model, pack: usize) -> Partner {
-    let solids = || members(&model.solid_packs[pack]).map(|index| &model.solids[index]);
-    let centre = solids().map(|it| it.placement.translation).sum::<Vec3A>() / solids().count() as f32;
-    let radius =
-        solids().map(|it| it.placement.translation.distance(centre) + it.form.radius).fold(0.0, f32::max);
-    Partner::Scenery { centre, radius }
-}
-
-/// The pairs that never collide, whatever their surfaces. The lesser of each comes first.
-struct Exemptions {
-    joined: BTreeSet<[LinkId; 2]>,
-    excluded: BTreeSet<[usize; 2]>,
-}
-
-impl Exemptions {
-    fn of(model: &Model, scene: &Scene) -> Self {
-        // A body with several joints is several links, so adjacency is decided between bodies.
-        let bodies = scene.bodies.iter().zip(&model.bodies);
-        Self {
-            joined: bodies
-                .filter_map(|(body, mount)| Some([model.bodies[body.parent?].link?, mount.link?]))
-                .collect(),
-            excluded: scene.exclusions.iter().map(|&[a, b]| [a.min(b), a.max(b)]).collect(),
-        }
-    }
-
-    fn covers(&self, a: &Solid, b: &Solid) -> bool {
-        let are_joined = |(a, b): (LinkId, LinkId)| a == b || self.joined.contains(&[a.min(b), a.max(b)]);
-        a.link.zip(b.link).is_some_and(are_joined)
-            || self.excluded.contains(&[a.body.min(b.body), a.body.max(b.body)])
-    }
+fn sphere_around(solids: &[Solid]) -> Sphere {
+    let centre = solids.iter().map(|it| it.placement.translation).sum::<Vec3A>() / solids.len() as f32;
+    let reaches = solids.iter().map(|it| it.placement.translation.distance(centre) + it.form.radius);
+    Sphere { centre, radius: reaches.fold(0.0, f32::max) }
 }

@@ -31,13 +31,23 @@ impl Islands {
     fn regroup(&mut self, couples: &[[usize; 2]]) {
         couples.clone_into(&mut self.couples);
         self.leaders.iter_mut().enumerate().for_each(|(tree, leader)| *leader = tree);
+        // A union-find, in which each tree points to a lower one of its island.
         for couple in couples {
-            let [a, b] = couple.map(|tree| self.leaders[tree]);
-            self.leaders
-                .iter_mut()
-                .filter(|leader| **leader == a.max(b))
-                .for_each(|leader| *leader = a.min(b));
+            let [a, b] = couple.map(|tree| self.leader_of(tree));
+            self.leaders[a.max(b)] = a.min(b);
+        }
+        for tree in 0..self.leaders.len() {
+            self.leaders[tree] = self.leaders[self.leaders[tree]];
         }
         self.members.sort_unstable_by_key(|&tree| (self.leaders[tree], tree));
+    }
+
+    /// Halves the path that it follows.
+    fn leader_of(&mut self, mut tree: usize) -> usize {
+        while self.leaders[tree] != tree {
+            self.leaders[tree] = self.leaders[self.leaders[tree]];
+            tree = self.leaders[tree];
+        }
+        tree
     }
 }
