@@ -139,7 +139,7 @@ impl Comparison {
     }
 
     pub(crate) fn measure_name(&self) -> String {
-        base::word_for(self.measure).replace('-', "_")
+        base::word_for(self.measure)
     }
 
     pub(crate) fn verdict(&self) -> Verdict {

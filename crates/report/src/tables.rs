@@ -101,7 +101,7 @@ pub(crate) fn comparisons(survey: &Survey, comparisons: &[Comparison]) -> Option
         vec![
             a,
             b,
-            it.measure_name().replace('_', " ") + if it.is_main { " (the main outcome)" } else { "" },
+            it.measure_name().replace('-', " ") + if it.is_main { " (the main outcome)" } else { "" },
             it.test().into(),
             format!("{:.2}", it.a12),
             p_value(it.p),

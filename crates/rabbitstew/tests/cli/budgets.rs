@@ -69,7 +69,7 @@ fn a_population_stops_at_the_first_generation_that_reaches_the_target() {
         assert_eq!(outcome["generations"], first.map_or("12", |row| &row["generation"]));
     }
     assert!(outcomes.iter().any(|row| !["1", "12"].contains(&&*row["generations"])), "{outcomes:?}");
-    assert!(column(&desk, "aimed/comparisons.csv", "measure").contains(&"evaluations_to_target".into()));
+    assert!(column(&desk, "aimed/comparisons.csv", "measure").contains(&"evaluations-to-target".into()));
     desk.ok(&format!("{line} --out easy --set budget.target=0"));
     assert_eq!(
         column(&desk, "easy/outcomes.csv", "evaluations_to_target"),

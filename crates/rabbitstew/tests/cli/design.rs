@@ -26,7 +26,7 @@ fn the_main_outcome_is_corrected_alone_comes_first_and_cannot_be_changed() {
     assert_eq!((tests.len(), main.len()), (6, 1));
     assert_eq!(
         ["population_a", "population_b", "measure"].map(|it| &*main[0][it]),
-        ["a", "c", "head_to_head"]
+        ["a", "c", "head-to-head"]
     );
     assert_eq!(main[0]["p"], main[0]["p_holm"]);
     desk.refuses(
