@@ -27,24 +27,3 @@ impl Invalid {
         self
     }
 }
-
-/// The end of a message about an unknown name: the nearest known one, or else all of them.
-pub fn suggestion<'a>(unknown: &str, known: impl IntoIterator<Item = &'a str>) -> String {
-    let known: Vec<&str> = known.into_iter().collect();
-    match known.iter().rev().max_by(|a, b| likeness(unknown, a).total_cmp(&likeness(unknown, b))) {
-        Some(nearest) if is_like(unknown, nearest) => format!("did you mean \"{nearest}\"?"),
-        Some(_) => format!("the choices are {}", known.join(", ")),
-        None => "there are none to choose from".into(),
-    }
-}
-
-/// Whether one name may be a slip for the other.
-pub fn is_like(a: &str, b: &str) -> bool {
-    likeness(a, b) > 0.55
-}
-
-fn likeness(a: &str, b: &str) -> f64 {
-    let (a, b) = (a.to_lowercase(), b.to_lowercase());
-    let is_part = a.len() > 2 && b.len() > 2 && (a.contains(&b) || b.contains(&a));
-    strsim::normalized_damerau_levenshtein(&a, &b).max(if is_part { 0.6 } else { 0.0 })
-}

@@ -116,14 +116,12 @@ fn warn(path: &Path, warning: &str) {
 
 fn is_champion(text: &str) -> bool {
     let keys = || serde_json::from_str::<BTreeMap<String, IgnoredAny>>(text);
-    text.contains("\"genome\"")
+    let is_telling = |key: &String| ["genome", "individuals"].iter().any(|it| key.eq_ignore_ascii_case(it));
+    ["\"genome\"", "\"Genome\"", "\"GENOME\""].iter().any(|key| text.contains(key))
         && keys().map_or_else(
             // One that is no longer JSON is told so in a champion's words.
             |_| !text.contains("\"frames\""),
-            |it| {
-                ["genome", "individuals"].iter().any(|&key| it.contains_key(key))
-                    && !it.contains_key("frames")
-            },
+            |it| it.keys().any(is_telling) && !it.contains_key("frames"),
         )
 }
 

@@ -363,7 +363,7 @@ pub(crate) fn check_name(what: &str, name: &str, others: &[&str]) -> Result<(), 
             "{what} cannot be called {name:?}, which pandas or R reads as a missing value"
         )));
     }
-    match others.iter().find(|other| other.to_lowercase() == name.to_lowercase()) {
+    match others.iter().find(|other| base::is_same_name(other, name)) {
         Some(other) if *other == name => Err(Invalid::new(format!("the name \"{name}\" is already taken"))),
         Some(other) => Err(Invalid::new(format!("\"{name}\" and \"{other}\" differ only in case"))),
         None => Ok(()),

@@ -69,6 +69,10 @@ impl Node {
     }
 
     pub(super) fn unsupported(&self) -> Note {
+        if self.tag.contains(char::is_uppercase) {
+            return self
+                .note("this element is not known; those of MJCF and URDF are written without capitals");
+        }
         self.note("this element is not supported here, and leaving it out could change the motion")
     }
 

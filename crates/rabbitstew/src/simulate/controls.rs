@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use base::suggestion;
+use base::{is_same_name, suggestion};
 use csv::{ReaderBuilder, StringRecord};
 use study::Error;
 use study::files::{MEGABYTE, read_text};
@@ -165,17 +165,20 @@ fn reader(table: &str, delimiter: u8) -> csv::Reader<&[u8]> {
 /// Finds the headings below any title. Returns the number of lines before them, the text from there on,
 /// and the delimiter.
 fn find_table(text: &str) -> Option<(usize, &str, u8)> {
-    // NumPy writes its headings as a comment, so those are tried if nothing else will do.
-    find_headings(text, &[]).or_else(|| find_headings(text, &['#', ' ']))
+    // NumPy writes its headings as a comment, and "Time" alone may be a title, so those are tried if nothing else will do.
+    let ways: [(&[char], usize); 4] = [(&[], 2), (&['#', ' '], 2), (&[], 1), (&['#', ' '], 1)];
+    ways.into_iter().find_map(|(prefixes, fewest)| find_headings(text, prefixes, fewest))
 }
 
-fn find_headings<'a>(text: &'a str, prefixes: &[char]) -> Option<(usize, &'a str, u8)> {
+fn find_headings<'a>(text: &'a str, prefixes: &[char], fewest: usize) -> Option<(usize, &'a str, u8)> {
     let mut rest = text;
     for (skipped, line) in text.split_inclusive('\n').enumerate().take(100) {
         let headings = line.trim_start_matches(prefixes);
         let has_time = |&delimiter: &u8| {
-            let record = reader(headings, delimiter).into_records().next();
-            record.is_some_and(|it| it.is_ok_and(|cells| cells.iter().map(tidy).any(is_time)))
+            let cells =
+                reader(headings, delimiter).into_records().next().and_then(Result::ok).unwrap_or_default();
+            let names = || cells.iter().map(tidy).filter(|name| !name.is_empty());
+            names().any(is_time) && names().count() >= fewest
         };
         // Making a reader is slow, so most lines are ruled out without one.
         if line.to_ascii_lowercase().contains("time")
@@ -193,7 +196,7 @@ fn is_time(heading: &str) -> bool {
 }
 
 fn sole_match(heading: &str, names: &[&str]) -> Option<usize> {
-    let mut matches = (0..names.len()).filter(|&index| names[index].eq_ignore_ascii_case(heading));
+    let mut matches = (0..names.len()).filter(|&index| is_same_name(names[index], heading));
     matches.next().filter(|_| matches.next().is_none())
 }
 

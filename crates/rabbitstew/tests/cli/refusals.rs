@@ -134,4 +134,46 @@ fn a_champion_that_was_pasted_or_retyped_is_refused_in_a_champions_words() {
     desk.refuses("export fenced.json -o log.json", "fenced.json:1: this is not JSON");
     desk.write("point.json", champion.replace(r#""format":1,"#, r#""format":1.0,"#));
     desk.refuses("export point.json -o log.json", "expected a whole number, without a point");
+    for key in ["Genome", "Seed"] {
+        desk.write(
+            "capital.json",
+            champion.replace(&format!("\"{}\":", key.to_lowercase()), &format!("\"{key}\":")),
+        );
+        desk.refuses("export capital.json -o log.json", &format!("the key \"{key}\" has capitals"));
+    }
+    desk.write("deep.json", format!("{{\"genome\":{}{}}}", "[".repeat(200), "]".repeat(200)));
+    desk.refuses("export deep.json -o log.json", "nested deeper than the limit of 128");
+}
+
+#[test]
+fn a_slip_in_typing_a_study_is_told_what_to_write() {
+    let desk = Desk::new();
+    let deep = format!("seconds = {}{}", "[".repeat(81), "]".repeat(81));
+    for (line, words) in [
+        ("seconds = 2,5", "write decimals with a point"),
+        ("terrain = { kind = 'steps', rise = 0,05 }", "write decimals with a point"),
+        ("fitness = “forward”", "use straight quotes"),
+        (r#"image = "C:\Users\me\map.png""#, "write / for \\"),
+        (r#"image = "maps\my.png""#, "write / for \\"),
+        (r#"image = "maps\new.png""#, "a backslash began an escape"),
+        ("[populations.größe]", "put a name with accents or spaces in quotes"),
+        ("[populations.my robots]", "put a name with accents or spaces in quotes"),
+        (&deep, "nested deeper than the limit of 80"),
+    ] {
+        desk.write("s.toml", format!("[world]\nkind = 'forage'\n{line}\n"));
+        desk.refuses("check s.toml", "s.toml:3: ");
+        desk.refuses("check s.toml", words);
+    }
+}
+
+#[test]
+fn capitals_in_mjcf_are_named_as_the_cause() {
+    let desk = Desk::new();
+    for (geom, words) in [
+        ("<Geom size='1'/>", "without capitals"),
+        ("<geom type='Sphere' size='1'/>", "did you mean \"sphere\"?"),
+    ] {
+        desk.write("s.xml", format!("<mujoco><worldbody>{geom}</worldbody></mujoco>"));
+        desk.refuses("simulate s.xml --seconds 0", words);
+    }
 }

@@ -36,6 +36,8 @@ fn a_row_of_controls_holds_until_the_next_however_the_table_was_saved() {
         "time,push,spare\n0.5,0.5,0\n1.5,-0.5,0\n",
         "\u{feff}spare;push;time\r\n0;0,5;0,5\r\n;;\r\n0;-0,5;1,5\r\n",
         "Controls for the cart\n\n\"Time\"\t\"Push\"\t\n 0.5\t 5e-1\t\n\n1.5\t−0.5\t",
+        "Time\ntime,push\n0.5,0.5\n1.5,-0.5\n",
+        "Time;\n;\ntime;push\n0,5;0,5\n1,5;-0,5\n",
         ",time,push\n0,0.5,0.5\n1,1.5,-0.5\n",
         "# time, in seconds\ntime,push\n0.5,0.5\n1.5,-0.5\n",
         "# time, push\n0.5, 0.5\n# back again\n1.5, -0.5\n",
@@ -48,6 +50,26 @@ fn a_row_of_controls_holds_until_the_next_however_the_table_was_saved() {
             .unwrap();
         assert!((x - 1.0).abs() < 1e-4, "{table:?} takes it to {x}");
     }
+}
+
+#[test]
+fn a_table_of_times_alone_controls_nothing() {
+    let desk = with_cart();
+    for table in ["time\n0\n", "# time\n0\n"] {
+        desk.write("controls.csv", table);
+        assert_eq!(report(&desk, "--seconds 1 --controls controls.csv"), report(&desk, "--seconds 1"));
+    }
+}
+
+#[test]
+fn a_heading_finds_its_actuator_in_any_case_and_with_its_accent_stored_either_way() {
+    let desk = with_cart();
+    desk.write("cart.xml", desk.read("cart.xml").replace("push", "\u{e9}paule"));
+    let reports = ["\u{e9}paule", "\u{c9}paule", "e\u{301}paule", "spare"].map(|heading| {
+        desk.write("controls.csv", format!("time,{heading}\n0,1\n"));
+        report(&desk, "--seconds 1 --controls controls.csv")
+    });
+    assert!(reports[0] == reports[1] && reports[0] == reports[2] && reports[0] != reports[3]);
 }
 
 #[test]

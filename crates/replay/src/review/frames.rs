@@ -7,7 +7,7 @@ use serde_json::value::RawValue;
 
 use super::format::{MOST_FRAMES, Object};
 use super::numbers::{expected, rotation, vector};
-use super::{Motion, quoted, syntax};
+use super::{Motion, quoted};
 
 /// The motion of each object, and the number of frames.
 pub(super) fn read(
@@ -93,7 +93,7 @@ impl Reader<'_> {
     }
 
     fn change(&mut self, frame: usize, index: usize, raw: &RawValue) -> Result<(), String> {
-        let entry: Value = serde_json::from_str(raw.get()).map_err(|error| syntax::bare(&error))?;
+        let entry: Value = serde_json::from_str(raw.get()).map_err(|error| base::json_fault(&error))?;
         let values = entry.as_object().ok_or_else(|| expected("a JSON object with t, r or s", &entry))?;
         let object = &self.objects[index];
         for (key, value) in values.iter().filter(|(_, value)| !value.is_null()) {

@@ -2,6 +2,7 @@
 //!
 //! The viewer has a reader of its own, in TypeScript. `tests/logs.json` holds both to the same answers.
 
+mod capitals;
 mod extension;
 mod format;
 mod frames;

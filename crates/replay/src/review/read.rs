@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use base::json_fault;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
@@ -9,19 +10,10 @@ use super::extension::{FORMAT, Notes};
 use super::format::{Head, LONGEST_STEP, MOST_OBJECTS, Object, SHORTEST_STEP};
 use super::numbers::expected;
 use super::syntax::{self, Keys};
-use super::{Fault, Log, frames, quoted, stand_in};
+use super::{Fault, Log, capitals, frames, quoted, stand_in};
 use crate::mesh::{self, Fetch, Mesh};
 
 const EXTENSION: &str = "rabbitstew";
-/// What serde calls things, and what people do.
-const RUST_WORDS: [(&str, &str); 6] = [
-    ("expected f32", "expected a number"),
-    ("expected f64", "expected a number"),
-    ("expected u32", "expected a whole number, without a point"),
-    ("expected u64", "expected a whole number, without a point"),
-    ("expected usize", "expected a whole number, without a point"),
-    ("expected struct ", "expected the keys of a "),
-];
 
 /// Reads a log, with warnings of all that is ignored, or that Review would take otherwise.
 /// `fetch` gives the bytes of a file that the log names, by its path from the log.
@@ -58,11 +50,9 @@ fn head(keys: &Keys, warnings: &mut Vec<String>) -> Result<Head, String> {
     let mut other = serde_json::Map::new();
     for (key, raw) in keys {
         let value = serde_json::from_str(raw.get());
-        other.insert(
-            key.clone(),
-            value.map_err(|error| format!("{}: {}", quoted(key), syntax::bare(&error)))?,
-        );
+        other.insert(key.clone(), value.map_err(|error| format!("{}: {}", quoted(key), json_fault(&error)))?);
     }
+    warnings.extend(capitals::warning(&other));
     let mut take = |key| other.shift_remove(key).unwrap_or_default();
     let (name, step, mut notes, mut objects) =
         (take("name"), take("timeStep"), take(EXTENSION), take("objects"));
@@ -132,10 +122,7 @@ fn object(item: &Value, contestants: usize) -> Result<Object, String> {
 fn typed<T: DeserializeOwned>(value: &Value, key: &str) -> Result<T, String> {
     serde_path_to_error::deserialize(value).map_err(|error| {
         let path = format!("{key}.{}", error.path());
-        let words = RUST_WORDS
-            .iter()
-            .fold(error.inner().to_string(), |words, (ours, plain)| words.replace(ours, plain));
-        format!("{}: {words}", path.trim_matches('.')).replace(char::is_control, " ")
+        format!("{}: {}", path.trim_matches('.'), json_fault(error.inner())).replace(char::is_control, " ")
     })
 }
 

@@ -38,13 +38,12 @@ fn explain(json: &str, error: &serde_json::Error, skipped: usize) -> Fault {
     let nearby =
         &line[error.column().saturating_sub(3).min(line.len())..(error.column() + 3).min(line.len())];
     let nearby = String::from_utf8_lossy(nearby).to_lowercase();
-    let reason = if error.is_eof() {
-        "the file is cut short".to_owned()
-    } else if !nearby.contains('"') && (nearby.contains("nan") || nearby.contains("inf")) {
-        "JSON has no NaN or infinity; the simulation may have diverged".to_owned()
-    } else {
-        format!("this is not JSON: {}", bare(error))
-    };
+    let reason =
+        if !error.is_eof() && !nearby.contains('"') && (nearby.contains("nan") || nearby.contains("inf")) {
+            "JSON has no NaN or infinity; the simulation may have diverged".to_owned()
+        } else {
+            base::json_fault(error)
+        };
     Fault { line: Some(skipped + error.line()), message: format!("{}{reason}", place(json)) }
 }
 
@@ -63,12 +62,6 @@ fn place(json: &str) -> String {
         }
         _ => String::new(),
     }
-}
-
-/// A JSON error without the position that it ends on.
-pub(super) fn bare(error: &serde_json::Error) -> String {
-    let words = error.to_string();
-    words.rsplit_once(" at line ").map_or(&*words, |(start, _)| start).to_owned()
 }
 
 /// Any JSON, visited all the way down and then forgotten. `IgnoredAny` would skip the levels unseen.

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use base::Invalid;
+use base::{Invalid, json_fault};
 use indexmap::IndexSet;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -138,11 +138,7 @@ impl File {
     /// Messages call it `label`.
     pub(super) fn parse(text: &str, label: &Path) -> Result<Self, Error> {
         let json: Value = serde_json::from_str(text).map_err(|error| {
-            let fault = if error.is_eof() {
-                "the file is cut short".to_owned()
-            } else {
-                format!("this is not JSON: {}", bare(&error))
-            };
+            let fault = json_fault(&error);
             Error::on_line(
                 label,
                 error.line(),
@@ -155,8 +151,15 @@ impl File {
                 "holds many robots, and serves only as founders; give a champion, or one elite's own file",
             ));
         }
-        if json.get("genome").is_none() {
+        let keys = || json.as_object().into_iter().flat_map(|all| all.keys());
+        if !keys().any(|key| key.eq_ignore_ascii_case("genome")) {
             return Err(Error::in_file(label, "is not a champion: it has no genome"));
+        }
+        if let Some(key) = keys().find(|key| key.contains(char::is_uppercase)) {
+            return Err(Error::in_file(
+                label,
+                format_args!("the key {key:?} has capitals, and a champion's have none"),
+            ));
         }
         if let Some(format) = json["format"].as_u64().filter(|&format| format > FORMAT.into()) {
             return Err(Error::in_file(
@@ -164,7 +167,7 @@ impl File {
                 format_args!("has format {format}, which needs a newer Rabbitstew"),
             ));
         }
-        serde_json::from_str(text).map_err(|error| Error::on_line(label, error.line(), bare(&error)))
+        serde_json::from_str(text).map_err(|error| Error::on_line(label, error.line(), json_fault(&error)))
     }
 
     pub(super) fn recipe(&mut self) -> Recipe<'_> {
@@ -176,16 +179,4 @@ impl Rival {
     pub(super) fn recipe(&mut self) -> Recipe<'_> {
         Recipe { body: &mut self.body, brain: &mut self.brain, genome: &mut self.encoding }
     }
-}
-
-/// A JSON error without the position that it ends on, or Rust's names for numbers.
-fn bare(error: &serde_json::Error) -> String {
-    let words = error.to_string();
-    let words = words.rsplit_once(" at line ").map_or(&*words, |(start, _)| start);
-    let plain = [
-        ("expected f64", "expected a number"),
-        ("expected u32", "expected a whole number, without a point"),
-        ("expected usize", "expected a whole number, without a point"),
-    ];
-    plain.into_iter().fold(words.to_owned(), |words, (rust, plain)| words.replace(rust, plain))
 }

@@ -41,16 +41,23 @@ impl Attachments {
     pub(crate) fn gather(settings: &mut Value, folder: &Path, kinds: &Kinds) -> Result<Self, Invalid> {
         let mut all = Self::default();
         // A study typed on Windows parts its folders with backslashes.
-        let found = |path: &str| folder.join(path.replace('\\', "/"));
+        let found = |path: &str| {
+            if path.contains(char::is_control) {
+                return Err(Error::Input(format!(
+                    "in the path {path:?}, a backslash began an escape; write / for \\"
+                )));
+            }
+            Ok(folder.join(path.replace('\\', "/")))
+        };
         each_text(settings, "", &mut |key, path| {
             match key.split('.').collect::<Vec<_>>()[..] {
                 // A sweep may name one item of the list.
                 [.., "populations", _, FOUNDERS] | [.., "populations", _, FOUNDERS, _] => {
-                    *path = all.add_founders(&found(path))?
+                    *path = all.add_founders(&found(path)?)?
                 }
-                [.., "populations", _, "body", "path"] => *path = all.add_body(&found(path), kinds)?,
-                [.., "world", "image"] => *path = all.add_image(&found(path))?,
-                [.., "world", "groups", _, "champion"] => *path = all.add_group(&found(path))?,
+                [.., "populations", _, "body", "path"] => *path = all.add_body(&found(path)?, kinds)?,
+                [.., "world", "image"] => *path = all.add_image(&found(path)?)?,
+                [.., "world", "groups", _, "champion"] => *path = all.add_group(&found(path)?)?,
                 _ => {}
             }
             Ok(())
@@ -212,7 +219,8 @@ fn stem(path: &Path, essence: &Value) -> String {
 
 /// The genes in a champion's file or a snapshot.
 fn genomes(text: &str) -> Result<Vec<Value>, String> {
-    let file: Value = serde_json::from_str(text).map_err(|error| format!("is not JSON: {error}"))?;
+    let file: Value = serde_json::from_str(text)
+        .map_err(|error| format!("line {}: {}", error.line(), base::json_fault(&error)))?;
     let holders = file["individuals"].as_array().map_or(std::slice::from_ref(&file), Vec::as_slice);
     let genomes: Option<Vec<Value>> = holders.iter().map(|holder| holder.get("genome").cloned()).collect();
     genomes.filter(|all| !all.is_empty()).ok_or_else(|| "is neither a champion nor a snapshot".into())

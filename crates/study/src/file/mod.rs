@@ -5,6 +5,7 @@ mod reference;
 mod settings;
 mod source;
 pub(crate) mod sweep;
+mod syntax;
 
 pub use reference::reference_page;
 pub use settings::{Analysis, Change, MainOutcome, Yardstick, schema};

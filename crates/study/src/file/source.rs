@@ -9,7 +9,7 @@ use serde_json::{Map, Value};
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
-use super::sweep;
+use super::{sweep, syntax};
 use crate::files::{MEGABYTE, read_text};
 use crate::{BuiltIn, Error};
 
@@ -109,12 +109,10 @@ impl Source {
         let text = text.replace('\u{a0}', " ");
         let mut lines = Lines::new(&text);
         let table = DeTable::parse(&text).map_err(|error| {
-            let line = lines.line_at(error.span().map_or(0, |span| span.start));
-            let typed = text.lines().nth(line - 1).unwrap_or_default().trim();
-            let hint =
-                if typed.contains(['“', '”', '‘', '’']) { "; use straight quotes" } else { "" };
-            let typed: String = typed.chars().take(80).collect();
-            Error::on_line(label, line, format_args!("{}, in `{typed}`{hint}", error.message().trim()))
+            let offset = error.span().map_or(0, |span| span.start);
+            let line = lines.line_at(offset);
+            let typed = text.lines().nth(line - 1).unwrap_or_default();
+            Error::on_line(label, line, syntax::explain(&error, typed, offset - lines.starts[line - 1]))
         })?;
         let settings = lines.convert_table(table.get_ref(), &mut Vec::new());
         let source = Self {

@@ -74,6 +74,11 @@ impl<'a> Reader<'a> {
         if let Some(kind) =
             element.text("type").filter(|it| !KINDS.contains(&it.trim())).or(is_mesh.then_some("mesh"))
         {
+            if let Some(meant) = KINDS.iter().find(|it| it.eq_ignore_ascii_case(kind)) {
+                return Err(
+                    element.error(format!("type=\"{kind}\" is not supported; did you mean \"{meant}\"?"))
+                );
+            }
             return Err(element.error(format!(
                 "type=\"{kind}\" is not supported for a geom that collides or has mass; \
                  use a sphere, box, cylinder or capsule"

@@ -65,6 +65,8 @@ function explain(json: string, skipped: number): void {
       let reason = `this is not JSON: ${words.toLowerCase()}`;
       if (/^-?(nan|inf)/i.test(json.slice(offset, offset + 4))) {
         reason = "JSON has no NaN or infinity; the simulation may have diverged";
+      } else if (/Escape|Unicode/.test(words)) {
+        reason = "this is not JSON: a backslash in text must be doubled; in a path, write /";
       } else if (path.length > 0 && !/[\]}]/.test(json.slice(offset, offset + length + 1000))) {
         reason = offset + length + 1000 < json.length ? reason : "the file is cut short";
       }
