@@ -53,16 +53,24 @@ def nested(folder: Path, depth: int) -> str:
     return "simulate scene.xml --seconds 200"
 
 
+def boxes(folder: Path, places: list[tuple[float, float, float]], seconds: int) -> str:
+    box = '<body pos="{} {} {}"><freejoint/><geom type="box" size="0.1 0.1 0.1"/></body>'
+    bodies = '<geom type="plane" size="1 1 1"/>' + "".join(box.format(*place) for place in places)
+    (folder / "scene.xml").write_text(f"<mujoco><worldbody>{bodies}</worldbody></mujoco>")
+    return f"simulate scene.xml --seconds {seconds}"
+
+
 def loose(folder: Path, count: int) -> str:
-    """Boxes that fall side by side on a floor."""
-    box, side = (
-        '<body pos="{} {} 0.3"><freejoint/><geom type="box" size="0.1 0.1 0.1"/></body>',
-        math.isqrt(count),
-    )
-    boxes = "".join(box.format(*divmod(number, side)) for number in range(count))
-    floor = '<geom type="plane" size="1 1 1"/>'
-    (folder / "scene.xml").write_text(f"<mujoco><worldbody>{floor}{boxes}</worldbody></mujoco>")
-    return "simulate scene.xml --seconds 10"
+    """Boxes that fall side by side."""
+    side = math.isqrt(count)
+    return boxes(folder, [(number // side, number % side, 0.3) for number in range(count)], 10)
+
+
+def heap(folder: Path, count: int) -> str:
+    """Boxes that fall on each other, in layers of 25."""
+    cells = [(number % 5, number // 5 % 5, number // 25) for number in range(count)]
+    shifted = [(x + math.sin(z) / 2, y + math.cos(z) / 2, z + 0.5) for x, y, z in cells]
+    return boxes(folder, [(x / 4, y / 4, z / 4) for x, y, z in shifted], 3)
 
 
 def study(flags: str, text: str = CRAWLERS) -> Job:
@@ -95,7 +103,8 @@ JOBS: list[tuple[str, int, Job]] = [
     ("Kilobytes of a log", 2_000, log),
     ("Rows of controls", 100_000, controls),
     ("Nested bodies of MJCF", 20, nested),
-    ("Loose bodies of MJCF", 99, loose),
+    ("Boxes side by side", 99, loose),
+    ("Boxes in a heap", 50, heap),
     ("Parts of a robot", 10, parts),
     ("Neurons", 25, study("--generations 10 --set populations.a.brain.hidden=[{}]")),
     ("Robots in a population", 300, study("--generations 5 --set populations.a.size={}")),
