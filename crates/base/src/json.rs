@@ -1,6 +1,6 @@
 //! Plain words for what is wrong with some JSON.
 
-/// The start of what serde says, and what we say.
+/// What serde says, and what we say.
 const PLAIN: [(&str, &str); 8] = [
     ("expected f32", "expected a number"),
     ("expected f64", "expected a number"),
