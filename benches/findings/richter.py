@@ -31,12 +31,14 @@ def main(folder: Path) -> None:
     panels[0].set(ylabel="Metres forward in 4 s", ylim=(0, None))
     publish(f"caterpillar-{swept}", runs.rename(columns={"value": swept}), figure)
 
-    for value, arm in runs.groupby("value"):
-        print(f"| {value:g} | {Median.of(arm['average']):.1f} | {Median.of(arm['outcome']):.1f} |")
     print(runs["flags"].fillna("none").str.split().explode().value_counts())
-
     low, high = HIS_BEST[swept]
     best = runs["average"][runs["value"].between(low, high)]
+    for value, arm in runs.groupby("value"):
+        p = mannwhitneyu(best, arm["average"]).pvalue
+        print(
+            f"{value:g}: mean {Median.of(arm['average']):.1f}, p = {p:.2g}; best {Median.of(arm['outcome']):.1f}"
+        )
     print(f"His best: {Median.of(best):.1f}")
     for side, chosen in {"Below": runs["value"] < low, "Above": runs["value"] > high}.items():
         others = runs["average"][chosen]
