@@ -7,6 +7,8 @@ use csv::{ReaderBuilder, StringRecord};
 use study::Error;
 use study::files::{MEGABYTE, read_text};
 
+use super::decimals::Marks;
+
 const LARGEST_FILE: u64 = 256 * MEGABYTE;
 const DELIMITERS: [u8; 4] = *b",;\t|";
 
@@ -37,26 +39,35 @@ impl Controls {
         })?;
         let mut reader = reader(table, delimiter);
         let mut record = StringRecord::new();
-        let (mut controls, mut columns) = (Self::default(), Vec::new());
+        let (mut controls, mut columns, mut marks) = (Self::default(), Vec::new(), Marks::default());
         while reader.read_record(&mut record).map_err(|error| Error::in_file(path, error))? {
-            let is_headings = columns.is_empty();
-            let read = if is_headings {
-                controls.head(&record, actuators).map(|found| columns = found)
-            } else {
-                controls.push(&record, &columns, actuators, delimiter != b',')
-            };
-            read.map_err(|message| {
-                // A record's position is where reading began, which may be at blank lines before it.
-                let (start, line) =
-                    record.position().map_or((0, 1), |it| (it.byte() as usize, it.line() as usize));
-                let blanks = table[start..].bytes().take_while(|&byte| byte == b'\n').count();
-                Error::on_line(path, skipped + line + blanks, message)
-            })?;
+            let line = skipped + line_of(&record, table);
+            let fault = |message| Error::on_line(path, line, message);
+            if !columns.is_empty() {
+                if !is_blank(&record) {
+                    controls.push(&record, &columns, actuators, delimiter != b',').map_err(fault)?;
+                    let named = record.iter().zip(&columns).filter(|it| *it.1 != Column::Unnamed);
+                    named.for_each(|(cell, _)| marks.note(tidy(cell), line));
+                }
+                continue;
+            }
+            columns = controls.head(&record, actuators).map_err(fault)?;
             let rest = &table.as_bytes()[reader.position().byte() as usize..];
-            if is_headings && let Some((times, values)) = read_plain(rest, &columns, delimiter) {
+            // Between semicolons a point may set off thousands.
+            if delimiter != b';'
+                && let Some((times, values)) = read_plain(rest, &columns, delimiter)
+            {
                 (controls.times, controls.values) = (times, values);
                 break;
             }
+        }
+        if let Some((line, number)) = marks.doubt(delimiter) {
+            let advice = "save the table with one decimal mark, and no separators of thousands";
+            return Err(Error::on_line(
+                path,
+                line,
+                format!("\"{number}\" could be decimals or thousands; {advice}"),
+            ));
         }
         if controls.times.is_empty() {
             return Err(Error::in_file(path, "has headings but no rows"));
@@ -99,12 +110,6 @@ impl Controls {
         actuators: &[&str],
         decimal_commas: bool,
     ) -> Result<(), String> {
-        // A comment needs its space, or a row that begins with a spreadsheet's #N/A would be skipped.
-        let is_comment = cells.get(0).is_some_and(|first| first == "#" || first.starts_with("# "));
-        if is_comment || cells.iter().all(|cell| tidy(cell).is_empty()) {
-            return Ok(());
-        }
-
         if (columns.len()..cells.len()).any(|index| !tidy(&cells[index]).is_empty()) {
             return Err(
                 "this row has more values than there are headings; write decimals with a point".into()
@@ -154,6 +159,19 @@ fn read_plain(mut rows: &[u8], columns: &[Column], delimiter: u8) -> Option<(Vec
         }
     }
     times.is_sorted().then_some((times, values))
+}
+
+/// A record's position is where reading began, which may be at blank lines before it.
+fn line_of(record: &StringRecord, table: &str) -> usize {
+    let (start, line) = record.position().map_or((0, 1), |it| (it.byte() as usize, it.line() as usize));
+    line + table.as_bytes()[start..].iter().take_while(|&&byte| byte == b'\n').count()
+}
+
+/// Whether a row is empty or a comment. A comment needs its space, or a row that begins with a spreadsheet's #N/A
+/// would be skipped.
+fn is_blank(cells: &StringRecord) -> bool {
+    cells.get(0).is_some_and(|first| first == "#" || first.starts_with("# "))
+        || cells.iter().all(|cell| tidy(cell).is_empty())
 }
 
 fn reader(table: &str, delimiter: u8) -> csv::Reader<&[u8]> {
