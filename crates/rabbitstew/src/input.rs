@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use base::{ENGINE_REVISION, Outcome};
 use replay::review::{self, Log};
 use serde::de::IgnoredAny;
-use study::files::{MEGABYTE, read_bytes, read_text, reason};
+use study::files::{MEGABYTE, read_bytes, read_text, unreadable};
 use study::{Champion, Error, Occasion, Rerun};
 
 use world::{Standing, World};
@@ -132,8 +132,7 @@ pub(crate) fn folder_of(path: &Path) -> &Path {
 
 /// A log from a stranger must not draw files from elsewhere into a page that is then served or mailed.
 fn mesh_path(log: &Path, root: &Path, name: &str) -> Result<PathBuf, String> {
-    let real =
-        |path: &Path| path.canonicalize().map_err(|error| format!("cannot be read: {}", reason(&error)));
+    let real = |path: &Path| path.canonicalize().map_err(|error| unreadable(path, &error));
     let path = real(&folder_of(log).join(name.replace('\\', "/")))?;
     if !path.starts_with(real(root)?) {
         return Err("is outside the log's folder; copy it in, or give a folder that holds both".into());

@@ -5,6 +5,7 @@ use std::fs::{self, File};
 use std::io::{self, BufWriter, Read, Write};
 use std::path::{Path, PathBuf};
 
+use base::is_same_name;
 use body::exchange::{self, Description};
 use encoding_rs::WINDOWS_1252;
 
@@ -42,7 +43,7 @@ pub fn describe(text: &str, path: &Path) -> Result<Description, Error> {
 
 /// Reads a file of at most `limit` bytes. The error is words to follow the file's name.
 pub fn read_bytes(path: &Path, limit: u64) -> Result<Vec<u8>, String> {
-    let unreadable = |error| format!("cannot be read: {}", reason(&error));
+    let unreadable = |error| unreadable(path, &error);
     let file = File::open(path).map_err(unreadable)?;
     // A pipe has no length to go by.
     let length = file.metadata().map_err(unreadable)?.len();
@@ -51,6 +52,30 @@ pub fn read_bytes(path: &Path, limit: u64) -> Result<Vec<u8>, String> {
         return Err(format!("is larger than the limit of {} MB", limit / MEGABYTE));
     }
     Ok(bytes)
+}
+
+/// Why a file cannot be read, in words to follow its name.
+pub fn unreadable(path: &Path, error: &io::Error) -> String {
+    let twin = (error.kind() == io::ErrorKind::NotFound).then(|| twin_of(path)).flatten();
+    let hint = twin.map(|it| {
+        format!(
+            "; did you mean \"{}\"? It differs in letter case, or in how its accents are stored",
+            it.display()
+        )
+    });
+    format!("cannot be read: {}{}", reason(error), hint.unwrap_or_default())
+}
+
+/// The file that macOS or Windows would open for a path that does not exist here.
+fn twin_of(path: &Path) -> Option<PathBuf> {
+    path.iter().try_fold(PathBuf::new(), |folder, name| {
+        if folder.join(name).exists() {
+            return Some(folder.join(name));
+        }
+        let names = Path::new(".").join(&folder).read_dir().ok()?.flatten().map(|entry| entry.file_name());
+        let twins = names.filter(|it| is_same_name(&it.to_string_lossy(), &name.to_string_lossy()));
+        Some(folder.join(twins.min()?))
+    })
 }
 
 /// A file on its way. Until it is finished, whatever is at its path stays as it was.

@@ -85,15 +85,9 @@ impl Source {
         }
         let completed =
             [study.to_owned(), study.with_added_extension("toml")].into_iter().find(|path| path.is_file());
-        if completed.is_none() && !study.exists() {
-            let hint = match study.extension() {
-                None => format!(
-                    ", nor built-in study; {}",
-                    suggestion(&study.to_string_lossy(), BuiltIn::ALL.iter().map(|it| it.name))
-                ),
-                Some(_) => String::new(),
-            };
-            return Err(Error::in_file(study, format_args!("no such file{hint}")));
+        if completed.is_none() && !study.exists() && study.extension().is_none() {
+            let hint = suggestion(&study.to_string_lossy(), BuiltIn::ALL.iter().map(|it| it.name));
+            return Err(Error::in_file(study, format_args!("no such file, nor built-in study; {hint}")));
         }
         let path = completed.as_deref().unwrap_or(study);
         Self::parse(
