@@ -11,6 +11,7 @@ use study::files::reason;
 use study::{BuiltIn, Error, Override, Population, Source, Study};
 
 use crate::progress::roughly;
+use crate::results::for_a_shell;
 use crate::say;
 
 #[derive(clap::Args)]
@@ -57,7 +58,7 @@ impl StudyArguments {
         {
             say(format_args!(
                 "warning: this is the built-in study; for your own, give {}",
-                namesake.display()
+                for_a_shell(&namesake)
             ));
         }
         let flags = [("seed", self.seed), ("replicates", self.replicates), ("generations", self.generations)];
@@ -140,9 +141,10 @@ pub(crate) fn init(arguments: &InitArguments) -> Result<String, Error> {
         },
     )?;
     Ok(format!(
-        "Wrote {0}, a copy of `{1}`. Edit it, then: rabbitstew run {0}\n",
+        "Wrote {}, a copy of `{}`. Edit it, then: rabbitstew run {}\n",
         path.display(),
-        template.name
+        template.name,
+        for_a_shell(&path)
     ))
 }
 

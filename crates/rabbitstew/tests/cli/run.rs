@@ -181,6 +181,11 @@ fn every_built_in_study_is_listed_can_be_copied_and_runs() {
 }
 
 #[test]
+fn init_prints_a_command_that_a_shell_can_take() {
+    assert!(Desk::new().ok("init r&d").out.ends_with("rabbitstew run 'r&d.toml'\n"));
+}
+
+#[test]
 fn evolution_takes_both_kinds_of_robot_towards_the_centre() {
     let desk = Desk::new();
     desk.ok(
