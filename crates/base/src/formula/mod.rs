@@ -157,7 +157,7 @@ mod tests {
             ("distance *", "at the end"),
             ("1 < 2 < 3", "two comparisons"),
             ("", "at the end"),
-            (&deep, "nests too deeply"),
+            (&deep, "nests deeper than the limit of 64"),
             (&long, "at most 1000 characters"),
         ] {
             let fault = Formula::parse(text, &NAMES).unwrap_err();

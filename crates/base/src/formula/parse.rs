@@ -64,7 +64,7 @@ impl<'a> Parser<'a> {
     /// Operands, joined by operators that hold more tightly than `least`.
     fn expression(&mut self, least: u8, depth: usize) -> Result<Term, String> {
         if depth > DEEPEST {
-            return Err("the formula nests too deeply".into());
+            return Err(format!("the formula nests deeper than the limit of {DEEPEST}"));
         }
         let (mut left, mut has_compared) = (self.operand(depth)?, false);
         while let Some((spelling, operation, grip)) = self.operator().filter(|it| it.2 > least) {

@@ -91,7 +91,9 @@ impl Mesh {
     fn visit(&mut self, level: usize) -> Result<(), String> {
         self.visits += 1;
         if level > MOST_LEVELS || self.visits > MOST_VISITS {
-            return Err("its nodes nest too deeply, or contain themselves".into());
+            return Err(format!(
+                "its nodes contain themselves, or pass the limit of {MOST_VISITS} nested {MOST_LEVELS} deep"
+            ));
         }
         Ok(())
     }
