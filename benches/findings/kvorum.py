@@ -19,7 +19,7 @@ OUTCOMES = {
 def runs_of(folder: Path) -> pd.DataFrame:
     runs = pd.read_csv(folder / "outcomes.csv").assign(study=folder.name)
     runs["outcome"] *= OUTCOMES[folder.name][1]
-    return runs[["study", "population", "replicate", "outcome"]]
+    return runs.filter(["study", "population", "replicate", "outcome", "found"])
 
 
 def main(results: Path) -> None:
@@ -32,6 +32,7 @@ def main(results: Path) -> None:
         axes.set(title=name, ylabel=OUTCOMES[name][0])
         axes.set_ylim(bottom=-0.03 * runs["outcome"].max())
         print(name, {arm: f"{Median.of(outcomes):.3g}" for arm, outcomes in arms.items()})
+    print("Share of trials that arrive:", studies["route"].groupby("population")["found"].mean().to_dict())
     publish("kvorum", pd.concat(studies.values()), figure)
 
 
