@@ -60,10 +60,10 @@ impl Mesh {
         Self { triangles, visits: 0 }
     }
 
-    /// The sides of the least box that is centred on the origin and holds the mesh. None is zero.
+    /// The sides of the least box that is centred on the origin and holds the mesh. None is zero or infinite.
     pub(crate) fn box_about_origin(&self) -> Vec3 {
         let sides = self.triangles.iter().flatten().fold(Vec3::ZERO, |most, it| most.max(it.abs())) * 2.0;
-        sides.max(Vec3::splat(sides.max_element() * 1e-3))
+        sides.max(Vec3::splat(sides.max_element() * 1e-3)).min(Vec3::MAX)
     }
 
     /// Binary STL, as a `data:` address.

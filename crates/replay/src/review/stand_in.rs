@@ -41,6 +41,8 @@ pub(super) fn replace_cubes(log: &mut Log) {
 }
 
 fn rescale(object: &mut Object, motion: &mut Motion, change: impl Fn(Vec3) -> Vec3) {
+    // JSON has no infinity, so a log with one could not be read again.
+    let change = |scale| change(scale).clamp(Vec3::MIN, Vec3::MAX);
     object.scale = Some(Vector(change(object.scale().into()).into()));
     for (_, scale) in &mut motion.s.keys {
         *scale = change((*scale).into()).into();

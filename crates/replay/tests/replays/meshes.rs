@@ -46,6 +46,17 @@ fn review_gets_a_box_about_each_mesh_and_we_get_the_mesh_back() {
 }
 
 #[test]
+fn a_box_too_large_for_a_number_is_written_as_the_largest() {
+    for far in ["1e38", "3e38"] {
+        let stl = STL.replace("2 0 0", &format!("{far} 0 0")).replace("0 1 -4", "0 1e-30 0");
+        let text = with_mesh(&stl).unwrap().write();
+        let log: Value = serde_json::from_str(&text).unwrap();
+        assert_eq!(log["objects"][0]["scale"][0].as_f64().map(|it| it as f32), Some(f32::MAX));
+        assert!(crate::read(&text).unwrap().0.has_meshes());
+    }
+}
+
+#[test]
 fn a_broken_mesh_is_refused_with_its_object_and_its_fault() {
     for (contents, words) in [
         (STL[..40].to_owned(), "as STL: it is cut short"),
