@@ -39,6 +39,33 @@ pub(super) fn expected(what: &str, found: &Value) -> String {
     format!("expected {what}, not {}", quoted(found))
 }
 
+/// The path to a number that became infinite as `given` was read. Serde lets an `f32` do so, and then writes it as null.
+pub(super) fn overflow(given: &Value, read: &impl Serialize) -> Option<String> {
+    if !has_huge_number(given) {
+        return None;
+    }
+    lost_number(given, &serde_json::to_value(read).expect("a log is plain data"))
+}
+
+fn has_huge_number(value: &Value) -> bool {
+    match value {
+        Value::Array(items) => items.iter().any(has_huge_number),
+        Value::Object(keys) => keys.values().any(has_huge_number),
+        _ => value.is_number() && number(value).is_none(),
+    }
+}
+
+fn lost_number(given: &Value, written: &Value) -> Option<String> {
+    match given {
+        Value::Array(items) => (items.iter().enumerate())
+            .find_map(|(index, it)| Some(format!("[{index}]{}", lost_number(it, written.get(index)?)?))),
+        Value::Object(keys) => {
+            keys.iter().find_map(|(key, it)| Some(format!(".{key}{}", lost_number(it, written.get(key)?)?)))
+        }
+        _ => (given.is_number() && written.is_null()).then(String::new),
+    }
+}
+
 fn number(value: &Value) -> Option<f32> {
     Some(value.as_f64()? as f32).filter(|it| it.is_finite())
 }

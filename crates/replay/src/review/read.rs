@@ -3,12 +3,13 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use base::json_fault;
+use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
 use super::extension::{FORMAT, Notes};
 use super::format::{Head, LONGEST_STEP, MOST_OBJECTS, Object, SHORTEST_STEP};
-use super::numbers::expected;
+use super::numbers::{expected, overflow};
 use super::syntax::{self, Keys};
 use super::{Fault, Log, capitals, frames, quoted, stand_in};
 use crate::mesh::{self, Fetch, Mesh};
@@ -119,11 +120,15 @@ fn object(item: &Value, contestants: usize) -> Result<Object, String> {
 }
 
 /// Reads the value of a key. The error begins with the path to the fault.
-fn typed<T: DeserializeOwned>(value: &Value, key: &str) -> Result<T, String> {
-    serde_path_to_error::deserialize(value).map_err(|error| {
-        let path = format!("{key}.{}", error.path());
-        format!("{}: {}", path.trim_matches('.'), json_fault(error.inner())).replace(char::is_control, " ")
-    })
+fn typed<T: DeserializeOwned + Serialize>(value: &Value, key: &str) -> Result<T, String> {
+    let fault =
+        |path: String, why: &str| format!("{}: {why}", path.trim_matches('.')).replace(char::is_control, " ");
+    let read = serde_path_to_error::deserialize(value)
+        .map_err(|error| fault(format!("{key}.{}", error.path()), &json_fault(error.inner())))?;
+    match overflow(value, &read) {
+        Some(path) => Err(fault(format!("{key}{path}"), "this number is past the limit of 3.4e38")),
+        None => Ok(read),
+    }
 }
 
 fn meshes(head: &Head, fetch: &Fetch, warnings: &mut Vec<String>) -> Result<BTreeMap<String, Mesh>, String> {

@@ -78,3 +78,21 @@ fn the_published_schema_is_up_to_date() {
     }
     assert!(std::fs::read_to_string(path).unwrap() == text, "it is stale; run this test with UPDATE_DOCS=1");
 }
+
+#[test]
+fn a_number_that_would_overflow_is_refused_where_it_stands() {
+    let log = |score: &str, value: &str| {
+        let signal = format!(r#"{{"name":"x","unit":"m","values":[0,{value}]}}"#);
+        let notes = format!(r#"{{"contestants":[{{"name":"a","score":{score},"signals":[{signal}]}}]}}"#);
+        let objects = r#"[{"name":"a","mesh":"cube"}]"#;
+        crate::read(&format!(
+            r#"{{"timeStep":1,"rabbitstew":{notes},"objects":{objects},"frames":[{{}},{{}}]}}"#
+        ))
+    };
+    assert_eq!(
+        log("1", "-1e39").unwrap_err().message,
+        "rabbitstew.contestants[0].signals[0].values[1]: this number is past the limit of 3.4e38"
+    );
+    // A score has double precision.
+    assert!(crate::read(&log("1e39", "3e38").unwrap().0.write()).is_ok());
+}
