@@ -174,7 +174,7 @@ pub(crate) fn check(arguments: &StudyArguments) -> Result<String, Error> {
         }
     }
     let cores = std::thread::available_parallelism().map_or(1, usize::from);
-    let time = roughly((study::estimate(&study) / cores as f64).max(1.0));
+    let time = roughly((study::estimate::estimate(&study) / cores as f64).max(1.0));
     let cores = counted(cores as u64, "core");
     writeln!(
         text,

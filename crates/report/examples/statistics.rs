@@ -25,7 +25,7 @@ fn main() {
                 Question::SignFlip(values) => json!(sign_flip(&values)),
                 Question::Holm(ps) => json!(holm(&ps)),
                 Question::Median(values) => {
-                    let Estimate { median, interval } = Bootstrap::default().estimate(&values);
+                    let Estimate { median, interval } = Estimate::of(&values);
                     json!([median, interval])
                 }
                 Question::Ratings(players, games) => {

@@ -2,7 +2,7 @@
 
 use crate::comparison::{Comparison, Measure, Verdict};
 use crate::race;
-use crate::statistics::{Bootstrap, can_mann_whitney_decide, median};
+use crate::statistics::{Estimate, can_mann_whitney_decide, median};
 use crate::survey::{Arm, Record, Survey, described};
 use crate::words::{brief, counted, interval, p_value};
 
@@ -82,7 +82,7 @@ fn unfinished(survey: &Survey) -> Option<String> {
 }
 
 fn standing(arm: &Arm) -> String {
-    let (estimate, runs) = (Bootstrap::default().estimate(&arm.outcomes()), arm.records.len());
+    let (estimate, runs) = (Estimate::of(&arm.outcomes()), arm.records.len());
     match (runs, interval(estimate)) {
         (1, _) => format!("has an outcome of {} in its one run", brief(estimate.median)),
         (_, span) if span.is_empty() => {

@@ -10,7 +10,6 @@ use crate::figures::evolution::{self, curves};
 use crate::figures::outcomes::{strips, sweeps};
 use crate::figures::{Figure, elites, rivalry};
 use crate::gallery::{self, Exhibit};
-use crate::statistics::Bootstrap;
 use crate::survey::{Record, Survey, described};
 use crate::tables::{self, Table};
 use crate::viewer::{Contents, Viewer};
@@ -104,7 +103,7 @@ impl<'a> Report<'a> {
     }
 
     fn sections(&self) -> Vec<Section> {
-        let (survey, bootstrap) = (&self.survey, &mut Bootstrap::default());
+        let survey = &self.survey;
         let mut sections = Vec::new();
         let mut add = |title, some: Vec<Option<Figure>>, more: Vec<Figure>, tables: Vec<Option<Table>>| {
             let figures = some.into_iter().flatten().chain(more).collect();
@@ -113,26 +112,16 @@ impl<'a> Report<'a> {
 
         let to_target = |record: &Record| record.evaluations_to_target.map(|it| it as f64);
         let figures = vec![
-            strips(
-                survey,
-                ["Outcome", "Each final champion's score on fresh starts."],
-                Record::outcome,
-                bootstrap,
-            ),
-            strips(
-                survey,
-                ["Evaluations to the target", "Only of the runs that reached it."],
-                to_target,
-                bootstrap,
-            ),
+            strips(survey, ["Outcome", "Each final champion's score on fresh starts."], Record::outcome),
+            strips(survey, ["Evaluations to the target", "Only of the runs that reached it."], to_target),
         ];
         let tables = vec![
-            tables::outcomes(survey, bootstrap),
+            tables::outcomes(survey),
             tables::comparisons(survey, &self.comparisons),
-            tables::alone(survey, bootstrap),
+            tables::alone(survey),
             tables::flags(survey),
         ];
-        add("Outcomes", figures, sweeps(survey, bootstrap), tables);
+        add("Outcomes", figures, sweeps(survey), tables);
         add("Elites", vec![], elites::all(survey), vec![]);
 
         let is_contest =
@@ -144,23 +133,21 @@ impl<'a> Report<'a> {
         };
         let figures = match survey.has_searches() {
             true => vec![
-                curves(survey, ["Best score", caveat], |row| Some(row.best), bootstrap),
-                curves(survey, ["Mean score", caveat], |row| Some(row.mean), bootstrap),
+                curves(survey, ["Best score", caveat], |row| Some(row.best)),
+                curves(survey, ["Mean score", caveat], |row| Some(row.mean)),
                 evolution::every_score(survey),
             ],
-            false => vec![curves(survey, ["Score", ""], |row| Some(row.best), bootstrap)],
+            false => vec![curves(survey, ["Score", ""], |row| Some(row.best))],
         };
         add(
             "Evolution",
             figures,
-            evolution::measures(survey, bootstrap),
+            evolution::measures(survey),
             vec![tables::failures(survey), tables::changes(survey)],
         );
 
-        let figures =
-            vec![rivalry::ratings(survey, bootstrap), rivalry::master_tournament(survey, bootstrap)];
-        let more =
-            rivalry::meetings(survey, bootstrap).into_iter().chain(rivalry::ciao_plots(survey)).collect();
+        let figures = vec![rivalry::ratings(survey), rivalry::master_tournament(survey)];
+        let more = rivalry::meetings(survey).into_iter().chain(rivalry::ciao_plots(survey)).collect();
         add("Competitive progress", figures, more, vec![rivalry::cycles(survey)]);
 
         let heredity = [
@@ -168,24 +155,17 @@ impl<'a> Report<'a> {
             "Of each child's score with the mean of its parents'. Near zero, selection works on noise.",
         ];
         let figures = vec![
-            curves(survey, heredity, |row| row.parent_offspring, bootstrap).map(|figure| figure.ruled(0.0)),
-            curves(
-                survey,
-                ["Distinct bodies", "Any difference of size or place counts."],
-                |row| Some(row.bodies as f64),
-                bootstrap,
-            ),
-            curves(
-                survey,
-                ["Distinct layouts", "Only the kinds of part and joint count."],
-                |row| Some(row.layouts as f64),
-                bootstrap,
-            ),
+            curves(survey, heredity, |row| row.parent_offspring).map(|figure| figure.ruled(0.0)),
+            curves(survey, ["Distinct bodies", "Any difference of size or place counts."], |row| {
+                Some(row.bodies as f64)
+            }),
+            curves(survey, ["Distinct layouts", "Only the kinds of part and joint count."], |row| {
+                Some(row.layouts as f64)
+            }),
             strips(
                 survey,
                 ["Generation of the last body change", "In the champion's line of descent."],
                 |it| it.last_body_change.map(f64::from),
-                bootstrap,
             ),
         ];
         add("Heredity and diversity", figures, vec![], vec![tables::descent(survey)]);

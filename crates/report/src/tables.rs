@@ -5,7 +5,7 @@ use study::results::champion_file;
 use study::{Run, worded};
 
 use crate::comparison::{Comparison, Measure, Verdict};
-use crate::statistics::{Bootstrap, median};
+use crate::statistics::{Estimate, median};
 use crate::survey::{Arm, Survey};
 use crate::words::{brief, interval, p_value};
 
@@ -41,9 +41,9 @@ pub(crate) fn table(
     })
 }
 
-pub(crate) fn outcomes(survey: &Survey, bootstrap: &mut Bootstrap) -> Option<Table> {
+pub(crate) fn outcomes(survey: &Survey) -> Option<Table> {
     let row = |arm: &Arm| {
-        let estimate = bootstrap.estimate(&arm.outcomes());
+        let estimate = Estimate::of(&arm.outcomes());
         let flagged = arm
             .records
             .iter()
@@ -63,14 +63,14 @@ pub(crate) fn outcomes(survey: &Survey, bootstrap: &mut Bootstrap) -> Option<Tab
 }
 
 /// A robot that parks on the goal saturates a contest's score, so this says how quickly each gets there.
-pub(crate) fn alone(survey: &Survey, bootstrap: &mut Bootstrap) -> Option<Table> {
+pub(crate) fn alone(survey: &Survey) -> Option<Table> {
     let mut rows = Vec::new();
     for arm in &survey.arms {
         for &name in &arm.condition.world.scoring().telling {
             let outcomes = arm.records.iter().filter_map(|record| record.found.outcome.as_ref());
             let values: Vec<f64> = outcomes.filter_map(|it| it.alone.get(name)?.as_f64()).collect();
             if !values.is_empty() {
-                let estimate = bootstrap.estimate(&values);
+                let estimate = Estimate::of(&values);
                 rows.push(vec![
                     name.into(),
                     arm.label.clone(),

@@ -3,7 +3,6 @@
 use study::store::Statistics;
 
 use super::{Curve, Figure, Kind};
-use crate::statistics::Bootstrap;
 use crate::survey::{Arm, Record, Survey};
 
 pub(crate) const BANDS: &str = "A thin line is a run, and the thick one is the median with its 95% interval.";
@@ -51,7 +50,6 @@ pub(crate) fn curves(
     survey: &Survey,
     [title, caption]: [&str; 2],
     of: impl Fn(&Statistics) -> Option<f64>,
-    bootstrap: &mut Bootstrap,
 ) -> Option<Figure> {
     let effort = Effort::of(survey);
     let mut figure = Figure::new(
@@ -65,13 +63,13 @@ pub(crate) fn curves(
         let curve =
             |record: &Record| (record.replicate, record.generations.iter().filter_map(point).collect());
         figure.begin_arm(arm);
-        figure.add_curves(&arm.records.iter().map(curve).collect::<Vec<Curve>>(), bootstrap);
+        figure.add_curves(&arm.records.iter().map(curve).collect::<Vec<Curve>>());
     }
     figure.unless_empty()
 }
 
 /// The best's and the mean of each measure that is the world's own, or is in its fitness.
-pub(crate) fn measures(survey: &Survey, bootstrap: &mut Bootstrap) -> Vec<Figure> {
+pub(crate) fn measures(survey: &Survey) -> Vec<Figure> {
     let mut names: Vec<&str> = Vec::new();
     for name in survey.arms.iter().flat_map(|arm| &arm.condition.world.scoring().telling) {
         names.extend(Some(*name).filter(|name| !names.contains(name)));
@@ -83,15 +81,10 @@ pub(crate) fn measures(survey: &Survey, bootstrap: &mut Bootstrap) -> Vec<Figure
         } else {
             format!("The swarm's {name}")
         };
-        figures.push(curves(survey, [&title, ""], |row| row.best_measures.get(name)?.as_f64(), bootstrap));
+        figures.push(curves(survey, [&title, ""], |row| row.best_measures.get(name)?.as_f64()));
         if survey.has_searches() {
             let title = format!("Mean {name}");
-            figures.push(curves(
-                survey,
-                [&title, ""],
-                |row| row.mean_measures.get(name)?.as_f64(),
-                bootstrap,
-            ));
+            figures.push(curves(survey, [&title, ""], |row| row.mean_measures.get(name)?.as_f64()));
         }
     }
     figures.into_iter().flatten().collect()

@@ -10,7 +10,7 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use crate::statistics::Bootstrap;
+use crate::statistics::Estimate;
 use crate::survey::Arm;
 
 #[derive(Clone, Copy, Debug, Serialize)]
@@ -108,8 +108,8 @@ impl Figure {
         self.rows.push(json!([self.series.len() - 1, replicate, x.into(), rounded(y)]));
     }
 
-    pub(crate) fn add_median(&mut self, x: impl Into<Value>, values: &[f64], bootstrap: &mut Bootstrap) {
-        let estimate = bootstrap.estimate(values);
+    pub(crate) fn add_median(&mut self, x: impl Into<Value>, values: &[f64]) {
+        let estimate = Estimate::of(values);
         let [low, high] = [0, 1].map(|end| estimate.interval.map(|it| rounded(it[end])));
         self.rows.push(json!([self.series.len() - 1, null, x.into(), rounded(estimate.median), low, high]));
     }
@@ -120,7 +120,7 @@ impl Figure {
 
     /// Each run, and the median wherever at least half of them have a point. Past that it would be of the few that
     /// were slow to reach a target, or quick to be run.
-    pub(crate) fn add_curves(&mut self, curves: &[Curve], bootstrap: &mut Bootstrap) {
+    pub(crate) fn add_curves(&mut self, curves: &[Curve]) {
         // Positive numbers are in the order of their bits.
         let mut columns: BTreeMap<u64, Vec<f64>> = BTreeMap::new();
         for (replicate, points) in curves {
@@ -130,7 +130,7 @@ impl Figure {
             }
         }
         for (x, values) in columns.into_iter().filter(|(_, values)| 2 * values.len() >= curves.len()) {
-            self.add_median(f64::from_bits(x), &values, bootstrap);
+            self.add_median(f64::from_bits(x), &values);
         }
     }
 }

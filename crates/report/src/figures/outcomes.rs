@@ -4,7 +4,6 @@ use serde_json::Value;
 use study::worded;
 
 use super::{Figure, Kind};
-use crate::statistics::Bootstrap;
 use crate::survey::{Arm, Record, Survey, level};
 
 const DOTS: &str = "A dot is a run, and a bar is the median with its 95% interval.";
@@ -13,10 +12,10 @@ fn values(arm: &Arm, of: impl Fn(&Record) -> Option<f64>) -> Vec<(u32, f64)> {
     arm.records.iter().filter_map(|record| Some((record.replicate, of(record)?))).collect()
 }
 
-fn add(figure: &mut Figure, x: &Value, values: &[(u32, f64)], bootstrap: &mut Bootstrap) {
+fn add(figure: &mut Figure, x: &Value, values: &[(u32, f64)]) {
     values.iter().for_each(|&(replicate, value)| figure.add(replicate, x.clone(), value));
     if !values.is_empty() {
-        figure.add_median(x.clone(), &values.iter().map(|it| it.1).collect::<Vec<_>>(), bootstrap);
+        figure.add_median(x.clone(), &values.iter().map(|it| it.1).collect::<Vec<_>>());
     }
 }
 
@@ -25,19 +24,18 @@ pub(crate) fn strips(
     survey: &Survey,
     [title, caption]: [&str; 2],
     of: impl Fn(&Record) -> Option<f64>,
-    bootstrap: &mut Bootstrap,
 ) -> Option<Figure> {
     let mut figure =
         Figure::new(Kind::Strips, title, ["arm", &title.to_lowercase()], format!("{caption} {DOTS}"));
     for arm in &survey.arms {
         figure.begin_arm(arm);
-        add(&mut figure, &Value::Null, &values(arm, &of), bootstrap);
+        add(&mut figure, &Value::Null, &values(arm, &of));
     }
     figure.unless_empty()
 }
 
 /// For each swept key: the outcome over its values, with a series for each combination of all else.
-pub(crate) fn sweeps(survey: &Survey, bootstrap: &mut Bootstrap) -> Vec<Figure> {
+pub(crate) fn sweeps(survey: &Survey) -> Vec<Figure> {
     let over = |key: &String| {
         let mut groups: Vec<(String, Vec<&Arm>)> = Vec::new();
         for arm in &survey.arms {
@@ -58,12 +56,7 @@ pub(crate) fn sweeps(survey: &Survey, bootstrap: &mut Bootstrap) -> Vec<Figure> 
         for (label, arms) in groups {
             figure.begin(label, None);
             for arm in arms {
-                add(
-                    &mut figure,
-                    &worded(&arm.condition.levels[key]).into(),
-                    &values(arm, Record::outcome),
-                    bootstrap,
-                );
+                add(&mut figure, &worded(&arm.condition.levels[key]).into(), &values(arm, Record::outcome));
             }
         }
         figure.unless_empty()

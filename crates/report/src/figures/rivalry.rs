@@ -8,7 +8,7 @@ use study::store::Bout;
 
 use super::evolution::{BANDS, Effort};
 use super::{Curve, Figure, Kind};
-use crate::statistics::{Bootstrap, Contest, bradley_terry, cyclic_triples};
+use crate::statistics::{Contest, bradley_terry, cyclic_triples};
 use crate::survey::{Arm, Meeting, Rivalry, Survey, described};
 use crate::tables::{Table, table};
 
@@ -26,7 +26,7 @@ fn draw(survey: &Survey) -> Option<f64> {
 }
 
 /// Each population's mean score in the champion bouts, counting those between some ranks.
-pub(crate) fn meetings(survey: &Survey, bootstrap: &mut Bootstrap) -> Vec<Figure> {
+pub(crate) fn meetings(survey: &Survey) -> Vec<Figure> {
     let views = [
         ("best against best", "Jucovy's measure: the best of each population meet.", [1, 1]),
         ("best against all", "A population's best meets each of the other's champions.", [1, u32::MAX]),
@@ -56,7 +56,6 @@ pub(crate) fn meetings(survey: &Survey, bootstrap: &mut Bootstrap) -> Vec<Figure
                 &runs
                     .map(|(replicate, all)| (*replicate, all.iter().filter_map(point).collect()))
                     .collect::<Vec<_>>(),
-                bootstrap,
             );
         }
         figure.unless_empty()
@@ -70,12 +69,7 @@ fn sides(matches: &[Match]) -> impl Iterator<Item = (Player, Player, f64)> {
 }
 
 /// A value for each player, as a curve over the generations for each run of each arm.
-fn by_generation(
-    figure: &mut Figure,
-    survey: &Survey,
-    values: &[BTreeMap<Player, f64>],
-    bootstrap: &mut Bootstrap,
-) {
+fn by_generation(figure: &mut Figure, survey: &Survey, values: &[BTreeMap<Player, f64>]) {
     for arm in &survey.arms {
         let (effort, mut curves) = (Effort::of(survey), BTreeMap::<u32, Vec<_>>::new());
         for (player, &value) in
@@ -84,11 +78,11 @@ fn by_generation(
             curves.entry(player.replicate).or_default().push([effort.spent(arm, player.generation), value]);
         }
         figure.begin_arm(arm);
-        figure.add_curves(&curves.into_iter().collect::<Vec<Curve>>(), bootstrap);
+        figure.add_curves(&curves.into_iter().collect::<Vec<Curve>>());
     }
 }
 
-pub(crate) fn master_tournament(survey: &Survey, bootstrap: &mut Bootstrap) -> Option<Figure> {
+pub(crate) fn master_tournament(survey: &Survey) -> Option<Figure> {
     let means = |rivalry: &Rivalry| {
         let mut scores: BTreeMap<Player, Vec<f64>> = BTreeMap::new();
         sides(&rivalry.tournament)
@@ -101,7 +95,7 @@ pub(crate) fn master_tournament(survey: &Survey, bootstrap: &mut Bootstrap) -> O
     let mut figure =
         Figure::new(Kind::Curves, "Master tournament", [Effort::of(survey).name(), "mean score"], caption)
             .ruled(draw(survey));
-    by_generation(&mut figure, survey, &survey.rivalries.iter().map(means).collect::<Vec<_>>(), bootstrap);
+    by_generation(&mut figure, survey, &survey.rivalries.iter().map(means).collect::<Vec<_>>());
     figure.unless_empty()
 }
 
@@ -160,7 +154,7 @@ fn numbered(matches: &[Match]) -> (Vec<Player>, Vec<Contest>) {
     (players, contests)
 }
 
-pub(crate) fn ratings(survey: &Survey, bootstrap: &mut Bootstrap) -> Option<Figure> {
+pub(crate) fn ratings(survey: &Survey) -> Option<Figure> {
     let rate = |rivalry: &Rivalry| {
         let (players, contests) = numbered(&rivalry.ladder);
         players.iter().copied().zip(bradley_terry(players.len(), &contests)).collect()
@@ -170,7 +164,7 @@ pub(crate) fn ratings(survey: &Survey, bootstrap: &mut Bootstrap) -> Option<Figu
          A lead of 400 is odds of 10 to 1. Each condition has its own zero. {BANDS}"
     );
     let mut figure = Figure::new(Kind::Curves, "Ratings", [Effort::of(survey).name(), "rating"], caption);
-    by_generation(&mut figure, survey, &survey.rivalries.iter().map(rate).collect::<Vec<_>>(), bootstrap);
+    by_generation(&mut figure, survey, &survey.rivalries.iter().map(rate).collect::<Vec<_>>());
     figure.unless_empty()
 }
 

@@ -5,7 +5,7 @@ mod ratings;
 mod significance;
 
 pub(crate) use median::FEWEST;
-pub use median::{Bootstrap, Estimate, median};
+pub use median::{Estimate, median};
 pub use ratings::{Contest, bradley_terry, cyclic_triples};
 pub use significance::{
     ALPHA, a12, can_mann_whitney_decide, can_sign_flip_decide, holm, mann_whitney, sign_flip,
