@@ -75,15 +75,19 @@ class Champion:
         seed: _checks.Seed | None = None,
         alone: bool = False,
         fps: float | None = None,
+        force: bool = False,
     ) -> None:
-        """Writes a bout or its body as `rabbitstew export` does. The extension picks the format."""
+        """Writes a bout or its body as `rabbitstew export` does. The extension picks the format.
+
+        Without `force`, it replaces only a file that Rabbitstew wrote and nobody has changed since.
+        """
         starts = None if seed is None else _checks.seed(seed)
         flags = [
             f"--{flag}={it}"
             for flag, it in {"bout": bout, "seed": starts, "fps": fps}.items()
             if it is not None
         ]
-        export(self._name, self._inner.text(), path, flags + ["--alone"] * alone)
+        export(self._name, self._inner.text(), path, flags + ["--alone"] * alone + ["--force"] * bool(force))
 
     @property
     def _name(self) -> str:

@@ -1,12 +1,14 @@
 """A recording of a trial."""
 
 import html
+import re
 import tempfile
 from pathlib import Path
 from typing import Self
 
 from . import _checks, _engine
 from ._checks import AnyPath
+from ._errors import InputError
 
 FRAME = '<iframe srcdoc="{}" title="{}" allow="fullscreen" style="width: 100%; height: 480px; border: 0"></iframe>'
 
@@ -29,9 +31,12 @@ class Replay:
         """The text of its Review log."""
         return self._log
 
-    def export(self, path: AnyPath) -> None:
-        """Writes it as `rabbitstew export` does. The extension picks the format: .json, .html, .glb, .gltf or .csv."""
-        export(self._name, self._log, path, [])
+    def export(self, path: AnyPath, *, force: bool = False) -> None:
+        """Writes it as `rabbitstew export` does. The extension picks the format: .json, .html, .glb, .gltf or .csv.
+
+        Without `force`, it replaces only a file that Rabbitstew wrote and nobody has changed since.
+        """
+        export(self._name, self._log, path, ["--force"] if force else [])
 
     def __repr__(self) -> str:
         return f"<Replay {self._name}>"
@@ -45,4 +50,7 @@ def export(name: str, text: str, path: AnyPath, flags: list[str]) -> None:
     with tempfile.TemporaryDirectory() as folder:
         source = Path(folder, "".join(it if it.isalnum() else "-" for it in name[:50] or "replay") + ".json")
         source.write_text(text, encoding="utf-8")
-        _engine.carry_out(["rabbitstew", "export", str(source), f"--output={_checks.path(path)}", *flags])
+        try:
+            _engine.carry_out(["rabbitstew", "export", str(source), f"--output={_checks.path(path)}", *flags])
+        except InputError as refusal:
+            raise InputError(re.sub("--force$", "force=True", str(refusal))) from None

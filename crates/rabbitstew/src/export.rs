@@ -1,26 +1,22 @@
 //! `rabbitstew export`.
 
-use std::fs::File;
-use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use body::exchange::{Export, SIGNATURE};
+use body::exchange::Export;
 use replay::animation::Animation;
 use replay::bvh;
 use replay::gltf::Gltf;
 use report::counted;
 use report::viewer::{Contents, Replay, Viewer};
-use study::files::{Draft, MEGABYTE};
+use study::files::{MEGABYTE, Output, Replace};
 use study::{Champion, Error, Occasion};
 
 use crate::catalogue::{Catalogue, Entry};
 use crate::input::{self, Kind, Opened};
-
-use crate::{log_file, say};
+use crate::say;
 
 /// Of an animation, unless another is asked for.
 const FRAME_RATE: f64 = 30.0;
-const TRACE_START: &str = "time,";
 /// Browsers open no page much larger.
 const LARGEST_PAGE: u64 = 400 * MEGABYTE;
 
@@ -45,6 +41,9 @@ pub(crate) struct Arguments {
     /// For a champion's bones, as .bvh, .glb or .gltf: the frames a second [default: 30]
     #[arg(long, value_name = "RATE", value_parser = frame_rate)]
     fps: Option<f64>,
+    /// Replace the output even if Rabbitstew did not write it, or it has been changed since
+    #[arg(long)]
+    force: bool,
 }
 
 fn frame_rate(text: &str) -> Result<f64, String> {
@@ -53,6 +52,11 @@ fn frame_rate(text: &str) -> Result<f64, String> {
 }
 
 impl Arguments {
+    fn begin(&self) -> Result<Output, Error> {
+        spare_inputs(&self.output, &Vec::from_iter(self.inputs.iter().flat_map(|it| it.canonicalize())))?;
+        Output::begin(&self.output, Replace::given(self.force, "--force"))
+    }
+
     fn occasion(&self) -> Occasion {
         Occasion {
             trial: self.bout.map_or(0, |number| usize::from(number) - 1),
@@ -74,15 +78,11 @@ pub(crate) fn export(arguments: &Arguments) -> Result<String, Error> {
     }
     let remark = match extension.as_str() {
         "html" | "htm" => page(arguments)?,
-        "csv" => single(arguments, begin_table, |opened, draft| trace(opened, arguments, draft))?,
-        "json" => single(arguments, log_file::begin, |it, draft| draft.finish(it.log.write().as_bytes()))?,
-        "gltf" => single(arguments, Draft::begin, |it, draft| {
-            draft.finish(gltf(&it, arguments)?.text().as_bytes())
-        })?,
-        "glb" => single(arguments, Draft::begin, |it, draft| draft.finish(&gltf(&it, arguments)?.binary()))?,
-        "bvh" => single(arguments, begin_motion, |it, draft| {
-            draft.finish(bvh::write(&bones(&it, arguments)?).as_bytes())
-        })?,
+        "csv" => single(arguments, |it, file| trace(it, arguments, file))?,
+        "json" => single(arguments, |it, file| file.finish(it.log.write().as_bytes()))?,
+        "gltf" => single(arguments, |it, file| file.finish(gltf(&it, arguments)?.text().as_bytes()))?,
+        "glb" => single(arguments, |it, file| file.finish(&gltf(&it, arguments)?.binary()))?,
+        "bvh" => single(arguments, |it, file| file.finish(bvh::write(&bones(&it, arguments)?).as_bytes()))?,
         "xml" => body(arguments, |champion| champion.mjcf(arguments.occasion()))?,
         "urdf" => body(arguments, Champion::urdf)?,
         "mp4" | "webm" | "png" => {
@@ -104,17 +104,16 @@ pub(crate) fn export(arguments: &Arguments) -> Result<String, Error> {
 /// Writes a format that holds one replay.
 fn single(
     arguments: &Arguments,
-    begin: fn(&Path) -> Result<Draft, Error>,
-    write: impl FnOnce(Opened, Draft) -> Result<(), Error>,
+    write: impl FnOnce(Opened, Output) -> Result<(), Error>,
 ) -> Result<String, Error> {
     let is_one_file = matches!(&arguments.inputs[..], [input] if !input.is_dir());
     if !is_one_file {
         return Err(Error::in_file(&arguments.output, "holds one replay; give one log or champion"));
     }
-    let draft = begin(&arguments.output)?;
+    let file = arguments.begin()?;
     let opened = open(&Catalogue::of(&arguments.inputs)?.entries[0], arguments)?;
     let remark = remark(&opened);
-    write(opened, draft)?;
+    write(opened, file)?;
     Ok(remark)
 }
 
@@ -147,52 +146,24 @@ fn bones(opened: &Opened, arguments: &Arguments) -> Result<Animation, Error> {
     animation.map_err(|why| Error::in_file(&arguments.inputs[0], why))
 }
 
-/// The skeleton that a figure came from is never replaced.
-fn begin_motion(path: &Path) -> Result<Draft, Error> {
-    if std::fs::read(path).is_ok_and(|bytes| !bytes.is_empty() && !bvh::has_made(&bytes)) {
-        return Err(Error::in_file(
-            path,
-            "is not a motion that was exported, and would be lost; choose another name",
-        ));
-    }
-    Draft::begin(path)
-}
-
-/// Writes a champion's body. A robot's file that someone wrote is never replaced.
+/// Writes a champion's body.
 fn body(arguments: &Arguments, write: impl Fn(&Champion) -> Result<Export, String>) -> Result<String, Error> {
     let output = &arguments.output;
     let input = match &arguments.inputs[..] {
         [input] if !input.is_dir() => input,
         _ => return Err(Error::in_file(output, "holds one body; give one champion")),
     };
-    spare_inputs(output, &Vec::from_iter(input.canonicalize()))?;
-    let draft = begin_over(output, SIGNATURE, "a body that was exported")?;
+    let file = arguments.begin()?;
     let champion = input::champion(input)?;
     let Export { text, losses } = write(&champion).map_err(|why| Error::in_file(input, why))?;
-    draft.finish(text.as_bytes())?;
+    file.finish(text.as_bytes())?;
     if !losses.is_empty() {
         say(format_args!("warning: {}: this leaves out {}", output.display(), losses.join("; ")));
     }
     Ok(String::new())
 }
 
-fn begin_table(path: &Path) -> Result<Draft, Error> {
-    begin_over(path, TRACE_START, "a trace")
-}
-
-/// Replaces no file but one of the kind that begins with `signature`.
-fn begin_over(path: &Path, signature: &str, kind: &str) -> Result<Draft, Error> {
-    let mut start = Vec::new();
-    File::open(path).and_then(|file| file.take(signature.len() as u64).read_to_end(&mut start)).ok();
-    if !start.is_empty() && start != signature.as_bytes() {
-        return Err(Error::in_file(
-            path,
-            format_args!("is not {kind}, and would be lost; choose another name"),
-        ));
-    }
-    Draft::begin(path)
-}
-
+/// Refuses to replace an input, even with `--force`.
 fn spare_inputs(output: &Path, inputs: &[PathBuf]) -> Result<(), Error> {
     if output.canonicalize().is_ok_and(|output| inputs.contains(&output)) {
         return Err(Error::in_file(output, "is an input, and would be lost; choose another name"));
@@ -201,8 +172,8 @@ fn spare_inputs(output: &Path, inputs: &[PathBuf]) -> Result<(), Error> {
 }
 
 /// A champion's has every step. A log's has the poses of its frames.
-fn trace(opened: Opened, arguments: &Arguments, mut draft: Draft) -> Result<(), Error> {
-    let mut write = |cells: &[String]| draft.row(cells);
+fn trace(opened: Opened, arguments: &Arguments, mut file: Output) -> Result<(), Error> {
+    let mut write = |cells: &[String]| file.row(cells);
     match &opened.kind {
         Kind::Champion { champion, .. } => {
             champion
@@ -211,18 +182,12 @@ fn trace(opened: Opened, arguments: &Arguments, mut draft: Draft) -> Result<(), 
         }
         Kind::Log { .. } => check_objects(&opened, arguments).map(|()| opened.log.trace(&mut write))?,
     }
-    draft.finish(b"")
+    file.finish(b"")
 }
 
 fn page(arguments: &Arguments) -> Result<String, Error> {
     let viewer = Viewer::get().map_err(|why| Error::Failed(why.into()))?;
-    if std::fs::read(&arguments.output).is_ok_and(|bytes| !bytes.is_empty() && !Viewer::has_made(&bytes)) {
-        return Err(Error::in_file(
-            &arguments.output,
-            "is not a viewer's page, and would be lost; choose another name",
-        ));
-    }
-    let draft = Draft::begin(&arguments.output)?;
+    let file = arguments.begin()?;
     let Catalogue { entries, shown } = Catalogue::of(&arguments.inputs)?;
     let (mut contents, mut remarks, mut size) = (Contents { shown, ..Contents::default() }, String::new(), 0);
     for entry in &entries {
@@ -249,7 +214,7 @@ fn page(arguments: &Arguments) -> Result<String, Error> {
     if contents.replays.is_empty() && !entries.is_empty() {
         return Err(Error::in_file(&arguments.inputs[0], "holds no replay that can be read"));
     }
-    draft.finish(viewer.page(&contents).as_bytes())?;
+    file.finish(viewer.page(&contents).as_bytes())?;
     Ok(match contents.replays.len() {
         0 => " It holds no replay, and opens a dropped file or ?log=URL.".into(),
         1 => remarks,

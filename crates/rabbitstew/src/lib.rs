@@ -24,7 +24,6 @@ mod export;
 #[doc(hidden)]
 pub mod host;
 mod input;
-mod log_file;
 mod pace;
 mod progress;
 pub mod recorder;

@@ -1,14 +1,14 @@
 //! Whether a study may go on in a folder, and the lock that keeps others out while it does.
 
-use std::fs::{self, File};
+use std::fs;
 use std::path::Path;
 
 use base::ENGINE_REVISION;
 use serde_json::Value;
 
 use crate::file::attachments::{BODIES, FOUNDERS, MAPS};
-use crate::files::{self, Draft, reason};
-use crate::lock::{self, Lock};
+use crate::files::{Draft, reason};
+use crate::lock::{self, Lock, Mode};
 use crate::results::*;
 use crate::store::Store;
 use crate::{Condition, Error, Headway, Kinds, Run, Source, Steering, Study, file};
@@ -58,12 +58,12 @@ pub(crate) fn claim(results: Results, kinds: &Kinds, across_revisions: bool) -> 
     }
     Draft::begin(&results.path(STUDY))?;
     for (name, contents) in study.files.copies() {
-        files::write(&results.path(name), &contents)?;
+        results.write(name, &contents)?;
     }
     // A file that already says the same may be the very one being run, with its owner's comments.
     if described.is_none_or(|described| described.settings != study.settings) {
         let text = format!("# The study, with every default filled in.\n{}", study.to_toml());
-        files::write(&results.path(STUDY), text.as_bytes())?;
+        results.write(STUDY, text.as_bytes())?;
     }
     Steering::forget(root);
     Ok((lock, done))
@@ -83,7 +83,7 @@ pub(crate) fn share(
             "this is not the study in this folder; give a job the folder's own study.toml",
         ));
     }
-    let lock = lock::take(&root.join(RUNS).join(LOCK), File::try_lock_shared)?;
+    let lock = lock::take(&root.join(RUNS).join(LOCK), Mode::Shared)?;
     let lock = lock.ok_or_else(|| Error::in_file(root, "another run is using this folder"))?;
     let refusal = |why| Error::in_file(root, why);
     let done = take_stock(results, runs, kinds, &refusal)?.admit(across_revisions).map_err(refusal)?;
@@ -93,7 +93,7 @@ pub(crate) fn share(
 /// Takes one of those runs, unless another process has it.
 pub(crate) fn run(results: Results, run: Run) -> Result<Option<Lock>, Error> {
     let name = format!(".{}-r{}{LOCK}", run.condition.name, run.replicate);
-    lock::take(&results.path(RUNS).join(name), File::try_lock)
+    lock::take(&results.path(RUNS).join(name), Mode::Exclusive)
 }
 
 fn check_described(described: &Study, asked: &Study) -> Result<(), String> {
@@ -271,7 +271,7 @@ fn lock_folder(root: &Path) -> Result<Lock, Error> {
     let busy = || {
         Error::in_file(root, "another run is using this folder; wait for it, or choose another with --out")
     };
-    lock::take(&path, File::try_lock)?.ok_or_else(busy)
+    lock::take(&path, Mode::Exclusive)?.ok_or_else(busy)
 }
 
 fn unwritable(path: &Path, error: &std::io::Error) -> Error {

@@ -5,7 +5,7 @@ use std::str::FromStr;
 use crate::analysis::Analyst;
 use crate::runner::Runner;
 use crate::session::{Duty, Session};
-use crate::{Error, Kinds, Options, Progress, Results, Run, Study, claim, publish};
+use crate::{Error, Kinds, Options, Progress, Results, Run, Study, claim};
 
 /// One of the jobs among which a study's runs are dealt out, in their order.
 #[derive(Clone, Copy, Debug)]
@@ -78,7 +78,7 @@ impl Job {
             Ok(())
         })?;
         let is_last = are_complete(&Analyst::new(&session)?, &all)?;
-        is_last.then(|| publish::tables(results).and_then(|()| then(results))).transpose()
+        is_last.then(|| results.publish(then)).transpose()
     }
 }
 

@@ -1,4 +1,8 @@
 //! Locks on files. The system releases one when its process ends, however it ends.
+//!
+//! On Linux they are `fcntl`'s, which a cluster's disk shares among its nodes, and not `flock`'s, which GPFS keeps
+//! within each node. They are open file description locks: a classic POSIX lock belongs to the process, so it would not
+//! keep apart two studies in one Python, and would be dropped when any thread closed the file.
 
 use std::fs::{File, TryLockError};
 use std::io;
@@ -11,35 +15,112 @@ use crate::files::reason;
 /// The live page holds a lock for an instant, to see whether anyone else does.
 const PATIENCE: Duration = Duration::from_millis(100);
 
-/// It is held until this is dropped.
+/// Whom a lock keeps out.
+#[derive(Clone, Copy)]
+pub(crate) enum Mode {
+    /// Only those who want an exclusive lock. The file must be open for reading.
+    Shared,
+    /// Everyone. The file must be open for writing.
+    Exclusive,
+}
+
+/// A lock on a whole file, which is held until this is dropped.
 pub(crate) struct Lock(File);
+
+impl Lock {
+    /// Locks an open file, without waiting.
+    pub(crate) fn on(file: File, mode: Mode) -> Result<Self, TryLockError> {
+        set(&file, Some(mode)).map(|()| Self(file))
+    }
+}
 
 impl Drop for Lock {
     fn drop(&mut self) {
         // Closing the file would not do while a process that was forked meanwhile has it open, as Python's workers may.
-        self.0.unlock().ok();
+        set(&self.0, None).ok();
     }
 }
 
-/// NFS gives a shared lock only to a reader, and any other only to a writer.
+/// Opens a file that exists only to be locked, in either mode.
 pub(crate) fn open(path: &Path) -> io::Result<File> {
     File::options().create(true).read(true).append(true).open(path)
 }
 
-/// The lock, unless another process has it.
-pub(crate) fn take(
-    path: &Path,
-    attempt: fn(&File) -> Result<(), TryLockError>,
-) -> Result<Option<Lock>, Error> {
-    let refusal = |error| Error::in_file(path, format_args!("cannot be locked: {}", reason(&error)));
-    let file = open(path).map_err(refusal)?;
+/// Locks the file at a path, unless someone else has it.
+pub(crate) fn take(path: &Path, mode: Mode) -> Result<Option<Lock>, Error> {
+    let attempt = || Lock::on(open(path).map_err(TryLockError::Error)?, mode);
     let second_try = |_| {
         std::thread::sleep(PATIENCE);
-        attempt(&file)
+        attempt()
     };
-    match attempt(&file).or_else(second_try) {
-        Ok(()) => Ok(Some(Lock(file))),
+    match attempt().or_else(second_try) {
+        Ok(lock) => Ok(Some(lock)),
         Err(TryLockError::WouldBlock) => Ok(None),
-        Err(TryLockError::Error(error)) => Err(refusal(error)),
+        Err(TryLockError::Error(error)) => {
+            Err(Error::in_file(path, format_args!("cannot be locked: {}", reason(&error))))
+        }
+    }
+}
+
+/// Takes an exclusive lock on the file at a path, as soon as nobody else has it.
+pub(crate) fn wait_for(path: &Path) -> Result<Lock, Error> {
+    loop {
+        if let Some(lock) = take(path, Mode::Exclusive)? {
+            return Ok(lock);
+        }
+    }
+}
+
+/// Whether someone has an exclusive lock on the file at a path.
+pub(crate) fn is_taken(path: &Path) -> bool {
+    File::open(path).is_ok_and(|file| matches!(Lock::on(file, Mode::Shared), Err(TryLockError::WouldBlock)))
+}
+
+/// Locks a file, or with no mode unlocks it.
+#[cfg(target_os = "linux")]
+fn set(file: &File, mode: Option<Mode>) -> Result<(), TryLockError> {
+    use nix::errno::Errno;
+    use nix::fcntl::{FcntlArg, fcntl};
+    use nix::libc::{F_RDLCK, F_UNLCK, F_WRLCK, SEEK_SET, flock};
+
+    let kind = match mode {
+        Some(Mode::Shared) => F_RDLCK,
+        Some(Mode::Exclusive) => F_WRLCK,
+        None => F_UNLCK,
+    };
+    let whole_file = flock { l_type: kind as _, l_whence: SEEK_SET as _, l_start: 0, l_len: 0, l_pid: 0 };
+    match fcntl(file, FcntlArg::F_OFD_SETLK(&whole_file)) {
+        Ok(_) => Ok(()),
+        Err(Errno::EAGAIN | Errno::EACCES) => Err(TryLockError::WouldBlock),
+        Err(errno) => Err(TryLockError::Error(errno.into())),
+    }
+}
+
+/// Locks a file, or with no mode unlocks it.
+#[cfg(not(target_os = "linux"))]
+fn set(file: &File, mode: Option<Mode>) -> Result<(), TryLockError> {
+    match mode {
+        Some(Mode::Shared) => file.try_lock_shared(),
+        Some(Mode::Exclusive) => file.try_lock(),
+        None => file.unlock().map_err(TryLockError::Error),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_lock_keeps_out_its_own_process_and_outlasts_other_descriptors_of_its_file() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = &folder.path().join("lock");
+        let lock = take(path, Mode::Exclusive).unwrap().unwrap();
+        std::fs::read(path).unwrap();
+        assert!(is_taken(path) && take(path, Mode::Shared).unwrap().is_none());
+
+        drop(lock);
+        let shared = [take(path, Mode::Shared).unwrap(), take(path, Mode::Shared).unwrap()];
+        assert!(shared.iter().all(Option::is_some) && !is_taken(path));
+        assert!(take(path, Mode::Exclusive).unwrap().is_none());
     }
 }

@@ -1,13 +1,12 @@
 //! The layout of a results folder. `docs/results-folder.md` explains each file.
 #![expect(missing_docs, reason = "the names say it all")]
 
-use std::fs::{File, TryLockError};
 use std::path::{Path, PathBuf};
 
 use crate::analysis::Elite;
 use crate::file::Replays;
 use crate::store::{Bout, Store};
-use crate::{Error, Headway, Kinds, Run, Source, Study, claim};
+use crate::{Error, Headway, Kinds, Run, Source, Study, claim, lock};
 
 pub const STUDY: &str = "study.toml";
 pub const CONDITIONS: &str = "conditions.csv";
@@ -25,9 +24,14 @@ pub const CHAMPIONS: &str = "champions";
 pub const REPLAYS: &str = "replays";
 pub const SNAPSHOTS: &str = "snapshots";
 pub const ELITES: &str = "elites";
+pub const SLURM: &str = "slurm";
 pub(crate) const RUNS: &str = "runs";
 /// In `runs`. It also marks the folder as ours.
 pub(crate) const LOCK: &str = ".lock";
+/// In `runs`. Whoever writes the tables holds it.
+pub(crate) const TABLES_LOCK: &str = ".tables.lock";
+/// In `runs`. It says which of the folder's files are as they were written.
+pub(crate) const RECEIPTS: &str = ".receipts";
 
 /// A study, and the folder that holds whatever has been run of it.
 #[derive(Clone, Copy)]
@@ -43,8 +47,7 @@ pub fn is_results_folder(root: &Path) -> bool {
 
 /// Whether one process is running the whole study in a folder. Jobs do not count.
 pub fn is_running(root: &Path) -> bool {
-    File::open(root.join(RUNS).join(LOCK))
-        .is_ok_and(|it| matches!(it.try_lock_shared(), Err(TryLockError::WouldBlock)))
+    lock::is_taken(&root.join(RUNS).join(LOCK))
 }
 
 /// The study whose results a folder holds.
@@ -80,7 +83,7 @@ impl<'a> Results<'a> {
 
     /// A run's file, if it has begun.
     pub fn store(&self, run: Run) -> Result<Option<Store>, Error> {
-        Store::open(&self.run_path(run))
+        Store::open(&self.run_path(run), run)
     }
 
     /// Every run, condition by condition.

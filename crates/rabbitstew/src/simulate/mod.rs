@@ -11,7 +11,7 @@ use physics::{Pose, Shape, Simulation};
 use replay::{Role, review};
 use serde::Serialize;
 use study::Error;
-use study::files::{describe, read_text};
+use study::files::{Output, Replace, describe, read_text};
 use world::Camera;
 
 use self::controls::Controls;
@@ -35,6 +35,9 @@ pub(crate) struct Arguments {
     /// Write the motion as a Review log
     #[arg(long, value_name = "FILE")]
     record: Option<PathBuf>,
+    /// With --record: replace the file even if Rabbitstew did not write it, or it has been changed since
+    #[arg(long, requires = "record")]
+    force: bool,
     /// Print JSON instead of a table
     #[arg(long)]
     json: bool,
@@ -82,7 +85,11 @@ pub(crate) fn simulate(arguments: &Arguments) -> Result<String, Error> {
         );
         return Err(Error::in_file(output, message));
     }
-    let (draft, mut camera) = (crate::log_file::begin(output)?, camera(&document));
+    if !output.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("json")) {
+        return Err(Error::in_file(output, "the extension picks the format; use .json, for a Review log"));
+    }
+    let file = Output::begin(output, Replace::given(arguments.force, "--force"))?;
+    let mut camera = camera(&document);
     let report = run(&document, &controls, steps as usize, |step, simulation| {
         if step > 0 {
             camera.expose(simulation);
@@ -94,7 +101,7 @@ pub(crate) fn simulate(arguments: &Arguments) -> Result<String, Error> {
     let name = path.file_stem().unwrap_or_default().display().to_string();
     let mut recording = camera.finish(name, stride as f64 * document.timestep);
     recording.is_groundless = document.scene.planes.is_empty();
-    draft.finish(review::write(&recording).as_bytes())?;
+    file.finish(review::write(&recording).as_bytes())?;
     Ok(present(&report, arguments.json))
 }
 

@@ -7,16 +7,15 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
 use report::counted;
-use study::files::{self, reason};
-use study::{Error, Job, Options, Study};
+use study::files::reason;
+use study::results::SLURM;
+use study::{Error, Job, Options, Results, Study};
 
 use self::script::Script;
 use crate::host::Host;
 use crate::results::{for_a_shell, write_report};
 use crate::say;
 
-/// In a results folder: the script and the logs.
-const FOLDER: &str = "slurm";
 /// The greatest index of a job array, unless a cluster has raised Slurm's `MaxArraySize`.
 const MOST_JOBS: usize = 1000;
 
@@ -69,13 +68,13 @@ pub(crate) fn submit(
         // Its last job may have been killed before it wrote the tables.
         return study::run(study, crate::kinds(), options, write_report).map(say).map(|()| String::new());
     }
-    let (text, path) = (script.text(&jobs), folder.join(FOLDER).join("job.sh"));
-    files::write(&path, text.as_bytes())?;
+    let (text, name) = (script.text(&jobs), format!("{SLURM}/job.sh"));
+    Results { study, root: options.folder }.write(&name, text.as_bytes())?;
     if arguments.print {
         return Ok(text);
     }
-    sbatch(Command::new("sbatch").arg(&path))?;
-    let (jobs, logs) = (counted(jobs.len() as u64, "job"), options.folder.join(FOLDER));
+    sbatch(Command::new("sbatch").arg(folder.join(name)))?;
+    let (jobs, logs) = (counted(jobs.len() as u64, "job"), options.folder.join(SLURM));
     say(format_args!("The array has {jobs}, with logs in {}. At any time: {report}", logs.display()));
     Ok(String::new())
 }

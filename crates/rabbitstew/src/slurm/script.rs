@@ -3,10 +3,9 @@
 use std::ffi::OsString;
 use std::path::Path;
 
-use study::results::STUDY;
+use study::results::{SLURM, STUDY};
 use study::{Error, Job};
 
-use super::FOLDER;
 use crate::results::for_a_shell;
 
 /// Slurm warns a job so many seconds before its time limit, or up to a minute sooner.
@@ -53,7 +52,7 @@ impl Script<'_> {
     /// For some of the jobs of one study, of which there must be any.
     pub(super) fn text(&self, jobs: &[Job]) -> String {
         let name = self.name.replace(|it: char| !it.is_alphanumeric(), "-");
-        let logs = self.folder.join(FOLDER).display().to_string().replace('%', "%%");
+        let logs = self.folder.join(SLURM).display().to_string().replace('%', "%%");
         let ours = [
             format!("--job-name=rabbitstew-{name}"),
             format!(

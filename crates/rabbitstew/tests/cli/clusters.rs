@@ -32,6 +32,60 @@ fn the_printed_script_runs_each_job_and_then_only_those_that_are_left() {
     assert!(results == desk.results("here"));
 }
 
+/// Builds a library that makes `flock(2)` always succeed, as it does between the nodes of GPFS.
+#[cfg(target_os = "linux")]
+fn node_local_flock(desk: &Desk) -> std::path::PathBuf {
+    desk.write("flock.c", "int flock(int descriptor, int operation) { return 0; }\n");
+    let mut compiler = Command::new("cc");
+    compiler.args(["-shared", "-fPIC", "-o", "flock.so", "flock.c"]).current_dir(desk.path(""));
+    assert!(compiler.status().unwrap().success());
+    desk.path("flock.so")
+}
+
+/// The first pair does the work. Later pairs find their runs complete, so both jobs go straight to the tables.
+#[cfg(target_os = "linux")]
+#[test]
+fn jobs_that_end_together_on_two_nodes_leave_the_tables_of_an_unbroken_run() {
+    let desk = Desk::new();
+    let library = node_local_flock(&desk);
+    desk.write("s.toml", format!("replicates = 2\n{TINY}"));
+    desk.ok("run s.toml --out whole");
+    desk.ok("run s.toml --out r --slurm --print");
+    std::fs::remove_dir_all(desk.path("r/slurm")).unwrap();
+    let whole = desk.results("whole");
+    let job = |number: u32| {
+        let mut command = desk.command(&format!("run r/study.toml --out r --threads 1 --job {number}/2"));
+        let output = command.env("LD_PRELOAD", &library).output().unwrap();
+        assert!(output.status.success(), "{output:?}");
+    };
+    for pair in 1..=50 {
+        std::thread::scope(|scope| [1, 2].map(|number| drop(scope.spawn(move || job(number)))));
+        assert!(desk.results("r") == whole, "pair {pair}");
+        for table in whole.keys().filter(|name| name.ends_with(".csv")) {
+            std::fs::remove_file(desk.path("r").join(table)).unwrap();
+        }
+    }
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_folder_in_use_is_refused_on_another_node() {
+    let desk = Desk::new();
+    let library = node_local_flock(&desk);
+    desk.write("s.toml", TINY);
+    let mut run = desk.start("run s.toml --out r --generations 100000");
+    let others = ["run s.toml --out r --generations 1", "run r/study.toml --out r --job 2/2"]
+        .map(|line| desk.command(line).env("LD_PRELOAD", &library).output().unwrap());
+    run.kill().unwrap();
+    run.wait().unwrap();
+    for other in others {
+        assert!(
+            String::from_utf8_lossy(&other.stderr).contains("another run is using this folder"),
+            "{other:?}"
+        );
+    }
+}
+
 #[test]
 fn what_cannot_be_submitted_is_refused_before_any_folder_is_made() {
     let desk = Desk::new();

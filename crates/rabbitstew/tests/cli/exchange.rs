@@ -84,7 +84,10 @@ fn an_exported_body_can_be_given_a_new_brain_and_replaces_only_another() {
         desk.ok(&format!("run in/s.toml --set populations.a.body.path=body.{format} --out {format}"));
         assert_eq!(desk.numbers(&format!("{format}/outcomes.csv"), "parts"), [parts]);
     }
-    desk.refuses("export c.json -o in/robot.xml", "is not a body that was exported, and would be lost");
+    desk.refuses(
+        "export c.json -o in/robot.xml",
+        "is not marked as written by Rabbitstew, and would be lost",
+    );
     desk.refuses("export old -o out.xml", "give one champion");
     desk.refuses("export old/replays/a-r1.json -o out.urdf", "is not a champion");
 }

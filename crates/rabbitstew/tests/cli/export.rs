@@ -85,7 +85,7 @@ fn a_broken_champion_or_a_bad_destination_is_refused() {
     desk.refuses("export log.json -o ./log.json", "is an input, and would be lost");
     desk.refuses("export c.json log.json -o out.glb", "holds one replay");
     desk.refuses("export c.json -o out.mp4", "made in the viewer");
-    desk.refuses("export c.json -o c.json", "is not a replay, and would be lost");
+    desk.refuses("export c.json -o c.json", "is an input, and would be lost");
     desk.refuses("export c.json -o out.mp3", "use .html, .glb, .gltf, .bvh, .json, .csv, .xml or .urdf");
     desk.refuses("export c.json -o nowhere/out.json", "cannot be written");
     desk.refuses("export c.json -o out.json --bout 3", "only 2 bouts");
@@ -109,7 +109,7 @@ fn a_broken_log_is_refused_with_its_frame_and_object() {
     desk.write("a.json", LOG.replace("[1, 2, 3]", "[1, 2]"));
     desk.write("b.json", LOG.replace("[1, 2, 3]", "[1, NaN, 3]"));
     desk.write("kept.glb", "precious");
-    for command in ["export FILE -o kept.glb", "view FILE"] {
+    for command in ["export FILE -o kept.glb --force", "view FILE"] {
         desk.refuses(
             &command.replace("FILE", "a.json"),
             r#"a.json: frame 1, object "it": t: expected 3 numbers"#,
@@ -143,5 +143,5 @@ fn a_log_cannot_draw_in_a_mesh_from_outside_its_folder() {
     }
     std::fs::rename(desk.path("out.glb"), desk.path("m.glb")).unwrap();
     desk.write("uses.json", LOG.replace("cube", "m.glb"));
-    assert!(desk.attempt("export uses.json -o m.glb").err.contains("is an input, and would be lost"));
+    assert!(desk.attempt("export uses.json -o m.glb --force").err.contains("is an input, and would be lost"));
 }

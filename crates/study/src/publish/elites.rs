@@ -13,7 +13,7 @@ use crate::evolution::Evolution;
 use crate::results::{ELITES, REPLAYS, elite_name, elite_replay};
 use crate::session::Session;
 use crate::store::Store;
-use crate::{Champion, Error, Occasion, Population, Run, files};
+use crate::{Champion, Error, Occasion, Population, Run};
 
 /// Of a larger set, only those with the best scores get files of their own.
 const MOST_FILMED: usize = 400;
@@ -41,8 +41,8 @@ pub(crate) fn elites(session: &Session, run: Run, store: &Store) -> Result<(), E
         };
         let individuals: Value = members.iter().map(individual).collect();
         let file = json!({ "format": SNAPSHOT_FORMAT, "condition": run.condition.name, "replicate": run.replicate, "individuals": individuals });
-        let path = session.results.path(ELITES).join(format!("{}.json", run.stem(&population.name)));
-        files::write(&path, format!("{file}\n").as_bytes())?;
+        let path = format!("{ELITES}/{}.json", run.stem(&population.name));
+        session.results.write(&path, format!("{file}\n").as_bytes())?;
         if run.replicate == 1 {
             film(session, run, population, &members[..members.len().min(MOST_FILMED)])?;
         }
@@ -61,32 +61,27 @@ fn film(session: &Session, run: Run, population: &Population, members: &[Member]
         let numbers = name.strip_prefix(&start).and_then(|rest| rest.strip_suffix(".json")?.split_once("-g"));
         numbers.is_some_and(|(id, generation)| id.parse::<u64>().is_ok() && generation.parse::<u32>().is_ok())
     };
-    for file in [ELITES, REPLAYS]
-        .into_iter()
-        .flat_map(|folder| fs::read_dir(results.path(folder)))
-        .flatten()
-        .flatten()
-    {
-        if file.file_name().to_str().is_some_and(|name| is_own(name) && !names.contains(name)) {
-            fs::remove_file(file.path()).ok();
+    for folder in [ELITES, REPLAYS] {
+        for file in fs::read_dir(results.path(folder)).into_iter().flatten().flatten() {
+            if let Some(name) = file.file_name().to_str().filter(|&it| is_own(it) && !names.contains(it)) {
+                results.remove(&format!("{folder}/{name}"));
+            }
         }
     }
     // A stop leaves the rest to the next command.
     let written = session.referee.map(members, |member| {
-        let [path, replay] = [
-            results.path(ELITES).join(name(member)),
-            results.path(&elite_replay(run, &population.name, &Elite::of(member))),
-        ];
-        if path.exists() && replay.exists() {
+        let path = format!("{ELITES}/{}", name(member));
+        let replay = elite_replay(run, &population.name, &Elite::of(member));
+        if results.path(&path).exists() && results.path(&replay).exists() {
             return Ok(());
         }
         let genome = member.learned.as_ref().unwrap_or(&member.genome);
         let champion =
             Champion::alone(results.study, run, population, member.generation, genome, session.kinds);
-        files::write(&path, champion.write().as_bytes())?;
+        results.write(&path, champion.write().as_bytes())?;
         let Ok(mut rerun) = champion.rerun(Occasion::default()) else { return Ok(()) };
         rerun.recording.name = format!("{} elite {}", population.name, Elite::of(member).id);
-        files::write(&replay, review::write(&rerun.recording.lightened()).as_bytes())
+        results.write(&replay, review::write(&rerun.recording.lightened()).as_bytes())
     });
     written.map(drop)
 }

@@ -1,6 +1,7 @@
 //! Derives the files of a results folder from its runs.
 
 mod elites;
+mod receipts;
 mod tables;
 
 use base::ENGINE_REVISION;
@@ -10,19 +11,33 @@ use serde_json::json;
 pub(crate) use self::elites::elites;
 use crate::analysis::Portrait;
 use crate::file::Replays;
+use crate::file::attachments::{BODIES, FOUNDERS, MAPS};
 use crate::meeting::Meeting;
-use crate::results::{SNAPSHOTS, STUDY, bout_replay, champion_file, champion_replay, solo_replay};
+use crate::results::*;
 use crate::session::Session;
 use crate::store::{Bout, Store};
-use crate::{Champion, Change, Error, Headway, Occasion, Results, Run, files};
+use crate::{Champion, Change, Error, Headway, Occasion, Results, Run, files, lock};
 
 /// The version of a snapshot's file.
 const SNAPSHOT_FORMAT: u32 = 1;
 
 /// Writes the files that concern the whole study.
 pub fn tables(results: Results) -> Result<(), Error> {
-    tables::write(results)?;
-    changes(results)
+    results.publish(|_| Ok(()))
+}
+
+impl Results<'_> {
+    /// Writes the files that concern the whole study, and calls `then` to add the report. Processes take turns at this,
+    /// so the last to write is also the last to have read the runs.
+    pub fn publish<T>(self, then: impl FnOnce(Self) -> Result<T, Error>) -> Result<T, Error> {
+        let _turn = lock::wait_for(&self.path(RUNS).join(TABLES_LOCK))?;
+        for folder in [".", RUNS, CHAMPIONS, REPLAYS, SNAPSHOTS, ELITES, BODIES, FOUNDERS, MAPS, SLURM] {
+            files::clear_abandoned(&self.path(folder));
+        }
+        tables::write(self)?;
+        changes(self)?;
+        then(self)
+    }
 }
 
 /// Adds to `study.toml` the changes that were made on the live page, so that it reproduces the results.
@@ -44,15 +59,15 @@ fn changes(results: Results) -> Result<(), Error> {
     if made.is_empty() {
         return Ok(());
     }
-    let path = results.path(STUDY);
-    let mut text = files::read_text(&path, u64::from(u32::MAX))?;
+    let mut text = files::read_text(&results.path(STUDY), u64::from(u32::MAX))?;
+    let length = text.len();
     for change in made {
         let table = toml::to_string(&json!({ "changes": [change] })).expect("a change is plain data");
         if !text.contains(&table) {
             text = format!("{text}\n{table}");
         }
     }
-    files::write(&path, text.as_bytes())
+    if text.len() == length { Ok(()) } else { results.write(STUDY, text.as_bytes()) }
 }
 
 /// Writes each population's latest champion, and a replay of the first trial behind its score.
@@ -60,15 +75,13 @@ pub(crate) fn champions(session: &Session, run: Run, store: &Store) -> Result<()
     let Session { results, kinds, .. } = *session;
     for (index, population) in run.condition.populations.iter().enumerate() {
         let Some(champion) = Champion::latest(results, run, population, store, kinds)? else { continue };
-        files::write(&results.path(&champion_file(run, &population.name)), champion.write().as_bytes())?;
+        results.write(&champion_file(run, &population.name), champion.write().as_bytes())?;
         // Another engine would film something other than what was scored.
         if champion.other_engine().is_none()
             && let Ok(rerun) = session.referee.film(&*champion.world, || champion.rerun(Occasion::default()))
         {
-            files::write(
-                &results.path(&champion_replay(run, &population.name)),
-                review::write(&rerun.recording).as_bytes(),
-            )?;
+            results
+                .write(&champion_replay(run, &population.name), review::write(&rerun.recording).as_bytes())?;
             Portrait::keep(run, index, &champion, store)?;
         }
     }
@@ -96,7 +109,7 @@ pub(crate) fn snapshots(results: Results, run: Run, headway: &Headway, store: &S
 
 pub(crate) fn forget_replays(results: Results, run: Run, bouts: &[Bout]) {
     for name in bouts.iter().filter_map(|bout| bout_replay(run, bout)) {
-        std::fs::remove_file(results.path(&name)).ok();
+        results.remove(&name);
     }
 }
 
@@ -112,7 +125,7 @@ pub(crate) fn forget_ending(
     if !(headway.is_finished() || keeps_all && headway.has_meeting(generation)) {
         forget_replays(results, run, &store.bouts(generation)?);
         for population in &run.condition.populations {
-            std::fs::remove_file(results.path(&solo_replay(run, &population.name, generation))).ok();
+            results.remove(&solo_replay(run, &population.name, generation));
         }
     }
     Ok(())
@@ -148,7 +161,7 @@ pub(crate) fn replays(
             let film =
                 || subject.map_or_else(|population| meeting.film_alone(population), |it| meeting.film(it));
             if let Some(recording) = referee.film(&*run.condition.world, film) {
-                files::write(&results.path(&name), review::write(&recording).as_bytes())?;
+                results.write(&name, review::write(&recording).as_bytes())?;
             }
         }
     }

@@ -7,7 +7,7 @@ use serde::Serialize;
 use serde_json::{Map, Value, json};
 
 use crate::analysis::{Bases, Descent, Findings, Match};
-use crate::files::{self, Draft};
+use crate::files::Draft;
 use crate::results::*;
 use crate::store::{Statistics, Store};
 use crate::{Error, Headway, Run, worded};
@@ -56,13 +56,13 @@ pub(super) fn write(results: Results) -> Result<(), Error> {
     for (name, own, more) in wanted {
         let columns: Vec<String> =
             own.split_whitespace().map(str::to_owned).chain(more.iter().cloned()).collect();
-        let mut draft = files::begin_midway(&results.path(name))?;
+        let mut draft = results.begin(name)?;
         draft.row(["condition", "replicate"].into_iter().chain(columns.iter().map(String::as_str)));
         tables.0.insert(name, (draft, columns));
     }
     let bases = Bases::of(results)?;
     results.each_run(|run, headway, store| tables.add_run(run, headway, store, &bases))?;
-    tables.0.into_values().try_for_each(|(draft, _)| draft.finish(b""))?;
+    tables.0.into_iter().try_for_each(|(name, (draft, _))| results.finish(name, draft))?;
     conditions_table(results)
 }
 
@@ -179,10 +179,10 @@ fn conditions_table(results: Results) -> Result<(), Error> {
     if conditions[0].levels.is_empty() {
         return Ok(());
     }
-    let mut table = files::begin_midway(&results.path(CONDITIONS))?;
+    let mut table = results.begin(CONDITIONS)?;
     table.row(["condition"].into_iter().chain(conditions[0].levels.keys().map(String::as_str)));
     for condition in conditions {
         table.row([condition.name.clone()].into_iter().chain(condition.levels.values().map(cell)));
     }
-    table.finish(b"")
+    results.finish(CONDITIONS, table)
 }

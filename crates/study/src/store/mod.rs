@@ -35,7 +35,7 @@ impl Store {
     /// Opens a run's file, and begins the run if it has not begun.
     pub(crate) fn begin(path: &Path, run: Run) -> Result<Self, Error> {
         let store = Self::connect(path, OpenFlags::default())?;
-        if !store.has_begun()? {
+        if !store.has_begun(run)? {
             let (condition, study) = (&run.condition.name, run.condition.to_json());
             let version = env!("CARGO_PKG_VERSION");
             let row = json!({ "condition": condition, "replicate": run.replicate, "study": study, "version": version });
@@ -50,12 +50,12 @@ impl Store {
 
     /// Opens a run's file, if the run has begun. The file may be read-only; if not, a transaction that a crash
     /// cut short is rolled back.
-    pub(crate) fn open(path: &Path) -> Result<Option<Self>, Error> {
+    pub(crate) fn open(path: &Path, run: Run) -> Result<Option<Self>, Error> {
         if !path.exists() {
             return Ok(None);
         }
         let store = Self::connect(path, OpenFlags::default() - OpenFlags::SQLITE_OPEN_CREATE)?;
-        Ok(store.has_begun()?.then_some(store))
+        Ok(store.has_begun(run)?.then_some(store))
     }
 
     fn connect(path: &Path, flags: OpenFlags) -> Result<Self, Error> {
@@ -66,14 +66,30 @@ impl Store {
         Ok(store)
     }
 
-    fn has_begun(&self) -> Result<bool, Error> {
+    /// Whether the file holds this run. One that holds anything else is refused.
+    fn has_begun(&self, run: Run) -> Result<bool, Error> {
         let refusal = |why: &str| Err(Error::in_file(&self.path, why));
         match self.attempt(|it| it.pragma_query_value(None, "user_version", |row| row.get(0)))? {
             0 => Ok(false),
-            FORMAT => Ok(true),
+            FORMAT => self.check_is(run).map(|()| true),
             1..FORMAT => refusal("is from a build before the first release; run its study.toml again"),
             newer => refusal(&format!("has format {newer}, which needs a newer Rabbitstew")),
         }
+    }
+
+    /// Refuses the file of another run, which would count as an independent replicate.
+    fn check_is(&self, run: Run) -> Result<(), Error> {
+        let (condition, replicate): (String, u32) = self
+            .attempt(|it| it.query_row("SELECT condition, replicate FROM run", [], |row| row.try_into()))?;
+        if (&condition, replicate) == (&run.condition.name, run.replicate) {
+            return Ok(());
+        }
+        Err(Error::in_file(
+            &self.path,
+            format_args!(
+                "is a copy of {condition}-r{replicate}.sqlite, and not an independent run; move it away"
+            ),
+        ))
     }
 
     /// The error for contents that make no sense.
