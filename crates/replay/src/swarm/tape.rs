@@ -70,12 +70,23 @@ impl Tape {
         let rovers = moment.rovers();
         let watched = self.readings.add(moment, &rovers);
         self.rovers.add(&rovers, &watched);
-        let sharers = self.albums.iter().filter(|album| album.has_changed()).count().max(1);
-        for album in &mut self.albums {
-            album.add(moment, self.setting.size, self.frames, self.expected_frames, sharers);
-        }
+        self.add_pictures(moment, self.frames, self.expected_frames);
         self.few = self.few.take().and_then(|few| few.with(rovers));
         self.frames += 1;
+    }
+
+    /// Brings the layers up to date in the latest frame, which was of this moment, since no more frames will follow.
+    pub fn cut_short(&mut self, moment: &dyn Moment) {
+        if (1..self.expected_frames).contains(&self.frames) {
+            self.add_pictures(moment, self.frames - 1, self.frames);
+        }
+    }
+
+    fn add_pictures(&mut self, moment: &dyn Moment, frame: usize, frames: usize) {
+        let sharers = self.albums.iter().filter(|album| album.has_changed()).count().max(1);
+        for album in &mut self.albums {
+            album.add(moment, self.setting.size, frame, frames, sharers);
+        }
     }
 
     pub(crate) fn frames(&self) -> usize {

@@ -56,9 +56,7 @@ impl Survey {
 
     /// Takes one frame.
     pub(crate) fn capture(&mut self, crowd: &Crowd, measures: impl FnOnce() -> Vec<f64>) {
-        let mut slots: Vec<(u32, usize)> = crowd.rovers().iter().map(|rover| rover.id).zip(0..).collect();
-        slots.sort_unstable();
-        self.tape.add(&Still { crowd, slots });
+        self.tape.add(&Still::of(crowd));
         if !self.contestant.signals.is_empty() {
             self.contestant
                 .signals
@@ -66,6 +64,11 @@ impl Survey {
                 .zip(measures())
                 .for_each(|(signal, value)| signal.values.push(value as f32));
         }
+    }
+
+    /// Makes the latest frame, which was of this crowd, the last.
+    pub(crate) fn cut_short(&mut self, crowd: &Crowd) {
+        self.tape.cut_short(&Still::of(crowd));
     }
 
     pub(crate) fn finish(self, name: String, interval: f64) -> Recording {
@@ -85,8 +88,14 @@ struct Still<'a> {
     slots: Vec<(u32, usize)>,
 }
 
-impl Still<'_> {
-    fn row_of<'a>(&self, plane: &'a [f32], y: u32) -> &'a [f32] {
+impl<'a> Still<'a> {
+    fn of(crowd: &'a Crowd) -> Self {
+        let mut slots: Vec<(u32, usize)> = crowd.rovers().iter().map(|rover| rover.id).zip(0..).collect();
+        slots.sort_unstable();
+        Self { crowd, slots }
+    }
+
+    fn row_of(&self, plane: &'a [f32], y: u32) -> &'a [f32] {
         let grid = self.crowd.grid();
         plane.get(grid.place([0, y])..grid.place([0, y + 1])).unwrap_or_default()
     }

@@ -77,7 +77,7 @@ impl Meadow {
         }
     }
 
-    fn step(&mut self) {
+    pub(super) fn step(&mut self) {
         for _ in 0..self.turnover {
             let place = self.random() * self.rovers.len() as f64;
             self.rovers.remove(place as usize);

@@ -89,6 +89,25 @@ fn a_layer_is_stored_when_it_changes_and_an_empty_one_never() {
 }
 
 #[test]
+fn a_tape_that_is_cut_short_has_its_layers_up_to_date_in_its_last_frame() {
+    // With so many frames expected, there is room for a picture only now and then.
+    let mut meadow = Meadow::new([20, 12], 10);
+    let mut tape = Tape::new(meadow.setting(), 1_000_000, 10, None);
+    for _ in 0..5 {
+        meadow.step();
+        tape.add(&meadow);
+    }
+    let pictures = |tape: &Tape| {
+        let recording = Recording { interval: 1.0, swarm: Some(tape.clone()), ..Recording::default() };
+        let log = serde_json::from_str(&review::write(&recording)).unwrap();
+        decode(&log).layers["scent"].iter().map(|picture| picture.frame).collect::<Vec<_>>()
+    };
+    assert_eq!(pictures(&tape), [0]);
+    tape.cut_short(&meadow);
+    assert_eq!(pictures(&tape), [0, 4]);
+}
+
+#[test]
 fn a_small_swarm_is_also_objects_which_have_no_size_while_they_are_absent() {
     let mut meadow = Meadow::new([20, 12], 3);
     meadow.turnover = 1;
