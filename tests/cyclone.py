@@ -5,6 +5,7 @@ import time
 from dataclasses import dataclass, field
 
 import namespace
+from cyclonedds.builtin import BuiltinDataReader, BuiltinTopicDcpsPublication
 from cyclonedds.domain import Domain, DomainParticipant
 from cyclonedds.idl import IdlStruct
 from cyclonedds.idl.types import array, float32, float64, int32, sequence, uint32
@@ -88,6 +89,12 @@ class Quaternion(IdlStruct, typename="geometry_msgs::msg::dds_::Quaternion_"):
 class Twist(IdlStruct, typename="geometry_msgs::msg::dds_::Twist_"):
     linear: Vector3
     angular: Vector3
+
+
+@dataclass
+class TwistStamped(IdlStruct, typename="geometry_msgs::msg::dds_::TwistStamped_"):
+    header: Header
+    twist: Twist
 
 
 @dataclass
@@ -184,8 +191,16 @@ class Node:
     def subscribe(self, name, kind, quality=RELIABLE):
         return Subscriber(DataReader(self.participant, Topic(self.participant, f"rt{name}", kind), quality))
 
+    def writer(self, name, kind, quality=RELIABLE):
+        return DataWriter(self.participant, Topic(self.participant, f"rt{name}", kind), quality)
+
     def publish(self, name, kind, quality=RELIABLE):
         """Waits for a subscriber."""
-        writer = DataWriter(self.participant, Topic(self.participant, f"rt{name}", kind), quality)
+        writer = self.writer(name, kind, quality)
         until(writer.get_matched_subscriptions)
         return writer
+
+    def published_types(self, name):
+        """The types of the publishers that a topic has now."""
+        found = BuiltinDataReader(self.participant, BuiltinTopicDcpsPublication).take(1000)
+        return {it.type_name for it in found if it.sample_info.valid_data and it.topic_name == f"rt{name}"}

@@ -1,6 +1,7 @@
 """Cyclone DDS drives our robots and is driven by our brains, and a brain does over ROS just what it does in a swarm."""
 
 import csv
+import dataclasses
 import json
 import math
 import signal
@@ -12,7 +13,7 @@ from pathlib import Path
 import cyclone
 import namespace
 import pytest
-from cyclone import Clock, Floats, LaserScan, Odometry, String, Twist, floats, twist, until
+from cyclone import Clock, Floats, LaserScan, Odometry, String, Twist, TwistStamped, floats, twist, until
 from namespace import confined
 from pytest import approx
 
@@ -289,6 +290,97 @@ def test_a_brain_drives_a_foreign_robot_and_stops_it_when_blind(binary, tmp_path
     answer(180, lambda forward, _: forward > 0)
     brain.interrupt()
     until(lambda: cmd_vel.all()[-1] == twist(0, 0))
+
+
+class ForeignRobot:
+    """One with nothing in its way, and a brain that then goes straight on at 2 m/s."""
+
+    def __init__(self, binary, *flags):
+        flags = [*flags, "--namespace=/", "--without=signals,readings,commands"]
+        self.brain, self.node = Program(binary, "control", *FLOCKER, *flags), cyclone.Node()
+        self.scan, self.odom = self.node.publish("/scan", LaserScan), self.node.publish("/odom", Odometry)
+
+    def senses_until(self, second, is_done):
+        """Sends its state with this stamp, again and again."""
+
+        def look():
+            header = cyclone.Header(cyclone.Time(second))
+            self.scan.write(LaserScan(header, -1, 1, 1, 0, 0.1, 0.02, 8, [math.inf] * 3, []))
+            self.odom.write(dataclasses.replace(cyclone.odometry(0, 0, 0), header=header))
+            time.sleep(0.02)
+            return is_done()
+
+        return until(look, 60)
+
+
+@confined
+def test_a_brain_waits_for_a_listener_and_drives_it_in_its_own_type_and_time(binary, tmp_path):
+    robot = ForeignRobot(binary)
+    brain, node = robot.brain, robot.node
+    stranger = node.subscribe("/cmd_vel", String)
+    brain.says("warning: a subscriber to /cmd_vel has the type std_msgs/String, not geometry_msgs/Twist")
+    robot.senses_until(5000, lambda: "Waiting for a subscriber to /cmd_vel." in brain.log.read_text())
+    assert "Driving" not in brain.log.read_text() and not stranger.all()
+
+    cmd_vel = node.subscribe("/cmd_vel", TwistStamped)
+    command = robot.senses_until(5000, cmd_vel.all)[0]
+    brain.says("Driving /cmd_vel with geometry_msgs/TwistStamped.")
+    # The robot's clock is far from this computer's, and a brain acts on nothing older than half a second.
+    assert command.twist == twist(2, 0) and 5000 <= command.header.stamp.seconds() < 5001, command
+    until(lambda: node.published_types("/cmd_vel") == {"geometry_msgs::msg::dds_::TwistStamped_"})
+    brain.interrupt()
+    until(lambda: cmd_vel.all()[-1].twist == twist(0, 0))
+
+
+@confined
+def test_in_lockstep_a_stamped_command_answers_each_state(binary, tmp_path):
+    robot = ForeignRobot(binary, "--lockstep")
+    brain, node = robot.brain, robot.node
+    cmd_vel = node.subscribe("/cmd_vel", TwistStamped)
+    for second in [1, 2, 3]:
+        robot.senses_until(second, lambda second=second: len(cmd_vel.all()) >= second)
+    assert [it.header.stamp.seconds() for it in cmd_vel.all()] == [1, 2, 3]
+    brain.interrupt()
+
+
+@confined
+def test_subscribers_of_both_types_are_served_for_longer_than_a_publisher_can_go_unacknowledged(
+    binary, tmp_path
+):
+    robot = ForeignRobot(binary, "--rate=1000")
+    brain, node = robot.brain, robot.node
+    both = [node.subscribe("/cmd_vel", it) for it in (Twist, TwistStamped)]
+    robot.senses_until(1, lambda: min(len(it.all()) for it in both) > 8500)
+    assert both[0].all()[-1] == both[1].all()[-1].twist == twist(2, 0)
+    brain.interrupt()
+
+
+@confined
+def test_a_rover_obeys_commands_of_either_type_once_each(binary, tmp_path):
+    simulator, node = room(binary, "--lockstep"), cyclone.Node()
+    odom = node.subscribe("/rover_0/odom", Odometry)
+    plain, stamped = (node.publish("/rover_0/cmd_vel", it) for it in (Twist, TwistStamped))
+    for step, turn in enumerate([0.1, 0.2, 0.3, 0.4, 0.5, 0.6], 1):
+        if step in (2, 5):
+            plain.write(twist(0, turn))
+        else:
+            stamped.write(TwistStamped(cyclone.Header(cyclone.Time(step), "base_link"), twist(0, turn)))
+        close(odom.at(step / 10).twist.twist.angular.z, turn)
+    assert "warning" not in simulator.log.read_text()
+
+    careless = node.writer("/rover_0/cmd_vel", Twist, cyclone.BEST_EFFORT)
+    simulator.says("a publisher of /rover_0/cmd_vel cannot be heard; make its quality of service reliable")
+    careless.write(twist(0, 1))
+    assert simulator.interrupt()["seconds"] == approx(0.6)
+
+
+@confined
+def test_a_paced_rover_obeys_stamped_commands(binary, tmp_path):
+    simulator, node = room(binary, "--rate=4"), cyclone.Node()
+    odom, cmd_vel = node.subscribe("/rover_0/odom", Odometry), node.publish("/rover_0/cmd_vel", TwistStamped)
+    cmd_vel.write(TwistStamped(cyclone.Header(), twist(0, 1)))
+    close(odom.first(lambda it: it.twist.twist.angular.z != 0).twist.twist.angular.z, 1)
+    simulator.interrupt()
 
 
 @confined

@@ -8,9 +8,11 @@ mod message;
 mod network;
 mod node;
 mod pace;
+mod peers;
 mod simulator;
 mod topic;
 mod translate;
+mod velocity;
 
 pub use controller::{Robot, control};
 pub use node::Settings;

@@ -1,15 +1,25 @@
 //! The standard messages that we use. CDR has no names, so only the order and the types of the fields count.
 
+use ros2_client::MessageTypeName;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 pub(crate) trait Message: Serialize + DeserializeOwned + 'static {
     /// Its package, and its name there.
     const TYPE: [&str; 2];
+
+    /// The name of its type in DDS.
+    fn dds_type() -> String {
+        MessageTypeName::new(Self::TYPE[0], Self::TYPE[1]).dds_msg_type()
+    }
 }
 
 impl Message for Twist {
     const TYPE: [&str; 2] = ["geometry_msgs", "Twist"];
+}
+
+impl Message for TwistStamped {
+    const TYPE: [&str; 2] = ["geometry_msgs", "TwistStamped"];
 }
 
 impl Message for Odometry {
@@ -51,6 +61,12 @@ pub(crate) struct Twist {
     pub linear: [f64; 3],
     /// In rad/s, about the same axes.
     pub angular: [f64; 3],
+}
+
+#[derive(Serialize, Deserialize)]
+pub(crate) struct TwistStamped {
+    pub header: Header,
+    pub twist: Twist,
 }
 
 #[derive(Default, Serialize, Deserialize)]

@@ -1,18 +1,17 @@
 //! Our place in a ROS domain: it makes topics, knows who is at their other ends, and waits for them.
 
-use std::collections::BTreeSet;
 use std::fmt::Display;
 use std::io::ErrorKind;
+use std::rc::Rc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
+use ros2_client::dds::rustdds::Topic;
 use ros2_client::dds::rustdds::mio1::{Events, Interest, Poll, Token};
-use ros2_client::dds::rustdds::{
-    DomainParticipantStatusEvent as Event, DomainParticipantStatusListener, GUID, StatusEvented, Topic,
-};
 use ros2_client::{Context, ContextOptions, MessageTypeName, Name, NodeName, NodeOptions, QosProfile};
 
 use crate::message::Message;
+use crate::peers::{Peers, Role};
 use crate::topic::{Inlet, Outlet};
 use crate::{Error, network};
 
@@ -39,9 +38,7 @@ pub(crate) struct Node {
     settings: Settings,
     poll: Poll,
     events: Events,
-    news: DomainParticipantStatusListener,
-    /// Each end of ours, with each end of another node's that it has been matched with.
-    matches: BTreeSet<(GUID, GUID)>,
+    pub peers: Rc<Peers>,
 }
 
 impl Node {
@@ -61,8 +58,7 @@ impl Node {
             node: node.map_err(failed("make a node"))?,
             poll: Poll::new().map_err(failed("wait for messages"))?,
             events: Events::with_capacity(256),
-            news: context.domain_participant().status_listener(),
-            matches: BTreeSet::new(),
+            peers: Rc::new(Peers::new(context.domain_participant().status_listener(), settings.say)),
             settings,
         })
     }
@@ -79,7 +75,9 @@ impl Node {
         quality: QosProfile,
     ) -> Result<Outlet<M>, Error> {
         let publisher = self.node.create_publisher(&self.topic::<M>(&name, &quality)?, Some(quality));
-        Ok(Outlet { publisher: publisher.map_err(failed(format!("publish {name}")))?, name })
+        let publisher = publisher.map_err(failed(format!("publish {name}")))?;
+        self.peers.add_own::<M>(publisher.guid(), &name, Role::Publisher);
+        Ok(Outlet { publisher, name })
     }
 
     pub(crate) fn subscribe<M: Message>(
@@ -94,34 +92,13 @@ impl Node {
             .registry()
             .register(&mut subscription, Token(0), Interest::READABLE)
             .map_err(failed(&doing))?;
-        Ok(Inlet::new(name, subscription, self.settings.say))
-    }
-
-    /// Whether any node is at the other end of an inlet or outlet.
-    pub(crate) fn has_peer(&mut self, end: GUID) -> bool {
-        self.follow_news();
-        self.matches.range((end, GUID::GUID_UNKNOWN)..).next().is_some_and(|it| it.0 == end)
-    }
-
-    fn follow_news(&mut self) {
-        while let Some(event) = self.news.try_recv_status() {
-            match event {
-                Event::RemoteReaderMatched { local_writer: ours, remote_reader: theirs }
-                | Event::RemoteWriterMatched { local_reader: ours, remote_writer: theirs } => {
-                    self.matches.insert((ours, theirs));
-                }
-                Event::ReaderLost { guid, .. } | Event::WriterLost { guid, .. } => {
-                    self.matches.retain(|it| it.0 != guid && it.1 != guid);
-                }
-                Event::ParticipantLost { id, .. } => self.matches.retain(|it| it.1.prefix != id),
-                _ => {}
-            }
-        }
+        self.peers.add_own::<M>(subscription.guid(), &name, Role::Subscriber);
+        Ok(Inlet::new(name, subscription, Rc::clone(&self.peers), self.settings.say))
     }
 
     /// Returns when a message may have come, and by the deadline at the latest.
     pub(crate) fn wait(&mut self, deadline: Option<Instant>) -> Result<(), Error> {
-        self.follow_news();
+        self.peers.follow_news();
         let left = deadline.map_or(LONGEST_WAIT, |it| it.saturating_duration_since(Instant::now()));
         match self.poll.poll(&mut self.events, Some(left.min(LONGEST_WAIT))) {
             Err(error) if error.kind() != ErrorKind::Interrupted => Err(failed("wait for messages")(error)),

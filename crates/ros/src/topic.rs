@@ -1,10 +1,13 @@
 //! Our ends of topics, and their qualities of service.
 
+use std::rc::Rc;
+
 use ros2_client::dds::rustdds::GUID;
 use ros2_client::qos::{Durability, History, WhenFull};
-use ros2_client::{Publisher, QosProfile, Subscription};
+use ros2_client::{Publisher, QosProfile, ReadError, Subscription};
 
 use crate::message::Message;
+use crate::peers::Peers;
 
 /// For publishing states. Any subscriber matches it, and one that has hung cannot hold up the simulation.
 pub(crate) const STATES: QosProfile = QosProfile::publisher_default()
@@ -15,9 +18,9 @@ pub(crate) const LATCHED: QosProfile =
     STATES.durability(Durability::TransientLocal).history(History::KeepLast { depth: 1 });
 /// For subscribing to sensors. Any publisher matches it.
 pub(crate) const SENSORS: QosProfile = QosProfile::subscription_default();
-/// For both ends of commands, of which lockstep must lose none.
+/// For both ends of commands, of which lockstep must lose none. A subscriber that has hung cannot hold up a controller.
 pub(crate) const ORDERS: QosProfile = QosProfile::publisher_default()
-    .reliability_reliable(WhenFull::Block)
+    .reliability_reliable(WhenFull::Fail)
     .history(History::KeepLast { depth: 1000 });
 
 pub(crate) struct Outlet<M: Message> {
@@ -30,7 +33,7 @@ impl<M: Message> Outlet<M> {
         self.publisher.guid()
     }
 
-    /// It is dropped only if its quality allows that, and a subscriber is thousands of messages behind.
+    /// It is dropped only if a subscriber is thousands of messages behind.
     pub(crate) fn send(&self, message: M) {
         self.publisher.publish(message).ok();
     }
@@ -39,14 +42,22 @@ impl<M: Message> Outlet<M> {
 pub(crate) struct Inlet<M> {
     pub name: String,
     subscription: Subscription<M>,
+    peers: Rc<Peers>,
     say: fn(&str),
+    /// Whether the node subscribes to the topic with another type too, whose messages RustDDS then shows to both.
+    is_shared: bool,
     /// The last. A publisher that is wrong once is likely to be so many times a second.
     fault: String,
 }
 
 impl<M: Message> Inlet<M> {
-    pub(crate) fn new(name: String, subscription: Subscription<M>, say: fn(&str)) -> Self {
-        Self { name, subscription, say, fault: String::new() }
+    pub(crate) fn new(name: String, subscription: Subscription<M>, peers: Rc<Peers>, say: fn(&str)) -> Self {
+        Self { name, subscription, peers, say, is_shared: false, fault: String::new() }
+    }
+
+    /// Has it pass over what it cannot decode, which is for the node's other subscription to the topic.
+    pub(crate) fn beside_another(self) -> Self {
+        Self { is_shared: true, ..self }
     }
 
     pub(crate) fn end(&self) -> GUID {
@@ -56,10 +67,15 @@ impl<M: Message> Inlet<M> {
     /// What `read` makes of the next message that it accepts. Those that it refuses get a warning.
     pub(crate) fn next<T>(&mut self, mut read: impl FnMut(M) -> Result<T, String>) -> Option<T> {
         loop {
-            match self.subscription.take().map(|it| it.map(|(message, _)| read(message))) {
+            match self.subscription.take() {
                 Ok(None) => return None,
-                Ok(Some(Ok(value))) => return Some(value),
-                Ok(Some(Err(fault))) => self.warn(fault),
+                // CDR has no names, so the bytes of one type may well decode as another.
+                Ok(Some((_, info))) if self.peers.differ(self.end(), info.publisher_gid().into()) => {}
+                Ok(Some((message, _))) => match read(message) {
+                    Ok(value) => return Some(value),
+                    Err(fault) => self.warn(fault),
+                },
+                Err(ReadError::Deserialization { .. }) if self.is_shared => {}
                 Err(_) => {
                     self.warn(format!("it is not a {}", M::TYPE.join("/")));
                     return None;

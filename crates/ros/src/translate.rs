@@ -9,12 +9,20 @@ use crate::message::{Dimension, Header, LaserScan, Numbers, Odometry, Time, Twis
 /// `forward` and `turn` come first among the effectors.
 pub(crate) const WHEELS: usize = 2;
 
+/// In nanoseconds.
+const SECOND: i64 = 1_000_000_000;
+
 impl Time {
     /// After so many steps of so many seconds.
     pub(crate) fn of(steps: u32, timestep: f64) -> Self {
-        const SECOND: i64 = 1_000_000_000;
-        let nanoseconds = (f64::from(steps) * timestep * SECOND as f64).round() as i64;
-        Self { sec: (nanoseconds / SECOND) as i32, nanosec: (nanoseconds % SECOND) as u32 }
+        Self::default().after(f64::from(steps) * timestep)
+    }
+
+    /// So many seconds later.
+    pub(crate) fn after(self, seconds: f64) -> Self {
+        let own = i64::from(self.sec) * SECOND + i64::from(self.nanosec);
+        let nanoseconds = own + (seconds * SECOND as f64).round() as i64;
+        Self { sec: nanoseconds.div_euclid(SECOND) as i32, nanosec: nanoseconds.rem_euclid(SECOND) as u32 }
     }
 }
 

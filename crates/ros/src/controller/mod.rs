@@ -12,6 +12,7 @@ use crate::node::Node;
 use crate::pace::{Metronome, Vigil};
 use crate::topic::{ORDERS, Outlet};
 use crate::translate::WHEELS;
+use crate::velocity::VelocityOutlet;
 use crate::{Error, Pace, Settings};
 
 /// Whatever offers a rover's topics.
@@ -55,18 +56,20 @@ pub fn control(
     let mut controller = Controller {
         // It is announced first, so that a simulator which has the first `cmd_vel` knows to wait for it.
         commands: has_others.then(|| node.publish(robot.topic("commands"), ORDERS)).transpose()?,
-        cmd_vel: node.publish(robot.topic("cmd_vel"), ORDERS)?,
+        cmd_vel: VelocityOutlet::open(&mut node, robot.topic("cmd_vel"))?,
         senses: Senses::open(&mut node, robot, rig, clock.timestep)?,
         mind: crowd.driver(id),
         harness: &rig.harness,
         grid: crowd.grid(),
         period: clock.control_period,
         scale: robot.scale,
+        pace,
+        listeners: Vec::new(),
         decisions: 0,
         node,
     };
     let topics = controller.senses.topics(|_| true).join(", ");
-    controller.node.say(&format!("Driving {} by {topics}. Ctrl-C stops it.", controller.cmd_vel.name));
+    controller.node.say(&format!("Listening to {topics}. Ctrl-C stops it."));
     let ending = match pace {
         Pace::Rate(rate) => controller.follow_beat(Metronome::new(clock.timestep / rate)),
         Pace::Lockstep => controller.answer_states(),
@@ -85,14 +88,17 @@ struct Controller<'a, M> {
     period: f32,
     scale: f64,
     senses: Senses<'a>,
-    cmd_vel: Outlet<Twist>,
+    pace: Pace,
+    cmd_vel: VelocityOutlet,
+    /// The types in which the user was last told that `cmd_vel` is heard.
+    listeners: Vec<String>,
     commands: Option<Outlet<Numbers>>,
     decisions: u64,
     node: Node,
 }
 
 impl<M: Mind> Controller<'_, M> {
-    /// Decides once a beat, as long as every source is fresh.
+    /// Decides once a beat, as long as every source is fresh and the robot listens.
     fn follow_beat(&mut self, mut metronome: Metronome) -> Result<(), Error> {
         let (mut vigil, mut is_moving) = (Vigil::new(), false);
         while !self.node.is_interrupted() {
@@ -101,15 +107,17 @@ impl<M: Mind> Controller<'_, M> {
             if !metronome.beats() {
                 continue;
             }
-            let stale = self.senses.topics(|it| !it.last.is_some_and(|last| metronome.is_fresh(last.0)));
-            if stale.is_empty() {
+            let mut lacking =
+                self.senses.topics(|it| !it.last.is_some_and(|last| metronome.is_fresh(last.0)));
+            lacking.extend(self.seek_listener()?);
+            if lacking.is_empty() {
                 self.decide();
                 (vigil, is_moving) = (Vigil::new(), true);
             } else if std::mem::take(&mut is_moving) {
                 self.stop();
-                self.node.say(&format!("warning: stopping the robot, for lack of {}", stale.join(", ")));
+                self.node.say(&format!("warning: stopping the robot, for lack of {}", lacking.join(", ")));
             } else {
-                vigil.keep(&self.node, stale);
+                vigil.keep(&self.node, lacking);
             }
         }
         Ok(())
@@ -124,12 +132,15 @@ impl<M: Mind> Controller<'_, M> {
             let newest =
                 self.senses.sources.iter().filter_map(stamp).max().filter(|&it| Some(it) != answered);
             let mut awaited = self.senses.topics(|it| newest.is_none() || stamp(it) != newest);
-            awaited.extend(self.unheard());
+            // A command that nobody heard would leave both ends waiting.
+            let unheard = self.commands.iter().filter(|it| !self.node.peers.is_connected(it.end()));
+            awaited.extend(unheard.map(|it| format!("a subscriber to {}", it.name)));
+            awaited.extend(self.seek_listener()?);
             if awaited.is_empty() {
                 self.decide();
                 (vigil, answered) = (Vigil::new(), newest);
             } else if answered.is_some()
-                && self.senses.sources.iter().all(|it| !self.node.has_peer(it.topic().1))
+                && self.senses.sources.iter().all(|it| !self.node.peers.is_connected(it.topic().1))
             {
                 self.node.say("The robot has gone.");
                 break;
@@ -141,11 +152,17 @@ impl<M: Mind> Controller<'_, M> {
         Ok(())
     }
 
-    /// What its outlets lack. A command that nobody heard would leave both ends waiting.
-    fn unheard(&mut self) -> Vec<String> {
-        let outlets = self.commands.iter().map(|it| (&it.name, it.end()));
-        let outlets = outlets.chain([(&self.cmd_vel.name, self.cmd_vel.end())]);
-        outlets.filter(|it| !self.node.has_peer(it.1)).map(|it| format!("a subscriber to {}", it.0)).collect()
+    /// Suits `cmd_vel` to its subscribers, or says that it lacks one.
+    fn seek_listener(&mut self) -> Result<Option<String>, Error> {
+        let (listeners, name) = (self.cmd_vel.adapt(&mut self.node)?, &self.cmd_vel.name);
+        if listeners.is_empty() {
+            return Ok(Some(format!("a subscriber to {name}")));
+        }
+        if listeners != self.listeners {
+            self.node.say(&format!("Driving {name} with {}.", listeners.join(" and ")));
+            self.listeners = listeners;
+        }
+        Ok(None)
     }
 
     fn decide(&mut self) {
@@ -157,12 +174,16 @@ impl<M: Mind> Controller<'_, M> {
         self.decisions += 1;
     }
 
-    fn stop(&self) {
+    fn stop(&mut self) {
         self.send(&vec![0.0; self.harness.effectors.len()]);
     }
 
-    fn send(&self, effectors: &[f32]) {
+    fn send(&mut self, effectors: &[f32]) {
+        let stamp = self.senses.time(match self.pace {
+            Pace::Rate(rate) => rate,
+            Pace::Lockstep => 0.0,
+        });
         self.commands.iter().for_each(|it| it.send(Numbers::plain(&effectors[WHEELS..])));
-        self.cmd_vel.send(Twist::of([effectors[0], effectors[1]], self.harness, self.scale));
+        self.cmd_vel.send(Twist::of([effectors[0], effectors[1]], self.harness, self.scale), stamp);
     }
 }

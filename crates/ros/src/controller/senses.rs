@@ -103,6 +103,16 @@ impl<'a> Senses<'a> {
         }
     }
 
+    /// The time by the robot's clock, which has run at `rate` since its messages came. A robot may drop a command whose
+    /// stamp is old, and its clock need not be ours. If it stamps nothing, this is zero, which `ros2_control` takes for now.
+    pub(super) fn time(&self, rate: f64) -> Time {
+        let time = |source: &Source| {
+            let (arrival, stamp) = source.last?;
+            Some(stamp.filter(|&it| it != Time::default())?.after(rate * arrival.elapsed().as_secs_f64()))
+        };
+        self.sources.iter().filter_map(time).max().unwrap_or_default()
+    }
+
     /// The names of the topics of these sources.
     pub(super) fn topics(&self, is_meant: impl Fn(&Source) -> bool) -> Vec<String> {
         self.sources.iter().filter(|it| is_meant(it)).map(|it| it.topic().0.to_owned()).collect()

@@ -110,6 +110,7 @@ impl<'a> Bridge<'a> {
         while !self.node.is_interrupted() && !metronome.beats() {
             self.node.wait(Some(metronome.next))?;
         }
+        self.ports.iter_mut().try_for_each(|port| port.adapt(&mut self.node))?;
         self.grant_requests()?;
         self.ports.iter_mut().for_each(|port| port.take_latest(metronome));
         Ok(())
@@ -125,7 +126,8 @@ impl<'a> Bridge<'a> {
                 self.clock.send(Time::of(crowd(self.episode).steps(), self.timestep));
             }
             for port in &mut self.ports {
-                let Some(topic) = port.take_next(&mut self.node) else { continue };
+                port.adapt(&mut self.node)?;
+                let Some(topic) = port.take_next(&self.node) else { continue };
                 awaited.push(topic.to_owned());
                 if is_repeating {
                     port.publish(crowd(self.episode));

@@ -13,6 +13,7 @@ use crate::node::Node;
 use crate::pace::Metronome;
 use crate::topic::{Inlet, ORDERS, Outlet, STATES};
 use crate::translate::{ARRAYS, WHEELS, places};
+use crate::velocity::VelocityInlet;
 
 /// Of a scan, in metres, unless a sensor that is read from it sees further.
 const RANGE: f64 = 20.0;
@@ -24,7 +25,7 @@ pub(super) struct Port {
     frame: String,
     range: f64,
 
-    cmd_vel: Inlet<Twist>,
+    cmd_vel: VelocityInlet,
     /// If it has effectors besides its wheels.
     commands: Option<Inlet<Numbers>>,
     odom: Outlet<Odometry>,
@@ -48,7 +49,7 @@ impl Port {
         let has_others = harness.effectors.len() > WHEELS;
         // Subscriptions are announced first, so that whoever hears a state can already answer it.
         let commands = has_others.then(|| node.subscribe(topic("commands"), ORDERS)).transpose()?;
-        let cmd_vel = node.subscribe(topic("cmd_vel"), ORDERS)?;
+        let cmd_vel = VelocityInlet::open(node, topic("cmd_vel"))?;
         let arrays = ARRAYS.map(|(origin, name)| (name, places(rig, origin))).into_iter();
         let arrays = arrays.filter(|it| !it.1.is_empty());
         let arrays = arrays.map(|(name, places)| Ok((node.publish(topic(name), STATES)?, places)));
@@ -89,26 +90,35 @@ impl Port {
         self.scan.send(LaserScan::of(stamp, &self.frame, &scan, self.range, self.timestep));
     }
 
+    /// Makes ready for whatever has begun to publish its commands.
+    pub(super) fn adapt(&mut self, node: &mut Node) -> Result<(), Error> {
+        self.cmd_vel.adapt(node)
+    }
+
+    fn next_wheels(&mut self) -> Option<([f32; WHEELS], Instant)> {
+        self.cmd_vel.next(|it| it.wheels(&self.harness)).map(|it| (it, Instant::now()))
+    }
+
     /// Takes all commands that have come, and keeps the last unless they are stale.
     pub(super) fn take_latest(&mut self, metronome: &Metronome) {
         let count = self.effectors.len() - WHEELS;
-        let latest = self.cmd_vel.latest(|it| it.wheels(&self.harness)).map(|it| (it, Instant::now()));
+        let latest = std::iter::from_fn(|| self.next_wheels()).last();
         self.wheels = latest.or(self.wheels).filter(|it| metronome.is_fresh(it.1));
         let latest = self.commands.as_mut().and_then(|inlet| inlet.latest(|it| it.values(count)));
         self.others = latest.or(self.others.take());
     }
 
     /// Takes the commands of one step, and names the topic on which they are still lacking.
-    pub(super) fn take_next(&mut self, node: &mut Node) -> Option<&str> {
+    pub(super) fn take_next(&mut self, node: &Node) -> Option<&str> {
         if self.wheels.is_none() {
-            self.wheels = self.cmd_vel.next(|it| it.wheels(&self.harness)).map(|it| (it, Instant::now()));
+            self.wheels = self.next_wheels();
         }
         if self.wheels.is_none() {
-            return Some(&self.cmd_vel.name);
+            return Some(self.cmd_vel.name());
         }
         let (inlet, count) = (self.commands.as_mut()?, self.effectors.len() - WHEELS);
         self.others = self.others.take().or_else(|| inlet.next(|it| it.values(count)));
-        (self.others.is_none() && node.has_peer(inlet.end())).then_some(&inlet.name)
+        (self.others.is_none() && node.peers.is_connected(inlet.end())).then_some(&inlet.name)
     }
 
     /// Makes room for the next step's.
