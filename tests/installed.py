@@ -25,7 +25,7 @@ def main(command, folder):
         view, cwd=folder, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True
     ) as server:
         try:
-            address = re.search(r"http://127\.0\.0\.1:\d+/", server.stdout.readline())[0]
+            address = re.search(r"http://127\.0\.0\.1:\d+/\w+/", server.stdout.readline())[0]
             direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
             page = direct.open(address).read().decode()
             replay = re.search(r'"url":"([^"]+)"', page)[1]

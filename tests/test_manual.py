@@ -89,7 +89,7 @@ def start(words):
     """Waits for a server's first words. The namespace ends it."""
     output = Path(f"output-{len(os.listdir())}")
     server = subprocess.Popen(words, stdout=output.open("w"), stderr=subprocess.STDOUT)
-    address = r"http://127\.0\.0\.1:\d+/" if words[1] in SERVERS else "\n"
+    address = r"http://127\.0\.0\.1:\d+/\w+/" if words[1] in SERVERS else "\n"
     wait_for(lambda: re.search(address, output.read_text()) or server.poll() is not None)
     assert server.poll() is None and "error" not in output.read_text(), output.read_text()
     if words[1] in SERVERS:

@@ -10,7 +10,7 @@ use study::{Error, named_measures};
 use world::{Episode, Film, Standing};
 
 use crate::input::ending;
-use crate::serving;
+use crate::serving::{self, Trials};
 use crate::swarms::{Subject, SwarmArguments};
 
 /// The most that one request may ask for, in seconds.
@@ -33,17 +33,17 @@ pub(crate) fn watch(arguments: &Arguments) -> Result<String, Error> {
         live: Some(Live { seconds: clock.seconds(), timestep: clock.timestep }),
         ..Contents::default()
     };
-    let show = Show { episode: subject.episode()?, subject, due: 0.0, standing: None };
-    arguments.serving.control(
-        &contents,
-        "watch",
-        show,
-        &[("/live/start", |it, _| it.restart()), ("/live/step", Show::advance)],
-    )
+    arguments.serving.serve_trials(&contents, Swarm { first: Some(subject.episode()?), subject })
 }
 
-struct Show {
+struct Swarm {
     subject: Subject,
+    /// The episode that proved that the trial can start, until a page takes it.
+    first: Option<Box<dyn Episode>>,
+}
+
+/// A trial that is being watched.
+struct Show {
     episode: Box<dyn Episode>,
     /// The time that has been asked for.
     due: f64,
@@ -58,20 +58,30 @@ struct Step {
     chosen: Option<u32>,
 }
 
+impl Trials for Swarm {
+    type Trial = Show;
+
+    fn start(&mut self) -> Result<(Show, String), Error> {
+        let episode = self.first.take().map_or_else(|| self.subject.episode(), Ok)?;
+        let show = Show { episode, due: 0.0, standing: None };
+        let state = show.state(&self.subject, None);
+        Ok((show, state))
+    }
+
+    fn answer(&self, show: &mut Show, action: &str, body: &[u8]) -> Result<String, Error> {
+        match action {
+            "step" => show.advance(&self.subject, body),
+            _ => Err(Error::Input(format!("a swarm has no action \"{action}\""))),
+        }
+    }
+}
+
 impl Show {
     fn time(&self) -> f64 {
         self.episode.crowd().expect("it is a swarm's").seconds()
     }
 
-    fn restart(&mut self) -> Result<String, Error> {
-        if self.time() > 0.0 {
-            self.episode = self.subject.episode()?;
-        }
-        (self.due, self.standing) = (0.0, None);
-        Ok(self.state(None))
-    }
-
-    fn advance(&mut self, step: &[u8]) -> Result<String, Error> {
+    fn advance(&mut self, subject: &Subject, step: &[u8]) -> Result<String, Error> {
         let Step { seconds, chosen } =
             serde_json::from_slice(step).map_err(|error| Error::Input(error.to_string()))?;
         if !(0.0..=LONGEST_STEP).contains(&seconds) {
@@ -85,11 +95,11 @@ impl Show {
                 self.due = self.time();
             }
         }
-        Ok(self.state(chosen))
+        Ok(self.state(subject, chosen))
     }
 
-    fn state(&self, chosen: Option<u32>) -> String {
-        let Subject { world, name, .. } = &self.subject;
+    fn state(&self, subject: &Subject, chosen: Option<u32>) -> String {
+        let Subject { world, name, .. } = subject;
         let log = review::write(&Film::still(&*self.episode, &[name], chosen, format!("{name}, live")));
         let measures = json!(named_measures(&**world, &self.episode.measures(0)));
         let words = json!(self.standing.as_ref().map(|it| format!("The swarm {}.", ending(&**world, it))));

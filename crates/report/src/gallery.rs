@@ -1,11 +1,14 @@
 //! The champions that a report shows, and the replays that go with them.
 
+use std::collections::BTreeSet;
+
 use serde::Serialize;
 use study::Run;
 use study::analysis::{Audit, Portrait};
 use study::results::{bout_replay, champion_file, champion_replay, solo_replay};
 
 use crate::figures::Figure;
+use crate::figures::colours::in_arm_colours;
 use crate::survey::{Arm, Meeting, Record, Survey};
 use crate::viewer::Replay;
 
@@ -21,6 +24,9 @@ const MOST_EXHIBITS: usize = 400;
 pub(crate) struct Exhibit<'a> {
     label: &'a str,
     condition: usize,
+    population: &'a str,
+    /// Whether it evolves against opponents.
+    is_contest: bool,
     replicate: u32,
     file: String,
     outcome: Option<f64>,
@@ -50,6 +56,8 @@ pub(crate) fn exhibits<'a>(survey: &'a Survey) -> Vec<Exhibit<'a>> {
         Some(Exhibit {
             label: &arm.label,
             condition: arm.place.0,
+            population: arm.population(),
+            is_contest: arm.condition.is_contest(),
             replicate: best.replicate,
             file: champion_file(run, arm.population()),
             outcome: best.outcome(),
@@ -81,31 +89,36 @@ fn history(survey: &Survey, arm: &Arm) -> Vec<Step> {
     kept.filter_map(step).collect()
 }
 
-/// Packs as many replays as fit, the champions' own first, and takes the rest out of the exhibits and figures.
+/// Packs as many replays as fit. The champions' own come first, and then the sliders and figures take turns, so that
+/// none crowds out the others.
 pub(crate) fn pack<'a>(
     survey: &Survey,
-    exhibits: &mut [Exhibit],
-    figures: impl Iterator<Item = &'a mut Figure>,
-) -> Vec<Replay> {
-    let (mut packed, mut names, mut size) = (Vec::new(), std::collections::BTreeSet::new(), 0);
-    let mut take = |name: &String| {
-        if !names.contains(name)
-            && size < MOST_BYTES
-            && let Ok(log) = std::fs::read_to_string(survey.results.path(name))
+    exhibits: &[Exhibit],
+    figures: impl Iterator<Item = &'a Figure>,
+) -> Vec<(String, Replay)> {
+    let sliders = exhibits.iter().map(|it| it.history.iter().rev().map(|step| &*step.replay).collect());
+    let queues: Vec<Vec<&str>> = sliders.chain(figures.map(|figure| figure.replays())).collect();
+    let turns = 0..queues.iter().map(Vec::len).max().unwrap_or(0);
+    let in_turn = turns.flat_map(|turn| queues.iter().filter_map(move |queue| queue.get(turn).copied()));
+
+    let (mut packed, mut tried, mut room) = (Vec::new(), BTreeSet::new(), MOST_BYTES);
+    // The length of the shortest file that has not fitted. Longer ones are not worth compressing.
+    let mut too_long = u64::MAX;
+    for name in exhibits.iter().filter_map(|it| it.replay.as_deref()).chain(in_turn) {
+        let path = survey.results.path(name);
+        if tried.insert(name)
+            && let Some(length) = path.metadata().ok().map(|it| it.len()).filter(|&it| it < too_long)
+            && let Ok(log) = std::fs::read_to_string(path)
         {
-            let replay = Replay::embedded(name.clone(), &log);
-            size += replay.size();
-            if size < MOST_BYTES {
-                names.insert(name.clone());
-                packed.push(replay);
+            let replay = Replay::embedded(name.into(), &in_arm_colours(survey.results.study, name, log));
+            match room.checked_sub(replay.size()) {
+                Some(rest) => {
+                    room = rest;
+                    packed.push((name.to_owned(), replay));
+                }
+                None => too_long = length,
             }
         }
-        names.contains(name)
-    };
-    exhibits.iter_mut().for_each(|exhibit| exhibit.replay = exhibit.replay.take().filter(&mut take));
-    figures
-        .flat_map(|figure| &mut figure.replays)
-        .for_each(|replay| *replay = replay.take().filter(&mut take));
-    exhibits.iter_mut().for_each(|exhibit| exhibit.history.retain(|step| take(&step.replay)));
+    }
     packed
 }

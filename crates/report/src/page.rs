@@ -3,12 +3,12 @@
 use serde::Serialize;
 use serde_json::json;
 use study::results::{REPORT, STUDY};
-use study::{Error, Results, files};
+use study::{Error, Results, Steering, Study};
 
 use crate::comparison::{self, Comparison};
 use crate::figures::evolution::{self, curves};
-use crate::figures::outcomes::{strips, sweeps};
-use crate::figures::{Figure, elites, rivalry};
+use crate::figures::outcomes::{scales, strips, sweeps};
+use crate::figures::{Figure, colours, elites, rivalry};
 use crate::gallery::{self, Exhibit};
 use crate::survey::{Record, Survey, described};
 use crate::tables::{self, Table};
@@ -33,8 +33,6 @@ struct Data<'a> {
     exhibits: &'a [Exhibit<'a>],
     methods: String,
     command: &'static str,
-    /// By population: the settings of its search that are not swept, for the live page to offer.
-    searches: serde_json::Value,
     study: String,
 }
 
@@ -62,21 +60,29 @@ impl<'a> Report<'a> {
         let results = self.survey.results;
         comparison::write(results, &self.survey.arms, &self.comparisons)?;
         let Ok(viewer) = Viewer::get() else { return Ok(()) };
-        let (mut exhibits, mut sections) = (gallery::exhibits(&self.survey), self.sections());
-        let replays =
-            gallery::pack(&self.survey, &mut exhibits, sections.iter_mut().flat_map(|it| &mut it.figures));
+        let (exhibits, sections) = (gallery::exhibits(&self.survey), self.sections());
+        let packed = gallery::pack(&self.survey, &exhibits, sections.iter().flat_map(|it| &it.figures));
+        let (names, replays): (Vec<String>, _) = packed.into_iter().unzip();
         let viewer = viewer.page(&Contents { replays, ..Contents::default() });
+        let data = serde_json::to_string(&self.data(&exhibits, sections)).expect("a report is plain data");
         // The finding is there as it is too, for whoever searches the file.
-        let contents = json!({ "finding": self.finding(), "data": bundle::packed(&self.data(&exhibits, sections)), "viewer": bundle::packed(&viewer) });
-        files::write(&results.path(REPORT), bundle::fill(bundle::REPORT, &contents).as_bytes())
+        let contents = json!({ "finding": self.finding(), "data": bundle::packed(&data), "viewer": bundle::packed(&viewer), "replays": names });
+        results.write(REPORT, bundle::fill(bundle::REPORT, &contents).as_bytes())
     }
 
-    /// What the live page fetches. Its server has the replays.
-    pub fn to_json(&self) -> String {
-        self.data(&gallery::exhibits(&self.survey), self.sections())
+    /// What the live page fetches: the report, and the settings of the searches. Its server has the replays.
+    pub fn to_json(&self) -> Result<String, Error> {
+        let (exhibits, searches) =
+            (gallery::exhibits(&self.survey), Steering::in_force(self.survey.results)?);
+        Ok(json!({ "report": self.data(&exhibits, self.sections()), "searches": searches }).to_string())
     }
 
-    fn data(&self, exhibits: &[Exhibit], sections: Vec<Section>) -> String {
+    /// A replay of a study's folder, with each robot in the colour that its arm has in the figures.
+    pub fn in_arm_colours(study: &Study, name: &str, log: String) -> String {
+        colours::in_arm_colours(study, name, log)
+    }
+
+    fn data<'b>(&self, exhibits: &'b [Exhibit], sections: Vec<Section>) -> Data<'b> {
         let (survey, conditions) = (&self.survey, &self.survey.results.study.conditions);
         let names: Vec<String> = conditions[0].populations.iter().map(|it| it.name.clone()).collect();
         let keys: Vec<String> = conditions[0].levels.keys().cloned().collect();
@@ -85,7 +91,7 @@ impl<'a> Report<'a> {
         } else {
             listed(&names)
         };
-        let data = Data {
+        Data {
             title: if keys.is_empty() { subject } else { format!("{subject}, by {}", listed(&keys)) },
             finding: self.finding(),
             conditions: conditions.iter().map(described).collect(),
@@ -94,12 +100,10 @@ impl<'a> Report<'a> {
             exhibits,
             methods: methods::paragraph(survey, &self.comparisons),
             command: methods::COMMAND,
-            searches: names.iter().map(|name| (name, survey.results.study.steerable_search(name))).collect(),
             // From the file, which has the changes that were made on the live page.
             study: std::fs::read_to_string(survey.results.path(STUDY))
                 .unwrap_or_else(|_| survey.results.study.to_toml()),
-        };
-        serde_json::to_string(&data).expect("a report is plain data")
+        }
     }
 
     fn sections(&self) -> Vec<Section> {
@@ -111,8 +115,9 @@ impl<'a> Report<'a> {
         };
 
         let to_target = |record: &Record| record.evaluations_to_target.map(|it| it as f64);
+        let outcome = format!("Each final champion's score on fresh starts. {}", scales(survey));
         let figures = vec![
-            strips(survey, ["Outcome", "Each final champion's score on fresh starts."], Record::outcome),
+            strips(survey, ["Outcome", &outcome], Record::outcome),
             strips(survey, ["Evaluations to the target", "Only of the runs that reached it."], to_target),
         ];
         let tables = vec![

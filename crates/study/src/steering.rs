@@ -1,5 +1,5 @@
-//! What the live page asks of a running study. It is a file, so the two may be on different machines. A run stores
-//! each change as it makes it, and this file is forgotten when the study is next started.
+//! What the live page asks of a running study. It is a file, so the two may be on different machines, and so that a
+//! change still reaches every run if the study is stopped and started again. A run stores each change as it makes it.
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -7,8 +7,11 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
-use crate::results::RUNS;
-use crate::{Error, files};
+use crate::results::{RUNS, STUDY};
+use crate::{Change, Error, Headway, Kinds, Population, Results, Source, files, worded};
+
+/// By population: values for keys of its search.
+type Searches = BTreeMap<String, Map<String, Value>>;
 
 /// What the live page asks. Runs look at it before each generation.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -16,8 +19,52 @@ use crate::{Error, files};
 pub struct Steering {
     /// Whether they are to wait.
     pub paused: bool,
-    /// By population: new values for keys of its search.
-    pub searches: BTreeMap<String, Map<String, Value>>,
+    /// The latest value of each key that has been changed.
+    pub searches: Searches,
+}
+
+/// What one press of a button adds to the [`Steering`].
+#[derive(Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Request {
+    paused: Option<bool>,
+    searches: Searches,
+}
+
+/// A population's search, as its runs have it now.
+#[derive(Debug, Serialize)]
+pub struct SearchInForce {
+    population: String,
+    /// The numbers that are not swept, and that a run can change.
+    settings: Vec<Setting>,
+}
+
+/// One key of a search, over all runs.
+#[derive(Debug, Serialize)]
+struct Setting {
+    key: String,
+    /// Whether the study's own `[[changes]]` set it, so that it cannot be steered.
+    scheduled: bool,
+    /// Each value that some run has.
+    values: Vec<Tally>,
+}
+
+/// How many runs have a value. One that has not begun is among the unfinished.
+#[derive(Debug, Serialize)]
+struct Tally {
+    value: Value,
+    unfinished: usize,
+    ended: usize,
+}
+
+/// One population's search in one run.
+struct RunSearch<'a> {
+    population: &'a Population,
+    /// With every change that the run has stored.
+    settings: Value,
+    /// The keys that the study's own changes set.
+    scheduled: Vec<String>,
+    has_ended: bool,
 }
 
 impl Steering {
@@ -34,8 +81,121 @@ impl Steering {
         files::write(&path(root), &serde_json::to_vec(self).expect("it is plain data"))
     }
 
+    /// Adds a request to what is asked of a study. It is refused whole unless every unfinished run can grant it.
+    pub fn amend(results: Results, request: Request, kinds: &Kinds) -> Result<(), Error> {
+        let mut steering = Self::read(results.root);
+        let runs = if request.searches.is_empty() { Vec::new() } else { RunSearch::all(results)? };
+        for (population, values) in request.searches {
+            let wished = steering.searches.entry(population.clone()).or_default();
+            wished.extend(values);
+            let change = Change {
+                generation: 1,
+                population,
+                condition: None,
+                replicate: None,
+                search: wished.clone(),
+            };
+            check(results, &change, &runs, kinds).map_err(Error::Input)?;
+        }
+        steering.paused = request.paused.unwrap_or(steering.paused);
+        steering.write(results.root)
+    }
+
+    /// The settings that each population's runs have now.
+    pub fn in_force(results: Results) -> Result<Vec<SearchInForce>, Error> {
+        let runs = RunSearch::all(results)?;
+        let search = |population: &Population| {
+            let own: Vec<&RunSearch> =
+                runs.iter().filter(|it| it.population.name == population.name).collect();
+            let steerable = results.study.steerable_search(&population.name).into_iter();
+            let settings =
+                steerable.filter(|(_, value)| value.is_number()).map(|(key, _)| Setting::of(key, &own));
+            SearchInForce { population: population.name.clone(), settings: settings.collect() }
+        };
+        Ok(results.study.conditions[0].populations.iter().map(search).collect())
+    }
+
+    /// Forgets what must not outlast a stop: the pause, and the wish for any key that the study has since been given
+    /// `[[changes]]` of its own for. Other wishes stay, for the runs that have yet to grant them.
     pub(crate) fn forget(root: &Path) {
-        std::fs::remove_file(path(root)).ok();
+        if !path(root).exists() {
+            return;
+        }
+        let mut steering = Self { paused: false, ..Self::read(root) };
+        let study = Source::find(&root.join(STUDY)).ok();
+        let planned = study.and_then(|it| Vec::<Change>::deserialize(&it.settings["changes"]).ok());
+        for change in planned.into_iter().flatten().filter(|it| it.replicate.is_none()) {
+            if let Some(wished) = steering.searches.get_mut(&change.population) {
+                wished.retain(|key, _| !change.search.contains_key(key));
+            }
+        }
+        // A folder that takes no file will stop the study at its first generation, with the reason.
+        steering.write(root).ok();
+    }
+}
+
+/// Says why some run would not make a change, or would not keep it.
+fn check(results: Results, change: &Change, runs: &[RunSearch], kinds: &Kinds) -> Result<(), String> {
+    results.study.check_change(change, kinds).map_err(|fault| fault.to_string())?;
+    let own = runs.iter().filter(|it| it.population.name == change.population);
+    let unfinished: Vec<&RunSearch> = own.filter(|it| !it.has_ended).collect();
+    if unfinished.is_empty() {
+        return Err(format!("\"{}\" has ended in every run", change.population));
+    }
+    for run in unfinished {
+        if let Some(key) = run.scheduled.iter().find(|&key| change.search.contains_key(key)) {
+            return Err(format!("{key} is set by the study's [[changes]]; change it there"));
+        }
+        run.population.changed_search(&run.settings, &change.search, kinds).map_err(|it| it.to_string())?;
+    }
+    Ok(())
+}
+
+impl<'a> RunSearch<'a> {
+    /// Of every population in every run, begun or not.
+    fn all(results: Results<'a>) -> Result<Vec<Self>, Error> {
+        let mut all = Vec::new();
+        for run in results.runs() {
+            let store = results.store(run)?;
+            let headway = Headway::of(run.condition, store.as_ref())?;
+            let made = store.map_or(Ok(Vec::new()), |it| it.changes())?;
+            for (index, population) in run.condition.populations.iter().enumerate() {
+                let made: Vec<&Change> = made.iter().filter(|it| it.population == population.name).collect();
+                let mut settings = run.condition.settings.populations[&population.name].search.clone();
+                for (key, value) in made.iter().flat_map(|change| &change.search) {
+                    settings[key] = value.clone();
+                }
+                // `study.toml` also records what was steered: changes of one replicate, which it has made.
+                let is_record = |it: &Change| {
+                    it.replicate.is_some() && made.iter().any(|own| own.generation == it.generation)
+                };
+                let planned = run.changes().filter(|it| it.population == population.name && !is_record(it));
+                all.push(Self {
+                    population,
+                    settings,
+                    scheduled: planned.flat_map(|change| change.search.keys().cloned()).collect(),
+                    has_ended: headway.unfinished().all(|it| it != index),
+                });
+            }
+        }
+        Ok(all)
+    }
+}
+
+impl Setting {
+    fn of(key: String, runs: &[&RunSearch]) -> Self {
+        let mut tallies = BTreeMap::new();
+        for run in runs {
+            let value = &run.settings[&key];
+            let tally = tallies.entry(worded(value)).or_insert(Tally {
+                value: value.clone(),
+                unfinished: 0,
+                ended: 0,
+            });
+            *if run.has_ended { &mut tally.ended } else { &mut tally.unfinished } += 1;
+        }
+        let scheduled = runs.iter().any(|run| !run.has_ended && run.scheduled.contains(&key));
+        Self { key, scheduled, values: tallies.into_values().collect() }
     }
 }
 

@@ -12,6 +12,7 @@ use study::{Error, named_measures};
 use world::{Entrant, Episode, Film, Pilots, Standing, World};
 
 use crate::input::ending;
+use crate::serving::Trials;
 
 /// The most that one request may ask for, in seconds.
 const LONGEST_STEP: f64 = 0.25;
@@ -36,16 +37,18 @@ impl Brain for Hands {
     }
 }
 
-pub(super) struct Lap {
-    world: Box<dyn World>,
-    entrant: Entrant,
-    name: String,
-    seed: Seed,
-    hands: Hands,
-    progress: Progress,
+/// A robot and its world, from which each lap starts alike.
+pub(super) struct Course {
+    pub world: Box<dyn World>,
+    pub entrant: Entrant,
+    /// That of the robot's population.
+    pub name: String,
+    pub seed: Seed,
 }
 
-struct Progress {
+/// One trial of a course.
+pub(super) struct Lap {
+    hands: Hands,
     episode: Box<dyn Episode>,
     pilots: Pilots,
     film: Film,
@@ -61,21 +64,32 @@ struct Step {
     seconds: f64,
 }
 
-impl Progress {
-    fn begin(world: &dyn World, entrant: &Entrant, name: &str, seed: Seed) -> Self {
-        let episode = world.episode(&[entrant], world.trials(seed, false)[0]);
-        let mut film = Film::of(world, &*episode, &[name]);
-        Self { pilots: Pilots::of(&*episode, &[entrant], &mut film), episode, film, due: 0.0, standing: None }
+impl Trials for Course {
+    type Trial = Lap;
+
+    /// The answer is a log of one frame.
+    fn start(&mut self) -> Result<(Lap, String), Error> {
+        let Self { world, entrant, name, seed } = self;
+        let hands = Hands(Arc::new(Mutex::new(vec![0.0; entrant.robot.plan().effectors.len()])));
+        entrant.robot.brain = Some(hands.duplicate());
+        let episode = world.episode(&[entrant], world.trials(*seed, false)[0]);
+        let mut film = Film::of(&**world, &*episode, &[name]);
+        let pilots = Pilots::of(&*episode, &[entrant], &mut film);
+        let lap = Lap { hands, episode, pilots, film, due: 0.0, standing: None };
+        let log = self.replay(&lap);
+        Ok((lap, log))
+    }
+
+    fn answer(&self, lap: &mut Lap, action: &str, body: &[u8]) -> Result<String, Error> {
+        match action {
+            "step" => self.advance(lap, body),
+            "replay" => Ok(self.replay(lap)),
+            _ => Err(Error::Input(format!("a lap has no action \"{action}\""))),
+        }
     }
 }
 
-impl Lap {
-    pub(super) fn new(world: Box<dyn World>, mut entrant: Entrant, name: String, seed: Seed) -> Self {
-        let hands = Hands(Arc::new(Mutex::new(vec![0.0; entrant.robot.plan().effectors.len()])));
-        entrant.robot.brain = Some(hands.duplicate());
-        Self { progress: Progress::begin(&*world, &entrant, &name, seed), world, entrant, name, seed, hands }
-    }
-
+impl Course {
     pub(super) fn vehicle(&self) -> Vehicle {
         let plan = self.entrant.robot.plan();
         Vehicle {
@@ -86,14 +100,8 @@ impl Lap {
         }
     }
 
-    /// Begins the same trial again, and gives its log.
-    pub(super) fn restart(&mut self) -> String {
-        self.progress = Progress::begin(&*self.world, &self.entrant, &self.name, self.seed);
-        self.replay()
-    }
-
     /// Takes a [`Step`], and says how things then stand.
-    pub(super) fn advance(&mut self, step: &[u8]) -> Result<String, Error> {
+    fn advance(&self, lap: &mut Lap, step: &[u8]) -> Result<String, Error> {
         let Step { effectors, seconds } =
             serde_json::from_slice(step).map_err(|error| Error::Input(error.to_string()))?;
         let (plan, timestep) = (self.entrant.robot.plan(), self.world.clock().timestep);
@@ -106,8 +114,8 @@ impl Lap {
         if !(0.0..=LONGEST_STEP).contains(&seconds) {
             return Err(Error::Input(format!("a step lasts from 0 to {LONGEST_STEP} seconds")));
         }
-        *self.hands.wish() = effectors;
-        let Progress { episode, pilots, film, due, standing } = &mut self.progress;
+        let Lap { hands, episode, pilots, film, due, standing } = lap;
+        *hands.wish() = effectors;
         *due += seconds;
         while standing.is_none() && f64::from(pilots.steps() + 1) * timestep <= *due + 1e-9 {
             *standing = pilots.step(&mut **episode, film).map(|mut all| all.swap_remove(0));
@@ -123,9 +131,9 @@ impl Lap {
     }
 
     /// The log of the trial so far.
-    pub(super) fn replay(&self) -> String {
-        let mut recording = self.progress.film.clone().finish(format!("{}, driven by hand", self.name));
-        if let Some(Standing { outcome: Outcome::Scored(score), measures, .. }) = &self.progress.standing {
+    fn replay(&self, lap: &Lap) -> String {
+        let mut recording = lap.film.clone().finish(format!("{}, driven by hand", self.name));
+        if let Some(Standing { outcome: Outcome::Scored(score), measures, .. }) = &lap.standing {
             recording.contestants[0].score = Some(*score);
             recording.contestants[0].measures = named_measures(&*self.world, measures);
         }

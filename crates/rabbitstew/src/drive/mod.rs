@@ -5,8 +5,8 @@ mod lap;
 use report::viewer::Contents;
 use study::{Condition, Error};
 
-use self::lap::Lap;
-use crate::serving::{self, Route};
+use self::lap::Course;
+use crate::serving;
 use crate::studies::{Choice, StudyArguments};
 
 #[derive(clap::Args)]
@@ -34,13 +34,6 @@ pub(crate) fn drive(arguments: &Arguments) -> Result<String, Error> {
     };
     let robot = population.breed.robot(&population.founder(seed)).map_err(|why| unfit(&why))?;
     let entrant = world.enter(robot).map_err(|why| unfit(&why))?;
-    let lap = Lap::new(world, entrant, population.name.clone(), seed);
-
-    let contents = Contents { drive: Some(lap.vehicle()), ..Contents::default() };
-    let routes: [Route<Lap>; _] = [
-        ("/drive/start", |lap, _| Ok(lap.restart())),
-        ("/drive/step", Lap::advance),
-        ("/drive/replay", |lap, _| Ok(lap.replay())),
-    ];
-    arguments.serving.control(&contents, "drive", lap, &routes)
+    let course = Course { world, entrant, name: population.name.clone(), seed };
+    arguments.serving.serve_trials(&Contents { drive: Some(course.vehicle()), ..Contents::default() }, course)
 }

@@ -1,24 +1,24 @@
 //! The live report of a results folder, and the steering of its study.
 
 use std::path::PathBuf;
+use std::sync::{Mutex, PoisonError};
 use std::time::SystemTime;
 
 use report::Report;
 use serde_json::{Value, json};
 use study::results::{is_running, study_in};
-use study::{Change, Error, Results, Steering, Study};
-
-use crate::serving::Token;
+use study::{Error, Results, Steering, Study};
 
 /// A results folder that is being watched.
 pub(super) struct Live {
     root: PathBuf,
-    pub token: Token,
+    /// Held while the steering is read, changed and written, so that two tabs lose nothing of each other's.
+    steering: Mutex<()>,
 }
 
 impl Live {
-    pub(super) fn new(root: PathBuf) -> Result<Self, Error> {
-        Ok(Self { root, token: Token::draw()? })
+    pub(super) fn new(root: PathBuf) -> Self {
+        Self { root, steering: Mutex::new(()) }
     }
 
     pub(super) fn is_running(&self) -> bool {
@@ -31,7 +31,12 @@ impl Live {
     }
 
     pub(super) fn report(&self) -> Result<String, Error> {
-        Ok(Report::of(Results { study: &self.study()?, root: &self.root })?.to_json())
+        Report::of(Results { study: &self.study()?, root: &self.root })?.to_json()
+    }
+
+    /// The log of the replay with this name, as the report shows it.
+    pub(super) fn in_arm_colours(&self, name: &str, log: String) -> Result<String, Error> {
+        Ok(Report::in_arm_colours(&self.study()?, name, log))
     }
 
     /// It costs little, and its `version` changes whenever the report would.
@@ -44,17 +49,14 @@ impl Live {
         json!({ "running": self.is_running(), "steering": Steering::read(&self.root), "version": version.as_nanos().to_string() })
     }
 
-    pub(super) fn steer(&self, wish: &[u8]) -> Result<(), Error> {
-        let steering: Steering =
-            serde_json::from_slice(wish).map_err(|error| Error::Input(error.to_string()))?;
+    /// Adds a request to what the study has been asked, and gives the status.
+    pub(super) fn steer(&self, request: &[u8]) -> Result<String, Error> {
+        let request = serde_json::from_slice(request).map_err(|error| Error::Input(error.to_string()))?;
+        let _turn = self.steering.lock().unwrap_or_else(PoisonError::into_inner);
         if !self.is_running() {
             return Err(Error::Input("the study is not running".into()));
         }
-        let study = self.study()?;
-        for (population, search) in steering.searches.clone() {
-            let change = Change { generation: 1, population, condition: None, replicate: None, search };
-            study.check_change(&change, crate::kinds()).map_err(|fault| Error::Input(fault.to_string()))?;
-        }
-        steering.write(&self.root)
+        Steering::amend(Results { study: &self.study()?, root: &self.root }, request, crate::kinds())?;
+        Ok(self.status().to_string())
     }
 }

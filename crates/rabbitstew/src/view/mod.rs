@@ -34,15 +34,15 @@ pub(crate) fn view(arguments: &Arguments) -> Result<String, Error> {
     let server = arguments.serving.bind()?;
     let home = server.home.clone();
     let live = match &arguments.paths[..] {
-        [folder] if is_results_folder(folder) => Some(Live::new(folder.clone())?),
+        [folder] if is_results_folder(folder) => Some(Live::new(folder.clone())),
         _ => None,
     };
-    let (address, other) =
-        match live.as_ref().map(|it| (it.is_running(), format!("{home}report#token={}", it.token.0))) {
-            Some((true, report)) => (report, Some(format!("Its replays are at {home}"))),
-            Some((false, report)) => (home, Some(format!("Its report is at {report}"))),
-            None => (home, None),
-        };
+    let report = format!("{home}report");
+    let (address, other) = match live.as_ref().map(Live::is_running) {
+        Some(true) => (report, Some(format!("Its replays are at {home}"))),
+        Some(false) => (home, Some(format!("Its report is at {report}"))),
+        None => (home, None),
+    };
 
     server.serve(address, other, server::routes(Site::new(viewer, arguments.paths.clone(), catalogue, live)))
 }

@@ -6,8 +6,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use axum::Router;
 use axum::body::Bytes;
 use axum::extract::{Query, State};
-use axum::http::{HeaderMap, StatusCode};
-
+use axum::http::StatusCode;
 use axum::response::{Html, IntoResponse, Response};
 use axum::routing::{get, post};
 use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
@@ -37,8 +36,9 @@ impl Site {
         self.catalogue.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    /// Looks through the folders again, so that a reload shows what a running study has added.
-    fn page(&self) -> Response {
+    /// Looks through the folders again, so that a reload shows what a running study has added. The report's player
+    /// has robots in the colours of their `arms`.
+    fn page(&self, arms: bool) -> Response {
         let mut catalogue = self.catalogue();
         if let Ok(fresh) = Catalogue::of(&self.paths) {
             *catalogue = fresh;
@@ -52,7 +52,7 @@ impl Site {
         let link = |name: &str| {
             Replay::linked(
                 name.to_owned(),
-                format!("replay?name={}", utf8_percent_encode(name, NON_ALPHANUMERIC)),
+                format!("replay?name={}&arms={arms}", utf8_percent_encode(name, NON_ALPHANUMERIC)),
             )
         };
         Html(self.viewer.page(&Contents {
@@ -64,46 +64,46 @@ impl Site {
         .into_response()
     }
 
-    fn replay(&self, name: &str) -> Response {
+    fn replay(&self, Wanted { name, arms }: &Wanted) -> Response {
         if self.paths.is_empty() {
             return gallery::log(name).map_or(StatusCode::NOT_FOUND.into_response(), json);
         }
-        let entry = self.catalogue().entries.iter().find(|entry| entry.name == name).cloned();
+        let entry = self.catalogue().entries.iter().find(|entry| entry.name == *name).cloned();
         let Some(entry) = entry else { return StatusCode::NOT_FOUND.into_response() };
         let opened = entry.open(Occasion::default()).inspect_err(|error| say(format_args!("error: {error}")));
-        json(opened.map(|opened| opened.for_viewer()))
+        let log = opened.map(|opened| opened.for_viewer());
+        json(match self.live.as_ref().filter(|_| *arms) {
+            Some(live) => log.and_then(|log| live.in_arm_colours(name, log)),
+            None => log,
+        })
     }
 
     fn if_live(&self, answer: impl FnOnce(&Live) -> Response) -> Response {
         self.live.as_ref().map_or(StatusCode::NOT_FOUND.into_response(), answer)
-    }
-
-    fn steer(&self, headers: &HeaderMap, wish: &[u8]) -> Response {
-        self.if_live(|live| match live.token.is_in(headers) {
-            true => json(live.steer(wish).map(|()| live.status().to_string())),
-            false => (StatusCode::FORBIDDEN, "To steer, open the address that `rabbitstew view` printed.")
-                .into_response(),
-        })
     }
 }
 
 #[derive(Deserialize)]
 struct Wanted {
     name: String,
+    /// Whether robots are to have the colours of their arms.
+    #[serde(default)]
+    arms: bool,
 }
 
 pub(super) fn routes(site: Site) -> Router {
     let plain = |answer: fn(&Site) -> Response| {
         get(async move |State(site): State<Arc<Site>>| off_thread(move || answer(&site)).await)
     };
-    let steer = async |State(site): State<Arc<Site>>, headers: HeaderMap, wish: Bytes| {
-        off_thread(move || site.steer(&headers, &wish)).await
+    let steer = async |State(site): State<Arc<Site>>, request: Bytes| {
+        off_thread(move || site.if_live(|live| json(live.steer(&request)))).await
     };
     let replay = async |State(site): State<Arc<Site>>, Query(wanted): Query<Wanted>| {
-        off_thread(move || site.replay(&wanted.name)).await
+        off_thread(move || site.replay(&wanted)).await
     };
     Router::new()
-        .route("/", plain(Site::page))
+        .route("/", plain(|site| site.page(false)))
+        .route("/player", plain(|site| site.page(true)))
         .route("/replay", get(replay))
         .route(
             "/report",

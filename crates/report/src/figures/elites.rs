@@ -10,7 +10,6 @@ use crate::survey::{Arm, Survey};
 
 /// Those of a larger sweep would outweigh the rest of its page.
 const MOST_POINTS: usize = 40_000;
-const PLAYS: &str = "Click one to watch that robot. All are in elites.csv.";
 
 /// One for each arm whose search keeps such a set.
 pub(crate) fn all(survey: &Survey) -> Vec<Figure> {
@@ -39,7 +38,7 @@ fn front(survey: &Survey, arm: &Arm, suffix: &str, names: &[&str]) -> Option<Fig
     let hidden =
         if names.len() > 2 { format!(" Not drawn: {}.", names[2..].join("; ")) } else { String::new() };
     let caption = format!(
-        "A dot is a robot that no other of its run beats on every objective.{hidden} Those of the first run have replays. {PLAYS}"
+        "A dot is a robot that no other of its run beats on every objective.{hidden} All are in elites.csv."
     );
     let mut figure = Figure::new(Kind::Front, format!("Pareto front{suffix}"), [names[0], names[1]], caption);
     figure.begin_arm(arm);
@@ -51,7 +50,7 @@ fn front(survey: &Survey, arm: &Arm, suffix: &str, names: &[&str]) -> Option<Fig
         figure.add(replicate, rounded(elite.criteria[0]), elite.criteria[1]);
         figure.replays.push(replay(survey, arm, replicate, elite));
     }
-    figure.unless_empty()
+    figure.finish()
 }
 
 /// Of the first run. With more than two axes, a cell has the best of all those behind it.
@@ -67,7 +66,7 @@ fn archive(survey: &Survey, arm: &Arm, suffix: &str, axes: &[Axis]) -> Option<Fi
     let (filled, cells) = (record.found.elites.len(), axes.iter().map(|axis| axis.cells).product::<usize>());
     let depth = if axes.len() > 2 { ", and over the other axes" } else { "" };
     let caption = format!(
-        "The best score in each cell{depth}, in replicate {}, which has filled {filled} of {cells}. {PLAYS}",
+        "The best score in each cell{depth}, in replicate {}, which has filled {filled} of {cells}. All are in elites.csv.",
         record.replicate
     );
     let mut figure =
@@ -82,5 +81,5 @@ fn archive(survey: &Survey, arm: &Arm, suffix: &str, axes: &[Axis]) -> Option<Fi
         figure.rows.push(json!([0, record.replicate, edge(0), edge(1), rounded(elite.score)]));
         figure.replays.push(replay(survey, arm, record.replicate, elite));
     }
-    figure.unless_empty()
+    figure.finish()
 }

@@ -5,7 +5,6 @@ use study::store::Statistics;
 use super::{Curve, Figure, Kind};
 use crate::survey::{Arm, Record, Survey};
 
-pub(crate) const BANDS: &str = "A thin line is a run, and the thick one is the median with its 95% interval.";
 /// Of one generation, in the figure of every evaluation.
 const MOST_SCORES: usize = 60;
 /// Of one arm.
@@ -52,12 +51,7 @@ pub(crate) fn curves(
     of: impl Fn(&Statistics) -> Option<f64>,
 ) -> Option<Figure> {
     let effort = Effort::of(survey);
-    let mut figure = Figure::new(
-        Kind::Curves,
-        title,
-        [effort.name(), &title.to_lowercase()],
-        format!("{caption} {BANDS}").trim(),
-    );
+    let mut figure = Figure::new(Kind::Curves, title, [effort.name(), &title.to_lowercase()], caption);
     for arm in &survey.arms {
         let point = |row: &Statistics| Some([effort.spent(arm, row.generation), of(row)?]);
         let curve =
@@ -65,7 +59,7 @@ pub(crate) fn curves(
         figure.begin_arm(arm);
         figure.add_curves(&arm.records.iter().map(curve).collect::<Vec<Curve>>());
     }
-    figure.unless_empty()
+    figure.finish()
 }
 
 /// The best's and the mean of each measure that is the world's own, or is in its fitness.
@@ -105,7 +99,7 @@ pub(crate) fn every_score(survey: &Survey) -> Option<Figure> {
             }
         }
     }
-    figure.unless_empty()
+    figure.finish()
 }
 
 /// From above, and from the side.
@@ -133,5 +127,5 @@ pub(crate) fn paths(survey: &Survey) -> Vec<Figure> {
             }
         }
     }
-    [above, side].into_iter().filter_map(Figure::unless_empty).collect()
+    [above, side].into_iter().filter_map(Figure::finish).collect()
 }

@@ -1,5 +1,6 @@
 //! The figures of a report, as data. `web/src/report/draw.ts` draws them.
 
+pub(crate) mod colours;
 pub(crate) mod elites;
 pub(crate) mod evolution;
 pub(crate) mod outcomes;
@@ -10,7 +11,8 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use crate::statistics::Estimate;
+use self::colours::Style;
+use crate::statistics::{Estimate, FEWEST};
 use crate::survey::Arm;
 
 #[derive(Clone, Copy, Debug, Serialize)]
@@ -49,7 +51,7 @@ pub(crate) struct Figure {
     rows: Vec<Value>,
     /// For each row, if rows are robots.
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub replays: Vec<Option<String>>,
+    replays: Vec<Option<String>>,
     /// The range and the number of cells of each axis of an archive.
     #[serde(skip_serializing_if = "Option::is_none")]
     grid: Option<[Value; 2]>,
@@ -58,6 +60,8 @@ pub(crate) struct Figure {
 #[derive(Serialize)]
 struct Series {
     label: String,
+    color: String,
+    dashes: &'static str,
     /// The reader may choose to see one condition at a time.
     #[serde(skip_serializing_if = "Option::is_none")]
     condition: Option<usize>,
@@ -91,17 +95,50 @@ impl Figure {
         Self { rule: rule.into(), ..self }
     }
 
-    pub(crate) fn unless_empty(self) -> Option<Self> {
+    /// The figure, unless it has nothing to show. Its caption then explains the medians that it has.
+    pub(crate) fn finish(mut self) -> Option<Self> {
+        self.caption = [self.caption.trim(), &self.key()].join(" ").trim().to_owned();
         Some(self).filter(|figure| !figure.rows.is_empty())
     }
 
-    /// What is added from now on belongs to this series.
-    pub(crate) fn begin(&mut self, label: impl Into<String>, condition: Option<usize>) {
-        self.series.push(Series { label: label.into(), condition });
+    /// What its marks mean. It speaks of intervals only if some are drawn.
+    fn key(&self) -> String {
+        let medians = self.rows.iter().filter(|row| row[1].is_null());
+        let (bare, banded): (Vec<_>, Vec<_>) = medians.partition(|row| row[4].is_null());
+        let marks = match self.kind {
+            _ if bare.is_empty() && banded.is_empty() => return String::new(),
+            Kind::Curves => "A thin line is a run, and the thick one is the median",
+            Kind::Strips => "A dot is a run, and the upright line is the median",
+            Kind::Sweep => "A ring is a run, and the solid dot is the median",
+            _ => return String::new(),
+        };
+        match (bare.is_empty(), banded.is_empty()) {
+            (true, _) => format!("{marks}, with its 95% interval shaded."),
+            (_, true) => format!("{marks}. An interval would need {FEWEST} runs."),
+            _ => format!("{marks}, with its 95% interval shaded where there are at least {FEWEST} runs."),
+        }
     }
 
+    /// The replays of its robots, those of an archive's best first.
+    pub(crate) fn replays(&self) -> Vec<&str> {
+        let score = |row: &Value| row[4].as_f64().unwrap_or_default();
+        let mut robots: Vec<_> = self.replays.iter().zip(&self.rows).collect();
+        robots.sort_by(|a, b| score(b.1).total_cmp(&score(a.1)));
+        robots.into_iter().filter_map(|(replay, _)| replay.as_deref()).collect()
+    }
+
+    /// What is added from now on belongs to a series that is no single arm.
+    pub(crate) fn begin(&mut self, label: String) {
+        self.push_series(label, Style(self.series.len()), None);
+    }
+
+    /// What is added from now on belongs to this arm.
     pub(crate) fn begin_arm(&mut self, arm: &Arm) {
-        self.begin(&arm.label, Some(arm.place.0));
+        self.push_series(arm.label.clone(), Style::of_arm(arm.condition, arm.place), Some(arm.place.0));
+    }
+
+    fn push_series(&mut self, label: String, style: Style, condition: Option<usize>) {
+        self.series.push(Series { label, color: style.colour(), dashes: style.dashes(), condition });
     }
 
     pub(crate) fn add(&mut self, replicate: u32, x: impl Into<Value>, y: f64) {

@@ -6,7 +6,13 @@ use study::worded;
 use super::{Figure, Kind};
 use crate::survey::{Arm, Record, Survey, level};
 
-const DOTS: &str = "A dot is a run, and a bar is the median with its 95% interval.";
+/// A warning for a figure of outcomes, unless they are all in the same units.
+pub(crate) fn scales(survey: &Survey) -> &'static str {
+    match survey.arms.iter().all(|arm| arm.is_scored_like(&survey.arms[0])) {
+        true => "",
+        false => "The arms are not all scored on one scale, so a higher one need not be better.",
+    }
+}
 
 fn values(arm: &Arm, of: impl Fn(&Record) -> Option<f64>) -> Vec<(u32, f64)> {
     arm.records.iter().filter_map(|record| Some((record.replicate, of(record)?))).collect()
@@ -25,13 +31,12 @@ pub(crate) fn strips(
     [title, caption]: [&str; 2],
     of: impl Fn(&Record) -> Option<f64>,
 ) -> Option<Figure> {
-    let mut figure =
-        Figure::new(Kind::Strips, title, ["arm", &title.to_lowercase()], format!("{caption} {DOTS}"));
+    let mut figure = Figure::new(Kind::Strips, title, ["arm", &title.to_lowercase()], caption);
     for arm in &survey.arms {
         figure.begin_arm(arm);
         add(&mut figure, &Value::Null, &values(arm, &of));
     }
-    figure.unless_empty()
+    figure.finish()
 }
 
 /// For each swept key: the outcome over its values, with a series for each combination of all else.
@@ -52,14 +57,15 @@ pub(crate) fn sweeps(survey: &Survey) -> Vec<Figure> {
                 None => groups.push((label, vec![arm])),
             }
         }
-        let mut figure = Figure::new(Kind::Sweep, format!("Outcome by {key}"), [key, "outcome"], DOTS);
+        let mut figure =
+            Figure::new(Kind::Sweep, format!("Outcome by {key}"), [key, "outcome"], scales(survey));
         for (label, arms) in groups {
-            figure.begin(label, None);
+            figure.begin(label);
             for arm in arms {
                 add(&mut figure, &worded(&arm.condition.levels[key]).into(), &values(arm, Record::outcome));
             }
         }
-        figure.unless_empty()
+        figure.finish()
     };
     survey.arms[0].condition.levels.keys().filter_map(over).collect()
 }

@@ -6,7 +6,7 @@ use study::analysis::{Match, Player};
 use study::mean;
 use study::store::Bout;
 
-use super::evolution::{BANDS, Effort};
+use super::evolution::Effort;
 use super::{Curve, Figure, Kind};
 use crate::statistics::{Contest, bradley_terry, cyclic_triples};
 use crate::survey::{Arm, Meeting, Rivalry, Survey, described};
@@ -33,7 +33,7 @@ pub(crate) fn meetings(survey: &Survey) -> Vec<Figure> {
         ("all against all", "Each of a population's champions meets each of the other's.", [u32::MAX; 2]),
     ];
     let view = |(title, caption, [own_ranks, other_ranks]): (&str, &str, [u32; 2])| {
-        let (title, caption) = (format!("Champion bouts: {title}"), format!("{caption} {BANDS}"));
+        let title = format!("Champion bouts: {title}");
         let mut figure =
             Figure::new(Kind::Curves, title, ["generation", "mean score"], caption).ruled(draw(survey));
         for arm in &survey.arms {
@@ -58,7 +58,7 @@ pub(crate) fn meetings(survey: &Survey) -> Vec<Figure> {
                     .collect::<Vec<_>>(),
             );
         }
-        figure.unless_empty()
+        figure.finish()
     };
     views.into_iter().filter_map(view).collect()
 }
@@ -89,14 +89,13 @@ pub(crate) fn master_tournament(survey: &Survey) -> Option<Figure> {
             .for_each(|(player, _, score)| scores.entry(player).or_default().push(score));
         scores.into_iter().filter_map(|(player, all)| Some((player, mean(all.into_iter())?))).collect()
     };
-    let caption = format!(
-        "Champions of evenly spaced generations meet all the others of their run, earlier and later. {BANDS}"
-    );
+    let caption =
+        "Champions of evenly spaced generations meet all the others of their run, earlier and later.";
     let mut figure =
         Figure::new(Kind::Curves, "Master tournament", [Effort::of(survey).name(), "mean score"], caption)
             .ruled(draw(survey));
     by_generation(&mut figure, survey, &survey.rivalries.iter().map(means).collect::<Vec<_>>());
-    figure.unless_empty()
+    figure.finish()
 }
 
 /// One for each population against itself, and for each two.
@@ -124,11 +123,11 @@ pub(crate) fn ciao_plots(survey: &Survey) -> Vec<Figure> {
             caption,
         )
         .ruled(rivalry.condition.world.scoring().draw);
-        figure.begin(&a.label, Some(a.place.0));
+        figure.begin_arm(a);
         cells
             .into_iter()
             .for_each(|([x, y], all)| figure.add_cell(x, y, mean(all.into_iter()).unwrap_or_default()));
-        figure.unless_empty()
+        figure.finish()
     };
     let pairs = survey.arms.iter().enumerate().flat_map(|(index, a)| {
         survey.arms[index..].iter().take_while(move |b| b.place.0 == a.place.0).map(move |b| (a, b))
@@ -159,13 +158,11 @@ pub(crate) fn ratings(survey: &Survey) -> Option<Figure> {
         let (players, contests) = numbered(&rivalry.ladder);
         players.iter().copied().zip(bradley_terry(players.len(), &contests)).collect()
     };
-    let caption = format!(
-        "Bradley-Terry ratings, from bouts against the final champions of other replicates, which no robot here has evolved against. \
-         A lead of 400 is odds of 10 to 1. Each condition has its own zero. {BANDS}"
-    );
+    let caption = "Bradley-Terry ratings, from bouts against the final champions of other replicates, which no robot here has evolved against. \
+         A lead of 400 is odds of 10 to 1. Each condition has its own zero.";
     let mut figure = Figure::new(Kind::Curves, "Ratings", [Effort::of(survey).name(), "rating"], caption);
     by_generation(&mut figure, survey, &survey.rivalries.iter().map(rate).collect::<Vec<_>>());
-    figure.unless_empty()
+    figure.finish()
 }
 
 pub(crate) fn cycles(survey: &Survey) -> Option<Table> {

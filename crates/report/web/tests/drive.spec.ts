@@ -21,7 +21,7 @@ async function drive(desk: Desk, viewer: Viewer, seconds: number) {
     /** Waits for a step that carries these values. */
     sends: (...effectors: number[]) =>
       page.waitForRequest(
-        (it) => it.url().endsWith("/drive/step") && it.postDataJSON().effectors.join() === effectors.join(),
+        (it) => it.url().endsWith("/step") && it.postDataJSON().effectors.join() === effectors.join(),
         { timeout: 30_000 },
       ),
   };
@@ -31,7 +31,7 @@ test("a trial waits for the first key, ends with its measures, and can be watche
   desk,
   viewer,
 }) => {
-  const { address, notice, time, measure } = await drive(desk, viewer, 1);
+  const { notice, time, measure } = await drive(desk, viewer, 1);
   const { keyboard } = viewer.page;
   await viewer.picture();
   expect(await time()).toBe(0);
@@ -51,8 +51,6 @@ test("a trial waits for the first key, ends with its measures, and can be watche
   }).toPass();
   const log = JSON.parse((await viewer.export("Edited log")).toString());
   expect(log.rabbitstew.contestants[0].measures.forward).toBeCloseTo(forward, 1);
-  expect(await viewer.link()).not.toContain(address.split("token=")[1]);
-  expect(viewer.page.url(), "a reload needs the token").toBe(address);
 
   await viewer.button("Drive again").click();
   await expect(notice).toContainText("to begin");
@@ -134,33 +132,47 @@ test("it runs no faster than it is told, a step at a time, and stops when paused
   await expect(notice).toContainText("Paused");
 });
 
-test("the server wants its token and sound steps, and the page says when it has neither", async ({
+test("each tab has a trial of its own", { tag: "@firefox" }, async ({ desk, viewer, context }) => {
+  const { address, time } = await drive(desk, viewer, 100);
+  const { page } = viewer;
+  await page.keyboard.down("ArrowUp");
+  await expect.poll(time).toBeGreaterThan(0.5);
+  await page.keyboard.up("ArrowUp");
+  await page.keyboard.press("Space");
+  await expect(viewer.button("Go on")).toBeVisible();
+  const paused = await time();
+
+  const other = await context.newPage();
+  await other.goto(address);
+  await expect(other.getByRole("status")).toContainText("to begin");
+  await other.close();
+  const [answer] = await Promise.all([page.waitForResponse(/step$/), viewer.button("Go on").click()]);
+  expect((await answer.json()).time).toBeGreaterThanOrEqual(paused - 0.005);
+});
+
+test("the server wants sound steps, and the page says when its trial or its server has gone", async ({
   desk,
   viewer,
 }) => {
-  const { address, child, time } = await drive(desk, viewer, 100);
+  const { address, child, notice, time } = await drive(desk, viewer, 100);
   const { page } = viewer;
-  const [home, token] = address.split("#token=");
-  const post = async (route: string, authorization: string, data?: unknown) =>
-    (await page.request.post(`${home}drive/${route}`, { headers: { authorization }, data })).status();
-  for (const route of ["start", "step", "replay"]) {
-    for (const wrong of ["", `Bearer ${"0".repeat(token.length)}`])
-      expect(await post(route, wrong)).toBe(403);
-  }
+  const post = async (route: string, data?: unknown) =>
+    (await page.request.post(`${address}tabs/${route}`, { data })).status();
+  for (let tab = 1; tab <= 8; tab++) expect(await post(`${tab}/start`)).toBe(200);
   for (const step of [
     { effectors: [0], seconds: 0.1 },
     { effectors: [0, 2], seconds: 0.1 },
     { effectors: [0, 0], seconds: 1 },
     { effectors: [0, 0], seconds: -1 },
   ]) {
-    expect(await post("step", `Bearer ${token}`, step), JSON.stringify(step)).toBe(422);
+    expect(await post("1/step", step), JSON.stringify(step)).toBe(422);
   }
-  expect(await (await page.request.get(home)).text()).not.toContain(token);
+  expect(await post("1/step", { effectors: [0, 0], seconds: 0.1 })).toBe(200);
 
-  await viewer.open(home);
-  await expect(viewer.alert).toContainText("with its token");
-  await page.goto(address);
-  await expect(page.getByRole("status")).toContainText("to begin");
+  await page.keyboard.press("ArrowUp");
+  await expect(viewer.alert).toContainText("trial has been closed");
+  await viewer.button("Drive again").click();
+  await expect(notice).toContainText("to begin");
   await page.keyboard.down("ArrowUp");
   await expect.poll(time).toBeGreaterThan(0);
   child.kill("SIGINT");

@@ -1,5 +1,7 @@
 // In a Pareto front and in an archive, each point is a robot that can be watched.
 
+import { randomBytes } from "node:crypto";
+import { readdirSync, rmSync } from "node:fs";
 import { pathToFileURL } from "node:url";
 
 import type { Locator, Page } from "@playwright/test";
@@ -43,6 +45,7 @@ test("a front has every run, and the dots of the first play offline", async ({
   await page.goto(address);
   const { figure, points } = figureOf(page, /^Pareto front/);
   const rows = rowsOf(await saved(page, figure, "CSV"));
+  expect(Object.keys(rows[0])).toEqual(["series", "replicate", "score", "(-energy)", "replay"]);
   const [first, second] = ["1", "2"].map((replicate) => rows.filter((it) => it.replicate === replicate));
   expect(second.length).toBeGreaterThan(0);
   expect(rows.filter((it) => it.replay)).toEqual(first);
@@ -85,10 +88,52 @@ test("every cell of an archive can be reached by keyboard, and its files have th
   await expectPlaying(page, points.last());
 });
 
+test("a report that has no room for every replay says which it has, and keeps its slider", async ({
+  desk,
+  viewer: { page },
+}) => {
+  const address = evolve(desk, "map-elites", "--set=champions.every=1");
+  const { figure, points } = figureOf(page, /^Archive/);
+  const names = readdirSync(desk.path("r/replays")).map((it) => `replays/${it}`);
+  const [unfilmed, ...elites] = names.filter((it) => /-e\d/.test(it));
+  const first = names.find((it) => it.endsWith("-r1-g0001.json"))!;
+  // Noise cannot be compressed, so two of these fill the page.
+  for (const name of [first, ...elites])
+    desk.write(`r/${name}`, {
+      ...desk.json(`r/${name}`),
+      noise: randomBytes(name === first ? 9e6 : 3e6).toString("base64"),
+    });
+  rmSync(desk.path(`r/${unfilmed}`));
+  desk.run("report", "r");
+  await page.goto(address);
+
+  const stall = page.locator(".stall");
+  await expect(stall).toContainText("one of the 2 cells with a dot");
+  await expect(figure.locator("[aria-label=dot] circle")).toHaveCount(2);
+  await expect(points).toHaveCount(elites.length + 1);
+  const rows = rowsOf(await saved(page, figure, "CSV")).filter((it) => it.replay);
+  rows.sort((a, b) => Number(b.score) - Number(a.score));
+  const cell = (replay: string) => figure.locator(`[data-replay="${replay}"]`);
+  await cell(rows[2].replay).click();
+  await expect(stall).toContainText(`no room for the replay ${rows[2].replay}`);
+  await cell("").click();
+  await expect(stall).toContainText("kept no replay of this robot");
+  await cell(rows[0].replay).click();
+  await expectPlaying(page, cell(rows[0].replay));
+
+  const slider = page.getByLabel("Generation", { exact: true });
+  await slider.fill("0");
+  await expect(page.locator("#Champions")).toContainText(`no room for the replay ${first}`);
+  await slider.fill("1");
+  await expect(page.frameLocator("#Champions iframe").getByRole("heading", { level: 1 })).toContainText(
+    "generation 2",
+  );
+});
+
 test("the live page plays a cell from its server", async ({ desk, viewer: { page } }) => {
   evolve(desk, "map-elites");
   const { address } = await desk.view(["r"]);
-  await page.goto(new URL("/report", address).href);
+  await page.goto(`${address}report`);
   const { points } = figureOf(page, /^Archive/);
   for (const point of [points.first(), points.last()]) {
     await point.click();

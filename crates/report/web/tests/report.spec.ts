@@ -1,6 +1,5 @@
-// The report as a file, and live with its steering.
+// The report as a file.
 
-import { once } from "node:events";
 import { pathToFileURL } from "node:url";
 
 import { expect, test } from "./desk";
@@ -60,6 +59,16 @@ test("a report opens offline with the finding, and its figures have the data of 
   for (const name of titles)
     await expect(page.getByRole("figure", { name, exact: true }).locator("svg")).toBeVisible();
   await expect(page.getByRole("table", { name: "Its audit" })).toContainText("a quarter of the time step");
+  const cuts = await page.getByRole("table", { name: "Each sensor and motor cut" }).locator("tbody tr").all();
+  expect(cuts.length).toBeGreaterThan(0);
+  for (const row of cuts) {
+    const [, intact, cut] = await row.getByRole("cell").allTextContents();
+    const [score, change = 0] = cut
+      .replace("−", "-")
+      .match(/[-+]?[\d.]+/g)!
+      .map(Number);
+    expect(Math.abs(Number(intact) + change - score), "to within their rounding").toBeLessThan(0.016);
+  }
   await expect(page.locator("#Methods")).toContainText(/Mann-Whitney.*rabbitstew run study.toml/s);
 
   const figure = page.getByRole("figure", { name: "Best score" });
@@ -85,6 +94,7 @@ test("a report opens offline with the finding, and its figures have the data of 
 
   const replay = page.frameLocator("iframe").getByRole("heading", { level: 1 });
   await expect(replay).toHaveText("evolved champion, generation 5");
+  await expect(page.frameLocator("iframe").getByRole("button", { name: "Share" })).toHaveCount(0);
   await page.getByLabel("Generation", { exact: true }).fill("1");
   await expect(replay).toHaveText("evolved against designed, generation 2");
   await page.getByLabel("Arm", { exact: true }).selectOption("designed");
@@ -109,71 +119,4 @@ test("a sweep's values stay text in the page and its files, and one condition ca
 
   await page.getByLabel("Condition", { exact: true }).selectOption("name = plain");
   await expect(page.getByRole("figure", { name: "Mean score" })).not.toContainText(MARKUP);
-});
-
-test("a running study fills its page, can be paused and changed with the token, and is still reproduced", async ({
-  desk,
-  viewer: { page },
-}) => {
-  desk.write(
-    "s.toml",
-    STUDY.replace("generations = 5", "generations = 100000")
-      .replace("every = 2", "every = 50")
-      .replace("trials = 2,", "trials = 2, audit = false,"),
-  );
-  const run = desk.start(["run", "s.toml", "--out=r", "--threads=1"]);
-  await once(run.stderr, "data");
-  const { address } = await desk.view(["r"]);
-  const home = new URL("/", address).href;
-  for (const authorization of ["", `Bearer ${"0".repeat(32)}`]) {
-    const answer = await page.request.post(`${home}steering`, {
-      headers: { authorization },
-      data: { paused: true },
-    });
-    expect(answer.status()).toBe(403);
-  }
-  expect(await (await page.request.get(`${home}report`)).text()).not.toContain(address.split("=")[1]);
-
-  await page.goto(address);
-  const done = async () =>
-    Number(/nothing: (\d+) of its 100000/.exec(await page.getByRole("note").innerText())![1]);
-  const first = await done();
-  await expect.poll(done).toBeGreaterThan(first);
-  let said = "";
-  run.stderr.on("data", (text) => (said += text));
-  await page.getByRole("button", { name: "Pause" }).click();
-  await expect.poll(() => said).toContain("paused from the live page");
-  const pausedAt = desk.json("r/champions/evolved-r1.json").generation;
-  await expect.poll(done).toBe(pausedAt);
-  await expect(page.frameLocator("iframe").getByRole("heading", { level: 1 })).toHaveText(
-    `evolved champion, generation ${pausedAt}`,
-  );
-
-  const mutation = page
-    .getByRole("group", { name: "designed" })
-    .getByRole("spinbutton", { name: "mutation", exact: true });
-  for (const [value, answer] of [
-    ["-1", "Not done: mutation must be from 0"],
-    ["3", "stores the change"],
-  ]) {
-    await mutation.fill(value);
-    await page.getByRole("button", { name: "Apply" }).click();
-    await expect(page.getByRole("status")).toContainText(answer);
-  }
-  await page.getByRole("button", { name: "Go on" }).click();
-  await expect(page.getByRole("table", { name: "Changes to the search" })).toContainText(
-    `designed-r1${pausedAt + 1}mutation = 3`,
-  );
-  run.kill("SIGINT");
-  await once(run, "exit");
-  await expect(page.getByLabel("Steering")).toBeHidden();
-
-  const generations = `--generations=${desk.json("r/champions/evolved-r1.json").generation + 1}`;
-  desk.run("run", "s.toml", "--out=r", generations);
-  desk.run("run", "r/study.toml", "--out=again");
-  desk.run("run", "s.toml", "--out=unsteered", generations);
-  const [steered, again, unsteered] = ["r", "again", "unsteered"].map((it) =>
-    desk.read(`${it}/generations.csv`).toString(),
-  );
-  expect([again === steered, unsteered === steered]).toEqual([true, false]);
 });

@@ -1,17 +1,18 @@
-// `rabbitstew view` serves what it was given, to this computer, and nothing else.
+// `rabbitstew view` serves what it was given, to whoever has the address that it prints, and nothing else.
 
 import { once } from "node:events";
-import { chmodSync, existsSync, readFileSync, symlinkSync } from "node:fs";
+import { chmodSync, existsSync, mkdirSync, readdirSync, readFileSync, statSync, symlinkSync } from "node:fs";
 import { get } from "node:http";
+import { fileURLToPath } from "node:url";
 
 import { expect, test } from "./desk";
 import { rolling } from "./logs";
 
-/** Sends a path and a Host header just as they are given. */
+/** Sends a path within an address, and a Host header, just as they are given. */
 async function ask(address: string, path: string, host?: string) {
-  const { hostname, port } = new URL(address);
+  const { hostname, port, pathname } = new URL(address);
   const [response] = await once(
-    get({ hostname, port, path, headers: host === undefined ? {} : { host } }),
+    get({ hostname, port, path: pathname + path.slice(1), headers: host === undefined ? {} : { host } }),
     "response",
   );
   return { status: response.statusCode, text: Buffer.concat(await response.toArray()).toString() };
@@ -19,7 +20,7 @@ async function ask(address: string, path: string, host?: string) {
 
 test("it listens on loopback, and refuses a foreign Host", async ({ desk }) => {
   const { address } = await desk.view([desk.write("a.json", rolling())]);
-  const port = Number(/^http:\/\/127\.0\.0\.1:(\d+)\/$/.exec(address)![1]);
+  const port = Number(/^http:\/\/127\.0\.0\.1:(\d+)\/[\da-f]{32}\/$/.exec(address)![1]);
   if (process.platform === "linux") {
     const hex = port.toString(16).toUpperCase().padStart(4, "0");
     expect(readFileSync("/proc/net/tcp", "utf8")).toContain(`0100007F:${hex} 00000000:0000 0A`);
@@ -37,6 +38,66 @@ test("it listens on loopback, and refuses a foreign Host", async ({ desk }) => {
       expect((await ask(address, path, host)).status, host).toBe(403);
     }
   }
+});
+
+test("no route of view, drive or watch answers without the token", async ({ desk, request }) => {
+  desk.run(
+    "run",
+    "ball",
+    "--out=r",
+    "--generations=1",
+    "--set=populations.ball.size=4",
+    "--set=analysis.audit=false",
+  );
+  const trial = ["GET ", "POST tabs/1/start"];
+  const tokens = new Set();
+  for (const [words, routes] of [
+    [
+      "view r",
+      [
+        "GET ",
+        "GET player",
+        "GET replay?name=replays/ball-r1.json",
+        "GET report",
+        "GET report.json",
+        "GET status",
+        "POST steering",
+      ],
+    ],
+    ["drive ball", [...trial, "POST tabs/1/step", "POST tabs/1/replay", "POST tabs/1/close"]],
+    ["watch flock", [...trial, "POST tabs/1/step"]],
+  ] as const) {
+    const { address } = await desk.serve(words.split(" "));
+    const [origin, token] = [new URL(address).origin, address.split("/")[3]];
+    tokens.add(token);
+    for (const [method, path] of routes.map((it) => it.split(" "))) {
+      const answer = await request.fetch(address + path, { method });
+      // An empty body is no step, and no steering.
+      expect(answer.status(), `${words} ${path}`).toBe(/step|steering/.test(path) ? 422 : 200);
+      expect(answer.headers()["referrer-policy"]).toBe("no-referrer");
+      expect(await answer.text()).not.toContain(token);
+      for (const wrong of ["", `${"0".repeat(32)}/`, `${token.slice(0, -1)}/`, `${token}0/`]) {
+        const refusal = await request.fetch(`${origin}/${wrong}${path}`, { method });
+        expect([refusal.status(), await refusal.text()]).toEqual([
+          403,
+          expect.stringMatching(/^Open the whole address/),
+        ]);
+      }
+    }
+    expect((await request.get(address.slice(0, -1))).url()).toBe(address);
+  }
+  expect(tokens.size).toBe(3);
+});
+
+test("a host that a page fetches from is not told the address", async ({ desk, viewer }) => {
+  desk.write("a.json", rolling());
+  const [{ address }, host] = [
+    await desk.view(["a.json"]),
+    await desk.host({ "access-control-allow-origin": "*" }),
+  ];
+  const asked = viewer.page.waitForRequest(`${host}a.json`);
+  await viewer.open(`${address}?log=${host}a.json`);
+  expect((await (await asked).allHeaders()).referer).toBeUndefined();
 });
 
 test("no request reaches a file that it was not given", async ({ desk }) => {
@@ -86,13 +147,29 @@ test("a broken log in a folder is reported in the page and in the terminal", asy
   await expect.poll(() => said).toContain(fault);
 });
 
-test("it opens the user's browser unless told not to, and Ctrl-C ends it", async ({ desk }) => {
-  const opened = desk.path("opened");
-  const environment = { BROWSER: desk.write("browser", `#!/bin/sh\necho "$1" >> '${opened}'\n`) };
-  chmodSync(environment.BROWSER, 0o755);
-  await desk.view(["--no-open"], environment);
-  const { address, child } = await desk.view([], environment);
-  await expect.poll(() => existsSync(opened) && readFileSync(opened, "utf8")).toBe(`${address}\n`);
-  child.kill("SIGINT");
-  expect(await once(child, "exit")).toEqual([0, null]);
-});
+test(
+  "it opens the user's browser with no token on its command line, and Ctrl-C ends it",
+  { tag: "@firefox" },
+  async ({ desk, page }) => {
+    const [opened, home] = [desk.path("opened"), desk.path("home")];
+    const environment = {
+      HOME: home,
+      BROWSER: desk.write("browser", `#!/bin/sh\necho "$@" >> '${opened}'\n`),
+    };
+    mkdirSync(home);
+    chmodSync(environment.BROWSER, 0o755);
+    const log = desk.write("a.json", rolling());
+    await desk.view([log, "--no-open"], environment);
+    const { address, child } = await desk.view([log], environment);
+    await expect.poll(() => existsSync(opened) && readFileSync(opened, "utf8")).toMatch(/^file:\S+\n$/);
+    const given = readFileSync(opened, "utf8").trim();
+    expect(given).not.toContain(address.split("/")[3].slice(0, 8));
+    expect(statSync(fileURLToPath(given)).mode & 0o777).toBe(0o600);
+    await page.goto(given, { waitUntil: "commit" });
+    await expect.poll(() => page.url()).toContain(address);
+
+    child.kill("SIGINT");
+    expect(await once(child, "exit")).toEqual([0, null]);
+    expect(readdirSync(home)).toEqual([]);
+  },
+);

@@ -1,7 +1,7 @@
 // The trial that `rabbitstew drive` holds, and how the page asks things of it.
 
 import { pageContents } from "../contents";
-import { Line } from "../line";
+import { Line } from "./line";
 
 /** What `viewer.rs` puts into the page, if there is a robot to drive. */
 export interface Vehicle {

@@ -1,7 +1,7 @@
 // The trial that `rabbitstew watch` holds, and how the page asks things of it.
 
 import { pageContents } from "../contents";
-import { Line } from "../line";
+import { Line } from "../drive/line";
 import { type Log, readWhole } from "../log/read";
 
 /** What `viewer.rs` puts into the page, if there is a swarm to watch. Both are in seconds. */
@@ -29,7 +29,7 @@ export function givenTrial(): Trial | undefined {
 
 /** Each method rejects with words for the user. */
 export class Server {
-  private readonly line = new Line("watch", "live");
+  private readonly line = new Line("watch");
 
   start(): Promise<Answer> {
     return this.ask("start");
@@ -41,8 +41,8 @@ export class Server {
   }
 
   /** One frame is read in less time than a worker takes to start. */
-  private async ask(route: string, body?: string): Promise<Answer> {
-    const answer = JSON.parse(await this.line.ask(route, body)) as Omit<Answer, "log"> & { log: unknown };
+  private async ask(action: string, body?: string): Promise<Answer> {
+    const answer = JSON.parse(await this.line.ask(action, body)) as Omit<Answer, "log"> & { log: unknown };
     const file: unknown = typeof answer.log === "string" ? JSON.parse(answer.log) : answer.log;
     return { ...answer, log: await readWhole(file as Record<string, unknown>, []) };
   }

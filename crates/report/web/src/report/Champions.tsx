@@ -1,40 +1,50 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 
-import type { Theme } from "../stage/view";
 import { Choice } from "../ui/controls";
-import type { Audit, Exhibit, Score, Table, Test } from "./data";
+import { AuditView } from "./AuditView";
+import type { Exhibit, Step } from "./data";
 import { BodyDiagram, BrainDiagram } from "./Diagrams";
-import { Captioned, TableView } from "./Figures";
-import { Screening } from "./Screening";
+import { Captioned } from "./Figures";
+import { type Player, Screening } from "./Screening";
 
-/** One arm's best champion at a time. `viewer` is the address of a viewer that has their replays. */
-export function Champions({
-  exhibits,
-  viewer,
-  theme,
-}: {
-  exhibits: Exhibit[];
-  viewer: string;
-  theme: Theme;
-}): VNode {
-  const [label, setLabel] = useState(exhibits[0].label);
+/** A step of an arm's history, as it was when it was chosen. A running study must neither drop nor interrupt it. */
+interface Chosen extends Step {
+  label: string;
+  version?: number;
+}
+
+/** One arm's best champion at a time, from the arms of one condition or of all. */
+export function Champions(props: { exhibits: Exhibit[]; condition?: number; player: Player }): VNode {
+  const { condition, player } = props;
+  const [wanted, setWanted] = useState<Exhibit>();
   // With none, the champion itself is shown.
-  const [generation, setGeneration] = useState<number>();
-  const exhibit = exhibits.find((it) => it.label === label) ?? exhibits[0];
-  const { history, portrait, audit, outcome, replicate } = exhibit;
-  const step = history.findIndex((it) => it.generation === generation);
-  const replay = (step < 0 ? exhibit.replay : history[step].replay) ?? history.at(-1)?.replay;
+  const [chosen, setChosen] = useState<Chosen>();
+  const exhibits = props.exhibits.filter((it) => it.condition === (condition ?? it.condition));
+  const exhibit =
+    exhibits.find((it) => it.label === wanted?.label) ??
+    exhibits.find((it) => it.population === wanted?.population) ??
+    exhibits.at(0);
+  if (!exhibit) return <p class="hint">This page has no champion of that condition.</p>;
+
+  const { label, portrait, audit, outcome, replicate } = exhibit;
+  const history = historyWith(exhibit, chosen);
+  // Another arm is shown at the same generation, or as near as it has one.
+  const step = chosen && (history.find((it) => it.generation >= chosen.generation) ?? history.at(-1));
+  const shown = step ?? (exhibit.replay === null ? history.at(-1) : undefined);
+  const replay = shown?.replay ?? exhibit.replay;
+  const slide = ({ valueAsNumber }: HTMLInputElement): void =>
+    setChosen({ ...history[valueAsNumber], label, version: history.at(-1)?.generation });
   return (
     <>
       <div class="row choices">
         <Choice
           label="Arm"
-          value={exhibit.label}
+          value={label}
           options={exhibits.map((it) => [it.label, it.label])}
-          onChange={setLabel}
+          onChange={(picked) => setWanted(exhibits.find((it) => it.label === picked))}
         />
-        <button aria-pressed={step < 0} onClick={() => setGeneration(undefined)}>
+        <button aria-pressed={!step} onClick={() => setChosen(undefined)}>
           Its best champion
         </button>
         {history.length > 1 && (
@@ -45,24 +55,26 @@ export function Champions({
               aria-label="Generation"
               min={0}
               max={history.length - 1}
-              value={step < 0 ? history.length - 1 : step}
-              onInput={(event) => setGeneration(history[event.currentTarget.valueAsNumber].generation)}
-              onClick={(event) => setGeneration(history[event.currentTarget.valueAsNumber].generation)}
+              value={step ? history.indexOf(step) : history.length - 1}
+              onInput={(event) => slide(event.currentTarget)}
+              onClick={(event) => slide(event.currentTarget)}
             />
-            <span>{step >= 0 && `generation ${history[step].generation}`}</span>
+            <span>{step && `generation ${step.generation}`}</span>
           </label>
         )}
       </div>
       {replay ? (
-        <Screening
-          title="Replay"
-          address={viewer}
-          replay={replay}
-          theme={theme}
-          version={portrait?.generation}
-        />
+        <>
+          <Screening
+            title="Replay"
+            player={player}
+            replay={replay}
+            version={step ? chosen.version : (shown ?? portrait)?.generation}
+          />
+          <p class="hint">{captionOf(exhibit, shown)}</p>
+        </>
       ) : (
-        <p class="hint">Its replays are not in this page.</p>
+        <p class="hint">The study has kept no replay of this arm.</p>
       )}
       <p>
         The best champion of this arm is from replicate {replicate}
@@ -93,6 +105,22 @@ export function Champions({
   );
 }
 
+/** A longer history has fewer of the early generations, and may have lost the one that is chosen. */
+function historyWith({ label, history }: Exhibit, chosen?: Chosen): Step[] {
+  if (chosen?.label !== label || history.some((it) => it.generation === chosen.generation)) return history;
+  return [...history, chosen].sort((a, b) => a.generation - b.generation);
+}
+
+/** What the replay is of: a `step` of the history, or else the champion. */
+function captionOf({ is_contest: isContest }: Exhibit, step?: Step): string {
+  if (step) return `The best of the arm's first run, after generation ${step.generation}.`;
+  return isContest
+    ? "A training bout: the first of those that gave the champion its score in evolution, with any opponent in grey. " +
+        "A champion may lose one. Its outcome comes from other bouts, on fresh starts."
+    : "A training trial: the first of those that gave the champion its score in evolution. " +
+        "Its outcome comes from other trials, on fresh starts.";
+}
+
 function Programs({ programs }: { programs: [string, string][] }): VNode {
   return (
     <section aria-label="Its programs">
@@ -109,55 +137,5 @@ function Programs({ programs }: { programs: [string, string][] }): VNode {
       </dl>
       <p class="hint">Simplified, without changing what they do. Each value is held between −1 and 1.</p>
     </section>
-  );
-}
-
-function AuditView({ audit }: { audit: Audit }): VNode {
-  const cell = (it: Score | null): string =>
-    it
-      ? it.score.toFixed(2) +
-        (it.error > 0 || it.loss !== 0
-          ? ` (${it.loss > 0 ? "−" : "+"}${Math.abs(it.loss).toFixed(2)} ± ${it.error.toFixed(2)})`
-          : "")
-      : "";
-  const isOpposed = audit.tests[0].opposed !== null;
-  const table = (title: string, tests: Test[], caption: string, width: number): Table => ({
-    title,
-    caption,
-    columns: ["", "Alone", "Against its opponent"].slice(0, width),
-    rows: tests.map((it) => [it.name, cell(it.alone), cell(it.opposed)].slice(0, width)),
-  });
-  const { penetration, top_speed: speed = 0, energy = 0 } = audit;
-  const vitals =
-    penetration === undefined
-      ? []
-      : [
-          `Deepest penetration ${(penetration * 1e3).toFixed(1)} mm; top speed of a part ${speed.toFixed(2)} m/s; ${energy.toFixed(1)} J spent in a trial.`,
-        ];
-  const merit =
-    vitals.length > 0
-      ? "its score holds at finer time steps, and its brain earns it"
-      : "its brain earns its score";
-  return (
-    <div aria-label="Audit">
-      {audit.flags.length === 0 && <p>It passes the audit: {merit}.</p>}
-      {audit.flags.map((flag) => (
-        <p class="flag">{flag.words}</p>
-      ))}
-      <p>{[...audit.remarks, ...vitals].join(" ")}</p>
-      <div class="figures">
-        <TableView
-          table={table(
-            "Its audit",
-            audit.tests,
-            `Mean scores over ${audit.trials} fresh starts, with the change and its standard error.`,
-            isOpposed ? 3 : 2,
-          )}
-        />
-        <TableView
-          table={table("Each sensor and motor cut", audit.cuts, "Likewise, over fewer starts.", 2)}
-        />
-      </div>
-    </div>
   );
 }

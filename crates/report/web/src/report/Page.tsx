@@ -1,25 +1,23 @@
 import type { ComponentChildren, VNode } from "preact";
 import { useState } from "preact/hooks";
 
-import type { Theme } from "../stage/view";
 import { Choice } from "../ui/controls";
 import { Champions } from "./Champions";
 import type { Report } from "./data";
 import { FigureView, TableView } from "./Figures";
 import { PlayableFigure } from "./PlayableFigure";
+import type { Player } from "./Screening";
 
 /** With more arms than colours, the figures start with one condition. */
 const MOST_AT_ONCE = 6;
 
 export function Page({
   report,
-  viewer,
-  theme,
+  player,
   children,
 }: {
   report: Report;
-  viewer: string;
-  theme: Theme;
+  player: Player;
   children?: ComponentChildren;
 }): VNode {
   const [chosen, choose] = useState(report.arms > MOST_AT_ONCE && report.conditions.length > 1 ? "0" : "all");
@@ -47,7 +45,7 @@ export function Page({
         <section key={title} id={title}>
           <h2>{title}</h2>
           {title === "Champions" && report.exhibits.length > 0 && (
-            <Champions exhibits={report.exhibits} viewer={viewer} theme={theme} />
+            <Champions exhibits={report.exhibits} condition={condition} player={player} />
           )}
           <div class="figures">
             {figures.map((figure) =>
@@ -56,8 +54,7 @@ export function Page({
                   key={figure.title}
                   figure={figure}
                   condition={condition}
-                  viewer={viewer}
-                  theme={theme}
+                  player={player}
                   isPlaying={playing === figure.title}
                   onPlay={() => setPlaying(figure.title)}
                 />

@@ -1,13 +1,12 @@
 import type { VNode } from "preact";
 import { useEffect, useMemo, useRef, useState } from "preact/hooks";
 
-import type { Theme } from "../stage/view";
-import { type Figure, pointsOf } from "./data";
+import { type Figure, type Point, pointsOf } from "./data";
 import { draw } from "./draw";
 import { Captioned } from "./Figures";
 import { saveCsv } from "./files";
 import { type Pick, Picker } from "./picking";
-import { Screening } from "./Screening";
+import { canPlay, type Player, Screening } from "./Screening";
 
 /**
  * A figure with a player beside it for the point that is chosen. A browser draws only so many pictures in 3D,
@@ -16,14 +15,16 @@ import { Screening } from "./Screening";
 export function PlayableFigure(props: {
   figure: Figure;
   condition?: number;
-  viewer: string;
-  theme: Theme;
+  player: Player;
   isPlaying: boolean;
   onPlay: () => void;
 }): VNode | null {
-  const { figure, condition } = props;
+  const { figure, condition, player } = props;
   const [holder, stall] = [useRef<HTMLDivElement>(null), useRef<HTMLDivElement>(null)];
-  const points = useMemo(() => pointsOf(figure, condition), [figure, condition]);
+  const points = useMemo(
+    () => pointsOf(figure, condition).map((it) => ({ ...it, isPlayable: canPlay(player, it.replay) })),
+    [figure, condition],
+  );
   const [picker, drawings] = [useRef<Picker>(undefined), useRef(0)];
   // Its version is that of the drawing in which it was picked: a running study must not interrupt the replay.
   const [picked, setPicked] = useState<Pick & { version: number }>();
@@ -57,21 +58,29 @@ export function PlayableFigure(props: {
         <p class="values">{pointedAt || (picker.current?.focused ?? chosen)?.name}</p>
       </Captioned>
       <div ref={stall} class="stall">
-        {chosen ? (
+        {chosen?.replay ? (
           <Screening
             title={`Replay from ${figure.title}`}
-            address={props.viewer}
+            player={player}
             replay={chosen.replay}
-            theme={props.theme}
             version={chosen.version}
           />
-        ) : (
-          <p class="hint">
-            Click {figure.kind === "archive" ? "a cell" : "a solid dot"} to watch that robot, or reach it with
-            Tab and the arrows, and press Enter.
+        ) : chosen ? (
+          <p class="absent" role="status">
+            The study has kept no replay of this robot. Of a large archive, it films only the best.
           </p>
+        ) : (
+          <p class="hint">{invitation(figure, points)}</p>
         )}
       </div>
     </div>
   );
+}
+
+function invitation({ kind }: Figure, points: Point[]): string {
+  const playable = points.filter((it) => it.isPlayable).length;
+  if (playable === 0)
+    return "This file has no room for these replays. “rabbitstew view” on the results folder plays them.";
+  const cell = playable === points.length ? "a cell" : `one of the ${playable} cells with a dot`;
+  return `Click ${kind === "archive" ? cell : "a solid dot"} to watch that robot, or reach it with Tab and the arrows, and press Enter.`;
 }

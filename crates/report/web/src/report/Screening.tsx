@@ -3,30 +3,44 @@ import { useEffect, useRef } from "preact/hooks";
 
 import type { Theme } from "../stage/view";
 
-/**
- * Plays a replay in the viewer at an address. A running study gets new replays, which its viewer learns of only
- * when it is loaded again, as it is for a new `version`.
- */
-export function Screening({
-  title,
-  address,
-  replay,
-  theme,
-  version,
-}: {
-  title: string;
+/** The viewer that plays a report's replays. */
+export interface Player {
   address: string;
-  replay: string;
   theme: Theme;
+  /** The replays that a report's file has room for. A live report's server has them all. */
+  carried?: ReadonlySet<string>;
+}
+
+export function canPlay({ carried }: Player, replay: string | null): boolean {
+  return replay !== null && (carried?.has(replay) ?? true);
+}
+
+interface Props {
+  title: string;
+  player: Player;
+  replay: string;
+  /** A running study gets new replays, which the viewer learns of when it is loaded again for a new version. */
   version?: number;
-}): VNode {
+}
+
+/** Plays a replay, or says where it is. */
+export function Screening(props: Props): VNode {
+  if (canPlay(props.player, props.replay)) return <Frame {...props} />;
+  return (
+    <p class="absent" role="status">
+      This file has no room for the replay <code>{props.replay}</code>. To watch every replay from the report,
+      run <code>rabbitstew view</code> on the results folder.
+    </p>
+  );
+}
+
+function Frame({ title, player: { address, theme, carried }, replay, version }: Props): VNode {
   const frame = useRef<HTMLIFrameElement>(null);
+  const page = carried ? address : `${address}?version=${version ?? 0}`;
   useEffect(() => {
-    const isLive = !address.startsWith("blob:");
-    const page = isLive ? `${address}?generation=${version ?? 0}` : address;
     const link = `${page}#show=${encodeURIComponent(replay)}&theme=${theme}`;
     // Replaced, so that the Back button does not step through replays.
     frame.current?.contentWindow?.location.replace(new URL(link, location.href));
-  }, [address, replay, theme, version]);
+  }, [page, replay, theme]);
   return <iframe ref={frame} title={title} allow="fullscreen" />;
 }

@@ -9,12 +9,8 @@ export interface Report {
   exhibits: Exhibit[];
   methods: string;
   command: string;
-  searches: Searches;
   study: string;
 }
-
-/** By population, then by key. */
-export type Searches = Record<string, Record<string, unknown> | undefined>;
 
 export interface Figure {
   kind: "curves" | "strips" | "sweep" | "cloud" | "map" | "matrix" | "front" | "archive";
@@ -23,12 +19,19 @@ export interface Figure {
   x: string;
   y: string;
   rule?: number;
-  series: { label: string; condition?: number }[];
+  series: Series[];
   rows: [number, number | null, number | string | null, number, (number | null)?, (number | null)?][];
   /** One for each row. */
   replays?: (string | null)[];
   /** Of an archive, for x and y. */
   grid?: [Axis, Axis];
+}
+
+export interface Series {
+  label: string;
+  color: string;
+  dashes: string;
+  condition?: number;
 }
 
 export interface Axis {
@@ -38,7 +41,7 @@ export interface Axis {
 
 /** One of a figure's rows. */
 export interface Point {
-  series: string;
+  series: Series;
   /** None for a median. */
   replicate: number | null;
   x: number | string | null;
@@ -47,6 +50,8 @@ export interface Point {
   low: number | null;
   high: number | null;
   replay: string | null;
+  /** Whether the page can play that. */
+  isPlayable?: boolean;
 }
 
 export interface Table {
@@ -88,6 +93,8 @@ export interface Audit {
 export interface Exhibit {
   label: string;
   condition: number;
+  population: string;
+  is_contest: boolean;
   replicate: number;
   file: string;
   outcome: number | null;
@@ -102,7 +109,12 @@ export interface Exhibit {
   } | null;
   audit: Audit | null;
   replay: string | null;
-  history: { generation: number; replay: string }[];
+  history: Step[];
+}
+
+export interface Step {
+  generation: number;
+  replay: string;
 }
 
 /** Those of one condition, or of all. */
@@ -110,7 +122,7 @@ export function pointsOf({ rows, series, replays }: Figure, condition?: number):
   const isShown = series.map((it) => condition === undefined || (it.condition ?? condition) === condition);
   return rows
     .map(([index, replicate, x, y, low = null, high = null], row) => ({
-      series: series[index].label,
+      series: series[index],
       replicate,
       x,
       y,

@@ -3,7 +3,7 @@
 import * as Plot from "@observablehq/plot";
 
 import { cellOf, type Figure, type Point } from "./data";
-import { element, number, type Options } from "./drawing";
+import { axis, colorOf, element, number, type Options } from "./drawing";
 
 /** Viridis without its ends, which would be lost on a dark page and on a light one. */
 const SHADES = { scheme: "viridis", range: [0.18, 0.94] } as const;
@@ -12,28 +12,27 @@ const RAMP = { left: 150, width: 180, top: 8, height: 10, steps: 45 };
 const MOST_TICKS = 10;
 
 export function front(figure: Figure, points: Point[]): Options {
-  const labels = [...new Set(points.map((it) => it.series))];
   // In the order in which the arrow keys visit them.
-  const playable = points
-    .filter((it) => it.replay !== null)
-    .sort((a, b) => labels.indexOf(a.series) - labels.indexOf(b.series) || Number(a.x) - Number(b.x));
+  const filmed = points.filter((it) => it.replay !== null).sort((a, b) => Number(a.x) - Number(b.x));
   const others = points.filter((it) => it.replay === null);
   const title = (it: Point): string =>
-    `${it.series}, replicate ${it.replicate ?? ""}: ${figure.x} ${number(Number(it.x))}, ${figure.y} ${number(it.y)}`;
-  const dot = { x: "x", y: "y", fill: "series", title };
+    `${it.series.label}, replicate ${it.replicate ?? ""}: ${figure.x} ${number(Number(it.x))}, ${figure.y} ${number(it.y)}`;
+  const dot = { x: "x", y: "y", fill: colorOf, title };
   const scale = { grid: true, nice: true, inset: 8 };
   return {
     x: { ...axis(figure.x), ...scale },
     y: { ...axis(figure.y), ...scale },
+    opacity: { type: "identity" },
     marks: [
       Plot.dot(others, { ...dot, r: 2.2, fillOpacity: 0.4 }),
       // The unseen rim makes a dot easier to hit.
-      Plot.dot(playable, {
+      Plot.dot(filmed, {
         ...dot,
         r: 4.5,
+        fillOpacity: (it: Point) => (it.isPlayable ? 1 : 0.4),
         stroke: "transparent",
         strokeWidth: 4,
-        render: named(playable, title),
+        render: named(filmed, title),
       }),
     ],
   };
@@ -57,6 +56,9 @@ export function archive(figure: Figure, given: Point[]): Options {
     const ticks = edges.map((share) => range[0] + share * (range[1] - range[0]));
     return { ...axis(index ? y : x), domain: range, ticks, tickFormat: rough };
   });
+  const middle = (ends: (it: Point) => number[]) => (it: Point) => (ends(it)[0] + ends(it)[1]) / 2;
+  // Unless all cells play, a dot tells which do.
+  const marked = points.every((it) => it.isPlayable) ? [] : points.filter((it) => it.isPlayable);
   return {
     height: isFlat ? 130 : 340,
     marginTop: 32,
@@ -75,21 +77,21 @@ export function archive(figure: Figure, given: Point[]): Options {
         title,
         render: named(points, title),
       }),
+      Plot.dot(marked, { x: middle(across), y: middle(up), r: 1.5, fill: "white", pointerEvents: "none" }),
       (_: unknown, { scales }: Plot.ScaleFunctions) => legend(scales.color),
     ],
   };
 }
 
-/** Makes a button of each point that has a replay. `picking.ts` gives them life. */
+/** Makes a button of each point. `picking.ts` gives them life. */
 function named(points: Point[], nameOf: (point: Point) => string): Plot.RenderFunction {
   return (indices, scales, values, dimensions, context, next) => {
     const group = next?.(indices, scales, values, dimensions, context) ?? null;
     [...(group?.children ?? [])].forEach((shape, at) => {
       const point = points[indices[at]];
-      if (point.replay === null) return;
       shape.setAttribute("role", "button");
       shape.setAttribute("aria-label", nameOf(point));
-      shape.setAttribute("data-replay", point.replay);
+      shape.setAttribute("data-replay", point.replay ?? "");
     });
     return group;
   };
@@ -115,10 +117,6 @@ function legend(color: Plot.Scale | undefined): SVGElement {
   write(`score  ${rough(low)}`, left - 6, "end");
   write(rough(high), left + width + 7, "start");
   return group;
-}
-
-function axis(label: string): Plot.ScaleOptions {
-  return { label, labelArrow: "none", labelAnchor: "center", tickFormat: number };
 }
 
 /** To four figures, and with no trace of rounding where a cell's edge is at zero. */

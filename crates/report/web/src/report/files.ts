@@ -3,6 +3,9 @@
 import { download } from "../download";
 import { type Axis, cellOf, type Figure, type Point } from "./data";
 
+/** How text begins that a spreadsheet would run. */
+const FORMULA = /^[=+\-@\t\r]/;
+
 /** Black on white, whatever the page's theme. */
 export function saveSvg(svg: SVGSVGElement, title: string): void {
   const copy = svg.cloneNode(true) as SVGSVGElement;
@@ -16,7 +19,10 @@ export function saveSvg(svg: SVGSVGElement, title: string): void {
 
 export function saveCsv(figure: Figure, points: Point[]): void {
   const columns = columnsOf(figure);
-  const rows = [columns.map(([name]) => name), ...points.map((point) => columns.map(([, of]) => of(point)))];
+  const rows = [
+    columns.map(([name]) => heading(name)),
+    ...points.map((point) => columns.map(([, of]) => of(point))),
+  ];
   download(
     new Blob(
       rows.map((row) => `${row.map(cell).join()}\n`),
@@ -29,12 +35,12 @@ export function saveCsv(figure: Figure, points: Point[]): void {
 type Column = [name: string, of: (point: Point) => unknown];
 
 function columnsOf({ kind, x, y, grid }: Figure): Column[] {
-  const series: Column = ["series", (it) => it.series];
+  const series: Column = ["series", (it) => it.series.label];
   const replicate: Column = ["replicate", (it) => it.replicate];
   const score: Column = ["score", (it) => it.low];
   const replay: Column = ["replay", (it) => it.replay];
   const place: Column[] = [
-    [x, (it) => it.x ?? it.series],
+    [x, (it) => it.x ?? it.series.label],
     [y, (it) => it.y],
   ];
   if (kind === "matrix") return [...place, score];
@@ -49,15 +55,20 @@ function columnsOf({ kind, x, y, grid }: Figure): Column[] {
 
 function edgesOf(label: string, axis: Axis, key: "x" | "y"): Column[] {
   return ["from", "to"].map((word, end) => [
-    `${label} ${word}`,
+    `${heading(label)} ${word}`,
     (it) => Number(cellOf(axis, Number(it[key]))[end].toFixed(12)),
   ]);
+}
+
+/** An objective such as `-energy` is put in brackets, which keep its meaning and which no spreadsheet runs. */
+function heading(name: string): string {
+  return FORMULA.test(name) ? `(${name})` : name;
 }
 
 /** Text that a spreadsheet would run as a formula gets an apostrophe before it. */
 function cell(value: unknown): string {
   if (typeof value !== "string") return typeof value === "number" ? String(value) : "";
-  const text = /^[=+\-@\t\r]/.test(value) && Number.isNaN(Number(value)) ? `'${value}` : value;
+  const text = FORMULA.test(value) && Number.isNaN(Number(value)) ? `'${value}` : value;
   return /[",;\n\r]/.test(text) ? `"${text.replaceAll('"', '""')}"` : text;
 }
 

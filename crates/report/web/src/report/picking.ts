@@ -1,10 +1,11 @@
-// The mouse and the keyboard on the points of a figure that have replays. An archive has hundreds, so together
+// The mouse and the keyboard on the points of a figure that are robots. An archive has hundreds, so together
 // they are one stop for Tab, and the arrows move among them.
 
 import { element } from "./drawing";
 
 /** A point, in terms that outlast its drawing. */
 export interface Pick {
+  /** Empty if the study has kept none. */
   replay: string;
   /** Its values, in words. */
   name: string;
