@@ -6,7 +6,8 @@ import { givenVehicle } from "./drive/server";
 import { givenTrial } from "./live/server";
 import { Watcher } from "./live/watcher";
 import { givenSources } from "./log/source";
-import { followLink, linkTo } from "./state/link";
+import { keepHistory } from "./state/history";
+import { followLink } from "./state/link";
 import { Player } from "./state/player";
 import { followSystemTheme } from "./state/theme";
 import { App } from "./ui/App";
@@ -19,25 +20,21 @@ const vehicle = givenVehicle();
 const driver = vehicle && new Driver(vehicle, player);
 const trial = givenTrial();
 const watcher = trial && new Watcher(trial, player);
+const held = driver ?? watcher;
+const isFramed = window.self !== window.top;
 
 queueMicrotask(() => {
   // First, so that the log is on its way while the page is built.
   void followLink(player, shown).then(begin);
   render(
-    <App
-      player={player}
-      driver={driver}
-      watcher={watcher}
-      hasReport={hasReport && window.self === window.top}
-    />,
+    <App player={player} driver={driver} watcher={watcher} hasReport={hasReport && !isFramed} />,
     document.body.appendChild(document.createElement("div")),
   );
 });
-addEventListener("beforeunload", (event) => player.library.hasUnsavedEdits && event.preventDefault());
+addEventListener("beforeunload", (event) => player.hasUnsavedEdits && event.preventDefault());
 // A new token is that of a new server, which may have another robot.
-addEventListener("hashchange", () =>
-  (driver ?? watcher) ? location.reload() : void followLink(player, shown),
-);
+if (held) addEventListener("hashchange", () => location.reload());
+else if (isFramed) addEventListener("hashchange", () => void followLink(player, shown));
 
 effect(() => {
   document.title = [player.current.value?.replay.title ?? [], "Rabbitstew"].flat().join(" – ");
@@ -46,17 +43,6 @@ effect(() => {
 /** With a trial to drive or watch, the address is left as it is, since a reload needs its token. */
 function begin(): void {
   driver?.resetCamera();
-  const held = driver ?? watcher;
   if (held) void held.start();
-  else keepAddressCurrent();
-}
-
-/** So that a reload, or an address copied from the bar, comes back to the same view. */
-function keepAddressCurrent(): void {
-  effect(() => {
-    if (!player.current.value?.replay.source.isLinkable || window.self !== window.top) return undefined;
-    const link = linkTo(player, !player.clock.isPlaying.value);
-    const timer = setTimeout(() => history.replaceState(null, "", link), 300);
-    return () => clearTimeout(timer);
-  });
+  else if (!isFramed) keepHistory(player, shown);
 }

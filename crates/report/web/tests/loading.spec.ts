@@ -1,6 +1,5 @@
 // Every way into the viewer ends in a picture.
 
-import { devices } from "@playwright/test";
 import { PNG } from "pngjs";
 
 import { expect, test } from "./desk";
@@ -122,28 +121,14 @@ test("it plays in a sandboxed frame of another site", async ({ desk, page, viewe
 });
 
 test("on a phone all the controls fit, and fingers orbit and zoom", async ({ desk, browser }) => {
-  const context = await browser.newContext({
-    ...devices["Pixel 7"],
-    viewport: { width: 360, height: 640 },
-    deviceScaleFactor: 1,
-    reducedMotion: "reduce",
-  });
-  const page = await context.newPage();
-  const viewer = new Viewer(page);
+  const viewer = await Viewer.onPhone(browser);
+  const { page } = viewer;
   await viewer.open(desk.page({ "log.json": rolling() }));
   for (const button of await page.getByRole("button").all())
     await expect(button).toBeInViewport({ ratio: 1 });
 
-  const fingers = await context.newCDPSession(page);
   const drag = async (...paths: [number, number][]) => {
-    for (const share of [0, 0.3, 0.6, 1]) {
-      const touchPoints = paths.map(([from, to], id) => ({ id, x: from + share * (to - from), y: 300 }));
-      await fingers.send("Input.dispatchTouchEvent", {
-        type: share ? "touchMove" : "touchStart",
-        touchPoints,
-      });
-    }
-    await fingers.send("Input.dispatchTouchEvent", { type: "touchEnd", touchPoints: [] });
+    await viewer.swipe(300, ...paths);
     return /camera=([^&]*)/
       .exec(await viewer.link())![1]
       .split(",")
@@ -154,5 +139,5 @@ test("on a phone all the controls fit, and fingers orbit and zoom", async ({ des
 
   await viewer.button("Panel").tap();
   expect((await viewer.picture()).width).toBe(360);
-  await context.close();
+  await page.context().close();
 });

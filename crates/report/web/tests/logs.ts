@@ -43,6 +43,30 @@ export function rolling(speed = 2, material = RED) {
   };
 }
 
+/** Balls that stand still along X, each a contestant with a signal `level` that is its place in the list, from 1. */
+export function lineUp(names: string[], places: number[], materials = [RED, BLUE]) {
+  return {
+    name: "Line-up",
+    timeStep: 1,
+    objects: names.map((name, contestant) => ({
+      name,
+      mesh: "sphere",
+      scale: [0.3, 0.3, 0.3],
+      translation: [places[contestant], 0.3, 0],
+      material: materials[contestant % materials.length],
+      static: true,
+      rabbitstew: { contestant },
+    })),
+    frames: Array(9).fill({}),
+    rabbitstew: {
+      contestants: names.map((name, index) => ({
+        name,
+        signals: [{ name: "level", values: Array(9).fill(index + 1) }],
+      })),
+    },
+  };
+}
+
 /** A log with every quirk that real ones have, and names that three.js would confuse. */
 export function quirky(seed: number): Log {
   const random = () => (seed = (seed * 48271) % 2147483647) / 2147483647;

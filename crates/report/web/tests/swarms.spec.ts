@@ -10,7 +10,7 @@ import { readWhole } from "../src/log/read";
 import { nameOfRover, Passage, roverAt } from "../src/swarm/rovers";
 import { type Desk, expect, test } from "./desk";
 import { expectFitForReview } from "./logs";
-import { blot, type Viewer } from "./viewer";
+import { blot, colorAt, Viewer } from "./viewer";
 
 /** Runs a built-in study briefly, and returns the path of a population's replay. */
 function record(desk: Desk, study: string, population: string, ...sets: string[]) {
@@ -126,6 +126,46 @@ test("ten thousand rovers play and are exported, and a damaged recording is refu
     "huge.json: rabbitstew.swarm.bytes: expected a whole number",
     "endless.json: rabbitstew.swarm.data: is damaged",
   ]);
+});
+
+test("on a phone a legend has the colours of its map, and hides none of it", async ({ desk, browser }) => {
+  const viewer = await Viewer.onPhone(browser);
+  const writings = await viewer.readCanvases();
+  await viewer.open(desk.page([record(desk, "route", "follower", "seconds=1")]));
+  await viewer.tab("Swarm");
+  const [picture, written] = [await viewer.picture(), await writings()];
+
+  // The map has a dark fence about it, so its lowest row is the last with a long dark stretch.
+  const rows = Array.from({ length: picture.height }, (_, y) =>
+    Array.from({ length: picture.width }, (_, x) => colorAt(picture, x, y)),
+  );
+  const isFence = (row: string[]) => /d{100}/.test(row.map((color) => (color < "#a" ? "d" : " ")).join(""));
+  const bottom = rows.findLastIndex(isFence);
+  expect(rows.findIndex(isFence)).toBeLessThan(bottom - 100);
+  expect(Math.min(...[...written.values()].map((it) => it.top))).toBeGreaterThan(bottom);
+
+  // The goal and the pillars lie under the layer of colours.
+  const onMap = new Set(rows.slice(0, bottom).flat());
+  for (const layer of ["goal", "ground", "camp"]) {
+    const { left, top } = written.get(layer)!;
+    expect(onMap, layer).toContain(colorAt(picture, left - 9.5, top + 4));
+  }
+  await viewer.page.context().close();
+});
+
+test("another swarm opens whole, and follows no rover that it lacks", async ({ desk, viewer }) => {
+  const [flock, hunt] = [
+    record(desk, "flock", "flock", "seconds=1"),
+    record(desk, "hunt", "pack", "seconds=1"),
+  ];
+  const page = desk.page({ "large.json": desk.json(flock), "small.json": desk.json(hunt) });
+  await viewer.open(`${page}#show=small.json`);
+  const whole = await viewer.picture();
+  await viewer.open(`${page}#show=large.json&map=8,60,60&follow=object:rover-399&select=rover-399`);
+  await viewer.button("small").click();
+  await expect(viewer.title).toContainText("pack");
+  expect((await viewer.picture()).data.equals(whole.data)).toBe(true);
+  expect(await viewer.link()).toMatch(/#show=small.json&t=0$/);
 });
 
 test("a live swarm steps, gives any rover's readings, runs to its end and starts again", async ({

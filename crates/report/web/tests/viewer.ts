@@ -2,11 +2,63 @@
 
 import { readFileSync } from "node:fs";
 
-import { expect, type Page } from "@playwright/test";
+import { type Browser, devices, expect, type Page } from "@playwright/test";
 import { PNG } from "pngjs";
 
 export class Viewer {
   constructor(readonly page: Page) {}
+
+  /** A viewer on a small upright phone, in a context of its own, which the caller closes. */
+  static async onPhone(browser: Browser) {
+    const context = await browser.newContext({
+      ...devices["Pixel 7"],
+      viewport: { width: 360, height: 640 },
+      deviceScaleFactor: 1,
+      reducedMotion: "reduce",
+    });
+    return new Viewer(await context.newPage());
+  }
+
+  /** Moves a finger along each path, which is from one X to another at this Y. */
+  async swipe(y: number, ...paths: [number, number][]) {
+    const fingers = await this.page.context().newCDPSession(this.page);
+    for (const share of [0, 0.3, 0.6, 1]) {
+      const touchPoints = paths.map(([from, to], id) => ({ id, x: from + share * (to - from), y }));
+      await fingers.send("Input.dispatchTouchEvent", {
+        type: share ? "touchMove" : "touchStart",
+        touchPoints,
+      });
+    }
+    await fingers.send("Input.dispatchTouchEvent", { type: "touchEnd", touchPoints: [] });
+  }
+
+  /**
+   * Call this before a page is opened. Returns a function that gives the text written on its canvases since it was last
+   * called. Each piece has the latest box that it took, the colour of the last line before it, and its canvas's size.
+   */
+  async readCanvases() {
+    await this.page.addInitScript(() => {
+      const [written, { fillText }] = [new Map(), CanvasRenderingContext2D.prototype];
+      Object.assign(window, { written });
+      CanvasRenderingContext2D.prototype.fillText = function (text, x, y) {
+        const [place, size] = [this.getTransform(), this.measureText(text)];
+        const from = place.transformPoint({ x, y: y - size.actualBoundingBoxAscent });
+        const to = place.transformPoint({ x: x + size.width, y: y + size.actualBoundingBoxDescent });
+        const box = { left: from.x, top: from.y, right: to.x, bottom: to.y };
+        written.set(text, {
+          ...box,
+          dot: this.strokeStyle,
+          width: this.canvas.width,
+          height: this.canvas.height,
+        });
+        fillText.call(this, text, x, y);
+      };
+    });
+    return async () =>
+      new Map<string, Writing>(
+        await this.page.evaluate("{ const all = [...written]; written.clear(); all }"),
+      );
+  }
 
   async open(address: string) {
     await this.page.goto("about:blank");
@@ -95,6 +147,7 @@ export class Viewer {
   }
 }
 
+type Writing = Record<"left" | "top" | "right" | "bottom" | "width" | "height", number> & { dot: string };
 type Image = { width: number; height: number; data: Uint8Array };
 /** Where to look, and by how much of 255 a colour must stand out. */
 type Search = { left?: number; right?: number; top?: number; bottom?: number; margin?: number };
@@ -116,4 +169,10 @@ export function blot(image: Image, primary: "red" | "green" | "blue", search: Se
     }
   }
   return { share: count / (width * height), x: x / count / width, y: y / count / height };
+}
+
+/** The colour of a pixel, as CSS has it. */
+export function colorAt({ width, data }: Image, x: number, y: number) {
+  const at = 4 * (Math.floor(y) * width + Math.floor(x));
+  return `#${Buffer.from(data.subarray(at, at + 3)).toString("hex")}`;
 }

@@ -288,7 +288,9 @@ test("the plot of a long log keeps its top speed", async ({ desk, viewer, page }
     ball: { t: [0, Math.sin(frame / 2), 0] },
   }));
   await viewer.open(desk.page({ "log.json": { ...rolling(), frames } }));
-  await expect(page.getByRole("figure", { name: "speed" })).toContainText((Math.sin(0.5) / 0.25).toFixed(2));
+  await expect(page.getByRole("figure", { name: "speed" })).toContainText(
+    (Math.sin(0.25) / 0.125).toFixed(2),
+  );
 });
 
 test("replays that are ticked in quick succession all open", async ({ desk, viewer, page }) => {

@@ -2,10 +2,11 @@
 
 import { Fault } from "../log/fault";
 import { spread } from "../replay/pose";
-import { captionOf, FONT } from "../stage/overlay";
-import { hasGhostsIn } from "../stage/panes";
+import { hasGhostsIn } from "../stage/ghosts";
+import { FONT } from "../stage/lettering";
+import { captionOf } from "../stage/overlay";
 import type { View } from "../stage/view";
-import { asPng, blankCanvas, offscreen, SMALLEST_SIDE } from "./offscreen";
+import { asPng, blankCanvas, checkSides, offscreen, SMALLEST_SIDE } from "./offscreen";
 import { qrCode } from "./qr";
 
 const MOST_PANELS = 48;
@@ -13,8 +14,8 @@ const MOST_PANELS = 48;
 export interface Strip {
   /** Of the whole figure. */
   width: number;
-  /** Of a panel: its width over its height. */
-  aspect: number;
+  /** Each panel has the shape of `width` by this. */
+  height: number;
   panels: number;
   columns: number;
   range: [number, number];
@@ -23,7 +24,8 @@ export interface Strip {
 
 /** Replays that are side by side get a strip each, one under another. */
 export async function filmstrip(view: View, strip: Strip): Promise<Blob> {
-  const { width, panels, range, link } = strip;
+  const { width, height, panels, range, link } = strip;
+  checkSides(width, height);
   if (![panels, strip.columns].every((it) => Number.isInteger(it) && it >= 1 && it <= MOST_PANELS)) {
     throw new Fault(`The numbers of panels and columns must be from 1 to ${MOST_PANELS}.`);
   }
@@ -36,7 +38,8 @@ export async function filmstrip(view: View, strip: Strip): Promise<Blob> {
   // Whole pixels to each square, or the code would blur.
   const codeSide = code ? code.side * Math.max(2, Math.floor(width / 7 / code.side)) : 0;
   const across = Math.floor((width - codeSide + gap) / columns);
-  const [panelWidth, panelHeight] = [across - gap, Math.round((across - gap) / strip.aspect)];
+  const panelWidth = Math.max(across - gap, 0);
+  const panelHeight = Math.round((panelWidth * height) / width);
   if (Math.min(panelWidth, panelHeight) < SMALLEST_SIDE) {
     throw new Fault(
       `Each panel would be only ${panelWidth} by ${panelHeight}. Set a greater width, or fewer columns.`,
@@ -62,8 +65,7 @@ export async function filmstrip(view: View, strip: Strip): Promise<Blob> {
         const left = (panel % columns) * across;
         const top = row * stripHeight + heading + Math.floor(panel / columns) * (panelHeight + line);
         // Said once, the labels hold for the whole strip.
-        const overlays = { ...one.overlays, labels: one.overlays.labels && panel === 0 };
-        context.drawImage(draw({ ...one, time, overlays }), left, top);
+        context.drawImage(draw({ ...one, time, isUnlabelled: panel > 0 }), left, top);
         context.fillText(`${time.toFixed(decimals)} s`, left + panelWidth / 2, top + panelHeight + line / 2);
       });
     });

@@ -10,13 +10,19 @@ export const LONGEST_SIDE = 8192;
 /** Labels and lines keep the share of a picture that they would have on a page this wide. */
 const PAGE_WIDTH = 900;
 
-export function blankCanvas(width: number, height: number): CanvasRenderingContext2D {
-  if (
-    ![width, height].every((side) => Number.isInteger(side) && side >= SMALLEST_SIDE && side <= LONGEST_SIDE)
-  ) {
+export function isSide(pixels: number): boolean {
+  return Number.isInteger(pixels) && pixels >= SMALLEST_SIDE && pixels <= LONGEST_SIDE;
+}
+
+export function checkSides(width: number, height: number): void {
+  if (!isSide(width) || !isSide(height)) {
     const sides = `whole numbers from ${SMALLEST_SIDE} to ${LONGEST_SIDE}`;
     throw new Fault(`A picture's sides must be ${sides}, and this one would be ${width} by ${height}.`);
   }
+}
+
+export function blankCanvas(width: number, height: number): CanvasRenderingContext2D {
+  checkSides(width, height);
   const context = Object.assign(document.createElement("canvas"), { width, height }).getContext("2d", {
     alpha: false,
   });

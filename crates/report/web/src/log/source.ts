@@ -60,6 +60,8 @@ function embedded(name: string, gzip: string): Source {
   };
 }
 
+export const MISSING = "is missing; drop it on the page too";
+
 /** A file that the user chose or dropped. Its meshes are found by name among the `others`. */
 export function chosen(file: File, name: string, others: ReadonlyMap<string, File>): Source {
   const addresses = new Map<File, string>();
@@ -78,7 +80,7 @@ export function chosen(file: File, name: string, others: ReadonlyMap<string, Fil
       if (/^https?:/i.test(address)) return download(address);
       const last = address.split(/[?#]/)[0].split("/").at(-1) ?? "";
       const found = others.get(last) ?? others.get(new URLSearchParams(`n=${last}`).get("n") ?? "");
-      if (!found) throw new Fault("is missing; drop it on the page too");
+      if (!found) throw new Fault(MISSING);
       if (found.size > LARGEST_FILE) throw new Fault(TOO_LARGE);
       const namesake = addresses.get(found) ?? address;
       if (namesake !== address) {

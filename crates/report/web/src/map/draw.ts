@@ -1,14 +1,17 @@
 // Draws a pane of swarms, on the flat canvas over the picture.
 
+import { type Inks, inksOn } from "../stage/lettering";
 import type { Pane } from "../stage/panes";
 import type { View } from "../stage/view";
 import { idOf, Passage, roverAt } from "../swarm/rovers";
+import type { Layer } from "../swarm/unpack";
 import { paintCrowd, radiusOn } from "./crowd";
 import { drawDirections } from "./directions";
-import { paintGround, type Shown, shownLayers, type Tones } from "./ground";
-import { drawLegend, type Inks } from "./legend";
+import { paintGround, type Shown, shownLayers, type Tones, tonesOf } from "./ground";
+import { drawLegend } from "./legend";
 import { drawSenses } from "./senses";
 import { acrossOf, downOf, type Sheet } from "./sheet";
+import { swatchOf } from "./swatches";
 
 /** A click may miss a rover by so many pixels. */
 const NEAR = 8;
@@ -26,10 +29,10 @@ const easels = new WeakMap<CanvasRenderingContext2D, (Easel | undefined)[]>();
 export function drawMap(
   context: CanvasRenderingContext2D,
   view: View,
-  { sheet, replays }: Pane & { sheet: Sheet },
+  { sheet, legend, replays, scenery, ...pane }: Pane & { sheet: Sheet },
   slot: number,
-  inks: Inks,
 ): void {
+  const [inks, tones] = [inksOn(scenery), tonesOf(scenery)];
   const { a: ratio, e, f } = context.getTransform();
   const [left, top] = [Math.round(e), Math.round(f)];
   const [width, height] = [
@@ -40,25 +43,31 @@ export function drawMap(
   if (!solid || width < 1 || height < 1) return;
   const fine = { ...sheet, scale: sheet.scale * ratio, width, height };
   const shown = shownLayers(sheet.swarm, solid.frame, view.chart.hidden);
-  const tones = {
-    background: view.scenery.background,
-    floor: view.scenery.groundColor,
-    isLight: inks.isLight,
-  };
 
   const image = groundImage(context, slot, fine, shown, tones);
   for (const { replay, frame, ghost } of [...replays.filter((it) => it.ghost), solid]) {
     const swarm = replay.log.swarm ?? sheet.swarm;
     paintCrowd(new Int32Array(image.data.buffer), { ...fine, swarm }, frame, { ratio, ink: inks.ink, ghost });
   }
+  context.fillStyle = scenery.background;
+  context.fillRect(sheet.width, 0, pane.width - sheet.width, pane.height);
+  context.fillRect(0, sheet.height, pane.width, pane.height - sheet.height);
   context.putImageData(image, left, top);
+  if (legend && !view.isUnlabelled) {
+    const colorsOf = (layer: Layer): string[] => swatchOf(layer, shown, tones);
+    drawLegend(context, legend, { scale: sheet.scale, ink: inks.ink, colorsOf });
+  }
 
+  context.save();
+  context.beginPath();
+  context.rect(0, 0, sheet.width, sheet.height);
+  context.clip();
   if (!sheet.swarm.torus) drawFence(context, sheet, inks);
   drawDirections(context, sheet, shown, inks.ink);
   const id = solid.index === view.focus ? idOf(view.selected) : undefined;
   const rover = id === undefined ? undefined : roverAt(sheet.swarm, solid.frame, id);
   if (rover) drawSenses(context, sheet, rover, radiusOn(sheet, 1), inks.ink);
-  if (view.overlays.labels) drawLegend(context, sheet, view.chart.hidden, inks);
+  context.restore();
 }
 
 /** The id of the rover nearest to a point of the pane, if any is near. */

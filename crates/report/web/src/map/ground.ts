@@ -1,6 +1,8 @@
 // Paints the floor and the layers, a pixel at a time.
 
 import { lastUpTo } from "../log/track";
+import { inksOn } from "../stage/lettering";
+import type { Scenery } from "../stage/view";
 import { colorOfCell } from "../swarm/livery";
 import type { Layer, Picture, Swarm } from "../swarm/unpack";
 import { mixed, OPAQUE, pixelOf } from "./pixels";
@@ -22,6 +24,17 @@ export interface Tones {
   background: string;
   floor: string;
   isLight: boolean;
+}
+
+export function tonesOf(scenery: Scenery): Tones {
+  return { background: scenery.background, floor: scenery.groundColor, isLight: inksOn(scenery).isLight };
+}
+
+/** In whole 256ths, of a cell with this byte in a picture with this peak. */
+export function opacityOf(layer: Layer, byte: number, peak: number): number {
+  if (layer.holds === "walls") return Math.floor(256 * Math.sqrt(byte / 255));
+  const share = layer.holds === "colours" ? 1 : ((byte / 255) ** 2 * peak) / layer.peak;
+  return Math.floor(256 * STRONGEST * share ** CONTRAST);
 }
 
 /** The latest picture of each layer that is not hidden, from the bottom up. */
@@ -74,11 +87,7 @@ class Coat {
     this.filled = filledRowsOf(shown);
     const bytes = Int32Array.from({ length: 256 }, (_, byte) => byte);
     this.colors = bytes.map((byte) => pixelOf(colorOfCell(layer, byte, isLight)));
-    this.opacities = bytes.map((byte) => {
-      if (layer.holds === "walls") return 256 * Math.sqrt(byte / 255);
-      const share = layer.holds === "colours" ? 1 : ((byte / 255) ** 2 * picture.peak) / layer.peak;
-      return 256 * STRONGEST * share ** CONTRAST;
-    });
+    this.opacities = bytes.map((byte) => opacityOf(layer, byte, picture.peak));
   }
 
   repeats(row: number): boolean {

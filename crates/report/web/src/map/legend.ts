@@ -1,115 +1,123 @@
-// The key to a map, and its scale. They are in the picture, so that exports have them too.
+// The key to a map, and its scale. They are in the picture, so that exports have them too, and they have a strip of the
+// pane to themselves, so that they hide none of the map.
 
+import { lengthOf, shortened } from "../stage/lettering";
 import { squareSide } from "../stage/surroundings";
-import { kindsOf, outlineOf, type Shape, swatchOf } from "../swarm/livery";
-import type { Swarm } from "../swarm/unpack";
-import type { Sheet } from "./sheet";
+import { type Kind, kindsOf, outlineOf } from "../swarm/livery";
+import type { Layer, Swarm } from "../swarm/unpack";
 
 // All in the pixels of a page.
 const ROW = 17;
-const MARGIN = 6;
-const PADDING = 8;
+const PADDING = 6;
 const WIDEST_LABEL = 150;
 const ICON = 12;
+/** After an icon, and after a label. */
+const GAPS = [5, 12];
 const LONGEST_BAR = 70;
+/** The greatest share of a pane's width or height that a legend takes. What does not fit is left to the Swarm tab. */
+const LARGEST_SHARE = 0.3;
 
-interface Entry {
-  label: string;
-  /** Of what is drawn before the label. */
-  width: number;
-  /** About the origin, which is the middle of that. */
-  draw: (context: CanvasRenderingContext2D) => void;
+type Entry = { label: string } & ({ kind: Kind; isLaden?: boolean } | { layer: Layer });
+
+/** A legend as it lies in a pane. */
+export interface Legend {
+  /** The size of what is left for the map, at the pane's top left. */
+  room: [width: number, height: number];
+  /** Each with the middle of its left edge. The first has no entry, and is the scale. */
+  slots: { entry?: Entry; x: number; y: number }[];
 }
 
-export interface Inks {
-  ink: string;
-  paper: string;
-  isLight: boolean;
+/** In a column on the right or in rows below, whichever holds more of it, or else leaves the map larger. */
+export function layLegend(swarm: Swarm, hidden: readonly string[], width: number, height: number): Legend {
+  const entries = [undefined, ...entriesOf(swarm, hidden)];
+  const [column, rows] = [inColumn(entries, width, height), inRows(entries, width, height)];
+  const scaleBeside = ({ room }: Legend): number =>
+    Math.min(room[0] / swarm.size[0], room[1] / swarm.size[1]);
+  return (column.slots.length - rows.slots.length || scaleBeside(column) - scaleBeside(rows)) > 0
+    ? column
+    : rows;
 }
 
-/** A column where there is room beside the map, and otherwise rows under it, which hide less. */
+function inColumn(entries: (Entry | undefined)[], width: number, height: number): Legend {
+  const strip = Math.ceil(Math.max(...entries.map(lengthOfEntry))) + 2 * PADDING;
+  const fitting =
+    strip > LARGEST_SHARE * width ? [] : entries.slice(0, Math.max(height - 2 * PADDING, 0) / ROW);
+  const top = height - PADDING - fitting.length * ROW;
+  return {
+    room: [width - strip, height],
+    slots: fitting.map((entry, row) => ({ entry, x: width - strip + PADDING, y: top + (row + 0.5) * ROW })),
+  };
+}
+
+function inRows(entries: (Entry | undefined)[], width: number, height: number): Legend {
+  let [next, row] = [PADDING, 0];
+  const laid = entries.map((entry) => {
+    if (entry && next + lengthOfEntry(entry) > width - PADDING) [next, row] = [PADDING, row + 1];
+    const x = next;
+    next += lengthOfEntry(entry) + GAPS[1];
+    return { entry, x, row };
+  });
+  const rows = Math.min(row + 1, Math.floor((LARGEST_SHARE * height) / ROW));
+  const top = height - rows * ROW - (rows > 0 ? PADDING : 0);
+  return {
+    room: [width, top],
+    slots: laid
+      .filter((it) => it.row < rows)
+      .map((it) => ({ ...it, y: top + PADDING / 2 + (it.row + 0.5) * ROW })),
+  };
+}
+
+/** The scale has room for its longest bar, so that nothing shifts as the map is zoomed. */
+function lengthOfEntry(entry: Entry | undefined): number {
+  return (entry ? ICON : LONGEST_BAR) + GAPS[0] + lengthOf(entry?.label ?? "500 m");
+}
+
+function entriesOf(swarm: Swarm, hidden: readonly string[]): Entry[] {
+  const kinds = kindsOf(swarm);
+  const entries: Entry[] = [
+    ...kinds.map((kind) => ({ label: kind.label, kind })),
+    ...(swarm.hasLoads ? [{ label: "laden", kind: kinds[0], isLaden: true }] : []),
+    ...swarm.layers
+      .filter(({ name }) => !hidden.includes(name))
+      .map((layer) => ({ label: layer.name, layer })),
+  ];
+  return entries.map((entry) => ({ ...entry, label: shortened(entry.label, WIDEST_LABEL) }));
+}
+
+/** `scale` is the map's pixels to a metre. */
 export function drawLegend(
   context: CanvasRenderingContext2D,
-  sheet: Sheet,
-  hidden: readonly string[],
-  inks: Inks,
+  { slots }: Legend,
+  { scale, ink, colorsOf }: { scale: number; ink: string; colorsOf: (layer: Layer) => string[] },
 ): void {
-  const entries = [scaleOf(sheet, inks), ...entriesOf(sheet.swarm, hidden, inks)].map((entry) => {
-    const share = WIDEST_LABEL / context.measureText(entry.label).width;
-    const label = share < 1 ? `${entry.label.slice(0, entry.label.length * share - 1)}…` : entry.label;
-    return { ...entry, label, length: entry.width + 5 + context.measureText(label).width };
-  });
-  const beside = (sheet.width - sheet.swarm.size[0] * sheet.fit) / 2 - MARGIN - 2 * PADDING;
-  const isColumn = entries.every(({ length }) => length <= beside);
-  const room = sheet.width - 2 * (MARGIN + PADDING);
-
-  let [x, row] = [0, -1];
-  const laid = entries.map((entry) => {
-    if (row < 0 || isColumn || x + entry.length > room) [x, row] = [0, row + 1];
-    const place = { ...entry, x, row };
-    x += entry.length + 12;
-    return place;
-  });
-  // What does not fit is left to the Swarm tab.
-  const rows = Math.min(row + 1, Math.max(Math.floor(((isColumn ? 0.75 : 0.25) * sheet.height) / ROW), 1));
-  const shown = laid.filter((it) => it.row < rows);
-  const [width, height] = [
-    Math.max(...shown.map((it) => it.x + it.length)) + 2 * PADDING,
-    rows * ROW + PADDING,
-  ];
-  const top = sheet.height - MARGIN - height;
-  context.fillStyle = inks.paper;
-  context.beginPath();
-  context.roundRect(MARGIN, top, width, height, PADDING);
-  context.fill();
-  for (const entry of shown) {
+  const metres = squareSide(LONGEST_BAR / 1.3 / scale);
+  for (const { entry, x, y } of slots) {
     context.save();
-    context.translate(
-      MARGIN + PADDING + entry.x + entry.width / 2,
-      top + PADDING / 2 + (entry.row + 0.5) * ROW,
-    );
-    context.fillStyle = inks.ink;
-    context.fillText(entry.label, entry.width / 2 + 5, 0.5);
-    entry.draw(context);
+    context.translate(x, y);
+    context.fillStyle = ink;
+    context.fillText(entry?.label ?? `${metres} m`, (entry ? ICON : metres * scale) + GAPS[0], 0.5);
+    if (!entry) context.fillRect(0, -1, metres * scale, 2);
+    else if ("layer" in entry) drawBands(context, colorsOf(entry.layer));
+    else drawRover(context, entry.kind, entry.isLaden ? ink : undefined);
     context.restore();
   }
 }
 
-function scaleOf({ scale }: Sheet, { ink }: Inks): Entry {
-  const metres = squareSide(LONGEST_BAR / 1.3 / scale);
-  return bands(`${metres} m`, [ink], metres * scale, 2);
-}
-
-function entriesOf(swarm: Swarm, hidden: readonly string[], { ink, isLight }: Inks): Entry[] {
-  const kinds = kindsOf(swarm);
-  const layers = swarm.layers.filter(({ name }) => !hidden.includes(name));
-  return [
-    ...kinds.map(({ label, color, shape }) => rover(label, color, shape)),
-    ...(swarm.hasLoads ? [rover("laden", "#909090", kinds[0].shape, ink)] : []),
-    ...layers.map((layer) => bands(layer.name, swatchOf(layer, isLight), ICON, ICON)),
-  ];
-}
-
 /** `load` is the colour of its dot, if it has one. */
-function rover(label: string, color: string, shape: Shape, load?: string): Entry {
-  const draw = (context: CanvasRenderingContext2D): void => {
-    context.scale(ICON / 2, ICON / 2);
-    context.fillStyle = color;
-    context.fill(new Path2D(outlineOf(shape)));
-    if (!load) return;
-    context.fillStyle = load;
-    context.beginPath();
-    context.arc(0, 0, 0.36, 0, 2 * Math.PI);
-    context.fill();
-  };
-  return { label, width: ICON, draw };
+function drawRover(context: CanvasRenderingContext2D, { color, shape }: Kind, load?: string): void {
+  context.transform(ICON / 2, 0, 0, ICON / 2, ICON / 2, 0);
+  context.fillStyle = color;
+  context.fill(new Path2D(outlineOf(shape)));
+  if (!load) return;
+  context.fillStyle = load;
+  context.beginPath();
+  context.arc(0, 0, 0.36, 0, 2 * Math.PI);
+  context.fill();
 }
 
-function bands(label: string, colors: string[], width: number, height: number): Entry {
-  const draw = (context: CanvasRenderingContext2D): void =>
-    colors.forEach((color, index) => {
-      context.fillStyle = color;
-      context.fillRect(width * (index / colors.length - 0.5), -height / 2, width / colors.length, height);
-    });
-  return { label, width, draw };
+function drawBands(context: CanvasRenderingContext2D, colors: string[]): void {
+  colors.forEach((color, index) => {
+    context.fillStyle = color;
+    context.fillRect((ICON * index) / colors.length, -ICON / 2, ICON / colors.length, ICON);
+  });
 }

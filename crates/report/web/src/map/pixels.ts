@@ -8,6 +8,10 @@ export function pixelOf(hex: string): number {
   return ((value & 255) << 16) | (value & 0xff00) | (value >> 16);
 }
 
+export function hexOf(pixel: number): string {
+  return `#${[0, 8, 16].map((shift) => ((pixel >> shift) & 255).toString(16).padStart(2, "0")).join("")}`;
+}
+
 /** The top bytes are ignored. `opacity` is a whole number from 0 to 256. Red and blue are mixed in one multiplication. */
 export function mixed(under: number, over: number, opacity: number): number {
   const rest = 256 - opacity;

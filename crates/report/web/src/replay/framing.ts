@@ -5,11 +5,12 @@ import { Box3, Sphere, Vector3 } from "three";
 import type { Track } from "../log/track";
 import { ballAt, moves, type Part, spread, vectorAt } from "./pose";
 
-/** What the camera must fit in: an upright cylinder. */
+/** What the camera must fit in: an upright cylinder from its usual angle, and some balls from any angle. */
 export interface Shot {
   centre: Vector3;
   radius: number;
   halfHeight: number;
+  balls: Sphere[];
 }
 
 /** Something to follow: the mean of some paths, and how much room it takes. */
@@ -123,7 +124,22 @@ function wholeShot(bounds: Box3[], movers: Part[]): Shot {
     centre: box.getCenter(new Vector3()),
     radius: Math.max(sides.x, sides.z) / 2,
     halfHeight: sides.y / 2,
+    balls: ballsInCorners(box),
   };
+}
+
+/** The largest balls that fit into a box, one pushed into each corner. */
+function ballsInCorners(box: Box3): Sphere[] {
+  const radius = Math.min(...box.getSize(new Vector3())) / 2;
+  return cornersOf(box.clone().expandByScalar(-radius)).map((centre) => new Sphere(centre, radius));
+}
+
+/** The bits 1, 2 and 4 of a corner's place in the list tell whether it has the greater X, Y and Z. */
+export function cornersOf({ min, max }: Box3): Vector3[] {
+  return Array.from(
+    { length: 8 },
+    (_, bits) => new Vector3((bits & 1 ? max : min).x, (bits & 2 ? max : min).y, (bits & 4 ? max : min).z),
+  );
 }
 
 /** The lead and the parts that go with it, if they go far enough to need following. */

@@ -21,6 +21,14 @@ export function lookOf({ material: { color, metallic, roughness }, rabbitstew }:
   };
 }
 
+/** The properties in which a look differs from the one that it was made from. */
+export function changesBetween(before: Look, after: Look): Partial<Look> {
+  const keys = (Object.keys(after) as (keyof Look)[]).filter(
+    (key) => String(after[key]) !== String(before[key]),
+  );
+  return Object.fromEntries(keys.map((key) => [key, after[key]]));
+}
+
 /** Okabe and Ito's colours, which stay distinct under colour blindness, in the order that contestants get. */
 const PALETTE = ["#e69f00", "#0072b2", "#009e73", "#cc79a7", "#56b4e9", "#d55e00"];
 

@@ -5,12 +5,11 @@ import { Vector3 } from "three";
 import { paletteColor, toHex } from "./look";
 import { type Part, vectorAt } from "./pose";
 import { colorOf, type Contestant, type Styled } from "./replay";
+import { speedsOf } from "./speed";
 
 export interface Curve {
   label: string;
   color: string;
-  /** Which of the replays on show it is from. */
-  replay: number;
   /** Seconds between values. */
   interval: number;
   values: readonly number[];
@@ -37,9 +36,14 @@ const MOST_VALUES = 20_000;
 /**
  * Signals of whole contestants share their plots, across replays too. Those of parts get a plot for each
  * contestant of the replay in focus. The selected object is plotted from its motion, as is the lead of a log
- * that has no signals.
+ * that has no signals. A replay that has a colour among the `ghosts` is plotted in it.
  */
-export function plotsOf(shown: readonly Styled[], focus: number, selected: string | undefined): Plot[] {
+export function plotsOf(
+  shown: readonly Styled[],
+  focus: number,
+  selected: string | undefined,
+  ghosts: readonly (string | undefined)[],
+): Plot[] {
   const plots = new Map<string, Plot>();
   const curvesOf = (title: string, unit: string): Curve[] => {
     const plot = plots.get(`${title}\n${unit}`) ?? { title, unit, curves: [] };
@@ -49,24 +53,22 @@ export function plotsOf(shown: readonly Styled[], focus: number, selected: strin
   const numbered = (label: string, replay: number): string =>
     shown.length > 1 ? `${replay + 1}: ${label}` : label;
 
-  shown.forEach(({ replay: { contestants, log, parts, framing }, looks }, replay) => {
+  shown.forEach((styled, replay) => {
+    const { contestants, log, parts, framing } = styled.replay;
     for (const contestant of contestants) {
       for (const { name, unit, values } of contestant.signals.filter((it) => it.part == null)) {
         const label = numbered(contestant.name, replay);
-        const color = log.swarm ? paletteColor(replay + 1) : colorOf(contestant, looks);
-        curvesOf(name, unit ?? "").push({ label, color, replay, interval: log.timeStep, values });
+        const color = ghosts[replay] ?? colorOf(contestant, styled);
+        curvesOf(name, unit ?? "").push({ label, color, interval: log.timeStep, values });
       }
     }
     const hasSignals = contestants.some((it) => it.signals.length > 0);
     const part = parts.find((it) => it.name === selected) ?? (hasSignals ? undefined : framing.lead);
     if (!part || log.swarm) return;
     const { interval, heights, speeds } = measure(part, log.frames, log.timeStep);
-    const curve = {
-      label: numbered(part.label, replay),
-      color: paletteColor(replay + (hasSignals ? 2 : 1)),
-      replay,
-      interval,
-    };
+    // Among contestants or ghosts, any colour could be taken for one of theirs.
+    const own = hasSignals || ghosts.some(Boolean) ? "currentColor" : paletteColor(replay + 1);
+    const curve = { label: numbered(part.label, replay), color: ghosts[replay] ?? own, interval };
     // Review's logs have no unit of length.
     curvesOf("speed", hasSignals ? "m/s" : "").push({ ...curve, values: speeds });
     curvesOf("height", hasSignals ? "m" : "").push({ ...curve, values: heights });
@@ -78,7 +80,7 @@ export function plotsOf(shown: readonly Styled[], focus: number, selected: strin
       if (part == null) continue;
       const curves = curvesOf(`${name}, ${numbered(contestant.name, focus)}`, unit ?? "");
       const label = shortened(part, contestant);
-      curves.push({ label, color: paletteColor(curves.length), replay: 0, interval: log.timeStep, values });
+      curves.push({ label, color: paletteColor(curves.length), interval: log.timeStep, values });
     }
   }
   const filled = [...plots.values()].map((it) => ({
@@ -96,22 +98,21 @@ function shortened(label: string, contestant: Contestant | undefined): string {
 
 /** Where one value stands for many frames, it has the greatest speed among them, so that no spike is lost. */
 function measure(
-  { motion }: Part,
+  part: Part,
   frames: number,
   timeStep: number,
 ): { interval: number; heights: number[]; speeds: number[] } {
-  const stride = Math.ceil(frames / MOST_VALUES);
-  const [heights, speeds]: number[][] = [[], []];
-  const [before, after] = [new Vector3(), new Vector3()];
-  for (let frame = 0; frame < frames; frame++) {
-    const [from, to] = [Math.max(frame - 1, 0), Math.min(frame + 1, frames - 1)];
-    const speed =
-      vectorAt(motion.t, from, before).distanceTo(vectorAt(motion.t, to, after)) /
-      (Math.max(to - from, 1) * timeStep);
-    if (frame % stride === 0) heights.push(vectorAt(motion.t, frame, before).y);
-    speeds[heights.length - 1] = Math.max(speed, speeds.at(heights.length - 1) ?? 0);
-  }
-  return { interval: stride * timeStep, heights, speeds };
+  const [stride, speeds, point] = [
+    Math.ceil(frames / MOST_VALUES),
+    speedsOf(part, frames, timeStep),
+    new Vector3(),
+  ];
+  const starts = Array.from({ length: Math.ceil(frames / stride) }, (_, index) => index * stride);
+  return {
+    interval: stride * timeStep,
+    heights: starts.map((frame) => vectorAt(part.motion.t, frame, point).y),
+    speeds: starts.map((frame) => Math.max(...speeds.subarray(frame, frame + stride))),
+  };
 }
 
 /** A row for each part that ever bears on the ground. */

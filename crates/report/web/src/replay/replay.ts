@@ -8,6 +8,7 @@ import type { Declared, Signal } from "../log/format";
 import type { Log } from "../log/read";
 import { readLog } from "../log/reader";
 import type { Track } from "../log/track";
+import { FIRST_COLOR } from "../swarm/livery";
 import { type Framing, frameUp, radiusAbout, soundFrames } from "./framing";
 import { type Look, lookOf, toHex } from "./look";
 import type { Part } from "./pose";
@@ -48,7 +49,9 @@ export interface Styled {
   looks: readonly Look[];
 }
 
-export function colorOf({ parts }: Contestant, looks: readonly Look[]): string {
+/** A swarm's one contestant is its first group. */
+export function colorOf({ parts }: Contestant, { replay, looks }: Styled): string {
+  if (replay.log.swarm) return FIRST_COLOR;
   return parts.length > 0 ? toHex(looks[parts[0].index].color) : "#888888";
 }
 

@@ -1,7 +1,7 @@
 // Where the camera is. That depends on the time alone, and not on what was shown before, so scrubbing has no
 // lag and every export repeats.
 
-import { Box3, MathUtils, type PerspectiveCamera, Vector3 } from "three";
+import { Box3, Euler, MathUtils, type PerspectiveCamera, Sphere, Vector3 } from "three";
 
 import { meanAt, type Shot, type Subject } from "../replay/framing";
 import { ballAt, spread } from "../replay/pose";
@@ -20,11 +20,10 @@ export function shotOf(replay: Replay, follow: Follow, time: number): Shot {
   if (subjects.length === 0) return replay.framing.whole;
   const room = subjects.length > 1 ? 1.15 : 1.5;
   return enclosing(
-    subjects.map((it) => ({
-      centre: smoothed(replay, it, time),
-      radius: it.radius * room,
-      halfHeight: it.radius * room * 0.6,
-    })),
+    subjects.map((it) => {
+      const [centre, radius] = [smoothed(replay, it, time), it.radius * room];
+      return { centre, radius, halfHeight: 0.6 * radius, balls: [new Sphere(centre, radius)] };
+    }),
   );
 }
 
@@ -71,15 +70,25 @@ export function enclosing(shots: Shot[]): Shot {
   }
   const centre = box.getCenter(new Vector3());
   const radius = Math.max(...shots.map((it) => it.centre.clone().sub(centre).setY(0).length() + it.radius));
-  return { centre, radius, halfHeight: (box.max.y - box.min.y) / 2 };
+  return { centre, radius, halfHeight: (box.max.y - box.min.y) / 2, balls: shots.flatMap((it) => it.balls) };
 }
 
-/** How far off a camera must be to fit a shot in. Orbiting does not change it. */
-export function fittingDistance({ radius, halfHeight }: Shot, aspect: number): number {
+/** How far off a camera must be to fit a shot in. As it orbits, it backs away only if it would lose something. */
+export function fittingDistance(shot: Shot, aspect: number, { bearing, height }: Orbit): number {
+  const { centre, radius, halfHeight, balls } = shot;
   const [slope, tilt] = [Math.tan(MathUtils.degToRad(FIELD_OF_VIEW / 2)), MathUtils.degToRad(HOME.height)];
   const across = Math.hypot(radius / (slope * aspect), radius);
   const upright = (halfHeight * Math.cos(tilt) + radius * Math.sin(tilt)) / slope + radius / 2;
-  return 1.05 * Math.max(across, upright);
+
+  const intoCamera = new Euler(MathUtils.degToRad(height), MathUtils.degToRad(-bearing), 0);
+  const needs = balls.map((ball) => {
+    const { x, y, z } = ball.center.clone().sub(centre).applyEuler(intoCamera);
+    // The distance at which the ball touches an edge of the picture that has this slope.
+    const touching = (offset: number, edge: number): number =>
+      z + (Math.abs(offset) + ball.radius * Math.hypot(1, edge)) / edge;
+    return Math.max(touching(x, slope * aspect), touching(y, slope));
+  });
+  return Math.max(1.05 * across, 1.05 * upright, ...needs);
 }
 
 /** The unit vector towards something with this bearing and height, in degrees. */

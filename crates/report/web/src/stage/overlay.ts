@@ -1,20 +1,22 @@
 // What is drawn flat, over the picture: labels, contact forces, the selection and captions. It goes on a
 // canvas, so that exports have it too.
 
-import { Color, Matrix4, Vector2, Vector3 } from "three";
+import { MathUtils, Matrix4, Vector2, Vector3 } from "three";
 
 import { lastUpTo } from "../log/track";
 import { drawMap } from "../map/draw";
-import type { Inks } from "../map/legend";
+import { cornersOf } from "../replay/framing";
 import { toHex } from "../replay/look";
 import { matrixAt, vectorAt } from "../replay/pose";
 import { colorOf, type Replay } from "../replay/replay";
 import { boundsOf } from "../replay/shapes";
+import { inksOn, LABEL_FONT, lengthOf, shortened } from "./lettering";
 import type { Pane, Placed } from "./panes";
-import type { Scenery, View } from "./view";
+import { freePlace, type Rectangle } from "./tags";
+import type { View } from "./view";
 
-export const FONT = "system-ui, sans-serif";
 const TAG_HEIGHT = 20;
+const LONGEST_LABEL = 200;
 const MOST_LABELS = 30;
 const FORCE_COLORS = { ground: "#009e73", body: "#cc79a7" };
 
@@ -28,29 +30,20 @@ export function drawOverlay(context: CanvasRenderingContext2D, view: View, panes
     context.clip();
     const pen = new Pen(context, pane, view);
     const { sheet } = pane;
-    if (sheet) drawMap(context, view, { ...pane, sheet }, slot, inksOn(view.scenery));
+    if (sheet) drawMap(context, view, { ...pane, sheet }, slot);
     if (panes.length > 1) pen.border();
     const deep = sheet ? [] : pane.replays;
     for (const placed of deep.filter((it) => !it.ghost)) {
       if (view.overlays.contacts) pen.forces(placed);
       if (placed.index === view.focus && view.selected !== undefined) pen.outline(placed, view.selected);
     }
-    if (view.overlays.labels) {
+    if (view.overlays.labels && !view.isUnlabelled) {
       pen.captions();
-      for (const placed of deep) pen.labels(placed);
+      pen.labels(deep);
       pen.finish();
     }
     context.restore();
   }
-}
-
-/** The colours for writing on the background. */
-export function inksOn({ background }: Scenery): Inks {
-  const { r, g, b } = new Color(background);
-  const isLight = 0.21 * r + 0.72 * g + 0.07 * b > 0.2;
-  return isLight
-    ? { isLight, ink: "#1b2027", paper: "#ffffffd9" }
-    : { isLight, ink: "#e8ebef", paper: "#0d0f13c7" };
 }
 
 /** What tells a replay from the others on show. */
@@ -72,19 +65,31 @@ function usualForce(replay: Replay): number {
   return usualForces.get(replay) ?? 1;
 }
 
+/** The name of something in the picture. */
+interface Label {
+  text: string;
+  color: string;
+  /** Where the thing is in the pane. */
+  anchor: Vector2;
+  /** How far above that its tag belongs, or below if this is negative. */
+  rise: number;
+}
+
 class Pen {
   private readonly ink: string;
   private readonly paper: string;
-  /** Each avoids those before it. They are drawn last, so that no line crosses one. */
-  private readonly tags: { text: string; color?: string; place: DOMRect }[] = [];
+  /** They are drawn last, so that no line crosses one. */
+  private readonly tags: { text: string; color?: string; place: Rectangle }[] = [];
+  /** The places of all that has been written. */
+  private readonly taken: Rectangle[] = [];
 
   constructor(
     private readonly context: CanvasRenderingContext2D,
     private readonly pane: Pane,
     private readonly view: View,
   ) {
-    ({ ink: this.ink, paper: this.paper } = inksOn(view.scenery));
-    context.font = `500 12px ${FONT}`;
+    ({ ink: this.ink, paper: this.paper } = inksOn(pane.scenery));
+    context.font = LABEL_FONT;
     context.textBaseline = "middle";
     context.lineCap = "round";
   }
@@ -96,31 +101,31 @@ class Pen {
 
   captions(): void {
     const { pane, view } = this;
-    for (const [row, { index, ghost }] of view.shown.length > 1 && view.only === undefined
-      ? pane.replays.entries()
-      : []) {
-      this.tag(captionOf(view.shown, index), ghost, 8, 8 + row * (TAG_HEIGHT + 2), pane.width - 40);
+    if (pane.scenery.ground === "squares" && !pane.sheet) {
+      const isMetric = pane.replays.every(({ replay }) => replay.contestants.length > 0);
+      const text = `squares of ${pane.side}${isMetric ? " m" : ""}`;
+      this.context.fillStyle = `${this.ink}b0`;
+      this.context.fillText(text, 10, pane.height - 14);
+      this.taken.push({ x: 10, y: pane.height - 22, width: lengthOf(text), height: 16 });
     }
-    if (view.scenery.ground !== "squares" || pane.sheet) return;
-    const isMetric = pane.replays.every(({ replay }) => replay.contestants.length > 0);
-    this.context.fillStyle = `${this.ink}b0`;
-    this.context.fillText(`squares of ${pane.side}${isMetric ? " m" : ""}`, 10, pane.height - 14);
+    if (view.shown.length < 2 || view.only !== undefined) return;
+    for (const [row, { index, ghost }] of pane.replays.entries()) {
+      const text = shortened(captionOf(view.shown, index), pane.width - 44);
+      this.tag(text, ghost, 8, 8 + row * (TAG_HEIGHT + 2));
+    }
   }
 
-  labels({ replay, looks, frame, index, ghost }: Placed): void {
-    for (const contestant of replay.contestants.slice(0, MOST_LABELS)) {
-      if (!contestant.path || contestant.parts.every((part) => looks[part.index].hidden)) continue;
-      // The page's heading has the scores of only one replay.
-      const score =
-        this.view.shown.length > 1 && contestant.score !== undefined ? ` ${contestant.score.toFixed(2)}` : "";
-      const name = `${this.pane.replays.length > 1 ? `${index + 1}: ` : ""}${contestant.name}${score}`;
-      const centre = vectorAt(contestant.path, frame, new Vector3());
-      this.label(name, ghost ?? colorOf(contestant, looks), centre, 0.85 * contestant.radius);
-    }
-    for (const part of replay.parts.filter((it) => it.isTarget && !ghost && !looks[it.index].hidden)) {
-      const [color, centre] = [toHex(looks[part.index].color), vectorAt(part.motion.t, frame, new Vector3())];
-      this.label(part.label, color, centre, -0.45 * replay.framing.scale);
-    }
+  labels(replays: Placed[]): void {
+    // The solid replay comes first, in case the room runs out.
+    const ordered = replays.toSorted((a, b) => Number(!!a.ghost) - Number(!!b.ghost));
+    const labels = ordered.flatMap((placed) => this.labelsOf(placed));
+    const subjects = labels
+      .filter(({ rise }) => rise > 1)
+      .map(({ anchor, rise }): Rectangle => {
+        const half = rise - 1;
+        return { x: anchor.x - half, y: anchor.y - half, width: 2 * half, height: 2 * half };
+      });
+    for (const label of labels) this.label(label, subjects);
   }
 
   forces({ replay, looks, frame }: Placed): void {
@@ -141,15 +146,12 @@ class Pen {
   outline({ replay, frame }: Placed, name: string): void {
     const part = replay.parts.find((it) => it.name === name);
     if (!part) return;
-    const [{ min, max }, matrix] = [boundsOf(part.shape), matrixAt(part, frame, new Matrix4())];
-    const corner = (bits: number): Vector3 =>
-      new Vector3((bits & 1 ? max : min).x, (bits & 2 ? max : min).y, (bits & 4 ? max : min).z).applyMatrix4(
-        matrix,
-      );
-    for (let bits = 0; bits < 8; bits++) {
+    const matrix = matrixAt(part, frame, new Matrix4());
+    const corners = cornersOf(boundsOf(part.shape)).map((corner) => corner.applyMatrix4(matrix));
+    corners.forEach((corner, bits) => {
       for (const axis of [1, 2, 4])
-        if (!(bits & axis)) this.stroke(corner(bits), corner(bits | axis), this.ink, 1.25);
-    }
+        if (!(bits & axis)) this.stroke(corner, corners[bits | axis], this.ink, 1.25);
+    });
   }
 
   finish(): void {
@@ -189,39 +191,70 @@ class Pen {
     context.stroke();
   }
 
-  /** A tag that clears a point by a distance in the world: above it, or below if that is negative. */
-  private label(text: string, color: string, point: Vector3, clearance: number): void {
-    const up = new Vector3().setFromMatrixColumn(this.pane.camera.matrixWorld, 1);
+  private labelsOf(placed: Placed): Label[] {
+    const { replay, looks, frame, index, ghost } = placed;
+    const contestants = replay.contestants.slice(0, MOST_LABELS).flatMap((contestant) => {
+      if (!contestant.path || contestant.parts.every((part) => looks[part.index].hidden)) return [];
+      // The page's heading has the scores of only one replay.
+      const score =
+        this.view.shown.length > 1 && contestant.score !== undefined ? ` ${contestant.score.toFixed(2)}` : "";
+      const name = `${this.pane.replays.length > 1 ? `${index + 1}: ` : ""}${contestant.name}${score}`;
+      const centre = vectorAt(contestant.path, frame, new Vector3());
+      return this.labelAt(name, ghost ?? colorOf(contestant, placed), centre, 0.85 * contestant.radius);
+    });
+    const targets = replay.parts.filter((it) => it.isTarget && !ghost && !looks[it.index].hidden);
+    return contestants.concat(
+      targets.flatMap(({ label, index, motion }) => {
+        const centre = vectorAt(motion.t, frame, new Vector3());
+        return this.labelAt(label, toHex(looks[index].color), centre, -0.45 * replay.framing.scale);
+      }),
+    );
+  }
+
+  /** A label that clears a point by a distance in the world, unless the point is out of view. */
+  private labelAt(text: string, color: string, point: Vector3, clearance: number): Label[] {
+    const { camera, width, height } = this.pane;
+    const up = new Vector3().setFromMatrixColumn(camera.matrixWorld, 1);
     const [anchor, tip] = [this.project(point), this.project(point.clone().addScaledVector(up, clearance))];
-    if (!anchor || !tip || anchor.x < 0 || anchor.x > this.pane.width) return;
-    const width = this.widthOf(this.shortened(text, 200), color);
-    const left = Math.max(2, Math.min(tip.x - width / 2, this.pane.width - width - 2));
-    const place = new DOMRect(left, tip.y - (clearance > 0 ? TAG_HEIGHT : 0), width, TAG_HEIGHT);
-    const overlaps = (it: DOMRect): boolean =>
-      it.left < place.right &&
-      place.left < it.right &&
-      it.top < place.bottom + 1 &&
-      place.top < it.bottom + 1;
-    const taken = this.tags.map((tag) => tag.place);
-    for (let other = taken.find(overlaps); other; other = taken.find(overlaps)) {
-      place.y = clearance > 0 ? other.top - TAG_HEIGHT - 2 : other.bottom + 2;
-    }
-    this.line(anchor, tip.setY(clearance > 0 ? place.bottom : place.top), `${this.ink}60`, 1);
+    if (!anchor || !tip || anchor.x < 0 || anchor.x > width || anchor.y < 0 || anchor.y > height) return [];
+    return [
+      { text: shortened(text, Math.min(LONGEST_LABEL, width - 32)), color, anchor, rise: anchor.y - tip.y },
+    ];
+  }
+
+  /** Its tag keeps off the `subjects` if it can. */
+  private label({ text, color, anchor, rise }: Label, subjects: Rectangle[]): void {
+    const [x, y] = [anchor.x - widthOfTag(text, color) / 2, anchor.y - rise - (rise > 0 ? TAG_HEIGHT : 0)];
+    const place = this.tag(text, color, x, y, subjects) ?? this.tag(text, color, x, y);
+    if (!place) return;
+    const nearest = new Vector2(
+      MathUtils.clamp(anchor.x, place.x + TAG_HEIGHT / 2, place.x + place.width - TAG_HEIGHT / 2),
+      MathUtils.clamp(anchor.y, place.y, place.y + TAG_HEIGHT),
+    );
+    this.line(anchor, nearest, `${this.ink}60`, 1);
     this.line(anchor, anchor, this.ink, 4);
-    this.tag(text, color, place.x, place.y, 200);
   }
 
-  private tag(fullText: string, color: string | undefined, left: number, top: number, widest: number): void {
-    const text = this.shortened(fullText, widest);
-    this.tags.push({ text, color, place: new DOMRect(left, top, this.widthOf(text, color), TAG_HEIGHT) });
+  /** Adds a tag at the free place that is nearest to this one, and returns that place if there is any. */
+  private tag(
+    text: string,
+    color: string | undefined,
+    x: number,
+    y: number,
+    avoided: Rectangle[] = [],
+  ): Rectangle | undefined {
+    const place = freePlace(
+      { x, y, width: widthOfTag(text, color), height: TAG_HEIGHT },
+      [...this.taken, ...avoided],
+      this.pane,
+    );
+    if (!place) return undefined;
+    this.taken.push(place);
+    this.tags.push({ text, color, place });
+    return place;
   }
+}
 
-  private widthOf(text: string, color: string | undefined): number {
-    return this.context.measureText(text).width + (color ? 28 : 16);
-  }
-
-  private shortened(text: string, widest: number): string {
-    const share = widest / this.context.measureText(text).width;
-    return share >= 1 ? text : `${text.slice(0, Math.max(1, text.length * share - 1))}…`;
-  }
+function widthOfTag(text: string, color: string | undefined): number {
+  return lengthOf(text) + (color ? 28 : 16);
 }

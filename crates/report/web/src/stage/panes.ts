@@ -2,13 +2,14 @@
 
 import { MathUtils, PerspectiveCamera, type Vector3 } from "three";
 
+import { layLegend, type Legend } from "../map/legend";
 import { aimAt, type Sheet, sheetOf } from "../map/sheet";
 import type { Shot } from "../replay/framing";
-import { paletteColor } from "../replay/look";
 import { frameAt, type Styled } from "../replay/replay";
 import { enclosing, FIELD_OF_VIEW, fittingDistance, place, shotOf } from "./camera";
+import { ghostColors, hasGhostsIn } from "./ghosts";
 import { squareSide } from "./surroundings";
-import type { Follow, View } from "./view";
+import { type Follow, sceneOf, type Scenery, sceneryOf, type View } from "./view";
 
 /** A replay as it is drawn. */
 export interface Placed extends Styled {
@@ -26,6 +27,8 @@ export interface Pane {
   width: number;
   height: number;
   replays: Placed[];
+  /** That of its solid replay. */
+  scenery: Scenery;
   camera: PerspectiveCamera;
   /** What the camera looks at. */
   target: Vector3;
@@ -33,40 +36,43 @@ export interface Pane {
   side: number;
   /** If it is of swarms, they are drawn flat on this, and the camera is not used. */
   sheet?: Sheet;
-}
-
-/** A map and a scene in space cannot share a pane. */
-export function hasGhostsIn({ layout, shown }: View): boolean {
-  return layout === "ghosts" && new Set(shown.map(({ replay }) => !replay.log.swarm)).size === 1;
+  /** It takes the part of the pane that the sheet leaves. */
+  legend?: Legend;
 }
 
 export function panesOf(view: View, width: number, height: number): Pane[] {
-  const hasGhosts = hasGhostsIn(view);
-  const replays = view.shown.map((styled, index): Placed => {
-    // The first two colours are the contestants'.
-    const ghost =
-      hasGhosts && index !== view.focus ? paletteColor(index + (index < view.focus ? 2 : 1)) : undefined;
-    return { ...styled, index, frame: frameAt(styled.replay, view.time), ghost };
-  });
+  const [hasGhosts, ghosts] = [hasGhostsIn(view), ghostColors(view)];
+  const replays = view.shown.map((styled, index): Placed => ({
+    ...styled,
+    index,
+    frame: frameAt(styled.replay, view.time),
+    ghost: ghosts[index],
+  }));
   const groups = hasGhosts ? [replays] : replays.map((placed) => [placed]);
   const drawn = [...groups.keys()].filter((index) => (view.only ?? index) === index);
   const columns = columnsFor(drawn.length, width / height);
   const rows = Math.ceil(drawn.length / columns);
   const aspect = width / columns / (height / rows);
+  // No pane is smaller, whichever way its edges are rounded.
+  const cell: [number, number] = [Math.floor(width / columns), Math.floor(height / rows)];
 
+  const fit = (shot: Shot): number => fittingDistance(shot, aspect, view.orbit);
   const aims = groups.map((group) => {
     const [to, from] = [view.follow, view.glide?.from ?? view.follow].map((it) =>
       shotOfAll(group, it, view.time),
     );
     const share = view.glide?.share ?? 1;
-    const unit = MathUtils.lerp(fittingDistance(from, aspect), fittingDistance(to, aspect), share);
+    const unit = MathUtils.lerp(fit(from), fit(to), share);
     return { centre: from.centre.clone().lerp(to.centre, share), unit };
   });
   // One scale for all, or sizes and speeds could not be compared.
   const maps = groups.map((group) => {
-    const { replay, frame } = group.find((placed) => !placed.ghost) ?? group[0];
+    const { replay, frame } = solidAmong(group);
     const { swarm } = replay.log;
-    return swarm && { swarm, ...aimAt(swarm, frame, view, width / columns, height / rows) };
+    if (!swarm) return undefined;
+    const legend = view.overlays.labels ? layLegend(swarm, view.chart.hidden, ...cell) : undefined;
+    const room = legend?.room ?? cell;
+    return { swarm, legend, room, ...aimAt(swarm, frame, view, ...room) };
   });
   const scale = Math.min(...maps.map((map) => map?.scale ?? Infinity));
   const unit = Math.max(...aims.map((aim, index) => (maps[index] ? 0 : aim.unit))) || 1;
@@ -74,8 +80,8 @@ export function panesOf(view: View, width: number, height: number): Pane[] {
     Math.max(...replays.map(({ replay }) => (replay.log.swarm ? 0 : replay.framing.scale))) || 1,
   );
 
-  return drawn.map((index, cell) => {
-    const [column, row] = [cell % columns, Math.floor(cell / columns)];
+  return drawn.map((index, slot) => {
+    const [column, row] = [slot % columns, Math.floor(slot / columns)];
     const [left, right] = [column, column + 1].map((it) => Math.round((it * width) / columns));
     const [top, bottom] = [row, row + 1].map((it) => Math.round((it * height) / rows));
     const camera = new PerspectiveCamera(FIELD_OF_VIEW, aspect);
@@ -87,12 +93,18 @@ export function panesOf(view: View, width: number, height: number): Pane[] {
       width: right - left,
       height: bottom - top,
       replays: groups[index],
+      scenery: sceneryOf(sceneOf(solidAmong(groups[index]).replay, view.sceneChanges), view.theme),
       camera,
       target,
       side,
-      sheet: map && sheetOf(map.swarm, { at: map.at, scale }, view, right - left, bottom - top),
+      sheet: map && sheetOf(map.swarm, { at: map.at, scale }, view, ...map.room),
+      legend: map?.legend,
     };
   });
+}
+
+function solidAmong(replays: Placed[]): Placed {
+  return replays.find((placed) => !placed.ghost) ?? replays[0];
 }
 
 /** A named subject is followed in the solid replay. Otherwise the ghosts are kept in view too. */

@@ -58,9 +58,10 @@ export class Renderer {
     this.panes = panesOf(view, size.width, size.height);
     // Maps are drawn with the overlay. Without a graphics card, even to clear the canvas under them is slow.
     const deep = this.panes.filter((pane) => !pane.sheet);
-    const blank = deep.length === 0 ? view.scenery.background : undefined;
+    const { background } = this.panes[0].scenery;
+    const blank = deep.length === 0 ? background : undefined;
     if (isResized || !blank || blank !== this.blank) {
-      gl.setClearColor(view.scenery.background);
+      gl.setClearColor(background);
       gl.setScissorTest(false);
       gl.clear();
       gl.setScissorTest(true);
@@ -89,6 +90,7 @@ export class Renderer {
     const placed = pane?.replays.find((it) => !it.ghost);
     if (!pane || !placed) return undefined;
     if (pane.sheet) {
+      if (x - pane.left > pane.sheet.width || y - pane.top > pane.sheet.height) return undefined;
       const id = roverNear(pane.sheet, placed.frame, x - pane.left, y - pane.top);
       return id === undefined ? undefined : { replay: placed.index, name: nameOfRover(id) };
     }
@@ -117,7 +119,7 @@ export class Renderer {
     };
   }
 
-  private drawPane({ replays, camera, target, side, ...pane }: Pane, view: View, size: Size): void {
+  private drawPane({ replays, scenery, camera, target, side, ...pane }: Pane, view: View, size: Size): void {
     const drawings = replays.flatMap(({ replay, frame }) => {
       const drawing = this.drawings.get(replay);
       drawing?.instances.pose(frame, view.overlays.spin);
@@ -131,7 +133,7 @@ export class Renderer {
       Math.max(distance / 100, ...drawings.map(({ instances }) => instances.reachFrom(target))),
     );
     const isSunken = replays.some(({ replay }) => replay.framing.isSunken);
-    this.surroundings.arrange(view.scenery, { target, distance, shaded, side, isSunken });
+    this.surroundings.arrange(scenery, { target, distance, shaded, side, isSunken });
 
     const edges = [
       pane.left,
@@ -142,6 +144,7 @@ export class Renderer {
     const [left, bottom, right, top] = edges.map((it) => Math.round(it * size.ratio));
     this.gl.setViewport(left, bottom, right - left, top - bottom);
     this.gl.setScissor(left, bottom, right - left, top - bottom);
+    this.gl.setClearColor(scenery.background);
     this.scene.add(...groups);
     this.gl.render(this.scene, camera);
     this.scene.remove(...groups);

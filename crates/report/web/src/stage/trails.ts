@@ -21,7 +21,8 @@ export class Trails {
   private readonly stride: number;
 
   /** A log without contestants gets a trail for its lead. */
-  constructor({ replay: { contestants, framing, log }, looks }: Styled, ghost: string | undefined) {
+  constructor(styled: Styled, ghost: string | undefined) {
+    const [{ contestants, framing, log }, { looks }] = [styled.replay, styled];
     const frames = spread(0, log.frames - 1, Math.max(2, Math.min(log.frames, MOST_POINTS)));
     const line = (path: Track, color: string): Line2 => {
       const points = frames.map((frame) => vectorAt(path, frame, new Vector3()));
@@ -36,7 +37,7 @@ export class Trails {
     const hasLead = contestants.length === 0 && moves(lead) && !looks[lead.index].hidden;
     const visible = contestants.filter(({ parts }) => parts.some((part) => !looks[part.index].hidden));
     this.stride = frames[1] || 1;
-    this.lines = visible.flatMap((it) => (it.path ? [line(it.path, colorOf(it, looks))] : []));
+    this.lines = visible.flatMap((it) => (it.path ? [line(it.path, colorOf(it, styled))] : []));
     if (hasLead)
       this.lines.push(line(lead.motion.t, toHex(looks[lead.index].color.map((part) => part * 0.75))));
   }

@@ -2,7 +2,7 @@
 
 import type { Scene } from "../log/format";
 import { toHex } from "../replay/look";
-import type { Styled } from "../replay/replay";
+import type { Replay, Styled } from "../replay/replay";
 
 export type Theme = "light" | "dark";
 export type Layout = "side" | "ghosts";
@@ -76,8 +76,12 @@ export interface View {
   glide?: { from: Follow; share: number };
   orbit: Orbit;
   chart: Chart;
-  scenery: Scenery;
+  theme: Theme;
+  /** They hold for every replay, over what its log says. */
+  sceneChanges: Scene;
   overlays: Overlays;
+  /** Leaves the labels out, but keeps the room that a map's legend takes. */
+  isUnlabelled?: boolean;
   /** The name of an object to outline, or of a rover whose senses are drawn. */
   selected?: string;
 }
@@ -86,6 +90,10 @@ const THEMES = {
   light: { background: "#f4f6f8", groundColor: "#e3e7ec" },
   dark: { background: "#15181d", groundColor: "#2c323b" },
 };
+
+export function sceneOf(replay: Replay | undefined, changes: Scene): Scene {
+  return { ...replay?.log.notes.scene, ...changes };
+}
 
 export function sceneryOf(scene: Scene, theme: Theme): Scenery {
   return {

@@ -2,12 +2,13 @@
 
 import { batch, signal } from "@preact/signals";
 
-import { chosen, Refusal, type Source } from "../log/source";
+import { chosen, MISSING, Refusal, type Source } from "../log/source";
 import { messageOf } from "../log/fault";
 import type { Look } from "../replay/look";
 import { openReplay, type Replay, type Styled } from "../replay/replay";
 
 export const MOST_SHOWN = 9;
+const ONLY_A_MESH = "is a mesh, and only logs are played. Open a log (.json) that names it.";
 
 export class Library {
   readonly sources = signal<readonly Source[]>([]);
@@ -25,6 +26,8 @@ export class Library {
   private readonly unsaved = new Set<Source>();
   /** What was last asked for, whether it opened or not. */
   private asked: readonly string[] = [];
+  /** Whether some of that failed for want of a file that the user has yet to give. */
+  private lacksMesh = false;
 
   /**
    * Shows these logs in place of the others, unless none of them opens.
@@ -40,17 +43,31 @@ export class Library {
       try {
         opened.push(await this.open(name));
       } catch (error) {
-        faults.push(error instanceof Refusal ? error.message : `${name}: ${messageOf(error)}`);
+        faults.push(faultOf(name, error));
       }
       if (this.asked !== wanted) return false;
     }
-    batch(() => {
-      this.isLoading.value = false;
-      this.faults.value = faults;
-      if (opened.length > 0) this.shown.value = opened;
-      this.wanted.value = this.names;
-    });
+    this.settle(opened, faults);
     return opened.length > 0;
+  }
+
+  /**
+   * Shows the first of the candidates that opens, in the place of one of the replays on show.
+   * Resolves to its name, if there is one.
+   */
+  async swap(index: number, candidates: readonly string[]): Promise<string | undefined> {
+    const faults: string[] = [];
+    this.isLoading.value = true;
+    for (const name of candidates) {
+      const wanted = (this.wanted.value = this.asked = this.names.toSpliced(index, 1, name));
+      const opened = await this.open(name).catch((error: unknown) => void faults.push(faultOf(name, error)));
+      if (this.asked !== wanted) return undefined;
+      if (!opened) continue;
+      this.settle(this.shown.value.toSpliced(index, 1, opened), faults);
+      return name;
+    }
+    this.settle([], faults);
+    return undefined;
   }
 
   /** Shows a replay that is not in the list, in place of the others and of any that are being read. */
@@ -63,7 +80,10 @@ export class Library {
     });
   }
 
-  /** Adds the user's files to the list. Returns the logs to show: those among them, or else the last asked for. */
+  /**
+   * Adds the user's files to the list. Returns the logs to show: those among them or, if all are meshes, those that
+   * were waiting for a mesh.
+   */
   add(files: readonly File[]): readonly string[] {
     const isMesh = (file: File): boolean => /\.(stl|dae|gltf|glb|bin)$/i.test(file.name);
     for (const file of files.filter(isMesh)) this.meshes.set(file.name, file);
@@ -75,7 +95,10 @@ export class Library {
       this.sources.value = [...this.sources.value, chosen(file, name, this.meshes)];
       return name;
     });
-    return names.length > 0 ? names : this.asked;
+    if (names.length > 0) return names;
+    if (this.lacksMesh) return this.asked;
+    this.faults.value = files.map(({ name }) => `${name}: ${ONLY_A_MESH}`);
+    return [];
   }
 
   restyle(index: number, looks: readonly Look[]): void {
@@ -97,6 +120,16 @@ export class Library {
     return this.shown.value.map(({ replay }) => replay.source.name);
   }
 
+  private settle(opened: readonly Styled[], faults: readonly string[]): void {
+    this.lacksMesh = faults.some((fault) => fault.endsWith(MISSING));
+    batch(() => {
+      this.isLoading.value = false;
+      this.faults.value = faults;
+      if (opened.length > 0) this.shown.value = opened;
+      this.wanted.value = this.names;
+    });
+  }
+
   private find(name: string): Source | undefined {
     return this.sources.value.find((source) => source.name === name);
   }
@@ -110,4 +143,8 @@ export class Library {
     const edited = this.edits.get(source);
     return { replay, looks: edited?.length === replay.looks.length ? edited : replay.looks };
   }
+}
+
+function faultOf(name: string, error: unknown): string {
+  return error instanceof Refusal ? error.message : `${name}: ${messageOf(error)}`;
 }

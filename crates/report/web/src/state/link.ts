@@ -32,10 +32,22 @@ export function linkTo(player: Player, hasTime: boolean): string {
   return location.href.split("#")[0] + (fragment && `#${fragment}`);
 }
 
-/** Opens what the address asks for, or else the `usual` replays. A value that makes no sense is ignored. */
-export async function followLink(player: Player, usual: readonly string[]): Promise<void> {
+/** A page that a report has unpacked for itself has an address that nothing else can open. */
+export function hasAddress(): boolean {
+  return location.protocol !== "blob:";
+}
+
+/**
+ * Opens the `remembered` replays, or those that the address asks for, or else the `usual` ones, and restores the view.
+ * A value that makes no sense is ignored.
+ */
+export async function followLink(
+  player: Player,
+  usual: readonly string[],
+  remembered?: readonly string[],
+): Promise<void> {
   const keys = new URLSearchParams(location.hash.slice(1));
-  const names = keys.has("show") ? [...new Set(keys.getAll("show"))] : usual;
+  const names = remembered ?? (keys.has("show") ? [...new Set(keys.getAll("show"))] : usual);
   const theme = keys.get("theme");
   if (theme === "light" || theme === "dark") player.theme.value = theme;
   await player.open(names);

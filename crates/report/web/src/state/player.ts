@@ -3,18 +3,20 @@
 import { batch, computed, signal } from "@preact/signals";
 
 import type { Scene } from "../log/format";
+import type { Styled } from "../replay/replay";
 import {
   type Follow,
   HOME,
   type Layout,
   type Overlays,
+  sceneOf,
   sceneryOf,
   type Theme,
   USUAL_OVERLAYS,
   type View,
   WHOLE_CHART,
 } from "../stage/view";
-import { idOf } from "../swarm/rovers";
+import { idOf, whereabouts } from "../swarm/rovers";
 import { Clock } from "./clock";
 import { Library } from "./library";
 
@@ -38,10 +40,7 @@ export class Player {
   /** Which replay is edited and exported, and is solid among ghosts. */
   readonly focus = computed(() => Math.max(0, this.library.names.indexOf(this.focused.value ?? "")));
   readonly current = computed(() => this.library.shown.value.at(this.focus.value));
-  readonly scene = computed((): Scene => ({
-    ...this.current.value?.replay.log.notes.scene,
-    ...this.sceneChanges.value,
-  }));
+  readonly scene = computed(() => sceneOf(this.current.value?.replay, this.sceneChanges.value));
   readonly scenery = computed(() => sceneryOf(this.scene.value, this.theme.value));
   readonly view = computed((): View => ({
     shown: this.library.shown.value,
@@ -51,48 +50,53 @@ export class Player {
     follow: this.follow.value,
     orbit: this.orbit.value,
     chart: this.chart.value,
-    scenery: this.scenery.value,
+    theme: this.theme.value,
+    sceneChanges: this.sceneChanges.value,
     overlays: this.overlays.value,
     selected: this.selected.value,
   }));
 
+  private savedSceneChanges = this.sceneChanges.value;
+
+  get hasUnsavedEdits(): boolean {
+    const changes = this.sceneChanges.value;
+    const isSceneSaved = changes === this.savedSceneChanges || Object.keys(changes).length === 0;
+    return this.library.hasUnsavedEdits || !isSceneSaved;
+  }
+
+  /** Takes note that a replay has been saved with its edits and the present scene. */
+  noteSaved(styled: Styled): void {
+    this.library.noteSaved(styled);
+    this.savedSceneChanges = this.sceneChanges.value;
+  }
+
   /** Shows these replays from their start. */
   async open(names: readonly string[]): Promise<void> {
-    if (!(await this.library.show(names))) return;
-    const { clock } = this;
-    batch(() => {
-      this.forgetAbsent();
-      clock.marks.value = {};
-      clock.time.value = clock.speed.value < 0 ? clock.duration.value : 0;
-      clock.isPlaying.value =
-        clock.duration.value > 0 && !matchMedia("(prefers-reduced-motion: reduce)").matches;
-    });
+    if (await this.library.show(names)) this.begin();
   }
 
   /** Adds a replay to those on show, or takes it away. The clock runs on. */
   async compare(name: string): Promise<void> {
     const names = this.library.wanted.value;
     if (names.length === 0) return this.open([name]);
-    await this.rearrange(names.includes(name) ? names.filter((it) => it !== name) : [...names, name]);
+    const isNew = !names.includes(name);
+    if (!(await this.library.show(isNew ? [...names, name] : names.filter((it) => it !== name)))) return;
+    if (isNew) this.reframe();
+    else this.forgetAbsent();
   }
 
-  private async rearrange(names: readonly string[]): Promise<void> {
-    await this.library.show(names);
-    this.forgetAbsent();
-    this.clock.seek(this.clock.time.value);
-  }
-
-  /** Puts the replay before or after it in the list in the place of the one in focus. */
+  /** Puts the nearest sound replay before or after it in the list in the place of the one in focus. */
   async browse(way: 1 | -1): Promise<void> {
     const [{ names }, focus] = [this.library, this.focus.value];
-    const listed = this.library.sources.value
-      .map((it) => it.name)
-      .filter((it) => it === names[focus] || !names.includes(it));
-    const index = listed.indexOf(names[focus]) + way;
-    if (index < 0 || index >= listed.length) return;
-    if (names.length < 2) return this.open([listed[index]]);
-    await this.rearrange(names.with(focus, listed[index]));
-    this.focused.value = listed[index];
+    const listed = this.library.sources.value.map((it) => it.name);
+    if (way < 0) listed.reverse();
+    const candidates = listed.slice(listed.indexOf(names[focus]) + 1).filter((it) => !names.includes(it));
+    if (candidates.length === 0) return;
+    const name = await this.library.swap(focus, candidates);
+    if (name === undefined) return;
+    this.focused.value = name;
+    if (names.length < 2) this.begin();
+    else this.reframe();
   }
 
   resetCamera(): void {
@@ -118,12 +122,37 @@ export class Player {
     this.overlays.value = { ...this.overlays.value, [name]: !this.overlays.value[name] };
   }
 
+  private begin(): void {
+    const { clock } = this;
+    batch(() => {
+      this.reframe();
+      clock.marks.value = {};
+      clock.time.value = clock.speed.value < 0 ? clock.duration.value : 0;
+      clock.isPlaying.value =
+        clock.duration.value > 0 && !matchMedia("(prefers-reduced-motion: reduce)").matches;
+    });
+  }
+
+  /** A zoom or a pan that suited other replays may miss these altogether. The angle suits any, and is kept. */
+  private reframe(): void {
+    batch(() => {
+      this.forgetAbsent();
+      this.orbit.value = { ...this.orbit.value, distance: HOME.distance, pan: HOME.pan };
+      this.chart.value = { ...WHOLE_CHART, hidden: this.chart.value.hidden };
+    });
+  }
+
+  /** Lets go of a time, a selection or a subject that the replays on show do not have. */
   private forgetAbsent(): void {
+    this.clock.seek(this.clock.time.value);
     const replay = this.current.value?.replay;
     const objects = replay?.parts.map((part) => `object:${part.name}`) ?? [];
     const contestants = replay?.contestants.map((_, index) => `contestant:${index}`) ?? [];
-    const has = (subject: Follow): boolean =>
-      replay?.log.swarm ? idOf(subject) !== undefined : [...objects, ...contestants].includes(subject);
+    const has = (subject: Follow): boolean => {
+      const [swarm, id] = [replay?.log.swarm, idOf(subject)];
+      if (swarm) return id !== undefined && whereabouts(swarm, 0, id) !== undefined;
+      return [...objects, ...contestants].includes(subject);
+    };
     if (!has(`object:${this.selected.value ?? ""}`)) this.selected.value = undefined;
     if (this.follow.value !== "nothing" && !has(this.follow.value)) this.follow.value = "auto";
   }

@@ -15,6 +15,8 @@ const ROVER_COLORS = [
   "#7766dd",
   "#ee3377",
 ];
+/** Of the study's own rovers, in their first role. */
+export const FIRST_COLOR = ROVER_COLORS[0];
 /** The world's layers take these in turn, and the second is light. They are drawn faint, under the rovers. */
 const LAYER_COLORS = ["#c98a3d", "#f0c514", "#8a6fdf", "#ee5544", "#3fb950", "#b05fe0", "#2bb5c4"];
 /** For the values in a layer of colours, from 1. */
@@ -84,9 +86,4 @@ export function colorOfCell({ holds, index }: Layer, byte: number, isLight: bool
   if (holds === "walls") return isLight ? "#4a535f" : "#98a2af";
   if (holds === "colours") return CELL_COLORS[(byte + CELL_COLORS.length - 1) % CELL_COLORS.length];
   return LAYER_COLORS[index % LAYER_COLORS.length];
-}
-
-/** The colours that stand for a layer in a legend. */
-export function swatchOf(layer: Layer, isLight: boolean): string[] {
-  return (layer.holds === "colours" ? [1, 2, 3] : [1]).map((byte) => colorOfCell(layer, byte, isLight));
 }

@@ -42,7 +42,8 @@ export function App({
 
   const choose = (): void => chooser.current?.click();
   const take = (files: FileList | null | undefined): void => {
-    if (files?.length && isPlayer) void player.open(library.add([...files]));
+    const names = files?.length && isPlayer ? library.add([...files]) : [];
+    if (names.length > 0) void player.open(names);
   };
   const drag = (event: DragEvent, isOver: boolean): void => {
     event.preventDefault();
@@ -70,7 +71,11 @@ export function App({
         onChoose={choose}
       />
       <main aria-busy={library.isLoading.value || (driver ?? watcher)?.phase.value === "loading"}>
-        <Screen player={player} onPickRover={() => panels.showRover()} />
+        <Screen
+          player={player}
+          aspect={isPlayer && hasReplay ? panels.exportAspect : undefined}
+          onPickRover={() => panels.showRover()}
+        />
         {watcher && <LiveNotice watcher={watcher} />}
         {driver && isDriving && <Notice driver={driver} />}
         {isPlayer && library.isLoading.value && (

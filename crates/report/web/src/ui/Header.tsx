@@ -3,6 +3,7 @@ import type { VNode } from "preact";
 
 import type { Driver } from "../drive/driver";
 import { colorOf, type Styled } from "../replay/replay";
+import { hasAddress } from "../state/link";
 import type { Player } from "../state/player";
 import { toggleTheme } from "../state/theme";
 import type { Panels } from "./panels";
@@ -53,7 +54,7 @@ export function Header({
         />
       )}
       {isPlayer && <IconButton icon={FolderOpen} label="Open files" onClick={onChoose} />}
-      {current && isPlayer && (
+      {current && isPlayer && hasAddress() && (
         <IconButton icon={QrCode} label="Share" onClick={() => (panels.dialog.value = "share")} />
       )}
       <IconButton
@@ -82,12 +83,12 @@ export function Header({
   );
 }
 
-function Scores({ styled: { replay, looks } }: { styled: Styled }): VNode {
+function Scores({ styled }: { styled: Styled }): VNode {
   return (
     <ul class="scores" aria-label="Contestants">
-      {replay.contestants.slice(0, 6).map((contestant) => (
+      {styled.replay.contestants.slice(0, 6).map((contestant) => (
         <li>
-          <Swatch color={colorOf(contestant, looks)} />
+          <Swatch color={colorOf(contestant, styled)} />
           <span>{contestant.name}</span> <b>{contestant.score?.toFixed(3)}</b>
         </li>
       ))}

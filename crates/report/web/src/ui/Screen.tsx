@@ -6,7 +6,16 @@ import type { Player } from "../state/player";
 import { steer } from "./pointer";
 import { animate } from "./animation";
 
-export function Screen({ player, onPickRover }: { player: Player; onPickRover: () => void }): VNode {
+/** With an `aspect`, the picture has that shape, and lies on a mat. */
+export function Screen({
+  player,
+  aspect,
+  onPickRover,
+}: {
+  player: Player;
+  aspect?: number;
+  onPickRover: () => void;
+}): VNode {
   const [picture, overlay] = [useRef<HTMLCanvasElement>(null), useRef<HTMLCanvasElement>(null)];
   const [hasFailed, setFailed] = useState(false);
   useLayoutEffect(() => {
@@ -21,7 +30,7 @@ export function Screen({ player, onPickRover }: { player: Player; onPickRover: (
     }
   }, []);
   return (
-    <div class="screen">
+    <div class={aspect ? "screen matted" : "screen"} style={{ "--aspect": aspect }}>
       <canvas ref={picture} role="img" aria-label="The replay" />
       <canvas ref={overlay} class="overlay" />
       {hasFailed && (

@@ -9,9 +9,10 @@ import { save } from "../../export/save";
 import { countFrames, type VideoSettings, video } from "../../export/video";
 import { messageOf } from "../../log/fault";
 import type { Styled } from "../../replay/replay";
-import { linkTo } from "../../state/link";
+import { hasAddress, linkTo } from "../../state/link";
 import type { Player } from "../../state/player";
 import { NumberField, Switch } from "../controls";
+import type { Panels } from "../panels";
 import { whyNotPublic } from "../ShareDialog";
 
 /** An export under way. */
@@ -21,13 +22,21 @@ interface Work {
   share?: number;
 }
 
-export function ExportTab({ player, styled }: { player: Player; styled: Styled }): VNode {
+export function ExportTab({
+  player,
+  size,
+  styled,
+}: {
+  player: Player;
+  size: Panels["exportSize"];
+  styled: Styled;
+}): VNode {
   const { clock } = player;
-  const [settings, setSettings] = useState({ width: 1920, height: 1080, rate: 30, panels: 6, columns: 3 });
+  const [settings, setSettings] = useState({ rate: 30, panels: 6, columns: 3 });
   const [hasCode, setHasCode] = useState(false);
   const [work, setWork] = useState<Work>();
   const [fault, setFault] = useState<string>();
-  const { width, height, rate, panels, columns } = settings;
+  const [{ width, height }, { rate, panels, columns }] = [size.value, settings];
   const [range, speed] = [clock.range.value, clock.speed.value];
   const take = (format: VideoSettings["format"]): VideoSettings => ({
     format,
@@ -62,11 +71,11 @@ export function ExportTab({ player, styled }: { player: Player; styled: Styled }
   };
   const strip = (): Promise<Blob> => {
     const link = hasCode ? linkTo(player, false) : undefined;
-    return filmstrip(player.view.value, { width, aspect: width / height, panels, columns, range, link });
+    return filmstrip(player.view.value, { width, height, panels, columns, range, link });
   };
   const editedLog = async (): Promise<Blob> => {
     const file = await log(styled, player.scene.value);
-    player.library.noteSaved(styled);
+    player.noteSaved(styled);
     return file;
   };
   const setting = (label: string, key: keyof typeof settings): VNode => (
@@ -75,6 +84,14 @@ export function ExportTab({ player, styled }: { player: Player; styled: Styled }
       step={1}
       value={settings[key]}
       onChange={(value) => setSettings({ ...settings, [key]: value })}
+    />
+  );
+  const side = (label: string, key: "width" | "height"): VNode => (
+    <NumberField
+      label={label}
+      step={1}
+      value={size.value[key]}
+      onChange={(value) => (size.value = { ...size.value, [key]: value })}
     />
   );
   const mark = (label: string, key: "from" | "to", time: number): VNode => (
@@ -93,8 +110,8 @@ export function ExportTab({ player, styled }: { player: Player; styled: Styled }
         </p>
       )}
       <div class="pair">
-        {setting("Width", "width")}
-        {setting("Height", "height")}
+        {side("Width", "width")}
+        {side("Height", "height")}
         {mark("From", "from", range[0])}
         {mark("To", "to", range[1])}
       </div>
@@ -106,7 +123,7 @@ export function ExportTab({ player, styled }: { player: Player; styled: Styled }
       <div class="row">
         {action("MP4", ".mp4", film("mp4"))}
         {action("WebM", ".webm", film("webm"))}
-        {speed !== 0 && (
+        {speed !== 0 && rate >= 1 && (
           <span class="hint">
             {countFrames(take("mp4"))} frames at {speed}×
           </span>
@@ -124,7 +141,7 @@ export function ExportTab({ player, styled }: { player: Player; styled: Styled }
         {setting("Panels", "panels")}
         {setting("Columns", "columns")}
       </div>
-      <Switch label="With a QR code" value={hasCode} onChange={setHasCode} />
+      {hasAddress() && <Switch label="With a QR code" value={hasCode} onChange={setHasCode} />}
       {hasCode && <p class="hint">{whyNotPublic(player)}</p>}
       {action("Filmstrip", "-filmstrip.png", strip)}
 

@@ -3,7 +3,7 @@ import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import { Vector3 } from "three";
 
-import { fromHex, type Look, toHex } from "../../replay/look";
+import { changesBetween, fromHex, type Look, toHex } from "../../replay/look";
 import { type Part, vectorAt } from "../../replay/pose";
 import { frameAt, type Replay, type Styled } from "../../replay/replay";
 import type { Player } from "../../state/player";
@@ -23,11 +23,15 @@ export function ObjectsTab({ player, styled: { replay, looks } }: { player: Play
       player.focus.value,
       looks.map((look, index) => (applies(replay.parts[index]) ? { ...look, ...edit } : look)),
     );
+  const isFellow = (part: Part): boolean => part.contestant === selected?.contestant;
   const edit = (changed: Partial<Look>): void =>
-    change(
-      (part) => (isWhole ? part.contestant === selected?.contestant : part.owner === selected?.index),
-      changed,
-    );
+    change(isWhole ? isFellow : (part) => part.owner === selected?.index, changed);
+  /** Ticking it passes on what has been changed so far, so the order of ticking and changing does not matter. */
+  const tickWhole = (isTicked: boolean, { index }: Part): void => {
+    const changed = changesBetween(replay.looks[index], looks[index]);
+    setWhole(isTicked);
+    if (isTicked && Object.keys(changed).length > 0) change(isFellow, changed);
+  };
 
   return (
     <>
@@ -60,7 +64,7 @@ export function ObjectsTab({ player, styled: { replay, looks } }: { player: Play
           <Switch
             label={contestant ? `Change all of ${contestant.name}` : "Change the others too"}
             value={isWhole}
-            onChange={setWhole}
+            onChange={(isTicked) => tickWhole(isTicked, selected)}
           />
           <button onClick={() => player.startFollowing(`object:${selected.name}`)}>Follow</button>
         </section>

@@ -32,7 +32,9 @@ export function Panel({ player, panels }: { player: Player; panels: Panels }): V
         {tab === "Objects" && swarm && <SwarmTab player={player} replay={current.replay} swarm={swarm} />}
         {tab === "Scene" && <SceneTab player={player} />}
         {/* Kept alive, so that its settings last and a video goes on being made. */}
-        <div hidden={tab !== "Export"}>{current && <ExportTab player={player} styled={current} />}</div>
+        <div hidden={tab !== "Export"}>
+          {current && <ExportTab player={player} size={panels.exportSize} styled={current} />}
+        </div>
         {!current && tab !== "Replays" && tab !== "Scene" && <p class="hint">No replay is open.</p>}
       </div>
     </aside>

@@ -67,7 +67,8 @@ export function ReplaysTab({ player }: { player: Player }): VNode {
   );
 }
 
-function Details({ styled: { replay, looks } }: { styled: Styled }): VNode {
+function Details({ styled }: { styled: Styled }): VNode {
+  const { replay } = styled;
   const { notes, frames, timeStep, objects, swarm, warnings } = replay.log;
   const { generation, replicate, seed, engine } = notes;
   const facts = {
@@ -93,7 +94,7 @@ function Details({ styled: { replay, looks } }: { styled: Styled }): VNode {
       {replay.contestants.slice(0, 20).map((contestant, index) => (
         <>
           <h2>
-            <Swatch color={colorOf(contestant, looks)} /> {contestant.name}
+            <Swatch color={colorOf(contestant, styled)} /> {contestant.name}
           </h2>
           <Facts facts={{ score: contestant.score?.toFixed(3), ...notes.contestants[index].measures }} />
         </>

@@ -2,7 +2,8 @@ import type { VNode } from "preact";
 
 import type { Footfall } from "../../replay/plots";
 import type { Player } from "../../state/player";
-import { SPAN, Timeline } from "./Timeline";
+import { Excess } from "./Excess";
+import { SPAN, TimeAxis, Timeline } from "./Timeline";
 
 const MOST_ROWS = 100;
 
@@ -16,6 +17,7 @@ export function Footfalls({ rows: all, player }: { rows: Footfall[]; player: Pla
     <figure class="footfalls" aria-label="footfalls">
       <figcaption>
         footfalls{player.library.shown.value.length > 1 && `, ${player.focus.value + 1}`}
+        <Excess shown={rows.length} all={all.length} />
       </figcaption>
       <div>
         <ul>
@@ -32,6 +34,7 @@ export function Footfalls({ rows: all, player }: { rows: Footfall[]; player: Pla
             <path key={row.part.name} d={bars(row, index)} fill={row.color} />
           ))}
         </Timeline>
+        <TimeAxis clock={player.clock} />
       </div>
     </figure>
   );

@@ -4,14 +4,16 @@ import { useMemo } from "preact/hooks";
 import type { Curve, Plot } from "../../replay/plots";
 import type { Clock } from "../../state/clock";
 import { brief } from "../controls";
-import { SPAN, Timeline } from "./Timeline";
+import { Excess } from "./Excess";
+import { SPAN, TimeAxis, Timeline } from "./Timeline";
 
 const HEIGHT = 100;
 const MOST_CURVES = 48;
-/** Curves of one colour from different replays are told apart by these. */
-const DASHES = ["none", "6 3", "1.5 3", "8 3 1.5 3"];
+/** Curves of one colour are told apart by these. There is one for each replay that can be on show. */
+const DASHES = ["none", "6 3", "1.5 3", "8 3 1.5 3", "13 3", "3 1.5", "1.5 7", "7 2 1.5 2 1.5 2", "4 7"];
 
-export function LinePlot({ plot, clock }: { plot: Plot; clock: Clock }): VNode {
+/** Its legend has so many `rows`. */
+export function LinePlot({ plot, rows, clock }: { plot: Plot; rows: number; clock: Clock }): VNode {
   const duration = clock.duration.value;
   const curves = plot.curves.slice(0, MOST_CURVES);
   const [low, high] = useMemo(() => extent(curves), [plot]);
@@ -21,9 +23,10 @@ export function LinePlot({ plot, clock }: { plot: Plot; clock: Clock }): VNode {
     [plot, duration],
   );
   return (
-    <figure aria-label={plot.title}>
+    <figure aria-label={plot.title} style={{ "--columns": Math.ceil(curves.length / rows) }}>
       <figcaption>
         {plot.title} {plot.unit && <span class="hint">({plot.unit})</span>}
+        <Excess shown={curves.length} all={plot.curves.length} />
       </figcaption>
       <div class="axis hint">
         <span>{brief(high)}</span>
@@ -31,17 +34,20 @@ export function LinePlot({ plot, clock }: { plot: Plot; clock: Clock }): VNode {
       </div>
       <Timeline clock={clock} height={HEIGHT}>
         {low < 0 && high > 0 && <path class="zero" d={`M0 ${y(0)}H${SPAN}`} />}
-        {curves.map((curve, index) => (
-          <Stroke curve={curve} path={paths[index]} />
+        {paths.map((path, index) => (
+          <Stroke curves={curves} index={index} path={path} />
         ))}
       </Timeline>
+      <TimeAxis clock={clock} />
       <Legend curves={curves} clock={clock} />
     </figure>
   );
 }
 
-function Stroke({ curve: { color, replay }, path }: { curve: Curve; path: string }): VNode {
-  return <path class="curve" d={path} stroke={color} stroke-dasharray={DASHES[replay % DASHES.length]} />;
+function Stroke({ curves, index, path }: { curves: Curve[]; index: number; path: string }): VNode {
+  const { color } = curves[index];
+  const alike = curves.slice(0, index).filter((it) => it.color === color).length;
+  return <path class="curve" d={path} stroke={color} stroke-dasharray={DASHES[alike % DASHES.length]} />;
 }
 
 /** With each curve's value at the playhead. */
@@ -50,10 +56,10 @@ function Legend({ curves, clock }: { curves: Curve[]; clock: Clock }): VNode {
     values[Math.min(Math.round(clock.time.value / interval), values.length - 1)];
   return (
     <ul class="legend">
-      {curves.map((curve) => (
+      {curves.map((curve, index) => (
         <li title={curve.label}>
-          <svg width="18" height="4" aria-hidden="true">
-            <Stroke curve={curve} path="M0 2H18" />
+          <svg width="22" height="4" aria-hidden="true">
+            <Stroke curves={curves} index={index} path="M0 2H22" />
           </svg>
           <span>{curve.label}</span> <b>{brief(valueOf(curve))}</b>
         </li>

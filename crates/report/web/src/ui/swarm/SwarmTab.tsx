@@ -1,9 +1,10 @@
 import type { VNode } from "preact";
 
+import { shownLayers, tonesOf } from "../../map/ground";
+import { swatchOf } from "../../map/swatches";
 import { frameAt, type Replay } from "../../replay/replay";
-import { inksOn } from "../../stage/overlay";
 import type { Player } from "../../state/player";
-import { kindsOf, outlineOf, swatchOf } from "../../swarm/livery";
+import { kindsOf, outlineOf } from "../../swarm/livery";
 import { idOf, nameOfRover } from "../../swarm/rovers";
 import type { Layer, Swarm } from "../../swarm/unpack";
 import { brief, Field } from "../controls";
@@ -34,7 +35,7 @@ export function SwarmTab({ isLive = false, ...props }: Props & { isLive?: boolea
       </ul>
       {swarm.layers.length > 0 && <h2>Layers</h2>}
       {swarm.layers.map((layer) => (
-        <LayerSwitch key={layer.index} player={player} layer={layer} />
+        <LayerSwitch key={layer.index} {...props} layer={layer} />
       ))}
       <h2>Rover</h2>
       <Field label="Id">
@@ -62,19 +63,15 @@ function Count({ player, replay, swarm }: Props): VNode {
   );
 }
 
-function LayerSwitch({ player, layer }: { player: Player; layer: Layer }): VNode {
-  const { name, holds, peak, cell } = layer;
-  const colors = swatchOf(layer, inksOn(player.scenery.value).isLight);
+function LayerSwitch(props: Props & { layer: Layer }): VNode {
+  const [{ player }, { name, holds, peak, cell }] = [props, props.layer];
   const notes = [
     holds === "walls" || holds === "colours" ? holds : `up to ${brief(peak)}`,
     ...(cell > 1 ? [`in cells of ${cell} m`] : []),
   ];
   return (
     <label class="field layer">
-      <span
-        class="swatch"
-        style={{ background: `linear-gradient(90deg, ${[colors[0], ...colors].join()})` }}
-      />
+      <LayerSwatch {...props} />
       <span>
         {name} <span class="hint">{notes.join(", ")}</span>
       </span>
@@ -86,6 +83,14 @@ function LayerSwitch({ player, layer }: { player: Player; layer: Layer }): VNode
       />
     </label>
   );
+}
+
+function LayerSwatch({ player, replay, swarm, layer }: Props & { layer: Layer }): VNode {
+  const shown = shownLayers(swarm, frameAt(replay, player.clock.time.value), player.chart.value.hidden);
+  const bands = swatchOf(layer, shown, tonesOf(player.scenery.value)).map(
+    (color, index, { length }) => `${color} 0 ${(100 * (index + 1)) / length}%`,
+  );
+  return <span class="swatch" style={{ background: `linear-gradient(90deg, ${bands.join()})` }} />;
 }
 
 /** It is left alone while it is typed in, however often the panel is drawn. */
