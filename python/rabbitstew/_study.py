@@ -130,7 +130,7 @@ def designed_robot(
     Unless its table says otherwise, a jointed body has every sort of sensor but `range`. Its own brain is a random network.
     """
     stage, shape = ({"kind": it} if isinstance(it, str) else it for it in (world, body))
-    name = str(shape.get("kind", "robot"))
+    name = str(shape.get("kind", "robot")).lower()
     own = {"body": shape if name == "rover" else {"sensors": SENSORS, **shape}, "brain": {"kind": "dense"}}
     population = Study({"world": stage, "populations": {name: own}}, fitness=fitness).population()
     if not population._inner.has_one_body:

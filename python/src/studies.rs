@@ -40,6 +40,7 @@ impl Study {
                 .map_err(raised)?;
         }
         let kinds = account::kinds(fitness);
+        source.respell(&kinds);
         let study = study::Study::new(&source, &kinds).map_err(raised)?;
         Ok(Self { study: Arc::new(study), kinds, name: source.name().to_owned() })
     }

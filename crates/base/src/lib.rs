@@ -24,7 +24,7 @@ pub use harness::{Harness, Instrument, Reads};
 pub use invalid::Invalid;
 pub use json::json_fault;
 pub use memo::{Digest, Memo};
-pub use names::{is_like, is_same_name, suggestion};
+pub use names::{is_like, is_same_name, spelling, suggestion};
 pub use one_body::OneBody;
 pub use outcome::{Failure, Outcome, Rejection};
 pub use pair::Pair;
@@ -34,4 +34,4 @@ pub use series::Series;
 pub use stream::{Seed, Stream};
 
 /// Rises with any change that alters a trajectory, a body grown from a genome, or a random draw.
-pub const ENGINE_REVISION: u32 = 2;
+pub const ENGINE_REVISION: u32 = 3;

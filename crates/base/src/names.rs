@@ -7,6 +7,11 @@ pub fn is_same_name(a: &str, b: &str) -> bool {
     folded(a) == folded(b)
 }
 
+/// The known name that was meant: the one that is just as typed, or else one that differs in letter case.
+pub fn spelling<'a>(typed: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    known.into_iter().filter(|name| is_same_name(name, typed)).min_by_key(|name| *name != typed)
+}
+
 /// The end of a message about an unknown name: the nearest known one, or else all of them.
 pub fn suggestion<'a>(unknown: &str, known: impl IntoIterator<Item = &'a str>) -> String {
     let known: Vec<&str> = known.into_iter().collect();

@@ -3,22 +3,19 @@
 
 use serde_json::{Map, Value};
 
-use crate::{Invalid, suggestion};
+use crate::{Invalid, spelling, suggestion};
 
 /// Keys that land in the last table when they are added at the end of a file.
 const TOP_LEVEL: [&str; 4] = ["format", "seed", "replicates", "generations"];
 
-/// Checks `value`, which is known by `name`. A whole number written as 60.0 becomes 60.
+/// Checks `value`, which is known by `name`. A whole number written as 60.0 becomes 60, and a kind or a choice takes
+/// the schema's letter case.
 pub fn validate(name: &str, value: &mut Value, schema: &Value) -> Result<(), Invalid> {
     if let Some(choices) = choices(schema) {
-        return match value.as_str() {
-            Some(word) if choices.iter().any(|choice| choice.0 == word) => Ok(()),
-            _ => {
-                let hint =
-                    suggestion(value.as_str().unwrap_or_default(), choices.iter().map(|choice| choice.0));
-                Err(Invalid::new(format!("{name} cannot be {}; {hint}", shown(value))))
-            }
-        };
+        let (typed, words) = (value.as_str().unwrap_or_default(), || choices.iter().map(|choice| choice.0));
+        let refusal = || format!("{name} cannot be {}; {}", shown(value), suggestion(typed, words()));
+        *value = spelling(typed, words()).ok_or_else(|| Invalid::new(refusal()))?.into();
+        return Ok(());
     }
     match (schema["type"].as_str().unwrap_or_default(), value) {
         ("object", Value::Object(table)) if schema["oneOf"].is_array() => kind(name, table, schema),
@@ -69,8 +66,10 @@ fn kind(name: &str, table: &mut Map<String, Value>, schema: &Value) -> Result<()
         let misspelt = table.keys().find(|key| suggestion(key, ["kind"]).starts_with("did you mean"));
         return Err(misspelt.map_or(Invalid::new(message), |key| unknown_key(key, ["kind"])));
     };
-    match kinds(schema).find(|kind| given == kind.0) {
-        Some((_, schema)) => {
+    let meant = given.as_str().and_then(|typed| spelling(typed, names()));
+    match kinds(schema).find(|kind| meant == Some(kind.0)) {
+        Some((kind, schema)) => {
+            table["kind"] = kind.into();
             keys(name, table, schema).map_err(|fault| of_another_kind(fault, name, table, all))
         }
         None => {

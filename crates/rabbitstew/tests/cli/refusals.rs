@@ -1,6 +1,6 @@
 //! Bad input gets one clear line and exit code 2, before any work, and nothing is lost.
 
-use crate::desk::{Desk, SMALL};
+use crate::desk::{Desk, SMALL, TINY};
 
 #[test]
 fn a_bad_study_is_refused_before_a_folder_is_made() {
@@ -176,4 +176,44 @@ fn capitals_in_mjcf_are_named_as_the_cause() {
         desk.write("s.xml", format!("<mujoco><worldbody>{geom}</worldbody></mujoco>"));
         desk.refuses("simulate s.xml --seconds 0", words);
     }
+}
+
+#[test]
+fn what_is_ours_and_no_study_is_named_with_what_to_do() {
+    let desk = Desk::new();
+    desk.write("s.toml", TINY);
+    desk.ok("run s.toml --generations 1 --set records.snapshots=[1] --out out");
+    let first = |folder: &str| {
+        format!("{folder}/{}", desk.files(folder).keys().find(|it| !it.starts_with('.')).unwrap())
+    };
+    let champion = first("out/champions");
+    for name in ["robot.xml", "robot.urdf", "bout.glb", "bout.bvh", "bout.json"] {
+        desk.ok(&format!("export {champion} -o {name}"));
+    }
+    desk.write("body.toml", "[nodes.trunk]\n");
+    desk.write("figure.toml", "[bones.hip]\n");
+    desk.write("study.json", r#"{"world": {"kind": "walk"}}"#);
+    desk.write("large.json", format!("{{\"frames\": [{}]}}", " ".repeat(2 << 20)));
+    let resuming = "give out/study.toml instead, and to go on with its runs add --out out";
+    for (path, words) in [
+        (&*champion, "is a champion, not a study; watch it with `rabbitstew view`"),
+        (&first("out/snapshots"), "is a snapshot"),
+        ("bout.json", "is a replay"),
+        ("large.json", "is a replay"),
+        ("study.json", "is JSON, and a study is TOML"),
+        ("robot.xml", "`rabbitstew simulate`"),
+        ("robot.urdf", "kind = \"file\""),
+        ("body.toml", "kind = \"file\""),
+        ("figure.toml", "kind = \"figure\""),
+        ("bout.bvh", "kind = \"figure\""),
+        ("bout.glb", "is an animation"),
+        ("out/report.html", "open it in a browser"),
+        ("out", resuming),
+        ("out/outcomes.csv", resuming),
+        ("out/runs/default-r1.sqlite", resuming),
+        ("out/champions", "is a folder"),
+    ] {
+        desk.refuses(&format!("run {path}"), words);
+    }
+    desk.ok("run out/study.toml --out out");
 }

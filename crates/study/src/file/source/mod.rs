@@ -1,5 +1,8 @@
 //! The text of a study, with the command line's changes, and where each key came from.
 
+mod mistaken;
+mod spelling;
+
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
@@ -11,7 +14,7 @@ use toml::de::{DeTable, DeValue};
 
 use super::{sweep, syntax};
 use crate::files::{MEGABYTE, read_text};
-use crate::{BuiltIn, Error};
+use crate::{BuiltIn, Error, Kinds};
 
 /// A change to one key, from the command line.
 #[derive(Clone, Debug)]
@@ -78,23 +81,30 @@ pub struct Source {
 }
 
 impl Source {
-    /// The file at this path, or else the built-in study of this name, or else the file with `.toml` added.
+    /// The file at this path, or else the built-in study of this name, or else the file with `.toml` added, or else the
+    /// built-in study whose name differs only in letter case.
     pub fn find(study: &Path) -> Result<Self, Error> {
-        if let Some(built_in) = study.to_str().and_then(BuiltIn::named).filter(|_| !study.is_file()) {
+        let file =
+            [study.to_owned(), study.with_added_extension("toml")].into_iter().find(|path| path.is_file());
+        let is_meant = |it: &BuiltIn| file.is_none() || (study == it.name && !study.is_file());
+        if let Some(built_in) = study.to_str().and_then(BuiltIn::in_any_case).filter(is_meant) {
             return Self::parse(built_in.text, Path::new(built_in.name), built_in.name);
         }
-        let completed =
-            [study.to_owned(), study.with_added_extension("toml")].into_iter().find(|path| path.is_file());
-        if completed.is_none() && !study.exists() && study.extension().is_none() {
+        if file.is_none() && !study.exists() && study.extension().is_none() {
             let hint = suggestion(&study.to_string_lossy(), BuiltIn::ALL.iter().map(|it| it.name));
             return Err(Error::in_file(study, format_args!("no such file, nor built-in study; {hint}")));
         }
-        let path = completed.as_deref().unwrap_or(study);
-        Self::parse(
-            &read_text(path, MEGABYTE)?,
-            path,
-            &path.file_stem().unwrap_or_default().to_string_lossy(),
-        )
+        Self::read(file.as_deref().unwrap_or(study))
+    }
+
+    fn read(path: &Path) -> Result<Self, Error> {
+        let name = path.file_stem().unwrap_or_default().to_string_lossy();
+        let read = read_text(path, MEGABYTE).and_then(|text| Self::parse(&text, path, &name));
+        let advice = match &read {
+            Ok(source) => mistaken::advice_for_table(&source.settings),
+            Err(_) => mistaken::advice(path),
+        };
+        advice.map_or(read, |advice| Err(Error::in_file(path, advice)))
     }
 
     /// A study from text. Messages call it `label`, and its results folder takes its `name`.
@@ -160,6 +170,12 @@ impl Source {
             self.overrides.push(Override { path, ..change.clone() });
         }
         Ok(())
+    }
+
+    /// Gives its kinds and choices their own letter case, so that `"Walk"` makes the very study that `"walk"` does.
+    /// It is for what a person typed, once every change has been applied.
+    pub fn respell(&mut self, kinds: &Kinds) {
+        spelling::respell(&mut self.settings, kinds);
     }
 
     /// Words a fault with the flag or line that it comes from.
