@@ -71,6 +71,8 @@ pub(crate) fn run(arguments: &Arguments, host: &Host) -> Result<String, Error> {
 
 fn work(study: &Study, options: &Options, job: Option<Job>) -> Result<String, Error> {
     let Some(job) = job else { return study::run(study, crate::kinds(), options, write_report) };
+    let own = Vec::from_iter(study.runs().into_iter().skip(job.number - 1).step_by(job.count));
+    options.check_memory(study, &own)?;
     let found = job.run(study, crate::kinds(), options, write_report)?;
     Ok(found.unwrap_or_else(|| {
         "This job is done. The one that ends last writes the tables and the report.\n".into()

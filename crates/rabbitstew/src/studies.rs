@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 
 use base::suggestion;
 use report::counted;
+use study::estimate::{self, Memory};
 use study::files::reason;
 use study::{BuiltIn, Error, Override, Population, Source, Study};
 
@@ -64,6 +65,7 @@ impl StudyArguments {
         let flags = [("seed", self.seed), ("replicates", self.replicates), ("generations", self.generations)];
         let flags = flags.into_iter().filter_map(|(key, value)| Some(Override::flag(key, value?)));
         self.set.iter().cloned().chain(flags).try_for_each(|change| source.apply(change))?;
+        source.respell(crate::kinds());
         let study = Study::new(&source, crate::kinds())?;
         study.warnings().for_each(|warning| say(format_args!("warning: {warning}")));
         Ok((source.name().to_owned(), study))
@@ -128,11 +130,13 @@ pub(crate) fn init(arguments: &InitArguments) -> Result<String, Error> {
         name.with_added_extension("toml")
     };
     let template = match &arguments.from {
-        Some(from) => BuiltIn::named(from).ok_or_else(|| {
+        Some(from) => BuiltIn::in_any_case(from).ok_or_else(|| {
             let hint = suggestion(from, BuiltIn::ALL.iter().map(|study| study.name));
             Error::Input(format!("--from {from}: no such built-in study; {hint}"))
         })?,
-        None => path.file_stem().and_then(|stem| BuiltIn::named(stem.to_str()?)).unwrap_or(BuiltIn::ALL[0]),
+        None => {
+            path.file_stem().and_then(|stem| BuiltIn::in_any_case(stem.to_str()?)).unwrap_or(BuiltIn::ALL[0])
+        }
     };
     File::create_new(&path).and_then(|mut file| file.write_all(template.text.as_bytes())).map_err(
         |error| match error.kind() {
@@ -173,13 +177,34 @@ pub(crate) fn check(arguments: &StudyArguments) -> Result<String, Error> {
             );
         }
     }
-    let cores = std::thread::available_parallelism().map_or(1, usize::from);
-    let time = roughly((study::estimate::estimate(&study) / cores as f64).max(1.0));
-    let cores = counted(cores as u64, "core");
-    writeln!(
-        text,
-        "It should take about {time} on {cores}, judged by random robots; evolved ones may be slower."
-    )
-    .ok();
-    Ok(text)
+    Ok(text + &costs(&study, estimate::usual_threads(), false))
+}
+
+/// The time and the memory of a study on so many threads or, if it `is_array`, of each of its jobs.
+fn costs(study: &Study, threads: usize, is_array: bool) -> String {
+    let runs = study.runs();
+    let [memory, fullest] = [Memory::of(&runs), Memory::with_full_archives(&runs)]
+        .map(|it| if is_array { it.of_one_job() } else { it });
+    let (subject, jobs, cores) = match is_array {
+        true => ("A job", runs.len(), threads),
+        false => ("It", 1, threads.min(std::thread::available_parallelism().map_or(1, usize::from))),
+    };
+    let mut text = String::new();
+    // The time is judged by playing trials.
+    if !memory.bars_trials() {
+        let time = roughly((estimate::seconds(study) / (jobs * cores) as f64).max(1.0));
+        let cores = counted(cores as u64, "core");
+        writeln!(text, "{subject} should take about {time} on {cores}, judged by random robots; evolved ones may be slower.")
+            .ok();
+    }
+    let [least, most] = [&memory, &fullest].map(|it| it.peak(threads).to_string());
+    write!(text, "{subject} needs about {least} of memory on {}", counted(threads as u64, "thread")).ok();
+    if most != least {
+        write!(text, ", or up to {most} as archives fill").ok();
+    }
+    // A job runs on another computer.
+    match memory.excess(threads).filter(|_| !is_array) {
+        Some(excess) => format!("{text}. `run` would refuse it here, as that is {excess}.\n"),
+        None => text + ".\n",
+    }
 }

@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use crate::analysis::Analyst;
 use crate::runner::Runner;
 use crate::session::{Duty, Session};
-use crate::{Courier, Error, Kinds, Results, Run, Study, claim, cluster, publish};
+use crate::{Courier, Error, Kinds, Results, Run, Study, claim, cluster};
 
 /// How to run a study. Nothing here changes its results.
 pub struct Options<'a> {
@@ -46,6 +46,7 @@ pub fn run<T>(
     then: impl FnOnce(Results) -> Result<T, Error>,
 ) -> Result<T, Error> {
     let (session, runs) = (Session::new(study, kinds, options, Duty::Study)?, study.runs());
+    options.check_memory(study, &runs)?;
     let (_lock, done) = claim::claim(session.results, kinds, options.across_revisions)?;
     session.begin(&runs, done);
 
@@ -69,5 +70,5 @@ pub fn run<T>(
         })
     });
     // What was finished is published even after a stop, but the first error is the one to tell.
-    outcome.and(publish::tables(session.results).and_then(|()| then(session.results)))
+    outcome.and(session.results.publish(then))
 }

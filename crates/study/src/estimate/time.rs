@@ -17,10 +17,10 @@ const MOST_TIMED: usize = 12;
 const AUDIT_TRIALS: f64 = 170.0;
 
 /// Seconds on one core. It is judged by founders, and evolved robots are often larger and slower.
-pub fn estimate(study: &Study) -> f64 {
+pub fn seconds(study: &Study) -> f64 {
     let timed: Vec<&Condition> =
         study.conditions.iter().step_by(study.conditions.len().div_ceil(MOST_TIMED)).collect();
-    let seconds = |condition: &&Condition| {
+    let of_condition = |condition: &&Condition| {
         let allowance = ALLOWANCE / (timed.len() * condition.populations.len()) as u32;
         let each_run: f64 =
             condition.populations.iter().map(|it| of_population(study, condition, it, allowance)).sum();
@@ -33,7 +33,7 @@ pub fn estimate(study: &Study) -> f64 {
     };
     let share =
         timed.iter().copied().map(steps).sum::<f64>() / study.conditions.iter().map(steps).sum::<f64>();
-    timed.iter().map(seconds).sum::<f64>() / share
+    timed.iter().map(of_condition).sum::<f64>() / share
 }
 
 /// A large swarm's trial is judged by its first steps.

@@ -1,0 +1,9 @@
+//! What a study will cost, in time and in memory, before it is run.
+
+mod footprint;
+mod limit;
+mod memory;
+mod time;
+
+pub use memory::{Bytes, Memory, usual_threads};
+pub use time::seconds;
