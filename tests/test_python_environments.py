@@ -1,6 +1,7 @@
 """Gymnasium's and PettingZoo's own checks, and what rewards must add up to."""
 
 import pickle
+from functools import partial
 
 import gymnasium
 import numpy as np
@@ -39,6 +40,41 @@ def test_rewards_add_up_to_the_score_of_the_same_trial_played_whole(name):
     assert sum(step[1] for step in steps) == pytest.approx(trial.score)
     with pytest.raises(rabbitstew.InputError, match="has ended; reset"):
         env.step(actions[0])
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("name", NAMES)
+def test_an_environment_can_be_made_as_stable_baselines3_makes_it(name):
+    # Its algorithms and its `make_vec_env` ask for pictures, and on a `TypeError` alone ask again without.
+    with pytest.raises(TypeError, match="no render modes; give record=True") as refusal:
+        gymnasium.make(name, render_mode="rgb_array")
+    assert isinstance(refusal.value, rabbitstew.InputError)
+    env = gymnasium.make(name)
+    assert env.get_wrapper_attr("render_mode") is None
+    env.action_space.seed(0)
+    observation, _ = env.reset(seed=0)
+    assert (
+        observation in env.observation_space
+        and env.step(env.action_space.sample())[0] in env.observation_space
+    )
+
+
+def test_with_no_render_mode_nothing_is_rendered():
+    walker, rover = (rabbitstew.designed_robot(*it) for it in [("contest", "pioneer"), ("flock", "Rover")])
+    for make in [
+        partial(gymnasium.make, "rabbitstew/Walk-v0", body="Caterpillar"),
+        partial(gymnasium.make_vec, "rabbitstew/Walk-v0", 2),
+        partial(RobotEnv, walker),
+        partial(ContestEnv, [walker, walker]),
+        partial(SwarmEnv, rover),
+    ]:
+        env = make(render_mode=None)
+        env.reset()
+        with pytest.warns(UserWarning, match="record=True"):
+            assert env.render() is None
+        assert env.metadata["render_modes"] == []
+        with pytest.raises(TypeError, match="no render modes"):
+            make(render_mode="human")
 
 
 def test_a_trial_that_is_stopped_early_is_terminated():

@@ -1,5 +1,6 @@
 """What the environments for Gymnasium and PettingZoo share."""
 
+import warnings
 from collections.abc import Sequence
 from typing import Any, TypeAlias
 
@@ -12,6 +13,24 @@ from ._errors import InputError
 from ._robot import Robot
 
 Array: TypeAlias = NDArray[np.float32]
+
+
+_NO_RENDERING = "there are no render modes; give record=True, and call env.unwrapped.replay()"
+
+
+class RenderModeError(InputError, TypeError):
+    """A `TypeError` is what an environment with no `render_mode` raises. Stable-Baselines3 asks every environment for
+    "rgb_array", and on that error asks again without."""
+
+
+def check_render_mode(mode: str | None) -> None:
+    if mode is not None:
+        raise RenderModeError(_NO_RENDERING)
+
+
+def render_nothing() -> None:
+    """With a `render_mode` of None, `render` computes nothing, and by custom warns."""
+    warnings.warn(_NO_RENDERING, stacklevel=3)
 
 
 def observation_space(robot: Robot) -> Space[Array]:

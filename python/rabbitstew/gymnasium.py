@@ -46,7 +46,10 @@ def _line_up(robot: Robot, opponents: Robots) -> list[Robot]:
 class RobotEnv(gymnasium.Env[Array, Array], EzPickle):
     """An agent in the place of a robot's brain. Any opponents keep theirs."""
 
-    def __init__(self, robot: Robot, *, opponents: Robots = (), record: bool = False) -> None:
+    def __init__(
+        self, robot: Robot, *, opponents: Robots = (), record: bool = False, render_mode: str | None = None
+    ) -> None:
+        _arena.check_render_mode(render_mode)
         EzPickle.__init__(self, robot, opponents=opponents, record=record)
         self.robot = robot
         self.observation_space, self.action_space = (
@@ -69,6 +72,9 @@ class RobotEnv(gymnasium.Env[Array, Array], EzPickle):
         info = {} if is_late is None else _arena.summary(play, 0)
         return readings[0], reward, is_late is False, is_late is True, info
 
+    def render(self) -> None:
+        _arena.render_nothing()
+
     def replay(self) -> Replay:
         """The episode so far, if it is being recorded."""
         return replay_of(_arena.begun(self._play), self.robot._inner.name)
@@ -80,9 +86,12 @@ class RobotVectorEnv(VectorEnv[Array, Array, NDArray[Any]]):
     It gives the same numbers as Gymnasium's own `SyncVectorEnv` of them.
     """
 
-    def __init__(self, robot: Robot, num_envs: int, *, opponents: Robots = ()) -> None:
+    def __init__(
+        self, robot: Robot, num_envs: int, *, opponents: Robots = (), render_mode: str | None = None
+    ) -> None:
+        _arena.check_render_mode(render_mode)
         self.robot, self.num_envs = robot, _checks.whole("num_envs", num_envs, 1)
-        self.metadata = {"autoreset_mode": AutoresetMode.NEXT_STEP}
+        self.metadata = {"autoreset_mode": AutoresetMode.NEXT_STEP, "render_modes": []}
         self.single_observation_space = _arena.observation_space(robot)
         self.single_action_space = _arena.action_space(robot)
         self.observation_space = batch_space(self.single_observation_space, num_envs)
@@ -133,6 +142,9 @@ class RobotVectorEnv(VectorEnv[Array, Array, NDArray[Any]]):
         self._has_ended = terminated | truncated
         return readings, rewards, terminated, truncated, infos
 
+    def render(self) -> None:
+        _arena.render_nothing()
+
 
 def _make(
     body: str | Mapping[str, Any], fitness: Fitness | str | None = None, record: bool = False, **world: Any
@@ -151,8 +163,7 @@ def _robot(body: str | Mapping[str, Any], fitness: Fitness | str | None, world: 
         raise InputError(
             'for max_episode_steps or record, give vectorization_mode="sync"; `seconds` sets a trial\'s length'
         )
-    if world.pop("render_mode", None) is not None:
-        raise InputError("there are no render modes; give record=True, and call env.unwrapped.replay()")
+    _arena.check_render_mode(world.pop("render_mode", None))
     if isinstance(fitness, str):
         return designed_robot(world | {"fitness": fitness}, body)
     return designed_robot(world, body, fitness=fitness)

@@ -20,7 +20,10 @@ _Step: TypeAlias = tuple[dict[str, Array], dict[str, float], dict[str, bool], di
 
 
 class _Env(ParallelEnv[str, Array, Array], EzPickle):
-    def __init__(self, robots: Sequence[Robot], agents: Mapping[str, Robot], record: bool) -> None:
+    def __init__(
+        self, robots: Sequence[Robot], agents: Mapping[str, Robot], record: bool, render_mode: str | None
+    ) -> None:
+        _arena.check_render_mode(render_mode)
         self.metadata = {
             "name": f"rabbitstew_{type(self).__name__.removesuffix('Env').lower()}_v0",
             "render_modes": [],
@@ -38,6 +41,9 @@ class _Env(ParallelEnv[str, Array, Array], EzPickle):
 
     def action_space(self, agent: str) -> Any:
         return self.action_spaces[agent]
+
+    def render(self) -> None:
+        _arena.render_nothing()
 
     def replay(self) -> Replay:
         """The episode so far, if it is being recorded."""
@@ -61,11 +67,15 @@ class _Env(ParallelEnv[str, Array, Array], EzPickle):
 class ContestEnv(_Env):
     """Some robots in the world of the first, as the agents `robot_0`, `robot_1` and so on. Their bodies may differ."""
 
-    def __init__(self, robots: Sequence[Robot], *, record: bool = False) -> None:
+    def __init__(
+        self, robots: Sequence[Robot], *, record: bool = False, render_mode: str | None = None
+    ) -> None:
         EzPickle.__init__(self, robots, record=record)
         if not several(robots) or robots[0]._inner.room == 1:
             raise InputError('give robots of a world in which they meet, such as "contest" or "cube"')
-        super().__init__(robots, {f"robot_{seat}": robot for seat, robot in enumerate(robots)}, record)
+        super().__init__(
+            robots, {f"robot_{seat}": robot for seat, robot in enumerate(robots)}, record, render_mode
+        )
         self._effectors = [len(robot.effectors) for robot in robots]
 
     def reset(
@@ -104,12 +114,12 @@ class SwarmEnv(_Env):
     own brain.
     """
 
-    def __init__(self, robot: Robot, *, record: bool = False) -> None:
+    def __init__(self, robot: Robot, *, record: bool = False, render_mode: str | None = None) -> None:
         EzPickle.__init__(self, robot, record=record)
         if not robot._inner.is_swarm:
             raise InputError('give a rover of a swarm\'s world, such as "flock" or "forage"')
         self._ids = {f"rover_{it}": it for it in range(robot._inner.rovers)}
-        super().__init__([robot], dict.fromkeys(self._ids, robot), record)
+        super().__init__([robot], dict.fromkeys(self._ids, robot), record, render_mode)
         self._effectors = len(robot.effectors)
 
     def reset(
