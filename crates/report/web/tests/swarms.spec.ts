@@ -135,17 +135,18 @@ test("on a phone a legend has the colours of its map, and hides none of it", asy
   await viewer.tab("Swarm");
   const [picture, written] = [await viewer.picture(), await writings()];
 
-  // The map has a dark fence about it, so its lowest row is the last with a long dark stretch.
+  // The map has a dark fence about it, whose lower side is the last long dark stretch.
   const rows = Array.from({ length: picture.height }, (_, y) =>
     Array.from({ length: picture.width }, (_, x) => colorAt(picture, x, y)),
   );
-  const isFence = (row: string[]) => /d{100}/.test(row.map((color) => (color < "#a" ? "d" : " ")).join(""));
-  const bottom = rows.findLastIndex(isFence);
-  expect(rows.findIndex(isFence)).toBeLessThan(bottom - 100);
-  expect(Math.min(...[...written.values()].map((it) => it.top))).toBeGreaterThan(bottom);
+  const fences = rows.map((row) => /d{100,}/.exec(row.map((color) => (color < "#a" ? "d" : " ")).join("")));
+  const bottom = fences.findLastIndex(Boolean);
+  const right = fences[bottom]!.index + fences[bottom]![0].length;
+  expect(fences.findIndex(Boolean)).toBeLessThan(bottom - 100);
+  expect([...written].filter(([, it]) => it.top < bottom && it.left < right)).toEqual([]);
 
   // The goal and the pillars lie under the layer of colours.
-  const onMap = new Set(rows.slice(0, bottom).flat());
+  const onMap = new Set(rows.slice(0, bottom).flatMap((row) => row.slice(0, right)));
   for (const layer of ["goal", "ground", "camp"]) {
     const { left, top } = written.get(layer)!;
     expect(onMap, layer).toContain(colorAt(picture, left - 9.5, top + 4));

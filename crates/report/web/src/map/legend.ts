@@ -14,8 +14,8 @@ const ICON = 12;
 /** After an icon, and after a label. */
 const GAPS = [5, 12];
 const LONGEST_BAR = 70;
-/** The greatest share of a pane's width or height that a legend takes. What does not fit is left to the Swarm tab. */
-const LARGEST_SHARE = 0.3;
+/** The greatest shares of a pane that a legend takes. What does not fit is left to the Swarm tab. */
+const LARGEST_SHARE = { width: 0.5, height: 0.3 };
 
 type Entry = { label: string } & ({ kind: Kind; isLaden?: boolean } | { layer: Layer });
 
@@ -41,7 +41,7 @@ export function layLegend(swarm: Swarm, hidden: readonly string[], width: number
 function inColumn(entries: (Entry | undefined)[], width: number, height: number): Legend {
   const strip = Math.ceil(Math.max(...entries.map(lengthOfEntry))) + 2 * PADDING;
   const fitting =
-    strip > LARGEST_SHARE * width ? [] : entries.slice(0, Math.max(height - 2 * PADDING, 0) / ROW);
+    strip > LARGEST_SHARE.width * width ? [] : entries.slice(0, Math.max(height - 2 * PADDING, 0) / ROW);
   const top = height - PADDING - fitting.length * ROW;
   return {
     room: [width - strip, height],
@@ -57,7 +57,7 @@ function inRows(entries: (Entry | undefined)[], width: number, height: number): 
     next += lengthOfEntry(entry) + GAPS[1];
     return { entry, x, row };
   });
-  const rows = Math.min(row + 1, Math.floor((LARGEST_SHARE * height) / ROW));
+  const rows = Math.min(row + 1, Math.floor((LARGEST_SHARE.height * height) / ROW));
   const top = height - rows * ROW - (rows > 0 ? PADDING : 0);
   return {
     room: [width, top],
