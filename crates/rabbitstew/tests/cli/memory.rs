@@ -27,8 +27,11 @@ fn what_no_computer_holds_is_told_by_check_and_refused_by_run() {
     desk.refuses(&format!("run {huge}"), "give it smaller populations or smaller brains");
     assert!(!desk.path("results").exists());
 
-    let said = desk.ok("check s.toml").out;
-    assert!(said.contains(" MB of memory") && !said.contains("refuse"), "{said}");
+    let said = String::from_utf8(
+        desk.command("check s.toml").env("RAYON_NUM_THREADS", "7").output().unwrap().stdout,
+    )
+    .unwrap();
+    assert!(said.contains(" MB of memory on 7 threads.") && !said.contains("refuse"), "{said}");
 }
 
 #[cfg(target_os = "linux")]

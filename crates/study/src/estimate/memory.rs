@@ -11,8 +11,8 @@ use crate::{Error, Headway, Options, Results, Run, Study};
 const PROGRAM: f64 = 25e6;
 /// For each run that is under way: the stacks of its threads, and the caches of its file.
 const RUN: f64 = 0.5e6;
-/// A study is refused only if this share of its estimate is over the limit, as no peak that was measured is less.
-const LEAST_SHARE: f64 = 0.9;
+/// A study is refused only if this share of its estimate is over the limit. No peak that was measured is as low.
+const LEAST_SHARE: f64 = 0.8;
 
 /// An amount of memory. It is shown to two figures, in powers of 1024, as `free` and Slurm have it.
 #[derive(Clone, Copy, Debug, PartialEq, PartialOrd)]
@@ -126,6 +126,6 @@ impl Options<'_> {
 
 /// How many threads a study gets unless it is told: rayon's choice, which asking rayon would start.
 pub fn usual_threads() -> usize {
-    let asked = std::env::var("RAYON_NUM_RUNS").ok().and_then(|it| it.parse().ok()).filter(|&it| it > 0);
+    let asked = std::env::var("RAYON_NUM_THREADS").ok().and_then(|it| it.parse().ok()).filter(|&it| it > 0);
     asked.unwrap_or_else(|| std::thread::available_parallelism().map_or(1, usize::from))
 }
