@@ -89,9 +89,12 @@ def test_a_champion_is_saved_and_exported_as_the_command_line_would(binary, tmp_
         champion.export(tmp_path / f"own.{name}")
         subprocess.run([binary, "export", saved, "-o", tmp_path / f"other.{name}"], check=True)
         assert (tmp_path / f"own.{name}").read_bytes() == (tmp_path / f"other.{name}").read_bytes()
-    (tmp_path / "notes.json").write_text("{}")
-    with pytest.raises(rabbitstew.InputError, match="would be lost"):
-        champion.save(tmp_path / "notes.json")
+    for write in (champion.save, champion.export, champion.replay().export):
+        saved.write_text(saved.read_text() + "\n")
+        with pytest.raises(rabbitstew.InputError, match=r"would be lost.*force=True"):
+            write(saved)
+        write(saved, force=True)
+        write(saved)
 
 
 @pytest.mark.parametrize(

@@ -1,7 +1,9 @@
 """Our statistics are SciPy's, and a whole study is wrong as seldom as it says."""
 
+import collections
 import itertools
 import json
+import math
 import subprocess
 from pathlib import Path
 
@@ -38,18 +40,41 @@ def samples(seed, sizes):
         yield [np.round(random.normal(0.7 * side, 1, n), decimals).tolist() for side, n in enumerate(size)]
 
 
-def test_mann_whitney_and_a12_are_scipys(ask):
+def exact_p(a, b):
+    """From the generating function of the ranks' sum, in whole numbers."""
+    ranks = [round(2 * it) for it in stats.rankdata(a + b)]
+    ways = collections.Counter({(0, 0): 1})
+    for rank in ranks:
+        ways.update({(k + 1, total + rank): n for (k, total), n in ways.items() if k < len(a)})
+    own, sums = sum(ranks[: len(a)]), {total: n for (k, total), n in ways.items() if k == len(a)}
+    below, above = (sum(n for total, n in sums.items() if side * (total - own) <= 0) for side in (1, -1))
+    return min(1, 2 * min(below, above) / math.comb(len(ranks), len(a)))
+
+
+def test_mann_whitney_is_scipys_without_ties_and_exact_with_them(ask):
     pairs = [*samples(1, itertools.product([1, 2, 3, 4, 5, 8, 9, 30], repeat=2)), [[1] * 5, [1] * 6]]
-    for (a, b), (p, a12, can_decide) in zip(pairs, ask("mann_whitney", pairs), strict=True):
+    for (a, b), (p, a12, _) in zip(pairs, ask("mann_whitney", pairs), strict=True):
         theirs = stats.mannwhitneyu(a, b)
         assert a12 == pytest.approx(theirs.statistic / len(a) / len(b))
-        if can_decide or len(set(a + b)) == len(a + b):
-            assert p == pytest.approx(np.nan_to_num(theirs.pvalue, nan=1), rel=1e-9), (a, b)
-        else:
-            ranks = stats.rankdata(a + b)
-            sums = np.array([sum(it) for it in itertools.combinations(ranks, len(a))])
-            own = ranks[: len(a)].sum()
-            assert p == pytest.approx(min(1, 2 * min((sums <= own).mean(), (sums >= own).mean())))
+        has_ties = len(set(a + b)) < len(a + b)
+        assert p == pytest.approx(exact_p(a, b) if has_ties else theirs.pvalue, rel=1e-9), (a, b)
+        if has_ties and 4 <= min(len(a), len(b)) <= max(len(a), len(b)) <= 5:
+            permuted = stats.mannwhitneyu(a, b, method=stats.PermutationMethod())
+            assert p == pytest.approx(permuted.pvalue, rel=1e-9), (a, b)
+
+
+def test_four_runs_that_reach_a_target_against_none_have_fishers_exact_p(ask):
+    sizes = [6, 10, 20, 30, 100, 400]
+    pairs = [[[1, 2, 3, 4] + [1e9] * (n - 4), [1e9] * n] for n in sizes]
+    for n, (p, _, _) in zip(sizes, ask("mann_whitney", pairs), strict=True):
+        assert p == pytest.approx(stats.fisher_exact([[4, n - 4], [0, n]]).pvalue)
+        assert 0.06 < p < 0.125
+
+
+def test_large_samples_with_many_ties_have_scipys_approximation(ask):
+    pairs = list(samples(5, [(300, 300)]))[:2]
+    for (a, b), (p, _, _) in zip(pairs, ask("mann_whitney", pairs), strict=True):
+        assert p == pytest.approx(stats.mannwhitneyu(a, b).pvalue, rel=1e-9)
 
 
 def test_the_sign_flip_test_is_scipys(ask):
@@ -71,13 +96,20 @@ def test_holm_rejects_what_stepping_down_would(ask):
 
 
 def test_the_interval_of_a_median_is_scipys(ask):
-    values = [it[0] for it in samples(3, [(n,) for n in [6, 7, 10, 31, 200]])]
+    values = [it[0] for it in samples(3, [(n,) for n in [*range(6, 60), 200, 10_000]])]
     for sample, (median, interval) in zip(values, ask("median", values), strict=True):
-        medians = stats.bootstrap([sample], np.median, method="percentile", rng=0).bootstrap_distribution
         assert median == pytest.approx(np.median(sample))
-        for end, share in zip(interval, [0.025, 0.975], strict=True):
-            low, high = np.quantile(medians, [share - 0.008, share + 0.008])
-            assert low - 1e-9 <= end <= high + 1e-9
+        assert interval == list(stats.quantile_test(sample).confidence_interval(0.95))
+    assert ask("median", [[1, 2, 3, 4, 5]]) == [[3, None]]
+
+
+def test_the_interval_of_a_median_covers_at_least_95_percent_at_every_size(ask):
+    """An interval's ends are two of the values, whose ranks depend only on how many there are."""
+    sizes, random = range(6, 51), np.random.default_rng(6)
+    for n, (_, (low, high)) in zip(sizes, ask("median", [list(range(n)) for n in sizes]), strict=True):
+        draws = np.sort(random.exponential(size=(100_000, n)))
+        covered = (draws[:, int(low)] <= np.log(2)) & (np.log(2) <= draws[:, int(high)])
+        assert 0.95 <= covered.mean() < 0.995, n
 
 
 def test_ratings_maximise_the_likelihood_and_cycles_are_counted(ask):

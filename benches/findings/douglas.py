@@ -6,10 +6,11 @@ from pathlib import Path
 import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
-from medians import RESAMPLES, Median, draw_arms, publish
+from medians import Median, draw_arms, publish
 
 BUDGET = 2000
 THEIR_RUNS = 5
+RESAMPLES = 10_000
 
 
 def mutation(population: str, thousandths: list[int]) -> dict[str, str]:

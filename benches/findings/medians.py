@@ -10,9 +10,9 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from numpy.typing import ArrayLike
+from scipy.stats import quantile_test
 
 PUBLISHED = Path(__file__).parents[2] / "docs/results"
-RESAMPLES = 10_000
 
 plt.rcParams.update(
     {
@@ -31,7 +31,7 @@ plt.rcParams.update(
 
 @dataclass
 class Median:
-    """With its 95% percentile bootstrap interval."""
+    """With its exact 95% interval, from order statistics."""
 
     value: float
     low: float
@@ -40,8 +40,7 @@ class Median:
     @classmethod
     def of(cls, runs: ArrayLike) -> "Median":
         values = np.asarray(runs, dtype=float)
-        medians = np.median(np.random.default_rng(1).choice(values, (RESAMPLES, len(values))), axis=1)
-        low, high = np.quantile(medians, [0.025, 0.975], method="nearest")
+        low, high = np.array(quantile_test(values).confidence_interval(0.95))
         return cls(float(np.median(values)), low, high)
 
     def __format__(self, digits: str) -> str:

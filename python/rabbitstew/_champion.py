@@ -63,9 +63,12 @@ class Champion:
         starts = None if seed is None else _checks.seed(seed)
         return Replay._of(self._name, self._inner.film(_checks.whole("bout", bout, 1) - 1, starts, alone))
 
-    def save(self, path: AnyPath) -> None:
-        """Writes its file, which every command takes."""
-        self._inner.save(_checks.path(path))
+    def save(self, path: AnyPath, *, force: bool = False) -> None:
+        """Writes its file, which every command takes.
+
+        Without `force`, it replaces only a file that Rabbitstew wrote and nobody has changed since.
+        """
+        self._inner.save(_checks.path(path), bool(force))
 
     def export(
         self,

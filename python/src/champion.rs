@@ -5,7 +5,8 @@ use std::sync::Arc;
 
 use pyo3::prelude::*;
 use replay::review;
-use study::{Error, Occasion, files};
+use study::Occasion;
+use study::files::{Output, Replace};
 
 use crate::errors::{catch, raised, refusal};
 use crate::robot::{Origin, Robot};
@@ -31,16 +32,9 @@ impl Champion {
         self.0.write()
     }
 
-    fn save(&self, path: PathBuf) -> PyResult<()> {
-        let is_other =
-            |it: Vec<u8>| !it.is_empty() && study::Champion::read(&path, &account::kinds(None)).is_err();
-        if std::fs::read(&path).is_ok_and(is_other) {
-            return Err(raised(Error::in_file(
-                &path,
-                "is not a champion, and would be lost; choose another name",
-            )));
-        }
-        files::Draft::begin(&path).and_then(|draft| draft.finish(self.0.write().as_bytes())).map_err(raised)
+    fn save(&self, path: PathBuf, force: bool) -> PyResult<()> {
+        let file = Output::begin(&path, Replace::given(force, "force=True"));
+        file.and_then(|file| file.finish(self.0.write().as_bytes())).map_err(raised)
     }
 
     fn robot(&self) -> PyResult<Robot> {

@@ -84,7 +84,7 @@ fn evolve(condition: &Condition, kinds: &Kinds, generations: u32) {
 fn score(condition: &Condition, genome: Genome, seed: Seed) -> Member {
     let (world, population) = (&*condition.world, &condition.populations[0]);
     let robot = timed(&VARYING, || population.breed.robot(&genome));
-    let mut member = Member::new(genome, world.scoring().worst);
+    let mut member = Member::new(genome, world.scoring().worst.unwrap_or(f64::MIN));
     let Some(mut entrant) = robot.ok().and_then(|robot| world.enter(robot).ok()) else { return member };
     entrant.robot.brain = entrant.robot.brain.map(|brain| Box::new(Timed(brain)) as _);
     let mut episode = world.episode(&[&entrant], world.trials(seed, false)[0]);

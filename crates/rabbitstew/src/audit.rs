@@ -62,6 +62,9 @@ fn worded(audit: &Audit) -> String {
     row(&mut text, [&format!("Mean of {} fresh starts", audit.trials), "alone", opposed]).ok();
     rows(&mut text, &audit.tests);
     text.push_str("\nEach sensor and motor cut in turn\n");
+    if let Some(Figure { score, loss, .. }) = audit.cuts.first().map(|cut| cut.alone) {
+        row(&mut text, ["  none, on the same starts", &format!("{:.3}", score + loss), ""]).ok();
+    }
     rows(&mut text, &audit.cuts);
     writeln!(text, "\nScore in its file    {:.3}", audit.recorded).ok();
     let Some(audit) = audit.mechanics else { return text };

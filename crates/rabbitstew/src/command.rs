@@ -25,8 +25,8 @@ enum Command {
     List,
     /// Write a study file to start from
     Init(studies::InitArguments),
-    /// Check a study, list its conditions, and estimate its time
-    Check(studies::StudyArguments),
+    /// Check a study, list its conditions, and estimate its time and memory
+    Check(studies::CheckArguments),
     /// Write a results folder's tables and report again, finished or not
     Report(results::ReportArguments),
     /// Play a sample of a results folder's trials again, and compare the bits

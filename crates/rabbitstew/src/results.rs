@@ -24,10 +24,7 @@ pub(crate) fn report(ReportArguments { folder }: &ReportArguments) -> Result<Str
     let results = Results { study: &study, root: folder };
     Viewer::get().map_err(|why| Error::Failed(why.into()))?;
     // A running study keeps its own tables up to date.
-    if !is_running(folder) {
-        study::write_tables(results)?;
-    }
-    write_report(results)
+    if is_running(folder) { write_report(results) } else { results.publish(write_report) }
 }
 
 /// Writes the report, and words what was found and where it is.

@@ -152,8 +152,26 @@ pub(crate) fn init(arguments: &InitArguments) -> Result<String, Error> {
     ))
 }
 
-pub(crate) fn check(arguments: &StudyArguments) -> Result<String, Error> {
-    let (name, study) = arguments.load()?;
+#[derive(clap::Args)]
+pub(crate) struct CheckArguments {
+    #[command(flatten)]
+    study: StudyArguments,
+    /// Estimate for this many threads [default: all cores, or with --slurm one for each job]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    threads: Option<u16>,
+    /// Estimate for one job of a Slurm array, which has one run
+    #[arg(long)]
+    slurm: bool,
+    /// No effect, so that a line of `run` can be checked as it is
+    #[arg(long = "out", value_name = "DIR")]
+    _out: Option<PathBuf>,
+    /// No effect, for the same reason
+    #[arg(long = "across-revisions")]
+    _across_revisions: bool,
+}
+
+pub(crate) fn check(arguments: &CheckArguments) -> Result<String, Error> {
+    let (name, study) = arguments.study.load()?;
     let (conditions, runs) = (study.conditions.len() as u64, study.runs().len() as u64);
     let mut text =
         format!("{name} is valid: {} in {}.\n", counted(runs, "run"), counted(conditions, "condition"));
@@ -177,7 +195,8 @@ pub(crate) fn check(arguments: &StudyArguments) -> Result<String, Error> {
             );
         }
     }
-    Ok(text + &costs(&study, estimate::usual_threads(), false))
+    let usual = if arguments.slurm { 1 } else { estimate::usual_threads() };
+    Ok(text + &costs(&study, arguments.threads.map_or(usual, usize::from), arguments.slurm))
 }
 
 /// The time and the memory of a study on so many threads or, if it `is_array`, of each of its jobs.

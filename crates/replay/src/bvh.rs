@@ -7,17 +7,9 @@ use glam::{Quat, Vec3A};
 
 use crate::animation::{Animation, Bone};
 
-/// BVH has no comments, so ours are known by white space that means nothing.
-const SIGNATURE: &str = "HIERARCHY \t\n";
-
-/// Whether a file is one that [`write`] made.
-pub fn has_made(bytes: &[u8]) -> bool {
-    bytes.starts_with(SIGNATURE.as_bytes())
-}
-
 /// The whole file. A bone that travels has position channels too, which take the place of its offset.
 pub fn write(animation: &Animation) -> String {
-    let (mut text, mut order) = (SIGNATURE.to_owned(), Vec::new());
+    let (mut text, mut order) = (String::from("HIERARCHY\n"), Vec::new());
     joint(animation, 0, 0, &mut text, &mut order);
     let frames = animation.bones[0].poses.len();
     writeln!(text, "MOTION\nFrames: {frames}\nFrame Time: {:.9}", animation.scenery.interval).ok();

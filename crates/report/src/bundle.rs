@@ -11,7 +11,7 @@ use serde::Serialize;
 pub(crate) const VIEWER: &str = include_str!(concat!(env!("OUT_DIR"), "/viewer.html"));
 pub(crate) const REPORT: &str = include_str!(concat!(env!("OUT_DIR"), "/report.html"));
 /// The start of the element that holds a page's contents.
-pub(crate) const SLOT: &str = r#"<script id="contents" type="application/json">"#;
+const SLOT: &str = r#"<script id="contents" type="application/json">"#;
 
 pub(crate) const MISSING: &str = "this build has no viewer or report, because npm could not bundle them; \
     install Node.js 20 or later, run `cargo clean`, and build again";

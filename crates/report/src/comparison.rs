@@ -1,12 +1,12 @@
 //! Which arms are compared, by which test, and with what result.
 
 pub(crate) use study::Yardstick as Measure;
-use study::files::{self, Draft};
+use study::analysis::Player;
 use study::results::COMPARISONS;
 use study::{Error, MainOutcome, Results};
 
 use crate::statistics::*;
-use crate::survey::{Arm, Survey};
+use crate::survey::{Arm, Record, Survey};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Verdict {
@@ -32,6 +32,8 @@ pub(crate) struct Comparison {
     pub a12: f64,
     /// How many tests it is corrected for.
     pub family: usize,
+    /// Whether an arm is better, and would not be without its champions that the audit flags.
+    pub rests_on_flagged: bool,
     /// Whether the test's own statistic is greater for the first.
     is_first_greater: bool,
 }
@@ -49,27 +51,23 @@ pub(crate) fn compare(survey: &Survey) -> Vec<Comparison> {
     let mut families: [Vec<Comparison>; 4] = Default::default();
     for places in pairs {
         let arms = places.map(|place| &survey.arms[place]);
-        let mut add = |comparison: Comparison| {
-            let is_main = is_main(arms, comparison.measure);
-            families[if is_main { 0 } else { 1 + comparison.measure as usize }]
-                .push(Comparison { is_main, ..comparison });
-        };
-        add(Comparison::independent(places, Measure::Outcome, arms.map(Arm::outcomes)));
-        if arms[0].condition.target().is_some() && arms[0].condition.target() == arms[1].condition.target() {
-            add(Comparison::independent(places, Measure::EvaluationsToTarget, times_to_target(arms)));
-        }
-        let duels =
-            survey.rivalries[arms[0].place.0].duels.iter().filter(|_| arms[0].place.0 == arms[1].place.0);
-        let own = duels.filter(|duel| duel.players.map(|it| it.population) == arms.map(|arm| arm.place.1));
-        let scores: Vec<[f64; 2]> = own.map(|duel| duel.scores).collect();
-        if !scores.is_empty() {
-            add(Comparison::paired(places, &scores));
+        for measure in [Measure::Outcome, Measure::EvaluationsToTarget, Measure::HeadToHead] {
+            if let Some(comparison) = Comparison::of(survey, places, measure, None) {
+                let is_main = is_main(arms, measure);
+                families[if is_main { 0 } else { 1 + measure as usize }]
+                    .push(Comparison { is_main, ..comparison });
+            }
         }
     }
     for family in &mut families {
-        let corrected = holm(&family.iter().map(|it| it.p).collect::<Vec<_>>());
-        let size = family.len();
+        let (corrected, size) = (holm(&Vec::from_iter(family.iter().map(|it| it.p))), family.len());
         family.iter_mut().zip(corrected).for_each(|(it, p)| (it.p_holm, it.family) = (p, size));
+
+        let unflagged = Vec::from_iter(family.iter().map(|it| it.p_without_flagged(survey)));
+        for (it, p) in family.iter_mut().zip(holm(&unflagged)) {
+            it.rests_on_flagged =
+                it.winner().is_some_and(|winner| survey.arms[winner].flagged() > 0) && p >= ALPHA;
+        }
     }
     families.concat()
 }
@@ -88,15 +86,58 @@ fn differ_in_one_thing(a: &Arm, b: &Arm) -> bool {
     levels + usize::from(a.population() != b.population()) == 1 && a.is_scored_like(b)
 }
 
-/// A run that never reached the target took for ever. So did one that needed more than the other arm was allowed.
-fn times_to_target(arms: [&Arm; 2]) -> [Vec<f64>; 2] {
-    let allowed = |arm: &Arm| arm.settings().evaluations(arm.settings().generations);
-    let limit = allowed(arms[0]).min(allowed(arms[1]));
-    let time = |taken: Option<u64>| taken.filter(|&it| it <= limit).map_or(f64::INFINITY, |it| it as f64);
-    arms.map(|arm| arm.records.iter().map(|record| time(record.evaluations_to_target)).collect())
-}
-
 impl Comparison {
+    /// Compares the arms in two places, without any flagged champions of the arm in the place `purged`. None, if they
+    /// have no such measure.
+    fn of(survey: &Survey, places: [usize; 2], measure: Measure, purged: Option<usize>) -> Option<Self> {
+        let [a, b] = places.map(|place| &survey.arms[place]);
+        let records = places.map(|place| {
+            let all = survey.arms[place].records.iter();
+            Vec::from_iter(all.filter(|record| purged != Some(place) || !record.is_flagged()))
+        });
+        if records.iter().any(Vec::is_empty) {
+            return None;
+        }
+        let samples = |value: &dyn Fn(&Record) -> Option<f64>| {
+            records.each_ref().map(|records| records.iter().filter_map(|record| value(record)).collect())
+        };
+        match measure {
+            Measure::Outcome => Some(Self::independent(places, measure, samples(&Record::outcome))),
+            Measure::EvaluationsToTarget => {
+                a.condition.target().filter(|&target| b.condition.target() == Some(target))?;
+                // A run that needed more than the other arm was allowed counts as never having arrived.
+                let limit = Some(a.race_length().min(b.race_length())).filter(|&it| it > 0.0)?;
+                let time = |record: &Record| {
+                    Some(record.time_to_target()).filter(|&it| it <= limit).or(Some(f64::INFINITY))
+                };
+                Some(Self::independent(places, measure, samples(&time)))
+            }
+            Measure::HeadToHead => {
+                let counts = |side: usize, player: Player| {
+                    player.population == [a, b][side].place.1
+                        && records[side].binary_search_by_key(&player.replicate, |it| it.replicate).is_ok()
+                };
+                let duels = survey.rivalries[a.place.0].duels.iter().filter(|_| a.place.0 == b.place.0);
+                let own = duels.filter(|duel| counts(0, duel.players[0]) && counts(1, duel.players[1]));
+                let scores = Vec::from_iter(own.map(|duel| duel.scores));
+                (!scores.is_empty()).then(|| Self::paired(places, &scores))
+            }
+        }
+    }
+
+    /// Its p once the winner has lost its flagged champions, which is 1 if it is then no longer ahead.
+    fn p_without_flagged(&self, survey: &Survey) -> f64 {
+        let Some(winner) = self.winner().filter(|&it| survey.arms[it].flagged() > 0) else { return self.p };
+        let purged = Self::of(survey, self.arms, self.measure, Some(winner));
+        purged.filter(|it| it.is_first_greater == self.is_first_greater).map_or(1.0, |it| it.p)
+    }
+
+    /// The place in the survey of the arm that is better, if one is.
+    pub(crate) fn winner(&self) -> Option<usize> {
+        let Verdict::Better(side) = self.verdict() else { return None };
+        Some(self.arms[side])
+    }
+
     fn independent(arms: [usize; 2], measure: Measure, [a, b]: [Vec<f64>; 2]) -> Self {
         let (p, a12, counts) = (mann_whitney(&a, &b), a12(&a, &b), [a.len(), b.len()]);
         let medians = [median(&a), median(&b)];
@@ -110,6 +151,7 @@ impl Comparison {
             p_holm: p,
             a12,
             family: 1,
+            rests_on_flagged: false,
             is_first_greater: a12 > 0.5,
         }
     }
@@ -130,6 +172,7 @@ impl Comparison {
             p_holm: p,
             a12,
             family: 1,
+            rests_on_flagged: false,
             is_first_greater,
         }
     }
@@ -158,8 +201,8 @@ impl Comparison {
 }
 
 pub(crate) fn write(results: Results, arms: &[Arm], comparisons: &[Comparison]) -> Result<(), Error> {
-    let mut table: Draft = files::begin_midway(&results.path(COMPARISONS))?;
-    let columns = "condition_a population_a condition_b population_b test p p_holm a12 measure n_a n_b median_a median_b verdict main";
+    let mut table = results.begin(COMPARISONS)?;
+    let columns = "condition_a population_a condition_b population_b test p p_holm a12 measure n_a n_b median_a median_b verdict main rests_on_flagged";
     table.row(columns.split(' '));
     let number = |value: f64| {
         if value.is_finite() { serde_json::Value::from(value).to_string() } else { String::new() }
@@ -177,9 +220,9 @@ pub(crate) fn write(results: Results, arms: &[Arm], comparisons: &[Comparison]) 
             &[it.test().into(), number(it.p), number(it.p_holm), number(it.a12), it.measure_name()],
             &it.counts.map(|count| count.to_string()),
             &it.medians.map(number),
-            &[verdict.into(), it.is_main.to_string()],
+            &[verdict.into(), it.is_main.to_string(), it.rests_on_flagged.to_string()],
         ];
         table.row(cells.concat());
     }
-    table.finish(b"")
+    results.finish(COMPARISONS, table)
 }

@@ -8,7 +8,6 @@ mod finding;
 mod gallery;
 mod methods;
 mod page;
-mod race;
 pub mod statistics;
 mod survey;
 mod tables;

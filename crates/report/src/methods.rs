@@ -1,12 +1,14 @@
 //! A paragraph that a paper's methods can start from. Every statement in it is read from the study.
 
+use std::collections::BTreeMap;
+
 use serde_json::Value;
-use study::worded;
+use study::{Condition, worded};
 
 use crate::comparison::{Comparison, Measure};
 use crate::statistics::FEWEST;
 use crate::survey::Survey;
-use crate::words::{counted, listed};
+use crate::words::{counted, either, listed};
 
 /// Run in the results folder, it gives the same tables, champions and replays.
 pub(crate) const COMMAND: &str = "rabbitstew run study.toml --out again";
@@ -15,77 +17,138 @@ pub(crate) fn paragraph(survey: &Survey, comparisons: &[Comparison]) -> String {
     let has = |measure| comparisons.iter().any(|it| it.measure == measure);
     let sentences = [
         Some(software(survey)),
-        Some(scoring(survey)),
+        Some(Vec::from_iter(by_world(survey).iter().map(|it| world(it))).join(" ")),
         Some(populations(survey)),
         sweep(survey),
         Some(runs(survey)),
         (!survey.changes.is_empty()).then(|| "Search settings were changed during runs, as the study file records.".into()),
         Some(outcome(survey)),
         Some("The independent run was the unit of analysis.".into()),
-        survey.arms.iter().any(|arm| arm.records.len() >= FEWEST).then(|| "We report medians with 95% percentile bootstrap intervals from 10,000 resamples.".into()),
+        survey.arms.iter().any(|arm| arm.records.len() >= FEWEST).then(|| "We report medians with exact 95% confidence intervals from order statistics.".into()),
         has(Measure::Outcome).then(|| {
-            "Arms that differed in one factor were compared by two-sided Mann-Whitney tests, with Vargha and Delaney's A12 as the effect size.".into()
+            "Arms that differed in one factor, and were scored on one scale, were compared by two-sided Mann-Whitney tests, with Vargha and Delaney's A12 as the effect size.".into()
         }),
         has(Measure::EvaluationsToTarget)
             .then(|| "Evaluations to the target were compared likewise, with runs that did not reach it ranked last.".into()),
         has(Measure::HeadToHead).then(|| "Head-to-head scores, which come from the same bouts, were compared by a sign-flip test.".into()),
         has(Measure::Outcome).then(|| "Holm's correction was applied within each measure, at a level of 0.05.".into()),
         comparisons.iter().find(|it| it.is_main).map(|main| {
-            let ([a, b], measure) = (main.arms.map(|place| survey.arms[place].population()), main.measure_name().replace('_', " "));
+            let ([a, b], measure) = (main.arms.map(|place| survey.arms[place].population()), main.measure_name().replace('-', " "));
             format!("The main comparison, of \"{a}\" with \"{b}\" by {measure}, was named in the study file before it ran, and was corrected apart from the others.")
         }),
-        survey.arms.iter().flat_map(|arm| &arm.records).find_map(|it| it.found.audit.as_ref()).map(|audit| {
-            let steps = audit.mechanics.map_or("", |_| "at a half and a quarter of the time step, and ");
-            format!("Final champions were audited {steps}with their motors, sensors and brains disabled.")
-        }),
+        audit(survey),
     ];
     sentences.into_iter().flatten().collect::<Vec<_>>().join(" ")
 }
 
-/// The values that a setting has over all conditions.
-fn setting(survey: &Survey, pointer: &str) -> String {
-    each(survey, |condition| condition.to_json().pointer(pointer).map(worded))
+/// The values that a setting has in some conditions, joined by "or". It is empty if none has the setting.
+fn setting<'a>(conditions: impl IntoIterator<Item = &'a Condition>, pointer: &str) -> String {
+    each(conditions, |condition| condition.to_json().pointer(pointer).map(worded))
 }
 
-/// The same of anything that is said of a condition.
-fn each(survey: &Survey, words: impl Fn(&study::Condition) -> Option<String>) -> String {
+/// The different things that are said of some conditions, joined by "or".
+fn each<'a>(
+    conditions: impl IntoIterator<Item = &'a Condition>,
+    words: impl Fn(&Condition) -> Option<String>,
+) -> String {
     let mut values: Vec<String> = Vec::new();
-    for condition in &survey.results.study.conditions {
+    for condition in conditions {
         values.extend(words(condition).filter(|value| !values.contains(value)));
     }
-    listed(&values).replace(" and ", " or ")
+    either(&values)
 }
 
 fn software(survey: &Survey) -> String {
     let versions = listed(&survey.versions.iter().cloned().collect::<Vec<_>>());
     let engines = listed(&survey.engines.iter().map(u32::to_string).collect::<Vec<_>>());
-    let [world, step] = ["kind", "timestep"].map(|key| setting(survey, &format!("/world/{key}")));
-    let seconds = each(survey, |condition| Some(worded(&condition.world.clock().seconds().into())));
-    format!(
-        "We used Rabbitstew {versions} (engine revision {engines}), in its {world} world, with trials of {seconds} s and a time step of {step} s."
-    )
+    format!("We used Rabbitstew {versions} (engine revision {engines}).")
 }
 
-fn scoring(survey: &Survey) -> String {
-    let [terrain, fitness, combine] =
-        ["terrain/kind", "fitness", "combine"].map(|key| setting(survey, &format!("/world/{key}")));
-    let starts = each(survey, |it| Some((it.world.trials(it.seed(), false).last()?.start + 1).to_string()));
-    let over = if starts == "1" { String::new() } else { format!(", as the {combine} over {starts} starts") };
-    let place = match [setting(survey, "/world/robots"), setting(survey, "/world/edges")] {
-        [robots, _] if robots.is_empty() => {
-            format!("The terrain was {terrain}").replace("The terrain was none", "There was no ground")
-        }
-        [robots, edges] => {
-            let side = |it: &study::Condition, axis: usize| {
-                it.to_json().pointer(&format!("/world/size/{axis}")).map(worded)
-            };
-            let size = each(survey, |it| Some(format!("{} by {}", side(it, 0)?, side(it, 1)?)));
-            format!(
-                "Each trial began with {robots} of the population's rovers on a map of {size} cells ({edges})"
+/// The conditions, by their kind of world.
+fn by_world<'a>(survey: &Survey<'a>) -> Vec<Vec<&'a Condition>> {
+    let mut kinds = BTreeMap::<String, Vec<_>>::new();
+    for condition in &survey.results.study.conditions {
+        kinds.entry(setting([condition], "/world/kind")).or_default().push(condition);
+    }
+    kinds.into_values().collect()
+}
+
+/// Describes the trials of some conditions that have one kind of world.
+fn world(conditions: &[&Condition]) -> String {
+    let each = |words: &dyn Fn(&Condition) -> Option<String>| each(conditions.iter().copied(), words);
+    let own = |key: &str| setting(conditions.iter().copied(), &format!("/world/{key}"));
+    let [kind, step, robots, stop_if] = ["kind", "timestep", "robots", "stop_if"].map(own);
+    let is_swarm = conditions[0].world.site().is_some();
+
+    let seconds = each(&|it| Some(worded(&it.world.clock().seconds().into())));
+    let most = if is_swarm || !stop_if.is_empty() { "up to " } else { "" };
+    let mut sentences =
+        vec![format!("Its {kind} world had trials of {most}{seconds} s and a time step of {step} s.")];
+    if !stop_if.is_empty() {
+        let stop_if = each(&|it| {
+            Some(
+                it.to_json()
+                    .pointer("/world/stop_if")
+                    .map_or("never".into(), |it| format!("when {}", worded(it))),
             )
-        }
+        });
+        sentences.push(format!("Trials were stopped early {stop_if}."));
+    }
+    if is_swarm {
+        let map = each(&|it| it.world.site().map(|site| format!("{} by {}", site.size()[0], site.size()[1])));
+        let edges = own("edges");
+        sentences.push(format!(
+            "Trials began with {robots} of the population's rovers on a map of {map} cells ({edges})."
+        ));
+    } else {
+        let (terrain, gravity, water) = (each(&|it| Some(terrain(it))), own("gravity"), own("water_density"));
+        let ground = if terrain == "none" {
+            "There was no ground".into()
+        } else {
+            format!("The terrain was {terrain}")
+        };
+        let water = if water == "0" { String::new() } else { format!(", in water of {water} kg/m³") };
+        sentences.push(format!("{ground}, and gravity was {gravity} m/s²{water}."));
+    }
+    if conditions[0].is_contest() {
+        let sides = each(&|it| {
+            Some(if setting([it], "/world/swap_sides") == "true" { "both sides" } else { "one side" }.into())
+        });
+        sentences.push(format!("A bout had {robots} robots, and each start was played from {sides}."));
+    }
+    let starts = each(&|it| Some((it.world.trials(it.seed(), false).last()?.start + 1).to_string()));
+    let trials = each(&|it| Some(it.world.trials(it.seed(), false).len().to_string()));
+    let over = if trials == "1" {
+        String::new()
+    } else {
+        format!(", as the {} over {starts} start{}", own("combine"), if starts == "1" { "" } else { "s" })
     };
-    format!("{place}, and fitness was {fitness}{over}.")
+    sentences.push(format!("Fitness was {}{over}.", own("fitness")));
+    sentences.join(" ")
+}
+
+/// Its kind, with its settings.
+fn terrain(condition: &Condition) -> String {
+    let table = &condition.to_json()["world"]["terrain"];
+    let others = table.as_object().into_iter().flatten().filter(|(key, _)| *key != "kind");
+    match Vec::from_iter(others.map(|(key, value)| format!("{key} = {}", worded(value)))).join(", ") {
+        others if others.is_empty() => worded(&table["kind"]),
+        others => format!("{} ({others})", worded(&table["kind"])),
+    }
+}
+
+fn audit(survey: &Survey) -> Option<String> {
+    let audits = Vec::from_iter(
+        survey.arms.iter().flat_map(|arm| &arm.records).filter_map(|it| it.found.audit.as_ref()),
+    );
+    let steps = match audits.iter().filter(|audit| audit.mechanics.is_some()).count() {
+        0 => "",
+        rigid if rigid == audits.len() => ", and at a half and a quarter of the time step",
+        _ => ", and those of rigid bodies at a half and a quarter of the time step",
+    };
+    (!audits.is_empty()).then(|| {
+        format!("Final champions were audited with their motors, sensors and brains disabled{steps}.")
+    })
 }
 
 fn populations(survey: &Survey) -> String {
@@ -95,7 +158,8 @@ fn populations(survey: &Survey) -> String {
         .iter()
         .for_each(|arm| names.extend(Some(arm.population()).filter(|name| !names.contains(name))));
     let describe = |name: &&str| {
-        let own = |key: &str| setting(survey, &format!("/populations/{name}/{key}"));
+        let own =
+            |key: &str| setting(&survey.results.study.conditions, &format!("/populations/{name}/{key}"));
         let [size, body, brain, search] = ["size", "body/kind", "brain/kind", "search/kind"].map(own);
         // Nothing, if the key is absent or has this value.
         let unless = |key: &str, usual: &str, words: &dyn Fn(String) -> String| {
@@ -154,7 +218,10 @@ fn sweep(survey: &Survey) -> Option<String> {
 }
 
 fn runs(survey: &Survey) -> String {
-    let (replicates, seed) = (setting(survey, "/replicates"), setting(survey, "/seed"));
+    let (replicates, seed) = (
+        setting(&survey.results.study.conditions, "/replicates"),
+        setting(&survey.results.study.conditions, "/seed"),
+    );
     let runs = format!("Runs per condition: {replicates}, independent, from the seed {seed}.");
     if survey.arms.iter().all(|arm| arm.settings().evaluations(arm.settings().generations) == 1) {
         return runs;
@@ -164,17 +231,18 @@ fn runs(survey: &Survey) -> String {
         ("/budget/evaluations", "evaluations"),
         ("/budget/seconds", "simulated seconds"),
     ];
-    let limits = limits.map(|(pointer, unit)| (setting(survey, pointer), unit)).into_iter();
+    let limits =
+        limits.map(|(pointer, unit)| (setting(&survey.results.study.conditions, pointer), unit)).into_iter();
     // With a budget, `generations` is a million unless it was given.
     let limits =
         limits.filter(|(value, unit)| !value.is_empty() && (&**value, *unit) != ("1000000", "generations"));
     let mut ends: Vec<String> = limits.map(|(value, unit)| format!("after {value} {unit}")).collect();
     ends.extend(
-        Some(setting(survey, "/budget/target"))
+        Some(setting(&survey.results.study.conditions, "/budget/target"))
             .filter(|it| !it.is_empty())
             .map(|it| format!("on reaching a score of {it}")),
     );
-    let warm_up = match setting(survey, "/world/warm_up") {
+    let warm_up = match setting(&survey.results.study.conditions, "/world/warm_up") {
         generations if ["", "0"].contains(&&*generations) => String::new(),
         generations => format!(" Robots were scored alone up to generation {generations}."),
     };
@@ -182,20 +250,40 @@ fn runs(survey: &Survey) -> String {
 }
 
 fn outcome(survey: &Survey) -> String {
-    let (study, first) = (survey.results.study, &survey.results.study.conditions[0]);
-    let panel = study.analysis().panel.min(first.replicates());
-    let opponents = match (first.is_contest(), panel, study.conditions.len()) {
-        (false, ..) => String::new(),
-        (_, 1, 1) if first.populations.len() == 1 => ", alone".into(),
-        (_, 1, 1) => ", against the other populations' final champions".into(),
-        (_, 1, _) => ", against the final champions of the first condition's one replicate".into(),
-        (_, _, count) => format!(
-            ", against a frozen panel: the final champions of the first {panel} replicates{}, leaving out the replicate with its own number",
-            if count > 1 { " of the first condition" } else { "" }
+    let study = survey.results.study;
+    let trials = counted(study.analysis().trials.into(), "trial");
+    let worst = match &*setting(&study.conditions, "/world/combine") {
+        "mean" => "",
+        _ => ", where each evaluation that went by its worst trial counted as that",
+    };
+    let panels = by_world(survey).into_iter().filter(|it| it[0].is_contest()).map(|it| panel(survey, &it));
+    format!(
+        "A run's outcome was its final champion's mean score over at least {trials} from fresh starts{worst}."
+    ) + &String::from_iter(panels)
+}
+
+/// Says whom the champions of one kind of contest met, after a space.
+fn panel(survey: &Survey, conditions: &[&Condition]) -> String {
+    let (analysis, populations) = (survey.results.study.analysis(), conditions[0].populations.len());
+    let depth = conditions.iter().map(|it| it.replicates()).fold(analysis.panel, u32::min) as usize;
+    let (sources, whose) = match conditions.len() {
+        1 => (1, ""),
+        _ if survey.has_first_condition_panel => (1, " of the first condition"),
+        all => (all, " of every condition"),
+    };
+    let opponents = match depth {
+        1 if conditions.len() * populations == 1 => "it was alone".into(),
+        1 if conditions.len() == 1 => "it met the other populations' final champions".into(),
+        1 => format!("it met the final champions of the first replicate{whose}"),
+        _ => format!(
+            "it met a frozen panel: the final champions of the first {depth} replicates{whose}, leaving out those with its own replicate's number"
         ),
     };
-    format!(
-        "A run's outcome was its final champion's mean score over at least {} from fresh starts{opponents}.",
-        counted(study.analysis().trials.into(), "trial")
-    )
+    let most = analysis.most_opponents(populations);
+    let sample = if sources * depth * populations > most {
+        format!(", or {most} of them drawn at random if they were more")
+    } else {
+        String::new()
+    };
+    format!(" In the {} world {opponents}{sample}.", setting([conditions[0]], "/world/kind"))
 }

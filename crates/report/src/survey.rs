@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use study::analysis::{Bases, Descent, Findings, Found, Match};
 use study::store::{Bout, Scores, Statistics, Store};
-use study::{Change, Condition, Error, Headway, Population, Results, Run, worded};
+use study::{Change, Condition, Error, Headway, Population, Results, Run, Scale, just_below, worded};
 
 /// In one figure, over all its runs.
 const MOST_POINTS: usize = 20_000;
@@ -27,6 +27,8 @@ pub(crate) struct Survey<'a> {
     pub versions: BTreeSet<String>,
     pub engines: BTreeSet<u32>,
     pub changes: Vec<(Run<'a>, Change)>,
+    /// Whether engine revision 2 measured a sweep's outcomes, against the champions of its first condition alone.
+    pub has_first_condition_panel: bool,
 }
 
 /// One population under one condition: what statistics compare.
@@ -36,8 +38,8 @@ pub(crate) struct Arm<'a> {
     pub place: (usize, usize),
     /// As short as tells it from the others.
     pub label: String,
-    /// Its world's kind and formula.
-    scale: [String; 2],
+    /// What its scores mean.
+    pub scale: Scale,
     /// Of the runs that have had a generation.
     pub records: Vec<Record>,
     /// The totals, by stage and cause.
@@ -73,7 +75,7 @@ pub(crate) struct Rivalry<'a> {
 
 impl<'a> Survey<'a> {
     pub(crate) fn of(results: Results<'a>) -> Result<Self, Error> {
-        let conditions = &results.study.conditions;
+        let (conditions, bases) = (&results.study.conditions, Bases::of(results)?);
         let arms = conditions.iter().enumerate().flat_map(|(index, condition)| {
             (0..condition.populations.len()).map(move |population| Arm::new(conditions, (index, population)))
         });
@@ -94,6 +96,7 @@ impl<'a> Survey<'a> {
             versions: BTreeSet::new(),
             engines: BTreeSet::new(),
             changes: Vec::new(),
+            has_first_condition_panel: bases.has_first_condition_panel(),
         };
         let mut longest = BTreeMap::<&str, u32>::new();
         results.each_run(|run, headway, _| {
@@ -102,14 +105,25 @@ impl<'a> Survey<'a> {
             Ok(())
         })?;
         let curves: usize = results.runs().map(|run| run.condition.populations.len()).sum();
-        let (points, bases) =
-            ((MOST_POINTS / curves).clamp(CURVE_POINTS.0, CURVE_POINTS.1), Bases::of(results)?);
+        let points = (MOST_POINTS / curves).clamp(CURVE_POINTS.0, CURVE_POINTS.1);
         results.each_run(|run, headway, store| {
             let stride =
                 longest.get(&*run.condition.name).map_or(1, |most| most.div_ceil(points as u32).max(1));
             survey.add(run, headway, store, Findings::read(run, headway, store, &bases)?, stride)
         })?;
+        survey.rank_failures_last();
         Ok(survey)
+    }
+
+    /// A champion that failed every fresh trial has a score from its own run, which may be above another run's real one.
+    fn rank_failures_last(&mut self) {
+        let outcomes =
+            self.arms.iter_mut().flat_map(|arm| &mut arm.records).filter_map(|it| it.found.outcome.as_mut());
+        let (failed, real): (Vec<_>, Vec<_>) = outcomes.partition(|outcome| outcome.failed == outcome.trials);
+        let lowest = real.iter().map(|outcome| outcome.score).fold(f64::INFINITY, f64::min);
+        for outcome in failed.into_iter().filter(|outcome| outcome.score > lowest) {
+            outcome.score = just_below(lowest);
+        }
     }
 
     fn add(
@@ -200,13 +214,11 @@ impl<'a> Arm<'a> {
             (_, 1) => described(condition),
             _ => format!("{name} ({})", described(condition)),
         };
-        let settings = condition.to_json();
-        let scale = ["kind", "fitness"].map(|key| worded(&settings["world"][key]).replace(' ', ""));
         Self {
             condition,
             place,
             label,
-            scale,
+            scale: Scale::of(condition),
             records: Vec::new(),
             failures: BTreeMap::new(),
             scores: Vec::new(),
@@ -221,9 +233,20 @@ impl<'a> Arm<'a> {
         &self.settings().name
     }
 
-    /// Whether its scores are in the same units as another's: from one formula, in one kind of world.
+    /// Whether its scores are on the same scale as another's.
     pub(crate) fn is_scored_like(&self, other: &Self) -> bool {
         self.scale == other.scale
+    }
+
+    /// The evaluations within which reaching the target counts in a comparison. In a contest those are the warm-up's,
+    /// since a later score says as much of the opponent of the day.
+    pub(crate) fn race_length(&self) -> f64 {
+        self.settings().evaluations(self.condition.generations_alone(self.settings().generations)) as f64
+    }
+
+    /// How many of its champions the audit has flagged.
+    pub(crate) fn flagged(&self) -> usize {
+        self.records.iter().filter(|record| record.is_flagged()).count()
     }
 
     pub(crate) fn outcomes(&self) -> Vec<f64> {
@@ -234,6 +257,20 @@ impl<'a> Arm<'a> {
 impl Record {
     pub(crate) fn outcome(&self) -> Option<f64> {
         self.found.outcome.as_ref().map(|outcome| outcome.score)
+    }
+
+    /// The evaluations that it took to reach the target. A run that never did took for ever.
+    pub(crate) fn time_to_target(&self) -> f64 {
+        self.evaluations_to_target.map_or(f64::INFINITY, |it| it as f64)
+    }
+
+    /// The kinds of flag that the audit has raised against its champion.
+    pub(crate) fn flags(&self) -> impl Iterator<Item = &str> {
+        self.found.audit.iter().flat_map(|audit| &audit.flags).map(|flag| flag.kind.as_str())
+    }
+
+    pub(crate) fn is_flagged(&self) -> bool {
+        self.flags().next().is_some()
     }
 
     pub(crate) fn latest(&self) -> &Statistics {

@@ -44,12 +44,8 @@ pub(crate) fn table(
 pub(crate) fn outcomes(survey: &Survey) -> Option<Table> {
     let row = |arm: &Arm| {
         let estimate = Estimate::of(&arm.outcomes());
-        let flagged = arm
-            .records
-            .iter()
-            .filter(|it| it.found.audit.as_ref().is_some_and(|audit| !audit.flags.is_empty()));
         let flagged = if survey.results.study.analysis().audit {
-            flagged.count().to_string()
+            arm.flagged().to_string()
         } else {
             "not audited".into()
         };
@@ -93,9 +89,10 @@ pub(crate) fn comparisons(survey: &Survey, comparisons: &[Comparison]) -> Option
             Verdict::TooFew => "too few replicates".into(),
             Verdict::Undecided => "no difference shown".into(),
             Verdict::Better(side) => format!(
-                "{} is {}",
+                "{} is {}{}",
                 ["A", "B"][side],
-                if it.measure == Measure::EvaluationsToTarget { "sooner" } else { "better" }
+                if it.measure == Measure::EvaluationsToTarget { "sooner" } else { "better" },
+                if it.rests_on_flagged { ", but only with its flagged champions" } else { "" }
             ),
         };
         vec![
@@ -167,7 +164,7 @@ pub(crate) fn failures(survey: &Survey) -> Option<Table> {
             rows.push(vec![arm.label.clone(), stage.clone(), cause.clone(), count.to_string(), share]);
         }
     }
-    let caption = "A genome that fails at birth is drawn again. A failed trial gets the worst score, and a void one does not count.";
+    let caption = "A genome that fails at birth is drawn again. A failed trial scores no more than any other, and a void one does not count.";
     table("Failures", caption, "Arm|Stage|Cause|Count|Share of trials", rows)
 }
 

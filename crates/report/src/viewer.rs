@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use crate::bundle::{self, MISSING, SLOT, VIEWER};
+use crate::bundle::{self, MISSING, VIEWER};
 
 /// The replays that a page offers. `web/src/log/source.ts` reads this.
 #[derive(Debug, Default, Serialize)]
@@ -93,11 +93,6 @@ impl Viewer {
     /// The viewer, or what to do to get it.
     pub fn get() -> Result<Self, &'static str> {
         if VIEWER.is_empty() { Err(MISSING) } else { Ok(Self(())) }
-    }
-
-    /// Whether a file is such a page.
-    pub fn has_made(file: &[u8]) -> bool {
-        String::from_utf8_lossy(file).contains(&format!("{SLOT}{{\"replays\""))
     }
 
     /// The page, with these contents.

@@ -25,10 +25,20 @@ pub(crate) fn interval(estimate: Estimate) -> String {
     estimate.interval.map_or(String::new(), |[low, high]| format!("{} to {}", brief(low), brief(high)))
 }
 
+/// As in "a, b and c".
 pub(crate) fn listed(items: &[String]) -> String {
+    joined(items, "and")
+}
+
+/// As in "a, b or c".
+pub(crate) fn either(items: &[String]) -> String {
+    joined(items, "or")
+}
+
+fn joined(items: &[String], conjunction: &str) -> String {
     match items {
         [] => String::new(),
         [only] => only.clone(),
-        [most @ .., last] => format!("{} and {last}", most.join(", ")),
+        [most @ .., last] => format!("{} {conjunction} {last}", most.join(", ")),
     }
 }

@@ -6,7 +6,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use crate::islands::{Islands, Rule};
-use crate::member::elites;
+use crate::member::{best_places, current_task, latest_generation};
 use crate::{Chart, Member, Nursery, SearchKind};
 
 /// The settings of a search that chooses parents from the members it keeps. It is given elites, mutation, crossover,
@@ -16,7 +16,8 @@ pub trait Selection: Send + Sync + 'static {
     fn parents(&self, members: &[Member], count: usize, stream: &mut Stream) -> Vec<usize>;
 
     /// The members to keep, of those kept so far and the `size` just scored. Usually the new replace the old. If
-    /// none is kept, the next generation is random.
+    /// none is kept, the next generation is random. Old members whose scores may be luck are scored again in turn,
+    /// and those scored in a warm-up are left out once it has ended.
     fn survivors(&self, _old: Vec<Member>, new: Vec<Member>, _size: usize) -> Vec<Member> {
         new
     }
@@ -40,6 +41,28 @@ pub trait Selection: Send + Sync + 'static {
     /// Whether any of the old can be among the `survivors`.
     #[doc(hidden)]
     fn keeps_old_scores(&self) -> bool {
+        false
+    }
+
+    /// The places among `members` of those to score again in a generation of `size`, with the best `elites` first.
+    #[doc(hidden)]
+    fn to_score_again(&self, members: &[Member], elites: usize, size: usize) -> Vec<usize> {
+        let latest = latest_generation(members);
+        let is_old = |member: &Member| self.keeps_old_scores() || member.generation < latest;
+        // A champion is the best of a generation, so the best that is kept must be in every one.
+        let elites = elites.max(members.iter().any(is_old).into()).min(size - 1);
+        let mut places = best_places(members, elites);
+        let is_doubtful =
+            |place: &usize| members[*place].is_noisy && is_old(&members[*place]) && !places.contains(place);
+        let mut doubtful = Vec::from_iter((0..members.len()).filter(is_doubtful));
+        doubtful.sort_by_key(|&place| members[place].generation);
+        places.extend(doubtful.into_iter().take((size / 2).saturating_sub(elites)));
+        places
+    }
+
+    /// Whether `survivors` is given members that were last scored on an earlier task, which it must not rank.
+    #[doc(hidden)]
+    fn outlasts_tasks(&self) -> bool {
         false
     }
 
@@ -106,8 +129,8 @@ impl Variation {
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize, JsonSchema)]
 pub(crate) struct Elitism {
-    /// So many of the best, on each island, go on unchanged and are scored again. With none, the last generation's
-    /// champion may not be the best that was found.
+    /// So many of the best, on each island, go on unchanged and are scored again. A search that keeps robots of
+    /// earlier generations always has at least one.
     #[schemars(range(min = 0, max = 100_000))]
     pub elites: usize,
 }
@@ -155,12 +178,19 @@ impl<S: Selection> Rule for Bred<S> {
         }
     }
 
-    fn keep(&self, old: Vec<Member>, new: Vec<Member>, size: usize) -> Vec<Member> {
+    fn mutation(&self) -> f64 {
+        self.variation.mutation
+    }
+
+    fn keep(&self, mut old: Vec<Member>, new: Vec<Member>, size: usize) -> Vec<Member> {
+        let task = current_task(&new);
+        old.retain(|member| member.task == task || self.selection.outlasts_tasks());
         self.selection.survivors(old, new, size)
     }
 
     fn breed(&self, kept: &[Member], size: usize, nursery: &mut Nursery) -> Vec<Genome> {
-        let mut genomes = elites(kept, self.elitism.elites, size);
+        let again = self.selection.to_score_again(kept, self.elitism.elites, size);
+        let mut genomes = Vec::from_iter(again.into_iter().map(|place| kept[place].genome.clone()));
         let newcomers = self.selection.newcomers().min(size - genomes.len());
         let children = size - genomes.len() - newcomers;
         let each = if self.variation.crossover + self.variation.grafting > 0.0 { 2 } else { 1 };

@@ -1,6 +1,6 @@
 //! Runs any search whose whole state is the members that it keeps, on one island or several.
 
-use std::collections::BTreeSet;
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use base::{Genetics, Genome, Invalid, Stream};
@@ -8,7 +8,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::member::{restore_all, save_all};
+use crate::member::{most_proven, restore_all, save_all};
 use crate::{Chart, Member, Nursery, Search, SearchKind};
 
 /// What happens on one island.
@@ -17,6 +17,11 @@ pub(crate) trait Rule: Send + Sync + 'static {
     fn keep(&self, old: Vec<Member>, new: Vec<Member>, size: usize) -> Vec<Member>;
     /// Exactly `size` genomes. Some are kept.
     fn breed(&self, kept: &[Member], size: usize, nursery: &mut Nursery) -> Vec<Genome>;
+
+    /// The rate at which saved founders are mutated, to fill the first generation.
+    fn mutation(&self) -> f64 {
+        1.0
+    }
 
     /// Says why it cannot work on an island of this size.
     fn check(&self, _size: usize) -> Result<(), Invalid> {
@@ -55,7 +60,13 @@ impl Default for Islands {
 
 impl Islands {
     pub(crate) fn under(self, rule: impl Rule) -> Box<dyn SearchKind> {
-        Box::new(Archipelago { rule: Arc::new(rule), settings: self, sizes: Vec::new(), kept: Vec::new() })
+        Box::new(Archipelago {
+            rule: Arc::new(rule),
+            settings: self,
+            sizes: Vec::new(),
+            kept: Vec::new(),
+            champion: None,
+        })
     }
 }
 
@@ -66,6 +77,7 @@ struct Archipelago {
     /// For each island, once it has started.
     sizes: Vec<usize>,
     kept: Vec<Vec<Member>>,
+    champion: Option<u64>,
 }
 
 impl SearchKind for Archipelago {
@@ -102,7 +114,7 @@ impl SearchKind for Archipelago {
 impl Search for Archipelago {
     fn ask(&self, nursery: &mut Nursery) -> Vec<Genome> {
         let breed = |(kept, &size): (&Vec<Member>, &usize)| match kept.len() {
-            0 => (0..size).map(|_| nursery.founder()).collect(),
+            0 => (0..size).map(|_| nursery.founder_at_rate(self.rule.mutation())).collect(),
             _ => self.rule.breed(kept, size, nursery),
         };
         self.kept.iter().zip(&self.sizes).flat_map(breed).collect()
@@ -110,16 +122,27 @@ impl Search for Archipelago {
 
     fn tell(&mut self, mut scored: Vec<Member>, _: &dyn Genetics, stream: &mut Stream) {
         self.migrate(&mut scored, stream);
-        let rescored: BTreeSet<_> = scored.iter().map(|member| member.genome.pedigree.id).collect();
+        let mut by_id =
+            BTreeMap::from_iter(scored.iter_mut().map(|member| (member.genome.pedigree.id, member)));
+        for kept in &mut self.kept {
+            kept.retain(|former| {
+                by_id.get_mut(&former.genome.pedigree.id).map(|it| it.succeed(former)).is_none()
+            });
+        }
+        let champion = self.rule.keeps_old_scores().then(|| most_proven(&scored)).flatten();
+        self.champion = champion.and_then(|member| member.genome.pedigree.id);
         let mut scored = scored.into_iter();
         for (kept, &size) in self.kept.iter_mut().zip(&self.sizes) {
-            kept.retain(|member| !rescored.contains(&member.genome.pedigree.id));
             *kept = self.rule.keep(std::mem::take(kept), scored.by_ref().take(size).collect(), size);
         }
     }
 
     fn kept(&self) -> Vec<&Member> {
         self.kept.iter().flatten().collect()
+    }
+
+    fn champion(&self) -> Option<u64> {
+        self.champion
     }
 
     fn save(&self, genetics: &dyn Genetics) -> Value {

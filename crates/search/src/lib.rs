@@ -32,6 +32,11 @@ pub trait Search: Send + Sync {
     /// Those that may yet be asked for again, or have children.
     fn kept(&self) -> Vec<&Member>;
 
+    /// Just after `tell`: the id of that generation's champion, unless it is simply the one with the highest score.
+    fn champion(&self) -> Option<u64> {
+        None
+    }
+
     /// All that it needs to go on exactly as it would have.
     fn save(&self, genetics: &dyn Genetics) -> Value;
 
@@ -77,7 +82,7 @@ impl Chart {
     pub fn elites(&self, kept: Vec<Member>) -> Vec<Member> {
         match self {
             Self::Front => pareto::front(kept),
-            Self::Archive(axes) => selections::archive(axes, kept),
+            Self::Archive(axes) => selections::archived(axes, kept),
         }
     }
 }

@@ -1,7 +1,15 @@
 //! A genome that has been scored.
 
+use std::cmp::Ordering;
+
 use base::{Genetics, Genome};
+use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
+
+/// The latest evaluation is at least this share of a running mean, which thus follows opponents that change.
+const LEAST_WEIGHT: f64 = 0.2;
+/// A lead of so many times the usual gap between a score and its running mean is too large to be luck.
+const CLEAR_LEAD: f64 = 4.0;
 
 /// An individual, and how it did when it was last scored. Higher is better.
 #[derive(Clone)]
@@ -19,16 +27,32 @@ pub struct Member {
     /// The value of each formula in each trial, trial by trial.
     #[doc(hidden)]
     pub cases: Vec<f64>,
-    /// The one in which it was scored.
+    /// The generation in which it was last scored.
     #[doc(hidden)]
     pub generation: u32,
     /// What earned the score, if it learned something that its children do not inherit.
     #[doc(hidden)]
     pub learned: Option<Genome>,
+    /// Whether another generation's starts, noise or opponents could give it another score.
+    #[doc(hidden)]
+    pub is_noisy: bool,
+    /// Counts up when the task changes, as at the end of a warm-up. Scores of different tasks cannot be compared.
+    #[doc(hidden)]
+    pub task: u32,
+    /// None, unless it is noisy and has been scored more than once on this task.
+    mean: Option<RunningMean>,
+}
+
+/// The means of several evaluations of one member.
+#[derive(Clone, Serialize, Deserialize)]
+struct RunningMean {
+    evaluations: u32,
+    score: f64,
+    criteria: Vec<f64>,
 }
 
 impl Member {
-    /// One that has nothing but a score.
+    /// A member that has nothing but a score.
     #[doc(hidden)]
     pub fn new(genome: Genome, score: f64) -> Self {
         Self {
@@ -39,31 +63,74 @@ impl Member {
             cases: Vec::new(),
             generation: 0,
             learned: None,
+            is_noisy: false,
+            task: 0,
+            mean: None,
         }
     }
 
+    /// How many evaluations are behind its running means.
+    #[doc(hidden)]
+    pub fn evaluations(&self) -> u32 {
+        self.mean.as_ref().map_or(1, |mean| mean.evaluations)
+    }
+
+    pub(crate) fn mean_score(&self) -> f64 {
+        self.mean.as_ref().map_or(self.score, |mean| mean.score)
+    }
+
+    pub(crate) fn mean_criteria(&self) -> &[f64] {
+        self.mean.as_ref().map_or(&self.criteria, |mean| &mean.criteria)
+    }
+
+    /// Puts its running means in the place of its latest score and criteria.
+    pub(crate) fn averaged(self) -> Self {
+        Self { score: self.mean_score(), criteria: self.mean_criteria().to_vec(), ..self }
+    }
+
+    /// Carries on the running means of the same individual, as it was before it was scored again.
+    pub(crate) fn succeed(&mut self, former: &Self) {
+        if !self.is_noisy || self.task != former.task {
+            return;
+        }
+        let evaluations = former.evaluations() + 1;
+        let weight = f64::max(1.0 / f64::from(evaluations), LEAST_WEIGHT);
+        let blend = |mean: f64, latest: f64| mean + weight * (latest - mean);
+        let criteria = match (former.mean_criteria(), &self.criteria[..]) {
+            ([], known) | (known, []) => known.to_vec(),
+            (means, latest) => means.iter().zip(latest).map(|(&mean, &latest)| blend(mean, latest)).collect(),
+        };
+        self.mean =
+            Some(RunningMean { evaluations, score: blend(former.mean_score(), self.score), criteria });
+    }
+
+    /// Orders members best first. Of two with equal scores, one that failed a trial is the worse.
+    pub(crate) fn by_rank(&self, other: &Self) -> Ordering {
+        other.score.total_cmp(&self.score).then(other.is_sound.cmp(&self.is_sound))
+    }
+
     fn save(&self, genetics: &dyn Genetics) -> Value {
-        let Self { score, criteria, is_sound, genome, cases, generation, learned } = self;
-        let mut saved = json!({ "merit": (score, is_sound, generation, criteria, cases) });
+        let Self { score, criteria, is_sound, genome, cases, generation, learned, is_noisy, task, mean } =
+            self;
+        let mut saved = json!({
+            "merit": (score, is_sound, generation, criteria, cases),
+            "noise": (is_noisy, task, mean),
+        });
         saved["genome"] = genetics.save(genome);
         saved["learned"] = learned.as_ref().map(|it| genetics.write(it)).into();
         saved
     }
 
     fn restore(saved: &Value, genetics: &dyn Genetics) -> Result<Self, String> {
-        let merit = serde_json::from_value(saved["merit"].clone()).map_err(|error| error.to_string());
-        let (score, is_sound, generation, criteria, cases) = merit?;
+        let (score, is_sound, generation, criteria, cases) =
+            Deserialize::deserialize(&saved["merit"]).map_err(|error| error.to_string())?;
+        let noise = Option::deserialize(&saved["noise"]).map_err(|error| error.to_string())?;
+        // Engine revision 2 stored none of these, so its scores are all taken for doubtful.
+        let (is_noisy, task, mean) = noise.unwrap_or((true, 0, None));
         let learned =
             Some(&saved["learned"]).filter(|it| !it.is_null()).map(|it| genetics.read(it)).transpose()?;
-        Ok(Self {
-            score,
-            criteria,
-            is_sound,
-            genome: genetics.restore(&saved["genome"])?,
-            cases,
-            generation,
-            learned,
-        })
+        let genome = genetics.restore(&saved["genome"])?;
+        Ok(Self { score, criteria, is_sound, genome, cases, generation, learned, is_noisy, task, mean })
     }
 }
 
@@ -80,15 +147,40 @@ pub(crate) fn restore_all(saved: &Value, genetics: &dyn Genetics) -> Result<Vec<
         .collect()
 }
 
-/// The `count` with the highest scores, best first. The earlier wins a tie.
+/// The places of the `count` members with the highest scores, best first. The earlier wins a tie.
+pub(crate) fn best_places(members: &[Member], count: usize) -> Vec<usize> {
+    let mut places = Vec::from_iter(0..members.len());
+    places.sort_by(|&a, &b| members[a].by_rank(&members[b]));
+    places.truncate(count);
+    places
+}
+
+/// The `count` members with the highest scores, best first. The earlier wins a tie.
 pub(crate) fn best(members: &[Member], count: usize) -> Vec<&Member> {
-    let mut ranked: Vec<&Member> = members.iter().collect();
-    ranked.sort_by(|a, b| b.score.total_cmp(&a.score));
-    ranked.truncate(count);
-    ranked
+    best_places(members, count).into_iter().map(|place| &members[place]).collect()
 }
 
 /// The genomes of the best few, to be scored again, leaving at least one of `size` places.
 pub(crate) fn elites(members: &[Member], count: usize, size: usize) -> Vec<Genome> {
     best(members, count.min(size - 1)).into_iter().map(|member| member.genome.clone()).collect()
+}
+
+/// The member of one generation that has the best running mean, so that no one lucky trial makes a champion. None, if
+/// no member has a running mean, or if the highest score leads that member's by far more than luck explains.
+pub(crate) fn most_proven(generation: &[Member]) -> Option<&Member> {
+    let veterans = Vec::from_iter(generation.iter().filter(|member| member.mean.is_some()));
+    let proven = *veterans.iter().max_by(|a, b| a.mean_score().total_cmp(&b.mean_score()))?;
+    let squares = veterans.iter().map(|it| it.score - it.mean_score()).map(|gap| gap * gap);
+    let luck = (squares.sum::<f64>() / veterans.len() as f64).sqrt();
+    generation.iter().all(|member| member.score <= proven.score + CLEAR_LEAD * luck).then_some(proven)
+}
+
+/// The last generation in which any of these members was scored.
+pub(crate) fn latest_generation(members: &[Member]) -> u32 {
+    members.iter().map(|member| member.generation).max().unwrap_or(0)
+}
+
+/// The task on which the latest of these members were scored.
+pub(crate) fn current_task(members: &[Member]) -> u32 {
+    members.iter().map(|member| member.task).max().unwrap_or(0)
 }

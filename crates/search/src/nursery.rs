@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use base::{Genetics, Genome, Rejection, Seed, Stream};
+use base::{Genetics, Genome, Operator, Rejection, Seed, Stream};
 
 /// After this many invalid genomes in a row, the last is kept, and fails its trials.
 const MOST_ATTEMPTS: usize = 200;
@@ -96,6 +96,11 @@ impl<'a> Nursery<'a> {
 
     /// A valid genome with no parent in this run: a random one, unless there is a stock.
     pub fn founder(&mut self) -> Genome {
+        self.founder_at_rate(1.0)
+    }
+
+    /// A founder which, if it is a mutant of the stock, is mutated at this rate. At zero it is a copy.
+    pub(crate) fn founder_at_rate(&mut self, rate: f64) -> Genome {
         if let Some((parent, earlier)) = self.prelude {
             let mut genome = self.raise(|genetics, stream| genetics.sequel(parent, earlier, stream));
             genome.pedigree.founded = self.generation;
@@ -104,8 +109,12 @@ impl<'a> Nursery<'a> {
         let (stock, index) = (self.stock, self.raised as usize);
         self.raise(|genetics, stream| match stock.len() {
             0 => genetics.founder(stream),
-            count if index < count => stock[index].clone(),
-            count => genetics.mutant(&stock[index % count], 1.0, stream),
+            count if index < count || rate == 0.0 => stock[index % count].clone(),
+            count => {
+                let mut mutant = genetics.mutant(&stock[index % count], rate as f32, stream);
+                mutant.pedigree.operator = Operator::Mutation;
+                mutant
+            }
         })
     }
 

@@ -21,7 +21,7 @@ impl Protection {
 
 /// By Pareto rank on score and `birth`, where later is better, and within a rank by score.
 pub(crate) fn by_score_and(mut members: Vec<Member>, birth: impl Fn(&Member) -> u32) -> Vec<Member> {
-    members.sort_by(|a, b| b.score.total_cmp(&a.score));
+    members.sort_by(Member::by_rank);
     let point =
         |member: &Member| if member.is_sound { vec![member.score, birth(member).into()] } else { Vec::new() };
     if members.iter().all(|member| birth(member) == birth(&members[0])) {
@@ -59,9 +59,13 @@ pub(crate) fn fronts(points: &[Vec<f64>]) -> Vec<Vec<usize>> {
     fronts
 }
 
-/// The members that no other beats on their criteria, from the least of the first.
+/// The members that no other beats on their criteria, from the least of the first. Noisy ones go by their running
+/// means, and those that have none are left out if others have.
 pub(crate) fn front(mut members: Vec<Member>) -> Vec<Member> {
     members.retain(|member| !member.criteria.is_empty());
+    let least = if members.iter().any(|member| member.evaluations() > 1) { 2 } else { 1 };
+    members.retain(|member| member.evaluations() >= least || !member.is_noisy);
+    let members = Vec::from_iter(members.into_iter().map(Member::averaged));
     let first = fronts(&members.iter().map(|it| it.criteria.clone()).collect::<Vec<_>>()).into_iter().next();
     in_order(members, first.unwrap_or_default().into_iter().rev().collect())
 }

@@ -40,6 +40,10 @@ impl Sims {
 }
 
 impl Rule for Sims {
+    fn mutation(&self) -> f64 {
+        self.variation.mutation
+    }
+
     fn keep(&self, _: Vec<Member>, new: Vec<Member>, size: usize) -> Vec<Member> {
         let mut survivors = self.protection.ranked(new);
         survivors.truncate(((self.survival * size as f64).round() as usize).min(size - 1).max(1));

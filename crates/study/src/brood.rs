@@ -7,6 +7,7 @@ use body::Fingerprint;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+use crate::floor::Floor;
 use crate::pairing::{Draw, Player, Record};
 use crate::referee::Referee;
 use crate::{Error, Population, Run};
@@ -37,6 +38,8 @@ pub(crate) struct Assessment {
     pub learned: Option<Value>,
     /// How the trials of its other tries ended.
     pub practice: Vec<Outcome>,
+    /// Whether another generation could give it another score, by the luck of its trials or of its learning.
+    pub is_noisy: bool,
 }
 
 impl Brood<'_> {
@@ -62,6 +65,8 @@ impl Brood<'_> {
             body,
             learned: None,
             practice: Vec::new(),
+            is_noisy: self.draw.is_noisy_for(own)
+                || (self.population.tries() > 1 && !self.population.learning.inherited),
         };
 
         let seed =
@@ -70,7 +75,8 @@ impl Brood<'_> {
             let tuned = breed.genetics().tuned(&genome, &mut seed.number(place as u64).number(step).stream());
             let player = Player::new(world, self.population, &tuned);
             let mut record = self.draw.play_instead(found.record.bouts.clone(), &player, referee)?;
-            if record.evaluation(world).score > found.record.evaluation(world).score {
+            let floor = Floor::under(world, record.standings.iter().chain(&found.record.standings));
+            if record.evaluation(world, floor).score > found.record.evaluation(world, floor).score {
                 std::mem::swap(&mut record, &mut found.record);
                 found.learned = Some(breed.genetics().write(&tuned));
                 genome = tuned;

@@ -8,6 +8,7 @@ use world::Standing;
 
 use crate::brood::{Assessment, Brood};
 use crate::champion::Schedule;
+use crate::floor::Floor;
 use crate::store::{Failures, Individual, Ranked, Scores, Statistics};
 use crate::trial::{self, Evaluation, named_measures};
 
@@ -21,6 +22,10 @@ pub(crate) struct Census<'a> {
     robots: Vec<Scored>,
     /// Their places, best first.
     order: Vec<usize>,
+    /// The place of the champion, which is the first in that order unless the search knows better.
+    champion: usize,
+    /// Under all their trials.
+    floor: Floor,
 }
 
 struct Scored {
@@ -35,6 +40,8 @@ struct Scored {
 
 impl<'a> Census<'a> {
     pub(crate) fn new(brood: &'a Brood<'a>, assessments: Vec<Assessment>) -> Self {
+        let world = &*brood.run.condition.world;
+        let floor = Floor::under(world, assessments.iter().flat_map(|it| &it.record.standings));
         let scored = |(born, found): (&Genome, Assessment)| {
             let mut learned = found.learned.as_ref().map(|genes| brood.reborn(born, genes));
             Scored {
@@ -43,14 +50,18 @@ impl<'a> Census<'a> {
                     .unwrap_or_else(|| born.clone()),
                 learned,
                 id: born.pedigree.id.expect("a search takes its genomes from the nursery"),
-                evaluation: found.record.evaluation(&*brood.run.condition.world),
+                evaluation: found.record.evaluation(world, floor),
                 found,
             }
         };
         let members: Vec<Scored> = brood.litter.genomes.iter().zip(assessments).map(scored).collect();
         let mut order: Vec<usize> = (0..members.len()).collect();
-        order.sort_by(|&a, &b| members[b].evaluation.score.total_cmp(&members[a].evaluation.score));
-        Self { brood, robots: members, order }
+        order.sort_by(|&a, &b| {
+            let (a, b) = (&members[a], &members[b]);
+            let by_score = b.evaluation.score.total_cmp(&a.evaluation.score);
+            by_score.then(b.found.record.is_sound().cmp(&a.found.record.is_sound()))
+        });
+        Self { brood, robots: members, champion: order[0], order, floor }
     }
 
     fn ranked(&self) -> impl Iterator<Item = &Scored> + Clone {
@@ -78,7 +89,7 @@ impl<'a> Census<'a> {
                 .find_map(|it| it.heirs.as_ref())
                 .map(|genes| self.brood.reborn(genome, genes));
             let mut member = Member::new(heirs.unwrap_or_else(|| genome.clone()), evaluation.score);
-            member.is_sound = standings.iter().all(|it| !matches!(it.outcome, Outcome::Failed(_)));
+            member.is_sound = found.record.is_sound();
             member.criteria = values(&evaluation.measures, member.is_sound.then_some(member.score))
                 .collect::<Option<_>>()
                 .unwrap_or_default();
@@ -86,7 +97,7 @@ impl<'a> Census<'a> {
                 let Evaluation { score, measures } = match trials.iter().all(|it| it.outcome == Outcome::Void)
                 {
                     true => evaluation.clone(),
-                    false => found.record.evaluation_of(world, &trials),
+                    false => found.record.evaluation_of(world, &trials, self.floor),
                 };
                 values(&measures, Some(score)).map(|value| value.unwrap_or(f64::MIN)).collect::<Vec<_>>()
             };
@@ -94,18 +105,31 @@ impl<'a> Census<'a> {
                 member.cases = self.brood.draw.cases(&found.record).into_iter().flat_map(case).collect();
             }
             (member.generation, member.learned) = (self.brood.generation, learned.clone());
+            (member.is_noisy, member.task) =
+                (found.is_noisy, world.has_opponent(self.brood.generation).into());
             member
         };
         self.robots.iter().map(member).collect()
     }
 
-    /// The id of the best.
-    pub(crate) fn best(&self) -> u64 {
-        self.robots[self.order[0]].id
+    /// Makes the robot with this id the champion.
+    pub(crate) fn crown(&mut self, id: u64) {
+        self.champion =
+            self.robots.iter().position(|robot| robot.id == id).expect("a champion is of its generation");
     }
 
-    pub(crate) fn best_schedule(&self) -> Schedule {
-        Schedule::of(&self.robots[self.order[0]].found.record, &self.brood.draw)
+    /// The id of the champion.
+    pub(crate) fn champion(&self) -> u64 {
+        self.robots[self.champion].id
+    }
+
+    pub(crate) fn champions_schedule(&self) -> Schedule {
+        let is_usual = self.floor == Floor::under(&*self.brood.run.condition.world, []);
+        Schedule::of(
+            &self.robots[self.champion].found.record,
+            &self.brood.draw,
+            (!is_usual).then_some(self.floor),
+        )
     }
 
     pub(crate) fn ranked_scores(&self) -> Scores {
@@ -119,12 +143,10 @@ impl<'a> Census<'a> {
             (&*self.brood.run.condition.world, self.ranked_scores());
         let size = scores.len();
         // Counted to the robot, or a smaller population would seem sooner for its size alone.
-        let hit = self
-            .brood
-            .run
-            .condition
-            .target()
-            .and_then(|target| self.robots.iter().position(|it| it.evaluation.score >= target));
+        let hit = self.brood.run.condition.target().and_then(|target| {
+            let has_score = |robot: &Scored| robot.found.record.standings.iter().any(trial::is_scored);
+            self.robots.iter().position(|it| it.evaluation.score >= target && has_score(it))
+        });
         let count =
             |is_one: &dyn Fn(Outcome) -> bool| self.outcomes().filter(|&it| is_one(it)).count() as u64;
         let bodies = || self.robots.iter().filter_map(|member| member.found.body.as_ref());
@@ -148,7 +170,7 @@ impl<'a> Census<'a> {
             to_target: hit.map(|place| {
                 before.map_or(0, |it| it.evaluations) + (place as u64 + 1) * self.brood.population.tries()
             }),
-            best_measures: named_measures(world, measures.clone().next().unwrap_or_default()),
+            best_measures: named_measures(world, &self.robots[self.champion].evaluation.measures),
             mean_measures: named_measures(world, &trial::mean_measures(measures)),
             engine: ENGINE_REVISION,
         }
@@ -189,6 +211,7 @@ impl<'a> Census<'a> {
         counts.into_iter().map(row).collect()
     }
 
+    /// The champion, and then the best of the rest.
     pub(crate) fn top(&self, count: usize) -> Vec<Ranked> {
         let row = |(rank, member): (u32, &Scored)| Ranked {
             population: self.brood.population.name.clone(),
@@ -203,7 +226,8 @@ impl<'a> Census<'a> {
                 .genetics()
                 .write(member.learned.as_ref().unwrap_or(&member.genome)),
         };
-        (1..).zip(self.ranked()).take(count).map(row).collect()
+        let rest = self.ranked().filter(|robot| robot.id != self.champion());
+        (1..).zip([&self.robots[self.champion]].into_iter().chain(rest)).take(count).map(row).collect()
     }
 
     /// Those whose ids are wanted, best first.

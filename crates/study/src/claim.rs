@@ -65,7 +65,7 @@ pub(crate) fn claim(results: Results, kinds: &Kinds, across_revisions: bool) -> 
         let text = format!("# The study, with every default filled in.\n{}", study.to_toml());
         results.write(STUDY, text.as_bytes())?;
     }
-    Steering::forget(root);
+    Steering::resume(root);
     Ok((lock, done))
 }
 
@@ -222,7 +222,7 @@ fn check_past(run: Run, headway: &Headway, store: &Store, refusal: Refusal) -> R
 fn check_same(stored: Value, asked: &Condition) -> Result<(), String> {
     let [stored, asked] = [stored, asked.to_json()].map(|mut settings| {
         for (table, keys) in [
-            ("", &["generations", "replicates", "analysis", "changes"][..]),
+            ("", &["format", "generations", "replicates", "analysis", "changes"][..]),
             ("/budget", &["evaluations", "seconds"]),
         ] {
             if let Some(table) = settings.pointer_mut(table).and_then(Value::as_object_mut) {

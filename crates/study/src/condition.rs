@@ -4,10 +4,12 @@ use base::schema::validate;
 use base::{Invalid, Seed, Series, suggestion};
 use body::Heredity;
 use indexmap::IndexMap;
-use serde_json::Value;
+use serde::Deserialize;
+use serde_json::{Map, Value};
 use world::{Trial, World};
 
 use crate::file::attachments::Attachments;
+use crate::file::founders::{INHERITING_FORMAT, TABLES};
 use crate::file::sweep::DEFAULT;
 use crate::file::{Change, MOST_GENERATIONS, MainOutcome, Settings, Yardstick};
 use crate::population::UNPHASED;
@@ -57,7 +59,7 @@ impl Condition {
             given["generations"] = MOST_GENERATIONS.into();
         }
         let mut settings: Settings =
-            serde_json::from_value(given).map_err(|it| Invalid::new(it.to_string()))?;
+            Deserialize::deserialize(&given).map_err(|it| Invalid::new(it.to_string()))?;
         let world = kinds.world(&mut settings.world, files)?;
         if !(1..=MOST_POPULATIONS).contains(&settings.populations.len()) {
             return Err(Invalid::at(
@@ -67,6 +69,13 @@ impl Condition {
         }
         let (mut populations, mut names) = (Vec::new(), Vec::new());
         for (name, own) in &mut settings.populations {
+            let first = own.founders.first().and_then(|copy| files.founders.get(copy));
+            if let Some(saved) = first.filter(|_| settings.format >= INHERITING_FORMAT) {
+                if given["populations"][name]["genome"].is_null() {
+                    own.genome = saved.encoding().unwrap_or(&own.genome).clone();
+                }
+                saved.bequeath(own, &*world);
+            }
             let built = check_name("a population", name, &names)
                 .and_then(|()| Population::build(name, own, &*world, files, kinds));
             populations.push(built.map_err(|fault| fault.within(name).within("populations"))?);
@@ -206,6 +215,22 @@ impl Condition {
         Ok(self)
     }
 
+    /// Names each way in which its populations differ from the robots that they start from.
+    pub(crate) fn changes_to_founders<'a>(&'a self, files: &'a Attachments) -> impl Iterator<Item = String> {
+        self.settings.populations.iter().flat_map(move |(name, own)| {
+            own.founders
+                .iter()
+                .filter_map(move |copy| files.founders[copy].warning(name, own, &self.settings.world))
+        })
+    }
+
+    /// The tables that decide a population's robots, under the keys that files of saved robots give them.
+    pub(crate) fn recipe(&self, population: &str) -> Map<String, Value> {
+        let own = &self.settings.populations[population];
+        let tables = TABLES.into_iter().zip([&own.body, &own.brain, &own.genome]);
+        tables.map(|((_, key), table)| (key.to_owned(), table.clone())).collect()
+    }
+
     /// The population that another's opponents come from, which is usually its own.
     pub(crate) fn rival_of<'a>(&'a self, population: &'a Population) -> &'a Population {
         self.populations
@@ -244,10 +269,15 @@ impl Condition {
         self.settings.budget.target
     }
 
+    /// In how many of the first `generations` robots have no opponent.
+    pub fn generations_alone(&self, generations: u32) -> u32 {
+        last_of(generations, |it| !self.world.has_opponent(it))
+    }
+
     /// The trials of a population's robots in so many generations, alone and with opponents. One that two of them
     /// share counts for both.
     pub(crate) fn trials(&self, population: &Population, generations: u32) -> [f64; 2] {
-        let alone = last_of(generations, |it| !self.world.has_opponent(it));
+        let alone = self.generations_alone(generations);
         let encounters = population.pairing.encounters(
             population.size,
             self.rivals(population),

@@ -151,14 +151,17 @@ impl<'a> Evolution<'a> {
         assessments: Vec<Assessment>,
         before: Option<&Statistics>,
     ) -> Generation {
-        let (census, genetics) = (Census::new(brood, assessments), self.population.breed.genetics());
+        let (mut census, genetics) = (Census::new(brood, assessments), self.population.breed.genetics());
         let (scored, mut latest) = (census.members(), self.living.clone());
         latest.extend(scored.iter().filter_map(|member| Some((member.genome.pedigree.id?, member.score))));
         let mut stream = self.seed("telling", brood.generation).stream();
         self.search.tell(scored, genetics, &mut stream);
+        if let Some(id) = self.search.champion() {
+            census.crown(id);
+        }
 
         let kept =
-            self.kept().into_iter().filter_map(|member| member.genome.pedigree.id).chain([census.best()]);
+            self.kept().into_iter().filter_map(|member| member.genome.pedigree.id).chain([census.champion()]);
         let living: BTreeMap<u64, f64> = kept.filter_map(|id| Some((id, *latest.get(&id)?))).collect();
         let formerly = std::mem::replace(&mut self.living, living.clone());
         let has_snapshot = self.run.condition.settings.records.has_snapshot(brood.generation);
@@ -173,7 +176,7 @@ impl<'a> Evolution<'a> {
             checkpoint: Checkpoint {
                 population: self.population.name.clone(),
                 generation: brood.generation,
-                schedule: census.best_schedule(),
+                schedule: census.champions_schedule(),
                 state: self.search.save(genetics),
                 living,
             },

@@ -6,6 +6,7 @@ use base::{Formula, Genome, Outcome};
 use brain::program::{Operator, Vocabulary};
 use serde_json::{Value, json};
 
+use crate::floor::Floor;
 use crate::trial::{self, Entry, Evaluation};
 use crate::{Champion, Kinds, Population, Run, Study};
 
@@ -21,7 +22,7 @@ pub struct Examiner<'a> {
 
 /// What a genome's trials came to.
 pub struct Grade {
-    /// A robot that fails all its trials gets the world's worst.
+    /// A robot that fails all its trials gets the `worst_score` of [`Examiner::description`].
     pub score: f64,
     /// The means over the trials that ran to their end; empty if none did.
     pub measures: Vec<f64>,
@@ -60,7 +61,7 @@ impl<'a> Examiner<'a> {
             "operators": serde_json::Map::from_iter(operators),
             "brain": settings.populations[&self.population.name].brain,
             "fitness": settings.world["fitness"],
-            "worst_score": self.run.condition.world.scoring().worst,
+            "worst_score": Floor::for_outsiders(&*self.run.condition.world).value(),
             "genome": self.population.breed.genetics().write(example),
         })
     }
@@ -117,7 +118,8 @@ impl<'a> Examiner<'a> {
                 standings.push(trial::play_while(world, &entries, trial, may_go_on).ok()?.swap_remove(0));
             }
         }
-        let Evaluation { score, measures } = Evaluation::of(world, &standings);
+        let Evaluation { score, measures } =
+            Evaluation::of(world, &standings, Floor::for_outsiders(world).lowered(&standings));
         let failures = standings.iter().map(|it| it.outcome).filter(|it| matches!(it, Outcome::Failed(_)));
         Some(Grade { score, measures, failure: failures.filter_map(Outcome::cause).next() })
     }

@@ -4,6 +4,7 @@ use base::ENGINE_REVISION;
 use replay::Recording;
 use world::{Trial, World};
 
+use crate::floor::Floor;
 use crate::referee::Referee;
 use crate::store::{Bout, Store};
 use crate::trial::{self, Entry};
@@ -73,26 +74,30 @@ impl<'a> Meeting<'a> {
                 schedule.extend((1..).zip(trials).map(|(number, trial)| (a, b, number, trial)));
             }
         }
-        referee.map(&schedule, |&((a, rank_a), (b, rank_b), bout, trial)| {
-            let standings =
-                referee.play(world, &[&self.entries[a][rank_a], &self.entries[b][rank_b]], trial)?;
-            Ok(Bout {
-                generation: self.generation,
-                population_a: populations[a].name.clone(),
-                rank_a: rank_a as u32 + 1,
-                population_b: populations[b].name.clone(),
-                rank_b: rank_b as u32 + 1,
-                bout,
-                score_a: trial::score(world, &standings[0]),
-                score_b: trial::score(world, &standings[1]),
-                generation_a: self.generations[a],
-                generation_b: self.generations[b],
-                seed: trial.seed,
-                start: trial.start,
-                swapped: trial.swapped,
-                engine: ENGINE_REVISION,
-            })
-        })
+        let played = referee.map(&schedule, |&((a, rank_a), (b, rank_b), _, trial)| {
+            referee.play(world, &[&self.entries[a][rank_a], &self.entries[b][rank_b]], trial)
+        })?;
+        let floor = Floor::under(world, played.iter().flatten());
+        let bouts =
+            schedule.into_iter().zip(played).map(|(((a, rank_a), (b, rank_b), bout, trial), standings)| {
+                Bout {
+                    generation: self.generation,
+                    population_a: populations[a].name.clone(),
+                    rank_a: rank_a as u32 + 1,
+                    population_b: populations[b].name.clone(),
+                    rank_b: rank_b as u32 + 1,
+                    bout,
+                    score_a: floor.score(&standings[0]),
+                    score_b: floor.score(&standings[1]),
+                    generation_a: self.generations[a],
+                    generation_b: self.generations[b],
+                    seed: trial.seed,
+                    start: trial.start,
+                    swapped: trial.swapped,
+                    engine: ENGINE_REVISION,
+                }
+            });
+        Ok(bouts.collect())
     }
 
     /// The robots and the trial of one of its bouts.

@@ -88,6 +88,7 @@ impl Steering {
         for (population, values) in request.searches {
             let wished = steering.searches.entry(population.clone()).or_default();
             wished.extend(values);
+            crate::file::respell_search(wished, kinds);
             let change = Change {
                 generation: 1,
                 population,
@@ -117,7 +118,7 @@ impl Steering {
 
     /// Forgets what must not outlast a stop: the pause, and the wish for any key that the study has since been given
     /// `[[changes]]` of its own for. Other wishes stay, for the runs that have yet to grant them.
-    pub(crate) fn forget(root: &Path) {
+    pub(crate) fn resume(root: &Path) {
         if !path(root).exists() {
             return;
         }

@@ -108,7 +108,12 @@ impl Study {
         let notes = self.files.warnings.values().flatten().map(ToString::to_string);
         let sites = self.conditions.iter().filter_map(|it| it.world.site());
         let idle: BTreeSet<&String> = sites.flat_map(|site| site.warnings()).collect();
-        notes.chain(idle.into_iter().cloned()).chain(self.conditions.iter().find_map(Condition::shortfall))
+        let founders =
+            BTreeSet::from_iter(self.conditions.iter().flat_map(|it| it.changes_to_founders(&self.files)));
+        notes
+            .chain(idle.into_iter().cloned())
+            .chain(founders)
+            .chain(self.conditions.iter().find_map(Condition::shortfall))
     }
 
     /// Refuses a study that can be shown here, but not run.

@@ -6,7 +6,9 @@ use base::{Failure, Genome, Outcome, Seed};
 use body::Breed;
 use replay::{Contestant, Origin, Recording};
 use serde_json::{Map, Value};
-use world::{Combine, Entrant, Film, Standing, Trial, World, evaluate, evaluate_while};
+use world::{Combine, Entrant, Film, Standing, Trial, World, evaluate_while};
+
+use crate::floor::Floor;
 
 /// A robot that is ready for its trials, or why it can have none.
 pub type Entry = Result<Entrant, Failure>;
@@ -51,17 +53,17 @@ pub(crate) fn film(
     }
     let present: Vec<&str> =
         names.iter().zip(entries).filter(|(_, entry)| entry.is_ok()).map(|(name, _)| *name).collect();
-    let mut episode = world.episode(&entrants, seating);
-    let mut film = Film::of(world, &*episode, &present);
-    let standings = with_forfeits(entries, evaluate(&mut *episode, &entrants, &mut film));
+    let (played, film) = Film::of_trial(world, &entrants, seating, &present);
+    let standings = with_forfeits(entries, played);
 
     let mut recording = film.finish(title);
     // Those that forfeited come last, because objects name their contestants by place.
     let (played, absent): (Vec<_>, Vec<_>) = (0..entries.len()).partition(|&robot| entries[robot].is_ok());
     let unseen = |&robot: &usize| Contestant { name: names[robot].to_owned(), ..Contestant::default() };
     recording.contestants.extend(absent.iter().map(unseen));
+    let floor = Floor::under(world, &standings);
     for (contestant, &robot) in recording.contestants.iter_mut().zip(played.iter().chain(&absent)) {
-        contestant.score = score(world, &standings[robot]);
+        contestant.score = floor.score(&standings[robot]);
         contestant.measures = named_measures(world, &standings[robot].measures);
     }
     recording.origin = Origin {
@@ -93,15 +95,6 @@ pub(crate) fn own_seat(seats: &[Option<usize>]) -> usize {
     seats.iter().position(Option::is_none).expect("a robot has a seat in each of its bouts")
 }
 
-/// A trial's score, unless it was void.
-pub fn score(world: &dyn World, standing: &Standing) -> Option<f64> {
-    match standing.outcome {
-        Outcome::Scored(score) => Some(score),
-        Outcome::Failed(_) => Some(world.scoring().worst),
-        Outcome::Void => None,
-    }
-}
-
 /// Says why a world cannot score trials, if its Python function is not at hand.
 pub fn can_score(world: &dyn World) -> Result<(), String> {
     let Some(umpire) = world.scoring().umpire.as_ref().filter(|it| it.fitness().is_none()) else {
@@ -126,46 +119,52 @@ pub fn named_measures(world: &dyn World, measures: &[f64]) -> Map<String, Value>
 /// One robot's trials, taken together.
 #[derive(Clone, Debug)]
 pub(crate) struct Evaluation {
-    /// The mean or the worst of the trials that count, or the world's worst score if none does.
+    /// The mean or the worst of the trials that count, or that of a failed trial if none does.
     pub score: f64,
     /// The means over the trials that ran to their end; empty if none did.
     pub measures: Vec<f64>,
 }
 
 impl Evaluation {
-    pub(crate) fn of(world: &dyn World, standings: &[Standing]) -> Self {
-        let scores = standings.iter().filter_map(|it| score(world, it));
+    pub(crate) fn of(world: &dyn World, standings: &[Standing], floor: Floor) -> Self {
+        let scores = standings.iter().filter_map(|it| floor.score(it));
         let score = match world.scoring().combine {
             Combine::Mean => mean(scores),
             Combine::Worst => scores.reduce(f64::min),
         };
         Self {
-            score: score.unwrap_or(world.scoring().worst),
+            score: score.unwrap_or(floor.value()),
             measures: mean_measures(standings.iter().map(|it| &it.measures[..])),
         }
     }
 
-    /// The same of many evaluations, one after another. Its score is what one of them may be expected to give.
-    pub(crate) fn of_many(world: &dyn World, standings: &[Standing]) -> Self {
+    /// Sums up many evaluations, one after another. Its score is what one of them may be expected to give.
+    pub(crate) fn of_many(world: &dyn World, standings: &[Standing], floor: Floor) -> Self {
         let (all, each) =
-            (Self::of(world, standings), standings.chunks(world.trials(Seed::new(0), false).len()));
+            (Self::of(world, standings, floor), standings.chunks(world.trials(Seed::new(0), false).len()));
         match world.scoring().combine {
             Combine::Mean => all,
-            Combine::Worst => {
-                Self { score: mean(each.map(|it| Self::of(world, it).score)).unwrap_or(all.score), ..all }
-            }
+            Combine::Worst => Self {
+                score: mean(each.map(|it| Self::of(world, it, floor).score)).unwrap_or(all.score),
+                ..all
+            },
         }
     }
 
-    /// With the worst score for each round of a knockout that it missed, after playing so many.
-    pub(crate) fn having_missed(self, world: &dyn World, missed: usize, played: usize) -> Self {
+    /// Counts each round of a knockout that it `missed` as a failed trial, beside the rounds that it `played`.
+    pub(crate) fn having_missed(self, missed: usize, played: usize, floor: Floor) -> Self {
         let share = missed as f64 / (missed + played) as f64;
         if missed == 0 {
             self
         } else {
-            Self { score: (1.0 - share) * self.score + share * world.scoring().worst, ..self }
+            Self { score: (1.0 - share) * self.score + share * floor.value(), ..self }
         }
     }
+}
+
+/// Whether a trial has a score of its own, and neither failed nor was void.
+pub(crate) fn is_scored(standing: &Standing) -> bool {
+    matches!(standing.outcome, Outcome::Scored(_))
 }
 
 /// None, if there are no values.

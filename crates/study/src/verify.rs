@@ -2,9 +2,10 @@
 
 use std::sync::atomic::AtomicBool;
 
-use base::ENGINE_REVISION;
+use base::{ENGINE_REVISION, Outcome};
 
 use crate::analysis::{Bases, Findings, Matchmaker, Panel};
+use crate::floor::Floor;
 use crate::meeting::{self, Meeting};
 use crate::pairing::{Draw, Ledger, Player};
 use crate::referee::Referee;
@@ -44,8 +45,8 @@ pub fn verify(results: Results, kinds: &Kinds, sample: usize) -> Result<Verifica
                 Findings::read(run, &headway, &store, &bases)?.populations.into_iter().enumerate()
             {
                 let (Some(stored), Some(last)) = (stored.outcome, &headway.last[index]) else { continue };
-                let matchmaker =
-                    Matchmaker { study: results.study, referee: &referee, panel: &Panel::of(results, run)? };
+                let panel = Panel::of(results, run, &bases)?;
+                let matchmaker = Matchmaker { study: results.study, referee: &referee, panel: &panel };
                 let earned = matchmaker.outcome(run, index, &headway, &store)?.score;
                 found.compare(
                     last.engine,
@@ -115,12 +116,18 @@ impl Verification {
                     Draw::new(run, population, generation, &[], store, &ledger)?.play(0, &own, referee)?;
                 let stored = store.top(&population.name, generation)?[0].score;
                 let place = format!("{}, the best of generation {generation}", run.stem(&population.name));
-                self.compare(
-                    store.engine(&population.name, generation)?,
-                    Some(stored),
-                    || Some(record.evaluation(world).score),
-                    place,
-                );
+                // What a failed trial scored may depend on the rest of its generation, which is not stored.
+                let earned = record.evaluation(world, Floor::under(world, &record.standings)).score;
+                let is_unknown =
+                    !record.standings.iter().all(trial::is_scored) && world.scoring().worst != Some(0.0);
+                if !is_unknown {
+                    self.compare(
+                        store.engine(&population.name, generation)?,
+                        Some(stored),
+                        || Some(earned),
+                        place,
+                    );
+                }
             }
         }
         Ok(())
@@ -134,11 +141,17 @@ impl Verification {
                 continue;
             }
             let meeting = Meeting::call(run, headway, generation, store)?;
-            for bout in spaced(bouts, sample) {
+            for bout in spaced(bouts.iter().collect(), sample) {
                 let earn = || {
-                    meeting
-                        .line_up(&bout)
-                        .and_then(|(pair, it)| trial::score(world, &trial::play(world, &pair, it)[0]))
+                    let (pair, trial) = meeting.line_up(bout)?;
+                    match trial::play(world, &pair, trial)[0].outcome {
+                        Outcome::Scored(score) => Some(score),
+                        // It scored the floor of its whole meeting.
+                        Outcome::Failed(_) => {
+                            bouts.iter().flat_map(|it| [it.score_a, it.score_b]).flatten().reduce(f64::min)
+                        }
+                        Outcome::Void => None,
+                    }
                 };
                 let place =
                     format!("{}, a champion bout of generation {generation}", run.stem(&bout.population_a));

@@ -6,6 +6,7 @@ use base::Seed;
 use fearless_simd::Level;
 use glam::DVec2;
 
+use crate::corners::Corners;
 use crate::occupancy::{FREE, Occupancy};
 use crate::roll::Roll;
 use crate::{Cell, Grid, Layer, Map, Neighbour, Rig, Rover};
@@ -18,6 +19,7 @@ pub struct Field {
     pub(crate) rigs: Arc<[Rig]>,
     pub(crate) rovers: Vec<Rover>,
     pub(crate) occupancy: Occupancy,
+    pub(crate) corners: Corners,
     pub(crate) roll: Roll,
     /// The last that each rover gave, in rows of `row` numbers.
     pub(crate) commands: Vec<f32>,
@@ -38,8 +40,10 @@ impl Field {
         let radios = rigs.iter().filter(|rig| rig.signal.or(rig.send).is_some());
         let earshot = radios.map(|rig| rig.model.radio_range).fold(0.0, f64::max);
         let is_plain = |rig: &Rig| radio(rig) == radio(&rigs[0]) && rig.model.radio_loss == 0.0;
+        let occupancy = Occupancy::new(map.grid.area(), &map.layers[crate::GROUND]);
         Self {
-            occupancy: Occupancy::new(map.grid.area(), &map.layers[crate::GROUND]),
+            corners: Corners::new(&map.grid, &map.layers[crate::GROUND], &occupancy),
+            occupancy,
             roll: Roll::new(&map.grid),
             row: rigs.iter().map(|rig| rig.harness.effectors.len()).max().unwrap_or(1),
             has_plain_radios: rigs.iter().all(is_plain) && (earshot as f32) < map.grid.half().min_element(),

@@ -4,6 +4,7 @@
 //! A [`Layout`] makes a [`Map`]. A [`Model`] of rover, fitted to it, is a [`Rig`]. A [`Swarm`] is rovers on a map, each
 //! with a [`Mind`] of its own. A cell is a metre across, and X and Y count from the lower left corner.
 
+mod corners;
 mod field;
 mod grid;
 mod layer;

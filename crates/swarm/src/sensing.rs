@@ -8,7 +8,7 @@ use glam::{DVec2, Vec2};
 use crate::grid::cell_of;
 use crate::layer::{COLOUR, GROUND, INFRARED};
 use crate::occupancy::{ROVER, WALL};
-use crate::ray::Rays;
+use crate::ray::{Rays, Star};
 use crate::rig::{Origin, Probe};
 use crate::sensor::Gauge;
 use crate::{Field, Grid, Pose, Rig, Rover, radio};
@@ -57,9 +57,9 @@ impl Field {
         let (star, contents, heading) =
             (rays.from(self.grid(), rover.cell()), self.occupancy.reader(), rover.pose.degrees());
         move |degrees| {
-            let (value, way) =
-                star.find(turned(heading, degrees), &contents, |place| Some(contents(place)))?;
-            Some((value.into(), distance(rover, way)))
+            let look = |place| Some(f32::from(contents(place)));
+            let (value, way) = self.cast(&star, turned(heading, degrees), &contents, look, WALL.into())?;
+            Some((value, distance(rover, way)))
         }
     }
 
@@ -75,9 +75,25 @@ impl Field {
             let look = |place| {
                 Some(self.shown(layer, place)).filter(|&value| value != 0.0 || contents(place) == WALL)
             };
-            let (value, way) = star.find(turned(heading, degrees), mark, look).filter(|hit| hit.0 != 0.0)?;
+            let (value, way) =
+                self.cast(&star, turned(heading, degrees), mark, look, 0.0).filter(|hit| hit.0 != 0.0)?;
             Some((value, distance(rover, way)))
         }
+    }
+
+    /// Follows a ray as [`Star::find`] does, but stops it behind two walls that meet at a corner, with `corner` as its value.
+    #[inline(always)]
+    fn cast(
+        &self,
+        star: &Star,
+        degrees: usize,
+        mark: impl Fn(usize) -> u8,
+        look: impl Fn(usize) -> Option<f32>,
+        corner: f32,
+    ) -> Option<(f32, [i32; 2])> {
+        let Some(is_hidden) = self.corners.facing(degrees) else { return star.find(degrees, mark, look) };
+        let mark = |place| mark(place) | u8::from(is_hidden(place));
+        star.find(degrees, mark, |place| if is_hidden(place) { Some(corner) } else { look(place) })
     }
 
     /// What a layer has in a cell, unless a rover there shows something over it.

@@ -23,11 +23,7 @@ impl Cutoff {
     pub(crate) fn parse(text: &str, measures: &[&str], clock: Clock) -> Result<Self, Invalid> {
         let formula = Formula::parse(text, &[measures, &NAMES].concat())
             .map_err(|why| Invalid::at("stop_if", format!("in stop_if: {why}")))?;
-        // Whole frames, so that a replay ends on the pose that is scored.
-        Ok(Self {
-            formula,
-            interval: ((INTERVAL / clock.timestep).round() as u32).next_multiple_of(clock.record),
-        })
+        Ok(Self { formula, interval: (INTERVAL / clock.timestep).round() as u32 })
     }
 
     pub(crate) fn is_due(&self, steps: u32) -> bool {

@@ -4,10 +4,8 @@ use base::{Failure, Formula, Invalid, Outcome};
 
 use crate::{Account, Combine, Evidence, Measure, Scoring, Standing, Umpire};
 
-/// The score of a failed trial, under a formula that may be negative.
-const DISMAL: f64 = -1000.0;
 /// Sums and squares of scores then stay finite.
-const BEST_SCORE: f64 = 1e100;
+const LARGEST_SCORE: f64 = 1e100;
 /// Formulas and tables have these already.
 const RESERVED: [&str; 4] = ["score", "outcome", "time", "still"];
 
@@ -43,7 +41,10 @@ impl Judge {
         let is_used = |at: usize| formula.as_ref().is_some_and(|it| it.uses(at));
         let telling = names.iter().enumerate().filter(|&(at, _)| at < parts[0].len() || is_used(at));
         let scoring = Scoring {
-            worst: worst.unwrap_or(if is_positive { 0.0 } else { DISMAL }),
+            worst: worst.or(is_positive.then_some(0.0)),
+            grows_with_time: formula.is_none()
+                || (0..measures.len()).any(|at| is_used(at) && measures[at].grows_with_time),
+            style_weights: Vec::new(),
             draw: None,
             combine,
             telling: telling.map(|(_, &name)| name).collect(),
@@ -59,11 +60,7 @@ impl Judge {
 
     /// What the formula makes of some measures, if there is one.
     pub(crate) fn reckon(&self, measures: &[f64]) -> Option<f64> {
-        self.formula.as_ref()?.value(measures).map(|score| self.bounded(score))
-    }
-
-    fn bounded(&self, score: f64) -> f64 {
-        score.max(self.scoring.worst).min(BEST_SCORE)
+        self.formula.as_ref()?.value(measures).map(bounded)
     }
 
     /// That of a trial which ran to its end.
@@ -74,7 +71,7 @@ impl Judge {
             Some(None) => return Standing { outcome: Outcome::Void, measures, heirs: None },
             Some(Some(fitness)) => {
                 let score = fitness(Account { measures: &self.measures, values: &measures, evidence });
-                score.is_finite().then(|| self.bounded(score))
+                score.is_finite().then(|| bounded(score))
             }
         };
         match score {
@@ -82,4 +79,8 @@ impl Judge {
             None => Standing::unmeasured(Outcome::Failed(Failure::Undefined)),
         }
     }
+}
+
+fn bounded(score: f64) -> f64 {
+    score.clamp(-LARGEST_SCORE, LARGEST_SCORE)
 }

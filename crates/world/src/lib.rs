@@ -118,8 +118,12 @@ pub struct Motion {
 /// How a world's trials are scored.
 #[derive(Clone)]
 pub struct Scoring {
-    /// The score of a failed trial. No other score is lower.
-    pub worst: f64,
+    /// The most that a failed trial scores: the study's `worst_score`, or else 0 if the formula is never negative.
+    pub worst: Option<f64>,
+    /// Whether a longer trial may change a score through its length alone, as it does a distance.
+    pub grows_with_time: bool,
+    /// For each goal, what each fault of style costs. They are as much a part of the score as the formula is.
+    pub style_weights: Vec<[f64; 6]>,
     /// Each robot's score if a bout is drawn, if there is such a score.
     pub draw: Option<f64>,
     /// How the scores of several trials make one.

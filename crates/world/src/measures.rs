@@ -20,33 +20,40 @@ pub struct Measure {
     pub meaning: &'static str,
     /// Whether it may be negative.
     pub is_signed: bool,
+    /// Whether it may depend on the length of a trial, as totals and distances do.
+    pub grows_with_time: bool,
 }
 
 impl Measure {
     /// One that is never negative.
     pub const fn new(name: &'static str, meaning: &'static str) -> Self {
-        Self { name, meaning, is_signed: false }
+        Self { name, meaning, is_signed: false, grows_with_time: true }
     }
 
     /// One that may be.
     pub const fn signed(name: &'static str, meaning: &'static str) -> Self {
-        Self { name, meaning, is_signed: true }
+        Self { name, meaning, is_signed: true, grows_with_time: true }
+    }
+
+    /// Marks a rate, a mean or a share, whose values can be compared between trials of different lengths.
+    pub const fn steady(self) -> Self {
+        Self { grows_with_time: false, ..self }
     }
 }
 
 /// Those that every world has, after its own.
 pub(crate) const SHARED: [Measure; 9] = [
     Measure::signed("forward", "How far its centre of mass has moved along X, in metres."),
-    Measure::signed("height", "Of its centre of mass above the ground at the end, in metres."),
+    Measure::signed("height", "Of its centre of mass above the ground at the end, in metres.").steady(),
     Measure::signed("peak", "The greatest such height."),
     Measure::new(
         "upright",
         "The seconds for which its first part is tilted less than 60° from how it started.",
     ),
-    Measure::new("contact", "The mean share of its parts that press on anything, from 0 to 1."),
-    Measure::new("effort", "The mean size of its effectors' values, from 0 to 1."),
+    Measure::new("contact", "The mean share of its parts that press on anything, from 0 to 1.").steady(),
+    Measure::new("effort", "The mean size of its effectors' values, from 0 to 1.").steady(),
     Measure::new("energy", "The work of its motors, in joules. Braking earns nothing back."),
-    Measure::new("parts", "How many parts it has."),
+    Measure::new("parts", "How many parts it has.").steady(),
     Measure::new("penetration", "The deepest overlap of anything, in metres."),
 ];
 

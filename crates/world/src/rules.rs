@@ -80,6 +80,7 @@ impl Rules {
             let counts_style =
                 names.iter().position(|&name| name == STYLE).is_some_and(|at| judge.may_count(at));
             goals.iter().try_for_each(|goal| goal.check(counts_style))?;
+            judge.scoring.style_weights = goals.iter().map(Goal::style_weights).collect();
             clock = clock.lasting(goals.iter().map(|goal| goal.steps).sum())?;
         }
         let cutoff = stage.stop_if.as_ref().map(|text| Cutoff::parse(text, &names, clock)).transpose()?;

@@ -12,6 +12,8 @@ pub struct Vitals {
     parts: usize,
     /// Its centre of mass in each frame of a replay.
     pub path: Vec<Vec3A>,
+    /// How far its centre of mass has come from its start, along the ground, in metres.
+    pub travel: f32,
     /// The deepest overlap of anything, in metres.
     pub penetration: f32,
     /// Of the centre of any of its parts, in m/s.
@@ -29,7 +31,7 @@ impl Vitals {
     pub fn of(chassis: &Chassis) -> Self {
         let (path, sums) = (Vec::new(), vec![0.0; chassis.effector_names().len()]);
         let parts = chassis.plan().map_or(0, |plan| plan.parts.len());
-        Self { parts, path, penetration: 0.0, top_speed: 0.0, energy: 0.0, sums, decisions: 0 }
+        Self { parts, path, travel: 0.0, penetration: 0.0, top_speed: 0.0, energy: 0.0, sums, decisions: 0 }
     }
 
     fn note(&mut self, effectors: &[f32]) {
@@ -49,6 +51,7 @@ impl Recorder for Vitals {
         if steps.is_multiple_of(clock.record) {
             self.path.push(episode.centre(0));
         }
+        self.travel = (episode.centre(0) - self.path[0]).with_z(0.0).length();
         self.penetration = self.penetration.max(simulation.last_penetration());
         for body in (berth.first_body..).take(self.parts) {
             self.top_speed = self.top_speed.max(simulation.velocity(body).0.length());

@@ -130,7 +130,12 @@ impl Trial {
     pub(super) fn rewards(&mut self) -> Vec<f64> {
         let reward = |robot: usize| {
             let score = match &self.standings {
-                Some(standings) => study::score(self.origin.world(), &standings[robot]),
+                Some(standings) => {
+                    // To fail never pays, however low its score has sunk.
+                    let has_failed = matches!(standings[robot].outcome, Outcome::Failed(_));
+                    let most = if has_failed { self.earned[robot] } else { f64::INFINITY };
+                    study::score(self.origin.world(), &standings[robot]).map(|score| score.min(most))
+                }
                 None => self.episode.score_so_far(robot),
             };
             score.map_or(0.0, |score| score - std::mem::replace(&mut self.earned[robot], score))
@@ -147,7 +152,8 @@ impl Trial {
 
     /// What has been filmed so far.
     pub(super) fn log(&self) -> Option<String> {
-        let mut recording: Recording = self.film.clone()?.finish(self.names.join(" against "));
+        let mut recording: Recording =
+            self.film.clone()?.up_to(&*self.episode).finish(self.names.join(" against "));
         for (contestant, standing) in recording.contestants.iter_mut().zip(self.standings.iter().flatten()) {
             contestant.score = study::score(self.world(), standing);
             contestant.measures = study::named_measures(self.world(), &standing.measures);

@@ -132,7 +132,8 @@ impl Course {
 
     /// The log of the trial so far.
     fn replay(&self, lap: &Lap) -> String {
-        let mut recording = lap.film.clone().finish(format!("{}, driven by hand", self.name));
+        let mut recording =
+            lap.film.clone().up_to(&*lap.episode).finish(format!("{}, driven by hand", self.name));
         if let Some(Standing { outcome: Outcome::Scored(score), measures, .. }) = &lap.standing {
             recording.contestants[0].score = Some(*score);
             recording.contestants[0].measures = named_measures(&*self.world, measures);

@@ -1,6 +1,7 @@
 //! `rabbitstew serve`: the simulation server of Douglas, Klaiber and Smith, for optimisers in any language.
 
 mod client;
+mod peer;
 
 use std::io::Write;
 use std::net::{IpAddr, Ipv4Addr, TcpListener};
@@ -29,18 +30,19 @@ pub(crate) struct Arguments {
     /// Listen on this port; 0 takes any that is free
     #[arg(long, value_name = "N", default_value_t = PORT)]
     port: u16,
-    /// Listen on this address. Whoever can reach it can use this computer's cores
-    #[arg(long, value_name = "ADDRESS", default_value_t = Ipv4Addr::LOCALHOST.into())]
-    host: IpAddr,
+    /// Listen on this address, for whoever can reach it [default: 127.0.0.1, and on Linux only for you]
+    #[arg(long, value_name = "ADDRESS")]
+    host: Option<IpAddr>,
 }
 
 pub(crate) fn serve(arguments: &Arguments) -> Result<String, Error> {
-    let ((_, study), Arguments { host, port, .. }) = (arguments.study.load()?, arguments);
+    let ((_, study), port) = (arguments.study.load()?, arguments.port);
+    let (host, is_private) = (arguments.host.unwrap_or(Ipv4Addr::LOCALHOST.into()), arguments.host.is_none());
     study.check_fitness()?;
     let (condition, population) = arguments.choice.places(&study)?;
     let examiner = Examiner::new(&study, crate::kinds(), condition, population);
     let failed = |error| Error::Failed(format!("cannot serve on port {port} of {host}: {}", reason(&error)));
-    let listener = TcpListener::bind((*host, *port)).map_err(failed)?;
+    let listener = TcpListener::bind((host, port)).map_err(failed)?;
 
     // Nothing is being written, so there is nothing to finish.
     ctrlc::set_handler(|| std::process::exit(0)).ok();
@@ -55,6 +57,10 @@ pub(crate) fn serve(arguments: &Arguments) -> Result<String, Error> {
             match connection {
                 Ok(mut stream) if Arc::strong_count(&seats) > MOST_CLIENTS => {
                     writeln!(stream, "error: the server takes at most {MOST_CLIENTS} clients at once").ok();
+                }
+                Ok(mut stream) if is_private && !peer::is_own(&stream) => {
+                    writeln!(stream, "error: this server is another user's; they can share it with --host")
+                        .ok();
                 }
                 Ok(stream) => {
                     let (seat, examiner) = (seats.clone(), &examiner);

@@ -94,7 +94,7 @@ pub(crate) fn simulate(arguments: &Arguments) -> Result<String, Error> {
         if step > 0 {
             camera.expose(simulation);
         }
-        if step % stride == 0 {
+        if step % stride == 0 || step == steps as usize {
             camera.capture(simulation);
         }
     });

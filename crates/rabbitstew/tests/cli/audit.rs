@@ -100,5 +100,5 @@ fn a_trace_has_every_step_and_obeys_mechanics() {
     desk.ok("export log.json -o t.csv");
     assert_eq!(desk.table("t.csv").len(), 101);
     desk.write("mine.csv", "a,b\n");
-    desk.refuses("export c.json -o mine.csv", "is not a trace, and would be lost");
+    desk.refuses("export c.json -o mine.csv", "would be lost");
 }

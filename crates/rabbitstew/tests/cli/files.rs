@@ -123,7 +123,7 @@ fn what_the_user_has_changed_in_a_results_folder_becomes_a_backup() {
     desk.write("r/study.toml", desk.read("r/study.toml") + "# Why I chose these settings\n");
     desk.write("r/champions/notes.txt", "mine");
     // The last replay is taken away when the study goes on, and the other files are replaced.
-    let edited = ["outcomes.csv", "champions/a-r1.json", "replays/a-r1-g0006.json"];
+    let edited = ["outcomes.csv", "report.html", "champions/a-r1.json", "replays/a-r1-g0006.json"];
     edited.iter().for_each(|name| drop(edit(&desk, &format!("r/{name}"))));
     set_read_only(&desk, "r/generations.csv");
     let before = desk.results("r");
@@ -138,10 +138,11 @@ fn what_the_user_has_changed_in_a_results_folder_becomes_a_backup() {
     assert_eq!(after.remove("champions/notes.txt").unwrap(), b"mine");
     assert!(after == desk.results("whole"));
 
-    let again = edit(&desk, "r/outcomes.csv");
+    let [again, comparisons] = ["r/outcomes.csv", "r/comparisons.csv"].map(|name| edit(&desk, name));
     desk.ok("report r");
     let after = desk.results("r");
     assert!(after["outcomes.csv.~1~"] == before["outcomes.csv"] && after["outcomes.csv.~2~"] == again);
+    assert!(after["comparisons.csv.~1~"] == comparisons);
 }
 
 #[test]

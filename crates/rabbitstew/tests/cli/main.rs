@@ -10,6 +10,7 @@ mod elites;
 mod exchange;
 mod export;
 mod files;
+mod founders;
 mod learning;
 mod memory;
 mod motion;

@@ -34,6 +34,20 @@ fn what_no_computer_holds_is_told_by_check_and_refused_by_run() {
     assert!(said.contains(" MB of memory on 7 threads.") && !said.contains("refuse"), "{said}");
 }
 
+#[test]
+fn check_estimates_for_the_threads_or_the_jobs_that_run_would_have() {
+    let desk = desk();
+    let megabytes = |flags: &str, words: &str| -> f64 {
+        let said = desk.ok(&format!("check s.toml --replicates 8 --set populations.p.size=20 {flags}")).out;
+        assert!(said.contains(words), "{said}");
+        said.split("needs about ").nth(1).unwrap().split(" MB").next().unwrap().parse().unwrap()
+    };
+    let one = megabytes("--threads 1 --out out --across-revisions", "on 1 core");
+    assert!(megabytes("--threads 8", "on 8 threads") > 4.0 * one);
+    assert_eq!(megabytes("--slurm", "A job needs"), one);
+    assert!(!desk.path("out").exists());
+}
+
 #[cfg(target_os = "linux")]
 mod limited {
     use std::process::Command;

@@ -94,7 +94,7 @@ fn a_motion_keeps_the_names_and_offsets_of_its_skeleton_and_can_be_the_next_one(
     desk.write("s.toml", OWN);
     desk.write("hero.bvh", SKELETON.replace('\n', "\r\n"));
     desk.runs_alike_when_resumed("run s.toml", 2);
-    desk.refuses("export whole/champions/a-r1.json -o hero.bvh", "is not a motion that was exported");
+    desk.refuses("export whole/champions/a-r1.json -o hero.bvh", "would be lost");
     std::fs::remove_file(desk.path("hero.bvh")).unwrap();
     desk.ok("export whole/champions/a-r1.json -o hero.bvh --fps 24");
     let motion = desk.read("hero.bvh");

@@ -24,15 +24,15 @@ fn a_run_says_who_is_ahead_and_leaves_tables_champions_and_replays() {
 
     let meetings =
         [1, 3, 6, 7].map(|generation| format!("replays/holistic-vs-conventional-r1-g000{generation}.json"));
-    let mut expected =
-        vec!["study.toml", "generations.csv", "champion-bouts.csv", "runs/.lock", "runs/default-r1.sqlite"];
+    let mut expected = vec!["study.toml", "generations.csv", "champion-bouts.csv"];
     expected.extend(["failures.csv", "lineage.csv", "outcomes.csv", "head-to-head.csv", "comparisons.csv"]);
     expected.extend(Viewer::get().map(|_| "report.html"));
     expected.extend(["champions/holistic-r1.json", "champions/conventional-r1.json"]);
     expected.extend(["replays/holistic-r1.json", "replays/conventional-r1.json"]);
     expected.extend(meetings.iter().map(String::as_str));
     expected.sort_unstable();
-    assert_eq!(desk.files("results/contest").keys().collect::<Vec<_>>(), expected);
+    assert_eq!(desk.results("results/contest").keys().collect::<Vec<_>>(), expected);
+    assert!(desk.path("results/contest/runs/default-r1.sqlite").is_file());
 
     assert!(
         desk.read("results/contest/generations.csv")
@@ -85,7 +85,7 @@ fn every_machine_gets_the_pinned_result() {
     desk.ok(&format!("{SMALL} --out r"));
     let means: f64 =
         desk.table("r/generations.csv").iter().map(|row| row["mean"].parse::<f64>().unwrap()).sum();
-    assert_eq!((base::ENGINE_REVISION, means), (2, 14.154_615_188_744_874));
+    assert_eq!((base::ENGINE_REVISION, means), (3, 14.154_615_188_744_874));
 }
 
 #[test]

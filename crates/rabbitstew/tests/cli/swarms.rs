@@ -100,15 +100,16 @@ fn a_swarm_that_is_watched_to_its_end_has_its_studys_score() {
         .spawn()
         .unwrap();
     let address = BufReader::new(server.stdout.take().unwrap()).lines().next().unwrap().unwrap();
-    let (host, token) = address.trim_start_matches("http://").split_once("/#token=").unwrap();
+    let (host, token) = address.trim_start_matches("http://").trim_end_matches('/').split_once('/').unwrap();
     let post = |token: &str, body: &str| {
         let (mut stream, mut answer) = (TcpStream::connect(host).unwrap(), String::new());
-        let headers =
-            format!("Host: {host}\r\nAuthorization: Bearer {token}\r\nContent-Length: {}", body.len());
-        write!(stream, "POST /live/step HTTP/1.0\r\n{headers}\r\n\r\n{body}").unwrap();
+        let headers = format!("Host: {host}\r\nContent-Length: {}", body.len());
+        let action = if body.is_empty() { "start" } else { "step" };
+        write!(stream, "POST /{token}/tabs/1/{action} HTTP/1.0\r\n{headers}\r\n\r\n{body}").unwrap();
         stream.read_to_string(&mut answer).unwrap();
         answer.split_once("\r\n\r\n").unwrap().1.to_owned()
     };
+    post(token, "");
     let step = r#"{"seconds":0.25,"chosen":7}"#;
     let (refusals, mut answers) =
         ([post("none", step), post(token, r#"{"seconds":99}"#)], (0..30).map(|_| post(token, step)));
@@ -116,6 +117,6 @@ fn a_swarm_that_is_watched_to_its_end_has_its_studys_score() {
         answers.find_map(|it| serde_json::from_str::<Value>(&it).ok().filter(|it| it["ending"].is_string()));
     server.kill().and(server.wait()).unwrap();
 
-    assert!(refusals[0].contains("open the address") && refusals[1].contains("from 0 to 5 seconds"));
+    assert!(refusals[0].contains("the whole address") && refusals[1].contains("from 0 to 5 seconds"));
     assert_eq!(last.unwrap()["measures"], desk.json("results/flock/champions/flock-r1.json")["measures"]);
 }

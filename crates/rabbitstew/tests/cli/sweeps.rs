@@ -200,7 +200,7 @@ fn text_from_a_study_stays_text_in_file_names_and_tables() {
             .keys()
             .all(|name| name.chars().all(|it| it.is_alphanumeric() || "/.-_=+~".contains(it)))
     );
-    assert_eq!(desk.files("r/runs").len(), 1 + names.len());
+    assert_eq!(desk.files("r/runs").keys().filter(|name| name.ends_with(".sqlite")).count(), names.len());
     let cells: Vec<String> =
         desk.table("r/conditions.csv").iter().map(|row| row["world.objects.0.name"].clone()).collect();
     assert_eq!(cells, [&format!("'{}", names[0]), names[1], names[2]]);
@@ -210,7 +210,7 @@ fn text_from_a_study_stays_text_in_file_names_and_tables() {
 fn all_conditions_meet_the_same_opponents_and_too_few_replicates_allows_for_holm() {
     let desk = with_sweep("world.seconds = [0.5, 1, 1.5]");
     desk.ok("run s.toml --out r");
-    assert!(desk.table("r/outcomes.csv").iter().all(|row| row["opponents"] == "1"));
+    assert!(desk.table("r/outcomes.csv").iter().all(|row| row["opponents"] == "3"));
     // The least p of four runs against four is 2 / 70, and there are three tests.
     assert!(
         desk.ok("run s.toml --out r --replicates 4")
@@ -236,7 +236,9 @@ fn reports_can_be_written_while_a_study_runs() {
 #[test]
 fn a_finding_names_the_few_arms_that_differ() {
     let desk = Desk::new();
-    let said = desk.ok("run ball --generations 3 --replicates 6 --set sweep.world.seconds=[0.1,2,4]").out;
-    let leads = "seconds = 2 does better than seconds = 0.1; ";
+    let said = desk
+        .ok("run ball --generations 3 --replicates 6 --set sweep.populations.ball.body.force=[0.1,2,4]")
+        .out;
+    let leads = "force = 2 does better than force = 0.1; ";
     assert!(said.contains(&format!("3 of 3 comparisons, after Holm's correction: {leads}")), "{said}");
 }

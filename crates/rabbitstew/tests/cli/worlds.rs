@@ -54,7 +54,7 @@ fn scores_in_different_units_are_not_compared() {
     for (folder, sweep) in ["fitness=[distance,100*distance]", "kind=[walk,jump]"].iter().enumerate() {
         let reply = desk.ok(&format!("{line} --out {folder} --set sweep.world.{sweep}"));
         assert!(
-            reply.out.starts_with("Arms with different worlds or fitness formulas are not compared"),
+            reply.out.starts_with("Arms with different") && reply.out.contains(" are not compared"),
             "{}",
             reply.out
         );
@@ -74,7 +74,7 @@ fn a_run_in_which_nothing_could_evolve_says_why() {
             "world={kind='contest',start_distance=0.5} --set populations.ball.body.radius=0.6",
             "as with world.start_distance",
         ),
-        ("world.fitness=-1e9*energy", "no robot of ball ends above world.worst_score, -1000"),
+        ("world.fitness=0*energy", "no robot of ball ends with a higher score than a failed trial gets"),
         ("populations.ball.search={kind='nsga2',objectives=['score','1/0']}", "ball has no elites"),
     ]
     .into_iter()

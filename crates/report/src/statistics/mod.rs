@@ -1,15 +1,15 @@
 //! The statistics of a study, as plain functions of numbers. `docs/statistics.md` explains their use.
 
 mod median;
+mod ranks;
 mod ratings;
 mod significance;
 
 pub(crate) use median::FEWEST;
 pub use median::{Estimate, median};
+pub use ranks::{a12, can_mann_whitney_decide, mann_whitney};
 pub use ratings::{Contest, bradley_terry, cyclic_triples};
-pub use significance::{
-    ALPHA, a12, can_mann_whitney_decide, can_sign_flip_decide, holm, mann_whitney, sign_flip,
-};
+pub use significance::{ALPHA, can_sign_flip_decide, holm, sign_flip};
 
 fn sorted(values: &[f64]) -> Vec<f64> {
     let mut values = values.to_vec();

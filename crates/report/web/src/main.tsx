@@ -32,15 +32,13 @@ queueMicrotask(() => {
   );
 });
 addEventListener("beforeunload", (event) => player.hasUnsavedEdits && event.preventDefault());
-// A new token is that of a new server, which may have another robot.
-if (held) addEventListener("hashchange", () => location.reload());
-else if (isFramed) addEventListener("hashchange", () => void followLink(player, shown));
+if (isFramed) addEventListener("hashchange", () => void followLink(player, shown));
 
 effect(() => {
   document.title = [player.current.value?.replay.title ?? [], "Rabbitstew"].flat().join(" – ");
 });
 
-/** With a trial to drive or watch, the address is left as it is, since a reload needs its token. */
+/** A trial that is driven or watched is in no link, so the address is then left as it is. */
 function begin(): void {
   driver?.resetCamera();
   if (held) void held.start();

@@ -108,3 +108,17 @@ test("the page asks before it loses a change to the scene, until that is saved",
   await viewer.export("Edited log");
   expect(await asks()).toBe(false);
 });
+
+test("a number that is typed with a comma is not taken for another", async ({ desk, viewer, page }) => {
+  await viewer.open(desk.page({ "1.json": rolling(1) }));
+  const speed = page.getByRole("spinbutton", { name: "Speed" });
+  for (const [typed, taken] of [
+    ["0,5", "1"],
+    ["0.5", "0.5"],
+  ]) {
+    await speed.selectText();
+    await speed.pressSequentially(typed);
+    await speed.press("Enter");
+    await expect(speed).toHaveValue(taken);
+  }
+});

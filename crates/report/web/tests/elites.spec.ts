@@ -140,3 +140,25 @@ test("the live page plays a cell from its server", async ({ desk, viewer: { page
     await expectPlaying(page, point);
   }
 });
+
+test("a cell that is chosen while another is loading is the one that plays", async ({
+  desk,
+  viewer: { page },
+}) => {
+  evolve(desk, "map-elites");
+  const held: (() => Promise<void>)[] = [];
+  await page.route(/replay\?name=.*%2De\d/, (route) => held.push(() => route.continue()));
+  await page.goto(`${(await desk.view(["r"])).address}report`);
+  const { points } = figureOf(page, /^Archive/);
+  for (const [index, point] of [points.first(), points.last()].entries()) {
+    await point.click();
+    await expect.poll(() => held.length).toBe(index + 1);
+  }
+  const player = page.getByTitle(/^Replay from/).contentFrame();
+  await held[0]();
+  // Nothing shows when the first has been read, and rightly dropped.
+  await page.waitForTimeout(2000);
+  await held[1]();
+  const replay = desk.json(`r/${await points.last().getAttribute("data-replay")}`);
+  await expect(player.getByRole("heading", { level: 1 })).toHaveText(replay.name);
+});

@@ -100,6 +100,16 @@ test("a host that a page fetches from is not told the address", async ({ desk, v
   expect((await (await asked).allHeaders()).referer).toBeUndefined();
 });
 
+test("the token gets into no QR code, and Share says what it is", async ({ desk, viewer }) => {
+  await viewer.open((await desk.view([desk.write("a.json", rolling())])).address);
+  await viewer.tab("Export");
+  await expect(viewer.button("Filmstrip")).toBeVisible();
+  await expect(viewer.control("With a QR code")).toHaveCount(0);
+  await viewer.button("Share").click();
+  await expect(viewer.page.getByRole("dialog")).toContainText("it has the token");
+  await expect(viewer.page.getByRole("img", { name: "QR code" })).toHaveCount(0);
+});
+
 test("no request reaches a file that it was not given", async ({ desk }) => {
   const secret = desk.write("secret.json", { ...rolling(), name: "secret" });
   desk.write("given/a.json", rolling());

@@ -4,7 +4,7 @@ use base::Stream;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::first_of;
+use super::{first_of, parents_and_children};
 use crate::pareto::{Protection, by_score_and};
 use crate::{Member, Selection};
 
@@ -36,7 +36,8 @@ impl Selection for Afpo {
             if self.protection.protection { pedigree.reshaped } else { pedigree.founded }
         };
         // The new come first, and so win ties, which lets neutral changes spread.
-        by_score_and([new, old].concat(), birth).into_iter().take(size).collect()
+        let (members, count) = parents_and_children(old, new, size);
+        by_score_and(members, birth).into_iter().take(count).collect()
     }
 
     fn parents(&self, members: &[Member], count: usize, stream: &mut Stream) -> Vec<usize> {

@@ -1,6 +1,7 @@
 //! The built-in ways to choose parents.
 
 mod afpo;
+mod archive;
 mod drift;
 mod lexicase;
 mod map_elites;
@@ -10,8 +11,8 @@ mod tournament;
 
 use base::{Registry, Stream};
 
-pub use self::map_elites::Axis;
-pub(crate) use self::map_elites::archive;
+pub use self::archive::Axis;
+pub(crate) use self::archive::elites as archived;
 use crate::breeding::{Bred, Elitism};
 use crate::{Member, SearchKind};
 
@@ -33,4 +34,14 @@ pub(crate) fn with_all(kinds: Registry<dyn SearchKind>) -> Registry<dyn SearchKi
 /// For each of `count` parents, the first of `entrants` members drawn with replacement.
 fn first_of(entrants: usize, members: &[Member], count: usize, stream: &mut Stream) -> Vec<usize> {
     (0..count).filter_map(|_| (0..entrants).map(|_| stream.below(members.len())).min()).collect()
+}
+
+/// Those that compete to survive where parents and children do so together, with the new first; and how many survive.
+///
+/// A noisy score says little beside one from other starts. So then only half a generation survives, which leaves room
+/// to score all of it again, beside as many children.
+fn parents_and_children(old: Vec<Member>, mut new: Vec<Member>, size: usize) -> (Vec<Member>, usize) {
+    let survivors = if new.iter().any(|member| member.is_noisy) { size / 2 } else { size };
+    new.extend(old.into_iter().filter(|member| !member.is_noisy));
+    (new, survivors)
 }

@@ -4,7 +4,7 @@ use base::Stream;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::first_of;
+use super::{first_of, parents_and_children};
 use crate::pareto::{Protection, fronts, in_order, sort_by_crowding};
 use crate::{Chart, Member, Selection};
 
@@ -40,11 +40,11 @@ impl Selection for Nsga2 {
                 .then_some(member.genome.pedigree.reshaped);
             member.criteria.iter().copied().chain(youth.map(f64::from)).collect()
         };
-        let members = [new, old].concat();
+        let (members, count) = parents_and_children(old, new, size);
         let points: Vec<Vec<f64>> = members.iter().map(point).collect();
         let mut fronts = fronts(&points);
         fronts.iter_mut().for_each(|front| sort_by_crowding(front, &points));
-        in_order(members, fronts.into_iter().flatten().take(size).collect())
+        in_order(members, fronts.into_iter().flatten().take(count).collect())
     }
 
     fn parents(&self, members: &[Member], count: usize, stream: &mut Stream) -> Vec<usize> {

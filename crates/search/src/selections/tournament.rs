@@ -34,7 +34,7 @@ impl Selection for Tournament {
             return first_of(self.entrants, members, count, stream);
         }
         // The earlier draw wins a tie. By rank alone, the first few would take over a plateau.
-        let by_score = |&a: &usize, &b: &usize| members[b].score.total_cmp(&members[a].score);
+        let by_score = |&a: &usize, &b: &usize| members[a].by_rank(&members[b]);
         let winner = |_| (0..self.entrants).map(|_| stream.below(members.len())).min_by(by_score);
         (0..count).filter_map(winner).collect()
     }

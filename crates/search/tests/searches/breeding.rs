@@ -108,7 +108,12 @@ fn afpo_keeps_a_newcomer_that_scores_badly_until_a_younger_one_does_better() {
     rig.assign(|_| score(100.0));
     let first = rig.assign(|place| score(if place == 9 { 1.0 } else { 100.0 }))[9];
     assert!(is_kept(&rig, first));
-    let mut newcomer = |merit| rig.assign(|place| if place == 9 { score(merit) } else { None })[9];
+    // The first place is that of the best, which is scored again.
+    let mut newcomer = |merit| {
+        rig.assign(|place| {
+            [(0, 100.0), (9, merit)].iter().find(|it| it.0 == place).and_then(|it| score(it.1))
+        })[9]
+    };
     let later: Vec<_> = (2..14).map(|generation| newcomer(f64::from(generation))).collect();
     assert!(!is_kept(&rig, first) && is_kept(&rig, later[11]));
 }
@@ -119,7 +124,8 @@ fn a_body_is_as_old_as_the_last_change_in_its_line_and_a_line_as_its_founder() {
     let mut changes = 0;
     for generation in 0..8 {
         let kept: Vec<Genome> = rig.search.kept().iter().map(|it| it.genome.clone()).collect();
-        for child in rig.advance(|point| score(point[1])).iter().map(|it| &it.genome) {
+        let is_child = |genome: &&Genome| kept.iter().all(|it| it.pedigree.id != genome.pedigree.id);
+        for child in rig.advance(|point| score(point[1])).iter().map(|it| &it.genome).filter(is_child) {
             let expected = match kept.iter().find(|it| it.pedigree.id == child.pedigree.parent) {
                 None => [generation; 2],
                 Some(parent) if rig.point(parent)[0].floor() == rig.point(child)[0].floor() => {

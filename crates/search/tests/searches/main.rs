@@ -5,5 +5,6 @@ mod choice;
 mod cma;
 mod every_kind;
 mod map_elites;
+mod noise;
 mod nsga2;
 mod rig;

@@ -100,7 +100,7 @@ impl<'a> Analyst<'a> {
         let Some(missing) = self.missing(run)?.filter(|it| !it.is_empty()) else { return Ok(false) };
         let Self { session, bases } = self;
         let (store, panel) =
-            (Store::begin(&session.results.run_path(run), run)?, Panel::of(session.results, run)?);
+            (Store::begin(&session.results.run_path(run), run)?, Panel::of(session.results, run, bases)?);
         let headway = Headway::of(run.condition, Some(&store))?;
         let file = |(subject, result): (Subject, Value)| {
             let (kind, population) = subject.key(run);

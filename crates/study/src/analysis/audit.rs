@@ -4,10 +4,11 @@ use std::sync::atomic::AtomicBool;
 
 use base::Seed;
 use serde::{Deserialize, Serialize};
-use world::{Entrant, Trial, Vitals, World, evaluate_while};
+use world::{Entrant, Standing, Trial, Vitals, World, evaluate_while};
 
 use super::lesion::Lesion;
 use super::verdict::{self, Flag};
+use crate::floor::Floor;
 use crate::referee::Referee;
 use crate::trial::{self, mean};
 use crate::{Champion, Error, Kinds};
@@ -101,13 +102,17 @@ pub(super) fn conduct(champion: &Champion, kinds: &Kinds, referee: &Referee) -> 
     };
 
     let (alone, opposed) = both(world, &Lesion::None)?;
+    let limp = both(world, &Lesion::MotorsOff)?;
+    // So a change that makes trials fail costs at least all that its motors gain.
+    let known = [Some(&alone), opposed.as_ref(), Some(&limp.0), limp.1.as_ref()];
+    let floor = champion.floor().lowered(known.into_iter().flatten().flatten().map(|(standing, _)| standing));
     let test = |name: &str, (changed, changed_opposed): &(Series, Option<Series>)| Test {
         name: name.to_owned(),
-        alone: Figure::of(changed, &alone),
+        alone: Figure::of(changed, &alone, floor),
         opposed: changed_opposed
             .as_ref()
             .zip(opposed.as_ref())
-            .map(|(changed, usual)| Figure::of(changed, usual)),
+            .map(|(changed, usual)| Figure::of(changed, usual, floor)),
     };
     let mut tests = vec![test(AS_IT_IS, &(alone.clone(), opposed.clone()))];
     // A swarm's step is its rovers' decision, so a finer one would be another brain.
@@ -117,7 +122,6 @@ pub(super) fn conduct(champion: &Champion, kinds: &Kinds, referee: &Referee) -> 
     if let Some(world) = champion.patient_world(kinds) {
         tests.push(test(UNSTOPPED, &both(&*world, &Lesion::None)?));
     }
-    let limp = both(world, &Lesion::MotorsOff)?;
     tests.push(test(MOTORS_OFF, &limp));
     let usual: Vec<&Vitals> =
         alone.iter().chain(opposed.iter().flatten()).map(|(_, vitals)| vitals).collect();
@@ -143,7 +147,6 @@ pub(super) fn conduct(champion: &Champion, kinds: &Kinds, referee: &Referee) -> 
         .map(cut)
         .collect::<Result<_, Error>>()?;
 
-    let travel = |vitals: &Vitals| Some((*vitals.path.last()? - vitals.path[0]).with_z(0.0).length());
     let mut audit = Audit {
         recorded: champion.score(),
         trials: count,
@@ -153,7 +156,7 @@ pub(super) fn conduct(champion: &Champion, kinds: &Kinds, referee: &Referee) -> 
             penetration: usual.iter().map(|it| it.penetration).fold(0.0, f32::max),
             top_speed: usual.iter().map(|it| it.top_speed).fold(0.0, f32::max),
             energy: mean(alone.iter().map(|(_, vitals)| vitals.energy)).unwrap_or(0.0),
-            drift: limp.0.iter().filter_map(|(_, vitals)| travel(vitals)).fold(0.0, f32::max),
+            drift: limp.0.iter().map(|(_, vitals)| vitals.travel).fold(0.0, f32::max),
         }),
         flags: Vec::new(),
         remarks: Vec::new(),
@@ -162,8 +165,8 @@ pub(super) fn conduct(champion: &Champion, kinds: &Kinds, referee: &Referee) -> 
     Ok(Some(audit))
 }
 
-/// For each trial: the score, unless it was void, and how the champion moved.
-type Series = Vec<(Option<f64>, Vitals)>;
+/// For each trial: how it ended for the champion, and how the champion moved.
+type Series = Vec<(Standing, Vitals)>;
 
 struct Bench<'a> {
     own: &'a Entrant,
@@ -186,9 +189,9 @@ impl Bench<'_> {
             let (entrants, mut vitals): (Vec<_>, _) =
                 (std::iter::once(&own).chain(opponent).collect(), Vitals::of(&own.robot.chassis));
             let mut episode = world.episode(&entrants, trial);
-            let standings =
+            let mut standings =
                 evaluate_while(&mut *episode, &entrants, &mut vitals, || self.referee.may_go_on())?;
-            Ok((trial::score(world, &standings[0]), vitals))
+            Ok((standings.swap_remove(0), vitals))
         })
     }
 }
@@ -201,12 +204,15 @@ fn mean_effectors(trials: &[&Vitals]) -> Vec<f32> {
 }
 
 impl Figure {
-    fn of(changed: &Series, usual: &Series) -> Self {
-        let losses: Vec<f64> =
-            changed.iter().zip(usual).filter_map(|(changed, usual)| Some(usual.0? - changed.0?)).collect();
+    fn of(changed: &Series, usual: &Series, floor: Floor) -> Self {
+        let floor = floor.lowered(changed.iter().map(|(standing, _)| standing));
+        let pairs = changed.iter().zip(usual);
+        let losses: Vec<f64> = pairs
+            .filter_map(|(changed, usual)| Some(floor.score(&usual.0)? - floor.score(&changed.0)?))
+            .collect();
         let (count, loss) = (losses.len() as f64, mean(losses.iter().copied()).unwrap_or(0.0));
         let squares: f64 = losses.iter().map(|it| (it - loss) * (it - loss)).sum();
-        let score = mean(changed.iter().filter_map(|it| it.0)).unwrap_or(0.0);
+        let score = mean(changed.iter().filter_map(|it| floor.score(&it.0))).unwrap_or(0.0);
         Self { score, loss, error: (squares / (count * (count - 1.0)).max(1.0)).sqrt() }
     }
 }

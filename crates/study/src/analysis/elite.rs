@@ -15,8 +15,15 @@ pub struct Elite {
     pub id: u64,
     pub generation: u32,
     pub score: f64,
+    /// How many its score and its criteria are the running means of.
+    #[serde(default = "once")]
+    pub evaluations: u32,
     /// The value of each of its search's objectives or axes.
     pub criteria: Vec<f64>,
+}
+
+fn once() -> u32 {
+    1
 }
 
 impl Elite {
@@ -26,6 +33,7 @@ impl Elite {
             id: member.genome.pedigree.id.unwrap_or_default(),
             generation,
             score,
+            evaluations: member.evaluations(),
             criteria: member.criteria.clone(),
         }
     }

@@ -1,10 +1,13 @@
 //! Reads what the analysis has stored, as far as it still holds.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
+use serde::de::IgnoredAny;
+
+use super::panel::{self, Progress, Roster};
 use super::{Audit, Elite, Match, Outcome, Portrait};
 use crate::store::{Individual, Store};
-use crate::{Analysis, Error, Headway, Results, Run};
+use crate::{Analysis, Condition, Error, Headway, Results, Run};
 
 pub(super) const PORTRAIT: &str = "portrait";
 pub(super) const ELITES: &str = "elites";
@@ -17,43 +20,84 @@ pub(super) const LADDER: &str = "ladder";
 /// What findings depend on, beyond their own run.
 pub struct Bases {
     settings: Analysis,
-    /// By condition: the generations that its first replicates have had. Only a study with a contest has these.
-    panels: BTreeMap<String, Vec<Vec<u32>>>,
-    /// The conditions in which some of those have yet to end.
-    unfinished: BTreeSet<String>,
-    first: String,
+    /// By condition, for each contest: how far its first replicates have got.
+    progress: BTreeMap<String, Vec<Progress>>,
+    /// By kind of contest.
+    rosters: BTreeMap<String, Roster>,
+    /// Engine revision 2 took the panel of a sweep from its first condition alone. This names that panel, if every
+    /// outcome in the folder was measured against it. They then hold until anything has to be measured again.
+    first_condition_panel: Option<String>,
 }
 
 impl Bases {
     /// As the study now stands.
     pub fn of(results: Results) -> Result<Self, Error> {
-        let (settings, mut panels) = (results.study.analysis().clone(), BTreeMap::<String, Vec<_>>::new());
-        let has_contest = results.study.conditions.iter().any(|it| it.is_contest());
-        let mut unfinished = BTreeSet::new();
-        for run in results.runs().filter(|run| has_contest && run.replicate <= settings.panel) {
+        let (settings, mut progress) = (results.study.analysis().clone(), BTreeMap::<String, Vec<_>>::new());
+        for run in results.runs().filter(|run| run.condition.is_contest() && run.replicate <= settings.panel)
+        {
             let headway = Headway::of(run.condition, results.store(run)?.as_ref())?;
-            panels.entry(run.condition.name.clone()).or_default().push(headway.generations());
-            unfinished.extend((!headway.is_finished()).then(|| run.condition.name.clone()));
+            progress
+                .entry(run.condition.name.clone())
+                .or_default()
+                .push((headway.generations(), headway.is_finished()));
         }
-        Ok(Self { settings, panels, unfinished, first: results.study.conditions[0].name.clone() })
+        let first = &results.study.conditions[0].name;
+        let first_condition_panel =
+            progress.get(first).filter(|_| progress.len() > 1).map(|runs| panel::basis_of(first, runs));
+        let rosters = Roster::all(results.study, &progress);
+        let mut bases = Self { settings, progress, rosters, first_condition_panel };
+        if bases.has_first_condition_panel() && !bases.hold_for_all_outcomes(results)? {
+            bases.first_condition_panel = None;
+        }
+        Ok(bases)
+    }
+
+    fn hold_for_all_outcomes(&self, results: Results) -> Result<bool, Error> {
+        for run in results.runs().filter(|run| run.condition.is_contest()) {
+            let Some(store) = results.store(run)? else { return Ok(false) };
+            let headway = Headway::of(run.condition, Some(&store))?;
+            let (population, basis) =
+                (&run.condition.populations[0].name, self.of_finding(OUTCOME, run, &headway));
+            if !headway.is_finished() || store.finding::<IgnoredAny>(OUTCOME, population, &basis)?.is_none() {
+                return Ok(false);
+            }
+        }
+        Ok(true)
+    }
+
+    /// Whether the outcomes of a sweep were measured by engine revision 2, against its first condition alone.
+    pub fn has_first_condition_panel(&self) -> bool {
+        self.first_condition_panel.is_some()
+    }
+
+    /// None, unless the condition is a contest.
+    pub(super) fn roster(&self, condition: &Condition) -> Option<&Roster> {
+        self.rosters.get(&panel::kind_of(condition)).filter(|_| condition.is_contest())
     }
 
     /// Whether all the runs have ended whose champions this one's are to meet.
     pub(super) fn has_panel_for(&self, run: Run) -> bool {
-        let is_awaited =
-            [&self.first, &run.condition.name].into_iter().any(|it| self.unfinished.contains(it));
-        !(run.condition.is_contest() && is_awaited)
+        let mut peers = self.progress.get(&run.condition.name).into_iter().flatten();
+        self.roster(run.condition).is_none_or(|it| it.is_complete) && peers.all(|&(_, has_ended)| has_ended)
     }
 
     pub(super) fn of_finding(&self, kind: &str, run: Run, headway: &Headway) -> String {
         let Analysis { trials, milestones, .. } = self.settings;
-        let more = match kind {
-            OUTCOME if run.condition.is_contest() => {
-                format!("{trials} trials; panel {} at {:?}", self.first, self.panels[&self.first])
+        let more = match (kind, self.roster(run.condition)) {
+            (OUTCOME, Some(roster)) => {
+                format!(
+                    "{trials} trials; panel {}",
+                    self.first_condition_panel.as_ref().unwrap_or(&roster.basis)
+                )
             }
-            OUTCOME | DUELS => format!("{trials} trials"),
-            TOURNAMENT => format!("{milestones} milestones"),
-            LADDER => format!("{milestones} milestones; panel at {:?}", self.panels[&run.condition.name]),
+            (OUTCOME | DUELS, _) => format!("{trials} trials"),
+            (TOURNAMENT, _) => format!("{milestones} milestones"),
+            (LADDER, _) => {
+                format!(
+                    "{milestones} milestones; {}",
+                    panel::basis_of("panel", &self.progress[&run.condition.name])
+                )
+            }
             _ => "as it is".into(),
         };
         format!("generations {:?}; {more}.", headway.generations())

@@ -5,11 +5,13 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 use world::{Standing, Trial, World};
 
+use super::panel::{Finalist, Panel};
+use crate::floor::Floor;
 use crate::meeting::champions;
 use crate::referee::Referee;
 use crate::store::Store;
 use crate::trial::{self, Entry, Evaluation};
-use crate::{Condition, Error, Headway, Results, Run, Study};
+use crate::{Error, Headway, Run, Study};
 
 /// A master tournament has fewer milestones if it would otherwise have more champions than this.
 const MOST_PLAYERS: usize = 100;
@@ -30,6 +32,9 @@ pub struct Outcome {
     pub opponents: usize,
     /// In all.
     pub trials: usize,
+    /// How many of those failed or were void.
+    #[serde(default)]
+    pub failed: usize,
 }
 
 /// The best of one generation, within some condition.
@@ -55,28 +60,6 @@ pub struct Match {
 
 type Players = Vec<(Player, Entry)>;
 
-/// The genes of the champions from other runs that one run's are to meet. How a robot settles may differ between
-/// conditions, so each enters that run's world afresh.
-#[derive(Clone, Default, Serialize, Deserialize)]
-pub(crate) struct Panel {
-    /// The final champions of the first condition's first replicates.
-    first: Vec<(Player, Value)>,
-    /// The same of its own condition.
-    own: Vec<(Player, Value)>,
-}
-
-impl Panel {
-    pub(crate) fn of(results: Results, run: Run) -> Result<Self, Error> {
-        if !run.condition.is_contest() {
-            return Ok(Self::default());
-        }
-        Ok(Self {
-            first: finalists(results, &results.study.conditions[0])?,
-            own: finalists(results, run.condition)?,
-        })
-    }
-}
-
 pub(crate) struct Matchmaker<'a> {
     pub study: &'a Study,
     pub referee: &'a Referee<'a>,
@@ -84,9 +67,7 @@ pub(crate) struct Matchmaker<'a> {
 }
 
 impl Matchmaker<'_> {
-    /// In a contest, a champion meets every member of the panel from another replicate. A study of one replicate
-    /// has none. There it meets the other populations' champions or, so that all conditions are judged alike, the
-    /// whole panel.
+    /// In a contest, a champion meets its opponents from the [`Panel`], and is also played alone.
     pub(crate) fn outcome(
         &self,
         run: Run,
@@ -95,16 +76,15 @@ impl Matchmaker<'_> {
         store: &Store,
     ) -> Result<Outcome, Error> {
         let (study, world) = (self.study, &*run.condition.world);
-        let first = &study.conditions[0];
-        let is_itself = |it: &Player| study.conditions.len() == 1 && it.population == population;
-        let is_opponent =
-            |it: &Player| it.replicate != run.replicate || (first.replicates() == 1 && !is_itself(it));
-        let members = self.panel.first.iter().filter(|(player, _)| is_opponent(player));
-        let opponents: Vec<Entry> = members.map(|member| enter(world, first, member)).collect();
+        // The only champion of a study of one run has itself on the panel.
+        let is_itself = |it: &Finalist| self.panel.is_one_run && it.player.population == population;
+        let members = self.panel.opponents.iter().filter(|member| !is_itself(member));
+        let opponents: Vec<Entry> = members.map(|member| member.enter(world, study)).collect();
         let own = best(run, population, headway.generation(population), store)?.1;
 
+        let name = &run.condition.populations[population].name;
         // Starts of its own, or luck with them would be shared by an arm and pass for a difference.
-        let seed = run.seed().name("outcome").name(&run.condition.populations[population].name);
+        let seed = run.seed().name("outcome").name(name);
         let (rounds, mut schedule) = (opponents.len().max(1), Vec::new());
         for round in 0..rounds {
             let trials = trial::fresh(
@@ -118,7 +98,8 @@ impl Matchmaker<'_> {
             let entries: Vec<&Entry> = std::iter::once(&own).chain(opponent).collect();
             Ok(self.referee.play(world, &entries, trial)?.swap_remove(0))
         })?;
-        let Evaluation { score, measures } = Evaluation::of_many(world, &standings);
+        let floor = store.checkpoint(name)?.schedule.floor(world).lowered(&standings);
+        let Evaluation { score, measures } = Evaluation::of_many(world, &standings, floor);
         let solos = trial::fresh(
             world,
             seed.name("alone"),
@@ -129,10 +110,11 @@ impl Matchmaker<'_> {
             .map(&solos, |&trial| Ok(self.referee.play(world, &[&own], trial)?.swap_remove(0)))?;
         Ok(Outcome {
             score,
-            alone: trial::named_measures(world, &Evaluation::of(world, &solos).measures),
+            alone: trial::named_measures(world, &Evaluation::of(world, &solos, floor).measures),
             measures: trial::named_measures(world, &measures),
             opponents: opponents.len(),
             trials: schedule.len(),
+            failed: standings.iter().filter(|it| !trial::is_scored(it)).count(),
         })
     }
 
@@ -149,10 +131,9 @@ impl Matchmaker<'_> {
     }
 
     pub(super) fn ladder(&self, run: Run, headway: &Headway, store: &Store) -> Result<Vec<Match>, Error> {
-        let (condition, players) = (run.condition, self.milestones(run, headway, store)?);
-        let others =
-            self.panel.own.iter().filter(|it| it.0.replicate != run.replicate && !players.is_empty());
-        let others: Players = others.map(|it| (it.0, enter(&*condition.world, condition, it))).collect();
+        let (world, players) = (&*run.condition.world, self.milestones(run, headway, store)?);
+        let others = self.panel.peers.iter().filter(|_| !players.is_empty());
+        let others: Players = others.map(|it| (it.player, it.enter(world, self.study))).collect();
         let pairs: Vec<_> =
             players.iter().flat_map(|own| others.iter().map(move |other| [own, other])).collect();
         self.play(run, "ladder", &pairs, short_match)
@@ -186,10 +167,9 @@ impl Matchmaker<'_> {
         let played = self.referee.map(&schedule, |&(index, trial)| {
             Ok((index, trial::play(world, &pairs[index].map(|player| &player.1), trial)))
         })?;
+        let floor = Floor::under(world, played.iter().flat_map(|(_, standings)| standings));
         let sum_up = |bouts: &[(usize, Vec<Standing>)]| {
-            let both = |(_, it): &(_, Vec<Standing>)| {
-                Some([trial::score(world, &it[0])?, trial::score(world, &it[1])?])
-            };
+            let both = |(_, it): &(_, Vec<Standing>)| Some([floor.score(&it[0])?, floor.score(&it[1])?]);
             let counted: Vec<[f64; 2]> = bouts.iter().filter_map(both).collect();
             let mean = |side: usize| trial::mean(counted.iter().map(|scores| scores[side]));
             let wins = [0, 1].map(|side| counted.iter().filter(|it| it[side] > it[1 - side]).count() as u32);
@@ -212,26 +192,4 @@ fn best(run: Run, population: usize, generation: u32, store: &Store) -> Result<(
     let mut entries =
         champions(&*run.condition.world, &run.condition.populations[population], generation, 1, store)?;
     Ok((Player { replicate: run.replicate, population, generation }, entries.swap_remove(0)))
-}
-
-/// Has one of a condition's [`finalists`] enter a world.
-fn enter(world: &dyn World, condition: &Condition, (player, genes): &(Player, Value)) -> Entry {
-    let breed = &condition.populations[player.population].breed;
-    trial::enter(world, breed, &breed.genetics().read(genes).expect("these genes were just written"))
-}
-
-/// The final champions of a condition's first replicates.
-fn finalists(results: Results, condition: &Condition) -> Result<Vec<(Player, Value)>, Error> {
-    let mut found = Vec::new();
-    for replicate in 1..=condition.replicates().min(results.study.analysis().panel) {
-        let Some(store) = results.store(Run { condition, replicate })? else { continue };
-        for (population, generation) in
-            Headway::of(condition, Some(&store))?.generations().into_iter().enumerate()
-        {
-            let own = &condition.populations[population];
-            let genes = own.breed.genetics().write(&own.best(generation, &store)?);
-            found.push((Player { replicate, population, generation }, genes));
-        }
-    }
-    Ok(found)
 }

@@ -7,6 +7,7 @@ mod elite;
 mod findings;
 mod lesion;
 mod matches;
+mod panel;
 mod portrait;
 mod verdict;
 
@@ -17,8 +18,9 @@ pub(crate) use self::analyst::{Analyst, Subject};
 pub use self::audit::{Audit, Figure, Mechanics, Test, audit};
 pub use self::elite::Elite;
 pub use self::findings::{Bases, Descent, Findings, Found};
+pub(crate) use self::matches::Matchmaker;
 pub use self::matches::{Match, Outcome, Player};
-pub(crate) use self::matches::{Matchmaker, Panel};
+pub(crate) use self::panel::Panel;
 pub use self::portrait::Portrait;
 pub use self::verdict::Flag;
 use crate::Error;

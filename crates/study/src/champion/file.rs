@@ -7,8 +7,10 @@ use base::{Invalid, json_fault};
 use indexmap::IndexSet;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
+use world::World;
 
 use crate::file::attachments::Attachments;
+use crate::floor::Floor;
 use crate::kinds::Recipe;
 use crate::pairing::{Draw, Record, Seats};
 use crate::{Error, Population, Run};
@@ -58,20 +60,28 @@ pub(crate) struct Schedule {
     pub(super) missed: usize,
     /// Their genes.
     pub(super) opponents: Vec<Value>,
+    /// What a failed trial scored in its generation, unless that was the world's worst score.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    failure_score: Option<Floor>,
 }
 
 impl Schedule {
     pub(crate) fn alone() -> Self {
-        Self { bouts: vec![vec![None]], missed: 0, opponents: Vec::new() }
+        Self { bouts: vec![vec![None]], missed: 0, opponents: Vec::new(), failure_score: None }
     }
 
-    pub(crate) fn of(record: &Record, draw: &Draw) -> Self {
+    pub(crate) fn of(record: &Record, draw: &Draw, failure_score: Option<Floor>) -> Self {
         let mut met = IndexSet::new();
         let renumbered =
             |seats: &Seats| seats.iter().map(|seat| seat.map(|it| met.insert_full(it).0)).collect();
         let bouts = record.bouts.iter().map(renumbered).collect();
         let genes = |opponent: usize| draw.rival.breed.genetics().write(&draw.opponents[opponent]);
-        Self { bouts, missed: record.missed, opponents: met.into_iter().map(genes).collect() }
+        Self { bouts, missed: record.missed, opponents: met.into_iter().map(genes).collect(), failure_score }
+    }
+
+    /// The floor under all the trials of its generation.
+    pub(crate) fn floor(&self, world: &dyn World) -> Floor {
+        self.failure_score.unwrap_or_else(|| Floor::under(world, []))
     }
 
     /// For a world that has room for so many robots.

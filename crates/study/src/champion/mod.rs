@@ -15,6 +15,7 @@ use self::file::File;
 pub(crate) use self::file::Schedule;
 use crate::file::attachments::Attachments;
 use crate::files::{MEGABYTE, read_text};
+use crate::floor::Floor;
 use crate::pairing::Seats;
 use crate::store::Store;
 use crate::trial::{self, Entry, Evaluation};
@@ -185,7 +186,13 @@ impl Champion {
             };
             standings.extend(self.trials(self.file.seed).into_iter().map(play));
         }
-        Evaluation::of(world, &standings).having_missed(world, *missed, bouts.len())
+        let floor = self.floor().lowered(&standings);
+        Evaluation::of(world, &standings, floor).having_missed(*missed, bouts.len(), floor)
+    }
+
+    /// The floor under all the trials of its generation.
+    pub(crate) fn floor(&self) -> Floor {
+        self.file.schedule.floor(&*self.world)
     }
 
     fn trials(&self, seed: u32) -> Vec<Trial> {

@@ -16,6 +16,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
+use super::founders::Provenance;
 use crate::files::{MEGABYTE, describe, read_bytes, read_text};
 use crate::{Champion, Error, Kinds, Source};
 
@@ -32,6 +33,7 @@ pub(crate) struct Attachments {
     /// An image is in base64.
     pub texts: BTreeMap<String, String>,
     pub bodies: BTreeMap<String, Loaded>,
+    pub founders: BTreeMap<String, Provenance>,
     /// What a body's file asks for and does not get.
     pub warnings: BTreeMap<String, Vec<Note>>,
 }
@@ -82,8 +84,10 @@ impl Attachments {
 
     fn add_founders(&mut self, path: &Path) -> Result<String, Error> {
         let text = read_text(path, LARGEST_FILE)?;
-        let genomes = genomes(&text).map_err(|why| Error::in_file(path, why))?;
+        let (file, genomes) = founders(&text).map_err(|why| Error::in_file(path, why))?;
         let copy = format!("{FOUNDERS}/{}.json", stem(path, &genomes.into()));
+        let label = path.file_name().unwrap_or_default().display().to_string();
+        self.founders.insert(copy.clone(), Provenance::of(&file, label));
         self.texts.insert(copy.clone(), text);
         Ok(copy)
     }
@@ -176,11 +180,8 @@ impl Attachments {
                 Some(members) if genetics.read(&genes).is_err() => members.clone(),
                 _ => vec![genes],
             };
-            for genes in genomes(&self.texts[copy])
-                .expect("it was checked when it was read")
-                .into_iter()
-                .flat_map(members)
-            {
+            let (_, genomes) = founders(&self.texts[copy]).expect("it was checked when it was read");
+            for genes in genomes.into_iter().flat_map(members) {
                 let genome = genetics.read(&genes).and_then(|genome| match genetics.viability(&genome) {
                     Ok(_) => Ok(genome),
                     Err(rejection) => Err(rejection.to_string()),
@@ -217,13 +218,13 @@ fn stem(path: &Path, essence: &Value) -> String {
     format!("{}-{digest}", &stem[..stem.floor_char_boundary(100)])
 }
 
-/// The genes in a champion's file or a snapshot.
-fn genomes(text: &str) -> Result<Vec<Value>, String> {
+/// A champion's file or a snapshot, and the genes in it.
+fn founders(text: &str) -> Result<(Value, Vec<Value>), String> {
     let file: Value = serde_json::from_str(text)
         .map_err(|error| format!("line {}: {}", error.line(), base::json_fault(&error)))?;
     let holders = file["individuals"].as_array().map_or(std::slice::from_ref(&file), Vec::as_slice);
     let genomes: Option<Vec<Value>> = holders.iter().map(|holder| holder.get("genome").cloned()).collect();
-    genomes.filter(|all| !all.is_empty()).ok_or_else(|| "is neither a champion nor a snapshot".into())
+    Ok((file, genomes.filter(|all| !all.is_empty()).ok_or("is neither a champion nor a snapshot")?))
 }
 
 fn is_json(text: &str) -> bool {

@@ -1,6 +1,7 @@
 //! The study file: its keys, how it is read and checked, and its documentation.
 
 pub(crate) mod attachments;
+pub(crate) mod founders;
 mod reference;
 mod settings;
 mod source;
@@ -10,4 +11,5 @@ mod syntax;
 pub use reference::reference_page;
 pub use settings::{Analysis, Change, MainOutcome, Yardstick, schema};
 pub(crate) use settings::{FORMAT, Learning, MOST_GENERATIONS, PopulationSettings, Replays, Settings};
+pub(crate) use source::respell_search;
 pub use source::{Override, Source};

@@ -10,7 +10,7 @@ use crate::Kinds;
 use crate::pairing::Pairing;
 
 /// The version of the study file's format.
-pub(crate) const FORMAT: u32 = 1;
+pub(crate) const FORMAT: u32 = 2;
 pub(crate) const MOST_GENERATIONS: u32 = 1_000_000;
 
 /// A Rabbitstew study.
@@ -18,7 +18,7 @@ pub(crate) const MOST_GENERATIONS: u32 = 1_000_000;
 #[serde(deny_unknown_fields)]
 #[schemars(title = "Rabbitstew study")]
 pub(crate) struct Settings {
-    /// The version of this format.
+    /// The version of this format. In version 1, a population takes no settings from its `founders`.
     #[serde(default = "constant::<FORMAT>")]
     #[schemars(range(min = 1, max = FORMAT))]
     pub format: u32,
@@ -102,7 +102,7 @@ pub struct Analysis {
     /// The least number of fresh trials behind each outcome, and behind each head-to-head score.
     #[schemars(range(min = 1, max = 10_000))]
     pub trials: u32,
-    /// The final champions of this many replicates make up the panel of opponents.
+    /// The final champions of this many replicates of each condition make up the panel of opponents.
     #[schemars(range(min = 2, max = 100))]
     pub panel: u32,
     /// How many of a run's generations, evenly spaced, send their champions to the master tournament and are
@@ -111,6 +111,13 @@ pub struct Analysis {
     pub milestones: u32,
     /// Whether final champions are audited.
     pub audit: bool,
+}
+
+impl Analysis {
+    /// The most members of the panel that one champion meets, in a contest with so many populations.
+    pub fn most_opponents(&self, populations: usize) -> usize {
+        (self.trials as usize).max(self.panel as usize * populations)
+    }
 }
 
 impl Default for Analysis {
@@ -197,7 +204,8 @@ pub(crate) struct PopulationSettings {
     #[serde(default)]
     pub learning: Learning,
     /// Files of champions or snapshots to start from, by their paths from the study file. Places that they do not
-    /// fill go to their mutants, and if they are too many the first are taken.
+    /// fill go to their mutants, and if they are too many the first are taken. Keys of `body`, `brain` and `genome` that
+    /// are left out take their values from the first file.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     #[schemars(length(max = 1000), extend("default" = []))]
     pub founders: Vec<String>,

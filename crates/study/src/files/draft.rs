@@ -149,7 +149,7 @@ pub fn write(path: &Path, contents: &[u8]) -> Result<(), Error> {
 }
 
 /// Begins a file, and makes its folder, once work is under way and a refusal is no longer the user's doing.
-pub fn begin_midway(path: &Path) -> Result<Draft, Error> {
+pub(crate) fn begin_midway(path: &Path) -> Result<Draft, Error> {
     // If this fails, so does the next line, and with better words.
     fs::create_dir_all(folder_of(path)).ok();
     Draft::begin(path).map_err(|error| Error::Failed(error.to_string()))

@@ -15,8 +15,8 @@ use body::exchange::{self, Description};
 use encoding_rs::WINDOWS_1252;
 
 pub(crate) use self::digest::Digest;
-pub(crate) use self::draft::clear_abandoned;
-pub use self::draft::{Draft, begin_midway, write};
+pub use self::draft::{Draft, write};
+pub(crate) use self::draft::{begin_midway, clear_abandoned};
 pub use self::output::{Output, Replace};
 use crate::Error;
 

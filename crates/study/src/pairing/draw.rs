@@ -5,11 +5,12 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
-use base::{Genome, Stream};
+use base::{Genome, Outcome, Stream};
 use serde::{Deserialize, Serialize};
 use world::{Standing, Trial, World};
 
 use super::{Ledger, Pairing, Player, bracket};
+use crate::floor::Floor;
 use crate::referee::Referee;
 use crate::store::Store;
 use crate::trial::{self, Evaluation};
@@ -32,13 +33,23 @@ pub(crate) struct Record {
 }
 
 impl Record {
-    pub(crate) fn evaluation(&self, world: &dyn World) -> Evaluation {
-        self.evaluation_of(world, &self.standings)
+    pub(crate) fn evaluation(&self, world: &dyn World, floor: Floor) -> Evaluation {
+        self.evaluation_of(world, &self.standings, floor)
     }
 
-    /// The same, from only some of its trials.
-    pub(crate) fn evaluation_of(&self, world: &dyn World, standings: &[Standing]) -> Evaluation {
-        Evaluation::of(world, standings).having_missed(world, self.missed, self.bouts.len())
+    /// Its evaluation from only some of its trials.
+    pub(crate) fn evaluation_of(
+        &self,
+        world: &dyn World,
+        standings: &[Standing],
+        floor: Floor,
+    ) -> Evaluation {
+        Evaluation::of(world, standings, floor).having_missed(self.missed, self.bouts.len(), floor)
+    }
+
+    /// Whether none of its trials failed.
+    pub(crate) fn is_sound(&self) -> bool {
+        self.standings.iter().all(|it| !matches!(it.outcome, Outcome::Failed(_)))
     }
 }
 
@@ -46,6 +57,8 @@ pub(crate) struct Draw<'a> {
     world: &'a dyn World,
     ledger: &'a Ledger<'a>,
     trials: Vec<Trial>,
+    /// The trials of the next generation, unless the world is a contest.
+    next_trials: Option<Vec<Trial>>,
     /// None, if robots are alone.
     pairing: Option<&'a Pairing>,
     /// To a bout.
@@ -115,6 +128,8 @@ impl<'a> Draw<'a> {
             world,
             ledger,
             trials: trial::of_generation(world, run.starts(generation), generation, pairing.is_none()),
+            next_trials: (!run.condition.is_contest())
+                .then(|| trial::of_generation(world, run.starts(generation + 1), generation + 1, true)),
             pairing,
             robots: world.robots(generation),
             rival,
@@ -157,6 +172,15 @@ impl<'a> Draw<'a> {
         let is_mixed = self.is_mutual || !self.orders.is_empty();
         let count = if is_mixed { self.trials.len() } else { record.standings.len() };
         (0..count).map(|case| record.standings[case..].iter().step_by(count).cloned().collect()).collect()
+    }
+
+    /// Whether another generation's starts, noise or opponents could give a robot another score.
+    pub(crate) fn is_noisy_for(&self, player: &Player) -> bool {
+        let Some(next) = &self.next_trials else { return true };
+        player.entry.as_ref().is_ok_and(|entrant| {
+            let circumstances = |&trial: &Trial| self.world.circumstances(&[entrant], trial);
+            self.trials.iter().map(circumstances).ne(next.iter().map(circumstances))
+        })
     }
 
     /// Plays the bouts of the robot in a place.
@@ -255,8 +279,10 @@ impl<'a> Draw<'a> {
     /// A tie goes to the earlier seat, which was drawn by lot.
     fn winner(&self, robots: Vec<usize>, referee: &Referee) -> Result<usize, Error> {
         let played = self.meet(robots.clone(), referee)?;
+        let floor = Floor::under(self.world, played.iter().flatten());
         let score = |seat: &usize| {
-            Evaluation::of(self.world, &played.iter().map(|it| it[*seat].clone()).collect::<Vec<_>>()).score
+            Evaluation::of(self.world, &played.iter().map(|it| it[*seat].clone()).collect::<Vec<_>>(), floor)
+                .score
         };
         Ok(robots[(0..robots.len())
             .rev()

@@ -29,7 +29,7 @@ pub(crate) enum Pairing {
     RandomPairs(Several),
     /// Each meets every other of its generation. It takes at most 300 robots, two to a bout.
     RoundRobin(Rivals),
-    /// The winners of each round go on to the next. A round that a robot does not reach counts at the worst score.
+    /// The winners of each round go on to the next. A round that a robot does not reach counts as a failed trial.
     Knockout,
 }
 

@@ -7,7 +7,7 @@ use replay::review;
 use search::Member;
 use serde_json::{Value, json};
 
-use super::SNAPSHOT_FORMAT;
+use super::snapshot_text;
 use crate::analysis::Elite;
 use crate::evolution::Evolution;
 use crate::results::{ELITES, REPLAYS, elite_name, elite_replay};
@@ -40,9 +40,8 @@ pub(crate) fn elites(session: &Session, run: Run, store: &Store) -> Result<(), E
             row
         };
         let individuals: Value = members.iter().map(individual).collect();
-        let file = json!({ "format": SNAPSHOT_FORMAT, "condition": run.condition.name, "replicate": run.replicate, "individuals": individuals });
         let path = format!("{ELITES}/{}.json", run.stem(&population.name));
-        session.results.write(&path, format!("{file}\n").as_bytes())?;
+        session.results.write(&path, snapshot_text(run, population, individuals).as_bytes())?;
         if run.replicate == 1 {
             film(session, run, population, &members[..members.len().min(MOST_FILMED)])?;
         }

@@ -6,7 +6,7 @@ mod tables;
 
 use base::ENGINE_REVISION;
 use replay::review;
-use serde_json::json;
+use serde_json::{Value, json};
 
 pub(crate) use self::elites::elites;
 use crate::analysis::Portrait;
@@ -16,13 +16,13 @@ use crate::meeting::Meeting;
 use crate::results::*;
 use crate::session::Session;
 use crate::store::{Bout, Store};
-use crate::{Champion, Change, Error, Headway, Occasion, Results, Run, files, lock};
+use crate::{Champion, Change, Error, Headway, Occasion, Population, Results, Run, files, lock};
 
 /// The version of a snapshot's file.
 const SNAPSHOT_FORMAT: u32 = 1;
 
 /// Writes the files that concern the whole study.
-pub fn tables(results: Results) -> Result<(), Error> {
+pub(crate) fn tables(results: Results) -> Result<(), Error> {
     results.publish(|_| Ok(()))
 }
 
@@ -88,7 +88,18 @@ pub(crate) fn champions(session: &Session, run: Run, store: &Store) -> Result<()
     Ok(())
 }
 
-/// Writes those that are missing.
+/// The file of some robots of a population, with the settings that make those robots of their genes.
+fn snapshot_text(run: Run, population: &Population, individuals: Value) -> String {
+    let mut file =
+        json!({ "format": SNAPSHOT_FORMAT, "condition": run.condition.name, "replicate": run.replicate });
+    for (key, table) in run.condition.recipe(&population.name) {
+        file[key] = table;
+    }
+    file["individuals"] = individuals;
+    format!("{file}\n")
+}
+
+/// Writes the snapshots that are missing.
 pub(crate) fn snapshots(results: Results, run: Run, headway: &Headway, store: &Store) -> Result<(), Error> {
     for (index, population) in run.condition.populations.iter().enumerate() {
         for generation in
@@ -98,9 +109,7 @@ pub(crate) fn snapshots(results: Results, run: Run, headway: &Headway, store: &S
                 results.path(SNAPSHOTS).join(format!("{}-g{generation:04}.json", run.stem(&population.name)));
             if !path.exists() {
                 let individuals = store.snapshot(&population.name, generation)?;
-                let (condition, replicate) = (&run.condition.name, run.replicate);
-                let file = json!({ "format": SNAPSHOT_FORMAT, "condition": condition, "replicate": replicate, "individuals": individuals });
-                files::write(&path, format!("{file}\n").as_bytes())?;
+                files::write(&path, snapshot_text(run, population, json!(individuals)).as_bytes())?;
             }
         }
     }

@@ -18,7 +18,8 @@ const INDIVIDUAL_COLUMNS: &str = "population generation rank id parent mate oper
 const BOUT_COLUMNS: &str =
     "generation population_a rank_a population_b rank_b bout score_a score_b generation_a generation_b";
 const DUEL_COLUMNS: &str = "population_a population_b score_a score_b wins_a wins_b bouts";
-const OUTCOME_COLUMNS: &str = "population outcome opponents trials generations evaluations seconds evaluations_to_target last_body_change flags";
+const OUTCOME_COLUMNS: &str = "population outcome opponents trials generations evaluations seconds evaluations_to_target last_body_change flags \
+    failed_trials";
 
 pub(super) fn write(results: Results) -> Result<(), Error> {
     let conditions = &results.study.conditions;
@@ -50,7 +51,7 @@ pub(super) fn write(results: Results) -> Result<(), Error> {
     let criteria: Vec<String> =
         (0..charted.map(|it| it.criteria.len()).max().unwrap_or(0)).map(criterion).collect();
     if !criteria.is_empty() {
-        wanted.push((ELITE_TABLE, "population id generation score", &criteria));
+        wanted.push((ELITE_TABLE, "population id generation score evaluations", &criteria));
     }
     let mut tables = Tables(BTreeMap::new());
     for (name, own, more) in wanted {
@@ -130,6 +131,7 @@ impl Tables {
                 "outcome": outcome.score,
                 "opponents": outcome.opponents,
                 "trials": outcome.trials,
+                "failed_trials": outcome.failed,
                 "generations": last.generation,
                 "evaluations": last.evaluations,
                 "seconds": seconds(last.trials),

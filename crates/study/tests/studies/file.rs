@@ -57,7 +57,7 @@ fn a_fault_is_named_with_its_line() {
         ),
         (format!("{SMALLEST}seed = 3"), "s.toml:6: unknown key \"seed\"; it belongs at the top of the file"),
         (format!("{SMALLEST}size = 3\nsize = 4"), "s.toml:7: duplicate key"),
-        (format!("format = 2\nnovelty = 1\n{SMALLEST}"), "s.toml:1: format 2 needs a newer Rabbitstew"),
+        (format!("format = 3\nnovelty = 1\n{SMALLEST}"), "s.toml:1: format 3 needs a newer Rabbitstew"),
         (
             SMALLEST.replace("'contest'", "'contets'"),
             "s.toml:2: unknown kind of world \"contets\"; did you mean \"contest\"?",

@@ -3,6 +3,7 @@
 mod bounds;
 mod clusters;
 mod docs;
+mod endings;
 mod file;
 mod kinds;
 mod repeats;

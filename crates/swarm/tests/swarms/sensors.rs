@@ -54,7 +54,13 @@ fn brute(swarm: &Swarm<Puppet>, slot: usize, layer: usize, degrees: f64, range: 
     for way in (-reach..=reach).flat_map(|i| (-reach..=reach).map(move |j| DVec2::new(i as f64, j as f64))) {
         let (along, cell) = (way[major] / direction[major], pose.position.floor() + way);
         if along > 0.0 && along < nearest.0 && (direction * along - way)[1 - major].abs() < 0.5 {
-            let (value, is_wall) = shown(swarm, layer, cell.to_array().map(|it| it as i64), None);
+            let shown = |cell: DVec2| shown(swarm, layer, cell.to_array().map(|it| it as i64), None);
+            let back = direction.signum();
+            let is_behind_corner = direction.abs().min_element() > 1e-9
+                && !shown(cell).1
+                && shown(cell - back * DVec2::X).1
+                && shown(cell - back * DVec2::Y).1;
+            let (value, is_wall) = if is_behind_corner { (f32::from(layer == 0), true) } else { shown(cell) };
             if value != 0.0 || is_wall {
                 nearest = (along, [value.into(), pose.position.distance(cell + 0.5)]);
             }
@@ -97,6 +103,21 @@ fn locators_and_superlocators_agree_with_brute_force_in_every_layer() {
     }
     println!("{rays} rays; hits by layer {hits:?}");
     assert!(hits.iter().all(|&count| count > 500));
+}
+
+#[test]
+fn no_ray_passes_through_a_diagonal_wall() {
+    let diamond =
+        |y: i32| String::from_iter((-9..=9_i32).map(|x| if x.abs() + y.abs() == 5 { '#' } else { '.' }));
+    let map = Vec::from_iter((-9..=9).map(diamond)).join("\n");
+    for place in [[9.5, 9.5], [11.2, 8.5], [7.5, 11.9]] {
+        let mut swarm = swarm(json!({ "map": map }), &[json!({})], 0);
+        put(&mut swarm, place, 0.0, &[]);
+        for (degrees, distance) in swarm.scan(0, 30.0).into_iter().enumerate() {
+            let hit = DVec2::from(place) + unit((degrees as f64).to_radians()) * f64::from(distance);
+            assert!((hit - 9.5).abs().element_sum() < 7.5, "{degrees}° from {place:?}: {distance}");
+        }
+    }
 }
 
 #[test]

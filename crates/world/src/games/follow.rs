@@ -35,7 +35,7 @@ impl Task for Follow {
             "distance",
             "From its centre of mass to the light at the end, along the ground, in metres.",
         ),
-        Measure::signed("approach", "Its mean speed towards the light, in m/s."),
+        Measure::signed("approach", "Its mean speed towards the light, in m/s.").steady(),
     ];
     const FITNESS: &'static str = "approach";
 

@@ -14,7 +14,8 @@ pub(super) struct Jump {}
 impl Task for Jump {
     const MEASURES: &'static [Measure] = &[
         Measure::new("clearance", "The greatest height of its lowest point above the ground, in metres."),
-        Measure::new("mean_clearance", "The mean of that height over the trial. It rewards jumping again."),
+        Measure::new("mean_clearance", "The mean of that height over the trial. It rewards jumping again.")
+            .steady(),
         Measure::new("airborne", "The seconds for which it touches nothing."),
     ];
     const FITNESS: &'static str = "clearance";

@@ -13,7 +13,7 @@ pub(super) const SHARE: &str = "share";
 pub(super) const SHARE_MEASURE: Measure = Measure::new(
     SHARE,
     "`1 + (d₂ − d₁) / (d₁ + d₂)`, from its own `distance` and an opponent's, as a mean over its opponents. A draw is 1.",
-);
+).steady();
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize, JsonSchema)]
 pub(crate) struct Rivalry {

@@ -12,7 +12,8 @@ const ALONG_THE_GROUND: Measure =
 const LATE_SPEED: Measure = Measure::new(
     "late_speed",
     "The same over the second half of the trial, per second. A single fall or lunge earns none.",
-);
+)
+.steady();
 
 /// The distance, and the late speed.
 fn progress(course: &Course, coordinates: usize) -> Vec<f64> {
@@ -33,7 +34,7 @@ impl Task for Walk {
             "origins_forward",
             "How far the mean of its parts' origins has moved along X, in metres, as Richter measured.",
         ),
-        Measure::signed("origins_height", "The Z of that mean at the end."),
+        Measure::signed("origins_height", "The Z of that mean at the end.").steady(),
     ];
     const FITNESS: &'static str = "distance";
 

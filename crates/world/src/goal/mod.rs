@@ -196,6 +196,11 @@ impl Goal {
             .collect()
     }
 
+    /// What each fault of style costs.
+    pub(crate) fn style_weights(&self) -> [f64; 6] {
+        self.wish.style.weights()
+    }
+
     /// The generation of the run from which its style counts in full, if that is phased in.
     pub(crate) fn phased_until(&self) -> Option<u32> {
         self.wish.style.phased_until().map(|full| self.generation + full - 1)

@@ -43,7 +43,7 @@ impl Default for Style {
 }
 
 impl Style {
-    fn weights(&self) -> [f64; 6] {
+    pub(super) fn weights(&self) -> [f64; 6] {
         [self.obstacles, self.early, self.rest, self.pose, self.smooth, self.upright]
     }
 

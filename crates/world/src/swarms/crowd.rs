@@ -15,7 +15,7 @@ use crate::{Clock, Measure, Trial};
 pub(crate) const SHARED: [Measure; 3] = [
     Measure::new("alive", "How many of the population's rovers there are at the end."),
     Measure::new("travel", "The mean length of their paths, in metres."),
-    Measure::new("bumps", "The share of their moves that were blocked."),
+    Measure::new("bumps", "The share of their moves that were blocked.").steady(),
 ];
 
 /// One rover's brain.

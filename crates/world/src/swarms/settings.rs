@@ -14,8 +14,8 @@ use crate::Combine;
 pub(crate) struct Settings {
     /// A trial's score, as a [formula](worlds.md#formulas) over the world's [measures](#measures).
     pub fitness: String,
-    /// The score of a failed trial. Any lower score is raised to it. It is 0 if the formula's form shows that it is
-    /// never negative, and otherwise −1000.
+    /// The most that a [failed trial](worlds.md#failed-trials) scores. It is 0 if the formula's form shows that it is
+    /// never negative. A failed trial never scores more than the real ones that it is compared with.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     #[schemars(with = "f64", range(min = -1e12, max = 1e12))]
     pub worst_score: Option<f64>,

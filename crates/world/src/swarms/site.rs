@@ -200,6 +200,11 @@ impl Site {
         self.settings.robots
     }
 
+    /// The cells of its map, along X and Y.
+    pub fn size(&self) -> [u32; 2] {
+        self.map.grid.size()
+    }
+
     /// What its settings ask for that can have no effect.
     pub fn warnings(&self) -> &[String] {
         &self.warnings

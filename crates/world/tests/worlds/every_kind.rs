@@ -76,7 +76,7 @@ fn measures_are_as_many_as_named_finite_and_negative_only_if_signed() {
         let mut standings = play(world, &entrants, trials[trials.len() - 1]);
         standings.extend(play(world, &[&backwards], trials[0]));
         for standing in standings {
-            assert!(score(&standing) >= world.scoring().worst, "{case}");
+            assert!(world.scoring().worst.is_none_or(|worst| score(&standing) >= worst), "{case}");
             assert_eq!(standing.measures.len(), world.measures().len(), "{case}");
             for (value, measure) in standing.measures.iter().zip(world.measures()) {
                 assert!(value.is_finite() && (measure.is_signed || *value >= 0.0), "{case}: {measure:?}");

@@ -29,15 +29,15 @@ fn the_score_is_the_formula_of_the_measures() {
 #[test]
 fn the_worst_score_is_zero_only_if_the_formula_cannot_be_negative() {
     let worst = |fitness: &str| world(json!({ "kind": "walk", "fitness": fitness })).scoring().worst;
-    assert_eq!(["distance", "distance / (1 + energy)", "abs(forward)"].map(worst), [0.0; 3]);
-    assert_eq!(["forward", "distance - energy"].map(worst), [-1000.0; 2]);
+    assert_eq!(["distance", "distance / (1 + energy)", "abs(forward)"].map(worst), [Some(0.0); 3]);
+    assert_eq!(["forward", "distance - energy"].map(worst), [None; 2]);
 }
 
 #[test]
-fn a_lower_score_is_raised_to_the_worst() {
-    assert!(matches!(outcome(json!({}), -1.0), Outcome::Scored(score) if score < -1.4));
-    assert_eq!(outcome(json!({ "worst_score": -1 }), -1.0), Outcome::Scored(-1.0));
-    assert_eq!(outcome(json!({ "worst_score": -1 }), 1.0), outcome(json!({}), 1.0));
+fn a_real_score_is_never_clipped() {
+    assert!(matches!(outcome(json!({}), -1.0), Outcome::Scored(score) if (score + 10.0 / 7.0).abs() < 0.02));
+    assert_eq!(outcome(json!({ "worst_score": -1 }), -1.0), outcome(json!({}), -1.0));
+    assert_eq!(outcome(json!({ "fitness": "-1e9 * parts" }), 1.0), Outcome::Scored(-1e9));
 }
 
 #[test]

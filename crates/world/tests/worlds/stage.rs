@@ -109,9 +109,9 @@ pub(crate) fn film(
     entrants: &[&Entrant],
     trial: Trial,
 ) -> (Vec<Standing>, replay::Recording) {
-    let mut episode = world.episode(entrants, trial);
-    let mut film = Film::of(world, &*episode, &["first", "second", "third", "fourth", "fifth", "sixth"]);
-    (evaluate(&mut *episode, entrants, &mut film), film.finish(String::new()))
+    let names = ["first", "second", "third", "fourth", "fifth", "sixth"];
+    let (standings, film) = Film::of_trial(world, entrants, trial, &names);
+    (standings, film.finish(String::new()))
 }
 
 pub(crate) fn score(standing: &Standing) -> f64 {

@@ -37,6 +37,11 @@ export function hasAddress(): boolean {
   return location.protocol !== "blob:";
 }
 
+/** Whether the address has the token of a `rabbitstew` server, which lets in whoever has it. */
+export function hasToken(): boolean {
+  return /^\/[\da-f]{32}\//.test(location.pathname);
+}
+
 /**
  * Opens the `remembered` replays, or those that the address asks for, or else the `usual` ones, and restores the view.
  * A value that makes no sense is ignored.
@@ -51,6 +56,8 @@ export async function followLink(
   const theme = keys.get("theme");
   if (theme === "light" || theme === "dark") player.theme.value = theme;
   await player.open(names);
+  // Another link has been followed meanwhile.
+  if (player.library.isLoading.value) return;
   if (names !== usual && !player.current.value) {
     const faults = player.library.faults.value;
     await player.open(usual);

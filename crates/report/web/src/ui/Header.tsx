@@ -54,7 +54,7 @@ export function Header({
         />
       )}
       {isPlayer && <IconButton icon={FolderOpen} label="Open files" onClick={onChoose} />}
-      {current && isPlayer && hasAddress() && (
+      {current && isPlayer && !driver && hasAddress() && (
         <IconButton icon={QrCode} label="Share" onClick={() => (panels.dialog.value = "share")} />
       )}
       <IconButton

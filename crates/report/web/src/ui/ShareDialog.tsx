@@ -2,7 +2,7 @@ import type { VNode } from "preact";
 import { useMemo, useRef, useState } from "preact/hooks";
 
 import { qrCode } from "../export/qr";
-import { linkTo } from "../state/link";
+import { hasToken, linkTo } from "../state/link";
 import type { Player } from "../state/player";
 import { Dialog, Switch } from "./controls";
 
@@ -11,7 +11,7 @@ export function ShareDialog({ player, onClose }: { player: Player; onClose: () =
   const [copied, setCopied] = useState<string>();
   const field = useRef<HTMLInputElement>(null);
   const link = useMemo(() => linkTo(player, hasTime), [hasTime]);
-  const [code, caveat] = [qrCode(link), whyNotPublic(player)];
+  const [code, caveat] = [!hasToken() && qrCode(link), whyNotPublic(player)];
   const copy = async (): Promise<void> => {
     field.current?.select();
     await navigator.clipboard.writeText(link);
@@ -52,6 +52,9 @@ export function ShareDialog({ player, onClose }: { player: Player; onClose: () =
 
 /** Why a link would not show others what the user sees, if it would not. */
 export function whyNotPublic({ library }: Player): string | undefined {
+  if (hasToken()) {
+    return "Keep this link to yourself: it has the token, with which any user of this computer can see all that is served, and steer a study. For others, use “rabbitstew export”.";
+  }
   if (library.shown.value.some(({ replay }) => !replay.source.isLinkable)) {
     return "A link cannot carry your own files. Put the log on a web server, and open it with ?log= and its address.";
   }

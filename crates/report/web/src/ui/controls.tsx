@@ -62,9 +62,17 @@ export function Slider({
 /** Takes a number once it is entered, and goes back to the last one if it is none. */
 export function NumberInput({ label, value, onChange, step }: Labelled<number> & { step?: number }): VNode {
   const enter = (input: HTMLInputElement): void => {
-    const entered = input.valueAsNumber;
+    const entered = input.validity.customError ? NaN : input.valueAsNumber;
     input.value = String(value);
+    input.setCustomValidity("");
     if (Number.isFinite(entered)) onChange(entered);
+  };
+  // Chromium drops a comma as it is typed, and 0,5 would be 5.
+  const refuseComma = (input: HTMLInputElement, typed: string | null): void => {
+    if (typed === null) input.setCustomValidity("");
+    if (!typed?.includes(",")) return;
+    input.setCustomValidity("Write a number without a comma, such as 0.5.");
+    input.reportValidity();
   };
   return (
     <input
@@ -72,6 +80,7 @@ export function NumberInput({ label, value, onChange, step }: Labelled<number> &
       aria-label={label}
       step={step ?? "any"}
       value={value}
+      onBeforeInput={(event) => refuseComma(event.currentTarget, event.data)}
       onChange={(event) => enter(event.currentTarget)}
     />
   );

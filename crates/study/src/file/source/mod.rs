@@ -12,6 +12,7 @@ use serde_json::{Map, Value};
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
+pub(crate) use self::spelling::respell_search;
 use super::{sweep, syntax};
 use crate::files::{MEGABYTE, read_text};
 use crate::{BuiltIn, Error, Kinds};

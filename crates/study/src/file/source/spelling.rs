@@ -1,7 +1,7 @@
 //! Gives kinds and choices the letter case of the schema, before anything is named, seeded or compared by them.
 
 use base::{schema, schema_of, spelling};
-use serde_json::Value;
+use serde_json::{Map, Value};
 
 use crate::file::Settings;
 use crate::file::sweep::LISTS;
@@ -24,6 +24,12 @@ pub(super) fn respell(settings: &mut Value, kinds: &Kinds) {
             key => speller.respell(value, &[key]),
         }
     }
+}
+
+/// Respells the kinds and choices among some keys of a search.
+pub(crate) fn respell_search(values: &mut Map<String, Value>, kinds: &Kinds) {
+    let speller = Speller { kinds, study: Value::Null };
+    values.iter_mut().for_each(|(key, value)| speller.respell(value, &["changes", "0", "search", key]));
 }
 
 struct Speller<'a> {

@@ -27,9 +27,10 @@ impl Scenario for Flock {
         Measure::signed(
             "alignment",
             "The mean cosine between the headings of two rovers that are within 10 m, at the end.",
-        ),
-        Measure::new("order", "The length of the mean of all headings, from 0 to 1."),
-        Measure::new("neighbours", "The mean number of others within 10 m of a rover."),
+        )
+        .steady(),
+        Measure::new("order", "The length of the mean of all headings, from 0 to 1.").steady(),
+        Measure::new("neighbours", "The mean number of others within 10 m of a rover.").steady(),
     ];
 
     fn defaults() -> Value {

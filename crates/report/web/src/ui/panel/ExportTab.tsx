@@ -9,7 +9,7 @@ import { save } from "../../export/save";
 import { countFrames, type VideoSettings, video } from "../../export/video";
 import { messageOf } from "../../log/fault";
 import type { Styled } from "../../replay/replay";
-import { hasAddress, linkTo } from "../../state/link";
+import { hasAddress, hasToken, linkTo } from "../../state/link";
 import type { Player } from "../../state/player";
 import { NumberField, Switch } from "../controls";
 import type { Panels } from "../panels";
@@ -141,7 +141,7 @@ export function ExportTab({
         {setting("Panels", "panels")}
         {setting("Columns", "columns")}
       </div>
-      {hasAddress() && <Switch label="With a QR code" value={hasCode} onChange={setHasCode} />}
+      {hasAddress() && !hasToken() && <Switch label="With a QR code" value={hasCode} onChange={setHasCode} />}
       {hasCode && <p class="hint">{whyNotPublic(player)}</p>}
       {action("Filmstrip", "-filmstrip.png", strip)}
 

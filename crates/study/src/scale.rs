@@ -1,0 +1,45 @@
+//! Which conditions' scores can be compared.
+
+use base::Seed;
+use world::Combine;
+
+use crate::{Condition, worded};
+
+/// All that decides what a score means. A robot that scores more on another scale need not be the better robot.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Scale {
+    world: String,
+    fitness: String,
+    style_weights: Vec<[f64; 6]>,
+    /// The length of a trial, if that alone may change a score.
+    seconds: Option<f64>,
+    /// How many trials a score is the worst of, unless it is their mean.
+    worst_of: Option<usize>,
+}
+
+impl Scale {
+    /// The scale of a condition's scores.
+    pub fn of(condition: &Condition) -> Self {
+        let (world, settings) = (&condition.world, &condition.settings.world);
+        let (scoring, trials) = (world.scoring(), world.trials(Seed::new(0), false).len());
+        Self {
+            world: worded(&settings["kind"]),
+            fitness: worded(&settings["fitness"]).replace(' ', ""),
+            style_weights: scoring.style_weights.clone(),
+            seconds: scoring.grows_with_time.then(|| world.clock().seconds()),
+            worst_of: (scoring.combine == Combine::Worst && trials > 1).then_some(trials),
+        }
+    }
+
+    /// What sets it apart from another, if anything, in words to follow "they have".
+    pub fn difference(&self, other: &Self) -> Option<&'static str> {
+        let differences = [
+            (self.world != other.world, "different kinds of world"),
+            (self.fitness != other.fitness, "different fitness formulas"),
+            (self.style_weights != other.style_weights, "different style points"),
+            (self.seconds != other.seconds, "trials of different lengths"),
+            (self.worst_of != other.worst_of, "different ways to combine their trials"),
+        ];
+        differences.into_iter().find_map(|(differs, words)| differs.then_some(words))
+    }
+}

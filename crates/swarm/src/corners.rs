@@ -1,0 +1,40 @@
+//! The places where two walls touch only at a corner. They leave no gap for a ray, as they leave none for a rover.
+
+use std::sync::Arc;
+
+use crate::grid::MARGIN;
+use crate::occupancy::{Occupancy, WALL};
+use crate::{Grid, Layer};
+
+/// The diagonal of each quadrant, anticlockwise from X.
+const DIAGONALS: [[isize; 2]; 4] = [[1, 1], [-1, 1], [-1, -1], [1, -1]];
+
+/// For each cell, by its place: a bit for each quadrant in which a ray could enter it only through such a corner. It is
+/// empty if the map has none, as most have not.
+#[derive(Clone, Debug)]
+pub(crate) struct Corners(Arc<[u8]>);
+
+impl Corners {
+    pub(crate) fn new(grid: &Grid, ground: &Layer, occupancy: &Occupancy) -> Self {
+        let (mut bits, is_wall) = (Vec::new(), |place: usize| occupancy.get(place) == WALL);
+        for [x, y] in ground.filled().map(|place| grid.cell(place).map(|it| it as usize + MARGIN)) {
+            let beside = |dx: isize, dy: isize| {
+                grid.wrapped_place([x.wrapping_add_signed(dx), y.wrapping_add_signed(dy)])
+            };
+            for (quadrant, [dx, dy]) in DIAGONALS.into_iter().enumerate() {
+                let (entered, left, other_wall) = (beside(dx, 0), beside(0, -dy), beside(dx, -dy));
+                if is_wall(other_wall) && !is_wall(entered) && !is_wall(left) {
+                    bits.resize(grid.area() + 1, 0);
+                    bits[entered] |= 1 << quadrant;
+                }
+            }
+        }
+        Self(bits.into())
+    }
+
+    /// Tells the places that are behind a corner for a ray at so many degrees. None, if the map has no such corners.
+    #[inline]
+    pub(crate) fn facing(&self, degrees: usize) -> Option<impl Fn(usize) -> bool> {
+        (!self.0.is_empty()).then_some(move |place: usize| self.0[place] & (1 << (degrees / 90)) != 0)
+    }
+}
