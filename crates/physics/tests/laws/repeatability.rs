@@ -48,7 +48,7 @@ fn every_instruction_set_ends_on_the_pinned_hashes() {
             .map(|simulation| hash_after(&mut Rig { scene: scene.clone(), simulation }, 10.0))
             .collect();
         assert!(hashes.iter().all(|&hash| hash == hashes[0]), "{hashes:?}");
-        assert_eq!((base::ENGINE_REVISION, hashes[0]), (2, pinned));
+        assert_eq!((base::ENGINE_REVISION, hashes[0]), (3, pinned));
     }
 }
 
