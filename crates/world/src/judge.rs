@@ -40,10 +40,14 @@ impl Judge {
         let is_positive = formula.as_ref().is_some_and(|it| it.is_never_negative(&unsigned));
         let is_used = |at: usize| formula.as_ref().is_some_and(|it| it.uses(at));
         let telling = names.iter().enumerate().filter(|&(at, _)| at < parts[0].len() || is_used(at));
+        // A Python function may use anything.
+        let may_use = |is_one: fn(&Measure) -> bool| {
+            formula.is_none() || (0..measures.len()).any(|at| is_used(at) && is_one(&measures[at]))
+        };
         let scoring = Scoring {
             worst: worst.or(is_positive.then_some(0.0)),
-            grows_with_time: formula.is_none()
-                || (0..measures.len()).any(|at| is_used(at) && measures[at].grows_with_time),
+            grows_with_time: may_use(|measure| measure.grows_with_time),
+            grows_with_rovers: may_use(|measure| measure.grows_with_rovers),
             style_weights: Vec::new(),
             draw: None,
             combine,

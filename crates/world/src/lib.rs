@@ -122,6 +122,8 @@ pub struct Scoring {
     pub worst: Option<f64>,
     /// Whether a longer trial may change a score through its length alone, as it does a distance.
     pub grows_with_time: bool,
+    /// Whether a larger swarm may change a score through its size alone, as it does the food delivered.
+    pub grows_with_rovers: bool,
     /// For each goal, what each fault of style costs. They are as much a part of the score as the formula is.
     pub style_weights: Vec<[f64; 6]>,
     /// Each robot's score if a bout is drawn, if there is such a score.

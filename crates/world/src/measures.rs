@@ -22,22 +22,29 @@ pub struct Measure {
     pub is_signed: bool,
     /// Whether it may depend on the length of a trial, as totals and distances do.
     pub grows_with_time: bool,
+    /// Whether it is a total over a swarm, and so depends on the number of rovers.
+    pub(crate) grows_with_rovers: bool,
 }
 
 impl Measure {
     /// One that is never negative.
     pub const fn new(name: &'static str, meaning: &'static str) -> Self {
-        Self { name, meaning, is_signed: false, grows_with_time: true }
+        Self { name, meaning, is_signed: false, grows_with_time: true, grows_with_rovers: false }
     }
 
     /// One that may be.
     pub const fn signed(name: &'static str, meaning: &'static str) -> Self {
-        Self { name, meaning, is_signed: true, grows_with_time: true }
+        Self { is_signed: true, ..Self::new(name, meaning) }
     }
 
     /// Marks a rate, a mean or a share, whose values can be compared between trials of different lengths.
     pub const fn steady(self) -> Self {
         Self { grows_with_time: false, ..self }
+    }
+
+    /// Marks a total over a swarm, whose values cannot be compared between swarms of different sizes.
+    pub(crate) const fn total(self) -> Self {
+        Self { grows_with_rovers: true, ..self }
     }
 }
 

@@ -13,7 +13,7 @@ use crate::{Clock, Measure, Trial};
 
 /// Those that every swarm's world has, after its own. They are of the population's rovers.
 pub(crate) const SHARED: [Measure; 3] = [
-    Measure::new("alive", "How many of the population's rovers there are at the end."),
+    Measure::new("alive", "How many of the population's rovers there are at the end.").total(),
     Measure::new("travel", "The mean length of their paths, in metres."),
     Measure::new("bumps", "The share of their moves that were blocked.").steady(),
 ];

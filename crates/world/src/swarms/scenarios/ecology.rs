@@ -70,17 +70,17 @@ impl Scenario for Ecology {
     type State = Season;
 
     const MEASURES: &'static [Measure] = &[
-        Measure::new("births", "How many rovers have been born."),
-        Measure::new("deaths", "How many have starved, died of age, or been taken away."),
+        Measure::new("births", "How many rovers have been born.").total(),
+        Measure::new("deaths", "How many have starved, died of age, or been taken away.").total(),
         Measure::new(
             "ancestors",
             "How many generations the living are from those that began the season, on average.",
         ),
-        Measure::new("grown", "The units of food that have grown, or were there at the start."),
-        Measure::new("eaten", "Those that have been eaten."),
-        Measure::new("left", "Those that are still on the map."),
-        Measure::new("spent", "The energy that rovers have used or died with, in batteries."),
-        Measure::new("stored", "The energy that the living have."),
+        Measure::new("grown", "The units of food that have grown, or were there at the start.").total(),
+        Measure::new("eaten", "Those that have been eaten.").total(),
+        Measure::new("left", "Those that are still on the map.").total(),
+        Measure::new("spent", "The energy that rovers have used or died with, in batteries.").total(),
+        Measure::new("stored", "The energy that the living have.").total(),
     ];
 
     fn defaults() -> Value {

@@ -62,12 +62,13 @@ impl Scenario for Energy {
             "survival",
             "The mean share of the trial for which a rover has lived, from when it came.",
         ),
-        Measure::new("sets", "How often the base has made charge from one of each resource."),
-        Measure::new("stock", "The units that it has left over."),
-        Measure::new("carried", "The units that rovers carry at the end, or carried when they went."),
-        Measure::new("left", "Those that are still on the map."),
-        Measure::new("spent", "The energy that rovers have used or were taken away with, in batteries."),
-        Measure::new("stored", "The energy that they and the base still have."),
+        Measure::new("sets", "How often the base has made charge from one of each resource.").total(),
+        Measure::new("stock", "The units that it has left over.").total(),
+        Measure::new("carried", "The units that rovers carry at the end, or carried when they went.").total(),
+        Measure::new("left", "Those that are still on the map.").total(),
+        Measure::new("spent", "The energy that rovers have used or were taken away with, in batteries.")
+            .total(),
+        Measure::new("stored", "The energy that they and the base still have.").total(),
     ];
 
     fn defaults() -> Value {

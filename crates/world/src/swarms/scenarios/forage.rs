@@ -43,9 +43,11 @@ impl Scenario for Forage {
     const NEEDS: &'static [&'static str] = &["nest", "food"];
 
     const MEASURES: &'static [Measure] = &[
-        Measure::new("delivered", "The units of food that rovers of any group have brought to the nest."),
-        Measure::new("carried", "Those that they carry at the end, or carried when they were taken away."),
-        Measure::new("left", "Those that are still on the map."),
+        Measure::new("delivered", "The units of food that rovers of any group have brought to the nest.")
+            .total(),
+        Measure::new("carried", "Those that they carry at the end, or carried when they were taken away.")
+            .total(),
+        Measure::new("left", "Those that are still on the map.").total(),
     ];
 
     fn defaults() -> Value {

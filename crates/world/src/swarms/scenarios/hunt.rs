@@ -34,7 +34,8 @@ impl Scenario for Hunt {
     /// The catches.
     type State = u32;
 
-    const MEASURES: &'static [Measure] = &[Measure::new("catches", "How many prey have been caught.")];
+    const MEASURES: &'static [Measure] =
+        &[Measure::new("catches", "How many prey have been caught.").total()];
 
     fn defaults() -> Value {
         let eyes = json!({ "eyes": { "kind": "superlocator", "layer": "colour", "rays": 60, "range": 8 } });
