@@ -3,7 +3,7 @@
 pub(crate) use study::Yardstick as Measure;
 use study::analysis::Player;
 use study::results::COMPARISONS;
-use study::{Error, MainOutcome, Results};
+use study::{Error, MainOutcome, Results, shown};
 
 use crate::statistics::*;
 use crate::survey::{Arm, Record, Survey};
@@ -45,6 +45,8 @@ pub(crate) fn compare(survey: &Survey) -> Vec<Comparison> {
     }
     let count = survey.arms.len();
     let pairs = (0..count).flat_map(|a| (a + 1..count).map(move |b| [a, b]));
+    // A test would take each copy of a run for more evidence.
+    let pairs = pairs.filter(|places| !places.iter().any(|&place| survey.arms[place].is_copies()));
     let pairs: Vec<[usize; 2]> =
         pairs.filter(|&[a, b]| differ_in_one_thing(&survey.arms[a], &survey.arms[b])).collect();
     // One for the main outcome, and one for the rest of each measure.
@@ -205,7 +207,11 @@ pub(crate) fn write(results: Results, arms: &[Arm], comparisons: &[Comparison]) 
     let columns = "condition_a population_a condition_b population_b test p p_holm a12 measure n_a n_b median_a median_b verdict main rests_on_flagged";
     table.row(columns.split(' '));
     let number = |value: f64| {
-        if value.is_finite() { serde_json::Value::from(value).to_string() } else { String::new() }
+        if value.is_finite() && shown(value).is_some() {
+            serde_json::Value::from(value).to_string()
+        } else {
+            String::new()
+        }
     };
     for it in comparisons {
         let names =

@@ -60,7 +60,7 @@ pub(crate) fn exhibits<'a>(survey: &'a Survey) -> Vec<Exhibit<'a>> {
             is_contest: arm.condition.is_contest(),
             replicate: best.replicate,
             file: champion_file(run, arm.population()),
-            outcome: best.outcome(),
+            outcome: best.outcome().and_then(study::shown),
             portrait: best.found.portrait.as_ref(),
             audit: best.found.audit.as_ref(),
             replay: Some(champion_replay(run, arm.population())).filter(exists),

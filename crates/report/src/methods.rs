@@ -7,7 +7,7 @@ use study::{Condition, worded};
 
 use crate::comparison::{Comparison, Measure};
 use crate::statistics::FEWEST;
-use crate::survey::Survey;
+use crate::survey::{Arm, Survey};
 use crate::words::{counted, either, listed};
 
 /// Run in the results folder, it gives the same tables, champions and replays.
@@ -23,8 +23,12 @@ pub(crate) fn paragraph(survey: &Survey, comparisons: &[Comparison]) -> String {
         Some(runs(survey)),
         (!survey.changes.is_empty()).then(|| "Search settings were changed during runs, as the study file records.".into()),
         Some(outcome(survey)),
+        survey.arms.iter().any(|arm| arm.failure_share() > 0.0).then(|| {
+            "A failed trial scored the same in every arm on one scale, and no more than any of their champions' other fresh trials.".into()
+        }),
         Some("The independent run was the unit of analysis.".into()),
-        survey.arms.iter().any(|arm| arm.records.len() >= FEWEST).then(|| "We report medians with exact 95% confidence intervals from order statistics.".into()),
+        copies(survey),
+        survey.arms.iter().any(|arm| arm.records.len() >= FEWEST && !arm.is_copies()).then(|| "We report medians with exact 95% confidence intervals from order statistics.".into()),
         has(Measure::Outcome).then(|| {
             "Arms that differed in one factor, and were scored on one scale, were compared by two-sided Mann-Whitney tests, with Vargha and Delaney's A12 as the effect size.".into()
         }),
@@ -118,13 +122,114 @@ fn world(conditions: &[&Condition]) -> String {
     }
     let starts = each(&|it| Some((it.world.trials(it.seed(), false).last()?.start + 1).to_string()));
     let trials = each(&|it| Some(it.world.trials(it.seed(), false).len().to_string()));
-    let over = if trials == "1" {
-        String::new()
-    } else {
-        format!(", as the {} over {starts} start{}", own("combine"), if starts == "1" { "" } else { "s" })
+    let over = match (&*trials, &*starts) {
+        ("1", _) => String::new(),
+        _ if trials == starts => format!(", as the {} over {starts} starts", own("combine")),
+        _ => format!(", as the {} over {trials} trials from {}", own("combine"), with_unit(&starts, "start")),
     };
     sentences.push(format!("Fitness was {}{over}.", own("fitness")));
+    let parts = [
+        ("Its goals evolved in turn, each from the state in which the last ended: ", each(&chain)),
+        ("Style points were phased in ", each(&phasing)),
+        ("Note that ", each(&Condition::shortfall)),
+    ];
+    let said = parts.into_iter().filter(|(_, words)| !words.is_empty());
+    sentences.extend(said.map(|(opening, words)| format!("{opening}{words}.")));
     sentences.join(" ")
+}
+
+/// The values of a setting, and their unit in the singular or the plural.
+fn with_unit(values: &str, unit: &str) -> String {
+    format!("{values} {unit}{}", if values == "1" { "" } else { "s" })
+}
+
+/// Each goal of a chain, with the generation in which it begins to evolve. None, unless there are several.
+fn chain(condition: &Condition) -> Option<String> {
+    let (motions, settings) = (condition.world.motions(), condition.to_json());
+    let goals = settings["world"]["goals"].as_array().filter(|_| motions.len() > 1)?.iter().zip(motions);
+    let words = goals
+        .map(|(goal, motion)| format!("{} from generation {}", worded(&goal["goal"]), motion.generation));
+    Some(listed(&Vec::from_iter(words)))
+}
+
+/// The generations in which style points rise to their full weight, if any do.
+fn phasing(condition: &Condition) -> Option<String> {
+    condition.world.phased_until()?;
+    let (settings, weights) = (condition.to_json(), &condition.world.scoring().style_weights);
+    let chained = settings["world"]["goals"].as_array();
+    let goals = chained.map_or(std::slice::from_ref(&settings["world"]), Vec::as_slice);
+    let mut spans = Vec::new();
+    for (goal, _) in goals.iter().zip(weights).filter(|(_, weights)| **weights != [0.0; 6]) {
+        let [from, full] = ["from_generation", "full_generation"].map(|key| goal["style"][key].as_u64());
+        let span = format!("{} to {}", from? + 1, full?);
+        spans.extend(Some(span).filter(|span| full > Some(1) && !spans.contains(span)));
+    }
+    let whose = if chained.is_some() { " of a goal" } else { "" };
+    Some(format!("over generations {}{whose}, and counted in full in outcomes", either(&spans)))
+}
+
+fn copies(survey: &Survey) -> Option<String> {
+    let copies = survey.arms.iter().filter(|arm| arm.is_copies());
+    let labels = Vec::from_iter(copies.map(|arm| format!("\"{}\"", arm.label)));
+    (!labels.is_empty()).then(|| {
+        format!(
+            "The runs of {} were copies of one robot in one trial, and were left out of all tests.",
+            listed(&labels)
+        )
+    })
+}
+
+/// Whether any of an arm's runs has had a generation against opponents.
+fn has_met_opponents(arm: &Arm) -> bool {
+    arm.records.iter().any(|record| arm.condition.world.has_opponent(record.latest().generation))
+}
+
+/// A sentence on the settings that tell a population from the others of its kinds, after a space. It is empty if
+/// there are none but those that its description has already.
+fn distinctions(survey: &Survey, name: &str) -> String {
+    let mut keys = BTreeMap::<String, Vec<String>>::new();
+    for condition in &survey.results.study.conditions {
+        let populations = &condition.to_json()["populations"];
+        for other in populations.as_object().into_iter().flat_map(|all| all.values()) {
+            for table in ["body", "brain", "genome", "search", "pairing", "founders"] {
+                let is_played = table != "pairing" || !condition.is_all_warm_up();
+                if let Some(own) = populations[name].get(table).filter(|_| is_played) {
+                    add_differences(table, own, &other[table], &mut keys);
+                }
+            }
+        }
+    }
+    let said = [
+        "body.kind",
+        "brain.kind",
+        "brain.script.kind",
+        "genome.kind",
+        "search.kind",
+        "pairing.kind",
+        "pairing.against",
+    ];
+    let unsaid = keys.iter().filter(|(key, _)| !said.contains(&key.as_str()));
+    match listed(&Vec::from_iter(unsaid.map(|(key, values)| format!("{key} = {}", either(values))))) {
+        settings if settings.is_empty() => settings,
+        settings => format!(" It was set apart by {settings}."),
+    }
+}
+
+/// Notes each value under a key that differs from another population's. Of a table of another kind, only the kind does.
+fn add_differences(key: &str, own: &Value, other: &Value, keys: &mut BTreeMap<String, Vec<String>>) {
+    match own {
+        _ if own == other || own.is_null() => {}
+        Value::Object(table) => {
+            let is_comparable = |inner: &str| inner == "kind" || own["kind"] == other["kind"];
+            for (inner, value) in table.iter().filter(|(inner, _)| is_comparable(inner)) {
+                add_differences(&format!("{key}.{inner}"), value, &other[inner], keys);
+            }
+        }
+        _ => {
+            let values = keys.entry(key.to_owned()).or_default();
+            values.extend(Some(worded(own)).filter(|value| !values.contains(value)));
+        }
+    }
 }
 
 /// Its kind, with its settings.
@@ -169,7 +274,13 @@ fn populations(survey: &Survey) -> String {
         let genome = unless("genome/kind", "direct", &|kind| format!(" read from {kind} genomes"));
         let origin = unless("founders", "", &|_| ", starting from saved genomes".into());
         let rivals = unless("pairing/against", name, &|other| format!(", against \"{other}\""));
-        let pairing = unless("pairing/kind", "", &|kind| format!(" Its pairing was {kind}{rivals}."));
+        let opposed = survey.arms.iter().filter(|arm| arm.population() == *name && has_met_opponents(arm));
+        let pairing =
+            match setting(opposed.map(|arm| arm.condition), &format!("/populations/{name}/pairing/kind")) {
+                kind if kind.is_empty() => kind,
+                kind => format!(" Its pairing was {kind}{rivals}."),
+            };
+        let apart = distinctions(survey, name);
         let heredity = match &*own("learning/inherited") {
             "true" => "was",
             "false" => "was not",
@@ -193,10 +304,12 @@ fn populations(survey: &Survey) -> String {
             } else {
                 "did not evolve"
             };
-            return format!("The rovers of \"{name}\" had {brain} brains{script}{genome}. They {fate}.");
+            return format!(
+                "The population \"{name}\" had rovers with {brain} brains{script}{genome}, which {fate}.{apart}"
+            );
         }
         format!(
-            "The population \"{name}\" had {size} robots with {body} bodies{fixed} and {brain} brains{script}{genome}, bred by the {search} search{origin}.{pairing}{learning}"
+            "The population \"{name}\" had {size} robots with {body} bodies{fixed} and {brain} brains{script}{genome}, bred by the {search} search{origin}.{apart}{pairing}{learning}"
         )
     };
     names.iter().map(describe).collect::<Vec<_>>().join(" ")
@@ -222,28 +335,33 @@ fn runs(survey: &Survey) -> String {
         setting(&survey.results.study.conditions, "/replicates"),
         setting(&survey.results.study.conditions, "/seed"),
     );
-    let runs = format!("Runs per condition: {replicates}, independent, from the seed {seed}.");
+    let independent = if survey.arms.iter().any(Arm::is_copies) { "" } else { "independent, " };
+    let runs = format!("Runs per condition: {replicates}, {independent}from the seed {seed}.");
     if survey.arms.iter().all(|arm| arm.settings().evaluations(arm.settings().generations) == 1) {
         return runs;
     }
     let limits = [
-        ("/generations", "generations"),
-        ("/budget/evaluations", "evaluations"),
-        ("/budget/seconds", "simulated seconds"),
+        ("/generations", "generation"),
+        ("/budget/evaluations", "evaluation"),
+        ("/budget/seconds", "simulated second"),
     ];
     let limits =
         limits.map(|(pointer, unit)| (setting(&survey.results.study.conditions, pointer), unit)).into_iter();
     // With a budget, `generations` is a million unless it was given.
     let limits =
-        limits.filter(|(value, unit)| !value.is_empty() && (&**value, *unit) != ("1000000", "generations"));
-    let mut ends: Vec<String> = limits.map(|(value, unit)| format!("after {value} {unit}")).collect();
+        limits.filter(|(value, unit)| !value.is_empty() && (&**value, *unit) != ("1000000", "generation"));
+    let mut ends: Vec<String> =
+        limits.map(|(value, unit)| format!("after {}", with_unit(&value, unit))).collect();
     ends.extend(
         Some(setting(&survey.results.study.conditions, "/budget/target"))
             .filter(|it| !it.is_empty())
-            .map(|it| format!("on reaching a score of {it}")),
+            .map(|it| format!("on reaching a score of {it}, which was confirmed on fresh starts wherever scores were noisy")),
     );
     let warm_up = match setting(&survey.results.study.conditions, "/world/warm_up") {
         generations if ["", "0"].contains(&&*generations) => String::new(),
+        _ if !survey.arms.iter().any(has_met_opponents) => {
+            " Robots were scored alone in every generation.".into()
+        }
         generations => format!(" Robots were scored alone up to generation {generations}."),
     };
     format!("{runs} Each population stopped {}.{warm_up}", ends.join(" or "))

@@ -2,9 +2,11 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use study::analysis::{Bases, Descent, Findings, Found, Match};
+use study::analysis::{Bases, Descent, Findings, Floors, Found, Match};
 use study::store::{Bout, Scores, Statistics, Store};
-use study::{Change, Condition, Error, Headway, Population, Results, Run, Scale, just_below, worded};
+use study::{Change, Condition, Error, Headway, Population, Results, Run, Scale, mean, shown, worded};
+
+use crate::statistics::Estimate;
 
 /// In one figure, over all its runs.
 const MOST_POINTS: usize = 20_000;
@@ -40,6 +42,8 @@ pub(crate) struct Arm<'a> {
     pub label: String,
     /// What its scores mean.
     pub scale: Scale,
+    /// What a failed trial counts as in its outcomes.
+    pub failure_score: f64,
     /// Of the runs that have had a generation.
     pub records: Vec<Record>,
     /// The totals, by stage and cause.
@@ -54,6 +58,8 @@ pub(crate) struct Record {
     /// Thinned alike for the whole arm, and with the latest generation.
     pub generations: Vec<Statistics>,
     pub found: Found,
+    /// With each failed trial at the floor of the arm's scale.
+    outcome: Option<f64>,
     pub evaluations_to_target: Option<u64>,
     pub last_body_change: Option<u32>,
     /// How often each operator occurs in the champion's line of descent.
@@ -76,8 +82,10 @@ pub(crate) struct Rivalry<'a> {
 impl<'a> Survey<'a> {
     pub(crate) fn of(results: Results<'a>) -> Result<Self, Error> {
         let (conditions, bases) = (&results.study.conditions, Bases::of(results)?);
+        let floors = &Floors::of(results, &bases)?;
         let arms = conditions.iter().enumerate().flat_map(|(index, condition)| {
-            (0..condition.populations.len()).map(move |population| Arm::new(conditions, (index, population)))
+            (0..condition.populations.len())
+                .map(move |population| Arm::new(conditions, (index, population), floors))
         });
         let rivalry = |condition| Rivalry {
             condition,
@@ -109,21 +117,9 @@ impl<'a> Survey<'a> {
         results.each_run(|run, headway, store| {
             let stride =
                 longest.get(&*run.condition.name).map_or(1, |most| most.div_ceil(points as u32).max(1));
-            survey.add(run, headway, store, Findings::read(run, headway, store, &bases)?, stride)
+            survey.add(run, headway, store, Findings::read(run, headway, store, &bases)?, floors, stride)
         })?;
-        survey.rank_failures_last();
         Ok(survey)
-    }
-
-    /// A champion that failed every fresh trial has a score from its own run, which may be above another run's real one.
-    fn rank_failures_last(&mut self) {
-        let outcomes =
-            self.arms.iter_mut().flat_map(|arm| &mut arm.records).filter_map(|it| it.found.outcome.as_mut());
-        let (failed, real): (Vec<_>, Vec<_>) = outcomes.partition(|outcome| outcome.failed == outcome.trials);
-        let lowest = real.iter().map(|outcome| outcome.score).fold(f64::INFINITY, f64::min);
-        for outcome in failed.into_iter().filter(|outcome| outcome.score > lowest) {
-            outcome.score = just_below(lowest);
-        }
     }
 
     fn add(
@@ -132,6 +128,7 @@ impl<'a> Survey<'a> {
         headway: &Headway,
         store: &Store,
         findings: Findings,
+        floors: &Floors,
         stride: u32,
     ) -> Result<(), Error> {
         self.done += u64::from(headway.done());
@@ -172,6 +169,7 @@ impl<'a> Survey<'a> {
             arm.records.push(Record {
                 replicate: run.replicate,
                 generations,
+                outcome: found.outcome.as_ref().map(|outcome| floors.score(run.condition, outcome)),
                 found,
                 evaluations_to_target,
                 last_body_change,
@@ -207,7 +205,7 @@ impl<'a> Survey<'a> {
 }
 
 impl<'a> Arm<'a> {
-    fn new(conditions: &'a [Condition], place: (usize, usize)) -> Self {
+    fn new(conditions: &'a [Condition], place: (usize, usize), floors: &Floors) -> Self {
         let (condition, name) = (&conditions[place.0], &conditions[place.0].populations[place.1].name);
         let label = match (conditions.len(), condition.populations.len()) {
             (1, _) => name.clone(),
@@ -219,6 +217,7 @@ impl<'a> Arm<'a> {
             place,
             label,
             scale: Scale::of(condition),
+            failure_score: floors.failure_score(condition),
             records: Vec::new(),
             failures: BTreeMap::new(),
             scores: Vec::new(),
@@ -249,6 +248,30 @@ impl<'a> Arm<'a> {
         self.records.iter().filter(|record| record.is_flagged()).count()
     }
 
+    /// Whether it has several runs, and all end with the same robot in the same trial. They are then one observation.
+    pub(crate) fn is_copies(&self) -> bool {
+        let [first, rest @ ..] = &self.records[..] else { return false };
+        let is_copy = |it: &Record| {
+            it.deterministic_genes() == first.deterministic_genes() && it.outcome == first.outcome
+        };
+        first.deterministic_genes().is_some() && !rest.is_empty() && rest.iter().all(is_copy)
+    }
+
+    /// The median of its outcomes, with an interval unless its runs are copies.
+    pub(crate) fn estimate(&self) -> Estimate {
+        let estimate = Estimate::of(&self.outcomes());
+        Estimate {
+            interval: estimate.interval.filter(|_| !self.is_copies() && shown(estimate.median).is_some()),
+            ..estimate
+        }
+    }
+
+    /// The share of its champions' fresh trials that failed, or of their evaluations if each goes by its worst trial.
+    pub(crate) fn failure_share(&self) -> f64 {
+        let outcomes = self.records.iter().filter_map(|record| record.found.outcome.as_ref());
+        mean(outcomes.map(|outcome| outcome.failure_share)).unwrap_or(0.0)
+    }
+
     pub(crate) fn outcomes(&self) -> Vec<f64> {
         self.records.iter().filter_map(Record::outcome).collect()
     }
@@ -256,7 +279,11 @@ impl<'a> Arm<'a> {
 
 impl Record {
     pub(crate) fn outcome(&self) -> Option<f64> {
-        self.found.outcome.as_ref().map(|outcome| outcome.score)
+        self.outcome
+    }
+
+    fn deterministic_genes(&self) -> Option<&str> {
+        self.found.outcome.as_ref()?.deterministic_genes.as_deref()
     }
 
     /// The evaluations that it took to reach the target. A run that never did took for ever.

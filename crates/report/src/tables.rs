@@ -43,7 +43,7 @@ pub(crate) fn table(
 
 pub(crate) fn outcomes(survey: &Survey) -> Option<Table> {
     let row = |arm: &Arm| {
-        let estimate = Estimate::of(&arm.outcomes());
+        let estimate = arm.estimate();
         let flagged = if survey.results.study.analysis().audit {
             arm.flagged().to_string()
         } else {
@@ -55,7 +55,12 @@ pub(crate) fn outcomes(survey: &Survey) -> Option<Table> {
     };
     let rows = survey.arms.iter().filter(|arm| !arm.outcomes().is_empty()).map(row).collect();
     let columns = "Arm|Median|95% interval|Runs|Evaluations a run|Flagged by the audit";
-    table("Outcomes", "An interval needs at least 6 runs. Every run is in outcomes.csv.", columns, rows)
+    table(
+        "Outcomes",
+        "An interval needs at least 6 runs that are not copies. Every run is in outcomes.csv.",
+        columns,
+        rows,
+    )
 }
 
 /// A robot that parks on the goal saturates a contest's score, so this says how quickly each gets there.

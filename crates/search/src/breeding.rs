@@ -6,7 +6,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use crate::islands::{Islands, Rule};
-use crate::member::{best_places, current_task, latest_generation};
+use crate::member::{best_places, current_task, latest_generation, room_to_score_again};
 use crate::{Chart, Member, Nursery, SearchKind};
 
 /// The settings of a search that chooses parents from the members it keeps. It is given elites, mutation, crossover,
@@ -56,7 +56,7 @@ pub trait Selection: Send + Sync + 'static {
             |place: &usize| members[*place].is_noisy && is_old(&members[*place]) && !places.contains(place);
         let mut doubtful = Vec::from_iter((0..members.len()).filter(is_doubtful));
         doubtful.sort_by_key(|&place| members[place].generation);
-        places.extend(doubtful.into_iter().take((size / 2).saturating_sub(elites)));
+        places.extend(doubtful.into_iter().take(room_to_score_again(elites, size) - elites));
         places
     }
 

@@ -16,7 +16,7 @@ use base::{Genetics, Genome, Invalid, Registry, Stream};
 use serde_json::Value;
 
 pub use breeding::{Selection, with_selection};
-pub use member::Member;
+pub use member::{Member, NO_SCORE, Task};
 pub use nursery::Nursery;
 pub use selections::Axis;
 pub use succession::Succession;

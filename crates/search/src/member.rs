@@ -11,6 +11,20 @@ const LEAST_WEIGHT: f64 = 0.2;
 /// A lead of so many times the usual gap between a score and its running mean is too large to be luck.
 const CLEAR_LEAD: f64 = 4.0;
 
+/// The score of a robot in a generation that has no real score to rank failures below. It is below any real score, fits
+/// in an `f32`, and is never shown or averaged.
+pub const NO_SCORE: f64 = -1e30;
+
+/// What a score was earned at, in the order in which a run comes to them. Scores of different tasks cannot be compared.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub enum Task {
+    /// With no opponent, as in a contest's warm-up.
+    #[default]
+    Alone,
+    /// In a contest's bouts.
+    Opposed,
+}
+
 /// An individual, and how it did when it was last scored. Higher is better.
 #[derive(Clone)]
 #[non_exhaustive]
@@ -36,9 +50,9 @@ pub struct Member {
     /// Whether another generation's starts, noise or opponents could give it another score.
     #[doc(hidden)]
     pub is_noisy: bool,
-    /// Counts up when the task changes, as at the end of a warm-up. Scores of different tasks cannot be compared.
+    /// The task on which it was last scored.
     #[doc(hidden)]
-    pub task: u32,
+    pub task: Task,
     /// None, unless it is noisy and has been scored more than once on this task.
     mean: Option<RunningMean>,
 }
@@ -64,7 +78,7 @@ impl Member {
             generation: 0,
             learned: None,
             is_noisy: false,
-            task: 0,
+            task: Task::Alone,
             mean: None,
         }
     }
@@ -90,7 +104,7 @@ impl Member {
 
     /// Carries on the running means of the same individual, as it was before it was scored again.
     pub(crate) fn succeed(&mut self, former: &Self) {
-        if !self.is_noisy || self.task != former.task {
+        if !self.is_noisy || self.task != former.task || [self.score, former.score].contains(&NO_SCORE) {
             return;
         }
         let evaluations = former.evaluations() + 1;
@@ -126,7 +140,7 @@ impl Member {
             Deserialize::deserialize(&saved["merit"]).map_err(|error| error.to_string())?;
         let noise = Option::deserialize(&saved["noise"]).map_err(|error| error.to_string())?;
         // Engine revision 2 stored none of these, so its scores are all taken for doubtful.
-        let (is_noisy, task, mean) = noise.unwrap_or((true, 0, None));
+        let (is_noisy, task, mean) = noise.unwrap_or((true, Task::Alone, None));
         let learned =
             Some(&saved["learned"]).filter(|it| !it.is_null()).map(|it| genetics.read(it)).transpose()?;
         let genome = genetics.restore(&saved["genome"])?;
@@ -181,6 +195,11 @@ pub(crate) fn latest_generation(members: &[Member]) -> u32 {
 }
 
 /// The task on which the latest of these members were scored.
-pub(crate) fn current_task(members: &[Member]) -> u32 {
-    members.iter().map(|member| member.task).max().unwrap_or(0)
+pub(crate) fn current_task(members: &[Member]) -> Task {
+    members.iter().map(|member| member.task).max().unwrap_or_default()
+}
+
+/// How many places in a generation of `size` may go to members that are scored again: half, unless the elites are more.
+pub(crate) fn room_to_score_again(elites: usize, size: usize) -> usize {
+    (size / 2).max(elites)
 }

@@ -3,14 +3,16 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use base::{ENGINE_REVISION, Failure, Genome, Outcome};
-use search::{Member, Nursery};
+use search::{Member, Nursery, Task};
 use world::Standing;
 
 use crate::brood::{Assessment, Brood};
 use crate::champion::Schedule;
 use crate::floor::Floor;
+use crate::referee::Referee;
 use crate::store::{Failures, Individual, Ranked, Scores, Statistics};
 use crate::trial::{self, Evaluation, named_measures};
+use crate::{Error, shown, target};
 
 /// Of a genome that was thrown away and drawn again.
 const BIRTH: &str = "birth";
@@ -26,6 +28,8 @@ pub(crate) struct Census<'a> {
     champion: usize,
     /// Under all their trials.
     floor: Floor,
+    /// The place of the first robot that has reached the target, once that has been looked for.
+    first_at_target: Option<usize>,
 }
 
 struct Scored {
@@ -61,7 +65,7 @@ impl<'a> Census<'a> {
             let by_score = b.evaluation.score.total_cmp(&a.evaluation.score);
             by_score.then(b.found.record.is_sound().cmp(&a.found.record.is_sound()))
         });
-        Self { brood, robots: members, champion: order[0], order, floor }
+        Self { brood, robots: members, champion: order[0], order, floor, first_at_target: None }
     }
 
     fn ranked(&self) -> impl Iterator<Item = &Scored> + Clone {
@@ -105,8 +109,8 @@ impl<'a> Census<'a> {
                 member.cases = self.brood.draw.cases(&found.record).into_iter().flat_map(case).collect();
             }
             (member.generation, member.learned) = (self.brood.generation, learned.clone());
-            (member.is_noisy, member.task) =
-                (found.is_noisy, world.has_opponent(self.brood.generation).into());
+            member.is_noisy = found.is_noisy;
+            member.task = if world.has_opponent(self.brood.generation) { Task::Opposed } else { Task::Alone };
             member
         };
         self.robots.iter().map(member).collect()
@@ -116,6 +120,33 @@ impl<'a> Census<'a> {
     pub(crate) fn crown(&mut self, id: u64) {
         self.champion =
             self.robots.iter().position(|robot| robot.id == id).expect("a champion is of its generation");
+    }
+
+    /// Finds the first robot that has reached the target, if there is one. The run then ends, so that robot becomes the
+    /// champion unless the champion has reached the target too.
+    pub(crate) fn look_for_target(&mut self, referee: &Referee) -> Result<(), Error> {
+        let Some(target) = self.brood.run.condition.target() else { return Ok(()) };
+        // In the brood's order, or a smaller population would seem sooner for its size alone.
+        for place in 0..self.robots.len() {
+            if self.has_reached(place, target, referee)? {
+                self.first_at_target = Some(place);
+                if self.champion <= place || !self.has_reached(self.champion, target, referee)? {
+                    self.champion = place;
+                }
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    fn has_reached(&self, place: usize, target: f64, referee: &Referee) -> Result<bool, Error> {
+        let Scored { genome, learned, evaluation, found, .. } = &self.robots[place];
+        let is_hit = evaluation.score >= target && found.record.standings.iter().any(trial::is_scored);
+        if !is_hit || !found.is_noisy {
+            return Ok(is_hit);
+        }
+        let genome = learned.as_ref().unwrap_or(genome);
+        target::is_confirmed(self.brood, genome, &found.record, target, self.floor, referee)
     }
 
     /// The id of the champion.
@@ -142,11 +173,7 @@ impl<'a> Census<'a> {
         let (world, Scores { population, generation, scores }) =
             (&*self.brood.run.condition.world, self.ranked_scores());
         let size = scores.len();
-        // Counted to the robot, or a smaller population would seem sooner for its size alone.
-        let hit = self.brood.run.condition.target().and_then(|target| {
-            let has_score = |robot: &Scored| robot.found.record.standings.iter().any(trial::is_scored);
-            self.robots.iter().position(|it| it.evaluation.score >= target && has_score(it))
-        });
+        let champion = &self.robots[self.champion].evaluation;
         let count =
             |is_one: &dyn Fn(Outcome) -> bool| self.outcomes().filter(|&it| is_one(it)).count() as u64;
         let bodies = || self.robots.iter().filter_map(|member| member.found.body.as_ref());
@@ -155,8 +182,9 @@ impl<'a> Census<'a> {
             population,
             generation,
             evaluations: before.map_or(0, |it| it.evaluations) + self.brood.population.evaluations(1),
-            best: scores[0],
-            mean: scores.iter().sum::<f64>() / size as f64,
+            best: champion.score,
+            // A generation has scores for all or for none, and rounding must not make one out of none.
+            mean: shown(scores[0]).map_or(scores[0], |_| scores.iter().sum::<f64>() / size as f64),
             median: (scores[(size - 1) / 2] + scores[size / 2]) / 2.0,
             worst: scores[size - 1],
             trials: before.map_or(0, |it| it.trials) + count(&|_| true),
@@ -167,10 +195,10 @@ impl<'a> Census<'a> {
             bodies: bodies().map(|body| &body.exact).collect::<BTreeSet<_>>().len(),
             layouts: bodies().map(|body| &body.layout).collect::<BTreeSet<_>>().len(),
             parent_offspring: self.parent_offspring(latest),
-            to_target: hit.map(|place| {
+            to_target: self.first_at_target.map(|place| {
                 before.map_or(0, |it| it.evaluations) + (place as u64 + 1) * self.brood.population.tries()
             }),
-            best_measures: named_measures(world, &self.robots[self.champion].evaluation.measures),
+            best_measures: named_measures(world, &champion.measures),
             mean_measures: named_measures(world, &trial::mean_measures(measures)),
             engine: ENGINE_REVISION,
         }
@@ -181,8 +209,8 @@ impl<'a> Census<'a> {
         let pair = |member: &Scored| {
             let pedigree = member.genome.pedigree;
             let parents =
-                [pedigree.parent, pedigree.mate].into_iter().filter_map(|id| latest.get(&id?).copied());
-            Some([trial::mean(parents)?, member.evaluation.score])
+                [pedigree.parent, pedigree.mate].into_iter().filter_map(|id| shown(*latest.get(&id?)?));
+            Some([trial::mean(parents)?, shown(member.evaluation.score)?])
         };
         let newborn =
             self.robots.iter().filter(|member| Nursery::birth_of(member.id) == self.brood.generation);

@@ -139,7 +139,7 @@ impl Condition {
     }
 
     /// Says what outcomes will count that some population has not evolved for.
-    pub(crate) fn shortfall(&self) -> Option<String> {
+    pub fn shortfall(&self) -> Option<String> {
         let least = self.populations.iter().map(|population| population.generations).min()?;
         let unmet = (1..).zip(self.world.motions()).find(|it| it.1.generation > least);
         let what = match (unmet, self.world.phased_until()) {

@@ -8,6 +8,7 @@ use serde_json::{Map, Value};
 
 use crate::brood::{Assessment, Brood, Litter};
 use crate::census::Census;
+use crate::referee::Referee;
 use crate::store::{Checkpoint, Generation, Statistics, Store};
 use crate::{Error, Kinds, Population, Run};
 
@@ -150,7 +151,8 @@ impl<'a> Evolution<'a> {
         brood: &Brood,
         assessments: Vec<Assessment>,
         before: Option<&Statistics>,
-    ) -> Generation {
+        referee: &Referee,
+    ) -> Result<Generation, Error> {
         let (mut census, genetics) = (Census::new(brood, assessments), self.population.breed.genetics());
         let (scored, mut latest) = (census.members(), self.living.clone());
         latest.extend(scored.iter().filter_map(|member| Some((member.genome.pedigree.id?, member.score))));
@@ -159,13 +161,14 @@ impl<'a> Evolution<'a> {
         if let Some(id) = self.search.champion() {
             census.crown(id);
         }
+        census.look_for_target(referee)?;
 
         let kept =
             self.kept().into_iter().filter_map(|member| member.genome.pedigree.id).chain([census.champion()]);
         let living: BTreeMap<u64, f64> = kept.filter_map(|id| Some((id, *latest.get(&id)?))).collect();
         let formerly = std::mem::replace(&mut self.living, living.clone());
         let has_snapshot = self.run.condition.settings.records.has_snapshot(brood.generation);
-        Generation {
+        Ok(Generation {
             statistics: census.statistics(before, &latest),
             scores: census.ranked_scores(),
             failures: census.failures(),
@@ -180,6 +183,6 @@ impl<'a> Evolution<'a> {
                 state: self.search.save(genetics),
                 living,
             },
-        }
+        })
     }
 }

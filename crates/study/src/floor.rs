@@ -2,15 +2,13 @@
 //!
 //! It must rank below every real score, and no constant does that for every formula without swamping means. So it
 //! scores just less than the lowest of the real trials that it is compared with, unless the world's worst score is lower.
+//! With neither it has no score, and a robot that has only such trials gets [`NO_SCORE`], which no table or figure shows.
 
 use base::Outcome;
+use search::NO_SCORE;
 use serde::{Deserialize, Serialize};
 use world::{Standing, World};
 
-/// What a failed trial scores if the world has no worst score, and there is no real trial to compare it with.
-const NOMINAL: f64 = -1000.0;
-/// For an optimiser outside, whose other robots are unknown. It is below any real score, and fits in an `f32`.
-const UNBEATABLE: f64 = -1e30;
 /// The gap below the lowest real score, as a share of that. Rounding in a mean cannot close it.
 const MARGIN: f64 = 1e-6;
 
@@ -25,9 +23,9 @@ impl Floor {
         Self(world.scoring().worst).lowered(standings)
     }
 
-    /// The floor for robots that are scored one at a time, and compared by someone else.
+    /// The floor for robots that are scored one at a time, and compared by an optimiser outside.
     pub(crate) fn for_outsiders(world: &dyn World) -> Self {
-        Self(world.scoring().worst.or(Some(UNBEATABLE)))
+        Self(world.scoring().worst.or(Some(NO_SCORE)))
     }
 
     /// Lowers it as far as it takes to be under these trials too.
@@ -36,32 +34,46 @@ impl Floor {
             Outcome::Scored(score) => Some(score),
             _ => None,
         });
-        match real.reduce(f64::min) {
-            Some(lowest) if self.0.is_none_or(|floor| lowest < floor) => Self(Some(just_below(lowest))),
-            _ => self,
+        real.reduce(f64::min).map_or(self, |lowest| self.below(lowest))
+    }
+
+    /// Lowers it as far as it takes to be under this real score too.
+    pub(crate) fn below(self, score: f64) -> Self {
+        match self.0 {
+            Some(floor) if floor <= score => self,
+            _ => Self(Some(score - MARGIN * score.abs().max(1.0))),
         }
     }
 
-    pub(crate) fn value(self) -> f64 {
-        self.0.unwrap_or(NOMINAL)
+    /// The floor under the trials of both.
+    pub(crate) fn min(self, other: Self) -> Self {
+        Self(self.0.into_iter().chain(other.0).reduce(f64::min))
     }
 
-    /// A trial's score, unless it was void.
+    /// The score of a robot that failed every trial.
+    pub(crate) fn value(self) -> f64 {
+        self.0.unwrap_or(NO_SCORE)
+    }
+
+    /// A trial's score, unless it was void, or failed with nothing to be ranked below.
     pub(crate) fn score(self, standing: &Standing) -> Option<f64> {
         match standing.outcome {
             Outcome::Scored(score) => Some(score),
-            Outcome::Failed(_) => Some(self.value()),
+            Outcome::Failed(_) => self.0,
             Outcome::Void => None,
+        }
+    }
+
+    /// The mean of some trials, from the share of them that failed and the mean of the rest.
+    pub(crate) fn mean_with_failures(self, mean: f64, failure_share: f64) -> f64 {
+        match self.0 {
+            Some(floor) if failure_share > 0.0 => (1.0 - failure_share) * mean + failure_share * floor,
+            _ => mean,
         }
     }
 }
 
-/// What a failure scores beside real scores of which this is the lowest.
-pub fn just_below(lowest: f64) -> f64 {
-    lowest - MARGIN * lowest.abs().max(1.0)
-}
-
-/// The score of a trial that is compared with no other, unless it was void.
-pub fn score(world: &dyn World, standing: &Standing) -> Option<f64> {
-    Floor::under(world, []).score(standing)
+/// A robot's score as it is shown, which is none if nothing gave it one.
+pub fn shown(score: f64) -> Option<f64> {
+    (score != NO_SCORE).then_some(score)
 }

@@ -34,6 +34,7 @@ mod session;
 mod steering;
 pub mod store;
 mod study;
+mod target;
 mod trial;
 mod verify;
 
@@ -45,7 +46,7 @@ pub use error::Error;
 pub use examiner::{Examiner, Grade};
 pub use file::sweep::worded;
 pub use file::{Analysis, Change, MainOutcome, Override, Source, Yardstick, reference_page, schema};
-pub use floor::{just_below, score};
+pub use floor::shown;
 pub use headway::Headway;
 pub use job::Job;
 pub use kinds::Kinds;

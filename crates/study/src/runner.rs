@@ -125,9 +125,14 @@ impl<'a> Runner<'a> {
         let broods = self.broods(&due, &litters, generation, ledger)?;
         let concluded: Vec<Generation> = (due.iter().zip(&broods).zip(self.assess(&broods)?))
             .map(|((&index, brood), found)| {
-                evolutions[index].conclude(brood, found, self.headway.last[index].as_ref())
+                evolutions[index].conclude(
+                    brood,
+                    found,
+                    self.headway.last[index].as_ref(),
+                    &self.session.referee,
+                )
             })
-            .collect();
+            .collect::<Result<_, _>>()?;
         let done = self.headway.done();
         for (index, generation) in due.into_iter().zip(&concluded) {
             self.headway.last[index] = Some(generation.statistics.clone());

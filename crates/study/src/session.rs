@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 
 use crate::cluster::Cluster;
 use crate::referee::Referee;
-use crate::{Error, Headway, Kinds, Options, Progress, Results, Run, Steering, Study, publish};
+use crate::{Error, Headway, Kinds, Options, Progress, Results, Run, Steering, Study, publish, shown};
 
 /// How often the files of a running study are brought up to date, unless that would take long.
 pub(crate) const REFRESH: Duration = Duration::from_secs(15);
@@ -131,7 +131,8 @@ impl<'a> Session<'a> {
         generation: u32,
         gained: u32,
     ) -> Result<(), Error> {
-        let best = headway.last.iter().flatten().map(|last| (last.population.as_str(), last.best)).collect();
+        let latest = headway.last.iter().flatten();
+        let best = latest.filter_map(|last| Some((last.population.as_str(), shown(last.best)?))).collect();
         let done = self.done.fetch_add(gained.into(), Ordering::Relaxed) + u64::from(gained);
         (self.report)(Progress::Stored { run, generation, best, done, trials: self.referee.played() });
         self.refresh_tables(false)

@@ -138,33 +138,20 @@ impl Evaluation {
         }
     }
 
-    /// Sums up many evaluations, one after another. Its score is what one of them may be expected to give.
-    pub(crate) fn of_many(world: &dyn World, standings: &[Standing], floor: Floor) -> Self {
-        let (all, each) =
-            (Self::of(world, standings, floor), standings.chunks(world.trials(Seed::new(0), false).len()));
-        match world.scoring().combine {
-            Combine::Mean => all,
-            Combine::Worst => Self {
-                score: mean(each.map(|it| Self::of(world, it, floor).score)).unwrap_or(all.score),
-                ..all
-            },
-        }
-    }
-
     /// Counts each round of a knockout that it `missed` as a failed trial, beside the rounds that it `played`.
     pub(crate) fn having_missed(self, missed: usize, played: usize, floor: Floor) -> Self {
         let share = missed as f64 / (missed + played) as f64;
-        if missed == 0 {
-            self
-        } else {
-            Self { score: (1.0 - share) * self.score + share * floor.value(), ..self }
-        }
+        Self { score: floor.mean_with_failures(self.score, share), ..self }
     }
 }
 
 /// Whether a trial has a score of its own, and neither failed nor was void.
 pub(crate) fn is_scored(standing: &Standing) -> bool {
     matches!(standing.outcome, Outcome::Scored(_))
+}
+
+pub(crate) fn has_failed(standing: &Standing) -> bool {
+    matches!(standing.outcome, Outcome::Failed(_))
 }
 
 /// None, if there are no values.

@@ -47,10 +47,10 @@ pub fn verify(results: Results, kinds: &Kinds, sample: usize) -> Result<Verifica
                 let (Some(stored), Some(last)) = (stored.outcome, &headway.last[index]) else { continue };
                 let panel = Panel::of(results, run, &bases)?;
                 let matchmaker = Matchmaker { study: results.study, referee: &referee, panel: &panel };
-                let earned = matchmaker.outcome(run, index, &headway, &store)?.score;
+                let earned = matchmaker.outcome(run, index, &headway, &store)?.score(Floor::default());
                 found.compare(
                     last.engine,
-                    Some(stored.score),
+                    Some(stored.score(Floor::default())),
                     || Some(earned),
                     format!("{}, its outcome", run.stem(&last.population)),
                 );

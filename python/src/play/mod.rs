@@ -103,7 +103,7 @@ impl Play {
             py,
             Account { measures: world.measures(), values: &standing.measures, evidence },
         )?;
-        fields.set_item("score", study::score(world, standing))?;
+        fields.set_item("score", trial::score(world, standing))?;
         fields.set_item("failure", standing.outcome.cause().filter(|_| standing.measures.is_empty()))?;
         Ok(fields)
     }

@@ -12,6 +12,17 @@ use crate::robot::{self, Origin, Robot};
 
 /// Threads sense for so many rovers at a time.
 const BATCH: usize = 512;
+/// What a failed trial scores if the world has no worst score. It ends up in a reward, so it is large and yet learnable.
+const FAILURE_PENALTY: f64 = -1000.0;
+
+/// The score of a trial that is compared with no other, unless it was void.
+pub(super) fn score(world: &dyn World, standing: &Standing) -> Option<f64> {
+    match standing.outcome {
+        Outcome::Scored(score) => Some(score),
+        Outcome::Failed(_) => Some(world.scoring().worst.unwrap_or(FAILURE_PENALTY)),
+        Outcome::Void => None,
+    }
+}
 
 pub(super) struct Trial {
     origin: Origin,
@@ -134,7 +145,7 @@ impl Trial {
                     // To fail never pays, however low its score has sunk.
                     let has_failed = matches!(standings[robot].outcome, Outcome::Failed(_));
                     let most = if has_failed { self.earned[robot] } else { f64::INFINITY };
-                    study::score(self.origin.world(), &standings[robot]).map(|score| score.min(most))
+                    score(self.origin.world(), &standings[robot]).map(|score| score.min(most))
                 }
                 None => self.episode.score_so_far(robot),
             };
@@ -155,7 +166,7 @@ impl Trial {
         let mut recording: Recording =
             self.film.clone()?.up_to(&*self.episode).finish(self.names.join(" against "));
         for (contestant, standing) in recording.contestants.iter_mut().zip(self.standings.iter().flatten()) {
-            contestant.score = study::score(self.world(), standing);
+            contestant.score = score(self.world(), standing);
             contestant.measures = study::named_measures(self.world(), &standing.measures);
         }
         Some(review::write(&recording))

@@ -46,7 +46,7 @@ fn a_raised_budget_gives_what_it_would_have_given_from_the_start() {
 #[test]
 fn a_population_stops_at_the_first_generation_that_reaches_the_target() {
     let desk = with_two();
-    let line = "run s.toml --generations 12 --replicates 3 --set world.warm_up=99";
+    let line = "run s.toml --generations 12 --replicates 3 --set world.warm_up=99 --set world.warm_up_heading_degrees=0";
     desk.ok(&format!("{line} --out free"));
     assert!(
         desk.ok(&format!("{line} --out aimed --set budget.target=1.42"))

@@ -2,6 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use serde_json::Value;
+
 use crate::desk::Desk;
 
 /// A desk on which a study has been run into `r`, and what that printed.
@@ -143,11 +145,193 @@ populations.p = { size = 8, body.kind = "ball", brain.kind = "oscillator" }
     desk.ok("verify r");
 }
 
+/// A ball has one part, so this formula has no value for any other body.
+const ONLY_BALLS: &str = "--set world.fitness=ln(2-parts)-5000-energy";
+
 #[test]
-fn an_arm_that_always_fails_loses_to_one_with_very_low_scores() {
-    let options = "--replicates 4 --set world.fitness=ln(2-parts)-5000-energy --set populations.q={size=2,body.kind='quadruped',brain.kind='dense'}";
-    let (_, said) = ran(BALLS, options);
-    assert!(said.starts_with("p does better than q"), "{said}");
+fn an_arm_that_always_fails_ranks_last_in_the_tables_as_in_the_report() {
+    let rival = "--set populations.q={size=2,body.kind='quadruped',brain.kind='dense'}";
+    let (desk, said) = ran(BALLS, &format!("--replicates 4 {ONLY_BALLS} {rival}"));
+    assert!(said.starts_with("p does better than q") && said.contains("trials in q (100%)"), "{said}");
+    let outcomes = desk.numbers("r/outcomes.csv", "outcome");
+    let floor = desk.numbers("r/comparisons.csv", "median_b")[0];
+    assert!(outcomes.chunks(2).all(|run| run[1] == floor && floor < run[0]), "{outcomes:?}");
+    assert!(floor > -6000.0);
+    for (table, columns) in
+        [("generations", "best mean median worst"), ("lineage", "score"), ("snapshots", "score")]
+    {
+        for row in desk.table(&format!("r/{table}.csv")) {
+            assert!(columns.split(' ').all(|it| row[it].is_empty() == (row["population"] == "q")), "{row:?}");
+        }
+    }
+    let report = report(&desk).to_string();
+    assert!(!report.contains("e30") && !report.contains("e+30"));
+    desk.ok("verify r");
+}
+
+#[test]
+fn where_every_trial_fails_there_is_no_outcome() {
+    let options = "--set populations.p={size=2,body.kind='quadruped',brain.kind='dense'}";
+    let (desk, said) = ran(BALLS, &format!("--replicates 6 {ONLY_BALLS} {options}"));
+    assert!(said.starts_with("p has no outcome, since no champion finished a fresh trial."), "{said}");
+    assert_eq!(column(&desk, "r/outcomes.csv", "outcome"), [""; 6]);
+}
+
+/// Its robots are blind and the light may be anywhere, so each comes nearer to it in about half its trials.
+const GAMBLERS: &str = r#"
+generations = 1
+world = { kind = "follow", seconds = 1, starts = 1, bearing_degrees = 180, fitness = "approach > 0" }
+analysis = { trials = 40, audit = false }
+populations.p = { size = 30, body.kind = "ball", brain = { kind = "oscillator", feedback = false } }
+"#;
+
+#[test]
+fn a_failure_costs_every_arm_on_a_scale_the_same() {
+    // A ball scores -1 or fails, and a quadruped never fails.
+    let options = "--replicates 3 --set world.fitness=0*ln(approach+99*(parts-1))-parts \
+        --set populations.q={size=2,body.kind='quadruped',brain.kind='dense'}";
+    let (desk, said) = ran(GAMBLERS, options);
+    let [outcomes, failed] = ["outcome", "failed_trials"].map(|it| desk.numbers("r/outcomes.csv", it));
+    let lowest = outcomes[1];
+    assert!(lowest <= -5.0 && said.contains("Warning: champions fail many fresh trials in p ("), "{said}");
+    assert!(said.contains(&format!("Each failure scores {lowest:.2};")), "{said}");
+    for ball in [0, 2, 4] {
+        let share = failed[ball] / 40.0;
+        assert!(share > 0.1 && (outcomes[ball] - (share * lowest - (1.0 - share))).abs() < 1e-4);
+    }
+    desk.ok("verify r");
+}
+
+#[test]
+fn a_lucky_trial_reaches_no_target() {
+    let (desk, said) = ran(GAMBLERS, "--generations 4 --set budget.target=0.95");
+    assert_eq!(desk.numbers("r/generations.csv", "best"), [1.0; 4]);
+    assert!(said.contains("The target was reached by 0 of 1"), "{said}");
+    desk.runs_alike_when_resumed("run s.toml --set budget.target=0.95", 4);
+}
+
+#[test]
+fn the_robot_that_reaches_a_target_is_the_champion_though_others_were_luckier() {
+    // A robot of little effort is sure of 0.9, and any other gambles for 1.
+    let fitness = "--set world.fitness=0.9*(effort<0.35)+(effort>0.35)*(approach>0)";
+    let (desk, _) = ran(
+        GAMBLERS,
+        &format!("--generations 9 {fitness} --set budget.target=0.9 --set records.snapshots=[1]"),
+    );
+    assert_eq!(desk.numbers("r/snapshots.csv", "score")[0], 1.0);
+    assert_eq!(desk.numbers("r/generations.csv", "best"), [0.9]);
+    assert!((desk.numbers("r/outcomes.csv", "outcome")[0] - 0.9).abs() < 1e-9);
+    assert!(desk.numbers("r/outcomes.csv", "evaluations_to_target")[0] <= 30.0);
+    desk.ok("verify r");
+}
+
+#[test]
+fn the_best_score_and_the_best_measures_are_of_one_robot() {
+    let options = "--generations 12 --set world.fitness=approach --set populations.p.search.kind=afpo --set records.snapshot_every=1";
+    let (desk, _) = ran(GAMBLERS, options);
+    let best = desk.numbers("r/generations.csv", "best");
+    assert_eq!(best, desk.numbers("r/generations.csv", "best_approach"));
+    assert_eq!(desk.json("r/champions/p-r1.json")["score"], best[11]);
+    let scores = desk.numbers("r/snapshots.csv", "score");
+    assert!(scores.chunks(30).zip(best).any(|(generation, best)| generation[0] > best), "none was luckier");
+}
+
+#[test]
+fn copies_of_one_robot_in_one_trial_are_not_tested() {
+    let (desk, _) = ran(BALLS, "--generations 1 --replicates 2");
+    let clones = |name: &str, founder: u32| {
+        format!(
+            "populations.{name} = {{ size = 2, founders = ['r/champions/p-r{founder}.json'], body.kind = 'ball', \
+             brain.kind = 'dense', search = {{ kind = 'sims', mutation = 0 }} }}\n"
+        )
+    };
+    let rest = "generations = 1\nreplicates = 6\nanalysis = { trials = 2, audit = false }\n\
+        world = { kind = 'walk', seconds = 1, heading_degrees = 0 }\n";
+    desk.write("clones.toml", [rest, &clones("a", 1), &clones("b", 2)].concat());
+    let said = desk.ok("run clones.toml --out same").out;
+    assert!(said.contains("in 6 copies of one run.\nNo test is made of a and b, whose runs are"), "{said}");
+    assert!(desk.table("same/comparisons.csv").is_empty());
+
+    // Equal outcomes from different trials are evidence.
+    desk.ok("run clones.toml --out noisy --set world.motor_noise=0.1 --set world.fitness=parts");
+    assert_eq!(desk.numbers("noisy/comparisons.csv", "p"), [1.0]);
+}
+
+#[test]
+fn an_arm_whose_outcome_beats_a_failure_is_not_said_to_beat_none() {
+    // In its one generation a script has one trial, which may well score nothing.
+    let study = r#"
+analysis = { trials = 1, audit = false }
+champions.replays = "none"
+world = { kind = "hunt", seconds = 5 }
+populations.pack = { body.kind = "rover", brain.kind = "scripted" }
+"#;
+    let mut kinds = BTreeSet::new();
+    for seed in 1..=12 {
+        let (desk, said) = ran(study, &format!("--set seed={seed}"));
+        let scores = [desk.numbers("r/generations.csv", "best"), desk.numbers("r/outcomes.csv", "outcome")];
+        let is_nothing = scores.map(|it| it == [0.0]);
+        assert_eq!(said.contains("a higher score than a failed trial"), is_nothing == [true; 2], "{said}");
+        kinds.insert(is_nothing);
+    }
+    assert!(kinds.contains(&[true, false]) && kinds.contains(&[true, true]), "{kinds:?}");
+}
+
+/// The data behind the report of the folder `r`.
+fn report(desk: &Desk) -> Value {
+    let root = desk.path("r");
+    let study = study::results::study_in(&root, &study::Kinds::default()).unwrap();
+    let report = report::Report::of(study::Results { study: &study, root: &root }).unwrap();
+    serde_json::from_str::<Value>(&report.to_json().unwrap()).unwrap()["report"].take()
+}
+
+#[test]
+fn the_methods_say_what_was_run_and_what_tells_the_arms_apart() {
+    let brief = "--replicates 1 --generations 1 --set analysis.trials=1 --set analysis.audit=false";
+    let few = "--set populations.*.size=4";
+    let cases: [(&str, &str, &[&str], &[&str]); 5] = [
+        (
+            "hunt",
+            "--set world.seconds=1",
+            &["by brain.script.pack = true.", "by brain.script.pack = false."],
+            &[],
+        ),
+        (
+            "route",
+            "--set world.seconds=1",
+            &["brain.script.follows = true", "brain.script.follows = false"],
+            &[],
+        ),
+        (
+            "cube",
+            &format!("{few} --set world.seconds=0.2"),
+            &["after 1 generation.", "alone in every generation", "mean over 2 trials from 1 start."],
+            &["pairing", "set apart"],
+        ),
+        (
+            "cube",
+            &format!("{few} --set world.seconds=0.2 --set world.warm_up=0"),
+            &["Its pairing was all-versus-best, against \"green\"."],
+            &["scored alone"],
+        ),
+        (
+            "chain",
+            few,
+            &[
+                "hop from generation 1, reach from generation 51 and hop from generation 101.",
+                "Style points were phased in over generations 1 to 30 of a goal",
+                "goal 2 begins to evolve in generation 51, and the study ends with 1",
+            ],
+            &[],
+        ),
+    ];
+    for (study, options, said, unsaid) in cases {
+        let desk = Desk::new();
+        desk.ok(&format!("run {study} --out r {brief} {options}"));
+        let methods = report(&desk)["methods"].as_str().unwrap().to_owned();
+        assert!(said.iter().all(|words| methods.contains(words)), "{methods}");
+        assert!(!unsaid.iter().any(|words| methods.contains(words)), "{methods}");
+    }
 }
 
 #[test]
@@ -203,6 +387,7 @@ populations.worm = { size = 2, body = { kind = "quadruped" }, brain.kind = "osci
 fn outcomes_on_different_scales_are_not_ranked() {
     for (options, reason) in [
         ("--set sweep.world.seconds=[0.2,1]", "trials of different lengths"),
+        ("--set sweep.world.stop_if=['time>0.1','time>0.9']", "different rules for stopping a trial"),
         ("--set world.starts=2 --set sweep.world.combine=[mean,worst]", "different ways to combine"),
         (
             "--set world={kind='hop',seconds=0.2} --set sweep.world.style.rest=[0.1,9]",
@@ -213,9 +398,42 @@ fn outcomes_on_different_scales_are_not_ranked() {
         assert!(said.contains(reason) && !said.contains("better") && !said.contains("highest"), "{said}");
         assert!(desk.table("r/comparisons.csv").is_empty());
     }
-    let (desk, _) =
-        ran(BALLS, "--generations 1 --set world.fitness=late_speed --set sweep.world.seconds=[0.2,1]");
-    assert_eq!(desk.table("r/comparisons.csv").len(), 1);
+    for sweep in ["seconds=[0.2,1]", "stop_if=['time>0.1','time>0.9']"] {
+        let (desk, _) =
+            ran(BALLS, &format!("--generations 1 --set world.fitness=late_speed --set sweep.world.{sweep}"));
+        assert_eq!(desk.table("r/comparisons.csv").len(), 1);
+    }
+}
+
+#[test]
+fn swarms_of_different_sizes_are_compared_by_a_mean_and_not_by_a_total() {
+    let study = r#"
+generations = 1
+analysis = { trials = 1, audit = false }
+champions.replays = "none"
+world.seconds = 1
+populations.p = { body.kind = "rover", brain.kind = "scripted" }
+sweep."world.robots" = [5, 20]
+"#;
+    for (kind, fitness, is_total) in [
+        ("ecology", "alive", true),
+        ("forage", "delivered", true),
+        ("hunt", "catches", true),
+        ("forage", "travel", false),
+        ("energy", "survival", false),
+    ] {
+        let brain = if kind == "ecology" { "dense" } else { "scripted" };
+        let options = format!(
+            "--set world.kind={kind} --set world.fitness={fitness} --set populations.p.brain.kind={brain}"
+        );
+        let (desk, said) = ran(study, &options);
+        assert_eq!(
+            said.contains("Arms with different numbers of rovers are not compared"),
+            is_total,
+            "{said}"
+        );
+        assert_eq!(desk.table("r/comparisons.csv").is_empty(), is_total);
+    }
 }
 
 #[test]

@@ -1,5 +1,6 @@
 //! Figures of what went on within each population.
 
+use study::shown;
 use study::store::Statistics;
 
 use super::{Curve, Figure, Kind};
@@ -53,7 +54,7 @@ pub(crate) fn curves(
     let effort = Effort::of(survey);
     let mut figure = Figure::new(Kind::Curves, title, [effort.name(), &title.to_lowercase()], caption);
     for arm in &survey.arms {
-        let point = |row: &Statistics| Some([effort.spent(arm, row.generation), of(row)?]);
+        let point = |row: &Statistics| Some([effort.spent(arm, row.generation), shown(of(row)?)?]);
         let curve =
             |record: &Record| (record.replicate, record.generations.iter().filter_map(point).collect());
         figure.begin_arm(arm);
@@ -94,7 +95,8 @@ pub(crate) fn every_score(survey: &Survey) -> Option<Figure> {
         figure.begin_arm(arm);
         for row in &arm.scores {
             let x = effort.spent(arm, row.generation);
-            for &score in row.scores.iter().step_by(row.scores.len().div_ceil(MOST_SCORES).max(1)) {
+            let ranks = row.scores.iter().step_by(row.scores.len().div_ceil(MOST_SCORES).max(1));
+            for score in ranks.copied().filter_map(shown) {
                 figure.add(arm.records[0].replicate, x, score);
             }
         }

@@ -1,7 +1,7 @@
 //! Figures with one value for each run.
 
 use serde_json::Value;
-use study::worded;
+use study::{shown, worded};
 
 use super::{Figure, Kind};
 use crate::survey::{Arm, Record, Survey, level};
@@ -15,7 +15,7 @@ pub(crate) fn scales(survey: &Survey) -> &'static str {
 }
 
 fn values(arm: &Arm, of: impl Fn(&Record) -> Option<f64>) -> Vec<(u32, f64)> {
-    arm.records.iter().filter_map(|record| Some((record.replicate, of(record)?))).collect()
+    arm.records.iter().filter_map(|record| Some((record.replicate, shown(of(record)?)?))).collect()
 }
 
 fn add(figure: &mut Figure, x: &Value, values: &[(u32, f64)]) {

@@ -1,8 +1,10 @@
 //! The finding's claims that one arm does better than another.
 
+use study::shown;
+
 use super::{MOST_NAMED, flags};
 use crate::comparison::{Comparison, Measure, Verdict};
-use crate::statistics::{Estimate, can_mann_whitney_decide, median};
+use crate::statistics::{can_mann_whitney_decide, median};
 use crate::survey::{Arm, Survey, described};
 use crate::words::{brief, counted, interval, p_value};
 
@@ -15,6 +17,9 @@ pub(super) fn sentences(survey: &Survey, comparisons: &[Comparison]) -> Vec<Stri
     let (outcomes, duels) =
         (those(|it| it.measure == Measure::Outcome), those(|it| it.measure == Measure::HeadToHead));
     match (&survey.arms[..], &outcomes[..]) {
+        ([_, _, ..], _) if survey.arms.iter().flat_map(Arm::outcomes).all(|it| shown(it).is_none()) => {
+            vec!["No arm has an outcome, since no champion finished a fresh trial.".into()]
+        }
         _ if comparisons.iter().any(|it| it.is_main) => {
             [main_outcome(survey, comparisons), further_wins(survey, &those(|it| !it.is_main))].concat()
         }
@@ -57,8 +62,14 @@ fn further_wins(survey: &Survey, tests: &[&Comparison]) -> Vec<String> {
 }
 
 fn standing(arm: &Arm) -> String {
-    let (estimate, runs) = (Estimate::of(&arm.outcomes()), arm.records.len());
+    let (estimate, runs) = (arm.estimate(), arm.records.len());
     let words = match (runs, interval(estimate)) {
+        _ if shown(estimate.median).is_none() => {
+            "has no outcome, since no champion finished a fresh trial".into()
+        }
+        _ if arm.is_copies() => {
+            format!("has an outcome of {} in {runs} copies of one run", brief(estimate.median))
+        }
         (1, _) => format!("has an outcome of {} in its one run", brief(estimate.median)),
         (_, span) if span.is_empty() => {
             format!("has a median outcome of {} over {runs} runs", brief(estimate.median))
@@ -178,7 +189,9 @@ fn of_many(survey: &Survey, tests: &[&Comparison]) -> Vec<String> {
     let (wins, all) = (decided(tests), counted(tests.len() as u64, "comparison"));
     let differences = format!("Outcomes differ in {} of {all}, after Holm's correction", wins.len());
     let claim = match wins.len() {
-        _ if tests.is_empty() && difference.is_some() => return vec![overview],
+        _ if tests.is_empty() && (difference.is_some() || survey.arms.iter().any(Arm::is_copies)) => {
+            return vec![overview];
+        }
         _ if tests.is_empty() => "No two arms differ in just one thing, so none were compared.".into(),
         _ if tests.iter().all(|it| it.verdict() == Verdict::TooFew) => too_few(tests[0]),
         0 => format!("No difference was shown in any of {all}, after Holm's correction."),

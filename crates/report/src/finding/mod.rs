@@ -28,8 +28,10 @@ pub(crate) fn sentences(survey: &Survey, comparisons: &[Comparison]) -> Vec<Stri
         return [Some(claim), unfinished(survey)].into_iter().flatten().collect();
     }
     let mut sentences = claims::sentences(survey, comparisons);
+    sentences.extend(troubles::copies(survey));
     sentences.extend(race::sentences(survey, comparisons));
     sentences.extend(flags::summary(survey));
+    sentences.extend(troubles::failing_champions(survey));
     sentences.extend(survey.arms.iter().filter_map(troubles::of).take(MOST_TROUBLES));
     if survey.has_first_condition_panel {
         sentences.push(

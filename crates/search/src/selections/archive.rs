@@ -11,7 +11,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::Member;
-use crate::member::{current_task, latest_generation};
+use crate::member::{current_task, latest_generation, room_to_score_again};
 use crate::pareto::in_order;
 
 /// A generation has room to score at least so many again: the best, and one holder with its challenger.
@@ -121,7 +121,7 @@ pub(super) fn to_score_again(axes: &[Axis], members: &[Member], elites: usize, s
     let mut untested = Vec::from_iter(untested(members).map(|place| vec![place]));
     untested.sort_by(|a, b| by_mean_score(&members[a[0]], &members[b[0]]));
 
-    let (room, mut places) = ((size / 2).max(elites).max(LEAST_ROOM).min(size), Vec::new());
+    let (room, mut places) = (room_to_score_again(elites, size).max(LEAST_ROOM).min(size), Vec::new());
     for group in [best, untested, others].concat() {
         if places.len() + group.len() <= room {
             places.extend(group);

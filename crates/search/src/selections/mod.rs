@@ -14,6 +14,7 @@ use base::{Registry, Stream};
 pub use self::archive::Axis;
 pub(crate) use self::archive::elites as archived;
 use crate::breeding::{Bred, Elitism};
+use crate::member::room_to_score_again;
 use crate::{Member, SearchKind};
 
 pub(crate) fn with_all(kinds: Registry<dyn SearchKind>) -> Registry<dyn SearchKind> {
@@ -41,7 +42,8 @@ fn first_of(entrants: usize, members: &[Member], count: usize, stream: &mut Stre
 /// A noisy score says little beside one from other starts. So then only half a generation survives, which leaves room
 /// to score all of it again, beside as many children.
 fn parents_and_children(old: Vec<Member>, mut new: Vec<Member>, size: usize) -> (Vec<Member>, usize) {
-    let survivors = if new.iter().any(|member| member.is_noisy) { size / 2 } else { size };
+    let survivors =
+        if new.iter().any(|member| member.is_noisy) { room_to_score_again(0, size) } else { size };
     new.extend(old.into_iter().filter(|member| !member.is_noisy));
     (new, survivors)
 }

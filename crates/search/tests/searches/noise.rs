@@ -1,7 +1,7 @@
 //! Luck does not decide who stays, where parents and children compete: each genome's true merit is known here.
 
 use base::{Seed, Stream};
-use rabbitstew_search::Member;
+use rabbitstew_search::{Member, NO_SCORE, Task};
 use serde_json::{Value, json};
 
 use crate::rig::{Rig, mean, member, points};
@@ -20,7 +20,7 @@ fn merit(rig: &Rig, member: &Member) -> f64 {
 }
 
 /// Runs a generation, in which each score is its genome's merit plus whatever `luck` gives.
-fn advance(rig: &mut Rig, is_noisy: bool, task: u32, mut luck: impl FnMut() -> f64) -> Vec<Member> {
+fn advance(rig: &mut Rig, is_noisy: bool, task: Task, mut luck: impl FnMut() -> f64) -> Vec<Member> {
     let score = |genome| {
         let mut scored = member(genome, Some((0.0, Vec::new())));
         scored.score = merit(rig, &scored) + luck();
@@ -42,8 +42,9 @@ fn ending(settings: &Value, is_told_of_noise: bool) -> [f64; 2] {
     let run = |seed: u64| {
         let mut rig = Rig::new(settings, 30, &points(7, [-2.0, 2.0]), seed);
         let mut luck: Stream = Seed::new(seed).name("luck").stream();
-        (0..150)
-            .for_each(|_| drop(advance(&mut rig, is_told_of_noise, 0, || NOISE * f64::from(luck.normal()))));
+        (0..150).for_each(|_| {
+            drop(advance(&mut rig, is_told_of_noise, Task::Alone, || NOISE * f64::from(luck.normal())))
+        });
         let kept = shown(&rig);
         [mean(kept.iter().map(|it| merit(&rig, it))), mean(kept.iter().map(|it| it.score - merit(&rig, it)))]
     };
@@ -68,10 +69,10 @@ fn the_scores_that_are_kept_are_nearer_the_truth_than_the_luckiest_ever_seen() {
 fn one_very_lucky_trial_ousts_no_holder_and_does_not_last() {
     for settings in searches() {
         let mut rig = Rig::new(&settings, 30, &points(7, [-2.0, 2.0]), 1);
-        (0..40).for_each(|_| drop(advance(&mut rig, true, 0, || 0.0)));
+        (0..40).for_each(|_| drop(advance(&mut rig, true, Task::Alone, || 0.0)));
         let before = shown(&rig);
         let mut place = 0..;
-        advance(&mut rig, true, 0, || if place.next() >= Some(25) { 1000.0 } else { 0.0 });
+        advance(&mut rig, true, Task::Alone, || if place.next() >= Some(25) { 1000.0 } else { 0.0 });
         if settings["kind"] == "map-elites" {
             let proven = before.iter().filter(|it| it.evaluations() > 1);
             let ids = Vec::from_iter(rig.search.kept().iter().map(|it| it.genome.pedigree.id));
@@ -81,7 +82,7 @@ fn one_very_lucky_trial_ousts_no_holder_and_does_not_last() {
             );
             assert!(shown(&rig).iter().all(|it| it.score <= 0.0));
         }
-        (0..3).for_each(|_| drop(advance(&mut rig, true, 0, || 0.0)));
+        (0..3).for_each(|_| drop(advance(&mut rig, true, Task::Alone, || 0.0)));
         assert!(shown(&rig).iter().all(|it| it.score <= 0.0), "{settings}");
     }
 }
@@ -90,13 +91,16 @@ fn one_very_lucky_trial_ousts_no_holder_and_does_not_last() {
 fn no_score_of_an_earlier_task_is_shown_or_keeps_out_a_lower_one() {
     for settings in searches() {
         let mut rig = Rig::new(&settings, 8, &points(7, [-2.0, 2.0]), 2);
-        (0..60).for_each(|_| drop(advance(&mut rig, true, 0, || 100.0)));
+        (0..60).for_each(|_| drop(advance(&mut rig, true, Task::Alone, || 100.0)));
         let count = shown(&rig).len();
         for _ in 0..10 {
-            advance(&mut rig, true, 1, || 0.0);
-            assert!(shown(&rig).iter().all(|it| it.task == 1 && it.score == merit(&rig, it)), "{settings}");
+            advance(&mut rig, true, Task::Opposed, || 0.0);
+            assert!(
+                shown(&rig).iter().all(|it| it.task == Task::Opposed && it.score == merit(&rig, it)),
+                "{settings}"
+            );
         }
-        assert!(rig.search.kept().iter().all(|it| it.task == 1));
+        assert!(rig.search.kept().iter().all(|it| it.task == Task::Opposed));
         assert!(settings["kind"] != "map-elites" || (count, shown(&rig).len()) == (8, 8));
     }
 }
@@ -108,7 +112,7 @@ fn the_best_that_is_kept_is_in_every_generation_even_with_no_elites() {
         let mut rig = Rig::new(&settings, 8, &points(7, [-2.0, 2.0]), 3);
         for _ in 0..30 {
             let best = |members: &[Member]| members.iter().map(|it| it.score).fold(f64::MIN, f64::max);
-            let generation = advance(&mut rig, false, 0, || 0.0);
+            let generation = advance(&mut rig, false, Task::Alone, || 0.0);
             assert_eq!(best(&generation), best(&shown(&rig)), "{settings}");
         }
     }
@@ -134,5 +138,17 @@ fn a_champion_is_not_made_by_one_lucky_trial_but_may_be_by_a_clear_lead() {
             let lucky = last[29].genome.pedigree.id;
             assert_eq!(rig.search.champion().or(lucky) == lucky, is_champion, "{settings}");
         }
+    }
+}
+
+#[test]
+fn a_generation_in_which_every_robot_failed_swamps_no_running_mean() {
+    for settings in searches() {
+        let mut rig = Rig::new(&settings, 30, &points(7, [-2.0, 2.0]), 1);
+        (0..20).for_each(|_| drop(advance(&mut rig, true, Task::Alone, || 0.0)));
+        advance(&mut rig, true, Task::Alone, || NO_SCORE);
+        advance(&mut rig, true, Task::Alone, || 0.0);
+        let latest = Vec::from_iter(shown(&rig).into_iter().filter(|it| it.generation + 1 == rig.generation));
+        assert!(!latest.is_empty() && latest.iter().all(|it| it.score == merit(&rig, it)), "{settings}");
     }
 }

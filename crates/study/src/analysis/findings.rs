@@ -138,8 +138,8 @@ impl Findings {
             let elites = store.finding(ELITES, name, "")?.unwrap_or_default();
             let mut found =
                 Found { portrait: store.finding(PORTRAIT, name, "")?, elites, ..Found::default() };
+            found.outcome = outcome_of(name, run, headway, store, bases)?;
             if headway.is_finished() {
-                found.outcome = store.finding(OUTCOME, name, &basis(OUTCOME))?;
                 found.audit =
                     store.finding(AUDIT, name, &basis(AUDIT))?.filter(|_| bases.settings.audit).flatten();
             }
@@ -156,6 +156,20 @@ impl Findings {
         }
         Ok(findings)
     }
+}
+
+/// A population's outcome, if its run has ended and the stored one still holds.
+pub(super) fn outcome_of(
+    population: &str,
+    run: Run,
+    headway: &Headway,
+    store: &Store,
+    bases: &Bases,
+) -> Result<Option<Outcome>, Error> {
+    if !headway.is_finished() {
+        return Ok(None);
+    }
+    store.finding(OUTCOME, population, &bases.of_finding(OUTCOME, run, headway))
 }
 
 /// Sums up a line of descent, from its founder on.

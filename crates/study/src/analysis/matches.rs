@@ -2,40 +2,21 @@
 
 use base::Seed;
 use serde::{Deserialize, Serialize};
-use serde_json::{Map, Value};
 use world::{Standing, Trial, World};
 
+use super::Outcome;
 use super::panel::{Finalist, Panel};
 use crate::floor::Floor;
 use crate::meeting::champions;
 use crate::referee::Referee;
 use crate::store::Store;
-use crate::trial::{self, Entry, Evaluation};
-use crate::{Error, Headway, Run, Study};
+use crate::trial::{self, Entry};
+use crate::{Error, Headway, Population, Run, Study};
 
 /// A master tournament has fewer milestones if it would otherwise have more champions than this.
 const MOST_PLAYERS: usize = 100;
 /// In the tournament and the ladder: one start, from each side.
 const SHORT_MATCH: usize = 2;
-
-/// A final champion's score on fresh starts.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Outcome {
-    /// The mean over its evaluations.
-    pub score: f64,
-    /// Likewise, by name.
-    pub measures: Map<String, Value>,
-    /// In a contest: the same on as many starts with no opponent.
-    #[serde(default, skip_serializing_if = "Map::is_empty")]
-    pub alone: Map<String, Value>,
-    /// How many it met; 0 if it was alone.
-    pub opponents: usize,
-    /// In all.
-    pub trials: usize,
-    /// How many of those failed or were void.
-    #[serde(default)]
-    pub failed: usize,
-}
 
 /// The best of one generation, within some condition.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -80,9 +61,10 @@ impl Matchmaker<'_> {
         let is_itself = |it: &Finalist| self.panel.is_one_run && it.player.population == population;
         let members = self.panel.opponents.iter().filter(|member| !is_itself(member));
         let opponents: Vec<Entry> = members.map(|member| member.enter(world, study)).collect();
-        let own = best(run, population, headway.generation(population), store)?.1;
+        let Population { name, breed, .. } = &run.condition.populations[population];
+        let genome = run.condition.populations[population].best(headway.generation(population), store)?;
+        let own = trial::enter(world, breed, &genome);
 
-        let name = &run.condition.populations[population].name;
         // Starts of its own, or luck with them would be shared by an arm and pass for a difference.
         let seed = run.seed().name("outcome").name(name);
         let (rounds, mut schedule) = (opponents.len().max(1), Vec::new());
@@ -98,8 +80,13 @@ impl Matchmaker<'_> {
             let entries: Vec<&Entry> = std::iter::once(&own).chain(opponent).collect();
             Ok(self.referee.play(world, &entries, trial)?.swap_remove(0))
         })?;
-        let floor = store.checkpoint(name)?.schedule.floor(world).lowered(&standings);
-        let Evaluation { score, measures } = Evaluation::of_many(world, &standings, floor);
+        let is_deterministic = schedule.iter().all(|&(opponent, trial)| {
+            let entries: Vec<&Entry> = std::iter::once(&own).chain(opponent).collect();
+            let (entrants, trial) = trial::line_up(&entries, trial);
+            let reseeded = Trial { seed: !trial.seed, ..trial };
+            world.circumstances(&entrants, trial) == world.circumstances(&entrants, reseeded)
+        });
+        let genes = || Seed::new(0).name(&breed.genetics().write(&genome).to_string()).digest().to_string();
         let solos = trial::fresh(
             world,
             seed.name("alone"),
@@ -109,12 +96,10 @@ impl Matchmaker<'_> {
             .referee
             .map(&solos, |&trial| Ok(self.referee.play(world, &[&own], trial)?.swap_remove(0)))?;
         Ok(Outcome {
-            score,
-            alone: trial::named_measures(world, &Evaluation::of(world, &solos, floor).measures),
-            measures: trial::named_measures(world, &measures),
+            alone: Outcome::of(world, &solos).measures,
             opponents: opponents.len(),
-            trials: schedule.len(),
-            failed: standings.iter().filter(|it| !trial::is_scored(it)).count(),
+            deterministic_genes: is_deterministic.then(genes),
+            ..Outcome::of(world, &standings)
         })
     }
 

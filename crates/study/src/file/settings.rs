@@ -76,8 +76,8 @@ pub(crate) struct Budget {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     #[schemars(with = "f64", range(min = 0.0, max = 1e15))]
     pub seconds: Option<f64>,
-    /// A population stops after the generation whose best has this score. The evaluations that it took
-    /// become an outcome.
+    /// A population stops after the generation in which a robot reaches this score, [confirmed on fresh
+    /// starts](studies.md#budgets) if scores are noisy. The evaluations that it took become an outcome.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     #[schemars(with = "f64", range(min = -1e15, max = 1e15))]
     pub target: Option<f64>,

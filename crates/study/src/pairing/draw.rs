@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
-use base::{Genome, Outcome, Stream};
+use base::{Genome, Stream};
 use serde::{Deserialize, Serialize};
 use world::{Standing, Trial, World};
 
@@ -49,7 +49,7 @@ impl Record {
 
     /// Whether none of its trials failed.
     pub(crate) fn is_sound(&self) -> bool {
-        self.standings.iter().all(|it| !matches!(it.outcome, Outcome::Failed(_)))
+        !self.standings.iter().any(trial::has_failed)
     }
 }
 
@@ -209,11 +209,22 @@ impl<'a> Draw<'a> {
         own: &Player,
         referee: &Referee,
     ) -> Result<Record, Error> {
+        self.play_on(&self.trials, bouts, own, referee)
+    }
+
+    /// Plays some bouts on other trials than the generation's. The opponents gain nothing by them.
+    pub(crate) fn play_on(
+        &self,
+        trials: &[Trial],
+        bouts: Vec<Seats>,
+        own: &Player,
+        referee: &Referee,
+    ) -> Result<Record, Error> {
         let mut standings = Vec::new();
         for seats in &bouts {
             let players: Vec<&Player> =
                 seats.iter().map(|seat| seat.map_or(own, |it| self.player(it))).collect();
-            for &trial in &self.trials {
+            for &trial in trials {
                 standings
                     .push(self.ledger.play(&players, trial, referee)?.swap_remove(trial::own_seat(seats)));
             }

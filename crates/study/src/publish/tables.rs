@@ -6,11 +6,11 @@ use indexmap::IndexSet;
 use serde::Serialize;
 use serde_json::{Map, Value, json};
 
-use crate::analysis::{Bases, Descent, Findings, Match};
+use crate::analysis::{Bases, Descent, Findings, Floors, Match};
 use crate::files::Draft;
 use crate::results::*;
 use crate::store::{Statistics, Store};
-use crate::{Error, Headway, Run, worded};
+use crate::{Error, Headway, Run, shown, worded};
 
 const GENERATION_COLUMNS: &str = "population generation evaluations best mean median worst trials seconds rejected \
     unready diverged voided bodies layouts parent_offspring";
@@ -62,7 +62,8 @@ pub(super) fn write(results: Results) -> Result<(), Error> {
         tables.0.insert(name, (draft, columns));
     }
     let bases = Bases::of(results)?;
-    results.each_run(|run, headway, store| tables.add_run(run, headway, store, &bases))?;
+    let floors = Floors::of(results, &bases)?;
+    results.each_run(|run, headway, store| tables.add_run(run, headway, store, &bases, &floors))?;
     tables.0.into_iter().try_for_each(|(name, (draft, _))| results.finish(name, draft))?;
     conditions_table(results)
 }
@@ -71,7 +72,14 @@ pub(super) fn write(results: Results) -> Result<(), Error> {
 struct Tables(BTreeMap<&'static str, (Draft, Vec<String>)>);
 
 impl Tables {
-    fn add_run(&mut self, run: Run, headway: &Headway, store: &Store, bases: &Bases) -> Result<(), Error> {
+    fn add_run(
+        &mut self,
+        run: Run,
+        headway: &Headway,
+        store: &Store,
+        bases: &Bases,
+        floors: &Floors,
+    ) -> Result<(), Error> {
         let seconds =
             |trials: u64| (trials as f64 * run.condition.world.clock().seconds() * 1e6).round() / 1e6;
         let mut rows = Vec::new();
@@ -128,7 +136,7 @@ impl Tables {
             let flags = found.audit.iter().flat_map(|audit| &audit.flags).map(|flag| flag.kind.as_str());
             let row = json!({
                 "population": population.name,
-                "outcome": outcome.score,
+                "outcome": floors.score(run.condition, outcome),
                 "opponents": outcome.opponents,
                 "trials": outcome.trials,
                 "failed_trials": outcome.failed,
@@ -173,7 +181,8 @@ fn criterion(index: usize) -> String {
 }
 
 fn cell(value: &Value) -> String {
-    if value.is_null() { String::new() } else { worded(value) }
+    let is_missing = value.is_null() || value.as_f64().is_some_and(|number| shown(number).is_none());
+    if is_missing { String::new() } else { worded(value) }
 }
 
 fn conditions_table(results: Results) -> Result<(), Error> {
