@@ -28,7 +28,7 @@ sweep."populations.zoo.body.motor" = ["torque", "position", "velocity"]
 """
 POSES = 5  # compared in each trial
 TOLERANCE = 1e-4  # of each gap
-FINER = 5  # times as many steps, in the second run of each walker
+FINE_STEP = 0.0005  # s, in the second run of each walker
 HINGE, BALL, FREE = (int(getattr(mujoco.mjtJoint, f"mjJNT_{it}")) for it in ("HINGE", "BALL", "FREE"))
 
 
@@ -214,13 +214,14 @@ def report_bodies(specimens: list[Specimen]) -> bool:
 
 
 def report_walkers(walkers: list[Specimen]) -> None:
-    print(f"\nWalker   Score   Kept in MuJoCo   With {FINER} times the steps")
+    print(f"\nWalker   Score   Kept in MuJoCo   At a step of {FINE_STEP * 1e3} ms")
     shares = []
     for number, walker in enumerate(walkers, 1):
         traced = walk_score(walker.columns("centre", *"xyz"), walker.pose(walker.parts[0])[:, 3:])
         if not np.isclose(traced, walker.score, rtol=0.02):
             sys.exit(f"walker {number} scored {walker.score}, and by this program's formula {traced}")
-        shares.append([score_in_mujoco(walker, divisor) / traced for divisor in (1, FINER)])
+        divisors = 1, round(walker.mjcf.opt.timestep / FINE_STEP)
+        shares.append([score_in_mujoco(walker, divisor) / traced for divisor in divisors])
         print(f"{number:6}{traced:8.2f}{shares[-1][0]:17.0%}{shares[-1][1]:25.0%}")
     for name, summary in (("Least", np.min), ("Median", np.median), ("Most", np.max)):
         usual, finer = summary(shares, axis=0)

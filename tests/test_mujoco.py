@@ -61,6 +61,30 @@ def test_free_motion_matches(binary, seed):
     np.testing.assert_allclose(np.abs((ours.orientations * theirs.orientations).sum(axis=1)), 1, atol=2e-5)
 
 
+@pytest.mark.parametrize("condim", [3, 4, 6])
+def test_a_ball_rolls_about_as_far_against_each_kind_of_friction(binary, condim):
+    xml = f"""<mujoco><option timestep="0.0005" gravity="1 0 -9.81" cone="elliptic"/><worldbody>
+        <geom type="plane" size="0 0 1" friction="1 0.005 0.005"/>
+        <body pos="0 0 0.1"><freejoint/><geom size="0.1" condim="{condim}"/></body></worldbody></mujoco>"""
+    ours, theirs = in_rabbitstew(binary, xml, 2), in_mujoco(xml, 2)
+    # Rolling friction takes its share of the radius, times the weight, from the pull.
+    pull = 1 - (condim == 6) * 0.005 / 0.1 * 9.81
+    assert ours.positions[0, 0] == pytest.approx(5 / 7 * pull * 2, rel=0.01)
+    assert ours.positions[0, 0] == pytest.approx(theirs.positions[0, 0], rel=0.15)
+
+
+def test_a_planar_robot_goes_nowhere_in_a_vacuum(binary):
+    xml = """<mujoco><option timestep="0.005" gravity="0 0 0"/><worldbody><body>
+        <joint type="slide" axis="1 0 0"/><joint type="slide" axis="0 0 1"/><joint axis="0 1 0"/>
+        <geom type="capsule" fromto="0 0 0 0.4 0 0" size="0.04" mass="2"/>
+        <body><joint name="waist" axis="0 1 0" range="-80 80" damping="0.1"/>
+          <geom type="capsule" fromto="0 0 0 -0.4 0 0" size="0.04" mass="1"/></body></body></worldbody>
+        <actuator><motor name="waist" joint="waist" gear="10"/></actuator></mujoco>"""
+    start, end = (in_rabbitstew(binary, xml, seconds) for seconds in (0, 10))
+    assert np.abs(end.positions - start.positions).max() > 0.02
+    np.testing.assert_allclose(end.masses @ end.positions, start.masses @ start.positions, atol=1e-5)
+
+
 @pytest.mark.parametrize("peer", [in_mujoco, in_rapier])
 def test_a_caterpillar_crawls_about_as_far(binary, peer):
     xml = creatures.scene(creatures.caterpillar()).replace('timestep="0.005"', 'timestep="0.002"')

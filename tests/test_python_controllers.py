@@ -19,7 +19,7 @@ def test_a_controller_that_repeats_a_brains_decisions_takes_the_same_path(tmp_pa
     robot, trace = champion.robot, pandas.read_csv(tmp_path / "trace.csv")
 
     def mimic(senses):
-        row = trace.iloc[round(senses.time / 0.005) + 1]
+        row = trace.iloc[round(senses.time / trace.time[1]) + 1]
         assert np.array_equal(senses, row.filter(like=".sensor.").to_numpy(np.float32))
         return row[[f"champion.{it}.command" for it in robot.effectors]]
 

@@ -39,7 +39,7 @@ pub enum Failure {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, thiserror::Error)]
 #[serde(rename_all = "kebab-case")]
 pub enum Rejection {
-    /// Two parts that are not joined are inside each other.
+    /// Two parts are inside each other, or too far inside if they are joined.
     #[error("its body overlaps itself")]
     Overlapping,
     /// A part is too thin or too light to simulate.

@@ -99,6 +99,13 @@ impl<T: ?Sized + 'static> Registry<T> {
         self.kinds.iter().map(|kind| kind.name)
     }
 
+    /// Whether the kind that a table names has a key.
+    pub fn has_key(&self, table: &Value, key: &str) -> bool {
+        self.kinds
+            .iter()
+            .any(|kind| table["kind"] == kind.name && kind.schema["properties"].get(key).is_some())
+    }
+
     /// The JSON Schema of a table that names one of the kinds.
     pub fn schema(&self) -> &Value {
         self.schema.get_or_init(

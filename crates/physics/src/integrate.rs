@@ -1,26 +1,25 @@
-//! Applies the solved velocities and impulses to the state, by semi-implicit Euler: velocities first, then positions
-//! from the new velocities.
-//!
-//! An impulse `p` adds `p·v' − ½ Δvᵀ M Δv` of kinetic energy, so work that is credited at the new velocity `v'` never
-//! understates the budget.
+//! Applies the solved velocities and impulses to the state, by the leapfrog method: velocities first, then positions
+//! from the new velocities. So a velocity is that of the middle of the last step.
 
 use std::f32::consts::TAU;
 
 use fearless_simd::{Simd, prelude::*};
 use fearless_simd_macros::simd;
-use glam::Vec3A;
+use glam::{DVec3, Vec3A};
 
 use crate::collision::Contact;
-use crate::dynamics::Dynamics;
-use crate::energy::credit;
-use crate::kinematics::{Frames, inherit};
-use crate::lanes::{Lanes, Wide, greater};
-use crate::model::{LinkId, LinkPack, Model, Tree};
+use crate::dynamics::{Dynamics, TreeDynamics};
+use crate::energy::{self, Outset};
+use crate::guides::Guides;
+use crate::kinematics::{self, Frames};
+use crate::lanes::{Lanes, Wide};
+use crate::model::{LinkPack, Model, Tree};
 use crate::rotation::small_turn;
-use crate::shuffle::sums;
 use crate::spatial::Spatial;
 use crate::state::{Joints, State, TreeState};
 use crate::wide::{Screw, Vector, whole_turns};
+use crate::work::Work;
+use crate::{impulses, momentum};
 
 /// Slower rates become zero, before their products decay into subnormal numbers, on which processors stall.
 const NEGLIGIBLE_RATE: f32 = 1e-10;
@@ -67,161 +66,168 @@ pub(crate) fn advance<S: Simd>(
     simd: S,
     model: &Model,
     state: &mut State,
-    frames: &[Frames],
+    frames: &mut [Frames],
     dynamics: &mut Dynamics,
     contacts: &[Contact],
     servo_impulses: &[f32],
 ) -> Result<(), usize> {
-    state.trees.iter_mut().for_each(|tree| tree.grounded = false);
-    for contact in contacts.iter().filter(|contact| contact.is_pressed()) {
-        take_impulse(simd, model, state, frames, dynamics, contact);
-    }
-    let mut runaway = None;
+    impulses::gather(model, contacts, &state.trees, &mut dynamics.trees);
     for (index, ((tree, state), frames)) in model.trees.iter().zip(&mut state.trees).zip(frames).enumerate() {
-        std::mem::swap(&mut state.joints, &mut dynamics.trees[index].next);
-        let mut is_sane = account_for_joints(simd, model, tree, state, servo_impulses);
-        let base_change = if tree.is_free {
-            dynamics.velocity_change(simd, tree.links[0].responses.clone())
-        } else {
-            Spatial::ZERO
-        };
-        if model.fluid.is_some() {
-            take_drag(simd, model, index, state, frames, dynamics, base_change);
+        let mut base = Spatial::ZERO;
+        if tree.is_free {
+            base = frames.motion.of_base() + dynamics.velocity_change(simd, tree.links[0].responses.clone());
+        }
+        let outset =
+            change_velocities(simd, model, tree, state, frames, &mut dynamics.trees[index], servo_impulses);
+
+        // A runaway is caught before the projection of energy can calm it and hide it.
+        let is_slow = |velocity: Vec3A| velocity.abs().cmplt(Vec3A::splat(RUNAWAY_SPEED));
+        let is_sane = (is_slow(base.angular) & is_slow(base.linear) & is_slow(frames.motion.drift)).all();
+        if !(is_sane && outset.squared_rates < RUNAWAY_SPEED * RUNAWAY_SPEED) {
+            return Err(index);
         }
         if tree.is_free {
-            is_sane &=
-                move_base(model, tree, state, frames.motion.of_base() + base_change, frames.motion.drift);
+            move_base(state, frames.motion.drift, base.angular, model.timestep);
+        } else if let Some(guides) = &tree.guides {
+            move_sliders(simd, tree, guides, state, frames, model.timestep);
         }
-        runaway = runaway.or((!is_sane).then_some(index));
+        place(simd, model, tree, state, frames);
+        state.lead = (outset.motion.of_base() - frames.motion.of_base()) * 0.5;
+        energy::project(simd, model, tree, state, frames, &outset);
+        momentum::match_state(simd, tree, state, frames);
+        if let Some(guides) = &tree.guides {
+            state.lead_rates = Vector::default();
+            guides.speed_up(&frames.packs[0], &mut state.lead_rates, std::mem::take(&mut state.lead));
+        }
     }
-    runaway.map_or(Ok(()), Err)
+    Ok(())
 }
 
-/// Credits the work of motors and dampers. Says whether the rates are sane.
+/// Works out all that follows from the state, after an intervention.
+#[simd]
+pub(crate) fn restart<S: Simd>(simd: S, model: &Model, state: &mut State, frames: &mut [Frames]) {
+    for ((tree, state), frames) in model.trees.iter().zip(&mut state.trees).zip(frames) {
+        state.forget_history();
+        place(simd, model, tree, state, frames);
+        momentum::match_state(simd, tree, state, frames);
+        let moments = |guides: &Guides| guides.moments(&state.joints[0], state.centre).as_dvec3();
+        state.moments = tree.guides.as_ref().map_or(DVec3::ZERO, moments);
+    }
+}
+
+/// Places a tree's links, and splits its motion there.
 #[inline(always)]
-fn account_for_joints<S: Simd>(
+fn place<S: Simd>(simd: S, model: &Model, tree: &Tree, state: &mut TreeState, frames: &mut Frames) {
+    let centre = kinematics::place(simd, tree, state, &mut frames.packs);
+    if !tree.is_free {
+        state.centre = centre;
+    }
+    frames.potential_energy = -tree.mass * model.gravity.dot(state.centre);
+    momentum::lock(simd, tree, frames);
+    momentum::split(simd, tree, state, frames);
+}
+
+/// Gives a tree its new joints and momentum, finds its velocities in its old pose, and charges the step's work.
+#[inline(always)]
+fn change_velocities<S: Simd>(
     simd: S,
     model: &Model,
     tree: &Tree,
     state: &mut TreeState,
+    frames: &mut Frames,
+    dynamics: &mut TreeDynamics,
     servo_impulses: &[f32],
-) -> bool {
-    let zero = Lanes::splat(simd, 0.0);
-    let [mut power, mut outlay, mut runaways] = [zero; 3];
-    for ((pack, joints), torque) in tree.packs.iter().zip(&state.joints).zip(&state.torques) {
-        let (rate, torque) = (joints.rate.load(simd), torque.load(simd));
-        power += rate.dot(torque - rate.scaled_by(pack.damping.load(simd)));
-        let given = rate.scaled_by(torque - rate.scaled_by(pack.droop.load(simd)));
-        outlay += given.x.max(zero) + given.y.max(zero) + given.z.max(zero);
-        runaways +=
-            rate.dot(rate).simd_lt(RUNAWAY_SPEED * RUNAWAY_SPEED).select(zero, Lanes::splat(simd, 1.0));
+) -> Outset {
+    std::mem::swap(&mut state.joints, &mut dynamics.next);
+    let from_ground = change_momentum(simd, model, tree, state, frames, dynamics);
+
+    let old_drift = frames.motion.drift;
+    for (trend, &velocity) in state.trends.iter_mut().zip(&frames.velocities) {
+        trend.velocity = velocity;
     }
-    let [power, outlay, runaways, _] = sums([power, outlay, runaways, zero]).to_array();
-    let (mut work, mut spent) = (power * model.timestep, outlay * model.timestep);
-    for &servo in &tree.servos {
-        let mounted = &model.motors[servo];
-        let rate = state.joints[mounted.link.pack()].rate.along(mounted.motor.axis).lane(mounted.link.index);
-        work += servo_impulses[servo] * rate;
-        spent += greater(servo_impulses[servo] * rate, 0.0);
+    momentum::split(simd, tree, state, frames);
+    momentum::match_state(simd, tree, state, frames);
+    let (half, mut squared_rates) = (Lanes::splat(simd, 0.5), Lanes::splat(simd, 0.0));
+    for (at, trend) in state.trends.iter_mut().enumerate() {
+        let rate = state.joints[at].rate.load(simd);
+        trend.velocity = ((frames.velocities[at].load(simd) - trend.velocity.load(simd)) * half).store();
+        trend.rate = ((rate - dynamics.next[at].rate.load(simd)) * half).store();
+        squared_rates += rate.dot(rate);
     }
-    credit(state, work);
-    state.spent += f64::from(spent);
-    runaways == 0.0
+
+    let drift = old_drift.midpoint(frames.motion.drift);
+    let work = Work::on(simd, model, tree, (state, frames, dynamics), drift, servo_impulses);
+    let unearned = state.budget.charge(&work, tree.mass * model.gravity.length());
+    state.spent += f64::from(work.spent);
+    let is_airborne = !dynamics.impulses.come_from_outside();
+    dynamics.impulses.clear();
+    Outset {
+        motion: frames.motion,
+        potential_energy: frames.potential_energy,
+        squared_rates: squared_rates.reduce_sum(),
+        from_ground,
+        unearned,
+        is_airborne,
+    }
 }
 
-/// Moves a free tree, whose base now has `velocity` on top of `drift`. Says whether its speeds are sane.
+/// Adds every impulse from outside to a tree's momentum. Returns the ground's share.
 #[inline(always)]
-fn move_base(model: &Model, tree: &Tree, state: &mut TreeState, velocity: Spatial, drift: Vec3A) -> bool {
-    let dt = model.timestep;
-    if state.thrust != Vec3A::ZERO {
-        let work = state.thrust * (drift + velocity.linear) * dt;
-        credit(state, work.element_sum());
-        state.spent += f64::from(work.max(Vec3A::ZERO).element_sum());
+fn change_momentum<S: Simd>(
+    simd: S,
+    model: &Model,
+    tree: &Tree,
+    state: &mut TreeState,
+    frames: &Frames,
+    TreeDynamics { drag, impulses, .. }: &TreeDynamics,
+) -> Spatial {
+    let (dt, mut outside) = (model.timestep, impulses.from_ground + impulses.from_trees);
+    if !drag.is_empty() {
+        let mut force = Screw::default().load(simd);
+        for drag in drag {
+            force = force + drag.load(simd);
+        }
+        outside += force.total() * dt;
     }
-    state.momentum.linear += (model.gravity * tree.mass + state.thrust) * dt;
-    state.orientation = (small_turn(velocity.angular * dt) * state.orientation).normalize();
+    if tree.is_free {
+        state.momentum += outside + Spatial::shift_along((model.gravity * tree.mass + state.thrust) * dt);
+        return impulses.from_ground;
+    }
+    let Some(guides) = &tree.guides else { return Spatial::ZERO };
+    let in_joint = |link: usize| {
+        let torque =
+            state.torques[0].lane(link) - tree.packs[0].damping.lane(link) * state.joints[0].rate.lane(link);
+        let of_limits = impulses.limits.iter().filter(|it| it.0 == link).map(|it| it.1);
+        torque * dt + of_limits.sum::<Vec3A>()
+    };
+    let frame = &frames.packs[0];
+    let gain = guides.unborne(frame, outside) + guides.own_impulse(frame, in_joint);
+    state.momentum += gain + guides.weight(frame, model.gravity) * dt;
+    guides.unborne(frame, impulses.from_ground)
+}
+
+#[inline(always)]
+fn move_base(state: &mut TreeState, drift: Vec3A, spin: Vec3A, dt: f32) {
+    state.orientation = (small_turn(spin * dt) * state.orientation).normalize();
 
     // Kahan's sum, or slow motion far from the origin would round away to nothing.
-    let drift = state.momentum.linear * (1.0 / tree.mass);
     let shift = drift * dt + state.remainder;
     let moved = state.centre + shift;
     (state.remainder, state.centre) = (shift - (moved - state.centre), moved);
-
-    let is_slow = |velocity: Vec3A| velocity.abs().cmplt(Vec3A::splat(RUNAWAY_SPEED));
-    (is_slow(velocity.angular) & is_slow(velocity.linear) & is_slow(drift)).all()
 }
 
-/// Passes the fluid's impulse to a tree's momentum, and its work to the budget.
+/// Puts the sliders of a tree's guides where their momenta have taken its centre of mass.
 #[inline(always)]
-fn take_drag<S: Simd>(
+fn move_sliders<S: Simd>(
     simd: S,
-    model: &Model,
-    index: usize,
+    tree: &Tree,
+    guides: &Guides,
     state: &mut TreeState,
-    frames: &Frames,
-    dynamics: &mut Dynamics,
-    base_change: Spatial,
+    frames: &mut Frames,
+    dt: f32,
 ) {
-    let (tree, own) = (&model.trees[index], &dynamics.trees[index]);
-    let shared = Screw::splat(simd, base_change + Spatial::shift_along(frames.motion.drift));
-    let (mut force, mut power) = (Screw::default().load(simd), Lanes::splat(simd, 0.0));
-    for (at, pack) in tree.packs.iter().enumerate() {
-        let across = frames.packs[at].across_joints(simd, pack, &own.rate_changes[at]);
-        let change = inherit(simd, (at, pack), across, &mut dynamics.inherited);
-        force = force + own.drag[at].load(simd);
-        power += own.drag[at].load(simd).dot(frames.velocities[at].load(simd) + shared + change);
-    }
-    let (angular, power) = force.angular.total_and(power);
-    if tree.is_free {
-        state.momentum += Spatial { angular, linear: force.linear.total() } * model.timestep;
-    }
-    credit(state, power * model.timestep);
-}
-
-/// Passes a contact's impulse to the momentum of the trees on either side, unless they are the same.
-#[inline(always)]
-fn take_impulse<S: Simd>(
-    simd: S,
-    model: &Model,
-    state: &mut State,
-    frames: &[Frames],
-    dynamics: &Dynamics,
-    contact: &Contact,
-) {
-    let (first, second) = contact.solids(model);
-    match (first.and_then(|solid| solid.link), second.link) {
-        (None, Some(link)) => push(model, state, link, contact.point, contact.impulse).0.grounded = true,
-        (Some(link), None) => push(model, state, link, contact.point, -contact.impulse).0.grounded = true,
-        (Some(a), Some(b)) if a.tree != b.tree => {
-            for (link, impulse) in [(a, -contact.impulse), (b, contact.impulse)] {
-                let ((state, impulse), frames) =
-                    (push(model, state, link, contact.point, impulse), &frames[link.tree]);
-                let velocity = frames.velocities[link.pack()].lane(link.index)
-                    + Spatial::shift_along(frames.motion.drift);
-                credit(
-                    state,
-                    impulse
-                        .dot(velocity + dynamics.velocity_change(simd, model.link(link).responses.clone())),
-                );
-            }
-        }
-        _ => {}
-    }
-}
-
-/// Gives an impulse at a point to a link's tree. Returns that tree, and the impulse about its centre.
-#[inline(always)]
-fn push<'a>(
-    model: &Model,
-    state: &'a mut State,
-    link: LinkId,
-    point: Vec3A,
-    impulse: Vec3A,
-) -> (&'a mut TreeState, Spatial) {
-    let state = &mut state.trees[link.tree];
-    let impulse = Spatial::force_at(point - state.centre, impulse);
-    if model.trees[link.tree].is_free {
-        state.momentum += impulse;
-    }
-    (state, impulse)
+    state.moments += (state.momentum.linear * dt).as_dvec3();
+    let centre = kinematics::place(simd, tree, state, &mut frames.packs);
+    let missing = state.moments - guides.moments(&state.joints[0], centre).as_dvec3();
+    guides.shift(&mut state.joints[0], missing.as_vec3a());
 }

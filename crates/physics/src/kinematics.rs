@@ -3,11 +3,11 @@
 //! What a link inherits is a sum over its ancestors. Each ancestor adds its share to all its heirs in a pack at once.
 
 use fearless_simd::Simd;
-use glam::{Affine3A, Vec3A};
+use glam::{Affine3A, Mat3A, Vec3A};
 
 use crate::lanes::{Lanes, Wide};
 use crate::model::{LinkPack, Tree};
-use crate::momentum::Motion;
+use crate::momentum::{Mobility, Motion};
 use crate::state::{Joints, TreeState};
 use crate::wide::{Inertia, Matrix, Screw, Turn, Vector};
 
@@ -19,6 +19,11 @@ pub(crate) struct Frames {
     /// out of the velocity products.
     pub velocities: Vec<Screw>,
     pub motion: Motion,
+    /// The inertia about the centre of mass, were the joints locked.
+    pub locked: Mat3A,
+    pub mobility: Mobility,
+    /// The energy of its height.
+    pub potential_energy: f32,
 }
 
 /// Positions are relative to the tree's centre of mass, which keeps numbers small.
@@ -40,6 +45,9 @@ impl Frames {
             packs: vec![PackFrames::default(); count],
             velocities: vec![Screw::default(); count],
             motion: Motion::default(),
+            locked: Mat3A::ZERO,
+            mobility: Mobility::NONE,
+            potential_energy: 0.0,
         }
     }
 }

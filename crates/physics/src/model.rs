@@ -6,12 +6,14 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use glam::{Affine3A, Vec3A};
+use glam::{Affine3A, Quat, Vec3A};
 
 use crate::drag::Faces;
 use crate::exemptions::Exemptions;
+use crate::guides::Guides;
 use crate::lanes::{Block, LANES, LaneSet, confined};
 use crate::shape::MinkowskiSum;
+use crate::sphere_tree::SphereTree;
 use crate::wide::{Matrix, Symmetric, Turn, Vector};
 use crate::{Fluid, Heightfield, Joint, JointId, Motor, Plane, Pose, Shape, Surface};
 
@@ -36,8 +38,7 @@ pub(crate) struct Model {
     pub solid_packs: Vec<SolidPack>,
     /// Per pack of solids, if there is a fluid.
     pub faces: Vec<Faces>,
-    /// Per pack of scenery: the sphere around it.
-    pub scenery: Vec<Sphere>,
+    pub scenery: SphereTree,
     pub exemptions: Exemptions,
     pub bodies: Vec<BodyMount>,
 }
@@ -59,6 +60,8 @@ pub(crate) struct Tree {
     pub blocks: Range<usize>,
     pub mass: f32,
     pub is_free: bool,
+    /// The root's joints, if the whole tree can move along or about them.
+    pub guides: Option<Guides>,
     /// Where a free base starts.
     pub start: Pose,
 }
@@ -70,6 +73,8 @@ pub(crate) struct Link {
     /// The first link has none, and names itself.
     pub parent: usize,
     pub joint: Joint,
+    /// Its axes in its parent's, with the joint at zero.
+    pub rest_turn: Quat,
     /// Among its tree's. A free joint's are the base's, and not the link's.
     pub dofs: Range<usize>,
     pub responses: Range<usize>,
@@ -106,7 +111,7 @@ pub(crate) struct LinkPack {
     pub droop: Vector,
     /// That, and the joint's own damping.
     pub damping: Vector,
-    /// `armature + dt damping + dt² stiffness`
+    /// `armature + dt damping + ½ dt² stiffness`
     pub added_inertia: [Block; 3],
     /// The ranges of the joints that have one.
     pub least: Block,
@@ -236,6 +241,14 @@ impl Sphere {
         let reach = self.radius + other.radius;
         self.centre.distance_squared(other.centre) <= reach * reach
     }
+
+    /// Whether a ray along the unit vector `direction` enters it within `reach`.
+    #[inline(always)]
+    pub(crate) fn meets_ray(&self, origin: Vec3A, direction: Vec3A, reach: f32) -> bool {
+        let to_centre = self.centre - origin;
+        let nearest = direction * confined(to_centre.dot(direction), [0.0, reach]);
+        to_centre.distance_squared(nearest) <= self.radius * self.radius
+    }
 }
 
 impl SolidPack {
@@ -248,15 +261,6 @@ impl LinkPack {
     #[inline(always)]
     pub(crate) fn has_balls(&self) -> bool {
         !self.balls.is_empty()
-    }
-}
-
-impl MountedMotor {
-    /// The least and greatest torque that a servo has at this speed.
-    #[inline(always)]
-    pub(crate) fn torque_range(&self, speed: f32) -> [f32; 2] {
-        let (strength, lost) = (self.motor.strength, self.droop * speed);
-        [confined(-strength - lost, [-strength, 0.0]), confined(strength - lost, [0.0, strength])]
     }
 }
 
@@ -279,7 +283,7 @@ impl Model {
         if let Some(tree) = self.trees.get(partner) {
             return tree.solid_packs.clone();
         }
-        let pack = self.solid_packs.len() - self.scenery.len() + (partner - self.trees.len());
+        let pack = self.solid_packs.len() - self.scenery.packs + (partner - self.trees.len());
         pack..pack + 1
     }
 }

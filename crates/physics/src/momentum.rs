@@ -1,4 +1,8 @@
 //! How every link moves, given its tree's momentum and the rates of its joints.
+//!
+//! A tree's motion has two parts. The bulk part is what its momentum would give it with its joints locked. The internal
+//! part is that of its joints, with the recoil of its base, and has no momentum. For a tree on [guides](crate::guides),
+//! momenta and the base's velocities are those of the guides.
 
 use fearless_simd::{Simd, prelude::*};
 use glam::{Mat3A, Vec3A};
@@ -10,89 +14,120 @@ use crate::spatial::{Spatial, symmetric_inverse};
 use crate::state::TreeState;
 use crate::wide::{Screw, Symmetric};
 
+/// The inverse of a tree's inertia with its joints locked, which has no cross terms. It is zero where the world holds the tree.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Mobility {
+    pub angular: Mat3A,
+    pub linear: Mat3A,
+}
+
 /// A tree's motion, as a bulk part and an internal part.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Motion {
     /// The velocity of the centre of mass of a free tree; otherwise zero.
     pub drift: Vec3A,
-    /// The angular velocity that would give a free tree its angular momentum, were its joints locked.
-    pub spin: Vec3A,
-    /// The momentum that the joints' rates would give, were the base still.
+    /// The bulk velocity, less `drift`.
+    pub bulk: Spatial,
+    /// The linear momentum that the joints' rates would give, were a free base still.
     pub of_joints: Vec3A,
-    /// The velocity of a free base that cancels that, and the angular momentum too.
+    /// The velocity of the base that cancels the momentum of the joints' rates.
     pub recoil: Spatial,
-    /// The inertia about the centre of mass, were the joints locked.
-    pub locked: Mat3A,
-    /// The kinetic energy of `drift` and `spin`.
     pub bulk_energy: f32,
     /// The rest of the kinetic energy, which is proportional to the square of the joints' rates.
     pub internal_energy: f32,
-    /// That of the springs.
-    pub stored_energy: f32,
+}
+
+impl Mobility {
+    pub(crate) const NONE: Self = Self { angular: Mat3A::ZERO, linear: Mat3A::ZERO };
+
+    /// The bulk velocity that has this momentum.
+    #[inline(always)]
+    pub(crate) fn times(&self, momentum: Spatial) -> Spatial {
+        Spatial { angular: self.angular * momentum.angular, linear: self.linear * momentum.linear }
+    }
 }
 
 impl Motion {
+    #[inline(always)]
+    pub(crate) fn kinetic_energy(&self) -> f32 {
+        self.bulk_energy + self.internal_energy
+    }
+
     /// The root mean square of the speed of the tree's mass.
     #[inline(always)]
     pub(crate) fn speed(&self, mass: f32) -> f32 {
-        (2.0 * (self.bulk_energy + self.internal_energy) / mass).sqrt()
+        (2.0 * self.kinetic_energy() / mass).sqrt()
     }
 
-    /// The velocity of the base, less `drift`.
+    /// What the base must add to the joints' motion, besides `drift`, for the tree to have its momentum.
     #[inline(always)]
     pub(crate) fn of_base(&self) -> Spatial {
-        Spatial { angular: self.spin + self.recoil.angular, ..self.recoil }
+        self.bulk + self.recoil
+    }
+
+    /// Sets the bulk part.
+    #[inline(always)]
+    pub(crate) fn take_momentum(&mut self, tree: &Tree, mobility: &Mobility, momentum: Spatial) {
+        let velocity = mobility.times(momentum);
+        self.drift = if tree.is_free { velocity.linear } else { Vec3A::ZERO };
+        self.bulk = Spatial { linear: velocity.linear - self.drift, ..velocity };
+        self.bulk_energy = 0.5 * momentum.dot(velocity);
     }
 }
 
-/// Finds the links' velocities as if the base stood still, and splits the tree's motion.
+/// Finds the inertia and the mobility of a tree whose links have been placed.
+#[inline(always)]
+pub(crate) fn lock<S: Simd>(simd: S, tree: &Tree, frames: &mut Frames) {
+    let mut locked = Symmetric::default().load(simd);
+    for frame in &frames.packs {
+        locked = locked + frame.inertia.rotational.load(simd);
+    }
+    frames.locked = locked.total();
+    if tree.is_free {
+        // It is inverted per kilogram, or a small body's determinant would underflow.
+        let per_kilogram = 1.0 / tree.mass;
+        let angular = symmetric_inverse(frames.locked * per_kilogram, per_kilogram);
+        frames.mobility = Mobility { angular, linear: Mat3A::IDENTITY * per_kilogram };
+    } else if let Some(guides) = &tree.guides {
+        frames.mobility = guides.mobility(&frames.packs[0], frames.locked);
+    }
+}
+
+/// Finds the links' velocities from the joints' rates alone, and splits the tree's motion.
 #[inline(always)]
 pub(crate) fn split<S: Simd>(simd: S, tree: &Tree, state: &TreeState, frames: &mut Frames) {
-    let (mut momentum, mut locked) = (Screw::default().load(simd), Symmetric::default().load(simd));
-    let [mut twice_kinetic, mut twice_stored] = [Lanes::splat(simd, 0.0); 2];
+    let (mut momentum, mut twice_kinetic) = (Screw::default().load(simd), Lanes::splat(simd, 0.0));
     for (index, ((pack, joints), frame)) in
         tree.packs.iter().zip(&state.joints).zip(&frames.packs).enumerate()
     {
         let own = frame.across_joints(simd, pack, &joints.rate);
         let velocity = inherit(simd, (index, pack), own, &mut frames.velocities);
-        let (inertia, rate) = (frame.inertia.load(simd), joints.rate.load(simd));
-        let share = inertia.times(velocity);
-        (momentum, locked) = (momentum + share, locked + inertia.rotational);
+        let (share, rate) = (frame.inertia.load(simd).times(velocity), joints.rate.load(simd));
+        momentum = momentum + share;
         twice_kinetic = twice_kinetic.plus(rate.dot(rate), pack.armature.load(simd)) + share.dot(velocity);
-        if pack.has_springs {
-            let mut stretch = joints.position.load(simd);
-            stretch.x -= pack.rest.load(simd);
-            twice_stored = twice_stored.plus(stretch.dot(stretch), pack.stiffness.load(simd));
-        }
     }
     let (angular, twice_kinetic) = momentum.angular.total_and(twice_kinetic);
-    let (linear, twice_stored) = momentum.linear.total_and(twice_stored);
+    let mut momentum = Spatial { angular, linear: momentum.linear.total() };
     let motion = &mut frames.motion;
-    (motion.of_joints, motion.stored_energy) = (linear, 0.5 * twice_stored);
-    if !tree.is_free {
-        motion.internal_energy = 0.5 * twice_kinetic;
-        return;
+    motion.of_joints = momentum.linear;
+    if let Some(guides) = &tree.guides {
+        momentum = guides.momentum(&frames.packs[0], &state.joints[0], momentum);
     }
-
-    // About the centre of mass, the inertia of the locked tree has no cross terms, so the velocity that makes up a
-    // momentum `(L, P)` is `(locked⁻¹ L, P / m)`. It is inverted per kilogram, or a small body's determinant would underflow.
-    let per_kilogram = 1.0 / tree.mass;
-    motion.locked = locked.total();
-    let inverse = symmetric_inverse(motion.locked * per_kilogram, per_kilogram);
-    (motion.spin, motion.drift) = (inverse * state.momentum.angular, state.momentum.linear * per_kilogram);
-    motion.recoil = Spatial { angular: -(inverse * angular), linear: -linear * per_kilogram };
-    motion.bulk_energy = 0.5 * state.momentum.dot(Spatial { angular: motion.spin, linear: motion.drift });
-    motion.internal_energy =
-        0.5 * greater(twice_kinetic + motion.recoil.dot(Spatial { angular, linear }), 0.0);
+    motion.take_momentum(tree, &frames.mobility, state.momentum);
+    motion.recoil = frames.mobility.times(momentum) * -1.0;
+    motion.internal_energy = 0.5 * greater(twice_kinetic + motion.recoil.dot(momentum), 0.0);
 }
 
-/// Moves the base of a free tree so that the tree has exactly the momentum that its state says.
+/// Moves the base, or the guides, so that a tree whose motion has been split has exactly the momentum that its state says.
 #[inline(always)]
-pub(crate) fn match_state<S: Simd>(simd: S, tree: &Tree, frames: &mut Frames) {
+pub(crate) fn match_state<S: Simd>(simd: S, tree: &Tree, state: &mut TreeState, frames: &mut Frames) {
     if tree.is_free {
         let base = Screw::splat(simd, frames.motion.of_base());
         for velocity in &mut frames.velocities {
             *velocity = (velocity.load(simd) + base).store();
         }
+    } else if let Some(guides) = &tree.guides {
+        guides.speed_up(&frames.packs[0], &mut state.joints[0].rate, frames.motion.of_base());
+        split(simd, tree, state, frames);
     }
 }

@@ -4,9 +4,8 @@ use std::sync::Arc;
 
 use glam::{Mat3A, Vec3A};
 
-use crate::lanes::greater;
 use crate::spatial::RigidInertia;
-use crate::{Fluid, Heightfield, Motor, Pose, Shape};
+use crate::{Fluid, Heightfield, Motor, Pose, Shape, Surface};
 
 /// A whole world at time zero. Bodies and motors are known by their indices here.
 #[derive(Clone, Debug)]
@@ -150,39 +149,6 @@ impl Collider {
     /// A shape at the body's origin, with the default surface.
     pub fn new(shape: Shape, mass: f32) -> Self {
         Self { shape, pose: Pose::IDENTITY, mass, inertia: None, surface: Surface::default() }
-    }
-}
-
-/// How a surface meets others. Of two coefficients, the larger applies.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Surface {
-    /// Coulomb's coefficient.
-    pub friction: f32,
-    /// Two surfaces that are both slippery meet without friction.
-    pub is_slippery: bool,
-    /// Rebound speed over approach speed.
-    pub restitution: f32,
-    /// Two surfaces collide if the `layers` of either share a bit with the `mask` of the other.
-    pub layers: u32,
-    /// See `layers`.
-    pub mask: u32,
-}
-
-impl Default for Surface {
-    fn default() -> Self {
-        Self { friction: 1.0, is_slippery: false, restitution: 0.0, layers: 1, mask: 1 }
-    }
-}
-
-impl Surface {
-    #[inline(always)]
-    pub(crate) fn meets(&self, other: &Self) -> bool {
-        (self.layers & other.mask) | (other.layers & self.mask) != 0
-    }
-
-    #[inline(always)]
-    pub(crate) fn friction_with(&self, other: &Self) -> f32 {
-        if self.is_slippery && other.is_slippery { 0.0 } else { greater(self.friction, other.friction) }
     }
 }
 

@@ -1,12 +1,13 @@
 //! The coordinates that change from step to step.
 
-use glam::{Quat, Vec3A};
+use glam::{DVec3, Quat, Vec3A};
 
 use crate::Drive;
+use crate::energy::Budget;
 use crate::lanes::LANES;
 use crate::model::{Model, MountedMotor, Tree};
 use crate::spatial::Spatial;
-use crate::wide::{Turn, Vector};
+use crate::wide::{Screw, Turn, Vector};
 
 #[derive(Clone, Debug)]
 pub(crate) struct State {
@@ -34,14 +35,30 @@ pub(crate) struct TreeState {
     pub centre: Vec3A,
     /// The motion that `centre` was too coarse to take up, and is still owed.
     pub remainder: Vec3A,
-    /// About `centre`. Zero for a tree that is fixed to the world.
+    /// A free tree's, about `centre`, or that of its [guides](crate::guides). Otherwise zero.
     pub momentum: Spatial,
-    /// The most energy that the tree may have, in joules; `None` asks for its present energy.
-    pub budget: Option<f64>,
-    /// Whether a plane or the scenery pushed on it in the last step.
-    pub grounded: bool,
+    /// The first moments that the sliders of its guides must have.
+    pub moments: DVec3,
+    /// Per pack.
+    pub trends: Vec<Trend>,
+    /// What the next step adds to the velocity of the whole tree, and not to its momentum. As the shape of a tree
+    /// changes, so does the velocity that its momentum gives. This makes that the velocity of the middle of the step.
+    pub lead: Spatial,
+    /// The same for a tree on guides, as rates of its first pack.
+    pub lead_rates: Vector,
+    pub budget: Budget,
+    /// The share of the ground's last impulse that the projection of energy handed back.
+    pub returned: f32,
     /// The work of its motors so far, in joules. Braking earns nothing back.
     pub spent: f64,
+}
+
+/// Half of what the last step's impulses added to the velocities of a pack. Velocities are those of the middle of a
+/// step, so adding this gives those of its end.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Trend {
+    pub velocity: Screw,
+    pub rate: Vector,
 }
 
 /// The joints of a pack of links. A hinge or slider has only an X.
@@ -65,8 +82,12 @@ impl State {
             centre: Vec3A::ZERO,
             remainder: Vec3A::ZERO,
             momentum: Spatial::ZERO,
-            budget: None,
-            grounded: false,
+            moments: DVec3::ZERO,
+            trends: vec![Trend::default(); tree.packs.len()],
+            lead: Spatial::ZERO,
+            lead_rates: Vector::default(),
+            budget: Budget::default(),
+            returned: 0.0,
             spent: 0.0,
         };
         Self {
@@ -108,6 +129,12 @@ impl TreeState {
         self.momentum = Spatial::ZERO;
     }
 
+    /// Forgets the steps so far, after an intervention.
+    pub(crate) fn forget_history(&mut self) {
+        self.trends.fill(Trend::default());
+        (self.lead, self.lead_rates, self.budget) = (Spatial::ZERO, Vector::default(), Budget::default());
+    }
+
     pub(crate) fn posture(&self) -> Posture {
         let joints = self.joints.iter().map(|joints| Joints { rate: Vector::default(), ..*joints }).collect();
         Posture { centre: self.centre, orientation: self.orientation, joints }
@@ -119,7 +146,7 @@ impl TreeState {
         if tree.is_free {
             (self.centre, self.orientation) = (posture.centre, posture.orientation);
         }
-        (self.remainder, self.momentum, self.grounded, self.spent) = (Vec3A::ZERO, Spatial::ZERO, false, 0.0);
+        (self.remainder, self.momentum, self.spent) = (Vec3A::ZERO, Spatial::ZERO, 0.0);
     }
 }
 

@@ -35,10 +35,7 @@ pub(crate) fn audit(Arguments { champion: path, json }: &Arguments) -> Result<St
 fn worded(audit: &Audit) -> String {
     let mut text = String::new();
     if audit.flags.is_empty() {
-        text.push_str(match audit.mechanics {
-            Some(_) => "Passed. Its score holds at finer time steps, and its brain earns it.\n",
-            None => "Passed. Its brain earns its score.\n",
-        });
+        text.push_str("Passed. Its brain earns its score.\n");
     }
     audit.flags.iter().for_each(|flag| text += &format!("Flagged: {}\n", flag.words));
     audit.remarks.iter().for_each(|remark| text += &format!("Note: {remark}\n"));
@@ -66,9 +63,13 @@ fn worded(audit: &Audit) -> String {
         row(&mut text, ["  none, on the same starts", &format!("{:.3}", score + loss), ""]).ok();
     }
     rows(&mut text, &audit.cuts);
-    writeln!(text, "\nScore in its file    {:.3}", audit.recorded).ok();
+    let recorded = study::shown(audit.recorded).map_or("none".into(), |score| format!("{score:.3}"));
+    writeln!(text, "\nScore in its file    {recorded}").ok();
     let Some(audit) = audit.mechanics else { return text };
-    writeln!(text, "Deepest penetration  {:.1} mm", audit.penetration * 1e3).ok();
+    writeln!(text, "Deepest penetration  {:.1} mm, of all but joined parts", audit.penetration * 1e3).ok();
+    if let Some(share) = audit.joined_overlap {
+        writeln!(text, "Joined parts overlap {:.0}% of the smaller one, at most", share * 100.0).ok();
+    }
     writeln!(text, "Top speed of a part  {:.2} m/s", audit.top_speed).ok();
     writeln!(text, "Energy spent         {:.1} J a trial", audit.energy).ok();
     writeln!(text, "Travel, motors off   {:.3} m", audit.drift).ok();

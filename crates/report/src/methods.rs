@@ -88,6 +88,15 @@ fn world(conditions: &[&Condition]) -> String {
     let most = if is_swarm || !stop_if.is_empty() { "up to " } else { "" };
     let mut sentences =
         vec![format!("Its {kind} world had trials of {most}{seconds} s and a time step of {step} s.")];
+    for (key, what) in [
+        ("timestep_variation", "From start to start, the number of steps was raised"),
+        ("motor_variation", "From start to start, the motors' strength or speed was changed"),
+    ] {
+        let shares = own(key);
+        if !["", "0"].contains(&shares.as_str()) {
+            sentences.push(format!("{what} at random, by a share of up to {shares}."));
+        }
+    }
     if !stop_if.is_empty() {
         let stop_if = each(&|it| {
             Some(
@@ -246,10 +255,13 @@ fn audit(survey: &Survey) -> Option<String> {
     let audits = Vec::from_iter(
         survey.arms.iter().flat_map(|arm| &arm.records).filter_map(|it| it.found.audit.as_ref()),
     );
-    let steps = match audits.iter().filter(|audit| audit.mechanics.is_some()).count() {
-        0 => "",
-        rigid if rigid == audits.len() => ", and at a half and a quarter of the time step",
-        _ => ", and those of rigid bodies at a half and a quarter of the time step",
+    // Read from the audits, since those of an older folder tried other steps.
+    let fullest = audits.iter().max_by_key(|audit| (audit.mechanics.is_some(), audit.tests.len()));
+    let tests = fullest.into_iter().flat_map(|audit| &audit.tests).map(|test| test.name.as_str());
+    let steps = match Vec::from_iter(tests.filter(|name| name.ends_with("time step"))).join(", at ") {
+        none if none.is_empty() => none,
+        all if audits.iter().all(|audit| audit.mechanics.is_some()) => format!(", and at {all}"),
+        all => format!(", and those of rigid bodies at {all}"),
     };
     (!audits.is_empty()).then(|| {
         format!("Final champions were audited with their motors, sensors and brains disabled{steps}.")

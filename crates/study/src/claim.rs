@@ -219,7 +219,11 @@ fn check_past(run: Run, headway: &Headway, store: &Store, refusal: Refusal) -> R
 }
 
 /// Only these keys may differ: those that extend a study, and those that do not touch evolution.
-fn check_same(stored: Value, asked: &Condition) -> Result<(), String> {
+fn check_same(mut stored: Value, asked: &Condition) -> Result<(), String> {
+    let is_older = stored["format"].as_u64() < Some(asked.settings.format.into());
+    let advice =
+        if is_older { format!(", or write format = {} in yours", stored["format"]) } else { String::new() };
+    crate::file::migration::complete_study(&mut stored, |_, key| asked.settings.world.get(key).is_some());
     let [stored, asked] = [stored, asked.to_json()].map(|mut settings| {
         for (table, keys) in [
             ("", &["format", "generations", "replicates", "analysis", "changes"][..]),
@@ -240,7 +244,7 @@ fn check_same(stored: Value, asked: &Condition) -> Result<(), String> {
     if found.is_empty() {
         Ok(())
     } else {
-        Err(format!("holds a different study ({}); run that one", found.join("; ")))
+        Err(format!("holds a different study ({}); run that one{advice}", found.join("; ")))
     }
 }
 

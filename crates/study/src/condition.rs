@@ -10,6 +10,7 @@ use world::{Trial, World};
 
 use crate::file::attachments::Attachments;
 use crate::file::founders::{INHERITING_FORMAT, TABLES};
+use crate::file::migration;
 use crate::file::sweep::DEFAULT;
 use crate::file::{Change, MOST_GENERATIONS, MainOutcome, Settings, Yardstick};
 use crate::population::UNPHASED;
@@ -53,6 +54,7 @@ impl Condition {
     ) -> Result<Self, Invalid> {
         name_scripts(&mut given, files, kinds);
         validate("the study", &mut given, schema)?;
+        migration::complete_study(&mut given, |world, key| kinds.worlds.has_key(world, key));
         if given["generations"].is_null()
             && ["evaluations", "seconds"].iter().any(|it| given["budget"][it].is_number())
         {

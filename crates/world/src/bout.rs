@@ -8,7 +8,7 @@ use physics::{Pose, Posture, Shape, Simulation, Vec3A, turn};
 use replay::Role;
 
 use crate::arena::{Arena, Landmark, Setup};
-use crate::cutoff::Stillness;
+use crate::cutoff::{Cutoff, Stillness};
 use crate::games::{OPPONENT, TARGET};
 use crate::goal::Pursuit;
 use crate::rules::Rules;
@@ -100,7 +100,7 @@ impl Bout {
         let has_goals = !rules.goals.is_empty();
         let pursuit = has_goals.then(|| Pursuit::begin(&rules, entrants[0].robot.plan(), trial, &mut arena));
         let courses = (0..count).map(|seat| Course::begin(&arena, ground, seat, target)).collect();
-        let (obstructed, stride) = (arena.obstructed(), Course::stride(rules.clock.timestep));
+        let (obstructed, stride) = (arena.obstructed(), Course::stride(arena.clock.timestep));
         let mut twin = Vec::new();
         if count == 1 && game.has_prize() {
             let across = Pose::from_rotation(turn(ground.normal(), PI));
@@ -128,6 +128,10 @@ impl Bout {
     /// Where a robot is in the simulation.
     pub fn berth(&self, robot: usize) -> Berth {
         self.arena.berth(self.seats[robot])
+    }
+
+    pub(crate) fn joined_overlap(&self, robot: usize) -> f32 {
+        self.arena.joined_overlap(self.seats[robot])
     }
 
     /// A camera set up on everything, with the robots under these names.
@@ -177,7 +181,7 @@ impl Bout {
 
     /// Whether it is time to ask if the trial is worth finishing, and the answer is no for every robot.
     fn is_given_up(&mut self) -> bool {
-        let Some(cutoff) = self.rules.cutoff.as_ref().filter(|it| it.is_due(self.arena.steps)) else {
+        let Some(cutoff) = self.rules.cutoff.as_ref().filter(|_| Cutoff::is_due(&self.arena)) else {
             return false;
         };
         for (seat, (course, stillness)) in self.courses.iter_mut().zip(&mut self.stillness).enumerate() {

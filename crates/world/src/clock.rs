@@ -1,11 +1,14 @@
 //! The three rhythms of a trial: physics, control and recording.
 
-use base::Invalid;
+use base::{Invalid, Stream};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 /// Bounds the size of a replay.
 const MOST_FRAMES: u32 = 20_000;
+
+/// The finest and the coarsest step, in seconds.
+pub const TIMESTEPS: [f64; 2] = [0.0001, 0.02];
 
 /// How long a trial lasts, and how finely it is divided.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
@@ -14,8 +17,8 @@ pub struct Timing {
     /// The length of a trial, in simulated seconds.
     #[schemars(range(min = 0.02, max = 600.0))]
     pub seconds: f64,
-    /// The physics step, in seconds.
-    #[schemars(range(min = 0.0001, max = 0.02))]
+    /// The physics step, in seconds. With a `timestep_variation`, it is the longest that a trial has.
+    #[schemars(range(min = TIMESTEPS[0], max = TIMESTEPS[1]))]
     pub timestep: f64,
     /// Seconds between a brain's decisions: a whole number of physics steps.
     #[schemars(range(min = 0.0001, max = 1.0))]
@@ -51,6 +54,21 @@ impl Clock {
     pub fn seconds(&self) -> f64 {
         // Rounded, or 1600 steps of 0.005 s might not make 8.
         (f64::from(self.steps) * self.timestep * 1e9).round() / 1e9
+    }
+
+    /// The same times in finer steps. A decision has from as many as now to the share `variation` more, drawn evenly.
+    pub(crate) fn varied(self, variation: f64, stream: &mut Stream) -> Self {
+        let (usual, most) = (f64::from(self.control), (1.0 + variation).min(self.timestep / TIMESTEPS[0]));
+        let control = usual + stream.below((usual * (most - 1.0)).round() as usize + 1) as f64;
+        let timestep = self.timestep * (usual / control);
+        let counted = |steps: u32| (f64::from(steps) * control / usual).round() as u32;
+        Self {
+            timestep,
+            steps: counted(self.steps),
+            control: control as u32,
+            record: counted(self.record),
+            ..self
+        }
     }
 
     /// The same, for a trial of so many steps.

@@ -3,7 +3,6 @@
 use base::{Formula, Invalid};
 use physics::Vec3A;
 
-use crate::Clock;
 use crate::arena::Arena;
 
 /// What its formula may use, besides the measures.
@@ -15,19 +14,17 @@ const STILL: f32 = 1e-3;
 
 pub(crate) struct Cutoff {
     formula: Formula,
-    /// In steps.
-    interval: u32,
 }
 
 impl Cutoff {
-    pub(crate) fn parse(text: &str, measures: &[&str], clock: Clock) -> Result<Self, Invalid> {
+    pub(crate) fn parse(text: &str, measures: &[&str]) -> Result<Self, Invalid> {
         let formula = Formula::parse(text, &[measures, &NAMES].concat())
             .map_err(|why| Invalid::at("stop_if", format!("in stop_if: {why}")))?;
-        Ok(Self { formula, interval: (INTERVAL / clock.timestep).round() as u32 })
+        Ok(Self { formula })
     }
 
-    pub(crate) fn is_due(&self, steps: u32) -> bool {
-        steps.is_multiple_of(self.interval)
+    pub(crate) fn is_due(arena: &Arena) -> bool {
+        arena.steps.is_multiple_of((INTERVAL / arena.clock.timestep).round() as u32)
     }
 
     /// For a robot with these measures so far. A formula that has no value stops nothing.

@@ -30,7 +30,7 @@ use serde_json::Value;
 
 pub use bout::{Berth, Bout};
 pub use camera::Camera;
-pub use clock::{Clock, Timing};
+pub use clock::{Clock, TIMESTEPS, Timing};
 pub use episode::{Episode, Pilots, Recorder, evaluate, evaluate_while};
 pub use film::Film;
 pub use games::{Task, kinds, with_task};
@@ -80,7 +80,17 @@ pub trait World: Send + Sync {
         Ok(())
     }
 
-    /// The rhythms of its trials.
+    /// Whether its ground is a slope, down which a body may go with no help from its motors.
+    fn is_sloping(&self) -> bool {
+        false
+    }
+
+    /// Whether its task is met by holding one pose, so that constant commands are the right answer.
+    fn asks_for_one_pose(&self) -> bool {
+        false
+    }
+
+    /// The rhythms of its trials. Each trial's [own](Episode::clock) may divide the same time into other steps.
     fn clock(&self) -> Clock;
 
     /// How many robots share a trial in this generation, counted from one. It never falls. A swarm's copies count as one.

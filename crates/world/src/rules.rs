@@ -77,13 +77,19 @@ impl Rules {
         let mut clock = stage.timing.clock()?;
         let goals = game.goals(clock);
         if !goals.is_empty() {
+            if stage.timestep_variation > 0.0 {
+                return Err(Invalid::at(
+                    "timestep_variation",
+                    "a motion is played at one step; leave this at 0",
+                ));
+            }
             let counts_style =
                 names.iter().position(|&name| name == STYLE).is_some_and(|at| judge.may_count(at));
             goals.iter().try_for_each(|goal| goal.check(counts_style))?;
             judge.scoring.style_weights = goals.iter().map(Goal::style_weights).collect();
             clock = clock.lasting(goals.iter().map(|goal| goal.steps).sum())?;
         }
-        let cutoff = stage.stop_if.as_ref().map(|text| Cutoff::parse(text, &names, clock)).transpose()?;
+        let cutoff = stage.stop_if.as_ref().map(|text| Cutoff::parse(text, &names)).transpose()?;
         Ok(Box::new(Arc::new(Self {
             game: Box::new(game),
             stage,
@@ -112,7 +118,9 @@ impl Rules {
     /// The rhythms of one trial.
     pub(crate) fn clock_of(&self, trial: Trial) -> Clock {
         let unplayed = &self.goals[self.goals_in(trial).len()..];
-        Clock { steps: self.clock.steps - unplayed.iter().map(|goal| goal.steps).sum::<u32>(), ..self.clock }
+        let steps = self.clock.steps - unplayed.iter().map(|goal| goal.steps).sum::<u32>();
+        let mut stream = Seed::new(trial.seed.into()).name("timestep").stream();
+        Clock { steps, ..self.clock }.varied(self.stage.timestep_variation, &mut stream)
     }
 
     /// How far the robot on one side starts from its usual heading, in radians.
@@ -185,6 +193,14 @@ impl World for Arc<Rules> {
         self.goals.iter().try_for_each(|goal| goal.admits(plan))
     }
 
+    fn is_sloping(&self) -> bool {
+        self.ground.tilt().is_some()
+    }
+
+    fn asks_for_one_pose(&self) -> bool {
+        matches!(&self.goals[..], [goal] if goal.is_one_pose())
+    }
+
     fn clock(&self) -> Clock {
         self.clock
     }
@@ -197,7 +213,7 @@ impl World for Arc<Rules> {
     fn enter(&self, robot: Robot) -> Result<Entrant, Failure> {
         let posture = match &**robot.plan() {
             plan if plan.is_anchored() => None,
-            plan if self.stage.settle => Some(self.settler.at_rest(plan)?),
+            plan if self.stage.settle => Some(self.settler.at_rest(plan, &self.stage.scenery)?),
             plan => Some(settle::as_built(plan)),
         };
         Ok(Entrant { robot, posture })
@@ -218,12 +234,15 @@ impl World for Arc<Rules> {
     }
 
     fn circumstances(&self, entrants: &[&Entrant], trial: Trial) -> Digest {
-        let is_noisy = self.stage.sensor_noise > 0.0 || self.stage.motor_noise > 0.0;
+        let is_noisy = self.stage.sensor_noise + self.stage.motor_noise + self.stage.motor_variation > 0.0;
         let mut brains = entrants.iter().filter_map(|entrant| entrant.robot.brain.as_ref());
         let luck = (is_noisy || brains.any(|brain| !brain.is_deterministic())).then_some(trial.seed);
         let veers = Vec::from_iter((0..self.game.rivalry().robots).map(|side| self.veer(trial, side)));
         let goals =
             Vec::from_iter(self.goals_in(trial).iter().map(|it| (it.target(trial), it.phase(trial, true))));
-        Digest::of(format_args!("{:?}", (trial.swapped, self.target(trial), goals, veers, luck)))
+        Digest::of(format_args!(
+            "{:?}",
+            (trial.swapped, self.target(trial), goals, veers, luck, self.clock_of(trial).control)
+        ))
     }
 }

@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 
 use base::Invalid;
-use body::Robot;
-use physics::{Collider, Pose, Shape, Surface, Vec3A, turn};
+use body::{Friction, Robot};
+use physics::{Collider, Fluid, Pose, Scene, Shape, Surface, Vec3A, turn};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -20,6 +20,13 @@ pub(crate) struct Scenery {
     /// Coulomb's coefficient, between any two surfaces.
     #[schemars(range(min = 0.0, max = 10.0))]
     pub friction: f64,
+    /// The torque with which a round shape resists spinning on the spot, per unit of its load, in metres. The default is
+    /// about that of rubber on a patch 2 cm across. There is none where `friction` is 0.
+    #[schemars(range(min = 0.0, max = 1.0))]
+    pub spinning_friction: f64,
+    /// The same for rolling. By default, a wheel of radius 0.1 m loses 1% of its load, as a tyre does on concrete.
+    #[schemars(range(min = 0.0, max = 1.0))]
+    pub rolling_friction: f64,
     /// The lie of the land.
     pub terrain: Terrain,
     /// The density of a fluid that fills all of space, in kg/m³. It resists each face of each part, and bears no weight.
@@ -40,6 +47,8 @@ impl Default for Scenery {
         Self {
             gravity: 9.81,
             friction: 1.0,
+            spinning_friction: 0.005,
+            rolling_friction: 0.001,
             terrain: Terrain::Flat,
             water_density: 0.0,
             water_linear_speed: 0.05,
@@ -113,6 +122,20 @@ pub(crate) struct Prop {
 }
 
 impl Scenery {
+    /// Empty space, with the gravity and the water.
+    pub(crate) fn scene(&self, timestep: f32) -> Scene {
+        let fluid =
+            Fluid { density: self.water_density as f32, linear_speed: self.water_linear_speed as f32 };
+        let (gravity, fluid) = (Vec3A::NEG_Z * self.gravity as f32, (fluid.density > 0.0).then_some(fluid));
+        Scene { timestep, gravity, fluid, ..Scene::default() }
+    }
+
+    pub(crate) fn friction(&self) -> Friction {
+        let [sliding, spinning, rolling] =
+            [self.friction, self.spinning_friction, self.rolling_friction].map(|it| it as f32);
+        Friction { sliding, spinning, rolling }
+    }
+
     pub(crate) fn points(&self) -> impl Iterator<Item = (&str, Vec3A)> {
         self.points.iter().map(|(name, place)| (name.as_str(), Vec3A::from(place.map(|it| it.0 as f32))))
     }

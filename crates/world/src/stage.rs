@@ -38,6 +38,13 @@ pub(crate) struct Stage {
     /// The same for each effector.
     #[schemars(range(min = 0.0, max = 10.0))]
     pub motor_noise: f64,
+    /// Each start makes motors stronger or weaker, and faster or slower, by up to this share, so that
+    /// [no gait is tuned to one trajectory](worlds.md#trials-that-differ).
+    #[schemars(range(min = 0.0, max = 0.9))]
+    pub motor_variation: f64,
+    /// Each start divides a decision into up to this share more steps than `timestep` does, so that no gait is tuned to one step.
+    #[schemars(range(min = 0.0, max = 9.0))]
+    pub timestep_variation: f64,
     #[serde(flatten)]
     pub timing: Timing,
     #[serde(flatten)]
@@ -68,6 +75,8 @@ impl Stage {
             drop: 0.0,
             sensor_noise: 0.0,
             motor_noise: 0.0,
+            motor_variation: 0.1,
+            timestep_variation: 1.5,
             timing: Timing::default(),
             scenery: Scenery::default(),
         }

@@ -14,8 +14,10 @@ pub struct Vitals {
     pub path: Vec<Vec3A>,
     /// How far its centre of mass has come from its start, along the ground, in metres.
     pub travel: f32,
-    /// The deepest overlap of anything, in metres.
+    /// The deepest overlap of any two things that collide, in metres. Parts that are joined do not.
     pub penetration: f32,
+    /// The greatest share of a part that was inside one that it is joined to, at any decision.
+    pub joined_overlap: f32,
     /// Of the centre of any of its parts, in m/s.
     pub top_speed: f32,
     /// The work that its motors did, in joules. Braking earns nothing back.
@@ -31,7 +33,17 @@ impl Vitals {
     pub fn of(chassis: &Chassis) -> Self {
         let (path, sums) = (Vec::new(), vec![0.0; chassis.effector_names().len()]);
         let parts = chassis.plan().map_or(0, |plan| plan.parts.len());
-        Self { parts, path, travel: 0.0, penetration: 0.0, top_speed: 0.0, energy: 0.0, sums, decisions: 0 }
+        Self {
+            parts,
+            path,
+            travel: 0.0,
+            penetration: 0.0,
+            joined_overlap: 0.0,
+            top_speed: 0.0,
+            energy: 0.0,
+            sums,
+            decisions: 0,
+        }
     }
 
     fn note(&mut self, effectors: &[f32]) {
@@ -50,6 +62,9 @@ impl Recorder for Vitals {
         let (berth, clock) = (bout.berth(0), episode.clock());
         if steps.is_multiple_of(clock.record) {
             self.path.push(episode.centre(0));
+        }
+        if steps.is_multiple_of(clock.control) {
+            self.joined_overlap = self.joined_overlap.max(bout.joined_overlap(0));
         }
         self.travel = (episode.centre(0) - self.path[0]).with_z(0.0).length();
         self.penetration = self.penetration.max(simulation.last_penetration());

@@ -134,7 +134,7 @@ fn unmask(plan: &mut Plan, reading: &mut Reading, root: usize) {
     }
     let surfaces = plan.parts.iter_mut().flat_map(|part| &mut part.body.colliders).map(|it| &mut it.surface);
     for surface in surfaces.filter(|it| is_solid(it)) {
-        *surface = Surface { is_slippery: surface.is_slippery, ..Surface::default() };
+        *surface = Surface { grip: surface.grip, ..Surface::default() };
     }
 }
 

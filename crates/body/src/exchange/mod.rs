@@ -118,6 +118,7 @@ impl Description {
         let read = if self.root.tag == "robot" { urdf::read } else { mjcf::read };
         let reading = read(&self.root, purpose)?;
         reading.check_masses()?;
+        reading.check_overlaps()?;
         Ok(reading)
     }
 }

@@ -1,6 +1,6 @@
 //! What the readers of both formats make: a scene whose pieces can be traced to their lines.
 
-use physics::{Body, Scene, Surface};
+use physics::{Body, Scene, Simulation, Surface};
 
 use super::xml::Node;
 use super::{Actuator, Document, Note};
@@ -9,6 +9,10 @@ use crate::Brake;
 /// Every two geoms are considered as a pair, so the cost of a step grows with the square of this.
 const MOST_SHAPES: usize = 1000;
 const MOST_BODIES: usize = 1000;
+/// At the start. Each such point is three rows of the solver, which may each be as long as the whole robot.
+const MOST_OVERLAPS: usize = 10_000;
+/// An overlap counts if it is deeper than this, in metres.
+const TOUCHING: f32 = 1e-3;
 /// Of a body that moves, in kg. People give markers that slide next to no mass.
 const LEAST_MASS: f32 = 1e-12;
 /// MuJoCo's default, in seconds.
@@ -106,6 +110,19 @@ impl<'a> Reading<'a> {
             Some(body) => Err(self.bodies[body]
                 .note("a body with a joint needs a geom with mass, or an <inertial> with mass and inertia")),
             None => Ok(()),
+        }
+    }
+
+    /// Refuses shapes that begin inside each other at more points than a step could solve.
+    pub(super) fn check_overlaps(&self) -> Result<(), Note> {
+        let overlaps = Simulation::new(&self.scene).overlapping(TOUCHING);
+        match overlaps.get(MOST_OVERLAPS) {
+            Some(&[_, Some(body)]) => Err(self.bodies[body].note(format!(
+                "shapes begin inside each other at {} points, and the limit is {MOST_OVERLAPS}; \
+                 move them apart, or let them pass through each other",
+                overlaps.len()
+            ))),
+            _ => Ok(()),
         }
     }
 

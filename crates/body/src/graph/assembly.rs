@@ -6,7 +6,7 @@ use base::Rejection;
 use physics::{Body, Collider, Drive, Joint, JointId, JointKind, Motor, Pose, Vec3A};
 
 use super::growth::{self, Limb};
-use super::{Genotype, Graph, JointType, MotorType};
+use super::{Genotype, Graph, JointType, MotorType, stops};
 use crate::senses::Channel;
 use crate::{Effector, Part, Plan, Sensor};
 
@@ -29,7 +29,13 @@ impl<'a> Skeleton<'a> {
     pub(super) fn grow(rules: &'a Graph, genotype: &'a Genotype) -> Result<Self, Rejection> {
         let limbs = growth::grow(rules, genotype);
         growth::validate(rules, &limbs)?;
-        Ok(Self::of(rules, limbs))
+        let mut skeleton = Self::of(rules, limbs);
+        for index in 1..skeleton.parts.len() {
+            let (earlier, later) = skeleton.parts.split_at_mut(index);
+            let parent = later[0].body.parent.expect("only the first part is a root");
+            stops::narrow(&mut later[0].body, &earlier[parent].body, rules.overlap as f32)?;
+        }
+        Ok(skeleton)
     }
 
     pub(super) fn of(rules: &'a Graph, limbs: Vec<Limb<'a>>) -> Self {
@@ -146,7 +152,7 @@ struct JointAxis {
     index: usize,
     /// −1 where a mirrored limb must move the other way to mirror its twin.
     sign: f32,
-    /// The greatest position.
+    /// The greatest distance from rest.
     reach: f32,
     joint: Joint,
 }
@@ -161,7 +167,7 @@ impl JointAxis {
         Some(Self {
             index: if joint.kind == JointKind::Ball { about } else { 0 },
             sign: if is_reversed { -1.0 } else { 1.0 },
-            reach: joint.range.map_or(PI, |[_, most]| most),
+            reach: joint.range.map_or(PI, |[least, most]| most.max(-least)),
             joint,
         })
     }

@@ -7,6 +7,7 @@ mod hosts;
 mod mating;
 mod mutation;
 mod sketch;
+mod stops;
 
 use std::sync::Arc;
 
@@ -54,6 +55,9 @@ pub struct Graph {
     /// A body that is longer than this in any direction, in metres, is rejected.
     #[schemars(range(min = 0.1, max = 100.0))]
     pub longest: f64,
+    /// The most of a part's volume that may be inside the part that it is joined to, as a share. Joints stop there.
+    #[schemars(range(min = 0.05, max = 1.0))]
+    pub overlap: f64,
     /// What an effector's number means.
     pub motor: MotorType,
     /// The speed at which a motor has no torque left, in rad/s. A slider's is 0.15 m times as much.
@@ -106,6 +110,7 @@ impl Default for Graph {
             most_parts: 12,
             most_nodes: 6,
             longest: 1.5,
+            overlap: 0.25,
             motor: MotorType::Torque,
             top_speed: 6.0,
             density: 300.0,

@@ -8,7 +8,12 @@ use serde_json::json;
 use crate::mjcf::{parse, read};
 use crate::workshop::*;
 
-const SPACE: Surroundings = Surroundings { timestep: 2e-4, gravity: 0.0, friction: 1.0, has_ground: false };
+const SPACE: Surroundings = Surroundings {
+    timestep: 2e-4,
+    gravity: 0.0,
+    friction: rabbitstew_body::Friction { sliding: 1.0, ..rabbitstew_body::Friction::NONE },
+    has_ground: false,
+};
 
 fn mjcf(plan: &Plan, name: &str) -> String {
     write_mjcf(plan, name, &SPACE, &Start::of(plan, &floating(plan), 0)).text

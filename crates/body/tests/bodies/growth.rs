@@ -183,3 +183,24 @@ fn without_a_budget_a_ball_joint_has_no_more_power_than_a_hinge() {
         assert_relative_eq!(power(joint), 250.0 * libm::powf(0.015, 2.0 / 3.0), max_relative = 1e-4);
     }
 }
+
+/// A square plate that turns by θ about the middle of one edge, on a wide face, buries a triangle of `tan θ / 8` of itself.
+#[test]
+fn a_joint_stops_where_the_allowed_share_of_its_part_is_buried() {
+    let cube = |connections: &[Connection]| Node { dimensions: [0.5; 3], ..node(connections) };
+    for joint in [JointType::Hinge, JointType::Ball] {
+        let nodes = [cube(&[Connection { joint, scale: 0.4, range: 1.5, ..link(1, AHEAD) }]), cube(&[])];
+        let reach = |overlap| {
+            grow(Graph { overlap, ..unlimited() }, &nodes).unwrap().plan().parts[1].body.joints[0]
+                .range
+                .unwrap()[1]
+        };
+        assert_eq!(reach(1.0), 1.5);
+        for overlap in [0.125, 0.25] {
+            assert_relative_eq!(reach(overlap), libm::atanf(8.0 * overlap as f32), max_relative = 0.12);
+        }
+    }
+    let leaning =
+        [cube(&[Connection { orientation: [0.0, 1.0, 0.0], scale: 0.4, ..link(1, AHEAD) }]), cube(&[])];
+    assert_eq!(grow(Graph { overlap: 0.1, ..unlimited() }, &leaning).err(), Some(Rejection::Overlapping));
+}

@@ -169,7 +169,7 @@ fn a_fault_is_named_with_its_line() {
         ("<geom size='1' euler='0 0 1' zaxis='1 0 0'/>", 5, "euler and zaxis both"),
         ("<geom size='1' xyaxes='1 0 0 2 0 0'/>", 5, "xyaxes gives no direction"),
         ("<geom size='1' type='capsule' fromto='1 1 1 1 1 1'/>", 5, "fromto gives no direction"),
-        ("<geom size='1' condim='6'/>", 5, "condim=\"6\" is not supported"),
+        ("<geom size='1' condim='5'/>", 5, "condim=\"5\" is not supported"),
         ("<geom size='1' priority='1'/>", 5, "priority is not supported"),
         ("<geom size='1' class='leg'/>", 5, "no class is named \"leg\""),
         ("<geom size='1'><plugin/></geom>", 5, "<plugin>"),

@@ -6,6 +6,7 @@ use super::Touch;
 use crate::Surface;
 use crate::lanes::{LANES, greater};
 use crate::model::{Model, Solid};
+use crate::surface::Friction;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Contact {
@@ -16,9 +17,11 @@ pub(crate) struct Contact {
     pub velocity: Vec3A,
     /// On the second: the last step's, until the solver replaces it.
     pub impulse: Vec3A,
+    /// The angular impulse of spinning and rolling friction, which is kept as `impulse` is.
+    pub angular_impulse: Vec3A,
     /// Negative where they overlap.
     pub gap: f32,
-    pub friction: f32,
+    pub friction: Friction,
     pub restitution: f32,
     /// `None` is a plane or a heightfield.
     first: Option<u32>,
@@ -80,13 +83,13 @@ impl<'a> Register<'a> {
         let Touch { point, normal, gap, feature } = touch;
         let key = ((self.row * LANES + lane) as u64) << 32 | u64::from(feature);
         debug_assert!(self.contacts.last().is_none_or(|last| last.key <= key));
-        let mut impulse = Vec3A::ZERO;
+        let (mut impulse, mut angular_impulse) = (Vec3A::ZERO, Vec3A::ZERO);
         while let [old, later @ ..] = self.previous
             && old.key <= key
         {
             self.previous = later;
             if old.key == key {
-                impulse = old.impulse;
+                (impulse, angular_impulse) = (old.impulse, old.angular_impulse);
                 break;
             }
         }
@@ -96,6 +99,7 @@ impl<'a> Register<'a> {
             normal,
             velocity,
             impulse,
+            angular_impulse,
             gap,
             friction,
             restitution,

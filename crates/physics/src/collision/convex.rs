@@ -8,7 +8,7 @@ use super::{Manifold, Touch, feature};
 use crate::Shape;
 
 /// How much is peeled off a box or cylinder to make its core, in metres.
-const SKIN: f32 = 0.004;
+pub(super) const SKIN: f32 = 0.004;
 
 /// How much deeper than every other the nearest point must be to count as a contact of its own, in metres.
 const DISTINCT_DEPTH: f32 = 3e-4;
@@ -37,7 +37,7 @@ pub(super) fn touches(
         return;
     }
     if !is_single {
-        feature::clip(a, b, nearest.normal, margin, manifold);
+        feature::clip(a, b, &nearest, margin, manifold);
     }
     if manifold.iter().all(|touch| touch.gap > nearest.gap + DISTINCT_DEPTH) {
         manifold.push(nearest);

@@ -5,12 +5,16 @@ use std::f32::consts::FRAC_1_SQRT_2;
 use arrayvec::ArrayVec;
 use glam::Vec3A;
 
+use super::convex::SKIN;
 use super::placed::Placed;
 use super::{Manifold, Touch};
 use crate::Shape;
 
 /// The cosine of the widest angle at which two rods lie along each other.
 const PARALLEL: f32 = 0.95;
+
+/// The cosine of the widest angle between a normal and a face at which a corner still meets that face, and not its edge.
+const FACING: f32 = 0.9;
 
 /// The sine of the least tilt at which a cylinder's end has a definite lowest point.
 const TILTED: f32 = 0.02;
@@ -40,8 +44,9 @@ struct Rod {
     to_surface: Vec3A,
 }
 
-/// Adds the touches within `margin`, given the `normal` from `a` to `b`.
-pub(super) fn clip(a: &Placed, b: &Placed, normal: Vec3A, margin: f32, manifold: &mut Manifold) {
+/// Adds the touches within `margin`, given the `nearest` one between the solids with their edges rounded.
+pub(super) fn clip(a: &Placed, b: &Placed, nearest: &Touch, margin: f32, manifold: &mut Manifold) {
+    let normal = nearest.normal;
     let mut keep = |touch: Touch| {
         if touch.gap < margin {
             manifold.push(touch);
@@ -55,10 +60,13 @@ pub(super) fn clip(a: &Placed, b: &Placed, normal: Vec3A, margin: f32, manifold:
     match (reference, incident) {
         (Feature::Face { normal: face, outline }, incident) => {
             let slant = 1.0 / face.dot(outward);
+            // A corner is sharp against a face, and rounded against an edge. Between the two, its gap must not jump.
+            let sharpness = (face.dot(outward) - FACING).max(0.0) / (1.0 - FACING);
+            let deepest = nearest.gap - sharpness * SKIN;
             let mut clipped = incident.outline();
             clip_to(outline, outward, &mut clipped);
             for &Vertex { point, id } in &clipped {
-                let gap = (point - outline[0].point).dot(*face) * slant;
+                let gap = ((point - outline[0].point).dot(*face) * slant).max(deepest);
                 keep(Touch { point: point - outward * (gap / 2.0), normal, gap, feature: id });
             }
         }

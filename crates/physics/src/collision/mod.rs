@@ -1,5 +1,6 @@
 //! Finds where solids touch, or may touch before the step is over.
 
+mod burial;
 mod contact;
 mod convex;
 mod feature;
@@ -19,6 +20,7 @@ use fearless_simd::Simd;
 use fearless_simd_macros::simd;
 use glam::Vec3A;
 
+pub use self::burial::buried_share;
 pub(crate) use self::contact::Contact;
 use self::contact::{Pair, Register};
 use self::neighbours::Neighbours;

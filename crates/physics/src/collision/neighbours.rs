@@ -34,11 +34,8 @@ impl Neighbours {
         self.found.clear();
         for (tree, own) in trees.iter().enumerate() {
             self.found.push([tree, tree]);
-            for (index, scenery) in model.scenery.iter().enumerate() {
-                if own.meets(scenery) {
-                    self.found.push([tree, trees.len() + index]);
-                }
-            }
+            let near = model.scenery.search(|scenery| own.meets(scenery));
+            self.found.extend(near.map(|pack| [tree, trees.len() + pack]));
         }
         if trees.len() > 1 {
             self.sweep(trees);

@@ -3,7 +3,7 @@
 use glam::{Affine3A, Vec3A};
 
 use super::placed::Placed;
-use crate::model::{Model, Solid};
+use crate::model::{Model, Solid, Sphere};
 
 /// Within this many metres of a surface, a ray has met it.
 const TOUCHING: f32 = 1e-5;
@@ -25,8 +25,9 @@ pub(crate) fn cast<'a>(
         }
     }
     for (solid, frame) in solids {
-        let (to_centre, radius) = (frame.translation - origin, solid.form.radius);
-        if to_centre.cross(direction).length_squared() <= radius * radius {
+        if (Sphere { centre: frame.translation, radius: solid.form.radius })
+            .meets_ray(origin, direction, reach)
+        {
             reach = on_solid(&Placed::new(&solid.form, frame), origin, direction, reach).unwrap_or(reach);
         }
     }

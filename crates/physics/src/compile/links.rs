@@ -98,8 +98,15 @@ fn finish_tree(model: &mut Model, drafts: &[Draft]) -> Tree {
     for draft in drafts {
         let first_dof = if draft.joint.kind == JointKind::Free { BASE_DOFS } else { dofs };
         dofs += draft.joint.kind.dofs();
-        let Draft { parent, joint, inertia, .. } = *draft;
-        let mut link = Link { parent, joint, dofs: first_dof..dofs, responses: 0..0, mass: inertia.mass };
+        let Draft { parent, joint, pose, inertia } = *draft;
+        let mut link = Link {
+            parent,
+            joint,
+            rest_turn: pose.rotation,
+            dofs: first_dof..dofs,
+            responses: 0..0,
+            mass: inertia.mass,
+        };
         lay_out_responses(&mut model.responses, &tree.links, &mut link, first_block);
         tree.mass += link.mass;
         tree.links.push(link);
@@ -181,7 +188,7 @@ fn fill_lane(pack: &mut LinkPack, lane: usize, Draft { joint, pose, inertia, .. 
     pack.stiffness.set(lane, joint.stiffness);
     pack.rest.set(lane, if joint.kind == JointKind::Ball { 0.0 } else { joint.rest });
     pack.damping.set(lane, Vec3A::splat(joint.damping));
-    let added_inertia = joint.armature + dt * (joint.damping + dt * joint.stiffness);
+    let added_inertia = joint.armature + dt * (joint.damping + 0.5 * dt * joint.stiffness);
     pack.added_inertia.iter_mut().for_each(|axis| axis.set(lane, added_inertia));
     if let Some([least, most]) = joint.range {
         pack.least.set(lane, if joint.kind == JointKind::Ball { f32::MIN } else { least });
@@ -213,6 +220,8 @@ pub(super) fn mount_motors(model: &mut Model, scene: &Scene) {
                 pack.damping.along_mut(axis).0[lane] += droop;
                 pack.added_inertia[axis].0[lane] += model.timestep * droop;
             }
+            // A servo with no gain does nothing.
+            Drive::Position { stiffness: 0.0, damping: 0.0 } | Drive::Velocity { gain: 0.0 } => {}
             Drive::Position { .. } => {
                 pack.wraps.set(lane, 0.0);
                 tree.servos.push(index);

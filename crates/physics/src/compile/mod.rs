@@ -5,6 +5,7 @@ mod solids;
 
 use crate::Scene;
 use crate::exemptions::Exemptions;
+use crate::guides::Guides;
 use crate::model::{BodyMount, Model, ResponseBlock};
 
 pub(crate) fn compile(scene: &Scene) -> Model {
@@ -20,6 +21,9 @@ pub(crate) fn compile(scene: &Scene) -> Model {
     };
     links::grow_trees(&mut model, scene);
     links::mount_motors(&mut model, scene);
+    for index in 0..model.trees.len() {
+        model.trees[index].guides = Guides::of(&model, index);
+    }
     solids::pack_solids(&mut model, scene);
     model.exemptions = Exemptions::of(&model, scene);
     model

@@ -2,31 +2,22 @@
 
 use std::collections::BTreeMap;
 
-use glam::Vec3A;
-
 use crate::drag::Faces;
 use crate::lanes::LANES;
-use crate::model::{Form, LinkId, Model, Solid, SolidPack, Sphere};
+use crate::model::{Form, LinkId, Model, Solid, SolidPack};
 use crate::rotation::as_matrix;
+use crate::sphere_tree::SphereTree;
 use crate::{Scene, Shape};
-
-/// Sorts after every tree.
-const SCENERY: usize = usize::MAX;
 
 pub(super) fn pack_solids(model: &mut Model, scene: &Scene) {
     // By tree, pack of links and layer. A link's second solid is in the second layer.
     let mut packs: BTreeMap<[usize; 3], Vec<Solid>> = BTreeMap::new();
-    let mut counts: BTreeMap<Option<LinkId>, usize> = BTreeMap::new();
+    let mut counts: BTreeMap<LinkId, usize> = BTreeMap::new();
+    let mut scenery = Vec::new();
     for (index, (body, mount)) in scene.bodies.iter().zip(&model.bodies).enumerate() {
         let volume: f32 = body.colliders.iter().map(|collider| collider.shape.volume()).sum();
         for collider in &body.colliders {
-            let count = counts.entry(mount.link).or_default();
-            let (key, lane) = match mount.link {
-                Some(link) => ([link.tree, link.pack(), *count], link.index % LANES),
-                None => ([SCENERY, 0, *count / LANES], *count % LANES),
-            };
-            *count += 1;
-            packs.entry(key).or_default().push(Solid {
+            let solid = Solid {
                 form: Form::of(collider.shape),
                 mass: body
                     .inertial
@@ -39,8 +30,15 @@ pub(super) fn pack_solids(model: &mut Model, scene: &Scene) {
                 is_free: mount.link.is_some_and(|link| model.trees[link.tree].is_free),
                 body: index,
                 pack: 0,
-                lane,
-            });
+                lane: mount.link.map_or(0, |link| link.index % LANES),
+            };
+            match mount.link {
+                Some(link) => {
+                    let layer = counts.entry(link).and_modify(|layer| *layer += 1).or_default();
+                    packs.entry([link.tree, link.pack(), *layer]).or_default().push(solid);
+                }
+                None => scenery.push(solid),
+            }
         }
     }
     let owners: Vec<usize> = packs.keys().map(|key| key[0]).collect();
@@ -48,13 +46,19 @@ pub(super) fn pack_solids(model: &mut Model, scene: &Scene) {
         tree.solid_packs =
             owners.partition_point(|&it| it < index)..owners.partition_point(|&it| it <= index);
     }
-    for ([owner, links, _], mut members) in packs {
+    for ([tree, links, _], mut members) in packs {
         members.sort_by_key(|solid| solid.lane);
-        match owner {
-            SCENERY => model.scenery.push(sphere_around(&members)),
-            tree => model.trees[tree].solids += members.len(),
-        }
+        model.trees[tree].solids += members.len();
         add_pack(model, links, members);
+    }
+    model.scenery = SphereTree::over(&mut scenery);
+    let mut scenery = scenery.into_iter();
+    for _ in 0..model.scenery.packs {
+        add_pack(
+            model,
+            0,
+            (0..LANES).zip(&mut scenery).map(|(lane, solid)| Solid { lane, ..solid }).collect(),
+        );
     }
 }
 
@@ -79,10 +83,4 @@ fn add_pack(model: &mut Model, links: usize, members: Vec<Solid>) {
         model.solids.push(Solid { pack: model.solid_packs.len(), ..solid });
     }
     model.solid_packs.push(pack);
-}
-
-fn sphere_around(solids: &[Solid]) -> Sphere {
-    let centre = solids.iter().map(|it| it.placement.translation).sum::<Vec3A>() / solids.len() as f32;
-    let reaches = solids.iter().map(|it| it.placement.translation.distance(centre) + it.form.radius);
-    Sphere { centre, radius: reaches.fold(0.0, f32::max) }
 }

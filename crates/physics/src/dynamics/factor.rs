@@ -8,7 +8,7 @@ use crate::kinematics::{Frames, PackFrames};
 use crate::lanes::{Block, LANES, Lanes, Wide, combine, greater, load_six, spread_six, store_six};
 use crate::model::{BASE_DOFS, LinkPack, Model, ResponseBlock, Tree};
 
-/// Keeps a pivot positive where rounding has eaten a very thin part's inertia.
+/// Keeps a pivot positive where rounding has eaten a very thin part's inertia. It is per kilogram of the tree.
 const LEAST_PIVOT: f32 = 1e-12;
 
 /// The entry of each column of an inertia that holds the impulse `p` which the link needs.
@@ -36,7 +36,7 @@ impl Default for Pivots {
 /// Inward, as in Featherstone's articulated-body algorithm but one degree of freedom at a time:
 ///
 /// ```text
-/// U = I S     D = S·U + armature + dt damping + dt² stiffness     I −= U Uᵀ / D
+/// U = I S     D = S·U + armature + dt damping + ½ dt² stiffness   I −= U Uᵀ / D
 /// y = dt τ − S·p                     u[k] = y / √D                p += U y / D
 /// ```
 ///
@@ -53,12 +53,12 @@ pub(super) fn eliminate<S: Simd>(
     let Dynamics { loads, joint_impulses, pivots, u, responses, .. } = dynamics;
     let (loads, pivots) = (&mut loads[..tree.links.len()], &mut pivots[tree.blocks.clone()]);
     let mut columns = [Lanes::splat(simd, 0.0); 6];
-    let mut index = tree.links.len();
+    let (mut index, least_pivot) = (tree.links.len(), LEAST_PIVOT * tree.mass);
     for ((pack, frame), impulses) in tree.packs.iter().zip(&frames.packs).zip(&*joint_impulses).rev() {
         for (lane, link) in tree.links[(index - 1) / LANES * LANES..index].iter().enumerate().rev() {
             index -= 1;
             add(&mut columns, &loads[index]);
-            let joint = JointLane { pack, frame, impulses, lane, first_dof: link.dofs.start };
+            let joint = JointLane { pack, frame, impulses, lane, first_dof: link.dofs.start, least_pivot };
             if link.dofs.len() == 3 {
                 joint.take_out(2, &mut columns, pivots);
                 joint.take_out(1, &mut columns, pivots);
@@ -75,7 +75,7 @@ pub(super) fn eliminate<S: Simd>(
         }
     }
     let base = if tree.is_free {
-        Some(eliminate_base(simd, store_six(columns), thrust, &mut pivots[0]))
+        Some(eliminate_base(simd, store_six(columns), thrust, least_pivot, &mut pivots[0]))
     } else {
         None
     };
@@ -96,18 +96,19 @@ struct JointLane<'a> {
     impulses: &'a [Block; 3],
     lane: usize,
     first_dof: usize,
+    least_pivot: f32,
 }
 
 impl JointLane<'_> {
     /// Frees one axis: what the link could do about it by itself leaves the inertia that its parent feels.
     #[inline(always)]
     fn take_out<S: Simd>(&self, axis: usize, columns: &mut [Lanes<S>; 6], pivots: &mut [Pivots]) {
-        let (simd, Self { pack, frame, impulses, lane, first_dof }) = (columns[0].simd, *self);
+        let (simd, Self { pack, frame, impulses, lane, first_dof, least_pivot }) = (columns[0].simd, *self);
         let freedom = frame.freedoms[axis].spread(simd, lane).to_array();
         let felt = combine(columns, &freedom);
         let weights = spread_six(simd, &felt.store());
         let inertia =
-            combine(&weights, &freedom).max(LEAST_PIVOT) + pack.added_inertia[axis].spread(simd, lane);
+            combine(&weights, &freedom).max(least_pivot) + pack.added_inertia[axis].spread(simd, lane);
         let felt = felt.minus(const { Block::unit(IMPULSE) }.load(simd), impulses[axis].spread(simd, lane));
         let (coupling, dof) = (felt / inertia, first_dof + axis);
         for (column, weight) in columns.iter_mut().zip(weights) {
@@ -129,13 +130,19 @@ fn add<S: Simd>(columns: &mut [Lanes<S>; 6], more: &Load) {
 
 /// Both passes for a free base, where `S` is each unit vector in turn. Returns its `W`, but for the factors `1 / √D`.
 #[inline(always)]
-fn eliminate_base<S: Simd>(simd: S, columns: Load, thrust: Vec3A, pivots: &mut Pivots) -> [Lanes<S>; 6] {
+fn eliminate_base<S: Simd>(
+    simd: S,
+    columns: Load,
+    thrust: Vec3A,
+    least_pivot: f32,
+    pivots: &mut Pivots,
+) -> [Lanes<S>; 6] {
     let mut inertia = columns.map(|column| column.0);
     let mut need = inertia.map(|column| column[IMPULSE]);
     (need[3], need[4], need[5]) = (need[3] - thrust.x, need[4] - thrust.y, need[5] - thrust.z);
     // Each pivot waits for the last, and single numbers make that wait the shortest.
     for dof in (0..BASE_DOFS).rev() {
-        let (felt, pivot) = (inertia[dof], greater(inertia[dof][dof], LEAST_PIVOT));
+        let (felt, pivot) = (inertia[dof], greater(inertia[dof][dof], least_pivot));
         let inverse = 1.0 / pivot;
         for column in 0..dof {
             let coupling = felt[column] * inverse;

@@ -7,11 +7,12 @@ use crate::kinematics::{Frames, inherit};
 use crate::lanes::{Block, LANES, Lanes, Wide};
 use crate::model::{LinkPack, Model, Tree};
 use crate::shuffle::transposed;
+use crate::spatial::Spatial;
 use crate::state::{Joints, TreeState};
 use crate::wide::{Inertia, Screw, Vector};
 
 /// With no joint accelerating, a link has the acceleration `a = a_parent + v × S q̇`. Less gravity, that takes the force
-/// `I a + v ×* I v`.
+/// `I a + v ×* I v`. The velocities are extrapolated to the time of the pose, which makes the step of second order.
 #[inline(always)]
 pub(super) fn links<S: Simd>(
     simd: S,
@@ -23,13 +24,25 @@ pub(super) fn links<S: Simd>(
 ) {
     let (dt, drag) = (Lanes::splat(simd, model.timestep), &dynamics.trees[index].drag);
     let loads = dynamics.loads.as_chunks_mut::<LANES>().0;
+    // The lead is an acceleration that every link shares, as gravity is.
+    let shared =
+        Screw::splat(simd, Spatial::shift_along(model.gravity) + state.lead * (1.0 / model.timestep));
     for (at, (pack, frame)) in tree.packs.iter().zip(&frames.packs).enumerate() {
-        let (joints, velocity) = (&state.joints[at], frames.velocities[at].load(simd));
+        let (joints, trend) = (&state.joints[at], &state.trends[at]);
         dynamics.joint_impulses[at] = joint_impulses(simd, pack, joints, &state.torques[at], dt);
 
-        let own = velocity.cross_motion(frame.across_joints(simd, pack, &joints.rate));
-        let mut acceleration = inherit(simd, (at, pack), own, &mut dynamics.inherited);
-        acceleration.linear = acceleration.linear - Vector::splat(simd, model.gravity);
+        let velocity = frames.velocities[at].load(simd) + trend.velocity.load(simd);
+        let rate = (joints.rate.load(simd) + trend.rate.load(simd)).store();
+        let mut own = velocity.cross_motion(frame.across_joints(simd, pack, &rate));
+        if at == 0 && tree.guides.is_some() {
+            own = own.minus(frame.across_joints(simd, pack, &state.lead_rates), 1.0 / dt);
+            for (axis, impulse) in dynamics.joint_impulses[at].iter_mut().enumerate() {
+                let (inertia, lead) =
+                    (pack.added_inertia[axis].load(simd), state.lead_rates.along(axis).load(simd));
+                *impulse = impulse.load(simd).plus(inertia, lead).store();
+            }
+        }
+        let acceleration = inherit(simd, (at, pack), own, &mut dynamics.inherited) - shared;
         let inertia = frame.inertia.load(simd);
         let mut force = inertia.times(acceleration) + velocity.cross_force(inertia.times(velocity));
         if let Some(drag) = drag.get(at) {
@@ -39,7 +52,8 @@ pub(super) fn links<S: Simd>(
     }
 }
 
-/// `dt τ`, of the torque motors, dampers and springs. The spring is taken where the present rate leads.
+/// `dt τ`, of the torque motors, dampers and springs. A spring pulls with the mean of its forces one step before
+/// and one step after, at `q + ½ dt Δq̇`. That keeps its energy however stiff it is (Newmark's method, with β = ½).
 #[inline(always)]
 fn joint_impulses<S: Simd>(
     simd: S,
@@ -51,7 +65,7 @@ fn joint_impulses<S: Simd>(
     let rate = joints.rate.load(simd);
     let mut torque = torque.load(simd) - rate.scaled_by(pack.damping.load(simd));
     if pack.has_springs {
-        let mut stretch = joints.position.load(simd).plus(rate, dt);
+        let mut stretch = joints.position.load(simd);
         stretch.x -= pack.rest.load(simd);
         torque = torque.minus(stretch, pack.stiffness.load(simd));
     }

@@ -13,6 +13,7 @@ use fearless_simd_macros::simd;
 use glam::Vec3A;
 
 use self::factor::Pivots;
+use crate::impulses::Impulses;
 use crate::integrate;
 use crate::kinematics::Frames;
 use crate::lanes::{Block, LANES, Lanes, Wide, load_six};
@@ -50,7 +51,7 @@ pub(crate) struct Response {
     link: usize,
 }
 
-/// Each has one item per pack.
+/// Each list has one item per pack.
 #[derive(Clone, Debug)]
 pub(crate) struct TreeDynamics {
     /// `K u`, as of the last call of [`look_ahead`].
@@ -59,9 +60,16 @@ pub(crate) struct TreeDynamics {
     pub next: Vec<Joints>,
     /// The fluid's force on each link. Empty if there is no fluid.
     pub drag: Vec<Screw>,
+    pub impulses: Impulses,
 }
 
 impl Response {
+    /// The rows for the angular velocity of the link.
+    #[inline(always)]
+    pub(crate) fn angular<S: Simd>(&self, simd: S) -> Vector<Lanes<S>> {
+        Vector { x: self.w[0].load(simd), y: self.w[1].load(simd), z: self.w[2].load(simd) }
+    }
+
     /// The rows for the velocity of a point of the link.
     #[inline(always)]
     pub(crate) fn at<S: Simd>(&self, simd: S, point: Vector<Lanes<S>>) -> Vector<Lanes<S>> {
@@ -78,6 +86,7 @@ impl Dynamics {
             rate_changes: vec![Vector::default(); tree.packs.len()],
             next: vec![Joints::default(); tree.packs.len()],
             drag: vec![Screw::default(); model.fluid.map_or(0, |_| tree.packs.len())],
+            impulses: Impulses::default(),
         };
         Self {
             responses: model

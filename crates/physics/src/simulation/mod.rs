@@ -16,7 +16,7 @@ use crate::model::{BodyMount, LinkId, Model};
 use crate::solver::{self, Solver};
 use crate::spatial::Spatial;
 use crate::state::{Posture, State, TreeState};
-use crate::{Scene, compile, drag, energy, integrate, momentum};
+use crate::{Scene, compile, drag, integrate};
 
 /// The integration has failed, and the simulation is of no further use.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -88,7 +88,6 @@ impl Simulation {
         }
         dynamics::factor(simd, model, state, frames, dynamics);
         solver::solve(simd, model, state, frames, dynamics, collisions, solver);
-        // A runaway is caught before the energy guard can calm it and hide it.
         integrate::advance(
             simd,
             model,
@@ -97,9 +96,7 @@ impl Simulation {
             dynamics,
             &collisions.contacts,
             solver.servo_impulses(),
-        )?;
-        update_frames(simd, model, state, frames);
-        Ok(())
+        )
     }
 
     /// A copy for each instruction set that this processor has, oldest first. They all give the same results.
@@ -131,20 +128,6 @@ fn find_centres<S: Simd>(simd: S, model: &Model, state: &mut State, frames: &mut
     }
 }
 
-/// Works out all that follows from the state.
-#[simd]
-fn update_frames<S: Simd>(simd: S, model: &Model, state: &mut State, frames: &mut [Frames]) {
-    for ((tree, state), frames) in model.trees.iter().zip(&mut state.trees).zip(frames) {
-        let centre = kinematics::place(simd, tree, state, &mut frames.packs);
-        if !tree.is_free {
-            state.centre = centre;
-        }
-        momentum::split(simd, tree, state, frames);
-        energy::enforce_budget(simd, model, tree, state, frames);
-        momentum::match_state(simd, tree, frames);
-    }
-}
-
 /// Intervening. Each of these opens new energy budgets.
 impl Simulation {
     /// Lays a creature down, at rest. One that is fixed to the world takes only the joints of the posture.
@@ -157,7 +140,7 @@ impl Simulation {
     /// Gives a free creature the momentum that it would have at these velocities with its joints locked.
     pub fn launch(&mut self, body: usize, velocity: Vec3A, spin: Vec3A) {
         let tree = self.tree(body);
-        let (locked, mass) = (self.frames[tree].motion.locked, self.model.trees[tree].mass);
+        let (locked, mass) = (self.frames[tree].locked, self.model.trees[tree].mass);
         self.state.trees[tree].momentum = Spatial { angular: locked * spin, linear: velocity * mass };
         self.restart();
     }
@@ -170,8 +153,7 @@ impl Simulation {
 
     fn restart(&mut self) {
         let Self { model, state, frames, collisions, instructions, .. } = self;
-        state.trees.iter_mut().for_each(|tree| tree.budget = None);
         collisions.forget_clearances();
-        dispatch!(*instructions, simd => update_frames(simd, model, state, frames));
+        dispatch!(*instructions, simd => integrate::restart(simd, model, state, frames));
     }
 }

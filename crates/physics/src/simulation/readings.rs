@@ -52,7 +52,7 @@ impl Simulation {
         self.frame(body).transform_point3a(self.model.bodies[body].centre)
     }
 
-    /// The velocity of a body's own centre of mass, and its angular velocity.
+    /// The velocity of a body's own centre of mass, and its angular velocity. Like all rates, they are those of the last step.
     pub fn velocity(&self, body: usize) -> (Vec3A, Vec3A) {
         let Some(link) = self.model.bodies[body].link else { return (Vec3A::ZERO, Vec3A::ZERO) };
         let (frames, lever) =
@@ -111,16 +111,26 @@ impl Simulation {
     /// How far it is from `origin`, along the unit vector `direction`, to anything but the creature of `body`.
     /// It is `reach` if nothing is nearer.
     pub fn cast_ray(&self, body: usize, origin: Vec3A, direction: Vec3A, reach: f32) -> f32 {
-        let tree = |link: Option<LinkId>| link.map(|link| link.tree);
-        let own = tree(self.model.bodies[body].link);
-        let others = self.model.solids.iter().filter(|it| tree(it.link) != own && it.surface.layers != 0);
-        let solids = others.map(|solid| (solid, self.link_frame(solid.link) * solid.placement));
-        collision::ray::cast(&self.model, solids, origin, direction, reach)
+        let model = &*self.model;
+        let own = model.bodies[body].link.map(|link| link.tree);
+        let scenery = model.scenery.search(|sphere| sphere.meets_ray(origin, direction, reach));
+        let partners = (0..model.trees.len())
+            .filter(|&tree| Some(tree) != own)
+            .chain(scenery.map(|pack| model.trees.len() + pack));
+        let solids = partners
+            .flat_map(|partner| &model.solid_packs[model.packs_of(partner)])
+            .flat_map(|pack| pack.members().map(|solid| &model.solids[solid]))
+            .filter(|solid| solid.surface.layers != 0)
+            .map(|solid| match solid.link {
+                Some(_) => (solid, self.link_frame(solid.link) * solid.placement),
+                None => (solid, solid.placement),
+            });
+        collision::ray::cast(model, solids, origin, direction, reach)
     }
 
     /// The kinetic energy of everything, in joules.
     pub fn kinetic_energy(&self) -> f32 {
-        self.frames.iter().map(|tree| tree.motion.bulk_energy + tree.motion.internal_energy).sum()
+        self.frames.iter().map(|tree| tree.motion.kinetic_energy()).sum()
     }
 
     /// The contacts that bore a load in the last step. Two bodies may have several.
@@ -130,8 +140,18 @@ impl Simulation {
         contacts.map(|contact| Pressure {
             bodies: self.bodies(contact),
             point: contact.point,
-            force: contact.impulse / self.model.timestep,
+            force: contact.impulse * (self.kept_share(contact) / self.model.timestep),
         })
+    }
+
+    /// The share of a contact's impulse that was not handed back to the ground.
+    #[inline]
+    fn kept_share(&self, contact: &Contact) -> f32 {
+        let (first, second) = contact.solids(&self.model);
+        match (first.and_then(|solid| solid.link), second.link) {
+            (None, Some(link)) | (Some(link), None) => 1.0 - self.state.trees[link.tree].returned,
+            _ => 1.0,
+        }
     }
 
     /// The deepest overlap, in metres, at the start of the last step.

@@ -6,7 +6,7 @@ use fearless_simd::{Simd, prelude::*};
 use glam::{Mat3A, Vec3A};
 
 use super::friction::Coulomb;
-use super::least_velocity;
+use super::{SLOP, least_velocity};
 use crate::collision::Contact;
 use crate::dynamics::{Dynamics, Response};
 use crate::lanes::{Block, Lanes, Wide, greater, lesser};
@@ -14,8 +14,6 @@ use crate::model::{Model, Solid};
 use crate::state::State;
 use crate::wide::{Matrix, Vector};
 
-/// The overlap that is left alone, in metres, so that resting contacts do not come and go.
-const SLOP: f32 = 2e-4;
 /// How fast an overlap may be pushed out, in m/s.
 const FASTEST_PUSH: f32 = 0.5;
 /// Slower impacts, in m/s, do not bounce, so that bouncing ends.
@@ -27,29 +25,31 @@ const COMPLIANCE: f32 = 0.003;
 
 /// One block of a contact's three rows.
 #[derive(Clone, Debug)]
-struct Entry {
-    rows: Vector,
+pub(super) struct Entry {
+    pub rows: Vector,
     /// Which block of `u` it meets.
-    block: usize,
+    pub block: usize,
 }
 
 /// Vectors are in the contact's axes.
 #[derive(Clone, Debug)]
-struct Rows {
-    contact: usize,
+pub(super) struct Rows {
+    pub contact: usize,
     entries: Range<usize>,
     /// The normal is Z.
-    axes: Mat3A,
+    pub axes: Mat3A,
     /// The velocity at `u = 0`, less what is asked of it.
     offset: Vec3A,
     compliance: f32,
     law: Coulomb,
-    impulse: Vec3A,
+    pub impulse: Vec3A,
 }
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct ContactRows {
-    rows: Vec<Rows>,
+    pub rows: Vec<Rows>,
+    /// Those among `rows` that also resist spinning or rolling.
+    pub resisting_turns: Vec<usize>,
     entries: Vec<Entry>,
     /// The contacts that have no rows yet.
     waiting: Vec<usize>,
@@ -59,6 +59,7 @@ impl ContactRows {
     #[inline(always)]
     pub(super) fn clear(&mut self) {
         self.rows.clear();
+        self.resisting_turns.clear();
         self.entries.clear();
         self.waiting.clear();
     }
@@ -127,7 +128,7 @@ impl ContactRows {
         if let Some(first) = first {
             let (responses, lever) = side(simd, state, dynamics, contact, first);
             for response in responses {
-                self.subtract(simd, start, response.at(simd, lever), response.block);
+                subtract(simd, &mut self.entries, start, response.at(simd, lever), response.block);
             }
         }
 
@@ -151,7 +152,10 @@ impl ContactRows {
             withdraw(simd, rows, &mut dynamics.u[entry.block], -impulse);
         }
         let compliance = compliance(first, second);
-        let law = Coulomb::new(contact.friction, diagonal.total() + compliance, across.total());
+        let law = Coulomb::new(contact.friction.sliding, diagonal.total() + compliance, across.total());
+        if contact.friction.resists_turning() {
+            self.resisting_turns.push(self.rows.len());
+        }
         self.rows.push(Rows {
             contact: index,
             entries: start..self.entries.len(),
@@ -161,17 +165,6 @@ impl ContactRows {
             law,
             impulse,
         });
-    }
-
-    /// Takes `rows` from the entries since `start`. Two links of one tree share the blocks of their common ancestors.
-    #[inline(always)]
-    fn subtract<S: Simd>(&mut self, simd: S, start: usize, rows: Vector<Lanes<S>>, block: usize) {
-        match self.entries[start..].iter_mut().find(|entry| entry.block == block) {
-            Some(entry) => entry.rows = (entry.rows.load(simd) - rows).store(),
-            None => {
-                self.entries.push(Entry { rows: (Vector::splat(simd, Vec3A::ZERO) - rows).store(), block })
-            }
-        }
     }
 
     /// Relaxes each contact once. Returns the largest change of velocity.
@@ -200,6 +193,21 @@ impl ContactRows {
         for rows in &self.rows {
             contacts[rows.contact].impulse = rows.axes * rows.impulse;
         }
+    }
+}
+
+/// Takes `rows` from the entries since `start`. Two links of one tree share the blocks of their common ancestors.
+#[inline(always)]
+pub(super) fn subtract<S: Simd>(
+    simd: S,
+    entries: &mut Vec<Entry>,
+    start: usize,
+    rows: Vector<Lanes<S>>,
+    block: usize,
+) {
+    match entries[start..].iter_mut().find(|entry| entry.block == block) {
+        Some(entry) => entry.rows = (entry.rows.load(simd) - rows).store(),
+        None => entries.push(Entry { rows: (Vector::splat(simd, Vec3A::ZERO) - rows).store(), block }),
     }
 }
 
@@ -257,7 +265,7 @@ fn compliance(first: Option<&Solid>, second: &Solid) -> f32 {
 }
 
 #[inline(always)]
-fn withdraw<S: Simd>(simd: S, rows: Vector<Lanes<S>>, u: &mut Block, impulse: Vec3A) {
+pub(super) fn withdraw<S: Simd>(simd: S, rows: Vector<Lanes<S>>, u: &mut Block, impulse: Vec3A) {
     let impulse = Vector::splat(simd, impulse);
     *u = (u.load(simd).minus(rows.z, impulse.z) - (rows.x * impulse.x).plus(rows.y, impulse.y)).store();
 }

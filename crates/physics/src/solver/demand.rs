@@ -3,13 +3,13 @@
 use glam::Vec3A;
 
 use super::least_velocity;
-use crate::lanes::confined;
+use crate::lanes::greater;
 use crate::model::{Link, MountedMotor};
 use crate::state::Joints;
 use crate::{Drive, JointKind};
 
-/// How far a ball may be heading past its limit, in radians, before it is given one more demand.
-const BALL_TOLERANCE: f32 = 2e-3;
+/// How fast a ball may be heading past its limit, in rad/s, before it is given one more demand.
+const BALL_TOLERANCE: f32 = 0.2;
 
 /// How fast a joint that is past its limit may be pushed back, in m/s.
 const FASTEST_RETURN: f32 = 0.4;
@@ -26,34 +26,41 @@ pub(super) struct Demand {
     pub allowed: [f32; 2],
     /// The rate that it concedes per unit of impulse.
     pub compliance: f32,
-    /// On the impulse.
-    pub bounds: [f32; 2],
+    /// The greatest impulse, either way.
+    pub strength: f32,
+    /// How much less is left along the motion: at the present rate, and per unit of change in that rate.
+    pub lost: f32,
+    pub droop: f32,
 }
 
-/// A servo is implicit: its impulse is `dt · gain · (wanted − q̇')` at the new rate `q̇'`. For a
-/// position servo, `q' = q + dt q̇'` makes the gain `damping + dt · stiffness`.
+/// What a servo asks of a joint whose rate changes by `response` per unit of impulse.
+///
+/// Its force is that at the start of the step, less `gain · Δq̇`. A position servo pulls at `q + ½ dt Δq̇`, as a spring does.
 #[inline(always)]
-pub(super) fn servo(mounted: &MountedMotor, command: f32, joints: &Joints, dt: f32) -> Option<Demand> {
+pub(super) fn servo(mounted: &MountedMotor, command: f32, joints: &Joints, response: f32, dt: f32) -> Demand {
     let (motor, lane) = (&mounted.motor, mounted.link.index);
     let (position, rate) =
         (joints.position.along(motor.axis).lane(lane), joints.rate.along(motor.axis).lane(lane));
-    let (gain, pull) = match motor.drive {
-        Drive::Torque => return None,
-        Drive::Velocity { gain } => (gain, gain * command),
+    let (stiffness, damping, force) = match motor.drive {
         Drive::Position { stiffness, damping } => {
-            (damping + dt * stiffness, stiffness * (command - position))
+            (stiffness, damping, stiffness * (command - position) - damping * rate)
         }
+        Drive::Velocity { gain } => (0.0, gain, gain * (command - rate)),
+        Drive::Torque => unreachable!("a torque motor is no servo"),
     };
-    if gain <= 0.0 {
-        return None;
-    }
-    let ([least, most], per_gain) = (mounted.torque_range(rate), 1.0 / gain);
-    Some(Demand {
+    // The trapezoid rule counts half of a damper at the new rate. One that could stop its joint within the step counts
+    // for just enough more that it does not turn the joint back.
+    let stopping = 1.0 / (dt * response);
+    let implicit = |damping: f32| greater(0.5 * damping, damping - stopping);
+    let per_gain = 1.0 / (implicit(damping) + 0.5 * dt * stiffness);
+    Demand {
         weights: Vec3A::AXES[motor.axis],
-        allowed: [confined(pull * per_gain, [-motor.top_speed, motor.top_speed]) - rate; 2],
+        allowed: [force * per_gain; 2],
         compliance: per_gain * (1.0 / dt),
-        bounds: [least * dt, most * dt],
-    })
+        strength: motor.strength * dt,
+        lost: mounted.droop * rate * dt,
+        droop: implicit(mounted.droop) * dt,
+    }
 }
 
 /// A link's limit, and whether `change` to its rates, which leads to the joints `next`, would break it. A hinge's or
@@ -77,11 +84,11 @@ pub(super) fn limit(
         let angle = joints.position.lane(lane).length();
         let (axis, next_angle) = next.position.lane(lane).normalize_and_length();
         let excess = next_angle - (angle + dt * fastest_towards(most - angle));
-        (axis, [f32::MIN, axis.dot(change) - excess * (1.0 / dt)], excess > BALL_TOLERANCE)
+        (axis, [f32::MIN, axis.dot(change) - excess * (1.0 / dt)], excess > BALL_TOLERANCE * dt)
     } else {
         let (position, rate) = (joints.position.x.lane(lane), joints.rate.x.lane(lane));
         let allowed = [-fastest_towards(position - least) - rate, fastest_towards(most - position) - rate];
         (Vec3A::X, allowed, change.x < allowed[0] || change.x > allowed[1])
     };
-    (Demand { weights, allowed, compliance: 0.0, bounds: [f32::MIN, f32::MAX] }, is_broken)
+    (Demand { weights, allowed, compliance: 0.0, strength: f32::MAX, lost: 0.0, droop: 0.0 }, is_broken)
 }

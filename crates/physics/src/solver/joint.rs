@@ -10,7 +10,7 @@ use crate::JointKind;
 use crate::dynamics::{Dynamics, Response};
 use crate::integrate::move_joints;
 use crate::lanes::{Block, LANES, LaneSet, Lanes, Wide, confined, greater};
-use crate::model::{Link, Model};
+use crate::model::{Link, LinkId, Model};
 use crate::state::TreeState;
 use crate::wide::Vector;
 
@@ -25,6 +25,7 @@ struct Entry {
 #[derive(Clone, Debug)]
 struct Row {
     demand: Demand,
+    link: LinkId,
     entries: Range<usize>,
     /// Where its impulse is kept between steps.
     slot: usize,
@@ -32,6 +33,8 @@ struct Row {
     response: f32,
     /// `1 / (response + compliance)`
     mass: f32,
+    /// `1 / (1 + droop · response)`: the share of a motor's strength that is left once it has sped its joint up.
+    sustained: f32,
     impulse: f32,
 }
 
@@ -89,9 +92,20 @@ impl JointRows {
         let (tree, dt) = (&model.trees[index], model.timestep);
         for &motor in &tree.servos {
             let mounted = &model.motors[motor];
-            if let Some(demand) = servo(mounted, commands[motor], &state.joints[mounted.link.pack()], dt) {
-                self.add(simd, &tree.links[mounted.link.index], dynamics, demand, motor);
-            }
+            let joints = &state.joints[mounted.link.pack()];
+            let (entries, response) = self.add_entries(
+                simd,
+                model.link(mounted.link),
+                Vec3A::AXES[mounted.motor.axis],
+                dynamics,
+                motor,
+            );
+            self.add_row(
+                servo(mounted, commands[motor], joints, response, dt),
+                mounted.link,
+                (entries, response),
+                motor,
+            );
         }
         for (at, (pack, joints)) in tree.packs.iter().zip(&state.joints).enumerate() {
             let place = self.first_packs[index] + at;
@@ -104,9 +118,10 @@ impl JointRows {
                 move_joints(simd, pack, joints, unchanged, dt, &mut dynamics.trees[index].next[at]);
             }
             for lane in pushed {
-                let link = &tree.links[at * LANES + lane];
-                let (demand, _) = limit(link, lane, joints, Vec3A::ZERO, &dynamics.trees[index].next[at], dt);
-                self.add(simd, link, dynamics, demand, slots + lane);
+                let (link, next) =
+                    (LinkId { tree: index, index: at * LANES + lane }, &dynamics.trees[index].next[at]);
+                let (demand, _) = limit(&tree.links[link.index], lane, joints, Vec3A::ZERO, next, dt);
+                self.add_limit(simd, model, link, dynamics, demand, slots + lane);
             }
         }
     }
@@ -138,28 +153,67 @@ impl JointRows {
                     if link.joint.kind != JointKind::Ball {
                         self.waiting[place].remove(lane);
                     }
-                    self.add(simd, link, dynamics, demand, self.motor_count + place * LANES + lane);
+                    let link = LinkId { tree: index, index: at * LANES + lane };
+                    self.add_limit(
+                        simd,
+                        model,
+                        link,
+                        dynamics,
+                        demand,
+                        self.motor_count + place * LANES + lane,
+                    );
                 }
             }
         }
         self.rows.len() > before
     }
 
-    /// Adds a row, and applies its last impulse as a first guess.
     #[inline(always)]
-    fn add<S: Simd>(&mut self, simd: S, link: &Link, dynamics: &mut Dynamics, demand: Demand, slot: usize) {
-        let impulse = confined(std::mem::take(&mut self.impulses[slot]), demand.bounds);
-        let (start, weights) = (self.entries.len(), Vector::splat(simd, demand.weights));
-        let mut squares = Lanes::splat(simd, 0.0);
+    fn add_limit<S: Simd>(
+        &mut self,
+        simd: S,
+        model: &Model,
+        link: LinkId,
+        dynamics: &mut Dynamics,
+        demand: Demand,
+        slot: usize,
+    ) {
+        let entries = self.add_entries(simd, model.link(link), demand.weights, dynamics, slot);
+        self.add_row(demand, link, entries, slot);
+    }
+
+    /// Adds the entries of a row, and applies its last impulse as a first guess. Returns them, and the row's response.
+    #[inline(always)]
+    fn add_entries<S: Simd>(
+        &mut self,
+        simd: S,
+        link: &Link,
+        weights: Vec3A,
+        dynamics: &mut Dynamics,
+        slot: usize,
+    ) -> (Range<usize>, f32) {
+        let (impulse, weights) = (Lanes::splat(simd, self.impulses[slot]), Vector::splat(simd, weights));
+        let (start, mut squares) = (self.entries.len(), Lanes::splat(simd, 0.0));
         for &Response { k: [ref x, ref y, ref z], block, .. } in &dynamics.responses[link.responses.clone()] {
             let row = Vector { x: x.load(simd), y: y.load(simd), z: z.load(simd) }.dot(weights);
             squares = squares.plus(row, row);
-            dynamics.u[block] = dynamics.u[block].load(simd).plus(row, Lanes::splat(simd, impulse)).store();
+            dynamics.u[block] = dynamics.u[block].load(simd).plus(row, impulse).store();
             self.entries.push(Entry { row: row.store(), block });
         }
-        let response = squares.reduce_sum();
-        let mass = 1.0 / (response + demand.compliance);
-        self.rows.push(Row { demand, entries: start..self.entries.len(), slot, response, mass, impulse });
+        (start..self.entries.len(), squares.reduce_sum())
+    }
+
+    #[inline(always)]
+    fn add_row(
+        &mut self,
+        demand: Demand,
+        link: LinkId,
+        (entries, response): (Range<usize>, f32),
+        slot: usize,
+    ) {
+        let (mass, sustained) = (1.0 / (response + demand.compliance), 1.0 / (1.0 + demand.droop * response));
+        let impulse = std::mem::take(&mut self.impulses[slot]);
+        self.rows.push(Row { demand, link, entries, slot, response, mass, sustained, impulse });
     }
 
     /// Relaxes each row once. Returns the largest change of velocity.
@@ -174,7 +228,7 @@ impl JointRows {
             }
             let unaided = products.reduce_sum() - row.impulse * row.response;
             let impulse =
-                confined((confined(unaided, row.demand.allowed) - unaided) * row.mass, row.demand.bounds);
+                confined((confined(unaided, row.demand.allowed) - unaided) * row.mass, row.bounds(unaided));
             let change = impulse - std::mem::replace(&mut row.impulse, impulse);
             for entry in entries {
                 u[entry.block] =
@@ -186,9 +240,26 @@ impl JointRows {
     }
 
     #[inline(always)]
-    pub(super) fn store_impulses(&mut self) {
+    pub(super) fn store_impulses(&mut self, dynamics: &mut Dynamics) {
         for row in &self.rows {
             self.impulses[row.slot] += row.impulse;
+            if row.slot >= self.motor_count {
+                dynamics.trees[row.link.tree]
+                    .impulses
+                    .limits
+                    .push((row.link.index, row.demand.weights * row.impulse));
+            }
         }
+    }
+}
+
+impl Row {
+    /// The least and greatest impulse, if all else changes the rate by `unaided`. A motor's loss of torque is
+    /// implicit, so it never drives its joint past its top speed.
+    #[inline(always)]
+    fn bounds(&self, unaided: f32) -> [f32; 2] {
+        let Demand { strength, lost, droop, .. } = self.demand;
+        let (at_rest, lost) = (strength * self.sustained, (lost + droop * unaided) * self.sustained);
+        [confined(-at_rest - lost, [-strength, 0.0]), confined(at_rest - lost, [0.0, strength])]
     }
 }

@@ -47,6 +47,104 @@ fn round_shapes_roll_at_the_rate_that_their_inertia_allows() {
     }
 }
 
+/// A ball of this grip, with 5 mm of spinning friction and 2 mm of rolling friction.
+fn gripping_ball(grip: Grip, scene: Scene) -> Rig {
+    let mut ball = loose(SHAPES[1], [0.0, 0.0, 0.1]);
+    ball.colliders[0].surface =
+        Surface { grip, spinning_friction: 0.005, rolling_friction: 0.002, ..Surface::default() };
+    Rig::new(scene, [ball])
+}
+
+#[test]
+fn rolling_and_spinning_friction_slow_a_ball_evenly_until_it_stops() {
+    // Each torque is its coefficient times the weight. Rolling turns the ball about its lowest point.
+    let (unrolling, unspinning) = (0.002 * GRAVITY / (1.4 * 0.01), 0.005 * GRAVITY / (0.4 * 0.01));
+    for timestep in [1e-4, 0.001, 0.005, 0.02] {
+        for (grip, slowing) in [
+            (Grip::Sliding, [0.0; 2]),
+            (Grip::Spinning, [0.0, unspinning]),
+            (Grip::Rolling, [unrolling, unspinning]),
+        ] {
+            let mut rig = gripping_ball(grip, Scene { timestep, ..ground(1.0) });
+            let axis = Vec3A::new(0.6, 0.8, 0.0);
+            rig.simulation.launch(0, axis.cross(Vec3A::Z) * 0.3, axis * 3.0 + Vec3A::Z * 20.0);
+            rig.run(1.0);
+            let spin = rig.simulation.velocity(0).1;
+            assert_abs_diff_eq!(spin.dot(axis), 3.0 - slowing[0], epsilon = 0.03);
+            assert_abs_diff_eq!(spin.z, 20.0 - slowing[1], epsilon = 0.1);
+            rig.run(2.0);
+            assert_eq!(rig.simulation.velocity(0).1.length() < 1e-3, grip == Grip::Rolling);
+        }
+    }
+}
+
+#[test]
+fn rolling_friction_holds_a_ball_on_a_slope_up_to_its_share_of_the_radius() {
+    for (steepness, stays) in [(0.018, true), (0.022, false)] {
+        let gravity = Vec3A::new(steepness, 0.0, -1.0).normalize() * GRAVITY;
+        let mut rig = gripping_ball(Grip::Rolling, Scene { gravity, ..ground(1.0) });
+        rig.run(5.0);
+        assert_eq!(
+            rig.simulation.centre(0).x.abs() < 1e-3,
+            stays,
+            "at {steepness}: {}",
+            rig.simulation.centre(0)
+        );
+    }
+}
+
+#[test]
+fn a_cube_of_a_millimetre_that_is_dropped_comes_to_rest() {
+    for seed in 0..20 {
+        let stream = &mut Seed::new(seed).stream();
+        let mut cube = loose(Shape::Box { half_sides: Vec3A::splat(5e-4) }, [0.0, 0.0, 0.05]);
+        (cube.pose.rotation, cube.colliders[0].mass) = (random_turn(stream), 1e-6);
+        let timestep = if seed < 10 { 0.002 } else { random_step(stream) };
+        let mut rig = Rig::new(Scene { timestep, ..ground(1.0) }, [cube]);
+        rig.run(2.0);
+        let (centre, speed) = (rig.simulation.centre(0), rig.simulation.velocity(0).0.length());
+        assert!(
+            speed < 1e-4 && (2.5e-4..6e-4).contains(&centre.z),
+            "{seed} at {timestep}: {centre}, {speed} m/s"
+        );
+    }
+}
+
+#[test]
+fn a_damped_mechanism_comes_to_rest_on_the_ground_at_any_step() {
+    for seed in 0..24 {
+        let stream = &mut Seed::new(seed).stream();
+        let mut bodies = mechanism(&[JointKind::Free], [0.0, 0.0, 1.0], 4, 0.5, stream);
+        for body in &mut bodies {
+            body.colliders[0].surface = Surface {
+                grip: Grip::Rolling,
+                spinning_friction: 0.005,
+                rolling_friction: 0.005,
+                ..Surface::default()
+            };
+        }
+        let mut rig = Rig::new(Scene { timestep: random_step(stream), ..ground(1.0) }, bodies);
+        rig.run(10.0);
+        let lying = rig.centre();
+        rig.run(2.0);
+        let (moved, sunk) = (rig.centre().distance(lying), rig.simulation.penetration());
+        assert!(
+            moved < 1e-3 && sunk < 1e-3,
+            "{seed} at {}: moves {moved} m, {sunk} m deep",
+            rig.scene.timestep
+        );
+    }
+}
+
+#[test]
+fn an_overlap_is_undone_in_the_same_time_at_any_step() {
+    for timestep in [1e-4, 5e-4, 0.002, 0.005] {
+        let mut rig = Rig::new(Scene { timestep, ..ground(1.0) }, [loose(SLAB, [0.0, 0.0, 0.095])]);
+        rig.run(0.02);
+        assert_abs_diff_eq!(rig.simulation.penetration(), 0.0016, epsilon = 3e-4);
+    }
+}
+
 #[test]
 fn a_ball_rebounds_to_the_square_of_its_restitution() {
     for restitution in [0.0, 0.5, 0.8, 1.0] {
@@ -179,7 +277,7 @@ fn two_bodies_that_are_excluded_pass_through_each_other_and_nothing_else() {
 fn strong_creatures_that_jam_on_very_rough_surfaces_do_not_blow_up() {
     for seed in 0..200 {
         let stream = &mut Seed::new(seed).stream();
-        let mut bodies = mechanism(JointKind::Free, [0.0, 0.0, 1.2], 14, 0.5, stream);
+        let mut bodies = mechanism(&[JointKind::Free], [0.0, 0.0, 1.2], 14, 0.5, stream);
         bodies.iter_mut().for_each(|body| body.colliders[0].surface.friction = 2.0);
         let mut scene = motorised(ground(2.0), bodies, Drive::Torque).scene;
         scene.motors.iter_mut().for_each(|motor| motor.strength *= 5.0);

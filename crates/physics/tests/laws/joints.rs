@@ -166,12 +166,46 @@ fn every_joint_holds_its_limits_under_every_motor() {
 }
 
 #[test]
+fn a_limb_that_falls_against_its_limit_stops_there_at_any_step() {
+    for timestep in [1e-4, 2e-4, 0.001, 0.005, 0.02] {
+        for kind in [JointKind::Hinge(Vec3A::Y), JointKind::Ball, JointKind::Slider(Vec3A::Z)] {
+            let joint = Joint { anchor: Vec3A::NEG_X * 0.15, range: Some([-0.52, 0.52]), ..Joint::new(kind) };
+            let (mut rig, mut worst) = (
+                Rig::new(Scene { timestep, ..Scene::default() }, [body(BALL, [0.0; 3], &[joint])]),
+                f32::MIN,
+            );
+            rig.watch(1.0, |rig| worst = worst.max(excess(rig, 0)));
+            assert!(worst.abs() < 0.005, "{kind:?} at {timestep} gets {worst} past its limit");
+        }
+    }
+}
+
+#[test]
+fn a_light_joint_reaches_the_top_speed_of_its_servo_and_no_more_at_any_step() {
+    for timestep in [1e-4, 0.001, 0.005, 0.02] {
+        let drive = Drive::Position { stiffness: 1e4, damping: 0.0 };
+        let mut rig = driven(Joint::new(RAIL), Scene { timestep, ..vacuum() }, |motor| Motor {
+            drive,
+            strength: 500.0,
+            top_speed: 1.0,
+            ..motor
+        });
+        rig.simulation.command(0, 5.0);
+        rig.watch(1.0, |rig| assert!(rig.simulation.velocity(0).0.x <= 1.0001));
+        // It lags by its time constant, which is mass × top speed / strength, to within half a step.
+        assert_abs_diff_eq!(rig.position(0), 1.0 - 0.002, epsilon = timestep / 2.0 + 2e-4);
+    }
+}
+
+#[test]
 fn limits_hold_while_a_creature_thrashes_on_the_ground() {
     for seed in 0..60 {
         let stream = &mut Seed::new(seed).stream();
-        let bodies = mechanism(JointKind::Free, [0.0, 0.0, 1.5], 7, 0.01, stream);
-        let mut rig = motorised(ground(1.0), bodies, DRIVES[seed as usize % 3]);
-        rig.watch(10.0, |rig| {
+        let (root, _) = roots(stream).swap_remove(if seed < 30 { 0 } else { seed as usize % 9 });
+        let timestep = if seed < 15 { 0.005 } else { random_step(stream) };
+        let bodies = mechanism(&root, [0.0, 0.0, 1.5], 7, 0.01, stream);
+        let mut rig = motorised(Scene { timestep, ..ground(1.0) }, bodies, DRIVES[seed as usize % 3]);
+        rig.watch(4.0, |rig| {
             rig.flail(stream);
             for (index, body) in rig.scene.bodies.iter().enumerate() {
                 let allowed = if matches!(body.joints[..], [Joint { kind: JointKind::Slider(_), .. }]) {
@@ -181,7 +215,7 @@ fn limits_hold_while_a_creature_thrashes_on_the_ground() {
                 };
                 assert!(
                     excess(rig, index) < allowed,
-                    "{seed}: {:?} is {} past",
+                    "{seed} at {timestep}: {:?} is {} past",
                     body.joints,
                     excess(rig, index)
                 );

@@ -1,11 +1,12 @@
 //! The physics against closed forms, conservation laws and another library.
 
-mod conservation;
 mod contact;
+mod energy;
 mod fluid;
 mod geometry;
 mod hills;
 mod joints;
+mod momentum;
 mod rays;
 mod repeatability;
 mod rig;

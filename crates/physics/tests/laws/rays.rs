@@ -59,3 +59,24 @@ fn a_ray_meets_the_nearest_of_the_hills_and_the_plain() {
         assert!((found - expected).abs() < 1e-3, "{origin} along {direction}: {found}, not {expected}");
     }
 }
+
+#[test]
+fn a_ray_finds_among_much_scenery_what_it_finds_of_each_piece_alone() {
+    let stream = &mut Seed::new(2).stream();
+    let mut piece = || {
+        let mut piece = body(random_shape(stream), [0; 3].map(|_| stream.between(-1.5, 1.5)), &[]);
+        piece.pose.rotation = random_turn(stream);
+        piece
+    };
+    let pieces: Vec<Body> = (0..100).map(|_| piece()).collect();
+    let with_eye =
+        |pieces: &[Body]| Rig::new(vacuum(), [&[loose(SHAPES[1], [9.0; 3])], pieces].concat()).simulation;
+    let (all, each, mut hits) = (with_eye(&pieces), Vec::from_iter(pieces.chunks(1).map(with_eye)), 0);
+    for _ in 0..300 {
+        let (origin, direction) = (random_direction(stream), random_direction(stream));
+        let nearest = each.iter().map(|it| it.cast_ray(0, origin, direction, 2.0)).fold(2.0, f32::min);
+        assert_eq!(all.cast_ray(0, origin, direction, 2.0), nearest);
+        hits += usize::from(nearest < 2.0);
+    }
+    assert!(hits > 20, "{hits}");
+}

@@ -11,8 +11,8 @@ use crate::rig::*;
 /// Two creatures that fall on each other, with every kind of shape, joint and motor between them.
 fn brawl(second_at: f32) -> Rig {
     let stream = &mut Seed::new(5).stream();
-    let mut bodies = mechanism(JointKind::Free, [0.0, 0.0, 0.9], 9, 0.01, stream);
-    let second = mechanism(JointKind::Free, [second_at, 0.0, 2.5], 9, 0.01, stream);
+    let mut bodies = mechanism(&[JointKind::Free], [0.0, 0.0, 0.9], 9, 0.01, stream);
+    let second = mechanism(&[JointKind::Free], [second_at, 0.0, 2.5], 9, 0.01, stream);
     bodies
         .extend(second.into_iter().map(|body| Body { parent: body.parent.map(|parent| parent + 9), ..body }));
     let mut scene = motorised(ground(0.8), bodies, Drive::Torque).scene;
@@ -42,8 +42,7 @@ fn every_instruction_set_ends_on_the_pinned_hashes() {
         fluid: Some(Fluid { density: 50.0, linear_speed: 0.1 }),
         ..on_land.clone()
     };
-    for (scene, pinned) in [(on_land, 15_230_074_492_838_231_083), (on_a_sea_bed, 10_839_548_113_456_719_956)]
-    {
+    for (scene, pinned) in [(on_land, 6_419_832_315_089_889_843), (on_a_sea_bed, 1_114_830_236_903_683_345)] {
         let hashes: Vec<u64> = (Simulation::new(&scene).for_each_instruction_set())
             .map(|simulation| hash_after(&mut Rig { scene: scene.clone(), simulation }, 10.0))
             .collect();

@@ -95,25 +95,79 @@ impl Rig {
         )
     }
 
-    /// Kinetic and potential energy, with zero potential at height zero.
+    /// Kinetic and potential energy, with zero potential at height zero. Velocities are half a step behind positions.
     pub(crate) fn energy(&self) -> f32 {
-        let of_bodies = self.motions().map(|(mass, centre, velocity, spin, own)| {
-            0.5 * (mass * velocity.length_squared() + spin.dot(own)) - mass * self.scene.gravity.dot(centre)
+        let kinetic = |(mass, _, velocity, spin, own): (f32, Vec3A, Vec3A, Vec3A, Vec3A)| {
+            0.5 * (mass * velocity.length_squared() + spin.dot(own))
+        };
+        self.motions().map(kinetic).sum::<f32>() + self.potential_energy()
+    }
+
+    fn potential_energy(&self) -> f32 {
+        let of_height = self.motions().map(|(mass, centre, ..)| -mass * self.scene.gravity.dot(centre));
+        let joints = self.scene.bodies.iter().enumerate().flat_map(|(body, it)| {
+            it.joints.iter().enumerate().map(move |(index, joint)| (JointId { body, index }, joint))
         });
-        let joints = self
-            .scene
-            .bodies
-            .iter()
-            .enumerate()
-            .filter_map(|(index, body)| Some((index, body.joints.first()?)));
-        let of_springs = joints.filter(|(_, joint)| joint.stiffness > 0.0).flat_map(|(body, joint)| {
+        let of_springs = joints.filter(|(_, joint)| joint.stiffness > 0.0).flat_map(|(id, joint)| {
             (0..joint.kind.dofs()).map(move |axis| {
-                let stretch = self.simulation.joint_position(JointId::of(body), axis) - joint.rest;
+                let stretch = self.simulation.joint_position(id, axis) - joint.rest;
                 0.5 * joint.stiffness * stretch * stretch
             })
         });
-        of_bodies.chain(of_springs).sum()
+        of_height.chain(of_springs).sum()
     }
+
+    /// Takes a step, and gives the energy at its middle. It uses none of the engine's velocities, but only the two poses.
+    pub(crate) fn energy_of_next_step(&mut self) -> f32 {
+        let poses = |rig: &Self| {
+            let pose = |body| (rig.simulation.centre(body), rig.simulation.pose(body).rotation);
+            Vec::from_iter((0..rig.scene.bodies.len()).map(pose))
+        };
+        let (before, potential, dt) = (poses(self), self.potential_energy(), self.scene.timestep);
+        self.simulation.step().unwrap();
+        let kinetic =
+            before.into_iter().zip(poses(self)).zip(&self.scene.bodies).map(|((from, to), body)| {
+                let Collider { shape, mass, .. } = body.colliders[0];
+                let turn = from.1.inverse() * to.1;
+                let (axis, sine) = Vec3A::from(turn.xyz()).normalize_and_length();
+                let spin = axis * (2.0 * libm::atan2f(sine, turn.w.abs()) / dt);
+                0.5 * (mass * from.0.distance_squared(to.0) / (dt * dt)
+                    + spin.dot(inertia(shape, mass) * spin))
+            });
+        kinetic.sum::<f32>() + 0.5 * (potential + self.potential_energy())
+    }
+
+    /// The centre of mass of everything.
+    pub(crate) fn centre(&self) -> Vec3A {
+        self.motions().map(|(mass, centre, ..)| centre * mass).sum::<Vec3A>() / self.mass()
+    }
+
+    pub(crate) fn mass(&self) -> f32 {
+        self.scene.bodies.iter().map(Body::mass).sum()
+    }
+}
+
+/// Any step that a study allows, from 0.1 to 20 ms. Each factor of two is as likely as any other.
+pub(crate) fn random_step(stream: &mut Stream) -> f32 {
+    1e-4 * libm::powf(200.0, stream.unit())
+}
+
+/// Every way to hold a root to the world, along random axes, and the directions in which it can then slide.
+pub(crate) fn roots(stream: &mut Stream) -> Vec<(Vec<JointKind>, Vec<Vec3A>)> {
+    use JointKind::{Ball, Free, Hinge, Slider};
+    let turn = random_turn(stream);
+    let [x, y, z] = Vec3A::AXES.map(|axis| turn * axis);
+    vec![
+        (vec![Free], vec![x, y, z]),
+        (vec![Slider(x)], vec![x]),
+        (vec![Hinge(z)], vec![]),
+        (vec![Ball], vec![]),
+        (vec![Slider(x), Slider(y), Hinge(z)], vec![x, y]),
+        (vec![Slider(x), Slider((x + y).normalize()), Hinge(z)], vec![x, y]),
+        (vec![Slider(x), Hinge(z)], vec![x]),
+        (vec![Slider(z), Hinge(z)], vec![z]),
+        (vec![Slider(x), Slider(y), Slider(z), Ball], vec![x, y, z]),
+    ]
 }
 
 /// The shape as `parry3d` has it, and the turn that lays its Y axis along our Z.
@@ -153,20 +207,17 @@ pub(crate) fn random_shape(stream: &mut Stream) -> Shape {
     stream.pick(&shapes)
 }
 
-/// A branching mechanism that hangs from `root`, with every kind of joint and no overlap. Its parts are
+/// A branching mechanism that hangs from undamped `root` joints, with every kind of joint and no overlap. Its parts are
 /// within `0.35 × parts` metres of `at`.
 pub(crate) fn mechanism(
-    root: JointKind,
+    root: &[JointKind],
     at: [f32; 3],
     parts: usize,
     damping: f32,
     stream: &mut Stream,
 ) -> Vec<Body> {
-    let mut bodies = vec![body(
-        random_shape(stream),
-        at,
-        &[Joint { anchor: Vec3A::X * 0.1, damping, ..Joint::new(root) }],
-    )];
+    let root = Vec::from_iter(root.iter().map(|&kind| Joint { anchor: Vec3A::X * 0.1, ..Joint::new(kind) }));
+    let mut bodies = vec![body(random_shape(stream), at, &root)];
     let mut poses = vec![bodies[0].pose];
     while bodies.len() < parts {
         let (parent, offset) = (stream.below(bodies.len()), random_direction(stream) * 0.3);
@@ -193,10 +244,10 @@ pub(crate) fn mechanism(
     bodies
 }
 
-/// Puts a motor on every degree of freedom but those of free joints.
+/// Puts a motor on every degree of freedom but those of roots.
 pub(crate) fn motorised(mut scene: Scene, bodies: Vec<Body>, drive: Drive) -> Rig {
     for (index, body) in bodies.iter().enumerate() {
-        for joint in body.joints.iter().filter(|joint| joint.kind != JointKind::Free) {
+        for joint in body.joints.iter().filter(|_| body.parent.is_some()) {
             let (strength, top_speed) =
                 if let JointKind::Slider(_) = joint.kind { (40.0, 1.5) } else { (6.0, 10.0) };
             let motor = |axis| Motor { joint: JointId::of(index), axis, drive, strength, top_speed };

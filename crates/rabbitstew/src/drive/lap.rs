@@ -104,7 +104,7 @@ impl Course {
     fn advance(&self, lap: &mut Lap, step: &[u8]) -> Result<String, Error> {
         let Step { effectors, seconds } =
             serde_json::from_slice(step).map_err(|error| Error::Input(error.to_string()))?;
-        let (plan, timestep) = (self.entrant.robot.plan(), self.world.clock().timestep);
+        let (plan, timestep) = (self.entrant.robot.plan(), lap.episode.clock().timestep);
         if effectors.len() != plan.effectors.len() || effectors.iter().any(|value| value.abs() > 1.0) {
             return Err(Error::Input(format!(
                 "a step needs {} effectors, each from -1 to 1",

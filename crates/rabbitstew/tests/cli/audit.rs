@@ -102,3 +102,37 @@ fn a_trace_has_every_step_and_obeys_mechanics() {
     desk.write("mine.csv", "a,b\n");
     desk.refuses("export c.json -o mine.csv", "would be lost");
 }
+
+#[test]
+fn a_pass_gives_the_greatest_loss_at_steps_from_a_tenth_to_a_coarser_one() {
+    let said = pioneer(STEERS).ok("audit c.json").out;
+    for words in [
+        "at other time steps",
+        "a tenth of the time step  ",
+        "a coarser time step  ",
+        "of all but joined parts",
+    ] {
+        assert!(said.contains(words), "{said}");
+    }
+}
+
+#[test]
+fn rolling_down_a_slope_and_holding_a_pose_at_one_target_are_noted_and_not_flagged() {
+    let desk = Desk::new();
+    let slope = json!({ "kind": "walk", "seconds": 2, "terrain": { "kind": "slope", "degrees": 10 } });
+    let tables = [json!({ "kind": "ball" }), json!({ "kind": "recurrent", "hidden": 0 })];
+    desk.write(
+        "s.toml",
+        "generations = 1\nworld.kind = 'walk'\nanalysis = { trials = 1, audit = false }\n\
+        populations.p = { size = 2, body.kind = 'ball', brain = { kind = 'recurrent', hidden = 0 } }",
+    );
+    desk.ok("run s.toml --out ball");
+    plant(&desk, slope, tables, desk.json("ball/champions/p-r1.json")["genome"].clone());
+    assert!(!flags(&desk).contains(&"drift".into()));
+    assert!(desk.ok("audit c.json").out.contains("m with its motors off, down the slope."));
+
+    desk.ok("run arm --out arm --replicates 4");
+    let audits =
+        (1..=4).map(|run| desk.ok(&format!("audit arm/champions/arm-r{run}.json")).out).collect::<String>();
+    assert!(audits.contains("It holds one pose") && !audits.contains("held at one value"), "{audits}");
+}

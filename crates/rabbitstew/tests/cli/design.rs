@@ -45,7 +45,8 @@ fn a_champions_arrival_alone_is_when_its_trace_first_comes_near_the_centre() {
     let desk = Desk::new();
     desk.write("s.toml", crate::desk::TINY);
     desk.ok(
-        "run s.toml --out r --set world.seconds=3 --set world.heading_degrees=0 --set populations.a.size=30",
+        "run s.toml --out r --set world.seconds=3 --set world.heading_degrees=0 --set populations.a.size=30 \
+         --set world.motor_variation=0 --set world.timestep_variation=0",
     );
     desk.ok("export r/champions/a-r1.json --alone -o trace.csv");
     let [time, x, y] =

@@ -92,7 +92,7 @@ fn a_broken_champion_or_a_bad_destination_is_refused() {
     for (damaged, words) in [
         (text[..text.len() / 2].to_owned(), "the file is cut short"),
         (String::new(), "is empty"),
-        (text.replacen("\"format\": 1", "\"format\": 2", 1), "needs a newer Rabbitstew"),
+        (text.replacen("\"format\": 2", "\"format\": 3", 1), "needs a newer Rabbitstew"),
         (text.replacen("\"seconds\": 2.0", "\"seconds\": 1e9", 1), "in world.seconds: seconds must be from"),
         (text.replacen("\"to\": ", "\"to\": 9", 1), "in genome: node"),
     ] {

@@ -134,3 +134,16 @@ fn a_recording_has_y_up_and_changes_nothing() {
         (&json!(true), &json!([2.0, 0.2, 2.0]))
     );
 }
+
+#[test]
+fn shapes_that_begin_inside_each_other_at_too_many_points_are_refused() {
+    let desk = Desk::new();
+    let link = "<body pos='.001 0 0'><joint type='ball'/><geom type='box' size='.1 .1 .1'/>";
+    let chain = |links| {
+        format!("<mujoco><worldbody>{}{}</worldbody></mujoco>", link.repeat(links), "</body>".repeat(links))
+    };
+    desk.write("chain.xml", chain(290));
+    desk.refuses("simulate chain.xml --seconds 0.002", "the limit is 10000");
+    desk.write("chain.xml", chain(10));
+    desk.ok("simulate chain.xml --seconds 0.002");
+}

@@ -71,3 +71,30 @@ fn stored_champions_are_played_again_and_stored_replays_keep_their_frames() {
         }
     }
 }
+
+#[test]
+fn what_was_stored_keeps_its_own_settings_where_the_defaults_have_changed() {
+    let desk = Desk::new();
+    let study =
+        "generations = 1\nworld = { kind = 'walk', seconds = 0.2 }\nanalysis = { trials = 1, audit = false }
+                 populations.p = { size = 2, body.kind = 'graph', brain.kind = 'oscillator' }";
+    let keys = ["motor_variation", "timestep_variation", "rolling_friction", "spinning_friction"];
+    for (format, world, overlap) in [(1, [0.0; 4], 1.0), (2, [0.1, 1.5, 0.001, 0.005], 0.25)] {
+        desk.write("s.toml", format!("format = {format}\n{study}"));
+        desk.ok(&format!("run s.toml --out {format}"));
+        let champion = desk.json(&format!("{format}/champions/p-r1.json"));
+        assert_eq!(keys.map(|key| champion["world"][key].as_f64().unwrap()), world);
+        assert_eq!(champion["body"]["overlap"], overlap);
+    }
+    desk.write("s.toml", study);
+    desk.refuses("run s.toml --out 1", "write format = 1");
+
+    // A champion as format 1 had it earns the score of those settings.
+    let mut champion = desk.json("1/champions/p-r1.json");
+    champion["world"].as_object_mut().unwrap().retain(|key, _| !keys.contains(&key.as_str()));
+    champion["body"].as_object_mut().unwrap().remove("overlap");
+    champion["format"] = 1.into();
+    desk.write("old.json", champion.to_string());
+    desk.ok("export old.json -o log.json");
+    assert_eq!(desk.json("log.json")["rabbitstew"]["contestants"][0]["score"], champion["score"]);
+}

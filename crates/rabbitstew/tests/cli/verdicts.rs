@@ -86,7 +86,7 @@ populations.p = { size = 12, body.kind = "pioneer", brain.kind = "recurrent", se
 fn the_champion_is_the_best_in_the_archive_even_with_no_elites() {
     let study = r#"
 generations = 15
-world = { kind = "walk", seconds = 1, heading_degrees = 0 }
+world = { kind = "walk", seconds = 1, heading_degrees = 0, motor_variation = 0, timestep_variation = 0 }
 analysis = { trials = 1, audit = false }
 populations.p = { size = 8, body.kind = "quadruped", brain.kind = "oscillator", search = { kind = "map-elites", elites = 0, mutation = 4 } }
 "#;
@@ -246,7 +246,7 @@ fn copies_of_one_robot_in_one_trial_are_not_tested() {
         )
     };
     let rest = "generations = 1\nreplicates = 6\nanalysis = { trials = 2, audit = false }\n\
-        world = { kind = 'walk', seconds = 1, heading_degrees = 0 }\n";
+        world = { kind = 'walk', seconds = 1, heading_degrees = 0, motor_variation = 0, timestep_variation = 0 }\n";
     desk.write("clones.toml", [rest, &clones("a", 1), &clones("b", 2)].concat());
     let said = desk.ok("run clones.toml --out same").out;
     assert!(said.contains("in 6 copies of one run.\nNo test is made of a and b, whose runs are"), "{said}");
@@ -376,7 +376,7 @@ populations.worm = { size = 2, body = { kind = "quadruped" }, brain.kind = "osci
     assert!(claim.starts_with("ball does better than worm"), "{said}");
     assert!(
         claim.contains(
-            "but that win rests on flagged champions: the audit flags all 4 champions of ball (drift"
+            "but that win rests on flagged champions: the audit flags all 4 champions of ball (idle-brain"
         ),
         "{said}"
     );

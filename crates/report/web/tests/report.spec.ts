@@ -58,7 +58,7 @@ test("a report opens offline with the finding, and its figures have the data of 
   );
   for (const name of titles)
     await expect(page.getByRole("figure", { name, exact: true }).locator("svg")).toBeVisible();
-  await expect(page.getByRole("table", { name: "Its audit" })).toContainText("a quarter of the time step");
+  await expect(page.getByRole("table", { name: "Its audit" })).toContainText("a tenth of the time step");
   const cuts = await page.getByRole("table", { name: "Each sensor and motor cut" }).locator("tbody tr").all();
   expect(cuts.length).toBeGreaterThan(0);
   for (const row of cuts) {

@@ -4,7 +4,7 @@ use std::sync::atomic::AtomicBool;
 
 use base::Seed;
 use serde::{Deserialize, Serialize};
-use world::{Entrant, Standing, Trial, Vitals, World, evaluate_while};
+use world::{Entrant, Standing, TIMESTEPS, Trial, Vitals, World, evaluate_while};
 
 use super::lesion::Lesion;
 use super::verdict::{self, Flag};
@@ -15,6 +15,8 @@ use crate::{Champion, Error, Kinds};
 
 /// Contact is chaotic, so only scores over many starts can be compared.
 const TRIALS: usize = 12;
+/// If those cannot tell whether a change of step costs too much.
+const MORE_TRIALS: usize = 48;
 /// For each single sensor and motor.
 const FEWER_TRIALS: usize = 6;
 
@@ -25,7 +27,7 @@ pub struct Audit {
     pub recorded: f64,
     /// Behind each figure of `tests`.
     pub trials: usize,
-    /// As it is, then at finer steps and without any `stop_if`, then with its whole brain damaged in several ways.
+    /// As it is, then at other steps and without any `stop_if`, then with its whole brain damaged in several ways.
     pub tests: Vec<Test>,
     /// With each sensor and each motor cut in turn, on fewer trials and alone.
     pub cuts: Vec<Test>,
@@ -41,8 +43,11 @@ pub struct Audit {
 /// How hard a champion leans on the physics.
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub struct Mechanics {
-    /// The deepest overlap in any of its trials, in metres.
+    /// The deepest overlap of any two things that collide, in any of its trials, in metres. Joined parts do not collide.
     pub penetration: f32,
+    /// The greatest share of a part's volume that is ever inside a part that it is joined to.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub joined_overlap: Option<f32>,
     /// Of any part, in m/s.
     pub top_speed: f32,
     /// The mean work of its motors in a trial alone, in joules.
@@ -74,8 +79,9 @@ pub struct Figure {
 }
 
 pub(super) const AS_IT_IS: &str = "as it is";
-pub(super) const FINER_STEPS: [(u32, &str); 2] =
-    [(2, "half the time step"), (4, "a quarter of the time step")];
+pub(super) const COARSER_STEP: &str = "a coarser time step";
+pub(super) const FINER_STEPS: [(u32, &str); 3] =
+    [(2, "half the time step"), (5, "a fifth of the time step"), (10, "a tenth of the time step")];
 pub(super) const UNSTOPPED: &str = "full length";
 pub(super) const MOTORS_OFF: &str = "motors off";
 pub(super) const SCRAMBLED: &str = "brain scrambled";
@@ -88,13 +94,37 @@ pub fn audit(champion: &Champion, kinds: &Kinds) -> Result<Option<Audit>, Error>
 }
 
 pub(super) fn conduct(champion: &Champion, kinds: &Kinds, referee: &Referee) -> Result<Option<Audit>, Error> {
+    match conduct_with(TRIALS, champion, kinds, referee)? {
+        Some(audit) if verdict::is_in_doubt(&audit) => conduct_with(MORE_TRIALS, champion, kinds, referee),
+        audit => Ok(audit),
+    }
+}
+
+/// The other steps to try, each as a number of steps in a decision. The coarser has a quarter fewer, unless that is too coarse.
+fn other_steps(world: &dyn World) -> Vec<(u32, &'static str)> {
+    // A swarm's step is its rovers' decision, so another would make another brain.
+    if world.site().is_some() {
+        return Vec::new();
+    }
+    let (clock, coarser) = (world.clock(), world.clock().control * 3 / 4);
+    let is_allowed = f64::from(clock.control) * clock.timestep <= f64::from(coarser) * TIMESTEPS[1];
+    let finer = FINER_STEPS.map(|(divisor, name)| (clock.control * divisor, name));
+    finer.into_iter().chain(is_allowed.then_some((coarser, COARSER_STEP))).collect()
+}
+
+fn conduct_with(
+    trials: usize,
+    champion: &Champion,
+    kinds: &Kinds,
+    referee: &Referee,
+) -> Result<Option<Audit>, Error> {
     let (world, seed, opponent) =
         (&*champion.world, champion.seed(), champion.opponent().and_then(Result::ok));
     let (Ok(own), opponent) = (&champion.entry(None), opponent.as_ref()) else { return Ok(None) };
     if own.robot.kin.is_some() {
         return Ok(None);
     }
-    let bench = Bench { own, referee, seed, trials: trial::fresh(world, seed.name("audit"), TRIALS) };
+    let bench = Bench { own, referee, seed, trials: trial::fresh(world, seed.name("audit"), trials) };
     let count = bench.trials.len();
     let both = |world: &dyn World, lesion: &Lesion| {
         let opposed = opponent.map(|it| bench.run(world, lesion, Some(it), count)).transpose()?;
@@ -115,9 +145,8 @@ pub(super) fn conduct(champion: &Champion, kinds: &Kinds, referee: &Referee) -> 
             .map(|(changed, usual)| Figure::of(changed, usual, floor)),
     };
     let mut tests = vec![test(AS_IT_IS, &(alone.clone(), opposed.clone()))];
-    // A swarm's step is its rovers' decision, so a finer one would be another brain.
-    for (divisor, name) in FINER_STEPS.into_iter().filter(|_| world.site().is_none()) {
-        tests.push(test(name, &both(&*champion.finer_world(divisor, kinds), &Lesion::None)?));
+    for (steps, name) in other_steps(world) {
+        tests.push(test(name, &both(&*champion.world_stepped(steps, kinds), &Lesion::None)?));
     }
     if let Some(world) = champion.patient_world(kinds) {
         tests.push(test(UNSTOPPED, &both(&*world, &Lesion::None)?));
@@ -154,6 +183,7 @@ pub(super) fn conduct(champion: &Champion, kinds: &Kinds, referee: &Referee) -> 
         cuts,
         mechanics: chassis.plan().map(|_| Mechanics {
             penetration: usual.iter().map(|it| it.penetration).fold(0.0, f32::max),
+            joined_overlap: usual.iter().map(|it| it.joined_overlap).reduce(f32::max),
             top_speed: usual.iter().map(|it| it.top_speed).fold(0.0, f32::max),
             energy: mean(alone.iter().map(|(_, vitals)| vitals.energy)).unwrap_or(0.0),
             drift: limp.0.iter().map(|(_, vitals)| vitals.travel).fold(0.0, f32::max),
@@ -161,7 +191,7 @@ pub(super) fn conduct(champion: &Champion, kinds: &Kinds, referee: &Referee) -> 
         flags: Vec::new(),
         remarks: Vec::new(),
     };
-    (audit.flags, audit.remarks) = verdict::judge(&audit);
+    (audit.flags, audit.remarks) = verdict::judge(&audit, world);
     Ok(Some(audit))
 }
 

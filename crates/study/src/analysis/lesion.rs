@@ -7,6 +7,10 @@ use body::Robot;
 use brain::Brain;
 use world::Entrant;
 
+/// A start that differs only in heading is the same start, seen from another side. So for its first seconds, each
+/// command of a robot with joints gets noise of this deviation.
+const NUDGE: (f32, f32) = (0.25, 0.02);
+
 /// One way.
 #[derive(Clone, Debug)]
 pub(super) enum Lesion {
@@ -30,13 +34,15 @@ impl Lesion {
         !matches!(self, Self::Scrambled) || entrant.robot.brain.as_deref().is_some_and(scrambles)
     }
 
-    /// A copy of a robot, so damaged.
+    /// A copy of a robot, so damaged, and nudged unless its motors are off.
     pub(super) fn inflict(&self, entrant: &Entrant, seed: Seed) -> Entrant {
         let damage = |mut brain: Box<dyn Brain>| -> Box<dyn Brain> {
             if matches!(self, Self::Scrambled) {
                 brain.scramble(&mut seed.stream());
             }
-            Box::new(Damaged { brain, lesion: self.clone() })
+            let is_nudged = entrant.robot.chassis.plan().is_some() && !matches!(self, Self::MotorsOff);
+            let nudging = if is_nudged { NUDGE.0 } else { 0.0 };
+            Box::new(Damaged { brain, lesion: self.clone(), nudging, noise: seed.name("nudge").stream() })
         };
         let brain = entrant.robot.brain.as_ref().map(|brain| damage(brain.duplicate()));
         Entrant {
@@ -49,6 +55,9 @@ impl Lesion {
 struct Damaged {
     brain: Box<dyn Brain>,
     lesion: Lesion,
+    /// The seconds for which its commands are still to be nudged.
+    nudging: f32,
+    noise: Stream,
 }
 
 impl Brain for Damaged {
@@ -70,6 +79,10 @@ impl Brain for Damaged {
                 effectors[*cut] = 0.0;
             }
         }
+        if self.nudging > 0.0 {
+            self.nudging -= period;
+            effectors.iter_mut().for_each(|it| *it = it.clamp(-1.0, 1.0) + NUDGE.1 * self.noise.normal());
+        }
     }
 
     fn begin(&mut self, luck: Stream) {
@@ -77,6 +90,11 @@ impl Brain for Damaged {
     }
 
     fn duplicate(&self) -> Box<dyn Brain> {
-        Box::new(Self { brain: self.brain.duplicate(), lesion: self.lesion.clone() })
+        Box::new(Self {
+            brain: self.brain.duplicate(),
+            lesion: self.lesion.clone(),
+            nudging: self.nudging,
+            noise: self.noise.clone(),
+        })
     }
 }

@@ -1,5 +1,6 @@
 //! A champion's body for other simulators, and its motion for animators.
 
+use body::Friction;
 use body::exchange::{self, Export, Start, Surroundings};
 use replay::animation::Animation;
 use world::{Take, evaluate};
@@ -27,7 +28,11 @@ impl Champion {
         let surroundings = Surroundings {
             timestep: simulation.timestep(),
             gravity: number("gravity"),
-            friction: number("friction"),
+            friction: Friction {
+                sliding: number("friction"),
+                spinning: number("spinning_friction"),
+                rolling: number("rolling_friction"),
+            },
             has_ground: world["terrain"]["kind"] != "none",
         };
         let mut export = exchange::write_mjcf(plan, &self.file.population, &surroundings, &start);

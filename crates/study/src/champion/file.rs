@@ -10,13 +10,14 @@ use serde_json::Value;
 use world::World;
 
 use crate::file::attachments::Attachments;
+use crate::file::migration;
 use crate::floor::Floor;
 use crate::kinds::Recipe;
 use crate::pairing::{Draw, Record, Seats};
-use crate::{Error, Population, Run};
+use crate::{Error, Kinds, Population, Run};
 
 /// The version of this format.
-const FORMAT: u32 = 1;
+const FORMAT: u32 = 2;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) struct File {
@@ -178,6 +179,16 @@ impl File {
             ));
         }
         serde_json::from_str(text).map_err(|error| Error::on_line(label, error.line(), json_fault(&error)))
+    }
+
+    /// Brings it to the present format.
+    pub(super) fn migrate(&mut self, kinds: &Kinds) {
+        if self.format == migration::FIRST_FORMAT {
+            migration::complete_world(&mut self.world, |world, key| kinds.worlds.has_key(world, key));
+            migration::complete_body(&mut self.body);
+            self.rival.iter_mut().for_each(|rival| migration::complete_body(&mut rival.body));
+            self.format = FORMAT;
+        }
     }
 
     pub(super) fn recipe(&mut self) -> Recipe<'_> {

@@ -127,6 +127,7 @@ impl Champion {
     }
 
     fn build(mut file: File, files: &Attachments, kinds: &Kinds) -> Result<Self, Invalid> {
+        file.migrate(kinds);
         let world = kinds.world(&mut file.world, files)?;
         file.schedule.check(world.robots(u32::MAX))?;
         let breed = file.recipe().breed(&*world, files, kinds)?;
@@ -263,11 +264,14 @@ impl Champion {
         Ok(Fixture { trial: self.trial(occasion), names: (0..seats.len()).map(name).collect(), entries, own })
     }
 
-    /// Its world, with each physics step divided into so many.
-    pub(crate) fn finer_world(&self, divisor: u32, kinds: &Kinds) -> Box<dyn World> {
-        let mut settings = self.file.world.clone();
-        settings["timestep"] = (self.world.clock().timestep / f64::from(divisor)).into();
-        kinds.build_world(&settings).expect("whatever a step divides, half of it does too").thing
+    /// Its world with exactly so many physics steps in each decision.
+    pub(crate) fn world_stepped(&self, steps: u32, kinds: &Kinds) -> Box<dyn World> {
+        let (mut settings, clock) = (self.file.world.clone(), self.world.clock());
+        let timestep = clock.timestep * f64::from(clock.control) / f64::from(steps);
+        let record = (f64::from(clock.record) * clock.timestep / timestep).ceil();
+        (settings["timestep"], settings["record_interval"]) = (timestep.into(), (record * timestep).into());
+        settings["timestep_variation"] = 0.into();
+        kinds.build_world(&settings).expect("both periods are whole numbers of such steps").thing
     }
 
     /// Its world without `stop_if`, if it has that.

@@ -14,7 +14,7 @@ const ALLOWANCE: Duration = Duration::from_millis(600);
 /// Of a larger sweep, only so many conditions are timed.
 const MOST_TIMED: usize = 12;
 /// The trials of an audit, counted at the usual step, alone and likewise opposed.
-const AUDIT_TRIALS: f64 = 170.0;
+const AUDIT_TRIALS: f64 = 310.0;
 
 /// Seconds on one core. It is judged by founders, and evolved robots are often larger and slower.
 pub fn seconds(study: &Study) -> f64 {
@@ -54,10 +54,10 @@ fn time_alone(world: &dyn World, entry: &Entry, trial: Trial, allowance: Duratio
 fn of_population(study: &Study, condition: &Condition, population: &Population, allowance: Duration) -> f64 {
     let world = &*condition.world;
     let mut nursery = Nursery::new(population.breed.genetics(), Seed::new(0)).stocked_with(&population.stock);
-    let trial = world.trials(Seed::new(0), false)[0];
     let (start, mut sums, mut count) = (Instant::now(), [0.0; 3], 0.0);
     while count == 0.0 || start.elapsed() < allowance {
-        let begun = Instant::now();
+        // Trials differ in their number of steps.
+        let (trial, begun) = (world.trials(Seed::new(count as u64), false)[0], Instant::now());
         let entry = trial::enter(world, &population.breed, &nursery.founder());
         let entered = Instant::now();
         let alone = time_alone(world, &entry, trial, allowance);

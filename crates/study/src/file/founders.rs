@@ -5,6 +5,7 @@ use serde_json::{Map, Value};
 use world::World;
 
 use super::PopulationSettings;
+use super::migration::{FIRST_FORMAT, complete_body};
 
 /// The first format of study file in which a population takes settings from its founders.
 pub(crate) const INHERITING_FORMAT: u32 = 2;
@@ -23,7 +24,10 @@ pub(crate) struct Provenance {
 
 impl Provenance {
     pub(crate) fn of(file: &Value, label: String) -> Self {
-        let tables = TABLES.map(|(_, key)| file[key].clone());
+        let mut tables = TABLES.map(|(_, key)| file[key].clone());
+        if file["format"] == FIRST_FORMAT {
+            complete_body(&mut tables[0]);
+        }
         Self { label, tables, control_period: file["world"]["control_period"].as_f64() }
     }
 

@@ -2,6 +2,7 @@
 
 pub(crate) mod attachments;
 pub(crate) mod founders;
+pub(crate) mod migration;
 mod reference;
 mod settings;
 mod source;

@@ -18,7 +18,7 @@ pub(crate) const MOST_GENERATIONS: u32 = 1_000_000;
 #[serde(deny_unknown_fields)]
 #[schemars(title = "Rabbitstew study")]
 pub(crate) struct Settings {
-    /// The version of this format. In version 1, a population takes no settings from its `founders`.
+    /// The version of this format. Version 1 keeps [the defaults that it had](studies.md#format-1).
     #[serde(default = "constant::<FORMAT>")]
     #[schemars(range(min = 1, max = FORMAT))]
     pub format: u32,

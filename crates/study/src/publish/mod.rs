@@ -19,7 +19,7 @@ use crate::store::{Bout, Store};
 use crate::{Champion, Change, Error, Headway, Occasion, Population, Results, Run, files, lock};
 
 /// The version of a snapshot's file.
-const SNAPSHOT_FORMAT: u32 = 1;
+const SNAPSHOT_FORMAT: u32 = 2;
 
 /// Writes the files that concern the whole study.
 pub(crate) fn tables(results: Results) -> Result<(), Error> {

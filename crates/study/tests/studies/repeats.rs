@@ -10,7 +10,7 @@ use crate::{generations, study};
 const STUDY: &str = r#"
 generations = 6
 replicates = 1
-world = { kind = "walk", seconds = 0.5, starts = 3, heading_degrees = 0 }
+world = { kind = "walk", seconds = 0.5, starts = 3, heading_degrees = 0, motor_variation = 0, timestep_variation = 0 }
 analysis = { trials = 1, audit = false }
 populations.crawlers = { size = 10, body.kind = "caterpillar", brain.kind = "dense", search.kind = "sims" }
 "#;
@@ -47,6 +47,7 @@ fn any_kind_of_chance_makes_each_trial_new() {
         "world.heading_degrees=1",
         "world.sensor_noise=0.1",
         "world.motor_noise=0.1",
+        "world.motor_variation=0.1",
         "world.kind=follow",
         brain,
     ] {

@@ -6,8 +6,8 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use base::Seed;
-use body::{Plan, Sensor};
-use physics::{Diverged, Fluid, Pose, Pressure, Scene, Shape, Simulation, Vec3A};
+use body::{Friction, Plan, Sensor};
+use physics::{Diverged, Drive, Motor, Pose, Pressure, Scene, Shape, Simulation, Vec3A, buried_share};
 use replay::Role;
 
 pub(crate) use self::sensing::Landmark;
@@ -19,7 +19,7 @@ use crate::{Berth, Camera, Clock};
 /// Sets up an [`Arena`]. Occupants go by the order in which they are added.
 pub(crate) struct Setup {
     scene: Scene,
-    friction: f32,
+    friction: Friction,
     clock: Clock,
     noise: Noise,
     occupants: Vec<Occupant>,
@@ -33,6 +33,8 @@ struct Noise {
     /// The deviations.
     sensors: f32,
     effectors: f32,
+    /// The share by which each motor may differ from its design, for the whole trial.
+    motors: f32,
 }
 
 /// A robot or a passive object.
@@ -45,6 +47,8 @@ struct Occupant {
     landmarks: Vec<Landmark>,
     /// What each effector was last set to.
     levels: Vec<f32>,
+    /// The factor on each effector's command.
+    gains: Vec<f32>,
     /// The last step in which it pressed on another occupant that can move.
     last_meeting: Option<u32>,
 }
@@ -70,22 +74,15 @@ pub(crate) struct Arena {
 
 impl Setup {
     pub(crate) fn new(stage: &Stage, clock: Clock, ground: &Ground, seed: Seed) -> Self {
-        let (scenery, friction) = (&stage.scenery, stage.scenery.friction as f32);
-        let fluid =
-            Fluid { density: scenery.water_density as f32, linear_speed: scenery.water_linear_speed as f32 };
-        let mut scene = Scene {
-            timestep: clock.timestep as f32,
-            gravity: Vec3A::NEG_Z * scenery.gravity as f32,
-            fluid: (fluid.density > 0.0).then_some(fluid),
-            ..Scene::default()
-        };
+        let (mut scene, friction) = (stage.scenery.scene(clock.timestep as f32), stage.scenery.friction());
         let noise = Noise {
             seed: seed.name("noise"),
             sensors: stage.sensor_noise as f32,
             effectors: stage.motor_noise as f32,
+            motors: stage.motor_variation as f32,
         };
         Self {
-            blocks: ground.lay(&mut scene, friction),
+            blocks: ground.lay(&mut scene, friction.sliding),
             scene,
             friction,
             clock,
@@ -97,6 +94,7 @@ impl Setup {
     pub(crate) fn add(&mut self, plan: &Arc<Plan>, pose: Pose, landmark: impl Fn(&str) -> Landmark) {
         let (first_body, first_motor) = (self.scene.bodies.len(), self.scene.motors.len());
         plan.add_to(&mut self.scene, pose);
+        let gains = self.vary_motors(first_motor..first_motor + plan.effectors.len());
         let resolve = |sensor: &Sensor| match sensor {
             Sensor::Direction { landmark: name, .. } | Sensor::Offset { landmark: name, .. } => {
                 landmark(name)
@@ -109,8 +107,29 @@ impl Setup {
             first_motor,
             landmarks: plan.sensors.iter().map(resolve).collect(),
             levels: vec![0.0; plan.effectors.len()],
+            gains,
             last_meeting: None,
         });
+    }
+
+    /// Varies the motors of the next occupant. Returns the factors on their commands, since a torque motor's is its torque.
+    fn vary_motors(&mut self, motors: Range<usize>) -> Vec<f32> {
+        let mut stream = self.noise.seed.name("motors").number(self.occupants.len() as u64).stream();
+        let mut factor = || 1.0 + self.noise.motors * stream.between(-1.0, 1.0);
+        let shared = factor();
+        let vary = |motor: &mut Motor| {
+            let own = factor();
+            match &mut motor.drive {
+                // Its strength stays, or a body that has settled on its servos might sag and fall over.
+                Drive::Position { damping, .. } => {
+                    (motor.top_speed, *damping) = (motor.top_speed * own, *damping / own)
+                }
+                // Wheels share their top speed, as on one battery, so that a robot still drives straight.
+                _ => (motor.strength, motor.top_speed) = (motor.strength * own, motor.top_speed * shared),
+            }
+            if motor.drive == Drive::Torque { own } else { 1.0 }
+        };
+        self.scene.motors[motors].iter_mut().map(vary).collect()
     }
 
     pub(crate) fn finish(mut self) -> Arena {
@@ -118,11 +137,7 @@ impl Setup {
             self.add(&Arc::new(blocks), Pose::IDENTITY, |_| Landmark::Absent);
         }
         let Self { mut scene, friction, clock, noise, occupants, .. } = self;
-        scene
-            .bodies
-            .iter_mut()
-            .flat_map(|body| &mut body.colliders)
-            .for_each(|it| it.surface.friction = friction);
+        friction.apply(&mut scene);
         let mut movers = Vec::new();
         for (index, occupant) in occupants.iter().enumerate() {
             let moves = !scene.bodies[occupant.bodies.start].joints.is_empty();
@@ -193,6 +208,21 @@ impl Arena {
         })
     }
 
+    /// The greatest share of any of its shapes that is inside a shape of a part that it is joined to.
+    pub(crate) fn joined_overlap(&self, occupant: usize) -> f32 {
+        let solids = |body: usize| {
+            let (pose, colliders) = (self.simulation.pose(body), self.scene.bodies[body].colliders.iter());
+            colliders.filter(|it| it.surface.layers != 0).map(move |it| (it.shape, pose * it.pose))
+        };
+        let joined = self.occupants[occupant]
+            .bodies
+            .clone()
+            .filter_map(|it| Some((it, self.scene.bodies[it].parent?)));
+        let pairs = joined
+            .flat_map(|(body, parent)| solids(body).flat_map(move |a| solids(parent).map(move |b| (a, b))));
+        pairs.map(|(a, b)| buried_share(a, b)).fold(0.0, f32::max)
+    }
+
     /// How many of its parts have pressed on anything within so many steps.
     pub(crate) fn parts_touching(&self, occupant: usize, steps: u32) -> usize {
         self.last_pressed[self.occupants[occupant].bodies.clone()]
@@ -222,13 +252,14 @@ impl Arena {
 
     pub(crate) fn act(&mut self, occupant: usize, wanted: &[f32]) {
         let mut noisy = self.jitter(occupant, 1, self.noise.effectors);
-        let Occupant { plan, first_motor, levels, .. } = &mut self.occupants[occupant];
-        for (motor, ((level, wanted), effector)) in
-            (*first_motor..).zip(levels.iter_mut().zip(wanted).zip(&plan.effectors))
+        let Occupant { plan, first_motor, levels, gains, .. } = &mut self.occupants[occupant];
+        for (index, ((level, wanted), effector)) in
+            levels.iter_mut().zip(wanted).zip(&plan.effectors).enumerate()
         {
             let most = effector.ramp * self.clock.control_period;
             *level += (noisy(*wanted).clamp(-1.0, 1.0) - *level).clamp(-most, most);
-            self.simulation.command(motor, effector.centre + *level * effector.scale);
+            self.simulation
+                .command(*first_motor + index, (effector.centre + *level * effector.scale) * gains[index]);
         }
     }
 

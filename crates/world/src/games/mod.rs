@@ -143,7 +143,14 @@ pub fn kinds() -> Registry<dyn World> {
 
     // A figure starts in the pose that it was given.
     let timing = Timing { seconds: 2.0, ..Timing::default() };
-    let posed = Stage { heading_degrees: 0.0, settle: false, timing, ..Stage::scored_by(motion::FITNESS) };
+    let posed = Stage {
+        heading_degrees: 0.0,
+        settle: false,
+        motor_variation: 0.0,
+        timestep_variation: 0.0,
+        timing,
+        ..Stage::scored_by(motion::FITNESS)
+    };
     let kinds = with::<Pursued<Reach>>(kinds, "reach", posed.clone());
     let kinds = with::<Pursued<Hop>>(kinds, "hop", posed.clone());
     crate::swarms::with_all(with::<Pursued<Chain>>(kinds, "chain", posed))

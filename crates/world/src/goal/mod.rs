@@ -99,6 +99,11 @@ impl Goal {
         Self { kind, wish: wish.clone(), steps: clock.steps, generation: 1, keys: Vec::new() }
     }
 
+    /// Whether it is to reach one point that never moves.
+    pub(crate) fn is_one_pose(&self) -> bool {
+        self.kind == Kind::Reach && self.wish.targets.len() == 1 && self.wish.spread == 0.0
+    }
+
     fn placed(&self, mut fault: Invalid) -> Invalid {
         fault.path.splice(..0, self.keys.clone());
         fault

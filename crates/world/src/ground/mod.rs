@@ -30,8 +30,10 @@ pub(crate) struct Ground {
     /// How the plain lies, if there is one.
     tilt: Option<Quat>,
     hills: Option<Arc<Heightfield>>,
-    /// Upright boxes on the plain.
+    /// Upright boxes on the plain, in the order of their X.
     blocks: Vec<Collider>,
+    /// The farthest that any of those reaches from its centre.
+    reach: f32,
 }
 
 impl Ground {
@@ -52,10 +54,16 @@ impl Ground {
             Terrain::Slope(slope) => {
                 Self { tilt: Some(turn(Vec3A::NEG_Y, slope.degrees.to_radians() as f32)), ..level }
             }
-            Terrain::Steps(steps) => Self { blocks: stairs(steps, starts)?, ..level },
+            Terrain::Steps(steps) => level.with(stairs(steps, starts)?),
             Terrain::Rough(rough) => Self { hills: Some(Arc::new(hills(rough, friction, room)?)), ..level },
-            Terrain::Obstacles(obstacles) => Self { blocks: strewn(obstacles, room)?, ..level },
+            Terrain::Obstacles(obstacles) => level.with(strewn(obstacles, room)?),
         })
+    }
+
+    fn with(self, mut blocks: Vec<Collider>) -> Self {
+        blocks.sort_by(|a, b| a.pose.translation.x.total_cmp(&b.pose.translation.x));
+        let reach = blocks.iter().map(|block| block.shape.bounding_radius()).fold(0.0, f32::max);
+        Self { blocks, reach, ..self }
     }
 
     pub(crate) fn is_solid(&self) -> bool {
@@ -85,8 +93,10 @@ impl Ground {
             is_over.then_some(block.pose.translation.z + half.z)
         };
         let plain = self.tilt().map_or(0.0, |_| -self.normal().x / self.normal().z * point.x);
-        self.blocks
+        let first = self.blocks.partition_point(|block| block.pose.translation.x < point.x - self.reach);
+        self.blocks[first..]
             .iter()
+            .take_while(|block| block.pose.translation.x <= point.x + self.reach)
             .filter_map(top)
             .chain(self.hills.as_ref().map(|it| it.height(point)))
             .fold(plain, f32::max)

@@ -1,18 +1,20 @@
 //! No robot gains from falling, from its side of the arena, or from being watched.
 
 use approx::assert_abs_diff_eq;
-use body::graph::Graph;
+use body::graph::{Graph, MotorType};
 use physics::Vec3A;
-use serde_json::json;
+use serde_json::{Value, json};
 
 use crate::stage::*;
 
 /// How far each of some creatures gets with no brain, and how many would not settle.
-fn drifts(settle: bool, count: usize) -> (Vec<f32>, usize) {
-    let world = world(json!({ "settle": settle }));
-    let entrants = creatures(Graph::default()).take(count).filter_map(|robot| world.enter(robot).ok());
-    let drift = |entrant: Entrant| {
-        let mut episode = world.episode(&[&entrant], TRIAL);
+fn drifts(settings: Value, motor: MotorType, count: usize) -> (Vec<f32>, usize) {
+    let world = usual_world(settings);
+    let entrants = creatures(Graph { motor, ..Graph::default() })
+        .take(count)
+        .filter_map(|robot| world.enter(robot).ok());
+    let drift = |(seed, entrant): (u32, Entrant)| {
+        let mut episode = world.episode(&[&entrant], Trial { seed, ..TRIAL });
         let (start, mut farthest) = (episode.centre(0), 0.0_f32);
         assert!(start.with_z(0.0).abs_diff_eq(Vec3A::new(-2.0, 0.0, 0.0), 1e-6));
         while episode.step().is_none() {
@@ -20,23 +22,62 @@ fn drifts(settle: bool, count: usize) -> (Vec<f32>, usize) {
         }
         farthest
     };
-    let drifts: Vec<f32> = entrants.map(drift).collect();
+    let drifts: Vec<f32> = (0..).zip(entrants).map(drift).collect();
     let restless = count - drifts.len();
     (drifts, restless)
 }
 
 #[test]
 fn a_settled_body_goes_nowhere_with_its_motors_off() {
-    let (settled, restless) = drifts(true, 600);
+    let (settled, restless) = drifts(json!({}), MotorType::Torque, 600);
     let farthest = settled.into_iter().fold(0.0, f32::max);
-    assert!(farthest < 0.02 && restless < 18, "one drifts {farthest} m, and {restless} never rest");
-    let (unsettled, _) = drifts(false, 50);
+    assert!(farthest < 0.01 && restless < 18, "one drifts {farthest} m, and {restless} never rest");
+    let (unsettled, _) = drifts(json!({ "settle": false }), MotorType::Torque, 50);
     assert!(unsettled.iter().filter(|&&drift| drift > 0.02).count() > 20, "without settling, falling pays");
 }
 
 #[test]
+fn a_body_with_servos_goes_nowhere_in_any_gravity_friction_or_water() {
+    let mut worlds = vec![json!({ "water_density": 1000 })];
+    for gravity in [1.0, 9.81, 25.0] {
+        worlds.extend([0.1, 2.0].map(|friction| json!({ "gravity": gravity, "friction": friction })));
+    }
+    for settings in worlds {
+        let (settled, restless) = drifts(settings.clone(), MotorType::Position, 100);
+        let farthest = settled.into_iter().fold(0.0, f32::max);
+        assert!(
+            farthest < 0.01 && restless < 10,
+            "in {settings}, one drifts {farthest} m, and {restless} never rest"
+        );
+    }
+}
+
+#[test]
+fn each_start_has_its_own_step_and_motors_and_lasts_as_long() {
+    let world = usual_world(json!({ "kind": "push", "starts": 100, "rolling_friction": 0, "seconds": 1 }));
+    let (ball, mut steps, mut strengths) =
+        (scripted(&*world, ball(), |_, _| [1.0, 0.0]), Vec::new(), Vec::new());
+    for trial in world.trials(base::Seed::new(1), false) {
+        let clock = world.episode(&[&ball], trial).clock();
+        assert_eq!((clock.seconds(), clock.record), (1.0, 2 * clock.control));
+        steps.push(clock.control);
+        // A ball of 1 kg that rolls under a force F goes (5/7) F t² / 2.
+        strengths.push(score(&play(&*world, &[&ball], trial)[0]) / (5.0 / 14.0));
+    }
+    steps.sort_unstable();
+    steps.dedup();
+    strengths.sort_by(f64::total_cmp);
+    assert_eq!(steps, [4, 5, 6, 7, 8, 9, 10]);
+    assert_abs_diff_eq!(
+        [strengths[0], strengths[50], strengths[99]][..],
+        [0.905, 1.005, 1.105][..],
+        epsilon = 0.02
+    );
+}
+
+#[test]
 fn scores_sum_to_two_and_a_robot_draws_with_itself_over_both_sides() {
-    let world = world(json!({ "seconds": 4, "start_distance": 0.8 }));
+    let world = usual_world(json!({ "seconds": 4, "start_distance": 0.8 }));
     let entrants: Vec<Entrant> =
         creatures(Graph::default()).filter_map(|robot| world.enter(robot).ok()).take(12).collect();
     let trials = world.trials(base::Seed::new(3), false);
@@ -103,4 +144,19 @@ fn a_robot_that_would_start_inside_a_wall_forfeits() {
         );
     }
     assert!((5..35).contains(&forfeits), "{forfeits}");
+}
+
+#[test]
+fn a_part_that_is_driven_into_its_parent_stops_at_the_allowed_overlap() {
+    let world = usual_world(json!({ "kind": "walk", "seconds": 1, "settle": false }));
+    let deepest = |overlap| {
+        let buried = |robot: body::Robot| {
+            let (mut vitals, entrant) = (Vitals::of(&robot.chassis), world.enter(robot).unwrap());
+            evaluate(&mut *world.episode(&[&entrant], TRIAL), &[&entrant], &mut vitals);
+            vitals.joined_overlap
+        };
+        creatures(Graph { overlap, ..Graph::default() }).take(200).map(buried).fold(0.0, f32::max)
+    };
+    let [stopped, free] = [0.25, 1.0].map(deepest);
+    assert!((0.2..0.35).contains(&stopped) && free > 0.5, "{stopped} and {free}");
 }

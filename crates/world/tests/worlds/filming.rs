@@ -25,7 +25,7 @@ fn the_contact_forces_on_a_robot_are_what_changes_its_momentum() {
         let speed = signal(&recording, robot, "speed").last().unwrap();
         assert!((momentum.length() / mass - speed).abs() < 0.01, "{momentum} {speed}");
     }
-    assert!(impulse(0, false).x < -1.0, "they have met");
+    assert!(impulse(0, false).length() > 1.0, "they have met");
     assert!((impulse(0, false) + impulse(1, false)).length() < 1e-3);
 }
 

@@ -57,3 +57,17 @@ fn it_does_not_tip_when_thrown_into_reverse() {
     let path = path(8.0, |time| if time % 4.0 < 2.0 { [1.0, 1.0] } else { [-1.0, -1.0] });
     assert!(path.iter().all(|pose| (pose.rotation * Vec3A::Z).z > 0.999));
 }
+
+#[test]
+fn by_default_it_still_drives_straight_and_within_a_tenth_of_its_top_speed() {
+    let world = usual_world(serde_json::json!({ "kind": "walk", "heading_degrees": 0, "seconds": 6 }));
+    for seed in 0..8 {
+        let standing = play(&*world, &[&pioneer(&*world, [1.0; 2])], Trial { seed, ..TRIAL }).remove(0);
+        let [forward, distance, speed] =
+            ["forward", "distance", "late_speed"].map(|it| measure(&*world, &standing, it));
+        assert!(
+            forward > 0.99 * distance && (1.05..1.33).contains(&speed),
+            "{forward} of {distance} m, at {speed}"
+        );
+    }
+}

@@ -79,7 +79,10 @@ impl<const IS_TAKEN: bool> Task for Roam<IS_TAKEN> {
 #[test]
 fn an_added_task_sees_the_whole_path_and_may_not_take_a_shared_name() {
     let kinds = with_task::<Roam<true>>(with_task::<Roam<false>>(kinds(), "roam"), "clash");
-    let world = kinds.build(&json!({ "kind": "roam", "seconds": 4 })).unwrap().thing;
+    let world = kinds
+        .build(&json!({ "kind": "roam", "seconds": 4, "motor_variation": 0, "rolling_friction": 0 }))
+        .unwrap()
+        .thing;
     let out_and_back = |time: f32, _: &[f32]| [if (0.99..2.99).contains(&time) { -1.0 } else { 1.0 }, 0.0];
     let measured = solo(&*world, &scripted(&*world, ball(), out_and_back));
     assert_relative_eq!(measured("score"), 4.0 * 0.5 * 5.0 / 7.0, max_relative = 0.02);

@@ -18,7 +18,18 @@ fn build(mut settings: Value) -> Result<Box<dyn World>, Invalid> {
     kinds().build(&settings).map(|built| built.thing)
 }
 
-pub(crate) fn world(settings: Value) -> Box<dyn World> {
+/// A world in which closed forms hold: its trials are alike, and it has only sliding friction.
+pub(crate) fn world(mut settings: Value) -> Box<dyn World> {
+    let kind = json!({ "kind": settings.get("kind").unwrap_or(&json!("contest")) });
+    for key in ["motor_variation", "timestep_variation", "rolling_friction", "spinning_friction"] {
+        if kinds().has_key(&kind, key) {
+            settings[key] = 0.into();
+        }
+    }
+    usual_world(settings)
+}
+
+pub(crate) fn usual_world(settings: Value) -> Box<dyn World> {
     build(settings).unwrap()
 }
 

@@ -1,6 +1,6 @@
 //! Reads `<geom>`: planes and solids.
 
-use physics::{Collider, Plane, Pose, Shape, Surface, Vec3A};
+use physics::{Collider, Grip, Plane, Pose, Shape, Surface, Vec3A};
 
 use super::Reader;
 use super::compiler::pointing;
@@ -16,6 +16,8 @@ const OF_CONTACT: [&str; 8] =
     ["condim", "friction", "priority", "margin", "gap", "solref", "solimp", "solmix"];
 /// kg/m³.
 const DENSITY: f32 = 1000.0;
+/// MuJoCo's coefficients of sliding, spinning and rolling friction.
+const FRICTION: [f32; 3] = [1.0, 0.005, 0.0001];
 
 impl<'a> Reader<'a> {
     /// Adds a geom. It has no mass unless it `is_weighed`.
@@ -127,10 +129,18 @@ impl<'a> Reader<'a> {
     }
 
     fn surface(&mut self, element: &Element, masks: Surface) -> Result<Surface, Note> {
-        // With three contact dimensions, MuJoCo too ignores the coefficients of twisting and rolling.
-        let is_slippery = element.choice("condim", &["3", "1"])? == "1";
-        let friction = element.numbers("friction", 1, 3)?.first().map_or(1.0, |&it| it as f32);
-        if friction < 0.0 {
+        let grip = match element.choice("condim", &["3", "1", "4", "6"])? {
+            "1" => Grip::Slippery,
+            "3" => Grip::Sliding,
+            "4" => Grip::Spinning,
+            _ => Grip::Rolling,
+        };
+        let mut coefficients = FRICTION;
+        for (coefficient, given) in coefficients.iter_mut().zip(element.numbers("friction", 1, 3)?) {
+            *coefficient = given as f32;
+        }
+        let [friction, spinning_friction, rolling_friction] = coefficients;
+        if coefficients.iter().any(|&it| it < 0.0) {
             return Err(element.about("friction", "friction must not be negative"));
         }
         if self.reading.purpose == Purpose::Scene {
@@ -147,6 +157,6 @@ impl<'a> Reader<'a> {
         if let Some(source) = element.source(&["solref", "solimp"]) {
             self.reading.warn(source.note("solref and solimp are not applied: contacts are rigid"));
         }
-        Ok(Surface { friction, is_slippery, ..masks })
+        Ok(Surface { grip, friction, spinning_friction, rolling_friction, ..masks })
     }
 }

@@ -1,13 +1,14 @@
 //! Writes a body as MJCF.
 
 use physics::{
-    Body, Collider, Drive, Joint, JointId, JointKind, Pose, Quat, Shape, Simulation, Surface, Vec3A, turn,
+    Body, Collider, Drive, Grip, Joint, JointId, JointKind, Pose, Quat, Shape, Simulation, Surface, Vec3A,
+    turn,
 };
 
 use crate::exchange::names::Names;
 use crate::exchange::xml::Node;
 use crate::exchange::{Export, SIGNATURE, inertia};
-use crate::{Effector, Part, Plan};
+use crate::{Effector, Friction, Part, Plan};
 
 /// What an exported body keeps of its world.
 pub struct Surroundings {
@@ -16,7 +17,7 @@ pub struct Surroundings {
     /// Downwards, in m/s².
     pub gravity: f32,
     /// Between any two surfaces.
-    pub friction: f32,
+    pub friction: Friction,
     /// Whether there is any ground. It is written as a level plane.
     pub has_ground: bool,
 }
@@ -46,6 +47,7 @@ impl Start {
 struct Writer<'a> {
     plan: &'a Plan,
     start: &'a Start,
+    friction: Friction,
     /// By part.
     names: Vec<String>,
     /// MuJoCo's coordinates of the start, for the joints written so far.
@@ -56,7 +58,7 @@ struct Writer<'a> {
 pub fn write(plan: &Plan, name: &str, surroundings: &Surroundings, start: &Start) -> Export {
     let mut taken = Names::new();
     let names = (0..plan.parts.len()).map(|part| taken.claim(&plan.part_name(part))).collect();
-    let mut writer = Writer { plan, start, names, coordinates: Vec::new() };
+    let mut writer = Writer { plan, start, friction: surroundings.friction, names, coordinates: Vec::new() };
 
     let Surroundings { timestep, gravity, friction, has_ground } = *surroundings;
     let option =
@@ -74,7 +76,8 @@ pub fn write(plan: &Plan, name: &str, surroundings: &Surroundings, start: &Start
         Node::new("compiler").with("angle", "radian"),
         // MuJoCo's nearest to our methods.
         option.with("integrator", "implicitfast").with("cone", "elliptic"),
-        Node::new("default").holding([Node::new("geom").with("friction", friction)]),
+        Node::new("default").holding([Node::new("geom")
+            .with_numbers("friction", &[friction.sliding, friction.spinning, friction.rolling])]),
         Node::new("worldbody").holding(world),
         Node::new("contact").holding(plan.exclusions.iter().map(exclusion)),
         Node::new("actuator").holding(actuators.map(|(it, name)| writer.actuator(it, &taken.claim(&name)))),
@@ -101,7 +104,9 @@ impl Writer<'_> {
         for index in 0..body.joints.len() {
             node.children.push(self.joint(JointId { body: part, index }));
         }
-        node.children.extend(body.colliders.iter().map(|it| geom(it, is_uniform, plan.ignores_itself)));
+        node.children.extend(
+            body.colliders.iter().map(|it| geom(&self.friction.on(*it), is_uniform, plan.ignores_itself)),
+        );
         for child in plan.children(part) {
             node.children.push(self.body(child));
         }
@@ -225,9 +230,9 @@ fn geom(collider: &Collider, has_mass: bool, ignores_itself: bool) -> Node {
     if has_mass {
         node = node.with("mass", collider.mass);
     }
-    let Surface { layers, mask, is_slippery, .. } = collider.surface;
+    let Surface { layers, mask, grip, .. } = collider.surface;
     if ignores_itself || [layers, mask] != [1, 1] {
         node = node.with("contype", layers).with("conaffinity", if ignores_itself { 0 } else { mask });
     }
-    if is_slippery { node.with("condim", 1) } else { node }
+    if grip == Grip::Sliding { node } else { node.with("condim", grip as u8) }
 }

@@ -52,7 +52,7 @@ fn losses(plan: &Plan) -> Vec<&'static str> {
         (motors.any(|it| plan.joint(it.joint).kind == JointKind::Free), "thrusters"),
         (plan.effectors.iter().any(|it| it.ramp.is_finite()), "ramps of commands"),
         (plan.ignores_itself || !plan.exclusions.is_empty(), "which parts pass through each other"),
-        (shapes.any(|it| it.surface.is_slippery), "frictionless shapes"),
+        (shapes.any(|it| it.surface.grip == physics::Grip::Slippery), "frictionless shapes"),
     ];
     losses.into_iter().filter_map(|(is_lost, what)| is_lost.then_some(what)).collect()
 }

@@ -84,6 +84,7 @@ export interface Audit {
   cuts: Test[];
   /** A rover has none of these three. */
   penetration?: number;
+  joined_overlap?: number;
   top_speed?: number;
   energy?: number;
   flags: { kind: string; words: string }[];

@@ -1,0 +1,39 @@
+//! The friction that a world gives to every body in it.
+
+use physics::{Collider, Grip, Scene, Shape, Surface};
+
+/// Coefficients, as in [`Surface`].
+#[derive(Clone, Copy, Debug)]
+#[expect(missing_docs, reason = "the names say it all")]
+pub struct Friction {
+    pub sliding: f32,
+    pub spinning: f32,
+    pub rolling: f32,
+}
+
+impl Friction {
+    /// None at all.
+    pub const NONE: Self = Self { sliding: 0.0, spinning: 0.0, rolling: 0.0 };
+
+    /// Gives it to every body of a scene.
+    pub fn apply(&self, scene: &mut Scene) {
+        scene.bodies.iter_mut().flat_map(|body| &mut body.colliders).for_each(|it| *it = self.on(*it));
+    }
+
+    /// A collider with these coefficients. A round shape also resists spinning and rolling, since it flattens a little
+    /// under a load. A box meets the ground at its corners, or at several points whose sliding friction resists a turn.
+    pub fn on(&self, collider: Collider) -> Collider {
+        let resists_turning = self.sliding > 0.0 && self.spinning + self.rolling > 0.0;
+        let grip = match (collider.surface.grip, collider.shape) {
+            (Grip::Slippery, _) => Grip::Slippery,
+            _ if !resists_turning => Grip::Sliding,
+            (own, Shape::Box { .. }) => own,
+            _ => Grip::Rolling,
+        };
+        let (friction, spinning_friction, rolling_friction) = (self.sliding, self.spinning, self.rolling);
+        Collider {
+            surface: Surface { grip, friction, spinning_friction, rolling_friction, ..collider.surface },
+            ..collider
+        }
+    }
+}

@@ -1,0 +1,155 @@
+//! Momentum changes only along what resists it, whatever the root's joints and the step.
+
+use base::Seed;
+
+use crate::rig::*;
+
+#[test]
+fn flailing_in_a_vacuum_changes_neither_momentum() {
+    for seed in 0..30 {
+        let stream = &mut Seed::new(seed).stream();
+        let bodies = mechanism(&[JointKind::Free], [0.0; 3], 7, 0.01, stream);
+        let mut rig =
+            motorised(Scene { timestep: random_step(stream), ..vacuum() }, bodies, DRIVES[seed as usize % 3]);
+        if seed % 2 == 1 {
+            rig.simulation.launch(0, random_direction(stream) * 0.05, random_direction(stream));
+        }
+        let (before, mut liveliest) = (rig.momentum(), 0.0_f32);
+        rig.watch(4.0, |rig| {
+            rig.flail(stream);
+            let now = rig.momentum();
+            assert!(
+                now.0.distance(before.0) < 1e-4 && now.1.distance(before.1) < 1e-4,
+                "{seed}: {before:?} to {now:?}"
+            );
+            liveliest = liveliest.max(rig.energy());
+        });
+        assert!(liveliest > 1.0, "creature {seed} hardly moved");
+    }
+}
+
+#[test]
+fn colliding_bodies_only_exchange_momentum() {
+    for seed in 0..32 {
+        let stream = &mut Seed::new(seed).stream();
+        let mut bodies =
+            [-0.4, 0.4].map(|x| loose(random_shape(stream), [x, stream.between(-0.02, 0.02), 0.0]));
+        bodies.iter_mut().for_each(|body| {
+            (body.pose.rotation, body.colliders[0].surface.friction) = (random_turn(stream), 0.5)
+        });
+        let mut rig = Rig::new(vacuum(), bodies);
+        rig.simulation.launch(0, Vec3A::X * 3.0, random_direction(stream));
+        let (before, energy) = (rig.momentum(), rig.energy());
+        rig.run(0.5);
+        assert!(rig.simulation.velocity(1).0.x > 0.2, "pair {seed} did not collide");
+        assert!(rig.momentum().0.distance(before.0) < 1e-4 && rig.momentum().1.distance(before.1) < 1e-4);
+        assert!(rig.energy() < energy);
+    }
+}
+
+#[test]
+fn slow_motion_is_not_lost_far_from_the_origin() {
+    let mut rig = Rig::new(Scene { timestep: 1e-4, ..vacuum() }, [loose(SHAPES[1], [100.0, 0.0, 0.0])]);
+    rig.simulation.launch(0, Vec3A::X * 0.01, Vec3A::ZERO);
+    rig.run(3.0);
+    assert!((rig.simulation.centre(0).x - 100.03).abs() < 2e-5);
+}
+
+#[test]
+fn flailing_on_any_root_neither_moves_a_creature_along_its_rails_nor_spins_it_about_its_pivot() {
+    for seed in 0..4 {
+        let stream = &mut Seed::new(seed).stream();
+        for (root, rails) in roots(stream) {
+            let (timestep, drive) = (random_step(stream), stream.pick(&DRIVES));
+            let mut rig =
+                motorised(Scene { timestep, ..vacuum() }, mechanism(&root, [0.0; 3], 6, 0.01, stream), drive);
+            // A single rail across a hinge bears a torque about it.
+            let axes = match root[..] {
+                [JointKind::Slider(rail), JointKind::Hinge(axis)] if rail != axis => vec![],
+                [.., JointKind::Hinge(axis)] => vec![axis],
+                [.., JointKind::Ball | JointKind::Free] => Vec3A::AXES.to_vec(),
+                _ => vec![],
+            };
+            let (start, pivot, mut liveliest) = (rig.centre(), Vec3A::X * 0.1, 0.0_f32);
+            rig.watch(4.0, |rig| {
+                rig.flail(stream);
+                let (linear, angular) = rig.momentum();
+                for rail in &rails {
+                    let (moved, momentum) = (rail.dot(rig.centre() - start), rail.dot(linear));
+                    assert!(
+                        moved.abs() < 1e-4 && momentum.abs() < 1e-3,
+                        "{root:?} at {timestep}: {moved} m, {momentum}"
+                    );
+                }
+                for axis in &axes {
+                    let momentum = axis.dot(angular - pivot.cross(linear));
+                    assert!(momentum.abs() < 1e-3, "{root:?} at {timestep}: {momentum} about {axis}");
+                }
+                liveliest = liveliest.max(rig.energy());
+            });
+            assert!(liveliest > 0.5, "{root:?} hardly moved");
+        }
+    }
+}
+
+#[test]
+fn flailing_on_ice_moves_neither_a_free_creature_nor_a_planar_one() {
+    let planar = [JointKind::Slider(Vec3A::X), JointKind::Slider(Vec3A::Z), JointKind::Hinge(Vec3A::Y)];
+    for seed in 0..16 {
+        let stream = &mut Seed::new(seed).stream();
+        let root = if seed % 2 == 0 { &planar[..] } else { &[JointKind::Free] };
+        let scene = Scene { timestep: random_step(stream), ..ground(0.0) };
+        let mut rig =
+            motorised(scene, mechanism(root, [0.0, 0.0, 1.5], 6, 0.01, stream), stream.pick(&DRIVES));
+        let start = rig.centre();
+        rig.watch(4.0, |rig| rig.flail(stream));
+        let moved = rig.centre() - start;
+        assert!(moved.x.abs() < 1e-4 && moved.z < -0.5, "{root:?} of seed {seed} moved {moved}");
+    }
+}
+
+/// Newton's second law along a rail, where a heavy carriage and a rotor take their share of the push.
+#[test]
+fn a_push_along_a_rail_accelerates_all_that_it_carries_however_that_flails() {
+    let stream = &mut Seed::new(1).stream();
+    let rail = Joint { armature: 2.0, ..Joint::new(JointKind::Slider(Vec3A::X)) };
+    let mut carriage = body(SHAPES[1], [0.0, 5.0, 0.0], &[rail]);
+    carriage.colliders[0].mass = 7.0;
+    let carried =
+        mechanism(&[JointKind::Slider(Vec3A::new(0.6, 0.0, 0.8))], [0.0, -5.0, 0.0], 5, 0.01, stream);
+    let carried = carried.into_iter().map(|it| Body { parent: Some(it.parent.map_or(0, |it| it + 1)), ..it });
+    let mut scene = motorised(vacuum(), [carriage].into_iter().chain(carried).collect(), Drive::Torque).scene;
+    let (push, flailing) = (scene.motors.len(), scene.clone());
+    scene.motors.push(Motor {
+        joint: JointId::of(0),
+        axis: 0,
+        drive: Drive::Torque,
+        strength: 3.0,
+        top_speed: f32::INFINITY,
+    });
+    let mut rig = Rig { simulation: Simulation::new(&scene), scene: flailing };
+    rig.simulation.command(push, 3.0);
+    rig.watch(2.0, |rig| rig.flail(stream));
+    let momentum = rig.momentum().0.x + 2.0 * rig.simulation.joint_rate(JointId::of(0), 0);
+    assert!((momentum - 3.0 * 2.0).abs() < 1e-3, "{momentum}");
+}
+
+/// As Gymnasium's swimmer has. Together the sliders' rotors are a point of mass at the pivot.
+#[test]
+fn flailing_on_a_planar_root_with_rotors_makes_no_angular_momentum() {
+    let planar = [JointKind::Slider(Vec3A::X), JointKind::Slider(Vec3A::Y), JointKind::Hinge(Vec3A::Z)];
+    for (seed, armature) in [(1, 1e-6), (2, 0.1), (3, 5.0)] {
+        let stream = &mut Seed::new(seed).stream();
+        let mut bodies = mechanism(&planar, [0.0; 3], 6, 0.01, stream);
+        bodies[0].joints.iter_mut().for_each(|joint| joint.armature = armature);
+        let mut rig = motorised(vacuum(), bodies, Drive::Torque);
+        rig.watch(10.0, |rig| {
+            rig.flail(stream);
+            let [x, y, spin] =
+                [0, 1, 2].map(|index| rig.simulation.joint_rate(JointId { body: 0, index }, 0));
+            let pivot = rig.simulation.frame(0).transform_point3a(Vec3A::X * 0.1);
+            let momentum = rig.momentum().1.z + armature * (spin + pivot.x * y - pivot.y * x);
+            assert!(momentum.abs() < 1e-3, "{momentum} with {armature} kg");
+        });
+    }
+}
