@@ -68,9 +68,9 @@ export function NumberInput({ label, value, onChange, step }: Labelled<number> &
     if (Number.isFinite(entered)) onChange(entered);
   };
   // Chromium drops a comma as it is typed, and 0,5 would be 5.
-  const refuseComma = (input: HTMLInputElement, typed: string | null): void => {
-    if (typed === null) input.setCustomValidity("");
-    if (!typed?.includes(",")) return;
+  const refuseComma = (input: HTMLInputElement, { inputType, data }: InputEvent): void => {
+    if (inputType.startsWith("delete")) input.setCustomValidity("");
+    if (!data?.includes(",")) return;
     input.setCustomValidity("Write a number without a comma, such as 0.5.");
     input.reportValidity();
   };
@@ -80,7 +80,7 @@ export function NumberInput({ label, value, onChange, step }: Labelled<number> &
       aria-label={label}
       step={step ?? "any"}
       value={value}
-      onBeforeInput={(event) => refuseComma(event.currentTarget, event.data)}
+      onBeforeInput={(event) => refuseComma(event.currentTarget, event)}
       onChange={(event) => enter(event.currentTarget)}
     />
   );
