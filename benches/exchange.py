@@ -234,6 +234,7 @@ def main() -> None:
     parser.add_argument("--bodies", type=int, default=100, help="from short runs")
     parser.add_argument("--walkers", type=int, default=10, help="replicates of the `walk` study")
     parser.add_argument("--generations", type=int, default=100, help="of each of those")
+    parser.add_argument("--seed", type=int, default=2, help="of those")
     parser.add_argument("--threads", type=int)
     parser.add_argument("--keep", type=Path, help="a folder for the runs, which resume from it")
     args = parser.parse_args()
@@ -245,7 +246,7 @@ def main() -> None:
         zoo = evolve_zoo(args.binary, folder, args.bodies, *threads)
         all_match = report_bodies([Specimen(args.binary, champion) for champion in zoo])
         if args.walkers:
-            size = f"--replicates={args.walkers}", f"--generations={args.generations}"
+            size = f"--replicates={args.walkers}", f"--generations={args.generations}", f"--seed={args.seed}"
             champions = evolve(
                 args.binary, "walk", folder / "walk", *size, "--set=analysis.audit=false", *threads
             )

@@ -87,7 +87,7 @@ test("a small swarm has its layers, and a rover's place, readings and messages",
   const framed = page.frameLocator("iframe");
   await expect(framed.getByRole("heading", { level: 1 })).toContainText("pack");
   await expect(page.getByLabel("Audit", { exact: true })).toContainText("inbox");
-  await expect(page.getByText("They did not evolve").first()).toBeVisible();
+  await expect(page.getByText("which did not evolve").first()).toBeVisible();
 });
 
 test("ten thousand rovers play and are exported, and a damaged recording is refused", async ({

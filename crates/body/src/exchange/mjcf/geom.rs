@@ -154,7 +154,7 @@ impl<'a> Reader<'a> {
             self.reading
                 .warn(element.about("margin", "margin is not applied: shapes meet at their surfaces"));
         }
-        if let Some(source) = element.source(&["solref", "solimp"]) {
+        if let Some(source) = super::softening(element, ["solref", "solimp"]) {
             self.reading.warn(source.note("solref and solimp are not applied: contacts are rigid"));
         }
         Ok(Surface { grip, friction, spinning_friction, rolling_friction, ..masks })

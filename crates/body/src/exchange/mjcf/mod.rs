@@ -24,6 +24,15 @@ use super::names::WORLD;
 use super::reading::{Purpose, Reading};
 use super::xml::Node;
 
+/// The `solref` that stands for our rigid contacts and limits: 2 ms, and critically damped. MuJoCo makes it at least two steps.
+const RIGID: &str = "0.002 1";
+
+/// Where an element asks for a contact or limit that is softer than that, by the attributes `solref` and `solimp` of one kind.
+fn softening<'a>(element: &Element<'a>, [solref, solimp]: [&'static str; 2]) -> Option<&'a Node> {
+    let is_rigid = element.text(solref) == Some(RIGID);
+    element.source(&[solimp]).or(element.source(&[solref]).filter(|_| !is_rigid))
+}
+
 /// Sections that have no effect on motion. A keyframe has none until a program loads it.
 const COSMETIC: [&str; 7] = ["asset", "visual", "statistic", "size", "sensor", "custom", "keyframe"];
 const READ: [&str; 8] =

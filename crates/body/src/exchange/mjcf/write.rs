@@ -5,6 +5,7 @@ use physics::{
     turn,
 };
 
+use super::RIGID;
 use crate::exchange::names::Names;
 use crate::exchange::xml::Node;
 use crate::exchange::{Export, SIGNATURE, inertia};
@@ -76,8 +77,12 @@ pub fn write(plan: &Plan, name: &str, surroundings: &Surroundings, start: &Start
         Node::new("compiler").with("angle", "radian"),
         // MuJoCo's nearest to our methods.
         option.with("integrator", "implicitfast").with("cone", "elliptic"),
-        Node::new("default").holding([Node::new("geom")
-            .with_numbers("friction", &[friction.sliding, friction.spinning, friction.rolling])]),
+        Node::new("default").holding([
+            Node::new("joint").with("solreflimit", RIGID),
+            Node::new("geom")
+                .with_numbers("friction", &[friction.sliding, friction.spinning, friction.rolling])
+                .with("solref", RIGID),
+        ]),
         Node::new("worldbody").holding(world),
         Node::new("contact").holding(plan.exclusions.iter().map(exclusion)),
         Node::new("actuator").holding(actuators.map(|(it, name)| writer.actuator(it, &taken.claim(&name)))),

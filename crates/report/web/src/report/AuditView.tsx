@@ -20,7 +20,9 @@ export function AuditView({ audit }: { audit: Audit }): VNode {
           `Deepest penetration ${(penetration * 1e3).toFixed(1)} mm, of all but joined parts; top speed of a part ${speed.toFixed(2)} m/s; ${energy.toFixed(1)} J spent in a trial.`,
         ];
   if (audit.joined_overlap !== undefined)
-    vitals.push(`Joined parts overlap by at most ${(audit.joined_overlap * 100).toFixed(0)}% of the smaller.`);
+    vitals.push(
+      `Joined parts overlap by at most ${(audit.joined_overlap * 100).toFixed(0)}% of the smaller.`,
+    );
   return (
     <div aria-label="Audit">
       {audit.flags.length === 0 && <p>It passes the audit: its brain earns its score.</p>}
