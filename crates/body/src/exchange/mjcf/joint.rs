@@ -95,8 +95,7 @@ impl<'a> Reader<'a> {
                 element.about("margin", "margin is not applied: a joint stops at the end of its range"),
             );
         }
-        if let Some(source) =
-            super::softening(&element, ["solreflimit", "solimplimit"]).filter(|_| is_limited)
+        if let Some(source) = super::softening(element, ["solreflimit", "solimplimit"]).filter(|_| is_limited)
         {
             self.reading.warn(source.note("solreflimit and solimplimit are not applied: limits are rigid"));
         }
