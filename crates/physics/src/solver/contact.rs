@@ -5,6 +5,7 @@ use std::ops::Range;
 use fearless_simd::{Simd, prelude::*};
 use glam::{Mat3A, Vec3A};
 
+use super::entries::{Entry, subtract, velocity_change, warm_start, withdraw};
 use super::friction::Coulomb;
 use super::{SLOP, least_velocity};
 use crate::collision::Contact;
@@ -22,14 +23,6 @@ const LEAST_BOUNCE: f32 = 0.3;
 /// Joints can leave a contact almost no way to move, and a rigid contact would then take a boundless
 /// impulse. Such contacts yield by this share of what two loose bodies would.
 const COMPLIANCE: f32 = 0.003;
-
-/// One block of a contact's three rows.
-#[derive(Clone, Debug)]
-pub(super) struct Entry {
-    pub rows: Vector,
-    /// Which block of `u` it meets.
-    pub block: usize,
-}
 
 /// Vectors are in the contact's axes.
 #[derive(Clone, Debug)]
@@ -144,15 +137,9 @@ impl ContactRows {
         }
         offset -= Vec3A::Z * wanted_velocity(contact, -offset.z, model.timestep);
 
-        let [mut diagonal, mut across] = [Vector::splat(simd, Vec3A::ZERO); 2];
-        for entry in &*entries {
-            let rows @ Vector { x, y, z } = entry.rows.load(simd);
-            (diagonal, across) =
-                (diagonal + rows.scaled_by(rows), across + Vector { x: y * z, y: z * x, z: x * y });
-            withdraw(simd, rows, &mut dynamics.u[entry.block], -impulse);
-        }
+        let (diagonal, across) = warm_start(simd, entries, &mut dynamics.u, impulse);
         let compliance = compliance(first, second);
-        let law = Coulomb::new(contact.friction.sliding, diagonal.total() + compliance, across.total());
+        let law = Coulomb::new(contact.friction.sliding, diagonal + compliance, across);
         if contact.friction.resists_turning() {
             self.resisting_turns.push(self.rows.len());
         }
@@ -173,15 +160,9 @@ impl ContactRows {
         let mut largest = Vec3A::ZERO;
         for rows in &mut self.rows {
             let entries = &self.entries[rows.entries.clone()];
-            let mut products = Vector::splat(simd, Vec3A::ZERO);
-            for entry in entries {
-                products = products.plus(entry.rows.load(simd), u[entry.block].load(simd));
-            }
-            let velocity = products.total() + (rows.offset + rows.impulse * rows.compliance);
+            let velocity = velocity_change(simd, entries, u) + (rows.offset + rows.impulse * rows.compliance);
             let surplus = rows.law.surplus(rows.impulse, velocity);
-            for entry in entries {
-                withdraw(simd, entry.rows.load(simd), &mut u[entry.block], surplus);
-            }
+            withdraw(simd, entries, u, surplus);
             rows.impulse -= surplus;
             largest = largest.max(surplus.abs() * rows.law.responses);
         }
@@ -193,21 +174,6 @@ impl ContactRows {
         for rows in &self.rows {
             contacts[rows.contact].impulse = rows.axes * rows.impulse;
         }
-    }
-}
-
-/// Takes `rows` from the entries since `start`. Two links of one tree share the blocks of their common ancestors.
-#[inline(always)]
-pub(super) fn subtract<S: Simd>(
-    simd: S,
-    entries: &mut Vec<Entry>,
-    start: usize,
-    rows: Vector<Lanes<S>>,
-    block: usize,
-) {
-    match entries[start..].iter_mut().find(|entry| entry.block == block) {
-        Some(entry) => entry.rows = (entry.rows.load(simd) - rows).store(),
-        None => entries.push(Entry { rows: (Vector::splat(simd, Vec3A::ZERO) - rows).store(), block }),
     }
 }
 
@@ -262,10 +228,4 @@ fn compliance(first: Option<&Solid>, second: &Solid) -> f32 {
         Some(first) if tree(first) != tree(second) && (first.is_free || second.is_free) => 0.0,
         Some(first) => COMPLIANCE * (first.inverse_mass + second.inverse_mass),
     }
-}
-
-#[inline(always)]
-pub(super) fn withdraw<S: Simd>(simd: S, rows: Vector<Lanes<S>>, u: &mut Block, impulse: Vec3A) {
-    let impulse = Vector::splat(simd, impulse);
-    *u = (u.load(simd).minus(rows.z, impulse.z) - (rows.x * impulse.x).plus(rows.y, impulse.y)).store();
 }

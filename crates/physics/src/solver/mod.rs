@@ -5,6 +5,7 @@
 
 mod contact;
 mod demand;
+mod entries;
 mod friction;
 mod island;
 mod joint;

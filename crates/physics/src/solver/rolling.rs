@@ -8,15 +8,16 @@ use std::ops::Range;
 use fearless_simd::Simd;
 use glam::Vec3A;
 
-use super::contact::{ContactRows, Entry, subtract, withdraw};
+use super::contact::ContactRows;
 use super::demand::TYPICAL_LEVER;
+use super::entries::{Entry, subtract, velocity_change, warm_start, withdraw};
 use crate::collision::Contact;
 use crate::dynamics::Dynamics;
 use crate::kinematics::Frames;
 use crate::lanes::{Block, Wide, confined};
 use crate::model::{Model, Solid};
 use crate::surface::Friction;
-use crate::wide::{Matrix, Vector};
+use crate::wide::Matrix;
 
 /// Keeps the step finite about an axis on which joints let neither solid turn, in 1 / (kg·m²).
 const LEAST_RESPONSE: f32 = 1e-6;
@@ -76,17 +77,13 @@ impl RollingRows {
             }
 
             let impulse = axes.transpose() * contact.angular_impulse;
-            let [mut diagonal, mut across] = [Vector::splat(simd, Vec3A::ZERO); 2];
-            for entry in &mut self.entries[start..] {
-                let rows @ Vector { x, y, z } = Matrix::splat(simd, axes).to_local(entry.rows.load(simd));
-                entry.rows = rows.store();
-                (diagonal, across) =
-                    (diagonal + rows.scaled_by(rows), across + Vector { x: y * z, y: z * x, z: x * y });
-                withdraw(simd, rows, &mut dynamics.u[entry.block], -impulse);
+            for Entry { rows, .. } in &mut self.entries[start..] {
+                *rows = Matrix::splat(simd, axes).to_local(rows.load(simd)).store();
             }
+            let (diagonal, across) = warm_start(simd, &self.entries[start..], &mut dynamics.u, impulse);
             // Gershgorin's bound: each diagonal entry, and the size of the others in its row.
-            let across = across.total().abs();
-            let bounds = diagonal.total() + (across.element_sum() + LEAST_RESPONSE - across);
+            let across = across.abs();
+            let bounds = diagonal + (across.element_sum() + LEAST_RESPONSE - across);
             let responses = Vec3A::splat(bounds.x.max(bounds.y)).with_z(bounds.z);
             self.rows.push(Rows {
                 place,
@@ -106,20 +103,14 @@ impl RollingRows {
         let mut largest = Vec3A::ZERO;
         for rows in &mut self.rows {
             let entries = &self.entries[rows.entries.clone()];
-            let mut products = Vector::splat(simd, Vec3A::ZERO);
-            for entry in entries {
-                products = products.plus(entry.rows.load(simd), u[entry.block].load(simd));
-            }
-            let stopping = rows.impulse - (products.total() + rows.offset) * rows.masses;
+            let stopping = rows.impulse - (velocity_change(simd, entries, u) + rows.offset) * rows.masses;
             let load = solved.rows[rows.place].impulse.z.max(0.0);
             let (rolling, spinning) = (rows.friction.rolling * load, rows.friction.spinning * load);
             let size = stopping.truncate().length();
             let impulse = if size > rolling { stopping * (rolling / size) } else { stopping };
             let impulse = impulse.with_z(confined(stopping.z, [-spinning, spinning]));
             let surplus = std::mem::replace(&mut rows.impulse, impulse) - impulse;
-            for entry in entries {
-                withdraw(simd, entry.rows.load(simd), &mut u[entry.block], surplus);
-            }
+            withdraw(simd, entries, u, surplus);
             largest = largest.max(surplus.abs() * rows.responses);
         }
         largest.max_element() * TYPICAL_LEVER
