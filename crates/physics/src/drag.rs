@@ -28,7 +28,7 @@ pub struct Fluid {
 }
 
 /// What the fluid meets of a pack of solids: any shape is a pair of flat faces across each axis, and a round side.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Faces {
     flat_areas: Vector,
     /// Flat faces are sampled at four points, this far from their middles.
@@ -39,12 +39,11 @@ pub(crate) struct Faces {
     round_samples: Block,
     /// One for a sphere, whose round side also faces along its axis.
     is_sphere: Block,
-    /// The force per unit of speed that would stop the solid in one step. More would turn it back.
-    stopping: Block,
+    mass: Block,
 }
 
 impl Faces {
-    pub(crate) fn of(solids: &[Solid], timestep: f32) -> Self {
+    pub(crate) fn of(solids: &[Solid]) -> Self {
         let mut faces = Self::default();
         let disc = |radius: f32| PI * radius * radius;
         for &Solid { form, lane, mass, .. } in solids {
@@ -65,7 +64,7 @@ impl Faces {
             faces.round_area.set(lane, round_area);
             faces.round_samples.set(lane, form.sum.half_sides.z * GAUSS);
             faces.is_sphere.set(lane, matches!(form.shape, Shape::Sphere { .. }).into());
-            faces.stopping.set(lane, mass / timestep);
+            faces.mass.set(lane, mass);
         }
         faces
     }
@@ -88,7 +87,8 @@ pub(crate) fn resist<S: Simd>(
                 (&model.faces[pack], solids[pack].axes.load(simd), solids[pack].motion.load(simd));
             let motion =
                 Screw { angular: axes.to_local(motion.angular), linear: axes.to_local(motion.linear) };
-            let own = Swimmers { fluid, motion, stopping: faces.stopping.load(simd) }.drag(simd, faces);
+            let own = Swimmers { fluid, motion, stopping: faces.mass.load(simd) / model.timestep }
+                .drag(simd, faces);
 
             let (lever, linear) =
                 (solids[pack].centre.load(simd) - Vector::splat(simd, state.centre), axes.times(own.linear));
@@ -104,6 +104,7 @@ pub(crate) fn resist<S: Simd>(
 struct Swimmers<S: Simd> {
     fluid: Fluid,
     motion: Screw<Lanes<S>>,
+    /// The force per unit of speed that would stop the solid in one step. More would turn it back.
     stopping: Lanes<S>,
 }
 

@@ -27,6 +27,9 @@ const GREATEST_SHORTFALL: f32 = 0.2;
 /// A gentle correction changes a motion by no more than the integrator may have erred: this many times the square of the
 /// angle through which the tree turns in a step, and never by more than half.
 const GENTLE: (f32, f32) = (2.0, 0.5);
+/// A step is too long for a tree that turns through more than this angle in it, unless its energy stays within the leeway.
+/// A wheel may turn faster than that and be followed exactly.
+const GREATEST_TURN: f32 = 0.2;
 
 /// The energy that a tree ought to have.
 #[derive(Clone, Copy, Debug, Default)]
@@ -122,6 +125,8 @@ pub(crate) fn project<S: Simd>(
     let squared_turn = (outset.squared_rates + outset.motion.bulk.angular.length_squared())
         * (model.timestep * model.timestep);
     let (share, leeway) = (lesser(GENTLE.0 * squared_turn, GENTLE.1), LEEWAY * kinetic);
+    state.outruns_step =
+        (squared_turn > GREATEST_TURN * GREATEST_TURN) & (excess.abs() > leeway) & (outset.unearned <= 0.0);
 
     // The joints take a gentle share. An excess that is still over the leeway goes to the ground, and then to them too.
     let (mut from_joints, mut from_ground) = (confined(excess, [-share * internal, share * internal]), 0.0);

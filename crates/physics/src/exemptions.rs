@@ -6,7 +6,7 @@ use crate::Scene;
 use crate::model::{LinkId, Model, Solid};
 
 /// The lesser of each pair comes first.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Exemptions {
     joined: BTreeSet<[LinkId; 2]>,
     excluded: BTreeSet<[usize; 2]>,

@@ -229,5 +229,5 @@ fn move_sliders<S: Simd>(
     state.moments += (state.momentum.linear * dt).as_dvec3();
     let centre = kinematics::place(simd, tree, state, &mut frames.packs);
     let missing = state.moments - guides.moments(&state.joints[0], centre).as_dvec3();
-    guides.shift(&mut state.joints[0], missing.as_vec3a());
+    guides.shift(&frames.packs[0], &mut state.joints[0], missing.as_vec3a());
 }

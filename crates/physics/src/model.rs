@@ -1,4 +1,4 @@
-//! A scene in the form that the step works on. It never changes.
+//! A scene in the form that the step works on. Only its time step ever changes.
 //!
 //! Links and solids come in packs of eight, one to a lane. Link `i` of a tree is in lane `i % 8` of pack `i / 8`. A spare
 //! lane has no mass and no joint, so it adds nothing to any sum.
@@ -20,7 +20,7 @@ use crate::{Fluid, Heightfield, Joint, JointId, Motor, Plane, Pose, Shape, Surfa
 /// The degrees of freedom of a free tree's base. They come first among the tree's.
 pub(crate) const BASE_DOFS: usize = 6;
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Model {
     pub timestep: f32,
     pub gravity: Vec3A,
@@ -45,7 +45,7 @@ pub(crate) struct Model {
 
 /// Links joined to each other and to a base: a creature or a loose object. The base of a free tree can move in every
 /// way, and its first link is welded to it. Any other's base is the world.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Tree {
     /// In depth-first order, so a link's ancestors have only lower degrees of freedom.
     pub links: Vec<Link>,
@@ -68,7 +68,7 @@ pub(crate) struct Tree {
 
 /// One joint and all the bodies welded to its far side. Its frame has the joint's anchor as origin, and the axis of a
 /// hinge or slider as X.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Link {
     /// The first link has none, and names itself.
     pub parent: usize,
@@ -87,7 +87,7 @@ pub(crate) struct LinkId {
     pub index: usize,
 }
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct LinkPack {
     /// The link's frame in its parent's, with the joint at zero.
     pub rest_turn: Turn,
@@ -126,7 +126,7 @@ pub(crate) struct LinkPack {
 }
 
 /// The parent of some link of a pack. It may be in that pack or in an earlier one.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Ancestor {
     /// One in the lanes of its children.
     pub children: Block,
@@ -137,7 +137,7 @@ pub(crate) struct Ancestor {
 }
 
 /// Eight columns of one link's `W` and `K`. A link has such a block only where it or an ancestor has a degree of freedom.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct ResponseBlock {
     pub link: usize,
     /// Which block of `u` it meets.
@@ -151,7 +151,7 @@ pub(crate) struct ResponseBlock {
     pub is_ball: bool,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct MountedMotor {
     pub motor: Motor,
     pub link: LinkId,
@@ -162,7 +162,7 @@ pub(crate) struct MountedMotor {
 }
 
 /// A collider, fixed to a link or to the world.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Solid {
     pub form: Form,
     pub mass: f32,
@@ -191,7 +191,7 @@ pub(crate) struct Form {
 }
 
 /// Solids in the lanes of their links. A link with several is in as many packs.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct SolidPack {
     /// The pack of those links, unless it is scenery.
     pub links: usize,
@@ -265,6 +265,19 @@ impl LinkPack {
 }
 
 impl Model {
+    pub(crate) fn set_timestep(&mut self, dt: f32) {
+        self.timestep = dt;
+        for pack in self.trees.iter_mut().flat_map(|tree| &mut tree.packs) {
+            for (axis, added_inertia) in pack.added_inertia.iter_mut().enumerate() {
+                let (armature, damping, stiffness) =
+                    (pack.armature.0, pack.damping.along(axis).0, pack.stiffness.0);
+                added_inertia.0 = std::array::from_fn(|lane| {
+                    armature[lane] + dt * (damping[lane] + 0.5 * dt * stiffness[lane])
+                });
+            }
+        }
+    }
+
     #[inline]
     pub(crate) fn link_of(&self, joint: JointId) -> LinkId {
         let mount = &self.bodies[joint.body];

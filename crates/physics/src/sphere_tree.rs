@@ -6,14 +6,14 @@ use crate::lanes::LANES;
 use crate::model::{Solid, Sphere};
 
 /// The nodes are in depth-first order, so a search needs no stack.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct SphereTree {
     nodes: Vec<Node>,
     /// How many leaves it has, each of which is one pack.
     pub packs: usize,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 struct Node {
     sphere: Sphere,
     /// The first node that is not a descendant of this one.

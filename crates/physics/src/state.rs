@@ -47,6 +47,8 @@ pub(crate) struct TreeState {
     /// The same for a tree on guides, as rates of its first pack.
     pub lead_rates: Vector,
     pub budget: Budget,
+    /// Whether the last step was too long for the integrator to follow its motion.
+    pub outruns_step: bool,
     /// The share of the ground's last impulse that the projection of energy handed back.
     pub returned: f32,
     /// The work of its motors so far, in joules. Braking earns nothing back.
@@ -87,6 +89,7 @@ impl State {
             lead: Spatial::ZERO,
             lead_rates: Vector::default(),
             budget: Budget::default(),
+            outruns_step: false,
             returned: 0.0,
             spent: 0.0,
         };
@@ -133,6 +136,18 @@ impl TreeState {
     pub(crate) fn forget_history(&mut self) {
         self.trends.fill(Trend::default());
         (self.lead, self.lead_rates, self.budget) = (Spatial::ZERO, Vector::default(), Budget::default());
+        self.outruns_step = false;
+    }
+
+    /// Adapts what is kept of the last step to one that is `ratio` times as long.
+    pub(crate) fn rescale_history(&mut self, ratio: f32) {
+        let scale =
+            |vector: &mut Vector| (0..LANES).for_each(|lane| vector.set(lane, vector.lane(lane) * ratio));
+        for Trend { velocity, rate } in &mut self.trends {
+            [&mut velocity.angular, &mut velocity.linear, rate].into_iter().for_each(scale);
+        }
+        scale(&mut self.lead_rates);
+        self.lead = self.lead * ratio;
     }
 
     pub(crate) fn posture(&self) -> Posture {

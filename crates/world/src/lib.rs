@@ -101,6 +101,11 @@ pub trait World: Send + Sync {
     /// Makes a robot ready for any number of trials.
     fn enter(&self, robot: Robot) -> Result<Entrant, Failure>;
 
+    /// Makes a robot ready for trials, though it may never come to rest. An earlier engine may have let it start.
+    fn enter_even_if_restless(&self, robot: Robot) -> Result<Entrant, Failure> {
+        self.enter(robot)
+    }
+
     /// The trials that make up one evaluation, in a generation with no opponent or in any other.
     fn trials(&self, seed: Seed, is_warm_up: bool) -> Vec<Trial>;
 

@@ -103,6 +103,19 @@ impl Rules {
         })))
     }
 
+    /// The robot as it lies at the start, and whether it stays put there.
+    fn lay_down(&self, robot: Robot) -> Result<(Entrant, bool), Failure> {
+        let (posture, is_still) = match &**robot.plan() {
+            plan if plan.is_anchored() => (None, true),
+            plan if self.stage.settle => {
+                let rest = self.settler.at_rest(plan, &self.stage.scenery)?;
+                (Some(rest.posture), rest.is_still)
+            }
+            plan => (Some(settle::as_built(plan)), true),
+        };
+        Ok((Entrant { robot, posture }, is_still))
+    }
+
     pub(crate) fn target(&self, trial: Trial) -> Option<Vec3A> {
         let mut stream = Seed::new(trial.seed.into()).name(TARGET).stream();
         let share = (f64::from(trial.start) + f64::from(stream.unit())) / f64::from(self.stage.starts);
@@ -211,12 +224,14 @@ impl World for Arc<Rules> {
     }
 
     fn enter(&self, robot: Robot) -> Result<Entrant, Failure> {
-        let posture = match &**robot.plan() {
-            plan if plan.is_anchored() => None,
-            plan if self.stage.settle => Some(self.settler.at_rest(plan, &self.stage.scenery)?),
-            plan => Some(settle::as_built(plan)),
-        };
-        Ok(Entrant { robot, posture })
+        match self.lay_down(robot)? {
+            (entrant, true) => Ok(entrant),
+            (_, false) => Err(Failure::Restless),
+        }
+    }
+
+    fn enter_even_if_restless(&self, robot: Robot) -> Result<Entrant, Failure> {
+        Ok(self.lay_down(robot)?.0)
     }
 
     fn trials(&self, seed: Seed, is_warm_up: bool) -> Vec<Trial> {

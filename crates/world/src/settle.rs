@@ -52,16 +52,24 @@ pub(crate) fn as_built(plan: &Plan) -> Posture {
     on_the_ground(plan, Pose::IDENTITY)
 }
 
+/// How a body lies after settling.
+#[derive(Clone)]
+pub(crate) struct Rest {
+    pub posture: Posture,
+    /// Whether it has proved that it stays there.
+    pub is_still: bool,
+}
+
 /// Settles bodies in one world's gravity, friction and water, and remembers the latest. Most offspring have a body that has been seen before.
-pub(crate) struct Settler(Memo<Result<Posture, Failure>>);
+pub(crate) struct Settler(Memo<Result<Rest, Failure>>);
 
 impl Settler {
     pub(crate) fn new() -> Self {
         Self(Memo::new(REMEMBERED))
     }
 
-    /// The body as it lies once it has stopped moving.
-    pub(crate) fn at_rest(&self, plan: &Plan, scenery: &Scenery) -> Result<Posture, Failure> {
+    /// The body as it lies once it has stopped moving, or has had long enough to.
+    pub(crate) fn at_rest(&self, plan: &Plan, scenery: &Scenery) -> Result<Rest, Failure> {
         let numb = Plan { sensors: Vec::new(), ..plan.clone() };
         let Ok(rest) = self
             .0
@@ -70,17 +78,17 @@ impl Settler {
     }
 }
 
-fn at_rest(plan: &Plan, scenery: &Scenery) -> Result<Posture, Failure> {
+fn at_rest(plan: &Plan, scenery: &Scenery) -> Result<Rest, Failure> {
     let tilted = on_the_ground(plan, Pose::from_rotation(turn(TILT_AXIS, TILT)));
     let (collapsed, _) = COLLAPSE.run(plan, scenery, &tilted)?;
     let (lying, is_still) = PROOF.run(plan, scenery, &collapsed)?;
     let is_still = is_still && FINE_PROOF.run(plan, scenery, &lying)?.1;
     for stage in LAST_CHANCES.iter().filter(|_| !is_still) {
         if !stage.run(plan, scenery, &lying)?.1 {
-            return Err(Failure::Restless);
+            return Ok(Rest { posture: lying, is_still: false });
         }
     }
-    Ok(lying)
+    Ok(Rest { posture: lying, is_still: true })
 }
 
 fn on_the_ground(plan: &Plan, pose: Pose) -> Posture {

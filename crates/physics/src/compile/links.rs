@@ -117,10 +117,7 @@ fn finish_tree(model: &mut Model, drafts: &[Draft]) -> Tree {
         let links = &tree.links[index * LANES..][..members.len()];
         let responses = links[0].responses.start..links[links.len() - 1].responses.end;
         let mut pack = LinkPack { responses, ancestors: ancestors(&tree, index), ..LinkPack::default() };
-        members
-            .iter()
-            .enumerate()
-            .for_each(|(lane, draft)| fill_lane(&mut pack, lane, draft, model.timestep));
+        members.iter().enumerate().for_each(|(lane, draft)| fill_lane(&mut pack, lane, draft));
         tree.packs.push(pack);
     }
     tree
@@ -171,7 +168,7 @@ fn ancestors(tree: &Tree, pack: usize) -> Vec<Ancestor> {
     all
 }
 
-fn fill_lane(pack: &mut LinkPack, lane: usize, Draft { joint, pose, inertia, .. }: &Draft, dt: f32) {
+fn fill_lane(pack: &mut LinkPack, lane: usize, Draft { joint, pose, inertia, .. }: &Draft) {
     pack.mass.set(lane, inertia.mass);
     pack.centre.set(lane, inertia.centre);
     pack.inertia.set(lane, inertia.rotational);
@@ -188,8 +185,6 @@ fn fill_lane(pack: &mut LinkPack, lane: usize, Draft { joint, pose, inertia, .. 
     pack.stiffness.set(lane, joint.stiffness);
     pack.rest.set(lane, if joint.kind == JointKind::Ball { 0.0 } else { joint.rest });
     pack.damping.set(lane, Vec3A::splat(joint.damping));
-    let added_inertia = joint.armature + dt * (joint.damping + 0.5 * dt * joint.stiffness);
-    pack.added_inertia.iter_mut().for_each(|axis| axis.set(lane, added_inertia));
     if let Some([least, most]) = joint.range {
         pack.least.set(lane, if joint.kind == JointKind::Ball { f32::MIN } else { least });
         pack.most.set(lane, most);
@@ -218,7 +213,6 @@ pub(super) fn mount_motors(model: &mut Model, scene: &Scene) {
             Drive::Torque => {
                 pack.droop.along_mut(axis).0[lane] += droop;
                 pack.damping.along_mut(axis).0[lane] += droop;
-                pack.added_inertia[axis].0[lane] += model.timestep * droop;
             }
             // A servo with no gain does nothing.
             Drive::Position { stiffness: 0.0, damping: 0.0 } | Drive::Velocity { gain: 0.0 } => {}

@@ -10,7 +10,6 @@ use crate::model::{BodyMount, Model, ResponseBlock};
 
 pub(crate) fn compile(scene: &Scene) -> Model {
     let mut model = Model {
-        timestep: scene.timestep,
         gravity: scene.gravity,
         planes: scene.planes.clone(),
         heightfield: scene.heightfield.clone(),
@@ -21,6 +20,7 @@ pub(crate) fn compile(scene: &Scene) -> Model {
     };
     links::grow_trees(&mut model, scene);
     links::mount_motors(&mut model, scene);
+    model.set_timestep(scene.timestep);
     for index in 0..model.trees.len() {
         model.trees[index].guides = Guides::of(&model, index);
     }

@@ -64,7 +64,7 @@ pub(super) fn pack_solids(model: &mut Model, scene: &Scene) {
 
 fn add_pack(model: &mut Model, links: usize, members: Vec<Solid>) {
     if model.fluid.is_some() {
-        model.faces.push(Faces::of(&members, model.timestep));
+        model.faces.push(Faces::of(&members));
     }
     let mut pack = SolidPack { links, ..SolidPack::default() };
     for solid in members {

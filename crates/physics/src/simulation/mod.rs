@@ -1,6 +1,7 @@
 //! A scene in motion.
 
 mod readings;
+mod substeps;
 
 use std::sync::Arc;
 
@@ -39,6 +40,8 @@ pub struct Simulation {
     collisions: Collisions,
     solver: Solver,
     instructions: Level,
+    /// How many of the model's steps make one of the scene's. It is a power of two.
+    substeps: u32,
 }
 
 impl Simulation {
@@ -58,6 +61,7 @@ impl Simulation {
             collisions: Collisions::new(&model),
             solver: Solver::new(&model),
             instructions,
+            substeps: 1,
             model: Arc::new(model),
         };
         simulation.restart();
@@ -66,6 +70,11 @@ impl Simulation {
 
     /// Advances the world by one time step.
     pub fn step(&mut self) -> Result<(), Diverged> {
+        self.refine_if_needed();
+        (0..self.substeps).try_for_each(|_| self.substep())
+    }
+
+    fn substep(&mut self) -> Result<(), Diverged> {
         dispatch!(self.instructions, simd => self.step_with(simd)).map_err(|tree| {
             let first = Some(LinkId { tree, index: 0 });
             let is_root = |it: &BodyMount| {
@@ -152,6 +161,7 @@ impl Simulation {
     }
 
     fn restart(&mut self) {
+        self.set_substeps(1);
         let Self { model, state, frames, collisions, instructions, .. } = self;
         collisions.forget_clearances();
         dispatch!(*instructions, simd => integrate::restart(simd, model, state, frames));

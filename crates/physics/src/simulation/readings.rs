@@ -23,7 +23,7 @@ pub struct Pressure {
 impl Simulation {
     /// Seconds per step.
     pub fn timestep(&self) -> f32 {
-        self.model.timestep
+        self.model.timestep * self.substeps as f32
     }
 
     /// A body's frame in the world.

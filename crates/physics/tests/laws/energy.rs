@@ -61,18 +61,30 @@ fn an_undamped_chain_keeps_its_energy_for_ten_minutes() {
     }
 }
 
-/// Its slender links come to spin about their length at over 100 rad/s, which takes a fine step to follow.
+/// Its slender links come to spin about their length at over 100 rad/s, which takes substeps to follow.
 #[test]
-fn an_undamped_chain_of_balls_keeps_its_energy_for_a_minute_at_a_step_of_one_millisecond() {
-    let rig = Rig::new(Scene { timestep: 0.001, ..Scene::default() }, chain(3, JointKind::Ball, None));
-    assert_kept(energies(rig, 60.0, -0.6), "it");
+fn an_undamped_chain_of_balls_keeps_its_energy_for_a_minute() {
+    for links in [2, 3, 5, 8] {
+        let rig = Rig::new(Scene::default(), chain(links, JointKind::Ball, None));
+        assert_kept(energies(rig, 60.0, -0.15 * (links + 1) as f32), links);
+    }
+}
+
+#[test]
+fn a_split_step_lasts_as_long_as_a_whole_one() {
+    let falling = loose(SHAPES[1], [0.0, 9.0, 0.0]);
+    let mut rig = Rig::new(Scene::default(), chain(5, JointKind::Ball, None).chain([falling]));
+    rig.run(10.0);
+    let speed = -rig.simulation.velocity(5).0.z;
+    assert_eq!(rig.simulation.timestep(), 0.005);
+    assert!((speed / (10.0 * GRAVITY) - 1.0).abs() < 1e-3, "it falls at {speed} m/s");
 }
 
 #[test]
 fn an_undamped_mechanism_on_any_root_keeps_its_energy_at_any_step() {
     for seed in 0..8 {
         let stream = &mut Seed::new(seed).stream();
-        for (root, _) in roots(stream) {
+        for Root { joints: root, .. } in roots(stream) {
             let bodies = undamped(&root, stream);
             if bodies.iter().flat_map(|body| &body.joints).all(|joint| joint.stiffness == 0.0) {
                 continue;
@@ -80,9 +92,10 @@ fn an_undamped_mechanism_on_any_root_keeps_its_energy_at_any_step() {
             let timestep = if seed < 4 { 0.005 } else { random_step(stream) };
             let rig = Rig::new(Scene { timestep, ..vacuum() }, bodies);
             let [least, most] = energies(rig, (12_000.0 * timestep).min(60.0), 0.0);
-            let allowed = if timestep > 0.005 { 1.03 } else { 1.01 };
+            // Two poses that are a long step apart say less of the speed between them.
+            let allowed = if timestep > 0.005 { [0.8, 1.05] } else { [0.9, 1.01] };
             assert!(
-                least > 0.9 && most < allowed,
+                least > allowed[0] && most < allowed[1],
                 "{seed} on {root:?} at {timestep}: from {least} to {most}"
             );
         }

@@ -201,7 +201,7 @@ fn a_light_joint_reaches_the_top_speed_of_its_servo_and_no_more_at_any_step() {
 fn limits_hold_while_a_creature_thrashes_on_the_ground() {
     for seed in 0..60 {
         let stream = &mut Seed::new(seed).stream();
-        let (root, _) = roots(stream).swap_remove(if seed < 30 { 0 } else { seed as usize % 9 });
+        let root = roots(stream).swap_remove(if seed < 30 { 0 } else { seed as usize % 14 }).joints;
         let timestep = if seed < 15 { 0.005 } else { random_step(stream) };
         let bodies = mechanism(&root, [0.0, 0.0, 1.5], 7, 0.01, stream);
         let mut rig = motorised(Scene { timestep, ..ground(1.0) }, bodies, DRIVES[seed as usize % 3]);

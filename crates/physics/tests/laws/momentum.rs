@@ -1,6 +1,6 @@
 //! Momentum changes only along what resists it, whatever the root's joints and the step.
 
-use base::Seed;
+use base::{Seed, Stream};
 
 use crate::rig::*;
 
@@ -55,41 +55,100 @@ fn slow_motion_is_not_lost_far_from_the_origin() {
     assert!((rig.simulation.centre(0).x - 100.03).abs() < 2e-5);
 }
 
+/// Flails for four seconds, and holds the creature to its centre of mass and its momenta along all that its root leaves free.
+fn assert_goes_nowhere(Root { joints, slides, turns }: &Root, bodies: Vec<Body>, stream: &mut Stream) {
+    let (timestep, drive) = (random_step(stream), stream.pick(&DRIVES));
+    let mut rig = motorised(Scene { timestep, ..vacuum() }, bodies, drive);
+    let (start, pivot, mut liveliest) = (rig.centre(), Vec3A::X * 0.1, 0.0_f32);
+    rig.watch(4.0, |rig| {
+        rig.flail(stream);
+        let (linear, angular) = rig.momentum();
+        for rail in slides {
+            let (moved, momentum) = (rail.dot(rig.centre() - start), rail.dot(linear));
+            assert!(
+                moved.abs() < 1e-4 && momentum.abs() < 1e-3,
+                "{joints:?} at {timestep}: {moved} m, {momentum}"
+            );
+        }
+        for axis in turns {
+            let momentum = axis.dot(angular - pivot.cross(linear));
+            assert!(momentum.abs() < 1e-3, "{joints:?} at {timestep}: {momentum} about {axis}");
+        }
+        liveliest = liveliest.max(rig.energy());
+    });
+    assert!(liveliest > 0.5, "{joints:?} hardly moved");
+}
+
 #[test]
 fn flailing_on_any_root_neither_moves_a_creature_along_its_rails_nor_spins_it_about_its_pivot() {
     for seed in 0..4 {
         let stream = &mut Seed::new(seed).stream();
-        for (root, rails) in roots(stream) {
-            let (timestep, drive) = (random_step(stream), stream.pick(&DRIVES));
-            let mut rig =
-                motorised(Scene { timestep, ..vacuum() }, mechanism(&root, [0.0; 3], 6, 0.01, stream), drive);
-            // A single rail across a hinge bears a torque about it.
-            let axes = match root[..] {
-                [JointKind::Slider(rail), JointKind::Hinge(axis)] if rail != axis => vec![],
-                [.., JointKind::Hinge(axis)] => vec![axis],
-                [.., JointKind::Ball | JointKind::Free] => Vec3A::AXES.to_vec(),
-                _ => vec![],
-            };
-            let (start, pivot, mut liveliest) = (rig.centre(), Vec3A::X * 0.1, 0.0_f32);
-            rig.watch(4.0, |rig| {
-                rig.flail(stream);
-                let (linear, angular) = rig.momentum();
-                for rail in &rails {
-                    let (moved, momentum) = (rail.dot(rig.centre() - start), rail.dot(linear));
-                    assert!(
-                        moved.abs() < 1e-4 && momentum.abs() < 1e-3,
-                        "{root:?} at {timestep}: {moved} m, {momentum}"
-                    );
-                }
-                for axis in &axes {
-                    let momentum = axis.dot(angular - pivot.cross(linear));
-                    assert!(momentum.abs() < 1e-3, "{root:?} at {timestep}: {momentum} about {axis}");
-                }
-                liveliest = liveliest.max(rig.energy());
-            });
-            assert!(liveliest > 0.5, "{root:?} hardly moved");
+        for root in roots(stream) {
+            assert_goes_nowhere(&root, mechanism(&root.joints, [0.0; 3], 6, 0.01, stream), stream);
         }
     }
+}
+
+/// The trunk is heavy, so that it turns by less than the quarter turn at which these roots lock.
+#[test]
+fn flailing_on_a_gimbal_or_with_a_hinge_between_two_sliders_makes_no_momentum() {
+    for seed in 0..4 {
+        let stream = &mut Seed::new(seed).stream();
+        for root in roots_that_can_lock(stream) {
+            let mut bodies = mechanism(&root.joints, [0.0; 3], 6, 0.01, stream);
+            bodies[0].colliders[0].mass = 300.0;
+            assert_goes_nowhere(&root, bodies, stream);
+        }
+    }
+}
+
+/// Both roots are mere coordinates of a free body, so its path may not depend on their order.
+#[test]
+fn a_creature_is_thrown_about_alike_whatever_the_order_of_its_roots_joints() {
+    use JointKind::{Ball, Free, Hinge, Slider};
+    let ([x, y, z], sliders, hinges) = (Vec3A::AXES, Vec3A::AXES.map(Slider), Vec3A::AXES.map(Hinge));
+    let planar = vec![Slider(x), Slider(z), Hinge(y)];
+    for (usual, other) in [
+        (planar.clone(), vec![Hinge(y), Slider(x), Slider(z)]),
+        (planar, vec![Slider(x), Hinge(y), Slider(z)]),
+        (vec![Free], [&[Ball][..], &sliders].concat()),
+        (vec![Free], [sliders, hinges].concat()),
+        (vec![Ball], hinges.to_vec()),
+    ] {
+        let [expected, found] = [&usual, &other].map(|root| {
+            let stream = &mut Seed::new(3).stream();
+            let mut bodies = mechanism(root, [0.0, 0.0, 0.8], 4, 0.5, stream);
+            bodies[0].colliders[0].mass = 30.0;
+            let mut rig = motorised(Scene { timestep: 2e-4, ..ground(0.5) }, bodies, Drive::Torque);
+            rig.watch(0.4, |rig| rig.flail(stream));
+            rig.simulation.centre(3)
+        });
+        // It lands at 4 m/s, which is 0.8 mm a step.
+        assert!(expected.distance(found) < 5e-3, "{other:?} ends at {found}, not {expected}");
+    }
+}
+
+#[test]
+fn a_motor_on_a_slider_that_turns_with_its_root_pushes_along_its_present_direction() {
+    use JointKind::{Hinge, Slider};
+    let joints = [Hinge(Vec3A::Z), Slider(Vec3A::X), Slider(Vec3A::Y)].map(Joint::new);
+    let motor = |index| Motor {
+        joint: JointId { body: 0, index },
+        axis: 0,
+        drive: Drive::Torque,
+        strength: f32::INFINITY,
+        top_speed: f32::INFINITY,
+    };
+    let scene = Scene { timestep: 1e-3, motors: vec![motor(0), motor(1)], ..vacuum() };
+    let mut rig = Rig::new(scene, [body(SHAPES[1], [0.0; 3], &joints)]);
+    rig.simulation.command(0, 0.4);
+    rig.run(0.01);
+    rig.simulation.command(0, 0.0);
+    rig.simulation.command(1, 0.001);
+    rig.run(2.0);
+    // It spins at 1 rad/s, so a force along its own X gives it the momentum F (sin t, 1 − cos t).
+    let expected = Vec3A::new(libm::sinf(2.0), 1.0 - libm::cosf(2.0), 0.0) * 0.001;
+    assert!(rig.momentum().0.distance(expected) < 2e-5, "{} is not {expected}", rig.momentum().0);
 }
 
 #[test]

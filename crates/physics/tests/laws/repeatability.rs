@@ -42,7 +42,8 @@ fn every_instruction_set_ends_on_the_pinned_hashes() {
         fluid: Some(Fluid { density: 50.0, linear_speed: 0.1 }),
         ..on_land.clone()
     };
-    for (scene, pinned) in [(on_land, 6_419_832_315_089_889_843), (on_a_sea_bed, 1_114_830_236_903_683_345)] {
+    for (scene, pinned) in [(on_land, 15_157_047_524_927_176_592), (on_a_sea_bed, 2_691_359_138_766_377_243)]
+    {
         let hashes: Vec<u64> = (Simulation::new(&scene).for_each_instruction_set())
             .map(|simulation| hash_after(&mut Rig { scene: scene.clone(), simulation }, 10.0))
             .collect();

@@ -152,21 +152,54 @@ pub(crate) fn random_step(stream: &mut Stream) -> f32 {
     1e-4 * libm::powf(200.0, stream.unit())
 }
 
-/// Every way to hold a root to the world, along random axes, and the directions in which it can then slide.
-pub(crate) fn roots(stream: &mut Stream) -> Vec<(Vec<JointKind>, Vec<Vec3A>)> {
+/// A way to hold a tree to the world, and the motions that nothing then resists.
+pub(crate) struct Root {
+    pub joints: Vec<JointKind>,
+    pub slides: Vec<Vec3A>,
+    /// Axes through the joints' anchor.
+    pub turns: Vec<Vec3A>,
+}
+
+/// Every way to hold a root to the world, along random axes, but for those whose joints can lock.
+pub(crate) fn roots(stream: &mut Stream) -> Vec<Root> {
     use JointKind::{Ball, Free, Hinge, Slider};
     let turn = random_turn(stream);
-    let [x, y, z] = Vec3A::AXES.map(|axis| turn * axis);
+    let all @ [x, y, z] = Vec3A::AXES.map(|axis| turn * axis);
+    let root = |joints: &[JointKind], slides: &[Vec3A], turns: &[Vec3A]| Root {
+        joints: joints.to_vec(),
+        slides: slides.to_vec(),
+        turns: turns.to_vec(),
+    };
     vec![
-        (vec![Free], vec![x, y, z]),
-        (vec![Slider(x)], vec![x]),
-        (vec![Hinge(z)], vec![]),
-        (vec![Ball], vec![]),
-        (vec![Slider(x), Slider(y), Hinge(z)], vec![x, y]),
-        (vec![Slider(x), Slider((x + y).normalize()), Hinge(z)], vec![x, y]),
-        (vec![Slider(x), Hinge(z)], vec![x]),
-        (vec![Slider(z), Hinge(z)], vec![z]),
-        (vec![Slider(x), Slider(y), Slider(z), Ball], vec![x, y, z]),
+        root(&[Free], &all, &all),
+        root(&[Slider(x)], &[x], &[]),
+        root(&[Hinge(z)], &[], &[z]),
+        root(&[Ball], &[], &all),
+        root(&[Slider(x), Slider(y), Hinge(z)], &[x, y], &[z]),
+        root(&[Slider(x), Slider((x + y).normalize()), Hinge(z)], &[x, y], &[z]),
+        // A single rail across a hinge bears a torque about it.
+        root(&[Slider(x), Hinge(z)], &[x], &[]),
+        root(&[Slider(z), Hinge(z)], &[z], &[z]),
+        root(&[Slider(x), Slider(y), Slider(z), Ball], &all, &all),
+        root(&[Hinge(z), Slider(z)], &[z], &[z]),
+        root(&[Hinge(z), Slider(x), Slider((x + y).normalize())], &[x, y], &[z]),
+        root(&[Slider(x), Hinge(z), Slider(z)], &[x, z], &[]),
+        root(&[Slider(z), Hinge(z), Slider(x), Slider(y)], &all, &[z]),
+        root(&[Ball, Slider(x), Slider(y), Slider(z)], &all, &all),
+    ]
+}
+
+/// Roots that lose a degree of freedom at a quarter turn.
+pub(crate) fn roots_that_can_lock(stream: &mut Stream) -> Vec<Root> {
+    use JointKind::{Hinge, Slider};
+    let turn = random_turn(stream);
+    let all @ [x, y, z] = Vec3A::AXES.map(|axis| turn * axis);
+    let (sliders, hinges) = (all.map(Slider), all.map(Hinge));
+    vec![
+        Root { joints: vec![Slider(x), Hinge(y), Slider(z)], slides: vec![x, z], turns: vec![y] },
+        Root { joints: hinges.to_vec(), slides: vec![], turns: all.to_vec() },
+        Root { joints: [sliders, hinges].concat(), slides: all.to_vec(), turns: all.to_vec() },
+        Root { joints: [hinges, sliders].concat(), slides: all.to_vec(), turns: all.to_vec() },
     ]
 }
 

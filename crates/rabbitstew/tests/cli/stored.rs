@@ -98,3 +98,31 @@ fn what_was_stored_keeps_its_own_settings_where_the_defaults_have_changed() {
     desk.ok("export old.json -o log.json");
     assert_eq!(desk.json("log.json")["rabbitstew"]["contestants"][0]["score"], champion["score"]);
 }
+
+/// Its motor cannot be told to stop.
+#[test]
+fn a_champion_that_an_earlier_engine_let_start_is_played_even_if_it_never_comes_to_rest() {
+    let desk = Desk::new();
+    desk.write(
+        "r.xml",
+        r#"<mujoco><worldbody><body pos="0 0 0.5"><freejoint/><geom type="box" size="0.2 0.2 0.5" mass="50"/>
+        <body pos="0 0.3 0.3"><joint name="j" axis="0 1 0"/>
+        <geom type="capsule" fromto="0 0 0 0.3 0 0" size="0.02" mass="0.2"/></body>
+        </body></worldbody><actuator><velocity joint="j" kv="1" ctrlrange="1 3"/></actuator></mujoco>"#,
+    );
+    desk.write(
+        "s.toml",
+        "generations = 1\nworld = { kind = 'walk', seconds = 0.2, settle = false }
+        analysis = { trials = 1, audit = false }
+        populations.p = { size = 2, body = { kind = 'file', path = 'r.xml' }, brain.kind = 'oscillator' }",
+    );
+    desk.ok("run s.toml --out out");
+    let mut champion = desk.json("out/champions/p-r1.json");
+    champion["world"]["settle"] = true.into();
+    desk.write("new.json", champion.to_string());
+    desk.refuses("export new.json -o log.json", "cannot start");
+    champion["engine"] = 2.into();
+    desk.write("old.json", champion.to_string());
+    desk.ok("export old.json -o log.json");
+    assert!(desk.json("log.json")["frames"].as_array().unwrap().len() > 1);
+}

@@ -5,7 +5,7 @@ mod file;
 
 use std::path::Path;
 
-use base::{ENGINE_REVISION, Genome, Invalid, Seed};
+use base::{ENGINE_REVISION, Failure, Genome, Invalid, Seed};
 use body::Breed;
 use replay::Recording;
 use serde_json::{Value, json};
@@ -290,7 +290,11 @@ impl Champion {
     pub(crate) fn entry(&self, opponent: Option<usize>) -> Entry {
         let (breed, genome) =
             opponent.map_or((None, &self.genome), |it| (self.rival.as_ref(), &self.opponents[it]));
-        trial::enter(&*self.world, breed.unwrap_or(&self.breed), genome)
+        let breed = breed.unwrap_or(&self.breed);
+        if self.other_engine().is_none() {
+            return trial::enter(&*self.world, breed, genome);
+        }
+        self.world.enter_even_if_restless(breed.robot(genome).map_err(Failure::Rejected)?)
     }
 
     /// The first that it met.
