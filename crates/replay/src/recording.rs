@@ -19,6 +19,8 @@ pub struct Recording {
     pub contestants: Vec<Contestant>,
     /// Whether it happens in empty space, where a viewer should draw no ground.
     pub is_groundless: bool,
+    /// Whether water fills all of space.
+    pub is_under_water: bool,
     /// If it is of a swarm, this has the rovers and the map, and there are no objects.
     pub swarm: Option<Tape>,
     /// Where it comes from.

@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
 use super::numbers::{Color, Vector};
+use crate::Recording;
 use crate::swarm::Swarm;
 
 /// The version of these keys.
@@ -94,6 +95,9 @@ pub(crate) struct Scene {
     /// The colour of the ground.
     #[serde(skip_serializing_if = "Option::is_none")]
     ground_color: Option<Color>,
+    /// Whether water fills all of space. It tints the background and the ground, and has motes in it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    water: Option<bool>,
     /// Where the light comes from, in degrees about Y, from Z towards X.
     #[serde(skip_serializing_if = "Option::is_none")]
     light_bearing: Option<f32>,
@@ -109,8 +113,11 @@ pub(crate) struct Scene {
 }
 
 impl Scene {
-    pub(super) fn groundless() -> Self {
-        Self { ground: Some(Ground::None), ..Self::default() }
+    /// None, if the recording has the usual surroundings.
+    pub(super) fn of(recording: &Recording) -> Option<Self> {
+        let ground = recording.is_groundless.then_some(Ground::None);
+        let water = recording.is_under_water.then_some(true);
+        (ground.is_some() || water.is_some()).then(|| Self { ground, water, ..Self::default() })
     }
 }
 

@@ -47,7 +47,7 @@ impl From<&Recording> for Log {
         let Origin { engine, seed, swapped, replicate, generation } = recording.origin;
         let (seed, contestants) =
             (seed.map(u64::from), recording.contestants.iter().map(contestant).collect());
-        let scene = recording.is_groundless.then(Scene::groundless);
+        let scene = Scene::of(recording);
         let swarm = recording.swarm.as_ref().map(Tape::pack);
         let notes = Notes {
             engine,

@@ -17,7 +17,8 @@ async function drive(desk: Desk, viewer: Viewer, seconds: number) {
     notice,
     sliders,
     time: async () => parseFloat(await page.getByRole("timer").innerText()),
-    measure: async (name: string) => Number(await notice.locator(`dt:text-is("${name}") + dd`).innerText()),
+    measure: async (name: string) =>
+      parseFloat(await notice.getByTitle(name, { exact: true }).locator("dd").innerText()),
     /** Waits for a step that carries these values. */
     sends: (...effectors: number[]) =>
       page.waitForRequest(

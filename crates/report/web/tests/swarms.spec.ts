@@ -186,7 +186,7 @@ test("a live swarm steps, gives any rover's readings, runs to its end and starts
   await viewer.button("Go").click();
   await expect(viewer.button("Run it again")).toBeVisible();
   await expect(timer).toContainText("3.0 /");
-  await expect(viewer.control("Measures")).toContainText("alive400");
+  await expect(viewer.control("Measures")).toContainText("Rovers alive400");
 
   await viewer.button("0.2×").click();
   await viewer.button("Start again").click();

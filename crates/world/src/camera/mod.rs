@@ -11,6 +11,9 @@ use self::subject::Subject;
 use crate::games::TARGET;
 use crate::goal::{Aim, Kind};
 
+/// A fluid of at least this density, in kg/m³, is shown as water. A thinner one is taken for air.
+const LIQUID_DENSITY: f32 = 100.0;
+
 /// Watches chosen bodies of a scene. It only reads, so recording never changes what happens.
 #[derive(Clone, Debug, Default)]
 pub struct Camera {
@@ -22,6 +25,7 @@ pub struct Camera {
     contestants: Vec<Subject>,
     target: Option<Vec3A>,
     is_groundless: bool,
+    is_under_water: bool,
     frames: usize,
     /// By object and by whether the ground did it, since the last frame.
     pushes: BTreeMap<(usize, bool), Push>,
@@ -54,6 +58,7 @@ impl Camera {
 
     /// Adds all the shapes of a body and, if it is part of a robot, its joints.
     pub fn watch(&mut self, scene: &Scene, body: usize, name: &str, role: Role) {
+        self.is_under_water = scene.fluid.is_some_and(|fluid| fluid.density >= LIQUID_DENSITY);
         let line = std::iter::successors(Some(body), |&body| scene.bodies[body].parent);
         let creature = line.clone().filter(|&it| !scene.bodies[it].joints.is_empty()).last();
         let placed = line.fold(Pose::IDENTITY, |pose, it| scene.bodies[it].pose * pose);
@@ -166,6 +171,7 @@ impl Camera {
             objects: self.objects,
             contestants,
             is_groundless: self.is_groundless,
+            is_under_water: self.is_under_water,
             ..Recording::default()
         }
     }

@@ -66,3 +66,12 @@ fn a_replay_shows_each_terrain_and_level_ground_only_where_there_is_some() {
         assert_eq!((prop.map(|it| it.name.as_str()), recording.is_groundless), (scenery, is_groundless));
     }
 }
+
+#[test]
+fn a_replay_is_under_water_in_a_liquid_but_not_in_air() {
+    for (density, is_under_water) in [(1000.0, true), (1.2, false), (0.0, false)] {
+        let world = world(json!({ "kind": "swim", "seconds": 0.1, "water_density": density }));
+        let (_, recording) = film(&*world, &[&limp(&*world, ball())], TRIAL);
+        assert_eq!(recording.is_under_water, is_under_water, "{density}");
+    }
+}

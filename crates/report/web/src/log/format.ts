@@ -76,6 +76,7 @@ const scene = v.object({
   background: v.nullish(color),
   ground: v.nullish(v.picklist(["squares", "plain", "none"])),
   groundColor: v.nullish(color),
+  water: v.nullish(flag),
   lightBearing: v.nullish(number),
   lightHeight: v.nullish(number),
   brightness: v.nullish(number),

@@ -3,6 +3,7 @@
 import { Vector3 } from "three";
 
 import { paletteColor, toHex } from "./look";
+import { wordingOf } from "./measures";
 import { type Part, vectorAt } from "./pose";
 import { colorOf, type Contestant, type Styled } from "./replay";
 import { speedsOf } from "./speed";
@@ -59,7 +60,9 @@ export function plotsOf(
       for (const { name, unit, values } of contestant.signals.filter((it) => it.part == null)) {
         const label = numbered(contestant.name, replay);
         const color = ghosts[replay] ?? colorOf(contestant, styled);
-        curvesOf(name, unit ?? "").push({ label, color, interval: log.timeStep, values });
+        // A swarm's signals are its measures.
+        const wording = log.swarm ? wordingOf(name, true) : { label: name, unit: unit ?? "" };
+        curvesOf(wording.label, wording.unit).push({ label, color, interval: log.timeStep, values });
       }
     }
     const hasSignals = contestants.some((it) => it.signals.length > 0);

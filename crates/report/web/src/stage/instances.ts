@@ -9,7 +9,6 @@ import {
   type Raycaster,
   type ShaderMaterial,
   Sphere,
-  SRGBColorSpace,
   type Vector3,
 } from "three";
 
@@ -17,6 +16,7 @@ import type { Look } from "../replay/look";
 import { matrixAt, moves, type Part } from "../replay/pose";
 import type { Replay } from "../replay/replay";
 import { objectMaterial } from "./materials";
+import { displayed, shadedColors } from "./shades";
 
 const GHOST_OPACITY = 0.35;
 const MIRROR = new Matrix4().makeScale(-1, 1, 1);
@@ -34,10 +34,11 @@ export class Instances {
   private readonly batches: Batch[];
   private readonly spinShade = { value: 0 };
   private frame?: number;
+  private isShaded?: boolean;
 
   /** With a `ghost` colour, all is translucent and of that colour, and what does not move is left out. */
   constructor(
-    replay: Replay,
+    private readonly replay: Replay,
     readonly looks: readonly Look[],
     readonly ghost: string | undefined,
     private readonly isFine: boolean,
@@ -58,6 +59,19 @@ export class Instances {
       if (!alike.get(key)?.push(part)) alike.set(key, [part]);
     }
     this.batches = [...alike.values()].map((parts) => this.batch(parts));
+  }
+
+  paint(isShaded: boolean): void {
+    if (isShaded === this.isShaded) return;
+    this.isShaded = isShaded;
+    const { replay, looks, ghost } = this;
+    const colors = isShaded ? shadedColors(replay, looks) : looks.map((look) => displayed(look.color));
+    for (const { mesh, parts } of this.batches) {
+      parts.forEach(({ index }, instance) =>
+        mesh.setColorAt(instance, ghost ? new Color(ghost) : colors[index]),
+      );
+      if (mesh.instanceColor) mesh.instanceColor.needsUpdate = true;
+    }
   }
 
   pose(frame: number, marksSpin: boolean): void {
@@ -108,13 +122,6 @@ export class Instances {
     const material = objectMaterial({ ...look, opacity, spinShade }, this.isFine);
     // A copy, so that each renderer can let go of its own.
     const mesh = new InstancedMesh(parts[0].shape.clone(), material, parts.length);
-    parts.forEach(({ index }, instance) => {
-      const [red, green, blue] = this.looks[index].color;
-      mesh.setColorAt(
-        instance,
-        this.ghost ? new Color(this.ghost) : new Color().setRGB(red, green, blue, SRGBColorSpace),
-      );
-    });
     mesh.castShadow = opacity > 0.5;
     mesh.frustumCulled = false;
     // three.js turns a mirrored mesh right side out, but not a mirrored instance.

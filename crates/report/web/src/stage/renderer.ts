@@ -122,6 +122,7 @@ export class Renderer {
   private drawPane({ replays, scenery, camera, target, side, ...pane }: Pane, view: View, size: Size): void {
     const drawings = replays.flatMap(({ replay, frame }) => {
       const drawing = this.drawings.get(replay);
+      drawing?.instances.paint(view.overlays.shades);
       drawing?.instances.pose(frame, view.overlays.spin);
       drawing?.trails.showUpTo(view.overlays.trails ? frame : 0, size.ratio);
       return drawing ?? [];
@@ -133,7 +134,8 @@ export class Renderer {
       Math.max(distance / 100, ...drawings.map(({ instances }) => instances.reachFrom(target))),
     );
     const isSunken = replays.some(({ replay }) => replay.framing.isSunken);
-    this.surroundings.arrange(scenery, { target, distance, shaded, side, isSunken });
+    const paneHeight = pane.height * size.ratio;
+    this.surroundings.arrange(scenery, { target, distance, shaded, side, isSunken, paneHeight });
 
     const edges = [
       pane.left,

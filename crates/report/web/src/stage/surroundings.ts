@@ -1,4 +1,4 @@
-// The ground and the light. Both travel with the camera, so they never run out.
+// The ground, the water and the light. They travel with the camera, so they never run out.
 
 import {
   DirectionalLight,
@@ -14,6 +14,7 @@ import {
 import { towards } from "./camera";
 import { groundMaterial, type GroundUniforms } from "./materials";
 import type { Scenery } from "./view";
+import { Water } from "./water";
 
 /** How far the ground reaches, in distances of the camera. */
 const REACH = 7;
@@ -34,12 +35,15 @@ interface Site {
   side: number;
   /** Whether the ground lets what is under it be seen. */
   isSunken: boolean;
+  /** In pixels of the picture. */
+  paneHeight: number;
 }
 
 export class Surroundings {
   readonly group = new Group();
   private readonly sky = new HemisphereLight(0xffffff, 0x77736e);
   private readonly sun = new DirectionalLight();
+  private readonly water = new Water();
   private readonly ground: Mesh<PlaneGeometry, ShaderMaterial>;
   private readonly uniforms: GroundUniforms;
 
@@ -50,11 +54,11 @@ export class Surroundings {
     this.ground.renderOrder = -1;
     this.sun.castShadow = true;
     this.sun.shadow.mapSize.setScalar(isFine ? 2048 : 1024);
-    this.group.add(this.ground, this.sky, this.sun, this.sun.target);
+    this.group.add(this.ground, this.water.group, this.sky, this.sun, this.sun.target);
   }
 
-  arrange(scenery: Scenery, { target, distance, shaded, side, isSunken }: Site): void {
-    const { ground, sun, sky, uniforms } = this;
+  arrange(scenery: Scenery, { target, distance, shaded, side, isSunken, paneHeight }: Site): void {
+    const { ground, sun, sky, water, uniforms } = this;
     const reach = REACH * (distance + Math.abs(target.y));
     ground.visible = scenery.ground !== "none";
     ground.position.set(target.x, 0, target.z);
@@ -66,6 +70,9 @@ export class Surroundings {
     // Taken as they are, without conversion.
     uniforms.color.value.setStyle(scenery.groundColor, LinearSRGBColorSpace);
     uniforms.background.value.setStyle(scenery.background, LinearSRGBColorSpace);
+
+    water.group.visible = scenery.water;
+    water.arrange(scenery.background, target, side, paneHeight);
 
     sky.intensity = 1.9 * scenery.brightness;
     sun.intensity = 1.9 * scenery.brightness;
@@ -81,6 +88,6 @@ export class Surroundings {
   }
 
   dispose(): void {
-    for (const it of [this.ground.geometry, this.ground.material, this.sun]) it.dispose();
+    for (const it of [this.ground.geometry, this.ground.material, this.water, this.sun]) it.dispose();
   }
 }

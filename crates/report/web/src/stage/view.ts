@@ -48,15 +48,24 @@ export interface Overlays {
   contacts: boolean;
   /** Shaded quarters, without which a round part would not be seen to turn. */
   spin: boolean;
+  /** Lighter and darker parts, without which a robot is one lump of colour. */
+  shades: boolean;
 }
 
-export const USUAL_OVERLAYS: Overlays = { labels: true, trails: true, contacts: false, spin: true };
+export const USUAL_OVERLAYS: Overlays = {
+  labels: true,
+  trails: true,
+  contacts: false,
+  spin: true,
+  shades: true,
+};
 
 /** The surroundings, with every default filled in. */
 export interface Scenery {
   background: string;
   ground: "squares" | "plain" | "none";
   groundColor: string;
+  water: boolean;
   lightBearing: number;
   lightHeight: number;
   brightness: number;
@@ -91,15 +100,22 @@ const THEMES = {
   dark: { background: "#15181d", groundColor: "#2c323b" },
 };
 
+const UNDER_WATER: typeof THEMES = {
+  light: { background: "#8ccbe3", groundColor: "#9fcdd6" },
+  dark: { background: "#0d3652", groundColor: "#1b4a60" },
+};
+
 export function sceneOf(replay: Replay | undefined, changes: Scene): Scene {
   return { ...replay?.log.notes.scene, ...changes };
 }
 
 export function sceneryOf(scene: Scene, theme: Theme): Scenery {
+  const usual = (scene.water ? UNDER_WATER : THEMES)[theme];
   return {
-    background: scene.background ? toHex(scene.background) : THEMES[theme].background,
+    background: scene.background ? toHex(scene.background) : usual.background,
     ground: scene.ground ?? "squares",
-    groundColor: scene.groundColor ? toHex(scene.groundColor) : THEMES[theme].groundColor,
+    groundColor: scene.groundColor ? toHex(scene.groundColor) : usual.groundColor,
+    water: scene.water ?? false,
     lightBearing: scene.lightBearing ?? -35,
     lightHeight: scene.lightHeight ?? 55,
     brightness: scene.brightness ?? 1,

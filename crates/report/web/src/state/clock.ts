@@ -4,14 +4,18 @@ import { computed, type ReadonlySignal, signal } from "@preact/signals";
 
 import type { Styled } from "../replay/replay";
 
-export const FASTEST = 5;
+/** The greatest speed, unless the replays are long. */
+const FASTEST = 5;
+/** Replays of up to so many seconds open in real time. Longer ones open at a speed that plays them in no more. */
+const PATIENCE = 60;
+const OPENING_SPEEDS = [1, 2, 5, 10, 20, 50, 100];
 
 export class Clock {
   /** In seconds. */
   readonly time = signal(0);
   readonly isPlaying = signal(false);
-  /** Negative to play backwards. */
-  readonly speed = signal(1);
+  /** The speed that the user has set, if any. */
+  private readonly chosenSpeed = signal<number | undefined>(undefined);
   readonly loops = signal(true);
   /** The stretch that is played and exported, if that is not all. */
   readonly marks = signal<{ from?: number; to?: number }>({});
@@ -24,6 +28,16 @@ export class Clock {
     const { from = 0, to = Infinity } = this.marks.value;
     const end = Math.min(to, this.duration.value);
     return from < end ? [Math.max(from, 0), end] : [0, this.duration.value];
+  });
+  /** The speed until the user sets one. */
+  readonly usualSpeed = computed(
+    () => OPENING_SPEEDS.find((it) => this.duration.value <= it * PATIENCE) ?? Math.max(...OPENING_SPEEDS),
+  );
+  readonly fastest = computed(() => Math.max(FASTEST, 2 * this.usualSpeed.value));
+  /** Negative to play backwards. */
+  readonly speed = computed(() => {
+    const fastest = this.fastest.value;
+    return Math.min(Math.max(this.chosenSpeed.value ?? this.usualSpeed.value, -fastest), fastest);
   });
 
   constructor(private readonly shown: ReadonlySignal<readonly Styled[]>) {}
@@ -38,8 +52,9 @@ export class Clock {
     this.marks.value = (marks.from ?? 0) < (marks.to ?? Infinity) ? marks : { [end]: time };
   }
 
-  setSpeed(speed: number): void {
-    this.speed.value = Math.min(Math.max(speed, -FASTEST), FASTEST);
+  /** With no speed, each replay plays at its usual one. */
+  setSpeed(speed: number | undefined): void {
+    this.chosenSpeed.value = speed;
   }
 
   toggle(): void {

@@ -19,7 +19,7 @@ export function linkTo(player: Player, hasTime: boolean): string {
   put("focus", String(player.focus.value + 1), "1");
   put("t", hasTime ? written([clock.time.value], 7) : undefined);
   put("range", written(clock.range.value, 7), written([0, clock.duration.value], 7));
-  put("speed", written([clock.speed.value], 3), "1");
+  put("speed", written([clock.speed.value], 3), String(clock.usualSpeed.value));
   put("camera", writtenOrbit(orbit.value), writtenOrbit(HOME));
   put("map", written([chart.value.zoom, ...chart.value.pan], 6), "1,0,0");
   for (const layer of chart.value.hidden) put("hide", layer);
@@ -85,11 +85,11 @@ export async function followLink(
     );
     player.follow.value = keys.get("follow") ?? "auto";
     player.selected.value = keys.get("select") ?? undefined;
-    const [labels, trails, contacts, spin] = ["labels", "trails", "contacts", "spin"].map(
+    const [labels, trails, contacts, spin, shades] = ["labels", "trails", "contacts", "spin", "shades"].map(
       (it) => !!drawn?.includes(it),
     );
-    player.overlays.value = drawn ? { labels, trails, contacts, spin } : USUAL_OVERLAYS;
-    clock.setSpeed(numbers("speed").at(0) ?? 1);
+    player.overlays.value = drawn ? { labels, trails, contacts, spin, shades } : USUAL_OVERLAYS;
+    clock.setSpeed(numbers("speed").at(0));
     clock.marks.value = { from: range.at(0), to: range.at(1) };
     clock.seek(time ?? clock.range.value[clock.speed.value < 0 ? 1 : 0]);
     if (time !== undefined) clock.isPlaying.value = false;

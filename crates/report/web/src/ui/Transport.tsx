@@ -2,7 +2,7 @@ import { ChartLine, Focus, Pause, Play, Repeat, StepBack, StepForward } from "lu
 import type { VNode } from "preact";
 import { useRef } from "preact/hooks";
 
-import { type Clock, FASTEST } from "../state/clock";
+import type { Clock } from "../state/clock";
 import type { Player } from "../state/player";
 import type { Panels } from "./panels";
 import { IconButton, NumberInput } from "./controls";
@@ -27,8 +27,8 @@ export function Transport({ player, panels }: { player: Player; panels: Panels }
           class="roomy"
           type="range"
           aria-label="Speed slider"
-          min={-FASTEST}
-          max={FASTEST}
+          min={-clock.fastest.value}
+          max={clock.fastest.value}
           step={0.25}
           value={clock.speed.value}
           onInput={(event) => clock.setSpeed(event.currentTarget.valueAsNumber)}

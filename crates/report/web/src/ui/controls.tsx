@@ -178,3 +178,9 @@ export function brief(value: number): string {
   if (size >= 1e6 || (size < 1e-3 && size > 1e-9)) return value.toExponential(1);
   return size >= 100 ? value.toFixed(0) : String(Number(value.toFixed(size >= 10 ? 1 : size >= 0.1 ? 2 : 3)));
 }
+
+/** Any value of a log, as text. */
+export function worded(value: unknown): string {
+  if (typeof value === "number" && !Number.isInteger(value)) return brief(value);
+  return typeof value === "string" ? value : JSON.stringify(value);
+}

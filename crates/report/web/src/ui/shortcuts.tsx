@@ -20,7 +20,7 @@ interface Shortcut {
   act?: (player: Player, which: number, panels: Panels) => unknown;
 }
 
-const SPEEDS = [0.05, 0.1, 0.25, 0.5, 1, 1.5, 2, 3, 4, 5];
+const SPEEDS = [0.05, 0.1, 0.25, 0.5, 1, 1.5, 2, 3, 4, 5, 10, 20, 40, 100, 200];
 const ANGLES = [
   { bearing: 0, height: 4 },
   { bearing: 90, height: 4 },

@@ -1,7 +1,7 @@
 import type { VNode } from "preact";
 
 import type { Driver } from "../../drive/driver";
-import { brief } from "../controls";
+import { Measures } from "../Measures";
 
 /** Over the picture: why the trial is not running, and what can be done next. */
 export function Notice({ driver }: { driver: Driver }): VNode {
@@ -47,14 +47,7 @@ function Outcome({ driver }: { driver: Driver }): VNode {
   return (
     <>
       <h2>{ending?.words}</h2>
-      <dl>
-        {Object.entries(ending?.measures ?? {}).map(([name, value]) => (
-          <>
-            <dt class="hint">{name}</dt>
-            <dd>{value === null ? "none" : brief(value)}</dd>
-          </>
-        ))}
-      </dl>
+      <Measures values={ending?.measures ?? {}} isOfSwarm={false} />
     </>
   );
 }

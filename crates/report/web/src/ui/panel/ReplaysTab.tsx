@@ -5,7 +5,8 @@ import { colorOf, type Styled } from "../../replay/replay";
 import { captionOf } from "../../stage/overlay";
 import type { Layout } from "../../stage/view";
 import type { Player } from "../../state/player";
-import { brief, Choice, Swatch } from "../controls";
+import { Choice, Swatch, worded } from "../controls";
+import { Measures } from "../Measures";
 import { Filter, MoreHint, narrowed, reveal } from "./Filter";
 
 const LAYOUTS: [Layout, string][] = [
@@ -96,18 +97,20 @@ function Details({ styled }: { styled: Styled }): VNode {
           <h2>
             <Swatch color={colorOf(contestant, styled)} /> {contestant.name}
           </h2>
-          <Facts facts={{ score: contestant.score?.toFixed(3), ...notes.contestants[index].measures }} />
+          <Measures
+            values={{
+              ...(contestant.score !== undefined && { score: contestant.score.toFixed(3) }),
+              ...notes.contestants[index].measures,
+            }}
+            isOfSwarm={!!swarm}
+          />
         </>
       ))}
     </section>
   );
 }
 
-export function Facts({ facts }: { facts: Record<string, unknown> }): VNode {
-  const worded = (value: unknown): string => {
-    if (typeof value === "number" && !Number.isInteger(value)) return brief(value);
-    return typeof value === "string" ? value : JSON.stringify(value);
-  };
+function Facts({ facts }: { facts: Record<string, unknown> }): VNode {
   return (
     <dl class="facts">
       {Object.entries(facts)

@@ -63,6 +63,7 @@ export function SceneTab({ player }: { player: Player }): VNode {
         onChange={() => player.toggleOverlay("contacts")}
       />
       <Switch label="Spin marks" value={overlays.spin} onChange={() => player.toggleOverlay("spin")} />
+      <Switch label="Shades" value={overlays.shades} onChange={() => player.toggleOverlay("shades")} />
       <h2>Surroundings</h2>
       {background}
       <Choice
@@ -72,6 +73,7 @@ export function SceneTab({ player }: { player: Player }): VNode {
         onChange={(ground) => set({ ground })}
       />
       {ground}
+      <Switch label="Water" value={scenery.water} onChange={(water) => set({ water })} />
       <h2>Light</h2>
       <Slider
         label="Direction"

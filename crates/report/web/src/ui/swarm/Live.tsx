@@ -6,7 +6,7 @@ import type { VNode } from "preact";
 import type { Watcher } from "../../live/watcher";
 import type { Player } from "../../state/player";
 import { brief, IconButton } from "../controls";
-import { Facts } from "../panel/ReplaysTab";
+import { Measures } from "../Measures";
 import { SwarmTab } from "./SwarmTab";
 
 const SPEEDS = [0.2, 1, 5, 25];
@@ -46,7 +46,7 @@ export function LivePanel({ player, watcher, isHidden }: Props & { isHidden: boo
   return (
     <aside class="drive" aria-label="Swarm" hidden={isHidden}>
       <section aria-label="Measures">
-        <Facts facts={watcher.answer.value?.measures ?? {}} />
+        <Measures values={watcher.answer.value?.measures ?? {}} isOfSwarm />
       </section>
       {replay?.log.swarm && !isHidden && (
         <div class="live">
