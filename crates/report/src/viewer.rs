@@ -1,5 +1,6 @@
 //! The replay viewer: one page that needs no other file.
 
+use base64::prelude::{BASE64_STANDARD, Engine};
 use serde::Serialize;
 
 use crate::bundle::{self, MISSING, VIEWER};
@@ -19,6 +20,52 @@ pub struct Contents {
     /// The swarm that its server runs.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub live: Option<Live>,
+    /// The cards that it opens on, in place of a replay.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub gallery: Option<Gallery>,
+}
+
+/// Champions that were picked to be shown. `web/src/gallery/cards.ts` reads this.
+#[derive(Clone, Debug, Serialize)]
+pub struct Gallery {
+    /// How many runs they were picked from, in all.
+    pub runs: u32,
+    /// In the order of the page.
+    pub cards: Vec<Card>,
+}
+
+/// One champion of a gallery.
+#[derive(Clone, Debug, Serialize)]
+pub struct Card {
+    /// Its title, which is also the name of its replay.
+    pub name: String,
+    /// The heading that it comes under.
+    pub group: &'static str,
+    /// A sentence on what it had to do.
+    pub task: &'static str,
+    /// A sentence on how well it did.
+    pub result: String,
+    /// The command line that made it.
+    pub command: String,
+    /// Which of that command's runs it comes from, counted from 1.
+    pub replicate: u32,
+    /// How many runs the command makes.
+    pub runs: u32,
+    /// Its picture in the light theme.
+    pub light: Picture,
+    /// Its picture in the dark theme.
+    pub dark: Picture,
+}
+
+/// An image, as a `data:` address.
+#[derive(Clone, Debug, Serialize)]
+pub struct Picture(String);
+
+impl Picture {
+    /// From the bytes of a WebP file.
+    pub fn webp(file: &[u8]) -> Self {
+        Self(format!("data:image/webp;base64,{}", BASE64_STANDARD.encode(file)))
+    }
 }
 
 /// A swarm that runs as it is watched.

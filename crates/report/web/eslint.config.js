@@ -8,7 +8,7 @@ export default defineConfig(
   typescript.configs.recommended,
   { files: ["*.js"], languageOptions: { globals: { ...globals.node, ...globals.browser } } },
   {
-    files: ["src/**/*.{ts,tsx}"],
+    files: ["{src,curator}/**/*.{ts,tsx}"],
     extends: [typescript.configs.strictTypeChecked],
     languageOptions: { parserOptions: { projectService: true, tsconfigRootDir: import.meta.dirname } },
     rules: {

@@ -14,7 +14,7 @@ use report::viewer::{Contents, Replay, Viewer};
 use serde::Deserialize;
 use study::Occasion;
 
-use super::gallery;
+use super::gallery::Gallery;
 use super::live::Live;
 use crate::catalogue::Catalogue;
 use crate::say;
@@ -25,11 +25,14 @@ pub(super) struct Site {
     paths: Vec<PathBuf>,
     catalogue: Mutex<Catalogue>,
     live: Option<Live>,
+    /// It takes the place of the catalogue if there are no paths.
+    gallery: Option<Gallery>,
 }
 
 impl Site {
     pub(super) fn new(viewer: Viewer, paths: Vec<PathBuf>, catalogue: Catalogue, live: Option<Live>) -> Self {
-        Self { viewer, paths, catalogue: Mutex::new(catalogue), live }
+        let gallery = paths.is_empty().then(Gallery::built_in);
+        Self { viewer, paths, catalogue: Mutex::new(catalogue), live, gallery }
     }
 
     fn catalogue(&self) -> MutexGuard<'_, Catalogue> {
@@ -43,9 +46,9 @@ impl Site {
         if let Ok(fresh) = Catalogue::of(&self.paths) {
             *catalogue = fresh;
         }
-        let (names, shown): (Vec<&str>, _) = match self.paths.is_empty() {
-            true => (gallery::names().collect(), gallery::names().take(1).map(str::to_owned).collect()),
-            false => {
+        let (names, shown): (Vec<&str>, _) = match &self.gallery {
+            Some(gallery) => (gallery.names().collect(), Vec::new()),
+            None => {
                 (catalogue.entries.iter().map(|entry| entry.name.as_str()).collect(), catalogue.shown.clone())
             }
         };
@@ -59,14 +62,15 @@ impl Site {
             replays: names.into_iter().map(link).collect(),
             shown,
             report: self.live.is_some(),
+            gallery: self.gallery.as_ref().map(|gallery| gallery.page.clone()),
             ..Contents::default()
         }))
         .into_response()
     }
 
     fn replay(&self, Wanted { name, arms }: &Wanted) -> Response {
-        if self.paths.is_empty() {
-            return gallery::log(name).map_or(StatusCode::NOT_FOUND.into_response(), json);
+        if let Some(gallery) = &self.gallery {
+            return gallery.log(name).map_or(StatusCode::NOT_FOUND.into_response(), json);
         }
         let entry = self.catalogue().entries.iter().find(|entry| entry.name == *name).cloned();
         let Some(entry) = entry else { return StatusCode::NOT_FOUND.into_response() };

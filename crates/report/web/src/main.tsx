@@ -1,46 +1,26 @@
-import { effect } from "@preact/signals";
+import { signal } from "@preact/signals";
 import { render } from "preact";
 
-import { Driver } from "./drive/driver";
-import { givenVehicle } from "./drive/server";
-import { givenTrial } from "./live/server";
-import { Watcher } from "./live/watcher";
-import { givenSources } from "./log/source";
-import { keepHistory } from "./state/history";
-import { followLink } from "./state/link";
-import { Player } from "./state/player";
+import { givenGallery, isAtCards } from "./gallery/cards";
+import { GalleryPage } from "./gallery/GalleryPage";
+import type { Theme } from "./stage/view";
+import { startPlayer } from "./start";
 import { followSystemTheme } from "./state/theme";
-import { App } from "./ui/App";
 
-const player = new Player();
-const { sources, shown, hasReport } = givenSources();
-player.library.sources.value = sources;
-followSystemTheme(player.theme);
-const vehicle = givenVehicle();
-const driver = vehicle && new Driver(vehicle, player);
-const trial = givenTrial();
-const watcher = trial && new Watcher(trial, player);
-const held = driver ?? watcher;
-const isFramed = window.self !== window.top;
+const root = document.body.appendChild(document.createElement("div"));
+const gallery = givenGallery();
 
-queueMicrotask(() => {
-  // First, so that the log is on its way while the page is built.
-  void followLink(player, shown).then(begin);
-  render(
-    <App player={player} driver={driver} watcher={watcher} hasReport={hasReport && !isFramed} />,
-    document.body.appendChild(document.createElement("div")),
-  );
-});
-addEventListener("beforeunload", (event) => player.hasUnsavedEdits && event.preventDefault());
-if (isFramed) addEventListener("hashchange", () => void followLink(player, shown));
-
-effect(() => {
-  document.title = [player.current.value?.replay.title ?? [], "Rabbitstew"].flat().join(" – ");
-});
-
-/** A trial that is driven or watched is in no link, so the address is then left as it is. */
-function begin(): void {
-  driver?.resetCamera();
-  if (held) void held.start();
-  else if (!isFramed) keepHistory(player, shown);
+if (gallery && isAtCards()) {
+  const theme = signal<Theme>("light");
+  followSystemTheme(theme);
+  document.title = "Gallery – Rabbitstew";
+  const play = (files: File[]): void => {
+    history.pushState(null, "", "player");
+    // The cards and the player are two pages, and Back must load the first again.
+    addEventListener("popstate", () => isAtCards() && location.reload());
+    startPlayer(root, files);
+  };
+  render(<GalleryPage gallery={gallery} theme={theme} onFiles={play} />, root);
+} else {
+  startPlayer(root);
 }

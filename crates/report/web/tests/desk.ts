@@ -14,7 +14,7 @@ import { test as base, expect } from "@playwright/test";
 import { Viewer } from "./viewer";
 
 export const ROOT = resolve(import.meta.dirname, "../../../..");
-const BINARY = resolve(ROOT, process.env.RABBITSTEW ?? "target/debug/rabbitstew");
+export const BINARY = resolve(ROOT, process.env.RABBITSTEW ?? "target/debug/rabbitstew");
 
 export class Desk {
   private readonly folder = mkdtempSync(join(tmpdir(), "rabbitstew-"));

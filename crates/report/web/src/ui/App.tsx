@@ -25,11 +25,13 @@ export function App({
   driver,
   watcher,
   hasReport,
+  hasGallery,
 }: {
   player: Player;
   driver?: Driver;
   watcher?: Watcher;
   hasReport: boolean;
+  hasGallery: boolean;
 }): VNode {
   const { library } = player;
   const panels = useMemo(() => new Panels(library.sources.peek().length, !!watcher), []);
@@ -68,6 +70,7 @@ export function App({
         isLive={!!watcher}
         panels={panels}
         hasReport={hasReport}
+        hasGallery={hasGallery}
         onChoose={choose}
       />
       <main aria-busy={library.isLoading.value || (driver ?? watcher)?.phase.value === "loading"}>

@@ -1,7 +1,18 @@
-import { FolderOpen, Keyboard, Maximize, Moon, PanelRight, QrCode, Sun, TriangleAlert } from "lucide-preact";
+import {
+  ArrowLeft,
+  FolderOpen,
+  Keyboard,
+  Maximize,
+  Moon,
+  PanelRight,
+  QrCode,
+  Sun,
+  TriangleAlert,
+} from "lucide-preact";
 import type { VNode } from "preact";
 
 import type { Driver } from "../drive/driver";
+import { CARDS } from "../gallery/cards";
 import { colorOf, type Styled } from "../replay/replay";
 import { hasAddress } from "../state/link";
 import type { Player } from "../state/player";
@@ -15,6 +26,7 @@ export function Header({
   isLive,
   panels,
   hasReport,
+  hasGallery,
   onChoose,
 }: {
   player: Player;
@@ -22,6 +34,7 @@ export function Header({
   isLive: boolean;
   panels: Panels;
   hasReport: boolean;
+  hasGallery: boolean;
   onChoose: () => void;
 }): VNode {
   const [current, isDark] = [player.current.value, player.theme.value === "dark"];
@@ -35,6 +48,11 @@ export function Header({
   const hasPanel = panels.tab.value !== undefined;
   return (
     <header>
+      {hasGallery && (
+        <a class="back" href={CARDS}>
+          <ArrowLeft size={18} aria-hidden="true" /> Gallery
+        </a>
+      )}
       <div class="about">
         <h1>{current?.replay.title ?? "Rabbitstew"}</h1>
         {current && isPlayer && <Scores styled={current} />}

@@ -1,0 +1,215 @@
+//! What a card says of its champion. Every figure is read from the champion's file.
+
+use std::collections::BTreeMap;
+
+use serde::Deserialize;
+
+const EVOLVED: &str = "Evolved bodies";
+const DESIGNED: &str = "Designed bodies";
+const SWARMS: &str = "Swarms";
+/// The colours of the contestants, by seat, as `replay::Colour::of_contestant` gives them.
+const COLOURS: [&str; 6] = ["orange", "blue", "green", "pink", "pale blue", "red"];
+
+/// As much of a champion's file as its card needs.
+#[derive(Deserialize)]
+pub(super) struct Facts {
+    pub replicate: u32,
+    pub world: World,
+    measures: BTreeMap<String, f64>,
+    schedule: Schedule,
+}
+
+#[derive(Deserialize)]
+pub(super) struct World {
+    pub kind: String,
+    seconds: f64,
+    #[serde(default)]
+    robots: u32,
+}
+
+#[derive(Deserialize)]
+struct Schedule {
+    /// The opponent in each seat. The champion's own seat has none.
+    bouts: Vec<Vec<Option<usize>>>,
+}
+
+pub(super) struct Caption {
+    pub group: &'static str,
+    pub title: &'static str,
+    pub task: &'static str,
+    pub result: String,
+}
+
+impl Caption {
+    /// Panics for a kind of world that has no words here, which the gallery's tests then show.
+    pub(super) fn of(facts: &Facts) -> Self {
+        let World { kind, seconds, robots } = &facts.world;
+        let seconds = quantity(*seconds, "s");
+        let number = |name: &str| figure(facts.measures[name]);
+        let measure = |name: &str, unit: &str| quantity(facts.measures[name], unit);
+        let length = |name: &str| length(facts.measures[name]);
+        let body = || format!("With {} parts", number("parts"));
+        let bout = |goal: &str| {
+            let seat = facts.schedule.bouts[0].iter().position(Option::is_none).expect("it has a seat");
+            let (colour, distance, share) = (COLOURS[seat], length("distance"), number("share"));
+            format!("The {colour} one ends {distance} from the {goal}, and takes {share} of the 2 points.")
+        };
+
+        let (group, title, task, result) = match kind.as_str() {
+            "walk" => (
+                EVOLVED,
+                "Walker",
+                "Get far over the ground.",
+                format!("{}, it goes {} in {seconds}.", body(), length("distance")),
+            ),
+            "swim" => (
+                EVOLVED,
+                "Swimmer",
+                "Get far through water.",
+                format!("{}, it swims {} in {seconds}.", body(), length("distance")),
+            ),
+            "jump" => (
+                EVOLVED,
+                "Jumper",
+                "Get clear of the ground.",
+                format!(
+                    "{}, it clears {}, and is in the air for {} of {seconds}.",
+                    body(),
+                    length("clearance"),
+                    measure("airborne", "s")
+                ),
+            ),
+            "follow" => (
+                EVOLVED,
+                "Follower",
+                "Make for a light, wherever it is put.",
+                format!("{}, it closes in at {}.", body(), measure("approach", "m/s")),
+            ),
+            "contest" => (EVOLVED, "Contestant", "End nearer to the centre than a rival.", bout("centre")),
+            "cube" => (EVOLVED, "Cube grabber", "End nearer to the cube than a rival.", bout("cube")),
+            "hop" => (
+                DESIGNED,
+                "Lamp",
+                "Hop to a mark, and land in style.",
+                format!("After {seconds} it stands {} from the mark.", length("miss")),
+            ),
+            "chain" => (
+                DESIGNED,
+                "Curious lamp",
+                "Hop up to a spot, peer at it, and hop on.",
+                format!("It misses none of its marks by more than {}.", length("worst_miss")),
+            ),
+            "reach" => (
+                DESIGNED,
+                "Humanoid",
+                "Reach for a point without falling over.",
+                format!("After {seconds} its hand is {} from the point.", length("miss")),
+            ),
+            "push" => (
+                DESIGNED,
+                "Ball",
+                "Push a ball as far forward as it will go.",
+                format!("It rolls {} in {seconds}.", length("forward")),
+            ),
+            "flock" => (
+                SWARMS,
+                "Flock",
+                "Agree on a heading by local signals alone.",
+                format!(
+                    "After {seconds}, neighbours among the {robots} rovers have an alignment of {}, where 1 is perfect.",
+                    number("alignment")
+                ),
+            ),
+            "hunt" => (
+                SWARMS,
+                "Hunting pack",
+                "Surround prey that is too fast to run down.",
+                format!("The {robots} hunters catch {} in {seconds}.", number("catches")),
+            ),
+            "route" => (
+                SWARMS,
+                "Scout and follower",
+                "Find a goal from a scout's account of the landmarks.",
+                format!("The follower searches for {}.", measure("search", "s")),
+            ),
+            "forage" => (
+                SWARMS,
+                "Foragers",
+                "Bring food to the nest, with a brain that evolved.",
+                format!("The {robots} rovers deliver {} units in {seconds}.", number("delivered")),
+            ),
+            "energy" => (
+                SWARMS,
+                "Gatherers",
+                "Gather the resources that keep the group charged.",
+                format!("Of {robots} rovers, {} are alive after {seconds}.", number("alive")),
+            ),
+            "ecology" => (
+                SWARMS,
+                "Grazers",
+                "Feed and breed, with no score but survival.",
+                format!("In {seconds}, {} are born and {} die.", number("births"), number("deaths")),
+            ),
+            _ => panic!("the gallery has no words for the world \"{kind}\""),
+        };
+        Self { group, title, task, result }
+    }
+}
+
+/// In the unit that suits its size.
+fn length(metres: f64) -> String {
+    match metres.abs() {
+        ..0.01 => quantity(metres * 1000.0, "mm"),
+        ..1.0 => quantity(metres * 100.0, "cm"),
+        _ => quantity(metres, "m"),
+    }
+}
+
+/// No line breaks between the number and its unit.
+fn quantity(value: f64, unit: &str) -> String {
+    format!("{}\u{a0}{unit}", figure(value))
+}
+
+/// To two digits, or to a whole number if that has more.
+fn figure(value: f64) -> String {
+    let scale = match value.abs() {
+        ..1.0 => 100.0,
+        ..10.0 => 10.0,
+        _ => 1.0,
+    };
+    ((value * scale).round() / scale + 0.0).to_string()
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::{Value, json};
+
+    use super::*;
+
+    fn result(kind: &str, measures: Value, seats: Value) -> String {
+        let world = json!({ "kind": kind, "seconds": 6.0 });
+        let file =
+            json!({ "replicate": 1, "world": world, "measures": measures, "schedule": { "bouts": [seats] } });
+        Caption::of(&serde_json::from_value(file).unwrap()).result.replace('\u{a0}', " ")
+    }
+
+    #[test]
+    fn a_result_has_the_figures_of_the_file_in_units_that_suit_them() {
+        for (metres, words) in [(12.6, "13 m"), (3.94, "3.9 m"), (0.387, "39 cm"), (0.00769, "7.7 mm")] {
+            assert_eq!(
+                result("walk", json!({ "distance": metres, "parts": 7.0 }), json!([null])),
+                format!("With 7 parts, it goes {words} in 6 s.")
+            );
+        }
+    }
+
+    #[test]
+    fn the_result_of_a_bout_names_the_colour_of_the_champions_seat() {
+        let measures = json!({ "distance": 0.2, "share": 1.5 });
+        assert_eq!(
+            result("cube", measures.clone(), json!([0, null])),
+            "The blue one ends 20 cm from the cube, and takes 1.5 of the 2 points."
+        );
+        assert!(result("contest", measures, json!([null, 0])).starts_with("The orange one"));
+    }
+}
