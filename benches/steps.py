@@ -37,7 +37,7 @@ STUDIES = {
     "torques": Study(
         'kind = "walk", seconds = 4',
         """size = 30
-        body.kind = "graph"
+        body = { kind = "graph", motor = "torque" }
         brain.kind = "neural-graph"
         search.kind = "tournament"
         """,

@@ -46,6 +46,14 @@ pub trait Encoding: Send + Sync + 'static {
     fn nearest_to(&self, _point: &[f32]) -> Option<Self::Genes> {
         None
     }
+    /// The numbers of the brain that a learner may change, if it has such. They are on the scale of [`Encoding::to_point`].
+    fn weights(&self, genes: &Self::Genes) -> Option<Vec<f32>> {
+        self.to_point(genes)
+    }
+    /// The same body and wiring, with other [`Encoding::weights`].
+    fn with_weights(&self, _genes: &Self::Genes, weights: &[f32]) -> Option<Self::Genes> {
+        self.nearest_to(weights)
+    }
     /// The body that genes describe, if they describe one as a graph.
     fn draw(&self, _genes: &Self::Genes) -> Option<Diagram> {
         None
@@ -86,6 +94,10 @@ pub trait Genetics: Send + Sync {
     fn point(&self, genome: &Genome) -> Option<Vec<f32>>;
     /// See [`Encoding::nearest_to`]. It counts as a child of `parent`, which must have a point.
     fn sampled(&self, parent: &Genome, point: &[f32]) -> Genome;
+    /// See [`Encoding::weights`].
+    fn brain_weights(&self, genome: &Genome) -> Option<Vec<f32>>;
+    /// See [`Encoding::with_weights`]. It is the same individual, which must have weights.
+    fn reweighted(&self, genome: &Genome, weights: &[f32]) -> Genome;
     /// Whether the genome develops and, if so, its [`Encoding::shape`].
     fn viability(&self, genome: &Genome) -> Result<u32, Rejection>;
     /// See [`Encoding::draw`].
@@ -150,6 +162,15 @@ impl<E: Encoding> Genetics for E {
     fn sampled(&self, parent: &Genome, point: &[f32]) -> Genome {
         let genes = self.nearest_to(point).expect("genes that have points are at points");
         Genome::new(genes, parent.pedigree.child(Operator::Sampling, None))
+    }
+
+    fn brain_weights(&self, genome: &Genome) -> Option<Vec<f32>> {
+        self.weights(genome.genes())
+    }
+
+    fn reweighted(&self, genome: &Genome, weights: &[f32]) -> Genome {
+        let genes = self.with_weights(genome.genes(), weights).expect("genes that give weights take them");
+        Genome::new(genes, genome.pedigree)
     }
 
     fn viability(&self, genome: &Genome) -> Result<u32, Rejection> {

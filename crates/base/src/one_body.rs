@@ -62,6 +62,14 @@ impl Genetics for OneBody<'_> {
         unreachable!("no genome has a point")
     }
 
+    fn brain_weights(&self, genome: &Genome) -> Option<Vec<f32>> {
+        self.genetics.brain_weights(genome)
+    }
+
+    fn reweighted(&self, genome: &Genome, weights: &[f32]) -> Genome {
+        self.genetics.reweighted(genome, weights)
+    }
+
     fn viability(&self, genome: &Genome) -> Result<u32, Rejection> {
         self.genetics.viability(genome)
     }

@@ -48,6 +48,9 @@ pub enum Rejection {
     /// It is larger than the study allows.
     #[error("its body is too large")]
     Oversized,
+    /// It has fewer parts than the study asks for.
+    #[error("its body has too few parts")]
+    Undersized,
     /// No effector drives any joint.
     #[error("no effector drives a joint")]
     Motorless,
@@ -75,6 +78,7 @@ impl Rejection {
             Self::Overlapping => "overlapping",
             Self::Degenerate => "degenerate",
             Self::Oversized => "oversized",
+            Self::Undersized => "undersized",
             Self::Motorless => "motorless",
         }
     }

@@ -12,6 +12,8 @@ pub struct Pair {
     pub body: Arc<dyn Genetics>,
     /// Of the brain.
     pub brain: Arc<dyn Genetics>,
+    /// Whether a mutant with a new body keeps its parent's brain.
+    pub mutates_one_half: bool,
 }
 
 struct Halves {
@@ -51,12 +53,11 @@ impl Genetics for Pair {
 
     fn mutant(&self, parent: &Genome, rate: f32, stream: &mut Stream) -> Genome {
         let Halves { body, brain } = halves(parent);
-        let body = if stream.chance(Self::BODY_MUTANTS) {
-            self.body.mutant(body, rate, stream)
-        } else {
-            body.clone()
-        };
-        whole(body, self.brain.mutant(brain, rate, stream), parent.pedigree.child(Operator::Mutation, None))
+        let changes_body = stream.chance(Self::BODY_MUTANTS);
+        let body = if changes_body { self.body.mutant(body, rate, stream) } else { body.clone() };
+        let keeps_brain = changes_body && self.mutates_one_half;
+        let brain = if keeps_brain { brain.clone() } else { self.brain.mutant(brain, rate, stream) };
+        whole(body, brain, parent.pedigree.child(Operator::Mutation, None))
     }
 
     fn crossed(&self, first: &Genome, second: &Genome, stream: &mut Stream) -> Genome {
@@ -93,6 +94,15 @@ impl Genetics for Pair {
         let (first, second) = point.split_at(self.body.point(body).map_or(0, |it| it.len()));
         let pedigree = parent.pedigree.child(Operator::Sampling, None);
         whole(self.body.sampled(body, first), self.brain.sampled(brain, second), pedigree)
+    }
+
+    fn brain_weights(&self, genome: &Genome) -> Option<Vec<f32>> {
+        self.brain.brain_weights(&halves(genome).brain)
+    }
+
+    fn reweighted(&self, genome: &Genome, weights: &[f32]) -> Genome {
+        let Halves { body, brain } = halves(genome);
+        whole(body.clone(), self.brain.reweighted(brain, weights), genome.pedigree)
     }
 
     fn viability(&self, genome: &Genome) -> Result<u32, Rejection> {

@@ -79,6 +79,14 @@ impl Genetics for Series {
         ending_in(self.genetics.sampled(last(parent), point), parent, pedigree)
     }
 
+    fn brain_weights(&self, genome: &Genome) -> Option<Vec<f32>> {
+        self.genetics.brain_weights(last(genome))
+    }
+
+    fn reweighted(&self, genome: &Genome, weights: &[f32]) -> Genome {
+        ending_in(self.genetics.reweighted(last(genome), weights), genome, genome.pedigree)
+    }
+
     fn viability(&self, genome: &Genome) -> Result<u32, Rejection> {
         self.genetics.viability(last(genome))
     }

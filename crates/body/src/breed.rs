@@ -73,10 +73,11 @@ impl Breed {
         hosts: Arc<dyn Species<Host>>,
         seat: Ports,
         signals: usize,
+        mutates_one_half: bool,
         makeup: Makeup,
     ) -> Result<Self, Invalid> {
         let brains: Brains = makeup.brain.species(Colony::ports(seat, signals), makeup.genome)?;
-        let genetics = Arc::new(Pair { body: hosts.clone(), brain: brains.clone() });
+        let genetics = Arc::new(Pair { body: hosts.clone(), brain: brains.clone(), mutates_one_half });
         let build = move |genome: &Genome| {
             let (Host { plan, seats }, brain) = Pair::develop(genome, &*hosts, &*brains)?;
             let colony = Colony::new(&*brain, seats, plan.sensors.len(), signals);

@@ -5,14 +5,19 @@ use base::Stream;
 /// No weight grows beyond this.
 pub const LARGEST: f32 = 8.0;
 
+/// The nearest weight that is allowed.
+pub fn confined(weight: f32) -> f32 {
+    weight.clamp(-LARGEST, LARGEST)
+}
+
 /// Bell-shaped about zero.
 pub fn random(deviation: f32, stream: &mut Stream) -> f32 {
-    (stream.normal() * deviation).clamp(-LARGEST, LARGEST)
+    confined(stream.normal() * deviation)
 }
 
 /// The weight with bell-shaped noise that grows with its size.
 pub fn nudged(weight: f32, stream: &mut Stream) -> f32 {
-    (weight + stream.normal() * (0.3 + 0.2 * weight.abs())).clamp(-LARGEST, LARGEST)
+    confined(weight + stream.normal() * (0.3 + 0.2 * weight.abs()))
 }
 
 /// Says what is wrong with a weight from a file.

@@ -299,8 +299,9 @@ fn populations(survey: &Survey) -> String {
             _ => "was or was not",
         };
         let learning = unless("learning/steps", "0", &|steps| {
+            let learner = own("learning/kind");
             format!(
-                " Each robot learned by {steps} steps of hill climbing in each generation, and what it learned {heredity} inherited."
+                " Each robot learned by {steps} steps of {learner} in each generation, and what it learned {heredity} inherited."
             )
         });
         let script = unless("brain/script/kind", "", &|kind| format!(" ({kind})"));

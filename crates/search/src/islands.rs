@@ -129,8 +129,7 @@ impl Search for Archipelago {
                 by_id.get_mut(&former.genome.pedigree.id).map(|it| it.succeed(former)).is_none()
             });
         }
-        let champion = self.rule.keeps_old_scores().then(|| most_proven(&scored)).flatten();
-        self.champion = champion.and_then(|member| member.genome.pedigree.id);
+        self.champion = most_proven(&scored).and_then(|member| member.genome.pedigree.id);
         let mut scored = scored.into_iter();
         for (kept, &size) in self.kept.iter_mut().zip(&self.sizes) {
             *kept = self.rule.keep(std::mem::take(kept), scored.by_ref().take(size).collect(), size);

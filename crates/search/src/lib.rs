@@ -3,6 +3,7 @@
 mod breeding;
 mod cma;
 mod islands;
+mod learning;
 mod member;
 mod nursery;
 mod pareto;
@@ -16,6 +17,7 @@ use base::{Genetics, Genome, Invalid, Registry, Stream};
 use serde_json::Value;
 
 pub use breeding::{Selection, with_selection};
+pub use learning::{Learner, LearnerKind};
 pub use member::{Member, NO_SCORE, Task};
 pub use nursery::Nursery;
 pub use selections::Axis;

@@ -36,6 +36,9 @@ pub(crate) struct Assessment {
     pub body: Option<Fingerprint>,
     /// The genes of that try, if it was not the first.
     pub learned: Option<Value>,
+    /// Its first try, if that was not its best.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub before_learning: Option<Record>,
     /// How the trials of its other tries ended.
     pub practice: Vec<Outcome>,
     /// Whether another generation could give it another score, by the luck of its trials or of its learning.
@@ -53,36 +56,53 @@ impl Brood<'_> {
     /// Plays the trials of the genome in one place, and lets it learn.
     pub(crate) fn assess(&self, place: usize, referee: &Referee) -> Result<Assessment, Error> {
         referee.may_go_on()?;
-        let (world, breed) = (&*self.run.condition.world, &self.population.breed);
-        let (mut genome, mut fresh) = (self.litter.genomes[place].clone(), None);
+        let world = &*self.run.condition.world;
+        let (genome, mut fresh) = (&self.litter.genomes[place], None);
         let own = self
             .draw
             .shared_player(place)
-            .unwrap_or_else(|| fresh.insert(Player::new(world, self.population, &genome)));
+            .unwrap_or_else(|| fresh.insert(Player::new(world, self.population, genome)));
         let body = own.entry.as_ref().ok().map(|entrant| entrant.robot.chassis.fingerprint());
         let mut found = Assessment {
             record: self.draw.play(place, own, referee)?,
             body,
             learned: None,
+            before_learning: None,
             practice: Vec::new(),
             is_noisy: self.draw.is_noisy_for(own)
                 || (self.population.tries() > 1 && !self.population.learning.inherited),
         };
+        if self.population.tries() > 1 {
+            self.learn(place, &mut found, referee)?;
+        }
+        Ok(found)
+    }
 
+    /// Tries other brains in the same bouts, and keeps the best.
+    fn learn(&self, place: usize, found: &mut Assessment, referee: &Referee) -> Result<(), Error> {
+        let (world, genetics) = (&*self.run.condition.world, self.population.breed.genetics());
         let seed =
             self.run.seed().name("learning").name(&self.population.name).number(self.generation.into());
+        let mut best = self.litter.genomes[place].clone();
+        let mut learner = self.population.learning.kind.start(genetics, &best);
         for step in 1..self.population.tries() {
-            let tuned = breed.genetics().tuned(&genome, &mut seed.number(place as u64).number(step).stream());
-            let player = Player::new(world, self.population, &tuned);
+            let tried = learner.ask(&best, genetics, &mut seed.number(place as u64).number(step).stream());
+            let player = Player::new(world, self.population, &tried);
             let mut record = self.draw.play_instead(found.record.bouts.clone(), &player, referee)?;
+            learner.tell(
+                &tried,
+                record.evaluation(world, Floor::for_outsiders(world).lowered(&record.standings)).score,
+                genetics,
+            );
             let floor = Floor::under(world, record.standings.iter().chain(&found.record.standings));
             if record.evaluation(world, floor).score > found.record.evaluation(world, floor).score {
                 std::mem::swap(&mut record, &mut found.record);
-                found.learned = Some(breed.genetics().write(&tuned));
-                genome = tuned;
+                found.before_learning.get_or_insert_with(|| record.clone());
+                found.learned = Some(genetics.write(&tried));
+                best = tried;
             }
             found.practice.extend(record.standings.iter().map(|standing| standing.outcome));
         }
-        Ok(found)
+        Ok(())
     }
 }

@@ -9,6 +9,7 @@ use world::Standing;
 use crate::brood::{Assessment, Brood};
 use crate::champion::Schedule;
 use crate::floor::Floor;
+use crate::pairing::Record;
 use crate::referee::Referee;
 use crate::store::{Failures, Individual, Ranked, Scores, Statistics};
 use crate::trial::{self, Evaluation, named_measures};
@@ -70,6 +71,15 @@ impl<'a> Census<'a> {
 
     fn ranked(&self) -> impl Iterator<Item = &Scored> + Clone {
         self.order.iter().map(|&place| &self.robots[place])
+    }
+
+    /// The score of the brain that a robot was born with, if its population learns.
+    fn before_learning(&self, Scored { evaluation, found, .. }: &Scored) -> Option<f64> {
+        let score = |first: &Record| {
+            first.evaluation(&*self.brood.run.condition.world, self.floor.lowered(&first.standings)).score
+        };
+        shown(found.before_learning.as_ref().map_or(evaluation.score, score))
+            .filter(|_| self.brood.population.tries() > 1)
     }
 
     fn outcomes(&self) -> impl Iterator<Item = Outcome> {
@@ -195,6 +205,8 @@ impl<'a> Census<'a> {
             bodies: bodies().map(|body| &body.exact).collect::<BTreeSet<_>>().len(),
             layouts: bodies().map(|body| &body.layout).collect::<BTreeSet<_>>().len(),
             parent_offspring: self.parent_offspring(latest),
+            best_before_learning: self.before_learning(&self.robots[self.champion]),
+            mean_before_learning: trial::mean(self.ranked().filter_map(|robot| self.before_learning(robot))),
             to_target: self.first_at_target.map(|place| {
                 before.map_or(0, |it| it.evaluations) + (place as u64 + 1) * self.brood.population.tries()
             }),
@@ -260,7 +272,7 @@ impl<'a> Census<'a> {
 
     /// Those whose ids are wanted, best first.
     pub(crate) fn individuals(&self, is_wanted: impl Fn(u64) -> bool) -> Vec<Individual> {
-        let row = |(rank, Scored { genome, id, evaluation, found, .. }): (u32, &Scored)| Individual {
+        let row = |(rank, robot @ Scored { genome, id, evaluation, found, .. }): (u32, &Scored)| Individual {
             population: self.brood.population.name.clone(),
             generation: self.brood.generation,
             rank,
@@ -269,6 +281,7 @@ impl<'a> Census<'a> {
             mate: genome.pedigree.mate,
             operator: genome.pedigree.operator,
             score: evaluation.score,
+            score_before_learning: self.before_learning(robot),
             measures: named_measures(&*self.brood.run.condition.world, &evaluation.measures),
             body: found.body.as_ref().map(|body| body.exact.clone()),
             genome: self.brood.population.breed.genetics().write(genome),

@@ -103,6 +103,10 @@ impl Recipe<'_> {
             None if is_rover => {
                 return refusal("a \"rover\" needs a swarm's world, such as \"flock\" or \"forage\"");
             }
+            None if self.body["kind"] == "graph" => {
+                let landmarks = world.usual_landmarks();
+                [json!({ "wheels": !landmarks.is_empty(), "landmarks": landmarks }), Value::Null]
+            }
             None => [json!({ "landmarks": world.usual_landmarks() }), Value::Null],
         };
         let tables = [self.body.as_object_mut(), self.brain.as_object_mut().filter(|_| is_scripted)];

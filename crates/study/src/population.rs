@@ -65,6 +65,10 @@ impl Population {
         if *one_body && (breed.has_one_body() || world.site().is_some()) {
             return Err(Invalid::at("one_body", "one_body has no effect, since this body does not evolve"));
         }
+        if learning.steps > 0 {
+            let fault = |why| Invalid::at("kind", why).within("learning");
+            learning.kind.check(breed.genetics(), &example).map_err(fault)?;
+        }
         let fixed = OneBody { genetics: breed.genetics(), model: example.clone() };
         let criteria = kind
             .check(*size as usize, if *one_body { &fixed } else { breed.genetics() }, &example)

@@ -94,7 +94,7 @@ impl<D: Design> BodyKind for Designed<D> {
             Host { plan, seats: vec![seat] }
         };
         let hosts = makeup.genome.species(Box::new(host), |host| host.plan.shape());
-        Breed::hosted(hosts, ports, 0, makeup)
+        Breed::hosted(hosts, ports, 0, false, makeup)
     }
 }
 

@@ -106,7 +106,7 @@ fn body(rules: &Graph, limbs: &[Limb], limb: &Limb) -> Body {
     };
     let (range, turning) = (Some(connection.range), mass * half.length_squared() / 3.0);
     let joints = match connection.joint {
-        JointType::Hinge if rules.wheels && connection.axis == 0 => {
+        JointType::Hinge if rules.wheels && connection.is_axle() => {
             vec![joint(JointKind::Hinge(Vec3A::X), None, turning)]
         }
         JointType::Hinge => vec![joint(JointKind::Hinge(Vec3A::AXES[connection.axis]), range, turning)],

@@ -3,7 +3,7 @@
 use std::f32::consts::PI;
 
 use base::{Diagram, Link, word_for};
-use brain::graph::{Circuit, Wiring};
+use brain::graph::{Circuit, Joints, Wiring};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -136,14 +136,31 @@ impl Genotype {
         }
     }
 
+    /// For each node: the joints that lead to it.
+    pub(super) fn joints(&self, wheels: bool) -> Vec<Joints> {
+        let mut all = vec![Joints::default(); self.nodes.len()];
+        for connection in self.nodes.iter().flat_map(|node| &node.connections) {
+            let axes = match connection.joint {
+                JointType::Fixed => continue,
+                JointType::Hinge | JointType::Slider => 1,
+                JointType::Ball => 3,
+            };
+            let joints = &mut all[connection.to];
+            joints.axes = joints.axes.max(axes);
+            joints.swings |= !(wheels && connection.is_axle());
+        }
+        all
+    }
+
     /// Lends all the brains to `change`.
-    pub(super) fn rewire(&mut self, change: impl FnOnce(&mut Wiring)) {
+    pub(super) fn rewire<T>(&mut self, change: impl FnOnce(&mut Wiring) -> T) -> T {
         let nodes = self.nodes.iter().enumerate();
         let joins =
             nodes.flat_map(|(index, node)| node.connections.iter().map(move |it| (index, it.to))).collect();
         let mut wiring = Wiring { circuits: self.brains().map(std::mem::take).collect(), joins };
-        change(&mut wiring);
+        let outcome = change(&mut wiring);
         self.brains().zip(wiring.circuits).for_each(|(brain, circuit)| *brain = circuit);
+        outcome
     }
 
     fn brains(&mut self) -> impl Iterator<Item = &mut Circuit> {
@@ -158,6 +175,13 @@ impl Genotype {
             node.check(self.nodes.len(), senses).map_err(|fault| format!("node {index}: {fault}"))?;
         }
         self.central_brain.check_central()
+    }
+}
+
+impl Connection {
+    /// Whether its joint is a hinge about the child's own long axis.
+    pub(super) fn is_axle(&self) -> bool {
+        self.joint == JointType::Hinge && self.axis == 0
     }
 }
 

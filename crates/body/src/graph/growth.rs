@@ -26,6 +26,8 @@ pub(super) struct Limb<'a> {
     pub form: Form,
     /// Whether an odd number of reflections lie between it and the root.
     pub mirrored: bool,
+    /// In a symmetric body: whether it is one of a pair, and not on the midline. The mirrored one comes second.
+    is_paired: bool,
 }
 
 impl Limb<'_> {
@@ -59,11 +61,22 @@ pub(super) fn grow<'a>(rules: &Graph, genotype: &'a Genotype) -> Vec<Limb<'a>> {
         half_extents,
         form: root.shape,
         mirrored: false,
+        is_paired: false,
     }];
     let mut next = 0;
     while next < limbs.len() && limbs.len() < allowance {
-        for connection in expressed(genotype, &limbs, next).into_iter().take(allowance - limbs.len()) {
-            limbs.push(sprout(&limbs[next], next, connection, &genotype.nodes[connection.to]));
+        for connection in expressed(genotype, &limbs, next) {
+            let shoots = shoots(rules, &limbs[next], next, connection);
+            if limbs.len() + shoots.len() <= allowance {
+                for shoot in shoots {
+                    limbs.push(sprout(
+                        &limbs[shoot.parent],
+                        shoot,
+                        connection,
+                        &genotype.nodes[connection.to],
+                    ));
+                }
+            }
         }
         next += 1;
     }
@@ -95,23 +108,60 @@ fn expressed<'a>(genotype: &'a Genotype, limbs: &[Limb], index: usize) -> Vec<&'
     open
 }
 
-fn sprout<'a>(parent: &Limb, parent_index: usize, connection: &'a Connection, node: &Node) -> Limb<'a> {
-    let scale = connection.scale;
+/// One limb that a connection is about to grow.
+#[derive(Clone, Copy)]
+struct Shoot {
+    parent: usize,
+    mirrored: bool,
+    is_paired: bool,
+    /// Whether it must lie in the plane of symmetry.
+    is_on_midline: bool,
+}
+
+/// What a connection grows from a limb. In a symmetric body, both of a pair grow at once or not at all.
+fn shoots(rules: &Graph, limb: &Limb, index: usize, connection: &Connection) -> Vec<Shoot> {
+    let single =
+        |mirrored, is_on_midline| vec![Shoot { parent: index, mirrored, is_paired: false, is_on_midline }];
+    let pair = |parents: [usize; 2]| {
+        let shoot = |(parent, mirrored)| Shoot { parent, mirrored, is_paired: true, is_on_midline: false };
+        parents.into_iter().zip([false, true]).map(shoot).collect()
+    };
+    match (limb.is_paired, limb.mirrored) {
+        _ if !rules.is_symmetric() => single(limb.mirrored != connection.reflection, false),
+        (true, false) => pair([index, index + 1]),
+        (true, true) => Vec::new(),
+        (false, _) if connection.reflection => pair([index; 2]),
+        (false, _) => single(false, true),
+    }
+}
+
+fn sprout<'a>(parent: &Limb, shoot: Shoot, connection: &'a Connection, node: &Node) -> Limb<'a> {
+    let (scale, Shoot { mirrored, is_paired, .. }) = (connection.scale, shoot);
     let half_extents = proportions(node, parent.volume() * scale * scale * scale);
-    let (anchor, normal) = surface_point(parent, connection.position.into());
-    let [twist, pitch, yaw] = connection.orientation;
+    let (mut aim, [mut twist, pitch, mut yaw]) = (Vec3A::from(connection.position), connection.orientation);
+    if shoot.is_on_midline {
+        (aim.y, twist, yaw) = (0.0, 0.0, 0.0);
+    }
+    let (anchor, normal) = surface_point(parent, aim);
     let rotation = facing(normal) * turn(Vec3A::Z, yaw) * turn(Vec3A::Y, pitch) * turn(Vec3A::X, twist);
     let mut local = Pose::from_parts(anchor + rotation * (Vec3A::X * half_extents.x), rotation.normalize());
 
     // Every shape is its own mirror image, so a mirrored limb needs only a mirrored pose.
-    let mirrored = parent.mirrored != connection.reflection;
     if mirrored {
         local.translation.y = -local.translation.y;
         local.rotation =
             Quat::from_xyzw(-local.rotation.x, local.rotation.y, -local.rotation.z, local.rotation.w);
     }
-    let stem = Some((parent_index, connection));
-    Limb { node: connection.to, stem, pose: parent.pose * local, half_extents, form: node.shape, mirrored }
+    let stem = Some((shoot.parent, connection));
+    Limb {
+        node: connection.to,
+        stem,
+        pose: parent.pose * local,
+        half_extents,
+        form: node.shape,
+        mirrored,
+        is_paired,
+    }
 }
 
 /// The half extents of a node's segment at this volume.
@@ -146,6 +196,9 @@ fn facing(normal: Vec3A) -> Quat {
 }
 
 pub(super) fn validate(rules: &Graph, limbs: &[Limb]) -> Result<(), Rejection> {
+    if (2..rules.least_parts).contains(&limbs.len()) {
+        return Err(Rejection::Undersized);
+    }
     let volume: f32 = limbs.iter().map(Limb::volume).sum();
     if limbs
         .iter()

@@ -1,6 +1,7 @@
 //! Bodies that grow from a directed graph, after Sims (1994) and Jucovy (2005).
 
 mod assembly;
+mod founder;
 mod genotype;
 mod growth;
 mod hosts;
@@ -12,6 +13,7 @@ mod stops;
 use std::sync::Arc;
 
 use base::{Encoding, Invalid, Pair, Rejection, Stream};
+use brain::graph::{Bearing, Mutation};
 use brain::{BrainKind, NeuralGraph, graph};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -22,6 +24,9 @@ pub use self::sketch::Sketch;
 use crate::designed::pioneer;
 use crate::senses::Channel;
 use crate::{BodyKind, Breed, Makeup, Robot, Senses};
+
+/// A joint that a mutation adds moves with this share of a founder's amplitude, so that it upsets little.
+const NEW_JOINT_VIGOUR: f32 = 0.3;
 
 /// A body that evolves: a directed graph of segments, cycles allowed, grown breadth-first from its root.
 /// A `neural-graph` brain lives in its segments. Any other runs as one copy in each part, with the same genes.
@@ -37,8 +42,12 @@ pub struct Graph {
     /// The joints between them.
     #[schemars(length(min = 1))]
     pub joints: Vec<JointType>,
-    /// Whether a hinge about a segment's own long axis spins without limit, as an axle does.
+    /// Whether a hinge about a segment's own long axis spins without limit, as an axle does. By default it does only in a
+    /// world with a target to steer for. Anywhere else, wheels would win with no need of a brain.
     pub wheels: bool,
+    /// Whether every body is its own mirror image. A connection with `reflection` then grows a pair of limbs, and founders are
+    /// [a trunk with such pairs](creatures.md#founders). Without `reflection`, it has no effect.
+    pub symmetric: bool,
     /// Whether a connection may mirror all that grows from it.
     pub reflection: bool,
     /// Whether a connection may be one that grows only where recursion has ended.
@@ -49,6 +58,9 @@ pub struct Graph {
     /// Growth also stops at this many parts.
     #[schemars(range(min = 2, max = 100))]
     pub most_parts: usize,
+    /// A body with fewer parts is rejected.
+    #[schemars(range(min = 2, max = 100))]
+    pub least_parts: usize,
     /// The most nodes in the graph.
     #[schemars(range(min = 1, max = 50))]
     pub most_nodes: usize,
@@ -58,6 +70,8 @@ pub struct Graph {
     /// The most of a part's volume that may be inside the part that it is joined to, as a share. Joints stop there.
     #[schemars(range(min = 0.05, max = 1.0))]
     pub overlap: f64,
+    /// A `gentle` mutant has a new body or a new brain. With `sims`, one with a new body has a new brain too.
+    pub mutation: Mutation,
     /// What an effector's number means.
     pub motor: MotorType,
     /// The speed at which a motor has no torque left, in rad/s. A slider's is 0.15 m times as much.
@@ -103,15 +117,18 @@ impl Default for Graph {
             senses: Senses::default(),
             shapes: vec![Form::Box, Form::Sphere, Form::Cylinder],
             joints: vec![JointType::Hinge, JointType::Ball, JointType::Slider, JointType::Fixed],
-            wheels: true,
+            wheels: false,
+            symmetric: true,
+            least_parts: 2,
+            mutation: Mutation::Gentle,
             reflection: true,
             terminal_only: true,
-            size_ratio: 3.0,
+            size_ratio: 6.0,
             most_parts: 12,
             most_nodes: 6,
             longest: 1.5,
             overlap: 0.25,
-            motor: MotorType::Torque,
+            motor: MotorType::Position,
             top_speed: 6.0,
             density: 300.0,
             budget: true,
@@ -142,7 +159,16 @@ impl Graph {
         if self.joints.iter().all(|&joint| joint == JointType::Fixed) {
             return Err(Invalid::at("joints", "with only fixed joints, no robot can move"));
         }
+        let most = self.most_parts.min((self.size_ratio * self.most_nodes as f64) as usize);
+        if self.least_parts > most.max(2) {
+            let message = format!("most_parts, most_nodes and size_ratio let a body have only {most} parts");
+            return Err(Invalid::at("least_parts", message));
+        }
         Ok(self)
+    }
+
+    fn is_symmetric(&self) -> bool {
+        self.symmetric && self.reflection
     }
 }
 
@@ -160,7 +186,7 @@ impl BodyKind for Graph {
         }
         let hosts = hosts::Hosts(Creatures::with(self.clone(), None));
         let seat = hosts.seat();
-        Breed::hosted(Arc::new(hosts), seat, self.signals, makeup)
+        Breed::hosted(Arc::new(hosts), seat, self.signals, self.mutation == Mutation::Gentle, makeup)
     }
 }
 
@@ -172,6 +198,8 @@ pub struct Creatures {
     channels: Vec<Channel>,
     /// The names of the channels.
     senses: Vec<String>,
+    /// Those that point at the first landmark, if any do.
+    bearing: Option<Bearing>,
 }
 
 impl Creatures {
@@ -182,14 +210,28 @@ impl Creatures {
 
     fn with(body: Graph, brain: Option<NeuralGraph>) -> Self {
         let channels = body.senses.channels(3);
-        Self { senses: channels.iter().map(Channel::name).collect(), channels, body, brain }
+        let points = |it: &&Channel| matches!(it, Channel::Direction { .. } | Channel::Offset { .. });
+        let bearing =
+            Vec::from_iter(channels.iter().filter(points).take(3).map(Channel::name)).try_into().ok();
+        Self { bearing, senses: channels.iter().map(Channel::name).collect(), channels, body, brain }
     }
 
-    /// Drops what the root cannot reach, and mends the circuits.
-    fn tidied(&self, mut genotype: Genotype, stream: &mut Stream) -> Genotype {
+    /// Drops what the root cannot reach, and mends the circuits. A joint that has no motor yet starts nearly still.
+    fn tidied(&self, genotype: Genotype, stream: &mut Stream) -> Genotype {
+        self.wired(genotype, NEW_JOINT_VIGOUR, stream)
+    }
+
+    /// Drops what the root cannot reach, and mends the circuits. Any new rhythm has this amplitude.
+    fn wired(&self, mut genotype: Genotype, vigour: f32, stream: &mut Stream) -> Genotype {
         genotype.prune(self.body.most_nodes);
         if let Some(brain) = &self.brain {
-            genotype.rewire(|wiring| brain.mend(wiring, stream));
+            let joints = genotype.joints(self.body.wheels);
+            genotype.rewire(|wiring| {
+                if brain.rhythm {
+                    brain.drive_joints(wiring, &joints, self.bearing.as_ref(), vigour, stream);
+                }
+                brain.mend(wiring, stream);
+            });
         }
         genotype
     }
@@ -207,19 +249,34 @@ impl Encoding for Creatures {
     type Phenotype = Robot;
 
     fn random(&self, stream: &mut Stream) -> Genotype {
-        mutation::founder(self, stream)
+        founder::founder(self, stream)
     }
 
     fn mutate(&self, genes: &Genotype, rate: f32, stream: &mut Stream) -> Genotype {
         let mut genotype = genes.clone();
-        if stream.chance(Pair::BODY_MUTANTS) {
-            mutation::change_body(self, &mut genotype, rate, stream);
+        if !stream.chance(Pair::BODY_MUTANTS) {
+            return self.with_new_brain(genotype, rate, stream);
         }
-        self.with_new_brain(genotype, rate, stream)
+        mutation::change_body(self, &mut genotype, rate, stream);
+        let genotype = self.tidied(genotype, stream);
+        match self.body.mutation {
+            Mutation::Gentle => genotype,
+            Mutation::Sims => self.with_new_brain(genotype, rate, stream),
+        }
     }
 
     fn tune(&self, genes: &Genotype, stream: &mut Stream) -> Genotype {
         self.with_new_brain(genes.clone(), 1.0, stream)
+    }
+
+    fn weights(&self, genes: &Genotype) -> Option<Vec<f32>> {
+        Some(genes.clone().rewire(|wiring| wiring.weights()))
+    }
+
+    fn with_weights(&self, genes: &Genotype, weights: &[f32]) -> Option<Genotype> {
+        let mut genotype = genes.clone();
+        genotype.rewire(|wiring| wiring.set_weights(weights));
+        Some(genotype)
     }
 
     fn shape(&self, robot: &Robot) -> u32 {
@@ -245,6 +302,7 @@ impl Encoding for Creatures {
             circuit: &genes.nodes[skeleton.limbs[part].node].brain,
             parent: skeleton.parts[part].body.parent,
             axes: skeleton.axes(part),
+            mirrored: skeleton.limbs[part].mirrored,
         };
         let grown = graph::grow(
             brain,

@@ -1,4 +1,4 @@
-//! Makes and mutates body graphs, in the steps of Sims (1994).
+//! Mutates body graphs, in the steps of Sims (1994).
 
 use base::Stream;
 
@@ -19,29 +19,7 @@ const REMOVED_CONNECTIONS: f32 = 0.15;
 /// The deviation of a nudge, as a share of the gene's range.
 const NUDGE: f32 = 0.12;
 /// The share of new connections that are, or come with, a mirror image of another.
-const TWINS: f32 = 0.5;
-const MOST_FOUNDER_NODES: usize = 3;
-
-pub(super) fn founder(creatures: &Creatures, stream: &mut Stream) -> Genotype {
-    let rules = &creatures.body;
-    let count = 1 + stream.below(MOST_FOUNDER_NODES.min(rules.most_nodes));
-    let nodes = (0..count).map(|_| random_node(creatures, stream)).collect();
-    let central_brain = creatures.brain.as_ref().map(|brain| brain.new_central(stream)).unwrap_or_default();
-    let mut genotype = Genotype { nodes, central_brain };
-    // One connection reaches each node, and one more may close a cycle.
-    let mut ends: Vec<[usize; 2]> = (1..count).map(|to| [stream.below(to), to]).collect();
-    if count == 1 || stream.chance(0.4) {
-        ends.push([stream.below(count), stream.below(count)]);
-    }
-    for [from, to] in ends {
-        let connection = random_connection(rules, to, stream);
-        if rules.reflection && stream.chance(TWINS) {
-            connect(&mut genotype.nodes[from], twin(&connection));
-        }
-        connect(&mut genotype.nodes[from], connection);
-    }
-    creatures.tidied(genotype, stream)
-}
+pub(super) const TWINS: f32 = 0.5;
 
 pub(super) fn change_body(creatures: &Creatures, genotype: &mut Genotype, rate: f32, stream: &mut Stream) {
     let rules = &creatures.body;
@@ -62,7 +40,9 @@ pub(super) fn change_body(creatures: &Creatures, genotype: &mut Genotype, rate: 
         node.connections.retain(|_| !stream.chance(REMOVED_CONNECTIONS * per_connection));
         if stream.chance(ADDED_CONNECTIONS * per_node) {
             let added = match node.connections.get(stream.below(node.connections.len())) {
-                Some(sibling) if rules.reflection && stream.chance(TWINS) => twin(sibling),
+                Some(sibling) if rules.reflection && !rules.is_symmetric() && stream.chance(TWINS) => {
+                    twin(sibling)
+                }
                 _ => random_connection(rules, stream.below(count), stream),
             };
             connect(node, added);
@@ -124,17 +104,18 @@ fn redraw<T>(gene: &mut T, probability: f32, stream: &mut Stream, draw: impl FnO
     }
 }
 
-fn uniform([least, most]: Bounds, stream: &mut Stream) -> f32 {
+pub(super) fn uniform([least, most]: Bounds, stream: &mut Stream) -> f32 {
     stream.between(least, most).min(most)
 }
 
-fn random_node(creatures: &Creatures, stream: &mut Stream) -> Node {
+pub(super) fn random_node(creatures: &Creatures, stream: &mut Stream) -> Node {
     Node {
         shape: stream.pick(&creatures.body.shapes),
         dimensions: [DIMENSION; 3].map(|bounds| uniform(bounds, stream)),
         brain: creatures
             .brain
             .as_ref()
+            .filter(|brain| !brain.rhythm)
             .map(|brain| brain.new_local(&creatures.senses, stream))
             .unwrap_or_default(),
         connections: Vec::new(),
@@ -153,16 +134,16 @@ pub(super) fn random_connection(rules: &Graph, to: usize, stream: &mut Stream) -
         axis: stream.below(3),
         range: uniform(RANGE, stream),
         recursion: 1 + stream.below(3),
-        reflection: rules.reflection && stream.chance(0.25),
+        reflection: rules.reflection && stream.chance(if rules.is_symmetric() { 0.6 } else { 0.25 }),
         terminal_only: rules.terminal_only && stream.chance(0.15),
     }
 }
 
-fn twin(connection: &Connection) -> Connection {
+pub(super) fn twin(connection: &Connection) -> Connection {
     Connection { reflection: !connection.reflection, ..connection.clone() }
 }
 
-fn connect(node: &mut Node, connection: Connection) {
+pub(super) fn connect(node: &mut Node, connection: Connection) {
     if node.connections.len() < MOST_CONNECTIONS {
         node.connections.push(connection);
     }

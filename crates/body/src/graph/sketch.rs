@@ -133,6 +133,8 @@ impl Sketch {
             root_volume,
             most_parts: MOST_PARTS + 1,
             size_ratio: f64::MAX,
+            symmetric: false,
+            wheels: true,
             ..Graph::default()
         };
         let limbs = growth::grow(&Graph { budget: false, ..rules.clone() }, &genotype);

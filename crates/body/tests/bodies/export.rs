@@ -53,9 +53,12 @@ fn the_controls_of_an_mjcf_move_it_as_the_effectors_moved_the_body() {
         }
         let (wanted, found) = (shifts(original, parts), shifts(copy, parts));
         let furthest = wanted.iter().map(|shift| shift.length()).fold(0.0, f32::max);
+        // An exported servo can brake harder.
+        let has_servos = plan.effectors.iter().any(|it| it.motor.drive != physics::Drive::Torque);
+        let share = if has_servos { 0.15 } else { 0.01 };
         for (name, shift) in document.body_names.iter().zip(found) {
             let part = (0..parts).find(|&part| plan.part_name(part) == *name).unwrap();
-            assert!(shift.distance(wanted[part]) < 1e-5 + 0.05 * furthest, "{name} in\n{text}");
+            assert!(shift.distance(wanted[part]) < 1e-5 + share * furthest, "{name} in\n{text}");
         }
     }
 }

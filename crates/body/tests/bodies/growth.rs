@@ -15,7 +15,7 @@ fn node(connections: &[Connection]) -> Node {
     let effector = |axis| Unit {
         tag: axis as u16,
         role: Role::Effector(axis),
-        inputs: vec![Input { from: Source::Constant, weight: 0.5 }],
+        inputs: vec![Input::new(Source::Constant, 0.5)],
     };
     Node {
         shape: Form::Box,
@@ -45,7 +45,15 @@ const AHEAD: [f32; 3] = [1.0, 0.0, 0.0];
 const LEFT: [f32; 3] = [0.0, 1.0, 0.0];
 
 fn unlimited() -> Graph {
-    Graph { budget: false, size_ratio: 100.0, longest: 10.0, ..Graph::default() }
+    Graph {
+        budget: false,
+        size_ratio: 100.0,
+        longest: 10.0,
+        symmetric: false,
+        wheels: true,
+        motor: MotorType::Torque,
+        ..Graph::default()
+    }
 }
 
 fn grow(rules: Graph, nodes: &[Node]) -> Result<Robot, Rejection> {

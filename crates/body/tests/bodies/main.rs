@@ -6,6 +6,7 @@ mod every_kind;
 mod export;
 mod extraction;
 mod figures;
+mod founders;
 mod growth;
 mod mangling;
 mod mjcf;

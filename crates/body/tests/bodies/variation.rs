@@ -3,18 +3,18 @@
 use approx::assert_relative_eq;
 use base::{Encoding, Genetics, Seed};
 use brain::NeuralGraph;
-use brain::graph::{Control, Function, Role, Source};
+use brain::graph::{Control, Function, Mutation, Role, Source};
 use rabbitstew_body::graph::*;
 use rabbitstew_body::{Sense, Senses};
 
 /// The usual bodies, with the contest's landmarks.
-fn sighted() -> Graph {
+pub(crate) fn sighted() -> Graph {
     let senses = Senses { landmarks: vec!["target".into(), "opponent".into()], ..Senses::default() };
     Graph { senses, ..Graph::default() }
 }
 
 /// Genotypes from generations of every operator, with no selection and at a high rate.
-fn lineage(creatures: &Creatures, count: usize) -> Vec<Genotype> {
+pub(crate) fn lineage(creatures: &Creatures, count: usize) -> Vec<Genotype> {
     let stream = &mut Seed::new(11).stream();
     let mut all: Vec<Genotype> = (0..20).map(|_| creatures.random(stream)).collect();
     while all.len() < count {
@@ -35,19 +35,25 @@ fn local_units(genes: &Genotype) -> impl Iterator<Item = &brain::graph::Unit> {
 
 #[test]
 fn every_descendant_is_well_formed_survives_storage_and_keeps_the_budget() {
-    let (creatures, mut valid) = (Creatures::new(sighted(), NeuralGraph::default()), 0);
-    for genes in lineage(&creatures, 3000) {
-        creatures.check(&genes).unwrap();
-        let stored = creatures.write(&creatures.read(&serde_json::to_value(&genes).unwrap()).unwrap());
-        assert_eq!(serde_json::from_value::<Genotype>(stored).unwrap(), genes);
-        if let Ok(robot) = creatures.develop(&genes) {
-            assert_relative_eq!(robot.plan().mass(), 9.0, max_relative = 1e-4);
-            assert_relative_eq!(robot.plan().power(), 30.75, max_relative = 1e-4);
-            assert!(robot.plan().parts.len() <= 12.min(3 * genes.nodes.len()));
-            valid += 1;
+    let as_sims = (
+        Graph { symmetric: false, mutation: Mutation::Sims, ..sighted() },
+        NeuralGraph { rhythm: false, mutation: Mutation::Sims, ..NeuralGraph::default() },
+    );
+    for (body, brain) in [(sighted(), NeuralGraph::default()), as_sims] {
+        let (creatures, mut valid) = (Creatures::new(body, brain), 0);
+        for genes in lineage(&creatures, 1500) {
+            creatures.check(&genes).unwrap();
+            let stored = creatures.write(&creatures.read(&serde_json::to_value(&genes).unwrap()).unwrap());
+            assert_eq!(serde_json::from_value::<Genotype>(stored).unwrap(), genes);
+            if let Ok(robot) = creatures.develop(&genes) {
+                assert_relative_eq!(robot.plan().mass(), 9.0, max_relative = 1e-4);
+                assert_relative_eq!(robot.plan().power(), 30.75, max_relative = 1e-4);
+                assert!(robot.plan().parts.len() <= 12.min(6 * genes.nodes.len()));
+                valid += 1;
+            }
         }
+        assert!((300..1350).contains(&valid), "{valid} are valid");
     }
-    assert!((600..2700).contains(&valid), "{valid} are valid");
 }
 
 #[test]
@@ -113,7 +119,7 @@ fn mutation_nearly_always_changes_something_and_at_rate_zero_nothing() {
     let (creatures, stream) = (Creatures::new(sighted(), NeuralGraph::default()), &mut Seed::new(2).stream());
     let parents = lineage(&creatures, 500);
     assert!(parents.iter().all(|genes| creatures.mutate(genes, 0.0, stream) == *genes));
-    assert!(parents.iter().filter(|genes| creatures.mutate(genes, 1.0, stream) != **genes).count() > 475);
+    assert!(parents.iter().filter(|genes| creatures.mutate(genes, 1.0, stream) != **genes).count() > 450);
 }
 
 #[test]

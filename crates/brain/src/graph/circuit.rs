@@ -10,6 +10,8 @@ use super::Function;
 /// The most degrees of freedom of a joint, and so the most effectors in a circuit.
 pub(super) const AXES: usize = 3;
 
+const MOST_SUMMANDS: usize = 8;
+
 /// More than any settings allow, to bound what a file can ask for.
 const MOST_UNITS: usize = 5000;
 
@@ -55,6 +57,16 @@ pub struct Input {
     pub from: Source,
     /// What it is multiplied by.
     pub weight: f32,
+    /// Whether a mirrored part takes the opposite weight, so that left and right can alternate or steer.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub antisymmetric: bool,
+}
+
+impl Input {
+    /// An input that is the same on both sides of a body.
+    pub fn new(from: Source, weight: f32) -> Self {
+        Self { from, weight, antisymmetric: false }
+    }
 }
 
 /// A sensor or neuron, seen from the unit that reads it. Several matches give their mean, and none zero.
@@ -63,6 +75,8 @@ pub struct Input {
 pub enum Source {
     /// Always 1.
     Constant,
+    /// The number of joints between the part and the root. As a phase, it sends a wave along a chain of segments.
+    Depth,
     /// In the same circuit.
     Own(Tag),
     /// In the parent part.
@@ -75,7 +89,29 @@ pub enum Source {
     Body(Tag),
 }
 
+impl Source {
+    /// The unit that it names, unless it is a fixed number.
+    pub(super) fn tag(self) -> Option<Tag> {
+        match self {
+            Self::Constant | Self::Depth => None,
+            Self::Own(tag) | Self::Parent(tag) | Self::Child(tag) | Self::Central(tag) | Self::Body(tag) => {
+                Some(tag)
+            }
+        }
+    }
+}
+
 impl Role {
+    /// How many inputs it can take. A sum or an oscillator has room for more than [`Role::arity`] draws.
+    pub(super) fn most_inputs(&self) -> usize {
+        match self {
+            Self::Effector(_) | Self::Neuron(Function::Weighted) => MOST_SUMMANDS,
+            Self::Neuron(function) if function.oscillates() => 4,
+            _ => *self.arity().end(),
+        }
+    }
+
+    /// How many inputs it is given at random.
     pub(super) fn arity(&self) -> RangeInclusive<usize> {
         match self {
             Self::Sensor(_) => 0..=0,
@@ -112,7 +148,9 @@ impl Circuit {
             let earlier = &self.0[..index];
             let fault = match role {
                 _ if earlier.iter().any(|it| it.tag == *tag) => "shares its tag with another".to_owned(),
-                _ if !role.arity().contains(&inputs.len()) => format!("cannot have {} inputs", inputs.len()),
+                _ if !(*role.arity().start()..=role.most_inputs()).contains(&inputs.len()) => {
+                    format!("cannot have {} inputs", inputs.len())
+                }
                 Role::Sensor(sense) if !senses.contains(sense) => {
                     format!("reads \"{sense}\", which the body lacks")
                 }

@@ -13,11 +13,11 @@ const SMOOTHING: f32 = 0.25;
 /// Hz.
 const FASTEST_OSCILLATION: f32 = 4.0;
 
-/// What a neuron computes from its weighted inputs `a`, `b` and `c`.
+/// What a neuron computes from its weighted inputs `a`, `b`, `c` and `d`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 pub enum Function {
-    /// The plain neuron: tanh of the sum of one to four inputs.
+    /// The plain neuron: tanh of the sum of its inputs.
     Weighted,
     /// `a + b`
     Sum,
@@ -61,7 +61,7 @@ pub enum Function {
     Smooth,
     /// What `a` was when `b` was last above 0.
     Memory,
-    /// A sine wave of `1 + a` Hz, at most 4, shifted by `b` half cycles.
+    /// A sine wave of `1 + a` Hz, at most 4, shifted by `b + c` half cycles, with an amplitude of `1 + d`.
     OscillateWave,
     /// Likewise, a sawtooth.
     OscillateSaw,
@@ -77,7 +77,11 @@ impl Function {
         Self::Smooth, Self::Memory, Self::OscillateWave, Self::OscillateSaw,
     ];
 
-    /// How many inputs it takes.
+    pub(super) fn oscillates(self) -> bool {
+        matches!(self, Self::OscillateWave | Self::OscillateSaw)
+    }
+
+    /// How many inputs it is given at random.
     pub(super) fn arity(self) -> RangeInclusive<usize> {
         use Function::*;
         match self {
@@ -142,8 +146,12 @@ impl Function {
             Self::Differentiate => (keep(a) - before) / dt,
             Self::Smooth => keep(before + (a - before) * dt / (dt + SMOOTHING)),
             Self::Memory => keep(if b > 0.0 { a } else { before }),
-            Self::OscillateWave => libm::sinf(TAU * keep(next_phase(before, a, dt)) + PI * b),
-            Self::OscillateSaw => 2.0 * cycle(keep(next_phase(before, a, dt)) + b / 2.0 + 0.5) - 1.0,
+            Self::OscillateWave => {
+                (1.0 + d) * libm::sinf(TAU * keep(next_phase(before, a, dt)) + PI * (b + c))
+            }
+            Self::OscillateSaw => {
+                (1.0 + d) * (2.0 * cycle(keep(next_phase(before, a, dt)) + (b + c) / 2.0 + 0.5) - 1.0)
+            }
         };
         value.clamp(-LARGEST_VALUE, LARGEST_VALUE)
     }

@@ -4,8 +4,11 @@
 
 mod circuit;
 mod function;
+mod gentle;
 mod network;
+mod rhythm;
 mod variation;
+mod weights;
 mod whole;
 mod wiring;
 
@@ -17,6 +20,7 @@ use serde::{Deserialize, Serialize};
 pub use self::circuit::{Circuit, Input, Role, Source, Tag, Unit};
 pub use self::function::Function;
 pub use self::network::{Grown, Part, grow};
+pub use self::rhythm::{Bearing, Joints};
 pub(crate) use self::whole::Whole;
 pub use self::wiring::Wiring;
 
@@ -26,7 +30,7 @@ pub use self::wiring::Wiring;
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct NeuralGraph {
-    /// What a neuron may compute from its weighted inputs `a`, `b` and `c`. Values stay within ±8.
+    /// What a neuron may compute from its weighted inputs `a`, `b`, `c` and `d`. Values stay within ±8.
     #[schemars(length(min = 1))]
     pub neurons: Vec<Function>,
     /// Where neurons may be, in a `graph` body.
@@ -39,6 +43,21 @@ pub struct NeuralGraph {
     /// How often the neurons update in each control period. A signal passes one neuron per update.
     #[schemars(range(min = 1, max = 16))]
     pub updates: usize,
+    /// In a `graph` body: whether each new joint gets an oscillator, and a path from the direction of the first landmark. If
+    /// not, a new segment's circuit is random, as in Sims' creatures.
+    pub rhythm: bool,
+    /// How a mutant's circuits differ from its parent's.
+    pub mutation: Mutation,
+}
+
+/// How a mutant differs from its parent.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum Mutation {
+    /// It [keeps most of what works](creatures.md#variation).
+    Gentle,
+    /// As in Sims (1994).
+    Sims,
 }
 
 /// Where neurons may be.
@@ -61,6 +80,8 @@ impl Default for NeuralGraph {
             neighbours: true,
             most_neurons: 6,
             updates: 2,
+            rhythm: true,
+            mutation: Mutation::Gentle,
         }
     }
 }

@@ -17,6 +17,8 @@ pub struct Part<'a> {
     pub parent: Option<usize>,
     /// The degrees of freedom of its joint with the parent.
     pub axes: usize,
+    /// Whether it is the mirror image of what its node describes.
+    pub mirrored: bool,
 }
 
 /// A brain, and what its body must connect it to. Units on which no motor depends are left out.
@@ -105,27 +107,37 @@ pub(super) fn grow_keeping(
     let mut network = Network { values: vec![1.0], updates: rules.updates, ..Network::default() };
     network.values.resize(1 + sensors.len() + neurons.len(), 0.0);
     for (address, function) in neurons {
-        let terms = network.connect(&wiring, &slots, address);
+        let terms = network.connect(&wiring, parts, &slots, address);
         network.neurons.push(Neuron { function, terms, kept: 0.0, next: 0.0 });
     }
-    network.effectors = sinks.into_iter().map(|address| network.connect(&wiring, &slots, address)).collect();
+    network.effectors =
+        sinks.into_iter().map(|address| network.connect(&wiring, parts, &slots, address)).collect();
     Grown { brain: Box::new(network), sensors, effectors }
 }
 
 impl Network {
-    fn connect(&mut self, wiring: &Wiring, slots: &[Vec<usize>], (circuit, place): Address) -> Range<usize> {
-        let start = self.terms.len();
+    fn connect(
+        &mut self,
+        wiring: &Wiring,
+        parts: &[Part],
+        slots: &[Vec<usize>],
+        (circuit, place): Address,
+    ) -> Range<usize> {
+        let (start, part) = (self.terms.len(), parts.get(circuit));
+        let depth = std::iter::successors(part.and_then(|it| it.parent), |&it| parts[it].parent).count();
         for (input, link) in wiring.circuits[circuit].0[place].inputs.iter().enumerate() {
-            let values: Vec<usize> = match link.from {
-                Source::Constant => vec![0],
-                source => wiring
-                    .resolve(circuit, source)
-                    .into_iter()
-                    .map(|(circuit, place)| slots[circuit][place])
-                    .collect(),
+            let (values, factor): (Vec<usize>, _) = match link.from {
+                Source::Constant => (vec![0], 1.0),
+                Source::Depth => (vec![0], depth as f32),
+                source => {
+                    let units = wiring.resolve(circuit, source).into_iter();
+                    (units.map(|(circuit, place)| slots[circuit][place]).collect(), 1.0)
+                }
             };
-            let weight = link.weight / values.len() as f32;
-            self.terms.extend(values.into_iter().map(|value| Term { value, input, weight }));
+            let sign = if link.antisymmetric && part.is_some_and(|it| it.mirrored) { -1.0 } else { 1.0 };
+            let weight = sign * factor * link.weight / values.len() as f32;
+            // Only sums have more than four inputs.
+            self.terms.extend(values.into_iter().map(|value| Term { value, input: input % 4, weight }));
         }
         start..self.terms.len()
     }

@@ -5,7 +5,7 @@ use genome::weight;
 
 use super::circuit::AXES;
 use super::wiring::Address;
-use super::{Circuit, Control, Input, NeuralGraph, Role, Source, Tag, Unit, Wiring};
+use super::{Circuit, Control, Input, Mutation, NeuralGraph, Role, Source, Tag, Unit, Wiring};
 
 // How many changes of each kind one mutation makes, on average, whatever the size of the brain.
 const WEIGHT_NUDGES: f32 = 2.0;
@@ -47,6 +47,9 @@ impl NeuralGraph {
 
     /// Mutates all of a creature's circuits, and mends them.
     pub fn mutate(&self, wiring: &mut Wiring, senses: &[String], rate: f32, stream: &mut Stream) {
+        if self.mutation == Mutation::Gentle {
+            return self.mutate_gently(wiring, senses, rate, stream);
+        }
         self.change_roles(wiring, senses, rate, stream);
         change_effectors(wiring, rate, stream);
         self.change_links(wiring, senses, rate, stream);
@@ -75,15 +78,16 @@ impl NeuralGraph {
     /// units on which no effector depends.
     pub fn mend(&self, wiring: &mut Wiring, stream: &mut Stream) {
         for (circuit, unit) in wiring.addresses() {
-            let arity = wiring.circuits[circuit].0[unit].role.arity();
+            let role = &wiring.circuits[circuit].0[unit].role;
+            let (arity, most) = (role.arity(), role.most_inputs());
             let mut inputs = std::mem::take(&mut wiring.circuits[circuit].0[unit].inputs);
             let wanted = match inputs.len() {
                 0 => arity.start() + stream.below(arity.clone().count().min(3)),
-                present => present.clamp(*arity.start(), *arity.end()),
+                present => present.clamp(*arity.start(), most),
             };
             inputs.resize_with(wanted, || self.random_input(wiring, circuit, stream));
             for input in &mut inputs {
-                if input.from != Source::Constant && wiring.resolve(circuit, input.from).is_empty() {
+                if input.from.tag().is_some() && wiring.resolve(circuit, input.from).is_empty() {
                     input.from = self.random_source(wiring, circuit, stream);
                 }
             }
@@ -139,7 +143,7 @@ impl NeuralGraph {
                     inputs.remove(stream.below(inputs.len()));
                 } else if inputs.len() < *arity.end() {
                     let from = self.random_source(wiring, circuit, stream);
-                    inputs.push(Input { from, weight: weight::random(1.0, stream) });
+                    inputs.push(Input::new(from, weight::random(1.0, stream)));
                 }
             }
             wiring.circuits[circuit].0[unit].inputs = inputs;
@@ -147,11 +151,11 @@ impl NeuralGraph {
     }
 
     fn random_input(&self, wiring: &Wiring, reader: usize, stream: &mut Stream) -> Input {
-        Input { from: self.random_source(wiring, reader, stream), weight: weight::random(1.5, stream) }
+        Input::new(self.random_source(wiring, reader, stream), weight::random(1.5, stream))
     }
 
     /// First a place to look, with the reader's own circuit the likeliest, and then a unit there.
-    fn random_source(&self, wiring: &Wiring, reader: usize, stream: &mut Stream) -> Source {
+    pub(super) fn random_source(&self, wiring: &Wiring, reader: usize, stream: &mut Stream) -> Source {
         use Source::*;
         let places: &[fn(Tag) -> Source] = match self.control {
             _ if reader == wiring.centre() => &[Own, Body, Body],
@@ -172,11 +176,15 @@ impl NeuralGraph {
         stream.pick(&choices[place])
     }
 
-    pub(super) fn add_neuron(&self, circuit: &mut Circuit, is_central: bool, stream: &mut Stream) {
+    /// Whether a circuit may have another neuron.
+    pub(super) fn has_room(&self, circuit: &Circuit, is_central: bool) -> bool {
         let banned = if is_central { Control::Distributed } else { Control::Central };
-        if self.control != banned
+        self.control != banned
             && circuit.0.iter().filter(|it| it.role.is_neuron()).count() < self.most_neurons
-        {
+    }
+
+    pub(super) fn add_neuron(&self, circuit: &mut Circuit, is_central: bool, stream: &mut Stream) {
+        if self.has_room(circuit, is_central) {
             add(circuit, Role::Neuron(stream.pick(&self.neurons)), stream);
         }
     }
@@ -189,7 +197,7 @@ fn change_effectors(wiring: &mut Wiring, rate: f32, stream: &mut Stream) {
             let effector = Role::Effector(stream.below(AXES));
             match circuit.0.iter().position(|unit| unit.role == effector) {
                 Some(present) => drop(circuit.0.remove(present)),
-                None => add(circuit, effector, stream),
+                None => _ = add(circuit, effector, stream),
             }
         }
     }
@@ -204,8 +212,9 @@ pub(super) fn add_sensor(circuit: &mut Circuit, senses: &[String], stream: &mut 
     }
 }
 
-pub(super) fn add(circuit: &mut Circuit, role: Role, stream: &mut Stream) {
+pub(super) fn add(circuit: &mut Circuit, role: Role, stream: &mut Stream) -> Tag {
     let mut tags = std::iter::repeat_with(|| stream.bits() as Tag);
     let tag = tags.find(|&tag| circuit.0.iter().all(|unit| unit.tag != tag)).expect("the draws never end");
     circuit.0.push(Unit { tag, role, inputs: Vec::new() });
+    tag
 }

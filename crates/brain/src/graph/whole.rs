@@ -4,7 +4,7 @@ use base::{Encoding, Rejection, Stream};
 
 use super::network::grow_keeping;
 use super::variation::{add, add_sensor};
-use super::{Circuit, Control, NeuralGraph, Part, Role, Source, Unit, Wiring};
+use super::{Circuit, Control, Mutation, NeuralGraph, Part, Role, Source, Unit, Wiring};
 use crate::{Brain, Ports};
 
 /// With the rest of its rules, this bounds the size of a circuit.
@@ -82,6 +82,9 @@ impl Encoding for Whole {
 
     fn mutate(&self, genes: &Circuit, rate: f32, stream: &mut Stream) -> Circuit {
         Self::changed(genes.clone(), |wiring| {
+            if self.rules.mutation == Mutation::Gentle {
+                return self.rules.mutate_gently(wiring, &self.senses, rate, stream);
+            }
             self.rules.change_roles(wiring, &self.senses, rate, stream);
             self.rules.change_links(wiring, &self.senses, rate, stream);
         })
@@ -95,6 +98,14 @@ impl Encoding for Whole {
     fn graft(&self, first: &Circuit, second: &Circuit, stream: &mut Stream) -> Circuit {
         let scion = stream.below(self.effectors);
         self.spliced(first, second, |effector| effector == scion, stream)
+    }
+
+    fn weights(&self, genes: &Circuit) -> Option<Vec<f32>> {
+        Some(Wiring { circuits: vec![genes.clone()], joins: Vec::new() }.weights())
+    }
+
+    fn with_weights(&self, genes: &Circuit, weights: &[f32]) -> Option<Circuit> {
+        Some(Self::changed(genes.clone(), |wiring| wiring.set_weights(weights)))
     }
 
     fn check(&self, genes: &Circuit) -> Result<(), String> {
@@ -135,7 +146,7 @@ impl Encoding for Whole {
                 }
             }
         }
-        let part = Part { circuit: &circuit, parent: None, axes: self.effectors };
+        let part = Part { circuit: &circuit, parent: None, axes: self.effectors, mirrored: false };
         Ok(grow_keeping(&self.rules, &[part], &Circuit::default(), true).brain)
     }
 }

@@ -23,7 +23,7 @@ impl Wiring {
     pub(super) fn scope(&self, reader: usize, source: Source) -> Vec<usize> {
         let joins = self.joins.iter();
         match source {
-            Source::Constant => Vec::new(),
+            Source::Constant | Source::Depth => Vec::new(),
             Source::Own(_) => vec![reader],
             Source::Parent(_) => joins.filter(|join| join.1 == reader).map(|join| join.0).collect(),
             Source::Child(_) => joins.filter(|join| join.0 == reader).map(|join| join.1).collect(),
@@ -34,10 +34,7 @@ impl Wiring {
 
     /// The units that a source stands for.
     pub(super) fn resolve(&self, reader: usize, source: Source) -> Vec<Address> {
-        use Source::*;
-        let (Own(tag) | Parent(tag) | Child(tag) | Central(tag) | Body(tag)) = source else {
-            return Vec::new();
-        };
+        let Some(tag) = source.tag() else { return Vec::new() };
         let scope = self.scope(reader, source).into_iter();
         scope.filter_map(|circuit| Some((circuit, self.circuits[circuit].find(tag)?))).collect()
     }

@@ -7,7 +7,7 @@ use serde_json::json;
 use crate::rig::{PERIOD, species, step};
 
 fn unit(tag: u16, role: Role, inputs: &[(Source, f32)]) -> Unit {
-    Unit { tag, role, inputs: inputs.iter().map(|&(from, weight)| Input { from, weight }).collect() }
+    Unit { tag, role, inputs: inputs.iter().map(|&(from, weight)| Input::new(from, weight)).collect() }
 }
 
 fn sensor(tag: u16) -> Unit {
@@ -24,8 +24,12 @@ fn neuron(function: Function, inputs: &[f32], periods: usize) -> f32 {
     let circuit = Circuit(vec![unit(1, Role::Neuron(function), &links), effector(Source::Own(1), 0.125)]);
     circuit.check_local(&[]).unwrap();
     let rules = NeuralGraph { updates: 1, ..NeuralGraph::default() };
-    let mut brain =
-        graph::grow(&rules, &[Part { circuit: &circuit, parent: None, axes: 1 }], &Circuit::default()).brain;
+    let mut brain = graph::grow(
+        &rules,
+        &[Part { circuit: &circuit, parent: None, axes: 1, mirrored: false }],
+        &Circuit::default(),
+    )
+    .brain;
     let mut output = [0.0];
     (0..periods).for_each(|_| brain.think(PERIOD, &[], &mut output));
     output[0] * 8.0
@@ -83,10 +87,10 @@ fn values_stay_finite_where_the_mathematics_does_not() {
 /// A root with two children, which share a circuit.
 fn family(root: Vec<Unit>, child: Vec<Unit>, central: Vec<Unit>) -> Grown {
     let (root, child) = (Circuit(root), Circuit(child));
-    let limb = Part { circuit: &child, parent: Some(0), axes: 1 };
+    let limb = Part { circuit: &child, parent: Some(0), axes: 1, mirrored: false };
     graph::grow(
         &NeuralGraph::default(),
-        &[Part { circuit: &root, parent: None, axes: 0 }, limb, limb],
+        &[Part { circuit: &root, parent: None, axes: 0, mirrored: false }, limb, limb],
         &Circuit(central),
     )
 }
@@ -141,4 +145,25 @@ fn a_whole_body_has_one_circuit_that_calls_its_sensors_by_number() {
         species.read(&json!([&units[..], &[reads(43, "3")]].concat())).is_err(),
         "there is no such sensor"
     );
+}
+
+#[test]
+fn an_oscillator_takes_a_second_phase_and_an_amplitude() {
+    let phase = std::f32::consts::TAU * 1.5 * 5.0 * PERIOD + std::f32::consts::PI * (0.25 + 0.125);
+    let value = neuron(Function::OscillateWave, &[0.5, 0.25, 0.125, -0.4], 5);
+    assert!((value - 0.6 * libm::sinf(phase)).abs() < 1e-5, "{value}");
+}
+
+#[test]
+fn a_part_knows_its_depth_and_a_mirrored_one_negates_antisymmetric_inputs() {
+    let by_side = Input { antisymmetric: true, ..Input::new(Source::Constant, 0.5) };
+    let inputs = [vec![Input::new(Source::Depth, 0.03125); 4], vec![by_side]].concat();
+    let circuit = Circuit(vec![Unit { tag: 1, role: Role::Effector(0), inputs }]);
+    circuit.check_local(&[]).unwrap();
+    let part = |parent, mirrored| Part { circuit: &circuit, parent, axes: 1, mirrored };
+    let parts = [part(None, false), part(Some(0), false), part(Some(0), true), part(Some(2), true)];
+    let mut brain = graph::grow(&NeuralGraph::default(), &parts, &Circuit::default()).brain;
+    let mut effectors = [0.0; 4];
+    brain.think(PERIOD, &[], &mut effectors);
+    assert_eq!(effectors, [0.5, 0.625, -0.375, -0.25]);
 }

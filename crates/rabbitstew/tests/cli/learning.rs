@@ -46,3 +46,43 @@ fn robots_with_evolving_bodies_learn_in_contests_too() {
         desk.runs_alike_when_resumed(&format!("run s.toml {settings}"), 4);
     }
 }
+
+#[test]
+fn the_score_before_learning_is_that_of_a_robot_which_does_not_learn() {
+    let desk = Desk::new();
+    let founders = |name: &str, learning: &str| {
+        desk.ok(&format!(
+            "{BALL} --generations 1 --out {name} --set populations.ball.learning={{{learning}}}"
+        ));
+        let mut rows = desk.table(&format!("{name}/snapshots.csv"));
+        rows.sort_by_key(|row| row["id"].clone());
+        rows
+    };
+    let born = founders("none", "steps=0");
+    assert!(!born[0].contains_key("score_before_learning"));
+    for kind in ["hill-climb", "cma-es"] {
+        let learned = founders(kind, &format!("kind='{kind}',steps=30"));
+        assert!(
+            born.iter()
+                .zip(&learned)
+                .all(|(born, learned)| born["score"] == learned["score_before_learning"])
+        );
+        let mean = |folder: &str, column| desk.numbers(&format!("{folder}/generations.csv"), column)[0];
+        assert!((mean(kind, "mean_before_learning") - mean("none", "mean")).abs() < 1e-9);
+        assert!(mean(kind, "mean") > mean("none", "mean"));
+    }
+}
+
+#[test]
+fn cma_es_tunes_a_brain_in_an_evolving_body_and_is_refused_for_one_without_weights() {
+    let desk = Desk::new();
+    let study = "world = { kind = 'walk', seconds = 1 }\nanalysis = { trials = 1, audit = false }
+        [populations.p]\nsize = 2\nbody.kind = 'graph'\nlearning = { kind = 'cma-es', steps = 20, inherited = true }";
+    desk.write("s.toml", format!("{study}\nbrain.kind = 'neural-graph'"));
+    desk.runs_alike_when_resumed("run s.toml", 3);
+    let [before, after] =
+        ["mean_before_learning", "mean"].map(|it| desk.numbers("whole/generations.csv", it)[0]);
+    assert!(after > before);
+    desk.write("s.toml", format!("{study}\nbrain.kind = 'program'"));
+    desk.refuses("check s.toml", "cma-es needs a brain with weights");
+}

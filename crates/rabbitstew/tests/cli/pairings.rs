@@ -36,6 +36,8 @@ fn every_pairing_resumes_alike_and_costs_what_was_foreseen() {
         ("kind='random-pairs',against='b',opponents=2", 3, 12),
         ("kind='round-robin'", 2, 30),
         ("kind='round-robin',against='b'", 2, 30),
+        ("kind='all-versus-best',solo=true", 2, 12),
+        ("kind='random-pairs',opponents=1,solo=true", 2, 12),
         ("kind='knockout'", 2, 10),
         ("kind='knockout'", 3, 9),
     ] {
@@ -44,8 +46,12 @@ fn every_pairing_resumes_alike_and_costs_what_was_foreseen() {
         desk.runs_alike_when_resumed(&format!("run {settings}"), 4);
         // Each start is played from both sides, for a second.
         assert_eq!(of_a(&desk, "seconds")[3], f64::from(4 * 2 * encounters), "{pairing}");
-        let seats =
-            desk.json("whole/champions/a-r1.json")["schedule"]["bouts"].as_array().unwrap().last().cloned();
+        let seats = desk.json("whole/champions/a-r1.json")["schedule"]["bouts"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .rfind(|it| it[1].is_number() || it[0].is_number())
+            .cloned();
         assert_eq!(seats.unwrap().as_array().unwrap().len(), robots, "{pairing}");
         desk.refuses(
             &format!("run {settings} --set budget.seconds={}", 2 * encounters - 1),
@@ -65,8 +71,8 @@ fn where_all_bouts_are_shared_the_mean_score_is_a_draw() {
             .iter()
             .filter(|row| row["population"] == "a")
         {
-            let [mean, best] = ["mean", "best"].map(|it| row[it].parse::<f64>().unwrap());
-            assert!((mean - 1.0).abs() < 1e-12 && best > 1.001, "{kind}: {row:?}");
+            let [mean, worst] = ["mean", "worst"].map(|it| row[it].parse::<f64>().unwrap());
+            assert!((mean - 1.0).abs() < 1e-12 && worst < 0.999, "{kind}: {row:?}");
         }
     }
 }
@@ -104,8 +110,11 @@ fn lexicase_has_the_same_cases_for_every_robot_however_many_opponents_it_met() {
 fn a_hall_of_fame_holds_the_other_species_champions_with_the_latest_first() {
     let desk = two_populations();
     desk.ok("run s.toml --out r --set populations.a.pairing={kind='hall-of-fame',against='b',opponents=20} --set records.snapshot_every=1");
-    let best = |generation| {
-        desk.json(&format!("r/snapshots/b-r1-g000{generation}.json"))["individuals"][0]["genome"].to_string()
+    let best = |generation: usize| {
+        let score = desk.numbers("r/generations.csv", "best")[2 * generation - 1];
+        let snapshot = desk.json(&format!("r/snapshots/b-r1-g000{generation}.json"));
+        snapshot["individuals"].as_array().unwrap().iter().find(|it| it["score"] == score).unwrap()["genome"]
+            .to_string()
     };
     let champion = desk.json("r/champions/a-r1.json");
     let met: Vec<String> =

@@ -28,7 +28,10 @@ fn the_line_of_descent_is_the_champions_and_all_that_is_kept_besides_leads_to_th
         let last = everyone.iter().find(|row| row["generation"] == "30" && row["rank"] == rank).unwrap();
         std::iter::successors(born(&last["id"]), |row| born(&row["parent"])).cloned().collect::<Vec<_>>()
     };
-    let line: Vec<Row> = line_of("1").into_iter().rev().collect();
+    let best = &of_holistic(&desk, "r/generations.csv")[29]["best"];
+    let champion =
+        &everyone.iter().find(|row| row["generation"] == "30" && row["score"] == *best).unwrap()["rank"];
+    let line: Vec<Row> = line_of(champion).into_iter().rev().collect();
     assert_eq!(of_holistic(&desk, "r/lineage.csv"), line);
     assert!(line[0]["operator"] == "random" && line.iter().any(|row| !row["mate"].is_empty()));
     assert!(line[1..].iter().all(|row| row["mate"].is_empty() == (row["operator"] == "mutation")));
@@ -37,7 +40,7 @@ fn the_line_of_descent_is_the_champions_and_all_that_is_kept_besides_leads_to_th
 
     // Two of ten survive.
     let needed: BTreeSet<String> =
-        ["1", "2"].into_iter().flat_map(line_of).map(|row| row["id"].clone()).collect();
+        ["1", "2", champion].into_iter().flat_map(line_of).map(|row| row["id"].clone()).collect();
     let store = rusqlite::Connection::open(desk.path("r/runs/default-r1.sqlite")).unwrap();
     let mut query =
         store.prepare("SELECT CAST(id AS TEXT) FROM ancestors WHERE population = 'holistic'").unwrap();

@@ -85,7 +85,7 @@ fn every_machine_gets_the_pinned_result() {
     desk.ok(&format!("{SMALL} --out r"));
     let means: f64 =
         desk.table("r/generations.csv").iter().map(|row| row["mean"].parse::<f64>().unwrap()).sum();
-    assert_eq!((base::ENGINE_REVISION, means), (3, 14.397_191_734_795_545));
+    assert_eq!((base::ENGINE_REVISION, means), (3, 14.271_815_728_258_572));
 }
 
 #[test]

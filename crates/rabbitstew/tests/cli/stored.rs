@@ -4,6 +4,8 @@
 use std::fs;
 use std::path::Path;
 
+use serde_json::json;
+
 use crate::desk::Desk;
 
 /// A desk with a copy of each stored study, as `study.toml` and `results`.
@@ -85,6 +87,9 @@ fn what_was_stored_keeps_its_own_settings_where_the_defaults_have_changed() {
         let champion = desk.json(&format!("{format}/champions/p-r1.json"));
         assert_eq!(keys.map(|key| champion["world"][key].as_f64().unwrap()), world);
         assert_eq!(champion["body"]["overlap"], overlap);
+        let found = json!(["symmetric", "wheels", "motor", "mutation"].map(|key| &champion["body"][key]));
+        let expected = [json!([false, true, "torque", "sims"]), json!([true, false, "position", "gentle"])];
+        assert_eq!(found, expected[format - 1]);
     }
     desk.write("s.toml", study);
     desk.refuses("run s.toml --out 1", "write format = 1");
@@ -92,7 +97,8 @@ fn what_was_stored_keeps_its_own_settings_where_the_defaults_have_changed() {
     // A champion as format 1 had it earns the score of those settings.
     let mut champion = desk.json("1/champions/p-r1.json");
     champion["world"].as_object_mut().unwrap().retain(|key, _| !keys.contains(&key.as_str()));
-    champion["body"].as_object_mut().unwrap().remove("overlap");
+    let new_keys = ["overlap", "symmetric", "least_parts", "mutation"];
+    champion["body"].as_object_mut().unwrap().retain(|key, _| !new_keys.contains(&key.as_str()));
     champion["format"] = 1.into();
     desk.write("old.json", champion.to_string());
     desk.ok("export old.json -o log.json");

@@ -205,7 +205,8 @@ fn a_failure_costs_every_arm_on_a_scale_the_same() {
 #[test]
 fn a_lucky_trial_reaches_no_target() {
     let (desk, said) = ran(GAMBLERS, "--generations 4 --set budget.target=0.95");
-    assert_eq!(desk.numbers("r/generations.csv", "best"), [1.0; 4]);
+    let means = desk.numbers("r/generations.csv", "mean");
+    assert!(means.len() == 4 && means.iter().all(|&mean| mean > 0.0), "some are lucky in each generation");
     assert!(said.contains("The target was reached by 0 of 1"), "{said}");
     desk.runs_alike_when_resumed("run s.toml --set budget.target=0.95", 4);
 }

@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 const DEVIATIONS: [f64; 2] = [1e-8, 10.0];
 
 #[derive(Serialize, Deserialize)]
-pub(super) struct Gaussian {
+pub(crate) struct Gaussian {
     mean: Vec<f64>,
     step: f64,
     /// The rows of `A`, each up to the diagonal.
@@ -54,18 +54,18 @@ impl Rates {
 }
 
 impl Gaussian {
-    pub(super) fn new(mean: Vec<f64>, step: f64) -> Self {
+    pub(crate) fn new(mean: Vec<f64>, step: f64) -> Self {
         let zero = vec![0.0; mean.len()];
         let factor = (0..mean.len()).map(|row| [&zero[..row], &[1.0]].concat()).collect();
         Self { mean, step, factor, step_path: zero.clone(), path: zero, updates: 0 }
     }
 
-    pub(super) fn has_dimensions(&self, count: usize) -> bool {
+    pub(crate) fn has_dimensions(&self, count: usize) -> bool {
         [&self.mean, &self.step_path, &self.path].iter().all(|it| it.len() == count)
             && self.factor.iter().map(Vec::len).eq(1..=count)
     }
 
-    pub(super) fn sample(&self, stream: &mut Stream) -> Vec<f32> {
+    pub(crate) fn sample(&self, stream: &mut Stream) -> Vec<f32> {
         let noise: Vec<f64> = self.mean.iter().map(|_| stream.normal().into()).collect();
         self.mean
             .iter()
@@ -75,7 +75,7 @@ impl Gaussian {
     }
 
     /// Moves towards the better half of a generation, best first.
-    pub(super) fn learn(&mut self, points: &[Vec<f64>]) {
+    pub(crate) fn learn(&mut self, points: &[Vec<f64>]) {
         let n = self.mean.len() as f64;
         let (rates, mut shift) = (Rates::new(n, points.len()), vec![0.0; self.mean.len()]);
         let steps: Vec<Vec<f64>> = points.iter().map(|point| self.step_to(point)).collect();

@@ -8,13 +8,13 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use self::gaussian::Gaussian;
+pub(crate) use self::gaussian::Gaussian;
 use crate::breeding::Elitism;
 use crate::member::{best, elites, restore_all, save_all};
 use crate::{Member, Nursery, Search, SearchKind};
 
 /// Time goes with the cube of it, and what is stored after each generation with the square.
-const MOST_DIMENSIONS: usize = 1000;
+pub(crate) const MOST_DIMENSIONS: usize = 1000;
 const FEWEST_SAMPLES: usize = 4;
 
 /// CMA-ES. It starts from the best founder, and learns a normal distribution from which to draw each generation. It needs a

@@ -185,8 +185,8 @@ impl File {
     pub(super) fn migrate(&mut self, kinds: &Kinds) {
         if self.format == migration::FIRST_FORMAT {
             migration::complete_world(&mut self.world, |world, key| kinds.worlds.has_key(world, key));
-            migration::complete_body(&mut self.body);
-            self.rival.iter_mut().for_each(|rival| migration::complete_body(&mut rival.body));
+            let rival = self.rival.iter_mut().flat_map(|rival| [&mut rival.body, &mut rival.brain]);
+            [&mut self.body, &mut self.brain].into_iter().chain(rival).for_each(migration::complete_robot);
             self.format = FORMAT;
         }
     }

@@ -5,7 +5,7 @@ use serde_json::{Map, Value};
 use world::World;
 
 use super::PopulationSettings;
-use super::migration::{FIRST_FORMAT, complete_body};
+use super::migration::{FIRST_FORMAT, complete_robot};
 
 /// The first format of study file in which a population takes settings from its founders.
 pub(crate) const INHERITING_FORMAT: u32 = 2;
@@ -26,7 +26,7 @@ impl Provenance {
     pub(crate) fn of(file: &Value, label: String) -> Self {
         let mut tables = TABLES.map(|(_, key)| file[key].clone());
         if file["format"] == FIRST_FORMAT {
-            complete_body(&mut tables[0]);
+            tables.iter_mut().for_each(complete_robot);
         }
         Self { label, tables, control_period: file["world"]["control_period"].as_f64() }
     }

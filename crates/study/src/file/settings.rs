@@ -3,6 +3,7 @@
 use base::schema_of;
 use indexmap::IndexMap;
 use schemars::JsonSchema;
+use search::LearnerKind;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 
@@ -199,8 +200,7 @@ pub(crate) struct PopulationSettings {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     #[schemars(with = "Pairing", extend("default" = { "kind": "all-versus-best" }))]
     pub pairing: Option<Pairing>,
-    /// Learning within a lifetime. Each robot tries mutants of its brain, one after another, and keeps any that
-    /// scores more. Each try counts as an evaluation.
+    /// Learning within a lifetime. Each robot tries other brains in its body, and is scored by the best. Each try counts as an evaluation.
     #[serde(default)]
     pub learning: Learning,
     /// Files of champions or snapshots to start from, by their paths from the study file. Places that they do not
@@ -214,6 +214,8 @@ pub(crate) struct PopulationSettings {
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub(crate) struct Learning {
+    /// How it chooses the brains to try.
+    pub kind: LearnerKind,
     /// How many it tries in each generation.
     #[schemars(range(min = 0, max = 10_000))]
     pub steps: u32,

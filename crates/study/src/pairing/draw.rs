@@ -187,6 +187,7 @@ impl<'a> Draw<'a> {
     pub(crate) fn play(&self, place: usize, own: &Player, referee: &Referee) -> Result<Record, Error> {
         let (bouts, missed) = match self.pairing {
             Some(Pairing::Knockout) => self.rounds(place, referee)?,
+            Some(pairing) if pairing.has_solo() => ([self.fixtures(place), vec![vec![None]]].concat(), 0),
             _ => (self.fixtures(place), 0),
         };
         if !self.is_mutual {

@@ -40,6 +40,10 @@ pub(crate) struct Rivals {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     #[schemars(with = "String")]
     against: Option<String>,
+    /// Whether each robot also plays its trials alone, as one more encounter, so that it does not forget its task.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    #[schemars(extend("default" = false))]
+    solo: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -63,13 +67,22 @@ impl Default for Pairing {
 }
 
 impl Pairing {
-    /// The name of the population that opponents come from, if that is given.
-    pub(crate) fn against(&self) -> Option<&str> {
+    fn rivals(&self) -> Option<&Rivals> {
         match self {
-            Self::AllVersusBest(rivals) | Self::RoundRobin(rivals) => rivals.against.as_deref(),
-            Self::HallOfFame(several) | Self::RandomPairs(several) => several.rivals.against.as_deref(),
+            Self::AllVersusBest(rivals) | Self::RoundRobin(rivals) => Some(rivals),
+            Self::HallOfFame(several) | Self::RandomPairs(several) => Some(&several.rivals),
             Self::Knockout => None,
         }
+    }
+
+    /// The name of the population that opponents come from, if that is given.
+    pub(crate) fn against(&self) -> Option<&str> {
+        self.rivals()?.against.as_deref()
+    }
+
+    /// Whether each robot has one encounter with nobody.
+    pub(crate) fn has_solo(&self) -> bool {
+        self.rivals().is_some_and(|rivals| rivals.solo)
     }
 
     /// How many past champions each robot meets, if those are its opponents.
@@ -81,15 +94,16 @@ impl Pairing {
         }
     }
 
-    /// How often, in all, the robots of a generation of this size face opponents. `rivals` is the size of the other
+    /// How often, in all, the robots of a generation of this size face opponents or play alone. `rivals` is the size of the other
     /// population, if they come from one.
     pub(crate) fn encounters(&self, size: usize, rivals: Option<usize>, robots: usize) -> usize {
-        match self {
+        let opposed = match self {
             Self::AllVersusBest(_) => size,
             Self::HallOfFame(several) | Self::RandomPairs(several) => size * several.opponents,
             Self::RoundRobin(_) => size * rivals.unwrap_or(size - 1),
             Self::Knockout => bracket::appearances(size, robots),
-        }
+        };
+        opposed + size * usize::from(self.has_solo())
     }
 
     /// Says why it cannot serve, with the same figures.

@@ -32,6 +32,12 @@ pub(super) fn write(results: Results) -> Result<(), Error> {
         contests.flat_map(|it| &it.world.scoring().telling).map(|it| format!("alone_{it}")).collect();
     let outcome_measures: Vec<String> = measures.iter().map(ToString::to_string).chain(alone).collect();
     let measures: Vec<String> = measures.into_iter().map(str::to_owned).collect();
+    let learns = conditions.iter().flat_map(|it| &it.populations).any(|it| it.tries() > 1);
+    let if_learning = |columns: &'static [&str]| columns.iter().filter(|_| learns).map(ToString::to_string);
+    let paired = Vec::from_iter(
+        paired.into_iter().chain(if_learning(&["best_before_learning", "mean_before_learning"])),
+    );
+    let measures = Vec::from_iter(measures.into_iter().chain(if_learning(&["score_before_learning"])));
     let mut wanted = vec![
         (GENERATIONS, GENERATION_COLUMNS, &paired[..]),
         (FAILURES, "population generation stage cause count", &[]),

@@ -21,7 +21,9 @@ pub(crate) use self::rows::{Checkpoint, Finding, Generation, Pending, Ranked};
 use crate::{Error, Run};
 
 /// The version of `schema.sql`, kept in SQLite's `user_version`.
-const FORMAT: u32 = 3;
+const FORMAT: u32 = 4;
+/// That of the first release. Such a file is read as it is, and migrated only when its run goes on.
+const FIRST_FORMAT: u32 = 3;
 /// How long the writer and a reader wait for each other.
 const PATIENCE: Duration = Duration::from_secs(120);
 
@@ -69,10 +71,10 @@ impl Store {
     /// Whether the file holds this run. One that holds anything else is refused.
     fn has_begun(&self, run: Run) -> Result<bool, Error> {
         let refusal = |why: &str| Err(Error::in_file(&self.path, why));
-        match self.attempt(|it| it.pragma_query_value(None, "user_version", |row| row.get(0)))? {
+        match self.attempt(format_of)? {
             0 => Ok(false),
-            FORMAT => self.check_is(run).map(|()| true),
-            1..FORMAT => refusal("is from a build before the first release; run its study.toml again"),
+            FIRST_FORMAT | FORMAT => self.check_is(run).map(|()| true),
+            1..FIRST_FORMAT => refusal("is from a build before the first release; run its study.toml again"),
             newer => refusal(&format!("has format {newer}, which needs a newer Rabbitstew")),
         }
     }
@@ -142,4 +144,17 @@ impl Store {
         self.each(query, values, |row| rows.push(row))?;
         Ok(rows)
     }
+}
+
+fn format_of(connection: &Connection) -> rusqlite::Result<u32> {
+    connection.pragma_query_value(None, "user_version", |row| row.get(0))
+}
+
+/// Brings a file to the present format, within a transaction.
+fn migrate(connection: &Connection) -> rusqlite::Result<()> {
+    if format_of(connection)? == FIRST_FORMAT {
+        connection.execute_batch(include_str!("from-format-3.sql"))?;
+        connection.pragma_update(None, "user_version", FORMAT)?;
+    }
+    Ok(())
 }

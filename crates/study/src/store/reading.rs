@@ -13,6 +13,12 @@ use crate::file::Change;
 const FACTS: &str = "population, generation, rank, id, parent, mate, operator, score, measures, body";
 
 impl Store {
+    /// The columns of an individual that this file has, but for its genome.
+    fn facts(&self) -> Result<String, Error> {
+        let is_first = self.attempt(super::format_of)? == super::FIRST_FORMAT;
+        Ok(if is_first { FACTS.into() } else { format!("{FACTS}, score_before_learning") })
+    }
+
     /// The settings with which the run began, and the version of Rabbitstew that began it.
     pub fn beginning(&self) -> Result<(Value, String), Error> {
         self.attempt(|it| it.query_row("SELECT study, version FROM run", [], |row| row.try_into()))
@@ -49,14 +55,19 @@ impl Store {
                  WHERE population = ?1 AND rank = 1
                  UNION SELECT parent FROM ancestors JOIN line USING (id) WHERE population = ?1
              )
-             SELECT {FACTS} FROM ancestors JOIN line USING (id) WHERE population = ?1 ORDER BY id"
+             SELECT {} FROM ancestors JOIN line USING (id) WHERE population = ?1 ORDER BY id",
+            self.facts()?
         );
         self.each(&query, [population], visit)
     }
 
     /// Passes on each individual of each snapshot, without its genome.
     pub(crate) fn each_in_snapshots(&self, visit: impl FnMut(Individual)) -> Result<(), Error> {
-        self.each(&format!("SELECT {FACTS} FROM snapshots ORDER BY generation, population, rank"), [], visit)
+        self.each(
+            &format!("SELECT {} FROM snapshots ORDER BY generation, population, rank", self.facts()?),
+            [],
+            visit,
+        )
     }
 
     /// Best first.

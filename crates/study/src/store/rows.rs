@@ -27,6 +27,8 @@ pub struct Statistics {
     pub bodies: usize,
     pub layouts: usize,
     pub parent_offspring: Option<f64>,
+    pub best_before_learning: Option<f64>,
+    pub mean_before_learning: Option<f64>,
     pub to_target: Option<u64>,
     pub best_measures: Map<String, Value>,
     pub mean_measures: Map<String, Value>,
@@ -73,6 +75,8 @@ pub struct Individual {
     pub mate: Option<u64>,
     pub operator: Operator,
     pub score: f64,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub score_before_learning: Option<f64>,
     pub measures: Map<String, Value>,
     pub body: Option<String>,
     /// Null unless it was asked for.

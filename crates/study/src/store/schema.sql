@@ -28,6 +28,8 @@ CREATE TABLE generations (
     best_measures    TEXT NOT NULL,    -- JSON, by name
     mean_measures    TEXT NOT NULL,    -- JSON, by name
     engine           INTEGER NOT NULL,    -- the revision that ran this generation
+    best_before_learning REAL,
+    mean_before_learning REAL,
     PRIMARY KEY (generation, population)
 ) STRICT;
 
@@ -73,6 +75,7 @@ CREATE TABLE ancestors (
     measures   TEXT NOT NULL,    -- JSON, by name
     body       TEXT,             -- a digest, the same for equal bodies
     genome     TEXT NOT NULL,    -- JSON
+    score_before_learning REAL,
     PRIMARY KEY (population, id)
 ) STRICT;
 CREATE INDEX children ON ancestors (population, parent);
@@ -90,6 +93,7 @@ CREATE TABLE snapshots (
     measures   TEXT NOT NULL,
     body       TEXT,
     genome     TEXT NOT NULL,
+    score_before_learning REAL,
     PRIMARY KEY (generation, population, rank)
 ) STRICT;
 

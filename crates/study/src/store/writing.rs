@@ -11,6 +11,7 @@ impl Store {
     /// Stores a generation of some populations.
     pub(crate) fn add_generations(&self, generations: &[Generation]) -> Result<(), Error> {
         self.transact(|it| {
+            super::migrate(it)?;
             for generation in generations {
                 put(it, "generations", &generation.statistics)?;
                 put(it, "scores", &generation.scores)?;

@@ -130,7 +130,7 @@ fn a_robot_that_would_start_inside_a_wall_forfeits() {
     // The wall is behind the first side only, and just clear of the room that every start must have.
     let wall = json!({ "name": "wall", "size": [0.5, 3, 1], "position": [-2.56, 0], "fixed": true });
     let (world, mut forfeits) = (world(json!({ "seconds": 1, "objects": [wall] })), 0);
-    for mut robot in creatures(Graph { mass: 30.0, ..Graph::default() }).take(40) {
+    for mut robot in creatures(Graph { mass: 30.0, motor: MotorType::Torque, ..Graph::default() }).take(40) {
         robot.brain = None;
         let Ok(entrant) = world.enter(robot) else { continue };
         match play(&*world, &[&entrant], TRIAL)[0].outcome {
