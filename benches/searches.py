@@ -28,7 +28,9 @@ TASKS = {
     """,
 }
 
-SHAPES = '[{ measure = "parts", range = [2, 13], cells = 11 }, { measure = "contact", range = [0, 1], cells = 5 }]'
+SHAPES = (
+    '[{ measure = "parts", range = [2, 13], cells = 11 }, { measure = "contact", range = [0, 1], cells = 5 }]'
+)
 NOT_SYMMETRIC, NO_RHYTHM = ["body.symmetric=false"], ["brain.rhythm=false"]
 SIMS_MUTATION = ['body.mutation="sims"', 'brain.mutation="sims"']
 

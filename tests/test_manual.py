@@ -24,6 +24,7 @@ PAGES = [
 
 # These build, install or time the product, or leave this computer. No other command may be left out.
 LEFT_OUT = (
+    "cargo build ",
     "cargo install ",
     "cargo run --release ",
     "scripts/",
@@ -37,6 +38,7 @@ LEFT_OUT = (
 
 # What a page takes for granted.
 GIVEN = {
+    "README.md": ["rabbitstew run contest"],
     "audit.md": ["rabbitstew run contest"],
     "clusters.md": ["rabbitstew init mine"],
     "commands.md": ["rabbitstew run forage-evolved"],

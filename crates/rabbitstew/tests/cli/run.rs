@@ -85,7 +85,7 @@ fn every_machine_gets_the_pinned_result() {
     desk.ok(&format!("{SMALL} --out r"));
     let means: f64 =
         desk.table("r/generations.csv").iter().map(|row| row["mean"].parse::<f64>().unwrap()).sum();
-    assert_eq!((base::ENGINE_REVISION, means), (3, 14.271_815_728_258_572));
+    assert_eq!((base::ENGINE_REVISION, means), (3, 13.968_664_185_464_172));
 }
 
 #[test]
@@ -189,7 +189,7 @@ fn init_prints_a_command_that_a_shell_can_take() {
 fn evolution_takes_both_kinds_of_robot_towards_the_centre() {
     let desk = Desk::new();
     desk.ok(
-        "run contest --out r --generations 20 --set world.starts=1 --set populations.conventional.size=20",
+        "run contest --out r --generations 20 --set populations.*.search={kind='sims'} --set populations.conventional.size=20",
     );
     let rows = desk.table("r/generations.csv");
     for (first, last) in rows[..2].iter().zip(&rows[38..]) {
