@@ -26,7 +26,7 @@ use crate::senses::Channel;
 use crate::{BodyKind, Breed, Makeup, Robot, Senses};
 
 /// A joint that a mutation adds moves with this share of a founder's amplitude, so that it upsets little.
-const NEW_JOINT_VIGOUR: f32 = 0.3;
+const NEW_JOINT_SCALE: f32 = 0.3;
 
 /// A body that evolves: a directed graph of segments, cycles allowed, grown breadth-first from its root.
 /// A `neural-graph` brain lives in its segments. Any other runs as one copy in each part, with the same genes.
@@ -218,17 +218,17 @@ impl Creatures {
 
     /// Drops what the root cannot reach, and mends the circuits. A joint that has no motor yet starts nearly still.
     fn tidied(&self, genotype: Genotype, stream: &mut Stream) -> Genotype {
-        self.wired(genotype, NEW_JOINT_VIGOUR, stream)
+        self.wired(genotype, NEW_JOINT_SCALE, stream)
     }
 
-    /// Drops what the root cannot reach, and mends the circuits. Any new rhythm has this amplitude.
-    fn wired(&self, mut genotype: Genotype, vigour: f32, stream: &mut Stream) -> Genotype {
+    /// Drops what the root cannot reach, and mends the circuits. The weights of any new motor are scaled by `weight_scale`.
+    fn wired(&self, mut genotype: Genotype, weight_scale: f32, stream: &mut Stream) -> Genotype {
         genotype.prune(self.body.most_nodes);
         if let Some(brain) = &self.brain {
             let joints = genotype.joints(self.body.wheels);
             genotype.rewire(|wiring| {
                 if brain.rhythm {
-                    brain.drive_joints(wiring, &joints, self.bearing.as_ref(), vigour, stream);
+                    brain.drive_joints(wiring, &joints, self.bearing.as_ref(), weight_scale, stream);
                 }
                 brain.mend(wiring, stream);
             });

@@ -39,13 +39,13 @@ pub struct Joints {
 
 impl NeuralGraph {
     /// Gives each node an effector for each axis of its `joints`, and no other. New effectors' weights are scaled by
-    /// `vigour`. All oscillators then share one frequency.
+    /// `weight_scale`. All oscillators then share one frequency.
     pub fn drive_joints(
         &self,
         wiring: &mut Wiring,
         joints: &[Joints],
         bearing: Option<&Bearing>,
-        vigour: f32,
+        weight_scale: f32,
         stream: &mut Stream,
     ) {
         let tempo = wiring.tempo().unwrap_or_else(|| stream.between(FREQUENCY[0], FREQUENCY[1]) - 1.0);
@@ -55,7 +55,7 @@ impl NeuralGraph {
                 if wiring.circuits[node].0.iter().all(|unit| unit.role != role) {
                     let steering = bearing.map(|bearing| self.steering(wiring, node, bearing, stream));
                     let mut inputs = self.motor_inputs(wiring, node, swings, steering, stream);
-                    inputs.iter_mut().for_each(|input| input.weight *= vigour);
+                    inputs.iter_mut().for_each(|input| input.weight *= weight_scale);
                     add_with(&mut wiring.circuits[node], role, inputs, stream);
                 }
             }
