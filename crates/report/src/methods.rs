@@ -286,11 +286,14 @@ fn populations(survey: &Survey) -> String {
         let genome = unless("genome/kind", "direct", &|kind| format!(" read from {kind} genomes"));
         let origin = unless("founders", "", &|_| ", starting from saved genomes".into());
         let rivals = unless("pairing/against", name, &|other| format!(", against \"{other}\""));
+        let solo = unless("pairing/solo", "0", &|share| {
+            format!(", and a share of {share} of each score was earned alone")
+        });
         let opposed = survey.arms.iter().filter(|arm| arm.population() == *name && has_met_opponents(arm));
         let pairing =
             match setting(opposed.map(|arm| arm.condition), &format!("/populations/{name}/pairing/kind")) {
                 kind if kind.is_empty() => kind,
-                kind => format!(" Its pairing was {kind}{rivals}."),
+                kind => format!(" Its pairing was {kind}{rivals}{solo}."),
             };
         let apart = distinctions(survey, name);
         let heredity = match &*own("learning/inherited") {

@@ -44,7 +44,7 @@ pub(crate) trait Rule: Send + Sync + 'static {
 #[derive(Clone, Copy, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
 pub(crate) struct Islands {
-    /// The population is split among so many, which breed apart.
+    /// The population is split among so many, which breed apart. There are fewer if they could not have two robots each.
     #[schemars(range(min = 1, max = 1000))]
     islands: usize,
     /// The share of robots that move to another island in each generation. They change places in pairs.
@@ -59,6 +59,11 @@ impl Default for Islands {
 }
 
 impl Islands {
+    /// The number of islands in a population of this size.
+    fn count(self, size: usize) -> usize {
+        self.islands.min(size / 2).max(1)
+    }
+
     pub(crate) fn under(self, rule: impl Rule) -> Box<dyn SearchKind> {
         Box::new(Archipelago {
             rule: Arc::new(rule),
@@ -82,20 +87,13 @@ struct Archipelago {
 
 impl SearchKind for Archipelago {
     fn start(&self, size: usize) -> Box<dyn Search> {
-        let count = self.settings.islands;
+        let count = self.settings.count(size);
         let sizes = (0..count).map(|island| size / count + usize::from(island < size % count)).collect();
         Box::new(Self { sizes, kept: vec![Vec::new(); count], ..self.clone() })
     }
 
     fn check(&self, size: usize, _: &dyn Genetics, _: &Genome) -> Result<(), Invalid> {
-        let count = self.settings.islands;
-        if size < 2 * count {
-            return Err(Invalid::at(
-                "islands",
-                format!("{count} islands need a size of at least {}", 2 * count),
-            ));
-        }
-        self.rule.check(size / count)
+        self.rule.check(size / self.settings.count(size))
     }
 
     fn criteria(&self) -> Vec<String> {

@@ -31,7 +31,7 @@ pub trait Learner {
 }
 
 impl LearnerKind {
-    /// Says why it cannot serve genomes like this one.
+    /// Refuses a brain that this kind of learner cannot tune.
     pub fn check(self, genetics: &dyn Genetics, example: &Genome) -> Result<(), String> {
         match (self, genetics.brain_weights(example).map(|weights| weights.len())) {
             (Self::HillClimb, _) | (Self::CmaEs, Some(1..=MOST_DIMENSIONS)) => Ok(()),

@@ -10,6 +10,8 @@ use serde_json::{Value, json};
 const LEAST_WEIGHT: f64 = 0.2;
 /// A lead of so many times the usual gap between a score and its running mean is too large to be luck.
 const CLEAR_LEAD: f64 = 4.0;
+/// With fewer running means than this, one member's collapse would pass for the usual gap, and so excuse itself.
+const LEAST_VETERANS: usize = 3;
 
 /// The score of a robot in a generation that has no real score to rank failures below. It is below any real score, fits
 /// in an `f32`, and is never shown or averaged.
@@ -180,10 +182,15 @@ pub(crate) fn elites(members: &[Member], count: usize, size: usize) -> Vec<Genom
 }
 
 /// The member of one generation that has the best running mean, so that no one lucky trial makes a champion. None, if
-/// no member has a running mean, or if the highest score leads that member's by far more than luck explains.
+/// no member has a running mean, or if the highest score leads that member's by far more than luck explains. Where few
+/// have running means, that member must also be in the better half of its generation.
 pub(crate) fn most_proven(generation: &[Member]) -> Option<&Member> {
     let veterans = Vec::from_iter(generation.iter().filter(|member| member.mean.is_some()));
     let proven = *veterans.iter().max_by(|a, b| a.mean_score().total_cmp(&b.mean_score()))?;
+    let ahead = generation.iter().filter(|member| member.score > proven.score).count();
+    if veterans.len() < LEAST_VETERANS && 2 * ahead > generation.len() {
+        return None;
+    }
     let squares = veterans.iter().map(|it| it.score - it.mean_score()).map(|gap| gap * gap);
     let luck = (squares.sum::<f64>() / veterans.len() as f64).sqrt();
     generation.iter().all(|member| member.score <= proven.score + CLEAR_LEAD * luck).then_some(proven)

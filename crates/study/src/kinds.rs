@@ -11,6 +11,10 @@ use world::{Fitness, Site, World};
 
 use crate::file::attachments::Attachments;
 
+/// Where a default search has islands, it has one for so many robots, up to a limit.
+const ISLAND_SIZE: u32 = 20;
+const MOST_ISLANDS: u32 = 8;
+
 /// Every kind that a study file may name. The default holds the built-in ones.
 #[expect(missing_docs, reason = "the names say it all")]
 pub struct Kinds {
@@ -103,13 +107,10 @@ impl Recipe<'_> {
             None if is_rover => {
                 return refusal("a \"rover\" needs a swarm's world, such as \"flock\" or \"forage\"");
             }
-            None if self.body["kind"] == "graph" => {
-                let landmarks = world.usual_landmarks();
-                [json!({ "wheels": !landmarks.is_empty(), "landmarks": landmarks }), Value::Null]
-            }
-            None => [json!({ "landmarks": world.usual_landmarks() }), Value::Null],
+            None => [usual_body(self.body, world), usual_brain(self.body, self.brain)],
         };
-        let tables = [self.body.as_object_mut(), self.brain.as_object_mut().filter(|_| is_scripted)];
+        let brain = self.brain.as_object_mut().filter(|_| is_scripted || !is_rover);
+        let tables = [self.body.as_object_mut(), brain];
         for (table, usual) in tables.into_iter().zip(&usual).filter_map(|it| Some((it.0?, it.1.as_object()?)))
         {
             for (key, value) in usual {
@@ -117,6 +118,42 @@ impl Recipe<'_> {
             }
         }
         Ok(())
+    }
+}
+
+/// Whether a body's shape evolves in a world that has nothing to steer for.
+fn evolves_without_target(body: &Value, world: &dyn World) -> bool {
+    body["kind"] == "graph" && world.usual_landmarks().is_empty()
+}
+
+/// The defaults of a rigid body in a world. With nothing to steer for, whatever rolls would win with little need of a brain.
+fn usual_body(body: &Value, world: &dyn World) -> Value {
+    let landmarks = world.usual_landmarks();
+    if evolves_without_target(body, world) {
+        json!({ "landmarks": landmarks, "shapes": ["box"], "wheels": false })
+    } else if body["kind"] == "graph" {
+        json!({ "landmarks": landmarks, "wheels": true })
+    } else {
+        json!({ "landmarks": landmarks })
+    }
+}
+
+/// The defaults of a brain in a rigid body. Circuits start at random in a designed body, so they must be free to be rewired.
+fn usual_brain(body: &Value, brain: &Value) -> Value {
+    if brain["kind"] == "neural-graph" && body["kind"] != "graph" {
+        json!({ "mutation": "sims" })
+    } else {
+        Value::Null
+    }
+}
+
+/// The search of a population that names none. A gait's score varies little, so survivors would hold a run to its first
+/// good body. A score for steering is noisy, and needs survivors that are scored again.
+pub(crate) fn usual_search(body: &Value, size: u32, world: &dyn World) -> Value {
+    if evolves_without_target(body, world) {
+        json!({ "kind": "tournament", "islands": (size / ISLAND_SIZE).clamp(1, MOST_ISLANDS) })
+    } else {
+        json!({ "kind": "sims" })
     }
 }
 

@@ -8,7 +8,7 @@ use world::World;
 
 use crate::file::attachments::Attachments;
 use crate::file::{Learning, PopulationSettings};
-use crate::kinds::Recipe;
+use crate::kinds::{Recipe, usual_search};
 use crate::pairing::Pairing;
 use crate::store::Store;
 use crate::{Error, Kinds, worded};
@@ -56,6 +56,7 @@ impl Population {
             Heredity::Searched if *size < 2 => {
                 return Err(Invalid::at("size", "a search needs a size of 2 or more"));
             }
+            Heredity::Searched if search.is_null() => *search = usual_search(body, *size, world),
             Heredity::Searched => {}
             Heredity::Fixed | Heredity::Communal => {
                 (*size, *search, *learning) = (1, Value::Null, Learning::default())

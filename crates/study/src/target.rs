@@ -30,7 +30,7 @@ pub(crate) fn is_confirmed(
         let starts = seed.number(round as u64).stream().bits();
         let trials = trial::of_generation(world, starts, generation, !world.has_opponent(generation));
         let played = brood.draw.play_on(&trials, record.bouts.clone(), &own, referee)?;
-        Ok(Record { missed: record.missed, ..played })
+        Ok(Record { weighting: record.weighting, ..played })
     };
     let mut fresh: Vec<Record> = Vec::new();
     for trials in CONFIRMATIONS {

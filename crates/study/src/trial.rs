@@ -137,12 +137,6 @@ impl Evaluation {
             measures: mean_measures(standings.iter().map(|it| &it.measures[..])),
         }
     }
-
-    /// Counts each round of a knockout that it `missed` as a failed trial, beside the rounds that it `played`.
-    pub(crate) fn having_missed(self, missed: usize, played: usize, floor: Floor) -> Self {
-        let share = missed as f64 / (missed + played) as f64;
-        Self { score: floor.mean_with_failures(self.score, share), ..self }
-    }
 }
 
 /// Whether a trial has a score of its own, and neither failed nor was void.

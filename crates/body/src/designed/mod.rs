@@ -94,7 +94,8 @@ impl<D: Design> BodyKind for Designed<D> {
             Host { plan, seats: vec![seat] }
         };
         let hosts = makeup.genome.species(Box::new(host), |host| host.plan.shape());
-        Breed::hosted(hosts, ports, 0, false, makeup)
+        let (signals, mutates_one_half) = (0, false);
+        Breed::hosted(hosts, ports, signals, mutates_one_half, makeup)
     }
 }
 

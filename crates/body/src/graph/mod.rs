@@ -36,14 +36,14 @@ pub struct Graph {
     /// What it can sense.
     #[serde(flatten)]
     pub senses: Senses,
-    /// The shapes of segments.
+    /// The shapes of segments. The default [depends on the world](creatures.md#defaults-that-depend-on-the-world).
     #[schemars(length(min = 1))]
     pub shapes: Vec<Form>,
     /// The joints between them.
     #[schemars(length(min = 1))]
     pub joints: Vec<JointType>,
-    /// Whether a hinge about a segment's own long axis spins without limit, as an axle does. By default it does only in a
-    /// world with a target to steer for. Anywhere else, wheels would win with no need of a brain.
+    /// Whether a hinge about a segment's own long axis spins without limit, as an axle does. The default
+    /// [depends on the world](creatures.md#defaults-that-depend-on-the-world).
     pub wheels: bool,
     /// Whether every body is its own mirror image. A connection with `reflection` then grows a pair of limbs, and founders are
     /// [a trunk with such pairs](creatures.md#founders). Without `reflection`, it has no effect.

@@ -125,6 +125,8 @@ pub(super) fn random_node(creatures: &Creatures, stream: &mut Stream) -> Node {
 pub(super) fn random_connection(rules: &Graph, to: usize, stream: &mut Stream) -> Connection {
     // Half start square to their parent's surface.
     let lean = if stream.chance(0.5) { 1.0 } else { 0.0 };
+    // Only by reflection can a limb of a symmetric body leave the midline.
+    let reflected_share = if rules.is_symmetric() { 0.6 } else { 0.25 };
     Connection {
         to,
         position: [POSITION; 3].map(|bounds| uniform(bounds, stream)),
@@ -134,7 +136,7 @@ pub(super) fn random_connection(rules: &Graph, to: usize, stream: &mut Stream) -
         axis: stream.below(3),
         range: uniform(RANGE, stream),
         recursion: 1 + stream.below(3),
-        reflection: rules.reflection && stream.chance(if rules.is_symmetric() { 0.6 } else { 0.25 }),
+        reflection: rules.reflection && stream.chance(reflected_share),
         terminal_only: rules.terminal_only && stream.chance(0.15),
     }
 }

@@ -1,8 +1,10 @@
 //! Founders are symmetric and can move, and gentle mutants keep most of what their parents do.
 
+use std::collections::BTreeSet;
+
 use base::{Encoding, Rejection, Seed};
 use brain::NeuralGraph;
-use brain::graph::Mutation;
+use brain::graph::{Function, Mutation, Role, Source};
 use physics::{Pose, Vec3A};
 use rabbitstew_body::graph::*;
 use rabbitstew_body::{Robot, Sensor, kinds};
@@ -138,4 +140,38 @@ fn a_creature_takes_back_its_own_weights_and_one_more_sets_the_tempo_of_all_its_
                 && gap(&commands[25..75], &commands[37..87]) > 0.01
         );
     }
+}
+
+#[test]
+fn weights_give_back_a_brain_whose_oscillators_differ_in_frequency() {
+    let (creatures, mut mixed) = (Creatures::new(sighted(), NeuralGraph::default()), 0);
+    for (mut genes, _) in viable_founders(&creatures, 30) {
+        let mut units = genes.nodes.iter_mut().flat_map(|node| &mut node.brain.0);
+        units.find(|unit| unit.role == Role::Neuron(Function::OscillateWave)).unwrap().inputs[0].weight +=
+            0.5;
+        mixed += usize::from(frequencies(&genes).len() > 1);
+        assert_eq!(creatures.with_weights(&genes, &creatures.weights(&genes).unwrap()).unwrap(), genes);
+    }
+    assert!(mixed > 0);
+}
+
+#[test]
+fn gentle_mutants_never_have_two_frequencies() {
+    let (creatures, stream) = (Creatures::new(sighted(), NeuralGraph::default()), &mut Seed::new(3).stream());
+    for (mut genes, _) in viable_founders(&creatures, 100) {
+        for _ in 0..100 {
+            genes = creatures.mutate(&genes, 3.0, stream);
+            assert!(frequencies(&genes).len() <= 1);
+        }
+    }
+}
+
+/// The distinct fixed frequencies of a genotype's oscillators, as bits.
+fn frequencies(genes: &Genotype) -> BTreeSet<u32> {
+    let units = genes.nodes.iter().flat_map(|node| &node.brain.0).chain(&genes.central_brain.0);
+    let oscillators = units
+        .filter(|unit| matches!(unit.role, Role::Neuron(Function::OscillateWave | Function::OscillateSaw)));
+    let fixed =
+        oscillators.filter_map(|unit| unit.inputs.first()).filter(|input| input.from == Source::Constant);
+    fixed.map(|input| input.weight.to_bits()).collect()
 }

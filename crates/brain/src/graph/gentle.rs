@@ -21,6 +21,8 @@ const STEP: [f32; 2] = [0.12, 0.6];
 const TEMPO_STEP: f32 = 0.15;
 /// The deviation of a new link's weight.
 const WEAK: f32 = 0.15;
+/// The share of new links that have the opposite weight in a mirrored part.
+const ANTISYMMETRIC: f32 = 0.3;
 
 impl NeuralGraph {
     pub(super) fn mutate_gently(
@@ -31,8 +33,9 @@ impl NeuralGraph {
         stream: &mut Stream,
     ) {
         nudge_weights(wiring, rate, stream);
-        if let Some(tempo) = wiring.tempo().filter(|_| stream.chance(TEMPO_CHANGES * rate)) {
-            wiring.set_tempo((1.0 + tempo) * libm::expf(TEMPO_STEP * stream.normal()) - 1.0);
+        let mut tempo = wiring.tempo();
+        if let Some(tempo) = tempo.as_mut().filter(|_| stream.chance(TEMPO_CHANGES * rate)) {
+            *tempo = (1.0 + *tempo) * libm::expf(TEMPO_STEP * stream.normal()) - 1.0;
         }
         if stream.chance(SYMMETRY_FLIPS * rate) {
             let mut inputs = wiring.free_inputs();
@@ -47,6 +50,10 @@ impl NeuralGraph {
         }
         self.change_roles(wiring, senses, rate * ROLE_RATE, stream);
         self.mend(wiring, stream);
+        // Last, so that a new oscillator takes the gait's frequency, and never gives the gait its own.
+        if let Some(tempo) = tempo {
+            wiring.set_tempo(tempo);
+        }
     }
 
     /// Its source may be a new sensor or neuron. Mending drops those again if it is not.
@@ -65,7 +72,9 @@ impl NeuralGraph {
             }
         }
         let input = Input::new(self.random_source(wiring, reader, stream), weight::random(WEAK, stream));
-        wiring.circuits[reader].0[unit].inputs.push(Input { antisymmetric: stream.chance(0.3), ..input });
+        wiring.circuits[reader].0[unit]
+            .inputs
+            .push(Input { antisymmetric: stream.chance(ANTISYMMETRIC), ..input });
     }
 }
 

@@ -46,7 +46,7 @@ pub struct NeuralGraph {
     /// In a `graph` body: whether each new joint gets an oscillator, and a path from the direction of the first landmark. If
     /// not, a new segment's circuit is random, as in Sims' creatures.
     pub rhythm: bool,
-    /// How a mutant's circuits differ from its parent's.
+    /// How a mutant's circuits differ from its parent's. In a designed body the default is `sims`.
     pub mutation: Mutation,
 }
 

@@ -96,16 +96,14 @@ impl NeuralGraph {
         let may_add = |circuit: &Circuit, function| {
             self.neurons.contains(&function) && self.has_room(circuit, is_central)
         };
-        if !may_add(circuit, Function::OscillateWave) {
-            return None;
-        }
+        let function =
+            [Function::OscillateWave, Function::OscillateSaw].into_iter().find(|&it| may_add(circuit, it))?;
         let inputs = vec![
             Input::new(Source::Constant, 0.0),
             Input::new(Source::Constant, stream.between(-1.0, 1.0)),
             Input::new(Source::Depth, stream.between(-LAG, LAG)),
         ];
-        let (place, tag) =
-            (circuit.0.len(), add_with(circuit, Role::Neuron(Function::OscillateWave), inputs, stream));
+        let (place, tag) = (circuit.0.len(), add_with(circuit, Role::Neuron(function), inputs, stream));
         if steering.is_some() && may_add(circuit, Function::Weighted) {
             let inputs = weighted(steering, GAIN, stream);
             let gain = add_with(circuit, Role::Neuron(Function::Weighted), inputs, stream);

@@ -12,11 +12,15 @@ impl Wiring {
         self.free_inputs().into_iter().map(|input| input.weight).chain(tempo).collect()
     }
 
-    /// Sets what [`Wiring::weights`] gives.
+    /// Sets what [`Wiring::weights`] gives. Oscillators whose frequencies differ keep their differences.
     pub fn set_weights(&mut self, weights: &[f32]) {
         let mut weights = weights.iter().copied().map(weight::confined);
         self.free_inputs().into_iter().zip(&mut weights).for_each(|(input, weight)| input.weight = weight);
-        weights.for_each(|tempo| self.set_tempo(tempo));
+        if let Some((new, old)) = weights.next().zip(self.tempo()) {
+            for tempo in self.tempos() {
+                *tempo = weight::confined(*tempo + (new - old));
+            }
+        }
     }
 
     /// The first fixed frequency of an oscillator, less 1 Hz.
@@ -26,9 +30,11 @@ impl Wiring {
     }
 
     pub(super) fn set_tempo(&mut self, tempo: f32) {
-        self.units_mut()
-            .filter(|unit| has_tempo(unit))
-            .for_each(|unit| unit.inputs[0].weight = weight::confined(tempo));
+        self.tempos().for_each(|own| *own = weight::confined(tempo));
+    }
+
+    fn tempos(&mut self) -> impl Iterator<Item = &mut f32> {
+        self.units_mut().filter(|unit| has_tempo(unit)).map(|unit| &mut unit.inputs[0].weight)
     }
 
     /// Every input but those that fix a frequency.

@@ -78,3 +78,29 @@ fn each_run_keeps_one_body_of_its_own_while_its_brains_differ() {
         desk.refuses("check s.toml --set populations.a.body.kind=ball", "one_body has no effect");
     }
 }
+
+#[test]
+fn the_defaults_of_a_body_that_evolves_depend_on_its_world_and_on_the_format() {
+    let desk = Desk::new();
+    for (format, world, body, shapes, search, mutation) in [
+        (2, "walk", "graph", Some(1), "tournament", "gentle"),
+        (2, "follow", "graph", Some(3), "sims", "gentle"),
+        (1, "walk", "graph", Some(3), "sims", "sims"),
+        (2, "walk", "pioneer", None, "sims", "sims"),
+    ] {
+        let name = format!("{world}-{body}-{format}");
+        desk.write(
+            "s.toml",
+            format!(
+                "format = {format}\ngenerations = 1\nanalysis = {{ trials = 2, audit = false }}\n\
+                 world = {{ kind = '{world}', seconds = 0.2 }}\n\
+                 populations.a = {{ size = 3, body.kind = '{body}', brain.kind = 'neural-graph' }}"
+            ),
+        );
+        desk.ok(&format!("run s.toml --out {name}"));
+        let champion = desk.json(&format!("{name}/champions/a-r1.json"));
+        assert_eq!(champion["body"]["shapes"].as_array().map(Vec::len), shapes, "{name}");
+        assert_eq!(champion["brain"]["mutation"], mutation, "{name}");
+        assert!(desk.read(&format!("{name}/study.toml")).contains(&format!("kind = \"{search}\"")), "{name}");
+    }
+}

@@ -10,7 +10,7 @@ use serde_json::Value;
 
 /// A contest that takes about a second.
 pub(crate) const SMALL: &str = "run contest --generations 7 --set world.seconds=2 --set world.warm_up=2 \
-    --set populations.*.search={kind='sims'} --set populations.*.pairing.solo=false \
+    --set populations.*.search={kind='sims'} --set populations.*.pairing.solo=0 \
     --set populations.holistic.size=10 --set populations.conventional.size=8 --set champions.every=3 \
     --set analysis.trials=4 --set analysis.milestones=3 --set analysis.audit=false";
 

@@ -36,8 +36,8 @@ fn every_pairing_resumes_alike_and_costs_what_was_foreseen() {
         ("kind='random-pairs',against='b',opponents=2", 3, 12),
         ("kind='round-robin'", 2, 30),
         ("kind='round-robin',against='b'", 2, 30),
-        ("kind='all-versus-best',solo=true", 2, 12),
-        ("kind='random-pairs',opponents=1,solo=true", 2, 12),
+        ("kind='all-versus-best',solo=0.5", 2, 12),
+        ("kind='random-pairs',opponents=1,solo=0.5", 2, 12),
         ("kind='knockout'", 2, 10),
         ("kind='knockout'", 3, 9),
     ] {
@@ -58,6 +58,24 @@ fn every_pairing_resumes_alike_and_costs_what_was_foreseen() {
             &format!("already takes {} seconds", 2 * encounters),
         );
     }
+}
+
+#[test]
+fn a_score_is_the_weighted_mean_of_the_bouts_and_the_solo_trials() {
+    let desk = two_populations();
+    desk.ok("run s.toml --generations 2 --out r --set populations.a.pairing={kind='hall-of-fame',opponents=2,solo=0.75}");
+    // Two opponents and then nobody, each from both sides.
+    let scores = Vec::from_iter((1..=6).map(|bout| {
+        desk.ok(&format!("export r/champions/a-r1.json -o {bout}.json --bout {bout}"));
+        desk.json(&format!("{bout}.json"))["rabbitstew"]["contestants"][0]["score"].as_f64().unwrap()
+    }));
+    let [opposed, alone] = [&scores[..4], &scores[4..]].map(|it| it.iter().sum::<f64>() / it.len() as f64);
+    let score = desk.json("r/champions/a-r1.json")["score"].as_f64().unwrap();
+    assert!(
+        (opposed - alone).abs() > 1e-3 && (score - (0.25 * opposed + 0.75 * alone)).abs() < 1e-9,
+        "{scores:?}"
+    );
+    desk.ok("verify r");
 }
 
 #[test]

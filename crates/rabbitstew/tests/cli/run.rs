@@ -189,7 +189,8 @@ fn init_prints_a_command_that_a_shell_can_take() {
 fn evolution_takes_both_kinds_of_robot_towards_the_centre() {
     let desk = Desk::new();
     desk.ok(
-        "run contest --out r --generations 20 --set populations.*.search={kind='sims'} --set populations.conventional.size=20",
+        "run contest --out r --generations 20 --set populations.*.search={kind='sims'} --set analysis.audit=false \
+         --set populations.holistic.size=60 --set populations.conventional.size=20",
     );
     let rows = desk.table("r/generations.csv");
     for (first, last) in rows[..2].iter().zip(&rows[38..]) {

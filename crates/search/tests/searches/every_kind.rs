@@ -59,10 +59,9 @@ fn sizes(kind: &Value) -> Vec<usize> {
 }
 
 #[test]
-fn only_islands_several_elites_and_a_distribution_need_more_than_two() {
+fn only_several_elites_and_a_distribution_need_more_than_two() {
     for kind in every_kind() {
-        let needs_more =
-            kind["kind"] == "cma-es" || !kind["islands"].is_null() || kind["elites"].as_u64() > Some(1);
+        let needs_more = kind["kind"] == "cma-es" || kind["elites"].as_u64() > Some(1);
         assert_eq!(sizes(&kind)[0] > 2, needs_more, "{kind}");
     }
 }

@@ -142,6 +142,24 @@ fn a_champion_is_not_made_by_one_lucky_trial_but_may_be_by_a_clear_lead() {
 }
 
 #[test]
+fn a_lone_elite_whose_score_collapses_is_no_champion() {
+    for kind in ["tournament", "roulette", "lexicase", "random"] {
+        let mut rig = Rig::new(&json!({ "kind": kind }), 10, &points(3, [-2.0, 2.0]), 4);
+        // The first genome of the second generation is the first of the first.
+        for elite_score in [3.0, 0.0] {
+            let scored = Vec::from_iter(rig.ask().into_iter().enumerate().map(|(place, genome)| {
+                let score = if place == 0 { elite_score } else { 2.0 };
+                let mut scored = member(genome, Some((score, vec![score])));
+                (scored.generation, scored.is_noisy) = (rig.generation, true);
+                scored
+            }));
+            rig.tell(scored);
+        }
+        assert_eq!(rig.search.champion(), None, "{kind} leaves the choice to the highest score");
+    }
+}
+
+#[test]
 fn a_generation_in_which_every_robot_failed_swamps_no_running_mean() {
     for settings in searches() {
         let mut rig = Rig::new(&settings, 30, &points(7, [-2.0, 2.0]), 1);

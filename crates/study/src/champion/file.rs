@@ -13,7 +13,7 @@ use crate::file::attachments::Attachments;
 use crate::file::migration;
 use crate::floor::Floor;
 use crate::kinds::Recipe;
-use crate::pairing::{Draw, Record, Seats};
+use crate::pairing::{Draw, Record, Seats, Weighting};
 use crate::{Error, Kinds, Population, Run};
 
 /// The version of this format.
@@ -57,8 +57,8 @@ pub(super) struct Rival {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Schedule {
     pub(super) bouts: Vec<Seats>,
-    /// Rounds of a knockout that it did not reach.
-    pub(super) missed: usize,
+    #[serde(flatten)]
+    pub(super) weighting: Weighting,
     /// Their genes.
     pub(super) opponents: Vec<Value>,
     /// What a failed trial scored in its generation, unless that was the world's worst score.
@@ -68,7 +68,12 @@ pub(crate) struct Schedule {
 
 impl Schedule {
     pub(crate) fn alone() -> Self {
-        Self { bouts: vec![vec![None]], missed: 0, opponents: Vec::new(), failure_score: None }
+        Self {
+            bouts: vec![vec![None]],
+            weighting: Weighting::default(),
+            opponents: Vec::new(),
+            failure_score: None,
+        }
     }
 
     pub(crate) fn of(record: &Record, draw: &Draw, failure_score: Option<Floor>) -> Self {
@@ -77,7 +82,12 @@ impl Schedule {
             |seats: &Seats| seats.iter().map(|seat| seat.map(|it| met.insert_full(it).0)).collect();
         let bouts = record.bouts.iter().map(renumbered).collect();
         let genes = |opponent: usize| draw.rival.breed.genetics().write(&draw.opponents[opponent]);
-        Self { bouts, missed: record.missed, opponents: met.into_iter().map(genes).collect(), failure_score }
+        Self {
+            bouts,
+            weighting: record.weighting,
+            opponents: met.into_iter().map(genes).collect(),
+            failure_score,
+        }
     }
 
     /// The floor under all the trials of its generation.
@@ -91,7 +101,11 @@ impl Schedule {
             let known = seats.iter().flatten().filter(|&&opponent| opponent < self.opponents.len());
             seats.len() <= robots && seats.contains(&None) && known.count() == seats.len() - 1
         };
-        if self.bouts.is_empty() || !self.bouts.iter().all(is_sound) || self.missed > u8::MAX.into() {
+        if !(0.0..=1.0).contains(&self.weighting.solo) {
+            return Err(Invalid::at("solo", "this is a share, from 0 to 1").within("schedule"));
+        }
+        if self.bouts.is_empty() || !self.bouts.iter().all(is_sound) || self.weighting.missed > u8::MAX.into()
+        {
             return Err(Invalid::at(
                 "schedule",
                 format!(

@@ -177,7 +177,7 @@ impl Champion {
     }
 
     fn evaluation(&self) -> Evaluation {
-        let (world, Schedule { bouts, missed, .. }, mut standings) =
+        let (world, Schedule { bouts, weighting, .. }, mut standings) =
             (&*self.world, &self.file.schedule, Vec::new());
         for seats in bouts {
             let entries: Vec<Entry> = seats.iter().map(|&seat| self.entry(seat)).collect();
@@ -188,7 +188,7 @@ impl Champion {
             standings.extend(self.trials(self.file.seed).into_iter().map(play));
         }
         let floor = self.floor().lowered(&standings);
-        Evaluation::of(world, &standings, floor).having_missed(*missed, bouts.len(), floor)
+        weighting.evaluation(world, &standings, bouts.len(), floor)
     }
 
     /// The floor under all the trials of its generation.

@@ -19,7 +19,7 @@ pub(crate) fn complete_robot(table: &mut Value) {
     let settings = match table["kind"].as_str() {
         Some("graph") => json!({
             "overlap": 1.0, "symmetric": false, "least_parts": 2, "mutation": "sims",
-            "wheels": true, "motor": "torque", "size_ratio": 3.0,
+            "wheels": true, "motor": "torque", "size_ratio": 3.0, "shapes": ["box", "sphere", "cylinder"],
         }),
         Some("neural-graph") => json!({ "rhythm": false, "mutation": "sims" }),
         _ => return,
@@ -34,11 +34,14 @@ pub(crate) fn complete_study(study: &mut Value, has_key: impl Fn(&Value, &str) -
     }
     study.get_mut("world").into_iter().for_each(|world| complete_world(world, &has_key));
     let populations = study.get_mut("populations").and_then(Value::as_object_mut).into_iter().flatten();
-    for (key, table) in populations.filter_map(|(_, population)| population.as_object_mut()).flatten() {
-        match key.as_str() {
-            "body" | "brain" => complete_robot(table),
-            "learning" => complete(table, json!({ "kind": "hill-climb" })),
-            _ => {}
+    for (_, population) in populations {
+        complete(population, json!({ "search": { "kind": "sims" } }));
+        for (key, table) in population.as_object_mut().into_iter().flatten() {
+            match key.as_str() {
+                "body" | "brain" => complete_robot(table),
+                "learning" => complete(table, json!({ "kind": "hill-climb" })),
+                _ => {}
+            }
         }
     }
 }

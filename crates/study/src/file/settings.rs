@@ -193,8 +193,10 @@ pub(crate) struct PopulationSettings {
     /// What the brain, and any numbers of a designed body that evolve, are read from.
     #[serde(default = "usual_genome")]
     pub genome: Value,
-    /// How one generation leads to the next.
-    #[serde(default = "usual_search", skip_serializing_if = "Value::is_null")]
+    /// How one generation leads to the next. For a `graph` body, the default
+    /// [depends on the world](creatures.md#defaults-that-depend-on-the-world).
+    #[serde(default, skip_serializing_if = "Value::is_null")]
+    #[schemars(extend("default" = { "kind": "sims" }))]
     pub search: Value,
     /// In a contest: whom each robot meets.
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -214,9 +216,9 @@ pub(crate) struct PopulationSettings {
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub(crate) struct Learning {
-    /// How it chooses the brains to try.
+    /// How a robot chooses the brains to try.
     pub kind: LearnerKind,
-    /// How many it tries in each generation.
+    /// How many brains a robot tries in each generation. With 0 it does not learn.
     #[schemars(range(min = 0, max = 10_000))]
     pub steps: u32,
     /// Whether its children inherit what it learned, as Lamarck had it. If not, only its score gains.
@@ -264,10 +266,6 @@ fn first_seed() -> u64 {
 
 fn usual_genome() -> Value {
     json!({ "kind": "direct" })
-}
-
-fn usual_search() -> Value {
-    json!({ "kind": "sims" })
 }
 
 impl Records {

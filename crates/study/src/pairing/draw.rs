@@ -9,7 +9,7 @@ use base::{Genome, Stream};
 use serde::{Deserialize, Serialize};
 use world::{Standing, Trial, World};
 
-use super::{Ledger, Pairing, Player, bracket};
+use super::{Ledger, Pairing, Player, Weighting, bracket};
 use crate::floor::Floor;
 use crate::referee::Referee;
 use crate::store::Store;
@@ -28,8 +28,8 @@ pub(crate) struct Record {
     pub bouts: Vec<Seats>,
     /// For each of those, for each trial.
     pub standings: Vec<Standing>,
-    /// Rounds of a knockout that it did not reach.
-    pub missed: usize,
+    #[serde(flatten)]
+    pub weighting: Weighting,
 }
 
 impl Record {
@@ -44,7 +44,7 @@ impl Record {
         standings: &[Standing],
         floor: Floor,
     ) -> Evaluation {
-        Evaluation::of(world, standings, floor).having_missed(self.missed, self.bouts.len(), floor)
+        self.weighting.evaluation(world, standings, self.bouts.len(), floor)
     }
 
     /// Whether none of its trials failed.
@@ -187,7 +187,7 @@ impl<'a> Draw<'a> {
     pub(crate) fn play(&self, place: usize, own: &Player, referee: &Referee) -> Result<Record, Error> {
         let (bouts, missed) = match self.pairing {
             Some(Pairing::Knockout) => self.rounds(place, referee)?,
-            Some(pairing) if pairing.has_solo() => ([self.fixtures(place), vec![vec![None]]].concat(), 0),
+            Some(pairing) if pairing.solo() > 0.0 => ([self.fixtures(place), vec![vec![None]]].concat(), 0),
             _ => (self.fixtures(place), 0),
         };
         if !self.is_mutual {
@@ -200,7 +200,7 @@ impl<'a> Draw<'a> {
                 self.meet(all, referee)?.into_iter().map(|mut it| it.swap_remove(trial::own_seat(seats))),
             );
         }
-        Ok(Record { bouts, standings, missed })
+        Ok(Record { bouts, standings, weighting: Weighting { missed, ..self.weighting() } })
     }
 
     /// Plays a robot's bouts with another in its seat. The opponents gain nothing by them.
@@ -230,7 +230,12 @@ impl<'a> Draw<'a> {
                     .push(self.ledger.play(&players, trial, referee)?.swap_remove(trial::own_seat(seats)));
             }
         }
-        Ok(Record { bouts, standings, missed: 0 })
+        Ok(Record { bouts, standings, weighting: self.weighting() })
+    }
+
+    /// For a robot that misses no encounter.
+    fn weighting(&self) -> Weighting {
+        Weighting { missed: 0, solo: self.pairing.map_or(0.0, Pairing::solo) }
     }
 
     /// A robot's bouts, unless they are a knockout's.

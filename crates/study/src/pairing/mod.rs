@@ -4,6 +4,7 @@
 mod bracket;
 mod draw;
 mod player;
+mod weighting;
 
 use base::Invalid;
 use schemars::JsonSchema;
@@ -11,6 +12,7 @@ use serde::{Deserialize, Serialize};
 
 pub(crate) use self::draw::{Draw, Record, Seats};
 pub(crate) use self::player::{Ledger, Player};
+pub(crate) use self::weighting::Weighting;
 
 /// A generation holds the results of all its bouts, and a champion's file all its opponents.
 const MOST_IN_A_ROUND_ROBIN: usize = 300;
@@ -40,10 +42,10 @@ pub(crate) struct Rivals {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     #[schemars(with = "String")]
     against: Option<String>,
-    /// Whether each robot also plays its trials alone, as one more encounter, so that it does not forget its task.
-    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
-    #[schemars(extend("default" = false))]
-    solo: bool,
+    /// The share of each robot's score that it earns alone, in one more encounter, so that it does not forget its task.
+    #[serde(default, skip_serializing_if = "weighting::is_zero")]
+    #[schemars(range(min = 0.0, max = 1.0), extend("default" = 0.0))]
+    solo: f64,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -80,9 +82,9 @@ impl Pairing {
         self.rivals()?.against.as_deref()
     }
 
-    /// Whether each robot has one encounter with nobody.
-    pub(crate) fn has_solo(&self) -> bool {
-        self.rivals().is_some_and(|rivals| rivals.solo)
+    /// The share of a score that is earned in an encounter with nobody. If it is zero, there is no such encounter.
+    pub(crate) fn solo(&self) -> f64 {
+        self.rivals().map_or(0.0, |rivals| rivals.solo)
     }
 
     /// How many past champions each robot meets, if those are its opponents.
@@ -103,7 +105,7 @@ impl Pairing {
             Self::RoundRobin(_) => size * rivals.unwrap_or(size - 1),
             Self::Knockout => bracket::appearances(size, robots),
         };
-        opposed + size * usize::from(self.has_solo())
+        opposed + size * usize::from(self.solo() > 0.0)
     }
 
     /// Says why it cannot serve, with the same figures.

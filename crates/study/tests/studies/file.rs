@@ -77,7 +77,6 @@ fn a_fault_is_named_with_its_line() {
             format!("{SMALLEST}search = {{ elites = 1 }}"),
             "s.toml:6: unknown key \"elites\" for a search of kind \"sims\"; it is a key of tournament",
         ),
-        (format!("{SMALLEST}search = {{ islands = 40 }}"), "s.toml:6: 40 islands need a size of at least 80"),
         (
             with_world("terrain = { kind = 'ruogh' }"),
             "s.toml:3: unknown kind of terrain \"ruogh\"; did you mean \"rough\"?",

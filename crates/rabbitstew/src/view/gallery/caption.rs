@@ -31,6 +31,9 @@ pub(super) struct World {
 struct Schedule {
     /// The opponent in each seat. The champion's own seat has none.
     bouts: Vec<Vec<Option<usize>>>,
+    /// The share of its measures that it earned alone.
+    #[serde(default)]
+    solo: f64,
 }
 
 pub(super) struct Caption {
@@ -52,6 +55,11 @@ impl Caption {
         let bout = |goal: &str| {
             let seat = facts.schedule.bouts[0].iter().position(Option::is_none).expect("it has a seat");
             let (colour, distance, share) = (COLOURS[seat], length("distance"), number("share"));
+            if facts.schedule.solo > 0.0 {
+                return format!(
+                    "It is the {colour} one. Alone and in bouts, it ends {distance} from the {goal} on average."
+                );
+            }
             format!("The {colour} one ends {distance} from the {goal}, and takes {share} of the 2 points.")
         };
 
