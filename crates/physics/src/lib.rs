@@ -40,6 +40,6 @@ pub use motor::{Drive, Motor};
 pub use rotation::turn;
 pub use scene::{Body, Collider, Inertial, Joint, JointId, JointKind, Plane, Scene};
 pub use shape::Shape;
-pub use simulation::{Diverged, Pressure, Simulation};
+pub use simulation::{ContactForce, Diverged, Simulation};
 pub use state::Posture;
 pub use surface::{Grip, Surface};

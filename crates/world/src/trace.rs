@@ -119,5 +119,5 @@ impl Traced<'_> {
 fn contact_force(simulation: &Simulation, body: usize) -> Vec3A {
     let share =
         |bodies: [Option<usize>; 2]| f32::from(bodies[1] == Some(body)) - f32::from(bodies[0] == Some(body));
-    simulation.pressures().map(|pressure| pressure.force * share(pressure.bodies)).sum()
+    simulation.contact_forces().map(|contact| contact.force * share(contact.bodies)).sum()
 }

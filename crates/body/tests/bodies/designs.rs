@@ -54,7 +54,7 @@ fn a_curled_caterpillar_passes_through_itself_unless_told_not_to() {
         let plan = plan(json!({ "kind": "caterpillar", "parts": 6, "self_collision": self_collision }));
         let mut simulation = floating(&plan);
         (0..5).for_each(|motor| simulation.command(motor, 1.5));
-        (0..600).any(|_| simulation.step().is_ok() && simulation.pressures().count() > 0)
+        (0..600).any(|_| simulation.step().is_ok() && simulation.contact_forces().count() > 0)
     };
     assert_eq!([touches(false), touches(true)], [false, true]);
 }

@@ -9,7 +9,7 @@ use fearless_simd::{Level, Simd, dispatch};
 use fearless_simd_macros::simd;
 use glam::Vec3A;
 
-pub use self::readings::Pressure;
+pub use self::readings::ContactForce;
 use crate::collision::{self, Collisions};
 use crate::dynamics::{self, Dynamics};
 use crate::kinematics::{self, Frames};

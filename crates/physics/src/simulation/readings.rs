@@ -11,7 +11,7 @@ use crate::{Drive, JointId, Pose};
 
 /// What one contact did during a step.
 #[derive(Clone, Copy, Debug)]
-pub struct Pressure {
+pub struct ContactForce {
     /// `None` is a plane or a heightfield.
     pub bodies: [Option<usize>; 2],
     /// Where they touched.
@@ -135,9 +135,9 @@ impl Simulation {
 
     /// The contacts that bore a load in the last step. Two bodies may have several.
     #[inline]
-    pub fn pressures(&self) -> impl Iterator<Item = Pressure> {
+    pub fn contact_forces(&self) -> impl Iterator<Item = ContactForce> {
         let contacts = self.collisions.contacts.iter().filter(|contact| contact.is_pressed());
-        contacts.map(|contact| Pressure {
+        contacts.map(|contact| ContactForce {
             bodies: self.bodies(contact),
             point: contact.point,
             force: contact.impulse * (self.kept_share(contact) / self.model.timestep),

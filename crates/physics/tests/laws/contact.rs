@@ -299,7 +299,7 @@ fn surfaces_collide_if_the_layers_of_either_meet_the_mask_of_the_other() {
         rig.run(1.0);
         assert_eq!(rig.simulation.centre(0).z > 0.0, lands);
         assert_eq!(
-            rig.simulation.pressures().map(|it| it.bodies).collect::<Vec<_>>(),
+            rig.simulation.contact_forces().map(|it| it.bodies).collect::<Vec<_>>(),
             if lands { vec![[None, Some(0)]] } else { vec![] }
         );
     }

@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use base::Seed;
 use body::{Friction, Plan, Sensor};
-use physics::{Diverged, Drive, Motor, Pose, Pressure, Scene, Shape, Simulation, Vec3A, buried_share};
+use physics::{ContactForce, Diverged, Drive, Motor, Pose, Scene, Shape, Simulation, Vec3A, buried_share};
 use replay::Role;
 
 pub(crate) use self::sensing::Landmark;
@@ -268,7 +268,7 @@ impl Arena {
         let stepped = self.simulation.step();
         self.steps += 1;
         self.penetration = self.penetration.max(self.simulation.last_penetration());
-        for Pressure { bodies: pair, .. } in self.simulation.pressures() {
+        for ContactForce { bodies: pair, .. } in self.simulation.contact_forces() {
             for body in pair.into_iter().flatten() {
                 self.last_pressed[body] = Some(self.steps);
             }

@@ -120,13 +120,13 @@ impl Camera {
     /// Takes note of the step that has just been taken, so that no contact falls between two frames.
     pub fn expose(&mut self, simulation: &Simulation) {
         self.steps += 1;
-        for pressure in simulation.pressures() {
-            let [first, second] = pressure.bodies.map(|body| self.movers.get(&body?));
-            for (own, other, force) in [(second, first, pressure.force), (first, second, -pressure.force)] {
+        for contact in simulation.contact_forces() {
+            let [first, second] = contact.bodies.map(|body| self.movers.get(&body?));
+            for (own, other, force) in [(second, first, contact.force), (first, second, -contact.force)] {
                 if let Some(own) = own.filter(|own| other.is_none_or(|it| it.creature != own.creature)) {
                     let push = self.pushes.entry((own.object, other.is_none())).or_default();
                     push.force += force;
-                    push.moment += pressure.point * force.length();
+                    push.moment += contact.point * force.length();
                     push.size += force.length();
                 }
             }

@@ -143,8 +143,11 @@ impl Pursuit {
             (_, Some(other)) if other < objects => other >= parts,
             (Some(own), _) => !self.is_foot[own],
         };
-        self.has_bumped |=
-            arena.simulation.pressures().map(|it| it.bodies).any(|[a, b]| is_bump(a, b) || is_bump(b, a));
+        self.has_bumped |= arena
+            .simulation
+            .contact_forces()
+            .map(|it| it.bodies)
+            .any(|[a, b]| is_bump(a, b) || is_bump(b, a));
         self.advance(arena);
     }
 
