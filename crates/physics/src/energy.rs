@@ -1,67 +1,75 @@
-//! Holds a tree's energy to the work that has been done on it.
+//! Energy projection: holds a tree's energy to the work that has been done on the tree.
 //!
-//! The integrator's error in energy is small in one step, but would add up. So each step ends with a projection
-//! (Hairer, Lubich and Wanner, "Geometric Numerical Integration", IV.4), which never changes a momentum that nothing
-//! resists. The energy of a step is that of its middle: the mean of those of its two poses, at its velocities.
+//! The integrator's error in energy is small in one step, but would accumulate. So each step ends with a
+//! projection (Hairer, Lubich and Wanner, "Geometric Numerical Integration", IV.4), which never changes a
+//! conserved momentum. A step's energy is taken at its middle, as the mean over its two poses at its
+//! velocities.
 //!
-//! A spring counts as a source of work, and not as a store. What a stiff one holds within a step depends on its rate, so
-//! to correct it by scaling rates would be unstable.
+//! A spring counts as a source of work, and not as a store. The energy in a stiff spring within a step
+//! depends on its rate, so correcting that energy by scaling rates would be unstable.
 
 use fearless_simd::{Simd, prelude::*};
 use glam::Vec3A;
 
 use crate::kinematics::Frames;
-use crate::lanes::{Lanes, Wide, confined, greater, lesser};
+use crate::lanes::{Lanes, Wide, clamp, max, min};
 use crate::model::{Model, Tree};
-use crate::momentum::Motion;
-use crate::solver::SLOP;
+use crate::momentum::TreeMotion;
+use crate::solver::LINEAR_SLOP;
 use crate::spatial::Spatial;
 use crate::state::TreeState;
 use crate::work::Work;
 
-/// The share of a tree's energies that rounding alone may account for.
+/// The fraction of a tree's energies that rounding alone may account for.
 const ROUNDING: f32 = 5e-7;
-/// The shares of its kinetic energy by which a tree may be over and under its budget, while gentle corrections catch up.
-const LEEWAY: f32 = 0.002;
-const GREATEST_SHORTFALL: f32 = 0.2;
-/// A gentle correction changes a motion by no more than the integrator may have erred: this many times the square of the
-/// angle through which the tree turns in a step, and never by more than half.
-const GENTLE: (f32, f32) = (2.0, 0.5);
-/// A step is too long for a tree that turns through more than this angle in it, unless its energy stays within the leeway.
-/// A wheel may turn faster than that and be followed exactly.
-const GREATEST_TURN: f32 = 0.2;
+/// The fraction of its kinetic energy by which a tree may exceed its budget while gradual corrections catch
+/// up.
+const TOLERANCE: f32 = 0.002;
+/// The largest deficit that is carried into the next step, as a fraction of the kinetic energy.
+const MAX_DEFICIT: f32 = 0.2;
+/// A gradual correction changes a motion by no more than the integrator may have erred. The fraction is
+/// this constant times the square of the tree's rotation in a step, in radians.
+const CORRECTION_PER_SQUARED_ANGLE: f32 = 2.0;
+/// The largest fraction by which a gradual correction may change a motion.
+const MAX_CORRECTION: f32 = 0.5;
+/// A tree that rotates by more than this many radians in a step needs substeps, unless its energy stays
+/// within [`TOLERANCE`]. A wheel may spin faster and still be integrated exactly.
+const MAX_ANGLE_PER_STEP: f32 = 0.2;
 
 /// The energy that a tree ought to have.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Budget {
-    /// In joules. The first step sets it.
+pub(crate) struct EnergyBudget {
+    /// The energy in joules, or `None` until the first step sets it.
     energy: Option<f64>,
-    /// What its contacts and limits have absorbed and may give back, in joules. It is at most the work of lifting the
-    /// tree out of the overlap that a resting contact has, so that jitter within that overlap costs nothing.
+    /// The energy that contacts and limits have absorbed and may give back, in joules. It is at most the work
+    /// of lifting the tree by [`LINEAR_SLOP`], so that jitter within a resting contact's overlap costs
+    /// nothing.
     absorbed: f32,
 }
 
-/// What the projection needs to know of the first half of a step.
-pub(crate) struct Outset {
-    /// At the old pose and the new velocities.
-    pub motion: Motion,
+/// What the projection needs to know about a tree between the update of its velocities and that of its
+/// positions.
+pub(crate) struct MidStep {
+    /// The motion at the old pose and the new velocities.
+    pub motion: TreeMotion,
     pub potential_energy: f32,
     /// The sum of the squares of the joints' rates.
     pub squared_rates: f32,
     /// The momentum that the ground gave.
     pub from_ground: Spatial,
-    /// The work that contacts and limits did, and had no energy for.
-    pub unearned: f32,
-    /// Whether nothing outside the tree pushed it.
+    /// The work that contacts and limits did beyond the energy that they had absorbed, in joules.
+    pub spurious_work: f32,
+    /// Whether nothing outside the tree pushed the tree.
     pub is_airborne: bool,
 }
 
-impl Budget {
-    /// Adds a step's work, all but the part that was unearned. Returns that part.
+impl EnergyBudget {
+    /// Adds a step's work to the budget, except for the spurious work, which is returned. `weight` is the
+    /// tree's, in newtons.
     #[inline(always)]
-    pub(crate) fn charge(&mut self, work: &Work, weight: f32) -> f32 {
-        let passive = lesser(work.passive, self.absorbed);
-        self.absorbed = lesser(self.absorbed - passive, weight * SLOP);
+    pub(crate) fn add_work(&mut self, work: &Work, weight: f32) -> f32 {
+        let passive = min(work.passive, self.absorbed);
+        self.absorbed = min(self.absorbed - passive, weight * LINEAR_SLOP);
         if let Some(energy) = &mut self.energy {
             *energy += f64::from(work.applied + passive);
         }
@@ -79,38 +87,41 @@ struct Energies {
 
 impl Energies {
     #[inline(always)]
-    fn between(outset: &Outset, frames: &Frames) -> Self {
+    fn between(mid_step: &MidStep, frames: &Frames) -> Self {
         Self {
-            potential: 0.5 * (outset.potential_energy + frames.potential_energy),
-            kinetic: 0.5 * (outset.motion.kinetic_energy() + frames.motion.kinetic_energy()),
-            internal: 0.5 * (outset.motion.internal_energy + frames.motion.internal_energy),
+            potential: 0.5 * (mid_step.potential_energy + frames.potential_energy),
+            kinetic: 0.5 * (mid_step.motion.kinetic_energy() + frames.motion.kinetic_energy()),
+            internal: 0.5 * (mid_step.motion.internal_energy + frames.motion.internal_energy),
         }
     }
 }
 
-impl Budget {
-    /// The budget of a step, and the excess over it that is not rounding. A shortfall is a negative excess.
+impl EnergyBudget {
+    /// The budget for a step, and the excess over the budget that is not rounding. A deficit is a negative
+    /// excess.
     #[inline(always)]
-    fn compare(&self, Energies { potential, kinetic, .. }: &Energies, unearned: f32) -> (f64, f32) {
+    fn compare(&self, Energies { potential, kinetic, .. }: &Energies, spurious_work: f32) -> (f64, f32) {
         let energy = f64::from(*potential) + f64::from(*kinetic);
-        // No earlier shortfall may pay for unearned work.
-        let earned = energy - f64::from(unearned);
-        let budget = self.energy.filter(|&budget| unearned <= 0.0 || budget < earned).unwrap_or(earned);
+        // No earlier deficit may pay for spurious work.
+        let earned = energy - f64::from(spurious_work);
+        let budget = self.energy.filter(|&budget| spurious_work <= 0.0 || budget < earned).unwrap_or(earned);
         let (excess, rounding) = ((energy - budget) as f32, ROUNDING * (potential.abs() + kinetic));
-        (budget, excess - confined(excess, [-rounding, rounding]))
+        (budget, excess - clamp(excess, [-rounding, rounding]))
     }
 
-    /// Carries some of the excess that is `left` into the next step, and writes off the rest. After unearned work that is
-    /// mostly height, gained by being pushed out of an overlap. As a debt it would hold the tree still.
+    /// Carries some of the `residual` excess into the next step, and writes off the rest. After spurious work
+    /// the residual is mostly height, gained by being pushed out of an overlap. Carried as a debt, that
+    /// height would hold the tree still.
     #[inline(always)]
-    fn carry_over(&mut self, budget: f64, left: f32, kinetic: f32, unearned: f32) {
-        let most = if unearned > 0.0 { LEEWAY } else { 1.0 };
-        let carried = confined(left, [-GREATEST_SHORTFALL * kinetic, most * kinetic]);
-        self.energy = Some(budget + f64::from(left - carried));
+    fn carry_over(&mut self, budget: f64, residual: f32, kinetic: f32, spurious_work: f32) {
+        let limit = if spurious_work > 0.0 { TOLERANCE } else { 1.0 };
+        let carried = clamp(residual, [-MAX_DEFICIT * kinetic, limit * kinetic]);
+        self.energy = Some(budget + f64::from(residual - carried));
     }
 }
 
-/// Brings a tree's energy back to its budget. Runs between splitting the tree's motion and matching its momentum.
+/// Brings a tree's energy back to its budget. Runs between [`decompose`](crate::momentum::decompose) and
+/// [`enforce`](crate::momentum::enforce).
 #[inline(always)]
 pub(crate) fn project<S: Simd>(
     simd: S,
@@ -118,32 +129,34 @@ pub(crate) fn project<S: Simd>(
     tree: &Tree,
     state: &mut TreeState,
     frames: &mut Frames,
-    outset: &Outset,
+    mid_step: &MidStep,
 ) {
-    let energies @ Energies { kinetic, internal, .. } = Energies::between(outset, frames);
-    let (budget, excess) = state.budget.compare(&energies, outset.unearned);
-    let squared_turn = (outset.squared_rates + outset.motion.bulk.angular.length_squared())
+    let energies @ Energies { kinetic, internal, .. } = Energies::between(mid_step, frames);
+    let (budget, excess) = state.budget.compare(&energies, mid_step.spurious_work);
+    let squared_angle = (mid_step.squared_rates + mid_step.motion.locked_velocity.angular.length_squared())
         * (model.timestep * model.timestep);
-    let (share, leeway) = (lesser(GENTLE.0 * squared_turn, GENTLE.1), LEEWAY * kinetic);
-    state.outruns_step =
-        (squared_turn > GREATEST_TURN * GREATEST_TURN) & (excess.abs() > leeway) & (outset.unearned <= 0.0);
+    let fraction = min(CORRECTION_PER_SQUARED_ANGLE * squared_angle, MAX_CORRECTION);
+    let (tolerance, is_fast) = (TOLERANCE * kinetic, squared_angle > MAX_ANGLE_PER_STEP * MAX_ANGLE_PER_STEP);
+    state.needs_substeps = is_fast & (excess.abs() > tolerance) & (mid_step.spurious_work <= 0.0);
 
-    // The joints take a gentle share. An excess that is still over the leeway goes to the ground, and then to them too.
-    let (mut from_joints, mut from_ground) = (confined(excess, [-share * internal, share * internal]), 0.0);
-    state.returned = 0.0;
-    if excess - from_joints > leeway {
+    // The joints take a gradual correction. Any excess still over the tolerance is taken from the ground's
+    // impulse, and then from the joints too.
+    let mut from_joints = clamp(excess, [-fraction * internal, fraction * internal]);
+    let mut from_ground = 0.0;
+    state.undone_fraction = 0.0;
+    if excess - from_joints > tolerance {
         from_ground =
-            return_to_ground(tree, state, frames, outset.from_ground, excess - from_joints - leeway);
-        from_joints = confined(excess - from_ground - leeway, [from_joints, internal]);
+            undo_ground_impulse(tree, state, frames, mid_step.from_ground, excess - from_joints - tolerance);
+        from_joints = clamp(excess - from_ground - tolerance, [from_joints, internal]);
     }
     if from_joints != 0.0 {
         scale_joints(simd, state, frames, 1.0 - from_joints / internal);
     }
-    let left = excess - from_ground - from_joints;
-    if (left.abs() > 0.5 * leeway) & outset.is_airborne {
-        state.lead.angular += twist(model, tree, state, frames, left, share);
+    let residual = excess - from_ground - from_joints;
+    if (residual.abs() > 0.5 * tolerance) & mid_step.is_airborne {
+        state.base_correction.angular += tumbling_correction(model, tree, state, frames, residual, fraction);
     }
-    state.budget.carry_over(budget, left, kinetic, outset.unearned);
+    state.budget.carry_over(budget, residual, kinetic, mid_step.spurious_work);
 }
 
 /// Multiplies the internal energy by `factor`, which leaves the momentum alone.
@@ -151,7 +164,8 @@ pub(crate) fn project<S: Simd>(
 fn scale_joints<S: Simd>(simd: S, state: &mut TreeState, frames: &mut Frames, factor: f32) {
     let (motion, scale) = (&mut frames.motion, factor.sqrt());
     motion.internal_energy *= factor;
-    (motion.of_joints, motion.recoil) = (motion.of_joints * scale, motion.recoil * scale);
+    motion.joint_momentum *= scale;
+    motion.base_reaction = motion.base_reaction * scale;
     let scale = Lanes::splat(simd, scale);
     for (joints, velocity) in state.joints.iter_mut().zip(&mut frames.velocities) {
         joints.rate = (joints.rate.load(simd) * scale).store();
@@ -159,44 +173,51 @@ fn scale_joints<S: Simd>(simd: S, state: &mut TreeState, frames: &mut Frames, fa
     }
 }
 
-/// Undoes a share `s` of the ground's impulse `p`, which takes `s p·v − ½ s² pᵀ M⁻¹ p` from the bulk energy. Returns
-/// what it took, which is at most `excess`.
+/// Undoes a fraction `s` of the ground's impulse `p`, which takes `s p·v − ½ s² pᵀ M⁻¹ p` from the locked
+/// energy. Returns the energy taken, which is at most `excess`.
 #[cold]
-fn return_to_ground(
+fn undo_ground_impulse(
     tree: &Tree,
     state: &mut TreeState,
     frames: &mut Frames,
     impulse: Spatial,
     excess: f32,
 ) -> f32 {
-    let response = frames.mobility.times(impulse);
+    let response = frames.inverse_inertia.mul_vec(impulse);
     let (slope, curvature) = (response.dot(state.momentum), response.dot(impulse));
     if slope <= 0.0 || curvature <= 0.0 {
         return 0.0;
     }
-    let share = (slope - greater(slope * slope - 2.0 * curvature * excess, 0.0).sqrt()) / curvature;
-    let share = lesser(share, 1.0);
-    (state.momentum, state.returned) = (state.momentum - impulse * share, share);
-    frames.motion.take_momentum(tree, &frames.mobility, state.momentum);
-    share * (slope - 0.5 * share * curvature)
+    let fraction = (slope - max(slope * slope - 2.0 * curvature * excess, 0.0).sqrt()) / curvature;
+    let fraction = min(fraction, 1.0);
+    (state.momentum, state.undone_fraction) = (state.momentum - impulse * fraction, fraction);
+    frames.motion.set_momentum(tree, &frames.inverse_inertia, state.momentum);
+    fraction * (slope - 0.5 * fraction * curvature)
 }
 
-/// The spin to add in the next step, so that a tumbling tree loses `excess`.
+/// The angular velocity to add in the next step, so that a tumbling tree loses `excess` joules.
 ///
-/// At a given angular momentum `L`, a turn `δ` adds `δ · (ω × L − τ)` of energy, where `τ` is gravity's torque. It
-/// shows in two steps' energies, so each step corrects half.
+/// At a given angular momentum `L`, a rotation `δ` adds `δ · (ω × L − τ)` of energy, where `τ` is gravity's
+/// torque. The rotation shows in two steps' energies, so each step corrects half.
 #[inline(always)]
-fn twist(model: &Model, tree: &Tree, state: &TreeState, frames: &Frames, excess: f32, share: f32) -> Vec3A {
-    let torque = match &tree.guides {
+fn tumbling_correction(
+    model: &Model,
+    tree: &Tree,
+    state: &TreeState,
+    frames: &Frames,
+    excess: f32,
+    fraction: f32,
+) -> Vec3A {
+    let torque = match &tree.base_joints {
         None => Vec3A::ZERO,
-        Some(guides) if guides.has_ball() => guides.weight(&frames.packs[0], model.gravity).angular,
+        Some(base) if base.has_ball() => base.gravity_force(&frames.packs[0], model.gravity).angular,
         Some(_) => return Vec3A::ZERO,
     };
-    let spin = frames.motion.bulk.angular;
+    let spin = frames.motion.locked_velocity.angular;
     let (uphill, slope) = (spin.cross(state.momentum.angular) - torque).normalize_and_length();
-    let most = share * spin.length();
+    let limit = fraction * spin.length();
     if slope > 0.0 {
-        uphill * confined(-0.5 * excess / (slope * model.timestep), [-most, most])
+        uphill * clamp(-0.5 * excess / (slope * model.timestep), [-limit, limit])
     } else {
         Vec3A::ZERO
     }

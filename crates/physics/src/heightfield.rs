@@ -1,4 +1,4 @@
-//! Hills: a square grid of heights, with each cell split into two triangles.
+//! Terrain as a square grid of heights, with each cell split into two triangles.
 
 use std::ops::RangeInclusive;
 
@@ -6,51 +6,52 @@ use glam::{Vec2, Vec3A};
 
 use crate::Surface;
 
-/// A square of hills about the origin. Cells and their corners go by column and row, from the least X and Y.
-/// A cell's diagonal runs from its least corner to its greatest.
+/// A square of terrain, centred on the origin. Cells and their corners are indexed by column and row, from
+/// the least X and Y. A cell's diagonal runs from its least corner to its greatest.
 #[derive(Clone, Debug)]
 pub struct Heightfield {
     cells: usize,
     spacing: f32,
-    /// Row by row.
+    /// The height of each corner in metres, row by row.
     heights: Vec<f32>,
-    pub(crate) highest: f32,
+    pub(crate) max_height: f32,
     pub(crate) surface: Surface,
 }
 
 impl Heightfield {
-    /// So many cells a side, each `spacing` metres wide. Heights below zero, and those on the rim, are zero.
+    /// Samples `height` on a grid of `cells` × `cells` cells, each `spacing` metres wide. Heights below zero,
+    /// and heights on the rim, become zero.
     pub fn new(cells: usize, spacing: f32, surface: Surface, mut height: impl FnMut(Vec2) -> f32) -> Self {
-        let mut field = Self { cells, spacing, heights: Vec::new(), highest: 0.0, surface };
+        let mut field = Self { cells, spacing, heights: Vec::new(), max_height: 0.0, surface };
         for corner in (0..=cells).flat_map(|row| (0..=cells).map(move |column| [column, row])) {
             let is_rim = corner.iter().any(|&it| it == 0 || it == cells);
-            field.heights.push(if is_rim { 0.0 } else { height(field.place(corner)).max(0.0) });
+            field.heights.push(if is_rim { 0.0 } else { height(field.corner_xy(corner)).max(0.0) });
         }
-        field.highest = field.heights.iter().copied().fold(0.0, f32::max);
+        field.max_height = field.heights.iter().copied().fold(0.0, f32::max);
         field
     }
 
-    fn place(&self, [column, row]: [usize; 2]) -> Vec2 {
+    fn corner_xy(&self, [column, row]: [usize; 2]) -> Vec2 {
         (Vec2::new(column as f32, row as f32) - self.cells as f32 / 2.0) * self.spacing
     }
 
-    /// In cells, from the least corner.
-    fn on_grid(&self, point: Vec3A) -> Vec2 {
+    /// The position of `point` in units of cells, from the least corner.
+    fn to_grid(&self, point: Vec3A) -> Vec2 {
         point.truncate() / self.spacing + self.cells as f32 / 2.0
     }
 
-    /// Counts corners, or the cells whose least corners they are, row by row.
+    /// The row-major index of a corner, which is also the index of the cell that has it as its least corner.
     #[inline]
     pub(crate) fn index(&self, [column, row]: [usize; 2]) -> usize {
         row * (self.cells + 1) + column
     }
 
-    /// Beyond the rim is level ground.
+    /// The position of a corner. Beyond the rim, the ground is level.
     #[inline]
     pub(crate) fn corner(&self, [column, row]: [usize; 2]) -> Vec3A {
         let is_within = column <= self.cells && row <= self.cells;
         let height = if is_within { self.heights[self.index([column, row])] } else { 0.0 };
-        self.place([column, row]).extend(height).into()
+        self.corner_xy([column, row]).extend(height).into()
     }
 
     /// The corners of a cell, anticlockwise from the least.
@@ -61,14 +62,14 @@ impl Heightfield {
 
     /// The columns and the rows that lie under a box.
     #[inline]
-    pub(crate) fn cells_under(&self, least: Vec3A, most: Vec3A) -> [RangeInclusive<usize>; 2] {
-        let (least, most) = (self.on_grid(least), self.on_grid(most));
-        [0, 1].map(|axis| least[axis] as usize..=(most[axis] as usize).min(self.cells - 1))
+    pub(crate) fn cells_under(&self, lower: Vec3A, upper: Vec3A) -> [RangeInclusive<usize>; 2] {
+        let (lower, upper) = (self.to_grid(lower), self.to_grid(upper));
+        [0, 1].map(|axis| lower[axis] as usize..=(upper[axis] as usize).min(self.cells - 1))
     }
 
     /// The height of the ground under a point.
     pub fn height(&self, point: Vec3A) -> f32 {
-        let at = self.on_grid(point);
+        let at = self.to_grid(point);
         if at.min_element() <= 0.0 || at.max_element() >= self.cells as f32 {
             return 0.0;
         }
@@ -85,10 +86,10 @@ impl Heightfield {
             .filter(|it| it.iter().any(|corner| corner.z > 0.0))
     }
 
-    /// How far a ray goes before it meets the hills, if that is less than `reach`. Its height above them is linear
-    /// between the places where it crosses a column, a row or a diagonal.
-    pub(crate) fn cast(&self, origin: Vec3A, direction: Vec3A, reach: f32) -> Option<f32> {
-        let (start, rate) = (self.on_grid(origin), direction.truncate() / self.spacing);
+    /// The distance along a ray to the terrain, if it is less than `max_distance`. The ray's height above the
+    /// terrain is linear between the places where the ray crosses a column, a row or a diagonal.
+    pub(crate) fn cast_ray(&self, origin: Vec3A, direction: Vec3A, max_distance: f32) -> Option<f32> {
+        let (start, rate) = (self.to_grid(origin), direction.truncate() / self.spacing);
         let mut crossings = [(start.x, rate.x), (start.y, rate.y), (start.x - start.y, rate.x - rate.y)].map(
             |(start, rate)| {
                 let ahead = if rate > 0.0 { start.floor() + 1.0 - start } else { start - start.ceil() + 1.0 };
@@ -100,9 +101,9 @@ impl Heightfield {
             point.z - self.height(point)
         };
         let mut last = (0.0, above(0.0));
-        while last.1 > 0.0 && last.0 < reach {
+        while last.1 > 0.0 && last.0 < max_distance {
             let next = crossings.iter_mut().min_by(|a, b| a.0.total_cmp(&b.0)).expect("there are three");
-            let (distance, height) = (next.0.min(reach), above(next.0.min(reach)));
+            let (distance, height) = (next.0.min(max_distance), above(next.0.min(max_distance)));
             if height <= 0.0 {
                 return Some(last.0 + (distance - last.0) * last.1 / (last.1 - height));
             }

@@ -1,5 +1,6 @@
-//! Applies the solved velocities and impulses to the state, by the leapfrog method: velocities first, then positions
-//! from the new velocities. So a velocity is that of the middle of the last step.
+//! Applies the solved velocities and impulses to the state, by the leapfrog method (semi-implicit Euler):
+//! velocities first, then positions from the new velocities. So a stored velocity belongs to the middle of
+//! the last step.
 
 use std::f32::consts::TAU;
 
@@ -7,60 +8,74 @@ use fearless_simd::{Simd, prelude::*};
 use fearless_simd_macros::simd;
 use glam::{DVec3, Vec3A};
 
+use crate::base_joints::BaseJoints;
 use crate::collision::Contact;
 use crate::dynamics::{Dynamics, TreeDynamics};
-use crate::energy::{self, Outset};
-use crate::guides::Guides;
+use crate::energy::{self, MidStep};
 use crate::kinematics::{self, Frames};
 use crate::lanes::{Lanes, Wide};
 use crate::model::{LinkPack, Model, Tree};
-use crate::rotation::small_turn;
+use crate::rotation::small_rotation;
 use crate::spatial::Spatial;
-use crate::state::{Joints, State, TreeState};
-use crate::wide::{Screw, Vector, whole_turns};
+use crate::state::{JointState, State, TreeState};
+use crate::step_context::StepContext;
+use crate::wide::{WideSpatial, WideVec3, revolutions};
 use crate::work::Work;
 use crate::{impulses, momentum};
 
 /// Slower rates become zero, before their products decay into subnormal numbers, on which processors stall.
 const NEGLIGIBLE_RATE: f32 = 1e-10;
 
-/// No joint or creature moves this fast, in rad/s or m/s, unless the integration has failed.
-const RUNAWAY_SPEED: f32 = 1000.0;
+/// No joint or creature moves this fast, in rad/s or m/s, unless the integration has diverged.
+const DIVERGENCE_SPEED: f32 = 1000.0;
 
-/// Sets `next` to where a pack's joints are after a step that changes their rates so.
+/// Predicts where the joints of `trees` will be at the end of the step, if `u` stays as it is. The solver
+/// checks limits against the prediction, and [`advance`] adopts the last prediction.
 #[inline(always)]
-pub(crate) fn move_joints<S: Simd>(
+pub(crate) fn predict_joints<S: Simd>(simd: S, step: StepContext, trees: &[usize], dynamics: &mut Dynamics) {
+    for &tree in trees {
+        let packs = step.model.trees[tree].packs.iter().zip(&step.state.trees[tree].joints);
+        for (at, (pack, joints)) in packs.enumerate() {
+            let (change, predicted) = (dynamics.rate_change(simd, pack), &mut dynamics.trees[tree]);
+            predicted.rate_changes[at] = change.store();
+            integrate_joints(simd, pack, joints, change, step.model.timestep, &mut predicted.next[at]);
+        }
+    }
+}
+
+/// Sets `next` to a pack's joints after a step of `dt` seconds in which their rates change by `change`.
+#[inline(always)]
+pub(crate) fn integrate_joints<S: Simd>(
     simd: S,
     pack: &LinkPack,
-    joints: &Joints,
-    change: Vector<Lanes<S>>,
+    joints: &JointState,
+    change: WideVec3<Lanes<S>>,
     dt: f32,
-    next: &mut Joints,
+    next: &mut JointState,
 ) {
-    let Vector { x, y, z } = joints.rate.load(simd) + change;
-    let (rate, dt) = (
-        Vector { x: unless_negligible(x), y: unless_negligible(y), z: unless_negligible(z) },
-        Lanes::splat(simd, dt),
-    );
+    let WideVec3 { x, y, z } = joints.rate.load(simd) + change;
+    let (rate, dt) =
+        (WideVec3 { x: flush_to_zero(x), y: flush_to_zero(y), z: flush_to_zero(z) }, Lanes::splat(simd, dt));
     next.rate = rate.store();
-    let position = joints.position.x.load(simd).plus(rate.x, dt);
-    let position = position.minus(whole_turns(position), pack.wraps.load(simd) * TAU);
+    let position = joints.position.x.load(simd).add_mul(rate.x, dt);
+    let position = position.sub_mul(revolutions(position), pack.wraps.load(simd) * TAU);
     if pack.has_balls() {
-        let turn = joints.turn.load(simd).then_slightly(rate * (pack.is_ball.load(simd) * dt));
-        let vector = turn.rotation_vector();
-        next.position = Vector { x: position.replaced(pack.is_ball.mask(simd), vector.x), ..vector }.store();
-        next.turn = turn.store();
+        let rotation = joints.rotation.load(simd).integrate(rate * (pack.is_ball.load(simd) * dt));
+        let vector = rotation.rotation_vector();
+        next.position = WideVec3 { x: position.blend(pack.is_ball.mask(simd), vector.x), ..vector }.store();
+        next.rotation = rotation.store();
     } else {
         next.position.x = position.store();
     }
 }
 
 #[inline(always)]
-fn unless_negligible<S: Simd>(rate: Lanes<S>) -> Lanes<S> {
-    rate.replaced(rate.abs().simd_lt(NEGLIGIBLE_RATE), Lanes::splat(rate.simd, 0.0))
+fn flush_to_zero<S: Simd>(rate: Lanes<S>) -> Lanes<S> {
+    rate.blend(rate.abs().simd_lt(NEGLIGIBLE_RATE), Lanes::splat(rate.simd, 0.0))
 }
 
-/// Ends the step. The error is the first tree whose motion has run away.
+/// Ends the step, adopting the joints that the solver last predicted. The error is the index of the first
+/// tree that diverged.
 #[simd]
 pub(crate) fn advance<S: Simd>(
     simd: S,
@@ -75,61 +90,65 @@ pub(crate) fn advance<S: Simd>(
     for (index, ((tree, state), frames)) in model.trees.iter().zip(&mut state.trees).zip(frames).enumerate() {
         let mut base = Spatial::ZERO;
         if tree.is_free {
-            base = frames.motion.of_base() + dynamics.velocity_change(simd, tree.links[0].responses.clone());
+            base = frames.motion.base_velocity()
+                + dynamics.velocity_change(simd, tree.links[0].responses.clone());
         }
-        let outset =
-            change_velocities(simd, model, tree, state, frames, &mut dynamics.trees[index], servo_impulses);
+        let solved = &mut dynamics.trees[index];
+        let mid_step = integrate_velocities(simd, model, tree, state, frames, solved, servo_impulses);
 
-        // A runaway is caught before the projection of energy can calm it and hide it.
-        let is_slow = |velocity: Vec3A| velocity.abs().cmplt(Vec3A::splat(RUNAWAY_SPEED));
-        let is_sane = (is_slow(base.angular) & is_slow(base.linear) & is_slow(frames.motion.drift)).all();
-        if !(is_sane && outset.squared_rates < RUNAWAY_SPEED * RUNAWAY_SPEED) {
+        // Divergence is checked first, because the energy projection could damp it and so hide it.
+        let is_slow = |velocity: Vec3A| velocity.abs().cmplt(Vec3A::splat(DIVERGENCE_SPEED));
+        let is_stable =
+            (is_slow(base.angular) & is_slow(base.linear) & is_slow(frames.motion.com_velocity)).all();
+        if !(is_stable && mid_step.squared_rates < DIVERGENCE_SPEED * DIVERGENCE_SPEED) {
             return Err(index);
         }
         if tree.is_free {
-            move_base(state, frames.motion.drift, base.angular, model.timestep);
-        } else if let Some(guides) = &tree.guides {
-            move_sliders(simd, tree, guides, state, frames, model.timestep);
+            integrate_base(state, frames.motion.com_velocity, base.angular, model.timestep);
+        } else if let Some(base_joints) = &tree.base_joints {
+            integrate_sliders(simd, tree, base_joints, state, frames, model.timestep);
         }
-        place(simd, model, tree, state, frames);
-        state.lead = (outset.motion.of_base() - frames.motion.of_base()) * 0.5;
-        energy::project(simd, model, tree, state, frames, &outset);
-        momentum::match_state(simd, tree, state, frames);
-        if let Some(guides) = &tree.guides {
-            state.lead_rates = Vector::default();
-            guides.speed_up(&frames.packs[0], &mut state.lead_rates, std::mem::take(&mut state.lead));
+        update_pose(simd, model, tree, state, frames);
+        state.base_correction = (mid_step.motion.base_velocity() - frames.motion.base_velocity()) * 0.5;
+        energy::project(simd, model, tree, state, frames, &mid_step);
+        momentum::enforce(simd, tree, state, frames);
+        if let Some(base_joints) = &tree.base_joints {
+            state.rate_correction = WideVec3::default();
+            let correction = std::mem::take(&mut state.base_correction);
+            base_joints.add_velocity(&frames.packs[0], &mut state.rate_correction, correction);
         }
     }
     Ok(())
 }
 
-/// Works out all that follows from the state, after an intervention.
+/// Recomputes all that follows from the state, after the caller has changed the state.
 #[simd]
 pub(crate) fn restart<S: Simd>(simd: S, model: &Model, state: &mut State, frames: &mut [Frames]) {
     for ((tree, state), frames) in model.trees.iter().zip(&mut state.trees).zip(frames) {
-        state.forget_history();
-        place(simd, model, tree, state, frames);
-        momentum::match_state(simd, tree, state, frames);
-        let moments = |guides: &Guides| guides.moments(&state.joints[0], state.centre).as_dvec3();
-        state.moments = tree.guides.as_ref().map_or(DVec3::ZERO, moments);
+        state.clear_history();
+        update_pose(simd, model, tree, state, frames);
+        momentum::enforce(simd, tree, state, frames);
+        let moments = |base: &BaseJoints| base.first_moments(&state.joints[0], state.com).as_dvec3();
+        state.first_moments = tree.base_joints.as_ref().map_or(DVec3::ZERO, moments);
     }
 }
 
-/// Places a tree's links, and splits its motion there.
+/// Runs a tree's forward kinematics, and decomposes its motion in the new pose.
 #[inline(always)]
-fn place<S: Simd>(simd: S, model: &Model, tree: &Tree, state: &mut TreeState, frames: &mut Frames) {
-    let centre = kinematics::place(simd, tree, state, &mut frames.packs);
+fn update_pose<S: Simd>(simd: S, model: &Model, tree: &Tree, state: &mut TreeState, frames: &mut Frames) {
+    let com = kinematics::forward(simd, tree, state, &mut frames.packs);
     if !tree.is_free {
-        state.centre = centre;
+        state.com = com;
     }
-    frames.potential_energy = -tree.mass * model.gravity.dot(state.centre);
-    momentum::lock(simd, tree, frames);
-    momentum::split(simd, tree, state, frames);
+    frames.potential_energy = -tree.mass * model.gravity.dot(state.com);
+    momentum::update_locked_inertia(simd, tree, frames);
+    momentum::decompose(simd, tree, state, frames);
 }
 
-/// Gives a tree its new joints and momentum, finds its velocities in its old pose, and charges the step's work.
+/// Gives a tree its new joints and momentum, finds its velocities in its old pose, and adds the step's work
+/// to its energy budget.
 #[inline(always)]
-fn change_velocities<S: Simd>(
+fn integrate_velocities<S: Simd>(
     simd: S,
     model: &Model,
     tree: &Tree,
@@ -137,43 +156,44 @@ fn change_velocities<S: Simd>(
     frames: &mut Frames,
     dynamics: &mut TreeDynamics,
     servo_impulses: &[f32],
-) -> Outset {
+) -> MidStep {
     std::mem::swap(&mut state.joints, &mut dynamics.next);
-    let from_ground = change_momentum(simd, model, tree, state, frames, dynamics);
+    let from_ground = integrate_momentum(simd, model, tree, state, frames, dynamics);
 
-    let old_drift = frames.motion.drift;
-    for (trend, &velocity) in state.trends.iter_mut().zip(&frames.velocities) {
-        trend.velocity = velocity;
+    let old_com_velocity = frames.motion.com_velocity;
+    for (half_delta, &velocity) in state.half_deltas.iter_mut().zip(&frames.velocities) {
+        half_delta.velocity = velocity;
     }
-    momentum::split(simd, tree, state, frames);
-    momentum::match_state(simd, tree, state, frames);
+    momentum::decompose(simd, tree, state, frames);
+    momentum::enforce(simd, tree, state, frames);
     let (half, mut squared_rates) = (Lanes::splat(simd, 0.5), Lanes::splat(simd, 0.0));
-    for (at, trend) in state.trends.iter_mut().enumerate() {
+    for (at, half_delta) in state.half_deltas.iter_mut().enumerate() {
         let rate = state.joints[at].rate.load(simd);
-        trend.velocity = ((frames.velocities[at].load(simd) - trend.velocity.load(simd)) * half).store();
-        trend.rate = ((rate - dynamics.next[at].rate.load(simd)) * half).store();
+        half_delta.velocity =
+            ((frames.velocities[at].load(simd) - half_delta.velocity.load(simd)) * half).store();
+        half_delta.rate = ((rate - dynamics.next[at].rate.load(simd)) * half).store();
         squared_rates += rate.dot(rate);
     }
 
-    let drift = old_drift.midpoint(frames.motion.drift);
-    let work = Work::on(simd, model, tree, (state, frames, dynamics), drift, servo_impulses);
-    let unearned = state.budget.charge(&work, tree.mass * model.gravity.length());
-    state.spent += f64::from(work.spent);
-    let is_airborne = !dynamics.impulses.come_from_outside();
+    let com_velocity = old_com_velocity.midpoint(frames.motion.com_velocity);
+    let work = Work::on(simd, model, tree, (state, frames, dynamics), com_velocity, servo_impulses);
+    let spurious_work = state.budget.add_work(&work, tree.mass * model.gravity.length());
+    state.motor_work += f64::from(work.motor_work);
+    let is_airborne = !dynamics.impulses.has_external();
     dynamics.impulses.clear();
-    Outset {
+    MidStep {
         motion: frames.motion,
         potential_energy: frames.potential_energy,
         squared_rates: squared_rates.reduce_sum(),
         from_ground,
-        unearned,
+        spurious_work,
         is_airborne,
     }
 }
 
-/// Adds every impulse from outside to a tree's momentum. Returns the ground's share.
+/// Adds every external impulse to a tree's momentum. Returns the part that came from the ground.
 #[inline(always)]
-fn change_momentum<S: Simd>(
+fn integrate_momentum<S: Simd>(
     simd: S,
     model: &Model,
     tree: &Tree,
@@ -181,19 +201,19 @@ fn change_momentum<S: Simd>(
     frames: &Frames,
     TreeDynamics { drag, impulses, .. }: &TreeDynamics,
 ) -> Spatial {
-    let (dt, mut outside) = (model.timestep, impulses.from_ground + impulses.from_trees);
+    let (dt, mut external) = (model.timestep, impulses.from_ground + impulses.from_trees);
     if !drag.is_empty() {
-        let mut force = Screw::default().load(simd);
+        let mut force = WideSpatial::default().load(simd);
         for drag in drag {
             force = force + drag.load(simd);
         }
-        outside += force.total() * dt;
+        external += force.reduce_sum() * dt;
     }
     if tree.is_free {
-        state.momentum += outside + Spatial::shift_along((model.gravity * tree.mass + state.thrust) * dt);
+        state.momentum += external + Spatial::from_linear((model.gravity * tree.mass + state.thrust) * dt);
         return impulses.from_ground;
     }
-    let Some(guides) = &tree.guides else { return Spatial::ZERO };
+    let Some(base_joints) = &tree.base_joints else { return Spatial::ZERO };
     let in_joint = |link: usize| {
         let torque =
             state.torques[0].lane(link) - tree.packs[0].damping.lane(link) * state.joints[0].rate.lane(link);
@@ -201,33 +221,33 @@ fn change_momentum<S: Simd>(
         torque * dt + of_limits.sum::<Vec3A>()
     };
     let frame = &frames.packs[0];
-    let gain = guides.unborne(frame, outside) + guides.own_impulse(frame, in_joint);
-    state.momentum += gain + guides.weight(frame, model.gravity) * dt;
-    guides.unborne(frame, impulses.from_ground)
+    let gain = base_joints.project(frame, external) + base_joints.joint_impulse(frame, in_joint);
+    state.momentum += gain + base_joints.gravity_force(frame, model.gravity) * dt;
+    base_joints.project(frame, impulses.from_ground)
 }
 
 #[inline(always)]
-fn move_base(state: &mut TreeState, drift: Vec3A, spin: Vec3A, dt: f32) {
-    state.orientation = (small_turn(spin * dt) * state.orientation).normalize();
+fn integrate_base(state: &mut TreeState, com_velocity: Vec3A, angular: Vec3A, dt: f32) {
+    state.orientation = (small_rotation(angular * dt) * state.orientation).normalize();
 
-    // Kahan's sum, or slow motion far from the origin would round away to nothing.
-    let shift = drift * dt + state.remainder;
-    let moved = state.centre + shift;
-    (state.remainder, state.centre) = (shift - (moved - state.centre), moved);
+    // Kahan summation, without which slow motion far from the origin would round away to nothing.
+    let shift = com_velocity * dt + state.com_remainder;
+    let moved = state.com + shift;
+    (state.com_remainder, state.com) = (shift - (moved - state.com), moved);
 }
 
-/// Puts the sliders of a tree's guides where their momenta have taken its centre of mass.
+/// Moves the sliders among a tree's base joints to where their momenta have taken the centre of mass.
 #[inline(always)]
-fn move_sliders<S: Simd>(
+fn integrate_sliders<S: Simd>(
     simd: S,
     tree: &Tree,
-    guides: &Guides,
+    base_joints: &BaseJoints,
     state: &mut TreeState,
     frames: &mut Frames,
     dt: f32,
 ) {
-    state.moments += (state.momentum.linear * dt).as_dvec3();
-    let centre = kinematics::place(simd, tree, state, &mut frames.packs);
-    let missing = state.moments - guides.moments(&state.joints[0], centre).as_dvec3();
-    guides.shift(&frames.packs[0], &mut state.joints[0], missing.as_vec3a());
+    state.first_moments += (state.momentum.linear * dt).as_dvec3();
+    let com = kinematics::forward(simd, tree, state, &mut frames.packs);
+    let missing = state.first_moments - base_joints.first_moments(&state.joints[0], com).as_dvec3();
+    base_joints.add_first_moments(&frames.packs[0], &mut state.joints[0], missing.as_vec3a());
 }

@@ -1,41 +1,43 @@
-//! Where every link is, and which way its joint moves it.
+//! Forward kinematics: each link's frame, spatial inertia and motion subspace.
 //!
-//! What a link inherits is a sum over its ancestors. Each ancestor adds its share to all its heirs in a pack at once.
+//! A link's position or velocity is a sum over its ancestors. Each ancestor adds its term to all its
+//! descendants in a pack at once.
 
 use fearless_simd::Simd;
 use glam::{Affine3A, Mat3A, Vec3A};
 
 use crate::lanes::{Lanes, Wide};
-use crate::model::{LinkPack, Tree};
-use crate::momentum::{Mobility, Motion};
-use crate::state::{Joints, TreeState};
-use crate::wide::{Inertia, Matrix, Screw, Turn, Vector};
+use crate::model::{Ancestor, LinkPack, Tree};
+use crate::momentum::{InverseInertia, TreeMotion};
+use crate::state::{JointState, TreeState};
+use crate::wide::{WideInertia, WideMat3, WideQuat, WideSpatial, WideVec3};
 
-/// What follows from a tree's state.
+/// The frames, velocities and energies that follow from a tree's state.
 #[derive(Clone, Debug)]
 pub(crate) struct Frames {
     pub packs: Vec<PackFrames>,
-    /// Per pack. Velocities are relative to that of the centre of mass, which keeps a fast creature's bulk velocity
-    /// out of the velocity products.
-    pub velocities: Vec<Screw>,
-    pub motion: Motion,
-    /// The inertia about the centre of mass, were the joints locked.
-    pub locked: Mat3A,
-    pub mobility: Mobility,
-    /// The energy of its height.
+    /// The links' velocities, per pack. They are relative to the velocity of the centre of mass, which keeps
+    /// a fast creature's overall speed out of the velocity products.
+    pub velocities: Vec<WideSpatial>,
+    pub motion: TreeMotion,
+    /// The inertia tensor about the centre of mass, with the joints locked.
+    pub locked_inertia: Mat3A,
+    pub inverse_inertia: InverseInertia,
+    /// The gravitational potential energy, in joules.
     pub potential_energy: f32,
 }
 
-/// Positions are relative to the tree's centre of mass, which keeps numbers small.
+/// The frames of a pack of links. Positions are relative to the tree's centre of mass, which keeps them
+/// small.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct PackFrames {
-    turn: Turn,
-    pub axes: Matrix,
-    pub origin: Vector,
-    centre: Vector,
-    pub inertia: Inertia,
-    /// Per axis of the joint: `S`, the motion that one unit of its rate causes.
-    pub freedoms: [Screw; 3],
+    rotation: WideQuat,
+    pub axes: WideMat3,
+    pub origin: WideVec3,
+    com: WideVec3,
+    pub inertia: WideInertia,
+    /// The motion subspace `S`: for each axis of the joint, the motion that one unit of its rate causes.
+    pub subspace: [WideSpatial; 3],
 }
 
 impl Frames {
@@ -43,10 +45,10 @@ impl Frames {
         let count = tree.packs.len();
         Self {
             packs: vec![PackFrames::default(); count],
-            velocities: vec![Screw::default(); count],
-            motion: Motion::default(),
-            locked: Mat3A::ZERO,
-            mobility: Mobility::NONE,
+            velocities: vec![WideSpatial::default(); count],
+            motion: TreeMotion::default(),
+            locked_inertia: Mat3A::ZERO,
+            inverse_inertia: InverseInertia::NONE,
             potential_energy: 0.0,
         }
     }
@@ -60,100 +62,105 @@ impl PackFrames {
 
     /// `S q̇`: the velocity of each link relative to its parent.
     #[inline(always)]
-    pub(crate) fn across_joints<S: Simd>(&self, simd: S, pack: &LinkPack, rate: &Vector) -> Screw<Lanes<S>> {
-        let ([x, y, z], rate) = (&self.freedoms, rate.load(simd));
+    pub(crate) fn joint_velocity<S: Simd>(
+        &self,
+        simd: S,
+        pack: &LinkPack,
+        rate: &WideVec3,
+    ) -> WideSpatial<Lanes<S>> {
+        let ([x, y, z], rate) = (&self.subspace, rate.load(simd));
         let velocity = x.load(simd) * rate.x;
         if pack.has_balls() {
-            velocity.plus(y.load(simd), rate.y).plus(z.load(simd), rate.z)
+            velocity.add_mul(y.load(simd), rate.y).add_mul(z.load(simd), rate.z)
         } else {
             velocity
         }
     }
 }
 
-/// Adds to each link's `own` those of all its ancestors. `totals` has those of earlier packs, and gets this one's.
+/// Returns each link's `own` plus the `own` of all its ancestors. `totals` holds the results for earlier
+/// packs, and receives this pack's.
 #[inline(always)]
-pub(crate) fn inherit<S: Simd>(
+pub(crate) fn sum_over_ancestors<S: Simd>(
     simd: S,
     (index, pack): (usize, &LinkPack),
-    own: Screw<Lanes<S>>,
-    totals: &mut [Screw],
-) -> Screw<Lanes<S>> {
+    own: WideSpatial<Lanes<S>>,
+    totals: &mut [WideSpatial],
+) -> WideSpatial<Lanes<S>> {
     totals[index] = own.store();
     let mut total = own;
-    for ancestor in &pack.ancestors {
-        total = total.plus(totals[ancestor.pack].spread(simd, ancestor.lane), ancestor.heirs.load(simd));
+    for &Ancestor { pack, lane, ref descendants, .. } in &pack.ancestors {
+        total = total.add_mul(totals[pack].broadcast(simd, lane), descendants.load(simd));
     }
     totals[index] = total.store();
     total
 }
 
-/// Places a tree's links about its centre of mass. Returns that centre, relative to the base.
+/// Computes a tree's frames about its centre of mass. Returns the centre of mass, relative to the base.
 #[inline(always)]
-pub(crate) fn place<S: Simd>(simd: S, tree: &Tree, state: &TreeState, frames: &mut [PackFrames]) -> Vec3A {
-    let mut moment = Vector::splat(simd, Vec3A::ZERO);
+pub(crate) fn forward<S: Simd>(simd: S, tree: &Tree, state: &TreeState, frames: &mut [PackFrames]) -> Vec3A {
+    let mut moment = WideVec3::zero(simd);
     for (index, (pack, joints)) in tree.packs.iter().zip(&state.joints).enumerate() {
-        let centre = pose(simd, (index, pack), Turn::splat(simd, state.orientation), joints, frames);
-        moment = moment.plus(centre, pack.mass.load(simd));
+        let com =
+            compose_frames(simd, (index, pack), WideQuat::splat(simd, state.orientation), joints, frames);
+        moment = moment.add_mul(com, pack.mass.load(simd));
     }
-    let centre = moment.total() * (1.0 / tree.mass);
+    let com = moment.reduce_sum() * (1.0 / tree.mass);
     for (pack, frame) in tree.packs.iter().zip(frames) {
-        weigh(simd, pack, Vector::splat(simd, centre), frame);
+        express_about_com(simd, pack, WideVec3::splat(simd, com), frame);
     }
-    centre
+    com
 }
 
 /// Finds a pack's frames relative to the base. Returns the links' centres of mass.
 #[inline(always)]
-fn pose<S: Simd>(
+fn compose_frames<S: Simd>(
     simd: S,
     (index, pack): (usize, &LinkPack),
-    base: Turn<Lanes<S>>,
-    joints: &Joints,
+    base: WideQuat<Lanes<S>>,
+    joints: &JointState,
     frames: &mut [PackFrames],
-) -> Vector<Lanes<S>> {
+) -> WideVec3<Lanes<S>> {
     let position = joints.position.x.load(simd);
-    let mut local = pack.rest_turn.load(simd).then_about_x(position * pack.is_hinge.load(simd));
+    let mut local = pack.rest_rotation.load(simd).mul_rotation_x(position * pack.is_hinge.load(simd));
     if pack.has_balls() {
-        local = local.then(joints.turn.load(simd));
+        local = local.mul_quat(joints.rotation.load(simd));
     }
 
-    // Turns do not add up. But each parent's is right by the time that it is passed on.
+    // Rotations do not sum. But parents come first, so each parent's rotation is final when it is passed on.
     let mut parent = base;
-    let mut turn = parent.then(local);
-    for ancestor in &pack.ancestors {
-        frames[index].turn = turn.store();
-        parent = parent
-            .replaced(ancestor.children.mask(simd), frames[ancestor.pack].turn.spread(simd, ancestor.lane));
-        turn = parent.then(local);
+    let mut rotation = parent.mul_quat(local);
+    for &Ancestor { pack, lane, ref children, .. } in &pack.ancestors {
+        frames[index].rotation = rotation.store();
+        parent = parent.blend(children.mask(simd), frames[pack].rotation.broadcast(simd, lane));
+        rotation = parent.mul_quat(local);
     }
-    let axes = turn.axes();
-    let mut origin = parent.times(pack.offset.load(simd)).plus(axes.x, position * pack.is_slider.load(simd));
+    let axes = rotation.to_matrix();
+    let mut origin =
+        parent.mul_vec(pack.offset.load(simd)).add_mul(axes.x, position * pack.is_slider.load(simd));
     let frame = &mut frames[index];
-    (frame.turn, frame.axes, frame.origin) = (turn.store(), axes.store(), origin.store());
+    (frame.rotation, frame.axes, frame.origin) = (rotation.store(), axes.store(), origin.store());
 
-    for ancestor in &pack.ancestors {
-        origin =
-            origin.plus(frames[ancestor.pack].origin.spread(simd, ancestor.lane), ancestor.heirs.load(simd));
+    for &Ancestor { pack, lane, ref descendants, .. } in &pack.ancestors {
+        origin = origin.add_mul(frames[pack].origin.broadcast(simd, lane), descendants.load(simd));
     }
-    let centre = origin + axes.times(pack.centre.load(simd));
-    (frames[index].origin, frames[index].centre) = (origin.store(), centre.store());
-    centre
+    let com = origin + axes.mul_vec(pack.com.load(simd));
+    (frames[index].origin, frames[index].com) = (origin.store(), com.store());
+    com
 }
 
-/// Moves a pack's origin to `centre`, and finds its inertias and its joints' motions about that.
+/// Makes a pack's frames relative to `com`, and finds its inertias and motion subspaces about `com`.
 #[inline(always)]
-fn weigh<S: Simd>(simd: S, pack: &LinkPack, centre: Vector<Lanes<S>>, frame: &mut PackFrames) {
-    let (axes, origin) = (frame.axes.load(simd), frame.origin.load(simd) - centre);
+fn express_about_com<S: Simd>(simd: S, pack: &LinkPack, com: WideVec3<Lanes<S>>, frame: &mut PackFrames) {
+    let (axes, origin) = (frame.axes.load(simd), frame.origin.load(simd) - com);
     frame.origin = origin.store();
     let slide = axes.x * pack.is_slider.load(simd);
-    let turn = axes.x - slide;
-    frame.freedoms[0] = Screw { angular: turn, linear: slide.plus_cross(origin, turn) }.store();
+    let rotation = axes.x - slide;
+    frame.subspace[0] = WideSpatial { angular: rotation, linear: slide.add_cross(origin, rotation) }.store();
     if pack.has_balls() {
-        frame.freedoms[1] = Screw { angular: axes.y, linear: origin.cross(axes.y) }.store();
-        frame.freedoms[2] = Screw { angular: axes.z, linear: origin.cross(axes.z) }.store();
+        frame.subspace[1] = WideSpatial { angular: axes.y, linear: origin.cross(axes.y) }.store();
+        frame.subspace[2] = WideSpatial { angular: axes.z, linear: origin.cross(axes.z) }.store();
     }
-    let own = pack.inertia.load(simd).turned(axes);
-    frame.inertia =
-        Inertia::about_origin(pack.mass.load(simd), frame.centre.load(simd) - centre, own).store();
+    let own = pack.inertia.load(simd).rotated(axes);
+    frame.inertia = WideInertia::new(pack.mass.load(simd), frame.com.load(simd) - com, own).store();
 }

@@ -1,17 +1,17 @@
-//! Eight numbers at a time: one quantity of eight links, or eight entries of a row of the solver.
+//! SIMD vectors of eight floats: one quantity of eight links, or eight entries of a row of the solver.
 //!
-//! The width is eight on every processor, and sums have one order. A multiply is fused with an add only in
-//! [`Wide::plus`] and [`Wide::minus`], and there always: a processor that cannot do so works out the same rounding, slowly.
-//! So every instruction set gives the same bits.
+//! The width is eight on every processor, and sums have a fixed order. A multiply is fused with an add only
+//! in [`Wide::add_mul`] and [`Wide::sub_mul`], and there always: a processor without FMA computes the same
+//! rounding in software. So every instruction set gives the same bits.
 
 use fearless_simd::{Simd, f32x8, mask32x8, prelude::*};
 
 pub(crate) const LANES: usize = 8;
 
-/// Eight numbers in a register.
+/// Eight floats in a SIMD register.
 pub(crate) type Lanes<S> = f32x8<S>;
 
-/// Eight numbers in memory.
+/// Eight floats in memory, aligned for loading as [`Lanes`].
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[repr(align(32))]
 pub(crate) struct Block(pub [f32; LANES]);
@@ -20,7 +20,7 @@ impl Block {
     pub(crate) const ZERO: Self = Self([0.0; LANES]);
     pub(crate) const ONE: Self = Self([1.0; LANES]);
 
-    /// All zeros, but for a one in `lane` if there is such a lane.
+    /// A one in `lane` and zeros elsewhere. A `lane` that is out of range gives all zeros.
     pub(crate) const fn unit(lane: usize) -> Self {
         let mut block = Self::ZERO;
         if lane < LANES {
@@ -34,13 +34,13 @@ impl Block {
         Lanes::load_array_ref(simd, &self.0)
     }
 
-    /// One lane's number, in all lanes.
+    /// Copies the value in `lane` to all lanes.
     #[inline(always)]
-    pub(crate) fn spread<S: Simd>(&self, simd: S, lane: usize) -> Lanes<S> {
+    pub(crate) fn broadcast<S: Simd>(&self, simd: S, lane: usize) -> Lanes<S> {
         Lanes::splat(simd, self.lane(lane))
     }
 
-    /// Lanes count round, so a link's index will do for its lane.
+    /// The value in `lane` modulo eight, so that a link's index can serve as its lane.
     #[inline(always)]
     pub(crate) fn lane(&self, lane: usize) -> f32 {
         self.0[lane % LANES]
@@ -58,21 +58,22 @@ impl Block {
     }
 }
 
-/// Lanes in registers, or anything that is made of them.
+/// [`Lanes`], or a struct whose fields are made of them.
 pub(crate) trait Wide<S: Simd>: Copy {
-    /// The same in memory.
+    /// The type that holds this value in memory.
     type Stored;
 
     fn store(self) -> Self::Stored;
 
-    /// `self + other · factor`
-    fn plus(self, other: Self, factor: Lanes<S>) -> Self;
+    /// `self + other · factor`, as a fused multiply-add. It is not called `mul_add`, because the method of
+    /// that name on floats and on [`Lanes`] takes the addend last.
+    fn add_mul(self, other: Self, factor: Lanes<S>) -> Self;
 
-    /// `self − other · factor`
-    fn minus(self, other: Self, factor: Lanes<S>) -> Self;
+    /// `self − other · factor`, as a fused multiply-add.
+    fn sub_mul(self, other: Self, factor: Lanes<S>) -> Self;
 
-    /// With `other` in the lanes of `mask`.
-    fn replaced(self, mask: mask32x8<S>, other: Self) -> Self;
+    /// Takes `other` in the lanes of `mask`, and `self` in the rest.
+    fn blend(self, mask: mask32x8<S>, other: Self) -> Self;
 }
 
 impl<S: Simd> Wide<S> for Lanes<S> {
@@ -84,38 +85,38 @@ impl<S: Simd> Wide<S> for Lanes<S> {
     }
 
     #[inline(always)]
-    fn plus(self, other: Self, factor: Self) -> Self {
+    fn add_mul(self, other: Self, factor: Self) -> Self {
         other.mul_add_precise(factor, self)
     }
 
     #[inline(always)]
-    fn minus(self, other: Self, factor: Self) -> Self {
+    fn sub_mul(self, other: Self, factor: Self) -> Self {
         (-other).mul_add_precise(factor, self)
     }
 
     #[inline(always)]
-    fn replaced(self, mask: mask32x8<S>, other: Self) -> Self {
+    fn blend(self, mask: mask32x8<S>, other: Self) -> Self {
         mask.select(other, self)
     }
 }
 
-/// A set of lanes, which yields them in rising order.
+/// A bit set of lanes. Iteration yields them in ascending order.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct LaneSet(pub u32);
 
 impl LaneSet {
     #[inline(always)]
-    pub(crate) fn of<S: Simd>(mask: mask32x8<S>) -> Self {
+    pub(crate) fn from_mask<S: Simd>(mask: mask32x8<S>) -> Self {
         Self(mask.to_bitmask() as u32)
     }
 
     #[inline(always)]
-    pub(crate) fn among(self, other: Self) -> Self {
+    pub(crate) fn intersection(self, other: Self) -> Self {
         Self(self.0 & other.0)
     }
 
     #[inline(always)]
-    pub(crate) fn without(self, other: Self) -> Self {
+    pub(crate) fn difference(self, other: Self) -> Self {
         Self(self.0 & !other.0)
     }
 
@@ -146,11 +147,11 @@ impl Iterator for LaneSet {
     }
 }
 
-/// `Σ vectors[j] · weights[j]`, as two chains, which take half as long as one.
+/// `Σ vectors[j] · weights[j]`, as two dependency chains, which halves the latency.
 #[inline(always)]
-pub(crate) fn combine<S: Simd>(vectors: &[Lanes<S>; 6], weights: &[Lanes<S>; 6]) -> Lanes<S> {
-    (vectors[0] * weights[0]).plus(vectors[1], weights[1]).plus(vectors[2], weights[2])
-        + (vectors[3] * weights[3]).plus(vectors[4], weights[4]).plus(vectors[5], weights[5])
+pub(crate) fn weighted_sum<S: Simd>(vectors: &[Lanes<S>; 6], weights: &[Lanes<S>; 6]) -> Lanes<S> {
+    (vectors[0] * weights[0]).add_mul(vectors[1], weights[1]).add_mul(vectors[2], weights[2])
+        + (vectors[3] * weights[3]).add_mul(vectors[4], weights[4]).add_mul(vectors[5], weights[5])
 }
 
 #[inline(always)]
@@ -163,30 +164,30 @@ pub(crate) fn store_six<S: Simd>([a, b, c, d, e, f]: [Lanes<S>; 6]) -> [Block; 6
     [a.store(), b.store(), c.store(), d.store(), e.store(), f.store()]
 }
 
-/// Each of the first six lanes, in all lanes.
+/// Broadcasts each of the first six lanes of `block` to a vector of its own.
 #[inline(always)]
-pub(crate) fn spread_six<S: Simd>(simd: S, block: &Block) -> [Lanes<S>; 6] {
-    let mut spread = [block.load(simd); 6];
-    for (lane, spread) in spread.iter_mut().enumerate() {
-        *spread = block.spread(simd, lane);
+pub(crate) fn broadcast_six<S: Simd>(simd: S, block: &Block) -> [Lanes<S>; 6] {
+    let mut broadcast = [block.load(simd); 6];
+    for (lane, broadcast) in broadcast.iter_mut().enumerate() {
+        *broadcast = block.broadcast(simd, lane);
     }
-    spread
+    broadcast
 }
 
-/// `f32::max` without its care for NaN, which would lengthen the solver's chain of dependent operations.
+/// `f32::max` without its handling of NaN, which would lengthen the solver's dependency chain.
 #[inline(always)]
-pub(crate) fn greater(a: f32, b: f32) -> f32 {
+pub(crate) fn max(a: f32, b: f32) -> f32 {
     if a > b { a } else { b }
 }
 
-/// Likewise for `f32::min`.
+/// `f32::min` without its handling of NaN, which is slow.
 #[inline(always)]
-pub(crate) fn lesser(a: f32, b: f32) -> f32 {
+pub(crate) fn min(a: f32, b: f32) -> f32 {
     if a < b { a } else { b }
 }
 
-/// Likewise for `f32::clamp`.
+/// `f32::clamp` without its handling of NaN or its check that the bounds are in order.
 #[inline(always)]
-pub(crate) fn confined(value: f32, [least, most]: [f32; 2]) -> f32 {
-    lesser(greater(value, least), most)
+pub(crate) fn clamp(value: f32, [lower, upper]: [f32; 2]) -> f32 {
+    min(max(value, lower), upper)
 }

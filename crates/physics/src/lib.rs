@@ -3,13 +3,13 @@
 //! Describe a [`Scene`], make a [`Simulation`] of it, and step that. Units are SI and Z is up.
 //! `docs/physics.md` explains the method. Internal to Rabbitstew: no stable interface.
 
+mod base_joints;
+mod bvh;
 mod collision;
 mod compile;
 mod drag;
 mod dynamics;
 mod energy;
-mod exemptions;
-mod guides;
 mod heightfield;
 mod impulses;
 mod integrate;
@@ -25,8 +25,8 @@ mod shuffle;
 mod simulation;
 mod solver;
 mod spatial;
-mod sphere_tree;
 mod state;
+mod step_context;
 mod surface;
 mod wide;
 mod work;

@@ -1,23 +1,23 @@
-//! A scene in the form that the step works on. Only its time step ever changes.
+//! The compiled scene that a step works on, like MuJoCo's `mjModel`. Only its time step ever changes.
 //!
-//! Links and solids come in packs of eight, one to a lane. Link `i` of a tree is in lane `i % 8` of pack `i / 8`. A spare
-//! lane has no mass and no joint, so it adds nothing to any sum.
+//! Links and colliders come in packs of eight, one to a SIMD lane. Link `i` of a tree is in lane `i % 8` of
+//! pack `i / 8`. A spare lane has no mass and no joint, so it adds nothing to any sum.
 
 use std::ops::Range;
 use std::sync::Arc;
 
 use glam::{Affine3A, Quat, Vec3A};
 
-use crate::drag::Faces;
-use crate::exemptions::Exemptions;
-use crate::guides::Guides;
-use crate::lanes::{Block, LANES, LaneSet, confined};
+use crate::base_joints::BaseJoints;
+use crate::bvh::Bvh;
+use crate::collision::CollisionFilter;
+use crate::drag::DragFaces;
+use crate::lanes::{Block, LANES, LaneSet, clamp};
 use crate::shape::MinkowskiSum;
-use crate::sphere_tree::SphereTree;
-use crate::wide::{Matrix, Symmetric, Turn, Vector};
+use crate::wide::{WideMat3, WideQuat, WideSymmetric, WideVec3};
 use crate::{Fluid, Heightfield, Joint, JointId, Motor, Plane, Pose, Shape, Surface};
 
-/// The degrees of freedom of a free tree's base. They come first among the tree's.
+/// The degrees of freedom of a free tree's floating base, which are numbered first in the tree.
 pub(crate) const BASE_DOFS: usize = 6;
 
 #[derive(Clone, Debug, Default)]
@@ -28,54 +28,55 @@ pub(crate) struct Model {
     pub heightfield: Option<Arc<Heightfield>>,
     pub fluid: Option<Fluid>,
     pub trees: Vec<Tree>,
-    /// The first stands for the world, which does not respond.
+    /// The layout of every link's response. The first block stands for the world, which does not respond.
     pub responses: Vec<ResponseBlock>,
-    /// In the scene's order.
+    /// The motors, in the scene's order.
     pub motors: Vec<MountedMotor>,
-    /// In the order of their packs.
-    pub solids: Vec<Solid>,
-    /// Tree by tree, and then the scenery's.
-    pub solid_packs: Vec<SolidPack>,
-    /// Per pack of solids, if there is a fluid.
-    pub faces: Vec<Faces>,
-    pub scenery: SphereTree,
-    pub exemptions: Exemptions,
+    /// The colliders, in the order of their packs.
+    pub colliders: Vec<MountedCollider>,
+    /// The packs of each tree in turn, and then the packs of scenery.
+    pub collider_packs: Vec<ColliderPack>,
+    /// The drag geometry of each pack of colliders. Empty if there is no fluid.
+    pub faces: Vec<DragFaces>,
+    pub scenery: Bvh,
+    pub filter: CollisionFilter,
     pub bodies: Vec<BodyMount>,
 }
 
-/// Links joined to each other and to a base: a creature or a loose object. The base of a free tree can move in every
-/// way, and its first link is welded to it. Any other's base is the world.
+/// A kinematic tree: a creature or a loose object. A free tree has a floating base, to which its first link
+/// is welded. The base of any other tree is the world.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Tree {
-    /// In depth-first order, so a link's ancestors have only lower degrees of freedom.
+    /// The links in depth-first order, so that a link's ancestors have lower-numbered degrees of freedom.
     pub links: Vec<Link>,
     pub packs: Vec<LinkPack>,
-    /// The motors that the solver deals with.
+    /// The indices of the position and velocity motors, which the solver treats as constraints.
     pub servos: Vec<usize>,
     pub responses: Range<usize>,
-    pub solid_packs: Range<usize>,
-    /// How many those hold.
-    pub solids: usize,
-    /// Its part of the solver's vector `u`.
+    pub collider_packs: Range<usize>,
+    /// The number of colliders in `collider_packs`.
+    pub collider_count: usize,
+    /// The tree's blocks of the solver's vector `u`.
     pub blocks: Range<usize>,
     pub mass: f32,
     pub is_free: bool,
-    /// The root's joints, if the whole tree can move along or about them.
-    pub guides: Option<Guides>,
-    /// Where a free base starts.
+    /// The root's joints along or about which the whole tree can move, if the tree is not free.
+    pub base_joints: Option<BaseJoints>,
+    /// The initial pose of a floating base.
     pub start: Pose,
 }
 
-/// One joint and all the bodies welded to its far side. Its frame has the joint's anchor as origin, and the axis of a
-/// hinge or slider as X.
+/// One joint and all the bodies welded to its child side. The link's frame has the joint's anchor as its
+/// origin, and the axis of a hinge or slider as X.
 #[derive(Clone, Debug)]
 pub(crate) struct Link {
-    /// The first link has none, and names itself.
+    /// The index of the parent link. The first link is its own parent.
     pub parent: usize,
     pub joint: Joint,
-    /// Its axes in its parent's, with the joint at zero.
-    pub rest_turn: Quat,
-    /// Among its tree's. A free joint's are the base's, and not the link's.
+    /// The link's rotation in its parent's frame, with the joint at zero.
+    pub rest_rotation: Quat,
+    /// The joint's degrees of freedom, numbered within the tree. Empty for a free joint, whose six belong to
+    /// the base.
     pub dofs: Range<usize>,
     pub responses: Range<usize>,
     pub mass: f32,
@@ -87,90 +88,95 @@ pub(crate) struct LinkId {
     pub index: usize,
 }
 
+/// The constants of up to eight links of one tree, one link to a lane.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct LinkPack {
-    /// The link's frame in its parent's, with the joint at zero.
-    pub rest_turn: Turn,
-    pub offset: Vector,
+    /// With `offset`, the link's frame in its parent's when the joint is at zero.
+    pub rest_rotation: WideQuat,
+    pub offset: WideVec3,
     pub mass: Block,
-    /// In the link's frame.
-    pub centre: Vector,
-    /// About `centre`.
-    pub inertia: Symmetric,
-    /// One in the lanes of that kind of joint, and otherwise zero.
+    /// The centre of mass, in the link's frame.
+    pub com: WideVec3,
+    /// The inertia tensor about `com`.
+    pub inertia: WideSymmetric,
+    /// One in the lanes of hinges, and otherwise zero. `is_slider` and `is_ball` mark their kinds in this way
+    /// too.
     pub is_hinge: Block,
     pub is_slider: Block,
     pub is_ball: Block,
-    /// Likewise for the hinges for which nothing depends on how many whole turns they have made.
+    /// One in the lanes of hinges whose angle wraps to ±π, because no limit, spring or servo depends on it.
     pub wraps: Block,
     pub armature: Block,
     pub stiffness: Block,
-    /// Where the spring of a hinge or slider is slack.
+    /// The position at which the spring of a hinge or slider is slack.
     pub rest: Block,
-    /// Per axis: the torque that torque motors lose per unit of speed.
-    pub droop: Vector,
-    /// That, and the joint's own damping.
-    pub damping: Vector,
-    /// `armature + dt damping + ½ dt² stiffness`
+    /// Per axis: the torque that torque motors lose per unit of rate.
+    pub back_emf: WideVec3,
+    /// Per axis: the joint's own damping plus `back_emf`.
+    pub damping: WideVec3,
+    /// Per axis: `armature + dt damping + ½ dt² stiffness`, which makes dampers and springs implicit.
     pub added_inertia: [Block; 3],
-    /// The ranges of the joints that have one.
-    pub least: Block,
-    pub most: Block,
+    /// With `upper`, the limits of the joints in `limited`.
+    pub lower: Block,
+    pub upper: Block,
     pub limited: LaneSet,
     pub balls: LaneSet,
-    /// Those of all its links.
+    /// The response blocks of all the pack's links.
     pub responses: Range<usize>,
-    /// Parents before children. A free tree's first link, which adds nothing to its base, is left out.
+    /// The parents of the pack's links, parents before children. A free tree's first link, which adds nothing
+    /// to its base, is left out.
     pub ancestors: Vec<Ancestor>,
     pub has_springs: bool,
 }
 
-/// The parent of some link of a pack. It may be in that pack or in an earlier one.
+/// The parent of some link of a pack. The parent may be in the same pack or in an earlier pack.
 #[derive(Clone, Debug)]
 pub(crate) struct Ancestor {
-    /// One in the lanes of its children.
+    /// One in the lanes of the ancestor's children.
     pub children: Block,
-    /// One in the lanes of those, and of their descendants within the pack.
-    pub heirs: Block,
+    /// One in the lanes of the ancestor's children, and of their descendants within the pack.
+    pub descendants: Block,
     pub pack: usize,
     pub lane: usize,
 }
 
-/// Eight columns of one link's `W` and `K`. A link has such a block only where it or an ancestor has a degree of freedom.
+/// The layout of eight columns of one link's `W` and `K` (see [`crate::dynamics`]). A link has a block only
+/// where the link or an ancestor has a degree of freedom.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct ResponseBlock {
     pub link: usize,
-    /// Which block of `u` it meets.
+    /// The block of `u` that these columns multiply.
     pub block: usize,
-    /// The parent's for the same block, or else the world's.
-    pub inherited: usize,
-    /// For each of the link's degrees of freedom: a one in its column, if that is in this block.
+    /// The index of the parent link's response to the same block of `u`, or else of the world's.
+    pub parent: usize,
+    /// For each of the link's degrees of freedom: a one in its column, if the column is in this block.
     pub units: [Block; 3],
-    /// Counted through all of `u`.
+    /// The index in `u` of the link's first degree of freedom.
     pub first_dof: usize,
     pub is_ball: bool,
 }
 
+/// A motor, and the link whose joint it drives.
 #[derive(Clone, Debug)]
 pub(crate) struct MountedMotor {
     pub motor: Motor,
     pub link: LinkId,
-    /// That of the motor, worked out once.
-    pub droop: f32,
+    /// The cached value of [`Motor::back_emf`].
+    pub back_emf: f32,
     /// The largest command that has an effect.
-    pub largest_command: f32,
+    pub max_command: f32,
 }
 
 /// A collider, fixed to a link or to the world.
 #[derive(Clone, Debug)]
-pub(crate) struct Solid {
-    pub form: Form,
+pub(crate) struct MountedCollider {
+    pub geometry: Geometry,
     pub mass: f32,
     pub surface: Surface,
-    /// In the link's frame.
+    /// The collider's pose in its link's frame, or in the world for scenery.
     pub placement: Affine3A,
     pub link: Option<LinkId>,
-    /// That link's.
+    /// The response blocks of `link`.
     pub responses: Range<usize>,
     pub inverse_mass: f32,
     pub is_free: bool,
@@ -179,81 +185,82 @@ pub(crate) struct Solid {
     pub lane: usize,
 }
 
-/// A shape, and what follows from it.
+/// A shape, with the derived quantities that collision detection needs.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Form {
+pub(crate) struct Geometry {
     pub shape: Shape,
     pub sum: MinkowskiSum,
-    /// Of the sphere around it.
+    /// The radius of the bounding sphere.
     pub radius: f32,
-    /// Of the largest sphere within it.
-    pub least_radius: f32,
+    /// The radius of the largest sphere inside the shape.
+    pub inner_radius: f32,
 }
 
-/// Solids in the lanes of their links. A link with several is in as many packs.
+/// Up to eight colliders, each in the lane of its link. A link with several colliders appears in as many
+/// packs.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct SolidPack {
-    /// The pack of those links, unless it is scenery.
-    pub links: usize,
-    pub solids: [u32; LANES],
+pub(crate) struct ColliderPack {
+    /// The index of the [`LinkPack`] that holds the colliders' links. Unused for scenery.
+    pub link_pack: usize,
+    pub colliders: [u32; LANES],
     pub filled: LaneSet,
     pub boxes: LaneSet,
-    /// In the link's frame.
-    pub axes: Matrix,
-    pub centre: Vector,
-    /// As in [`Form`].
-    pub half_sides: Vector,
+    /// With `centre`, the collider's pose in its link's frame.
+    pub axes: WideMat3,
+    pub centre: WideVec3,
+    /// With `disc` and `ball`, the shape as a [`MinkowskiSum`].
+    pub half_sides: WideVec3,
     pub disc: Block,
     pub ball: Block,
     pub radius: Block,
 }
 
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Sphere {
+pub(crate) struct BoundingSphere {
     pub centre: Vec3A,
     pub radius: f32,
 }
 
-/// Where a body of the scene went.
+/// The place of one of the scene's bodies in the model.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct BodyMount {
     pub link: Option<LinkId>,
-    /// In the link's frame.
+    /// The body's pose in its link's frame.
     pub pose: Pose,
-    /// The same, as a matrix.
+    /// `pose` as an affine transform.
     pub placement: Affine3A,
     /// The centre of mass, in the body's frame.
-    pub centre: Vec3A,
-    /// In that tree, one link per joint.
+    pub com: Vec3A,
+    /// The links of the body's joints, one per joint, numbered within the tree.
     pub joints: Range<usize>,
 }
 
-impl Form {
-    pub(crate) fn of(shape: Shape) -> Self {
-        let (radius, least_radius) = (shape.bounding_radius(), shape.half_extents().min_element());
-        Self { shape, sum: shape.as_sum(), radius, least_radius }
+impl Geometry {
+    pub(crate) fn new(shape: Shape) -> Self {
+        let (radius, inner_radius) = (shape.bounding_radius(), shape.half_extents().min_element());
+        Self { shape, sum: shape.minkowski_sum(), radius, inner_radius }
     }
 }
 
-impl Sphere {
+impl BoundingSphere {
     #[inline(always)]
-    pub(crate) fn meets(&self, other: &Self) -> bool {
+    pub(crate) fn intersects(&self, other: &Self) -> bool {
         let reach = self.radius + other.radius;
         self.centre.distance_squared(other.centre) <= reach * reach
     }
 
-    /// Whether a ray along the unit vector `direction` enters it within `reach`.
+    /// Whether a ray along the unit vector `direction` enters the sphere within `max_distance`.
     #[inline(always)]
-    pub(crate) fn meets_ray(&self, origin: Vec3A, direction: Vec3A, reach: f32) -> bool {
+    pub(crate) fn intersects_ray(&self, origin: Vec3A, direction: Vec3A, max_distance: f32) -> bool {
         let to_centre = self.centre - origin;
-        let nearest = direction * confined(to_centre.dot(direction), [0.0, reach]);
+        let nearest = direction * clamp(to_centre.dot(direction), [0.0, max_distance]);
         to_centre.distance_squared(nearest) <= self.radius * self.radius
     }
 }
 
-impl SolidPack {
+impl ColliderPack {
     pub(crate) fn members(&self) -> impl Iterator<Item = usize> {
-        self.filled.map(|lane| self.solids[lane] as usize)
+        self.filled.map(|lane| self.colliders[lane] as usize)
     }
 }
 
@@ -270,7 +277,7 @@ impl Model {
         for pack in self.trees.iter_mut().flat_map(|tree| &mut tree.packs) {
             for (axis, added_inertia) in pack.added_inertia.iter_mut().enumerate() {
                 let (armature, damping, stiffness) =
-                    (pack.armature.0, pack.damping.along(axis).0, pack.stiffness.0);
+                    (pack.armature.0, pack.damping.component(axis).0, pack.stiffness.0);
                 added_inertia.0 = std::array::from_fn(|lane| {
                     armature[lane] + dt * (damping[lane] + 0.5 * dt * stiffness[lane])
                 });
@@ -290,13 +297,14 @@ impl Model {
         &self.trees[id.tree].links[id.index]
     }
 
-    /// The solids of a partner, which is what a tree may collide with. The trees are numbered first, and then each pack of scenery.
+    /// The collider packs of a proxy, which is the broad phase's unit: a whole tree, or one pack of scenery.
+    /// The trees are numbered first.
     #[inline(always)]
-    pub(crate) fn packs_of(&self, partner: usize) -> Range<usize> {
-        if let Some(tree) = self.trees.get(partner) {
-            return tree.solid_packs.clone();
+    pub(crate) fn packs_of(&self, proxy: usize) -> Range<usize> {
+        if let Some(tree) = self.trees.get(proxy) {
+            return tree.collider_packs.clone();
         }
-        let pack = self.solid_packs.len() - self.scenery.packs + (partner - self.trees.len());
+        let pack = self.collider_packs.len() - self.scenery.packs + (proxy - self.trees.len());
         pack..pack + 1
     }
 }

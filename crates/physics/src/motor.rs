@@ -5,15 +5,17 @@ use crate::JointId;
 /// A motor on one degree of freedom. On a slider, read force for torque.
 #[derive(Clone, Copy, Debug)]
 pub struct Motor {
-    /// A hinge, slider or ball; or a free joint, on which an ideal torque motor is a thruster.
+    /// The driven joint: a hinge, slider or ball, or a free joint, on which an ideal torque motor is a
+    /// thruster.
     pub joint: JointId,
-    /// Which of a ball's three axes. A thruster's is 3, 4 or 5, for the world's X, Y or Z.
+    /// The driven axis: 0 for a hinge or slider, and 0 to 2 for a ball. A thruster's axis is 3, 4 or 5, for
+    /// the world's X, Y or Z.
     pub axis: usize,
     /// What the command means.
     pub drive: Drive,
-    /// The greatest torque at a standstill. May be infinite if `top_speed` is.
+    /// The stall torque, in N·m. It may be infinite if `top_speed` is.
     pub strength: f32,
-    /// The speed at which no torque is left, as in a DC motor. Infinite for an ideal motor.
+    /// The no-load speed, at which no torque is left, as in a DC motor. Infinite for an ideal motor.
     pub top_speed: f32,
 }
 
@@ -31,8 +33,8 @@ pub enum Drive {
 }
 
 impl Motor {
-    /// The torque lost per unit of speed.
-    pub(crate) fn droop(&self) -> f32 {
+    /// The torque lost per unit of speed, as a DC motor loses it to back EMF.
+    pub(crate) fn back_emf(&self) -> f32 {
         if self.top_speed.is_finite() { self.strength / self.top_speed } else { 0.0 }
     }
 }

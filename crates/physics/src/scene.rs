@@ -1,4 +1,4 @@
-//! What there is to simulate, as plain data.
+//! The description of a world to simulate, as plain data.
 
 use std::sync::Arc;
 
@@ -7,22 +7,22 @@ use glam::{Mat3A, Vec3A};
 use crate::spatial::RigidInertia;
 use crate::{Fluid, Heightfield, Motor, Pose, Shape, Surface};
 
-/// A whole world at time zero. Bodies and motors are known by their indices here.
+/// A whole world at time zero. Bodies and motors are identified by their indices here.
 #[derive(Clone, Debug)]
 pub struct Scene {
     /// Seconds per step.
     pub timestep: f32,
-    /// m/s².
+    /// The acceleration of gravity, in m/s².
     pub gravity: Vec3A,
-    /// The ground, and any other endless wall.
+    /// The ground, and any other infinite wall.
     pub planes: Vec<Plane>,
-    /// Hills, which stand on level ground at height zero.
+    /// Uneven terrain, which stands on level ground at height zero.
     pub heightfield: Option<Arc<Heightfield>>,
-    /// What fills all of space.
+    /// The fluid that fills all of space, if any.
     pub fluid: Option<Fluid>,
-    /// Every parent comes before its children.
+    /// The rigid bodies. Every parent comes before its children.
     pub bodies: Vec<Body>,
-    /// Each takes one command.
+    /// The motors, each of which takes one command.
     pub motors: Vec<Motor>,
     /// Pairs of bodies that pass through each other.
     pub exclusions: Vec<[usize; 2]>,
@@ -54,11 +54,11 @@ impl Scene {
 /// The boundary of the solid half-space `normal · x ≤ offset`.
 #[derive(Clone, Copy, Debug)]
 pub struct Plane {
-    /// A unit vector.
+    /// The unit normal, which points out of the half-space.
     pub normal: Vec3A,
-    /// Metres from the origin.
+    /// The distance from the origin along `normal`, in metres.
     pub offset: f32,
-    /// How it meets other surfaces.
+    /// The plane's friction, restitution and collision layers.
     pub surface: Surface,
 }
 
@@ -72,15 +72,16 @@ impl Plane {
 /// A rigid body. Each moving body needs mass, in itself or in a body welded to it.
 #[derive(Clone, Debug, Default)]
 pub struct Body {
-    /// `None` is the world.
+    /// The index of the parent body. `None` is the world.
     pub parent: Option<usize>,
-    /// In the parent's frame, with every joint at zero.
+    /// The body's pose in its parent's frame, with every joint at zero.
     pub pose: Pose,
-    /// Applied in order. With none, the body is welded to its parent; welded to the world, it is scenery.
+    /// The joints to the parent, applied in order. A body with no joint is welded to its parent, and a body
+    /// that is welded to the world is scenery.
     pub joints: Vec<Joint>,
-    /// Its shapes, which also give it its mass unless it has an `inertial`.
+    /// The body's shapes, which also give the body its mass unless it has an `inertial`.
     pub colliders: Vec<Collider>,
-    /// Its mass, if that is stated apart from its shapes.
+    /// The body's mass properties, if they are stated apart from its colliders.
     pub inertial: Option<Inertial>,
 }
 
@@ -98,10 +99,10 @@ impl Body {
 
     /// The inertia tensor about the centre of mass, in the body's axes and in kg·m².
     pub fn inertia(&self) -> Mat3A {
-        self.inertials().map(RigidInertia::from).fold(RigidInertia::ZERO, RigidInertia::joined).rotational
+        self.inertials().map(RigidInertia::from).fold(RigidInertia::ZERO, RigidInertia::combined).rotational
     }
 
-    /// All that has mass.
+    /// The body's `inertial` if it has one, and otherwise the mass properties of each collider.
     pub(crate) fn inertials(&self) -> impl Iterator<Item = Inertial> {
         let of_shapes = self.colliders.iter().filter(|_| self.inertial.is_none()).map(|collider| Inertial {
             mass: collider.mass,
@@ -112,36 +113,36 @@ impl Body {
     }
 }
 
-/// A mass, and how it is spread.
+/// Mass properties: a mass, its centre and its inertia.
 #[derive(Clone, Copy, Debug)]
 pub struct Inertial {
-    /// kg.
+    /// The mass, in kg.
     pub mass: f32,
-    /// Its centre and its principal axes, in the body's frame.
+    /// The centre of mass and the principal axes, in the body's frame.
     pub pose: Pose,
-    /// About those axes, in kg·m².
+    /// The principal moments of inertia, in kg·m².
     pub moments: Vec3A,
 }
 
 impl From<Inertial> for RigidInertia {
     fn from(Inertial { mass, pose, moments }: Inertial) -> Self {
-        let principal = Self { mass, centre: Vec3A::ZERO, rotational: Mat3A::from_diagonal(moments.into()) };
-        Self { centre: pose.translation, ..principal.turned(Mat3A::from_quat(pose.rotation)) }
+        let principal = Self { mass, com: Vec3A::ZERO, rotational: Mat3A::from_diagonal(moments.into()) };
+        Self { com: pose.translation, ..principal.rotated(Mat3A::from_quat(pose.rotation)) }
     }
 }
 
-/// A solid, fixed to a body.
+/// A collision shape, fixed to a body.
 #[derive(Clone, Copy, Debug)]
 pub struct Collider {
-    /// What solid it is.
+    /// The kind and size of the shape.
     pub shape: Shape,
-    /// In the body's frame.
+    /// The shape's pose in the body's frame.
     pub pose: Pose,
-    /// kg.
+    /// The mass, in kg.
     pub mass: f32,
-    /// The principal moments about its centre, in kg·m², if not those of a uniform density.
+    /// The principal moments about the shape's centre, in kg·m². `None` means a uniform density.
     pub inertia: Option<Vec3A>,
-    /// How it meets other surfaces.
+    /// The collider's friction, restitution and collision layers.
     pub surface: Surface,
 }
 
@@ -155,18 +156,19 @@ impl Collider {
 /// The motion that a joint allows. Axes are unit vectors in the body's frame.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum JointKind {
-    /// All six degrees of freedom. It must be the only joint of a child of the world.
+    /// All six degrees of freedom. A free joint must be the only joint of a child of the world.
     Free,
-    /// A turn about an axis.
+    /// Rotation about an axis: a revolute joint.
     Hinge(Vec3A),
-    /// A shift along an axis.
+    /// Translation along an axis: a prismatic joint.
     Slider(Vec3A),
-    /// Any turn. Its position is a rotation vector, and its rates are about the body's own axes.
+    /// Any rotation: a spherical joint. Its position is a rotation vector, and its rates are about the body's
+    /// own axes.
     Ball,
 }
 
 impl JointKind {
-    /// One word for it.
+    /// The kind's name, as one lower-case word.
     pub fn name(&self) -> &'static str {
         match self {
             Self::Free => "free",
@@ -186,22 +188,22 @@ impl JointKind {
     }
 }
 
-/// What joins a body to its parent. A free joint has no use for anything but its kind.
+/// The connection between a body and its parent. A free joint ignores every field but `kind`.
 #[derive(Clone, Copy, Debug)]
 pub struct Joint {
     /// The motion allowed.
     pub kind: JointKind,
     /// The pivot, in the body's frame.
     pub anchor: Vec3A,
-    /// The least and greatest position. A ball has only the latter, a bound on its whole turn.
+    /// The lower and upper limits of the position. A ball uses only the upper, as a bound on its whole angle.
     pub range: Option<[f32; 2]>,
-    /// Force per unit of speed.
+    /// The damper's force or torque per unit of joint rate.
     pub damping: f32,
-    /// Force per unit of distance from `rest`.
+    /// The spring's force or torque per unit of displacement from `rest`.
     pub stiffness: f32,
-    /// Where the spring of a hinge or slider is slack. A ball's is slack at zero.
+    /// The position at which the spring of a hinge or slider is slack. A ball's spring is slack at zero.
     pub rest: f32,
-    /// The inertia of a motor's rotor, as the joint feels it.
+    /// The inertia of a motor's rotor, reflected to the joint.
     pub armature: f32,
 }
 
@@ -220,7 +222,7 @@ impl Joint {
     }
 }
 
-/// Names one joint of a scene.
+/// Identifies one joint of a scene.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct JointId {
     /// An index into [`Scene::bodies`].

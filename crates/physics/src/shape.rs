@@ -1,13 +1,13 @@
-//! The solid shapes, each centred on its own origin.
+//! The collision shapes, each centred on its own origin.
 
 use std::f32::consts::PI;
 
 use glam::{Affine3A, Vec3A};
 
-use crate::collision::Placed;
-use crate::model::Form;
+use crate::collision::PosedShape;
+use crate::model::Geometry;
 
-/// A convex solid. Cylinders and capsules lie along Z.
+/// A convex shape, with lengths in metres. Cylinders and capsules lie along Z.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[expect(missing_docs, reason = "the names say it all")]
 pub enum Shape {
@@ -18,7 +18,7 @@ pub enum Shape {
 }
 
 impl Shape {
-    /// One word for its kind.
+    /// The name of the shape's kind, as one lower-case word.
     pub fn name(&self) -> &'static str {
         match self {
             Self::Box { .. } => "box",
@@ -42,27 +42,28 @@ impl Shape {
 
     /// Half the sides of the smallest box around the shape.
     pub fn half_extents(&self) -> Vec3A {
-        let sum = self.as_sum();
+        let sum = self.minkowski_sum();
         sum.half_sides + Vec3A::new(sum.disc, sum.disc, 0.0) + sum.ball
     }
 
     /// The radius of the smallest sphere around the shape.
     pub fn bounding_radius(&self) -> f32 {
-        let sum = self.as_sum();
+        let sum = self.minkowski_sum();
         (sum.half_sides.length_squared() + sum.disc * sum.disc).sqrt() + sum.ball
     }
 
-    /// How far the shape extends along the unit vector `direction`.
+    /// The support distance: how far the shape extends from its centre along the unit vector `direction`.
     pub fn reach(&self, direction: Vec3A) -> f32 {
-        self.as_sum().reach(direction)
+        self.minkowski_sum().support_distance(direction)
     }
 
-    /// How far a point in its own axes is from the shape; negative inside it.
+    /// The signed distance from the shape to `point`, which is in the shape's own axes. It is negative
+    /// inside.
     pub fn distance_to(&self, point: Vec3A) -> f32 {
-        Placed::new(&Form::of(*self), Affine3A::IDENTITY).distance_to(point).0
+        PosedShape::new(&Geometry::new(*self), Affine3A::IDENTITY).distance_to(point).0
     }
 
-    /// The same shape with every length multiplied by `factor`.
+    /// A copy of the shape with every length multiplied by `factor`.
     pub fn scaled(&self, factor: f32) -> Self {
         match *self {
             Self::Box { half_sides } => Self::Box { half_sides: half_sides * factor },
@@ -98,7 +99,7 @@ impl Shape {
         }
     }
 
-    pub(crate) fn as_sum(&self) -> MinkowskiSum {
+    pub(crate) fn minkowski_sum(&self) -> MinkowskiSum {
         let (half_sides, disc, ball) = match *self {
             Self::Box { half_sides } => (half_sides, 0.0, 0.0),
             Self::Sphere { radius } => (Vec3A::ZERO, 0.0, radius),
@@ -109,8 +110,8 @@ impl Shape {
     }
 }
 
-/// Any shape as a box, swept by a disc in the XY plane, swept by a ball. One formula then serves
-/// all four shapes, with no branch to mispredict.
+/// Any shape as the Minkowski sum of a box, a disc in the XY plane and a ball. `disc` and `ball` are radii.
+/// One formula then serves all four shapes, with no branch to mispredict.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct MinkowskiSum {
     pub half_sides: Vec3A,
@@ -120,7 +121,7 @@ pub(crate) struct MinkowskiSum {
 
 impl MinkowskiSum {
     #[inline]
-    pub(crate) fn reach(&self, direction: Vec3A) -> f32 {
+    pub(crate) fn support_distance(&self, direction: Vec3A) -> f32 {
         let across = (direction.x * direction.x + direction.y * direction.y).sqrt();
         direction.abs().dot(self.half_sides) + self.disc * across + self.ball
     }

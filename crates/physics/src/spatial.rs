@@ -1,6 +1,6 @@
-//! Six-dimensional vectors and inertias (Featherstone, "Rigid Body Dynamics Algorithms", ch. 2).
+//! Spatial vectors and inertias (Featherstone, "Rigid Body Dynamics Algorithms", ch. 2).
 //!
-//! All are in world axes, about the centre of mass of the tree that they belong to.
+//! Every spatial quantity is in world axes, about the centre of mass of the tree that it belongs to.
 
 use std::ops::{Add, AddAssign, Mul, Sub};
 
@@ -22,9 +22,9 @@ impl Spatial {
         Self { angular: point.cross(direction), linear: direction }
     }
 
-    /// A shift along `axis`.
+    /// A motion or force with no angular part.
     #[inline(always)]
-    pub(crate) fn shift_along(axis: Vec3A) -> Self {
+    pub(crate) fn from_linear(axis: Vec3A) -> Self {
         Self { angular: Vec3A::ZERO, linear: axis }
     }
 
@@ -72,7 +72,7 @@ impl AddAssign for Spatial {
     }
 }
 
-/// The inverse of a symmetric matrix, times a factor.
+/// The inverse of a symmetric matrix, times `factor`.
 #[inline(always)]
 pub(crate) fn symmetric_inverse(Mat3A { x_axis: x, y_axis: y, z_axis: z }: Mat3A, factor: f32) -> Mat3A {
     let cofactors = Mat3A::from_cols(y.cross(z), z.cross(x), x.cross(y));
@@ -83,42 +83,42 @@ pub(crate) fn symmetric_inverse(Mat3A { x_axis: x, y_axis: y, z_axis: z }: Mat3A
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct RigidInertia {
     pub mass: f32,
-    pub centre: Vec3A,
-    /// About `centre`.
+    pub com: Vec3A,
+    /// The inertia tensor about `com`.
     pub rotational: Mat3A,
 }
 
 impl RigidInertia {
-    pub(crate) const ZERO: Self = Self { mass: 0.0, centre: Vec3A::ZERO, rotational: Mat3A::ZERO };
+    pub(crate) const ZERO: Self = Self { mass: 0.0, com: Vec3A::ZERO, rotational: Mat3A::ZERO };
 
     /// The rotational inertia about the origin, by the parallel-axis theorem.
     #[inline(always)]
     pub(crate) fn about_origin(&self) -> Mat3A {
-        let moment = self.centre * self.mass;
-        let along = moment.dot(self.centre);
+        let moment = self.com * self.mass;
+        let along = moment.dot(self.com);
         self.rotational
             + Mat3A::from_cols(
-                Vec3A::X * along - moment * self.centre.x,
-                Vec3A::Y * along - moment * self.centre.y,
-                Vec3A::Z * along - moment * self.centre.z,
+                Vec3A::X * along - moment * self.com.x,
+                Vec3A::Y * along - moment * self.com.y,
+                Vec3A::Z * along - moment * self.com.z,
             )
     }
 
-    /// The same body with its axes turned, about the origin, by `axes`.
+    /// The inertia after the body is rotated about the origin by `axes`.
     #[inline(always)]
-    pub(crate) fn turned(&self, axes: Mat3A) -> Self {
+    pub(crate) fn rotated(&self, axes: Mat3A) -> Self {
         let rotational = axes * self.rotational * axes.transpose();
-        Self { mass: self.mass, centre: axes * self.centre, rotational }
+        Self { mass: self.mass, com: axes * self.com, rotational }
     }
 
-    /// Two bodies welded into one.
-    pub(crate) fn joined(self, other: Self) -> Self {
+    /// The inertia of two bodies welded together.
+    pub(crate) fn combined(self, other: Self) -> Self {
         let mass = self.mass + other.mass;
         if mass == 0.0 {
             return self;
         }
-        let centre = (self.centre * self.mass + other.centre * other.mass) / mass;
-        let about_centre = |part: Self| Self { centre: part.centre - centre, ..part }.about_origin();
-        Self { mass, centre, rotational: about_centre(self) + about_centre(other) }
+        let com = (self.com * self.mass + other.com * other.mass) / mass;
+        let about_com = |part: Self| Self { com: part.com - com, ..part }.about_origin();
+        Self { mass, com, rotational: about_com(self) + about_com(other) }
     }
 }

@@ -1,97 +1,89 @@
-//! The coordinates that change from step to step.
+//! The state that changes from step to step.
 
 use glam::{DVec3, Quat, Vec3A};
 
 use crate::Drive;
-use crate::energy::Budget;
+use crate::energy::EnergyBudget;
 use crate::lanes::LANES;
 use crate::model::{Model, MountedMotor, Tree};
 use crate::spatial::Spatial;
-use crate::wide::{Screw, Turn, Vector};
+use crate::wide::{WideQuat, WideSpatial, WideVec3};
 
 #[derive(Clone, Debug)]
 pub(crate) struct State {
     pub trees: Vec<TreeState>,
-    /// Per motor.
+    /// The command of each motor.
     pub commands: Vec<f32>,
-    /// Whether the trees' torques and thrusts are behind the commands.
+    /// Whether `commands` has changed since the trees' torques and thrusts were computed.
     pub has_new_commands: bool,
 }
 
-/// A free tree carries its centre of mass and its momentum as coordinates, in place of its base's
-/// position and velocity. Only outside impulses change them, so no error of integration can let a
+/// The state of one tree. A free tree has its centre of mass and its momentum as coordinates, in place of its
+/// base's position and velocity. Only external impulses change them, so no integration error can let a
 /// creature swim through a vacuum.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct TreeState {
-    /// Per pack.
-    pub joints: Vec<Joints>,
-    /// Per pack: what the torque motors are told to give about each axis.
-    pub torques: Vec<Vector>,
-    /// Likewise for thrusters, which push a free tree at its centre of mass.
+    /// The joints of each pack.
+    pub joints: Vec<JointState>,
+    /// Per pack: the torque motors' commands about each axis.
+    pub torques: Vec<WideVec3>,
+    /// The thrusters' total force, in newtons, which acts on a free tree at its centre of mass.
     pub thrust: Vec3A,
-    /// Of the base.
+    /// The orientation of the base.
     pub orientation: Quat,
-    /// The centre of mass. For a tree that is fixed to the world, it follows from the joints.
-    pub centre: Vec3A,
-    /// The motion that `centre` was too coarse to take up, and is still owed.
-    pub remainder: Vec3A,
-    /// A free tree's, about `centre`, or that of its [guides](crate::guides). Otherwise zero.
+    /// The centre of mass. For a tree that is fixed to the world, the joints determine it.
+    pub com: Vec3A,
+    /// The displacement that `com` has lost to rounding, which Kahan summation adds back.
+    pub com_remainder: Vec3A,
+    /// The momentum of a free tree about `com`, or of a tree's [base joints](crate::base_joints). Otherwise
+    /// zero.
     pub momentum: Spatial,
-    /// The first moments that the sliders of its guides must have.
-    pub moments: DVec3,
-    /// Per pack.
-    pub trends: Vec<Trend>,
-    /// What the next step adds to the velocity of the whole tree, and not to its momentum. As the shape of a tree
-    /// changes, so does the velocity that its momentum gives. This makes that the velocity of the middle of the step.
-    pub lead: Spatial,
-    /// The same for a tree on guides, as rates of its first pack.
-    pub lead_rates: Vector,
-    pub budget: Budget,
-    /// Whether the last step was too long for the integrator to follow its motion.
-    pub outruns_step: bool,
-    /// The share of the ground's last impulse that the projection of energy handed back.
-    pub returned: f32,
-    /// The work of its motors so far, in joules. Braking earns nothing back.
-    pub spent: f64,
+    /// The first moments of mass that the base joints' sliders must have.
+    pub first_moments: DVec3,
+    /// Per pack: half of the last step's change in velocity.
+    pub half_deltas: Vec<HalfDelta>,
+    /// What the next step adds to the velocity of the whole tree, but not to its momentum. As a tree changes
+    /// shape, so does the base velocity that its momentum implies, and this term moves that velocity to the
+    /// middle of the step.
+    pub base_correction: Spatial,
+    /// `base_correction` for a tree with base joints, as joint rates of its first pack.
+    pub rate_correction: WideVec3,
+    pub budget: EnergyBudget,
+    /// Whether the last step was too long for the integrator to follow the tree's motion.
+    pub needs_substeps: bool,
+    /// The fraction of the ground's last impulse that the energy projection undid.
+    pub undone_fraction: f32,
+    /// The positive work of the tree's motors so far, in joules. Braking earns nothing back.
+    pub motor_work: f64,
 }
 
-/// Half of what the last step's impulses added to the velocities of a pack. Velocities are those of the middle of a
-/// step, so adding this gives those of its end.
+/// Half of what the last step's impulses added to the velocities of a pack. Stored velocities belong to the
+/// middle of a step, so adding this extrapolates them to its end.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Trend {
-    pub velocity: Screw,
-    pub rate: Vector,
+pub(crate) struct HalfDelta {
+    pub velocity: WideSpatial,
+    pub rate: WideVec3,
 }
 
-/// The joints of a pack of links. A hinge or slider has only an X.
+/// The positions and rates of the joints of a pack. A hinge or slider uses only the X components.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(crate) struct Joints {
-    /// A ball's is the rotation vector of its turn.
-    pub position: Vector,
-    pub rate: Vector,
-    /// Of the balls.
-    pub turn: Turn,
+pub(crate) struct JointState {
+    /// An angle or a displacement. For a ball, the rotation vector of `rotation`.
+    pub position: WideVec3,
+    pub rate: WideVec3,
+    /// The rotation of each ball joint.
+    pub rotation: WideQuat,
 }
 
 impl State {
-    /// Everything at rest with its joints at zero, save that the trees' centres are not yet known.
+    /// Everything at rest with its joints at zero. The caller must still set each tree's `com`.
     pub(crate) fn new(model: &Model) -> Self {
         let at_rest = |tree: &Tree| TreeState {
-            joints: vec![Joints::default(); tree.packs.len()],
-            torques: vec![Vector::default(); tree.packs.len()],
-            thrust: Vec3A::ZERO,
+            joints: vec![JointState::default(); tree.packs.len()],
+            torques: vec![WideVec3::default(); tree.packs.len()],
             orientation: if tree.is_free { tree.start.rotation } else { Quat::IDENTITY },
-            centre: Vec3A::ZERO,
-            remainder: Vec3A::ZERO,
-            momentum: Spatial::ZERO,
-            moments: DVec3::ZERO,
-            trends: vec![Trend::default(); tree.packs.len()],
-            lead: Spatial::ZERO,
-            lead_rates: Vector::default(),
-            budget: Budget::default(),
-            outruns_step: false,
-            returned: 0.0,
-            spent: 0.0,
+            half_deltas: vec![HalfDelta::default(); tree.packs.len()],
+            ..TreeState::default()
         };
         Self {
             trees: model.trees.iter().map(at_rest).collect(),
@@ -100,22 +92,22 @@ impl State {
         }
     }
 
-    /// Brings the torques and thrusts up to date. The error is the tree of a command that is not a number.
+    /// Brings the torques and thrusts up to date. If a command is NaN, the error is the index of its tree.
     #[inline(always)]
-    pub(crate) fn obey_commands(&mut self, model: &Model) -> Result<(), usize> {
+    pub(crate) fn apply_commands(&mut self, model: &Model) -> Result<(), usize> {
         if !self.has_new_commands {
             return Ok(());
         }
         for tree in &mut self.trees {
             tree.thrust = Vec3A::ZERO;
-            tree.torques.iter_mut().for_each(|torques| *torques = Vector::default());
+            tree.torques.iter_mut().for_each(|torques| *torques = WideVec3::default());
         }
         for (MountedMotor { motor, link, .. }, &command) in model.motors.iter().zip(&self.commands) {
             let tree = &mut self.trees[link.tree];
             match (motor.drive, motor.axis) {
                 _ if command.is_nan() => return Err(link.tree),
                 (Drive::Torque, axis @ ..3) => {
-                    tree.torques[link.pack()].along_mut(axis).0[link.index % LANES] += command
+                    tree.torques[link.pack()].component_mut(axis).0[link.index % LANES] += command
                 }
                 (Drive::Torque, axis) => tree.thrust[axis - 3] += command,
                 _ => {}
@@ -128,54 +120,54 @@ impl State {
 
 impl TreeState {
     pub(crate) fn halt(&mut self) {
-        self.joints.iter_mut().for_each(|joints| joints.rate = Vector::default());
+        self.joints.iter_mut().for_each(|joints| joints.rate = WideVec3::default());
         self.momentum = Spatial::ZERO;
     }
 
-    /// Forgets the steps so far, after an intervention.
-    pub(crate) fn forget_history(&mut self) {
-        self.trends.fill(Trend::default());
-        (self.lead, self.lead_rates, self.budget) = (Spatial::ZERO, Vector::default(), Budget::default());
-        self.outruns_step = false;
+    /// Clears what is carried over from earlier steps, after the caller has changed the state.
+    pub(crate) fn clear_history(&mut self) {
+        self.half_deltas.fill(HalfDelta::default());
+        (self.base_correction, self.rate_correction) = (Spatial::ZERO, WideVec3::default());
+        (self.budget, self.needs_substeps) = (EnergyBudget::default(), false);
     }
 
-    /// Adapts what is kept of the last step to one that is `ratio` times as long.
+    /// Rescales what is carried over from the last step, for a step that is `ratio` times as long.
     pub(crate) fn rescale_history(&mut self, ratio: f32) {
         let scale =
-            |vector: &mut Vector| (0..LANES).for_each(|lane| vector.set(lane, vector.lane(lane) * ratio));
-        for Trend { velocity, rate } in &mut self.trends {
+            |vector: &mut WideVec3| (0..LANES).for_each(|lane| vector.set(lane, vector.lane(lane) * ratio));
+        for HalfDelta { velocity, rate } in &mut self.half_deltas {
             [&mut velocity.angular, &mut velocity.linear, rate].into_iter().for_each(scale);
         }
-        scale(&mut self.lead_rates);
-        self.lead = self.lead * ratio;
+        scale(&mut self.rate_correction);
+        self.base_correction = self.base_correction * ratio;
     }
 
     pub(crate) fn posture(&self) -> Posture {
-        let joints = self.joints.iter().map(|joints| Joints { rate: Vector::default(), ..*joints }).collect();
-        Posture { centre: self.centre, orientation: self.orientation, joints }
+        let joints = self.joints.iter().map(|&it| JointState { rate: WideVec3::default(), ..it }).collect();
+        Posture { centre: self.com, orientation: self.orientation, joints }
     }
 
-    /// Starts afresh, at rest. A tree that is fixed to the world takes only the joints of the posture.
-    pub(crate) fn lie(&mut self, tree: &Tree, posture: &Posture) {
+    /// Puts the tree at rest in `posture`. A tree that is fixed to the world takes only the posture's joints.
+    pub(crate) fn set_posture(&mut self, tree: &Tree, posture: &Posture) {
         self.joints.copy_from_slice(&posture.joints);
         if tree.is_free {
-            (self.centre, self.orientation) = (posture.centre, posture.orientation);
+            (self.com, self.orientation) = (posture.centre, posture.orientation);
         }
-        (self.remainder, self.momentum, self.spent) = (Vec3A::ZERO, Spatial::ZERO, 0.0);
+        (self.com_remainder, self.momentum, self.motor_work) = (Vec3A::ZERO, Spatial::ZERO, 0.0);
     }
 }
 
-/// How a creature lies: enough to lay it down the same way in another scene.
+/// A creature's position, orientation and joint positions: enough to place it the same way in another scene.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Posture {
-    /// Its centre of mass.
+    /// The creature's centre of mass.
     pub centre: Vec3A,
     orientation: Quat,
-    joints: Vec<Joints>,
+    joints: Vec<JointState>,
 }
 
 impl Posture {
-    /// Turns a free creature about its centre of mass.
+    /// Rotates a free creature about its centre of mass.
     pub fn turn(&mut self, rotation: Quat) {
         self.orientation = (rotation * self.orientation).normalize();
     }

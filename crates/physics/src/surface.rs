@@ -1,8 +1,8 @@
-//! How surfaces meet: which collide, and with what friction and bounce.
+//! Contact materials: which surfaces collide, and with what friction and restitution.
 
-use crate::lanes::greater;
+use crate::lanes::max;
 
-/// How a surface meets others. Of two surfaces' grips and of each coefficient, the larger applies, as in MuJoCo.
+/// A contact material. Of two surfaces' grips and of each coefficient, the larger applies, as in MuJoCo.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Surface {
     /// The kinds of friction that act.
@@ -15,26 +15,28 @@ pub struct Surface {
     pub rolling_friction: f32,
     /// Rebound speed over approach speed.
     pub restitution: f32,
-    /// Two surfaces collide if the `layers` of either share a bit with the `mask` of the other.
+    /// The collision layers that the surface is in. Two surfaces collide if the `layers` of either share a
+    /// bit with the `mask` of the other.
     pub layers: u32,
-    /// See `layers`.
+    /// The collision layers that the surface collides with.
     pub mask: u32,
 }
 
-/// The motions that friction resists. Each includes those before it, and its number is MuJoCo's `condim`.
+/// The motions that friction resists. Each variant includes the earlier variants, and its number is MuJoCo's
+/// `condim`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Grip {
     /// No friction at all.
     Slippery = 1,
     /// Sliding along the surface.
     Sliding = 3,
-    /// Also spinning about the normal.
+    /// Sliding, and spinning about the normal.
     Spinning = 4,
-    /// Also rolling.
+    /// Sliding, spinning and rolling.
     Rolling = 6,
 }
 
-/// The coefficients that apply between two surfaces.
+/// The friction coefficients that apply between two surfaces.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Friction {
     pub sliding: f32,
@@ -58,14 +60,14 @@ impl Default for Surface {
 
 impl Surface {
     #[inline(always)]
-    pub(crate) fn meets(&self, other: &Self) -> bool {
+    pub(crate) fn can_collide(&self, other: &Self) -> bool {
         (self.layers & other.mask) | (other.layers & self.mask) != 0
     }
 
     #[inline(always)]
     pub(crate) fn friction_with(&self, other: &Self) -> Friction {
         let grip = self.grip.max(other.grip);
-        let from = |least: Grip, a: f32, b: f32| if grip >= least { greater(a, b) } else { 0.0 };
+        let from = |least: Grip, a: f32, b: f32| if grip >= least { max(a, b) } else { 0.0 };
         Friction {
             sliding: from(Grip::Sliding, self.friction, other.friction),
             spinning: from(Grip::Spinning, self.spinning_friction, other.spinning_friction),
@@ -76,7 +78,7 @@ impl Surface {
 
 impl Friction {
     #[inline(always)]
-    pub(crate) fn resists_turning(&self) -> bool {
+    pub(crate) fn resists_rotation(&self) -> bool {
         self.spinning + self.rolling > 0.0
     }
 }

@@ -1,82 +1,86 @@
 //! The work done on a tree in one step.
 //!
-//! An impulse `p` that takes a velocity from `v` to `v'` adds exactly `p · (v + v') / 2` of kinetic energy. So every
-//! impulse is weighed by the mean velocity, which is the new one less its [`Trend`](crate::state::Trend).
+//! An impulse `p` that takes a velocity from `v` to `v'` adds exactly `p · (v + v') / 2` of kinetic energy.
+//! So every impulse is multiplied by the mean velocity, which is the new velocity less its
+//! [`HalfDelta`](crate::state::HalfDelta).
 
 use fearless_simd::{Simd, prelude::*};
 use glam::Vec3A;
 
 use crate::dynamics::TreeDynamics;
 use crate::kinematics::Frames;
-use crate::lanes::{LANES, Lanes, Wide, greater};
+use crate::lanes::{LANES, Lanes, Wide, max};
 use crate::model::{Model, Tree};
-use crate::shuffle::sums;
+use crate::shuffle::reduce_sums_4;
 use crate::spatial::Spatial;
 use crate::state::TreeState;
-use crate::wide::Screw;
+use crate::wide::WideSpatial;
 
-/// In joules.
+/// The work done on a tree in one step, in joules.
 pub(crate) struct Work {
-    /// By motors, springs, dampers, the fluid and other trees.
+    /// The work of motors, springs, dampers, the fluid and other trees.
     pub applied: f32,
-    /// By limits, the ground and the tree's contacts with itself, none of which has energy to give.
+    /// The work of limits, the ground and the tree's contacts with itself, none of which has energy to give.
     pub passive: f32,
-    /// What the motors spent. Braking earns nothing back.
-    pub spent: f32,
+    /// The positive work of the motors. Braking earns nothing back.
+    pub motor_work: f32,
 }
 
 impl Work {
-    /// For a tree that has its new velocities and its old pose. `drift` is the mean velocity of its frame of reference.
+    /// The work on a tree that has its new velocities and its old pose. `com_velocity` is the mean velocity
+    /// of the tree's frame of reference over the step.
     #[inline(always)]
     pub(crate) fn on<S: Simd>(
         simd: S,
         model: &Model,
         tree: &Tree,
         (state, frames, dynamics): (&TreeState, &Frames, &TreeDynamics),
-        drift: Vec3A,
+        com_velocity: Vec3A,
         servo_impulses: &[f32],
     ) -> Self {
         let zero = Lanes::splat(simd, 0.0);
-        let [mut power, mut outlay] = [zero; 2];
+        let [mut power, mut motor_power] = [zero; 2];
         for (at, pack) in tree.packs.iter().enumerate() {
-            let (trend, torque) = (&state.trends[at], state.torques[at].load(simd));
-            let mean = state.joints[at].rate.load(simd) - trend.rate.load(simd);
+            let (half_delta, torque) = (&state.half_deltas[at], state.torques[at].load(simd));
+            let mean = state.joints[at].rate.load(simd) - half_delta.rate.load(simd);
             let solved = dynamics.next[at].rate.load(simd) + dynamics.rate_changes[at].load(simd);
-            power += mean.dot(torque - solved.scaled_by(pack.damping.load(simd)));
+            power += mean.dot(torque - solved.component_mul(pack.damping.load(simd)));
             if pack.has_springs {
                 let half_step = Lanes::splat(simd, 0.5 * model.timestep);
                 let mut stretch = dynamics.next[at]
                     .position
                     .load(simd)
-                    .plus(dynamics.rate_changes[at].load(simd), half_step);
+                    .add_mul(dynamics.rate_changes[at].load(simd), half_step);
                 stretch.x -= pack.rest.load(simd);
                 power -= mean.dot(stretch) * pack.stiffness.load(simd);
             }
-            let given = solved.scaled_by(torque - solved.scaled_by(pack.droop.load(simd)));
-            outlay += given.x.max(zero) + given.y.max(zero) + given.z.max(zero);
+            let by_axis = solved.component_mul(torque - solved.component_mul(pack.back_emf.load(simd)));
+            motor_power += by_axis.x.max(zero) + by_axis.y.max(zero) + by_axis.z.max(zero);
             if let Some(drag) = dynamics.drag.get(at) {
-                let mean = frames.velocities[at].load(simd) - trend.velocity.load(simd);
-                power += drag.load(simd).dot(mean + Screw::splat(simd, Spatial::shift_along(drift)));
+                let mean = frames.velocities[at].load(simd) - half_delta.velocity.load(simd);
+                power +=
+                    drag.load(simd).dot(mean + WideSpatial::splat(simd, Spatial::from_linear(com_velocity)));
             }
         }
-        let [applied, spent, ..] = (sums([power, outlay, zero, zero]) * model.timestep).to_array();
-        let mut work = Self { applied, passive: 0.0, spent };
+        let [applied, motor_work, ..] =
+            (reduce_sums_4([power, motor_power, zero, zero]) * model.timestep).to_array();
+        let mut work = Self { applied, passive: 0.0, motor_work };
 
         for &servo in &tree.servos {
             let (link, axis) = (model.motors[servo].link, model.motors[servo].motor.axis);
-            let rate = state.joints[link.pack()].rate.along(axis).lane(link.index);
-            let trend = state.trends[link.pack()].rate.along(axis).lane(link.index);
-            work.applied += servo_impulses[servo] * (rate - trend);
-            work.spent += greater(servo_impulses[servo] * rate, 0.0);
+            let rate = state.joints[link.pack()].rate.component(axis).lane(link.index);
+            let half_delta = state.half_deltas[link.pack()].rate.component(axis).lane(link.index);
+            work.applied += servo_impulses[servo] * (rate - half_delta);
+            work.motor_work += max(servo_impulses[servo] * rate, 0.0);
         }
         for &(link, impulse) in &dynamics.impulses.limits {
             let mean =
-                state.joints[link / LANES].rate.lane(link) - state.trends[link / LANES].rate.lane(link);
+                state.joints[link / LANES].rate.lane(link) - state.half_deltas[link / LANES].rate.lane(link);
             work.passive += impulse.dot(mean);
         }
         let mean_velocity = |link: usize| {
-            frames.velocities[link / LANES].lane(link) - state.trends[link / LANES].velocity.lane(link)
-                + Spatial::shift_along(drift)
+            frames.velocities[link / LANES].lane(link) - state.half_deltas[link / LANES].velocity.lane(link)
+                + Spatial::from_linear(com_velocity)
         };
         for contact in &dynamics.impulses.contacts {
             let account = if contact.is_from_another_tree { &mut work.applied } else { &mut work.passive };
@@ -85,7 +89,7 @@ impl Work {
         if state.thrust != Vec3A::ZERO {
             let by_axis = state.thrust * mean_velocity(0).linear * model.timestep;
             work.applied += by_axis.element_sum();
-            work.spent += by_axis.max(Vec3A::ZERO).element_sum();
+            work.motor_work += by_axis.max(Vec3A::ZERO).element_sum();
         }
         work
     }

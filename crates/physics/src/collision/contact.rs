@@ -1,66 +1,72 @@
-//! The list of contacts, and how each finds the impulse that it had a step ago.
+//! Contacts, and the cache that gives each its impulse of the last step for warm starting.
 
 use glam::Vec3A;
 
-use super::Touch;
+use super::ManifoldPoint;
 use crate::Surface;
-use crate::lanes::{LANES, greater};
-use crate::model::{Model, Solid};
+use crate::lanes::{LANES, max};
+use crate::model::{Model, MountedCollider};
 use crate::surface::Friction;
 
+/// One contact point between two colliders, or between the ground and a collider. Vectors are in world axes.
 #[derive(Clone, Debug)]
 pub(crate) struct Contact {
     pub point: Vec3A,
-    /// From the first solid towards the second.
+    /// The unit normal, from the first collider towards the second.
     pub normal: Vec3A,
-    /// Of the second's surface relative to the first's, before the step.
+    /// The velocity of the second surface relative to the first, before the step.
     pub velocity: Vec3A,
-    /// On the second: the last step's, until the solver replaces it.
+    /// The impulse on the second collider. It is the last step's until the solver replaces it.
     pub impulse: Vec3A,
-    /// The angular impulse of spinning and rolling friction, which is kept as `impulse` is.
+    /// The angular impulse of spinning and rolling friction. It is the last step's until the solver replaces
+    /// it.
     pub angular_impulse: Vec3A,
-    /// Negative where they overlap.
+    /// The separation along the normal, in metres. It is negative where the surfaces overlap.
     pub gap: f32,
     pub friction: Friction,
     pub restitution: f32,
-    /// `None` is a plane or a heightfield.
+    /// The index of the first collider. `None` is a plane or a heightfield.
     first: Option<u32>,
     second: u32,
-    /// Its pair and its feature. It rises through the list.
+    /// The contact's pair and feature id, as one number. The list of contacts is sorted by it.
     key: u64,
 }
 
 impl Contact {
     #[inline(always)]
-    pub(crate) fn is_pressed(&self) -> bool {
+    pub(crate) fn has_impulse(&self) -> bool {
         self.impulse != Vec3A::ZERO
     }
 
     #[inline(always)]
-    pub(crate) fn solids<'a>(&self, model: &'a Model) -> (Option<&'a Solid>, &'a Solid) {
-        (self.first.map(|first| &model.solids[first as usize]), &model.solids[self.second as usize])
+    pub(crate) fn colliders<'a>(
+        &self,
+        model: &'a Model,
+    ) -> (Option<&'a MountedCollider>, &'a MountedCollider) {
+        (self.first.map(|first| &model.colliders[first as usize]), &model.colliders[self.second as usize])
     }
 }
 
-/// Takes down a step's contacts. A row of pairs has the same number in every step, and they come in order.
-pub(super) struct Register<'a> {
+/// Collects a step's contacts, and matches each to the last step's. A row of pairs has the same number in
+/// every step, and rows come in order, so matching is one pass over both lists.
+pub(super) struct ContactCache<'a> {
     contacts: &'a mut Vec<Contact>,
-    /// The last step's, from the present key on.
+    /// The last step's contacts, from the present key on.
     previous: &'a [Contact],
     pub row: usize,
 }
 
-/// Two things that touch.
+/// The two sides of a contact.
 #[derive(Clone, Copy)]
-pub(super) struct Pair<'a> {
-    /// In the present row.
+pub(super) struct ContactPair<'a> {
+    /// The pair's lane in the cache's present row.
     pub lane: usize,
     pub first: Option<u32>,
     pub second: u32,
     pub surfaces: [&'a Surface; 2],
 }
 
-impl<'a> Register<'a> {
+impl<'a> ContactCache<'a> {
     #[inline(always)]
     pub(super) fn new(contacts: &'a mut Vec<Contact>, previous: &'a [Contact]) -> Self {
         contacts.clear();
@@ -72,15 +78,15 @@ impl<'a> Register<'a> {
         self.contacts.len()
     }
 
-    /// Keys must not fall: within a row, contacts come by lane, and then by feature.
+    /// Adds a contact. Keys must not decrease: within a row, add contacts by lane and then by feature id.
     #[inline(always)]
     pub(super) fn add(
         &mut self,
-        Pair { lane, first, second, surfaces: [a, b] }: Pair,
-        touch: Touch,
+        ContactPair { lane, first, second, surfaces: [a, b] }: ContactPair,
+        manifold_point: ManifoldPoint,
         velocity: Vec3A,
     ) {
-        let Touch { point, normal, gap, feature } = touch;
+        let ManifoldPoint { position: point, normal, gap, feature } = manifold_point;
         let key = ((self.row * LANES + lane) as u64) << 32 | u64::from(feature);
         debug_assert!(self.contacts.last().is_none_or(|last| last.key <= key));
         let (mut impulse, mut angular_impulse) = (Vec3A::ZERO, Vec3A::ZERO);
@@ -93,7 +99,7 @@ impl<'a> Register<'a> {
                 break;
             }
         }
-        let (friction, restitution) = (a.friction_with(b), greater(a.restitution, b.restitution));
+        let (friction, restitution) = (a.friction_with(b), max(a.restitution, b.restitution));
         self.contacts.push(Contact {
             point,
             normal,

@@ -1,52 +1,55 @@
-//! The nearest points of two convex sets, by the method of Gilbert, Johnson and Keerthi.
+//! The closest points of two convex sets, by the algorithm of Gilbert, Johnson and Keerthi (GJK).
 //!
-//! The search closes in from two sides. A simplex of points of `B − A` bounds the distance from above,
-//! and the gap along any direction bounds it from below. The answer is the direction with the best
-//! lower bound, so rounding can make it less sharp but never wrong.
+//! The search closes in from two sides. A simplex in the Minkowski difference `B − A` bounds the distance
+//! from above, and the gap along any direction bounds it from below. The answer is the direction with the
+//! best lower bound, so rounding can make the answer less tight but never wrong.
 
 use glam::{Vec3A, Vec3Swizzles, Vec4};
 
 /// The search ends when its bounds are this close, in metres.
 const TOLERANCE: f32 = 2e-5;
-const MOST_ITERATIONS: usize = 24;
+const MAX_ITERATIONS: usize = 24;
 
 /// The outcome of a search.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Nearest {
-    /// From `A` towards `B`.
+pub(super) struct Closest {
+    /// The unit normal, from `A` towards `B`.
     pub normal: Vec3A,
     /// The gap along `normal`. It is the distance if it is positive; otherwise the sets overlap.
     pub gap: f32,
-    /// The point of `A` that is nearest to `B`, in its own axes.
+    /// The point of `A` that is closest to `B`, in the axes of `A`.
     pub on_a: Vec3A,
 }
 
-/// Two convex sets, each with axes of its own.
-pub(super) trait Sets {
-    /// The point of `A` farthest along `normal` and the point of `B` farthest against it, each in its own axes.
-    fn facing(&self, normal: Vec3A) -> [Vec3A; 2];
+/// The support mapping of two convex sets, each with axes of its own.
+pub(super) trait SupportMap {
+    /// The support points of `A` along `normal` and of `B` against `normal`, each in its set's own axes.
+    fn support(&self, normal: Vec3A) -> [Vec3A; 2];
 
-    /// From such a point of `A` to one of `B`, in the axes that they share.
-    fn across(&self, points: [Vec3A; 2]) -> Vec3A;
+    /// The point of `B − A` that a pair of support points makes, in the axes that the sets share.
+    fn difference(&self, points: [Vec3A; 2]) -> Vec3A;
 }
 
-/// Up to three points of `B − A`. They move with the sets, so one step's simplex is nearly right for the next.
+/// Up to three points of `B − A`. They move with the sets, so one step's simplex is a good warm start for the
+/// next.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Simplex {
     points: [[Vec3A; 2]; 4],
     size: usize,
 }
 
-/// Goes on from `simplex`, or along `guess` if that is empty. Ends early if the gap exceeds `far`.
+/// Searches from `simplex`, or along `guess` if the simplex is empty. Ends early if the gap exceeds
+/// `max_gap`.
 #[inline(always)]
-pub(super) fn nearest(sets: &impl Sets, simplex: &mut Simplex, guess: Vec3A, far: f32) -> Nearest {
-    let mut best = Nearest { normal: guess, gap: f32::MIN, on_a: Vec3A::ZERO };
+pub(super) fn closest(sets: &impl SupportMap, simplex: &mut Simplex, guess: Vec3A, max_gap: f32) -> Closest {
+    let mut best = Closest { normal: guess, gap: f32::MIN, on_a: Vec3A::ZERO };
     let Simplex { points, size } = simplex;
-    let mut corners = [sets.across(points[0]), sets.across(points[1]), sets.across(points[2]), Vec3A::ZERO];
+    let mut vertices =
+        [sets.difference(points[0]), sets.difference(points[1]), sets.difference(points[2]), Vec3A::ZERO];
     let (mut normal, mut distance, mut count) = (guess, f32::MAX, *size);
-    for _ in 0..MOST_ITERATIONS {
+    for _ in 0..MAX_ITERATIONS {
         if count > 0 {
-            let (weights, point) = nearest_to_origin(corners, count);
+            let (weights, point) = closest_to_origin(vertices, count);
             let length = point.length();
             if !(TOLERANCE..distance).contains(&length) {
                 break;
@@ -54,30 +57,31 @@ pub(super) fn nearest(sets: &impl Sets, simplex: &mut Simplex, guess: Vec3A, far
             (normal, distance, best.on_a, *size) = (point / length, length, Vec3A::ZERO, 0);
             for (index, weight) in weights.to_array().into_iter().enumerate() {
                 best.on_a += points[index][0] * weight;
-                (points[*size], corners[*size]) = (points[index], corners[index]);
+                (points[*size], vertices[*size]) = (points[index], vertices[index]);
                 *size += usize::from(weight > 0.0);
             }
         }
-        let facing = sets.facing(normal);
-        let corner = sets.across(facing);
-        let gap = corner.dot(normal);
+        let support = sets.support(normal);
+        let vertex = sets.difference(support);
+        let gap = vertex.dot(normal);
         if gap > best.gap {
             (best.normal, best.gap) = (normal, gap);
         }
-        if best.gap > far || distance - best.gap < TOLERANCE {
+        if best.gap > max_gap || distance - best.gap < TOLERANCE {
             break;
         }
-        (points[*size], corners[*size], count) = (facing, corner, *size + 1);
-        if count == 4 && best.gap <= 0.0 && holds_origin(corners) {
+        (points[*size], vertices[*size], count) = (support, vertex, *size + 1);
+        if count == 4 && best.gap <= 0.0 && contains_origin(vertices) {
             break;
         }
     }
     best
 }
 
-/// The point of a simplex's surface that is nearest the origin, and the weights of the corners that make it.
+/// The barycentric weights and the position of the point on a simplex's surface that is closest to the
+/// origin.
 #[inline(always)]
-fn nearest_to_origin([a, b, c, d]: [Vec3A; 4], size: usize) -> (Vec4, Vec3A) {
+fn closest_to_origin([a, b, c, d]: [Vec3A; 4], size: usize) -> (Vec4, Vec3A) {
     match size {
         1 => (Vec4::X, a),
         2 => {
@@ -89,18 +93,18 @@ fn nearest_to_origin([a, b, c, d]: [Vec3A; 4], size: usize) -> (Vec4, Vec3A) {
             (weights.extend(0.0), point)
         }
         _ => {
-            // The face without the newest corner was already known.
+            // The face without the newest vertex has already been searched.
             let [(abd, p), (acd, q), (bcd, r)] =
                 [on_triangle(a, b, d), on_triangle(a, c, d), on_triangle(b, c, d)];
             let faces =
                 [(abd.xyzz().with_z(0.0), p), (acd.xyyz().with_y(0.0), q), (bcd.xxyz().with_x(0.0), r)];
-            nearer(nearer(faces[0], faces[1]), faces[2])
+            closer(closer(faces[0], faces[1]), faces[2])
         }
     }
 }
 
 #[inline(always)]
-fn nearer<T>(a: (T, Vec3A), b: (T, Vec3A)) -> (T, Vec3A) {
+fn closer<T>(a: (T, Vec3A), b: (T, Vec3A)) -> (T, Vec3A) {
     if b.1.length_squared() < a.1.length_squared() { b } else { a }
 }
 
@@ -111,7 +115,8 @@ fn on_segment(a: Vec3A, b: Vec3A) -> (f32, Vec3A) {
     (t, a + edge * t)
 }
 
-/// `c` is the newest corner, so the edge without it was already known.
+/// The barycentric weights and the position of a triangle's closest point to the origin. `c` is the newest
+/// vertex, so the edge `ab` has already been searched.
 #[inline(always)]
 fn on_triangle(a: Vec3A, b: Vec3A, c: Vec3A) -> (Vec3A, Vec3A) {
     let (from_a, from_b) = (c - a, c - b);
@@ -119,14 +124,14 @@ fn on_triangle(a: Vec3A, b: Vec3A, c: Vec3A) -> (Vec3A, Vec3A) {
     let (area, of_a, of_b) =
         (normal.length_squared(), c.cross(from_b).dot(normal), from_a.cross(c).dot(normal));
     if of_a > 0.0 && of_b > 0.0 && of_a + of_b < area {
-        // Along the normal, which is far more exact than the weighted corners are.
+        // The point is found along the normal, which is far more exact than weighting the vertices.
         return (Vec3A::new(of_a, of_b, area - of_a - of_b) / area, normal * (normal.dot(c) / area));
     }
     let [(s, p), (t, q)] = [on_segment(a, c), on_segment(b, c)];
-    nearer((Vec3A::new(1.0 - s, 0.0, s), p), (Vec3A::new(0.0, 1.0 - t, t), q))
+    closer((Vec3A::new(1.0 - s, 0.0, s), p), (Vec3A::new(0.0, 1.0 - t, t), q))
 }
 
-fn holds_origin([a, b, c, d]: [Vec3A; 4]) -> bool {
+fn contains_origin([a, b, c, d]: [Vec3A; 4]) -> bool {
     let volumes = [b.dot(c.cross(d)), -a.dot(c.cross(d)), a.dot(b.cross(d)), -a.dot(b.cross(c))];
     volumes.iter().all(|&it| it > 0.0) || volumes.iter().all(|&it| it < 0.0)
 }

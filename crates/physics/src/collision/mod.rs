@@ -1,17 +1,23 @@
-//! Finds where solids touch, or may touch before the step is over.
+//! Collision detection: finds where colliders touch, or may touch before the step is over (speculative
+//! contacts).
+//!
+//! The [`broad_phase`] finds the trees and scenery that are near each other, and the [`narrow_phase`] finds
+//! the contact manifolds between their colliders. Planes and the heightfield are tested against every tree
+//! directly.
 
-mod burial;
+mod broad_phase;
+mod clipping;
+mod colliders;
 mod contact;
 mod convex;
-mod feature;
+mod filter;
 mod gjk;
-mod hills;
-mod neighbours;
-mod pairs;
-mod placed;
+mod heightfield;
+mod narrow_phase;
+mod overlap_volume;
 mod plane;
+mod posed_shape;
 pub(crate) mod ray;
-mod solids;
 
 use std::ops::Range;
 
@@ -20,170 +26,173 @@ use fearless_simd::Simd;
 use fearless_simd_macros::simd;
 use glam::Vec3A;
 
-pub use self::burial::buried_share;
+use self::broad_phase::BroadPhase;
+pub(crate) use self::colliders::ColliderFrames;
+use self::colliders::WorldColliders;
 pub(crate) use self::contact::Contact;
-use self::contact::{Pair, Register};
-use self::neighbours::Neighbours;
-use self::pairs::Separations;
-pub(crate) use self::placed::Placed;
-use self::plane::Feet;
-pub(crate) use self::solids::SolidFrames;
-use self::solids::Solids;
-use crate::kinematics::Frames;
-use crate::lanes::greater;
-use crate::model::{Form, Model, SolidPack};
-use crate::rotation::as_matrix;
-use crate::state::State;
+use self::contact::{ContactCache, ContactPair};
+pub(crate) use self::filter::CollisionFilter;
+use self::narrow_phase::NarrowPhase;
+pub use self::overlap_volume::buried_share;
+use self::plane::PlaneContacts;
+pub(crate) use self::posed_shape::PosedShape;
+use crate::lanes::max;
+use crate::model::{ColliderPack, Geometry, Model};
+use crate::rotation::to_affine;
+use crate::step_context::StepContext;
 use crate::{Pose, Shape};
 
-/// The closing speed, in m/s, that a step's forces and impacts may add to what two solids already have.
-const SURPRISE_SPEED: f32 = 1.0;
+/// The closing speed, in m/s, that a step's forces and impacts may add to what two colliders already have. It
+/// sets the margin of speculative contacts.
+const SPECULATIVE_SPEED: f32 = 1.0;
 
-/// Where two surfaces are near each other.
+/// One point of a contact manifold.
 #[derive(Clone, Copy, Debug)]
-struct Touch {
-    point: Vec3A,
-    /// Out of the first surface.
+struct ManifoldPoint {
+    position: Vec3A,
+    /// The unit normal, which points out of the first surface.
     normal: Vec3A,
-    /// Negative where they overlap.
+    /// The separation along the normal, in metres. It is negative where the surfaces overlap.
     gap: f32,
-    /// Tells this touch from the pair's others, from step to step.
+    /// The feature id, which identifies the point among its pair's from step to step, for warm starting.
     feature: u32,
 }
 
-impl Touch {
-    /// Whether its gap could close within the step.
+impl ManifoldPoint {
+    /// Whether the gap could close within a step of `dt` seconds, at the relative `velocity`.
     #[inline(always)]
     fn is_near(&self, velocity: Vec3A, dt: f32) -> bool {
-        self.gap < dt * (SURPRISE_SPEED - velocity.dot(self.normal))
+        self.gap < dt * (SPECULATIVE_SPEED - velocity.dot(self.normal))
     }
 }
 
-/// The corners of the area where two solids meet, and their nearest point.
-type Manifold = ArrayVec<Touch, 17>;
+/// The corners of the area where two colliders touch, and their closest point.
+type Manifold = ArrayVec<ManifoldPoint, 17>;
 
+/// The contacts of a step, and what collision detection keeps between steps.
 #[derive(Clone, Debug)]
 pub(crate) struct Collisions {
     pub contacts: Vec<Contact>,
     previous: Vec<Contact>,
-    /// Per tree: its contacts with the ground, itself, later trees and the scenery.
-    pub of_trees: Vec<Range<usize>>,
-    /// The trees that have contacts with each other.
-    pub couples: Vec<[usize; 2]>,
-    pub solids: Solids,
-    neighbours: Neighbours,
-    separations: Separations,
+    /// Per tree: the range of its contacts with the ground, itself, later trees and the scenery.
+    pub tree_contacts: Vec<Range<usize>>,
+    /// The pairs of trees that have contacts with each other.
+    pub tree_pairs: Vec<[usize; 2]>,
+    pub colliders: WorldColliders,
+    broad_phase: BroadPhase,
+    narrow_phase: NarrowPhase,
 }
 
 impl Collisions {
     pub(crate) fn new(model: &Model) -> Self {
-        let capacity = 4 * model.solids.len();
+        let capacity = 4 * model.colliders.len();
         Self {
             contacts: Vec::with_capacity(capacity),
             previous: Vec::with_capacity(capacity),
-            of_trees: vec![0..0; model.trees.len()],
-            couples: Vec::new(),
-            solids: Solids::new(model),
-            neighbours: Neighbours::new(model.trees.len()),
-            separations: Separations::new(model),
+            tree_contacts: vec![0..0; model.trees.len()],
+            tree_pairs: Vec::new(),
+            colliders: WorldColliders::new(model),
+            broad_phase: BroadPhase::new(model.trees.len()),
+            narrow_phase: NarrowPhase::new(model),
         }
     }
 
-    /// Call this when solids have moved other than by a step.
-    pub(crate) fn forget_clearances(&mut self) {
-        self.separations.age();
+    /// Discards the cached gaps between pairs. Call this when colliders have moved other than by a step.
+    pub(crate) fn invalidate_clearances(&mut self) {
+        self.narrow_phase.advance_clock();
     }
 
     /// The deepest overlap among the contacts, in metres.
     #[inline]
-    pub(crate) fn deepest(&self) -> f32 {
-        self.contacts.iter().fold(0.0, |deepest, contact| greater(-contact.gap, deepest))
+    pub(crate) fn max_penetration(&self) -> f32 {
+        self.contacts.iter().fold(0.0, |deepest, contact| max(-contact.gap, deepest))
     }
 }
 
-/// Replaces the contacts with those of the present pose, each with the impulse it last had.
+/// Replaces the contacts with those of the present pose, each with its last impulse for warm starting.
 #[simd]
-pub(crate) fn find_contacts<S: Simd>(
-    simd: S,
-    model: &Model,
-    state: &State,
-    frames: &[Frames],
-    collisions: &mut Collisions,
-) {
-    let Collisions { contacts, previous, of_trees, couples, solids, neighbours, separations } = collisions;
-    solids.place(simd, model, state, frames);
+pub(crate) fn find_contacts<S: Simd>(simd: S, step: StepContext, collisions: &mut Collisions) {
+    let Collisions { contacts, previous, tree_contacts, tree_pairs, colliders, broad_phase, narrow_phase } =
+        collisions;
+    let model = step.model;
+    colliders.update(simd, step);
     std::mem::swap(contacts, previous);
-    couples.clear();
-    separations.age();
-    let mut near = neighbours.find(model, &solids.bounds).iter().peekable();
-    let mut register = Register::new(contacts, previous);
-    for (index, (tree, own)) in model.trees.iter().zip(of_trees).enumerate() {
-        let first = register.len();
-        for at in tree.solid_packs.clone() {
-            meet_ground(simd, model, &model.solid_packs[at], &solids.frames[at], &mut register);
+    tree_pairs.clear();
+    narrow_phase.advance_clock();
+    let mut near = broad_phase.find(model, &colliders.bounds).iter().peekable();
+    let mut cache = ContactCache::new(contacts, previous);
+    for (index, (tree, own)) in model.trees.iter().zip(tree_contacts).enumerate() {
+        let first = cache.len();
+        for at in tree.collider_packs.clone() {
+            collide_ground(simd, model, &model.collider_packs[at], &colliders.frames[at], &mut cache);
         }
-        // Numbers are kept for a row between each of its solids and every pack, near or not.
-        let first_row = register.row;
-        while let Some(&[_, partner]) = near.next_if(|couple| couple[0] == index) {
-            let before = register.len();
-            register.row = first_row + tree.solids * model.packs_of(partner).start;
-            separations.meet(simd, model, [index, partner], solids, &mut register);
-            if register.len() > before && (index + 1..model.trees.len()).contains(&partner) {
-                couples.push([index, partner]);
+        // A row number is reserved for each of the tree's colliders against every pack, near or not, so that
+        // the cache's keys are the same in every step.
+        let first_row = cache.row;
+        while let Some(&[_, proxy]) = near.next_if(|pair| pair[0] == index) {
+            let before = cache.len();
+            cache.row = first_row + tree.collider_count * model.packs_of(proxy).start;
+            narrow_phase.collide(simd, model, [index, proxy], colliders, &mut cache);
+            if cache.len() > before && (index + 1..model.trees.len()).contains(&proxy) {
+                tree_pairs.push([index, proxy]);
             }
         }
-        register.row = first_row + tree.solids * model.solid_packs.len();
-        *own = first..register.len();
+        cache.row = first_row + tree.collider_count * model.collider_packs.len();
+        *own = first..cache.len();
     }
 }
 
-/// Registers a pack's contacts with the planes and the hills.
+/// Adds a pack's contacts with the planes and the heightfield to `cache`.
 #[inline(always)]
-fn meet_ground<S: Simd>(
+fn collide_ground<S: Simd>(
     simd: S,
     model: &Model,
-    pack: &SolidPack,
-    frames: &SolidFrames,
-    register: &mut Register,
+    pack: &ColliderPack,
+    frames: &ColliderFrames,
+    cache: &mut ContactCache,
 ) {
-    let velocity = |lane: usize, touch: &Touch| {
-        frames.motion.lane(lane).velocity_at(touch.point - frames.centre.lane(lane))
+    let dt = model.timestep;
+    let velocity = |lane: usize, point: &ManifoldPoint| {
+        frames.motion.lane(lane).velocity_at(point.position - frames.centre.lane(lane))
     };
     for plane in &model.planes {
-        for (lane, touch) in &mut Feet::find(simd, plane, pack, pack.filled, frames, model.timestep) {
-            let second = pack.solids[lane];
-            let surfaces = [&plane.surface, &model.solids[second as usize].surface];
-            if plane.surface.meets(surfaces[1]) {
-                // The features tell the lanes apart.
-                register.add(Pair { lane: 0, first: None, second, surfaces }, touch, velocity(lane, &touch));
+        for (lane, point) in &mut PlaneContacts::find(simd, plane, pack, pack.filled, frames, dt) {
+            let second = pack.colliders[lane];
+            let surfaces = [&plane.surface, &model.colliders[second as usize].surface];
+            if plane.surface.can_collide(surfaces[1]) {
+                // A plane's feature ids already include the lane.
+                let pair = ContactPair { lane: 0, first: None, second, surfaces };
+                cache.add(pair, point, velocity(lane, &point));
             }
         }
-        register.row += 1;
+        cache.row += 1;
     }
     if let Some(field) = &model.heightfield {
         for lane in pack.filled {
-            let (second, solid) = (pack.solids[lane], &model.solids[pack.solids[lane] as usize]);
-            if field.surface.meets(&solid.surface) {
-                let pair = Pair { lane, first: None, second, surfaces: [&field.surface, &solid.surface] };
-                hills::touches(simd, field, pack, frames, solid, model.timestep, |touch| {
-                    if touch.is_near(velocity(lane, &touch), model.timestep) {
-                        register.add(pair, touch, velocity(lane, &touch));
+            let (second, collider) = (pack.colliders[lane], &model.colliders[pack.colliders[lane] as usize]);
+            if field.surface.can_collide(&collider.surface) {
+                let pair =
+                    ContactPair { lane, first: None, second, surfaces: [&field.surface, &collider.surface] };
+                heightfield::collide(simd, field, pack, frames, collider, dt, |point| {
+                    if point.is_near(velocity(lane, &point), dt) {
+                        cache.add(pair, point, velocity(lane, &point));
                     }
                 });
             }
         }
-        register.row += 1;
+        cache.row += 1;
     }
 }
 
-/// How deep two shapes are in each other, in metres; zero if they are apart.
+/// The penetration depth of two shapes, in metres. It is zero if they are apart.
 pub fn overlap(a: (Shape, Pose), b: (Shape, Pose)) -> f32 {
-    let forms = [Form::of(a.0), Form::of(b.0)];
-    let (a, b) = (Placed::new(&forms[0], as_matrix(a.1)), Placed::new(&forms[1], as_matrix(b.1)));
+    let geometries = [Geometry::new(a.0), Geometry::new(b.0)];
+    let (a, b) =
+        (PosedShape::new(&geometries[0], to_affine(a.1)), PosedShape::new(&geometries[1], to_affine(b.1)));
     let mut manifold = Manifold::new();
-    if a.centre.distance(b.centre) < a.form.radius + b.form.radius {
+    if a.centre.distance(b.centre) < a.geometry.radius + b.geometry.radius {
         let mut axis = (b.centre - a.centre).normalize_or(Vec3A::Z);
-        convex::touches(&a, &b, 0.0, &mut axis, &mut gjk::Simplex::default(), &mut manifold);
+        convex::collide(&a, &b, 0.0, &mut axis, &mut gjk::Simplex::default(), &mut manifold);
     }
-    manifold.iter().fold(0.0, |deepest, touch| deepest.max(-touch.gap))
+    manifold.iter().fold(0.0, |deepest, point| deepest.max(-point.gap))
 }

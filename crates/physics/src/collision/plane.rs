@@ -1,131 +1,128 @@
-//! Each shape against a plane, in closed form, and a pack of them at once.
+//! Contacts between a plane and a pack of shapes, in closed form.
 //!
-//! A shape has up to eight feet, which are the points that it could rest on. A box's are its corners. A round shape's
-//! are the lowest point of each end. That of a level rim is anywhere, so a standing cylinder has four fixed feet too.
+//! A shape has up to eight candidate points on which it could rest. A box's candidates are its corners, and a
+//! round shape's are the lowest point of each end. A level rim has no lowest point, so a standing cylinder
+//! also has four fixed candidates.
 
 use std::f32::consts::FRAC_1_SQRT_2;
 use std::num::NonZero;
 
 use fearless_simd::{Simd, mask32x8, prelude::*};
 
-use super::{SURPRISE_SPEED, SolidFrames, Touch};
+use super::{ColliderFrames, ManifoldPoint, SPECULATIVE_SPEED};
 use crate::Plane;
 use crate::lanes::{LANES, LaneSet, Lanes, Wide};
-use crate::model::SolidPack;
-use crate::wide::{Matrix, Vector};
+use crate::model::ColliderPack;
+use crate::wide::{WideMat3, WideVec3};
 
 /// The cosine of the greatest tilt at which a cylinder may be standing on its end.
 const UPRIGHT: f32 = 0.95;
-/// The sine of the least tilt at which its rim has a lowest point.
+/// The sine of the least tilt at which a cylinder's rim has a lowest point.
 const LEVEL: f32 = 1e-6;
 
-/// Sets of feet have a byte for each foot, and in that a bit for each lane. These are the first lane's.
+/// Every candidate of the first lane. A set of candidates has a byte for each candidate, with a bit for each
+/// lane.
 const ALL: u64 = u64::from_le_bytes([1; 8]);
 const LOWER_CORNERS: u64 = u64::from_le_bytes([1, 1, 0, 0, 0, 0, 1, 1]);
-/// The feet that are a round shape's lowest points.
+/// The candidates that are a round shape's lowest points.
 const LOWEST: [usize; 2] = [4, 5];
 
-/// From the centres of a pack's solids to each of their feet.
-type Arms<S> = [Vector<Lanes<S>>; 8];
+/// The offsets from the centres of a pack's colliders to each of their candidates.
+type Offsets<S> = [WideVec3<Lanes<S>>; 8];
 
-/// The feet that could reach a plane within the step. It yields the lane of each, and its touch.
-pub(super) struct Feet<'a> {
+/// An iterator over the candidates that could reach a plane within the step, as lanes and manifold points.
+pub(super) struct PlaneContacts<'a> {
     plane: &'a Plane,
-    centres: &'a Vector,
-    /// From the centres.
-    arms: [Vector; 8],
-    /// Those still to come.
+    centres: &'a WideVec3,
+    /// The candidates' offsets from `centres`.
+    offsets: [WideVec3; 8],
+    /// The set of candidates that have not been yielded yet.
     near: u64,
 }
 
-impl<'a> Feet<'a> {
+impl<'a> PlaneContacts<'a> {
     #[inline(always)]
     pub(super) fn find<S: Simd>(
         simd: S,
         plane: &'a Plane,
-        pack: &SolidPack,
+        pack: &ColliderPack,
         lanes: LaneSet,
-        frames: &'a SolidFrames,
+        frames: &'a ColliderFrames,
         dt: f32,
     ) -> Self {
-        let (normal, axes) = (Vector::splat(simd, plane.normal), frames.axes.load(simd));
+        let (normal, axes) = (WideVec3::splat(simd, plane.normal), frames.axes.load(simd));
         let (motion, dt) = (frames.motion.load(simd), Lanes::splat(simd, dt));
 
-        // At its present velocity, the foot at `arm` ends the step at the height of the centre plus `arm · ahead`.
-        let ahead = normal.plus(normal.cross(motion.angular), dt);
-        let height = frames.centre.load(simd).plus(motion.linear, dt).dot(normal) - plane.offset;
-        let room = dt * SURPRISE_SPEED - height;
+        // At its present velocity, a candidate ends the step at the height of the centre plus
+        // `offset · ahead`.
+        let ahead = normal.add_mul(normal.cross(motion.angular), dt);
+        let height = frames.centre.load(simd).add_mul(motion.linear, dt).dot(normal) - plane.offset;
+        let room = dt * SPECULATIVE_SPEED - height;
 
-        let (arms, present) = if pack.boxes == pack.filled {
+        let (offsets, present) = if pack.boxes == pack.filled {
             (corners(&axes, pack.half_sides.load(simd)), ALL * bits(pack.boxes))
         } else {
-            feet_of_any_shape(simd, pack, &axes, normal)
+            mixed_candidates(simd, pack, &axes, normal)
         };
-        let mut feet = Self { plane, centres: &frames.centre, arms: [Vector::default(); 8], near: 0 };
-        for (foot, arm) in arms.into_iter().enumerate() {
-            feet.arms[foot] = arm.store();
-            feet.near |= set(arm.dot(ahead).simd_lt(room)) << (foot * LANES);
+        let mut contacts =
+            Self { plane, centres: &frames.centre, offsets: [WideVec3::default(); 8], near: 0 };
+        for (candidate, offset) in offsets.into_iter().enumerate() {
+            contacts.offsets[candidate] = offset.store();
+            contacts.near |= mask_bits(offset.dot(ahead).simd_lt(room)) << (candidate * LANES);
         }
-        feet.near &= present & (ALL * bits(lanes));
-        feet
+        contacts.near &= present & (ALL * bits(lanes));
+        contacts
     }
 }
 
-impl Iterator for Feet<'_> {
-    type Item = (usize, Touch);
+impl Iterator for PlaneContacts<'_> {
+    type Item = (usize, ManifoldPoint);
 
     #[inline(always)]
-    fn next(&mut self) -> Option<(usize, Touch)> {
+    fn next(&mut self) -> Option<(usize, ManifoldPoint)> {
         let feature = NonZero::new(self.near)?.trailing_zeros();
         self.near &= self.near - 1;
-        let (foot, lane) = (feature as usize / LANES, feature as usize % LANES);
-        let (point, normal) = (self.centres.lane(lane) + self.arms[foot].lane(lane), self.plane.normal);
-        Some((lane, Touch { point, normal, gap: point.dot(normal) - self.plane.offset, feature }))
+        let (candidate, lane) = (feature as usize / LANES, feature as usize % LANES);
+        let position = self.centres.lane(lane) + self.offsets[candidate].lane(lane);
+        let Plane { normal, offset, .. } = *self.plane;
+        Some((lane, ManifoldPoint { position, normal, gap: position.dot(normal) - offset, feature }))
     }
 }
 
-/// With the set of those that each shape has.
+/// The candidates of a pack of mixed shapes, and the set of the candidates that each shape has.
 #[inline(always)]
-fn feet_of_any_shape<S: Simd>(
+fn mixed_candidates<S: Simd>(
     simd: S,
-    pack: &SolidPack,
-    axes: &Matrix<Lanes<S>>,
-    normal: Vector<Lanes<S>>,
-) -> (Arms<S>, u64) {
+    pack: &ColliderPack,
+    axes: &WideMat3<Lanes<S>>,
+    normal: WideVec3<Lanes<S>>,
+) -> (Offsets<S>, u64) {
     let (sides, disc, ball) = (pack.half_sides.load(simd), pack.disc.load(simd), pack.ball.load(simd));
     let (up, is_cylinder, is_round) = (axes.to_local(normal), disc.simd_gt(0.0), (disc + ball).simd_gt(0.0));
 
-    // A cylinder's fixed feet are the lower corners of the box inside it.
-    let inscribed = Vector { x: disc * FRAC_1_SQRT_2, y: disc * FRAC_1_SQRT_2, z: sides.z.copysign(up.z) };
-    let mut arms = corners(axes, sides.replaced(is_cylinder, inscribed));
-    let standing = set(is_cylinder & up.z.abs().simd_gt(UPRIGHT));
+    // A cylinder's fixed candidates are the lower corners of its inscribed box.
+    let inscribed = WideVec3 { x: disc * FRAC_1_SQRT_2, y: disc * FRAC_1_SQRT_2, z: sides.z.copysign(up.z) };
+    let mut offsets = corners(axes, sides.blend(is_cylinder, inscribed));
+    let standing = mask_bits(is_cylinder & up.z.abs().simd_gt(UPRIGHT));
 
-    let tilt = (up.x * up.x).plus(up.y, up.y).sqrt();
-    let middle = normal * -ball - (axes.x * up.x).plus(axes.y, up.y) * (disc / tilt.max(LEVEL));
-    arms[LOWEST[0]] = arms[LOWEST[0]].replaced(is_round, middle.plus(axes.z, sides.z));
-    arms[LOWEST[1]] = arms[LOWEST[1]].replaced(is_round, middle.minus(axes.z, sides.z));
-    let one_end = set(is_round) & !set(is_cylinder & tilt.simd_lt(LEVEL));
-    let other_end = one_end & set(sides.z.simd_gt(0.0));
+    let tilt = (up.x * up.x).add_mul(up.y, up.y).sqrt();
+    let middle = normal * -ball - (axes.x * up.x).add_mul(axes.y, up.y) * (disc / tilt.max(LEVEL));
+    offsets[LOWEST[0]] = offsets[LOWEST[0]].blend(is_round, middle.add_mul(axes.z, sides.z));
+    offsets[LOWEST[1]] = offsets[LOWEST[1]].blend(is_round, middle.sub_mul(axes.z, sides.z));
+    let one_end = mask_bits(is_round) & !mask_bits(is_cylinder & tilt.simd_lt(LEVEL));
+    let other_end = one_end & mask_bits(sides.z.simd_gt(0.0));
 
     let ends = (one_end << (LOWEST[0] * LANES)) | (other_end << (LOWEST[1] * LANES));
-    (arms, (ALL * bits(pack.boxes)) | (LOWER_CORNERS * standing) | ends)
+    (offsets, (ALL * bits(pack.boxes)) | (LOWER_CORNERS * standing) | ends)
 }
 
-/// Opposite corners of each face are near each other in this order, which the solver converges best on.
+/// The corners of a pack of boxes. Opposite corners of each face are near each other in this order, on which
+/// the solver converges best.
 #[inline(always)]
-fn corners<S: Simd>(axes: &Matrix<Lanes<S>>, half_sides: Vector<Lanes<S>>) -> Arms<S> {
+fn corners<S: Simd>(axes: &WideMat3<Lanes<S>>, half_sides: WideVec3<Lanes<S>>) -> Offsets<S> {
     let (x, y, z) = (axes.x * half_sides.x, axes.y * half_sides.y, axes.z * half_sides.z);
-    let (sum, difference, minus_z) = (x + y, x - y, z * Lanes::splat(x.x.simd, -1.0));
-    [
-        minus_z - sum,
-        sum - z,
-        z + difference,
-        z - difference,
-        z + sum,
-        z - sum,
-        minus_z - difference,
-        difference - z,
-    ]
+    let (sum, diff, minus_z) = (x + y, x - y, z * Lanes::splat(x.x.simd, -1.0));
+    [minus_z - sum, sum - z, z + diff, z - diff, z + sum, z - sum, minus_z - diff, diff - z]
 }
 
 #[inline(always)]
@@ -134,6 +131,6 @@ fn bits(lanes: LaneSet) -> u64 {
 }
 
 #[inline(always)]
-fn set<S: Simd>(mask: mask32x8<S>) -> u64 {
-    bits(LaneSet::of(mask))
+fn mask_bits<S: Simd>(mask: mask32x8<S>) -> u64 {
+    bits(LaneSet::from_mask(mask))
 }

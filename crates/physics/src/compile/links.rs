@@ -6,26 +6,26 @@ use crate::lanes::{Block, LANES};
 use crate::model::{
     Ancestor, BASE_DOFS, BodyMount, Link, LinkId, LinkPack, Model, MountedMotor, ResponseBlock, Tree,
 };
-use crate::rotation::as_matrix;
+use crate::rotation::to_affine;
 use crate::spatial::RigidInertia;
 use crate::{Drive, Inertial, Joint, JointKind, Pose, Scene};
 
-/// A link that is still having bodies welded to it.
-struct Draft {
+/// A link to which bodies are still being welded.
+struct LinkBuilder {
     parent: usize,
     joint: Joint,
-    /// In the parent's frame, with the joint at zero.
+    /// The link's pose in its parent's frame, with the joint at zero.
     pose: Pose,
     inertia: RigidInertia,
 }
 
-pub(super) fn grow_trees(model: &mut Model, scene: &Scene) {
+pub(super) fn build_trees(model: &mut Model, scene: &Scene) {
     let mut trees = Vec::new();
     for body in depth_first(scene) {
-        model.bodies[body] = mount_body(scene, body, &model.bodies, &mut trees);
+        model.bodies[body] = mount(scene, body, &model.bodies, &mut trees);
     }
-    for drafts in trees {
-        let tree = finish_tree(model, &drafts);
+    for builders in trees {
+        let tree = finish_tree(model, &builders);
         model.trees.push(tree);
     }
 }
@@ -44,40 +44,40 @@ fn depth_first(scene: &Scene) -> Vec<usize> {
     order
 }
 
-/// Makes a link of each of the body's joints, and adds the body to the last.
-fn mount_body(scene: &Scene, index: usize, mounts: &[BodyMount], trees: &mut Vec<Vec<Draft>>) -> BodyMount {
+/// Makes a link for each of the body's joints, and welds the body to the last link.
+fn mount(scene: &Scene, index: usize, mounts: &[BodyMount], trees: &mut Vec<Vec<LinkBuilder>>) -> BodyMount {
     let body = &scene.bodies[index];
-    let (mut carrier, mut pose) = match body.parent {
+    let (mut link, mut pose) = match body.parent {
         Some(parent) => (mounts[parent].link, mounts[parent].pose * body.pose),
         None => (None, body.pose),
     };
     for joint in &body.joints {
         let is_free = joint.kind == JointKind::Free;
         assert!(
-            !is_free || (carrier.is_none() && body.joints.len() == 1),
+            !is_free || (link.is_none() && body.joints.len() == 1),
             "a free joint must stand alone at a root"
         );
         let joint = if is_free { Joint::new(JointKind::Free) } else { *joint };
-        let LinkId { tree, index: parent } = carrier.unwrap_or_else(|| {
+        let LinkId { tree, index: parent } = link.unwrap_or_else(|| {
             trees.push(Vec::new());
             LinkId { tree: trees.len() - 1, index: 0 }
         });
         let frame = joint_frame(&joint);
-        trees[tree].push(Draft { parent, joint, pose: pose * frame, inertia: RigidInertia::ZERO });
-        (carrier, pose) = (Some(LinkId { tree, index: trees[tree].len() - 1 }), frame.inverse());
+        trees[tree].push(LinkBuilder { parent, joint, pose: pose * frame, inertia: RigidInertia::ZERO });
+        (link, pose) = (Some(LinkId { tree, index: trees[tree].len() - 1 }), frame.inverse());
     }
     let mut joints = 0..0;
-    if let Some(LinkId { tree, index }) = carrier {
+    if let Some(LinkId { tree, index }) = link {
         let whole = &mut trees[tree][index].inertia;
         for inertial in body.inertials() {
-            *whole = whole.joined(Inertial { pose: pose * inertial.pose, ..inertial }.into());
+            *whole = whole.combined(Inertial { pose: pose * inertial.pose, ..inertial }.into());
         }
         joints = index + 1 - body.joints.len()..index + 1;
     }
-    BodyMount { link: carrier, pose, placement: as_matrix(pose), centre: body.centre(), joints }
+    BodyMount { link, pose, placement: to_affine(pose), com: body.centre(), joints }
 }
 
-/// A link's frame in its body's.
+/// The frame of a joint's link, in the frame of the joint's body.
 fn joint_frame(joint: &Joint) -> Pose {
     let rotation = match joint.kind {
         JointKind::Hinge(axis) | JointKind::Slider(axis) => {
@@ -89,41 +89,35 @@ fn joint_frame(joint: &Joint) -> Pose {
     Pose::from_parts(joint.anchor, rotation)
 }
 
-fn finish_tree(model: &mut Model, drafts: &[Draft]) -> Tree {
-    let is_free = drafts[0].joint.kind == JointKind::Free;
+fn finish_tree(model: &mut Model, builders: &[LinkBuilder]) -> Tree {
+    let is_free = builders[0].joint.kind == JointKind::Free;
     let (first_block, first_response) =
         (model.trees.last().map_or(0, |it| it.blocks.end), model.responses.len());
-    let mut tree = Tree { is_free, start: drafts[0].pose, ..Tree::default() };
+    let mut tree = Tree { is_free, start: builders[0].pose, ..Tree::default() };
     let mut dofs = 0;
-    for draft in drafts {
-        let first_dof = if draft.joint.kind == JointKind::Free { BASE_DOFS } else { dofs };
-        dofs += draft.joint.kind.dofs();
-        let Draft { parent, joint, pose, inertia } = *draft;
-        let mut link = Link {
-            parent,
-            joint,
-            rest_turn: pose.rotation,
-            dofs: first_dof..dofs,
-            responses: 0..0,
-            mass: inertia.mass,
-        };
+    for builder in builders {
+        let first_dof = if builder.joint.kind == JointKind::Free { BASE_DOFS } else { dofs };
+        dofs += builder.joint.kind.dofs();
+        let LinkBuilder { parent, joint, pose, inertia } = *builder;
+        let (rest_rotation, mass) = (pose.rotation, inertia.mass);
+        let mut link = Link { parent, joint, rest_rotation, dofs: first_dof..dofs, responses: 0..0, mass };
         lay_out_responses(&mut model.responses, &tree.links, &mut link, first_block);
         tree.mass += link.mass;
         tree.links.push(link);
     }
     tree.blocks = first_block..first_block + dofs.div_ceil(LANES);
     tree.responses = first_response..model.responses.len();
-    for (index, members) in drafts.chunks(LANES).enumerate() {
+    for (index, members) in builders.chunks(LANES).enumerate() {
         let links = &tree.links[index * LANES..][..members.len()];
         let responses = links[0].responses.start..links[links.len() - 1].responses.end;
         let mut pack = LinkPack { responses, ancestors: ancestors(&tree, index), ..LinkPack::default() };
-        members.iter().enumerate().for_each(|(lane, draft)| fill_lane(&mut pack, lane, draft));
+        members.iter().enumerate().for_each(|(lane, builder)| fill_lane(&mut pack, lane, builder));
         tree.packs.push(pack);
     }
     tree
 }
 
-/// A link has its parent's blocks, and then any more that its own degrees of freedom reach into.
+/// Gives `link` the response blocks of its parent, and any more that its own degrees of freedom reach into.
 fn lay_out_responses(all: &mut Vec<ResponseBlock>, earlier: &[Link], link: &mut Link, first_block: usize) {
     let of_parent = earlier.get(link.parent).map_or(0..0, |parent| parent.responses.clone());
     let mut blocks: Vec<(usize, usize)> = of_parent.map(|at| (all[at].block, at)).collect();
@@ -133,13 +127,13 @@ fn lay_out_responses(all: &mut Vec<ResponseBlock>, earlier: &[Link], link: &mut 
         }
     }
     link.responses = all.len()..all.len() + blocks.len();
-    all.extend(blocks.into_iter().map(|(block, inherited)| {
+    all.extend(blocks.into_iter().map(|(block, parent)| {
         let unit =
             |axis: usize| Block::unit((link.dofs.start + axis).wrapping_sub((block - first_block) * LANES));
         ResponseBlock {
             link: earlier.len(),
             block,
-            inherited,
+            parent,
             units: [0, 1, 2].map(unit),
             first_dof: first_block * LANES + link.dofs.start,
             is_ball: link.joint.kind == JointKind::Ball,
@@ -150,27 +144,29 @@ fn lay_out_responses(all: &mut Vec<ResponseBlock>, earlier: &[Link], link: &mut 
 fn ancestors(tree: &Tree, pack: usize) -> Vec<Ancestor> {
     let members = pack * LANES..tree.links.len().min((pack + 1) * LANES);
     let mut all: Vec<Ancestor> = Vec::new();
-    for heir in members.clone() {
-        let mut link = heir;
+    for descendant in members.clone() {
+        let mut link = descendant;
         while members.contains(&link) && link > 0 && (tree.links[link].parent > 0 || !tree.is_free) {
             let parent = tree.links[link].parent;
             let (pack, lane) = (parent / LANES, parent % LANES);
-            let place =
-                all.binary_search_by_key(&(pack, lane), |it| (it.pack, it.lane)).unwrap_or_else(|place| {
-                    all.insert(place, Ancestor { children: Block::ZERO, heirs: Block::ZERO, pack, lane });
-                    place
-                });
-            all[place].children.set(link, 1.0);
-            all[place].heirs.set(heir, 1.0);
+            let position = all.partition_point(|it| (it.pack, it.lane) < (pack, lane));
+            if all.get(position).is_none_or(|it| (it.pack, it.lane) != (pack, lane)) {
+                all.insert(
+                    position,
+                    Ancestor { children: Block::ZERO, descendants: Block::ZERO, pack, lane },
+                );
+            }
+            all[position].children.set(link, 1.0);
+            all[position].descendants.set(descendant, 1.0);
             link = parent;
         }
     }
     all
 }
 
-fn fill_lane(pack: &mut LinkPack, lane: usize, Draft { joint, pose, inertia, .. }: &Draft) {
+fn fill_lane(pack: &mut LinkPack, lane: usize, LinkBuilder { joint, pose, inertia, .. }: &LinkBuilder) {
     pack.mass.set(lane, inertia.mass);
-    pack.centre.set(lane, inertia.centre);
+    pack.com.set(lane, inertia.com);
     pack.inertia.set(lane, inertia.rotational);
     let kind = match joint.kind {
         JointKind::Free => return,
@@ -179,15 +175,15 @@ fn fill_lane(pack: &mut LinkPack, lane: usize, Draft { joint, pose, inertia, .. 
         JointKind::Ball => &mut pack.is_ball,
     };
     kind.set(lane, 1.0);
-    pack.rest_turn.set(lane, pose.rotation.normalize());
+    pack.rest_rotation.set(lane, pose.rotation.normalize());
     pack.offset.set(lane, pose.translation);
     pack.armature.set(lane, joint.armature);
     pack.stiffness.set(lane, joint.stiffness);
     pack.rest.set(lane, if joint.kind == JointKind::Ball { 0.0 } else { joint.rest });
     pack.damping.set(lane, Vec3A::splat(joint.damping));
-    if let Some([least, most]) = joint.range {
-        pack.least.set(lane, if joint.kind == JointKind::Ball { f32::MIN } else { least });
-        pack.most.set(lane, most);
+    if let Some([lower, upper]) = joint.range {
+        pack.lower.set(lane, if joint.kind == JointKind::Ball { f32::MIN } else { lower });
+        pack.upper.set(lane, upper);
         pack.limited.insert(lane);
     } else if joint.stiffness == 0.0 {
         pack.wraps.set(lane, pack.is_hinge.lane(lane));
@@ -200,19 +196,19 @@ fn fill_lane(pack: &mut LinkPack, lane: usize, Draft { joint, pose, inertia, .. 
 
 pub(super) fn mount_motors(model: &mut Model, scene: &Scene) {
     for (index, &motor) in scene.motors.iter().enumerate() {
-        let (link, droop, axis) = (model.link_of(motor.joint), motor.droop(), motor.axis);
+        let (link, back_emf, axis) = (model.link_of(motor.joint), motor.back_emf(), motor.axis);
         let kind = model.link(link).joint.kind;
         assert!(axis < kind.dofs(), "motor {index} drives no joint axis");
         let tree = &mut model.trees[link.tree];
         let (pack, lane) = (&mut tree.packs[link.pack()], link.index % LANES);
         match motor.drive {
             _ if kind == JointKind::Free => {
-                let is_thruster = axis >= 3 && motor.drive == Drive::Torque && droop == 0.0;
+                let is_thruster = axis >= 3 && motor.drive == Drive::Torque && back_emf == 0.0;
                 assert!(is_thruster, "motor {index} is on a free joint, and is no thruster");
             }
             Drive::Torque => {
-                pack.droop.along_mut(axis).0[lane] += droop;
-                pack.damping.along_mut(axis).0[lane] += droop;
+                pack.back_emf.component_mut(axis).0[lane] += back_emf;
+                pack.damping.component_mut(axis).0[lane] += back_emf;
             }
             // A servo with no gain does nothing.
             Drive::Position { stiffness: 0.0, damping: 0.0 } | Drive::Velocity { gain: 0.0 } => {}
@@ -222,7 +218,7 @@ pub(super) fn mount_motors(model: &mut Model, scene: &Scene) {
             }
             Drive::Velocity { .. } => tree.servos.push(index),
         }
-        let largest_command = if motor.drive == Drive::Torque { motor.strength } else { f32::MAX };
-        model.motors.push(MountedMotor { motor, link, droop, largest_command });
+        let max_command = if motor.drive == Drive::Torque { motor.strength } else { f32::MAX };
+        model.motors.push(MountedMotor { motor, link, back_emf, max_command });
     }
 }

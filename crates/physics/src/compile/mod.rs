@@ -1,11 +1,11 @@
-//! Turns a scene into a model.
+//! Compiles a scene into a model.
 
+mod colliders;
 mod links;
-mod solids;
 
 use crate::Scene;
-use crate::exemptions::Exemptions;
-use crate::guides::Guides;
+use crate::base_joints::BaseJoints;
+use crate::collision::CollisionFilter;
 use crate::model::{BodyMount, Model, ResponseBlock};
 
 pub(crate) fn compile(scene: &Scene) -> Model {
@@ -18,13 +18,13 @@ pub(crate) fn compile(scene: &Scene) -> Model {
         bodies: vec![BodyMount::default(); scene.bodies.len()],
         ..Model::default()
     };
-    links::grow_trees(&mut model, scene);
+    links::build_trees(&mut model, scene);
     links::mount_motors(&mut model, scene);
     model.set_timestep(scene.timestep);
     for index in 0..model.trees.len() {
-        model.trees[index].guides = Guides::of(&model, index);
+        model.trees[index].base_joints = BaseJoints::new(&model, index);
     }
-    solids::pack_solids(&mut model, scene);
-    model.exemptions = Exemptions::of(&model, scene);
+    colliders::pack_colliders(&mut model, scene);
+    model.filter = CollisionFilter::new(&model, scene);
     model
 }

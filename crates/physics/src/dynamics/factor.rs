@@ -3,37 +3,39 @@
 use fearless_simd::{Simd, prelude::*};
 use glam::Vec3A;
 
-use super::{Dynamics, Load};
+use super::{AugmentedInertia, Dynamics};
 use crate::kinematics::{Frames, PackFrames};
-use crate::lanes::{Block, LANES, Lanes, Wide, combine, greater, load_six, spread_six, store_six};
+use crate::lanes::{Block, LANES, Lanes, Wide, broadcast_six, load_six, max, store_six, weighted_sum};
 use crate::model::{BASE_DOFS, LinkPack, Model, ResponseBlock, Tree};
 
-/// Keeps a pivot positive where rounding has eaten a very thin part's inertia. It is per kilogram of the tree.
-const LEAST_PIVOT: f32 = 1e-12;
+/// The least `D` per kilogram of the tree. It keeps `D` positive where rounding has cancelled a very thin
+/// part's inertia.
+const MIN_DIAGONAL: f32 = 1e-12;
 
-/// The entry of each column of an inertia that holds the impulse `p` which the link needs.
+/// The lane of each column of an [`AugmentedInertia`] that holds the link's bias impulse `p`.
 const IMPULSE: usize = 6;
 
-/// One block of degrees of freedom, as the inward pass leaves them.
+/// The factors of eight degrees of freedom, as the inward pass leaves them.
 #[derive(Clone, Debug)]
-pub(super) struct Pivots {
+pub(super) struct FactorBlock {
     /// `U / D`
     couplings: [Block; LANES],
     /// `D`
-    inertias: Block,
+    diagonal: Block,
     /// `−y`
-    needs: Block,
+    biases: Block,
     /// `1 / √D`
     scales: Block,
 }
 
-impl Default for Pivots {
+impl Default for FactorBlock {
     fn default() -> Self {
-        Self { couplings: [Block::ZERO; LANES], inertias: Block::ONE, needs: Block::ZERO, scales: Block::ONE }
+        let (zero, one) = (Block::ZERO, Block::ONE);
+        Self { couplings: [zero; LANES], diagonal: one, biases: zero, scales: one }
     }
 }
 
-/// Inward, as in Featherstone's articulated-body algorithm but one degree of freedom at a time:
+/// The inward pass, as in Featherstone's articulated-body algorithm but one degree of freedom at a time:
 ///
 /// ```text
 /// U = I S     D = S·U + armature + dt damping + ½ dt² stiffness   I −= U Uᵀ / D
@@ -50,45 +52,45 @@ pub(super) fn eliminate<S: Simd>(
     thrust: Vec3A,
     dynamics: &mut Dynamics,
 ) {
-    let Dynamics { loads, joint_impulses, pivots, u, responses, .. } = dynamics;
-    let (loads, pivots) = (&mut loads[..tree.links.len()], &mut pivots[tree.blocks.clone()]);
+    let Dynamics { inertias, joint_impulses, factors, u, responses, .. } = dynamics;
+    let (inertias, factors) = (&mut inertias[..tree.links.len()], &mut factors[tree.blocks.clone()]);
     let mut columns = [Lanes::splat(simd, 0.0); 6];
-    let (mut index, least_pivot) = (tree.links.len(), LEAST_PIVOT * tree.mass);
+    let (mut index, min_diagonal) = (tree.links.len(), MIN_DIAGONAL * tree.mass);
     for ((pack, frame), impulses) in tree.packs.iter().zip(&frames.packs).zip(&*joint_impulses).rev() {
         for (lane, link) in tree.links[(index - 1) / LANES * LANES..index].iter().enumerate().rev() {
             index -= 1;
-            add(&mut columns, &loads[index]);
-            let joint = JointLane { pack, frame, impulses, lane, first_dof: link.dofs.start, least_pivot };
+            add(&mut columns, &inertias[index]);
+            let joint = JointLane { pack, frame, impulses, lane, first_dof: link.dofs.start, min_diagonal };
             if link.dofs.len() == 3 {
-                joint.take_out(2, &mut columns, pivots);
-                joint.take_out(1, &mut columns, pivots);
+                joint.eliminate_axis(2, &mut columns, factors);
+                joint.eliminate_axis(1, &mut columns, factors);
             }
             if !link.dofs.is_empty() {
-                joint.take_out(0, &mut columns, pivots);
+                joint.eliminate_axis(0, &mut columns, factors);
             }
-            // A first child comes just after its parent, so what it passes on can stay where it is.
+            // A first child comes just after its parent, so its articulated inertia can stay in registers.
             if link.parent + 1 < index {
-                add(&mut columns, &loads[link.parent]);
-                loads[link.parent] = store_six(columns);
+                add(&mut columns, &inertias[link.parent]);
+                inertias[link.parent] = store_six(columns);
                 columns = [Lanes::splat(simd, 0.0); 6];
             }
         }
     }
     let base = if tree.is_free {
-        Some(eliminate_base(simd, store_six(columns), thrust, least_pivot, &mut pivots[0]))
+        Some(eliminate_base(simd, store_six(columns), thrust, min_diagonal, &mut factors[0]))
     } else {
         None
     };
-    for (pivots, u) in pivots.iter_mut().zip(&mut u[tree.blocks.clone()]) {
-        let scales = (1.0 / pivots.inertias.load(simd)).sqrt();
-        (pivots.scales, *u) = (scales.store(), (-pivots.needs.load(simd) * scales).store());
+    for (factors, u) in factors.iter_mut().zip(&mut u[tree.blocks.clone()]) {
+        let scales = (1.0 / factors.diagonal.load(simd)).sqrt();
+        (factors.scales, *u) = (scales.store(), (-factors.biases.load(simd) * scales).store());
     }
     for (w, base) in responses[tree.responses.start].w.iter_mut().zip(base.iter().flatten()) {
-        *w = (*base * pivots[0].scales.load(simd)).store();
+        *w = (*base * factors[0].scales.load(simd)).store();
     }
 }
 
-/// One link's joint, on the way in.
+/// The inputs of the inward pass for one link's joint.
 #[derive(Clone, Copy)]
 struct JointLane<'a> {
     pack: &'a LinkPack,
@@ -96,113 +98,115 @@ struct JointLane<'a> {
     impulses: &'a [Block; 3],
     lane: usize,
     first_dof: usize,
-    least_pivot: f32,
+    min_diagonal: f32,
 }
 
 impl JointLane<'_> {
-    /// Frees one axis: what the link could do about it by itself leaves the inertia that its parent feels.
+    /// Eliminates one axis of the joint, leaving in `columns` the articulated inertia that the parent feels.
     #[inline(always)]
-    fn take_out<S: Simd>(&self, axis: usize, columns: &mut [Lanes<S>; 6], pivots: &mut [Pivots]) {
-        let (simd, Self { pack, frame, impulses, lane, first_dof, least_pivot }) = (columns[0].simd, *self);
-        let freedom = frame.freedoms[axis].spread(simd, lane).to_array();
-        let felt = combine(columns, &freedom);
-        let weights = spread_six(simd, &felt.store());
-        let inertia =
-            combine(&weights, &freedom).max(least_pivot) + pack.added_inertia[axis].spread(simd, lane);
-        let felt = felt.minus(const { Block::unit(IMPULSE) }.load(simd), impulses[axis].spread(simd, lane));
-        let (coupling, dof) = (felt / inertia, first_dof + axis);
+    fn eliminate_axis<S: Simd>(&self, axis: usize, columns: &mut [Lanes<S>; 6], factors: &mut [FactorBlock]) {
+        let (simd, Self { pack, frame, impulses, lane, first_dof, min_diagonal }) = (columns[0].simd, *self);
+        let subspace = frame.subspace[axis].broadcast(simd, lane).to_array();
+        let projected = weighted_sum(columns, &subspace);
+        let weights = broadcast_six(simd, &projected.store());
+        let diagonal = weighted_sum(&weights, &subspace).max(min_diagonal)
+            + pack.added_inertia[axis].broadcast(simd, lane);
+        let projected = projected
+            .sub_mul(const { Block::unit(IMPULSE) }.load(simd), impulses[axis].broadcast(simd, lane));
+        let (coupling, dof) = (projected / diagonal, first_dof + axis);
         for (column, weight) in columns.iter_mut().zip(weights) {
-            *column = column.minus(coupling, weight);
+            *column = column.sub_mul(coupling, weight);
         }
-        let pivots = &mut pivots[dof / LANES];
-        pivots.couplings[dof % LANES] = coupling.store();
-        pivots.inertias.set(dof, inertia[0]);
-        pivots.needs.set(dof, felt[IMPULSE]);
+        let factors = &mut factors[dof / LANES];
+        factors.couplings[dof % LANES] = coupling.store();
+        factors.diagonal.set(dof, diagonal[0]);
+        factors.biases.set(dof, projected[IMPULSE]);
     }
 }
 
 #[inline(always)]
-fn add<S: Simd>(columns: &mut [Lanes<S>; 6], more: &Load) {
+fn add<S: Simd>(columns: &mut [Lanes<S>; 6], more: &AugmentedInertia) {
     for (column, more) in columns.iter_mut().zip(more) {
         *column += more.load(column.simd);
     }
 }
 
-/// Both passes for a free base, where `S` is each unit vector in turn. Returns its `W`, but for the factors `1 / √D`.
+/// Both passes for a floating base, where `S` is each unit vector in turn. Returns the base's `W`, without
+/// the factors `1 / √D`.
 #[inline(always)]
 fn eliminate_base<S: Simd>(
     simd: S,
-    columns: Load,
+    columns: AugmentedInertia,
     thrust: Vec3A,
-    least_pivot: f32,
-    pivots: &mut Pivots,
+    min_diagonal: f32,
+    factors: &mut FactorBlock,
 ) -> [Lanes<S>; 6] {
     let mut inertia = columns.map(|column| column.0);
-    let mut need = inertia.map(|column| column[IMPULSE]);
-    (need[3], need[4], need[5]) = (need[3] - thrust.x, need[4] - thrust.y, need[5] - thrust.z);
-    // Each pivot waits for the last, and single numbers make that wait the shortest.
+    let mut bias = inertia.map(|column| column[IMPULSE]);
+    (bias[3], bias[4], bias[5]) = (bias[3] - thrust.x, bias[4] - thrust.y, bias[5] - thrust.z);
+    // Each elimination depends on the last, and scalar arithmetic has the lowest latency.
     for dof in (0..BASE_DOFS).rev() {
-        let (felt, pivot) = (inertia[dof], greater(inertia[dof][dof], least_pivot));
-        let inverse = 1.0 / pivot;
+        let (projected, diagonal) = (inertia[dof], max(inertia[dof][dof], min_diagonal));
+        let inverse = 1.0 / diagonal;
         for column in 0..dof {
-            let coupling = felt[column] * inverse;
+            let coupling = projected[column] * inverse;
             for row in 0..column {
-                inertia[column][row] -= felt[row] * coupling;
+                inertia[column][row] -= projected[row] * coupling;
             }
-            inertia[column][column] -= felt[column] * felt[column] * inverse;
-            need[column] -= need[dof] * coupling;
+            inertia[column][column] -= projected[column] * projected[column] * inverse;
+            bias[column] -= bias[dof] * coupling;
             inertia[dof][column] = coupling;
         }
-        (pivots.inertias.0[dof], pivots.needs.0[dof]) = (pivot, need[dof]);
+        (factors.diagonal.0[dof], factors.biases.0[dof]) = (diagonal, bias[dof]);
     }
     let mut w = [Lanes::splat(simd, 0.0); 6];
     for dof in 0..BASE_DOFS {
         w[dof] = Block::unit(dof).load(simd);
         for earlier in 0..dof {
-            w[dof] = w[dof].minus(w[earlier], Lanes::splat(simd, inertia[dof][earlier]));
+            w[dof] = w[dof].sub_mul(w[earlier], Lanes::splat(simd, inertia[dof][earlier]));
         }
     }
     w
 }
 
-/// Outward, with `W` inherited from the parent: `K[k] = e[k] / √D − (U/D)ᵀ W`, then `W += S K[k]`.
+/// The outward pass. Starting from the parent's `W`: `K[k] = e[k] / √D − (U/D)ᵀ W`, then `W += S K[k]`.
 #[inline(always)]
-pub(super) fn take_root<S: Simd>(
+pub(super) fn back_substitute<S: Simd>(
     simd: S,
     model: &Model,
     tree: &Tree,
     frames: &Frames,
     dynamics: &mut Dynamics,
 ) {
-    let Dynamics { responses, pivots, .. } = dynamics;
+    let Dynamics { responses, factors, .. } = dynamics;
     let first = tree.responses.start + usize::from(tree.is_free);
     for (index, layout) in (first..).zip(&model.responses[first..tree.responses.end]) {
-        let mut w = load_six(simd, &responses[layout.inherited].w);
+        let mut w = load_six(simd, &responses[layout.parent].w);
         let (response, frame) = (&mut responses[index], &frames.packs[layout.link / LANES]);
-        response.k[0] = put_back(layout, 0, frame, pivots, &mut w);
+        response.k[0] = substitute_axis(layout, 0, frame, factors, &mut w);
         if layout.is_ball {
-            response.k[1] = put_back(layout, 1, frame, pivots, &mut w);
-            response.k[2] = put_back(layout, 2, frame, pivots, &mut w);
+            response.k[1] = substitute_axis(layout, 1, frame, factors, &mut w);
+            response.k[2] = substitute_axis(layout, 2, frame, factors, &mut w);
         }
         response.w = store_six(w);
     }
 }
 
-/// Adds one axis to `w`, and returns its row of `K`.
+/// Adds one axis of a joint to `w`, and returns the axis's row of `K`.
 #[inline(always)]
-fn put_back<S: Simd>(
+fn substitute_axis<S: Simd>(
     layout: &ResponseBlock,
     axis: usize,
     frame: &PackFrames,
-    pivots: &[Pivots],
+    factors: &[FactorBlock],
     w: &mut [Lanes<S>; 6],
 ) -> Block {
     let (simd, dof) = (w[0].simd, layout.first_dof + axis);
-    let Pivots { couplings, scales, .. } = &pivots[dof / LANES];
+    let FactorBlock { couplings, scales, .. } = &factors[dof / LANES];
     let row = layout.units[axis].load(simd) * scales.load(simd)
-        - combine(w, &spread_six(simd, &couplings[dof % LANES]));
-    for (w, along) in w.iter_mut().zip(frame.freedoms[axis].spread(simd, layout.link).to_array()) {
-        *w = w.plus(row, along);
+        - weighted_sum(w, &broadcast_six(simd, &couplings[dof % LANES]));
+    for (w, along) in w.iter_mut().zip(frame.subspace[axis].broadcast(simd, layout.link).to_array()) {
+        *w = w.add_mul(row, along);
     }
     row.store()
 }

@@ -1,80 +1,82 @@
-//! The unconstrained step, and a square root of the inverse mass matrix: `M⁻¹ = K Kᵀ`.
+//! Forward dynamics without constraints, and a square root of the inverse mass matrix: `M⁻¹ = K Kᵀ`.
 //!
-//! The solver works on `u`, where `Δq̇ = K u`. In those coordinates the mass matrix is the identity,
-//! so one row both measures a constraint's velocity and applies its impulse.
+//! The solver works on `u`, where `Δq̇ = K u`, and a link's spatial velocity changes by `W u`. In those
+//! coordinates the mass matrix is the identity, so one Jacobian row both measures a constraint's velocity and
+//! applies its impulse.
 
+mod bias;
 mod factor;
-mod load;
 
 use std::ops::Range;
 
 use fearless_simd::{Simd, prelude::*};
 use fearless_simd_macros::simd;
-use glam::Vec3A;
 
-use self::factor::Pivots;
+use self::factor::FactorBlock;
 use crate::impulses::Impulses;
-use crate::integrate;
-use crate::kinematics::Frames;
 use crate::lanes::{Block, LANES, Lanes, Wide, load_six};
-use crate::model::{Model, Tree};
-use crate::shuffle::eight_sums;
+use crate::model::{LinkPack, Model, ResponseBlock, Tree};
+use crate::shuffle::reduce_sums_8;
 use crate::spatial::Spatial;
-use crate::state::{Joints, State, TreeState};
-use crate::wide::{Screw, Vector};
+use crate::state::JointState;
+use crate::step_context::StepContext;
+use crate::wide::{WideSpatial, WideVec3};
 
 #[derive(Clone, Debug)]
 pub(crate) struct Dynamics {
-    /// As the model lays them out.
+    /// The blocks of `W` and `K`, in the order of [`Model::responses`].
     pub responses: Vec<Response>,
     pub u: Vec<Block>,
     pub trees: Vec<TreeDynamics>,
-    /// Per block of `u`.
-    pivots: Vec<Pivots>,
-    /// These serve each tree in turn: per pack, and then per lane of each pack.
-    pub inherited: Vec<Screw>,
+    /// The factors of each block of `u`.
+    factors: Vec<FactorBlock>,
+    /// Scratch space that each tree reuses: per pack, the links' bias accelerations.
+    pub accelerations: Vec<WideSpatial>,
+    /// Scratch space that each tree reuses: per pack, the joints' applied impulses.
     joint_impulses: Vec<[Block; 3]>,
-    loads: Vec<Load>,
+    /// Scratch space that each tree reuses: per link, the inertia and bias impulse.
+    inertias: Vec<AugmentedInertia>,
 }
 
-/// The six columns of an inertia, each with one component of an impulse as its seventh entry.
-type Load = [Block; 6];
+/// The six columns of a spatial inertia, each with one component of the bias impulse as its seventh entry.
+type AugmentedInertia = [Block; 6];
 
 /// How one link responds to one block of `u`.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Response {
-    /// Its velocity changes by `W u`.
+    /// The link's spatial velocity changes by `W u`.
     pub w: [Block; 6],
-    /// The rate of each axis of its joint changes by `K u`.
+    /// The rate of each axis of the link's joint changes by `K u`.
     pub k: [Block; 3],
     pub block: usize,
     link: usize,
 }
 
-/// Each list has one item per pack.
+/// One tree's results for the step. Each list has one item per pack.
 #[derive(Clone, Debug)]
 pub(crate) struct TreeDynamics {
-    /// `K u`, as of the last call of [`look_ahead`].
-    pub rate_changes: Vec<Vector>,
-    /// The joints at the end of the step, likewise.
-    pub next: Vec<Joints>,
+    /// `K u`, as of the last call of [`predict_joints`](crate::integrate::predict_joints).
+    pub rate_changes: Vec<WideVec3>,
+    /// The joints as predicted for the end of the step. Integration swaps them with the state's, after which
+    /// this holds the joints at the start of the step.
+    pub next: Vec<JointState>,
     /// The fluid's force on each link. Empty if there is no fluid.
-    pub drag: Vec<Screw>,
+    pub drag: Vec<WideSpatial>,
     pub impulses: Impulses,
 }
 
 impl Response {
-    /// The rows for the angular velocity of the link.
+    /// The Jacobian of the link's angular velocity with respect to this block of `u`.
     #[inline(always)]
-    pub(crate) fn angular<S: Simd>(&self, simd: S) -> Vector<Lanes<S>> {
-        Vector { x: self.w[0].load(simd), y: self.w[1].load(simd), z: self.w[2].load(simd) }
+    pub(crate) fn angular_jacobian<S: Simd>(&self, simd: S) -> WideVec3<Lanes<S>> {
+        WideVec3 { x: self.w[0].load(simd), y: self.w[1].load(simd), z: self.w[2].load(simd) }
     }
 
-    /// The rows for the velocity of a point of the link.
+    /// The Jacobian of the velocity of the link's `point` with respect to this block of `u`.
     #[inline(always)]
-    pub(crate) fn at<S: Simd>(&self, simd: S, point: Vector<Lanes<S>>) -> Vector<Lanes<S>> {
+    pub(crate) fn point_jacobian<S: Simd>(&self, simd: S, point: WideVec3<Lanes<S>>) -> WideVec3<Lanes<S>> {
         let [a, b, c, x, y, z] = load_six(simd, &self.w);
-        Vector { x, y, z }.plus_cross(Vector { x: a, y: b, z: c }, point)
+        WideVec3 { x, y, z }.add_cross(WideVec3 { x: a, y: b, z: c }, point)
     }
 }
 
@@ -83,83 +85,63 @@ impl Dynamics {
         let most_packs = model.trees.iter().map(|tree| tree.packs.len()).max().unwrap_or(0);
         let blocks = model.trees.last().map_or(0, |tree| tree.blocks.end);
         let of_tree = |tree: &Tree| TreeDynamics {
-            rate_changes: vec![Vector::default(); tree.packs.len()],
-            next: vec![Joints::default(); tree.packs.len()],
-            drag: vec![Screw::default(); model.fluid.map_or(0, |_| tree.packs.len())],
+            rate_changes: vec![WideVec3::default(); tree.packs.len()],
+            next: vec![JointState::default(); tree.packs.len()],
+            drag: vec![WideSpatial::default(); model.fluid.map_or(0, |_| tree.packs.len())],
             impulses: Impulses::default(),
         };
+        let response =
+            |it: &ResponseBlock| Response { block: it.block, link: it.link, ..Response::default() };
         Self {
-            responses: model
-                .responses
-                .iter()
-                .map(|it| Response { block: it.block, link: it.link, ..Response::default() })
-                .collect(),
+            responses: model.responses.iter().map(response).collect(),
             u: vec![Block::ZERO; blocks],
-            pivots: vec![Pivots::default(); blocks],
+            factors: vec![FactorBlock::default(); blocks],
             trees: model.trees.iter().map(of_tree).collect(),
-            inherited: vec![Screw::default(); most_packs],
+            accelerations: vec![WideSpatial::default(); most_packs],
             joint_impulses: vec![Default::default(); most_packs],
-            loads: vec![Default::default(); most_packs * LANES],
+            inertias: vec![Default::default(); most_packs * LANES],
         }
     }
 
-    /// `W u`, for the link that has these responses.
+    /// `W u`: the change in velocity of the link that owns `responses`.
     #[inline(always)]
     pub(crate) fn velocity_change<S: Simd>(&self, simd: S, responses: Range<usize>) -> Spatial {
         let mut rows = [Lanes::splat(simd, 0.0); 6];
         for response in &self.responses[responses] {
             let u = self.u[response.block].load(simd);
             for (row, w) in rows.iter_mut().zip(&response.w) {
-                *row = row.plus(w.load(simd), u);
+                *row = row.add_mul(w.load(simd), u);
             }
         }
         let [a, b, c, x, y, z] = rows;
-        Screw { angular: Vector { x: a, y: b, z: c }, linear: Vector { x, y, z } }.total()
+        WideSpatial { angular: WideVec3 { x: a, y: b, z: c }, linear: WideVec3 { x, y, z } }.reduce_sum()
+    }
+
+    /// `K u`: the change in the rates of the joints of `pack`.
+    #[inline(always)]
+    pub(crate) fn rate_change<S: Simd>(&self, simd: S, pack: &LinkPack) -> WideVec3<Lanes<S>> {
+        let (responses, mut change) = (&self.responses[pack.responses.clone()], WideVec3::zero(simd));
+        if pack.has_balls() {
+            [change.x, change.y, change.z] = rate_changes(simd, responses, &self.u);
+        } else {
+            [change.x] = rate_changes(simd, responses, &self.u);
+        }
+        change
     }
 }
 
 /// Fills `K` and `W`, and sets `u` to the step that would be taken without constraints.
 #[simd]
-pub(crate) fn factor<S: Simd>(
-    simd: S,
-    model: &Model,
-    state: &State,
-    frames: &[Frames],
-    dynamics: &mut Dynamics,
-) {
+pub(crate) fn factor<S: Simd>(simd: S, step: StepContext, dynamics: &mut Dynamics) {
+    let StepContext { model, state, frames } = step;
     for (index, ((tree, state), frames)) in model.trees.iter().zip(&state.trees).zip(frames).enumerate() {
-        load::links(simd, model, (index, tree), state, frames, dynamics);
+        bias::compute(simd, model, (index, tree), state, frames, dynamics);
         factor::eliminate(simd, tree, frames, state.thrust * model.timestep, dynamics);
-        factor::take_root(simd, model, tree, frames, dynamics);
+        factor::back_substitute(simd, model, tree, frames, dynamics);
     }
 }
 
-/// Works out where a tree's joints will be at the end of the step, if `u` stays as it is.
-#[inline(always)]
-pub(crate) fn look_ahead<S: Simd>(
-    simd: S,
-    model: &Model,
-    index: usize,
-    state: &TreeState,
-    dynamics: &mut Dynamics,
-) {
-    let (tree, Dynamics { responses, u, trees, .. }) = (&model.trees[index], dynamics);
-    let TreeDynamics { rate_changes, next, .. } = &mut trees[index];
-    let packs = tree.packs.iter().zip(&state.joints);
-    for ((pack, joints), (rate_changes, next)) in packs.zip(rate_changes.iter_mut().zip(next)) {
-        let responses = &responses[pack.responses.clone()];
-        let mut change = Vector::splat(simd, Vec3A::ZERO);
-        if pack.has_balls() {
-            [change.x, change.y, change.z] = self::rate_changes(simd, responses, u);
-        } else {
-            [change.x] = self::rate_changes(simd, responses, u);
-        }
-        *rate_changes = change.store();
-        integrate::move_joints(simd, pack, joints, change, model.timestep, next);
-    }
-}
-
-/// `K u`, along the first axes of the joints of the pack that has these responses.
+/// `K u`: the change in rate of the first `AXES` axes of each joint in the pack that owns `responses`.
 #[inline(always)]
 fn rate_changes<S: Simd, const AXES: usize>(
     simd: S,
@@ -170,12 +152,12 @@ fn rate_changes<S: Simd, const AXES: usize>(
     for Response { k, block, link, .. } in responses {
         let u = u[*block].load(simd);
         for (products, k) in products.iter_mut().zip(k) {
-            products[link % LANES] = products[link % LANES].plus(k.load(simd), u);
+            products[link % LANES] = products[link % LANES].add_mul(k.load(simd), u);
         }
     }
     let mut changes = [Lanes::splat(simd, 0.0); AXES];
     for (change, products) in changes.iter_mut().zip(products) {
-        *change = eight_sums(products);
+        *change = reduce_sums_8(products);
     }
     changes
 }

@@ -1,4 +1,4 @@
-//! A scene in motion.
+//! The simulation: its construction, its step, and changes to its state.
 
 mod readings;
 mod substeps;
@@ -13,34 +13,35 @@ pub use self::readings::ContactForce;
 use crate::collision::{self, Collisions};
 use crate::dynamics::{self, Dynamics};
 use crate::kinematics::{self, Frames};
-use crate::model::{BodyMount, LinkId, Model};
+use crate::model::{BodyMount, Model};
 use crate::solver::{self, Solver};
 use crate::spatial::Spatial;
 use crate::state::{Posture, State, TreeState};
+use crate::step_context::StepContext;
 use crate::{Scene, compile, drag, integrate};
 
 /// The integration has failed, and the simulation is of no further use.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Diverged {
-    /// The root of the first creature or object that ran away.
+    /// The root body of the first creature or object that diverged.
     pub body: usize,
 }
 
-/// A scene in motion. A clone goes on exactly as the original does.
+/// A scene in motion. A clone continues exactly as the original does.
 ///
-/// Bodies and motors go by their indices in the scene. A creature is a moving body and all that is
-/// joined to it, and goes by any of its bodies.
+/// Bodies and motors are identified by their indices in the scene. A creature is a moving body and all that
+/// is joined to it, and is identified by any of its bodies.
 #[derive(Clone, Debug)]
 pub struct Simulation {
     model: Arc<Model>,
     state: State,
-    /// Per tree.
+    /// The kinematics of each tree.
     frames: Vec<Frames>,
     dynamics: Dynamics,
     collisions: Collisions,
     solver: Solver,
-    instructions: Level,
-    /// How many of the model's steps make one of the scene's. It is a power of two.
+    simd_level: Level,
+    /// The number of the model's steps in one step of the scene, which is a power of two.
     substeps: u32,
 }
 
@@ -51,16 +52,16 @@ impl Simulation {
     /// If a free joint is not the only joint of a child of the world, or a motor names no axis that it can drive.
     pub fn new(scene: &Scene) -> Self {
         let model = compile::compile(scene);
-        let (mut state, instructions) = (State::new(&model), Level::new());
+        let (mut state, simd_level) = (State::new(&model), Level::new());
         let mut frames: Vec<Frames> = model.trees.iter().map(Frames::new).collect();
-        dispatch!(instructions, simd => find_centres(simd, &model, &mut state, &mut frames));
+        dispatch!(simd_level, simd => init_centres_of_mass(simd, &model, &mut state, &mut frames));
         let mut simulation = Self {
             state,
             frames,
             dynamics: Dynamics::new(&model),
             collisions: Collisions::new(&model),
             solver: Solver::new(&model),
-            instructions,
+            simd_level,
             substeps: 1,
             model: Arc::new(model),
         };
@@ -75,40 +76,32 @@ impl Simulation {
     }
 
     fn substep(&mut self) -> Result<(), Diverged> {
-        dispatch!(self.instructions, simd => self.step_with(simd)).map_err(|tree| {
-            let first = Some(LinkId { tree, index: 0 });
-            let is_root = |it: &BodyMount| {
-                it.joints.contains(&0) && it.link.map(|link| LinkId { index: 0, ..link }) == first
-            };
-            Diverged {
-                body: self.model.bodies.iter().position(is_root).expect("every link comes from a body"),
-            }
+        dispatch!(self.simd_level, simd => self.step_with(simd)).map_err(|tree| {
+            let is_root =
+                |it: &BodyMount| it.joints.contains(&0) && it.link.is_some_and(|it| it.tree == tree);
+            let body = self.model.bodies.iter().position(is_root).expect("every link comes from a body");
+            Diverged { body }
         })
     }
 
-    /// The error is the tree that ran away.
+    /// The stages of one substep. The error is the index of the tree that diverged.
     #[inline(always)]
     fn step_with<S: Simd>(&mut self, simd: S) -> Result<(), usize> {
         let Self { model, state, frames, dynamics, collisions, solver, .. } = self;
-        state.obey_commands(model)?;
-        collision::find_contacts(simd, model, state, frames, collisions);
+        state.apply_commands(model)?;
+        let step = StepContext { model, state, frames };
+        collision::find_contacts(simd, step, collisions);
         if let Some(fluid) = model.fluid {
-            drag::resist(simd, model, fluid, state, &collisions.solids.frames, dynamics);
+            drag::apply(simd, model, fluid, state, &collisions.colliders.frames, dynamics);
         }
-        dynamics::factor(simd, model, state, frames, dynamics);
-        solver::solve(simd, model, state, frames, dynamics, collisions, solver);
-        integrate::advance(
-            simd,
-            model,
-            state,
-            frames,
-            dynamics,
-            &collisions.contacts,
-            solver.servo_impulses(),
-        )
+        dynamics::factor(simd, step, dynamics);
+        solver::solve(simd, step, dynamics, collisions, solver);
+        let servo_impulses = solver.servo_impulses();
+        integrate::advance(simd, model, state, frames, dynamics, &collisions.contacts, servo_impulses)
     }
 
-    /// A copy for each instruction set that this processor has, oldest first. They all give the same results.
+    /// A copy of the simulation for each instruction set that this processor has, oldest first. All the
+    /// copies give the same results.
     #[cfg(target_arch = "x86_64")]
     pub fn for_each_instruction_set(&self) -> impl Iterator<Item = Self> {
         let best = Level::new();
@@ -118,39 +111,41 @@ impl Simulation {
             best.as_avx2().map(Level::Avx2),
             best.as_avx512().map(Level::Avx512),
         ];
-        all.into_iter().flatten().map(|instructions| Self { instructions, ..self.clone() })
+        all.into_iter().flatten().map(|simd_level| Self { simd_level, ..self.clone() })
     }
 
     /// Sets a motor's command, which holds until it is set again.
     #[inline]
     pub fn command(&mut self, motor: usize, value: f32) {
-        let limit = self.model.motors[motor].largest_command;
+        let limit = self.model.motors[motor].max_command;
         (self.state.commands[motor], self.state.has_new_commands) = (value.clamp(-limit, limit), true);
     }
 }
 
-/// Puts the centre of each free tree where it is when its base is at its start.
+/// Sets each tree's centre of mass from the initial pose of its base.
 #[simd]
-fn find_centres<S: Simd>(simd: S, model: &Model, state: &mut State, frames: &mut [Frames]) {
+fn init_centres_of_mass<S: Simd>(simd: S, model: &Model, state: &mut State, frames: &mut [Frames]) {
     for ((tree, state), frames) in model.trees.iter().zip(&mut state.trees).zip(frames) {
-        state.centre = tree.start.translation + kinematics::place(simd, tree, state, &mut frames.packs);
+        state.com = tree.start.translation + kinematics::forward(simd, tree, state, &mut frames.packs);
     }
 }
 
-/// Intervening. Each of these opens new energy budgets.
+/// Changes to the state from outside. Each resets the energy budgets and the substeps.
 impl Simulation {
-    /// Lays a creature down, at rest. One that is fixed to the world takes only the joints of the posture.
+    /// Puts the creature of `body` at rest in `posture`. A creature that is fixed to the world takes only the
+    /// posture's joints.
     pub fn set_posture(&mut self, body: usize, posture: &Posture) {
         let tree = self.tree(body);
-        self.state.trees[tree].lie(&self.model.trees[tree], posture);
+        self.state.trees[tree].set_posture(&self.model.trees[tree], posture);
         self.restart();
     }
 
-    /// Gives a free creature the momentum that it would have at these velocities with its joints locked.
+    /// Gives a free creature the momentum that it would have with its joints locked, at the linear `velocity`
+    /// in m/s and the angular velocity `spin` in rad/s.
     pub fn launch(&mut self, body: usize, velocity: Vec3A, spin: Vec3A) {
         let tree = self.tree(body);
-        let (locked, mass) = (self.frames[tree].locked, self.model.trees[tree].mass);
-        self.state.trees[tree].momentum = Spatial { angular: locked * spin, linear: velocity * mass };
+        let (locked_inertia, mass) = (self.frames[tree].locked_inertia, self.model.trees[tree].mass);
+        self.state.trees[tree].momentum = Spatial { angular: locked_inertia * spin, linear: velocity * mass };
         self.restart();
     }
 
@@ -162,8 +157,8 @@ impl Simulation {
 
     fn restart(&mut self) {
         self.set_substeps(1);
-        let Self { model, state, frames, collisions, instructions, .. } = self;
-        collisions.forget_clearances();
-        dispatch!(*instructions, simd => integrate::restart(simd, model, state, frames));
+        let Self { model, state, frames, collisions, simd_level, .. } = self;
+        collisions.invalidate_clearances();
+        dispatch!(*simd_level, simd => integrate::restart(simd, model, state, frames));
     }
 }

@@ -1,4 +1,4 @@
-//! What can be read of a simulation.
+//! Queries of a simulation: poses, velocities, forces, rays and overlaps.
 
 use fearless_simd::dispatch;
 use glam::{Affine3A, Quat, Vec3A};
@@ -6,17 +6,18 @@ use glam::{Affine3A, Quat, Vec3A};
 use super::Simulation;
 use crate::collision::{self, Collisions, Contact};
 use crate::model::{LinkId, MountedMotor};
-use crate::state::{Joints, Posture};
+use crate::state::{JointState, Posture};
+use crate::step_context::StepContext;
 use crate::{Drive, JointId, Pose};
 
-/// What one contact did during a step.
+/// The force at one contact during a step.
 #[derive(Clone, Copy, Debug)]
 pub struct ContactForce {
-    /// `None` is a plane or a heightfield.
+    /// The two bodies in contact. `None` is a plane or a heightfield.
     pub bodies: [Option<usize>; 2],
-    /// Where they touched.
+    /// The contact point, in the world.
     pub point: Vec3A,
-    /// On the second body, in newtons.
+    /// The force on the second body, in newtons.
     pub force: Vec3A,
 }
 
@@ -37,11 +38,11 @@ impl Simulation {
     fn link_frame(&self, link: Option<LinkId>) -> Affine3A {
         link.map_or(Affine3A::IDENTITY, |link| {
             let frame = self.frames[link.tree].packs[link.pack()].lane(link.index);
-            Affine3A { translation: self.state.trees[link.tree].centre + frame.translation, ..frame }
+            Affine3A { translation: self.state.trees[link.tree].com + frame.translation, ..frame }
         })
     }
 
-    /// The same, with the rotation as a quaternion.
+    /// A body's frame in the world, with the rotation as a quaternion.
     pub fn pose(&self, body: usize) -> Pose {
         let frame = self.frame(body);
         Pose::from_parts(frame.translation, Quat::from_mat3a(&frame.matrix3).normalize())
@@ -49,44 +50,46 @@ impl Simulation {
 
     /// A body's own centre of mass.
     pub fn centre(&self, body: usize) -> Vec3A {
-        self.frame(body).transform_point3a(self.model.bodies[body].centre)
+        self.frame(body).transform_point3a(self.model.bodies[body].com)
     }
 
-    /// The velocity of a body's own centre of mass, and its angular velocity. Like all rates, they are those of the last step.
+    /// The velocity of a body's own centre of mass, and its angular velocity. Like all velocities, they
+    /// belong to the middle of the last step.
     pub fn velocity(&self, body: usize) -> (Vec3A, Vec3A) {
         let Some(link) = self.model.bodies[body].link else { return (Vec3A::ZERO, Vec3A::ZERO) };
-        let (frames, lever) =
-            (&self.frames[link.tree], self.centre(body) - self.state.trees[link.tree].centre);
+        let (frames, lever) = (&self.frames[link.tree], self.centre(body) - self.state.trees[link.tree].com);
         let motion = frames.velocities[link.pack()].lane(link.index);
-        (frames.motion.drift + motion.velocity_at(lever), motion.angular)
+        (frames.motion.com_velocity + motion.velocity_at(lever), motion.angular)
     }
 
     /// The position of a hinge, slider or ball along one of its axes. A hinge that spins freely reads from −π to π.
     #[inline]
     pub fn joint_position(&self, joint: JointId, axis: usize) -> f32 {
         let link = self.model.link_of(joint);
-        self.joints(link).position.along(axis).lane(link.index)
+        self.joints(link).position.component(axis).lane(link.index)
     }
 
-    /// Its speed along one of its axes.
+    /// The velocity of a hinge, slider or ball along one of its axes, in rad/s or m/s.
     #[inline]
     pub fn joint_rate(&self, joint: JointId, axis: usize) -> f32 {
         let link = self.model.link_of(joint);
-        self.joints(link).rate.along(axis).lane(link.index)
+        self.joints(link).rate.component(axis).lane(link.index)
     }
 
     #[inline]
-    fn joints(&self, link: LinkId) -> &Joints {
+    fn joints(&self, link: LinkId) -> &JointState {
         &self.state.trees[link.tree].joints[link.pack()]
     }
 
     /// The torque or force that a motor gave in the last step.
     pub fn motor_force(&self, index: usize) -> f32 {
-        let (MountedMotor { motor, link, droop, .. }, command) =
+        let (MountedMotor { motor, link, back_emf, .. }, command) =
             (&self.model.motors[index], self.state.commands[index]);
         match motor.drive {
-            Drive::Torque if *droop == 0.0 => command,
-            Drive::Torque => command - droop * self.joints(*link).rate.along(motor.axis).lane(link.index),
+            Drive::Torque if *back_emf == 0.0 => command,
+            Drive::Torque => {
+                command - back_emf * self.joints(*link).rate.component(motor.axis).lane(link.index)
+            }
             _ => self.solver.servo_impulses()[index] / self.model.timestep,
         }
     }
@@ -94,38 +97,38 @@ impl Simulation {
     /// The centre of mass of a whole creature.
     #[inline]
     pub fn creature_centre(&self, body: usize) -> Vec3A {
-        self.state.trees[self.tree(body)].centre
+        self.state.trees[self.tree(body)].com
     }
 
-    /// The velocity of that centre.
+    /// The velocity of a whole creature's centre of mass.
     pub fn creature_velocity(&self, body: usize) -> Vec3A {
         let (tree, motion) = (&self.model.trees[self.tree(body)], &self.frames[self.tree(body)].motion);
-        if tree.is_free { motion.drift } else { motion.of_joints / tree.mass }
+        if tree.is_free { motion.com_velocity } else { motion.joint_momentum / tree.mass }
     }
 
     /// The work that a creature's motors have done, in joules. Braking earns nothing back.
     pub fn energy_spent(&self, body: usize) -> f64 {
-        self.state.trees[self.tree(body)].spent
+        self.state.trees[self.tree(body)].motor_work
     }
 
-    /// How far it is from `origin`, along the unit vector `direction`, to anything but the creature of `body`.
-    /// It is `reach` if nothing is nearer.
-    pub fn cast_ray(&self, body: usize, origin: Vec3A, direction: Vec3A, reach: f32) -> f32 {
+    /// The distance from `origin`, along the unit vector `direction`, to anything but the creature of `body`.
+    /// Returns `max_distance` if nothing is nearer.
+    pub fn cast_ray(&self, body: usize, origin: Vec3A, direction: Vec3A, max_distance: f32) -> f32 {
         let model = &*self.model;
         let own = model.bodies[body].link.map(|link| link.tree);
-        let scenery = model.scenery.search(|sphere| sphere.meets_ray(origin, direction, reach));
-        let partners = (0..model.trees.len())
+        let scenery = model.scenery.query(|sphere| sphere.intersects_ray(origin, direction, max_distance));
+        let proxies = (0..model.trees.len())
             .filter(|&tree| Some(tree) != own)
             .chain(scenery.map(|pack| model.trees.len() + pack));
-        let solids = partners
-            .flat_map(|partner| &model.solid_packs[model.packs_of(partner)])
-            .flat_map(|pack| pack.members().map(|solid| &model.solids[solid]))
-            .filter(|solid| solid.surface.layers != 0)
-            .map(|solid| match solid.link {
-                Some(_) => (solid, self.link_frame(solid.link) * solid.placement),
-                None => (solid, solid.placement),
+        let colliders = proxies
+            .flat_map(|proxy| &model.collider_packs[model.packs_of(proxy)])
+            .flat_map(|pack| pack.members().map(|collider| &model.colliders[collider]))
+            .filter(|collider| collider.surface.layers != 0)
+            .map(|collider| match collider.link {
+                Some(_) => (collider, self.link_frame(collider.link) * collider.placement),
+                None => (collider, collider.placement),
             });
-        collision::ray::cast(model, solids, origin, direction, reach)
+        collision::ray::cast(model, colliders, origin, direction, max_distance)
     }
 
     /// The kinetic energy of everything, in joules.
@@ -136,20 +139,20 @@ impl Simulation {
     /// The contacts that bore a load in the last step. Two bodies may have several.
     #[inline]
     pub fn contact_forces(&self) -> impl Iterator<Item = ContactForce> {
-        let contacts = self.collisions.contacts.iter().filter(|contact| contact.is_pressed());
+        let contacts = self.collisions.contacts.iter().filter(|contact| contact.has_impulse());
         contacts.map(|contact| ContactForce {
             bodies: self.bodies(contact),
             point: contact.point,
-            force: contact.impulse * (self.kept_share(contact) / self.model.timestep),
+            force: contact.impulse * (self.kept_fraction(contact) / self.model.timestep),
         })
     }
 
-    /// The share of a contact's impulse that was not handed back to the ground.
+    /// The fraction of a contact's impulse that the energy projection did not undo.
     #[inline]
-    fn kept_share(&self, contact: &Contact) -> f32 {
-        let (first, second) = contact.solids(&self.model);
-        match (first.and_then(|solid| solid.link), second.link) {
-            (None, Some(link)) | (Some(link), None) => 1.0 - self.state.trees[link.tree].returned,
+    fn kept_fraction(&self, contact: &Contact) -> f32 {
+        let (first, second) = contact.colliders(&self.model);
+        match (first.and_then(|collider| collider.link), second.link) {
+            (None, Some(link)) | (Some(link), None) => 1.0 - self.state.trees[link.tree].undone_fraction,
             _ => 1.0,
         }
     }
@@ -157,17 +160,17 @@ impl Simulation {
     /// The deepest overlap, in metres, at the start of the last step.
     #[inline]
     pub fn last_penetration(&self) -> f32 {
-        self.collisions.deepest()
+        self.collisions.max_penetration()
     }
 
-    /// The deepest overlap now, in metres. It costs a search for contacts.
+    /// The deepest overlap now, in metres. Each call runs collision detection.
     pub fn penetration(&self) -> f32 {
-        self.present_contacts().deepest()
+        self.current_contacts().max_penetration()
     }
 
-    /// The bodies that are now more than `depth` into each other. It costs a search for contacts.
+    /// The pairs of bodies that now overlap by more than `depth` metres. Each call runs collision detection.
     pub fn overlapping(&self, depth: f32) -> Vec<[Option<usize>; 2]> {
-        self.present_contacts()
+        self.current_contacts()
             .contacts
             .iter()
             .filter(|contact| contact.gap < -depth)
@@ -175,19 +178,19 @@ impl Simulation {
             .collect()
     }
 
-    fn present_contacts(&self) -> Collisions {
+    fn current_contacts(&self) -> Collisions {
         let mut collisions = self.collisions.clone();
-        let Self { model, state, frames, .. } = self;
-        dispatch!(self.instructions, simd => collision::find_contacts(simd, model, state, frames, &mut collisions));
+        let step = StepContext { model: &self.model, state: &self.state, frames: &self.frames };
+        dispatch!(self.simd_level, simd => collision::find_contacts(simd, step, &mut collisions));
         collisions
     }
 
     fn bodies(&self, contact: &Contact) -> [Option<usize>; 2] {
-        let (first, second) = contact.solids(&self.model);
-        [first.map(|solid| solid.body), Some(second.body)]
+        let (first, second) = contact.colliders(&self.model);
+        [first.map(|collider| collider.body), Some(second.body)]
     }
 
-    /// How a free creature lies.
+    /// The posture of the creature of `body`.
     pub fn posture(&self, body: usize) -> Posture {
         self.state.trees[self.tree(body)].posture()
     }

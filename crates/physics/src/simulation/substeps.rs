@@ -1,18 +1,19 @@
-//! Splits the steps of a motion that the integrator cannot follow, such as that of a chain which cracks like a whip.
+//! Splits the steps of a motion that the integrator cannot follow, such as a chain that cracks like a whip.
 //!
-//! Steps stay split until the next intervention. To go back and forth would pump energy into or out of springs.
+//! Steps stay split until the caller changes the state. Switching back and forth would pump energy into or
+//! out of springs.
 
 use std::sync::Arc;
 
 use super::Simulation;
 
-const MOST_SUBSTEPS: u32 = 16;
+const MAX_SUBSTEPS: u32 = 16;
 
 impl Simulation {
     /// Halves the substep, if it has proved too long for any tree.
     #[inline]
     pub(super) fn refine_if_needed(&mut self) {
-        if self.state.trees.iter().any(|tree| tree.outruns_step) && self.substeps < MOST_SUBSTEPS {
+        if self.state.trees.iter().any(|tree| tree.needs_substeps) && self.substeps < MAX_SUBSTEPS {
             self.set_substeps(2 * self.substeps);
         }
     }

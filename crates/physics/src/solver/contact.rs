@@ -1,227 +1,237 @@
-//! Contacts: three rows each, for two tangents and the normal, taken from `W` and relaxed together.
+//! Contact constraints: three rows each, for two tangents and the normal, taken from `W` and solved together.
 
 use std::ops::Range;
 
 use fearless_simd::{Simd, prelude::*};
 use glam::{Mat3A, Vec3A};
 
-use super::entries::{Entry, subtract, velocity_change, warm_start, withdraw};
-use super::friction::Coulomb;
-use super::{SLOP, least_velocity};
-use crate::collision::Contact;
+use super::friction::CoulombContact;
+use super::jacobian::{JacobianBlock, inverse_mass, subtract, subtract_impulse, velocity_change};
+use super::{LINEAR_SLOP, min_velocity};
+use crate::collision::{Collisions, Contact};
 use crate::dynamics::{Dynamics, Response};
-use crate::lanes::{Block, Lanes, Wide, greater, lesser};
-use crate::model::{Model, Solid};
+use crate::lanes::{Block, Lanes, Wide, max, min};
+use crate::model::MountedCollider;
 use crate::state::State;
-use crate::wide::{Matrix, Vector};
+use crate::step_context::StepContext;
+use crate::wide::{WideMat3, WideVec3};
 
 /// How fast an overlap may be pushed out, in m/s.
-const FASTEST_PUSH: f32 = 0.5;
-/// Slower impacts, in m/s, do not bounce, so that bouncing ends.
-const LEAST_BOUNCE: f32 = 0.3;
+const MAX_PUSH_SPEED: f32 = 0.5;
+/// Impacts that are slower than this, in m/s, do not bounce, so that bouncing ends.
+const RESTITUTION_THRESHOLD: f32 = 0.3;
 
-/// Joints can leave a contact almost no way to move, and a rigid contact would then take a boundless
-/// impulse. Such contacts yield by this share of what two loose bodies would.
+/// Joints can leave a contact almost no way to move, and a rigid contact would then take an unbounded
+/// impulse. Such a contact is soft: it yields by this fraction of what two free bodies would.
 const COMPLIANCE: f32 = 0.003;
 
-/// Vectors are in the contact's axes.
+/// An active contact. Vectors are in the contact's axes.
 #[derive(Clone, Debug)]
-pub(super) struct Rows {
-    pub contact: usize,
-    entries: Range<usize>,
-    /// The normal is Z.
+pub(super) struct ContactConstraint {
+    /// The contact's index in [`Collisions::contacts`].
+    pub index: usize,
+    blocks: Range<usize>,
+    /// The contact's axes in the world, with the normal as Z.
     pub axes: Mat3A,
-    /// The velocity at `u = 0`, less what is asked of it.
-    offset: Vec3A,
+    /// The relative velocity at `u = 0`, less the target velocity.
+    bias: Vec3A,
     compliance: f32,
-    law: Coulomb,
+    coulomb: CoulombContact,
     pub impulse: Vec3A,
 }
 
+/// The contacts of one island.
 #[derive(Clone, Debug, Default)]
-pub(super) struct ContactRows {
-    pub rows: Vec<Rows>,
-    /// Those among `rows` that also resist spinning or rolling.
-    pub resisting_turns: Vec<usize>,
-    entries: Vec<Entry>,
-    /// The contacts that have no rows yet.
-    waiting: Vec<usize>,
+pub(super) struct ContactSolver {
+    pub active: Vec<ContactConstraint>,
+    /// The indices in `active` of the contacts that have spinning or rolling friction.
+    pub with_rolling: Vec<usize>,
+    blocks: Vec<JacobianBlock>,
+    /// The indices in [`Collisions::contacts`] of the contacts that have no constraint yet.
+    inactive: Vec<usize>,
 }
 
-impl ContactRows {
+impl ContactSolver {
     #[inline(always)]
     pub(super) fn clear(&mut self) {
-        self.rows.clear();
-        self.resisting_turns.clear();
-        self.entries.clear();
-        self.waiting.clear();
+        self.active.clear();
+        self.with_rolling.clear();
+        self.blocks.clear();
+        self.inactive.clear();
     }
 
-    /// Adds a contact that pushed in the last step. Any other waits.
+    /// Activates the contacts of `tree` that pushed in the last step, and lists the rest as inactive. Returns
+    /// the index at which the new constraints begin.
     #[inline(always)]
-    pub(super) fn offer<S: Simd>(
+    pub(super) fn prepare<S: Simd>(
         &mut self,
         simd: S,
-        model: &Model,
-        state: &State,
-        dynamics: &mut Dynamics,
-        index: usize,
-        contact: &Contact,
-    ) {
-        if contact.is_pressed() {
-            self.add(simd, model, state, dynamics, index, contact);
-        } else {
-            self.waiting.push(index);
+        step: StepContext,
+        tree: usize,
+        dynamics: &Dynamics,
+        Collisions { contacts, tree_contacts, .. }: &Collisions,
+    ) -> usize {
+        let first = self.active.len();
+        for index in tree_contacts[tree].clone() {
+            if contacts[index].has_impulse() {
+                self.activate(simd, step, dynamics, index, &contacts[index]);
+            } else {
+                self.inactive.push(index);
+            }
+        }
+        first
+    }
+
+    /// Applies the last step's impulses of the constraints from index `first` on.
+    #[inline(always)]
+    pub(super) fn warm_start<S: Simd>(&self, simd: S, first: usize, u: &mut [Block]) {
+        for constraint in &self.active[first..] {
+            subtract_impulse(simd, &self.blocks[constraint.blocks.clone()], u, -constraint.impulse);
         }
     }
 
-    /// Adds the waiting contacts that `u` would close, and says whether there were any.
+    /// Updates each active contact once. Returns the largest change of velocity, in m/s.
     #[inline(always)]
-    pub(super) fn admit<S: Simd>(
-        &mut self,
-        simd: S,
-        model: &Model,
-        state: &State,
-        dynamics: &mut Dynamics,
-        contacts: &[Contact],
-    ) -> bool {
-        let before = self.rows.len();
-        for place in (0..self.waiting.len()).rev() {
-            let contact = &contacts[self.waiting[place]];
-            let (first, second) = contact.solids(model);
-            let mut change = normal_change(simd, state, dynamics, contact, second);
-            if let Some(first) = first {
-                change -= normal_change(simd, state, dynamics, contact, first);
-            }
-            let approach = -contact.normal.dot(contact.velocity);
-            if change.reduce_sum() < approach + wanted_velocity(contact, approach, model.timestep) {
-                let index = self.waiting.swap_remove(place);
-                self.add(simd, model, state, dynamics, index, contact);
-            }
-        }
-        self.rows.len() > before
-    }
-
-    /// Adds a contact's rows, and applies its last impulse as a first guess.
-    #[inline(always)]
-    fn add<S: Simd>(
-        &mut self,
-        simd: S,
-        model: &Model,
-        state: &State,
-        dynamics: &mut Dynamics,
-        index: usize,
-        contact: &Contact,
-    ) {
-        let (start, (first, second)) = (self.entries.len(), contact.solids(model));
-        let (responses, lever) = side(simd, state, dynamics, contact, second);
-        for response in responses {
-            self.entries.push(Entry { rows: response.at(simd, lever).store(), block: response.block });
-        }
-        if let Some(first) = first {
-            let (responses, lever) = side(simd, state, dynamics, contact, first);
-            for response in responses {
-                subtract(simd, &mut self.entries, start, response.at(simd, lever), response.block);
-            }
-        }
-
-        let (entries, mut axes) = (&mut self.entries[start..], Mat3A::IDENTITY);
-        let (mut offset, mut impulse) = (contact.velocity, contact.impulse);
-        if contact.normal != Vec3A::Z {
-            let (x, y) = contact.normal.any_orthonormal_pair();
-            axes = Mat3A::from_cols(x, y, contact.normal);
-            (offset, impulse) = (axes.transpose() * offset, axes.transpose() * impulse);
-            for Entry { rows, .. } in &mut *entries {
-                *rows = Matrix::splat(simd, axes).to_local(rows.load(simd)).store();
-            }
-        }
-        offset -= Vec3A::Z * wanted_velocity(contact, -offset.z, model.timestep);
-
-        let (diagonal, across) = warm_start(simd, entries, &mut dynamics.u, impulse);
-        let compliance = compliance(first, second);
-        let law = Coulomb::new(contact.friction.sliding, diagonal + compliance, across);
-        if contact.friction.resists_turning() {
-            self.resisting_turns.push(self.rows.len());
-        }
-        self.rows.push(Rows {
-            contact: index,
-            entries: start..self.entries.len(),
-            axes,
-            offset,
-            compliance,
-            law,
-            impulse,
-        });
-    }
-
-    /// Relaxes each contact once. Returns the largest change of velocity.
-    #[inline(always)]
-    pub(super) fn sweep<S: Simd>(&mut self, simd: S, u: &mut [Block]) -> f32 {
+    pub(super) fn solve<S: Simd>(&mut self, simd: S, u: &mut [Block]) -> f32 {
         let mut largest = Vec3A::ZERO;
-        for rows in &mut self.rows {
-            let entries = &self.entries[rows.entries.clone()];
-            let velocity = velocity_change(simd, entries, u) + (rows.offset + rows.impulse * rows.compliance);
-            let surplus = rows.law.surplus(rows.impulse, velocity);
-            withdraw(simd, entries, u, surplus);
-            rows.impulse -= surplus;
-            largest = largest.max(surplus.abs() * rows.law.responses);
+        for ContactConstraint { blocks, bias, compliance, coulomb, impulse, .. } in &mut self.active {
+            let jacobian = &self.blocks[blocks.clone()];
+            let velocity = velocity_change(simd, jacobian, u) + (*bias + *impulse * *compliance);
+            let decrement = coulomb.impulse_decrement(*impulse, velocity);
+            subtract_impulse(simd, jacobian, u, decrement);
+            *impulse -= decrement;
+            largest = largest.max(decrement.abs() * coulomb.inverse_masses);
         }
         largest.max_element()
     }
 
+    /// Activates the inactive contacts that `u` would close, and returns whether there were any. They had no
+    /// impulse in the last step, so they need no warm start.
+    #[inline(always)]
+    pub(super) fn activate_violated<S: Simd>(
+        &mut self,
+        simd: S,
+        step: StepContext,
+        dynamics: &Dynamics,
+        contacts: &[Contact],
+    ) -> bool {
+        let before = self.active.len();
+        for position in (0..self.inactive.len()).rev() {
+            let contact = &contacts[self.inactive[position]];
+            let (first, second) = contact.colliders(step.model);
+            let mut change = normal_velocity_change(simd, step.state, dynamics, contact, second);
+            if let Some(first) = first {
+                change -= normal_velocity_change(simd, step.state, dynamics, contact, first);
+            }
+            let approach = -contact.normal.dot(contact.velocity);
+            if change.reduce_sum() < approach + target_velocity(contact, approach, step.model.timestep) {
+                let index = self.inactive.swap_remove(position);
+                self.activate(simd, step, dynamics, index, contact);
+            }
+        }
+        self.active.len() > before
+    }
+
     #[inline(always)]
     pub(super) fn store_impulses(&self, contacts: &mut [Contact]) {
-        for rows in &self.rows {
-            contacts[rows.contact].impulse = rows.axes * rows.impulse;
+        for constraint in &self.active {
+            contacts[constraint.index].impulse = constraint.axes * constraint.impulse;
         }
+    }
+
+    /// Builds the constraint of `contact`, which is at `index` in [`Collisions::contacts`].
+    #[inline(always)]
+    fn activate<S: Simd>(
+        &mut self,
+        simd: S,
+        StepContext { model, state, .. }: StepContext,
+        dynamics: &Dynamics,
+        index: usize,
+        contact: &Contact,
+    ) {
+        let (start, (first, second)) = (self.blocks.len(), contact.colliders(model));
+        let (responses, lever) = responses_and_lever(simd, state, dynamics, contact, second);
+        for response in responses {
+            let rows = response.point_jacobian(simd, lever).store();
+            self.blocks.push(JacobianBlock { rows, block: response.block });
+        }
+        if let Some(first) = first {
+            let (responses, lever) = responses_and_lever(simd, state, dynamics, contact, first);
+            for response in responses {
+                subtract(simd, &mut self.blocks, start, response.point_jacobian(simd, lever), response.block);
+            }
+        }
+
+        let (jacobian, mut axes) = (&mut self.blocks[start..], Mat3A::IDENTITY);
+        let (mut bias, mut impulse) = (contact.velocity, contact.impulse);
+        if contact.normal != Vec3A::Z {
+            let (x, y) = contact.normal.any_orthonormal_pair();
+            axes = Mat3A::from_cols(x, y, contact.normal);
+            (bias, impulse) = (axes.transpose() * bias, axes.transpose() * impulse);
+            for JacobianBlock { rows, .. } in &mut *jacobian {
+                *rows = WideMat3::splat(simd, axes).to_local(rows.load(simd)).store();
+            }
+        }
+        bias -= Vec3A::Z * target_velocity(contact, -bias.z, model.timestep);
+
+        let (diagonal, off_diagonal) = inverse_mass(simd, jacobian);
+        let (blocks, compliance) = (start..self.blocks.len(), compliance(first, second));
+        let coulomb = CoulombContact::new(contact.friction.sliding, diagonal + compliance, off_diagonal);
+        if contact.friction.resists_rotation() {
+            self.with_rolling.push(self.active.len());
+        }
+        self.active.push(ContactConstraint { index, blocks, axes, bias, compliance, coulomb, impulse });
     }
 }
 
-/// How the link of one of a contact's solids responds, and where the contact is from its tree's centre.
+/// The responses of the link of `collider`, and the contact point relative to its tree's centre of mass.
 #[inline(always)]
-fn side<'a, S: Simd>(
+fn responses_and_lever<'a, S: Simd>(
     simd: S,
     state: &State,
     dynamics: &'a Dynamics,
     contact: &Contact,
-    solid: &Solid,
-) -> (&'a [Response], Vector<Lanes<S>>) {
-    let centre = solid.link.map_or(Vec3A::ZERO, |link| state.trees[link.tree].centre);
-    (&dynamics.responses[solid.responses.clone()], Vector::splat(simd, contact.point - centre))
+    collider: &MountedCollider,
+) -> (&'a [Response], WideVec3<Lanes<S>>) {
+    let com = collider.link.map_or(Vec3A::ZERO, |link| state.trees[link.tree].com);
+    (&dynamics.responses[collider.responses.clone()], WideVec3::splat(simd, contact.point - com))
 }
 
-/// Lanes that add up to what `u` adds to one solid's velocity along a contact's normal.
+/// Lanes whose sum is what `u` adds to the velocity of `collider` along the contact's normal.
 #[inline(always)]
-fn normal_change<S: Simd>(
+fn normal_velocity_change<S: Simd>(
     simd: S,
     state: &State,
     dynamics: &Dynamics,
     contact: &Contact,
-    solid: &Solid,
+    collider: &MountedCollider,
 ) -> Lanes<S> {
-    let (responses, lever) = side(simd, state, dynamics, contact, solid);
-    let (normal, mut change) = (Vector::splat(simd, contact.normal), Lanes::splat(simd, 0.0));
+    let (responses, lever) = responses_and_lever(simd, state, dynamics, contact, collider);
+    let (normal, mut change) = (WideVec3::splat(simd, contact.normal), Lanes::splat(simd, 0.0));
     for response in responses {
-        change = change.plus(response.at(simd, lever).dot(normal), dynamics.u[response.block].load(simd));
+        let row = response.point_jacobian(simd, lever).dot(normal);
+        change = change.add_mul(row, dynamics.u[response.block].load(simd));
     }
     change
 }
 
-/// The least normal velocity allowed. A bounce uses the speed from before the solve, and starts in the
-/// step in which the gap would close.
+/// The least normal velocity allowed: the rebound if restitution applies, and otherwise [`min_velocity`] beyond
+/// the slop. Restitution uses `approach`, the closing speed from before the solve, and applies in the step in
+/// which the gap would close.
 #[inline(always)]
-fn wanted_velocity(contact: &Contact, approach: f32, dt: f32) -> f32 {
-    if contact.restitution > 0.0 && approach > LEAST_BOUNCE && contact.gap < approach * dt {
+fn target_velocity(contact: &Contact, approach: f32, dt: f32) -> f32 {
+    if contact.restitution > 0.0 && approach > RESTITUTION_THRESHOLD && contact.gap < approach * dt {
         contact.restitution * approach
     } else {
-        least_velocity(greater(contact.gap, lesser(contact.gap + SLOP, 0.0)), dt, FASTEST_PUSH)
+        min_velocity(max(contact.gap, min(contact.gap + LINEAR_SLOP, 0.0)), dt, MAX_PUSH_SPEED)
     }
 }
 
-/// Zero where a free tree meets something outside itself, for such a contact can always give way.
+/// A contact's softness, in 1/kg. It is zero where a free tree touches something outside itself, because such
+/// a contact can always give way.
 #[inline(always)]
-fn compliance(first: Option<&Solid>, second: &Solid) -> f32 {
-    let tree = |solid: &Solid| solid.link.map(|link| link.tree);
+fn compliance(first: Option<&MountedCollider>, second: &MountedCollider) -> f32 {
+    let tree = |collider: &MountedCollider| collider.link.map(|link| link.tree);
     match first {
         None if second.is_free => 0.0,
         None => COMPLIANCE * second.inverse_mass,

@@ -1,13 +1,14 @@
-//! Groups trees that touch. Each group is solved alone, so what is far away cannot affect a creature.
+//! Groups trees that touch into islands. Each island is solved alone, so nothing far away can affect a
+//! creature.
 
 use crate::model::Model;
 
 #[derive(Clone, Debug)]
 pub(super) struct Islands {
-    /// What they were found from.
-    couples: Vec<[usize; 2]>,
+    /// The pairs of touching trees from which the islands were last built.
+    tree_pairs: Vec<[usize; 2]>,
     /// Per tree: the lowest-numbered tree of its island.
-    leaders: Vec<usize>,
+    roots: Vec<usize>,
     /// The trees, island by island.
     members: Vec<usize>,
 }
@@ -15,38 +16,38 @@ pub(super) struct Islands {
 impl Islands {
     pub(super) fn new(model: &Model) -> Self {
         let trees = Vec::from_iter(0..model.trees.len());
-        Self { couples: Vec::new(), leaders: trees.clone(), members: trees }
+        Self { tree_pairs: Vec::new(), roots: trees.clone(), members: trees }
     }
 
-    /// The trees of each island, in rising order, given which touch.
+    /// The trees of each island in ascending order, given the pairs of trees that touch.
     #[inline(always)]
-    pub(super) fn find(&mut self, couples: &[[usize; 2]]) -> impl Iterator<Item = &[usize]> {
-        if !self.couples.iter().eq(couples) {
-            self.regroup(couples);
+    pub(super) fn find(&mut self, tree_pairs: &[[usize; 2]]) -> impl Iterator<Item = &[usize]> {
+        if !self.tree_pairs.iter().eq(tree_pairs) {
+            self.rebuild(tree_pairs);
         }
-        self.members.chunk_by(|&a, &b| self.leaders[a] == self.leaders[b])
+        self.members.chunk_by(|&a, &b| self.roots[a] == self.roots[b])
     }
 
     #[cold]
-    fn regroup(&mut self, couples: &[[usize; 2]]) {
-        couples.clone_into(&mut self.couples);
-        self.leaders.iter_mut().enumerate().for_each(|(tree, leader)| *leader = tree);
-        // A union-find, in which each tree points to a lower one of its island.
-        for couple in couples {
-            let [a, b] = couple.map(|tree| self.leader_of(tree));
-            self.leaders[a.max(b)] = a.min(b);
+    fn rebuild(&mut self, tree_pairs: &[[usize; 2]]) {
+        tree_pairs.clone_into(&mut self.tree_pairs);
+        self.roots.iter_mut().enumerate().for_each(|(tree, root)| *root = tree);
+        // A union-find, in which each tree points to a lower-numbered tree of its island.
+        for pair in tree_pairs {
+            let [a, b] = pair.map(|tree| self.find_root(tree));
+            self.roots[a.max(b)] = a.min(b);
         }
-        for tree in 0..self.leaders.len() {
-            self.leaders[tree] = self.leaders[self.leaders[tree]];
+        for tree in 0..self.roots.len() {
+            self.roots[tree] = self.roots[self.roots[tree]];
         }
-        self.members.sort_unstable_by_key(|&tree| (self.leaders[tree], tree));
+        self.members.sort_unstable_by_key(|&tree| (self.roots[tree], tree));
     }
 
-    /// Halves the path that it follows.
-    fn leader_of(&mut self, mut tree: usize) -> usize {
-        while self.leaders[tree] != tree {
-            self.leaders[tree] = self.leaders[self.leaders[tree]];
-            tree = self.leaders[tree];
+    /// The union-find root of `tree`, found with path halving.
+    fn find_root(&mut self, mut tree: usize) -> usize {
+        while self.roots[tree] != tree {
+            self.roots[tree] = self.roots[self.roots[tree]];
+            tree = self.roots[tree];
         }
         tree
     }

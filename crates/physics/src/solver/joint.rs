@@ -1,57 +1,63 @@
-//! Servos and joint limits: single rows, taken from `K`.
+//! Servos and joint limits: constraints of one row each, taken from `K`.
 
 use std::ops::Range;
 
 use fearless_simd::{Simd, prelude::*};
 use glam::Vec3A;
 
-use super::demand::{Demand, TYPICAL_LEVER, limit, servo};
+use super::joint_spec::{JointSpec, TYPICAL_LEVER, limit, servo};
 use crate::JointKind;
 use crate::dynamics::{Dynamics, Response};
-use crate::integrate::move_joints;
-use crate::lanes::{Block, LANES, LaneSet, Lanes, Wide, confined, greater};
+use crate::integrate::integrate_joints;
+use crate::lanes::{Block, LANES, LaneSet, Lanes, Wide, clamp, max};
 use crate::model::{Link, LinkId, Model};
-use crate::state::TreeState;
-use crate::wide::Vector;
+use crate::step_context::StepContext;
+use crate::wide::WideVec3;
 
-/// One block of a row.
+/// Eight columns of a constraint's Jacobian row.
 #[derive(Clone, Debug)]
-struct Entry {
+struct RowBlock {
     row: Block,
-    /// Which block of `u` it meets.
+    /// The block of `u` that these columns multiply.
     block: usize,
 }
 
+/// The range of a Jacobian row's blocks, and the row's inverse effective mass.
+type Row = (Range<usize>, f32);
+
+/// A servo, or an active limit.
 #[derive(Clone, Debug)]
-struct Row {
-    demand: Demand,
+struct JointConstraint {
+    spec: JointSpec,
     link: LinkId,
-    entries: Range<usize>,
-    /// Where its impulse is kept between steps.
+    blocks: Range<usize>,
+    /// The index in [`JointSolver::impulses`] at which the impulse is kept between steps.
     slot: usize,
-    /// `row · row`
-    response: f32,
-    /// `1 / (response + compliance)`
+    /// `J Jᵀ`: the change of rate per unit of impulse.
+    inverse_mass: f32,
+    /// The effective mass, `1 / (inverse_mass + compliance)`.
     mass: f32,
-    /// `1 / (1 + droop · response)`: the share of a motor's strength that is left once it has sped its joint up.
-    sustained: f32,
+    /// `1 / (1 + back_emf · inverse_mass)`: the fraction of a motor's strength that is left once the motor has
+    /// sped its joint up.
+    derating: f32,
     impulse: f32,
 }
 
+/// The servos and limits of one island, and the impulses that all islands keep for warm starting.
 #[derive(Clone, Debug)]
-pub(super) struct JointRows {
-    rows: Vec<Row>,
-    entries: Vec<Entry>,
+pub(super) struct JointSolver {
+    active: Vec<JointConstraint>,
+    blocks: Vec<RowBlock>,
     /// The last impulse of each motor, and then of the limit in each lane of each pack.
     impulses: Vec<f32>,
     motor_count: usize,
-    /// Per tree: where its packs start, among all trees'.
+    /// Per tree: the index of its first pack among the packs of all trees.
     first_packs: Vec<usize>,
-    /// Per pack: the limits that may yet need a row. A ball may need several.
-    waiting: Vec<LaneSet>,
+    /// Per pack: the limits that may yet need a constraint. A ball may need several, so it always stays here.
+    inactive: Vec<LaneSet>,
 }
 
-impl JointRows {
+impl JointSolver {
     pub(super) fn new(model: &Model) -> Self {
         let mut packs = 0;
         let first_packs = model.trees.iter().map(|tree| {
@@ -59,12 +65,12 @@ impl JointRows {
             packs - tree.packs.len()
         });
         Self {
-            rows: Vec::new(),
-            entries: Vec::new(),
+            active: Vec::new(),
+            blocks: Vec::new(),
             first_packs: first_packs.collect(),
             impulses: vec![0.0; model.motors.len() + packs * LANES],
             motor_count: model.motors.len(),
-            waiting: vec![LaneSet::default(); packs],
+            inactive: vec![LaneSet::default(); packs],
         }
     }
 
@@ -74,192 +80,164 @@ impl JointRows {
 
     #[inline(always)]
     pub(super) fn clear(&mut self) {
-        self.rows.clear();
-        self.entries.clear();
+        self.active.clear();
+        self.blocks.clear();
     }
 
-    /// Adds a tree's servos, and those of its limits that pushed in the last step. The others wait.
+    /// Activates the servos of `tree`, and its limits that pushed in the last step. Its other limits are marked
+    /// inactive. Returns the index at which the new constraints begin.
     #[inline(always)]
-    pub(super) fn add_tree<S: Simd>(
+    pub(super) fn prepare<S: Simd>(
         &mut self,
         simd: S,
-        model: &Model,
-        index: usize,
-        state: &TreeState,
-        commands: &[f32],
+        StepContext { model, state, .. }: StepContext,
+        tree: usize,
         dynamics: &mut Dynamics,
-    ) {
-        let (tree, dt) = (&model.trees[index], model.timestep);
-        for &motor in &tree.servos {
+    ) -> usize {
+        let (first, dt) = (self.active.len(), model.timestep);
+        let (packs, joints) = (&model.trees[tree].packs, &state.trees[tree].joints);
+        for &motor in &model.trees[tree].servos {
             let mounted = &model.motors[motor];
-            let joints = &state.joints[mounted.link.pack()];
-            let (entries, response) = self.add_entries(
-                simd,
-                model.link(mounted.link),
-                Vec3A::AXES[mounted.motor.axis],
-                dynamics,
-                motor,
-            );
-            self.add_row(
-                servo(mounted, commands[motor], joints, response, dt),
-                mounted.link,
-                (entries, response),
-                motor,
-            );
+            let row = self.add_row(simd, model.link(mounted.link), Vec3A::AXES[mounted.motor.axis], dynamics);
+            let spec = servo(mounted, state.commands[motor], &joints[mounted.link.pack()], row.1, dt);
+            self.activate(spec, mounted.link, row, motor);
         }
-        for (at, (pack, joints)) in tree.packs.iter().zip(&state.joints).enumerate() {
-            let place = self.first_packs[index] + at;
-            let slots = self.motor_count + place * LANES;
+        for (at, (pack, joints)) in packs.iter().zip(joints).enumerate() {
+            let pack_id = self.first_packs[tree] + at;
+            let slots = self.motor_count + pack_id * LANES;
             let impulses = Lanes::from_slice(simd, &self.impulses[slots..slots + LANES]);
-            let pushed = LaneSet::of(impulses.abs().simd_gt(0.0));
-            self.waiting[place] = pack.limited.without(pushed.without(pack.balls));
-            if !pushed.among(pack.balls).is_empty() {
-                let unchanged = Vector::splat(simd, Vec3A::ZERO);
-                move_joints(simd, pack, joints, unchanged, dt, &mut dynamics.trees[index].next[at]);
+            let pushed = LaneSet::from_mask(impulses.abs().simd_gt(0.0));
+            self.inactive[pack_id] = pack.limited.difference(pushed.difference(pack.balls));
+            if !pushed.intersection(pack.balls).is_empty() {
+                // A ball's limit is linearised where the ball would be if its rates did not change.
+                let next = &mut dynamics.trees[tree].next[at];
+                integrate_joints(simd, pack, joints, WideVec3::zero(simd), dt, next);
             }
             for lane in pushed {
-                let (link, next) =
-                    (LinkId { tree: index, index: at * LANES + lane }, &dynamics.trees[index].next[at]);
-                let (demand, _) = limit(&tree.links[link.index], lane, joints, Vec3A::ZERO, next, dt);
-                self.add_limit(simd, model, link, dynamics, demand, slots + lane);
+                let id = LinkId { tree, index: at * LANES + lane };
+                let (link, next) = (model.link(id), &dynamics.trees[tree].next[at]);
+                let (spec, _) = limit(link, lane, joints, Vec3A::ZERO, next, dt);
+                let row = self.add_row(simd, link, spec.weights, dynamics);
+                self.activate(spec, id, row, slots + lane);
             }
         }
+        first
     }
 
-    /// Adds the waiting limits that a tree's look ahead breaks, and says whether there were any.
+    /// Applies the last step's impulses of the constraints from index `first` on.
     #[inline(always)]
-    pub(super) fn admit<S: Simd>(
-        &mut self,
-        simd: S,
-        model: &Model,
-        index: usize,
-        state: &TreeState,
-        dynamics: &mut Dynamics,
-    ) -> bool {
-        let (tree, before) = (&model.trees[index], self.rows.len());
-        for (at, (pack, joints)) in tree.packs.iter().zip(&state.joints).enumerate() {
-            let (place, next) =
-                (self.first_packs[index] + at, dynamics.trees[index].next[at].position.load(simd));
-            let position = if pack.has_balls() {
-                next.x.replaced(pack.is_ball.mask(simd), next.length())
-            } else {
-                next.x
-            };
-            let is_outside = position.simd_lt(pack.least.load(simd)) | position.simd_gt(pack.most.load(simd));
-            for lane in LaneSet::of(is_outside).among(self.waiting[place]) {
-                let (link, ahead) = (&tree.links[at * LANES + lane], &dynamics.trees[index]);
-                let change = ahead.rate_changes[at].lane(lane);
-                if let (demand, true) = limit(link, lane, joints, change, &ahead.next[at], model.timestep) {
-                    if link.joint.kind != JointKind::Ball {
-                        self.waiting[place].remove(lane);
-                    }
-                    let link = LinkId { tree: index, index: at * LANES + lane };
-                    self.add_limit(
-                        simd,
-                        model,
-                        link,
-                        dynamics,
-                        demand,
-                        self.motor_count + place * LANES + lane,
-                    );
-                }
-            }
+    pub(super) fn warm_start<S: Simd>(&self, simd: S, first: usize, u: &mut [Block]) {
+        for constraint in &self.active[first..] {
+            apply_impulse(simd, &self.blocks[constraint.blocks.clone()], u, constraint.impulse);
         }
-        self.rows.len() > before
     }
 
+    /// Updates each active constraint once. Returns the largest change of velocity, in m/s at a typical lever.
     #[inline(always)]
-    fn add_limit<S: Simd>(
-        &mut self,
-        simd: S,
-        model: &Model,
-        link: LinkId,
-        dynamics: &mut Dynamics,
-        demand: Demand,
-        slot: usize,
-    ) {
-        let entries = self.add_entries(simd, model.link(link), demand.weights, dynamics, slot);
-        self.add_row(demand, link, entries, slot);
-    }
-
-    /// Adds the entries of a row, and applies its last impulse as a first guess. Returns them, and the row's response.
-    #[inline(always)]
-    fn add_entries<S: Simd>(
-        &mut self,
-        simd: S,
-        link: &Link,
-        weights: Vec3A,
-        dynamics: &mut Dynamics,
-        slot: usize,
-    ) -> (Range<usize>, f32) {
-        let (impulse, weights) = (Lanes::splat(simd, self.impulses[slot]), Vector::splat(simd, weights));
-        let (start, mut squares) = (self.entries.len(), Lanes::splat(simd, 0.0));
-        for &Response { k: [ref x, ref y, ref z], block, .. } in &dynamics.responses[link.responses.clone()] {
-            let row = Vector { x: x.load(simd), y: y.load(simd), z: z.load(simd) }.dot(weights);
-            squares = squares.plus(row, row);
-            dynamics.u[block] = dynamics.u[block].load(simd).plus(row, impulse).store();
-            self.entries.push(Entry { row: row.store(), block });
-        }
-        (start..self.entries.len(), squares.reduce_sum())
-    }
-
-    #[inline(always)]
-    fn add_row(
-        &mut self,
-        demand: Demand,
-        link: LinkId,
-        (entries, response): (Range<usize>, f32),
-        slot: usize,
-    ) {
-        let (mass, sustained) = (1.0 / (response + demand.compliance), 1.0 / (1.0 + demand.droop * response));
-        let impulse = std::mem::take(&mut self.impulses[slot]);
-        self.rows.push(Row { demand, link, entries, slot, response, mass, sustained, impulse });
-    }
-
-    /// Relaxes each row once. Returns the largest change of velocity.
-    #[inline(always)]
-    pub(super) fn sweep<S: Simd>(&mut self, simd: S, u: &mut [Block]) -> f32 {
+    pub(super) fn solve<S: Simd>(&mut self, simd: S, u: &mut [Block]) -> f32 {
         let mut largest = 0.0;
-        for row in &mut self.rows {
-            let entries = &self.entries[row.entries.clone()];
+        for constraint in &mut self.active {
+            let jacobian = &self.blocks[constraint.blocks.clone()];
             let mut products = Lanes::splat(simd, 0.0);
-            for entry in entries {
-                products = products.plus(entry.row.load(simd), u[entry.block].load(simd));
+            for entry in jacobian {
+                products = products.add_mul(entry.row.load(simd), u[entry.block].load(simd));
             }
-            let unaided = products.reduce_sum() - row.impulse * row.response;
-            let impulse =
-                confined((confined(unaided, row.demand.allowed) - unaided) * row.mass, row.bounds(unaided));
-            let change = impulse - std::mem::replace(&mut row.impulse, impulse);
-            for entry in entries {
-                u[entry.block] =
-                    u[entry.block].load(simd).plus(entry.row.load(simd), Lanes::splat(simd, change)).store();
-            }
-            largest = greater(largest, change.abs() * row.response);
+            let free_change = products.reduce_sum() - constraint.impulse * constraint.inverse_mass;
+            let error = clamp(free_change, constraint.spec.allowed) - free_change;
+            let impulse = clamp(error * constraint.mass, constraint.impulse_bounds(free_change));
+            let delta_impulse = impulse - std::mem::replace(&mut constraint.impulse, impulse);
+            apply_impulse(simd, jacobian, u, delta_impulse);
+            largest = max(largest, delta_impulse.abs() * constraint.inverse_mass);
         }
         largest * TYPICAL_LEVER
     }
 
+    /// Activates the inactive limits that the predicted joints of `island` violate, and returns whether there
+    /// were any. They start with no impulse, so they need no warm start.
+    #[inline(always)]
+    pub(super) fn activate_violated<S: Simd>(
+        &mut self,
+        simd: S,
+        StepContext { model, state, .. }: StepContext,
+        island: &[usize],
+        dynamics: &Dynamics,
+    ) -> bool {
+        let (before, dt) = (self.active.len(), model.timestep);
+        for &tree in island {
+            let (packs, predicted) = (&model.trees[tree].packs, &dynamics.trees[tree]);
+            for (at, (pack, joints)) in packs.iter().zip(&state.trees[tree].joints).enumerate() {
+                let (pack_id, next) = (self.first_packs[tree] + at, &predicted.next[at]);
+                let mut position = next.position.x.load(simd);
+                if pack.has_balls() {
+                    position = position.blend(pack.is_ball.mask(simd), next.position.load(simd).length());
+                }
+                let outside =
+                    position.simd_lt(pack.lower.load(simd)) | position.simd_gt(pack.upper.load(simd));
+                for lane in LaneSet::from_mask(outside).intersection(self.inactive[pack_id]) {
+                    let id = LinkId { tree, index: at * LANES + lane };
+                    let (link, change) = (model.link(id), predicted.rate_changes[at].lane(lane));
+                    if let (spec, true) = limit(link, lane, joints, change, next, dt) {
+                        if link.joint.kind != JointKind::Ball {
+                            self.inactive[pack_id].remove(lane);
+                        }
+                        let row = self.add_row(simd, link, spec.weights, dynamics);
+                        self.activate(spec, id, row, self.motor_count + pack_id * LANES + lane);
+                    }
+                }
+            }
+        }
+        self.active.len() > before
+    }
+
     #[inline(always)]
     pub(super) fn store_impulses(&mut self, dynamics: &mut Dynamics) {
-        for row in &self.rows {
-            self.impulses[row.slot] += row.impulse;
-            if row.slot >= self.motor_count {
-                dynamics.trees[row.link.tree]
-                    .impulses
-                    .limits
-                    .push((row.link.index, row.demand.weights * row.impulse));
+        for &JointConstraint { ref spec, link, slot, impulse, .. } in &self.active {
+            self.impulses[slot] += impulse;
+            if slot >= self.motor_count {
+                dynamics.trees[link.tree].impulses.limits.push((link.index, spec.weights * impulse));
             }
         }
     }
+
+    /// Adds the Jacobian row that weights the axes of a link's joint by `weights`.
+    #[inline(always)]
+    fn add_row<S: Simd>(&mut self, simd: S, link: &Link, weights: Vec3A, dynamics: &Dynamics) -> Row {
+        let weights = WideVec3::splat(simd, weights);
+        let (start, mut squares) = (self.blocks.len(), Lanes::splat(simd, 0.0));
+        for &Response { k: [ref x, ref y, ref z], block, .. } in &dynamics.responses[link.responses.clone()] {
+            let row = WideVec3 { x: x.load(simd), y: y.load(simd), z: z.load(simd) }.dot(weights);
+            squares = squares.add_mul(row, row);
+            self.blocks.push(RowBlock { row: row.store(), block });
+        }
+        (start..self.blocks.len(), squares.reduce_sum())
+    }
+
+    /// Adds a constraint on a `row` from [`Self::add_row`], and moves the impulse in `slot` into the constraint.
+    #[inline(always)]
+    fn activate(&mut self, spec: JointSpec, link: LinkId, row: Row, slot: usize) {
+        let ((blocks, inverse_mass), impulse) = (row, std::mem::take(&mut self.impulses[slot]));
+        let mass = 1.0 / (inverse_mass + spec.compliance);
+        let derating = 1.0 / (1.0 + spec.back_emf * inverse_mass);
+        self.active.push(JointConstraint { spec, link, blocks, slot, inverse_mass, mass, derating, impulse });
+    }
 }
 
-impl Row {
-    /// The least and greatest impulse, if all else changes the rate by `unaided`. A motor's loss of torque is
-    /// implicit, so it never drives its joint past its top speed.
+impl JointConstraint {
+    /// The least and greatest impulse, if all else changes the rate by `free_change`. A motor's loss of torque
+    /// is implicit, so the motor never drives its joint past its top speed.
     #[inline(always)]
-    fn bounds(&self, unaided: f32) -> [f32; 2] {
-        let Demand { strength, lost, droop, .. } = self.demand;
-        let (at_rest, lost) = (strength * self.sustained, (lost + droop * unaided) * self.sustained);
-        [confined(-at_rest - lost, [-strength, 0.0]), confined(at_rest - lost, [0.0, strength])]
+    fn impulse_bounds(&self, free_change: f32) -> [f32; 2] {
+        let JointSpec { max_impulse, lost_impulse, back_emf, .. } = self.spec;
+        let stall = max_impulse * self.derating;
+        let lost = (lost_impulse + back_emf * free_change) * self.derating;
+        [clamp(-stall - lost, [-max_impulse, 0.0]), clamp(stall - lost, [0.0, max_impulse])]
+    }
+}
+
+/// `u += Jᵀ impulse`
+#[inline(always)]
+fn apply_impulse<S: Simd>(simd: S, jacobian: &[RowBlock], u: &mut [Block], impulse: f32) {
+    for &RowBlock { ref row, block } in jacobian {
+        u[block] = u[block].load(simd).add_mul(row.load(simd), Lanes::splat(simd, impulse)).store();
     }
 }

@@ -1,137 +1,182 @@
-//! Contacts, joint limits and servos, by projected Gauss-Seidel on `u`.
+//! The constraint solver: contacts, joint limits and servos, by projected Gauss-Seidel (sequential impulses)
+//! on `u`.
 //!
-//! Most constraints are idle in any one step. So a solve begins with those that pushed in the last,
-//! and admits the others only when the solution would break them.
+//! The stages are named as in Box2D v3: prepare, warm start, solve, store impulses. Restitution has no pass
+//! of its own, because preparing a contact makes the rebound its target velocity.
+//!
+//! Most constraints are idle in any one step, so the solver keeps an active set. A solve begins with the
+//! constraints that pushed in the last step, and activates the others only when the solution violates them.
 
 mod contact;
-mod demand;
-mod entries;
 mod friction;
 mod island;
+mod jacobian;
 mod joint;
+mod joint_spec;
 mod rolling;
 
 use fearless_simd::Simd;
 use fearless_simd_macros::simd;
 
-use self::contact::ContactRows;
+use self::contact::ContactSolver;
 use self::island::Islands;
-use self::joint::JointRows;
-use self::rolling::RollingRows;
-use crate::collision::Collisions;
-use crate::dynamics::{self, Dynamics};
-use crate::kinematics::Frames;
-use crate::lanes::{confined, greater, lesser};
+use self::joint::JointSolver;
+use self::rolling::RollingSolver;
+use crate::collision::{Collisions, Contact};
+use crate::dynamics::Dynamics;
+use crate::integrate::predict_joints;
+use crate::lanes::{Block, clamp, max, min};
 use crate::model::Model;
-use crate::state::State;
+use crate::step_context::StepContext;
 
-/// A solve ends with a sweep that changes no acceleration by more than a tolerance, in m/s². That is so many times
-/// the island's speed, within bounds, so that what is nearly still is solved well enough to stay still.
+/// An island has converged when an iteration changes no acceleration by more than a tolerance. The tolerance
+/// is this many m/s² per m/s of the island's speed, so that what is nearly still is solved well enough to
+/// stay still.
 const TOLERANCE_PER_SPEED: f32 = 16.0;
-const TOLERANCE: [f32; 2] = [0.04, 10.0];
-/// A step that is longer than this, in seconds, is allowed no more error in velocity.
-const LONGEST_TOLERANT_STEP: f32 = 0.005;
-/// A long solve pauses this often to admit waiting constraints. Its last sweep is such a pause.
-const SWEEPS_PER_REVIEW: usize = 8;
-/// For a tree alone, and for each more in its island.
-const MOST_SWEEPS: [usize; 2] = [3 * SWEEPS_PER_REVIEW, 8 * SWEEPS_PER_REVIEW];
-/// Larger islands get no more care than those of so many trees.
-const TALLEST_STACK: usize = 5;
+/// The least and greatest tolerance, in m/s².
+const TOLERANCE_RANGE: [f32; 2] = [0.04, 10.0];
+/// A step that is longer than this, in seconds, is allowed no more error in velocity than a step this long.
+const MAX_TOLERANCE_STEP: f32 = 0.005;
+/// The most iterations between two checks of the inactive constraints.
+const ITERATIONS_PER_CHECK: usize = 8;
+/// The most iterations for an island of one tree. Every limit on iterations must fall on a check.
+const MAX_ITERATIONS: usize = 3 * ITERATIONS_PER_CHECK;
+/// The further iterations that are allowed for each further tree of an island.
+const ITERATIONS_PER_TREE: usize = 8 * ITERATIONS_PER_CHECK;
+/// An island of more trees than this has the stopping criteria of an island of this many.
+const MAX_STACK_HEIGHT: usize = 5;
 
 /// The overlap that is left alone, in metres, so that resting contacts do not come and go.
-pub(crate) const SLOP: f32 = 2e-4;
+pub(crate) const LINEAR_SLOP: f32 = 2e-4;
 /// The time constant with which an overlap, or a joint's excess over its limit, is undone, in seconds.
-const RECOVERY_TIME: f32 = 0.015;
-
-/// The least velocity allowed across a gap: any that does not quite close it within the step, or, for
-/// an overlap, a push out that is capped so that it cannot serve as a spring.
-#[inline(always)]
-fn least_velocity(gap: f32, dt: f32, fastest_push: f32) -> f32 {
-    lesser(gap * (-1.0 / dt), lesser(gap * (-1.0 / (RECOVERY_TIME + dt)), fastest_push))
-}
-
-/// The tolerance, in m/s, and the most sweeps for an island. Joints carry a load across a tree at once, but a sweep carries it only
-/// across one contact, so a stack of trees settles slowly, and by changes that understate its error.
-#[inline(always)]
-fn care(trees: usize, speed: f32, dt: f32) -> (f32, usize) {
-    let tolerance = confined(TOLERANCE_PER_SPEED * speed, TOLERANCE) * lesser(dt, LONGEST_TOLERANT_STEP);
-    let others = trees.min(TALLEST_STACK) - 1;
-    (tolerance / (others * others).max(1) as f32, MOST_SWEEPS[0] + others * MOST_SWEEPS[1])
-}
+const BAUMGARTE_TIME: f32 = 0.015;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Solver {
     islands: Islands,
-    contacts: ContactRows,
-    rolling: RollingRows,
-    joints: JointRows,
+    constraints: Constraints,
+}
+
+/// The constraints of the island that is being solved.
+#[derive(Clone, Debug)]
+struct Constraints {
+    contacts: ContactSolver,
+    rolling: RollingSolver,
+    joints: JointSolver,
 }
 
 impl Solver {
     pub(crate) fn new(model: &Model) -> Self {
-        Self {
-            islands: Islands::new(model),
-            contacts: ContactRows::default(),
-            rolling: RollingRows::default(),
-            joints: JointRows::new(model),
-        }
+        let (contacts, rolling) = Default::default();
+        let constraints = Constraints { contacts, rolling, joints: JointSolver::new(model) };
+        Self { islands: Islands::new(model), constraints }
     }
 
-    /// Per motor: the last step's impulse, if it is a servo.
+    /// Per motor: the last step's impulse, if the motor is a servo.
     pub(crate) fn servo_impulses(&self) -> &[f32] {
-        self.joints.servo_impulses()
+        self.constraints.joints.servo_impulses()
     }
 }
 
-/// Adds the constraints' impulses to `u`, looks ahead with it, and leaves each contact's impulse in the contact.
+/// Adds the constraints' impulses to `u`, and stores them for the next step's warm start. On return, every
+/// tree's joints have been [predicted](predict_joints) from the final `u`.
 #[simd]
 pub(crate) fn solve<S: Simd>(
     simd: S,
-    model: &Model,
-    state: &State,
-    frames: &[Frames],
+    step: StepContext,
     dynamics: &mut Dynamics,
     collisions: &mut Collisions,
     solver: &mut Solver,
 ) {
-    let Solver { islands, contacts, rolling, joints } = solver;
-    for island in islands.find(&collisions.couples) {
-        contacts.clear();
-        rolling.clear();
-        joints.clear();
-        let mut speed = 0.0;
+    let Solver { islands, constraints } = solver;
+    for island in islands.find(&collisions.tree_pairs) {
+        constraints.contacts.clear();
+        constraints.rolling.clear();
+        constraints.joints.clear();
         for &tree in island {
-            joints.add_tree(simd, model, tree, &state.trees[tree], &state.commands, dynamics);
-            for index in collisions.of_trees[tree].clone() {
-                contacts.offer(simd, model, state, dynamics, index, &collisions.contacts[index]);
-            }
-            speed = greater(frames[tree].motion.speed(model.trees[tree].mass), speed);
+            let first_joint = constraints.joints.prepare(simd, step, tree, dynamics);
+            let first_contact = constraints.contacts.prepare(simd, step, tree, dynamics, collisions);
+            constraints.joints.warm_start(simd, first_joint, &mut dynamics.u);
+            constraints.contacts.warm_start(simd, first_contact, &mut dynamics.u);
         }
-        let (tolerance, most_sweeps) = care(island.len(), speed, model.timestep);
-        for sweep in 1..most_sweeps + 1 {
-            rolling.add_new(simd, model, frames, dynamics, contacts, &collisions.contacts);
-            // Limits come last, so that they hold best.
-            let change = contacts.sweep(simd, &mut dynamics.u);
-            let change = greater(change, rolling.sweep(simd, &mut dynamics.u, contacts));
-            let change = greater(change, joints.sweep(simd, &mut dynamics.u));
-            let settled = change < tolerance;
-            if !settled && sweep % SWEEPS_PER_REVIEW != 0 {
-                continue;
-            }
-            let (is_last, mut grew) = (sweep == most_sweeps, false);
-            if !is_last && contacts.admit(simd, model, state, dynamics, &collisions.contacts) {
-                continue;
-            }
-            for &tree in island {
-                dynamics::look_ahead(simd, model, tree, &state.trees[tree], dynamics);
-                grew |= !is_last && joints.admit(simd, model, tree, &state.trees[tree], dynamics);
-            }
-            if settled && !grew {
-                break;
-            }
-        }
-        contacts.store_impulses(&mut collisions.contacts);
-        rolling.store_impulses(contacts, &mut collisions.contacts);
-        joints.store_impulses(dynamics);
+        constraints.solve(simd, step, island, dynamics, &collisions.contacts);
+        constraints.contacts.store_impulses(&mut collisions.contacts);
+        constraints.rolling.store_impulses(&constraints.contacts, &mut collisions.contacts);
+        constraints.joints.store_impulses(dynamics);
     }
+}
+
+impl Constraints {
+    /// Iterates until the island has converged and violates no inactive constraint, or runs out of iterations.
+    #[inline(always)]
+    fn solve<S: Simd>(
+        &mut self,
+        simd: S,
+        step: StepContext,
+        island: &[usize],
+        dynamics: &mut Dynamics,
+        contacts: &[Contact],
+    ) {
+        let (tolerance, max_iterations) = stopping_criteria(step, island);
+        let mut iterations = 0;
+        loop {
+            // Rolling friction follows the active contacts, so it is prepared whenever they may have grown.
+            let first = self.rolling.prepare(simd, step, dynamics, &self.contacts, contacts);
+            self.rolling.warm_start(simd, first, &mut dynamics.u);
+            let converged = self.iterate(simd, &mut dynamics.u, tolerance, &mut iterations);
+            if iterations == max_iterations {
+                return predict_joints(simd, step, island, dynamics);
+            }
+            // Limits are checked only once no inactive contact is violated.
+            let mut activated = self.contacts.activate_violated(simd, step, dynamics, contacts);
+            if !activated {
+                predict_joints(simd, step, island, dynamics);
+                activated = self.joints.activate_violated(simd, step, island, dynamics);
+            }
+            if converged && !activated {
+                return;
+            }
+        }
+    }
+
+    /// Runs Gauss-Seidel iterations over the active constraints, counting them in `iterations`, until they
+    /// converge or a check is due. Returns whether they converged.
+    #[inline(always)]
+    fn iterate<S: Simd>(&mut self, simd: S, u: &mut [Block], tolerance: f32, iterations: &mut usize) -> bool {
+        loop {
+            // Joints come last, so that their limits hold best.
+            let change = self.contacts.solve(simd, u);
+            let change = max(change, self.rolling.solve(simd, u, &self.contacts));
+            let change = max(change, self.joints.solve(simd, u));
+            *iterations += 1;
+            if change < tolerance || iterations.is_multiple_of(ITERATIONS_PER_CHECK) {
+                return change < tolerance;
+            }
+        }
+    }
+}
+
+/// An island's tolerance, in m/s, and its limit on iterations. Joints carry a load across a tree at once, but
+/// an iteration carries a load across only one contact. So a stack of trees converges slowly, and by changes
+/// that understate its error.
+#[inline(always)]
+fn stopping_criteria(StepContext { model, frames, .. }: StepContext, island: &[usize]) -> (f32, usize) {
+    let mut speed = 0.0;
+    for &tree in island {
+        speed = max(frames[tree].motion.rms_speed(model.trees[tree].mass), speed);
+    }
+    let acceleration = clamp(TOLERANCE_PER_SPEED * speed, TOLERANCE_RANGE);
+    let tolerance = acceleration * min(model.timestep, MAX_TOLERANCE_STEP);
+    let others = island.len().min(MAX_STACK_HEIGHT) - 1;
+    (tolerance / (others * others).max(1) as f32, MAX_ITERATIONS + others * ITERATIONS_PER_TREE)
+}
+
+/// The least separating velocity that is allowed across `gap`, in a step of `dt` seconds.
+///
+/// An open gap may close within the step, but no further (a speculative constraint). An overlap is pushed out
+/// by Baumgarte stabilisation, with the factor `dt / (BAUMGARTE_TIME + dt)`. The push is capped at
+/// `max_push_speed`, so that it cannot serve as a spring.
+#[inline(always)]
+fn min_velocity(gap: f32, dt: f32, max_push_speed: f32) -> f32 {
+    min(gap * (-1.0 / dt), min(gap * (-1.0 / (BAUMGARTE_TIME + dt)), max_push_speed))
 }

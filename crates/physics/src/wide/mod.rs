@@ -1,9 +1,10 @@
-//! Vectors, turns and inertias of eight links at once, one link to a lane.
+//! Vectors, quaternions and inertias of eight links at once, one link to a lane (a structure of arrays).
 //!
-//! Each type is made of [`Block`](crate::lanes::Block)s in memory, and of [`Lanes`](crate::lanes::Lanes) in registers.
+//! Each type is made of [`Block`](crate::lanes::Block)s in memory, and of [`Lanes`](crate::lanes::Lanes) in
+//! registers.
 
-/// Gives a struct the operations that go field by field.
-macro_rules! field_by_field {
+/// Implements loading, storing and arithmetic for a struct, by applying each operation to every field.
+macro_rules! impl_fieldwise_ops {
     ($name:ident { $($field:ident),+ }) => {
         #[allow(dead_code, reason = "not every type needs each")]
         impl $name<Block> {
@@ -12,10 +13,10 @@ macro_rules! field_by_field {
                 $name { $($field: self.$field.load(simd)),+ }
             }
 
-            /// One lane's value, in all lanes.
+            /// Copies the value in `lane` to all lanes.
             #[inline(always)]
-            pub(crate) fn spread<S: Simd>(&self, simd: S, lane: usize) -> $name<Lanes<S>> {
-                $name { $($field: self.$field.spread(simd, lane)),+ }
+            pub(crate) fn broadcast<S: Simd>(&self, simd: S, lane: usize) -> $name<Lanes<S>> {
+                $name { $($field: self.$field.broadcast(simd, lane)),+ }
             }
         }
 
@@ -28,18 +29,18 @@ macro_rules! field_by_field {
             }
 
             #[inline(always)]
-            fn plus(self, other: Self, factor: Lanes<S>) -> Self {
-                Self { $($field: self.$field.plus(other.$field, factor)),+ }
+            fn add_mul(self, other: Self, factor: Lanes<S>) -> Self {
+                Self { $($field: self.$field.add_mul(other.$field, factor)),+ }
             }
 
             #[inline(always)]
-            fn minus(self, other: Self, factor: Lanes<S>) -> Self {
-                Self { $($field: self.$field.minus(other.$field, factor)),+ }
+            fn sub_mul(self, other: Self, factor: Lanes<S>) -> Self {
+                Self { $($field: self.$field.sub_mul(other.$field, factor)),+ }
             }
 
             #[inline(always)]
-            fn replaced(self, mask: fearless_simd::mask32x8<S>, other: Self) -> Self {
-                Self { $($field: self.$field.replaced(mask, other.$field)),+ }
+            fn blend(self, mask: fearless_simd::mask32x8<S>, other: Self) -> Self {
+                Self { $($field: self.$field.blend(mask, other.$field)),+ }
             }
         }
 
@@ -69,10 +70,10 @@ macro_rules! field_by_field {
     };
 }
 
-mod screw;
-mod turn;
+mod quat;
+mod spatial;
 mod vector;
 
-pub(crate) use self::screw::{Inertia, Screw, Symmetric};
-pub(crate) use self::turn::{Turn, whole_turns};
-pub(crate) use self::vector::{Matrix, Vector};
+pub(crate) use self::quat::{WideQuat, revolutions};
+pub(crate) use self::spatial::{WideInertia, WideSpatial, WideSymmetric};
+pub(crate) use self::vector::{WideMat3, WideVec3};

@@ -47,7 +47,7 @@ fn round_shapes_roll_at_the_rate_that_their_inertia_allows() {
     }
 }
 
-/// A ball of this grip, with 5 mm of spinning friction and 2 mm of rolling friction.
+/// A ball with `grip`, 5 mm of spinning friction and 2 mm of rolling friction.
 fn gripping_ball(grip: Grip, scene: Scene) -> Rig {
     let mut ball = loose(SHAPES[1], [0.0, 0.0, 0.1]);
     ball.colliders[0].surface =

@@ -26,7 +26,7 @@ fn assert_kept([least, most]: [f32; 2], what: impl std::fmt::Debug) {
     assert!(least > 0.9 && most < 1.01, "{what:?} has from {least} to {most} of its energy");
 }
 
-/// Level at first. Its mass would hang at a mean depth of `0.15 × (links + 1)`.
+/// A chain that starts level. Its mass would hang at a mean depth of `0.15 × (links + 1)`.
 fn chain(links: usize, kind: JointKind, first_parent: Option<usize>) -> impl Iterator<Item = Body> {
     let joint = Joint { anchor: Vec3A::NEG_X * 0.3, ..Joint::new(kind) };
     (0..links).map(move |index| {
@@ -36,7 +36,7 @@ fn chain(links: usize, kind: JointKind, first_parent: Option<usize>) -> impl Ite
     })
 }
 
-/// Nothing in it can take energy: it has no limits, dampers or contacts. Its springs start stretched.
+/// A mechanism that cannot lose energy: it has no limits, dampers or contacts. Its springs start stretched.
 fn undamped(root: &[JointKind], stream: &mut Stream) -> Vec<Body> {
     let mut bodies = mechanism(root, [0.0; 3], 5, 0.0, stream);
     for body in &mut bodies {
@@ -61,7 +61,8 @@ fn an_undamped_chain_keeps_its_energy_for_ten_minutes() {
     }
 }
 
-/// Its slender links come to spin about their length at over 100 rad/s, which takes substeps to follow.
+/// The chain's slender links come to spin about their length at over 100 rad/s, which takes substeps to
+/// follow.
 #[test]
 fn an_undamped_chain_of_balls_keeps_its_energy_for_a_minute() {
     for links in [2, 3, 5, 8] {

@@ -28,7 +28,7 @@ fn a_sphere_rolls_down_a_hillside_at_five_sevenths_of_free_sliding() {
     assert_relative_eq!(rig.simulation.creature_velocity(0).length(), expected, max_relative = 0.01);
 }
 
-/// By `parry3d`, against every triangle nearby.
+/// The penetration depth of a shape in `field`, according to `parry3d`, over every triangle nearby.
 fn depth(field: &Heightfield, shape: Shape, pose: Pose) -> f32 {
     let (solid, upright) = in_parry(shape);
     let pose = parry3d::math::Pose::from_parts(pose.translation.into(), pose.rotation * upright);

@@ -193,7 +193,7 @@ fn a_push_along_a_rail_accelerates_all_that_it_carries_however_that_flails() {
     assert!((momentum - 3.0 * 2.0).abs() < 1e-3, "{momentum}");
 }
 
-/// As Gymnasium's swimmer has. Together the sliders' rotors are a point of mass at the pivot.
+/// Gymnasium's swimmer has such a root. Together the sliders' rotors are a point of mass at the pivot.
 #[test]
 fn flailing_on_a_planar_root_with_rotors_makes_no_angular_momentum() {
     let planar = [JointKind::Slider(Vec3A::X), JointKind::Slider(Vec3A::Y), JointKind::Hinge(Vec3A::Z)];

@@ -147,7 +147,7 @@ impl Rig {
     }
 }
 
-/// Any step that a study allows, from 0.1 to 20 ms. Each factor of two is as likely as any other.
+/// A random time step from the range that a study allows, 0.1 to 20 ms, drawn log-uniformly.
 pub(crate) fn random_step(stream: &mut Stream) -> f32 {
     1e-4 * libm::powf(200.0, stream.unit())
 }
@@ -214,7 +214,7 @@ pub(crate) fn in_parry(shape: Shape) -> (SharedShape, Quat) {
     }
 }
 
-/// The principal moments, by `parry3d`.
+/// The principal moments of inertia, according to `parry3d`.
 pub(crate) fn inertia(shape: Shape, mass: f32) -> Vec3A {
     let (solid, rotation) = in_parry(shape);
     let properties: MassProperties = solid.mass_properties(1.0);

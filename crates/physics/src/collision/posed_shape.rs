@@ -1,21 +1,21 @@
-//! A shape at its place in the world.
+//! A shape at its pose in the world.
 
 use glam::{Affine3A, Mat3A, Vec3A};
 
 use crate::Shape;
-use crate::model::Form;
+use crate::model::Geometry;
 use crate::shape::MinkowskiSum;
 
 #[derive(Clone, Debug)]
-pub(crate) struct Placed<'a> {
+pub(crate) struct PosedShape<'a> {
     pub centre: Vec3A,
     pub axes: Mat3A,
-    pub form: &'a Form,
+    pub geometry: &'a Geometry,
 }
 
-impl<'a> Placed<'a> {
-    pub(crate) fn new(form: &'a Form, placement: Affine3A) -> Self {
-        Self { centre: placement.translation, axes: placement.matrix3, form }
+impl<'a> PosedShape<'a> {
+    pub(crate) fn new(geometry: &'a Geometry, placement: Affine3A) -> Self {
+        Self { centre: placement.translation, axes: placement.matrix3, geometry }
     }
 
     #[inline(always)]
@@ -29,32 +29,31 @@ impl<'a> Placed<'a> {
     }
 
     #[inline(always)]
-    pub(super) fn reach(&self, direction: Vec3A) -> f32 {
-        self.form.sum.reach(self.to_local(direction))
+    pub(super) fn support_distance(&self, direction: Vec3A) -> f32 {
+        self.geometry.sum.support_distance(self.to_local(direction))
     }
 
-    /// The gap between the shadows of two shapes on an axis: a lower bound on their distance.
+    /// The gap between the projections of two shapes onto `axis`, which is a lower bound on their distance.
+    /// It relies on every shape being symmetric about its centre.
     #[inline(always)]
     pub(super) fn gap_along(&self, axis: Vec3A, other: &Self) -> f32 {
-        (other.centre - self.centre).dot(axis) - self.reach(axis) - other.reach(axis)
+        (other.centre - self.centre).dot(axis) - self.support_distance(axis) - other.support_distance(axis)
     }
 
-    /// The signed distance from the surface to a point, and the direction in which it grows.
+    /// The signed distance from the surface to `point`, and its gradient.
     #[inline(always)]
     pub(crate) fn distance_to(&self, point: Vec3A) -> (f32, Vec3A) {
         let local = self.to_local(point - self.centre);
-        let MinkowskiSum { half_sides, disc, ball } = self.form.sum;
+        let MinkowskiSum { half_sides, disc, ball } = self.geometry.sum;
 
         // A round shape is a rectangle, in the plane through its axis and the point.
-        let (beyond, outward) = if let Shape::Box { .. } = self.form.shape {
+        let (beyond, outward) = if let Shape::Box { .. } = self.geometry.shape {
             (local.abs() - half_sides, Mat3A::from_diagonal(local.signum().into()))
         } else {
             let across = local.with_z(0.0);
             let beyond = Vec3A::new(across.length() - disc, f32::MIN, local.z.abs() - half_sides.z);
-            (
-                beyond,
-                Mat3A::from_cols(across.normalize_or(Vec3A::X), Vec3A::ZERO, Vec3A::Z * local.z.signum()),
-            )
+            let radial = across.normalize_or(Vec3A::X);
+            (beyond, Mat3A::from_cols(radial, Vec3A::ZERO, Vec3A::Z * local.z.signum()))
         };
         let outside = beyond.max(Vec3A::ZERO);
         let (distance, direction) = match outside.length() {

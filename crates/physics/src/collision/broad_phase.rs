@@ -1,0 +1,95 @@
+//! The broad phase: sweep and prune between trees, and a bounding volume hierarchy for scenery.
+
+use glam::Vec3A;
+
+use crate::model::{BoundingSphere, Model};
+
+/// Intervals are widened by this fraction, so that rounding never separates the intervals of two spheres that
+/// intersect.
+const ROUNDING: f32 = 1e-5;
+
+#[derive(Clone, Debug)]
+pub(super) struct BroadPhase {
+    /// The trees' intervals in their last sorted order, which is seldom far from the next.
+    intervals: Vec<Interval>,
+    found: Vec<[usize; 2]>,
+}
+
+/// The projection of a tree's bounding sphere onto the sweep's axis.
+#[derive(Clone, Copy, Debug)]
+struct Interval {
+    tree: usize,
+    start: f32,
+    end: f32,
+}
+
+impl BroadPhase {
+    pub(super) fn new(trees: usize) -> Self {
+        let intervals = (0..trees).map(|tree| Interval { tree, start: 0.0, end: 0.0 }).collect();
+        Self { intervals, found: Vec::new() }
+    }
+
+    /// Pairs each tree with each [proxy](Model::packs_of) whose bounding sphere intersects the tree's,
+    /// including itself. The pairs are in ascending order, and no proxy is numbered below its tree.
+    #[inline(always)]
+    pub(super) fn find(&mut self, model: &Model, trees: &[BoundingSphere]) -> &[[usize; 2]] {
+        self.found.clear();
+        for (tree, own) in trees.iter().enumerate() {
+            self.found.push([tree, tree]);
+            let near = model.scenery.query(|scenery| own.intersects(scenery));
+            self.found.extend(near.map(|pack| [tree, trees.len() + pack]));
+        }
+        if trees.len() > 1 {
+            self.sweep_and_prune(trees);
+            self.found.sort_unstable();
+        }
+        &self.found
+    }
+
+    /// Adds the pairs of trees that intersect, by sweeping along the axis on which the trees are most spread
+    /// out.
+    fn sweep_and_prune(&mut self, trees: &[BoundingSphere]) {
+        let centres = || trees.iter().map(|sphere| sphere.centre);
+        let spread = centres().fold(Vec3A::MIN, Vec3A::max) - centres().fold(Vec3A::MAX, Vec3A::min);
+        let axis = spread.max_position();
+        for interval in &mut self.intervals {
+            let BoundingSphere { centre, radius } = trees[interval.tree];
+            let reach = radius + ROUNDING * (radius + centre[axis].abs());
+            (interval.start, interval.end) = (centre[axis] - reach, centre[axis] + reach);
+        }
+        self.intervals.sort_unstable_by(|a, b| a.start.total_cmp(&b.start));
+        for (index, a) in self.intervals.iter().enumerate() {
+            for b in self.intervals[index + 1..].iter().take_while(|b| b.start <= a.end) {
+                if trees[a.tree].intersects(&trees[b.tree]) {
+                    self.found.push([a.tree.min(b.tree), a.tree.max(b.tree)]);
+                }
+            }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use base::Seed;
+
+    use super::*;
+
+    #[test]
+    fn the_sweep_finds_what_a_search_of_every_pair_does() {
+        let stream = &mut Seed::new(1).stream();
+        let mut broad_phase = BroadPhase::new(60);
+        for _ in 0..200 {
+            let mut draw = |most| stream.between(0.0, most);
+            let room = Vec3A::new(draw(20.0), draw(20.0), draw(20.0));
+            let trees: Vec<BoundingSphere> = (0..60)
+                .map(|_| BoundingSphere {
+                    centre: room * Vec3A::new(draw(1.0), draw(1.0), draw(1.0)),
+                    radius: draw(2.0),
+                })
+                .collect();
+            let pairs = (0..60).flat_map(|a| (a..60).map(move |b| [a, b]));
+            let expected: Vec<_> = pairs.filter(|&[a, b]| trees[a].intersects(&trees[b])).collect();
+            assert_eq!(broad_phase.find(&Model::default(), &trees), expected);
+        }
+    }
+}

@@ -1,0 +1,71 @@
+//! The Jacobian `J` of a three-row constraint with respect to `u`, stored sparsely in blocks of eight columns.
+//!
+//! The mass matrix of `u` is the identity. So the constraint's velocity changes by `J u`, an impulse `λ` adds
+//! `Jᵀ λ` to `u`, and the inverse effective mass (the Delassus matrix) is `J Jᵀ`.
+
+use fearless_simd::Simd;
+use glam::Vec3A;
+
+use crate::lanes::{Block, Lanes, Wide};
+use crate::wide::WideVec3;
+
+/// Eight columns of the three rows of a Jacobian.
+#[derive(Clone, Debug)]
+pub(super) struct JacobianBlock {
+    pub rows: WideVec3,
+    /// The block of `u` that these columns multiply.
+    pub block: usize,
+}
+
+/// Subtracts `rows` from the Jacobian that begins at `blocks[start]`. The block may be there already, because
+/// two links of one tree share the blocks of their common ancestors.
+#[inline(always)]
+pub(super) fn subtract<S: Simd>(
+    simd: S,
+    blocks: &mut Vec<JacobianBlock>,
+    start: usize,
+    rows: WideVec3<Lanes<S>>,
+    block: usize,
+) {
+    match blocks[start..].iter_mut().find(|entry| entry.block == block) {
+        Some(entry) => entry.rows = (entry.rows.load(simd) - rows).store(),
+        None => blocks.push(JacobianBlock { rows: (WideVec3::zero(simd) - rows).store(), block }),
+    }
+}
+
+/// The inverse effective mass `J Jᵀ`: its diagonal, and its entries YZ, ZX and XY.
+#[inline(always)]
+pub(super) fn inverse_mass<S: Simd>(simd: S, jacobian: &[JacobianBlock]) -> (Vec3A, Vec3A) {
+    let [mut diagonal, mut off_diagonal] = [WideVec3::zero(simd); 2];
+    for entry in jacobian {
+        let rows @ WideVec3 { x, y, z } = entry.rows.load(simd);
+        diagonal = diagonal + rows.component_mul(rows);
+        off_diagonal = off_diagonal + WideVec3 { x: y * z, y: z * x, z: x * y };
+    }
+    (diagonal.reduce_sum(), off_diagonal.reduce_sum())
+}
+
+/// `J u`: what `u` adds to the velocity along each row.
+#[inline(always)]
+pub(super) fn velocity_change<S: Simd>(simd: S, jacobian: &[JacobianBlock], u: &[Block]) -> Vec3A {
+    let mut products = WideVec3::zero(simd);
+    for entry in jacobian {
+        products = products.add_mul(entry.rows.load(simd), u[entry.block].load(simd));
+    }
+    products.reduce_sum()
+}
+
+/// `u −= Jᵀ impulse`
+#[inline(always)]
+pub(super) fn subtract_impulse<S: Simd>(
+    simd: S,
+    jacobian: &[JacobianBlock],
+    u: &mut [Block],
+    impulse: Vec3A,
+) {
+    let WideVec3 { x, y, z } = WideVec3::splat(simd, impulse);
+    for entry in jacobian {
+        let (rows, u) = (entry.rows.load(simd), &mut u[entry.block]);
+        *u = (u.load(simd).sub_mul(rows.z, z) - (rows.x * x).add_mul(rows.y, y)).store();
+    }
+}
