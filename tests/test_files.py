@@ -30,7 +30,7 @@ def results(binary, tmp_path_factory):
 
 def test_the_schema_accepts_our_studies_and_refuses_a_misspelt_key(results):
     jsonschema.Draft7Validator.check_schema(SCHEMA)
-    for path in [results / "study.toml", *(ROOT / "crates/study/studies").iterdir()]:
+    for path in [results / "study.toml", *(ROOT / "crates/config/studies").iterdir()]:
         study = tomllib.loads(path.read_text())
         jsonschema.validate(study, SCHEMA)
         next(iter(study["populations"].values()))["body"]["wheals"] = True

@@ -14,8 +14,8 @@ pub(crate) fn description(input: &[u8]) {
     let open = |path: &Path| Ok((path.to_owned(), text.to_string()));
     let Ok(description) = Description::parse(&text, Path::new("robot"), &open) else { return };
     Description::parse(&description.flattened(), Path::new("copy"), &open).expect("its copy can be read");
-    if let Ok((plan, _)) = description.robot() {
-        write_urdf(&plan, "robot");
+    if let Ok((morphology, _)) = description.robot() {
+        write_urdf(&morphology, "robot");
     }
     if let Ok(document) = description.scene() {
         let mut simulation = Simulation::new(&document.scene);

@@ -4,15 +4,15 @@ use std::path::Path;
 use std::sync::LazyLock;
 
 use base::{Genome, Seed};
-use body::Breed;
-use study::{Champion, Kinds, Source, Study};
-use world::{Pilots, World};
+use config::{Champion, Kinds, Source, Study};
+use environment::{Controllers, Environment, RobotEncoding};
+use swarm::SwarmSimulator;
 
 const STEPS: usize = 5;
 /// More would only be slow.
 const MOST_ROVERS: usize = 1_000;
 
-static KINDS: LazyLock<Kinds> = LazyLock::new(Kinds::default);
+static KINDS: LazyLock<Kinds> = LazyLock::new(builtin::kinds);
 
 pub(crate) fn study(input: &[u8]) {
     check(&String::from_utf8_lossy(input));
@@ -22,7 +22,7 @@ pub(crate) fn champion(input: &[u8]) {
     let read = |text: &str| Champion::parse(text, Path::new("champion.json"), &KINDS);
     if let Ok(champion) = read(&String::from_utf8_lossy(input)) {
         read(&champion.write()).expect("what we write, we can read");
-        begin(&*champion.world, &champion.breed, &champion.genome);
+        begin(&champion.world, &champion.encoding, &champion.genome);
     }
 }
 
@@ -64,16 +64,18 @@ fn check(text: &str) {
     study.to_toml();
     let condition = &study.conditions[0];
     for population in &condition.populations {
-        begin(&*condition.world, &population.breed, &population.founder(Seed::new(1)));
+        begin(&condition.world, &population.encoding, &population.founder(Seed::new(1)));
     }
 }
 
-fn begin(world: &dyn World, breed: &Breed, genome: &Genome) {
-    if world.site().is_some_and(|site| site.robots() > MOST_ROVERS) || study::can_score(world).is_err() {
+fn begin(world: &Environment, encoding: &RobotEncoding, genome: &Genome) {
+    if world.simulator::<SwarmSimulator>().is_some_and(|it| it.robots() > MOST_ROVERS)
+        || world.info.fitness.check().is_err()
+    {
         return;
     }
-    let Ok(Ok(entrant)) = breed.robot(genome).map(|robot| world.enter(robot)) else { return };
-    let mut episode = world.episode(&[&entrant], world.trials(Seed::new(1), false)[0]);
-    let mut pilots = Pilots::of(&*episode, &[&entrant], &mut ());
-    (0..STEPS).find_map(|_| pilots.step(&mut *episode, &mut ()));
+    let Ok(Ok(prepared)) = encoding.robot(genome).map(|robot| world.prepare(robot)) else { return };
+    let mut episode = world.episode(&[&prepared], world.trials(Seed::new(1))[0]);
+    let mut controllers = Controllers::new(&*episode, &[&prepared]);
+    (0..STEPS).find_map(|_| controllers.step(&mut *episode, &mut ()).expect("a formula cannot abort"));
 }

@@ -1,4 +1,4 @@
-"""The courier for Dask, whose workers may come and go."""
+"""The transport for Dask, whose workers may come and go."""
 
 import sys
 import time
@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from . import _worker
-from ._courier import Courier
+from ._transport import Transport
 from ._errors import InputError
 from ._fitness import Umpire
 
@@ -16,25 +16,25 @@ RECOUNT = 2.0
 """The seconds after which the scheduler is asked again how many threads its workers have."""
 
 
-class DaskCourier(Courier):
+class DaskTransport(Transport):
     def __init__(
-        self, client: Any, executor: Executor | None, seats: int | None, umpire: Umpire | None
+        self, client: Any, executor: Executor | None, slots: int | None, umpire: Umpire | None
     ) -> None:
-        super().__init__(executor or client.get_executor(pure=False), seats or 0, umpire)
-        self._client, self._due = client, float("inf") if seats else 0.0
-        self._seats = self.seats
+        super().__init__(executor or client.get_executor(pure=False), slots or 0, umpire)
+        self._client, self._due = client, float("inf") if slots else 0.0
+        self._slots = self.slots
         _vet(client)
 
     @property
-    def seats(self) -> int:
+    def slots(self) -> int:
         if time.monotonic() > self._due:
             self._due = time.monotonic() + RECOUNT
-            self._seats = sum(self._client.nthreads().values())
-        return self._seats
+            self._slots = sum(self._client.nthreads().values())
+        return self._slots
 
 
 def _vet(client: Any) -> None:
-    """Refuses a cluster that has another Rabbitstew, or none. Each errand checks too, for workers that join later."""
+    """Refuses a cluster that has another Rabbitstew, or none. Each task checks too, for workers that join later."""
 
     # Being local, it travels whole, and so runs where there is no package.
     def identity() -> str:
@@ -49,13 +49,13 @@ def _vet(client: Any) -> None:
     _worker.check("the scheduler", client.run_on_scheduler(identity), _worker.identity())
 
 
-class _Connection(DaskCourier):
+class _Connection(DaskTransport):
     def close(self) -> None:
         super().close()
         self._client.close()
 
 
-def connect(address: str) -> DaskCourier:
+def connect(address: str) -> DaskTransport:
     """For `run --dask`."""
     try:
         import distributed
@@ -75,10 +75,10 @@ def connect(address: str) -> DaskCourier:
     except (OSError, ValueError) as error:
         raise InputError(f"--dask {address}: cannot reach a scheduler: {error}") from None
     try:
-        courier = _Connection(client, None, None, None)
+        transport = _Connection(client, None, None, None)
     except Exception:
         client.close()
         raise
-    if courier.seats == 0:
+    if transport.slots == 0:
         print("the scheduler has no workers yet; waiting for them", file=sys.stderr)
-    return courier
+    return transport

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 
 from . import _checks, _engine
 from ._checks import AnyPath
-from ._courier import courier_for
+from ._transport import transport_for
 from ._errors import InputError
 from ._fitness import Fitness, Umpire
 from ._population import Population
@@ -59,10 +59,10 @@ class Study:
             warnings.warn(warning, stacklevel=2)
 
     def __getstate__(self) -> tuple[str, str, Umpire | None]:
-        return self._inner.dossier(), self._inner.name, self._umpire
+        return self._inner.bundle(), self._inner.name, self._umpire
 
     def __setstate__(self, state: tuple[str, str, Umpire | None]) -> None:
-        self._inner, self._umpire = _engine.Study.from_dossier(*state), state[2]
+        self._inner, self._umpire = _engine.Study.from_bundle(*state), state[2]
 
     @property
     def settings(self) -> dict[str, Any]:
@@ -108,9 +108,9 @@ class Study:
         if self._umpire:
             self._umpire.check("since the study was made")
         count = _checks.threads(threads)
-        way = nullcontext() if executor is None else courier_for(executor, workers, self._umpire)
-        with way as courier, reporting(progress) as report:
-            self._inner.run(folder, count, across_revisions, courier, report)
+        way = nullcontext() if executor is None else transport_for(executor, workers, self._umpire)
+        with way as transport, reporting(progress) as report:
+            self._inner.run(folder, count, across_revisions, transport, report)
         return Results(folder)._scored_by(self._umpire)
 
     def __repr__(self) -> str:

@@ -25,17 +25,17 @@ def check(who: str, found: str, wanted: str) -> None:
         raise Error(f"{who} has {found}, and this is {wanted}; install the same everywhere")
 
 
-def work(wanted: str, *task: Any) -> str:
+def work(wanted: str, *arguments: Any) -> str:
     check(f"a worker on {socket.gethostname()}", identity(), wanted)
-    token, dossier, umpire, errand = task
-    # Checking a study takes longer than a small errand, so each is kept for the next.
+    token, bundle, umpire, task = arguments
+    # Checking a study takes longer than a small task, so each is kept for the next.
     with _lock:
-        worker = _workers.pop(token) if token in _workers else _engine.Worker(dossier, _unpacked(umpire))
+        worker = _workers.pop(token) if token in _workers else _engine.Worker(bundle, _unpacked(umpire))
         _workers[token] = worker
         if len(_workers) > MOST_STUDIES:
             del _workers[next(iter(_workers))]
     try:
-        return worker.run(errand)
+        return worker.run(task)
     except Exception as error:
         if not isinstance(error, Error):
             error.add_note(FROM_FITNESS)

@@ -3,27 +3,27 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use config::TrialSelector;
 use pyo3::prelude::*;
 use replay::review;
-use study::Occasion;
 use study::files::{Output, Replace};
 
-use crate::errors::{catch, raised, refusal};
+use crate::errors::raised;
 use crate::robot::{Origin, Robot};
-use crate::{account, threads};
+use crate::{fitness, threads};
 
 #[pyclass(frozen, module = "rabbitstew._engine")]
-pub(crate) struct Champion(Arc<study::Champion>);
+pub(crate) struct Champion(Arc<config::Champion>);
 
 #[pymethods]
 impl Champion {
     /// From some text, or else from the file at the path.
     #[new]
     fn new(path: PathBuf, text: Option<&str>, fitness: Option<Py<PyAny>>) -> PyResult<Self> {
-        let kinds = account::kinds(fitness);
+        let kinds = fitness::kinds(fitness);
         let read = text.map_or_else(
-            || study::Champion::read(&path, &kinds),
-            |it| study::Champion::parse(it, &path, &kinds),
+            || config::Champion::read(&path, &kinds),
+            |it| config::Champion::parse(it, &path, &kinds),
         );
         read.map(|it| Self(Arc::new(it))).map_err(raised)
     }
@@ -43,8 +43,8 @@ impl Champion {
 
     /// The log of one of its bouts, counted from zero.
     fn film(&self, py: Python, trial: usize, seed: Option<u32>, alone: bool) -> PyResult<String> {
-        let (pool, occasion) = (threads::pool(None)?, Occasion { trial, seed, alone });
-        let film = || self.0.rerun(occasion).map(|it| review::write(&it.recording)).map_err(refusal);
-        py.detach(|| catch(|| pool.install(film)))
+        let (pool, selector) = (threads::pool(None)?, TrialSelector { trial, seed, alone });
+        let record = || self.0.rerun(selector).map(|it| review::write(&it.recording));
+        py.detach(|| pool.install(record)).map_err(raised)
     }
 }

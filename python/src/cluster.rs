@@ -1,26 +1,27 @@
-//! Both ends of an errand. `_courier.py` carries it between them.
+//! Both ends of a task. `_transport.py` carries it between them.
 
 use std::sync::Mutex;
 
+use config::Error;
 use pyo3::prelude::*;
-use study::{Courier, Error};
+use study::Transport;
 
-use crate::account;
-use crate::errors::{catch, raised, worded};
+use crate::errors::{raised, worded};
+use crate::fitness;
 use crate::threads::locked;
 
-/// Python's courier, as the engine calls it.
-pub(crate) struct Envoy(pub Py<PyAny>);
+/// Python's transport, as the engine calls it.
+pub(crate) struct PythonTransport(pub Py<PyAny>);
 
-impl Courier for Envoy {
-    fn seats(&self) -> usize {
-        Python::attach(|py| self.0.getattr(py, "seats")?.extract(py)).unwrap_or(1)
+impl Transport for PythonTransport {
+    fn slots(&self) -> usize {
+        Python::attach(|py| self.0.getattr(py, "slots")?.extract(py)).unwrap_or(1)
     }
 
-    fn send(&self, dossier: &str, errand: String, recipient: study::Recipient) {
+    fn send(&self, bundle: &str, task: String, recipient: study::Recipient) {
         // It passes its own exceptions to the recipient, and any other leaves that to be dropped.
         Python::attach(|py| {
-            self.0.call_method1(py, "send", (dossier, errand, Recipient(Mutex::new(Some(recipient))))).ok()
+            self.0.call_method1(py, "send", (bundle, task, Recipient(Mutex::new(Some(recipient))))).ok()
         });
     }
 }
@@ -54,11 +55,11 @@ pub(crate) struct Worker(study::Worker);
 #[pymethods]
 impl Worker {
     #[new]
-    fn new(py: Python, dossier: &str, fitness: Option<Py<PyAny>>) -> PyResult<Self> {
-        py.detach(|| study::Worker::new(dossier, account::kinds_with(fitness))).map(Self).map_err(raised)
+    fn new(py: Python, bundle: &str, fitness: Option<Py<PyAny>>) -> PyResult<Self> {
+        py.detach(|| study::Worker::new(bundle, fitness::kinds_with(fitness))).map(Self).map_err(raised)
     }
 
-    fn run(&self, py: Python, errand: &str) -> PyResult<String> {
-        py.detach(|| catch(|| self.0.run(errand).map_err(raised)))
+    fn run(&self, py: Python, task: &str) -> PyResult<String> {
+        py.detach(|| self.0.run(task)).map_err(raised)
     }
 }

@@ -3,14 +3,15 @@
 use std::ffi::OsString;
 use std::path::PathBuf;
 
+use config::Error;
 use pyo3::prelude::*;
 use rabbitstew::host::{self, Host};
 use report::Report;
-use study::{Courier, Error, Results};
+use study::{Results, Transport};
 
-use crate::cluster::Envoy;
+use crate::cluster::PythonTransport;
 use crate::errors::{raised, worded};
-use crate::{account, threads};
+use crate::{fitness, threads};
 
 /// Is the `rabbitstew` command, and gives its exit code. `again` is a Python, and its arguments that start this.
 #[pyfunction]
@@ -22,11 +23,11 @@ pub(crate) fn main(py: Python, arguments: Vec<OsString>, mut again: Vec<OsString
 
 fn on_dask(
     address: &str,
-    work: &(dyn Fn(&dyn Courier) -> Result<String, Error> + Sync),
+    work: &(dyn Fn(&dyn Transport) -> Result<String, Error> + Sync),
 ) -> Result<String, Error> {
     Python::attach(|py| {
-        let courier = py.import("rabbitstew._dask").and_then(|it| it.call_method1("connect", (address,)));
-        let envoy = Envoy(courier.map_err(|error| worded(py, &error))?.unbind());
+        let transport = py.import("rabbitstew._dask").and_then(|it| it.call_method1("connect", (address,)));
+        let envoy = PythonTransport(transport.map_err(|error| worded(py, &error))?.unbind());
         let outcome = py.detach(|| work(&envoy));
         envoy.0.call_method0(py, "close").ok();
         outcome
@@ -43,8 +44,8 @@ pub(crate) fn carry_out(py: Python, arguments: Vec<OsString>) -> PyResult<String
 /// What the study in a results folder has found.
 #[pyfunction]
 pub(crate) fn finding(py: Python, folder: PathBuf) -> PyResult<Vec<String>> {
-    let find = || {
-        let study = study::results::study_in(&folder, &account::kinds(None))?;
+    let find = || -> Result<_, Error> {
+        let study = study::study_in(&folder, &fitness::kinds(None))?;
         Ok(Report::of(Results { study: &study, root: &folder })?.finding())
     };
     py.detach(find).map_err(raised)

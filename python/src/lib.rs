@@ -1,12 +1,12 @@
 //! `rabbitstew._engine`: what the Python package needs of the engine, in plain types. The package beside this is the
 //! interface, and `_engine.pyi` describes this module.
 
-mod account;
 mod champion;
 mod cluster;
 mod command;
 mod errors;
 mod evaluation;
+mod fitness;
 mod play;
 mod population;
 mod replays;

@@ -2,17 +2,19 @@
 
 use std::sync::Arc;
 
-use base::{Genetics, Seed, Stream, suggestion};
+use base::{DynEncoding, Seed, Stream, suggestion};
+use config::Kinds;
+use evolve::Evaluation;
 use numpy::{PyArray1, PyReadonlyArray2};
 use pyo3::prelude::*;
-use search::Nursery;
-use study::{Examiner, Kinds};
+use search::OffspringFactory;
+use study::Evaluator;
 
-use crate::errors::{catch, refusal};
-use crate::evaluation::{self, Grades};
-use crate::robot::{self, Origin, Robot};
+use crate::errors::{raised, refusal};
+use crate::evaluation::Evaluations;
+use crate::robot::{Origin, Robot};
 use crate::studies::Study;
-use crate::threads;
+use crate::{evaluation, robot, threads};
 
 #[pyclass(frozen, module = "rabbitstew._engine")]
 pub(crate) struct Genome {
@@ -24,37 +26,37 @@ pub(crate) struct Genome {
 impl Genome {
     /// Its genes as JSON.
     fn text(&self) -> String {
-        self.origin.breed().genetics().write(&self.genome).to_string()
+        self.origin.encoding().write(&self.genome).to_string()
     }
 
     fn vector<'py>(&self, py: Python<'py>) -> Option<Bound<'py, PyArray1<f32>>> {
-        self.origin.breed().genetics().point(&self.genome).map(|point| PyArray1::from_vec(py, point))
+        self.origin.encoding().point(&self.genome).map(|point| PyArray1::from_vec(py, point))
     }
 }
 
 #[pyclass(frozen, module = "rabbitstew._engine")]
 pub(crate) struct Population {
-    study: Arc<study::Study>,
+    study: Arc<config::Study>,
     kinds: Arc<Kinds>,
     /// Those of its condition, and of itself in that.
     places: (usize, usize),
 }
 
 impl Population {
-    fn own(&self) -> &study::Population {
+    fn own(&self) -> &evolve::Population {
         &self.study.conditions[self.places.0].populations[self.places.1]
     }
 
-    fn genetics(&self) -> &dyn Genetics {
-        self.own().breed.genetics()
+    fn encoding(&self) -> &dyn DynEncoding {
+        &*self.own().encoding
     }
 
     fn origin(&self) -> Origin {
         Origin::Study(self.study.clone(), self.places.0, self.places.1)
     }
 
-    fn examiner(&self) -> Examiner<'_> {
-        Examiner::new(&self.study, &self.kinds, self.places.0, self.places.1)
+    fn evaluator(&self) -> Evaluator<'_> {
+        Evaluator::new(&self.study, &self.kinds, self.places.0, self.places.1)
     }
 
     fn wrap(&self, genome: base::Genome) -> Genome {
@@ -63,15 +65,15 @@ impl Population {
 
     /// One from any other population is read afresh, and so checked.
     fn adopt(&self, genome: &Genome) -> PyResult<base::Genome> {
-        if std::ptr::eq(genome.origin.breed(), &self.own().breed) {
+        if std::ptr::eq(genome.origin.encoding(), &self.own().encoding) {
             return Ok(genome.genome.clone());
         }
         self.read(&genome.text()).map(|it| it.genome)
     }
 
     /// As in a study, an invalid child is drawn again.
-    fn child(&self, seed: u64, conceive: impl Fn(&dyn Genetics, &mut Stream) -> base::Genome) -> Genome {
-        self.wrap(Nursery::new(self.genetics(), Seed::new(seed)).raise(conceive))
+    fn child(&self, seed: u64, conceive: impl Fn(&dyn DynEncoding, &mut Stream) -> base::Genome) -> Genome {
+        self.wrap(OffspringFactory::new(self.encoding(), Seed::new(seed)).create(conceive))
     }
 }
 
@@ -107,19 +109,19 @@ impl Population {
 
     #[getter]
     fn measures(&self) -> Vec<&'static str> {
-        self.origin().world().measures().iter().map(|measure| measure.name).collect()
+        self.origin().world().info.measures.iter().map(|measure| measure.name).collect()
     }
 
     /// Whether all its robots have the same body.
     #[getter]
     fn has_one_body(&self) -> bool {
-        self.own().breed.has_one_body() || self.origin().world().site().is_some()
+        self.own().encoding.has_one_body
     }
 
     /// Of its genomes as vectors, if they are such.
     #[getter]
     fn dimension(&self) -> Option<usize> {
-        self.genetics().point(&self.own().example).map(|point| point.len())
+        self.encoding().point(&self.own().example).map(|point| point.len())
     }
 
     fn founder(&self, seed: u64) -> Genome {
@@ -128,17 +130,17 @@ impl Population {
 
     fn mutate(&self, parent: &Genome, rate: f32, seed: u64) -> PyResult<Genome> {
         let parent = self.adopt(parent)?;
-        Ok(self.child(seed, |genetics, stream| genetics.mutant(&parent, rate, stream)))
+        Ok(self.child(seed, |encoding, stream| encoding.mutant(&parent, rate, stream)))
     }
 
     fn cross(&self, first: &Genome, second: &Genome, seed: u64) -> PyResult<Genome> {
         let (first, second) = (self.adopt(first)?, self.adopt(second)?);
-        Ok(self.child(seed, |genetics, stream| genetics.crossed(&first, &second, stream)))
+        Ok(self.child(seed, |encoding, stream| encoding.crossed(&first, &second, stream)))
     }
 
     fn graft(&self, first: &Genome, second: &Genome, seed: u64) -> PyResult<Genome> {
         let (first, second) = (self.adopt(first)?, self.adopt(second)?);
-        Ok(self.child(seed, |genetics, stream| genetics.grafted(&first, &second, stream)))
+        Ok(self.child(seed, |encoding, stream| encoding.grafted(&first, &second, stream)))
     }
 
     fn grow(&self, genome: &Genome) -> PyResult<Robot> {
@@ -150,12 +152,12 @@ impl Population {
         let misfit = |why| {
             refusal(format!("this genome does not fit the body and brain of \"{}\": {why}", self.name()))
         };
-        Ok(self.wrap(self.examiner().read(text).map_err(misfit)?))
+        Ok(self.wrap(self.evaluator().read(text).map_err(misfit)?))
     }
 
     /// The nearest to each row, which must have its dimension.
     fn nearest(&self, vectors: PyReadonlyArray2<f32>) -> Vec<Genome> {
-        let genome = |row: Vec<f32>| self.wrap(self.genetics().sampled(&self.own().example, &row));
+        let genome = |row: Vec<f32>| self.wrap(self.encoding().sampled(&self.own().example, &row));
         vectors.as_array().rows().into_iter().map(|row| genome(row.to_vec())).collect()
     }
 
@@ -167,30 +169,31 @@ impl Population {
         opponents: Vec<PyRef<Robot>>,
         replicate: u32,
         threads: Option<usize>,
-    ) -> PyResult<Grades> {
-        let (origin, examiner) = (self.origin(), self.examiner());
-        study::can_score(origin.world()).map_err(refusal)?;
+    ) -> PyResult<Evaluations> {
+        let (origin, evaluator) = (self.origin(), self.evaluator());
+        origin.world().info.fitness.check().map_err(refusal)?;
         robot::check_room(origin.world(), 1 + opponents.len().min(1))?;
-        let formula =
-            |text: &String| examiner.formula(text).map_err(|why| refusal(format!("in {text:?}: {why}")));
-        let paper = evaluation::Paper {
+        let formula = |text: &String| {
+            Evaluation::formula(origin.world(), text).map_err(|why| refusal(format!("in {text:?}: {why}")))
+        };
+        let request = evaluation::Request {
             descriptors: descriptors.iter().map(formula).collect::<PyResult<_>>()?,
             opponents: opponents
                 .iter()
-                .map(|it| it.enter(origin.world()).map(Ok))
+                .map(|it| it.enter(origin.world()).map(|it| Ok(it).into()))
                 .collect::<PyResult<_>>()?,
-            measures: origin.world().measures().len(),
-            examiner: &examiner,
+            measures: origin.world().info.measures.len(),
+            evaluator: &evaluator,
             replicate,
         };
         let genomes: Vec<_> = genomes.iter().map(|it| self.adopt(it)).collect::<PyResult<_>>()?;
-        paper.set(py, &genomes, &*threads::pool(threads)?)
+        request.evaluate(py, &genomes, &*threads::pool(threads)?)
     }
 
     /// The text of a champion's file.
     fn champion(&self, py: Python, genome: &Genome, replicate: u32) -> PyResult<String> {
-        study::can_score(self.origin().world()).map_err(refusal)?;
+        self.origin().world().info.fitness.check().map_err(refusal)?;
         let (genome, pool) = (self.adopt(genome)?, threads::pool(None)?);
-        py.detach(|| catch(|| Ok(pool.install(|| self.examiner().champion(&genome, replicate)))))
+        py.detach(|| pool.install(|| self.evaluator().champion(&genome, replicate))).map_err(raised)
     }
 }

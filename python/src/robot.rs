@@ -1,36 +1,38 @@
 //! A body and its brain, in their world.
 
+use std::any::Any;
 use std::sync::Arc;
 
 use base::Genome;
-use body::Breed;
+use body::Morphology;
+use environment::{Body, Environment, PreparedRobot, RobotEncoding};
 use pyo3::prelude::*;
-use world::{Entrant, World};
+use swarm::SwarmSimulator;
 
 use crate::errors::refusal;
 
-/// What holds a robot's world and its breed.
+/// What holds a robot's world and its encoding.
 #[derive(Clone)]
 pub(crate) enum Origin {
     /// With the places of a condition and a population.
-    Study(Arc<study::Study>, usize, usize),
-    Champion(Arc<study::Champion>),
+    Study(Arc<config::Study>, usize, usize),
+    Champion(Arc<config::Champion>),
 }
 
 impl Origin {
-    pub(crate) fn world(&self) -> &dyn World {
+    pub(crate) fn world(&self) -> &Environment {
         match self {
-            Self::Study(study, condition, _) => &*study.conditions[*condition].world,
-            Self::Champion(champion) => &*champion.world,
+            Self::Study(study, condition, _) => &study.conditions[*condition].world,
+            Self::Champion(champion) => &champion.world,
         }
     }
 
-    pub(crate) fn breed(&self) -> &Breed {
+    pub(crate) fn encoding(&self) -> &RobotEncoding {
         match self {
             Self::Study(study, condition, population) => {
-                &study.conditions[*condition].populations[*population].breed
+                &study.conditions[*condition].populations[*population].encoding
             }
-            Self::Champion(champion) => &champion.breed,
+            Self::Champion(champion) => &champion.encoding,
         }
     }
 
@@ -48,31 +50,35 @@ impl Origin {
 pub(crate) struct Robot {
     pub origin: Origin,
     genome: Genome,
-    chassis: body::Chassis,
+    body: Arc<dyn Body>,
 }
 
 impl Robot {
     pub(crate) fn grown(origin: Origin, genome: Genome) -> PyResult<Self> {
         let robot = origin
-            .breed()
+            .encoding()
             .robot(&genome)
             .map_err(|why| refusal(format!("this genome makes no robot: {why}")))?;
-        Ok(Self { origin, genome, chassis: robot.chassis })
+        Ok(Self { origin, genome, body: robot.body })
+    }
+
+    fn morphology(&self) -> Option<&Morphology> {
+        (&*self.body as &dyn Any).downcast_ref()
     }
 
     /// Makes it ready for trials in a world, which may be another's.
-    pub(crate) fn enter(&self, world: &dyn World) -> PyResult<Entrant> {
-        if world.site().is_some() != self.is_swarm() {
+    pub(crate) fn enter(&self, world: &Environment) -> PyResult<PreparedRobot> {
+        if world.accepts(self.origin.encoding()).is_err() {
             return Err(refusal("rovers and jointed robots cannot share a world"));
         }
-        let robot = self.origin.breed().robot(&self.genome).expect("it has grown before");
-        world.enter(robot).map_err(|failure| refusal(format!("this robot cannot start: {failure}")))
+        let robot = self.origin.encoding().robot(&self.genome).expect("it has grown before");
+        world.prepare(robot).map_err(|failure| refusal(format!("this robot cannot start: {failure}")))
     }
 }
 
 /// Refuses more robots than one trial of a world has room for.
-pub(crate) fn check_room(world: &dyn World, robots: usize) -> PyResult<()> {
-    match world.robots(u32::MAX) {
+pub(crate) fn check_room(world: &Environment, robots: usize) -> PyResult<()> {
+    match world.info.robots {
         room if robots <= room => Ok(()),
         1 => Err(refusal("robots are alone in this world, so they have no opponents")),
         room => Err(refusal(format!(
@@ -90,65 +96,64 @@ impl Robot {
 
     #[getter]
     fn is_swarm(&self) -> bool {
-        self.chassis.rover().is_some()
+        self.origin.world().simulator::<SwarmSimulator>().is_some()
     }
 
     /// Refuses if its world's fitness function is not at hand.
     fn check_fitness(&self) -> PyResult<()> {
-        study::can_score(self.origin.world()).map_err(refusal)
+        self.origin.world().info.fitness.check().map_err(refusal)
     }
 
     /// How many robots share a trial in its world.
     #[getter]
     fn room(&self) -> usize {
-        self.origin.world().robots(u32::MAX)
+        self.origin.world().info.robots
     }
 
     /// How many copies of it start a trial, if it is a rover.
     #[getter]
     fn rovers(&self) -> usize {
-        self.origin.world().site().map_or(0, world::Site::robots)
+        self.origin.world().simulator().map_or(0, SwarmSimulator::robots)
     }
 
     /// How many trials make up an evaluation there.
     #[getter]
     fn trials(&self) -> usize {
-        self.origin.world().trials(base::Seed::new(0), false).len()
+        self.origin.world().trial_count()
     }
 
     #[getter]
     fn period(&self) -> f64 {
-        let clock = self.origin.world().clock();
-        world::Clock { steps: clock.control, ..clock }.seconds()
+        let clock = self.origin.world().info.clock;
+        clock.seconds_of(clock.control)
     }
 
     #[getter]
     fn sensors(&self) -> Vec<String> {
-        self.chassis.sensor_names()
+        self.body.sensor_names()
     }
 
     /// The name of each, and how many readings it gives.
     #[getter]
     fn instruments(&self) -> Vec<(String, usize)> {
-        self.chassis.instruments()
+        self.body.sensors()
     }
 
     #[getter]
     fn effectors(&self) -> Vec<String> {
-        self.chassis.effector_names()
+        self.body.effector_names()
     }
 
     #[getter]
     fn parts(&self) -> Vec<String> {
-        self.chassis
-            .plan()
+        self.morphology()
             .iter()
-            .flat_map(|plan| (0..plan.parts.len()).map(|part| plan.part_name(part)))
+            .flat_map(|morphology| (0..morphology.parts.len()).map(|part| morphology.part_name(part)))
             .collect()
     }
 
     #[getter]
     fn mass(&self) -> Option<f32> {
-        self.chassis.plan().map(|plan| plan.mass())
+        self.morphology().map(|morphology| morphology.mass())
     }
 }

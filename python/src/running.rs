@@ -3,9 +3,9 @@
 use std::path::PathBuf;
 
 use pyo3::prelude::*;
-use study::{Courier, Options, Progress};
+use study::{Options, Progress, Transport};
 
-use crate::cluster::Envoy;
+use crate::cluster::PythonTransport;
 use crate::errors::raised;
 use crate::studies::Study;
 use crate::threads::attend;
@@ -14,7 +14,7 @@ pub(crate) struct Wishes {
     pub folder: PathBuf,
     pub threads: Option<usize>,
     pub across_revisions: bool,
-    pub courier: Option<Py<PyAny>>,
+    pub transport: Option<Py<PyAny>>,
     pub report: Py<PyAny>,
 }
 
@@ -45,14 +45,14 @@ impl News {
 }
 
 pub(crate) fn run(py: Python, Study { study, kinds, .. }: &Study, wishes: &Wishes) -> PyResult<()> {
-    let envoy = wishes.courier.as_ref().map(|it| Envoy(it.clone_ref(py)));
+    let envoy = wishes.transport.as_ref().map(|it| PythonTransport(it.clone_ref(py)));
     attend(
         py,
         |stop, tell| {
             let options = Options {
                 folder: &wishes.folder,
                 threads: wishes.threads,
-                courier: envoy.as_ref().map(|it| it as &dyn Courier),
+                transport: envoy.as_ref().map(|it| it as &dyn Transport),
                 across_revisions: wishes.across_revisions,
                 stop,
                 report: &|progress| News::of(progress).map_or((), tell),

@@ -3,18 +3,18 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use config::{BuiltIn, Kinds, Override, Source};
 use pyo3::prelude::*;
-use study::{BuiltIn, Kinds, Override, Source};
 
 use crate::errors::{raised, refusal};
-use crate::{account, running};
+use crate::{fitness, running};
 
 /// What messages and the results folder call a study that has no file.
 const UNNAMED: &str = "study";
 
 #[pyclass(frozen, module = "rabbitstew._engine")]
 pub(crate) struct Study {
-    pub study: Arc<study::Study>,
+    pub study: Arc<config::Study>,
     pub kinds: Arc<Kinds>,
     #[pyo3(get)]
     name: String,
@@ -39,28 +39,24 @@ impl Study {
                 .apply(Override::of(&key, serde_json::from_str(&value).map_err(refusal)?))
                 .map_err(raised)?;
         }
-        let kinds = account::kinds(fitness);
+        let kinds = fitness::kinds(fitness);
         source.respell(&kinds);
-        let study = study::Study::new(&source, &kinds).map_err(raised)?;
+        let study = config::Study::new(&source, &kinds).map_err(raised)?;
         Ok(Self { study: Arc::new(study), kinds, name: source.name().to_owned() })
     }
 
     #[staticmethod]
-    fn from_dossier(dossier: &str, name: String, fitness: Option<Py<PyAny>>) -> PyResult<Self> {
-        let kinds = account::kinds(fitness);
-        Ok(Self {
-            study: Arc::new(study::Study::from_dossier(dossier, &kinds).map_err(raised)?),
-            kinds,
-            name,
-        })
+    fn from_bundle(bundle: &str, name: String, fitness: Option<Py<PyAny>>) -> PyResult<Self> {
+        let kinds = fitness::kinds(fitness);
+        Ok(Self { study: Arc::new(study::bundle::unpack(bundle, &kinds).map_err(raised)?), kinds, name })
     }
 
-    fn dossier(&self) -> String {
-        self.study.dossier()
+    fn bundle(&self) -> String {
+        study::bundle::pack(&self.study)
     }
 
     fn settings(&self) -> String {
-        self.study.to_json().to_string()
+        self.study.settings.to_string()
     }
 
     fn toml(&self) -> String {
@@ -81,10 +77,10 @@ impl Study {
         folder: PathBuf,
         threads: Option<usize>,
         across_revisions: bool,
-        courier: Option<Py<PyAny>>,
+        transport: Option<Py<PyAny>>,
         report: Py<PyAny>,
     ) -> PyResult<()> {
-        running::run(py, self, &running::Wishes { folder, threads, across_revisions, courier, report })
+        running::run(py, self, &running::Wishes { folder, threads, across_revisions, transport, report })
     }
 }
 

@@ -8,7 +8,7 @@ use std::time::Duration;
 use pyo3::prelude::*;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
-use crate::errors::{Error, catch};
+use crate::errors::Error;
 
 /// Python handles signals only when asked, and only on its main thread.
 const POLL: Duration = Duration::from_millis(50);
@@ -23,12 +23,12 @@ pub(crate) fn attend<T: Send, News: Send>(
     let stop = &AtomicBool::new(false);
     // A fitness function may ask for work too. If its thread only waited, the pool could run out of them.
     if rayon::current_thread_index().is_some() {
-        return py.detach(|| catch(|| work(stop, &drop)));
+        return py.detach(|| work(stop, &drop));
     }
     let attend = || {
         std::thread::scope(|scope| {
             let (sender, receiver) = mpsc::channel();
-            let worker = scope.spawn(move || catch(|| work(stop, &|news| drop(sender.send(news)))));
+            let worker = scope.spawn(move || work(stop, &|news| drop(sender.send(news))));
             let mut outcome = Ok(());
             loop {
                 let news = match receiver.recv_timeout(POLL) {
@@ -63,7 +63,7 @@ pub(crate) fn pool(threads: Option<usize>) -> PyResult<Arc<ThreadPool>> {
     Ok(last.insert((key, Arc::new(pool))).1.clone())
 }
 
-/// A user's exception may have unwound through it.
+/// A panic has become an exception in Python, which may go on.
 pub(crate) fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

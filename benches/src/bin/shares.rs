@@ -7,9 +7,9 @@ use std::time::Instant;
 use base::{Genome, Outcome, Seed, Stream};
 use brain::Brain;
 use clap::Parser;
-use search::{Member, Nursery};
-use study::{Condition, Error, Kinds, Source, Study};
-use world::evaluate;
+use config::{Condition, Error, Kinds, Source, Study};
+use environment::rollout;
+use search::{Member, OffspringFactory};
 
 /// Nanoseconds, in all brains.
 static THINKING: AtomicU64 = AtomicU64::new(0);
@@ -28,7 +28,7 @@ struct Arguments {
 }
 
 fn main() -> Result<(), Error> {
-    let (arguments, kinds) = (Arguments::parse(), Kinds::default());
+    let (arguments, kinds) = (Arguments::parse(), builtin::kinds());
     let brains = kinds
         .brains
         .names()
@@ -68,29 +68,33 @@ fn evolve(condition: &Condition, kinds: &Kinds, generations: u32) {
     let (population, settings) =
         (&condition.populations[0], &condition.to_json()["populations"]["a"]["search"]);
     let mut search = kinds.searches.build(settings).expect("the study is valid").thing.start(population.size);
-    let genetics = population.breed.genetics();
+    let encoding = &*population.encoding;
     for generation in 1..=generations {
         let seed = Seed::new(generation.into());
-        let genomes =
-            timed(&VARYING, || search.ask(&mut Nursery::new(genetics, seed).of_generation(generation)));
+        let genomes = timed(&VARYING, || {
+            search.ask(&mut OffspringFactory::new(encoding, seed).of_generation(generation))
+        });
         let members = genomes.into_iter().map(|genome| score(condition, genome, seed)).collect();
         timed(&VARYING, || {
-            search.tell(members, genetics, &mut seed.name("telling").stream());
-            std::hint::black_box(search.save(genetics).to_string());
+            search.tell(members, encoding, &mut seed.name("telling").stream());
+            std::hint::black_box(search.save(encoding).to_string());
         });
     }
 }
 
 fn score(condition: &Condition, genome: Genome, seed: Seed) -> Member {
-    let (world, population) = (&*condition.world, &condition.populations[0]);
-    let robot = timed(&VARYING, || population.breed.robot(&genome));
-    let mut member = Member::new(genome, world.scoring().worst.unwrap_or(f64::MIN));
-    let Some(mut entrant) = robot.ok().and_then(|robot| world.enter(robot).ok()) else { return member };
-    entrant.robot.brain = entrant.robot.brain.map(|brain| Box::new(Timed(brain)) as _);
-    let mut episode = world.episode(&[&entrant], world.trials(seed, false)[0]);
-    let standing = evaluate(&mut *episode, &[&entrant], &mut ()).swap_remove(0);
-    if let Outcome::Scored(score) = standing.outcome {
-        let known = [&standing.measures[..], &[score]].concat();
+    let (world, population) = (&condition.world, &condition.populations[0]);
+    let robot = timed(&VARYING, || population.encoding.robot(&genome));
+    let mut member = Member::new(genome, world.info.fitness.worst.unwrap_or(f64::MIN));
+    let Some(prepared) = robot.ok().and_then(|robot| world.prepare(robot).ok()) else { return member };
+    let prepared =
+        prepared.with_brain(prepared.brain.as_ref().map(|it| Box::new(Timed(it.duplicate())) as _));
+    let mut episode = world.episode(&[&prepared], world.trials(seed)[0]);
+    let result = rollout(&mut *episode, &[&prepared], &mut (), || false)
+        .expect("a formula cannot abort")
+        .swap_remove(0);
+    if let Outcome::Scored(score) = result.outcome {
+        let known = [&result.measures[..], &[score]].concat();
         member.criteria =
             population.criteria.iter().filter_map(|(_, formula)| formula.value(&known)).collect();
         (member.score, member.cases) = (score, member.criteria.clone());

@@ -3,13 +3,13 @@
 use std::collections::BTreeMap;
 
 use base::{Encoding, Outcome, Seed, Stream};
-use body::Senses;
 use body::graph::{Creatures, Graph, MotorType};
+use body::{Morphology, Senses};
 use brain::NeuralGraph;
 use clap::Parser;
+use environment::{Environment, Trial};
 use rayon::prelude::*;
 use serde_json::json;
-use world::{Trial, World};
 
 /// Each effector jumps to a full command, either way, about this often per second.
 const REVERSALS: f32 = 4.0;
@@ -30,18 +30,16 @@ struct Arguments {
 fn main() {
     let arguments = Arguments::parse();
     let settings = json!({ "kind": "contest", "seconds": 10, "settle": false });
-    let world = world::kinds().build(&settings).expect("the settings are valid").thing;
-    let senses = Senses {
-        landmarks: world.usual_landmarks().into_iter().map(str::to_owned).collect(),
-        ..Senses::default()
-    };
+    let world =
+        rigid::kinds().build_in(&settings, &Default::default()).expect("the settings are valid").thing;
+    let senses = Senses { landmarks: world.info.landmarks.clone(), ..Senses::default() };
     for motor in [MotorType::Torque, MotorType::Position, MotorType::Velocity] {
         let creatures = Creatures::new(
             Graph { senses: senses.clone(), motor, budget: !arguments.no_budget, ..Graph::default() },
             NeuralGraph::default(),
         );
         let ends: Vec<_> =
-            (0..arguments.count).into_par_iter().map(|index| drive(&*world, &creatures, index)).collect();
+            (0..arguments.count).into_par_iter().map(|index| drive(&world, &creatures, index)).collect();
         let (mut depths, mut sizes) = (Vec::new(), BTreeMap::new());
         for &(parts, depth) in ends.iter().flatten() {
             depths.push(depth * 1e3);
@@ -57,24 +55,27 @@ fn main() {
 }
 
 /// A creature's number of parts and deepest penetration, unless it diverged.
-fn drive(world: &dyn World, creatures: &Creatures, index: u64) -> Option<(usize, f64)> {
+fn drive(world: &Environment, creatures: &Creatures, index: u64) -> Option<(usize, f64)> {
     let mut stream = Seed::new(index).stream();
     let mut genes = valid(creatures, &mut stream, |stream| creatures.random(stream));
     for _ in 0..index % MOST_MUTATIONS {
         genes = valid(creatures, &mut stream, |stream| creatures.mutate(&genes, 5.0, stream));
     }
-    let entrant = world.enter(creatures.develop(&genes).ok()?).ok()?;
-    let mut episode = world.episode(&[&entrant], Trial { seed: index as u32, ..Trial::default() });
-    let depth = world.measures().iter().position(|measure| measure.name == "penetration")?;
-    let (clock, mut effectors) = (episode.clock(), vec![1.0; entrant.robot.plan().effectors.len()]);
+    let prepared = world.prepare(creatures.develop(&genes).ok()?).ok()?;
+    let mut episode = world.episode(&[&prepared], Trial { seed: index as u32, ..Trial::default() });
+    let depth = world.info.measures.iter().position(|measure| measure.name == "penetration")?;
+    let (clock, mut effectors) = (episode.clock(), vec![1.0; prepared.body.ports().effectors]);
     loop {
         for effector in &mut effectors {
             *effector *= if stream.chance(REVERSALS * clock.control_period) { -1.0 } else { 1.0 };
         }
         episode.act(0, &effectors);
-        if let Some(standings) = (0..clock.control).find_map(|_| episode.step()) {
-            let is_sound = matches!(standings[0].outcome, Outcome::Scored(_));
-            return is_sound.then(|| (entrant.robot.plan().parts.len(), standings[0].measures[depth]));
+        if let Some(results) =
+            (0..clock.control).find_map(|_| episode.step().expect("a formula cannot abort"))
+        {
+            let is_sound = matches!(results[0].outcome, Outcome::Scored(_));
+            return Some((prepared.body_as::<Morphology>()?.parts.len(), *results[0].measures.get(depth)?))
+                .filter(|_| is_sound);
         }
     }
 }

@@ -11,21 +11,25 @@ use crate::{Diagram, Operator, Pedigree, Rejection, Stream};
 
 /// A kind of genome, with its operators and what it develops into.
 ///
-/// Implement this; [`Genetics`] and [`Species`] then follow.
+/// Implement this; [`DynEncoding`] and [`EncodingOf`] then follow.
 pub trait Encoding: Send + Sync + 'static {
     /// What is inherited. Its serialised form is stored in results, so it must stay readable.
     type Genes: Serialize + DeserializeOwned + Send + Sync + 'static;
     /// What the genes make.
     type Phenotype;
 
-    /// A founder.
+    /// The genes of a random founder.
     fn random(&self, stream: &mut Stream) -> Self::Genes;
     /// A changed copy. A `rate` of 1 makes a few small changes, whatever the genome's size.
     fn mutate(&self, genes: &Self::Genes, rate: f32, stream: &mut Stream) -> Self::Genes;
-    /// Stretches of each parent in turn.
-    fn cross(&self, first: &Self::Genes, second: &Self::Genes, stream: &mut Stream) -> Self::Genes;
-    /// The first parent, with one coherent piece of the second.
-    fn graft(&self, first: &Self::Genes, second: &Self::Genes, stream: &mut Stream) -> Self::Genes;
+    /// Crossover: stretches of each parent in turn. An encoding without it mutates the first parent.
+    fn cross(&self, first: &Self::Genes, _second: &Self::Genes, stream: &mut Stream) -> Self::Genes {
+        self.mutate(first, 1.0, stream)
+    }
+    /// Grafting: the first parent, with one coherent piece of the second. An encoding without it uses crossover.
+    fn graft(&self, first: &Self::Genes, second: &Self::Genes, stream: &mut Stream) -> Self::Genes {
+        self.cross(first, second, stream)
+    }
     /// Says what is wrong with genes from a file. Genes that pass must be safe to vary and develop.
     fn check(&self, genes: &Self::Genes) -> Result<(), String>;
     /// Makes the phenotype.
@@ -64,22 +68,27 @@ pub trait Encoding: Send + Sync + 'static {
 #[derive(Clone)]
 pub struct Genome {
     genes: Arc<dyn Any + Send + Sync>,
-    /// Where it comes from.
+    /// The individual's identity and parentage.
+    #[doc(hidden)]
     pub pedigree: Pedigree,
 }
 
 impl Genome {
-    pub(crate) fn new(genes: impl Any + Send + Sync, pedigree: Pedigree) -> Self {
+    /// Hides the type of some genes.
+    #[doc(hidden)]
+    pub fn new(genes: impl Any + Send + Sync, pedigree: Pedigree) -> Self {
         Self { genes: Arc::new(genes), pedigree }
     }
 
-    pub(crate) fn genes<G: Any>(&self) -> &G {
+    /// The genes, for the encoding that made them and so knows their type.
+    #[doc(hidden)]
+    pub fn genes<G: Any>(&self) -> &G {
         self.genes.downcast_ref().expect("a genome is only handled by the encoding that made it")
     }
 }
 
-/// All that a search needs of an [`Encoding`].
-pub trait Genetics: Send + Sync {
+/// An [`Encoding`] with its types hidden: the operators with which any search or learner varies a [`Genome`].
+pub trait DynEncoding: Send + Sync {
     /// See [`Encoding::random`].
     fn founder(&self, stream: &mut Stream) -> Genome;
     /// See [`Encoding::mutate`].
@@ -102,22 +111,17 @@ pub trait Genetics: Send + Sync {
     fn viability(&self, genome: &Genome) -> Result<u32, Rejection>;
     /// See [`Encoding::draw`].
     fn diagram(&self, genome: &Genome) -> Option<Diagram>;
-    /// Its genes, as they are stored.
+    /// A genome's genes, as they are stored.
     fn write(&self, genome: &Genome) -> Value;
-    /// Stored genes, checked.
+    /// Checks stored genes, and makes a genome of them.
     fn read(&self, stored: &Value) -> Result<Genome, String>;
 
-    /// In a [`Series`](crate::Series): so many parts of the parent, and then a random one. Any other is a founder.
-    fn sequel(&self, _parent: &Genome, _earlier: usize, stream: &mut Stream) -> Genome {
-        self.founder(stream)
-    }
-
-    /// Its genes and its pedigree, for a search that is to go on.
+    /// A genome's genes and its pedigree, for a search that is to resume.
     fn save(&self, genome: &Genome) -> Value {
         json!({ "pedigree": genome.pedigree, "genes": self.write(genome) })
     }
 
-    /// The reverse.
+    /// The genome that [`DynEncoding::save`] wrote.
     fn restore(&self, saved: &Value) -> Result<Genome, String> {
         let pedigree =
             serde_json::from_value(saved["pedigree"].clone()).map_err(|error| error.to_string())?;
@@ -125,13 +129,13 @@ pub trait Genetics: Send + Sync {
     }
 }
 
-/// Genetics whose genomes develop into a `P`.
-pub trait Species<P>: Genetics {
+/// A [`DynEncoding`] whose genomes develop into a `P`.
+pub trait EncodingOf<P>: DynEncoding {
     /// See [`Encoding::develop`].
     fn phenotype(&self, genome: &Genome) -> Result<P, Rejection>;
 }
 
-impl<E: Encoding> Genetics for E {
+impl<E: Encoding> DynEncoding for E {
     fn founder(&self, stream: &mut Stream) -> Genome {
         Genome::new(self.random(stream), Pedigree { operator: Operator::Random, ..Pedigree::default() })
     }
@@ -195,7 +199,7 @@ impl<E: Encoding> Genetics for E {
     }
 }
 
-impl<E: Encoding> Species<E::Phenotype> for E {
+impl<E: Encoding> EncodingOf<E::Phenotype> for E {
     fn phenotype(&self, genome: &Genome) -> Result<E::Phenotype, Rejection> {
         self.develop(genome.genes())
     }

@@ -38,7 +38,8 @@ pub enum Operator {
 }
 
 impl Pedigree {
-    pub(crate) fn child(&self, operator: Operator, mate: Option<&Self>) -> Self {
+    /// The pedigree of a child of this individual, and of a `mate`. A genome that is not yet born passes on its own.
+    pub fn child(&self, operator: Operator, mate: Option<&Self>) -> Self {
         match self.id {
             None => *self,
             parent => {

@@ -1,6 +1,6 @@
 //! The kinds that a study file can name, each with its own settings.
 
-use std::sync::{LazyLock, OnceLock};
+use std::sync::{Arc, LazyLock, OnceLock};
 
 use schemars::generate::SchemaSettings;
 use schemars::transform::RecursiveTransform;
@@ -12,89 +12,104 @@ use serde_json::{Map, Value, json};
 use crate::schema::validate;
 use crate::{Invalid, suggestion};
 
-/// The kinds of one thing, such as worlds. Any crate may add to it.
-pub struct Registry<T: ?Sized> {
-    kinds: Vec<Kind<T>>,
-    schema: OnceLock<Value>,
+/// A struct with named fields that derives `Serialize`, `Deserialize`, `JsonSchema` and `Default`. Its fields are keys
+/// of the study file, with their documentation, defaults and ranges.
+pub trait Settings: Serialize + DeserializeOwned + JsonSchema + Default + 'static {}
+
+impl<S: Serialize + DeserializeOwned + JsonSchema + Default + 'static> Settings for S {}
+
+/// The kinds of one thing, such as worlds. Each builds a `T` from its own settings and a context `C`.
+pub struct Registry<T: ?Sized, C = ()> {
+    kinds: Vec<Arc<Kind<T, C>>>,
+    schema: Arc<OnceLock<Value>>,
 }
 
-type Builder<T> = Box<dyn Fn(Map<String, Value>) -> Result<Built<T>, Invalid> + Send + Sync>;
+type Builder<T, C> = Box<dyn Fn(Map<String, Value>, &C) -> Result<Built<T>, Invalid> + Send + Sync>;
 
-struct Kind<T: ?Sized> {
+struct Kind<T: ?Sized, C> {
     name: &'static str,
     /// Made when it is first needed, since making them all takes longer than a short command does.
     schema: LazyLock<Value, Box<dyn FnOnce() -> Value + Send>>,
-    build: Builder<T>,
+    build: Builder<T, C>,
 }
 
 /// A thing made from settings.
 pub struct Built<T: ?Sized> {
     /// The thing.
     pub thing: Box<T>,
-    /// Its `kind` and settings, with every default filled in.
+    /// The thing's `kind` and settings, with every default filled in.
     pub settings: Value,
 }
 
-impl<T: ?Sized> Default for Registry<T> {
+impl<T: ?Sized, C> Default for Registry<T, C> {
     fn default() -> Self {
-        Self { kinds: Vec::new(), schema: OnceLock::new() }
+        Self { kinds: Vec::new(), schema: Arc::default() }
     }
 }
 
-impl<T: ?Sized + 'static> Registry<T> {
-    /// Adds a kind, in place of any of that name. The documentation, defaults and ranges of `S` become those of the
-    /// study file.
-    pub fn with<S>(self, name: &'static str, build: fn(S) -> Result<Box<T>, Invalid>) -> Self
-    where
-        S: Serialize + DeserializeOwned + JsonSchema + Default + 'static,
-    {
-        self.with_usual(name, S::default(), build)
+impl<T: ?Sized, C> Clone for Registry<T, C> {
+    fn clone(&self) -> Self {
+        Self { kinds: self.kinds.clone(), schema: self.schema.clone() }
+    }
+}
+
+impl<T: ?Sized + 'static, C: 'static> Registry<T, C> {
+    /// Adds a kind, in place of any of that name.
+    pub fn with<S: Settings>(self, name: &'static str, build: fn(S) -> Result<Box<T>, Invalid>) -> Self {
+        self.add(name, S::default(), move |settings, _| Ok((table_of(&settings), build(settings)?)))
     }
 
-    /// The same, with these defaults.
-    pub fn with_usual<S>(self, name: &'static str, usual: S, build: fn(S) -> Result<Box<T>, Invalid>) -> Self
-    where
-        S: Serialize + DeserializeOwned + JsonSchema + 'static,
-    {
-        self.add(name, usual, move |settings| Ok((table_of(&settings), build(settings)?)))
-    }
-
-    /// The same, for a kind that fills in some defaults as it is built.
-    pub fn with_completing<S>(
+    /// Adds a kind whose settings have these defaults, and which is built in a context.
+    pub fn with_defaults<S>(
         self,
         name: &'static str,
-        usual: S,
-        build: fn(&mut S) -> Result<Box<T>, Invalid>,
+        defaults: S,
+        build: fn(S, &C) -> Result<Box<T>, Invalid>,
     ) -> Self
     where
         S: Serialize + DeserializeOwned + JsonSchema + 'static,
     {
-        self.add(name, usual, move |mut settings| {
-            build(&mut settings).map(|thing| (table_of(&settings), thing))
+        self.add(name, defaults, move |settings, context| {
+            Ok((table_of(&settings), build(settings, context)?))
         })
     }
 
-    fn add<S, B>(mut self, name: &'static str, usual: S, build: B) -> Self
+    /// Adds a kind that fills in some of its own defaults as it is built.
+    pub fn with_completing<S>(
+        self,
+        name: &'static str,
+        defaults: S,
+        build: fn(&mut S, &C) -> Result<Box<T>, Invalid>,
+    ) -> Self
     where
         S: Serialize + DeserializeOwned + JsonSchema + 'static,
-        B: Fn(S) -> Result<(Map<String, Value>, Box<T>), Invalid> + Send + Sync + 'static,
     {
-        let usual = table_of(&usual);
-        let defaults = usual.clone();
-        let schema = LazyLock::new(Box::new(move || kind_schema::<S>(name, defaults)) as _);
-        let build = move |given: Map<String, Value>| {
-            let table = laid_over(usual.clone().into(), given.into());
+        self.add(name, defaults, move |mut settings, context| {
+            build(&mut settings, context).map(|thing| (table_of(&settings), thing))
+        })
+    }
+
+    fn add<S, B>(mut self, name: &'static str, defaults: S, build: B) -> Self
+    where
+        S: Serialize + DeserializeOwned + JsonSchema + 'static,
+        B: Fn(S, &C) -> Result<(Map<String, Value>, Box<T>), Invalid> + Send + Sync + 'static,
+    {
+        let defaults = table_of(&defaults);
+        let shown = defaults.clone();
+        let schema = LazyLock::new(Box::new(move || kind_schema::<S>(name, shown)) as _);
+        let build = move |given: Map<String, Value>, context: &C| {
+            let table = laid_over(defaults.clone().into(), given.into());
             let settings: S =
                 serde_json::from_value(table).map_err(|error| Invalid::new(error.to_string()))?;
-            let (filled, thing) = build(settings)?;
+            let (filled, thing) = build(settings, context)?;
             Ok(Built { thing, settings: with_kind(name.into(), filled.into()) })
         };
         self.kinds.retain(|kind| kind.name != name);
-        self.kinds.push(Kind { name, schema, build: Box::new(build) });
-        Self { schema: OnceLock::new(), ..self }
+        self.kinds.push(Arc::new(Kind { name, schema, build: Box::new(build) }));
+        Self { schema: Arc::default(), ..self }
     }
 
-    /// Those of its kinds, in the order in which they were added.
+    /// The names of its kinds, in the order in which they were added.
     pub fn names(&self) -> impl Iterator<Item = &'static str> {
         self.kinds.iter().map(|kind| kind.name)
     }
@@ -114,7 +129,7 @@ impl<T: ?Sized + 'static> Registry<T> {
     }
 
     /// Makes the thing that a table describes. Ranges are checked by the schema, not here.
-    pub fn build(&self, table: &Value) -> Result<Built<T>, Invalid> {
+    pub fn build_in(&self, table: &Value, context: &C) -> Result<Built<T>, Invalid> {
         let mut table = table.as_object().cloned().unwrap_or_default();
         let named = table.shift_remove("kind");
         let name = named.as_ref().and_then(Value::as_str).unwrap_or_default();
@@ -122,15 +137,27 @@ impl<T: ?Sized + 'static> Registry<T> {
             let hint = suggestion(name, self.names());
             return Err(Invalid::at("kind", format!("unknown kind \"{name}\"; {hint}")));
         };
-        (kind.build)(table)
+        (kind.build)(table, context)
     }
 
     /// Checks the table under `key`, makes the thing that it describes, and fills in the table's defaults.
-    pub fn make(&self, key: &str, table: &mut Value) -> Result<Box<T>, Invalid> {
-        let built = validate(key, table, self.schema()).and_then(|()| self.build(table));
+    pub fn make_in(&self, key: &str, table: &mut Value, context: &C) -> Result<Box<T>, Invalid> {
+        let built = validate(key, table, self.schema()).and_then(|()| self.build_in(table, context));
         let Built { thing, settings } = built.map_err(|fault| fault.within(key))?;
         *table = settings;
         Ok(thing)
+    }
+}
+
+impl<T: ?Sized + 'static> Registry<T> {
+    /// [`Self::build_in`], for kinds that need no context.
+    pub fn build(&self, table: &Value) -> Result<Built<T>, Invalid> {
+        self.build_in(table, &())
+    }
+
+    /// [`Self::make_in`], for kinds that need no context.
+    pub fn make(&self, key: &str, table: &mut Value) -> Result<Box<T>, Invalid> {
+        self.make_in(key, table, &())
     }
 }
 

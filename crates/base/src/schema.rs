@@ -182,3 +182,19 @@ pub fn shown(value: &Value) -> String {
         value => value.to_string().trim_end_matches(".0").chars().take(60).collect(),
     }
 }
+
+/// A whole value as people would say it: 8.0 is 8, and a table that has only a kind is that kind.
+pub fn worded(value: &Value) -> String {
+    match value {
+        Value::String(text) => text.clone(),
+        Value::Array(items) => format!("[{}]", items.iter().map(worded).collect::<Vec<_>>().join(", ")),
+        Value::Object(table) if table.len() == 1 && table.contains_key("kind") => worded(&table["kind"]),
+        Value::Object(table) => {
+            let mut entries: Vec<_> =
+                table.iter().map(|(key, it)| format!("{key} = {}", worded(it))).collect();
+            entries.sort();
+            format!("{{{}}}", entries.join(", "))
+        }
+        other => other.to_string().trim_end_matches(".0").to_owned(),
+    }
+}

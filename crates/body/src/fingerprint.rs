@@ -2,32 +2,17 @@
 
 use base::Seed;
 use physics::{JointKind, Pose, Shape};
-use serde::{Deserialize, Serialize};
 
-use crate::Plan;
+use crate::Morphology;
 
-/// Two digests of a body.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Fingerprint {
-    /// Of which kinds of shape are joined to which, by which kinds of joint.
-    pub layout: String,
-    /// Of that, and of every size, place, axis and range.
-    pub exact: String,
-}
-
-impl Plan {
-    /// Its fingerprint.
-    pub fn fingerprint(&self) -> Fingerprint {
-        let [layout, exact] = self.digests().map(Seed::digest);
-        Fingerprint { layout, exact }
-    }
-
-    /// The exact one, as a number.
+impl Morphology {
+    /// The body's exact digest, as a number.
     pub(crate) fn shape(&self) -> u32 {
         self.digests()[1].bits()
     }
 
-    fn digests(&self) -> [Seed; 2] {
+    /// The two digests of a [`Fingerprint`](environment::Fingerprint).
+    pub(crate) fn digests(&self) -> [Seed; 2] {
         let (mut layout, mut numbers) = (Seed::new(0), Vec::new());
         let placed = |pose: Pose| pose.translation.to_array().into_iter().chain(pose.rotation.to_array());
         for body in self.parts.iter().map(|part| &part.body) {

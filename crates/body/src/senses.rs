@@ -2,11 +2,13 @@
 
 use std::f32::consts::{PI, TAU};
 
+use base::{Invalid, suggestion};
+use environment::BuildContext;
 use physics::{Joint, JointKind, Motor, Vec3A};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::{Plan, Sensor};
+use crate::{Morphology, Sensor};
 
 /// What a robot can sense.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
@@ -74,6 +76,19 @@ impl Senses {
         Self { sensors: sensors.to_vec(), landmarks: Vec::new(), sensor_range: 5.0, clock_period: 1.0 }
     }
 
+    /// Refuses a landmark that some sensor points at, and that the world does not have.
+    pub(crate) fn check(&self, context: BuildContext) -> Result<(), Invalid> {
+        let can_point = self.sensors.iter().any(|sense| matches!(sense, Sense::Direction | Sense::Offset));
+        let Some(known) = context.world.map(|world| &world.info.landmarks).filter(|_| can_point) else {
+            return Ok(());
+        };
+        let Some(index) = self.landmarks.iter().position(|name| !known.contains(name)) else { return Ok(()) };
+        let (unknown, names) = (&self.landmarks[index], known.iter().map(String::as_str));
+        let hint = if known.is_empty() { "it has none at all".into() } else { suggestion(unknown, names) };
+        let message = format!("the world has no landmark \"{unknown}\"; {hint}");
+        Err(Invalid::at(index, message).within("landmarks").within("body"))
+    }
+
     /// Every channel, for a joint of this many degrees of freedom.
     pub(crate) fn channels(&self, joint_axes: usize) -> Vec<Channel> {
         let directions =
@@ -94,22 +109,22 @@ impl Senses {
     }
 
     /// A designed body with these sensors: of contact on every part, of every driven joint, and the rest on its root.
-    pub(crate) fn fit(&self, plan: Plan) -> Plan {
+    pub(crate) fn fit(&self, morphology: Morphology) -> Morphology {
         let angle = |effector: usize| {
-            let Motor { joint, axis, .. } = plan.effectors[effector].motor;
-            let Joint { kind, range, .. } = plan.joint(joint);
+            let Motor { joint, axis, .. } = morphology.effectors[effector].motor;
+            let Joint { kind, range, .. } = morphology.joint(joint);
             let [least, most] = range.unwrap_or([-PI, PI]);
             let least = if kind == JointKind::Ball { -most } else { least };
             let sensor =
                 Sensor::Joint { joint, axis, centre: (least + most) / 2.0, scale: 2.0 / (most - least) };
-            (kind != JointKind::Free && plan.motors_before(effector) == 0).then_some(sensor)
+            (kind != JointKind::Free && morphology.motors_before(effector) == 0).then_some(sensor)
         };
         let fit = |channel: Channel| match channel {
-            Channel::Contact => (0..plan.parts.len()).map(|part| Sensor::Contact { part }).collect(),
-            Channel::JointAngle { .. } => (0..plan.effectors.len()).filter_map(angle).collect(),
+            Channel::Contact => (0..morphology.parts.len()).map(|part| Sensor::Contact { part }).collect(),
+            Channel::JointAngle { .. } => (0..morphology.effectors.len()).filter_map(angle).collect(),
             _ => vec![channel.on(0, Vec3A::AXES, |_| Sensor::Numb)],
         };
-        Plan { sensors: self.channels(1).into_iter().flat_map(fit).collect(), ..plan }
+        Morphology { sensors: self.channels(1).into_iter().flat_map(fit).collect(), ..morphology }
     }
 }
 

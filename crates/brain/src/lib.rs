@@ -2,33 +2,28 @@
 //! interface.
 
 mod cgp;
-mod colony;
 mod dense;
 pub mod graph;
 mod layer;
 mod markov;
+mod modular;
 mod oscillator;
 pub mod program;
 mod recurrent;
-mod scripted;
-mod sequence;
-pub mod social;
 
+use std::any::Any;
 use std::sync::Arc;
 
-use base::{Diagram, Harness, Invalid, Registry, Species, Stream};
-use genome::{Genes, GenomeKind};
-
+use base::{Diagram, EncodingOf, Invalid, Registry, Settings, Stream};
 pub use cgp::Cgp;
-pub use colony::{Colony, Feed, Seat};
 pub use dense::Dense;
+use genome::{Genes, GenomeKind};
 pub use graph::NeuralGraph;
 pub use markov::Markov;
+pub use modular::{Input, ModularBrain, Module};
 pub use oscillator::Oscillator;
 pub use program::Program;
 pub use recurrent::Recurrent;
-pub use scripted::Scripted;
-pub use sequence::Sequence;
 
 /// A running controller, with whatever it remembers.
 pub trait Brain: Send + Sync {
@@ -104,70 +99,58 @@ pub trait Blueprint: Send + Sync + 'static {
 }
 
 /// A `brain.kind` of the study file.
-#[derive(Clone)]
-pub enum BrainKind {
-    /// Its structure is its genome, and in a `graph` body it lives in the parts.
-    Graph(NeuralGraph),
-    /// Its trees are its genome.
-    Program(Program),
-    /// It is written for rovers, and finds their sensors by name.
-    Scripted(Arc<Scripted>),
-    /// Any other.
-    Read(Arc<dyn Blueprint>),
+pub trait BrainKind: Any + Send + Sync {
+    /// The encoding of this kind's brains with these ports. A fault's path begins with `brain` or `genome`.
+    fn encoding(&self, ports: Ports, genome: &GenomeKind) -> Result<BrainEncoding, Invalid>;
 }
 
-/// The genomes of some brains, and what they make.
-pub type Brains = Arc<dyn Species<Box<dyn Brain>>>;
-
-impl BrainKind {
-    /// For a registry.
-    pub fn read(blueprint: impl Blueprint) -> Result<Box<Self>, Invalid> {
-        Ok(Box::new(Self::Read(Arc::new(blueprint))))
-    }
-
-    /// The brains of this kind that have so many ports.
-    pub fn species(&self, ports: Ports, genome: &GenomeKind) -> Result<Brains, Invalid> {
-        match self.clone() {
-            Self::Graph(rules) => Ok(Arc::new(graph::Whole::new(rules.with_genome(genome)?, ports))),
-            Self::Program(rules) => {
-                require_direct("program", genome)?;
-                Ok(Arc::new(program::Forests { rules, ports }))
-            }
-            Self::Scripted(_) => {
-                Err(Invalid::at("brain", "a \"scripted\" brain needs a body of the kind \"rover\""))
-            }
-            Self::Read(blueprint) => {
-                blueprint.check(ports).map_err(|why| Invalid::at("brain", why))?;
-                Ok(genome.species(Box::new(move |genes| blueprint.build(ports, genes)), |_| 0))
-            }
-        }
-    }
-
-    /// The same for a rover.
-    pub fn wired(&self, harness: &Harness, genome: &GenomeKind) -> Result<Brains, Invalid> {
-        match self {
-            Self::Scripted(script) => script.species(harness, genome).map_err(|fault| fault.within("brain")),
-            _ => self.species(Ports::new(harness.readings(), harness.effectors.len()), genome),
-        }
-    }
-
-    /// Whether its brains can differ.
-    pub fn has_genes(&self) -> bool {
-        !matches!(self, Self::Scripted(script) if !script.evolves())
+impl dyn BrainKind {
+    /// The kind as its own type, if it is a `K`. A body may know a closer way than ports to join one kind of brain.
+    pub fn as_kind<K: BrainKind>(&self) -> Option<&K> {
+        (self as &dyn Any).downcast_ref()
     }
 }
 
-/// The built-in kinds.
-pub fn kinds() -> Registry<BrainKind> {
-    Registry::<BrainKind>::default()
-        .with("neural-graph", |settings: NeuralGraph| Ok(Box::new(BrainKind::Graph(settings))))
-        .with::<Dense>("dense", BrainKind::read)
-        .with::<Recurrent>("recurrent", BrainKind::read)
-        .with::<Markov>("markov", BrainKind::read)
-        .with::<Cgp>("cgp", BrainKind::read)
-        .with::<Oscillator>("oscillator", BrainKind::read)
-        .with("program", Program::checked)
-        .with("scripted", Scripted::kind)
+/// The genomes of some brains, and what they develop into.
+pub type BrainEncoding = Arc<dyn EncodingOf<Box<dyn Brain>>>;
+
+impl<B: Blueprint> BrainKind for Arc<B> {
+    fn encoding(&self, ports: Ports, genome: &GenomeKind) -> Result<BrainEncoding, Invalid> {
+        self.check(ports).map_err(|why| Invalid::at("brain", why))?;
+        let blueprint = self.clone();
+        Ok(genome.encoding(Box::new(move |genes| blueprint.build(ports, genes)), |_| 0))
+    }
+}
+
+impl BrainKind for NeuralGraph {
+    fn encoding(&self, ports: Ports, genome: &GenomeKind) -> Result<BrainEncoding, Invalid> {
+        Ok(Arc::new(graph::Whole::new(self.clone().with_genome(genome)?, ports)))
+    }
+}
+
+impl BrainKind for Program {
+    fn encoding(&self, ports: Ports, genome: &GenomeKind) -> Result<BrainEncoding, Invalid> {
+        require_direct("program", genome)?;
+        Ok(Arc::new(program::Forests { rules: self.clone(), ports }))
+    }
+}
+
+/// Adds a kind of brain that is read from genes.
+pub fn with_blueprint<B: Blueprint + Settings>(
+    kinds: Registry<dyn BrainKind>,
+    name: &'static str,
+) -> Registry<dyn BrainKind> {
+    kinds.with(name, |blueprint: B| Ok(Box::new(Arc::new(blueprint))))
+}
+
+/// The built-in kinds that suit any body.
+pub fn kinds() -> Registry<dyn BrainKind> {
+    let kinds = Registry::<dyn BrainKind>::default().with("neural-graph", |it: NeuralGraph| Ok(Box::new(it)));
+    let kinds = with_blueprint::<Dense>(kinds, "dense");
+    let kinds = with_blueprint::<Recurrent>(kinds, "recurrent");
+    let kinds = with_blueprint::<Markov>(kinds, "markov");
+    let kinds = with_blueprint::<Cgp>(kinds, "cgp");
+    with_blueprint::<Oscillator>(kinds, "oscillator").with("program", Program::checked)
 }
 
 /// For a kind of brain that is its own genome.

@@ -9,8 +9,7 @@ pub mod weight;
 
 use std::sync::Arc;
 
-use base::{Registry, Species};
-
+use base::{EncodingOf, Registry};
 pub use direct::Direct;
 pub use handler::{Codon, Genes};
 pub use sites::{Circular, Multi};
@@ -36,7 +35,7 @@ impl Default for GenomeKind {
 
 impl GenomeKind {
     /// The genomes of this kind for a decoder. `shape` tells apart the bodies, if any, that it makes.
-    pub fn species<P: 'static>(&self, decode: Decoder<P>, shape: fn(&P) -> u32) -> Arc<dyn Species<P>> {
+    pub fn encoding<P: 'static>(&self, decode: Decoder<P>, shape: fn(&P) -> u32) -> Arc<dyn EncodingOf<P>> {
         let survey = handler::Survey::of(&decode);
         match self {
             Self::Direct(settings) => {

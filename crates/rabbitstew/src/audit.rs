@@ -3,8 +3,8 @@
 use std::fmt::Write;
 use std::path::PathBuf;
 
+use config::{Champion, Error, TrialSelector};
 use study::analysis::{Audit, Figure, Test};
-use study::{Champion, Error, Occasion};
 
 use crate::input::warn_if_changed;
 
@@ -19,10 +19,10 @@ pub(crate) struct Arguments {
 
 pub(crate) fn audit(Arguments { champion: path, json }: &Arguments) -> Result<String, Error> {
     let champion = Champion::read(path, crate::kinds())?;
-    study::can_score(&*champion.world).map_err(|why| Error::in_file(path, why))?;
-    champion.rerun(Occasion::default()).map_err(|why| Error::in_file(path, why))?;
+    champion.world.info.fitness.check().map_err(|why| Error::in_file(path, why))?;
+    champion.rerun(TrialSelector::default()).map_err(|error| error.about(path))?;
     warn_if_changed(path, &champion);
-    let audit = study::analysis::audit(&champion, crate::kinds())?;
+    let audit = study::analysis::audit(&champion)?;
     let audit =
         audit.ok_or_else(|| Error::in_file(path, "is a whole community, and an audit is of one brain"))?;
     Ok(if *json {
@@ -63,7 +63,7 @@ fn worded(audit: &Audit) -> String {
         row(&mut text, ["  none, on the same starts", &format!("{:.3}", score + loss), ""]).ok();
     }
     rows(&mut text, &audit.cuts);
-    let recorded = study::shown(audit.recorded).map_or("none".into(), |score| format!("{score:.3}"));
+    let recorded = evolve::shown(audit.recorded).map_or("none".into(), |score| format!("{score:.3}"));
     writeln!(text, "\nScore in its file    {recorded}").ok();
     let Some(audit) = audit.mechanics else { return text };
     writeln!(text, "Deepest penetration  {:.1} mm, of all but joined parts", audit.penetration * 1e3).ok();

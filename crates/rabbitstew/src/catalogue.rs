@@ -5,8 +5,8 @@ use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
+use config::{Error, TrialSelector};
 use study::results::{CHAMPIONS, ELITES, REPLAYS, is_results_folder};
-use study::{Error, Occasion};
 use walkdir::WalkDir;
 
 use crate::input::{Opened, folder_of};
@@ -29,8 +29,8 @@ pub(crate) struct Entry {
 }
 
 impl Entry {
-    pub(crate) fn open(&self, occasion: Occasion) -> Result<Opened, Error> {
-        Opened::read(&self.path, &self.root, occasion)
+    pub(crate) fn open(&self, selector: TrialSelector) -> Result<Opened, Error> {
+        Opened::read(&self.path, &self.root, selector)
     }
 }
 

@@ -7,7 +7,7 @@ use std::sync::LazyLock;
 
 use clap::{CommandFactory, Parser};
 use clap_complete::Shell;
-use study::Error;
+use config::Error;
 
 use crate::host::Host;
 use crate::{audit, drive, export, results, ros, run, serve, simulate, studies, view, watch};
@@ -101,7 +101,7 @@ pub(crate) fn print(results: &str) -> Result<(), Error> {
     match std::io::stdout().write_all(results.as_bytes()) {
         // A reader such as `head` may leave once it has seen enough.
         Err(error) if error.kind() != std::io::ErrorKind::BrokenPipe => {
-            Err(Error::Failed(format!("cannot print the results: {}", study::files::reason(&error))))
+            Err(Error::Failed(format!("cannot print the results: {}", config::text::reason(&error))))
         }
         _ => Ok(()),
     }

@@ -3,14 +3,16 @@
 use std::ffi::OsString;
 use std::path::Path;
 
-use study::{Courier, Error, Occasion};
+use config::{Error, TrialSelector};
+use study::Transport;
 
 pub use crate::command::{carry_out, main};
-use crate::input::{self, Opened};
+use crate::input;
+use crate::input::Opened;
 pub use crate::results::write_report;
 
 /// Reaches the Dask scheduler at an address, and lends the way to its workers to some work.
-pub type Dask = fn(&str, &(dyn Fn(&dyn Courier) -> Result<String, Error> + Sync)) -> Result<String, Error>;
+pub type Dask = fn(&str, &(dyn Fn(&dyn Transport) -> Result<String, Error> + Sync)) -> Result<String, Error>;
 
 /// What the command must know of the program that it is in.
 #[derive(Default)]
@@ -27,5 +29,5 @@ pub struct Host {
 
 /// The text of a log, checked and with any meshes inside it, or else of a champion's first bout.
 pub fn read_log(path: &Path) -> Result<String, Error> {
-    Ok(Opened::read(path, input::folder_of(path), Occasion::default())?.for_viewer())
+    Ok(Opened::read(path, input::folder_of(path), TrialSelector::default())?.for_viewer())
 }

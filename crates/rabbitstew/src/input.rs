@@ -5,12 +5,12 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use base::{ENGINE_REVISION, Outcome};
-use replay::review::{self, Log};
+use config::text::{MEGABYTE, read_bytes, read_text, unreadable};
+use config::{Champion, Error, Rerun, TrialSelector};
+use environment::{Environment, TrialResult};
+use replay::review;
+use replay::review::Log;
 use serde::de::IgnoredAny;
-use study::files::{MEGABYTE, read_bytes, read_text, unreadable};
-use study::{Champion, Error, Occasion, Rerun};
-
-use world::{Standing, World};
 
 use crate::say;
 
@@ -38,10 +38,10 @@ pub(crate) enum Kind {
 
 impl Opened {
     /// Reads a file, and prints its warnings. A log may name meshes anywhere under `root`.
-    pub(crate) fn read(path: &Path, root: &Path, occasion: Occasion) -> Result<Self, Error> {
+    pub(crate) fn read(path: &Path, root: &Path, selector: TrialSelector) -> Result<Self, Error> {
         let text = read_text(path, LARGEST_FILE)?;
         if is_champion(&text) {
-            return Self::rerun(path, occasion);
+            return Self::rerun(path, selector);
         }
         let files = RefCell::new(Vec::from_iter(path.canonicalize()));
         let read = review::read(&text, &|name| {
@@ -58,12 +58,11 @@ impl Opened {
         Ok(Self { log, kind: Kind::Log { text }, files: files.into_inner() })
     }
 
-    fn rerun(path: &Path, occasion: Occasion) -> Result<Self, Error> {
+    fn rerun(path: &Path, selector: TrialSelector) -> Result<Self, Error> {
         let champion = Champion::read(path, crate::kinds())?;
-        let Rerun { recording, standing } =
-            champion.rerun(occasion).map_err(|why| Error::in_file(path, why))?;
+        let Rerun { recording, result } = champion.rerun(selector).map_err(|error| error.about(path))?;
         warn_if_changed(path, &champion);
-        let ending = ending(&*champion.world, &standing);
+        let ending = ending(&champion.world, &result);
         Ok(Self {
             log: Log::from(&recording),
             kind: Kind::Champion { ending, champion: Box::new(champion) },
@@ -88,8 +87,8 @@ pub(crate) fn champion(path: &Path) -> Result<Champion, Error> {
 }
 
 /// How a trial ended, in words to follow a robot's name.
-pub(crate) fn ending(world: &dyn World, standing: &Standing) -> String {
-    match (standing.outcome, world.measures().iter().zip(&standing.measures).next()) {
+pub(crate) fn ending(world: &Environment, result: &TrialResult) -> String {
+    match (result.outcome, world.info.measures.iter().zip(&result.measures).next()) {
         (Outcome::Scored(score), Some((measure, value))) => {
             format!("scored {score:.3}, with {} {value:.2}", measure.name)
         }
@@ -105,7 +104,9 @@ pub(crate) fn warn_if_changed(path: &Path, champion: &Champion) {
     if let Some(engine) = champion.other_engine() {
         let engines = format!("engine revision {engine} scored this champion, and this is {ENGINE_REVISION}");
         warn(path, &format!("{engines}; it may move differently"));
-    } else if study::can_score(&*champion.world).is_ok() && champion.score_again() != champion.score() {
+    } else if champion.world.info.fitness.check().is_ok()
+        && champion.evaluation().is_ok_and(|it| it.score != champion.score())
+    {
         warn(path, "this champion no longer earns the score in its file, so the file has been changed");
     }
 }

@@ -1,14 +1,19 @@
-//! A workbench for evolutionary robotics. This crate is the `rabbitstew` command, and the way to give that command
-//! worlds, brains and searches of your own.
+//! A workbench for evolutionary robotics. This crate is the `rabbitstew` command, and the way to give that command kinds
+//! of your own.
 //!
-//! | To add | Implement | For a struct that |
-//! |---|---|---|
-//! | a world | [`Task`] | holds its settings |
-//! | a brain | [`Blueprint`] | holds its settings, and builds a [`Brain`] from [`Genes`] |
-//! | a search | [`Selection`] | holds its settings |
+//! | To add | Implement |
+//! |---|---|
+//! | a world for one robot, which is judged by its path | [`Task`] |
+//! | a world or a contest that sees the whole scene | [`SceneTask`], for a [`RigidScene`] |
+//! | a brain | [`Blueprint`], which builds a [`Brain`] from [`Genes`] |
+//! | a body that evolves | [`Encoding`], whose phenotype is a [`BoxTree`] |
+//! | a search that chooses parents | [`Selection`] |
+//! | a search with state of its own | [`Optimiser`] |
+//! | a learner | [`LearnerKind`], which starts a [`Learner`] |
+//! | a simulator | [`Simulator`], with its [`Scene`] and its [`Body`] |
 //!
-//! Name each in [`Kinds`], and call [`main`]. The struct's fields become keys of the study file, with their
-//! documentation, defaults and ranges. `docs/extending.md` goes through an example.
+//! Each is implemented for a struct of [`Settings`], whose fields become keys of the study file. Name each kind in
+//! [`Kinds`], and call [`main`]. `docs/extending.md` goes through an example of each.
 //!
 //! A brain for rovers can be built from the mechanisms in [`social`]. Any other simulator can write replays for the viewer
 //! with a [`recorder`].
@@ -24,6 +29,7 @@ mod export;
 #[doc(hidden)]
 pub mod host;
 mod input;
+mod kinds;
 mod pace;
 mod progress;
 pub mod recorder;
@@ -42,63 +48,26 @@ mod watch;
 use std::process::ExitCode;
 use std::sync::OnceLock;
 
-use schemars::JsonSchema;
-use serde::Serialize;
-use serde::de::DeserializeOwned;
-
-pub use base::Stream;
-pub use brain::{Blueprint, Brain, Ports, social};
+pub use base::{DynEncoding, Encoding, Failure, Genome, Outcome, Rejection, Seed, Settings, Stream};
+pub use body::{BoxTree, Hinge};
+pub use brain::{Blueprint, Brain, Ports};
+pub use environment::{
+    Abort, Body, Canvas, CanvasRecorder, Clock, Draw, Flow, Measure, RobotRef, Scene, SceneTask, Simulator,
+    Trial,
+};
 pub use genome::Genes;
-pub use search::{Member, Selection};
-pub use world::{Course, Measure, Task};
+pub use rigid::{Course, RigidScene, Task};
+pub use search::{Learner, LearnerKind, Member, OffspringFactory, Optimiser, Selection};
+pub use swarm::social;
 
 use self::command::{print, say};
+pub use self::kinds::Kinds;
 
-static KINDS: OnceLock<study::Kinds> = OnceLock::new();
+static KINDS: OnceLock<config::Kinds> = OnceLock::new();
 
-/// Those of this process.
-fn kinds() -> &'static study::Kinds {
-    KINDS.get_or_init(study::Kinds::default)
-}
-
-/// The kinds that a study file may name. The default has the built-in ones. One that is added takes the place of any
-/// that has its name.
-#[derive(Default)]
-pub struct Kinds {
-    all: study::Kinds,
-    is_extended: bool,
-}
-
-/// A struct with named fields that derives `Serialize`, `Deserialize`, `JsonSchema` and `Default`.
-pub trait Settings: Serialize + DeserializeOwned + JsonSchema + Default {}
-
-impl<S: Serialize + DeserializeOwned + JsonSchema + Default> Settings for S {}
-
-impl Kinds {
-    /// Adds a `world.kind`.
-    pub fn with_world<T: Task + Settings>(self, name: &'static str) -> Self {
-        Self::extended(study::Kinds { worlds: world::with_task::<T>(self.all.worlds, name), ..self.all })
-    }
-
-    /// Adds a `brain.kind`.
-    pub fn with_brain<B: Blueprint + Settings>(self, name: &'static str) -> Self {
-        Self::extended(study::Kinds {
-            brains: self.all.brains.with::<B>(name, brain::BrainKind::read),
-            ..self.all
-        })
-    }
-
-    /// Adds a `search.kind`.
-    pub fn with_search<S: Selection + Settings>(self, name: &'static str) -> Self {
-        Self::extended(study::Kinds {
-            searches: search::with_selection::<S>(self.all.searches, name),
-            ..self.all
-        })
-    }
-
-    fn extended(all: study::Kinds) -> Self {
-        Self { all, is_extended: true }
-    }
+/// The kinds of this process.
+fn kinds() -> &'static config::Kinds {
+    KINDS.get_or_init(builtin::kinds)
 }
 
 /// Carries out the process's command line, as `rabbitstew` does, and gives its exit code.

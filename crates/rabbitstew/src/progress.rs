@@ -2,8 +2,9 @@
 
 use std::time::{Duration, Instant};
 
+use config::Run;
 use indicatif::{ProgressBar, ProgressStyle};
-use study::{Progress, Run};
+use study::Progress;
 
 use crate::pace::{Mark, Pace};
 use crate::say;

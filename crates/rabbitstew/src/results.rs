@@ -4,10 +4,11 @@ use std::fmt::Write;
 use std::path::{Path, PathBuf};
 
 use base::ENGINE_REVISION;
+use config::Error;
 use report::viewer::Viewer;
 use report::{Report, counted};
-use study::results::{REPORT, is_running, study_in};
-use study::{Error, Results, Verification};
+use study::results::{REPORT, is_running};
+use study::{Results, Verification, study_in};
 
 /// More mismatches than this are only counted.
 const MOST_LISTED: usize = 10;

@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use study::Error;
+use config::Error;
 
 use crate::swarms::SwarmArguments;
 
@@ -92,7 +92,6 @@ mod enabled {
     use report::counted;
     use ros::{Pace, Robot, Settings};
     use serde_json::json;
-    use study::named_measures;
 
     use super::{Command, Control, Error, LAST_DOMAIN, Link, Simulate};
     use crate::input::ending;
@@ -109,17 +108,16 @@ mod enabled {
 
     fn simulate(Simulate { swarm, robots, link }: &Simulate) -> Result<String, Error> {
         let subject = swarm.load()?;
-        let (world, mut episode) = (&*subject.world, subject.episode()?);
-        let standing =
-            ros::simulate(&mut *episode, *robots, link.pace(), link.settings()?).map_err(worded)?;
-        standing.iter().for_each(|it| say(format_args!("The swarm {}.", ending(world, it))));
-        let score = standing.and_then(|it| match it.outcome {
+        let (world, mut episode) = (&subject.world, subject.episode()?);
+        let result = ros::simulate(&mut *episode, *robots, link.pace(), link.settings()?).map_err(worded)?;
+        result.iter().for_each(|it| say(format_args!("The swarm {}.", ending(world, it))));
+        let score = result.and_then(|it| match it.outcome {
             base::Outcome::Scored(score) => Some(score),
             _ => None,
         });
-        let (seconds, measures) = (episode.crowd().map(|it| it.seconds()), episode.measures(0));
+        let (seconds, measures) = (swarm::SwarmScene::of(&*episode).seconds(), episode.measures(0));
         let results =
-            json!({ "seconds": seconds, "score": score, "measures": named_measures(world, &measures) });
+            json!({ "seconds": seconds, "score": score, "measures": world.named_measures(&measures) });
         Ok(format!("{results}\n"))
     }
 

@@ -4,8 +4,9 @@ use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Mutex, PoisonError};
 
+use config::{Error, Study};
 use report::viewer::Viewer;
-use study::{Courier, Error, Job, Options, Study};
+use study::{Job, Options, Transport};
 
 use crate::host::Host;
 use crate::progress::Meter;
@@ -48,12 +49,12 @@ pub(crate) fn run(arguments: &Arguments, host: &Host) -> Result<String, Error> {
     if let Err(why) = Viewer::get() {
         crate::say(format_args!("warning: {why}"));
     }
-    let start = |courier: Option<&dyn Courier>| {
+    let start = |transport: Option<&dyn Transport>| {
         let meter = Mutex::new(Meter::new());
         let options = Options {
             folder: &folder,
             threads: arguments.threads.map(usize::from),
-            courier,
+            transport,
             across_revisions: arguments.across_revisions,
             stop: &STOP,
             report: &|progress| meter.lock().unwrap_or_else(PoisonError::into_inner).show(progress),
@@ -64,7 +65,7 @@ pub(crate) fn run(arguments: &Arguments, host: &Host) -> Result<String, Error> {
         }
     };
     match dask {
-        Some((connect, address)) => connect(address, &|courier| start(Some(courier))),
+        Some((connect, address)) => connect(address, &|transport| start(Some(transport))),
         None => start(None),
     }
 }

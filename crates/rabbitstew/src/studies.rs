@@ -6,10 +6,13 @@ use std::io::{ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
 use base::suggestion;
+use config::text::reason;
+use config::{BuiltIn, Error, Override, Source, Study};
+use evolve::Population;
 use report::counted;
-use study::estimate::{self, Memory};
-use study::files::reason;
-use study::{BuiltIn, Error, Override, Population, Source, Study};
+use study::estimate;
+use study::estimate::Memory;
+use swarm::SwarmSimulator;
 
 use crate::progress::roughly;
 use crate::results::for_a_shell;
@@ -177,7 +180,7 @@ pub(crate) fn check(arguments: &CheckArguments) -> Result<String, Error> {
         format!("{name} is valid: {} in {}.\n", counted(runs, "run"), counted(conditions, "condition"));
     for condition in &study.conditions {
         writeln!(text, "{}: {}", condition.name, counted(condition.replicates().into(), "replicate")).ok();
-        let robot = condition.world.site().map_or("robot", |_| "swarm");
+        let robot = condition.world.simulator::<SwarmSimulator>().map_or("robot", |_| "swarm");
         for population @ Population { name, size, generations, .. } in &condition.populations {
             let (evaluations, seconds) =
                 (population.evaluations(*generations), condition.seconds(population, *generations));

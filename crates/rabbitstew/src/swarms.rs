@@ -1,7 +1,8 @@
 //! The arguments that name one trial of a swarm, for the commands that run it by themselves.
 
-use study::{Condition, Error, Occasion};
-use world::{Entrant, Episode, Trial, World};
+use config::{Condition, Error, TrialSelector};
+use environment::{Environment, Episode, PreparedRobot, Trial};
+use swarm::{SwarmScene, SwarmSimulator};
 
 use crate::input;
 use crate::studies::{Choice, StudyArguments};
@@ -16,8 +17,8 @@ pub(crate) struct SwarmArguments {
 
 /// A rover and its brain, in one trial of a swarm's world.
 pub(crate) struct Subject {
-    pub world: Box<dyn World>,
-    pub entrant: Entrant,
+    pub world: Environment,
+    pub prepared: PreparedRobot,
     pub trial: Trial,
     /// That of its population.
     pub name: String,
@@ -30,10 +31,10 @@ impl SwarmArguments {
             Some((path, seed)) => {
                 let champion = input::champion(path)?;
                 let (trial, name) = (
-                    champion.trial(Occasion { seed, ..Occasion::default() }),
+                    champion.trial(TrialSelector { seed, ..TrialSelector::default() }),
                     champion.population().to_owned(),
                 );
-                (champion.world, champion.breed.robot(&champion.genome), trial, name)
+                (champion.world, champion.encoding.robot(&champion.genome), trial, name)
             }
             None => {
                 let (_, mut study) = self.study.load()?;
@@ -42,22 +43,22 @@ impl SwarmArguments {
                 let (seed, trial) = (condition.seed().name("founder"), condition.first_trial());
                 let Condition { world, populations, .. } = condition;
                 let population = &populations[population];
-                (world, population.breed.robot(&population.founder(seed)), trial, population.name.clone())
+                (world, population.encoding.robot(&population.founder(seed)), trial, population.name.clone())
             }
         };
-        if world.site().is_none() {
+        if world.simulator::<SwarmSimulator>().is_none() {
             return Err(Error::Input("this command is for the worlds of swarms, such as `flock`; for others there are `view` and `drive`".into()));
         }
         let robot = robot.expect("every genome makes a rover");
-        Ok(Subject { entrant: world.enter(robot).expect("every rover can enter"), world, trial, name })
+        Ok(Subject { prepared: world.prepare(robot).expect("every rover can enter"), world, trial, name })
     }
 }
 
 impl Subject {
     /// The start of its trial.
     pub(crate) fn episode(&self) -> Result<Box<dyn Episode>, Error> {
-        let episode = self.world.episode(&[&self.entrant], self.trial);
-        match episode.crowd().is_some_and(|crowd| crowd.is_obstructed()) {
+        let episode = self.world.episode(&[&self.prepared], self.trial);
+        match SwarmScene::of(&*episode).is_obstructed() {
             true => Err(Error::Input("the rovers do not fit where they start in this trial; give them more room, or try another --seed".into())),
             false => Ok(episode),
         }

@@ -2,15 +2,17 @@
 
 use std::time::{Duration, Instant};
 
+use config::Error;
+use environment::{Episode, TrialResult};
 use replay::review;
 use report::viewer::{Contents, Live};
 use serde::Deserialize;
 use serde_json::json;
-use study::{Error, named_measures};
-use world::{Episode, Film, Standing};
+use swarm::SwarmScene;
 
 use crate::input::ending;
-use crate::serving::{self, Trials};
+use crate::serving;
+use crate::serving::Trials;
 use crate::swarms::{Subject, SwarmArguments};
 
 /// The most that one request may ask for, in seconds.
@@ -28,7 +30,7 @@ pub(crate) struct Arguments {
 
 pub(crate) fn watch(arguments: &Arguments) -> Result<String, Error> {
     let subject = arguments.swarm.load()?;
-    let clock = subject.world.clock();
+    let clock = subject.world.info.clock;
     let contents = Contents {
         live: Some(Live { seconds: clock.seconds(), timestep: clock.timestep }),
         ..Contents::default()
@@ -47,7 +49,7 @@ struct Show {
     episode: Box<dyn Episode>,
     /// The time that has been asked for.
     due: f64,
-    standing: Option<Standing>,
+    result: Option<TrialResult>,
 }
 
 #[derive(Deserialize)]
@@ -63,7 +65,7 @@ impl Trials for Swarm {
 
     fn start(&mut self) -> Result<(Show, String), Error> {
         let episode = self.first.take().map_or_else(|| self.subject.episode(), Ok)?;
-        let show = Show { episode, due: 0.0, standing: None };
+        let show = Show { episode, due: 0.0, result: None };
         let state = show.state(&self.subject, None);
         Ok((show, state))
     }
@@ -78,7 +80,7 @@ impl Trials for Swarm {
 
 impl Show {
     fn time(&self) -> f64 {
-        self.episode.crowd().expect("it is a swarm's").seconds()
+        SwarmScene::of(&*self.episode).seconds()
     }
 
     fn advance(&mut self, subject: &Subject, step: &[u8]) -> Result<String, Error> {
@@ -89,8 +91,8 @@ impl Show {
         }
         self.due += seconds;
         let (start, timestep) = (Instant::now(), self.episode.clock().timestep);
-        while self.standing.is_none() && self.time() + timestep <= self.due + 1e-9 {
-            self.standing = self.episode.step().map(|mut all| all.swap_remove(0));
+        while self.result.is_none() && self.time() + timestep <= self.due + 1e-9 {
+            self.result = self.episode.step()?.map(|mut all| all.swap_remove(0));
             if start.elapsed() > PATIENCE {
                 self.due = self.time();
             }
@@ -100,9 +102,9 @@ impl Show {
 
     fn state(&self, subject: &Subject, chosen: Option<u32>) -> String {
         let Subject { world, name, .. } = subject;
-        let log = review::write(&Film::still(&*self.episode, &[name], chosen, format!("{name}, live")));
-        let measures = json!(named_measures(&**world, &self.episode.measures(0)));
-        let words = json!(self.standing.as_ref().map(|it| format!("The swarm {}.", ending(&**world, it))));
+        let log = review::write(&self.episode.snapshot(&[name], chosen, &format!("{name}, live")));
+        let measures = json!(world.named_measures(&self.episode.measures(0)));
+        let words = json!(self.result.as_ref().map(|it| format!("The swarm {}.", ending(&world, it))));
         format!(r#"{{"time":{},"measures":{measures},"ending":{words},"log":{log}}}"#, self.time())
     }
 }

@@ -59,6 +59,18 @@ pub struct Object {
     pub touches: Vec<Touch>,
 }
 
+impl Object {
+    /// An object in its role's colour, which has no poses yet.
+    pub fn new(name: &str, form: Form, role: Role) -> Self {
+        let colour = match role {
+            Role::Part(contestant) => Colour::of_contestant(contestant),
+            Role::Target => Colour::YELLOW,
+            Role::Prop => Colour::GREY,
+        };
+        Self { name: name.to_owned(), form, colour, role, poses: Vec::new(), touches: Vec::new() }
+    }
+}
+
 /// What an object is there for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Role {
@@ -96,6 +108,13 @@ pub struct Contestant {
     pub centre: Vec<Vec3A>,
     /// What else changed from frame to frame.
     pub signals: Vec<Signal>,
+}
+
+impl Contestant {
+    /// A robot of which nothing has been measured yet.
+    pub fn named(name: &str) -> Self {
+        Self { name: name.to_owned(), ..Self::default() }
+    }
 }
 
 /// A quantity with a value in each frame.

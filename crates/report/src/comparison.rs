@@ -1,9 +1,11 @@
 //! Which arms are compared, by which test, and with what result.
 
-pub(crate) use study::Yardstick as Measure;
+pub(crate) use config::Metric as Measure;
+use config::{Error, MainOutcome};
+use evolve::shown;
+use study::Results;
 use study::analysis::Player;
 use study::results::COMPARISONS;
-use study::{Error, MainOutcome, Results, shown};
 
 use crate::statistics::*;
 use crate::survey::{Arm, Record, Survey};

@@ -2,14 +2,14 @@
 
 use std::collections::BTreeSet;
 
+use config::Run;
 use serde::Serialize;
-use study::Run;
-use study::analysis::{Audit, Portrait};
+use study::analysis::{Audit, ChampionSummary};
 use study::results::{bout_replay, champion_file, champion_replay, solo_replay};
 
 use crate::figures::Figure;
 use crate::figures::colours::in_arm_colours;
-use crate::survey::{Arm, Meeting, Record, Survey};
+use crate::survey::{Arm, ChampionBouts, Record, Survey};
 use crate::viewer::Replay;
 
 /// For all the replays in a page, packed.
@@ -30,7 +30,7 @@ pub(crate) struct Exhibit<'a> {
     replicate: u32,
     file: String,
     outcome: Option<f64>,
-    portrait: Option<&'a Portrait>,
+    summary: Option<&'a ChampionSummary>,
     audit: Option<&'a Audit>,
     /// The first trial behind its score.
     replay: Option<String>,
@@ -60,8 +60,8 @@ pub(crate) fn exhibits<'a>(survey: &'a Survey) -> Vec<Exhibit<'a>> {
             is_contest: arm.condition.is_contest(),
             replicate: best.replicate,
             file: champion_file(run, arm.population()),
-            outcome: best.outcome().and_then(study::shown),
-            portrait: best.found.portrait.as_ref(),
+            outcome: best.outcome().and_then(evolve::shown),
+            summary: best.found.summary.as_ref(),
             audit: best.found.audit.as_ref(),
             replay: Some(champion_replay(run, arm.population())).filter(exists),
             history,
@@ -78,7 +78,7 @@ fn history(survey: &Survey, arm: &Arm) -> Vec<Step> {
         (Run { condition: arm.condition, replicate: *replicate }, meetings.len().div_ceil(MOST_STEPS));
     let kept =
         meetings.iter().enumerate().filter(|(index, _)| index % stride == 0 || index + 1 == meetings.len());
-    let step = |(_, (generation, bouts)): (usize, &Meeting)| {
+    let step = |(_, (generation, bouts)): (usize, &ChampionBouts)| {
         let own = bouts
             .iter()
             .find(|bout| [&bout.population_a, &bout.population_b].iter().any(|it| *it == arm.population()));

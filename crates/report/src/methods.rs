@@ -2,8 +2,11 @@
 
 use std::collections::BTreeMap;
 
+use base::schema::worded;
+use base::word_for;
+use config::Condition;
+use environment::Sentence;
 use serde_json::Value;
-use study::{Condition, worded};
 
 use crate::comparison::{Comparison, Measure};
 use crate::statistics::FEWEST;
@@ -55,9 +58,14 @@ fn each<'a>(
     conditions: impl IntoIterator<Item = &'a Condition>,
     words: impl Fn(&Condition) -> Option<String>,
 ) -> String {
-    let mut values: Vec<String> = Vec::new();
-    for condition in conditions {
-        values.extend(words(condition).filter(|value| !values.contains(value)));
+    distinct(conditions.into_iter().filter_map(words))
+}
+
+/// The different ones among some values, joined by "or".
+fn distinct(all: impl Iterator<Item = String>) -> String {
+    let mut values = Vec::new();
+    for value in all {
+        values.extend(Some(value).filter(|value| !values.contains(value)));
     }
     either(&values)
 }
@@ -80,66 +88,30 @@ fn by_world<'a>(survey: &Survey<'a>) -> Vec<Vec<&'a Condition>> {
 /// Describes the trials of some conditions that have one kind of world.
 fn world(conditions: &[&Condition]) -> String {
     let each = |words: &dyn Fn(&Condition) -> Option<String>| each(conditions.iter().copied(), words);
-    let own = |key: &str| setting(conditions.iter().copied(), &format!("/world/{key}"));
-    let [kind, step, robots, stop_if] = ["kind", "timestep", "robots", "stop_if"].map(own);
-    let is_swarm = conditions[0].world.site().is_some();
-
-    let seconds = each(&|it| Some(worded(&it.world.clock().seconds().into())));
-    let most = if is_swarm || !stop_if.is_empty() { "up to " } else { "" };
+    let kind = setting(conditions.iter().copied(), "/world/kind");
+    let seconds = each(&|it| Some(it.world.info.clock.seconds().to_string()));
+    let step = each(&|it| Some(it.world.info.clock.timestep.to_string()));
+    let most = if conditions.iter().any(|it| it.world.info.may_end_early) { "up to " } else { "" };
     let mut sentences =
         vec![format!("Its {kind} world had trials of {most}{seconds} s and a time step of {step} s.")];
-    for (key, what) in [
-        ("timestep_variation", "From start to start, the number of steps was raised"),
-        ("motor_variation", "From start to start, the motors' strength or speed was changed"),
-    ] {
-        let shares = own(key);
-        if !["", "0"].contains(&shares.as_str()) {
-            sentences.push(format!("{what} at random, by a share of up to {shares}."));
-        }
-    }
-    if !stop_if.is_empty() {
-        let stop_if = each(&|it| {
-            Some(
-                it.to_json()
-                    .pointer("/world/stop_if")
-                    .map_or("never".into(), |it| format!("when {}", worded(it))),
-            )
-        });
-        sentences.push(format!("Trials were stopped early {stop_if}."));
-    }
-    if is_swarm {
-        let map = each(&|it| it.world.site().map(|site| format!("{} by {}", site.size()[0], site.size()[1])));
-        let edges = own("edges");
-        sentences.push(format!(
-            "Trials began with {robots} of the population's rovers on a map of {map} cells ({edges})."
-        ));
-    } else {
-        let (terrain, gravity, water) = (each(&|it| Some(terrain(it))), own("gravity"), own("water_density"));
-        let ground = if terrain == "none" {
-            "There was no ground".into()
-        } else {
-            format!("The terrain was {terrain}")
-        };
-        let water = if water == "0" { String::new() } else { format!(", in water of {water} kg/m³") };
-        sentences.push(format!("{ground}, and gravity was {gravity} m/s²{water}."));
-    }
+    sentences.extend(merged(&Vec::from_iter(conditions.iter().flat_map(|it| &it.world.info.methods))));
     if conditions[0].is_contest() {
-        let sides = each(&|it| {
-            Some(if setting([it], "/world/swap_sides") == "true" { "both sides" } else { "one side" }.into())
-        });
+        let robots = each(&|it| Some(it.world.info.robots.to_string()));
+        let sides =
+            each(&|it| Some(if it.world.info.swaps_sides { "both sides" } else { "one side" }.into()));
         sentences.push(format!("A bout had {robots} robots, and each start was played from {sides}."));
     }
-    let starts = each(&|it| Some((it.world.trials(it.seed(), false).last()?.start + 1).to_string()));
-    let trials = each(&|it| Some(it.world.trials(it.seed(), false).len().to_string()));
+    let starts = each(&|it| Some(it.world.info.starts.to_string()));
+    let trials = each(&|it| Some(it.world.trial_count().to_string()));
+    let combine = each(&|it| Some(word_for(it.world.info.fitness.combine)));
     let over = match (&*trials, &*starts) {
         ("1", _) => String::new(),
-        _ if trials == starts => format!(", as the {} over {starts} starts", own("combine")),
-        _ => format!(", as the {} over {trials} trials from {}", own("combine"), with_unit(&starts, "start")),
+        _ if trials == starts => format!(", as the {combine} over {starts} starts"),
+        _ => format!(", as the {combine} over {trials} trials from {}", with_unit(&starts, "start")),
     };
-    sentences.push(format!("Fitness was {}{over}.", own("fitness")));
+    sentences.push(format!("Fitness was {}{over}.", each(&|it| Some(it.world.info.fitness.text.clone()))));
     let parts = [
         ("Its goals evolved in turn, each from the state in which the last ended: ", each(&chain)),
-        ("Style points were phased in ", each(&phasing)),
         ("Note that ", each(&Condition::shortfall)),
     ];
     let said = parts.into_iter().filter(|(_, words)| !words.is_empty());
@@ -152,29 +124,31 @@ fn with_unit(values: &str, unit: &str) -> String {
     format!("{values} {unit}{}", if values == "1" { "" } else { "s" })
 }
 
-/// Each goal of a chain, with the generation in which it begins to evolve. None, unless there are several.
-fn chain(condition: &Condition) -> Option<String> {
-    let (motions, settings) = (condition.world.motions(), condition.to_json());
-    let goals = settings["world"]["goals"].as_array().filter(|_| motions.len() > 1)?.iter().zip(motions);
-    let words = goals
-        .map(|(goal, motion)| format!("{} from generation {}", worded(&goal["goal"]), motion.generation));
-    Some(listed(&Vec::from_iter(words)))
+/// Each sentence that some worlds have, with all their values in each gap.
+fn merged(all: &[&Sentence]) -> Vec<String> {
+    let mut templates = Vec::new();
+    for sentence in all.iter().filter(|it| !it.is_trivial) {
+        templates.extend(Some(sentence.template).filter(|it| !templates.contains(it)));
+    }
+    let fill = |template: &str| {
+        let gap = |index: usize| {
+            distinct(
+                all.iter()
+                    .filter(|it| it.template == template)
+                    .filter_map(|it| it.values.get(index).cloned()),
+            )
+        };
+        template.split("{}").enumerate().map(|(index, text)| text.to_owned() + &gap(index)).collect()
+    };
+    templates.into_iter().map(fill).collect()
 }
 
-/// The generations in which style points rise to their full weight, if any do.
-fn phasing(condition: &Condition) -> Option<String> {
-    condition.world.phased_until()?;
-    let (settings, weights) = (condition.to_json(), &condition.world.scoring().style_weights);
-    let chained = settings["world"]["goals"].as_array();
-    let goals = chained.map_or(std::slice::from_ref(&settings["world"]), Vec::as_slice);
-    let mut spans = Vec::new();
-    for (goal, _) in goals.iter().zip(weights).filter(|(_, weights)| **weights != [0.0; 6]) {
-        let [from, full] = ["from_generation", "full_generation"].map(|key| goal["style"][key].as_u64());
-        let span = format!("{} to {}", from? + 1, full?);
-        spans.extend(Some(span).filter(|span| full > Some(1) && !spans.contains(span)));
-    }
-    let whose = if chained.is_some() { " of a goal" } else { "" };
-    Some(format!("over generations {}{whose}, and counted in full in outcomes", either(&spans)))
+/// Each stage of a curriculum, with the generation in which it begins to evolve. None, unless there are stages.
+fn chain(condition: &Condition) -> Option<String> {
+    let stages = condition.world.info.curriculum.stages.iter();
+    let words =
+        Vec::from_iter(stages.map(|stage| format!("{} from generation {}", stage.name, stage.generation)));
+    (!words.is_empty()).then(|| listed(&words))
 }
 
 fn copies(survey: &Survey) -> Option<String> {
@@ -241,16 +215,6 @@ fn add_differences(key: &str, own: &Value, other: &Value, keys: &mut BTreeMap<St
     }
 }
 
-/// Its kind, with its settings.
-fn terrain(condition: &Condition) -> String {
-    let table = &condition.to_json()["world"]["terrain"];
-    let others = table.as_object().into_iter().flatten().filter(|(key, _)| *key != "kind");
-    match Vec::from_iter(others.map(|(key, value)| format!("{key} = {}", worded(value)))).join(", ") {
-        others if others.is_empty() => worded(&table["kind"]),
-        others => format!("{} ({others})", worded(&table["kind"])),
-    }
-}
-
 fn audit(survey: &Survey) -> Option<String> {
     let audits = Vec::from_iter(
         survey.arms.iter().flat_map(|arm| &arm.records).filter_map(|it| it.found.audit.as_ref()),
@@ -261,7 +225,7 @@ fn audit(survey: &Survey) -> Option<String> {
     let steps = match Vec::from_iter(tests.filter(|name| name.ends_with("time step"))).join(", at ") {
         none if none.is_empty() => none,
         all if audits.iter().all(|audit| audit.mechanics.is_some()) => format!(", and at {all}"),
-        all => format!(", and those of rigid bodies at {all}"),
+        all => format!(", and those with mechanics at {all}"),
     };
     (!audits.is_empty()).then(|| {
         format!("Final champions were audited with their motors, sensors and brains disabled{steps}.")
@@ -309,19 +273,14 @@ fn populations(survey: &Survey) -> String {
         });
         let script = unless("brain/script/kind", "", &|kind| format!(" ({kind})"));
         if search.is_empty() {
-            let is_ecology = survey
-                .results
-                .study
-                .conditions
-                .iter()
-                .any(|it| it.world.site().is_some_and(|it| it.founders().is_some()));
+            let is_ecology = survey.results.study.conditions.iter().any(|it| it.world.info.is_ecology);
             let fate = if is_ecology {
                 "bred and died inside the world, and no score selected among them"
             } else {
                 "did not evolve"
             };
             return format!(
-                "The population \"{name}\" had rovers with {brain} brains{script}{genome}, which {fate}.{apart}"
+                "The population \"{name}\" had {body} bodies with {brain} brains{script}{genome}, which {fate}.{apart}"
             );
         }
         format!(

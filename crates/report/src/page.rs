@@ -1,20 +1,21 @@
 //! Puts a report together.
 
+use config::{Error, Study};
 use serde::Serialize;
 use serde_json::json;
 use study::results::{REPORT, STUDY};
-use study::{Error, Results, Steering, Study};
+use study::{Results, Steering};
 
-use crate::comparison::{self, Comparison};
-use crate::figures::evolution::{self, curves};
+use crate::comparison::Comparison;
+use crate::figures::evolution::curves;
 use crate::figures::outcomes::{scales, strips, sweeps};
-use crate::figures::{Figure, colours, elites, rivalry};
-use crate::gallery::{self, Exhibit};
+use crate::figures::{Figure, colours, elites, evolution, rivalry};
+use crate::gallery::Exhibit;
 use crate::survey::{Record, Survey, described};
-use crate::tables::{self, Table};
+use crate::tables::Table;
 use crate::viewer::{Contents, Viewer};
 use crate::words::listed;
-use crate::{bundle, finding, methods};
+use crate::{bundle, comparison, finding, gallery, methods, tables};
 
 /// What can be said of a results folder, as it stands.
 pub struct Report<'a> {

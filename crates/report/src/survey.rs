@@ -2,9 +2,12 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use study::analysis::{Bases, Descent, Findings, Floors, Found, Match};
-use study::store::{Bout, Scores, Statistics, Store};
-use study::{Change, Condition, Error, Headway, Population, Results, Run, Scale, mean, shown, worded};
+use base::schema::worded;
+use config::{Change, Condition, Error, Run, Scale};
+use evolve::{Population, Scores, Statistics, mean, shown};
+use study::analysis::{CacheKeys, Descent, Findings, Floors, Found, Match};
+use study::store::{Bout, Store};
+use study::{Results, RunProgress};
 
 use crate::statistics::Estimate;
 
@@ -67,13 +70,13 @@ pub(crate) struct Record {
 }
 
 /// A generation, and the champion bouts after it.
-pub(crate) type Meeting = (u32, Vec<Bout>);
+pub(crate) type ChampionBouts = (u32, Vec<Bout>);
 
 /// What happened between a condition's champions.
 pub(crate) struct Rivalry<'a> {
     pub condition: &'a Condition,
     /// For each replicate that has begun: its meetings, thinned.
-    pub meetings: Vec<(u32, Vec<Meeting>)>,
+    pub meetings: Vec<(u32, Vec<ChampionBouts>)>,
     pub duels: Vec<Match>,
     pub tournament: Vec<Match>,
     pub ladder: Vec<Match>,
@@ -81,8 +84,8 @@ pub(crate) struct Rivalry<'a> {
 
 impl<'a> Survey<'a> {
     pub(crate) fn of(results: Results<'a>) -> Result<Self, Error> {
-        let (conditions, bases) = (&results.study.conditions, Bases::of(results)?);
-        let floors = &Floors::of(results, &bases)?;
+        let (conditions, keys) = (&results.study.conditions, CacheKeys::of(results)?);
+        let floors = &Floors::of(results, &keys)?;
         let arms = conditions.iter().enumerate().flat_map(|(index, condition)| {
             (0..condition.populations.len())
                 .map(move |population| Arm::new(conditions, (index, population), floors))
@@ -104,20 +107,20 @@ impl<'a> Survey<'a> {
             versions: BTreeSet::new(),
             engines: BTreeSet::new(),
             changes: Vec::new(),
-            has_first_condition_panel: bases.has_first_condition_panel(),
+            has_first_condition_panel: keys.has_first_condition_panel(),
         };
         let mut longest = BTreeMap::<&str, u32>::new();
-        results.each_run(|run, headway, _| {
+        results.each_run(|run, progress, _| {
             let most = longest.entry(&run.condition.name).or_default();
-            *most = headway.generations().into_iter().fold(*most, u32::max);
+            *most = progress.generations().into_iter().fold(*most, u32::max);
             Ok(())
         })?;
         let curves: usize = results.runs().map(|run| run.condition.populations.len()).sum();
         let points = (MOST_POINTS / curves).clamp(CURVE_POINTS.0, CURVE_POINTS.1);
-        results.each_run(|run, headway, store| {
+        results.each_run(|run, progress, store| {
             let stride =
                 longest.get(&*run.condition.name).map_or(1, |most| most.div_ceil(points as u32).max(1));
-            survey.add(run, headway, store, Findings::read(run, headway, store, &bases)?, floors, stride)
+            survey.add(run, progress, store, Findings::read(run, progress, store, &keys)?, floors, stride)
         })?;
         Ok(survey)
     }
@@ -125,23 +128,23 @@ impl<'a> Survey<'a> {
     fn add(
         &mut self,
         run: Run<'a>,
-        headway: &Headway,
+        progress: &RunProgress,
         store: &Store,
         findings: Findings,
         floors: &Floors,
         stride: u32,
     ) -> Result<(), Error> {
-        self.done += u64::from(headway.done());
-        self.ended.extend(headway.is_finished().then_some((&*run.condition.name, run.replicate)));
+        self.done += u64::from(progress.done());
+        self.ended.extend(progress.is_finished().then_some((&*run.condition.name, run.replicate)));
         self.versions.insert(store.beginning()?.1);
         self.changes.extend(store.changes()?.into_iter().map(|change| (run, change)));
         let thinning = MOST_POINTS / self.arms.len() / 40;
 
         let arms = self.arms.iter_mut().filter(|arm| std::ptr::eq(arm.condition, run.condition));
         for (index, (arm, found)) in
-            arms.zip(findings.populations).enumerate().filter(|it| headway.generation(it.0) > 0)
+            arms.zip(findings.populations).enumerate().filter(|it| progress.generation(it.0) > 0)
         {
-            let (name, last) = (arm.population(), headway.generation(index));
+            let (name, last) = (arm.population(), progress.generation(index));
             let mut generations = Vec::new();
             store.each_generation(|row| {
                 self.engines.insert(row.engine);
@@ -165,7 +168,7 @@ impl<'a> Survey<'a> {
                 arm.scores = store.scores(name, last.div_ceil(thinning.clamp(CURVE_POINTS.0, 60) as u32))?;
             }
             let (evaluations_to_target, last_body_change) =
-                (headway.evaluations_to_target(index), descent.last_body_change);
+                (progress.evaluations_to_target(index), descent.last_body_change);
             arm.records.push(Record {
                 replicate: run.replicate,
                 generations,
@@ -178,7 +181,7 @@ impl<'a> Survey<'a> {
         }
 
         let rivalry = self.rivalries.iter_mut().find(|it| std::ptr::eq(it.condition, run.condition));
-        let (rivalry, all) = (rivalry.expect("each condition has one"), headway.meetings());
+        let (rivalry, all) = (rivalry.expect("each condition has one"), progress.meetings());
         let mut kept: Vec<u32> = all
             .chunk_by(|a, b| (a - 1) / stride == (b - 1) / stride)
             .map(|it| it[0])

@@ -1,8 +1,9 @@
 //! The tables of a report.
 
+use base::schema::worded;
+use config::Run;
 use serde::Serialize;
 use study::results::champion_file;
-use study::{Run, worded};
 
 use crate::comparison::{Comparison, Measure, Verdict};
 use crate::statistics::{Estimate, median};
@@ -67,7 +68,7 @@ pub(crate) fn outcomes(survey: &Survey) -> Option<Table> {
 pub(crate) fn alone(survey: &Survey) -> Option<Table> {
     let mut rows = Vec::new();
     for arm in &survey.arms {
-        for &name in &arm.condition.world.scoring().telling {
+        for name in arm.condition.world.info.main_measures() {
             let outcomes = arm.records.iter().filter_map(|record| record.found.outcome.as_ref());
             let values: Vec<f64> = outcomes.filter_map(|it| it.alone.get(name)?.as_f64()).collect();
             if !values.is_empty() {
@@ -174,7 +175,7 @@ pub(crate) fn failures(survey: &Survey) -> Option<Table> {
 }
 
 pub(crate) fn changes(survey: &Survey) -> Option<Table> {
-    let row = |(run, change): &(Run, study::Change)| {
+    let row = |(run, change): &(Run, config::Change)| {
         let values: Vec<String> =
             change.search.iter().map(|(key, value)| format!("{key} = {}", worded(value))).collect();
         vec![run.stem(&change.population), change.generation.to_string(), values.join(", ")]

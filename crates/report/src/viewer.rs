@@ -3,7 +3,8 @@
 use base64::prelude::{BASE64_STANDARD, Engine};
 use serde::Serialize;
 
-use crate::bundle::{self, MISSING, VIEWER};
+use crate::bundle;
+use crate::bundle::{MISSING, VIEWER};
 
 /// The replays that a page offers. `web/src/log/source.ts` reads this.
 #[derive(Debug, Default, Serialize)]

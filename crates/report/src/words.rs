@@ -10,7 +10,7 @@ pub fn counted(count: u64, noun: &str) -> String {
 /// To about three figures.
 pub(crate) fn brief(value: f64) -> String {
     match value.abs() {
-        _ if study::shown(value).is_none() => "none".into(),
+        _ if evolve::shown(value).is_none() => "none".into(),
         1e9.. => format!("{value:.2e}"),
         100.0.. => format!("{value:.0}"),
         0.0 | 0.01.. => format!("{value:.2}"),

@@ -1,7 +1,7 @@
 //! Between a rover's numbers and messages. What goes there and back at a scale of 1 keeps every bit, since it is
 //! worked out in `f64` and rounded to the `f32` that it was.
 
-use base::Harness;
+use replay::swarm::IoSpec;
 use swarm::{DVec2, Origin, Pose, Rig, Scan};
 
 use crate::message::{Dimension, Header, LaserScan, Numbers, Odometry, Time, Twist};
@@ -32,14 +32,14 @@ impl Twist {
     }
 
     /// A cell is `scale` metres.
-    pub(crate) fn of([forward, turn]: [f32; WHEELS], harness: &Harness, scale: f64) -> Self {
-        Self::planar(f64::from(forward) * harness.speed * scale, f64::from(turn) * harness.turn_rate)
+    pub(crate) fn of([forward, turn]: [f32; WHEELS], io_spec: &IoSpec, scale: f64) -> Self {
+        Self::planar(f64::from(forward) * io_spec.speed * scale, f64::from(turn) * io_spec.turn_rate)
     }
 
-    pub(crate) fn wheels(&self, harness: &Harness) -> Result<[f32; WHEELS], String> {
+    pub(crate) fn wheels(&self, io_spec: &IoSpec) -> Result<[f32; WHEELS], String> {
         let (forward, turn) = (self.linear[0], self.angular[2]);
         match forward.is_finite() && turn.is_finite() {
-            true => Ok([forward / harness.speed, turn / harness.turn_rate].map(|it| it as f32)),
+            true => Ok([forward / io_spec.speed, turn / io_spec.turn_rate].map(|it| it as f32)),
             false => Err("linear.x and angular.z must be finite".into()),
         }
     }
@@ -162,11 +162,11 @@ mod tests {
 
     #[test]
     fn commands_and_headings_come_back_with_every_bit() {
-        let harness = Harness { instruments: Vec::new(), effectors: Vec::new(), speed: 2.4, turn_rate: 1.7 };
+        let io_spec = IoSpec { instruments: Vec::new(), effectors: Vec::new(), speed: 2.4, turn_rate: 1.7 };
         let mut stream = Seed::new(1).stream();
         let random = std::iter::repeat_with(|| stream.between(-1.0, 1.0)).take(10_000);
         for share in random.chain([-1.0, -0.0, 0.0, 1e-30, 1.0]) {
-            let wheels = Twist::of([share, -share], &harness, 1.0).wheels(&harness).unwrap();
+            let wheels = Twist::of([share, -share], &io_spec, 1.0).wheels(&io_spec).unwrap();
             assert_eq!(wheels.map(f32::to_bits), [share, -share].map(f32::to_bits));
             let pose = Pose::new(DVec2::new(0.1, 7.3), share * PI);
             let message = Odometry::of(Time::default(), "", pose, Twist::default());

@@ -1,13 +1,13 @@
 //! What all searches that choose parents have in common: elites, and the ways to make a child.
 
-use base::{Genetics, Genome, Invalid, Registry, Stream};
+use base::{DynEncoding, Genome, Invalid, Registry, Stream};
 use schemars::JsonSchema;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use crate::islands::{Islands, Rule};
-use crate::member::{best_places, current_task, latest_generation, room_to_score_again};
-use crate::{Chart, Member, Nursery, SearchKind};
+use crate::member::{best_places, current_phase, latest_generation, room_to_score_again};
+use crate::{EliteSet, Member, OffspringFactory, SearchKind};
 
 /// The settings of a search that chooses parents from the members it keeps. It is given elites, mutation, crossover,
 /// islands and exact resumes.
@@ -62,12 +62,12 @@ pub trait Selection: Send + Sync + 'static {
 
     /// Whether `survivors` is given members that were last scored on an earlier task, which it must not rank.
     #[doc(hidden)]
-    fn outlasts_tasks(&self) -> bool {
+    fn outlasts_phases(&self) -> bool {
         false
     }
 
     #[doc(hidden)]
-    fn chart(&self) -> Option<Chart> {
+    fn elite_set(&self) -> Option<EliteSet> {
         None
     }
 
@@ -115,15 +115,15 @@ impl Variation {
         &self,
         parent: &Genome,
         mate: &Genome,
-        genetics: &dyn Genetics,
+        encoding: &dyn DynEncoding,
         stream: &mut Stream,
     ) -> Genome {
         let mated = match f64::from(stream.unit()) {
-            draw if draw < self.crossover => genetics.crossed(parent, mate, stream),
-            draw if draw < self.crossover + self.grafting => genetics.grafted(parent, mate, stream),
-            _ => return genetics.mutant(parent, self.mutation as f32, stream),
+            draw if draw < self.crossover => encoding.crossed(parent, mate, stream),
+            draw if draw < self.crossover + self.grafting => encoding.grafted(parent, mate, stream),
+            _ => return encoding.mutant(parent, self.mutation as f32, stream),
         };
-        genetics.mutant(&mated, (self.mutation * self.mated_mutation) as f32, stream)
+        encoding.mutant(&mated, (self.mutation * self.mated_mutation) as f32, stream)
     }
 }
 
@@ -183,18 +183,18 @@ impl<S: Selection> Rule for Bred<S> {
     }
 
     fn keep(&self, mut old: Vec<Member>, new: Vec<Member>, size: usize) -> Vec<Member> {
-        let task = current_task(&new);
-        old.retain(|member| member.task == task || self.selection.outlasts_tasks());
+        let phase = current_phase(&new);
+        old.retain(|member| member.phase == phase || self.selection.outlasts_phases());
         self.selection.survivors(old, new, size)
     }
 
-    fn breed(&self, kept: &[Member], size: usize, nursery: &mut Nursery) -> Vec<Genome> {
+    fn breed(&self, kept: &[Member], size: usize, factory: &mut OffspringFactory) -> Vec<Genome> {
         let again = self.selection.to_score_again(kept, self.elitism.elites, size);
         let mut genomes = Vec::from_iter(again.into_iter().map(|place| kept[place].genome.clone()));
         let newcomers = self.selection.newcomers().min(size - genomes.len());
         let children = size - genomes.len() - newcomers;
         let each = if self.variation.crossover + self.variation.grafting > 0.0 { 2 } else { 1 };
-        let parents = self.selection.parents(kept, children * each, nursery.stream());
+        let parents = self.selection.parents(kept, children * each, factory.stream());
         assert_eq!(
             parents.len(),
             children * each,
@@ -202,10 +202,11 @@ impl<S: Selection> Rule for Bred<S> {
         );
         for couple in parents.chunks(each) {
             let [parent, mate] = [couple[0], couple[each - 1]].map(|place| &kept[place].genome);
-            genomes
-                .push(nursery.raise(|genetics, stream| self.variation.child(parent, mate, genetics, stream)));
+            genomes.push(
+                factory.create(|encoding, stream| self.variation.child(parent, mate, encoding, stream)),
+            );
         }
-        genomes.extend((0..newcomers).map(|_| nursery.founder()));
+        genomes.extend((0..newcomers).map(|_| factory.founder()));
         genomes
     }
 
@@ -217,7 +218,7 @@ impl<S: Selection> Rule for Bred<S> {
         self.selection.keeps_old_scores()
     }
 
-    fn chart(&self) -> Option<Chart> {
-        self.selection.chart()
+    fn elite_set(&self) -> Option<EliteSet> {
+        self.selection.elite_set()
     }
 }

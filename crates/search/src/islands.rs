@@ -3,20 +3,20 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use base::{Genetics, Genome, Invalid, Stream};
+use base::{DynEncoding, Genome, Invalid, Stream};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use crate::member::{most_proven, restore_all, save_all};
-use crate::{Chart, Member, Nursery, Search, SearchKind};
+use crate::{EliteSet, Member, OffspringFactory, Search, SearchKind};
 
 /// What happens on one island.
 pub(crate) trait Rule: Send + Sync + 'static {
     /// Those to keep, of those kept so far and those just scored.
     fn keep(&self, old: Vec<Member>, new: Vec<Member>, size: usize) -> Vec<Member>;
     /// Exactly `size` genomes. Some are kept.
-    fn breed(&self, kept: &[Member], size: usize, nursery: &mut Nursery) -> Vec<Genome>;
+    fn breed(&self, kept: &[Member], size: usize, factory: &mut OffspringFactory) -> Vec<Genome>;
 
     /// The rate at which saved founders are mutated, to fill the first generation.
     fn mutation(&self) -> f64 {
@@ -36,7 +36,7 @@ pub(crate) trait Rule: Send + Sync + 'static {
         false
     }
 
-    fn chart(&self) -> Option<Chart> {
+    fn elite_set(&self) -> Option<EliteSet> {
         None
     }
 }
@@ -92,7 +92,7 @@ impl SearchKind for Archipelago {
         Box::new(Self { sizes, kept: vec![Vec::new(); count], ..self.clone() })
     }
 
-    fn check(&self, size: usize, _: &dyn Genetics, _: &Genome) -> Result<(), Invalid> {
+    fn check(&self, size: usize, _: &dyn DynEncoding, _: &Genome) -> Result<(), Invalid> {
         self.rule.check(size / self.settings.count(size))
     }
 
@@ -104,21 +104,21 @@ impl SearchKind for Archipelago {
         self.rule.keeps_old_scores()
     }
 
-    fn chart(&self) -> Option<Chart> {
-        self.rule.chart()
+    fn elite_set(&self) -> Option<EliteSet> {
+        self.rule.elite_set()
     }
 }
 
 impl Search for Archipelago {
-    fn ask(&self, nursery: &mut Nursery) -> Vec<Genome> {
+    fn ask(&self, factory: &mut OffspringFactory) -> Vec<Genome> {
         let breed = |(kept, &size): (&Vec<Member>, &usize)| match kept.len() {
-            0 => (0..size).map(|_| nursery.founder_at_rate(self.rule.mutation())).collect(),
-            _ => self.rule.breed(kept, size, nursery),
+            0 => (0..size).map(|_| factory.founder_at_rate(self.rule.mutation())).collect(),
+            _ => self.rule.breed(kept, size, factory),
         };
         self.kept.iter().zip(&self.sizes).flat_map(breed).collect()
     }
 
-    fn tell(&mut self, mut scored: Vec<Member>, _: &dyn Genetics, stream: &mut Stream) {
+    fn tell(&mut self, mut scored: Vec<Member>, _: &dyn DynEncoding, stream: &mut Stream) {
         self.migrate(&mut scored, stream);
         let mut by_id =
             BTreeMap::from_iter(scored.iter_mut().map(|member| (member.genome.pedigree.id, member)));
@@ -142,16 +142,16 @@ impl Search for Archipelago {
         self.champion
     }
 
-    fn save(&self, genetics: &dyn Genetics) -> Value {
-        self.kept.iter().map(|kept| save_all(kept, genetics)).collect()
+    fn save(&self, encoding: &dyn DynEncoding) -> Value {
+        self.kept.iter().map(|kept| save_all(kept, encoding)).collect()
     }
 
-    fn restore(&mut self, saved: &Value, genetics: &dyn Genetics) -> Result<(), String> {
+    fn restore(&mut self, saved: &Value, encoding: &dyn DynEncoding) -> Result<(), String> {
         let islands = saved
             .as_array()
             .filter(|it| it.len() == self.sizes.len())
             .ok_or("its islands are not those of the study")?;
-        self.kept = islands.iter().map(|island| restore_all(island, genetics)).collect::<Result<_, _>>()?;
+        self.kept = islands.iter().map(|island| restore_all(island, encoding)).collect::<Result<_, _>>()?;
         Ok(())
     }
 }

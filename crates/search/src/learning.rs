@@ -1,6 +1,6 @@
 //! Learning within a lifetime: small searches over one robot's brain, which leave its body alone.
 
-use base::{Genetics, Genome, Stream};
+use base::{DynEncoding, Genome, Registry, Settings, Stream};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -9,58 +9,105 @@ use crate::cma::{Gaussian, MOST_DIMENSIONS};
 /// The deviation that `cma-es` starts with, where 1 is that of random founders. It is small, since the brain already works.
 const FIRST_STEP: f64 = 0.2;
 
-/// A `learning.kind` of the study file.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "kebab-case")]
-pub enum LearnerKind {
-    /// Each try is a mutant of the best brain so far.
-    #[default]
-    HillClimb,
-    /// CMA-ES on the brain's weights, from those that it was born with. It needs some dozens of steps to learn anything of
-    /// its own.
-    CmaEs,
-}
+/// The settings of a `learning.kind` of the study file.
+pub trait LearnerKind: Send + Sync + 'static {
+    /// A learner for the robot that is born with this genome.
+    fn start(&self, born: &Genome, encoding: &dyn DynEncoding) -> Box<dyn Learner>;
 
-/// One robot's learning, in progress.
-pub trait Learner {
-    /// The next brain to try, given the best so far.
-    fn ask(&mut self, best: &Genome, genetics: &dyn Genetics, stream: &mut Stream) -> Genome;
-
-    /// Takes the score of what was last asked for.
-    fn tell(&mut self, _tried: &Genome, _score: f64, _genetics: &dyn Genetics) {}
-}
-
-impl LearnerKind {
-    /// Refuses a brain that this kind of learner cannot tune.
-    pub fn check(self, genetics: &dyn Genetics, example: &Genome) -> Result<(), String> {
-        match (self, genetics.brain_weights(example).map(|weights| weights.len())) {
-            (Self::HillClimb, _) | (Self::CmaEs, Some(1..=MOST_DIMENSIONS)) => Ok(()),
-            (Self::CmaEs, Some(count)) => {
-                Err(format!("this brain has {count} weights, and cma-es takes 1 to {MOST_DIMENSIONS}"))
-            }
-            (Self::CmaEs, None) => {
-                Err("cma-es needs a brain with weights, in a \"direct\" genome; use \"hill-climb\"".into())
-            }
-        }
+    /// Says why this learner cannot tune genomes like the example, before a study runs.
+    fn check(&self, _example: &Genome, _encoding: &dyn DynEncoding) -> Result<(), String> {
+        Ok(())
     }
+}
 
-    /// A learner for the robot that is born with this genome. One whose brain has outgrown `cma-es` climbs hills.
-    pub fn start(self, genetics: &dyn Genetics, born: &Genome) -> Box<dyn Learner> {
-        if self == Self::HillClimb || self.check(genetics, born).is_err() {
-            return Box::new(HillClimber);
+/// One robot's learning, in progress. The robot is scored by the best brain that it tries.
+pub trait Learner {
+    /// The next brain to try, given the best so far. Take all random numbers from `stream`.
+    fn ask(&mut self, best: &Genome, encoding: &dyn DynEncoding, stream: &mut Stream) -> Genome;
+
+    /// Takes the score of the genome that was last asked for.
+    fn tell(&mut self, _tried: &Genome, _score: f64, _encoding: &dyn DynEncoding) {}
+}
+
+/// How a population's robots learn.
+pub struct Learning {
+    /// How a robot chooses the brains to try.
+    pub kind: Box<dyn LearnerKind>,
+    /// How many brains a robot tries in each generation, besides the one that it was born with.
+    pub steps: u32,
+    /// Whether children inherit what was learned.
+    pub inherited: bool,
+}
+
+#[derive(Default, Serialize, Deserialize, JsonSchema)]
+struct LearningSettings<L> {
+    /// How many brains a robot tries in each generation. With 0 it does not learn.
+    #[schemars(range(min = 0, max = 10_000))]
+    steps: u32,
+    /// Whether children inherit what their parent learned, which is Lamarckian. If not, only the parent's score gains,
+    /// which is Darwinian.
+    inherited: bool,
+    #[serde(flatten)]
+    kind: L,
+}
+
+/// Adds a kind of learner to a registry.
+pub fn with_learner<L: LearnerKind + Settings>(
+    kinds: Registry<Learning>,
+    name: &'static str,
+) -> Registry<Learning> {
+    kinds.with(name, |LearningSettings::<L> { steps, inherited, kind }| {
+        Ok(Box::new(Learning { kind: Box::new(kind), steps, inherited }))
+    })
+}
+
+/// The built-in kinds of learner.
+pub fn learner_kinds() -> Registry<Learning> {
+    with_learner::<CmaLearning>(with_learner::<HillClimb>(Registry::default(), "hill-climb"), "cma-es")
+}
+
+/// Each try is a mutant of the best brain so far.
+#[derive(Default, Serialize, Deserialize, JsonSchema)]
+struct HillClimb {}
+
+impl LearnerKind for HillClimb {
+    fn start(&self, _: &Genome, _: &dyn DynEncoding) -> Box<dyn Learner> {
+        Box::new(Self {})
+    }
+}
+
+impl Learner for HillClimb {
+    fn ask(&mut self, best: &Genome, encoding: &dyn DynEncoding, stream: &mut Stream) -> Genome {
+        encoding.tuned(best, stream)
+    }
+}
+
+/// CMA-ES on the brain's weights, from the weights that the robot was born with. It needs some dozens of steps to adapt.
+#[derive(Default, Serialize, Deserialize, JsonSchema)]
+struct CmaLearning {}
+
+impl LearnerKind for CmaLearning {
+    /// A robot whose brain has outgrown CMA-ES climbs hills instead.
+    fn start(&self, born: &Genome, encoding: &dyn DynEncoding) -> Box<dyn Learner> {
+        if self.check(born, encoding).is_err() {
+            return Box::new(HillClimb {});
         }
-        let mean = point(genetics, born);
+        let mean = point(encoding, born);
         // Hansen's usual number of samples.
         let batch_size = 4 + (3.0 * libm::log(mean.len() as f64)) as usize;
         Box::new(CmaLearner { gaussian: Gaussian::new(mean, FIRST_STEP), batch_size, batch: Vec::new() })
     }
-}
 
-struct HillClimber;
-
-impl Learner for HillClimber {
-    fn ask(&mut self, best: &Genome, genetics: &dyn Genetics, stream: &mut Stream) -> Genome {
-        genetics.tuned(best, stream)
+    fn check(&self, example: &Genome, encoding: &dyn DynEncoding) -> Result<(), String> {
+        match encoding.brain_weights(example).map(|weights| weights.len()) {
+            Some(1..=MOST_DIMENSIONS) => Ok(()),
+            Some(count) => {
+                Err(format!("this brain has {count} weights, and cma-es takes 1 to {MOST_DIMENSIONS}"))
+            }
+            None => {
+                Err("cma-es needs a brain with weights, in a \"direct\" genome; use \"hill-climb\"".into())
+            }
+        }
     }
 }
 
@@ -72,12 +119,12 @@ struct CmaLearner {
 }
 
 impl Learner for CmaLearner {
-    fn ask(&mut self, best: &Genome, genetics: &dyn Genetics, stream: &mut Stream) -> Genome {
-        genetics.reweighted(best, &self.gaussian.sample(stream))
+    fn ask(&mut self, best: &Genome, encoding: &dyn DynEncoding, stream: &mut Stream) -> Genome {
+        encoding.reweighted(best, &self.gaussian.sample(stream))
     }
 
-    fn tell(&mut self, tried: &Genome, score: f64, genetics: &dyn Genetics) {
-        self.batch.push((score, point(genetics, tried)));
+    fn tell(&mut self, tried: &Genome, score: f64, encoding: &dyn DynEncoding) {
+        self.batch.push((score, point(encoding, tried)));
         if self.batch.len() == self.batch_size {
             self.batch.sort_by(|a, b| b.0.total_cmp(&a.0));
             let better_half = self.batch.drain(..).take(self.batch_size / 2);
@@ -86,6 +133,6 @@ impl Learner for CmaLearner {
     }
 }
 
-fn point(genetics: &dyn Genetics, genome: &Genome) -> Vec<f64> {
-    genetics.brain_weights(genome).into_iter().flatten().map(f64::from).collect()
+fn point(encoding: &dyn DynEncoding, genome: &Genome) -> Vec<f64> {
+    encoding.brain_weights(genome).into_iter().flatten().map(f64::from).collect()
 }

@@ -5,31 +5,30 @@ mod cma;
 mod islands;
 mod learning;
 mod member;
-mod nursery;
+mod offspring;
+mod optimiser;
 mod pareto;
 mod random;
 mod selections;
 mod sims;
-mod succession;
 mod wheel;
 
-use base::{Genetics, Genome, Invalid, Registry, Stream};
-use serde_json::Value;
-
+use base::{DynEncoding, Genome, Invalid, Registry, Stream};
 pub use breeding::{Selection, with_selection};
-pub use learning::{Learner, LearnerKind};
-pub use member::{Member, NO_SCORE, Task};
-pub use nursery::Nursery;
+pub use learning::{Learner, LearnerKind, Learning, learner_kinds, with_learner};
+pub use member::{Member, NO_SCORE, Phase, restore_all, save_all};
+pub use offspring::OffspringFactory;
+pub use optimiser::{Optimiser, with_optimiser};
 pub use selections::Axis;
-pub use succession::Succession;
+use serde_json::Value;
 
 /// A search in progress. Evaluation is the caller's business.
 pub trait Search: Send + Sync {
     /// The genomes to score next, always as many. All its randomness comes from the nursery.
-    fn ask(&self, nursery: &mut Nursery) -> Vec<Genome>;
+    fn ask(&self, factory: &mut OffspringFactory) -> Vec<Genome>;
 
     /// Takes what was asked for, in the same order, with scores.
-    fn tell(&mut self, scored: Vec<Member>, genetics: &dyn Genetics, stream: &mut Stream);
+    fn tell(&mut self, scored: Vec<Member>, encoding: &dyn DynEncoding, stream: &mut Stream);
 
     /// Those that may yet be asked for again, or have children.
     fn kept(&self) -> Vec<&Member>;
@@ -40,10 +39,10 @@ pub trait Search: Send + Sync {
     }
 
     /// All that it needs to go on exactly as it would have.
-    fn save(&self, genetics: &dyn Genetics) -> Value;
+    fn save(&self, encoding: &dyn DynEncoding) -> Value;
 
     /// Goes back to a saved state.
-    fn restore(&mut self, saved: &Value, genetics: &dyn Genetics) -> Result<(), String>;
+    fn restore(&mut self, saved: &Value, encoding: &dyn DynEncoding) -> Result<(), String>;
 }
 
 /// A `search.kind` of the study file.
@@ -52,7 +51,9 @@ pub trait SearchKind: Send + Sync {
     fn start(&self, size: usize) -> Box<dyn Search>;
 
     /// Says why it cannot search among genomes like this one, so many at a time.
-    fn check(&self, size: usize, genetics: &dyn Genetics, example: &Genome) -> Result<(), Invalid>;
+    fn check(&self, _size: usize, _encoding: &dyn DynEncoding, _example: &Genome) -> Result<(), Invalid> {
+        Ok(())
+    }
 
     /// The formulas whose values it needs of each [`Member`].
     fn criteria(&self) -> Vec<String> {
@@ -65,21 +66,21 @@ pub trait SearchKind: Send + Sync {
     }
 
     /// What it has found besides a champion, if that is worth showing.
-    fn chart(&self) -> Option<Chart> {
+    fn elite_set(&self) -> Option<EliteSet> {
         None
     }
 }
 
 /// A set of robots that are each the best in some way.
 #[derive(Clone, Debug)]
-pub enum Chart {
+pub enum EliteSet {
     /// Those that no other beats on every criterion.
     Front,
     /// The best in each cell of a grid over the criteria.
     Archive(Vec<Axis>),
 }
 
-impl Chart {
+impl EliteSet {
     /// The set, among what a search keeps. It is in order of the first criterion, or of the cells.
     pub fn elites(&self, kept: Vec<Member>) -> Vec<Member> {
         match self {

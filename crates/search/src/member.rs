@@ -2,7 +2,7 @@
 
 use std::cmp::Ordering;
 
-use base::{Genetics, Genome};
+use base::{DynEncoding, Genome};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
@@ -19,7 +19,7 @@ pub const NO_SCORE: f64 = -1e30;
 
 /// What a score was earned at, in the order in which a run comes to them. Scores of different tasks cannot be compared.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-pub enum Task {
+pub enum Phase {
     /// With no opponent, as in a contest's warm-up.
     #[default]
     Alone,
@@ -38,7 +38,6 @@ pub struct Member {
     /// Whether none of its trials failed.
     pub is_sound: bool,
     /// What its children inherit.
-    #[doc(hidden)]
     pub genome: Genome,
     /// The value of each formula in each trial, trial by trial.
     #[doc(hidden)]
@@ -54,7 +53,7 @@ pub struct Member {
     pub is_noisy: bool,
     /// The task on which it was last scored.
     #[doc(hidden)]
-    pub task: Task,
+    pub phase: Phase,
     /// None, unless it is noisy and has been scored more than once on this task.
     mean: Option<RunningMean>,
 }
@@ -80,7 +79,7 @@ impl Member {
             generation: 0,
             learned: None,
             is_noisy: false,
-            task: Task::Alone,
+            phase: Phase::Alone,
             mean: None,
         }
     }
@@ -106,7 +105,7 @@ impl Member {
 
     /// Carries on the running means of the same individual, as it was before it was scored again.
     pub(crate) fn succeed(&mut self, former: &Self) {
-        if !self.is_noisy || self.task != former.task || [self.score, former.score].contains(&NO_SCORE) {
+        if !self.is_noisy || self.phase != former.phase || [self.score, former.score].contains(&NO_SCORE) {
             return;
         }
         let evaluations = former.evaluations() + 1;
@@ -125,41 +124,43 @@ impl Member {
         other.score.total_cmp(&self.score).then(other.is_sound.cmp(&self.is_sound))
     }
 
-    fn save(&self, genetics: &dyn Genetics) -> Value {
-        let Self { score, criteria, is_sound, genome, cases, generation, learned, is_noisy, task, mean } =
+    fn save(&self, encoding: &dyn DynEncoding) -> Value {
+        let Self { score, criteria, is_sound, genome, cases, generation, learned, is_noisy, phase, mean } =
             self;
         let mut saved = json!({
             "merit": (score, is_sound, generation, criteria, cases),
-            "noise": (is_noisy, task, mean),
+            "noise": (is_noisy, phase, mean),
         });
-        saved["genome"] = genetics.save(genome);
-        saved["learned"] = learned.as_ref().map(|it| genetics.write(it)).into();
+        saved["genome"] = encoding.save(genome);
+        saved["learned"] = learned.as_ref().map(|it| encoding.write(it)).into();
         saved
     }
 
-    fn restore(saved: &Value, genetics: &dyn Genetics) -> Result<Self, String> {
+    fn restore(saved: &Value, encoding: &dyn DynEncoding) -> Result<Self, String> {
         let (score, is_sound, generation, criteria, cases) =
             Deserialize::deserialize(&saved["merit"]).map_err(|error| error.to_string())?;
         let noise = Option::deserialize(&saved["noise"]).map_err(|error| error.to_string())?;
         // Engine revision 2 stored none of these, so its scores are all taken for doubtful.
-        let (is_noisy, task, mean) = noise.unwrap_or((true, Task::Alone, None));
+        let (is_noisy, phase, mean) = noise.unwrap_or((true, Phase::Alone, None));
         let learned =
-            Some(&saved["learned"]).filter(|it| !it.is_null()).map(|it| genetics.read(it)).transpose()?;
-        let genome = genetics.restore(&saved["genome"])?;
-        Ok(Self { score, criteria, is_sound, genome, cases, generation, learned, is_noisy, task, mean })
+            Some(&saved["learned"]).filter(|it| !it.is_null()).map(|it| encoding.read(it)).transpose()?;
+        let genome = encoding.restore(&saved["genome"])?;
+        Ok(Self { score, criteria, is_sound, genome, cases, generation, learned, is_noisy, phase, mean })
     }
 }
 
-pub(crate) fn save_all(members: &[Member], genetics: &dyn Genetics) -> Value {
-    members.iter().map(|member| member.save(genetics)).collect()
+/// Some members as JSON, for a search that is to resume.
+pub fn save_all(members: &[Member], encoding: &dyn DynEncoding) -> Value {
+    members.iter().map(|member| member.save(encoding)).collect()
 }
 
-pub(crate) fn restore_all(saved: &Value, genetics: &dyn Genetics) -> Result<Vec<Member>, String> {
+/// The members that [`save_all`] wrote.
+pub fn restore_all(saved: &Value, encoding: &dyn DynEncoding) -> Result<Vec<Member>, String> {
     saved
         .as_array()
         .ok_or("its members are not a list")?
         .iter()
-        .map(|it| Member::restore(it, genetics))
+        .map(|it| Member::restore(it, encoding))
         .collect()
 }
 
@@ -202,8 +203,8 @@ pub(crate) fn latest_generation(members: &[Member]) -> u32 {
 }
 
 /// The task on which the latest of these members were scored.
-pub(crate) fn current_task(members: &[Member]) -> Task {
-    members.iter().map(|member| member.task).max().unwrap_or_default()
+pub(crate) fn current_phase(members: &[Member]) -> Phase {
+    members.iter().map(|member| member.phase).max().unwrap_or_default()
 }
 
 /// How many places in a generation of `size` may go to members that are scored again: half, unless the elites are more.

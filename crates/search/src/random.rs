@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::islands::{Islands, Rule};
 use crate::member::{best, elites};
-use crate::{Member, Nursery, SearchKind};
+use crate::{Member, OffspringFactory, SearchKind};
 
 /// A control. Every generation is the best so far, which is scored again, and fresh random genomes.
 #[derive(Default, Serialize, Deserialize, JsonSchema)]
@@ -23,7 +23,7 @@ impl Rule for Random {
         best(&new, 1).into_iter().cloned().collect()
     }
 
-    fn breed(&self, kept: &[Member], size: usize, nursery: &mut Nursery) -> Vec<Genome> {
-        elites(kept, 1, size).into_iter().chain((1..size).map(|_| nursery.founder())).collect()
+    fn breed(&self, kept: &[Member], size: usize, factory: &mut OffspringFactory) -> Vec<Genome> {
+        elites(kept, 1, size).into_iter().chain((1..size).map(|_| factory.founder())).collect()
     }
 }

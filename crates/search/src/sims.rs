@@ -8,7 +8,7 @@ use crate::breeding::Variation;
 use crate::islands::{Islands, Rule};
 use crate::pareto::Protection;
 use crate::wheel::Wheel;
-use crate::{Member, Nursery, SearchKind};
+use crate::{Member, OffspringFactory, SearchKind};
 
 /// Sims' search. The best survive and are scored again, and they fill the other places with children,
 /// in proportion to their scores.
@@ -50,18 +50,18 @@ impl Rule for Sims {
         survivors
     }
 
-    fn breed(&self, survivors: &[Member], size: usize, nursery: &mut Nursery) -> Vec<Genome> {
+    fn breed(&self, survivors: &[Member], size: usize, factory: &mut OffspringFactory) -> Vec<Genome> {
         // A run may go on with a smaller size than it was saved with.
         let survivors = &survivors[..survivors.len().min(size - 1).max(1)];
         let mut genomes: Vec<Genome> = survivors.iter().map(|member| member.genome.clone()).collect();
         let (children, wheel) = (size - genomes.len(), Wheel::of_scores(survivors));
         // Evenly spaced pointers (Baker 1987) give each survivor its due to within one child.
-        let offset = f64::from(nursery.stream().unit());
+        let offset = f64::from(factory.stream().unit());
         for child in 0..children {
             let parent = &survivors[wheel.at((child as f64 + offset) / children as f64)].genome;
-            genomes.push(nursery.raise(|genetics, stream| {
+            genomes.push(factory.create(|encoding, stream| {
                 let mate = &survivors[wheel.at(stream.unit().into())].genome;
-                self.variation.child(parent, mate, genetics, stream)
+                self.variation.child(parent, mate, encoding, stream)
             }));
         }
         genomes

@@ -4,14 +4,17 @@ use std::fs;
 use std::path::Path;
 
 use base::ENGINE_REVISION;
+use config::text::reason;
+use config::{Condition, Error, Kinds, Run, Source, Study};
 use serde_json::Value;
 
-use crate::file::attachments::{BODIES, FOUNDERS, MAPS};
-use crate::files::{Draft, reason};
-use crate::lock::{self, Lock, Mode};
+use crate::files::AtomicFile;
+use crate::lock;
+use crate::lock::{Lock, Mode};
+use crate::progress::RunProgress;
 use crate::results::*;
+use crate::steering::Steering;
 use crate::store::Store;
-use crate::{Condition, Error, Headway, Kinds, Run, Source, Steering, Study, file};
 
 /// A message lists no more differences than this.
 const MOST_DIFFERENCES: usize = 5;
@@ -54,9 +57,9 @@ pub(crate) fn claim(results: Results, kinds: &Kinds, across_revisions: bool) -> 
     let done = check_runs(results, kinds, &refusal)?.admit(across_revisions).map_err(refusal)?;
     for folder in [RUNS, CHAMPIONS, REPLAYS].map(|name| results.path(name)) {
         fs::create_dir_all(&folder).map_err(|error| unwritable(&folder, &error))?;
-        Draft::begin(&folder.join("probe")).map_err(|_| Error::in_file(&folder, "cannot be written"))?;
+        AtomicFile::begin(&folder.join("probe")).map_err(|_| Error::in_file(&folder, "cannot be written"))?;
     }
-    Draft::begin(&results.path(STUDY))?;
+    AtomicFile::begin(&results.path(STUDY))?;
     for (name, contents) in study.files.copies() {
         results.write(name, &contents)?;
     }
@@ -149,7 +152,7 @@ pub(crate) fn check_runs(results: Results, kinds: &Kinds, refusal: Refusal) -> R
 
 /// The same for some runs.
 fn take_stock(results: Results, runs: &[Run], kinds: &Kinds, refusal: Refusal) -> Result<Stock, Error> {
-    let (mut done, mut other_engine, schema) = (0, None, file::schema(kinds));
+    let (mut done, mut other_engine, schema) = (0, None, config::schema(kinds));
     for &run in runs {
         let Run { condition, replicate } = run;
         let Some(store) = results.store(run)? else { continue };
@@ -171,10 +174,10 @@ fn take_stock(results: Results, runs: &[Run], kinds: &Kinds, refusal: Refusal) -
                 "already holds {replicate} replicates; ask for at least as many with --replicates"
             )));
         }
-        let headway = Headway::of(condition, Some(&store))?;
-        check_past(run, &headway, &store, refusal)?;
-        done += u64::from(headway.done());
-        other_engine = other_engine.or(headway
+        let progress = RunProgress::of(condition, Some(&store))?;
+        check_past(run, &progress, &store, refusal)?;
+        done += u64::from(progress.done());
+        other_engine = other_engine.or(progress
             .last
             .iter()
             .flatten()
@@ -189,10 +192,10 @@ fn take_stock(results: Results, runs: &[Run], kinds: &Kinds, refusal: Refusal) -
 }
 
 /// Refuses a study that would have had a run do otherwise than it has done.
-fn check_past(run: Run, headway: &Headway, store: &Store, refusal: Refusal) -> Result<(), Error> {
+fn check_past(run: Run, progress: &RunProgress, store: &Store, refusal: Refusal) -> Result<(), Error> {
     let made = store.changes()?;
     for (index, population) in run.condition.populations.iter().enumerate() {
-        let reached = headway.generation(index);
+        let reached = progress.generation(index);
         if reached > population.generations {
             let remedy =
                 if reached > run.condition.settings.generations { "--generations" } else { "the budget" };
@@ -223,7 +226,7 @@ fn check_same(mut stored: Value, asked: &Condition) -> Result<(), String> {
     let is_older = stored["format"].as_u64() < Some(asked.settings.format.into());
     let advice =
         if is_older { format!(", or write format = {} in yours", stored["format"]) } else { String::new() };
-    crate::file::migration::complete_study(&mut stored, |_, key| asked.settings.world.get(key).is_some());
+    config::migration::complete_study(&mut stored, |_, key| asked.settings.world.get(key).is_some());
     let [stored, asked] = [stored, asked.to_json()].map(|mut settings| {
         for (table, keys) in [
             ("", &["format", "generations", "replicates", "analysis", "changes"][..]),
@@ -318,4 +321,13 @@ fn differences(key: &str, stored: &Value, asked: &Value, found: &mut Vec<String>
         }
         _ => {}
     }
+}
+
+/// The study whose results a folder holds.
+pub fn study_in(root: &Path, kinds: &Kinds) -> Result<Study, Error> {
+    let study = described_in(root, kinds)?;
+    let disowned =
+        |why| Error::in_file(root, format_args!("its study.toml is not that of its runs: it {why}"));
+    check_runs(Results { study: &study, root }, kinds, &disowned)?;
+    Ok(study)
 }

@@ -2,10 +2,13 @@
 
 use std::str::FromStr;
 
-use crate::analysis::Analyst;
+use config::{Error, Kinds, Run, Study};
+
+use crate::analyst::Analyst;
+use crate::claim;
+use crate::results::Results;
 use crate::runner::Runner;
-use crate::session::{Duty, Session};
-use crate::{Error, Kinds, Options, Progress, Results, Run, Study, claim};
+use crate::session::{Options, Progress, RunMode, Session};
 
 /// One of the jobs among which a study's runs are dealt out, in their order.
 #[derive(Clone, Copy, Debug)]
@@ -32,7 +35,7 @@ impl FromStr for Job {
 impl Job {
     /// Makes a folder ready for so many jobs, and gives those that have work to do.
     pub fn enlist(count: usize, study: &Study, kinds: &Kinds, options: &Options) -> Result<Vec<Self>, Error> {
-        let session = Session::new(study, kinds, options, Duty::Study)?;
+        let session = Session::new(study, kinds, options, RunMode::Study)?;
         let _lock = claim::claim(session.results, kinds, options.across_revisions)?;
         let (analyst, runs, mut wanted) = (Analyst::new(&session)?, study.runs(), Vec::new());
         for job in (1..=count).map(|number| Self { number, count }) {
@@ -55,7 +58,7 @@ impl Job {
         options: &Options,
         then: impl FnOnce(Results) -> Result<T, Error>,
     ) -> Result<Option<T>, Error> {
-        let (session, all) = (Session::new(study, kinds, options, Duty::Job)?, study.runs());
+        let (session, all) = (Session::new(study, kinds, options, RunMode::Job)?, study.runs());
         let (results, own) = (session.results, self.own(&all));
         let (_lock, done) = claim::share(results, &own, kinds, options.across_revisions)?;
         session.begin(&own, done);

@@ -1,61 +1,50 @@
-//! Study files, the generation loop, the results folder, and the analysis of what was run. Internal to
-//! Rabbitstew: no stable interface.
+//! Runs a study into a results folder, alone or on a cluster, and analyses what was run. It knows no simulator. Internal
+//! to Rabbitstew: no stable interface.
+//!
+//! Each module imports only those in the groups below its own.
 
-pub mod analysis;
-mod brood;
-mod built_in;
-mod census;
-mod champion;
-mod claim;
-mod cluster;
-mod condition;
-mod error;
+// Commands.
 pub mod estimate;
-mod evolution;
-mod examiner;
-mod file;
-pub mod files;
-mod floor;
-mod headway;
+mod evaluator;
 mod job;
-mod kinds;
-mod lock;
-mod marks;
-mod meeting;
-mod pairing;
-mod population;
-mod publish;
-mod referee;
-pub mod results;
 mod run;
+mod verify;
+mod worker;
+
+// The runs of one command.
+mod analyst;
 mod runner;
-mod scale;
 mod session;
+mod slices;
+
+// The steps of a run.
+pub mod analysis;
+mod champion_bouts;
+mod cluster;
+mod context;
+mod pending;
+mod publish;
+mod search_changes;
+
+// The results folder.
+mod claim;
+mod progress;
+pub mod results;
 mod steering;
 pub mod store;
-mod study;
-mod target;
-mod trial;
-mod verify;
 
-pub use built_in::BuiltIn;
-pub use champion::{Champion, Occasion, Rerun};
-pub use cluster::{Courier, Recipient, Worker};
-pub use condition::{Condition, Run};
-pub use error::Error;
-pub use examiner::{Examiner, Grade};
-pub use file::sweep::worded;
-pub use file::{Analysis, Change, MainOutcome, Override, Source, Yardstick, reference_page, schema};
-pub use floor::shown;
-pub use headway::Headway;
+// Files.
+pub mod files;
+mod lock;
+
+pub use claim::study_in;
+pub use cluster::{Recipient, Transport, bundle};
+pub use evaluator::Evaluator;
 pub use job::Job;
-pub use kinds::Kinds;
-pub use population::Population;
+pub use progress::RunProgress;
 pub use results::Results;
-pub use run::{Options, Progress, run};
-pub use scale::Scale;
-pub use search::{Axis, Chart};
+pub use run::run;
+pub use session::{Options, Progress};
 pub use steering::Steering;
-pub use study::Study;
-pub use trial::{Entry, can_score, mean, named_measures};
 pub use verify::{Verification, verify};
+pub use worker::Worker;

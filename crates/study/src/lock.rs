@@ -9,8 +9,8 @@ use std::io;
 use std::path::Path;
 use std::time::Duration;
 
-use crate::Error;
-use crate::files::reason;
+use config::Error;
+use config::text::reason;
 
 /// The live page holds a lock for an instant, to see whether anyone else does.
 const PATIENCE: Duration = Duration::from_millis(100);

@@ -4,11 +4,15 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
+use base::schema::worded;
+use config::{Change, Error, Kinds, Source, changed_search};
+use evolve::Population;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
-use crate::results::{RUNS, STUDY};
-use crate::{Change, Error, Headway, Kinds, Population, Results, Source, files, worded};
+use crate::files;
+use crate::progress::RunProgress;
+use crate::results::{RUNS, Results, STUDY};
 
 /// By population: values for keys of its search.
 type Searches = BTreeMap<String, Map<String, Value>>;
@@ -88,7 +92,7 @@ impl Steering {
         for (population, values) in request.searches {
             let wished = steering.searches.entry(population.clone()).or_default();
             wished.extend(values);
-            crate::file::respell_search(wished, kinds);
+            config::respell_search(wished, kinds);
             let change = Change {
                 generation: 1,
                 population,
@@ -147,7 +151,7 @@ fn check(results: Results, change: &Change, runs: &[RunSearch], kinds: &Kinds) -
         if let Some(key) = run.scheduled.iter().find(|&key| change.search.contains_key(key)) {
             return Err(format!("{key} is set by the study's [[changes]]; change it there"));
         }
-        run.population.changed_search(&run.settings, &change.search, kinds).map_err(|it| it.to_string())?;
+        changed_search(run.population, &run.settings, &change.search, kinds).map_err(|it| it.to_string())?;
     }
     Ok(())
 }
@@ -158,7 +162,7 @@ impl<'a> RunSearch<'a> {
         let mut all = Vec::new();
         for run in results.runs() {
             let store = results.store(run)?;
-            let headway = Headway::of(run.condition, store.as_ref())?;
+            let progress = RunProgress::of(run.condition, store.as_ref())?;
             let made = store.map_or(Ok(Vec::new()), |it| it.changes())?;
             for (index, population) in run.condition.populations.iter().enumerate() {
                 let made: Vec<&Change> = made.iter().filter(|it| it.population == population.name).collect();
@@ -175,7 +179,7 @@ impl<'a> RunSearch<'a> {
                     population,
                     settings,
                     scheduled: planned.flat_map(|change| change.search.keys().cloned()).collect(),
-                    has_ended: headway.unfinished().all(|it| it != index),
+                    has_ended: progress.unfinished().all(|it| it != index),
                 });
             }
         }

@@ -8,7 +8,7 @@ use glam::DVec2;
 
 use crate::corners::Corners;
 use crate::occupancy::{FREE, Occupancy};
-use crate::roll::Roll;
+use crate::spatial_index::SpatialIndex;
 use crate::{Cell, Grid, Layer, Map, Neighbour, Rig, Rover};
 
 /// A map with rovers on it. A rover's slot is its place among them, and holds only until the swarm next changes.
@@ -20,7 +20,7 @@ pub struct Field {
     pub(crate) rovers: Vec<Rover>,
     pub(crate) occupancy: Occupancy,
     pub(crate) corners: Corners,
-    pub(crate) roll: Roll,
+    pub(crate) roll: SpatialIndex,
     /// The last that each rover gave, in rows of `row` numbers.
     pub(crate) commands: Vec<f32>,
     pub(crate) row: usize,
@@ -44,8 +44,8 @@ impl Field {
         Self {
             corners: Corners::new(&map.grid, &map.layers[crate::GROUND], &occupancy),
             occupancy,
-            roll: Roll::new(&map.grid),
-            row: rigs.iter().map(|rig| rig.harness.effectors.len()).max().unwrap_or(1),
+            roll: SpatialIndex::new(&map.grid),
+            row: rigs.iter().map(|rig| rig.io_spec.effectors.len()).max().unwrap_or(1),
             has_plain_radios: rigs.iter().all(is_plain) && (earshot as f32) < map.grid.half().min_element(),
             earshot,
             instructions: Level::new(),
@@ -96,7 +96,7 @@ impl Field {
 
     /// The last that the rover in a slot gave.
     pub fn commands(&self, slot: usize) -> &[f32] {
-        &self.commands[slot * self.row..][..self.rig(&self.rovers[slot]).harness.effectors.len()]
+        &self.commands[slot * self.row..][..self.rig(&self.rovers[slot]).io_spec.effectors.len()]
     }
 
     /// Whether neither a wall nor a rover is in a cell.

@@ -1,7 +1,8 @@
 //! A type of rover, as a study describes it.
 
-use base::{Harness, Invalid};
+use base::Invalid;
 use indexmap::IndexMap;
+use replay::swarm::IoSpec;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -15,7 +16,7 @@ const MOST_READINGS: usize = 4096;
 /// Each world has its own defaults for it; these are those of another group's.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
-pub struct Model {
+pub struct RoverModel {
     /// Its top speed, forward or back, in m/s. It may not pass one cell in a step.
     #[schemars(range(min = 0.0, max = 100.0))]
     pub(crate) speed: f64,
@@ -61,7 +62,7 @@ pub(crate) enum Effector {
     Role,
 }
 
-impl Default for Model {
+impl Default for RoverModel {
     fn default() -> Self {
         Self {
             speed: 2.0,
@@ -79,10 +80,10 @@ impl Default for Model {
     }
 }
 
-impl Model {
+impl RoverModel {
     /// Itself, unless its settings cannot work on any map.
     pub fn checked(self) -> Result<Self, Invalid> {
-        if self.sensors.len() > MOST_SENSORS || self.harness().readings() > MOST_READINGS {
+        if self.sensors.len() > MOST_SENSORS || self.io_spec().readings() > MOST_READINGS {
             let limit =
                 format!("a rover has at most {MOST_SENSORS} sensors, with {MOST_READINGS} readings in all");
             return Err(Invalid::at("sensors", limit));
@@ -100,23 +101,23 @@ impl Model {
     }
 
     /// What its brain is wired to.
-    pub fn harness(&self) -> Harness {
-        let mut harness = Harness {
+    pub fn io_spec(&self) -> IoSpec {
+        let mut io_spec = IoSpec {
             instruments: Vec::new(),
             effectors: vec!["forward".into(), "turn".into()],
             speed: self.speed,
             turn_rate: self.turn_degrees.to_radians(),
         };
         for (name, sensor) in &self.sensors {
-            harness.instruments.push(sensor.instrument(name, harness.readings(), self));
+            io_spec.instruments.push(sensor.instrument(name, io_spec.readings(), self));
         }
         let optional = [(Effector::Signal, "signal"), (Effector::Grip, "grip"), (Effector::Role, "role")];
-        let effectors = &mut harness.effectors;
+        let effectors = &mut io_spec.effectors;
         effectors
             .extend(optional.iter().filter(|it| self.effectors.contains(&it.0)).map(|it| it.1.to_owned()));
         effectors.extend(self.marks.iter().map(|layer| format!("mark.{layer}")));
         effectors.extend((self.words > 0).then(|| "send".to_owned()));
         effectors.extend((1..=self.words).map(|number| format!("word.{number}")));
-        harness
+        io_spec
     }
 }

@@ -3,9 +3,9 @@
 //! A rover may enter a cell that was free when the step began. Of several that would enter one, a lot decides. A rover
 //! that is blocked only turns. None of that depends on the order in which rovers are taken.
 
-use base::Harness;
 use glam::DVec2;
 use rayon::prelude::*;
+use replay::swarm::IoSpec;
 
 use crate::field::Lot;
 use crate::grid::cell_of;
@@ -43,11 +43,11 @@ fn obey(rover: &mut Rover, rig: &Rig, commands: &[f32], timestep: f64) -> f64 {
     rover.age += 1;
     rover.signal = rig.signal.map_or(0.0, |at| commands[at]);
     rover.is_gripping = rig.grip.is_none_or(|at| commands[at] > 0.0);
-    rover.role = rig.role.map_or(0, |at| (commands[at].abs() * f32::from(Harness::ROLES) + 0.5) as u8);
-    let turn = commands[1] * rover.build[1] * (rig.harness.turn_rate * timestep) as f32;
+    rover.role = rig.role.map_or(0, |at| (commands[at].abs() * f32::from(IoSpec::ROLES) + 0.5) as u8);
+    let turn = commands[1] * rover.build[1] * (rig.io_spec.turn_rate * timestep) as f32;
     rover.pose = Pose::new(rover.pose.position, rover.pose.heading() + turn);
     // Rounding must not carry the fastest rover over a whole cell.
-    (f64::from(commands[0] * rover.build[0] * rover.vigour) * rig.harness.speed * timestep)
+    (f64::from(commands[0] * rover.build[0] * rover.vigour) * rig.io_spec.speed * timestep)
         .clamp(-0.999, 0.999)
 }
 

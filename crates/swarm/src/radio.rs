@@ -3,13 +3,14 @@
 use std::f32::consts::TAU;
 use std::ops::Range;
 
-use fearless_simd::{Simd, dispatch, f32x8, mask32x8, prelude::*};
+use fearless_simd::prelude::*;
+use fearless_simd::{Simd, dispatch, f32x8, mask32x8};
 use fearless_simd_macros::simd;
 use glam::Vec2;
 
 use crate::field::Lot;
-use crate::roll::LANES;
 use crate::sensor::MOST_SECTORS;
+use crate::spatial_index::LANES;
 use crate::{Field, Neighbour, Rover};
 
 /// The readings of a message that come before its words.

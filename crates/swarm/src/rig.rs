@@ -1,20 +1,21 @@
 //! A type of rover, fitted to a map: names have become places, and angles vectors.
 
-use base::{Harness, Instrument, Invalid};
+use base::Invalid;
 use glam::DVec2;
+use replay::swarm::{IoSpec, SensorSpec};
 
 use crate::layer::{COLOUR, GROUND};
 use crate::radio::Sectors;
 use crate::ray::{Rays, towards};
 use crate::sensor::{Gauge, Sensor};
-use crate::{Map, Model};
+use crate::{Map, RoverModel};
 
 /// A type of rover, ready for one map.
 #[derive(Clone, Debug)]
 pub struct Rig {
     /// What its brain is wired to.
-    pub harness: Harness,
-    pub(crate) model: Model,
+    pub io_spec: IoSpec,
+    pub(crate) model: RoverModel,
     /// One for each instrument.
     pub(crate) probes: Vec<Probe>,
     /// The places of these effectors.
@@ -61,7 +62,7 @@ pub enum Origin {
 
 impl Rig {
     /// Says what a model asks of a map, or of a step of so many seconds, that it does not have.
-    pub fn new(model: &Model, map: &Map, timestep: f64) -> Result<Self, Invalid> {
+    pub fn new(model: &RoverModel, map: &Map, timestep: f64) -> Result<Self, Invalid> {
         if model.speed * (1.0 + model.variation) * timestep > 1.0 + 1e-9 {
             let most = 1.0 / (1.0 + model.variation) / timestep;
             let message = format!(
@@ -69,7 +70,7 @@ impl Rig {
             );
             return Err(Invalid::at("speed", message));
         }
-        let harness = model.harness();
+        let io_spec = model.io_spec();
         let probe = |((name, sensor), instrument)| {
             Probe::new(sensor, instrument, map)
                 .map_err(|why| Invalid::at("layer", why).within(name).within("sensors"))
@@ -80,29 +81,29 @@ impl Rig {
                 _ if model.marks[..index].contains(name) => Err(format!("\"{name}\" is in marks twice")),
                 _ => Ok(layer),
             });
-            let effector = harness.effector(&format!("mark.{name}")).expect("each mark has one");
+            let effector = io_spec.effector(&format!("mark.{name}")).expect("each mark has one");
             Ok((effector, layer.map_err(|why| Invalid::at(index, why).within("marks"))?))
         };
         Ok(Self {
-            probes: model.sensors.iter().zip(&harness.instruments).map(probe).collect::<Result<_, _>>()?,
+            probes: model.sensors.iter().zip(&io_spec.instruments).map(probe).collect::<Result<_, _>>()?,
             marks: model.marks.iter().enumerate().map(mark).collect::<Result<_, Invalid>>()?,
-            signal: harness.effector("signal"),
-            grip: harness.effector("grip"),
-            role: harness.effector("role"),
-            send: harness.effector("send"),
+            signal: io_spec.effector("signal"),
+            grip: io_spec.effector("grip"),
+            role: io_spec.effector("role"),
+            send: io_spec.effector("send"),
             model: model.clone(),
-            harness,
+            io_spec,
         })
     }
 
     /// Each instrument, and where its readings come from.
-    pub fn origins(&self) -> impl Iterator<Item = (&Instrument, Origin)> {
-        self.harness.instruments.iter().zip(&self.probes).map(|(it, probe)| (it, probe.origin(it)))
+    pub fn origins(&self) -> impl Iterator<Item = (&SensorSpec, Origin)> {
+        self.io_spec.instruments.iter().zip(&self.probes).map(|(it, probe)| (it, probe.origin(it)))
     }
 }
 
 impl Probe {
-    fn new(sensor: &Sensor, instrument: &Instrument, map: &Map) -> Result<Self, String> {
+    fn new(sensor: &Sensor, instrument: &SensorSpec, map: &Map) -> Result<Self, String> {
         let (layer, degrees) = (sensor.layer().map_or(Ok(GROUND), |name| map.layer(name))?, sensor.degrees());
         let rays = |degrees: Vec<i32>, is_cone: bool| Self::Rays {
             layer,
@@ -132,8 +133,8 @@ impl Probe {
         })
     }
 
-    pub(crate) fn origin(&self, instrument: &Instrument) -> Origin {
-        use base::Reads::{Distance, Nearness};
+    pub(crate) fn origin(&self, instrument: &SensorSpec) -> Origin {
+        use replay::swarm::ReadingLayout::{Distance, Nearness};
         match self {
             Self::Rays { layer: GROUND, .. } if matches!(instrument.reads, Nearness | Distance) => {
                 Origin::Scan

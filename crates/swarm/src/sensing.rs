@@ -2,8 +2,8 @@
 
 use std::f32::consts::PI;
 
-use base::{Instrument, Reads};
 use glam::{DVec2, Vec2};
+use replay::swarm::{ReadingLayout, SensorSpec};
 
 use crate::grid::cell_of;
 use crate::layer::{COLOUR, GROUND, INFRARED};
@@ -24,7 +24,7 @@ impl Field {
     pub fn sense(&self, slot: usize, readings: &mut [f32]) {
         let rover = &self.rovers[slot];
         let rig = self.rig(rover);
-        for (instrument, probe) in rig.harness.instruments.iter().zip(&rig.probes) {
+        for (instrument, probe) in rig.io_spec.instruments.iter().zip(&rig.probes) {
             let readings = &mut readings[instrument.places()];
             match probe {
                 Probe::Rays { layer: GROUND, rays, degrees, is_cone } => {
@@ -124,7 +124,7 @@ impl Field {
 impl Rig {
     /// Fills in those readings that follow from a scan and from odometry, just as [`Field::sense`] would.
     pub fn interpret(&self, grid: &Grid, scan: &Scan, pose: Pose, home: DVec2, readings: &mut [f32]) {
-        for (instrument, probe) in self.harness.instruments.iter().zip(&self.probes) {
+        for (instrument, probe) in self.io_spec.instruments.iter().zip(&self.probes) {
             let readings = &mut readings[instrument.places()];
             match (probe, probe.origin(instrument)) {
                 (Probe::Rays { degrees, is_cone, .. }, Origin::Scan) => {
@@ -155,7 +155,7 @@ fn turned(heading: usize, degrees: usize) -> usize {
 /// Kept apart from its caller, so that its loops have the registers to themselves.
 #[inline(never)]
 fn report(
-    instrument: &Instrument,
+    instrument: &SensorSpec,
     degrees: &[usize],
     is_cone: bool,
     readings: &mut [f32],
@@ -170,16 +170,16 @@ fn report(
         let reading = if is_cone { 0 } else { ray };
         nearest = if is_cone { distance } else { nearest };
         match instrument.reads {
-            Reads::Nearness => readings[reading] = 1.0 - distance / range,
-            Reads::Distance => readings[reading] = distance,
-            Reads::Value => readings[reading] = value,
+            ReadingLayout::Nearness => readings[reading] = 1.0 - distance / range,
+            ReadingLayout::Distance => readings[reading] = distance,
+            ReadingLayout::Value => readings[reading] = value,
             _ => readings[2 * reading..][..2].copy_from_slice(&[value, distance]),
         }
     }
 }
 
-fn reckon(instrument: &Instrument, grid: &Grid, pose: Pose, home: DVec2, readings: &mut [f32]) {
-    if instrument.reads == Reads::Position {
+fn reckon(instrument: &SensorSpec, grid: &Grid, pose: Pose, home: DVec2, readings: &mut [f32]) {
+    if instrument.reads == ReadingLayout::Position {
         let (place, facing) =
             (((pose.position - grid.extent() / 2.0) / instrument.range).as_vec2(), pose.facing().as_vec2());
         readings.copy_from_slice(&[place.x, place.y, pose.heading() / PI, facing.x, facing.y]);

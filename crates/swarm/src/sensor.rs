@@ -1,10 +1,10 @@
 //! The kinds of sensor, and their settings.
 
-use base::{Instrument, Reads};
+use replay::swarm::{ReadingLayout, SensorSpec};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::Model;
+use crate::RoverModel;
 use crate::grid::LONGEST_RANGE;
 
 pub(crate) const MOST_SECTORS: usize = 16;
@@ -234,33 +234,38 @@ impl Sensor {
     }
 
     /// As a brain knows it, on this rover.
-    pub(crate) fn instrument(&self, name: &str, first: usize, model: &Model) -> Instrument {
+    pub(crate) fn instrument(&self, name: &str, first: usize, model: &RoverModel) -> SensorSpec {
         let reported = |report: Report| match report {
-            Report::Nearness => Reads::Nearness,
-            Report::Distance => Reads::Distance,
-            Report::Value => Reads::Value,
+            Report::Nearness => ReadingLayout::Nearness,
+            Report::Distance => ReadingLayout::Distance,
+            Report::Value => ReadingLayout::Value,
         };
         let (degrees, reach) = (self.degrees(), self.beam().map_or(model.radio_range, |beam| beam.range));
         let (reads, range, count, parts): (_, _, _, &[&str]) = match self {
-            Self::Detector(spot) => (Reads::Point, spot.distance, 1, &[""]),
-            Self::Trail(spot) => (Reads::Trail, spot.distance, 1, &["", ".forward", ".left"]),
+            Self::Detector(spot) => (ReadingLayout::Point, spot.distance, 1, &[""]),
+            Self::Trail(spot) => (ReadingLayout::Trail, spot.distance, 1, &["", ".forward", ".left"]),
             Self::Range(Cone { reads, .. }) | Self::Locator(Locator { reads, .. }) => {
                 (reported(*reads), reach, degrees.len(), &[""])
             }
-            Self::Superlocator(_) => (Reads::Sight, reach, degrees.len(), &[".value", ".distance"]),
-            Self::Position(it) => (Reads::Position, it.scale, 1, &[".x", ".y", ".heading", ".cos", ".sin"]),
-            Self::Home(it) => (Reads::Home, it.scale, 1, &[".forward", ".left", ".distance"]),
-            Self::State(it) => (Reads::State, 0.0, if it.of == Gauge::News { 4 } else { 1 }, &[""]),
-            Self::Signals(_) => (Reads::Signals, reach, degrees.len(), &[".signal", ".nearness"]),
-            Self::Inbox(it) => {
-                (Reads::Inbox { words: model.words }, reach, it.messages, &[".heard", ".forward", ".left"])
+            Self::Superlocator(_) => (ReadingLayout::Sight, reach, degrees.len(), &[".value", ".distance"]),
+            Self::Position(it) => {
+                (ReadingLayout::Position, it.scale, 1, &[".x", ".y", ".heading", ".cos", ".sin"])
             }
+            Self::Home(it) => (ReadingLayout::Home, it.scale, 1, &[".forward", ".left", ".distance"]),
+            Self::State(it) => (ReadingLayout::State, 0.0, if it.of == Gauge::News { 4 } else { 1 }, &[""]),
+            Self::Signals(_) => (ReadingLayout::Signals, reach, degrees.len(), &[".signal", ".nearness"]),
+            Self::Inbox(it) => (
+                ReadingLayout::Inbox { words: model.words },
+                reach,
+                it.messages,
+                &[".heard", ".forward", ".left"],
+            ),
         };
         let words =
             (1..=model.words).filter(|_| matches!(self, Self::Inbox(_))).map(|it| format!(".word.{it}"));
         let parts: Vec<String> = parts.iter().map(|&part| part.to_owned()).chain(words).collect();
         let stem = |number: usize| if count > 1 { format!("{name}.{number}") } else { name.to_owned() };
-        Instrument {
+        SensorSpec {
             name: name.to_owned(),
             reads,
             first,

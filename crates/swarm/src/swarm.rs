@@ -7,9 +7,8 @@ use base::Seed;
 use rayon::prelude::*;
 
 use crate::grid::cell_of;
-use crate::motion;
 use crate::occupancy::{FREE, ROVER};
-use crate::{Field, GROUND, Layer, MOST_ROVERS, Map, Pose, Rig, Rover};
+use crate::{Field, GROUND, Layer, MOST_ROVERS, Map, Pose, Rig, Rover, motion};
 
 /// Threads take so many rovers at a time. A smaller swarm stays on the thread that steps it.
 pub(crate) const BATCH: usize = 512;
@@ -76,17 +75,17 @@ impl<M: Mind> Swarm<M> {
 
     fn decide(&mut self) {
         let (field, commands, period) = (&self.field, &mut self.spares[0], self.timestep as f32);
-        let most = field.rigs.iter().map(|rig| rig.harness.readings()).max().unwrap_or(0);
+        let most = field.rigs.iter().map(|rig| rig.io_spec.readings()).max().unwrap_or(0);
         commands.resize(field.commands.len(), 0.0);
         let batches = self.minds.par_chunks_mut(BATCH).zip(commands.par_chunks_mut(BATCH * field.row));
         batches.enumerate().for_each(|(batch, (minds, commands))| {
             let mut readings = vec![0.0; most];
             commands.fill(0.0);
             for ((slot, mind), row) in (batch * BATCH..).zip(minds).zip(commands.chunks_mut(field.row)) {
-                let harness = &field.rig(&field.rovers[slot]).harness;
-                let readings = &mut readings[..harness.readings()];
+                let io_spec = &field.rig(&field.rovers[slot]).io_spec;
+                let readings = &mut readings[..io_spec.readings()];
                 field.sense(slot, readings);
-                mind.decide(period, readings, &mut row[..harness.effectors.len()]);
+                mind.decide(period, readings, &mut row[..io_spec.effectors.len()]);
             }
             commands.iter_mut().for_each(|it| *it = if it.is_nan() { 0.0 } else { it.clamp(-1.0, 1.0) });
         });

@@ -1,6 +1,11 @@
-//! Rabbitstew, with a world, a brain and a search of its own.
+//! Rabbitstew, with a kind of its own for each thing that can be added.
 
+mod annealing;
+mod cart_pole;
 mod fetch;
+mod novelty;
+mod spine;
+mod sumo;
 mod truncation;
 mod waves;
 
@@ -11,7 +16,13 @@ use rabbitstew::Kinds;
 fn main() -> ExitCode {
     let kinds = Kinds::default()
         .with_world::<fetch::Fetch>("fetch")
+        .with_contest::<sumo::Sumo>("sumo")
         .with_brain::<waves::Waves>("waves")
-        .with_search::<truncation::Truncation>("truncation");
+        .with_body::<spine::Spine>("spine")
+        .with_search::<truncation::Truncation>("truncation")
+        .with_optimiser::<novelty::Novelty>("novelty")
+        .with_learner::<annealing::Annealing>("annealing")
+        .with_simulator::<cart_pole::Track, cart_pole::Balance>("cart-pole")
+        .with_fixed_body::<cart_pole::Cart>("cart");
     rabbitstew::main(kinds)
 }

@@ -51,3 +51,60 @@ fn they_mix_with_built_in_kinds_and_their_keys_are_checked() {
         command(folder.path(), &["check", STUDY, "--set=populations.balls.brain.slowest=2"]);
     assert!(!succeeded && text.contains("fetch.toml:10: slowest must not exceed fastest"), "{text}");
 }
+
+/// Runs one of the example's studies in two parts and in one, which must agree, and gives columns of `generations.csv`.
+fn resumed<const N: usize>(folder: &Path, name: &str, columns: [&str; N]) -> [Vec<f64>; N] {
+    let (study, results) = (format!("{}/{name}.toml", env!("CARGO_MANIFEST_DIR")), format!("results/{name}"));
+    for words in [
+        &["run", &study, "--generations=3", "--threads=1"][..],
+        &["run", &study],
+        &["run", &study, "--out=unbroken"],
+        &["verify", &results],
+    ] {
+        let (succeeded, text) = command(folder, words);
+        assert!(succeeded, "{text}");
+    }
+    let table = std::fs::read_to_string(folder.join(results).join("generations.csv")).unwrap();
+    assert_eq!(table, std::fs::read_to_string(folder.join("unbroken/generations.csv")).unwrap());
+    let cells: Vec<Vec<&str>> = table.lines().map(|line| line.split(',').collect()).collect();
+    columns.map(|column| {
+        let place = cells[0].iter().position(|&it| it == column).unwrap();
+        cells[1..].iter().map(|row| row[place].parse().unwrap()).collect()
+    })
+}
+
+#[test]
+fn wrestlers_meet_in_the_ring_and_push() {
+    let [pushing] = resumed(tempfile::tempdir().unwrap().path(), "sumo", ["mean_pushing"]);
+    assert!(pushing[9] > 0.5 && pushing[9] > 2.0 * pushing[0], "{pushing:?}");
+}
+
+#[test]
+fn spines_differ_and_learn_to_crawl_under_a_search_whose_archive_is_resumed() {
+    let folder = tempfile::tempdir().unwrap();
+    let [bodies, best, born] = resumed(folder.path(), "spine", ["bodies", "mean", "mean_before_learning"]);
+    assert!(bodies.iter().all(|&count| count > 3.0), "{bodies:?}");
+    assert!(
+        best.iter().zip(&born).all(|(after, before)| after > before) && best[7] > 0.2,
+        "{best:?} {born:?}"
+    );
+}
+
+#[test]
+fn a_cart_learns_to_balance_its_pole_and_has_a_replay_and_an_audit() {
+    let folder = tempfile::tempdir().unwrap();
+    let [mean] = resumed(folder.path(), "cart-pole", ["mean"]);
+    assert!(mean[0] < 2.0 && mean[19] > 5.0, "{mean:?}");
+    let champion = "results/cart-pole/champions/carts-r1.json";
+    let (_, text) = command(folder.path(), &["audit", champion]);
+    assert!(text.starts_with("Passed") && text.contains("spin"), "{text}");
+    let (_, text) = command(folder.path(), &["export", champion, "-o", "pole.glb"]);
+    assert!(text.contains("with balanced "), "{text}");
+
+    let study = concat!(env!("CARGO_MANIFEST_DIR"), "/cart-pole.toml");
+    let (_, text) = command(folder.path(), &["check", study, "--set=populations.carts.body.kind=ball"]);
+    assert!(
+        text.contains(r#"a "ball" cannot live in this world, which needs a body of the kind "cart""#),
+        "{text}"
+    );
+}

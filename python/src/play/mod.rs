@@ -4,18 +4,18 @@ mod trial;
 
 use std::sync::Mutex;
 
+use environment::TrialData;
 use numpy::ndarray::{Array2, Axis};
 use numpy::{IntoPyArray, PyArray2, PyArrayMethods, PyReadonlyArray2};
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 use rayon::prelude::*;
-use world::Account;
+use swarm::SwarmSimulator;
 
 use self::trial::Trial;
-use crate::errors::catch;
 use crate::robot::Robot;
 use crate::threads::{locked, pool};
-use crate::{account, errors};
+use crate::{errors, fitness};
 
 /// A decision takes some microseconds, and waking a thread as long, so each takes at least so many trials.
 const BATCH: usize = 8;
@@ -33,7 +33,7 @@ fn apart<T: Send>(py: Python, is_spread: bool, work: impl FnOnce() -> PyResult<T
         Some(pool) => pool.install(work),
         None => work(),
     };
-    py.detach(|| catch(work))
+    py.detach(work)
 }
 
 impl Play {
@@ -65,7 +65,7 @@ impl Play {
             .ok_or_else(|| errors::refusal("a trial needs a robot"))?
             .origin
             .world()
-            .site()
+            .simulator::<SwarmSimulator>()
             .is_some();
         let trial = apart(py, is_swarm, || Trial::begin(&robots, driven, (seed, trial), is_filmed))?;
         Ok(Self { trial: Mutex::new(trial), is_swarm })
@@ -96,15 +96,15 @@ impl Play {
     /// Once it has ended: the arguments of a robot's `rabbitstew.Trial`.
     fn account<'py>(&self, py: Python<'py>, robot: usize) -> PyResult<Bound<'py, PyDict>> {
         let trial = self.look(py);
-        let standing =
-            &trial.standings.as_ref().ok_or_else(|| errors::refusal("this trial has not ended"))?[robot];
-        let (world, evidence) = (trial.world(), trial.episode.evidence(robot));
-        let fields = account::fields(
+        let result =
+            &trial.results.as_ref().ok_or_else(|| errors::refusal("this trial has not ended"))?[robot];
+        let (world, scene) = (trial.world(), trial.episode.scene());
+        let fields = fitness::fields(
             py,
-            Account { measures: world.measures(), values: &standing.measures, evidence },
+            TrialData { measures: &world.info.measures, values: &result.measures, scene, robot },
         )?;
-        fields.set_item("score", trial::score(world, standing))?;
-        fields.set_item("failure", standing.outcome.cause().filter(|_| standing.measures.is_empty()))?;
+        fields.set_item("score", trial::score(world, result))?;
+        fields.set_item("failure", result.outcome.cause().filter(|_| result.measures.is_empty()))?;
         Ok(fields)
     }
 

@@ -1,7 +1,7 @@
 //! Reads a formula by precedence climbing.
 
-use super::Operation::{self, *};
-use super::Term;
+use super::Operation::*;
+use super::{Operation, Term};
 use crate::suggestion;
 
 const LONGEST: usize = 1000;

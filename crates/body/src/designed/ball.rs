@@ -5,7 +5,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::Design;
-use crate::{Effector, Part, Plan, Sense};
+use crate::{Effector, Morphology, Part, Sense};
 
 /// A solid ball. Its two effectors push on its centre, along the world's X and Y.
 #[derive(Serialize, Deserialize, JsonSchema)]
@@ -30,7 +30,7 @@ impl Default for Ball {
 impl Design for Ball {
     const SENSES: &[Sense] = &[Sense::Direction, Sense::Clock];
 
-    fn plan(&self) -> Plan {
+    fn morphology(&self) -> Morphology {
         let colliders = vec![Collider::new(Shape::Sphere { radius: self.radius as f32 }, self.mass as f32)];
         let body = Body { joints: vec![Joint::new(JointKind::Free)], colliders, ..Body::default() };
         let strength = self.force as f32;
@@ -41,11 +41,11 @@ impl Design for Ball {
             strength,
             top_speed: f32::INFINITY,
         };
-        Plan {
+        Morphology {
             parts: vec![Part { name: "ball".into(), body }],
             effectors: [3, 4].map(|axis| Effector::new(thruster(axis), strength)).into(),
             steering: Some([[1.0, 0.0], [0.0, 1.0]]),
-            ..Plan::default()
+            ..Morphology::default()
         }
     }
 }

@@ -5,7 +5,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::Design;
-use crate::{Effector, Part, Plan, Sense};
+use crate::{Effector, Morphology, Part, Sense};
 
 /// In metres: the width and height of a part, and the space between two.
 const THICKNESS: f32 = 0.2;
@@ -59,7 +59,7 @@ impl Design for Caterpillar {
     const SENSES: &[Sense] = &[Sense::Clock];
 
     /// The origin of each part is at its hinge, ahead of it.
-    fn plan(&self) -> Plan {
+    fn morphology(&self) -> Morphology {
         let (pitch, limit) = (self.length as f32 + GAP, self.limit as f32);
         let solid = Collider {
             pose: Pose::translation(-pitch / 2.0, 0.0, 0.0),
@@ -98,11 +98,11 @@ impl Design for Caterpillar {
             };
             Effector::new(motor, limit)
         };
-        Plan {
+        Morphology {
             parts: (0..self.parts).map(part).collect(),
             effectors: (1..self.parts).map(spring).collect(),
             ignores_itself: !self.self_collision,
-            ..Plan::default()
+            ..Morphology::default()
         }
     }
 }

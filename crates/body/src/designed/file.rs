@@ -1,10 +1,11 @@
 //! A body from a file, which whoever reads the study has loaded.
 
 use base::Invalid;
+use environment::RobotEncoding;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::{BodyKind, Breed, Loaded, Makeup, Sense, Senses};
+use crate::{BodyFile, BodyKind, BuildContext, Sense, Senses};
 
 /// A body that never changes, from a file: a robot in MJCF or URDF, a graph written by hand in TOML, or a saved champion,
 /// whose parts and motors are kept. [bodies.md](bodies.md#from-a-file) has the formats.
@@ -27,17 +28,12 @@ impl Default for File {
 }
 
 impl BodyKind for File {
-    fn senses(&self) -> Option<&Senses> {
-        Some(&self.senses)
-    }
-
-    fn path(&self) -> Option<&str> {
-        Some(&self.path)
-    }
-
-    fn breed(&self, makeup: Makeup) -> Result<Breed, Invalid> {
-        match makeup.loaded {
-            Some(Loaded::Robot(plan)) => Breed::fixed(self.senses.fit(plan.clone()), makeup),
+    fn encoding(&self, context: BuildContext) -> Result<RobotEncoding, Invalid> {
+        self.senses.check(context)?;
+        match BodyFile::at(&self.path, context) {
+            Some(BodyFile::Robot(morphology)) => {
+                RobotEncoding::fixed(self.senses.fit(morphology.clone()), context)
+            }
             Some(_) => {
                 Err(Invalid::at("kind", "this file holds bones; use kind = \"figure\"").within("body"))
             }

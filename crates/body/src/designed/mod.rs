@@ -7,7 +7,8 @@ pub mod pioneer;
 mod quadruped;
 
 use base::{Invalid, schema_of};
-use brain::{Feed, Ports, Seat};
+use brain::{Input, Module, Ports};
+use environment::{Body, ModularBody, RobotEncoding};
 use genome::{Genes, Trait};
 use indexmap::IndexMap;
 use schemars::JsonSchema;
@@ -20,8 +21,7 @@ pub(crate) use self::caterpillar::Caterpillar;
 pub(crate) use self::file::File;
 pub use self::pioneer::Pioneer;
 pub(crate) use self::quadruped::Quadruped;
-use crate::breed::Host;
-use crate::{BodyKind, Breed, Makeup, Plan, Sense, Senses};
+use crate::{BodyKind, BuildContext, Morphology, Sense, Senses};
 
 /// The settings of a designed body. Greater numbers never take a sensor or an effector away.
 pub(crate) trait Design:
@@ -31,7 +31,7 @@ pub(crate) trait Design:
     const SENSES: &[Sense];
 
     /// The body, without sensors.
-    fn plan(&self) -> Plan;
+    fn morphology(&self) -> Morphology;
 }
 
 #[derive(Serialize, Deserialize, JsonSchema)]
@@ -62,40 +62,37 @@ impl<D: Design> Designed<D> {
 }
 
 impl<D: Design> BodyKind for Designed<D> {
-    fn senses(&self) -> Option<&Senses> {
-        Some(&self.senses)
-    }
-
     /// A brain is made for the largest body. Each smaller one leaves some of its ports unused.
-    fn breed(&self, makeup: Makeup) -> Result<Breed, Invalid> {
+    fn encoding(&self, context: BuildContext) -> Result<RobotEncoding, Invalid> {
+        self.senses.check(context)?;
         if self.evolve.is_empty() {
-            return Breed::fixed(self.senses.fit(self.design.plan()), makeup);
+            return RobotEncoding::fixed(self.senses.fit(self.design.morphology()), context);
         }
         let (traits, senses) = (self.traits()?, self.senses.clone());
         let settings = serde_json::to_value(&self.design).expect("settings are plain data");
-        let plan_with = move |value_of: &mut dyn FnMut(&Trait) -> Value| {
+        let morphology_with = move |value_of: &mut dyn FnMut(&Trait) -> Value| {
             let mut settings = settings.clone();
             traits.iter().for_each(|it| settings[&it.key] = value_of(it));
-            senses.fit(D::deserialize(settings).expect("each number is of its type").plan())
+            senses.fit(D::deserialize(settings).expect("each number is of its type").morphology())
         };
-        let largest = plan_with(&mut |it| it.nearest(f64::MAX));
+        let largest = morphology_with(&mut |it| it.nearest(f64::MAX));
         let (sensors, effectors) = (largest.sensor_names(), largest.effector_names());
         let ports = Ports::new(sensors.len(), effectors.len());
-        let host = move |genes: &mut Genes| {
-            let plan = plan_with(&mut |it| it.read(genes));
-            let feeds = places(&sensors, &plan.sensor_names())
+        let grow = move |genes: &mut Genes| {
+            let morphology = morphology_with(&mut |it| it.read(genes));
+            let inputs = places(&sensors, &morphology.sensor_names())
                 .into_iter()
-                .map(|it| it.map_or(Feed::Constant(0.0), Feed::Sensor));
-            let seat = Seat {
-                sensors: feeds.collect(),
-                effectors: places(&effectors, &plan.effector_names()),
+                .map(|it| it.map_or(Input::Constant(0.0), Input::Sensor));
+            let module = Module {
+                sensors: inputs.collect(),
+                effectors: places(&effectors, &morphology.effector_names()),
                 parent: None,
             };
-            Host { plan, seats: vec![seat] }
+            ModularBody { body: morphology, modules: vec![module] }
         };
-        let hosts = makeup.genome.species(Box::new(host), |host| host.plan.shape());
+        let bodies = context.genome.encoding(Box::new(grow), |grown| grown.body.shape());
         let (signals, mutates_one_half) = (0, false);
-        Breed::hosted(hosts, ports, signals, mutates_one_half, makeup)
+        RobotEncoding::modular(bodies, ports, signals, mutates_one_half, context)
     }
 }
 

@@ -5,12 +5,13 @@
 use std::f32::consts::{FRAC_PI_2, PI};
 
 use base::Invalid;
+use environment::RobotEncoding;
 use physics::{Body, Collider, Drive, Joint, JointId, JointKind, Motor, Pose, Shape, Surface, Vec3A, turn};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::senses::Channel;
-use crate::{BodyKind, Breed, Effector, Makeup, Part, Plan, Senses, Sensor};
+use crate::{BodyKind, BuildContext, Effector, Morphology, Part, Senses, Sensor};
 
 /// kg.
 pub const MASS: f64 = 9.0;
@@ -52,18 +53,15 @@ pub struct Pioneer {
 }
 
 impl BodyKind for Pioneer {
-    fn senses(&self) -> Option<&Senses> {
-        Some(&self.senses)
-    }
-
-    fn breed(&self, makeup: Makeup) -> Result<Breed, Invalid> {
-        Breed::fixed(self.plan(), makeup)
+    fn encoding(&self, context: BuildContext) -> Result<RobotEncoding, Invalid> {
+        self.senses.check(context)?;
+        RobotEncoding::fixed(self.morphology(), context)
     }
 }
 
 impl Pioneer {
     /// The chassis, the left and right wheels, and the caster.
-    pub fn plan(&self) -> Plan {
+    pub fn morphology(&self) -> Morphology {
         let parts = [
             ("chassis", chassis()),
             ("left-wheel", wheel(1.0)),
@@ -87,12 +85,12 @@ impl Pioneer {
             };
             Effector { ramp: RAMP, ..Effector::new(motor, WHEEL_TOP_SPEED) }
         };
-        Plan {
+        Morphology {
             parts: parts.map(|(name, body)| Part { name: name.into(), body }).into(),
             sensors: self.senses.channels(2).iter().flat_map(sensors).collect(),
             effectors: vec![effector(1), effector(2)],
             steering: Some([[1.0, 1.0], [-0.3, 0.3]]),
-            ..Plan::default()
+            ..Morphology::default()
         }
     }
 }

@@ -7,7 +7,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{Design, pioneer};
-use crate::{Effector, Part, Plan, Sense};
+use crate::{Effector, Morphology, Part, Sense};
 
 /// In metres.
 const TRUNK_HEIGHT: f32 = 0.08;
@@ -69,7 +69,7 @@ impl Default for Quadruped {
 impl Design for Quadruped {
     const SENSES: &[Sense] = &[Sense::Direction, Sense::JointAngle, Sense::Clock];
 
-    fn plan(&self) -> Plan {
+    fn morphology(&self) -> Morphology {
         let half_sides = Vec3A::new(self.length as f32, self.width as f32, TRUNK_HEIGHT) / 2.0;
         let colliders = vec![Collider::new(Shape::Box { half_sides }, self.mass as f32 * TRUNK_SHARE)];
         let trunk = Body { joints: vec![Joint::new(JointKind::Free)], colliders, ..Body::default() };
@@ -101,7 +101,7 @@ impl Design for Quadruped {
         let servo = |part| {
             Effector::new(Motor { joint: JointId::of(part), axis: 0, drive, strength, top_speed }, RANGE)
         };
-        Plan { effectors: (1..parts.len()).map(servo).collect(), parts, ..Plan::default() }
+        Morphology { effectors: (1..parts.len()).map(servo).collect(), parts, ..Morphology::default() }
     }
 }
 

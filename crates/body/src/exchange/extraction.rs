@@ -8,13 +8,13 @@ use super::Note;
 use super::names::Names;
 use super::reading::Reading;
 use super::xml::Node;
-use crate::{Brake, Effector, Part, Plan};
+use crate::{Brake, Effector, Morphology, Part};
 
 const MOST_PARTS: usize = 200;
 const MOST_EFFECTORS: usize = 600;
 
 /// The robot is the tree of bodies that the actuators drive.
-pub(super) fn robot(mut reading: Reading, file: &Node) -> Result<(Plan, Vec<Note>), Note> {
+pub(super) fn robot(mut reading: Reading, file: &Node) -> Result<(Morphology, Vec<Note>), Note> {
     let root = root(&reading, file)?;
     let members: Vec<usize> =
         (0..reading.bodies.len()).filter(|&body| reading.line(body).any(|it| it == root)).collect();
@@ -26,20 +26,20 @@ pub(super) fn robot(mut reading: Reading, file: &Node) -> Result<(Plan, Vec<Note
     let joint_of = |joint: JointId| Some(JointId { body: part_of(joint.body)?, ..joint });
     let brakes = reading.brakes.iter().filter_map(|&it| Some(Brake { joint: joint_of(it.joint)?, ..it }));
     let exclusions = reading.scene.exclusions.iter().filter_map(|&[a, b]| Some([part_of(a)?, part_of(b)?]));
-    let mut plan = Plan {
+    let mut morphology = Morphology {
         parts: parts(&reading, &members),
         effectors: effectors(&reading, |joint| joint_of(joint).expect("all actuators drive the robot"))?,
         brakes: brakes.collect(),
         exclusions: exclusions.collect(),
-        ..Plan::default()
+        ..Morphology::default()
     };
-    if plan.parts.iter().all(|part| part.body.colliders.is_empty()) {
+    if morphology.parts.iter().all(|part| part.body.colliders.is_empty()) {
         return Err(reading.bodies[root].note("the robot has no shapes, so nothing could touch or show it"));
     }
-    place(&mut plan, &mut reading, root);
-    unmask(&mut plan, &mut reading, root);
+    place(&mut morphology, &mut reading, root);
+    unmask(&mut morphology, &mut reading, root);
     name_what_is_left(&mut reading, &members);
-    Ok((plan, reading.warnings))
+    Ok((morphology, reading.warnings))
 }
 
 fn root(reading: &Reading, file: &Node) -> Result<usize, Note> {
@@ -87,13 +87,14 @@ fn effectors(reading: &Reading, joint_of: impl Fn(JointId) -> JointId) -> Result
 }
 
 /// Puts the root over the origin. One that is anchored keeps its height over the file's floor.
-fn place(plan: &mut Plan, reading: &mut Reading, root: usize) {
+fn place(morphology: &mut Morphology, reading: &mut Reading, root: usize) {
     let pose = reading.line(root).fold(Pose::IDENTITY, |pose, it| reading.scene.bodies[it].pose * pose);
-    plan.parts[0].body.pose = Pose::from_rotation(pose.rotation);
-    if plan.is_anchored() {
+    morphology.parts[0].body.pose = Pose::from_rotation(pose.rotation);
+    if morphology.is_anchored() {
         let floor = reading.scene.planes.iter().find(|plane| plane.normal.z > 0.999);
         let height = pose.translation.z - floor.map_or(0.0, |floor| floor.offset);
-        plan.parts[0].body.pose.translation = Vec3A::Z * height.max(-plan.lowest_point(Pose::IDENTITY));
+        morphology.parts[0].body.pose.translation =
+            Vec3A::Z * height.max(-morphology.lowest_point(Pose::IDENTITY));
         let warning =
             "this robot is anchored to the world, so it starts as it is written and does not settle";
         reading.warn(reading.bodies[root].note(warning));
@@ -102,14 +103,14 @@ fn place(plan: &mut Plan, reading: &mut Reading, root: usize) {
 
 /// A file's masks mean nothing beside another robot's. So a shape that met anything in the file meets all in the
 /// world, and two parts that never met become an exclusion.
-fn unmask(plan: &mut Plan, reading: &mut Reading, root: usize) {
+fn unmask(morphology: &mut Morphology, reading: &mut Reading, root: usize) {
     let meet = |a: &Surface, b: &Surface| (a.layers & b.mask) | (b.layers & a.mask) != 0;
     let is_solid = |surface: &Surface| surface.layers | surface.mask != 0;
-    let solids: Vec<Vec<Surface>> = (plan.parts.iter())
+    let solids: Vec<Vec<Surface>> = (morphology.parts.iter())
         .map(|part| part.body.colliders.iter().map(|it| it.surface).filter(is_solid).collect())
         .collect();
     let mut excluded: BTreeSet<[usize; 2]> =
-        plan.exclusions.iter().map(|&[a, b]| [a.min(b), a.max(b)]).collect();
+        morphology.exclusions.iter().map(|&[a, b]| [a.min(b), a.max(b)]).collect();
     let mut is_exact = true;
     for (a, b) in (0..solids.len()).flat_map(|b| (0..b).map(move |a| (a, b))) {
         let meetings: Vec<bool> =
@@ -120,7 +121,7 @@ fn unmask(plan: &mut Plan, reading: &mut Reading, root: usize) {
             excluded.insert([a, b]);
         }
     }
-    plan.exclusions = excluded.into_iter().collect();
+    morphology.exclusions = excluded.into_iter().collect();
 
     let floors: Vec<&Surface> = reading.fixtures.iter().map(|it| &it.1).filter(|it| is_solid(it)).collect();
     is_exact &=
@@ -132,7 +133,8 @@ fn unmask(plan: &mut Plan, reading: &mut Reading, root: usize) {
                        with anything collides with the ground";
         reading.warn(reading.bodies[root].note(warning));
     }
-    let surfaces = plan.parts.iter_mut().flat_map(|part| &mut part.body.colliders).map(|it| &mut it.surface);
+    let surfaces =
+        morphology.parts.iter_mut().flat_map(|part| &mut part.body.colliders).map(|it| &mut it.surface);
     for surface in surfaces.filter(|it| is_solid(it)) {
         *surface = Surface { grip: surface.grip, ..Surface::default() };
     }

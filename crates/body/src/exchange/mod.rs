@@ -19,7 +19,7 @@ pub use self::mjcf::write::{Start, Surroundings, write as write_mjcf};
 use self::reading::{Purpose, Reading};
 pub use self::urdf::write::write as write_urdf;
 use self::xml::Node;
-use crate::Plan;
+use crate::Morphology;
 
 /// The most bytes in a file and all that it includes.
 pub const LARGEST_FILE: u64 = 16 << 20;
@@ -110,7 +110,7 @@ impl Description {
     }
 
     /// The robot in it, without sensors, and warnings of what a study's world will not take from the file.
-    pub fn robot(&self) -> Result<(Plan, Vec<Note>), Note> {
+    pub fn robot(&self) -> Result<(Morphology, Vec<Note>), Note> {
         extraction::robot(self.read(Purpose::Robot)?, &self.root)
     }
 

@@ -6,7 +6,8 @@ use physics::{Pose, Shape, Vec3A};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::skeleton::{self, Bone, Convention, Limits, MOST_BONES, Skeleton};
+use super::skeleton;
+use super::skeleton::{Bone, Convention, Limits, MOST_BONES, Skeleton};
 
 /// In metres.
 const SHORTEST: f32 = 0.01;

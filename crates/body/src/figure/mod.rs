@@ -6,6 +6,7 @@ mod rigging;
 mod skeleton;
 
 use base::Invalid;
+use environment::RobotEncoding;
 use schemars::JsonSchema;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
@@ -17,7 +18,7 @@ use self::rigging::Rigging;
 use self::skeleton::Skeleton;
 pub use self::skeleton::{Convention, Rig};
 use crate::graph::MotorType;
-use crate::{BodyKind, Breed, Loaded, Makeup, Sense, Senses};
+use crate::{BodyFile, BodyKind, BuildContext, Sense, Senses};
 
 /// Where a kind of figure gets its bones.
 pub(crate) trait Source:
@@ -35,7 +36,7 @@ pub(crate) trait Source:
         None
     }
 
-    fn skeleton(&self, loaded: Option<&Loaded>) -> Result<Skeleton, Invalid>;
+    fn skeleton(&self, file: Option<&BodyFile>) -> Result<Skeleton, Invalid>;
 }
 
 #[derive(Serialize, Deserialize, JsonSchema)]
@@ -61,17 +62,11 @@ impl<S: Source> Figure<S> {
 }
 
 impl<S: Source> BodyKind for Figure<S> {
-    fn senses(&self) -> Option<&Senses> {
-        Some(&self.senses)
-    }
-
-    fn path(&self) -> Option<&str> {
-        self.source.path()
-    }
-
-    fn breed(&self, makeup: Makeup) -> Result<Breed, Invalid> {
-        let plan = self.source.skeleton(makeup.loaded).and_then(|skeleton| self.rigging.plan(skeleton));
-        Breed::fixed(self.senses.fit(plan.map_err(|fault| fault.within("body"))?), makeup)
+    fn encoding(&self, context: BuildContext) -> Result<RobotEncoding, Invalid> {
+        self.senses.check(context)?;
+        let file = self.source.path().and_then(|path| BodyFile::at(path, context));
+        let morphology = self.source.skeleton(file).and_then(|skeleton| self.rigging.morphology(skeleton));
+        RobotEncoding::fixed(self.senses.fit(morphology.map_err(|fault| fault.within("body"))?), context)
     }
 }
 
@@ -89,7 +84,7 @@ impl Source for Arm {
         Rigging { motor: MotorType::Torque, ..Rigging::default() }
     }
 
-    fn skeleton(&self, _: Option<&Loaded>) -> Result<Skeleton, Invalid> {
+    fn skeleton(&self, _: Option<&BodyFile>) -> Result<Skeleton, Invalid> {
         built_in(include_str!("../../figures/arm.toml"))
     }
 }
@@ -105,7 +100,7 @@ impl Source for Lamp {
         Rigging { top_speed: 25.0, response: 0.04, ..Rigging::default() }
     }
 
-    fn skeleton(&self, _: Option<&Loaded>) -> Result<Skeleton, Invalid> {
+    fn skeleton(&self, _: Option<&BodyFile>) -> Result<Skeleton, Invalid> {
         built_in(include_str!("../../figures/lamp.toml"))
     }
 }
@@ -121,7 +116,7 @@ impl Source for Humanoid {
         Rigging { driven, ..Rigging::default() }
     }
 
-    fn skeleton(&self, _: Option<&Loaded>) -> Result<Skeleton, Invalid> {
+    fn skeleton(&self, _: Option<&BodyFile>) -> Result<Skeleton, Invalid> {
         built_in(include_str!("../../figures/humanoid.toml"))
     }
 }
@@ -150,16 +145,18 @@ impl Source for Own {
         Some(&self.path)
     }
 
-    fn skeleton(&self, loaded: Option<&Loaded>) -> Result<Skeleton, Invalid> {
+    fn skeleton(&self, file: Option<&BodyFile>) -> Result<Skeleton, Invalid> {
         let usual = Self::default();
-        match loaded {
-            Some(Loaded::Drawing(_)) if (self.skeleton_size, self.up) != (usual.skeleton_size, usual.up) => {
+        match file {
+            Some(BodyFile::Drawing(_))
+                if (self.skeleton_size, self.up) != (usual.skeleton_size, usual.up) =>
+            {
                 let key = if self.up == usual.up { "skeleton_size" } else { "up" };
                 Err(Invalid::at(key, format!("{key} is for BVH; a figure in TOML is in metres, with Z up")))
             }
-            Some(Loaded::Drawing(drawing)) => drawing.skeleton(),
-            Some(Loaded::Bvh(bvh)) => Ok(bvh.skeleton(self.skeleton_size as f32, self.up)),
-            Some(Loaded::Robot(_)) => {
+            Some(BodyFile::Drawing(drawing)) => drawing.skeleton(),
+            Some(BodyFile::Bvh(bvh)) => Ok(bvh.skeleton(self.skeleton_size as f32, self.up)),
+            Some(BodyFile::Robot(_)) => {
                 Err(Invalid::at("kind", "this file holds a robot, and no bones; use kind = \"file\""))
             }
             None => Err(Invalid::new("a \"figure\" needs the key \"path\"")),

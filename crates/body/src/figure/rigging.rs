@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 
 use super::skeleton::{Bone, Limits, Rig, Skeleton, places};
 use crate::graph::MotorType;
-use crate::{Effector, Part, Plan};
+use crate::{Effector, Morphology, Part};
 
 /// A joint's usual torque, over the moment of all that it carries when that is held out level.
 const RESERVE: f32 = 3.0;
@@ -78,15 +78,15 @@ struct Load {
 
 impl Rigging {
     /// The body, without sensors.
-    pub(super) fn plan(&self, skeleton: Skeleton) -> Result<Plan, Invalid> {
+    pub(super) fn morphology(&self, skeleton: Skeleton) -> Result<Morphology, Invalid> {
         let Skeleton { bones, is_anchored, convention } = skeleton;
         let (is_anchored, places) = (self.anchored.unwrap_or(is_anchored), places(&bones));
-        let mut plan = Plan { exclusions: exclusions(&bones, &places), ..Plan::default() };
+        let mut morphology = Morphology { exclusions: exclusions(&bones, &places), ..Morphology::default() };
         for (index, (bone, axes)) in bones.iter().zip(self.axes(&bones, is_anchored)?).enumerate() {
             let (load, mut joints) = (Load::of(index, &bones, &places), Vec::new());
             for (axis, range) in axes {
                 let joint = JointId { body: index, index: joints.len() };
-                plan.effectors.push(self.muscle(joint, range, bone, &load));
+                morphology.effectors.push(self.muscle(joint, range, bone, &load));
                 let hinge = Joint::new(JointKind::Hinge(convention.inward(axis)));
                 joints.push(Joint { range: Some(range), armature: ARMATURE * load.inertia, ..hinge });
             }
@@ -95,14 +95,15 @@ impl Rigging {
             }
             let (parent, pose, colliders) = (bone.parent, bone.pose, bone.solids.clone());
             let body = Body { parent, pose, joints, colliders, inertial: None };
-            plan.parts.push(Part { name: bone.name.clone(), body });
+            morphology.parts.push(Part { name: bone.name.clone(), body });
         }
-        if plan.effectors.is_empty() {
+        if morphology.effectors.is_empty() {
             return Err(Invalid::new("this figure has no joint that could move"));
         }
-        plan.parts[0].body.pose.translation.z += (CLEARANCE - plan.lowest_point(Pose::IDENTITY)).max(0.0);
+        morphology.parts[0].body.pose.translation.z +=
+            (CLEARANCE - morphology.lowest_point(Pose::IDENTITY)).max(0.0);
         let rig = Rig { tips: bones.iter().map(|bone| bone.tip).collect(), convention };
-        Ok(Plan { rig: Some(Arc::new(rig)), ..plan })
+        Ok(Morphology { rig: Some(Arc::new(rig)), ..morphology })
     }
 
     /// Those that each bone turns about, with their ranges.

@@ -5,10 +5,10 @@ use std::f32::consts::PI;
 use base::Rejection;
 use physics::{Body, Collider, Drive, Joint, JointId, JointKind, Motor, Pose, Vec3A};
 
-use super::growth::{self, Limb};
-use super::{Genotype, Graph, JointType, MotorType, stops};
+use super::growth::Limb;
+use super::{Genotype, Graph, JointType, MotorType, growth, stops};
 use crate::senses::Channel;
-use crate::{Effector, Part, Plan, Sensor};
+use crate::{Effector, Morphology, Part, Sensor};
 
 /// Metres per radian, to give a slider a top speed.
 const SLIDER_LEVER: f32 = 0.15;
@@ -70,7 +70,11 @@ impl<'a> Skeleton<'a> {
     }
 
     /// The body with these sensors, and a motor on each of these parts and axes.
-    pub(super) fn plan(self, sensors: Vec<Sensor>, driven: &[(usize, usize)]) -> Result<Plan, Rejection> {
+    pub(super) fn morphology(
+        self,
+        sensors: Vec<Sensor>,
+        driven: &[(usize, usize)],
+    ) -> Result<Morphology, Rejection> {
         if driven.is_empty() {
             return Err(Rejection::Motorless);
         }
@@ -80,7 +84,7 @@ impl<'a> Skeleton<'a> {
                 .effector(self.rules, part, power)
         };
         let effectors = driven.iter().zip(powers(self.rules, &self.limbs, driven)).map(effector).collect();
-        Ok(Plan { parts: self.parts, sensors, effectors, ..Plan::default() })
+        Ok(Morphology { parts: self.parts, sensors, effectors, ..Morphology::default() })
     }
 }
 

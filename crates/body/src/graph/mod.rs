@@ -4,17 +4,18 @@ mod assembly;
 mod founder;
 mod genotype;
 mod growth;
-mod hosts;
 mod mating;
+mod modular;
 mod mutation;
 mod sketch;
 mod stops;
 
 use std::sync::Arc;
 
-use base::{Encoding, Invalid, Pair, Rejection, Stream};
+use base::{Encoding, Invalid, Rejection, Stream};
 use brain::graph::{Bearing, Mutation};
-use brain::{BrainKind, NeuralGraph, graph};
+use brain::{NeuralGraph, graph};
+use environment::{Pair, Robot, RobotEncoding};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -23,7 +24,7 @@ pub use self::genotype::{Connection, Form, Genotype, JointType, Node};
 pub use self::sketch::Sketch;
 use crate::designed::pioneer;
 use crate::senses::Channel;
-use crate::{BodyKind, Breed, Makeup, Robot, Senses};
+use crate::{BodyKind, BuildContext, Morphology, Senses};
 
 /// A joint that a mutation adds moves with this share of a founder's amplitude, so that it upsets little.
 const NEW_JOINT_SCALE: f32 = 0.3;
@@ -173,20 +174,21 @@ impl Graph {
 }
 
 impl BodyKind for Graph {
-    fn senses(&self) -> Option<&Senses> {
-        Some(&self.senses)
-    }
-
-    fn breed(&self, makeup: Makeup) -> Result<Breed, Invalid> {
-        if let BrainKind::Graph(brain) = makeup.brain {
-            return Ok(Breed::embodied(Creatures::new(
-                self.clone(),
-                brain.clone().with_genome(makeup.genome)?,
-            )));
+    fn encoding(&self, context: BuildContext) -> Result<RobotEncoding, Invalid> {
+        self.senses.check(context)?;
+        if let Some(brain) = context.brain.as_kind::<NeuralGraph>() {
+            let creatures = Creatures::new(self.clone(), brain.clone().with_genome(context.genome)?);
+            return Ok(RobotEncoding::embodied::<Morphology>(creatures));
         }
-        let hosts = hosts::Hosts(Creatures::with(self.clone(), None));
-        let seat = hosts.seat();
-        Breed::hosted(Arc::new(hosts), seat, self.signals, self.mutation == Mutation::Gentle, makeup)
+        let bodies = modular::ModularGraphs(Creatures::with(self.clone(), None));
+        let ports = bodies.ports();
+        RobotEncoding::modular(
+            Arc::new(bodies),
+            ports,
+            self.signals,
+            self.mutation == Mutation::Gentle,
+            context,
+        )
     }
 }
 
@@ -280,7 +282,7 @@ impl Encoding for Creatures {
     }
 
     fn shape(&self, robot: &Robot) -> u32 {
-        robot.plan().shape()
+        robot.body_as::<Morphology>().map_or(0, |body| body.shape())
     }
 
     fn cross(&self, first: &Genotype, second: &Genotype, stream: &mut Stream) -> Genotype {
@@ -296,8 +298,10 @@ impl Encoding for Creatures {
     }
 
     fn develop(&self, genes: &Genotype) -> Result<Robot, Rejection> {
-        let (brain, skeleton) =
-            (self.brain.as_ref().expect("only hosts have no circuits"), Skeleton::grow(&self.body, genes)?);
+        let (brain, skeleton) = (
+            self.brain.as_ref().expect("only modular graphs have no circuits"),
+            Skeleton::grow(&self.body, genes)?,
+        );
         let seat = |part: usize| graph::Part {
             circuit: &genes.nodes[skeleton.limbs[part].node].brain,
             parent: skeleton.parts[part].body.parent,
@@ -315,7 +319,7 @@ impl Encoding for Creatures {
             skeleton.sensor(*part, &self.channels[channel])
         };
         let sensors = grown.sensors.iter().map(sensor).collect();
-        Ok(Robot::jointed(skeleton.plan(sensors, &grown.effectors)?, Some(grown.brain)))
+        Ok(Robot::new(skeleton.morphology(sensors, &grown.effectors)?, Some(grown.brain)))
     }
 
     fn draw(&self, genes: &Genotype) -> Option<base::Diagram> {

@@ -9,9 +9,9 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::assembly::Skeleton;
-use super::growth::{self, Limb, THINNEST, TOUCHING};
-use super::{Connection, Form, Genotype, Graph, JointType, MotorType, Node};
-use crate::Plan;
+use super::growth::{Limb, THINNEST, TOUCHING};
+use super::{Connection, Form, Genotype, Graph, JointType, MotorType, Node, growth};
+use crate::Morphology;
 use crate::designed::pioneer;
 
 const MOST_PARTS: usize = 100;
@@ -122,7 +122,7 @@ mod usual {
 
 impl Sketch {
     /// The body, without sensors.
-    pub fn plan(&self) -> Result<Plan, Invalid> {
+    pub fn morphology(&self) -> Result<Morphology, Invalid> {
         let (genotype, root_volume) = self.genotype().map_err(|fault| fault.within("nodes"))?;
         let Self { density, power, motor, top_speed, .. } = *self;
         let rules = Graph {
@@ -146,7 +146,7 @@ impl Sketch {
         }
         let driven = skeleton.all_axes();
         skeleton
-            .plan(Vec::new(), &driven)
+            .morphology(Vec::new(), &driven)
             .map_err(|_| Invalid::at("nodes", "the body has no joint that could move"))
     }
 

@@ -3,26 +3,27 @@
 use std::f32::consts::PI;
 
 use approx::assert_relative_eq;
+use environment::Body;
 use physics::{Drive, JointKind, Pose, Scene, Shape, Simulation, Vec3A};
-use rabbitstew_body::{Plan, Sensor};
+use rabbitstew_body::{Morphology, Sensor};
 use serde_json::json;
 
 use crate::workshop::*;
 
 #[test]
 fn the_caterpillar_has_richters_figures() {
-    let plan = plan(json!({ "kind": "caterpillar" }));
-    let simulation = floating(&plan);
-    assert_eq!((plan.parts.len(), plan.effectors.len(), plan.mass()), (5, 4, 5.0));
-    for (index, part) in plan.parts.iter().enumerate() {
+    let morphology = morphology(json!({ "kind": "caterpillar" }));
+    let simulation = floating(&morphology);
+    assert_eq!((morphology.parts.len(), morphology.effectors.len(), morphology.mass()), (5, 4, 5.0));
+    for (index, part) in morphology.parts.iter().enumerate() {
         assert_eq!(part.body.colliders[0].shape, Shape::Box { half_sides: Vec3A::new(0.5, 0.1, 0.1) });
         // Hinges are 1.2 m apart, and each box starts 0.1 m past its own.
         let hinge = Vec3A::NEG_X * 1.2 * index as f32;
         assert!(simulation.frame(index).translation.abs_diff_eq(hinge, 1e-5));
         assert!(simulation.centre(index).abs_diff_eq(hinge + Vec3A::NEG_X * 0.6, 1e-5));
     }
-    for effector in &plan.effectors {
-        let joint = plan.parts[effector.motor.joint.body].body.joints[0];
+    for effector in &morphology.effectors {
+        let joint = morphology.parts[effector.motor.joint.body].body.joints[0];
         assert_eq!((joint.kind, joint.range), (JointKind::Hinge(Vec3A::Y), Some([-1.5, 1.5])));
         assert_eq!(effector.motor.drive, Drive::Position { stiffness: 255.0, damping: 5.0 });
         assert_eq!((effector.scale, effector.motor.strength), (1.5, f32::INFINITY));
@@ -31,8 +32,8 @@ fn the_caterpillar_has_richters_figures() {
 
 #[test]
 fn the_caterpillar_senses_only_a_sine_which_can_be_richters() {
-    let plan = plan(json!({ "kind": "caterpillar", "clock_period": std::f64::consts::TAU }));
-    assert_eq!(plan.sensors, [Sensor::Clock { rate: 1.0 }]);
+    let morphology = morphology(json!({ "kind": "caterpillar", "clock_period": std::f64::consts::TAU }));
+    assert_eq!(morphology.sensors, [Sensor::Clock { rate: 1.0 }]);
 }
 
 #[test]
@@ -40,7 +41,7 @@ fn unit_inertia_stands_in_for_that_of_a_box() {
     // Two parts that spin as one about Y, each 0.6 m from the middle: E = ½ · 2 (I + m 0.6²) ω².
     let inertia = |unit_inertia: bool| {
         let mut simulation =
-            floating(&plan(json!({ "kind": "caterpillar", "parts": 2, "unit_inertia": unit_inertia })));
+            floating(&morphology(json!({ "kind": "caterpillar", "parts": 2, "unit_inertia": unit_inertia })));
         simulation.launch(0, Vec3A::ZERO, Vec3A::Y);
         simulation.kinetic_energy() - 0.36
     };
@@ -51,8 +52,9 @@ fn unit_inertia_stands_in_for_that_of_a_box() {
 #[test]
 fn a_curled_caterpillar_passes_through_itself_unless_told_not_to() {
     let touches = |self_collision: bool| {
-        let plan = plan(json!({ "kind": "caterpillar", "parts": 6, "self_collision": self_collision }));
-        let mut simulation = floating(&plan);
+        let morphology =
+            morphology(json!({ "kind": "caterpillar", "parts": 6, "self_collision": self_collision }));
+        let mut simulation = floating(&morphology);
         (0..5).for_each(|motor| simulation.command(motor, 1.5));
         (0..600).any(|_| simulation.step().is_ok() && simulation.contact_forces().count() > 0)
     };
@@ -61,8 +63,9 @@ fn a_curled_caterpillar_passes_through_itself_unless_told_not_to() {
 
 #[test]
 fn caterpillars_that_pass_through_themselves_still_meet_each_other() {
-    let (plan, mut scene) = (plan(json!({ "kind": "caterpillar", "parts": 2 })), Scene::default());
-    (0..6).for_each(|it| plan.add_to(&mut scene, Pose::translation(0.0, 0.01 * it as f32, 0.0)));
+    let (morphology, mut scene) =
+        (morphology(json!({ "kind": "caterpillar", "parts": 2 })), Scene::default());
+    (0..6).for_each(|it| morphology.add_to(&mut scene, Pose::translation(0.0, 0.01 * it as f32, 0.0)));
     let pairs = Simulation::new(&scene).overlapping(0.01).into_iter().map(|pair| {
         let [a, b] = pair.map(|body| body.unwrap() / 2);
         [a.min(b), a.max(b)]
@@ -72,11 +75,15 @@ fn caterpillars_that_pass_through_themselves_still_meet_each_other() {
 
 #[test]
 fn the_quadruped_has_the_mass_and_power_that_it_is_given_and_is_its_own_mirror_image() {
-    let figures = |plan: &Plan| Vec3A::new(plan.mass(), plan.power(), plan.effectors.len() as f32);
-    let heavy = plan(json!({ "kind": "quadruped", "mass": 20, "power": 100, "top_speed": 2 }));
+    let figures = |morphology: &Morphology| {
+        Vec3A::new(morphology.mass(), morphology.power(), morphology.effectors.len() as f32)
+    };
+    let heavy = morphology(json!({ "kind": "quadruped", "mass": 20, "power": 100, "top_speed": 2 }));
     assert!(figures(&heavy).abs_diff_eq(Vec3A::new(20.0, 100.0, 8.0), 1e-4));
-    let usual = plan(json!({ "kind": "quadruped" }));
-    assert!(figures(&usual).abs_diff_eq(figures(&plan(json!({ "kind": "pioneer" }))).with_z(8.0), 1e-4));
+    let usual = morphology(json!({ "kind": "quadruped" }));
+    assert!(
+        figures(&usual).abs_diff_eq(figures(&morphology(json!({ "kind": "pioneer" }))).with_z(8.0), 1e-4)
+    );
     assert_relative_eq!(usual.lowest_point(Pose::IDENTITY), -0.222, max_relative = 1e-4);
 
     let mut simulation = floating(&usual);
@@ -90,7 +97,7 @@ fn the_quadruped_has_the_mass_and_power_that_it_is_given_and_is_its_own_mirror_i
 
 #[test]
 fn the_pioneers_eight_sonars_fan_out_level_from_left_to_right() {
-    let plan = plan(json!({ "kind": "pioneer", "sensors": ["range"], "sensor_range": 3 }));
+    let morphology = morphology(json!({ "kind": "pioneer", "sensors": ["range"], "sensor_range": 3 }));
     let degrees = |sensor: &Sensor| {
         let Sensor::Range { part: 0, origin, direction, reach: 3.0, .. } = *sensor else {
             panic!("{sensor:?}")
@@ -99,13 +106,17 @@ fn the_pioneers_eight_sonars_fan_out_level_from_left_to_right() {
         assert!(origin.with_z(0.0).normalize().abs_diff_eq(direction, 1e-6));
         (libm::atan2f(direction.y, direction.x) * 180.0 / PI).round() as i32
     };
-    assert_eq!(plan.sensors.iter().map(degrees).collect::<Vec<_>>(), [90, 50, 30, 10, -10, -30, -50, -90]);
-    assert_eq!(plan.sensor_names()[0], "chassis.sonar.left90");
+    assert_eq!(
+        morphology.sensors.iter().map(degrees).collect::<Vec<_>>(),
+        [90, 50, 30, 10, -10, -30, -50, -90]
+    );
+    assert_eq!(morphology.sensor_names()[0], "chassis.sonar.left90");
 }
 
 #[test]
 fn a_design_senses_contact_on_every_part_and_the_angle_of_every_driven_joint() {
-    let names = |kind| plan(json!({ "kind": kind, "sensors": ["contact", "joint-angle"] })).sensor_names();
+    let names =
+        |kind| morphology(json!({ "kind": kind, "sensors": ["contact", "joint-angle"] })).sensor_names();
     assert_eq!(names("ball"), ["ball.contact"]);
     assert_eq!(names("quadruped").len(), 9 + 8);
     assert_eq!(

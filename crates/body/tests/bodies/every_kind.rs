@@ -5,8 +5,9 @@ use std::sync::{Arc, Mutex};
 
 use base::Genome;
 use brain::{Blueprint, Brain, BrainKind, Ports};
+use environment::{Body, BuildContext, RobotEncoding};
 use genome::{Genes, GenomeKind};
-use rabbitstew_body::{Breed, Makeup, kinds};
+use rabbitstew_body::kinds;
 use serde_json::{Value, json};
 
 use crate::workshop::*;
@@ -25,14 +26,14 @@ fn bodies() -> Vec<Value> {
 }
 
 /// Tries each breed that there can be. The only refusal is of a brain that is its own genome, and is to be read from sites.
-fn for_each_breed(test: impl Fn(&Breed, &str)) {
+fn for_each_breed(test: impl Fn(&RobotEncoding, &str)) {
     for body in bodies() {
         for brain_kind in &brain_kinds() {
             for genome in genome::kinds().names() {
                 let case = format!("{} {}, {brain_kind}, {genome}", body["kind"], body["evolve"]);
                 let is_possible =
                     !["neural-graph", "program"].contains(&brain_kind.as_str()) || genome == "direct";
-                match breed(&body, &brain(brain_kind), genome) {
+                match breed(&body, &*brain(brain_kind), genome) {
                     Ok(breed) if is_possible => test(&breed, &case),
                     Ok(_) => panic!("{case} should be refused"),
                     Err(fault) => assert!(
@@ -46,14 +47,14 @@ fn for_each_breed(test: impl Fn(&Breed, &str)) {
 }
 
 /// Founders that develop, and their children by each operator, which may not.
-fn family(breed: &Breed) -> Vec<Genome> {
-    let (genetics, stream) = (breed.genetics(), &mut stream());
+fn family(breed: &RobotEncoding) -> Vec<Genome> {
+    let (encoding, stream) = (&*breed, &mut stream());
     let mut family: Vec<Genome> = founders(breed, 4).into_iter().map(|it| it.0).collect();
     for first in 0..4 {
         let [first, second] = [first, (first + 1) % 4].map(|it| family[it].clone());
-        family.push(genetics.mutant(&first, 3.0, stream));
-        family.push(genetics.crossed(&first, &second, stream));
-        family.push(genetics.grafted(&first, &second, stream));
+        family.push(encoding.mutant(&first, 3.0, stream));
+        family.push(encoding.crossed(&first, &second, stream));
+        family.push(encoding.grafted(&first, &second, stream));
     }
     family
 }
@@ -64,13 +65,13 @@ fn children_develop_as_foretold_into_robots_whose_brains_set_every_effector() {
         let mut children = 0;
         for genome in &family(breed)[4..] {
             let robot = breed.robot(genome);
-            assert_eq!(breed.genetics().viability(genome).err(), robot.as_ref().err().copied(), "{case}");
+            assert_eq!(breed.viability(genome).err(), robot.as_ref().err().copied(), "{case}");
             let Ok(robot) = robot else { continue };
             let written = behaviour(&robot);
             assert!(!written.is_empty() && written.iter().all(|it| it.abs() <= 1.0), "{case}: {written:?}");
 
-            let mut simulation = floating(robot.plan());
-            for (motor, (effector, value)) in robot.plan().effectors.iter().zip(written).enumerate() {
+            let mut simulation = floating(robot.morphology());
+            for (motor, (effector, value)) in robot.morphology().effectors.iter().zip(written).enumerate() {
                 simulation.command(motor, value * effector.scale);
             }
             assert!((0..10).all(|_| simulation.step().is_ok()), "{case}");
@@ -83,37 +84,38 @@ fn children_develop_as_foretold_into_robots_whose_brains_set_every_effector() {
 #[test]
 fn a_stored_genome_makes_the_same_robot_again() {
     for_each_breed(|breed, case| {
-        let genetics = breed.genetics();
-        let made = |genome| breed.robot(genome).map(|robot| (robot.plan().fingerprint(), behaviour(&robot)));
+        let encoding = &*breed;
+        let made =
+            |genome| breed.robot(genome).map(|robot| (robot.morphology().fingerprint(), behaviour(&robot)));
         let stored: Vec<(Genome, Genome)> = (family(breed).into_iter().skip(3).take(4))
             .map(|genome| {
-                let text = genetics.write(&genome).to_string();
-                (genome, genetics.read(&serde_json::from_str(&text).unwrap()).expect(case))
+                let text = encoding.write(&genome).to_string();
+                (genome, encoding.read(&serde_json::from_str(&text).unwrap()).expect(case))
             })
             .collect();
         for (genome, read) in &stored {
-            assert_eq!(genetics.write(read), genetics.write(genome), "{case}");
+            assert_eq!(encoding.write(read), encoding.write(genome), "{case}");
             assert_eq!(made(read), made(genome), "{case}");
         }
-        assert!(genetics.read(&json!({ "body": 1 })).is_err(), "{case}");
+        assert!(encoding.read(&json!({ "body": 1 })).is_err(), "{case}");
     });
 }
 
 #[test]
 fn tuning_changes_the_genes_and_leaves_the_body_alone() {
     for_each_breed(|breed, case| {
-        let (genetics, stream) = (breed.genetics(), &mut stream());
+        let (encoding, stream) = (&*breed, &mut stream());
         let (founder, robot) = founders(breed, 1).remove(0);
         let mut genome = founder.clone();
         for _ in 0..10 {
-            let tuned = genetics.tuned(&genome, stream);
+            let tuned = encoding.tuned(&genome, stream);
             // A neural graph may lose its last effector.
             let Ok(pupil) = breed.robot(&tuned) else { continue };
-            assert_eq!(pupil.plan().fingerprint(), robot.plan().fingerprint(), "{case}");
-            assert_eq!(genetics.viability(&tuned), genetics.viability(&founder), "{case}");
+            assert_eq!(pupil.morphology().fingerprint(), robot.morphology().fingerprint(), "{case}");
+            assert_eq!(encoding.viability(&tuned), encoding.viability(&founder), "{case}");
             genome = tuned;
         }
-        assert_ne!(genetics.write(&genome), genetics.write(&founder), "{case}");
+        assert_ne!(encoding.write(&genome), encoding.write(&founder), "{case}");
     });
 }
 
@@ -143,7 +145,7 @@ impl Brain for Witness {
 fn a_brain_is_always_given_the_ports_that_it_was_built_for() {
     for body in bodies() {
         let witness = Witness::default();
-        let breed = breed(&body, &BrainKind::Read(Arc::new(witness.clone())), "direct").unwrap();
+        let breed = breed(&body, &Arc::new(witness.clone()), "direct").unwrap();
         founders(&breed, 20).iter().for_each(|(_, robot)| drop(behaviour(robot)));
         assert_eq!(witness.0.lock().unwrap().len(), 1, "{body}");
     }
@@ -152,8 +154,8 @@ fn a_brain_is_always_given_the_ports_that_it_was_built_for() {
 #[test]
 fn no_two_sensors_or_effectors_have_one_name() {
     for body in bodies() {
-        for (_, robot) in founders(&breed(&body, &brain("dense"), "direct").unwrap(), 10) {
-            for names in [robot.plan().sensor_names(), robot.plan().effector_names()] {
+        for (_, robot) in founders(&breed(&body, &*brain("dense"), "direct").unwrap(), 10) {
+            for names in [robot.morphology().sensor_names(), robot.morphology().effector_names()] {
                 assert_eq!(names.iter().collect::<BTreeSet<_>>().len(), names.len(), "{body}: {names:?}");
             }
         }
@@ -164,9 +166,10 @@ fn no_two_sensors_or_effectors_have_one_name() {
 fn a_body_with_no_senses_works_with_every_brain() {
     for kind in rigid_kinds() {
         for brain_kind in &brain_kinds() {
-            let breed = breed(&json!({ "kind": kind, "sensors": [] }), &brain(brain_kind), "direct").unwrap();
+            let breed =
+                breed(&json!({ "kind": kind, "sensors": [] }), &*brain(brain_kind), "direct").unwrap();
             for (_, robot) in founders(&breed, 3) {
-                assert!(robot.plan().sensors.is_empty(), "{kind}, {brain_kind}");
+                assert!(robot.morphology().sensors.is_empty(), "{kind}, {brain_kind}");
                 assert!(behaviour(&robot).iter().all(|it| it.abs() <= 1.0), "{kind}, {brain_kind}");
             }
         }
@@ -176,7 +179,7 @@ fn a_body_with_no_senses_works_with_every_brain() {
 #[test]
 fn a_file_body_asks_for_its_path() {
     let (brain, genome) = (brain("dense"), GenomeKind::default());
-    let makeup = Makeup::new(&brain, &genome);
-    let fault = kinds().build(&json!({ "kind": "file" })).unwrap().thing.breed(makeup).err().unwrap();
+    let context = BuildContext::new(&*brain, &genome);
+    let fault = kinds().build(&json!({ "kind": "file" })).unwrap().thing.encoding(context).err().unwrap();
     assert!(fault.path == ["body"] && fault.message.contains("\"path\""), "{fault}");
 }

@@ -1,7 +1,7 @@
 //! A body that is written and read again is the same body. `tests/test_export.py` loads the files in MuJoCo.
 
 use physics::{JointKind, Pose, Scene, Simulation, Vec3A};
-use rabbitstew_body::Plan;
+use rabbitstew_body::Morphology;
 use rabbitstew_body::exchange::{Start, Surroundings, write_mjcf, write_urdf};
 use serde_json::json;
 
@@ -15,18 +15,19 @@ const SPACE: Surroundings = Surroundings {
     has_ground: false,
 };
 
-fn mjcf(plan: &Plan, name: &str) -> String {
-    write_mjcf(plan, name, &SPACE, &Start::of(plan, &floating(plan), 0)).text
+fn mjcf(morphology: &Morphology, name: &str) -> String {
+    write_mjcf(morphology, name, &SPACE, &Start::of(morphology, &floating(morphology), 0)).text
 }
 
 /// One of each kind, and graphs with each motor.
-fn plans() -> Vec<Plan> {
-    let mut plans: Vec<Plan> = rigid_kinds().iter().map(|kind| plan(json!({ "kind": kind }))).collect();
+fn morphologies() -> Vec<Morphology> {
+    let mut morphologies: Vec<Morphology> =
+        rigid_kinds().iter().map(|kind| morphology(json!({ "kind": kind }))).collect();
     for motor in ["torque", "position", "velocity"] {
-        let breed = breed(&json!({ "kind": "graph", "motor": motor }), &brain("dense"), "direct").unwrap();
-        plans.extend(founders(&breed, 15).into_iter().map(|(_, robot)| robot.plan().as_ref().clone()));
+        let breed = breed(&json!({ "kind": "graph", "motor": motor }), &*brain("dense"), "direct").unwrap();
+        morphologies.extend(founders(&breed, 15).into_iter().map(|(_, robot)| robot.morphology().clone()));
     }
-    plans
+    morphologies
 }
 
 /// How far each part's centre of mass moves in a twentieth of a second.
@@ -39,14 +40,15 @@ fn shifts(mut simulation: Simulation, parts: usize) -> Vec<Vec3A> {
 #[test]
 fn the_controls_of_an_mjcf_move_it_as_the_effectors_moved_the_body() {
     let mut stream = stream();
-    for plan in plans() {
-        let (text, parts) = (mjcf(&plan, "robot"), plan.parts.len());
+    for morphology in morphologies() {
+        let (text, parts) = (mjcf(&morphology, "robot"), morphology.parts.len());
         let document = read(&text).unwrap();
         assert!(document.warnings.is_empty() && document.body_names.len() == parts, "{text}");
         let mut scene = Scene { timestep: SPACE.timestep, gravity: Vec3A::ZERO, ..Scene::default() };
-        plan.add_to(&mut scene, Pose::IDENTITY);
+        morphology.add_to(&mut scene, Pose::IDENTITY);
         let (mut original, mut copy) = (Simulation::new(&scene), Simulation::new(&document.scene));
-        for (motor, (effector, actuator)) in plan.effectors.iter().zip(&document.actuators).enumerate() {
+        for (motor, (effector, actuator)) in morphology.effectors.iter().zip(&document.actuators).enumerate()
+        {
             let level = stream.between(-1.0, 1.0);
             original.command(motor, effector.centre + level * effector.scale);
             actuator.control(&mut copy, level);
@@ -54,10 +56,10 @@ fn the_controls_of_an_mjcf_move_it_as_the_effectors_moved_the_body() {
         let (wanted, found) = (shifts(original, parts), shifts(copy, parts));
         let furthest = wanted.iter().map(|shift| shift.length()).fold(0.0, f32::max);
         // An exported servo can brake harder.
-        let has_servos = plan.effectors.iter().any(|it| it.motor.drive != physics::Drive::Torque);
+        let has_servos = morphology.effectors.iter().any(|it| it.motor.drive != physics::Drive::Torque);
         let share = if has_servos { 0.15 } else { 0.01 };
         for (name, shift) in document.body_names.iter().zip(found) {
-            let part = (0..parts).find(|&part| plan.part_name(part) == *name).unwrap();
+            let part = (0..parts).find(|&part| morphology.part_name(part) == *name).unwrap();
             assert!(shift.distance(wanted[part]) < 1e-5 + share * furthest, "{name} in\n{text}");
         }
     }
@@ -65,34 +67,34 @@ fn the_controls_of_an_mjcf_move_it_as_the_effectors_moved_the_body() {
 
 #[test]
 fn a_urdf_keeps_each_parts_mass_and_each_axis() {
-    let axes = |plan: &Plan| -> usize {
-        plan.parts.iter().flat_map(|part| &part.body.joints).map(|joint| joint.kind.dofs()).sum()
+    let axes = |morphology: &Morphology| -> usize {
+        morphology.parts.iter().flat_map(|part| &part.body.joints).map(|joint| joint.kind.dofs()).sum()
     };
     // A thruster has no joint to be the motor of.
-    let is_jointed = |plan: &Plan| plan.parts.len() > 1;
-    for plan in plans().into_iter().filter(is_jointed) {
-        let export = write_urdf(&plan, "robot");
+    let is_jointed = |morphology: &Morphology| morphology.parts.len() > 1;
+    for morphology in morphologies().into_iter().filter(is_jointed) {
+        let export = write_urdf(&morphology, "robot");
         let (copy, _) = parse(&export.text).unwrap().robot().unwrap();
-        assert_eq!((axes(&copy), copy.effectors.len()), (axes(&plan), plan.effectors.len()));
-        for (index, part) in plan.parts.iter().enumerate() {
-            let twin = copy.parts.iter().find(|it| it.name == plan.part_name(index)).unwrap();
+        assert_eq!((axes(&copy), copy.effectors.len()), (axes(&morphology), morphology.effectors.len()));
+        for (index, part) in morphology.parts.iter().enumerate() {
+            let twin = copy.parts.iter().find(|it| it.name == morphology.part_name(index)).unwrap();
             let (tensor, tolerance) = (part.body.inertia(), 1e-4 * part.body.inertia().x_axis.x);
             assert_eq!(twin.body.mass(), part.body.mass());
             assert!(twin.body.inertia().abs_diff_eq(tensor, tolerance), "{}", export.text);
         }
         let has_ball =
-            plan.parts.iter().flat_map(|part| &part.body.joints).any(|it| it.kind == JointKind::Ball);
+            morphology.parts.iter().flat_map(|part| &part.body.joints).any(|it| it.kind == JointKind::Ball);
         assert_eq!(export.losses.iter().any(|loss| loss.starts_with("ball joints")), has_ball);
     }
 }
 
 #[test]
 fn names_stay_text_and_stay_apart() {
-    let (mut plan, odd) = (plan(json!({ "kind": "caterpillar" })), "a\"/><b c='&amp; ß -->");
-    for (part, name) in plan.parts.iter_mut().zip([odd, odd, "world", "bell\u{7}", "${x}"]) {
+    let (mut morphology, odd) = (morphology(json!({ "kind": "caterpillar" })), "a\"/><b c='&amp; ß -->");
+    for (part, name) in morphology.parts.iter_mut().zip([odd, odd, "world", "bell\u{7}", "${x}"]) {
         part.name = name.into();
     }
-    for text in [mjcf(&plan, odd), write_urdf(&plan, odd).text] {
+    for text in [mjcf(&morphology, odd), write_urdf(&morphology, odd).text] {
         let (copy, _) = parse(&text).unwrap().robot().unwrap();
         let names: Vec<&str> = copy.parts.iter().map(|part| &*part.name).collect();
         assert_eq!(names, [odd, &format!("{odd}-2"), "world-2", "bell_", "${x}"]);

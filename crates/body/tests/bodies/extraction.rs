@@ -1,8 +1,9 @@
 //! The robot that is taken from a file is the file's, and what is left behind is named.
 
 use approx::assert_relative_eq;
+use environment::Body;
 use physics::{Pose, Scene, Simulation};
-use rabbitstew_body::Plan;
+use rabbitstew_body::Morphology;
 
 use crate::mjcf::{assert_says, parse, scene};
 
@@ -14,7 +15,7 @@ fn driven(actuators: &str) -> String {
     scene(LIMBED, &format!("<actuator>{actuators}</actuator>"))
 }
 
-fn plan(text: &str) -> Plan {
+fn morphology(text: &str) -> Morphology {
     parse(text).unwrap().robot().unwrap().0
 }
 
@@ -29,7 +30,7 @@ fn an_effector_spans_the_range_of_its_actuator() {
         ("<position joint='b' inheritrange='0.5'/>", [0.0, 2.0]),
         ("<velocity joint='a' kv='7' ctrlrange='-1 5'/>", [-1.0, 5.0]),
     ] {
-        let effector = plan(&driven(actuator)).effectors[0];
+        let effector = morphology(&driven(actuator)).effectors[0];
         let commands = [-1.0, 1.0].map(|level| effector.centre + level * effector.scale);
         assert_relative_eq!(commands[..], ends[..], epsilon = 1e-6);
     }
@@ -37,8 +38,8 @@ fn an_effector_spans_the_range_of_its_actuator() {
 
 #[test]
 fn each_effector_of_a_part_has_its_own_name() {
-    let plan = plan(&driven("<motor joint='b'/><motor joint='a'/><velocity joint='b'/>"));
-    assert_eq!(plan.effector_names(), ["arm.motor.1", "arm.motor.0", "arm.motor.1-2"]);
+    let morphology = morphology(&driven("<motor joint='b'/><motor joint='a'/><velocity joint='b'/>"));
+    assert_eq!(morphology.effector_names(), ["arm.motor.1", "arm.motor.0", "arm.motor.1-2"]);
 }
 
 #[test]
@@ -52,9 +53,10 @@ fn two_robots_meet_each_other_whatever_keeps_their_own_parts_apart() {
         ("<contact><exclude body1='trunk' body2='tail'/></contact>", 0),
     ] {
         let text = scene(body, &format!("<actuator><motor joint='j'/></actuator>{rest}"));
-        let (plan, mut both) = (plan(&text.replace("<body>", "<body name='trunk'>")), Scene::default());
-        plan.add_to(&mut both, Pose::IDENTITY);
-        plan.add_to(&mut both, Pose::translation(0.0, 0.39, 0.0));
+        let (morphology, mut both) =
+            (morphology(&text.replace("<body>", "<body name='trunk'>")), Scene::default());
+        morphology.add_to(&mut both, Pose::IDENTITY);
+        morphology.add_to(&mut both, Pose::translation(0.0, 0.39, 0.0));
         let found = Simulation::new(&both).overlapping(1e-3);
         let count = |a, b| found.iter().filter(|it| it.contains(&Some(a)) && it.contains(&Some(b))).count();
         assert_eq!([count(0, 2), count(3, 5), count(0, 3)], [pairs, pairs, 1], "{rest}");
@@ -67,8 +69,11 @@ fn an_anchored_robot_keeps_its_height_over_the_floor_and_the_rest_is_named() {
         <body><freejoint/><geom size='1'/></body>
         <body pos='5 5 1'><body pos='0 0 0.5'><joint name='j' type='slide'/>
         <geom size='0.1' friction='2'/></body></body></worldbody><actuator><motor joint='j'/></actuator></mujoco>";
-    let (plan, warnings) = parse(text).unwrap().robot().unwrap();
-    assert_eq!((plan.parts.len(), plan.parts[0].body.pose.translation), (1, [0.0, 0.0, 2.5].into()));
+    let (morphology, warnings) = parse(text).unwrap().robot().unwrap();
+    assert_eq!(
+        (morphology.parts.len(), morphology.parts[0].body.pose.translation),
+        (1, [0.0, 0.0, 2.5].into())
+    );
     let expected =
         [(2, "any fluid"), (6, "world.friction"), (5, "anchored"), (3, "this and 2 more are no part")];
     assert_eq!(warnings.len(), expected.len());

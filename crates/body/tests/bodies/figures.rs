@@ -2,34 +2,31 @@
 
 use approx::assert_abs_diff_eq;
 use base::Invalid;
+use environment::BuildContext;
 use genome::GenomeKind;
 use physics::{JointId, Pose, Scene, Simulation, Vec3A};
 use rabbitstew_body::figure::Bvh;
-use rabbitstew_body::{Loaded, Makeup, Plan, kinds};
+use rabbitstew_body::{BodyFile, Morphology, kinds};
 use serde_json::{Value, json};
 
 use crate::workshop::*;
 
-fn figure(mut settings: Value, loaded: Loaded) -> Result<Plan, Invalid> {
+fn figure(mut settings: Value, file: BodyFile) -> Result<Morphology, Invalid> {
     settings["kind"] = "figure".into();
-    let makeup = Makeup {
-        brain: &brain("dense"),
-        genome: &GenomeKind::default(),
-        loaded: Some(&loaded),
-        founders: None,
-    };
-    Ok(founders(&kinds().build(&settings)?.thing.breed(makeup)?, 1)[0].1.plan().as_ref().clone())
+    let (brain, genome, files) = (brain("dense"), GenomeKind::default(), files(file));
+    let context = BuildContext { files: Some(&files), ..BuildContext::new(&*brain, &genome) };
+    Ok(founders(&kinds().build(&settings)?.thing.encoding(context)?, 1)[0].1.morphology().clone())
 }
 
-fn tip(plan: &Plan, simulation: &Simulation, bone: &str) -> Vec3A {
-    let part = plan.part_named(bone).unwrap();
-    simulation.pose(part) * plan.tip(part)
+fn tip(morphology: &Morphology, simulation: &Simulation, bone: &str) -> Vec3A {
+    let part = morphology.part_named(bone).unwrap();
+    simulation.pose(part) * morphology.tip(part)
 }
 
 /// In weightless space, after its effectors have been held at these values.
-fn posed(plan: &Plan, values: &[f32]) -> Simulation {
-    let mut simulation = floating(plan);
-    for (motor, (effector, value)) in plan.effectors.iter().zip(values).enumerate() {
+fn posed(morphology: &Morphology, values: &[f32]) -> Simulation {
+    let mut simulation = floating(morphology);
+    for (motor, (effector, value)) in morphology.effectors.iter().zip(values).enumerate() {
         simulation.command(motor, value * effector.scale);
     }
     (0..800).for_each(|_| simulation.step().unwrap());
@@ -47,10 +44,10 @@ fn the_built_in_figures_are_as_described() {
     for (body, counts) in
         [(json!({ "kind": "arm" }), [3, 7]), (json!({ "kind": "lamp" }), [4, 3]), (everything, [17, 36])]
     {
-        let plan = plan(body);
-        assert_eq!([plan.parts.len(), plan.effectors.len()], counts);
+        let morphology = morphology(body);
+        assert_eq!([morphology.parts.len(), morphology.effectors.len()], counts);
     }
-    let person = plan(json!({ "kind": "humanoid" }));
+    let person = morphology(json!({ "kind": "humanoid" }));
     assert_eq!(person.effectors.len(), 7);
     assert_abs_diff_eq!(person.mass(), 70.0, epsilon = 0.01);
     assert_abs_diff_eq!(tip(&person, &floating(&person), "head").z, 1.75, epsilon = 0.01);
@@ -58,12 +55,12 @@ fn the_built_in_figures_are_as_described() {
 
 #[test]
 fn a_spring_takes_the_arm_to_the_angles_asked_for_and_a_torque_to_its_limits() {
-    let arm = plan(json!({ "kind": "arm", "motor": "position" }));
+    let arm = morphology(json!({ "kind": "arm", "motor": "position" }));
     // The upper arm straight ahead, and the forearm straight up.
     let raised = posed(&arm, &[-90.0 / 170.0, 0.0, 0.0, -90.0 / 145.0]);
     assert_at(tip(&arm, &raised, "hand"), [0.3, 0.0, 1.4 + 0.27 + 0.16]);
 
-    let arm = plan(json!({ "kind": "arm", "motor": "torque" }));
+    let arm = morphology(json!({ "kind": "arm", "motor": "torque" }));
     for (push, limit) in [(1.0, 0.0), (-1.0, -145.0)] {
         let elbow = posed(&arm, &[0.0, 0.0, 0.0, push]).joint_position(JointId::of(1), 0);
         assert_abs_diff_eq!(elbow.to_degrees(), limit, epsilon = 0.3);
@@ -73,7 +70,8 @@ fn a_spring_takes_the_arm_to_the_angles_asked_for_and_a_torque_to_its_limits() {
 #[test]
 fn an_anchored_root_stays_put_while_both_arms_flail() {
     let driven = ["left-upper-arm", "right-upper-arm", "chest"];
-    let person = plan(json!({ "kind": "humanoid", "anchored": true, "driven": driven, "motor": "torque" }));
+    let person =
+        morphology(json!({ "kind": "humanoid", "anchored": true, "driven": driven, "motor": "torque" }));
     let (mut scene, mut stream) = (Scene::default(), stream());
     person.add_to(&mut scene, Pose::IDENTITY);
     let mut simulation = Simulation::new(&scene);
@@ -92,15 +90,19 @@ fn an_anchored_root_stays_put_while_both_arms_flail() {
 fn a_skeleton_keeps_its_names_and_starts_in_its_first_frame_whichever_way_is_up() {
     let z_up = SKELETON.replace("0 100 0", "0 0 100").replace("-90 0 0", "0 0 -90");
     for (text, up) in [(SKELETON, "y"), (&z_up, "z")] {
-        let plan =
-            figure(json!({ "skeleton_size": 2, "up": up }), Loaded::Bvh(Bvh::parse(text).unwrap())).unwrap();
+        let morphology =
+            figure(json!({ "skeleton_size": 2, "up": up }), BodyFile::Bvh(Bvh::parse(text).unwrap()))
+                .unwrap();
         assert_eq!(
-            Vec::from_iter(plan.parts.iter().map(|it| &*it.name)),
+            Vec::from_iter(morphology.parts.iter().map(|it| &*it.name)),
             ["Hips", "rig:Schultergürtel", "Left Elbow"]
         );
-        let simulation = floating(&plan);
-        assert_at(tip(&plan, &simulation, "Left Elbow") - simulation.pose(0).translation, [0.41, 0.6, 2.0]);
-        assert!(plan.is_anchored() && plan.lowest_point(Pose::IDENTITY) > 0.0);
+        let simulation = floating(&morphology);
+        assert_at(
+            tip(&morphology, &simulation, "Left Elbow") - simulation.pose(0).translation,
+            [0.41, 0.6, 2.0],
+        );
+        assert!(morphology.is_anchored() && morphology.lowest_point(Pose::IDENTITY) > 0.0);
     }
 }
 
@@ -108,19 +110,22 @@ fn a_skeleton_keeps_its_names_and_starts_in_its_first_frame_whichever_way_is_up(
 fn joints_that_a_study_gives_a_skeleton_turn_about_the_axes_of_its_file() {
     let settings =
         json!({ "driven": ["Left Elbow"], "joints": { "Left Elbow": { "y": [0, 90] } }, "skeleton_size": 1 });
-    let plan = figure(settings, Loaded::Bvh(Bvh::parse(SKELETON).unwrap())).unwrap();
-    let straightened = posed(&plan, &[1.0]);
-    assert_at(tip(&plan, &straightened, "Left Elbow") - straightened.pose(0).translation, [0.0, 0.505, 1.0]);
+    let morphology = figure(settings, BodyFile::Bvh(Bvh::parse(SKELETON).unwrap())).unwrap();
+    let straightened = posed(&morphology, &[1.0]);
+    assert_at(
+        tip(&morphology, &straightened, "Left Elbow") - straightened.pose(0).translation,
+        [0.0, 0.505, 1.0],
+    );
 }
 
 #[test]
 fn a_root_on_the_floor_is_no_pole_and_a_position_takes_the_place_of_an_offset() {
     let text = "HIERARCHY ROOT Floor { OFFSET 0 0 0 JOINT Hips { OFFSET 0 0 0 CHANNELS 3 Xposition Yposition Zposition
         JOINT Leg { OFFSET 1 0 0 End Site { OFFSET 0 -8 0 } } } }\nMOTION Frames: 1 Frame Time: 1\n0 10 0";
-    let plan = figure(json!({ "skeleton_size": 1 }), Loaded::Bvh(Bvh::parse(text).unwrap())).unwrap();
-    assert_at(plan.parts[1].body.pose.translation, [0.0, 0.0, 1.0]);
+    let morphology = figure(json!({ "skeleton_size": 1 }), BodyFile::Bvh(Bvh::parse(text).unwrap())).unwrap();
+    assert_at(morphology.parts[1].body.pose.translation, [0.0, 0.0, 1.0]);
     // The end of the leg, less its radius.
-    assert_abs_diff_eq!(plan.lowest_point(Pose::IDENTITY), 0.2 - 0.03, epsilon = 1e-5);
+    assert_abs_diff_eq!(morphology.lowest_point(Pose::IDENTITY), 0.2 - 0.03, epsilon = 1e-5);
 }
 
 #[test]
@@ -165,8 +170,10 @@ fn no_damage_to_a_skeleton_makes_anything_panic() {
             words[place] =
                 stream.pick(&["", "0", "1e7", "1e-8", "-1", "nan", "{", "}", "é", "\n", "JOINT", "End"]);
         }
-        if let Ok(Ok(plan)) = Bvh::parse(&words.join(" ")).map(|bvh| figure(json!({}), Loaded::Bvh(bvh))) {
-            floating(&plan).step().unwrap();
+        if let Ok(Ok(morphology)) =
+            Bvh::parse(&words.join(" ")).map(|bvh| figure(json!({}), BodyFile::Bvh(bvh)))
+        {
+            floating(&morphology).step().unwrap();
             simulated += 1;
         }
     }
@@ -177,7 +184,7 @@ fn no_damage_to_a_skeleton_makes_anything_panic() {
 fn a_figure_that_cannot_be_is_refused_at_its_key() {
     let drawn = |second: Value, settings: Value| {
         let bones = json!({ "bones": { "root": { "tip": [0, 0, 1] }, "b": second } });
-        let fault = figure(settings, Loaded::Drawing(serde_json::from_value(bones).unwrap())).unwrap_err();
+        let fault = figure(settings, BodyFile::Drawing(serde_json::from_value(bones).unwrap())).unwrap_err();
         format!("{}: {fault}", fault.path.join("."))
     };
     let bone = |joint: Value| json!({ "parent": "root", "tip": [1, 0, 0], "joint": joint });

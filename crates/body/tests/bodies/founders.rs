@@ -5,13 +5,14 @@ use std::collections::BTreeSet;
 use base::{Encoding, Rejection, Seed};
 use brain::NeuralGraph;
 use brain::graph::{Function, Mutation, Role, Source};
+use environment::{Body, Robot};
 use physics::{Pose, Vec3A};
 use rabbitstew_body::graph::*;
-use rabbitstew_body::{Robot, Sensor, kinds};
+use rabbitstew_body::{Sensor, kinds};
 use serde_json::json;
 
 use crate::variation::{lineage, sighted};
-use crate::workshop::floating;
+use crate::workshop::{RigidRobot, floating};
 
 fn viable_founders(creatures: &Creatures, count: usize) -> Vec<(Genotype, Robot)> {
     let stream = &mut Seed::new(8).stream();
@@ -29,10 +30,10 @@ fn commands(robot: &Robot, target: Vec3A) -> Vec<Vec<f32>> {
         Sensor::Direction { axis, .. } => axis.dot(target),
         _ => 0.0,
     };
-    let sensors = Vec::from_iter(robot.plan().sensors.iter().map(reading));
+    let sensors = Vec::from_iter(robot.morphology().sensors.iter().map(reading));
     let mut brain = robot.brain.as_ref().unwrap().duplicate();
     let decide = |_| {
-        let mut effectors = vec![0.0; robot.plan().effectors.len()];
+        let mut effectors = vec![0.0; robot.morphology().effectors.len()];
         brain.think(0.02, &sensors, &mut effectors);
         effectors
     };
@@ -47,11 +48,12 @@ fn gap(first: &[Vec<f32>], second: &[Vec<f32>]) -> f32 {
 
 /// Whether the mirror image of every point of the body is in the body too, by a sample of the points near each part.
 fn is_own_mirror_image(robot: &Robot) -> bool {
-    let (simulation, stream) = (floating(robot.plan()), &mut Seed::new(1).stream());
+    let (simulation, stream) = (floating(robot.morphology()), &mut Seed::new(1).stream());
     let solid = |(index, part): (usize, &rabbitstew_body::Part)| {
         (part.body.colliders[0].shape, simulation.pose(index) * part.body.colliders[0].pose)
     };
-    let solids: Vec<(physics::Shape, Pose)> = robot.plan().parts.iter().enumerate().map(solid).collect();
+    let solids: Vec<(physics::Shape, Pose)> =
+        robot.morphology().parts.iter().enumerate().map(solid).collect();
     let distance = |point: Vec3A| {
         let each = solids.iter().map(|(shape, pose)| shape.distance_to(pose.inverse_transform_point(point)));
         each.fold(f32::MAX, f32::min)
@@ -72,7 +74,7 @@ fn every_descendant_is_its_own_mirror_image_however_growth_is_cut_short() {
         let robots =
             Vec::from_iter(lineage(&creatures, 400).iter().filter_map(|genes| creatures.develop(genes).ok()));
         let mirrored = robots.iter().filter(|robot| is_own_mirror_image(robot)).count();
-        assert!(robots.len() > 80 && robots.iter().all(|robot| robot.plan().parts.len() <= most_parts));
+        assert!(robots.len() > 80 && robots.iter().all(|robot| robot.morphology().parts.len() <= most_parts));
         assert!(
             if symmetric { mirrored == robots.len() } else { mirrored < robots.len() / 2 },
             "{mirrored} of {}",
@@ -85,7 +87,7 @@ fn every_descendant_is_its_own_mirror_image_however_growth_is_cut_short() {
 fn a_body_with_too_few_parts_is_rejected_and_a_least_that_none_can_have_is_refused() {
     let creatures = Creatures::new(Graph { least_parts: 6, ..sighted() }, NeuralGraph::default());
     let grown = Vec::from_iter(lineage(&creatures, 400).iter().map(|genes| creatures.develop(genes)));
-    assert_eq!(grown.iter().flatten().map(|robot| robot.plan().parts.len()).min(), Some(6));
+    assert_eq!(grown.iter().flatten().map(|robot| robot.morphology().parts.len()).min(), Some(6));
     assert!(grown.iter().any(|it| matches!(it, Err(Rejection::Undersized))));
     let refusal =
         kinds().build(&json!({ "kind": "graph", "least_parts": 9, "most_parts": 8 })).err().unwrap();
@@ -96,7 +98,8 @@ fn a_body_with_too_few_parts_is_rejected_and_a_least_that_none_can_have_is_refus
 fn a_founder_swings_every_joint_and_answers_to_the_side_that_its_target_is_on() {
     for (_, robot) in viable_founders(&Creatures::new(sighted(), NeuralGraph::default()), 60) {
         let blind = commands(&robot, Vec3A::ZERO);
-        let axes = robot.plan().parts[1..].iter().flat_map(|part| &part.body.joints).map(|it| it.kind.dofs());
+        let axes =
+            robot.morphology().parts[1..].iter().flat_map(|part| &part.body.joints).map(|it| it.kind.dofs());
         assert_eq!(blind[0].len(), axes.sum::<usize>());
         for motor in 0..blind[0].len() {
             let values = blind.iter().map(|commands| commands[motor]);
@@ -111,10 +114,11 @@ fn a_gentle_mutant_with_a_new_shape_gives_the_commands_of_its_parent() {
     for (mutation, expected) in [(Mutation::Gentle, 0.95..=1.0), (Mutation::Sims, 0.0..=0.2)] {
         let creatures = Creatures::new(Graph { mutation, ..sighted() }, NeuralGraph::default());
         let (stream, mut alike) = (&mut Seed::new(2).stream(), Vec::new());
-        let layout = |robot: &Robot| robot.chassis.fingerprint().layout;
+        let layout = |robot: &Robot| robot.body.fingerprint().layout;
         for (genes, parent) in viable_founders(&creatures, 400) {
             let Ok(child) = creatures.develop(&creatures.mutate(&genes, 1.0, stream)) else { continue };
-            if child.plan().fingerprint() != parent.plan().fingerprint() && layout(&child) == layout(&parent)
+            if child.morphology().fingerprint() != parent.morphology().fingerprint()
+                && layout(&child) == layout(&parent)
             {
                 alike.push(commands(&child, Vec3A::X) == commands(&parent, Vec3A::X));
             }
@@ -132,7 +136,7 @@ fn a_creature_takes_back_its_own_weights_and_one_more_sets_the_tempo_of_all_its_
         assert_eq!(creatures.with_weights(&genes, &weights).unwrap(), genes);
         *weights.last_mut().unwrap() = 1.0;
         let quick = creatures.develop(&creatures.with_weights(&genes, &weights).unwrap()).unwrap();
-        assert_eq!(quick.plan().fingerprint(), robot.plan().fingerprint());
+        assert_eq!(quick.morphology().fingerprint(), robot.morphology().fingerprint());
         // At 2 Hz, 25 decisions make a cycle.
         let commands = commands(&quick, Vec3A::X);
         assert!(

@@ -4,11 +4,11 @@ use approx::assert_relative_eq;
 use base::{Encoding, Rejection};
 use brain::NeuralGraph;
 use brain::graph::{Circuit, Input, Role, Source, Unit};
+use environment::Robot;
 use physics::{Pose, Vec3A};
-use rabbitstew_body::Robot;
 use rabbitstew_body::graph::*;
 
-use crate::workshop::floating;
+use crate::workshop::{RigidRobot, floating};
 
 /// A box whose effectors all push at half strength.
 fn node(connections: &[Connection]) -> Node {
@@ -62,14 +62,14 @@ fn grow(rules: Graph, nodes: &[Node]) -> Result<Robot, Rejection> {
 }
 
 fn parents(rules: Graph, nodes: &[Node]) -> Vec<usize> {
-    grow(rules, nodes).unwrap().plan().parts.iter().filter_map(|part| part.body.parent).collect()
+    grow(rules, nodes).unwrap().morphology().parts.iter().filter_map(|part| part.body.parent).collect()
 }
 
 #[test]
 fn every_shape_is_normalised_to_one_volume_and_a_child_scales_from_its_parent() {
     for shape in [Form::Box, Form::Sphere, Form::Cylinder] {
         let robot = grow(unlimited(), &[Node { shape, ..node(&[link(0, AHEAD)]) }]).unwrap();
-        let volume = |part: usize| robot.plan().parts[part].body.colliders[0].shape.volume();
+        let volume = |part: usize| robot.morphology().parts[part].body.colliders[0].shape.volume();
         assert_relative_eq!(volume(0), 0.015, max_relative = 1e-5);
         assert_relative_eq!(volume(1), 0.015 * 0.8 * 0.8 * 0.8, max_relative = 1e-5);
     }
@@ -125,8 +125,8 @@ fn a_reflected_limb_is_and_moves_as_the_mirror_image_of_its_twin() {
         };
         let nodes = [node(&[arm.clone(), Connection { reflection: true, ..arm }]), node(&[hand]), node(&[])];
         let robot = grow(unlimited(), &nodes).unwrap();
-        let (mut simulation, before) = (floating(robot.plan()), floating(robot.plan()).centre(3));
-        for (motor, effector) in robot.plan().effectors.iter().enumerate() {
+        let (mut simulation, before) = (floating(robot.morphology()), floating(robot.morphology()).centre(3));
+        for (motor, effector) in robot.morphology().effectors.iter().enumerate() {
             simulation.command(motor, 0.5 * effector.scale);
         }
         (0..20).for_each(|_| simulation.step().unwrap());
@@ -147,7 +147,8 @@ fn a_joint_sits_on_the_surface_of_every_shape_of_parent() {
         for position in [AHEAD, LEFT, [-0.9, 0.2, 0.5], [0.1, -0.6, -0.7], [0.0; 3]] {
             let robot =
                 grow(unlimited(), &[Node { shape, ..node(&[link(1, position)]) }, node(&[])]).unwrap();
-            let (parent, child) = (robot.plan().parts[0].body.colliders[0], &robot.plan().parts[1].body);
+            let (parent, child) =
+                (robot.morphology().parts[0].body.colliders[0], &robot.morphology().parts[1].body);
             let probe = (
                 physics::Shape::Sphere { radius: 0.01 },
                 Pose::from_translation(child.pose * child.joints[0].anchor),
@@ -185,8 +186,9 @@ fn bad_bodies_are_rejected_with_their_cause() {
 
 #[test]
 fn without_a_budget_a_ball_joint_has_no_more_power_than_a_hinge() {
-    let power =
-        |joint| grow(unlimited(), &[node(&[Connection { joint, ..link(0, AHEAD) }])]).unwrap().plan().power();
+    let power = |joint| {
+        grow(unlimited(), &[node(&[Connection { joint, ..link(0, AHEAD) }])]).unwrap().morphology().power()
+    };
     for joint in [JointType::Hinge, JointType::Ball, JointType::Slider] {
         assert_relative_eq!(power(joint), 250.0 * libm::powf(0.015, 2.0 / 3.0), max_relative = 1e-4);
     }
@@ -199,7 +201,7 @@ fn a_joint_stops_where_the_allowed_share_of_its_part_is_buried() {
     for joint in [JointType::Hinge, JointType::Ball] {
         let nodes = [cube(&[Connection { joint, scale: 0.4, range: 1.5, ..link(1, AHEAD) }]), cube(&[])];
         let reach = |overlap| {
-            grow(Graph { overlap, ..unlimited() }, &nodes).unwrap().plan().parts[1].body.joints[0]
+            grow(Graph { overlap, ..unlimited() }, &nodes).unwrap().morphology().parts[1].body.joints[0]
                 .range
                 .unwrap()[1]
         };

@@ -1,6 +1,5 @@
 //! Every kind of body works with every brain and genome, each is as described, and MJCF and URDF are read and written as meant.
 
-mod colony;
 mod designs;
 mod every_kind;
 mod export;
@@ -10,6 +9,7 @@ mod founders;
 mod growth;
 mod mangling;
 mod mjcf;
+mod modular;
 mod sketch;
 mod traits;
 mod urdf;

@@ -24,9 +24,9 @@ const VALUES: [&str; 17] = [
 
 fn exercise(text: &str) -> Result<(), Note> {
     let description = parse(text)?;
-    if let Ok((plan, _)) = description.robot() {
-        floating(&plan).step().ok();
-        write_urdf(&plan, "robot");
+    if let Ok((morphology, _)) = description.robot() {
+        floating(&morphology).step().ok();
+        write_urdf(&morphology, "robot");
     }
     let document = description.scene()?;
     let mut simulation = Simulation::new(&document.scene);

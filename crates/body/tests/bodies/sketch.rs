@@ -2,21 +2,21 @@
 
 use approx::assert_relative_eq;
 use physics::{JointKind, Shape, Vec3A};
-use rabbitstew_body::Plan;
+use rabbitstew_body::Morphology;
 use serde_json::{Value, json};
 
 use crate::workshop::*;
 
-fn body(nodes: Value) -> Plan {
+fn body(nodes: Value) -> Morphology {
     sketched(json!({ "nodes": nodes })).unwrap()
 }
 
-fn names(plan: &Plan) -> Vec<&str> {
-    plan.parts.iter().map(|part| part.name.as_str()).collect()
+fn names(morphology: &Morphology) -> Vec<&str> {
+    morphology.parts.iter().map(|part| part.name.as_str()).collect()
 }
 
-fn sides(plan: &Plan, part: usize) -> Vec3A {
-    2.0 * plan.parts[part].body.colliders[0].shape.half_extents()
+fn sides(morphology: &Morphology, part: usize) -> Vec3A {
+    2.0 * morphology.parts[part].body.colliders[0].shape.half_extents()
 }
 
 #[test]
@@ -26,31 +26,35 @@ fn sizes_and_places_are_in_metres_and_the_mass_follows_from_the_density() {
         "neck": { "shape": "cylinder", "size": [0.4, 0.05], "connections": [{ "to": "head" }] },
         "head": { "shape": "sphere", "size": [0.2] },
     });
-    let plan = sketched(json!({ "density": 500, "power": 12, "nodes": nodes })).unwrap();
-    assert_eq!(names(&plan), ["trunk", "neck", "head"]);
+    let morphology = sketched(json!({ "density": 500, "power": 12, "nodes": nodes })).unwrap();
+    assert_eq!(names(&morphology), ["trunk", "neck", "head"]);
     for (part, (size, x)) in
         [([0.6, 0.3, 0.1], 0.0), ([0.05, 0.05, 0.4], 0.5), ([0.2; 3], 0.8)].iter().enumerate()
     {
-        assert!(sides(&plan, part).abs_diff_eq(Vec3A::from(*size), 1e-5), "{}", sides(&plan, part));
-        assert!(floating(&plan).centre(part).abs_diff_eq(Vec3A::X * *x, 1e-5));
+        assert!(
+            sides(&morphology, part).abs_diff_eq(Vec3A::from(*size), 1e-5),
+            "{}",
+            sides(&morphology, part)
+        );
+        assert!(floating(&morphology).centre(part).abs_diff_eq(Vec3A::X * *x, 1e-5));
     }
-    assert!(matches!(plan.parts[2].body.colliders[0].shape, Shape::Sphere { .. }));
-    assert_relative_eq!(plan.mass(), 500.0 * (0.018 + 0.000_785_4 + 0.004_188_8), max_relative = 1e-4);
-    assert_relative_eq!(plan.power(), 12.0, max_relative = 1e-5);
+    assert!(matches!(morphology.parts[2].body.colliders[0].shape, Shape::Sphere { .. }));
+    assert_relative_eq!(morphology.mass(), 500.0 * (0.018 + 0.000_785_4 + 0.004_188_8), max_relative = 1e-4);
+    assert_relative_eq!(morphology.power(), 12.0, max_relative = 1e-5);
 }
 
 #[test]
 fn a_pair_grows_as_mirror_images_and_a_positive_pitch_points_down() {
     let legs =
         json!({ "to": "leg", "position": [0.5, 1, 0], "orientation_degrees": [0, 30, 0], "paired": true });
-    let plan = body(json!({
+    let morphology = body(json!({
         "trunk": { "size": [0.4, 0.2, 0.1], "connections": [legs] },
         "leg": { "size": [0.2, 0.04, 0.04] },
     }));
-    assert_eq!(names(&plan), ["trunk", "leg-1", "leg-2"]);
+    assert_eq!(names(&morphology), ["trunk", "leg-1", "leg-2"]);
     for (part, side) in [(1, 1.0), (2, -1.0)] {
         let centre = Vec3A::new(0.1, side * (0.1 + 0.1 * 0.75_f32.sqrt()), -0.05);
-        assert!(floating(&plan).centre(part).abs_diff_eq(centre, 1e-5));
+        assert!(floating(&morphology).centre(part).abs_diff_eq(centre, 1e-5));
     }
 }
 
@@ -58,13 +62,13 @@ fn a_pair_grows_as_mirror_images_and_a_positive_pitch_points_down() {
 fn recursion_repeats_a_node_at_its_scale_and_a_terminal_part_ends_the_chain() {
     let connections =
         json!([{ "to": "link", "recursion": 3, "scale": 0.5 }, { "to": "tip", "terminal_only": true }]);
-    let plan = body(json!({
+    let morphology = body(json!({
         "link": { "size": [0.8, 0.4, 0.4], "connections": connections },
         "tip": { "shape": "sphere", "size": [0.4] },
     }));
-    assert_eq!(names(&plan), ["link-1", "link-2", "link-3", "link-4", "tip"]);
+    assert_eq!(names(&morphology), ["link-1", "link-2", "link-3", "link-4", "tip"]);
     for (part, length) in [0.8, 0.4, 0.2, 0.1, 0.05].into_iter().enumerate() {
-        assert_relative_eq!(sides(&plan, part).x, length, max_relative = 1e-4);
+        assert_relative_eq!(sides(&morphology, part).x, length, max_relative = 1e-4);
     }
 }
 
@@ -72,9 +76,9 @@ fn recursion_repeats_a_node_at_its_scale_and_a_terminal_part_ends_the_chain() {
 fn each_degree_of_freedom_has_a_motor_and_its_range() {
     let joined = |mut stem: Value| {
         stem["to"] = json!("link");
-        let plan = body(json!({ "link": { "size": [0.4, 0.1, 0.1], "connections": [stem] } }));
-        let joint = plan.parts[1].body.joints[0];
-        (joint.kind, joint.range.map(|range| (range[1] * 1e3).round() / 1e3), plan.effectors.len())
+        let morphology = body(json!({ "link": { "size": [0.4, 0.1, 0.1], "connections": [stem] } }));
+        let joint = morphology.parts[1].body.joints[0];
+        (joint.kind, joint.range.map(|range| (range[1] * 1e3).round() / 1e3), morphology.effectors.len())
     };
     assert_eq!(joined(json!({})), (JointKind::Hinge(Vec3A::Y), Some(0.785), 1));
     assert_eq!(

@@ -2,13 +2,13 @@
 
 use std::collections::BTreeSet;
 
-use rabbitstew_body::{Plan, kinds};
+use rabbitstew_body::{Morphology, kinds};
 use serde_json::{Value, json};
 
 use crate::workshop::*;
 
-fn length(plan: &Plan) -> f32 {
-    2.0 * plan.parts[0].body.colliders[0].shape.half_extents().x
+fn length(morphology: &Morphology) -> f32 {
+    2.0 * morphology.parts[0].body.colliders[0].shape.half_extents().x
 }
 
 fn variable() -> Value {
@@ -19,12 +19,12 @@ fn variable() -> Value {
 fn founders_spread_evenly_over_the_ranges_and_keep_the_other_settings() {
     for genome in genome::kinds().names() {
         let (mut counts, mut lengths) = ([0; 6], Vec::new());
-        for (_, robot) in founders(&breed(&variable(), &brain("dense"), genome).unwrap(), 600) {
-            counts[robot.plan().parts.len() - 2] += 1;
-            lengths.push(length(robot.plan()));
-            assert_eq!(robot.plan().effectors.len(), robot.plan().parts.len() - 1);
+        for (_, robot) in founders(&breed(&variable(), &*brain("dense"), genome).unwrap(), 600) {
+            counts[robot.morphology().parts.len() - 2] += 1;
+            lengths.push(length(robot.morphology()));
+            assert_eq!(robot.morphology().effectors.len(), robot.morphology().parts.len() - 1);
             let drive = physics::Drive::Position { stiffness: 100.0, damping: 5.0 };
-            assert_eq!(robot.plan().effectors[0].motor.drive, drive);
+            assert_eq!(robot.morphology().effectors[0].motor.drive, drive);
         }
         lengths.sort_by(f32::total_cmp);
         assert!(counts.iter().all(|count| (50..170).contains(count)), "{genome}: {counts:?}");
@@ -35,14 +35,14 @@ fn founders_spread_evenly_over_the_ranges_and_keep_the_other_settings() {
 #[test]
 fn mutation_alone_reaches_every_number_of_parts_and_never_leaves_the_ranges() {
     for genome_kind in genome::kinds().names() {
-        let (breed, stream) = (breed(&variable(), &brain("dense"), genome_kind).unwrap(), &mut stream());
-        let (mut genome, mut counts) = (breed.genetics().founder(stream), BTreeSet::new());
+        let (breed, stream) = (breed(&variable(), &*brain("dense"), genome_kind).unwrap(), &mut stream());
+        let (mut genome, mut counts) = (breed.founder(stream), BTreeSet::new());
         // The rate is high because few of a genome's sites are ever read for these two numbers.
         for _ in 0..3000 {
-            genome = breed.genetics().mutant(&genome, 20.0, stream);
-            let plan = breed.robot(&genome).unwrap().plan().clone();
-            assert!((0.25..=2.5).contains(&length(&plan)));
-            counts.insert(plan.parts.len());
+            genome = breed.mutant(&genome, 20.0, stream);
+            let morphology = breed.robot(&genome).unwrap().morphology().clone();
+            assert!((0.25..=2.5).contains(&length(&morphology)));
+            counts.insert(morphology.parts.len());
         }
         assert_eq!(counts, (2..=7).collect(), "{genome_kind}");
     }
@@ -51,13 +51,13 @@ fn mutation_alone_reaches_every_number_of_parts_and_never_leaves_the_ranges() {
 #[test]
 fn a_hinge_keeps_its_part_of_the_brain_when_the_body_gains_parts() {
     let body = json!({ "kind": "caterpillar", "evolve": { "parts": [2, 7] } });
-    let breed = breed(&body, &brain("dense"), "direct").unwrap();
-    let (genetics, founders) = (breed.genetics(), founders(&breed, 20));
+    let breed = breed(&body, &*brain("dense"), "direct").unwrap();
+    let (encoding, founders) = (&*breed, founders(&breed, 20));
     let first_hinge = |genome| {
-        let mut genes = genetics.write(&founders[0].0);
-        genes["body"] = genetics.write(genome)["body"].take();
-        let robot = breed.robot(&genetics.read(&genes).unwrap()).unwrap();
-        behaviour(&robot).into_iter().step_by(robot.plan().effectors.len()).collect::<Vec<_>>()
+        let mut genes = encoding.write(&founders[0].0);
+        genes["body"] = encoding.write(genome)["body"].take();
+        let robot = breed.robot(&encoding.read(&genes).unwrap()).unwrap();
+        behaviour(&robot).into_iter().step_by(robot.morphology().effectors.len()).collect::<Vec<_>>()
     };
     assert!(founders.iter().all(|(genome, _)| first_hinge(genome) == first_hinge(&founders[0].0)));
 }

@@ -1,11 +1,13 @@
 //! Whatever the operators do, genomes stay well formed and within their study's rules.
 
 use approx::assert_relative_eq;
-use base::{Encoding, Genetics, Seed};
+use base::{DynEncoding, Encoding, Seed};
 use brain::NeuralGraph;
 use brain::graph::{Control, Function, Mutation, Role, Source};
 use rabbitstew_body::graph::*;
 use rabbitstew_body::{Sense, Senses};
+
+use crate::workshop::RigidRobot;
 
 /// The usual bodies, with the contest's landmarks.
 pub(crate) fn sighted() -> Graph {
@@ -46,9 +48,9 @@ fn every_descendant_is_well_formed_survives_storage_and_keeps_the_budget() {
             let stored = creatures.write(&creatures.read(&serde_json::to_value(&genes).unwrap()).unwrap());
             assert_eq!(serde_json::from_value::<Genotype>(stored).unwrap(), genes);
             if let Ok(robot) = creatures.develop(&genes) {
-                assert_relative_eq!(robot.plan().mass(), 9.0, max_relative = 1e-4);
-                assert_relative_eq!(robot.plan().power(), 30.75, max_relative = 1e-4);
-                assert!(robot.plan().parts.len() <= 12.min(6 * genes.nodes.len()));
+                assert_relative_eq!(robot.morphology().mass(), 9.0, max_relative = 1e-4);
+                assert_relative_eq!(robot.morphology().power(), 30.75, max_relative = 1e-4);
+                assert!(robot.morphology().parts.len() <= 12.min(6 * genes.nodes.len()));
                 valid += 1;
             }
         }
@@ -111,7 +113,7 @@ fn a_body_with_no_sensors_still_evolves() {
     let creatures = Creatures::new(Graph { senses, ..Graph::default() }, NeuralGraph::default());
     let robots: Vec<_> =
         lineage(&creatures, 400).iter().filter_map(|genes| creatures.develop(genes).ok()).collect();
-    assert!(robots.len() > 50 && robots.iter().all(|robot| robot.plan().sensors.is_empty()));
+    assert!(robots.len() > 50 && robots.iter().all(|robot| robot.morphology().sensors.is_empty()));
 }
 
 #[test]

@@ -2,20 +2,36 @@
 
 use base::{Genome, Invalid, Seed, Stream};
 use brain::BrainKind;
+use environment::{BuildContext, Robot, RobotEncoding};
 use physics::{Pose, Scene, Simulation, Vec3A};
 use rabbitstew_body::figure::Bvh;
 use rabbitstew_body::graph::Sketch;
-use rabbitstew_body::{Breed, Loaded, Makeup, Plan, Robot, kinds};
+use rabbitstew_body::{BodyFile, Morphology, kinds};
 use serde_json::{Value, json};
 
-/// The kinds of body that have parts, which a rover has not.
 pub(crate) fn rigid_kinds() -> Vec<String> {
-    kinds().names().filter(|&it| it != "rover").map(String::from).collect()
+    kinds().names().map(String::from).collect()
 }
 
-/// The kinds of brain that those can have.
 pub(crate) fn brain_kinds() -> Vec<String> {
-    brain::kinds().names().filter(|&it| it != "scripted").map(String::from).collect()
+    brain::kinds().names().map(String::from).collect()
+}
+
+pub(crate) trait RigidRobot {
+    fn morphology(&self) -> &Morphology;
+}
+
+impl RigidRobot for Robot {
+    fn morphology(&self) -> &Morphology {
+        self.body_as().unwrap()
+    }
+}
+
+/// A body's settings name no path, so its file is the one with an empty path.
+pub(crate) fn files(file: BodyFile) -> environment::Files {
+    let mut files = environment::Files::default();
+    files.insert(String::new(), std::sync::Arc::new(file));
+    files
 }
 
 /// Every `figure` has this one. It is 100 units tall at rest, and its first frame bends the elbow to the front.
@@ -47,7 +63,7 @@ Frame Time: 0.04
 ";
 
 /// Every `file` body is this one.
-pub(crate) fn tadpole() -> Plan {
+pub(crate) fn tadpole() -> Morphology {
     let nodes = json!({
         "head": { "size": [0.3, 0.2, 0.1], "connections": [{ "to": "tail", "position": [-1, 0, 0] }] },
         "tail": { "size": [0.2, 0.05, 0.1], "connections": [{ "to": "tail", "joint": "ball" }] },
@@ -55,21 +71,24 @@ pub(crate) fn tadpole() -> Plan {
     sketched(json!({ "nodes": nodes })).unwrap()
 }
 
-pub(crate) fn sketched(file: Value) -> Result<Plan, Invalid> {
-    serde_json::from_value::<Sketch>(file).unwrap().plan()
+pub(crate) fn sketched(file: Value) -> Result<Morphology, Invalid> {
+    serde_json::from_value::<Sketch>(file).unwrap().morphology()
 }
 
-pub(crate) fn brain(kind: &str) -> BrainKind {
-    *brain::kinds().build(&json!({ "kind": kind })).unwrap().thing
+pub(crate) fn brain(kind: &str) -> Box<dyn BrainKind> {
+    brain::kinds().build(&json!({ "kind": kind })).unwrap().thing
 }
 
-pub(crate) fn breed(body: &Value, brain: &BrainKind, genome: &str) -> Result<Breed, Invalid> {
+pub(crate) fn breed(body: &Value, brain: &dyn BrainKind, genome: &str) -> Result<RobotEncoding, Invalid> {
     let genome = genome::kinds().build(&json!({ "kind": genome })).unwrap().thing;
-    let loaded = match body["kind"].as_str() {
-        Some("figure") => Loaded::Bvh(Bvh::parse(SKELETON).unwrap()),
-        _ => Loaded::Robot(tadpole()),
+    let file = match body["kind"].as_str() {
+        Some("figure") => BodyFile::Bvh(Bvh::parse(SKELETON).unwrap()),
+        _ => BodyFile::Robot(tadpole()),
     };
-    kinds().build(body)?.thing.breed(Makeup { brain, genome: &genome, loaded: Some(&loaded), founders: None })
+    kinds()
+        .build(body)?
+        .thing
+        .encoding(BuildContext { files: Some(&files(file)), ..BuildContext::new(brain, &genome) })
 }
 
 pub(crate) fn stream() -> Stream {
@@ -77,9 +96,9 @@ pub(crate) fn stream() -> Stream {
 }
 
 /// The founders that develop, and their robots.
-pub(crate) fn founders(breed: &Breed, count: usize) -> Vec<(Genome, Robot)> {
+pub(crate) fn founders(breed: &RobotEncoding, count: usize) -> Vec<(Genome, Robot)> {
     let mut stream = stream();
-    let genomes = (0..20 * count).map(|_| breed.genetics().founder(&mut stream));
+    let genomes = (0..20 * count).map(|_| breed.founder(&mut stream));
     let viable: Vec<_> = genomes
         .filter_map(|genome| breed.robot(&genome).ok().map(|robot| (genome, robot)))
         .take(count)
@@ -89,14 +108,14 @@ pub(crate) fn founders(breed: &Breed, count: usize) -> Vec<(Genome, Robot)> {
 }
 
 /// The one body of a design.
-pub(crate) fn plan(body: Value) -> Plan {
-    founders(&breed(&body, &brain("dense"), "direct").unwrap(), 1)[0].1.plan().as_ref().clone()
+pub(crate) fn morphology(body: Value) -> Morphology {
+    founders(&breed(&body, &*brain("dense"), "direct").unwrap(), 1)[0].1.morphology().clone()
 }
 
 /// In empty space.
-pub(crate) fn floating(plan: &Plan) -> Simulation {
+pub(crate) fn floating(morphology: &Morphology) -> Simulation {
     let mut scene = Scene { gravity: Vec3A::ZERO, ..Scene::default() };
-    plan.add_to(&mut scene, Pose::IDENTITY);
+    morphology.add_to(&mut scene, Pose::IDENTITY);
     Simulation::new(&scene)
 }
 
@@ -105,8 +124,9 @@ pub(crate) fn behaviour(robot: &Robot) -> Vec<f32> {
     let (mut brain, mut readings) = (robot.brain.as_ref().unwrap().duplicate(), stream());
     brain.begin(stream());
     let decide = |_| {
-        let sensors: Vec<f32> = robot.plan().sensors.iter().map(|_| readings.between(-1.0, 1.0)).collect();
-        let mut effectors = vec![f32::NAN; robot.plan().effectors.len()];
+        let sensors: Vec<f32> =
+            robot.morphology().sensors.iter().map(|_| readings.between(-1.0, 1.0)).collect();
+        let mut effectors = vec![f32::NAN; robot.morphology().effectors.len()];
         brain.think(0.02, &sensors, &mut effectors);
         effectors
     };

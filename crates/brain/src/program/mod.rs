@@ -76,7 +76,7 @@ impl Default for Program {
 }
 
 impl Program {
-    pub(crate) fn checked(self) -> Result<Box<BrainKind>, Invalid> {
+    pub(crate) fn checked(self) -> Result<Box<dyn BrainKind>, Invalid> {
         let Self { initial_nodes, most_nodes, constants: [least, most], .. } = self;
         if initial_nodes > most_nodes {
             let key = if most_nodes == Self::default().most_nodes { "initial_nodes" } else { "most_nodes" };
@@ -86,6 +86,6 @@ impl Program {
         if least > most {
             return Err(Invalid::at("constants", "constants are between two numbers, the lesser first"));
         }
-        Ok(Box::new(BrainKind::Program(self)))
+        Ok(Box::new(self))
     }
 }

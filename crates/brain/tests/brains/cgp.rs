@@ -4,7 +4,7 @@ use base::Seed;
 use rabbitstew_brain::Brain;
 use serde_json::json;
 
-use crate::rig::{assert_near, brain, species, step};
+use crate::rig::{assert_near, brain, encoding, step};
 
 /// One instruction, on two sensors.
 fn only(operator: &str) -> Box<dyn Brain> {
@@ -49,13 +49,14 @@ fn random_is_uniform_between_its_operands_by_the_luck_of_the_trial() {
 
 #[test]
 fn dropping_dead_code_leaves_what_a_plain_interpreter_computes() {
-    let species =
-        species(&json!({ "kind": "cgp", "operators": ["sum", "product", "subtract", "cos"] }), 2, 3);
+    let encoding =
+        encoding(&json!({ "kind": "cgp", "operators": ["sum", "product", "subtract", "cos"] }), 2, 3);
     let stream = &mut Seed::new(1).stream();
     for _ in 0..100 {
-        let genome = species.founder(stream);
-        let programs: Vec<Vec<f32>> = serde_json::from_value(species.write(&genome)["units"].take()).unwrap();
-        let (mut brain, mut last) = (species.phenotype(&genome).unwrap(), vec![0.0; programs.len()]);
+        let genome = encoding.founder(stream);
+        let programs: Vec<Vec<f32>> =
+            serde_json::from_value(encoding.write(&genome)["units"].take()).unwrap();
+        let (mut brain, mut last) = (encoding.phenotype(&genome).unwrap(), vec![0.0; programs.len()]);
         for _ in 0..8 {
             let sensors = [stream.between(-1.0, 1.0), stream.between(-1.0, 1.0)];
             let run = |program: &Vec<f32>| {

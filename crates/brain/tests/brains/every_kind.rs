@@ -1,7 +1,7 @@
 //! Every kind of brain, with every genome and any number of ports, is bounded, repeatable and heritable.
 
 use base::{Genome, Seed, Stream};
-use rabbitstew_brain::{Brain, BrainKind, Brains, Ports, kinds};
+use rabbitstew_brain::{Brain, BrainEncoding, BrainKind, Ports, kinds};
 use serde_json::{Value, json};
 
 use crate::rig::{PERIOD, links};
@@ -12,7 +12,7 @@ const EXTREMES: [f32; 7] = [0.0, 1.0, -1.0, 1e-40, -1e-20, 1e15, -1e15];
 struct Case {
     name: String,
     ports: Ports,
-    species: Brains,
+    encoding: BrainEncoding,
 }
 
 /// Each registered kind that takes any ports, as it comes, and the other settings that take paths of their own.
@@ -38,11 +38,12 @@ fn every_case() -> Vec<Case> {
         let kind = kinds().build(&brain).unwrap().thing;
         for genome in &genomes {
             for ports in [Ports::new(0, 1), Ports::new(1, 4), Ports::new(9, 5)] {
-                let species = kind.species(ports, &genome::kinds().build(genome).unwrap().thing);
+                let encoding = kind.encoding(ports, &genome::kinds().build(genome).unwrap().thing);
                 let name = format!("{brain} {genome} {ports:?}");
-                let is_refused = !matches!(*kind, BrainKind::Read(_)) && genome["kind"] != "direct";
-                assert_eq!(species.is_err(), is_refused, "{name}");
-                cases.extend(species.map(|species| Case { name, ports, species }));
+                let is_refused = ["neural-graph", "program"].contains(&brain["kind"].as_str().unwrap())
+                    && genome["kind"] != "direct";
+                assert_eq!(encoding.is_err(), is_refused, "{name}");
+                cases.extend(encoding.map(|encoding| Case { name, ports, encoding }));
             }
         }
     }
@@ -52,19 +53,19 @@ fn every_case() -> Vec<Case> {
 impl Case {
     /// Two founders, and then descendants by every operator.
     fn family(&self, stream: &mut Stream) -> Vec<Genome> {
-        let mut family = vec![self.species.founder(stream), self.species.founder(stream)];
+        let mut family = vec![self.encoding.founder(stream), self.encoding.founder(stream)];
         for last in 1..11 {
             let mated = match last % 2 {
-                0 => self.species.crossed(&family[last], &family[last - 1], stream),
-                _ => self.species.grafted(&family[last], &family[last - 1], stream),
+                0 => self.encoding.crossed(&family[last], &family[last - 1], stream),
+                _ => self.encoding.grafted(&family[last], &family[last - 1], stream),
             };
-            family.push(self.species.mutant(&mated, 10.0, stream));
+            family.push(self.encoding.mutant(&mated, 10.0, stream));
         }
         family
     }
 
     fn brain(&self, genome: &Genome) -> Box<dyn Brain> {
-        let mut brain = self.species.phenotype(genome).unwrap();
+        let mut brain = self.encoding.phenotype(genome).unwrap();
         brain.begin(Seed::new(9).stream());
         brain
     }
@@ -109,9 +110,9 @@ fn every_effector_is_set_within_one_whatever_is_sensed_even_once_scrambled() {
 fn stored_genes_behave_the_same_and_a_duplicate_goes_on_alone() {
     for case in every_case() {
         for genome in case.family(&mut Seed::new(2).stream()).iter().step_by(3) {
-            let stored = serde_json::from_str(&case.species.write(genome).to_string()).unwrap();
+            let stored = serde_json::from_str(&case.encoding.write(genome).to_string()).unwrap();
             let (mut brain, mut again) =
-                (case.brain(genome), case.brain(&case.species.read(&stored).unwrap()));
+                (case.brain(genome), case.brain(&case.encoding.read(&stored).unwrap()));
             assert_eq!(case.behaviour(&mut *brain), case.behaviour(&mut *again), "{}", case.name);
             let mut duplicate = brain.duplicate();
             assert_eq!(case.behaviour(&mut *brain), case.behaviour(&mut *duplicate), "{}", case.name);
@@ -126,10 +127,10 @@ fn mutation_and_scrambling_change_what_a_brain_does() {
     for case in every_case().iter().filter(|case| case.ports.sensors > 0) {
         let (stream, mut mutated, mut scrambled) = (&mut Seed::new(3).stream(), 0, 0);
         for _ in 0..20 {
-            let founder = case.species.founder(stream);
+            let founder = case.encoding.founder(stream);
             let before = case.behaviour(&mut *case.brain(&founder));
             let mut differs = |rate| {
-                case.behaviour(&mut *case.brain(&case.species.mutant(&founder, rate, stream))) != before
+                case.behaviour(&mut *case.brain(&case.encoding.mutant(&founder, rate, stream))) != before
             };
             assert!(!differs(0.0), "{}", case.name);
             mutated += usize::from(differs(20.0));

@@ -1,10 +1,10 @@
 //! Neurons compute what the reference says, and signals go where the wiring says.
 
-use rabbitstew_brain::NeuralGraph;
-use rabbitstew_brain::graph::{self, Circuit, Function, Grown, Input, Part, Role, Source, Unit};
+use rabbitstew_brain::graph::{Circuit, Function, Grown, Input, Part, Role, Source, Unit};
+use rabbitstew_brain::{NeuralGraph, graph};
 use serde_json::json;
 
-use crate::rig::{PERIOD, species, step};
+use crate::rig::{PERIOD, encoding, step};
 
 fn unit(tag: u16, role: Role, inputs: &[(Source, f32)]) -> Unit {
     Unit { tag, role, inputs: inputs.iter().map(|&(from, weight)| Input::new(from, weight)).collect() }
@@ -128,7 +128,7 @@ fn signals_pass_between_neighbours_and_through_the_centre() {
 
 #[test]
 fn a_whole_body_has_one_circuit_that_calls_its_sensors_by_number() {
-    let species = species(&json!({ "kind": "neural-graph" }), 3, 2);
+    let encoding = encoding(&json!({ "kind": "neural-graph" }), 3, 2);
     let reads = |tag, sense: &str| unit(tag, Role::Sensor(sense.into()), &[]);
     let units = [
         reads(40, "2"),
@@ -138,11 +138,11 @@ fn a_whole_body_has_one_circuit_that_calls_its_sensors_by_number() {
         unit(2, Role::Effector(1), &[(Source::Own(7), 1.0)]),
         reads(42, "0"),
     ];
-    let mut brain = species.phenotype(&species.read(&json!(units)).unwrap()).unwrap();
+    let mut brain = encoding.phenotype(&encoding.read(&json!(units)).unwrap()).unwrap();
     assert_eq!(step(&mut *brain, &[-0.25, 9.0, 0.5]), [0.75, -0.25]);
-    assert!(species.read(&json!(units[..4])).is_err(), "an effector is missing");
+    assert!(encoding.read(&json!(units[..4])).is_err(), "an effector is missing");
     assert!(
-        species.read(&json!([&units[..], &[reads(43, "3")]].concat())).is_err(),
+        encoding.read(&json!([&units[..], &[reads(43, "3")]].concat())).is_err(),
         "there is no such sensor"
     );
 }

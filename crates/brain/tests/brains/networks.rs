@@ -4,19 +4,19 @@ use base::Seed;
 use libm::tanhf;
 use serde_json::json;
 
-use crate::rig::{assert_near, brain, links, species, step};
+use crate::rig::{assert_near, brain, encoding, links, step};
 
 #[test]
 fn a_dense_network_is_its_layers_in_turn_and_remembers_nothing() {
     // The widths fall on either side of the four neurons that are summed at once.
-    let species = species(&json!({ "kind": "dense", "hidden": [6, 4] }), 3, 5);
-    let genome = species.founder(&mut Seed::new(1).stream());
-    let units: Vec<Vec<f32>> = serde_json::from_value(species.write(&genome)["units"].take()).unwrap();
+    let encoding = encoding(&json!({ "kind": "dense", "hidden": [6, 4] }), 3, 5);
+    let genome = encoding.founder(&mut Seed::new(1).stream());
+    let units: Vec<Vec<f32>> = serde_json::from_value(encoding.write(&genome)["units"].take()).unwrap();
     let layer = |units: &[Vec<f32>], inputs: Vec<f32>| -> Vec<f32> {
         let sum = |unit: &[f32]| unit[0] + unit[1..].iter().zip(&inputs).map(|(a, b)| a * b).sum::<f32>();
         units.iter().map(|unit| tanhf(sum(unit))).collect()
     };
-    let mut brain = species.phenotype(&genome).unwrap();
+    let mut brain = encoding.phenotype(&genome).unwrap();
     for sensors in [[0.3, -0.8, 0.1], [-1.0, 0.0, 2.0]] {
         let expected = layer(&units[10..], layer(&units[6..10], layer(&units[..6], sensors.to_vec())));
         for (found, expected) in step::<5>(&mut *brain, &sensors).into_iter().zip(expected) {
@@ -41,8 +41,8 @@ fn a_recurrent_network_remembers_and_its_duplicate_goes_on_alone() {
 #[test]
 fn scrambling_moves_weights_about_and_keeps_their_sizes() {
     for kind in ["dense", "recurrent"] {
-        let (species, stream) = (species(&json!({ "kind": kind }), 3, 5), &mut Seed::new(2).stream());
-        let mut brain = species.phenotype(&species.founder(stream)).unwrap();
+        let (encoding, stream) = (encoding(&json!({ "kind": kind }), 3, 5), &mut Seed::new(2).stream());
+        let mut brain = encoding.phenotype(&encoding.founder(stream)).unwrap();
         let [mut before, mut after] = [(); 2].map(|()| {
             let sizes: Vec<String> =
                 brain.diagram().links.iter().map(|it| format!("{:?}", it.weight).replace('-', "")).collect();

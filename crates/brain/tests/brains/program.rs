@@ -1,7 +1,7 @@
 //! Trees mean what the paper says, survive being written down, and are compiled and varied faithfully.
 
 use base::{Genome, Seed, Stream};
-use rabbitstew_brain::Brains;
+use rabbitstew_brain::BrainEncoding;
 use rabbitstew_brain::program::{Tree, Vocabulary};
 use serde_json::{Value, json};
 
@@ -31,13 +31,13 @@ fn tree(text: &str) -> Tree {
     Tree::try_from(text.to_owned()).unwrap()
 }
 
-fn programs(mut settings: Value, effectors: usize) -> Brains {
+fn programs(mut settings: Value, effectors: usize) -> BrainEncoding {
     settings["kind"] = "program".into();
-    species(&settings, SENSORS, effectors)
+    encoding(&settings, SENSORS, effectors)
 }
 
-fn trees(species: &Brains, genome: &Genome) -> Vec<Tree> {
-    serde_json::from_value(species.write(genome)["trees"].take()).unwrap()
+fn trees(encoding: &BrainEncoding, genome: &Genome) -> Vec<Tree> {
+    serde_json::from_value(encoding.write(genome)["trees"].take()).unwrap()
 }
 
 #[test]
@@ -86,7 +86,7 @@ fn any_tree_survives_printing_and_parsing_whatever_its_sensors_are_called() {
 
 #[test]
 fn the_simplified_and_the_compiled_tree_equal_the_interpreted_one() {
-    let (stream, species) = (&mut Seed::new(2).stream(), programs(json!({ "most_nodes": 2000 }), 3));
+    let (stream, encoding) = (&mut Seed::new(2).stream(), programs(json!({ "most_nodes": 2000 }), 3));
     let (mut unclamped, mut shortened) = (0, 0);
     for _ in 0..2000 {
         let shared = random_text(4, stream);
@@ -96,7 +96,7 @@ fn the_simplified_and_the_compiled_tree_equal_the_interpreted_one() {
             format!("(* {shared} {})", random_text(3, stream)),
             random_text(5, stream),
         ];
-        let mut brain = species.phenotype(&species.read(&json!({ "trees": texts })).unwrap()).unwrap();
+        let mut brain = encoding.phenotype(&encoding.read(&json!({ "trees": texts })).unwrap()).unwrap();
         for decision in 0..5 {
             let sensors = [(); SENSORS].map(|()| stream.pick(&READINGS));
             let time = (f64::from(decision) * f64::from(PERIOD)) as f32;
@@ -118,9 +118,9 @@ fn the_simplified_and_the_compiled_tree_equal_the_interpreted_one() {
 
 #[test]
 fn a_listing_has_no_idle_parts() {
-    let species = programs(json!({}), 1);
+    let encoding = programs(json!({}), 1);
     let genes = json!({ "trees": ["(+ (* (% s2 s2) s1) (ifltz (- 1 3) (* t (+ 2 2)) s0))"] });
-    let brain = species.phenotype(&species.read(&genes).unwrap()).unwrap();
+    let brain = encoding.phenotype(&encoding.read(&genes).unwrap()).unwrap();
     let listing = brain.listing(&["a", "knee", "c"].map(String::from), &["hip".into()]);
     assert_eq!(listing, [["hip", "(+ knee (* t 4))"]]);
 }
@@ -167,9 +167,11 @@ fn a_fault_is_placed_and_explained() {
 fn founders_have_the_size_that_is_set() {
     let stream = &mut Seed::new(3).stream();
     for size in [1, 3, 8, 31] {
-        let species = programs(json!({ "initial_nodes": size }), 200);
+        let encoding = programs(json!({ "initial_nodes": size }), 200);
         assert!(
-            trees(&species, &species.founder(stream)).iter().all(|it| (size - 1..=size).contains(&it.size()))
+            trees(&encoding, &encoding.founder(stream))
+                .iter()
+                .all(|it| (size - 1..=size).contains(&it.size()))
         );
     }
 }
@@ -177,12 +179,12 @@ fn founders_have_the_size_that_is_set() {
 #[test]
 fn no_line_of_descent_outgrows_its_limits_though_it_comes_up_to_them() {
     for crossover in ["subtree", "one-point", "uniform"] {
-        let species = programs(json!({ "crossover": crossover, "most_nodes": 21, "most_depth": 5 }), 1);
+        let encoding = programs(json!({ "crossover": crossover, "most_nodes": 21, "most_depth": 5 }), 1);
         let stream = &mut Seed::new(4).stream();
-        let (mut couple, mut most) = ([(); 2].map(|()| species.founder(stream)), [0, 0]);
+        let (mut couple, mut most) = ([(); 2].map(|()| encoding.founder(stream)), [0, 0]);
         for _ in 0..2000 {
-            let child = species.mutant(&species.crossed(&couple[0], &couple[1], stream), 1.0, stream);
-            let tree = trees(&species, &child).remove(0);
+            let child = encoding.mutant(&encoding.crossed(&couple[0], &couple[1], stream), 1.0, stream);
+            let tree = trees(&encoding, &child).remove(0);
             most = [most[0].max(tree.size()), most[1].max(tree.depth())];
             couple = [couple[1].clone(), child];
         }
@@ -193,10 +195,10 @@ fn no_line_of_descent_outgrows_its_limits_though_it_comes_up_to_them() {
 #[test]
 fn each_crossover_gives_just_the_children_that_its_definition_allows() {
     let children = |crossover: &str| {
-        let (species, stream) = (programs(json!({ "crossover": crossover }), 1), &mut Seed::new(5).stream());
+        let (encoding, stream) = (programs(json!({ "crossover": crossover }), 1), &mut Seed::new(5).stream());
         let [first, second] =
-            ["(+ 1 (sin 2))", "(* 3 4)"].map(|it| species.read(&json!({ "trees": [it] })).unwrap());
-        let child = |_| String::from(trees(&species, &species.crossed(&first, &second, stream)).remove(0));
+            ["(+ 1 (sin 2))", "(* 3 4)"].map(|it| encoding.read(&json!({ "trees": [it] })).unwrap());
+        let child = |_| String::from(trees(&encoding, &encoding.crossed(&first, &second, stream)).remove(0));
         Vec::from_iter((0..20_000).map(child).collect::<std::collections::BTreeSet<_>>())
     };
     assert_eq!(children("one-point"), ["(* 3 4)", "(+ 1 4)", "(+ 3 (sin 2))"]);
@@ -208,9 +210,9 @@ fn each_crossover_gives_just_the_children_that_its_definition_allows() {
 
 #[test]
 fn the_rate_of_mutation_is_the_chance_of_one() {
-    let (species, stream) = (programs(json!({ "nudging": 0 }), 4), &mut Seed::new(6).stream());
-    let parent = species.founder(stream);
+    let (encoding, stream) = (programs(json!({ "nudging": 0 }), 4), &mut Seed::new(6).stream());
+    let parent = encoding.founder(stream);
     let mutants = (0..20_000)
-        .filter(|_| species.write(&species.mutant(&parent, 0.026, stream)) != species.write(&parent));
+        .filter(|_| encoding.write(&encoding.mutant(&parent, 0.026, stream)) != encoding.write(&parent));
     assert!((450..590).contains(&mutants.count()));
 }

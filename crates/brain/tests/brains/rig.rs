@@ -1,21 +1,21 @@
 //! Brains made from a study file's settings and from genes that are written out.
 
 use genome::GenomeKind;
-use rabbitstew_brain::{Brain, Brains, Ports, kinds};
+use rabbitstew_brain::{Brain, BrainEncoding, Ports, kinds};
 use serde_json::{Value, json};
 
 pub(crate) const PERIOD: f32 = 0.02;
 
 /// With a direct genome.
-pub(crate) fn species(settings: &Value, sensors: usize, effectors: usize) -> Brains {
+pub(crate) fn encoding(settings: &Value, sensors: usize, effectors: usize) -> BrainEncoding {
     let kind = kinds().build(settings).unwrap().thing;
-    kind.species(Ports::new(sensors, effectors), &GenomeKind::default()).unwrap()
+    kind.encoding(Ports::new(sensors, effectors), &GenomeKind::default()).unwrap()
 }
 
 /// The brain whose direct genome has these units.
 pub(crate) fn brain(settings: Value, [sensors, effectors]: [usize; 2], units: Value) -> Box<dyn Brain> {
-    let species = species(&settings, sensors, effectors);
-    species.phenotype(&species.read(&json!({ "units": units })).unwrap()).unwrap()
+    let encoding = encoding(&settings, sensors, effectors);
+    encoding.phenotype(&encoding.read(&json!({ "units": units })).unwrap()).unwrap()
 }
 
 /// The effectors after one decision.

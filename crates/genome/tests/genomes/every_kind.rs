@@ -2,11 +2,11 @@
 
 use std::sync::Arc;
 
-use base::{Seed, Species};
+use base::{EncodingOf, Seed};
 use rabbitstew_genome::{Codon, Genes, kinds, weight};
 use serde_json::{Value, json};
 
-use crate::rig::{assert_count, species, with};
+use crate::rig::{assert_count, encoding, with};
 
 /// Each registered kind as it comes, and the other settings that take paths of their own.
 fn every_kind() -> Vec<Value> {
@@ -30,8 +30,8 @@ struct Reading {
     marked: Vec<usize>,
 }
 
-fn readings(settings: &Value) -> Arc<dyn Species<Reading>> {
-    species(settings, |genes| {
+fn readings(settings: &Value) -> Arc<dyn EncodingOf<Reading>> {
+    encoding(settings, |genes| {
         let unit = |genes: &mut Genes| {
             genes.begin_unit();
             (genes.choice(4), genes.choice(1000), genes.real(-2.0, 3.0), genes.weight(1.0))
@@ -46,19 +46,19 @@ fn readings(settings: &Value) -> Arc<dyn Species<Reading>> {
 #[test]
 fn a_long_line_of_descent_stays_in_range_and_reads_the_same_after_storage() {
     for kind in every_kind() {
-        let (species, stream) = (readings(&kind), &mut Seed::new(1).stream());
-        let mut parents = [species.founder(stream), species.founder(stream)];
+        let (encoding, stream) = (readings(&kind), &mut Seed::new(1).stream());
+        let mut parents = [encoding.founder(stream), encoding.founder(stream)];
         for generation in 0..150 {
             let mated = match generation % 3 {
-                0 => species.crossed(&parents[0], &parents[1], stream),
-                1 => species.grafted(&parents[0], &parents[1], stream),
+                0 => encoding.crossed(&parents[0], &parents[1], stream),
+                1 => encoding.grafted(&parents[0], &parents[1], stream),
                 _ => parents[0].clone(),
             };
-            let child = species.mutant(&mated, stream.pick(&[1.0, 100.0]), stream);
-            let stored: Value = serde_json::from_str(&species.write(&child).to_string()).unwrap();
-            let (again, reading) = (species.read(&stored).unwrap(), species.phenotype(&child).unwrap());
-            assert_eq!(species.write(&again), stored, "{kind}");
-            assert_eq!(species.phenotype(&again).unwrap(), reading, "{kind}");
+            let child = encoding.mutant(&mated, stream.pick(&[1.0, 100.0]), stream);
+            let stored: Value = serde_json::from_str(&encoding.write(&child).to_string()).unwrap();
+            let (again, reading) = (encoding.read(&stored).unwrap(), encoding.phenotype(&child).unwrap());
+            assert_eq!(encoding.write(&again), stored, "{kind}");
+            assert_eq!(encoding.phenotype(&again).unwrap(), reading, "{kind}");
             for (few, many, real, weight) in reading.units {
                 assert!(few < 4 && many < 1000 && (-2.0..=3.0).contains(&real), "{kind}");
                 assert!(weight.abs() <= weight::LARGEST, "{kind}");
@@ -71,9 +71,9 @@ fn a_long_line_of_descent_stays_in_range_and_reads_the_same_after_storage() {
 #[test]
 fn founders_are_spread_evenly_and_have_their_marked_genes() {
     for kind in every_kind() {
-        let (species, stream) = (readings(&kind), &mut Seed::new(2).stream());
+        let (encoding, stream) = (readings(&kind), &mut Seed::new(2).stream());
         let founders: Vec<Reading> =
-            (0..100).map(|_| species.phenotype(&species.founder(stream)).unwrap()).collect();
+            (0..100).map(|_| encoding.phenotype(&encoding.founder(stream)).unwrap()).collect();
         let units = || founders.iter().flat_map(|it| &it.units);
         // As in MABE, a choice is a remainder, and five levels favour the first of four.
         assert_count(
@@ -93,12 +93,12 @@ fn founders_are_spread_evenly_and_have_their_marked_genes() {
 #[test]
 fn mutation_changes_more_at_a_higher_rate_and_nothing_at_none() {
     for kind in every_kind() {
-        let (species, stream) = (readings(&kind), &mut Seed::new(3).stream());
-        let parent = species.founder(stream);
-        let before = species.phenotype(&parent).unwrap().units;
+        let (encoding, stream) = (readings(&kind), &mut Seed::new(3).stream());
+        let parent = encoding.founder(stream);
+        let before = encoding.phenotype(&parent).unwrap().units;
         let [none, few, many] = [0.0, 1.0, 10.0].map(|rate| {
             let changed = |_| {
-                let after = species.phenotype(&species.mutant(&parent, rate, stream)).unwrap().units;
+                let after = encoding.phenotype(&encoding.mutant(&parent, rate, stream)).unwrap().units;
                 after.iter().zip(&before).filter(|(a, b)| a != b).count()
             };
             (0..100).map(changed).sum::<usize>()
@@ -111,17 +111,17 @@ fn mutation_changes_more_at_a_higher_rate_and_nothing_at_none() {
 fn children_of_two_parents_take_from_both_and_invent_next_to_nothing() {
     // With more copies than one, what is read comes from the first parent's; `sites` tests those.
     for kind in every_kind().into_iter().filter(|kind| kind["ploidy"].is_null()) {
-        let (species, stream) = (readings(&kind), &mut Seed::new(4).stream());
-        let (first, second) = (species.founder(stream), species.founder(stream));
-        let [own, other] = [&first, &second].map(|it| species.phenotype(it).unwrap().units);
+        let (encoding, stream) = (readings(&kind), &mut Seed::new(4).stream());
+        let (first, second) = (encoding.founder(stream), encoding.founder(stream));
+        let [own, other] = [&first, &second].map(|it| encoding.phenotype(it).unwrap().units);
         for is_graft in [false, true] {
             let mut mixed = 0;
             for _ in 0..200 {
                 let child = match is_graft {
-                    true => species.grafted(&first, &second, stream),
-                    false => species.crossed(&first, &second, stream),
+                    true => encoding.grafted(&first, &second, stream),
+                    false => encoding.crossed(&first, &second, stream),
                 };
-                let units = species.phenotype(&child).unwrap().units;
+                let units = encoding.phenotype(&child).unwrap().units;
                 let shared = |parent: &[_]| units.iter().zip(parent).filter(|(a, b)| a == b).count();
                 // Each of three cuts may fall within a unit, and a short genome is read twice round.
                 assert!(shared(&own) + shared(&other) >= 40 - 6, "{kind}");
@@ -135,8 +135,8 @@ fn children_of_two_parents_take_from_both_and_invent_next_to_nothing() {
 #[test]
 fn damaged_genes_are_refused() {
     for kind in every_kind() {
-        let species = readings(&kind);
-        let stored = species.write(&species.founder(&mut Seed::new(5).stream()));
+        let encoding = readings(&kind);
+        let stored = encoding.write(&encoding.founder(&mut Seed::new(5).stream()));
         let (key, list) = stored.as_object().unwrap().iter().next().unwrap();
         let list = list.as_array().unwrap();
         let damaged = [
@@ -148,7 +148,7 @@ fn damaged_genes_are_refused() {
             json!({ key: ([&list[1..], &[json!("text")]].concat()) }),
         ];
         for (index, damaged) in damaged.iter().enumerate() {
-            assert!(species.read(damaged).is_err(), "{kind}: {index}");
+            assert!(encoding.read(damaged).is_err(), "{kind}: {index}");
         }
     }
 }
@@ -156,9 +156,9 @@ fn damaged_genes_are_refused() {
 #[test]
 fn a_decoder_that_reads_nothing_can_still_be_bred() {
     for kind in every_kind() {
-        let (species, stream) = (species(&kind, |_| ()), &mut Seed::new(6).stream());
-        let founder = species.founder(stream);
-        let child = species.grafted(&species.crossed(&founder, &founder, stream), &founder, stream);
-        assert!(species.read(&species.write(&species.mutant(&child, 1.0, stream))).is_ok(), "{kind}");
+        let (encoding, stream) = (encoding(&kind, |_| ()), &mut Seed::new(6).stream());
+        let founder = encoding.founder(stream);
+        let child = encoding.grafted(&encoding.crossed(&founder, &founder, stream), &founder, stream);
+        assert!(encoding.read(&encoding.write(&encoding.mutant(&child, 1.0, stream))).is_ok(), "{kind}");
     }
 }

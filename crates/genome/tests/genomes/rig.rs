@@ -2,16 +2,16 @@
 
 use std::sync::Arc;
 
-use base::{Genome, Species};
+use base::{EncodingOf, Genome};
 use base64::prelude::{BASE64_STANDARD, Engine};
 use rabbitstew_genome::{Genes, kinds};
 use serde_json::{Value, json};
 
-pub(crate) fn species<P: 'static>(
+pub(crate) fn encoding<P: 'static>(
     settings: &Value,
     decode: impl Fn(&mut Genes) -> P + Send + Sync + 'static,
-) -> Arc<dyn Species<P>> {
-    kinds().build(settings).unwrap().thing.species(Box::new(decode), |_| 0)
+) -> Arc<dyn EncodingOf<P>> {
+    kinds().build(settings).unwrap().thing.encoding(Box::new(decode), |_| 0)
 }
 
 /// A table with more keys.
@@ -34,9 +34,9 @@ pub(crate) fn stored_reals(sites: &[f32]) -> Value {
 }
 
 /// The discrete sites of each chromosome.
-pub(crate) fn chromosomes<P>(species: &dyn Species<P>, genome: &Genome) -> Vec<Vec<u8>> {
+pub(crate) fn chromosomes<P>(encoding: &dyn EncodingOf<P>, genome: &Genome) -> Vec<Vec<u8>> {
     let sites = |chromosome: &Value| BASE64_STANDARD.decode(chromosome["bytes"].as_str().unwrap()).unwrap();
-    species.write(genome)["chromosomes"].as_array().unwrap().iter().map(sites).collect()
+    encoding.write(genome)["chromosomes"].as_array().unwrap().iter().map(sites).collect()
 }
 
 /// Within four deviations of a Poisson count, which is no narrower than a binomial one.

@@ -2,21 +2,21 @@
 
 use std::sync::Arc;
 
-use base::{Seed, Species};
+use base::{EncodingOf, Seed};
 use rabbitstew_genome::{Codon, Genes, kinds};
 use serde_json::{Value, json};
 
-use crate::rig::{assert_count, chromosomes, species, stored, stored_reals, with};
+use crate::rig::{assert_count, chromosomes, encoding, stored, stored_reals, with};
 
 /// With no mutation but what the settings give.
-fn strings(settings: Value) -> Arc<dyn Species<()>> {
+fn strings(settings: Value) -> Arc<dyn EncodingOf<()>> {
     let still = json!({ "kind": "multi", "point_rate": 0.0, "copy_rate": 0.0, "delete_rate": 0.0 });
-    species(&with(&still, settings), |_| ())
+    encoding(&with(&still, settings), |_| ())
 }
 
 fn read<P: 'static>(settings: Value, stored: &Value, decode: fn(&mut Genes) -> P) -> P {
-    let species = species(&with(&json!({ "kind": "multi" }), settings), decode);
-    species.phenotype(&species.read(stored).unwrap()).unwrap()
+    let encoding = encoding(&with(&json!({ "kind": "multi" }), settings), decode);
+    encoding.phenotype(&encoding.read(stored).unwrap()).unwrap()
 }
 
 /// The sites of each stretch of one value, in turn.
@@ -83,12 +83,12 @@ fn settings_that_contradict_each_other_are_refused() {
 
 #[test]
 fn point_mutations_come_at_their_rate_times_that_of_the_search() {
-    let (species, stream) = (strings(json!({ "point_rate": 0.005 })), &mut Seed::new(1).stream());
-    let parent = species.read(&stored(&[vec![0; 5000]])).unwrap();
+    let (encoding, stream) = (strings(json!({ "point_rate": 0.005 })), &mut Seed::new(1).stream());
+    let parent = encoding.read(&stored(&[vec![0; 5000]])).unwrap();
     for rate in [0.2, 1.0, 4.0] {
         let changed = |_| {
-            let child = species.mutant(&parent, rate, stream);
-            chromosomes(&*species, &child)[0].iter().filter(|&&site| site != 0).count()
+            let child = encoding.mutant(&parent, rate, stream);
+            chromosomes(&*encoding, &child)[0].iter().filter(|&&site| site != 0).count()
         };
         // A site may be drawn twice, or get the value that it had.
         let share = -libm::expm1(-0.005 * f64::from(rate)) * 255.0 / 256.0;
@@ -101,10 +101,10 @@ fn copies_and_deletions_come_at_their_rates_and_in_their_sizes() {
     for key in ["copy_rate", "delete_rate"] {
         let stream = &mut Seed::new(2).stream();
         let mut changes = |settings: Value, length: usize| -> Vec<usize> {
-            let species = strings(settings);
-            let parent = species.read(&stored(&[vec![0; length]])).unwrap();
+            let encoding = strings(settings);
+            let parent = encoding.read(&stored(&[vec![0; length]])).unwrap();
             let change =
-                |_| chromosomes(&*species, &species.mutant(&parent, 1.0, stream))[0].len().abs_diff(length);
+                |_| chromosomes(&*encoding, &encoding.mutant(&parent, 1.0, stream))[0].len().abs_diff(length);
             (0..2000).map(change).collect()
         };
         let counts = changes(json!({ key: 2e-4, "stretch": [1, 1] }), 5000);
@@ -121,11 +121,11 @@ fn copies_and_deletions_come_at_their_rates_and_in_their_sizes() {
 fn a_copy_repeats_a_stretch_of_the_parent_and_leaves_the_rest() {
     let limits =
         json!({ "copy_rate": 0.01, "stretch": [5, 5], "length": 200, "least_length": 8, "most_length": 201 });
-    let (species, stream) = (strings(limits), &mut Seed::new(3).stream());
+    let (encoding, stream) = (strings(limits), &mut Seed::new(3).stream());
     let sites: Vec<u8> = (0..200).collect();
-    let parent = species.read(&stored(std::slice::from_ref(&sites))).unwrap();
+    let parent = encoding.read(&stored(std::slice::from_ref(&sites))).unwrap();
     for _ in 0..50 {
-        let child = chromosomes(&*species, &species.mutant(&parent, 20.0, stream)).remove(0);
+        let child = chromosomes(&*encoding, &encoding.mutant(&parent, 20.0, stream)).remove(0);
         let is_copy = |at: usize| {
             sites.windows(5).any(|it| *it == child[at..at + 5])
                 && [&child[..at], &child[at + 5..]].concat() == sites
@@ -138,12 +138,12 @@ fn a_copy_repeats_a_stretch_of_the_parent_and_leaves_the_rest() {
 fn lengths_pass_their_limits_by_less_than_a_stretch() {
     for (copy_rate, delete_rate, reached) in [(1e-3, 1e-4, 400..430), (1e-4, 1e-3, 71..101)] {
         let limits = json!({ "length": 200, "least_length": 100, "most_length": 400, "stretch": [10, 30] });
-        let species = strings(with(&limits, json!({ "copy_rate": copy_rate, "delete_rate": delete_rate })));
+        let encoding = strings(with(&limits, json!({ "copy_rate": copy_rate, "delete_rate": delete_rate })));
         let stream = &mut Seed::new(4).stream();
-        let (mut genome, mut lengths) = (species.founder(stream), Vec::new());
+        let (mut genome, mut lengths) = (encoding.founder(stream), Vec::new());
         for _ in 0..1000 {
-            genome = species.mutant(&genome, 5.0, stream);
-            lengths.push(chromosomes(&*species, &genome)[0].len());
+            genome = encoding.mutant(&genome, 5.0, stream);
+            lengths.push(chromosomes(&*encoding, &genome)[0].len());
         }
         assert!(
             lengths.iter().all(|it| (71..430).contains(it)) && lengths.iter().any(|it| reached.contains(it))
@@ -153,11 +153,11 @@ fn lengths_pass_their_limits_by_less_than_a_stretch() {
 
 #[test]
 fn crossover_alternates_between_parents_at_the_same_shares_of_their_lengths() {
-    let (species, stream) = (strings(json!({ "cuts": 3 })), &mut Seed::new(5).stream());
-    let [short, long] = [vec![0; 2000], vec![1; 6000]].map(|sites| species.read(&stored(&[sites])).unwrap());
+    let (encoding, stream) = (strings(json!({ "cuts": 3 })), &mut Seed::new(5).stream());
+    let [short, long] = [vec![0; 2000], vec![1; 6000]].map(|sites| encoding.read(&stored(&[sites])).unwrap());
     let (mut whole, mut led_by_short) = (0, 0);
     for _ in 0..1000 {
-        let child = chromosomes(&*species, &species.crossed(&short, &long, stream)).remove(0);
+        let child = chromosomes(&*encoding, &encoding.crossed(&short, &long, stream)).remove(0);
         let share: f64 = child.iter().map(|&site| 1.0 / [2000.0, 6000.0][usize::from(site)]).sum();
         assert!((share - 1.0).abs() < 0.002 && runs(&child).len() <= 4);
         whole += usize::from(runs(&child).len() == 4);
@@ -169,11 +169,11 @@ fn crossover_alternates_between_parents_at_the_same_shares_of_their_lengths() {
 
 #[test]
 fn a_diploid_child_gets_one_copy_of_each_chromosome_from_each_parent_who_crosses_its_own() {
-    let (species, stream) = (strings(json!({ "chromosomes": 2, "ploidy": 2 })), &mut Seed::new(6).stream());
+    let (encoding, stream) = (strings(json!({ "chromosomes": 2, "ploidy": 2 })), &mut Seed::new(6).stream());
     let [mother, father] = [[0, 1, 2, 3], [10, 11, 12, 13]]
-        .map(|marks| species.read(&stored(&marks.map(|mark| vec![mark; 5000]))).unwrap());
+        .map(|marks| encoding.read(&stored(&marks.map(|mark| vec![mark; 5000]))).unwrap());
     for _ in 0..20 {
-        let child = chromosomes(&*species, &species.crossed(&mother, &father, stream));
+        let child = chromosomes(&*encoding, &encoding.crossed(&mother, &father, stream));
         for (mut sites, sources) in child.into_iter().zip([[0, 2], [1, 3], [10, 12], [11, 13]]) {
             assert_eq!(sites.len(), 5000);
             sites.sort_unstable();
@@ -185,11 +185,11 @@ fn a_diploid_child_gets_one_copy_of_each_chromosome_from_each_parent_who_crosses
 
 #[test]
 fn a_graft_takes_one_stretch_of_one_chromosome() {
-    let (species, stream) = (strings(json!({ "chromosomes": 3 })), &mut Seed::new(7).stream());
+    let (encoding, stream) = (strings(json!({ "chromosomes": 3 })), &mut Seed::new(7).stream());
     let [stock, donor] = [(0, 3000), (1, 2000)]
-        .map(|(mark, length)| species.read(&stored(&vec![vec![mark; length]; 3])).unwrap());
+        .map(|(mark, length)| encoding.read(&stored(&vec![vec![mark; length]; 3])).unwrap());
     for _ in 0..50 {
-        let child = chromosomes(&*species, &species.grafted(&stock, &donor, stream));
+        let child = chromosomes(&*encoding, &encoding.grafted(&stock, &donor, stream));
         let taken: Vec<&[u8]> =
             child.iter().flat_map(|sites| runs(sites)).filter(|run| run[0] == 1).collect();
         assert!(matches!(taken[..], [run] if (128..=512).contains(&run.len())));

@@ -3,13 +3,14 @@
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use base::{Outcome, Seed};
+use body::Morphology;
 use brain::Brain;
+use config::Error;
+use environment::{Controllers, Environment, Episode, PreparedRobot, TrialResult};
 use replay::{Form, review};
 use report::viewer::{Arrows, Vehicle};
 use serde::Deserialize;
 use serde_json::{Value, json};
-use study::{Error, named_measures};
-use world::{Entrant, Episode, Film, Pilots, Standing, World};
 
 use crate::input::ending;
 use crate::serving::Trials;
@@ -39,8 +40,8 @@ impl Brain for Hands {
 
 /// A robot and its world, from which each lap starts alike.
 pub(super) struct Course {
-    pub world: Box<dyn World>,
-    pub entrant: Entrant,
+    pub world: Environment,
+    pub prepared: PreparedRobot,
     /// That of the robot's population.
     pub name: String,
     pub seed: Seed,
@@ -50,11 +51,10 @@ pub(super) struct Course {
 pub(super) struct Lap {
     hands: Hands,
     episode: Box<dyn Episode>,
-    pilots: Pilots,
-    film: Film,
+    controllers: Controllers,
     /// The time that has been asked for.
     due: f64,
-    standing: Option<Standing>,
+    result: Option<TrialResult>,
 }
 
 #[derive(Deserialize)]
@@ -69,13 +69,13 @@ impl Trials for Course {
 
     /// The answer is a log of one frame.
     fn start(&mut self) -> Result<(Lap, String), Error> {
-        let Self { world, entrant, name, seed } = self;
-        let hands = Hands(Arc::new(Mutex::new(vec![0.0; entrant.robot.plan().effectors.len()])));
-        entrant.robot.brain = Some(hands.duplicate());
-        let episode = world.episode(&[entrant], world.trials(*seed, false)[0]);
-        let mut film = Film::of(&**world, &*episode, &[name]);
-        let pilots = Pilots::of(&*episode, &[entrant], &mut film);
-        let lap = Lap { hands, episode, pilots, film, due: 0.0, standing: None };
+        let Self { world, prepared, name, seed } = self;
+        let hands = Hands(Arc::new(Mutex::new(vec![0.0; prepared.body.ports().effectors])));
+        *prepared = prepared.with_brain(Some(hands.duplicate()));
+        let mut episode = world.episode(&[prepared], world.trials(*seed)[0]);
+        episode.start_recording(&[name], episode.clock());
+        let controllers = Controllers::new(&*episode, &[prepared]);
+        let lap = Lap { hands, episode, controllers, due: 0.0, result: None };
         let log = self.replay(&lap);
         Ok((lap, log))
     }
@@ -91,12 +91,12 @@ impl Trials for Course {
 
 impl Course {
     pub(super) fn vehicle(&self) -> Vehicle {
-        let plan = self.entrant.robot.plan();
+        let steering = self.prepared.body_as::<Morphology>().and_then(|body| body.steering);
         Vehicle {
-            effectors: plan.effector_names(),
-            sensors: plan.sensor_names(),
-            seconds: self.world.clock().seconds(),
-            arrows: plan.steering.map(|[forward, left]| Arrows { forward, left }),
+            effectors: self.prepared.body.effector_names(),
+            sensors: self.prepared.body.sensor_names(),
+            seconds: self.world.info.clock.seconds(),
+            arrows: steering.map(|[forward, left]| Arrows { forward, left }),
         }
     }
 
@@ -104,39 +104,47 @@ impl Course {
     fn advance(&self, lap: &mut Lap, step: &[u8]) -> Result<String, Error> {
         let Step { effectors, seconds } =
             serde_json::from_slice(step).map_err(|error| Error::Input(error.to_string()))?;
-        let (plan, timestep) = (self.entrant.robot.plan(), lap.episode.clock().timestep);
-        if effectors.len() != plan.effectors.len() || effectors.iter().any(|value| value.abs() > 1.0) {
+        let (ports, timestep) = (self.prepared.body.ports(), lap.episode.clock().timestep);
+        if effectors.len() != ports.effectors || effectors.iter().any(|value| value.abs() > 1.0) {
             return Err(Error::Input(format!(
                 "a step needs {} effectors, each from -1 to 1",
-                plan.effectors.len()
+                ports.effectors
             )));
         }
         if !(0.0..=LONGEST_STEP).contains(&seconds) {
             return Err(Error::Input(format!("a step lasts from 0 to {LONGEST_STEP} seconds")));
         }
-        let Lap { hands, episode, pilots, film, due, standing } = lap;
+        let Lap { hands, episode, controllers, due, result } = lap;
         *hands.wish() = effectors;
         *due += seconds;
-        while standing.is_none() && f64::from(pilots.steps() + 1) * timestep <= *due + 1e-9 {
-            *standing = pilots.step(&mut **episode, film).map(|mut all| all.swap_remove(0));
+        while result.is_none() && f64::from(episode.steps() + 1) * timestep <= *due + 1e-9 {
+            *result = controllers.step(&mut **episode, &mut ())?.map(|mut all| all.swap_remove(0));
         }
 
-        let mut sensors = vec![0.0; plan.sensors.len()];
+        let mut sensors = vec![0.0; ports.sensors];
         episode.observe(0, &mut sensors);
-        let ending = standing.as_ref().map(|it| {
-            json!({ "words": format!("You {}.", ending(&*self.world, it)), "measures": named_measures(&*self.world, &it.measures) })
+        let ending = result.as_ref().map(|it| {
+            json!({ "words": format!("You {}.", ending(&self.world, it)), "measures": self.world.named_measures(&it.measures) })
         });
-        let (time, frame) = (f64::from(pilots.steps()) * timestep, frame(&**episode, &self.name));
+        // A trial that was cut short may have no poses left.
+        let has_poses = result.as_ref().is_none_or(|it| !it.measures.is_empty());
+        let (time, frame) = (
+            f64::from(episode.steps()) * timestep,
+            if has_poses { frame(&**episode, &self.name) } else { json!({}) },
+        );
         Ok(json!({ "time": time, "frame": frame, "sensors": sensors, "ending": ending }).to_string())
     }
 
     /// The log of the trial so far.
     fn replay(&self, lap: &Lap) -> String {
-        let mut recording =
-            lap.film.clone().up_to(&*lap.episode).finish(format!("{}, driven by hand", self.name));
-        if let Some(Standing { outcome: Outcome::Scored(score), measures, .. }) = &lap.standing {
+        let mut recording = lap
+            .episode
+            .duplicate()
+            .finish_recording(&format!("{}, driven by hand", self.name))
+            .expect("a lap is recorded");
+        if let Some(TrialResult { outcome: Outcome::Scored(score), measures, .. }) = &lap.result {
             recording.contestants[0].score = Some(*score);
-            recording.contestants[0].measures = named_measures(&*self.world, measures);
+            recording.contestants[0].measures = self.world.named_measures(measures);
         }
         review::write(&recording)
     }
@@ -144,10 +152,7 @@ impl Course {
 
 /// Where everything is now, as a frame of the log would have it.
 fn frame(episode: &dyn Episode, name: &str) -> Value {
-    if episode.simulation().is_none() {
-        return json!({});
-    }
-    let mut still = Film::still(episode, &[name], None, String::new());
+    let mut still = episode.snapshot(&[name], None, "");
     still.objects.retain(|object| !matches!(object.form, Form::Surface(_)));
     let log: Value = serde_json::from_str(&review::write(&still)).expect("a log is JSON");
     let pose = |it: &Value| {

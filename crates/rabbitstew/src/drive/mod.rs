@@ -2,8 +2,9 @@
 
 mod lap;
 
+use config::{Condition, Error};
 use report::viewer::Contents;
-use study::{Condition, Error};
+use swarm::SwarmSimulator;
 
 use self::lap::Course;
 use crate::serving;
@@ -25,15 +26,15 @@ pub(crate) fn drive(arguments: &Arguments) -> Result<String, Error> {
     let condition = study.conditions.swap_remove(condition);
     let seed = condition.seed().name("drive");
     let Condition { world, populations, .. } = condition;
-    if world.site().is_some() {
+    if world.simulator::<SwarmSimulator>().is_some() {
         return Err(Error::Input("a swarm cannot be driven from the keyboard; `watch` shows it live, and `ros` lets a program drive".into()));
     }
     let population = &populations[population];
     let unfit = |why: &dyn std::fmt::Display| {
         Error::Input(format!("the robot cannot start: {why}; try another --seed"))
     };
-    let robot = population.breed.robot(&population.founder(seed)).map_err(|why| unfit(&why))?;
-    let entrant = world.enter(robot).map_err(|why| unfit(&why))?;
-    let course = Course { world, entrant, name: population.name.clone(), seed };
+    let robot = population.encoding.robot(&population.founder(seed)).map_err(|why| unfit(&why))?;
+    let prepared = world.prepare(robot).map_err(|why| unfit(&why))?;
+    let course = Course { world, prepared, name: population.name.clone(), seed };
     arguments.serving.serve_trials(&Contents { drive: Some(course.vehicle()), ..Contents::default() }, course)
 }

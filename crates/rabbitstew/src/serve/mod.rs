@@ -8,8 +8,9 @@ use std::net::{IpAddr, Ipv4Addr, TcpListener};
 use std::sync::Arc;
 use std::time::Duration;
 
-use study::files::reason;
-use study::{Error, Examiner};
+use config::Error;
+use config::text::reason;
+use study::Evaluator;
 
 use crate::studies::{Choice, StudyArguments};
 use crate::{print, say};
@@ -40,7 +41,7 @@ pub(crate) fn serve(arguments: &Arguments) -> Result<String, Error> {
     let (host, is_private) = (arguments.host.unwrap_or(Ipv4Addr::LOCALHOST.into()), arguments.host.is_none());
     study.check_fitness()?;
     let (condition, population) = arguments.choice.places(&study)?;
-    let examiner = Examiner::new(&study, crate::kinds(), condition, population);
+    let evaluator = Evaluator::new(&study, crate::kinds(), condition, population);
     let failed = |error| Error::Failed(format!("cannot serve on port {port} of {host}: {}", reason(&error)));
     let listener = TcpListener::bind((host, port)).map_err(failed)?;
 
@@ -63,9 +64,9 @@ pub(crate) fn serve(arguments: &Arguments) -> Result<String, Error> {
                         .ok();
                 }
                 Ok(stream) => {
-                    let (seat, examiner) = (seats.clone(), &examiner);
+                    let (seat, evaluator) = (seats.clone(), &evaluator);
                     // A client that leaves, or for which there is no thread, is no concern of the others.
-                    let attend = move || drop((client::attend(&stream, examiner), seat));
+                    let attend = move || drop((client::attend(&stream, evaluator), seat));
                     std::thread::Builder::new().spawn_scoped(scope, attend).ok();
                 }
                 Err(_) => std::thread::sleep(RESPITE),

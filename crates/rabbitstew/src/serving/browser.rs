@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 use std::time::Duration;
 
-use study::files::reason;
+use config::text::reason;
 
 use crate::say;
 

@@ -4,7 +4,7 @@ use axum::extract::{Request, State};
 use axum::http::{HeaderValue, StatusCode, header};
 use axum::middleware::Next;
 use axum::response::{IntoResponse, Response};
-use study::Error;
+use config::Error;
 
 /// The secret with which every path begins. Any user of this computer can reach a port of 127.0.0.1, and a cookie
 /// would be sent to all its ports. A page's requests are relative, so they carry the token without knowing of it.

@@ -10,9 +10,9 @@ use axum::http::{StatusCode, header};
 use axum::response::{IntoResponse, Redirect, Response};
 use axum::routing::get;
 use axum::{Router, middleware};
+use config::Error;
+use config::text::reason;
 use report::viewer::{Contents, Viewer};
-use study::Error;
-use study::files::reason;
 
 use self::browser::{RedirectFile, has_display};
 use self::guard::{Token, guard};
@@ -71,9 +71,9 @@ impl Server<'_> {
         let name = &Token::draw()?.0[..8];
         let is_opened = !self.arguments.no_open && has_display();
         let redirect = is_opened.then(|| RedirectFile::write(name, &address)).transpose();
-        let litter = redirect.as_ref().ok().cloned().flatten();
+        let to_remove = redirect.as_ref().ok().cloned().flatten();
         let end = move || {
-            litter.iter().for_each(RedirectFile::remove);
+            to_remove.iter().for_each(RedirectFile::remove);
             std::process::exit(0)
         };
         ctrlc::set_handler(end).ok();

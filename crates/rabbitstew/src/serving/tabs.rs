@@ -8,7 +8,7 @@ use axum::body::Bytes;
 use axum::extract::Path;
 use axum::response::Html;
 use axum::routing::{get, post};
-use study::Error;
+use config::Error;
 
 use super::{json, off_thread};
 

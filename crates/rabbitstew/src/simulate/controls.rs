@@ -3,9 +3,9 @@
 use std::path::Path;
 
 use base::{is_same_name, suggestion};
+use config::Error;
+use config::text::{MEGABYTE, read_text};
 use csv::{ReaderBuilder, StringRecord};
-use study::Error;
-use study::files::{MEGABYTE, read_text};
 
 use super::decimals::Marks;
 

@@ -7,12 +7,14 @@ use std::fmt::Write;
 use std::path::{Path, PathBuf};
 
 use body::exchange::{Document, LARGEST_FILE};
+use builtin::describe;
+use config::Error;
+use config::text::read_text;
 use physics::{Pose, Shape, Simulation};
 use replay::{Role, review};
+use rigid::Camera;
 use serde::Serialize;
-use study::Error;
-use study::files::{Output, Replace, describe, read_text};
-use world::Camera;
+use study::files::{Output, Replace};
 
 use self::controls::Controls;
 
@@ -62,7 +64,7 @@ struct BodyReport<'a> {
 
 pub(crate) fn simulate(arguments: &Arguments) -> Result<String, Error> {
     let path = &arguments.scene;
-    let document = describe(&read_text(path, LARGEST_FILE)?, path)?.scene().map_err(Error::noted)?;
+    let document = describe(&read_text(path, LARGEST_FILE)?, path)?.scene().map_err(builtin::noted)?;
     document.warnings.iter().for_each(|warning| crate::say(format_args!("warning: {warning}")));
     let steps = (arguments.seconds / document.timestep).round();
     if arguments.seconds < 0.0 || !(0.0..=MOST_STEPS).contains(&steps) {
@@ -92,14 +94,14 @@ pub(crate) fn simulate(arguments: &Arguments) -> Result<String, Error> {
     let mut camera = camera(&document);
     let report = run(&document, &controls, steps as usize, |step, simulation| {
         if step > 0 {
-            camera.expose(simulation);
+            camera.add_contacts(simulation);
         }
         if step % stride == 0 || step == steps as usize {
-            camera.capture(simulation);
+            camera.add_frame(simulation);
         }
     });
     let name = path.file_stem().unwrap_or_default().display().to_string();
-    let mut recording = camera.finish(name, stride as f64 * document.timestep);
+    let mut recording = camera.into_recording(name, stride as f64 * document.timestep);
     recording.is_groundless = document.scene.planes.is_empty();
     file.finish(review::write(&recording).as_bytes())?;
     Ok(present(&report, arguments.json))

@@ -6,10 +6,11 @@ use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
+use config::text::reason;
+use config::{Error, Study};
 use report::counted;
-use study::files::reason;
 use study::results::SLURM;
-use study::{Error, Job, Options, Results, Study};
+use study::{Job, Options, Results};
 
 use self::script::Script;
 use crate::host::Host;

@@ -3,8 +3,9 @@
 use std::ffi::OsString;
 use std::path::Path;
 
+use config::Error;
+use study::Job;
 use study::results::{SLURM, STUDY};
-use study::{Error, Job};
 
 use crate::results::for_a_shell;
 

@@ -4,10 +4,11 @@ use std::path::PathBuf;
 use std::sync::{Mutex, PoisonError};
 use std::time::SystemTime;
 
+use config::{Error, Study};
 use report::Report;
 use serde_json::{Value, json};
-use study::results::{is_running, study_in};
-use study::{Error, Results, Steering, Study};
+use study::results::is_running;
+use study::{Results, Steering, study_in};
 
 /// A results folder that is being watched.
 pub(super) struct Live {

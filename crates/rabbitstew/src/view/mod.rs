@@ -6,10 +6,9 @@ mod server;
 
 use std::path::PathBuf;
 
+use config::{Error, TrialSelector};
 use report::viewer::Viewer;
-
 use study::results::is_results_folder;
-use study::{Error, Occasion};
 
 use self::live::Live;
 use self::server::Site;
@@ -28,7 +27,7 @@ pub(crate) struct Arguments {
 pub(crate) fn view(arguments: &Arguments) -> Result<String, Error> {
     let catalogue = Catalogue::of(&arguments.paths)?;
     for entry in catalogue.entries.iter().filter(|entry| entry.is_named) {
-        entry.open(Occasion::default())?;
+        entry.open(TrialSelector::default())?;
     }
     let viewer = Viewer::get().map_err(|why| Error::Failed(why.into()))?;
     let server = arguments.serving.bind()?;

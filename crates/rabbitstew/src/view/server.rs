@@ -9,10 +9,10 @@ use axum::extract::{Query, State};
 use axum::http::StatusCode;
 use axum::response::{Html, IntoResponse, Response};
 use axum::routing::{get, post};
+use config::TrialSelector;
 use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
 use report::viewer::{Contents, Replay, Viewer};
 use serde::Deserialize;
-use study::Occasion;
 
 use super::gallery::Gallery;
 use super::live::Live;
@@ -74,7 +74,8 @@ impl Site {
         }
         let entry = self.catalogue().entries.iter().find(|entry| entry.name == *name).cloned();
         let Some(entry) = entry else { return StatusCode::NOT_FOUND.into_response() };
-        let opened = entry.open(Occasion::default()).inspect_err(|error| say(format_args!("error: {error}")));
+        let opened =
+            entry.open(TrialSelector::default()).inspect_err(|error| say(format_args!("error: {error}")));
         let log = opened.map(|opened| opened.for_viewer());
         json(match self.live.as_ref().filter(|_| *arms) {
             Some(live) => log.and_then(|log| live.in_arm_colours(name, log)),

@@ -89,6 +89,6 @@ mod limited {
     fn a_swarm_that_cannot_fit_is_checked_without_playing_it() {
         let line = "check flock --set world.robots=4000000 --set world.size=[8000,8000]";
         let (code, said) = attempt(&desk(), "-v", 1000, line);
-        assert!(code == Some(0) && said.contains("give it fewer rovers"), "{said}");
+        assert!(code == Some(0) && said.contains("give it fewer robots in a trial"), "{said}");
     }
 }

@@ -82,7 +82,7 @@ fn a_champion_carries_its_map_and_the_champions_in_its_groups() {
     assert!(desk.ok("audit alone.json").out.contains("  ring "));
     desk.ok("export alone.json -o a.glb");
     for format in ["xml", "urdf", "bvh"] {
-        desk.refuses(&format!("export alone.json -o a.{format}"), "is a rover");
+        desk.refuses(&format!("export alone.json -o a.{format}"), "has no rigid parts");
     }
     desk.refuses("drive second.toml", "cannot be read");
     desk.refuses("drive flock", "`watch` shows it live");

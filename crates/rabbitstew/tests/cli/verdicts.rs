@@ -281,7 +281,7 @@ populations.pack = { body.kind = "rover", brain.kind = "scripted" }
 /// The data behind the report of the folder `r`.
 fn report(desk: &Desk) -> Value {
     let root = desk.path("r");
-    let study = study::results::study_in(&root, &study::Kinds::default()).unwrap();
+    let study = study::study_in(&root, &builtin::kinds()).unwrap();
     let report = report::Report::of(study::Results { study: &study, root: &root }).unwrap();
     serde_json::from_str::<Value>(&report.to_json().unwrap()).unwrap()["report"].take()
 }

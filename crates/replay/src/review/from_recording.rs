@@ -5,11 +5,11 @@ use std::collections::BTreeMap;
 use glam::Vec3A;
 use glamx::Pose3A;
 
-use super::extension::{self, Capsule, Contacts, Notes, ObjectNotes, Partner, Scene};
-use super::format::{self, Head, Material};
+use super::extension::{Capsule, Contacts, Notes, ObjectNotes, Partner, Scene};
+use super::format::{Head, Material};
 use super::numbers::{Color, Fraction, Rotation, Vector};
 use super::write::Names;
-use super::{Log, Motion, from_tape};
+use super::{Log, Motion, extension, format, from_tape};
 use crate::mesh::Mesh;
 use crate::swarm::Tape;
 use crate::{Colour, Contestant, Form, Object, Origin, Recording, Role, Signal};

@@ -10,9 +10,10 @@ use serde_json::Value;
 use super::extension::{FORMAT, Notes};
 use super::format::{Head, LONGEST_STEP, MOST_OBJECTS, Object, SHORTEST_STEP};
 use super::numbers::{expected, overflow};
-use super::syntax::{self, Keys};
-use super::{Fault, Log, capitals, frames, quoted, stand_in};
-use crate::mesh::{self, Fetch, Mesh};
+use super::syntax::Keys;
+use super::{Fault, Log, capitals, frames, quoted, stand_in, syntax};
+use crate::mesh;
+use crate::mesh::{Fetch, Mesh};
 
 const EXTENSION: &str = "rabbitstew";
 

@@ -1,11 +1,11 @@
 //! A swarm as a log stores it. The comments are the text of the published schema.
 
-use base::Reads;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::Holds;
+use crate::swarm::ReadingLayout;
 
 /// The compact recording of a swarm, on a flat map whose X is to the right and whose Y is up the page.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
@@ -47,7 +47,7 @@ pub(crate) struct Sensor {
     pub name: String,
     /// What its readings are, such as `"nearness"` or `{"inbox": {"words": 2}}`. `log-format.md` lists the kinds.
     #[schemars(with = "Value")]
-    pub reads: Reads,
+    pub reads: ReadingLayout,
     /// One for each reading.
     pub labels: Vec<String>,
     /// In radians, anticlockwise from straight ahead.
@@ -94,8 +94,8 @@ impl From<Holds> for Content {
 }
 
 impl From<&super::Group> for Group {
-    fn from(super::Group { name, harness, roles }: &super::Group) -> Self {
-        let sensor = |instrument: &base::Instrument| Sensor {
+    fn from(super::Group { name, io_spec, roles }: &super::Group) -> Self {
+        let sensor = |instrument: &super::SensorSpec| Sensor {
             name: instrument.name.clone(),
             reads: instrument.reads,
             labels: instrument.labels.clone(),
@@ -105,8 +105,8 @@ impl From<&super::Group> for Group {
         Self {
             name: name.clone(),
             roles: roles.clone(),
-            sensors: harness.instruments.iter().map(sensor).collect(),
-            effectors: harness.effectors.clone(),
+            sensors: io_spec.instruments.iter().map(sensor).collect(),
+            effectors: io_spec.effectors.clone(),
         }
     }
 }

@@ -1,14 +1,14 @@
 //! The compact recording of a swarm. `docs/log-format.md` describes its bytes, and the viewer reads them.
 
 mod header;
+mod io_spec;
 mod layers;
 mod readings;
 mod rovers;
 mod tape;
 
-use base::Harness;
-
 pub(crate) use self::header::Swarm;
+pub use self::io_spec::{IoSpec, ReadingLayout, SensorSpec};
 pub(crate) use self::layers::Picture;
 pub use self::tape::Tape;
 
@@ -31,7 +31,7 @@ pub struct Group {
     /// The study's name for it.
     pub name: String,
     /// Its sensors and effectors.
-    pub harness: Harness,
+    pub io_spec: IoSpec,
     /// What its brain calls each role, from 0. It may name none.
     pub roles: Vec<String>,
 }
@@ -84,7 +84,7 @@ pub struct Sighting {
     pub position: [f64; 2],
     /// In radians, anticlockwise from X.
     pub heading: f32,
-    /// From 0 to [`Harness::ROLES`].
+    /// From 0 to [`IoSpec::ROLES`].
     pub role: u8,
     /// Whether it carries a load.
     pub is_laden: bool,

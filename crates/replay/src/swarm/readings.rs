@@ -1,8 +1,7 @@
 //! The readings and commands of as many rovers as there is room for.
 
-use base::{Harness, Reads};
-
 use super::{Group, Moment, Sighting};
+use crate::swarm::{IoSpec, ReadingLayout};
 
 /// Of a length or an angle, so many of the 23 bits after the point are dropped. That leaves one part in 4,096.
 const DROPPED_BITS: u32 = 12;
@@ -23,7 +22,7 @@ pub(super) struct Readings {
 
 impl Readings {
     pub(super) fn new(groups: &[Group], numbers_per_frame: usize, chosen: Option<u32>) -> Self {
-        let roundable = groups.iter().map(|group| roundable(&group.harness)).collect();
+        let roundable = groups.iter().map(|group| roundable(&group.io_spec)).collect();
         Self { planes: Default::default(), roundable, numbers_per_frame, zeros: 0, chosen }
     }
 
@@ -78,17 +77,20 @@ impl Readings {
 }
 
 /// Only lengths, angles and speeds are. Any other number may be a colour, a name or a word.
-fn roundable(harness: &Harness) -> Vec<bool> {
-    let readings = harness.instruments.iter().flat_map(|instrument| {
+fn roundable(io_spec: &IoSpec) -> Vec<bool> {
+    let readings = io_spec.instruments.iter().flat_map(|instrument| {
         (0..instrument.labels.len()).map(|index| match instrument.reads {
-            Reads::Nearness | Reads::Distance | Reads::Position | Reads::Home => true,
-            Reads::Sight | Reads::Signals => index % 2 == 1,
-            Reads::Trail => index > 0,
-            Reads::Inbox { words } => matches!(index % (3 + words), 1 | 2),
+            ReadingLayout::Nearness
+            | ReadingLayout::Distance
+            | ReadingLayout::Position
+            | ReadingLayout::Home => true,
+            ReadingLayout::Sight | ReadingLayout::Signals => index % 2 == 1,
+            ReadingLayout::Trail => index > 0,
+            ReadingLayout::Inbox { words } => matches!(index % (3 + words), 1 | 2),
             _ => false,
         })
     });
-    readings.chain(harness.effectors.iter().map(|name| name == "forward" || name == "turn")).collect()
+    readings.chain(io_spec.effectors.iter().map(|name| name == "forward" || name == "turn")).collect()
 }
 
 fn rounded(number: f32) -> f32 {

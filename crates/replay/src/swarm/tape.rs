@@ -6,11 +6,11 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use flate2::Compression;
 use flate2::write::ZlibEncoder;
 
-use super::header::{self, Swarm};
+use super::header::Swarm;
 use super::layers::{Album, Picture};
 use super::readings::Readings;
 use super::rovers::Rovers;
-use super::{Holds, Moment, Setting, Sighting};
+use super::{Holds, Moment, Setting, Sighting, header};
 
 /// A swarm is small if it never has more rovers than this, counting the dead.
 const FEW_ROVERS: usize = 200;

@@ -7,7 +7,8 @@ mod recordings;
 mod swarms;
 mod writing;
 
-use rabbitstew_replay::review::{self, Fault, Log};
+use rabbitstew_replay::review;
+use rabbitstew_replay::review::{Fault, Log};
 
 /// Reads a log that needs no other file.
 fn read(text: &str) -> Result<(Log, Vec<String>), Fault> {

@@ -1,7 +1,8 @@
 //! Mesh files are carried in the logs that we write, and a broken one is refused.
 
 use base::Seed;
-use rabbitstew_replay::review::{self, Fault, Log};
+use rabbitstew_replay::review;
+use rabbitstew_replay::review::{Fault, Log};
 use serde_json::{Value, json};
 
 const STL: &str = "solid\nfacet normal 0 0 1\nouter loop\nvertex 0 0 0\nvertex 2 0 0\nvertex 0 1 -4\nendloop\nendfacet\nendsolid";

@@ -1,9 +1,10 @@
 //! The colour of each arm, which is the same in every figure and replay of a report.
 
+use config::{Condition, Run, Study};
 use serde::Deserialize;
+use serde::de::IgnoredAny;
 use serde_json::value::RawValue;
 use serde_json::{Value, json};
-use study::{Condition, Run, Study};
 
 /// Okabe and Ito's colours, which stay distinct under colour blindness.
 const PALETTE: [u32; 6] = [0xe69f00, 0x0072b2, 0x009e73, 0xcc79a7, 0x56b4e9, 0xd55e00];
@@ -46,6 +47,8 @@ struct Cast<'a> {
 #[derive(Deserialize)]
 struct Notes {
     contestants: Vec<Contestant>,
+    /// A log that has this colours its robots by their roles.
+    swarm: Option<IgnoredAny>,
 }
 
 #[derive(Deserialize)]
@@ -67,10 +70,11 @@ fn recoloured(study: &Study, name: &str, log: &str) -> Option<String> {
     };
     let (place, condition) =
         study.conditions.iter().enumerate().filter(is_own).max_by_key(|it| it.1.name.len())?;
-    if condition.world.site().is_some() {
+    let Cast { objects: stored, rabbitstew: Notes { contestants, swarm: None } } =
+        serde_json::from_str(log).ok()?
+    else {
         return None;
-    }
-    let Cast { objects: stored, rabbitstew: Notes { contestants } } = serde_json::from_str(log).ok()?;
+    };
     let mut objects: Vec<Value> = serde_json::from_str(stored.get()).ok()?;
     for object in &mut objects {
         let Some(seat) = object["rabbitstew"]["contestant"].as_u64() else { continue };

@@ -1,9 +1,10 @@
 //! Figures of Pareto fronts and archives, in which each point is a robot.
 
+use config::Run;
+use search::{Axis, EliteSet};
 use serde_json::json;
 use study::analysis::Elite;
 use study::results::elite_replay;
-use study::{Axis, Chart, Run};
 
 use super::{Figure, Kind, rounded};
 use crate::survey::{Arm, Survey};
@@ -16,9 +17,9 @@ pub(crate) fn all(survey: &Survey) -> Vec<Figure> {
     let of_arm = |arm: &Arm| {
         let suffix = if survey.arms.len() > 1 { format!(": {}", arm.label) } else { String::new() };
         let names: Vec<&str> = arm.settings().criteria.iter().map(|it| it.0.as_str()).collect();
-        match arm.settings().chart.as_ref()? {
-            Chart::Front => front(survey, arm, &suffix, &names),
-            Chart::Archive(axes) => archive(survey, arm, &suffix, axes),
+        match arm.settings().elite_set.as_ref()? {
+            EliteSet::Front => front(survey, arm, &suffix, &names),
+            EliteSet::Archive(axes) => archive(survey, arm, &suffix, axes),
         }
     };
     let mut points = 0;
@@ -30,7 +31,12 @@ pub(crate) fn all(survey: &Survey) -> Vec<Figure> {
 }
 
 fn replay(survey: &Survey, arm: &Arm, replicate: u32, elite: &Elite) -> Option<String> {
-    let name = elite_replay(Run { condition: arm.condition, replicate }, arm.population(), elite);
+    let name = elite_replay(
+        Run { condition: arm.condition, replicate },
+        arm.population(),
+        elite.id,
+        elite.generation,
+    );
     (replicate == 1 && survey.results.path(&name).is_file()).then_some(name)
 }
 

@@ -1,7 +1,6 @@
 //! Figures of what went on within each population.
 
-use study::shown;
-use study::store::Statistics;
+use evolve::{Statistics, shown};
 
 use super::{Curve, Figure, Kind};
 use crate::survey::{Arm, Record, Survey};
@@ -66,8 +65,8 @@ pub(crate) fn curves(
 /// The best's and the mean of each measure that is the world's own, or is in its fitness.
 pub(crate) fn measures(survey: &Survey) -> Vec<Figure> {
     let mut names: Vec<&str> = Vec::new();
-    for name in survey.arms.iter().flat_map(|arm| &arm.condition.world.scoring().telling) {
-        names.extend(Some(*name).filter(|name| !names.contains(name)));
+    for name in survey.arms.iter().flat_map(|arm| arm.condition.world.info.main_measures()) {
+        names.extend(Some(name).filter(|name| !names.contains(name)));
     }
     let mut figures = Vec::new();
     for name in names {
@@ -121,7 +120,7 @@ pub(crate) fn paths(survey: &Survey) -> Vec<Figure> {
         side.begin_arm(arm);
         for record in arm.records.iter().take(MOST_PATHS) {
             let (mut travelled, mut before) = (0.0, None);
-            for point in record.found.portrait.iter().flat_map(|portrait| &portrait.path) {
+            for point in record.found.summary.iter().flat_map(|summary| &summary.path) {
                 let [x, y, z] = point.map(|millimetres| f64::from(millimetres) / 1000.0);
                 travelled += before.replace([x, y]).map_or(0.0, |[a, b]| libm::hypot(x - a, y - b));
                 above.add(record.replicate, x, y);

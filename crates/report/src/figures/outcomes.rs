@@ -1,7 +1,8 @@
 //! Figures with one value for each run.
 
+use base::schema::worded;
+use evolve::shown;
 use serde_json::Value;
-use study::{shown, worded};
 
 use super::{Figure, Kind};
 use crate::survey::{Arm, Record, Survey, level};

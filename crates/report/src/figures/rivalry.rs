@@ -2,14 +2,14 @@
 
 use std::collections::BTreeMap;
 
+use evolve::mean;
 use study::analysis::{Match, Player};
-use study::mean;
 use study::store::Bout;
 
 use super::evolution::Effort;
 use super::{Curve, Figure, Kind};
 use crate::statistics::{Contest, bradley_terry, cyclic_triples};
-use crate::survey::{Arm, Meeting, Rivalry, Survey, described};
+use crate::survey::{Arm, ChampionBouts, Rivalry, Survey, described};
 use crate::tables::{Table, table};
 
 /// The heat maps of a larger sweep would outweigh the rest of its page.
@@ -21,7 +21,7 @@ fn draw(survey: &Survey) -> Option<f64> {
         .rivalries
         .iter()
         .filter(|it| it.condition.is_contest())
-        .map(|it| it.condition.world.scoring().draw);
+        .map(|it| it.condition.world.info.fitness.draw);
     all.next()?.filter(|&first| all.all(|other| other == Some(first)))
 }
 
@@ -47,7 +47,7 @@ pub(crate) fn meetings(survey: &Survey) -> Vec<Figure> {
                     .find(|it| it.0 == arm.population() && it.1 <= own_ranks && it.2 <= other_ranks)?
                     .3
             };
-            let point = |(generation, bouts): &Meeting| {
+            let point = |(generation, bouts): &ChampionBouts| {
                 Some([(*generation).into(), mean(bouts.iter().filter_map(score))?])
             };
             let runs = survey.rivalries[arm.place.0].meetings.iter();
@@ -122,7 +122,7 @@ pub(crate) fn ciao_plots(survey: &Survey) -> Vec<Figure> {
             [&axes[0], &axes[1]],
             caption,
         )
-        .ruled(rivalry.condition.world.scoring().draw);
+        .ruled(rivalry.condition.world.info.fitness.draw);
         figure.begin_arm(a);
         cells
             .into_iter()

@@ -1,6 +1,6 @@
 //! The finding's claims that one arm does better than another.
 
-use study::shown;
+use evolve::shown;
 
 use super::{MOST_NAMED, flags};
 use crate::comparison::{Comparison, Measure, Verdict};

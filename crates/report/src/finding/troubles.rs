@@ -1,6 +1,6 @@
 //! Warnings of what has kept an arm from evolving, or from being measured, as its study meant it to.
 
-use study::shown;
+use evolve::shown;
 
 use super::MOST_TROUBLES;
 use crate::survey::{Arm, Record, Survey};
@@ -57,22 +57,22 @@ pub(super) fn of(arm: &Arm) -> Option<String> {
     let (failed, trials): (u64, u64) =
         (failures.clone().map(|it| it.0).sum(), arm.records.iter().map(|it| it.latest().trials).sum());
     if 2 * failed > trials {
-        let cause = match failures.filter(|it| it.1 != "void").max().map_or("void", |it| it.1) {
-            "obstructed" if arm.condition.world.site().is_some() => {
-                "rovers did not fit where they start".into()
-            }
-            "obstructed" => {
-                "robots did not fit where they start; give them room, as with world.start_distance".into()
-            }
-            "restless" => "robots did not come to rest; world.settle = false skips that".into(),
-            "undefined" => "the fitness formula had no value".into(),
-            cause => format!("failures.csv says \"{cause}\""),
-        };
+        let cause = failures.filter(|it| it.1 != "void").max().map_or("void", |it| it.1);
+        let mut advice = arm
+            .condition
+            .world
+            .info
+            .advice
+            .iter()
+            .chain(&[("undefined", "the fitness formula had no value")]);
+        let cause = advice
+            .find(|it| it.0 == cause)
+            .map_or(format!("failures.csv says \"{cause}\""), |it| it.1.into());
         Some(format!(
             "Warning: {}% of the trials of {label} failed or were void. Most often, {cause}.",
             100 * failed / trials
         ))
-    } else if arm.condition.world.site().is_some_and(|it| it.founders().is_some()) {
+    } else if arm.condition.world.info.is_ecology {
         let is_extinct = |it: &&Record| {
             it.generations.iter().any(|season| season.best_measures.get("alive") == Some(&0.0.into()))
         };
@@ -85,7 +85,7 @@ pub(super) fn of(arm: &Arm) -> Option<String> {
         })
     } else if arm.records.iter().all(|record| is_no_better_than_failure(arm, record)) {
         Some(format!("Warning: no robot of {label} ends with a higher score than a failed trial gets."))
-    } else if arm.settings().chart.is_some() && arm.records.iter().all(|it| it.found.elites.is_empty()) {
+    } else if arm.settings().elite_set.is_some() && arm.records.iter().all(|it| it.found.elites.is_empty()) {
         Some(format!(
             "Warning: {label} has no elites, because a formula of its search has had no value for any robot."
         ))
@@ -96,6 +96,6 @@ pub(super) fn of(arm: &Arm) -> Option<String> {
 
 /// Whether a run's champion scored what a failed trial does, both in its last generation and on fresh starts.
 fn is_no_better_than_failure(arm: &Arm, record: &Record) -> bool {
-    let worst = arm.condition.world.scoring().worst;
+    let worst = arm.condition.world.info.fitness.worst;
     Some(record.latest().best) == worst && record.outcome() <= worst
 }

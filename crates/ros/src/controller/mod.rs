@@ -2,9 +2,9 @@
 
 mod senses;
 
-use base::Harness;
-use swarm::{Grid, Mind};
-use world::Episode;
+use environment::Episode;
+use replay::swarm::IoSpec;
+use swarm::{Grid, Mind, SwarmScene};
 
 use self::senses::{Senses, Source};
 use crate::message::{Numbers, Twist};
@@ -50,16 +50,16 @@ pub fn control(
     pace: Pace,
     settings: Settings,
 ) -> Result<u64, Error> {
-    let (crowd, clock) = (episode.crowd().expect("it is a swarm's"), episode.clock());
+    let (crowd, clock) = (SwarmScene::of(episode), episode.clock());
     let (rig, mut node) = (&crowd.rigs()[0], Node::join(&robot.root(), "brain", settings)?);
-    let has_others = rig.harness.effectors.len() > WHEELS && robot.has("commands");
+    let has_others = rig.io_spec.effectors.len() > WHEELS && robot.has("commands");
     let mut controller = Controller {
         // It is announced first, so that a simulator which has the first `cmd_vel` knows to wait for it.
         commands: has_others.then(|| node.publish(robot.topic("commands"), ORDERS)).transpose()?,
         cmd_vel: VelocityOutlet::open(&mut node, robot.topic("cmd_vel"))?,
         senses: Senses::open(&mut node, robot, rig, clock.timestep)?,
         mind: crowd.driver(id),
-        harness: &rig.harness,
+        io_spec: &rig.io_spec,
         grid: crowd.grid(),
         period: clock.control_period,
         scale: robot.scale,
@@ -83,7 +83,7 @@ pub fn control(
 
 struct Controller<'a, M> {
     mind: M,
-    harness: &'a Harness,
+    io_spec: &'a IoSpec,
     grid: &'a Grid,
     period: f32,
     scale: f64,
@@ -166,7 +166,7 @@ impl<M: Mind> Controller<'_, M> {
     }
 
     fn decide(&mut self) {
-        let mut effectors = vec![0.0; self.harness.effectors.len()];
+        let mut effectors = vec![0.0; self.io_spec.effectors.len()];
         self.mind.decide(self.period, self.senses.readings(self.grid), &mut effectors);
         // As a swarm does. A real robot might not.
         effectors.iter_mut().for_each(|it| *it = if it.is_nan() { 0.0 } else { it.clamp(-1.0, 1.0) });
@@ -175,7 +175,7 @@ impl<M: Mind> Controller<'_, M> {
     }
 
     fn stop(&mut self) {
-        self.send(&vec![0.0; self.harness.effectors.len()]);
+        self.send(&vec![0.0; self.io_spec.effectors.len()]);
     }
 
     fn send(&mut self, effectors: &[f32]) {
@@ -184,6 +184,6 @@ impl<M: Mind> Controller<'_, M> {
             Pace::Lockstep => 0.0,
         });
         self.commands.iter().for_each(|it| it.send(Numbers::plain(&effectors[WHEELS..])));
-        self.cmd_vel.send(Twist::of([effectors[0], effectors[1]], self.harness, self.scale), stamp);
+        self.cmd_vel.send(Twist::of([effectors[0], effectors[1]], self.io_spec, self.scale), stamp);
     }
 }

@@ -72,7 +72,7 @@ impl<'a> Senses<'a> {
             scan: [f32::INFINITY; 360],
             pose: Pose::new(DVec2::ZERO, 0.0),
             home: None,
-            readings: vec![0.0; rig.harness.readings()],
+            readings: vec![0.0; rig.io_spec.readings()],
             robot,
             rig,
             timestep,

@@ -3,7 +3,8 @@
 mod port;
 mod request;
 
-use world::{Crowd, Episode, Standing};
+use environment::{Episode, TrialResult};
+use swarm::SwarmScene;
 
 use self::port::Port;
 use self::request::Request;
@@ -25,8 +26,8 @@ pub fn simulate(
     robots: usize,
     pace: Pace,
     settings: Settings,
-) -> Result<Option<Standing>, Error> {
-    let mut ids: Vec<u32> = crowd(episode).own().map(|it| it.id).collect();
+) -> Result<Option<TrialResult>, Error> {
+    let mut ids: Vec<u32> = SwarmScene::of(episode).own().map(|it| it.id).collect();
     if robots > ids.len().min(MOST_ROBOTS) {
         let limits = format!("the population has {}, and at most {MOST_ROBOTS} can be on topics", ids.len());
         return Err(Error::Input(format!("--robots {robots} is too many: {limits}")));
@@ -46,16 +47,12 @@ pub fn simulate(
         if bridge.node.is_interrupted() {
             return Ok(None);
         }
-        if let Some(standing) = bridge.step() {
+        if let Some(result) = bridge.step()? {
             bridge.publish();
             bridge.node.linger();
-            return Ok(Some(standing));
+            return Ok(Some(result));
         }
     }
-}
-
-fn crowd(episode: &dyn Episode) -> &Crowd {
-    episode.crowd().expect("it is a swarm's")
 }
 
 struct Bridge<'a> {
@@ -73,7 +70,7 @@ struct Bridge<'a> {
 impl<'a> Bridge<'a> {
     fn open(episode: &'a mut dyn Episode, ids: &[u32], settings: Settings) -> Result<Self, Error> {
         let mut node = Node::join("/", "rabbitstew", settings)?;
-        let (rig, timestep) = (&crowd(episode).rigs()[0], episode.clock().timestep);
+        let (rig, timestep) = (&SwarmScene::of(episode).rigs()[0], episode.clock().timestep);
         let bridge = Self {
             ports: ids
                 .iter()
@@ -92,8 +89,8 @@ impl<'a> Bridge<'a> {
     }
 
     fn publish(&self) {
-        self.clock.send(Time::of(crowd(self.episode).steps(), self.timestep));
-        self.ports.iter().for_each(|port| port.publish(crowd(self.episode)));
+        self.clock.send(Time::of(SwarmScene::of(self.episode).steps(), self.timestep));
+        self.ports.iter().for_each(|port| port.publish(SwarmScene::of(self.episode)));
     }
 
     fn call_roll(&self) {
@@ -123,14 +120,14 @@ impl<'a> Bridge<'a> {
             self.grant_requests()?;
             let (mut awaited, is_repeating) = (Vec::new(), repetition.beats());
             if is_repeating {
-                self.clock.send(Time::of(crowd(self.episode).steps(), self.timestep));
+                self.clock.send(Time::of(SwarmScene::of(self.episode).steps(), self.timestep));
             }
             for port in &mut self.ports {
                 port.adapt(&mut self.node)?;
                 let Some(topic) = port.take_next(&self.node) else { continue };
                 awaited.push(topic.to_owned());
                 if is_repeating {
-                    port.publish(crowd(self.episode));
+                    port.publish(SwarmScene::of(self.episode));
                 }
             }
             awaited.extend(self.is_vacant.then(|| format!("a rover to be added on {}", self.requests.name)));
@@ -143,21 +140,21 @@ impl<'a> Bridge<'a> {
         Ok(())
     }
 
-    fn step(&mut self) -> Option<Standing> {
+    fn step(&mut self) -> Result<Option<TrialResult>, Error> {
         for port in &mut self.ports {
             let id = port.id as usize;
-            let effectors = port.effectors(crowd(self.episode));
+            let effectors = port.effectors(SwarmScene::of(self.episode));
             self.episode.act(id, effectors);
         }
-        let standing = self.episode.step().map(|mut all| all.swap_remove(0));
+        let result = self.episode.step().map_err(|abort| Error::Failed(abort.to_string()))?;
         self.close_ports();
-        standing
+        Ok(result.map(|mut all| all.swap_remove(0)))
     }
 
     /// Those of rovers that have gone.
     fn close_ports(&mut self) -> bool {
         let count = self.ports.len();
-        self.ports.retain(|port| crowd(self.episode).slot(port.id).is_some());
+        self.ports.retain(|port| SwarmScene::of(self.episode).slot(port.id).is_some());
         if self.ports.len() < count {
             self.call_roll();
         }
@@ -166,7 +163,8 @@ impl<'a> Bridge<'a> {
 
     fn grant_requests(&mut self) -> Result<(), Error> {
         loop {
-            let (crowd, robots) = (self.episode.crowd_mut().expect("it is a swarm's"), self.ports.len());
+            let (crowd, robots) =
+                (self.episode.scene_mut().downcast_mut().expect("the world is a swarm's"), self.ports.len());
             match self.requests.next(|text| grant(&Request::read(&text)?, crowd, robots)) {
                 None => return Ok(()),
                 Some(None) => self.is_vacant |= self.close_ports() && self.ports.is_empty(),
@@ -182,7 +180,7 @@ impl<'a> Bridge<'a> {
 }
 
 /// Returns the id of any newcomer. So many `robots` are on topics already.
-fn grant(request: &Request, crowd: &mut Crowd, robots: usize) -> Result<Option<u32>, String> {
+fn grant(request: &Request, crowd: &mut SwarmScene, robots: usize) -> Result<Option<u32>, String> {
     match *request {
         Request::Add(_) if robots >= MOST_ROBOTS => {
             Err(format!("at most {MOST_ROBOTS} rovers can be on topics"))

@@ -3,9 +3,8 @@
 use std::f64::consts::TAU;
 use std::time::Instant;
 
-use base::Harness;
-use swarm::{Origin, Pose, Rig};
-use world::Crowd;
+use replay::swarm::IoSpec;
+use swarm::{Origin, Pose, Rig, SwarmScene};
 
 use crate::Error;
 use crate::message::{LaserScan, Numbers, Odometry, Time, Twist};
@@ -20,7 +19,7 @@ const RANGE: f64 = 20.0;
 
 pub(super) struct Port {
     pub id: u32,
-    harness: Harness,
+    io_spec: IoSpec,
     timestep: f64,
     frame: String,
     range: f64,
@@ -44,9 +43,9 @@ pub(super) struct Port {
 
 impl Port {
     pub(super) fn open(node: &mut Node, id: u32, rig: &Rig, timestep: f64) -> Result<Self, Error> {
-        let (namespace, harness) = (crate::namespace(id), rig.harness.clone());
+        let (namespace, io_spec) = (crate::namespace(id), rig.io_spec.clone());
         let topic = |name: &str| format!("{namespace}/{name}");
-        let has_others = harness.effectors.len() > WHEELS;
+        let has_others = io_spec.effectors.len() > WHEELS;
         // Subscriptions are announced first, so that whoever hears a state can already answer it.
         let commands = has_others.then(|| node.subscribe(topic("commands"), ORDERS)).transpose()?;
         let cmd_vel = VelocityInlet::open(node, topic("cmd_vel"))?;
@@ -59,12 +58,12 @@ impl Port {
             scan: node.publish(topic("scan"), STATES)?,
             frame: format!("{}/base_link", &namespace[1..]),
             range: rig.origins().filter(|it| it.1 == Origin::Scan).map(|it| it.0.range).fold(RANGE, f64::max),
-            effectors: vec![0.0; harness.effectors.len()],
+            effectors: vec![0.0; io_spec.effectors.len()],
             wheels: None,
             others: None,
             before: None,
             id,
-            harness,
+            io_spec,
             timestep,
             cmd_vel,
             commands,
@@ -72,10 +71,10 @@ impl Port {
     }
 
     /// Sends the rover's state.
-    pub(super) fn publish(&self, crowd: &Crowd) {
+    pub(super) fn publish(&self, crowd: &SwarmScene) {
         let Some(slot) = crowd.slot(self.id) else { return };
         let (pose, stamp) = (crowd.rovers()[slot].pose(), Time::of(crowd.steps(), self.timestep));
-        let mut readings = vec![0.0; self.harness.readings()];
+        let mut readings = vec![0.0; self.io_spec.readings()];
         crowd.sense(slot, &mut readings);
         for (outlet, places) in &self.arrays {
             outlet.send(Numbers::at(crowd.steps(), &Vec::from_iter(places.iter().map(|&it| readings[it]))));
@@ -96,7 +95,7 @@ impl Port {
     }
 
     fn next_wheels(&mut self) -> Option<([f32; WHEELS], Instant)> {
-        self.cmd_vel.next(|it| it.wheels(&self.harness)).map(|it| (it, Instant::now()))
+        self.cmd_vel.next(|it| it.wheels(&self.io_spec)).map(|it| (it, Instant::now()))
     }
 
     /// Takes all commands that have come, and keeps the last unless they are stale.
@@ -127,7 +126,7 @@ impl Port {
     }
 
     /// Those for the step that is about to be taken. Without a command the wheels stand, and the others hold.
-    pub(super) fn effectors(&mut self, crowd: &Crowd) -> &[f32] {
+    pub(super) fn effectors(&mut self, crowd: &SwarmScene) -> &[f32] {
         self.before = crowd.slot(self.id).map(|slot| crowd.rovers()[slot].pose());
         let (wheels, others) = self.effectors.split_at_mut(WHEELS);
         wheels.copy_from_slice(&self.wheels.map(|it| it.0).unwrap_or_default());

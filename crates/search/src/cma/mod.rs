@@ -3,7 +3,7 @@
 
 mod gaussian;
 
-use base::{Genetics, Genome, Invalid, Stream};
+use base::{DynEncoding, Genome, Invalid, Stream};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
@@ -11,7 +11,7 @@ use serde_json::{Value, json};
 pub(crate) use self::gaussian::Gaussian;
 use crate::breeding::Elitism;
 use crate::member::{best, elites, restore_all, save_all};
-use crate::{Member, Nursery, Search, SearchKind};
+use crate::{Member, OffspringFactory, Search, SearchKind};
 
 /// Time goes with the cube of it, and what is stored after each generation with the square.
 pub(crate) const MOST_DIMENSIONS: usize = 1000;
@@ -39,8 +39,8 @@ impl SearchKind for CmaEs {
         Box::new(Running { settings: self.clone(), size, leaders: Vec::new(), gaussian: None })
     }
 
-    fn check(&self, size: usize, genetics: &dyn Genetics, example: &Genome) -> Result<(), Invalid> {
-        let refusal = match genetics.point(example).map(|point| point.len()) {
+    fn check(&self, size: usize, encoding: &dyn DynEncoding, example: &Genome) -> Result<(), Invalid> {
+        let refusal = match encoding.point(example).map(|point| point.len()) {
             None => "cma-es needs a genome that is always as many numbers: a \"direct\" one, of a designed body and of any brain but \"neural-graph\"".into(),
             Some(count @ ..=MOST_DIMENSIONS) if count > 0 => match self.elitism.elites + FEWEST_SAMPLES {
                 least if size < least => format!("cma-es needs a size of at least {least}: {FEWEST_SAMPLES} more than its elites"),
@@ -62,23 +62,23 @@ struct Running {
 }
 
 impl Search for Running {
-    fn ask(&self, nursery: &mut Nursery) -> Vec<Genome> {
+    fn ask(&self, factory: &mut OffspringFactory) -> Vec<Genome> {
         let Some(gaussian) = &self.gaussian else {
-            return (0..self.size).map(|_| nursery.founder()).collect();
+            return (0..self.size).map(|_| factory.founder()).collect();
         };
         let mut genomes = elites(&self.leaders, self.settings.elitism.elites, self.size);
         while genomes.len() < self.size {
-            genomes.push(nursery.raise(|genetics, stream| {
-                genetics.sampled(&self.leaders[0].genome, &gaussian.sample(stream))
+            genomes.push(factory.create(|encoding, stream| {
+                encoding.sampled(&self.leaders[0].genome, &gaussian.sample(stream))
             }));
         }
         genomes
     }
 
-    fn tell(&mut self, scored: Vec<Member>, genetics: &dyn Genetics, _: &mut Stream) {
+    fn tell(&mut self, scored: Vec<Member>, encoding: &dyn DynEncoding, _: &mut Stream) {
         // Taken from the genomes, which bounds or learning may have moved from where they were drawn.
         let point = |member: &Member| {
-            genetics.point(&member.genome).expect("that was checked").into_iter().map(f64::from).collect()
+            encoding.point(&member.genome).expect("that was checked").into_iter().map(f64::from).collect()
         };
         match &mut self.gaussian {
             Some(gaussian) => {
@@ -94,14 +94,14 @@ impl Search for Running {
         self.leaders.iter().collect()
     }
 
-    fn save(&self, genetics: &dyn Genetics) -> Value {
-        json!({ "leaders": save_all(&self.leaders, genetics), "gaussian": self.gaussian })
+    fn save(&self, encoding: &dyn DynEncoding) -> Value {
+        json!({ "leaders": save_all(&self.leaders, encoding), "gaussian": self.gaussian })
     }
 
-    fn restore(&mut self, saved: &Value, genetics: &dyn Genetics) -> Result<(), String> {
-        self.leaders = restore_all(&saved["leaders"], genetics)?;
+    fn restore(&mut self, saved: &Value, encoding: &dyn DynEncoding) -> Result<(), String> {
+        self.leaders = restore_all(&saved["leaders"], encoding)?;
         self.gaussian = Deserialize::deserialize(&saved["gaussian"]).map_err(|error| error.to_string())?;
-        let dimensions = self.leaders.first().and_then(|leader| Some(genetics.point(&leader.genome)?.len()));
+        let dimensions = self.leaders.first().and_then(|leader| Some(encoding.point(&leader.genome)?.len()));
         let is_whole = self
             .gaussian
             .as_ref()

@@ -11,7 +11,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::Member;
-use crate::member::{current_task, latest_generation, room_to_score_again};
+use crate::member::{current_phase, latest_generation, room_to_score_again};
 use crate::pareto::in_order;
 
 /// A generation has room to score at least so many again: the best, and one holder with its challenger.
@@ -47,10 +47,10 @@ impl Axis {
 /// The places of the members in each cell that has any, in order of cell, with its holder first. Members that were
 /// last scored on an earlier task are in no cell.
 fn cells(axes: &[Axis], members: &[Member]) -> Vec<Vec<usize>> {
-    let (task, mut cells) = (current_task(members), BTreeMap::<Vec<usize>, Vec<usize>>::new());
+    let (phase, mut cells) = (current_phase(members), BTreeMap::<Vec<usize>, Vec<usize>>::new());
     // From the last, so that the later wins a tie, which lets neutral changes spread.
     for (place, member) in members.iter().enumerate().rev() {
-        if member.task == task && !member.mean_criteria().is_empty() {
+        if member.phase == phase && !member.mean_criteria().is_empty() {
             let cell = axes.iter().zip(member.mean_criteria()).map(|(axis, &value)| axis.cell(value));
             cells.entry(cell.collect()).or_default().push(place);
         }
@@ -70,8 +70,8 @@ fn by_mean_score(a: &Member, b: &Member) -> Ordering {
 
 /// The places of the members that have yet to be scored on the current task.
 fn untested(members: &[Member]) -> impl Iterator<Item = usize> {
-    let task = current_task(members);
-    (0..members.len()).filter(move |&place| members[place].task != task)
+    let phase = current_phase(members);
+    (0..members.len()).filter(move |&place| members[place].phase != phase)
 }
 
 /// The holder of each cell, in order of cell, with its running means.

@@ -4,9 +4,9 @@ use base::{Invalid, Stream};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::archive::{self, Axis, usual_cells};
-use super::first_of;
-use crate::{Chart, Member, Selection};
+use super::archive::{Axis, usual_cells};
+use super::{archive, first_of};
+use crate::{EliteSet, Member, Selection};
 
 /// The archive is stored after every generation.
 const MOST_CELLS: usize = 10_000;
@@ -58,7 +58,7 @@ impl Selection for MapElites {
         archive::to_score_again(&self.axes, members, elites, size)
     }
 
-    fn outlasts_tasks(&self) -> bool {
+    fn outlasts_phases(&self) -> bool {
         true
     }
 
@@ -66,7 +66,7 @@ impl Selection for MapElites {
         first_of(1, members, count, stream)
     }
 
-    fn chart(&self) -> Option<Chart> {
-        Some(Chart::Archive(self.axes.clone()))
+    fn elite_set(&self) -> Option<EliteSet> {
+        Some(EliteSet::Archive(self.axes.clone()))
     }
 }

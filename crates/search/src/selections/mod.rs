@@ -25,10 +25,10 @@ pub(crate) fn with_all(kinds: Registry<dyn SearchKind>) -> Registry<dyn SearchKi
         .with("afpo", Bred::<afpo::Afpo>::build)
         .with("nsga2", Bred::<nsga2::Nsga2>::build)
         .with("map-elites", Bred::<map_elites::MapElites>::build)
-        .with_usual(
+        .with_defaults(
             "drift",
             Bred { elitism: Elitism { elites: 0 }, ..Bred::default() },
-            Bred::<drift::Drift>::build,
+            |settings: Bred<drift::Drift>, ()| settings.build(),
         )
 }
 

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{first_of, parents_and_children};
 use crate::pareto::{Protection, fronts, in_order, sort_by_crowding};
-use crate::{Chart, Member, Selection};
+use crate::{EliteSet, Member, Selection};
 
 /// NSGA-II. Parents and children survive together by Pareto rank, and within a rank by the room around them. Each parent is
 /// the better of two. The report draws the front.
@@ -51,7 +51,7 @@ impl Selection for Nsga2 {
         first_of(2, members, count, stream)
     }
 
-    fn chart(&self) -> Option<Chart> {
-        Some(Chart::Front)
+    fn elite_set(&self) -> Option<EliteSet> {
+        Some(EliteSet::Front)
     }
 }

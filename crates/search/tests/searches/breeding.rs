@@ -1,7 +1,7 @@
 //! Survivors, elites, islands and protection do what their settings say.
 
 use base::{Encoding, Genome, Operator, Rejection, Seed, Stream};
-use rabbitstew_search::{Nursery, kinds};
+use rabbitstew_search::{OffspringFactory, kinds};
 use serde_json::{Value, json};
 
 use crate::rig::{Merit, Rig, assert_share, member, points};
@@ -174,18 +174,18 @@ impl Encoding for Coin {
 
 #[test]
 fn the_nursery_draws_again_until_a_genome_develops() {
-    let mut nursery = Nursery::new(&Coin, Seed::new(0));
-    assert!((0..2000).all(|_| base::Genetics::viability(&Coin, &nursery.founder()).is_ok()));
-    assert!((1800..2200).contains(&nursery.rejections()[&Rejection::Degenerate]));
+    let mut factory = OffspringFactory::new(&Coin, Seed::new(0));
+    assert!((0..2000).all(|_| base::DynEncoding::viability(&Coin, &factory.founder()).is_ok()));
+    assert!((1800..2200).contains(&factory.rejections()[&Rejection::Degenerate]));
 }
 
 #[test]
 fn cma_es_refuses_genomes_that_are_not_points_or_are_too_long() {
     let (kind, stream) =
         (kinds().build(&json!({ "kind": "cma-es" })).unwrap().thing, &mut Seed::new(0).stream());
-    assert!(kind.check(10, &Coin, &base::Genetics::founder(&Coin, stream)).is_err());
+    assert!(kind.check(10, &Coin, &base::DynEncoding::founder(&Coin, stream)).is_err());
     for (count, is_taken) in [(0, false), (1, true), (1000, true), (1001, false)] {
-        let species = points(count, [0.0, 1.0]);
-        assert_eq!(kind.check(10, &*species, &species.founder(stream)).is_ok(), is_taken);
+        let encoding = points(count, [0.0, 1.0]);
+        assert_eq!(kind.check(10, &*encoding, &encoding.founder(stream)).is_ok(), is_taken);
     }
 }

@@ -14,7 +14,7 @@ fn assert_chances(mut settings: Value, merits: &[Merit], chances: &[f64]) {
     let ids = rig.assign(|place| merits[place].clone());
     let saved = rig.saved();
     rig.search = rig.kind.start(DRAWS);
-    rig.search.restore(&saved, &*rig.species).unwrap();
+    rig.search.restore(&saved, &*rig.encoding).unwrap();
     let children = rig.ask();
     for (id, &chance) in ids.into_iter().zip(chances) {
         assert_share(children.iter().filter(|child| child.pedigree.parent == id).count(), DRAWS, chance);

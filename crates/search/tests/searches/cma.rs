@@ -65,7 +65,7 @@ fn it_stays_finite_long_after_it_has_converged_or_reached_a_corner_or_found_a_pl
             };
             (0..1500).for_each(|_| drop(rig.advance(judge)));
             let saved = rig.saved();
-            rig.search.restore(&saved, &*rig.species).unwrap();
+            rig.search.restore(&saved, &*rig.encoding).unwrap();
             assert!(index != 1 || rig.search.kept()[0].score > 5.0 * dimensions as f64 - 1e-3);
         }
     }

@@ -53,9 +53,9 @@ fn record(rig: &Rig, generation: &[Member]) -> Vec<(Pedigree, Vec<f64>)> {
 
 /// Those of some small sizes that it does not refuse.
 fn sizes(kind: &Value) -> Vec<usize> {
-    let (kind, species) = (kinds().build(kind).unwrap().thing, space());
-    let example = species.founder(&mut Seed::new(0).stream());
-    [2, 3, 7, 16].into_iter().filter(|&size| kind.check(size, &*species, &example).is_ok()).collect()
+    let (kind, encoding) = (kinds().build(kind).unwrap().thing, space());
+    let example = encoding.founder(&mut Seed::new(0).stream());
+    [2, 3, 7, 16].into_iter().filter(|&size| kind.check(size, &*encoding, &example).is_ok()).collect()
 }
 
 #[test]
@@ -74,7 +74,7 @@ fn every_search_goes_on_from_each_saved_state_as_it_would_have_whatever_the_scor
             for _ in 0..6 {
                 let saved = resumed.saved();
                 resumed.search = resumed.kind.start(size);
-                resumed.search.restore(&saved, &*resumed.species).unwrap();
+                resumed.search.restore(&saved, &*resumed.encoding).unwrap();
                 let (own, again) = (unbroken.advance(landscape), resumed.advance(landscape));
                 assert_eq!(record(&unbroken, &own), record(&resumed, &again), "{kind} at {size}");
                 let ids: BTreeSet<u64> = own.iter().map(|it| it.genome.pedigree.id.unwrap()).collect();
@@ -92,7 +92,7 @@ fn every_search_can_go_on_at_another_size() {
         (0..3).for_each(|_| drop(rig.advance(bowl)));
         let saved = rig.saved();
         rig.search = rig.kind.start(size);
-        rig.search.restore(&saved, &*rig.species).unwrap();
+        rig.search.restore(&saved, &*rig.encoding).unwrap();
         assert_eq!([(); 2].map(|()| rig.advance(bowl).len()), [size; 2], "{kind}");
     }
 }
@@ -105,7 +105,7 @@ fn all_that_is_asked_for_again_or_has_children_was_kept() {
             let kept: Vec<_> = rig.search.kept().iter().map(|it| it.genome.pedigree.id).collect();
             assert_eq!(kept.iter().collect::<BTreeSet<_>>().len(), kept.len(), "{kind} keeps one twice");
             for Pedigree { id, parent, mate, .. } in rig.advance(cliff).iter().map(|it| it.genome.pedigree) {
-                let is_new = rabbitstew_search::Nursery::birth_of(id.unwrap()) == generation;
+                let is_new = rabbitstew_search::OffspringFactory::birth_of(id.unwrap()) == generation;
                 let needed = if is_new { [parent, mate] } else { [id, None] };
                 assert!(needed.iter().all(|id| id.is_none() || kept.contains(id)), "{kind}");
             }

@@ -2,7 +2,7 @@
 
 use std::f64::consts::{PI, TAU};
 
-use rabbitstew_search::{Chart, kinds};
+use rabbitstew_search::{EliteSet, kinds};
 use serde_json::{Value, json};
 
 use crate::rig::{Merit, Rig, mean, points};
@@ -25,12 +25,12 @@ fn dip(x: f64) -> f64 {
 /// The cells that 50,000 evaluations fill, and how far their elites are from the best there, on average.
 fn illuminate(settings: &Value, seed: u64) -> (usize, f64) {
     let mut rig = Rig::new(settings, 100, &points(6, [-5.5, 5.5]), seed);
-    let (chart, mut best) = (kinds().build(&grid()).unwrap().thing.chart().unwrap(), Vec::new());
+    let (elite_set, mut best) = (kinds().build(&grid()).unwrap().thing.elite_set().unwrap(), Vec::new());
     for _ in 0..500 {
         best.extend(rig.advance(rastrigin));
-        best = chart.elites(best);
+        best = elite_set.elites(best);
     }
-    if let Some(Chart::Archive(_)) = rig.kind.chart() {
+    if let Some(EliteSet::Archive(_)) = rig.kind.elite_set() {
         assert!(
             rig.elites().iter().map(|it| it.score).eq(best.iter().map(|it| it.score)),
             "it loses no elite"

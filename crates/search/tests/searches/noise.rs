@@ -1,7 +1,7 @@
 //! Luck does not decide who stays, where parents and children compete: each genome's true merit is known here.
 
 use base::{Seed, Stream};
-use rabbitstew_search::{Member, NO_SCORE, Task};
+use rabbitstew_search::{Member, NO_SCORE, Phase};
 use serde_json::{Value, json};
 
 use crate::rig::{Rig, mean, member, points};
@@ -20,12 +20,12 @@ fn merit(rig: &Rig, member: &Member) -> f64 {
 }
 
 /// Runs a generation, in which each score is its genome's merit plus whatever `luck` gives.
-fn advance(rig: &mut Rig, is_noisy: bool, task: Task, mut luck: impl FnMut() -> f64) -> Vec<Member> {
+fn advance(rig: &mut Rig, is_noisy: bool, phase: Phase, mut luck: impl FnMut() -> f64) -> Vec<Member> {
     let score = |genome| {
         let mut scored = member(genome, Some((0.0, Vec::new())));
         scored.score = merit(rig, &scored) + luck();
         scored.criteria = vec![rig.point(&scored.genome)[0], scored.score];
-        (scored.generation, scored.is_noisy, scored.task) = (rig.generation, is_noisy, task);
+        (scored.generation, scored.is_noisy, scored.phase) = (rig.generation, is_noisy, phase);
         scored
     };
     let scored: Vec<Member> = rig.ask().into_iter().map(score).collect();
@@ -34,7 +34,11 @@ fn advance(rig: &mut Rig, is_noisy: bool, task: Task, mut luck: impl FnMut() -> 
 }
 
 fn shown(rig: &Rig) -> Vec<Member> {
-    if rig.kind.chart().is_some() { rig.elites() } else { rig.search.kept().into_iter().cloned().collect() }
+    if rig.kind.elite_set().is_some() {
+        rig.elites()
+    } else {
+        rig.search.kept().into_iter().cloned().collect()
+    }
 }
 
 /// The mean true merit of what a search ends with, and by how much their scores flatter them.
@@ -43,7 +47,7 @@ fn ending(settings: &Value, is_told_of_noise: bool) -> [f64; 2] {
         let mut rig = Rig::new(settings, 30, &points(7, [-2.0, 2.0]), seed);
         let mut luck: Stream = Seed::new(seed).name("luck").stream();
         (0..150).for_each(|_| {
-            drop(advance(&mut rig, is_told_of_noise, Task::Alone, || NOISE * f64::from(luck.normal())))
+            drop(advance(&mut rig, is_told_of_noise, Phase::Alone, || NOISE * f64::from(luck.normal())))
         });
         let kept = shown(&rig);
         [mean(kept.iter().map(|it| merit(&rig, it))), mean(kept.iter().map(|it| it.score - merit(&rig, it)))]
@@ -69,10 +73,10 @@ fn the_scores_that_are_kept_are_nearer_the_truth_than_the_luckiest_ever_seen() {
 fn one_very_lucky_trial_ousts_no_holder_and_does_not_last() {
     for settings in searches() {
         let mut rig = Rig::new(&settings, 30, &points(7, [-2.0, 2.0]), 1);
-        (0..40).for_each(|_| drop(advance(&mut rig, true, Task::Alone, || 0.0)));
+        (0..40).for_each(|_| drop(advance(&mut rig, true, Phase::Alone, || 0.0)));
         let before = shown(&rig);
         let mut place = 0..;
-        advance(&mut rig, true, Task::Alone, || if place.next() >= Some(25) { 1000.0 } else { 0.0 });
+        advance(&mut rig, true, Phase::Alone, || if place.next() >= Some(25) { 1000.0 } else { 0.0 });
         if settings["kind"] == "map-elites" {
             let proven = before.iter().filter(|it| it.evaluations() > 1);
             let ids = Vec::from_iter(rig.search.kept().iter().map(|it| it.genome.pedigree.id));
@@ -82,7 +86,7 @@ fn one_very_lucky_trial_ousts_no_holder_and_does_not_last() {
             );
             assert!(shown(&rig).iter().all(|it| it.score <= 0.0));
         }
-        (0..3).for_each(|_| drop(advance(&mut rig, true, Task::Alone, || 0.0)));
+        (0..3).for_each(|_| drop(advance(&mut rig, true, Phase::Alone, || 0.0)));
         assert!(shown(&rig).iter().all(|it| it.score <= 0.0), "{settings}");
     }
 }
@@ -91,16 +95,16 @@ fn one_very_lucky_trial_ousts_no_holder_and_does_not_last() {
 fn no_score_of_an_earlier_task_is_shown_or_keeps_out_a_lower_one() {
     for settings in searches() {
         let mut rig = Rig::new(&settings, 8, &points(7, [-2.0, 2.0]), 2);
-        (0..60).for_each(|_| drop(advance(&mut rig, true, Task::Alone, || 100.0)));
+        (0..60).for_each(|_| drop(advance(&mut rig, true, Phase::Alone, || 100.0)));
         let count = shown(&rig).len();
         for _ in 0..10 {
-            advance(&mut rig, true, Task::Opposed, || 0.0);
+            advance(&mut rig, true, Phase::Opposed, || 0.0);
             assert!(
-                shown(&rig).iter().all(|it| it.task == Task::Opposed && it.score == merit(&rig, it)),
+                shown(&rig).iter().all(|it| it.phase == Phase::Opposed && it.score == merit(&rig, it)),
                 "{settings}"
             );
         }
-        assert!(rig.search.kept().iter().all(|it| it.task == Task::Opposed));
+        assert!(rig.search.kept().iter().all(|it| it.phase == Phase::Opposed));
         assert!(settings["kind"] != "map-elites" || (count, shown(&rig).len()) == (8, 8));
     }
 }
@@ -112,7 +116,7 @@ fn the_best_that_is_kept_is_in_every_generation_even_with_no_elites() {
         let mut rig = Rig::new(&settings, 8, &points(7, [-2.0, 2.0]), 3);
         for _ in 0..30 {
             let best = |members: &[Member]| members.iter().map(|it| it.score).fold(f64::MIN, f64::max);
-            let generation = advance(&mut rig, false, Task::Alone, || 0.0);
+            let generation = advance(&mut rig, false, Phase::Alone, || 0.0);
             assert_eq!(best(&generation), best(&shown(&rig)), "{settings}");
         }
     }
@@ -163,9 +167,9 @@ fn a_lone_elite_whose_score_collapses_is_no_champion() {
 fn a_generation_in_which_every_robot_failed_swamps_no_running_mean() {
     for settings in searches() {
         let mut rig = Rig::new(&settings, 30, &points(7, [-2.0, 2.0]), 1);
-        (0..20).for_each(|_| drop(advance(&mut rig, true, Task::Alone, || 0.0)));
-        advance(&mut rig, true, Task::Alone, || NO_SCORE);
-        advance(&mut rig, true, Task::Alone, || 0.0);
+        (0..20).for_each(|_| drop(advance(&mut rig, true, Phase::Alone, || 0.0)));
+        advance(&mut rig, true, Phase::Alone, || NO_SCORE);
+        advance(&mut rig, true, Phase::Alone, || 0.0);
         let latest = Vec::from_iter(shown(&rig).into_iter().filter(|it| it.generation + 1 == rig.generation));
         assert!(!latest.is_empty() && latest.iter().all(|it| it.score == merit(&rig, it)), "{settings}");
     }

@@ -92,9 +92,9 @@ fn zdt1(point: &[f64]) -> Merit {
 const HYPERVOLUME: f64 = 1.1 * 1.1 - 1.0 / 3.0;
 
 /// Over ten seeds: the mean share of that, and Deb's convergence metric, the mean distance to 500 points of the front.
-fn measure(name: &str, settings: Value, species: Points) -> (f64, f64) {
+fn measure(name: &str, settings: Value, encoding: Points) -> (f64, f64) {
     let run = |seed| {
-        let mut rig = Rig::new(&settings, 100, &species, seed);
+        let mut rig = Rig::new(&settings, 100, &encoding, seed);
         (0..250).for_each(|_| drop(rig.advance(zdt1)));
         let front: Vec<[f64; 2]> = rig.elites().iter().map(|it| [-it.criteria[0], -it.criteria[1]]).collect();
         let (mut volume, mut edge) = (0.0, 1.1);

@@ -2,15 +2,15 @@
 
 use std::sync::Arc;
 
-use base::{Genome, Seed, Species};
+use base::{EncodingOf, Genome, Seed};
 use genome::{Direct, GenomeKind};
-use rabbitstew_search::{Member, Nursery, Search, SearchKind, kinds};
+use rabbitstew_search::{Member, OffspringFactory, Search, SearchKind, kinds};
 use serde_json::Value;
 
 /// What a failed trial scores.
 pub(crate) const WORST: f64 = -1e6;
 
-pub(crate) type Points = Arc<dyn Species<Vec<f64>>>;
+pub(crate) type Points = Arc<dyn EncodingOf<Vec<f64>>>;
 
 /// A direct genome of so many numbers, each a unit, of which a mutation changes one on average. Its body is the
 /// whole part of the first.
@@ -23,7 +23,7 @@ pub(crate) fn points(count: usize, [low, high]: [f32; 2]) -> Points {
         (0..count).map(number).collect()
     };
     GenomeKind::Direct(Direct { changes: 1.0 })
-        .species(Box::new(decode), |point| point[0].floor() as i32 as u32)
+        .encoding(Box::new(decode), |point| point[0].floor() as i32 as u32)
 }
 
 /// A score and criteria, which are the cases too; or none, if the trial fails.
@@ -41,35 +41,35 @@ pub(crate) fn member(genome: Genome, merit: Merit) -> Member {
 pub(crate) struct Rig {
     pub(crate) kind: Box<dyn SearchKind>,
     pub(crate) search: Box<dyn Search>,
-    pub(crate) species: Points,
+    pub(crate) encoding: Points,
     pub(crate) generation: u32,
     seed: Seed,
 }
 
 impl Rig {
-    pub(crate) fn new(settings: &Value, size: usize, species: &Points, seed: u64) -> Self {
+    pub(crate) fn new(settings: &Value, size: usize, encoding: &Points, seed: u64) -> Self {
         let kind = kinds().build(settings).unwrap().thing;
         Self {
             search: kind.start(size),
             kind,
-            species: species.clone(),
+            encoding: encoding.clone(),
             generation: 0,
             seed: Seed::new(seed),
         }
     }
 
     pub(crate) fn point(&self, genome: &Genome) -> Vec<f64> {
-        self.species.phenotype(genome).unwrap()
+        self.encoding.phenotype(genome).unwrap()
     }
 
     pub(crate) fn ask(&self) -> Vec<Genome> {
         let seed = self.seed.number(self.generation.into());
-        self.search.ask(&mut Nursery::new(&*self.species, seed).of_generation(self.generation))
+        self.search.ask(&mut OffspringFactory::new(&*self.encoding, seed).of_generation(self.generation))
     }
 
     pub(crate) fn tell(&mut self, scored: Vec<Member>) {
         let seed = self.seed.number(self.generation.into()).name("tell");
-        self.search.tell(scored, &*self.species, &mut seed.stream());
+        self.search.tell(scored, &*self.encoding, &mut seed.stream());
         self.generation += 1;
     }
 
@@ -91,12 +91,12 @@ impl Rig {
 
     /// By way of text, as in a file.
     pub(crate) fn saved(&self) -> Value {
-        serde_json::from_str(&self.search.save(&*self.species).to_string()).unwrap()
+        serde_json::from_str(&self.search.save(&*self.encoding).to_string()).unwrap()
     }
 
     /// What its chart shows.
     pub(crate) fn elites(&self) -> Vec<Member> {
-        self.kind.chart().unwrap().elites(self.search.kept().into_iter().cloned().collect())
+        self.kind.elite_set().unwrap().elites(self.search.kept().into_iter().cloned().collect())
     }
 }
 

@@ -3,15 +3,14 @@
 use std::sync::atomic::AtomicBool;
 
 use base::Seed;
+use config::{Champion, Error};
+use environment::{Environment, PreparedRobot, Probe, Telemetry, Trial, TrialResult, Variant, rollout};
+use evolve::{Executor, Floor, curriculum, mean};
 use serde::{Deserialize, Serialize};
-use world::{Entrant, Standing, TIMESTEPS, Trial, Vitals, World, evaluate_while};
 
 use super::lesion::Lesion;
-use super::verdict::{self, Flag};
-use crate::floor::Floor;
-use crate::referee::Referee;
-use crate::trial::{self, mean};
-use crate::{Champion, Error, Kinds};
+use super::verdict;
+use super::verdict::Flag;
 
 /// Contact is chaotic, so only scores over many starts can be compared.
 const TRIALS: usize = 12;
@@ -31,7 +30,7 @@ pub struct Audit {
     pub tests: Vec<Test>,
     /// With each sensor and each motor cut in turn, on fewer trials and alone.
     pub cuts: Vec<Test>,
-    /// Unless it is a rover.
+    /// Where the world's robots have mechanics.
     #[serde(flatten)]
     pub mechanics: Option<Mechanics>,
     /// What makes its score untrustworthy.
@@ -65,6 +64,9 @@ pub struct Test {
     pub alone: Figure,
     /// Against the first opponent in its file, if it has one.
     pub opposed: Option<Figure>,
+    /// If the change is to the world: what a loss shows. It is known only while the audit is judged.
+    #[serde(skip)]
+    pub(super) probe: Option<Probe>,
 }
 
 /// Scores on the same starts as the champion had unchanged.
@@ -79,54 +81,34 @@ pub struct Figure {
 }
 
 pub(super) const AS_IT_IS: &str = "as it is";
-pub(super) const COARSER_STEP: &str = "a coarser time step";
-pub(super) const FINER_STEPS: [(u32, &str); 3] =
-    [(2, "half the time step"), (5, "a fifth of the time step"), (10, "a tenth of the time step")];
-pub(super) const UNSTOPPED: &str = "full length";
 pub(super) const MOTORS_OFF: &str = "motors off";
 pub(super) const SCRAMBLED: &str = "brain scrambled";
 pub(super) const CONSTANT: &str = "motors held at their means";
 pub(super) const SENSELESS: &str = "all sensors cut";
 
 /// Audits a champion on all cores. There is nothing to audit if it cannot enter its world, or is a whole community.
-pub fn audit(champion: &Champion, kinds: &Kinds) -> Result<Option<Audit>, Error> {
-    conduct(champion, kinds, &Referee::new(None, &AtomicBool::new(false))?)
+pub fn audit(champion: &Champion) -> Result<Option<Audit>, Error> {
+    conduct(champion, &Executor::new(None, &AtomicBool::new(false))?)
 }
 
-pub(super) fn conduct(champion: &Champion, kinds: &Kinds, referee: &Referee) -> Result<Option<Audit>, Error> {
-    match conduct_with(TRIALS, champion, kinds, referee)? {
-        Some(audit) if verdict::is_in_doubt(&audit) => conduct_with(MORE_TRIALS, champion, kinds, referee),
+pub(super) fn conduct(champion: &Champion, executor: &Executor) -> Result<Option<Audit>, Error> {
+    match conduct_with(TRIALS, champion, executor)? {
+        Some(audit) if verdict::is_in_doubt(&audit) => conduct_with(MORE_TRIALS, champion, executor),
         audit => Ok(audit),
     }
 }
 
-/// The other steps to try, each as a number of steps in a decision. The coarser has a quarter fewer, unless that is too coarse.
-fn other_steps(world: &dyn World) -> Vec<(u32, &'static str)> {
-    // A swarm's step is its rovers' decision, so another would make another brain.
-    if world.site().is_some() {
-        return Vec::new();
-    }
-    let (clock, coarser) = (world.clock(), world.clock().control * 3 / 4);
-    let is_allowed = f64::from(clock.control) * clock.timestep <= f64::from(coarser) * TIMESTEPS[1];
-    let finer = FINER_STEPS.map(|(divisor, name)| (clock.control * divisor, name));
-    finer.into_iter().chain(is_allowed.then_some((coarser, COARSER_STEP))).collect()
-}
-
-fn conduct_with(
-    trials: usize,
-    champion: &Champion,
-    kinds: &Kinds,
-    referee: &Referee,
-) -> Result<Option<Audit>, Error> {
-    let (world, seed, opponent) =
-        (&*champion.world, champion.seed(), champion.opponent().and_then(Result::ok));
-    let (Ok(own), opponent) = (&champion.entry(None), opponent.as_ref()) else { return Ok(None) };
-    if own.robot.kin.is_some() {
+fn conduct_with(trials: usize, champion: &Champion, executor: &Executor) -> Result<Option<Audit>, Error> {
+    let (world, seed) = (&champion.world, champion.fresh_seed());
+    let (own, opponent) =
+        (champion.participant(None).robot, champion.first_opponent().and_then(|it| it.robot.ok()));
+    let (Ok(own), opponent, false) = (&own, opponent.as_ref(), world.info.is_ecology) else {
         return Ok(None);
-    }
-    let bench = Bench { own, referee, seed, trials: trial::fresh(world, seed.name("audit"), trials) };
+    };
+    let bench =
+        Bench { own, executor, seed, trials: curriculum::fresh_trials(world, seed.name("audit"), trials) };
     let count = bench.trials.len();
-    let both = |world: &dyn World, lesion: &Lesion| {
+    let both = |world: &Environment, lesion: &Lesion| {
         let opposed = opponent.map(|it| bench.run(world, lesion, Some(it), count)).transpose()?;
         Ok::<_, Error>((bench.run(world, lesion, None, count)?, opposed))
     };
@@ -135,7 +117,7 @@ fn conduct_with(
     let limp = both(world, &Lesion::MotorsOff)?;
     // So a change that makes trials fail costs at least all that its motors gain.
     let known = [Some(&alone), opposed.as_ref(), Some(&limp.0), limp.1.as_ref()];
-    let floor = champion.floor().lowered(known.into_iter().flatten().flatten().map(|(standing, _)| standing));
+    let floor = champion.floor().lowered(known.into_iter().flatten().flatten().map(|(result, _)| result));
     let test = |name: &str, (changed, changed_opposed): &(Series, Option<Series>)| Test {
         name: name.to_owned(),
         alone: Figure::of(changed, &alone, floor),
@@ -143,17 +125,15 @@ fn conduct_with(
             .as_ref()
             .zip(opposed.as_ref())
             .map(|(changed, usual)| Figure::of(changed, usual, floor)),
+        probe: None,
     };
     let mut tests = vec![test(AS_IT_IS, &(alone.clone(), opposed.clone()))];
-    for (steps, name) in other_steps(world) {
-        tests.push(test(name, &both(&*champion.world_stepped(steps, kinds), &Lesion::None)?));
-    }
-    if let Some(world) = champion.patient_world(kinds) {
-        tests.push(test(UNSTOPPED, &both(&*world, &Lesion::None)?));
+    for Variant { name, probe, world } in world.variants() {
+        tests.push(Test { probe: Some(probe), ..test(name, &both(&world, &Lesion::None)?) });
     }
     tests.push(test(MOTORS_OFF, &limp));
-    let usual: Vec<&Vitals> =
-        alone.iter().chain(opposed.iter().flatten()).map(|(_, vitals)| vitals).collect();
+    let usual: Vec<&Telemetry> =
+        alone.iter().chain(opposed.iter().flatten()).map(|(_, telemetry)| telemetry).collect();
     let lesions = [
         (SCRAMBLED, Lesion::Scrambled),
         (CONSTANT, Lesion::Constant(mean_effectors(&usual))),
@@ -163,8 +143,8 @@ fn conduct_with(
         tests.push(test(name, &both(world, &lesion)?));
     }
 
-    let (chassis, mut end) = (&own.robot.chassis, 0);
-    let sensors = chassis.instruments().into_iter().map(|(name, readings)| {
+    let mut end = 0;
+    let sensors = own.body.sensors().into_iter().map(|(name, readings)| {
         end += readings;
         (Lesion::Sensors(end - readings..end), name)
     });
@@ -172,7 +152,7 @@ fn conduct_with(
         Ok(test(&name, &(bench.run(world, &lesion, None, FEWER_TRIALS)?, None)))
     };
     let cuts = sensors
-        .chain((0..).map(Lesion::Motor).zip(chassis.effector_names()))
+        .chain((0..).map(Lesion::Motor).zip(own.body.effector_names()))
         .map(cut)
         .collect::<Result<_, Error>>()?;
 
@@ -181,26 +161,26 @@ fn conduct_with(
         trials: count,
         tests,
         cuts,
-        mechanics: chassis.plan().map(|_| Mechanics {
+        mechanics: world.info.audit.has_mechanics.then(|| Mechanics {
             penetration: usual.iter().map(|it| it.penetration).fold(0.0, f32::max),
             joined_overlap: usual.iter().map(|it| it.joined_overlap).reduce(f32::max),
             top_speed: usual.iter().map(|it| it.top_speed).fold(0.0, f32::max),
-            energy: mean(alone.iter().map(|(_, vitals)| vitals.energy)).unwrap_or(0.0),
-            drift: limp.0.iter().map(|(_, vitals)| vitals.travel).fold(0.0, f32::max),
+            energy: mean(alone.iter().map(|(_, telemetry)| telemetry.energy)).unwrap_or(0.0),
+            drift: limp.0.iter().map(|(_, telemetry)| telemetry.travel).fold(0.0, f32::max),
         }),
         flags: Vec::new(),
         remarks: Vec::new(),
     };
-    (audit.flags, audit.remarks) = verdict::judge(&audit, world);
+    (audit.flags, audit.remarks) = verdict::judge(&audit, world.info.audit);
     Ok(Some(audit))
 }
 
 /// For each trial: how it ended for the champion, and how the champion moved.
-type Series = Vec<(Standing, Vitals)>;
+type Series = Vec<(TrialResult, Telemetry)>;
 
 struct Bench<'a> {
-    own: &'a Entrant,
-    referee: &'a Referee<'a>,
+    own: &'a PreparedRobot,
+    executor: &'a Executor<'a>,
     seed: Seed,
     trials: Vec<Trial>,
 }
@@ -208,34 +188,35 @@ struct Bench<'a> {
 impl Bench<'_> {
     fn run(
         &self,
-        world: &dyn World,
+        world: &Environment,
         lesion: &Lesion,
-        opponent: Option<&Entrant>,
+        opponent: Option<&PreparedRobot>,
         count: usize,
     ) -> Result<Series, Error> {
         let numbered: Vec<(u64, Trial)> = (0..).zip(self.trials.iter().copied()).take(count).collect();
-        self.referee.map(&numbered, |&(number, trial)| {
-            let own = lesion.inflict(self.own, self.seed.number(number));
-            let (entrants, mut vitals): (Vec<_>, _) =
-                (std::iter::once(&own).chain(opponent).collect(), Vitals::of(&own.robot.chassis));
-            let mut episode = world.episode(&entrants, trial);
-            let mut standings =
-                evaluate_while(&mut *episode, &entrants, &mut vitals, || self.referee.may_go_on())?;
-            Ok((standings.swap_remove(0), vitals))
+        self.executor.map(&numbered, |&(number, trial)| {
+            let own = lesion.inflict(self.own, world.info.audit.has_mechanics, self.seed.number(number));
+            let (robots, mut telemetry) =
+                (Vec::from_iter(std::iter::once(&own).chain(opponent)), Telemetry::default());
+            telemetry.effector_sums.resize(own.body.ports().effectors, 0.0);
+            let is_stopped = || self.executor.control.check().is_err();
+            let mut results =
+                rollout(&mut *world.episode(&robots, trial), &robots, &mut telemetry, is_stopped)?;
+            Ok((results.swap_remove(0), telemetry))
         })
     }
 }
 
-fn mean_effectors(trials: &[&Vitals]) -> Vec<f32> {
+fn mean_effectors(trials: &[&Telemetry]) -> Vec<f32> {
     let decisions = trials.iter().map(|it| it.decisions as f64).sum::<f64>().max(1.0);
-    (0..trials[0].sums.len())
-        .map(|at| (trials.iter().map(|it| it.sums[at]).sum::<f64>() / decisions) as f32)
+    (0..trials[0].effector_sums.len())
+        .map(|at| (trials.iter().map(|it| it.effector_sums[at]).sum::<f64>() / decisions) as f32)
         .collect()
 }
 
 impl Figure {
     fn of(changed: &Series, usual: &Series, floor: Floor) -> Self {
-        let floor = floor.lowered(changed.iter().map(|(standing, _)| standing));
+        let floor = floor.lowered(changed.iter().map(|(result, _)| result));
         let pairs = changed.iter().zip(usual);
         let losses: Vec<f64> = pairs
             .filter_map(|(changed, usual)| Some(floor.score(&usual.0)? - floor.score(&changed.0)?))

@@ -1,11 +1,11 @@
 //! What a report draws of a Pareto front or an archive.
 
+use config::Error;
 use search::Member;
 use serde::{Deserialize, Serialize};
 
 use super::findings::ELITES;
 use super::{keep, stored};
-use crate::Error;
 use crate::store::Store;
 
 /// A robot that is the best in some way, as it was last scored.

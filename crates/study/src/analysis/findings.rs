@@ -2,14 +2,17 @@
 
 use std::collections::BTreeMap;
 
+use config::{Analysis, Condition, Error, Run};
+use evolve::Individual;
 use serde::de::IgnoredAny;
 
-use super::panel::{self, Progress, Roster};
-use super::{Audit, Elite, Match, Outcome, Portrait};
-use crate::store::{Individual, Store};
-use crate::{Analysis, Condition, Error, Headway, Results, Run};
+use super::panel::{Progress, Roster};
+use super::{Audit, ChampionSummary, Elite, Match, Outcome, panel};
+use crate::progress::RunProgress;
+use crate::results::Results;
+use crate::store::Store;
 
-pub(super) const PORTRAIT: &str = "portrait";
+pub(super) const SUMMARY: &str = "portrait";
 pub(super) const ELITES: &str = "elites";
 pub(super) const OUTCOME: &str = "outcome";
 pub(super) const AUDIT: &str = "audit";
@@ -18,7 +21,7 @@ pub(super) const TOURNAMENT: &str = "tournament";
 pub(super) const LADDER: &str = "ladder";
 
 /// What findings depend on, beyond their own run.
-pub struct Bases {
+pub struct CacheKeys {
     settings: Analysis,
     /// By condition, for each contest: how far its first replicates have got.
     progress: BTreeMap<String, Vec<Progress>>,
@@ -29,36 +32,37 @@ pub struct Bases {
     first_condition_panel: Option<String>,
 }
 
-impl Bases {
+impl CacheKeys {
     /// As the study now stands.
     pub fn of(results: Results) -> Result<Self, Error> {
         let (settings, mut progress) = (results.study.analysis().clone(), BTreeMap::<String, Vec<_>>::new());
         for run in results.runs().filter(|run| run.condition.is_contest() && run.replicate <= settings.panel)
         {
-            let headway = Headway::of(run.condition, results.store(run)?.as_ref())?;
+            let own = RunProgress::of(run.condition, results.store(run)?.as_ref())?;
             progress
                 .entry(run.condition.name.clone())
                 .or_default()
-                .push((headway.generations(), headway.is_finished()));
+                .push((own.generations(), own.is_finished()));
         }
         let first = &results.study.conditions[0].name;
         let first_condition_panel =
             progress.get(first).filter(|_| progress.len() > 1).map(|runs| panel::basis_of(first, runs));
         let rosters = Roster::all(results.study, &progress);
-        let mut bases = Self { settings, progress, rosters, first_condition_panel };
-        if bases.has_first_condition_panel() && !bases.hold_for_all_outcomes(results)? {
-            bases.first_condition_panel = None;
+        let mut keys = Self { settings, progress, rosters, first_condition_panel };
+        if keys.has_first_condition_panel() && !keys.hold_for_all_outcomes(results)? {
+            keys.first_condition_panel = None;
         }
-        Ok(bases)
+        Ok(keys)
     }
 
     fn hold_for_all_outcomes(&self, results: Results) -> Result<bool, Error> {
         for run in results.runs().filter(|run| run.condition.is_contest()) {
             let Some(store) = results.store(run)? else { return Ok(false) };
-            let headway = Headway::of(run.condition, Some(&store))?;
+            let progress = RunProgress::of(run.condition, Some(&store))?;
             let (population, basis) =
-                (&run.condition.populations[0].name, self.of_finding(OUTCOME, run, &headway));
-            if !headway.is_finished() || store.finding::<IgnoredAny>(OUTCOME, population, &basis)?.is_none() {
+                (&run.condition.populations[0].name, self.of_finding(OUTCOME, run, &progress));
+            if !progress.is_finished() || store.finding::<IgnoredAny>(OUTCOME, population, &basis)?.is_none()
+            {
                 return Ok(false);
             }
         }
@@ -76,12 +80,12 @@ impl Bases {
     }
 
     /// Whether all the runs have ended whose champions this one's are to meet.
-    pub(super) fn has_panel_for(&self, run: Run) -> bool {
+    pub(crate) fn has_panel_for(&self, run: Run) -> bool {
         let mut peers = self.progress.get(&run.condition.name).into_iter().flatten();
         self.roster(run.condition).is_none_or(|it| it.is_complete) && peers.all(|&(_, has_ended)| has_ended)
     }
 
-    pub(super) fn of_finding(&self, kind: &str, run: Run, headway: &Headway) -> String {
+    pub(crate) fn of_finding(&self, kind: &str, run: Run, progress: &RunProgress) -> String {
         let Analysis { trials, milestones, .. } = self.settings;
         let more = match (kind, self.roster(run.condition)) {
             (OUTCOME, Some(roster)) => {
@@ -100,7 +104,7 @@ impl Bases {
             }
             _ => "as it is".into(),
         };
-        format!("generations {:?}; {more}.", headway.generations())
+        format!("generations {:?}; {more}.", progress.generations())
     }
 }
 
@@ -124,24 +128,23 @@ pub struct Found {
     pub outcome: Option<Outcome>,
     pub audit: Option<Audit>,
     /// While the run goes on, it may be of a slightly earlier champion.
-    pub portrait: Option<Portrait>,
+    pub summary: Option<ChampionSummary>,
     /// Its search's Pareto front or archive, likewise.
     pub elites: Vec<Elite>,
 }
 
 impl Findings {
     /// A run that is yet to end has only portraits and elites.
-    pub fn read(run: Run, headway: &Headway, store: &Store, bases: &Bases) -> Result<Self, Error> {
+    pub fn read(run: Run, progress: &RunProgress, store: &Store, keys: &CacheKeys) -> Result<Self, Error> {
         let mut findings = Self::default();
-        let basis = |kind| bases.of_finding(kind, run, headway);
+        let basis = |kind| keys.of_finding(kind, run, progress);
         for name in run.condition.populations.iter().map(|population| &population.name) {
             let elites = store.finding(ELITES, name, "")?.unwrap_or_default();
-            let mut found =
-                Found { portrait: store.finding(PORTRAIT, name, "")?, elites, ..Found::default() };
-            found.outcome = outcome_of(name, run, headway, store, bases)?;
-            if headway.is_finished() {
+            let mut found = Found { summary: store.finding(SUMMARY, name, "")?, elites, ..Found::default() };
+            found.outcome = outcome_of(name, run, progress, store, keys)?;
+            if progress.is_finished() {
                 found.audit =
-                    store.finding(AUDIT, name, &basis(AUDIT))?.filter(|_| bases.settings.audit).flatten();
+                    store.finding(AUDIT, name, &basis(AUDIT))?.filter(|_| keys.settings.audit).flatten();
             }
             findings.populations.push(found);
         }
@@ -150,7 +153,7 @@ impl Findings {
             (TOURNAMENT, &mut findings.tournament),
             (LADDER, &mut findings.ladder),
         ];
-        for (kind, list) in lists.into_iter().filter(|_| headway.is_finished() && run.condition.is_contest())
+        for (kind, list) in lists.into_iter().filter(|_| progress.is_finished() && run.condition.is_contest())
         {
             *list = store.finding(kind, "", &basis(kind))?.unwrap_or_default();
         }
@@ -162,14 +165,14 @@ impl Findings {
 pub(super) fn outcome_of(
     population: &str,
     run: Run,
-    headway: &Headway,
+    progress: &RunProgress,
     store: &Store,
-    bases: &Bases,
+    keys: &CacheKeys,
 ) -> Result<Option<Outcome>, Error> {
-    if !headway.is_finished() {
+    if !progress.is_finished() {
         return Ok(None);
     }
-    store.finding(OUTCOME, population, &bases.of_finding(OUTCOME, run, headway))
+    store.finding(OUTCOME, population, &keys.of_finding(OUTCOME, run, progress))
 }
 
 /// Sums up a line of descent, from its founder on.

@@ -3,9 +3,8 @@
 use std::ops::Range;
 
 use base::{Seed, Stream};
-use body::Robot;
 use brain::Brain;
-use world::Entrant;
+use environment::PreparedRobot;
 
 /// A start that differs only in heading is the same start, seen from another side. So for its first seconds, each
 /// command of a robot with joints gets noise of this deviation.
@@ -29,26 +28,22 @@ pub(super) enum Lesion {
 
 impl Lesion {
     /// Whether a robot's brain can be damaged so.
-    pub(super) fn suits(&self, entrant: &Entrant) -> bool {
+    pub(super) fn suits(&self, robot: &PreparedRobot) -> bool {
         let scrambles = |brain: &dyn Brain| brain.duplicate().scramble(&mut Seed::new(0).stream());
-        !matches!(self, Self::Scrambled) || entrant.robot.brain.as_deref().is_some_and(scrambles)
+        !matches!(self, Self::Scrambled) || robot.brain.as_deref().is_some_and(scrambles)
     }
 
-    /// A copy of a robot, so damaged, and nudged unless its motors are off.
-    pub(super) fn inflict(&self, entrant: &Entrant, seed: Seed) -> Entrant {
+    /// A copy of a robot with this damage. If it `may_be_nudged`, it is, unless its motors are off.
+    pub(super) fn inflict(&self, robot: &PreparedRobot, may_be_nudged: bool, seed: Seed) -> PreparedRobot {
         let damage = |mut brain: Box<dyn Brain>| -> Box<dyn Brain> {
             if matches!(self, Self::Scrambled) {
                 brain.scramble(&mut seed.stream());
             }
-            let is_nudged = entrant.robot.chassis.plan().is_some() && !matches!(self, Self::MotorsOff);
+            let is_nudged = may_be_nudged && !matches!(self, Self::MotorsOff);
             let nudging = if is_nudged { NUDGE.0 } else { 0.0 };
             Box::new(Damaged { brain, lesion: self.clone(), nudging, noise: seed.name("nudge").stream() })
         };
-        let brain = entrant.robot.brain.as_ref().map(|brain| damage(brain.duplicate()));
-        Entrant {
-            robot: Robot { chassis: entrant.robot.chassis.clone(), brain, kin: None },
-            posture: entrant.posture.clone(),
-        }
+        robot.with_brain(robot.brain.as_ref().map(|brain| damage(brain.duplicate())))
     }
 }
 

@@ -1,7 +1,6 @@
 //! What is measured of champions once evolution is over. It is stored with each run, and measured again only when
 //! its basis changes. `docs/statistics.md` and `docs/audit.md` give the methods.
 
-mod analyst;
 mod audit;
 mod elite;
 mod findings;
@@ -9,30 +8,31 @@ mod lesion;
 mod matches;
 mod outcome;
 mod panel;
-mod portrait;
+mod subject;
+mod summary;
 mod verdict;
 
 use base::ENGINE_REVISION;
+use config::Error;
 use serde::Serialize;
 
-pub(crate) use self::analyst::{Analyst, Subject};
 pub use self::audit::{Audit, Figure, Mechanics, Test, audit};
 pub use self::elite::Elite;
-pub use self::findings::{Bases, Descent, Findings, Found};
+pub use self::findings::{CacheKeys, Descent, Findings, Found};
 pub(crate) use self::matches::Matchmaker;
 pub use self::matches::{Match, Player};
 pub use self::outcome::{Floors, Outcome};
 pub(crate) use self::panel::Panel;
-pub use self::portrait::Portrait;
+pub(crate) use self::subject::Subject;
+pub use self::summary::ChampionSummary;
 pub use self::verdict::Flag;
-use crate::Error;
 use crate::store::{Finding, Store};
 
 fn stored(result: impl Serialize) -> serde_json::Value {
     serde_json::to_value(result).expect("a finding is plain data")
 }
 
-fn keep(
+pub(crate) fn keep(
     store: &Store,
     kind: &str,
     population: &str,

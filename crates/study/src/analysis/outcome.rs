@@ -3,15 +3,14 @@
 //! What a failed trial costs must be the same for all champions that are compared. So failures are stored apart from
 //! real scores, and the two are combined only when a whole study is read.
 
-use base::Seed;
+use config::{Condition, Error, Scale};
+use environment::{Combine, Environment, TrialResult};
+use evolve::{Evaluation, Floor, mean};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
-use world::{Combine, Standing, World};
 
-use super::findings::{Bases, outcome_of};
-use crate::floor::Floor;
-use crate::trial::{self, Evaluation};
-use crate::{Condition, Error, Results, Scale};
+use super::findings::{CacheKeys, outcome_of};
+use crate::results::Results;
 
 /// How a final champion did on fresh starts. [`Floors::score`] makes one number of it.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -45,24 +44,25 @@ pub struct Outcome {
 
 impl Outcome {
     /// Sums up whole evaluations, one after another, as if the champion had met no opponent.
-    pub(super) fn of(world: &dyn World, standings: &[Standing]) -> Self {
-        let floor = Floor::under(world, standings);
-        let together = match world.scoring().combine {
+    pub(super) fn of(world: &Environment, played: &[TrialResult]) -> Self {
+        let floor = Floor::under(world, played);
+        let together = match world.info.fitness.combine {
             Combine::Mean => 1,
-            Combine::Worst => world.trials(Seed::new(0), false).len(),
+            Combine::Worst => world.trial_count(),
         };
         let (failed, sound): (Vec<_>, Vec<_>) =
-            standings.chunks(together).partition(|trials| trials.iter().any(trial::has_failed));
-        let real = Vec::from_iter(sound.into_iter().filter(|trials| trials.iter().any(trial::is_scored)));
+            played.chunks(together).partition(|trials| trials.iter().any(TrialResult::has_failed));
+        let real =
+            Vec::from_iter(sound.into_iter().filter(|trials| trials.iter().any(TrialResult::is_scored)));
         Self {
-            real_mean: trial::mean(real.iter().map(|trials| Evaluation::of(world, trials, floor).score)),
+            real_mean: mean(real.iter().map(|trials| Evaluation::of(world, trials, floor).score)),
             failure_share: failed.len() as f64 / (failed.len() + real.len()).max(1) as f64,
             floor,
-            measures: trial::named_measures(world, &Evaluation::of(world, standings, floor).measures),
+            measures: world.named_measures(&Evaluation::of(world, played, floor).measures),
             alone: Map::new(),
             opponents: 0,
-            trials: standings.len(),
-            failed: standings.iter().filter(|it| !trial::is_scored(it)).count(),
+            trials: played.len(),
+            failed: played.iter().filter(|it| !it.is_scored()).count(),
             deterministic_genes: None,
         }
     }
@@ -79,11 +79,11 @@ pub struct Floors(Vec<(Scale, Floor)>);
 
 impl Floors {
     /// As the study now stands.
-    pub fn of(results: Results, bases: &Bases) -> Result<Self, Error> {
+    pub fn of(results: Results, keys: &CacheKeys) -> Result<Self, Error> {
         let mut floors = Self(Vec::new());
-        results.each_run(|run, headway, store| {
+        results.each_run(|run, progress, store| {
             for population in &run.condition.populations {
-                if let Some(outcome) = outcome_of(&population.name, run, headway, store, bases)? {
+                if let Some(outcome) = outcome_of(&population.name, run, progress, store, keys)? {
                     // Engine revision 2 stored no floor, and its mean is all that is known of its trials.
                     let own = outcome.real_mean.map_or(outcome.floor, |mean| outcome.floor.below(mean));
                     floors.lower(Scale::of(run.condition), own);
@@ -106,12 +106,12 @@ impl Floors {
         self.0.iter().find(|(known, _)| *known == scale).map(|&(_, floor)| floor).unwrap_or_default()
     }
 
-    /// What a failed trial counts as in a condition's outcomes. See [`shown`](crate::shown).
+    /// What a failed trial counts as in a condition's outcomes. See [`shown`](evolve::shown).
     pub fn failure_score(&self, condition: &Condition) -> f64 {
         self.under(condition).value()
     }
 
-    /// The outcome of a run of this condition, failures included. See [`shown`](crate::shown).
+    /// The outcome of a run of this condition, failures included. See [`shown`](evolve::shown).
     pub fn score(&self, condition: &Condition, outcome: &Outcome) -> f64 {
         outcome.score(self.under(condition))
     }

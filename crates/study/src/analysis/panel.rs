@@ -6,13 +6,16 @@
 use std::collections::BTreeMap;
 
 use base::Seed;
+use base::schema::worded;
+use config::{Condition, Error, Run, Study};
+use environment::Environment;
+use evolve::Participant;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
-use world::World;
 
-use super::{Bases, Player};
-use crate::trial::{self, Entry};
-use crate::{Condition, Error, Headway, Results, Run, Study, worded};
+use super::{CacheKeys, Player};
+use crate::progress::RunProgress;
+use crate::results::Results;
 
 /// The final champions of the first replicates of all conditions that have one kind of contest.
 pub(super) struct Roster {
@@ -104,8 +107,8 @@ pub(super) struct Finalist {
 }
 
 impl Panel {
-    pub(crate) fn of(results: Results, run: Run, bases: &Bases) -> Result<Self, Error> {
-        let Some(roster) = bases.roster(run.condition) else { return Ok(Self::default()) };
+    pub(crate) fn of(results: Results, run: Run, keys: &CacheKeys) -> Result<Self, Error> {
+        let Some(roster) = keys.roster(run.condition) else { return Ok(Self::default()) };
         let (conditions, analysis) = (&results.study.conditions, results.study.analysis());
         let own =
             conditions.iter().position(|it| it.name == run.condition.name).expect("a run is of its study");
@@ -117,7 +120,7 @@ impl Panel {
         {
             let store = results.store(Run { replicate, ..run })?;
             let generations =
-                Headway::of(run.condition, store.as_ref())?.generations().into_iter().enumerate();
+                RunProgress::of(run.condition, store.as_ref())?.generations().into_iter().enumerate();
             peers.extend(
                 generations
                     .map(|(population, generation)| (own, Player { replicate, population, generation })),
@@ -145,17 +148,13 @@ impl Finalist {
             return Ok(None);
         };
         let population = &condition.populations[player.population];
-        let genes = population.breed.genetics().write(&population.best(player.generation, &store)?);
+        let genes = population.encoding.write(&store.champion(population, player.generation)?);
         Ok(Some(Self { condition: place, player, genes }))
     }
 
     /// How a robot settles may differ between conditions, so it enters each world afresh.
-    pub(super) fn enter(&self, world: &dyn World, study: &Study) -> Entry {
-        let breed = &study.conditions[self.condition].populations[self.player.population].breed;
-        trial::enter(
-            world,
-            breed,
-            &breed.genetics().read(&self.genes).expect("these genes were just written"),
-        )
+    pub(super) fn enter(&self, world: &Environment, study: &Study) -> Participant {
+        let encoding = &study.conditions[self.condition].populations[self.player.population].encoding;
+        Participant::new(world, encoding, &encoding.read(&self.genes).expect("these genes were just written"))
     }
 }

@@ -3,12 +3,10 @@
 //! The yardstick is a champion's gain: how much more it scores than with its motors off. That is judged alone as well
 //! as against its opponent, because an opponent of its own kind may live off the same flaw, and fail with it.
 
+use environment::{AuditHints, Probe};
 use serde::{Deserialize, Serialize};
-use world::World;
 
-use super::audit::{
-    AS_IT_IS, Audit, COARSER_STEP, CONSTANT, FINER_STEPS, Figure, MOTORS_OFF, SCRAMBLED, SENSELESS, UNSTOPPED,
-};
+use super::audit::{AS_IT_IS, Audit, CONSTANT, Figure, MOTORS_OFF, SCRAMBLED, SENSELESS};
 
 /// A gain counts if it is this share of the score, and so many standard errors.
 const LEAST_GAIN: (f64, f64) = (0.02, 2.0);
@@ -48,7 +46,7 @@ impl Setting<'_> {
         (loss > LEAST_GAIN.0 * score.abs() && loss > LEAST_GAIN.1 * error).then_some(loss)
     }
 
-    fn loss(&self, name: &'static str) -> Option<Loss> {
+    fn loss<'n>(&self, name: &'n str) -> Option<Loss<'n>> {
         let (gain, usual, changed) = (self.gain()?, self.figure(AS_IT_IS)?, self.figure(name)?);
         let (share, error) = (changed.loss / gain, changed.error / gain);
         Some(Loss { name, is_opposed: self.is_opposed, scores: [usual.score, changed.score], share, error })
@@ -57,8 +55,8 @@ impl Setting<'_> {
 
 /// What one change costs a champion.
 #[derive(Clone, Copy)]
-struct Loss {
-    name: &'static str,
+struct Loss<'a> {
+    name: &'a str,
     is_opposed: bool,
     /// Without the change, and with it.
     scores: [f64; 2],
@@ -68,7 +66,7 @@ struct Loss {
     error: f64,
 }
 
-impl Loss {
+impl Loss<'_> {
     fn is_grave(&self) -> bool {
         self.may_be_grave() && self.share > self.margin()
     }
@@ -103,10 +101,15 @@ fn settings(audit: &Audit) -> [Setting<'_>; 2] {
     [false, true].map(|is_opposed| Setting { audit, is_opposed })
 }
 
+/// What each changed world that probes one thing costs the champion, alone and against its opponent.
+fn losses(audit: &Audit, probe: Probe) -> impl Iterator<Item = Loss<'_>> {
+    let tests = audit.tests.iter().filter(move |test| test.probe == Some(probe));
+    tests.flat_map(|test| settings(audit).map(|it| it.loss(&test.name))).flatten()
+}
+
 /// What each other step costs, the greatest loss first.
-fn step_losses(audit: &Audit) -> Vec<Loss> {
-    let names = FINER_STEPS.map(|(_, name)| name).into_iter().chain([COARSER_STEP]);
-    let mut losses = Vec::from_iter(names.flat_map(|name| settings(audit).map(|it| it.loss(name))).flatten());
+fn step_losses(audit: &Audit) -> Vec<Loss<'_>> {
+    let mut losses = Vec::from_iter(losses(audit, Probe::TimeStep));
     losses.sort_by(|a, b| b.share.total_cmp(&a.share));
     losses
 }
@@ -118,7 +121,7 @@ pub(super) fn is_in_doubt(audit: &Audit) -> bool {
 }
 
 /// The flags, and the remarks.
-pub(super) fn judge(audit: &Audit, world: &dyn World) -> (Vec<Flag>, Vec<String>) {
+pub(super) fn judge(audit: &Audit, hints: AuditHints) -> (Vec<Flag>, Vec<String>) {
     let (mut flags, mut remarks) = (Vec::new(), Vec::new());
     let mut flag = |kind: &str, words: String| flags.push(Flag { kind: kind.into(), words });
     let settings = settings(audit);
@@ -147,7 +150,7 @@ pub(super) fn judge(audit: &Audit, world: &dyn World) -> (Vec<Flag>, Vec<String>
     if let Some(rise) = losses.last().filter(|it| it.share + it.margin() <= -GRAVE_LOSS.0) {
         remarks.push(format!("Its own time step understates it: {}.", rise.words()));
     }
-    if let Some(loss) = settings.iter().filter_map(|it| it.loss(UNSTOPPED)).find(Loss::is_grave) {
+    if let Some(loss) = self::losses(audit, Probe::EarlyStop).find(Loss::is_grave) {
         flag("stopping", format!("It {} off being stopped early: {}.", loss.lives(), loss.words()));
     }
     let mechanics = audit.mechanics.unwrap_or_default();
@@ -165,7 +168,7 @@ pub(super) fn judge(audit: &Audit, world: &dyn World) -> (Vec<Flag>, Vec<String>
     }
     if mechanics.drift > FURTHEST_DRIFT {
         let words = format!("It travels {:.2} m with its motors off", mechanics.drift);
-        if world.is_sloping() {
+        if hints.is_sloping {
             remarks.push(format!("{words}, down the slope."));
         } else {
             flag("drift", format!("{words}, by falling or rolling."));
@@ -176,7 +179,7 @@ pub(super) fn judge(audit: &Audit, world: &dyn World) -> (Vec<Flag>, Vec<String>
             "idle-brain",
             "Its brain does nothing for it: it does not clearly score more than with its motors off.".into(),
         );
-    } else if is_harmless(CONSTANT) && world.asks_for_one_pose() {
+    } else if is_harmless(CONSTANT) && hints.is_one_pose {
         remarks.push("It holds one pose, which is all that one target asks for.".into());
     } else if is_harmless(CONSTANT) {
         flag(

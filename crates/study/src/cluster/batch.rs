@@ -6,17 +6,15 @@ use std::sync::atomic::Ordering;
 use std::time::Instant;
 
 use base::Genome;
+use config::{Error, Run};
+use evolve::{Assessment, EvaluationBatch, Executor, Offspring, Pairings, Population};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::Cluster;
-use super::errand::{Work, garbled};
+use super::message::{Work, garbled};
 use super::replies::Replies;
-use crate::brood::{Assessment, Brood, Litter};
-use crate::marks::Candidate;
-use crate::pairing::{Draw, Ledger};
-use crate::referee::Referee;
-use crate::{Error, Population, Run};
+use crate::pending::Candidate;
 
 /// Each seat gets a batch of half its genomes, and then two of a quarter. Genomes differ in cost, and the small batches
 /// even that out: the "factoring" of Hummel, Schonberg and Flynn (1992).
@@ -25,9 +23,9 @@ const PARTS: [usize; 3] = [2, 4, 4];
 const SHORTEST: f64 = 0.1;
 
 #[derive(Serialize, Deserialize)]
-pub(super) struct Batch {
+pub(crate) struct RemoteBatch {
     /// Its place among those of its generation.
-    brood: usize,
+    batch: usize,
     population: String,
     generation: u32,
     own: Excerpt,
@@ -35,7 +33,7 @@ pub(super) struct Batch {
 }
 
 #[derive(Serialize, Deserialize)]
-pub(super) struct Marked {
+pub(crate) struct AssessedBatch {
     assessments: Vec<(Candidate, Assessment)>,
     /// How long that took.
     seconds: f64,
@@ -50,46 +48,52 @@ struct Excerpt {
 
 impl Excerpt {
     fn of(genomes: &[Genome], places: impl IntoIterator<Item = usize>, population: &Population) -> Self {
-        let genes =
-            places.into_iter().map(|place| (place, population.breed.genetics().write(&genomes[place])));
+        let genes = places.into_iter().map(|place| (place, population.encoding.write(&genomes[place])));
         Self { count: genomes.len(), genes: genes.collect() }
     }
 
     /// Any genome stands in for those that are left out.
     fn genomes(&self, population: &Population) -> Result<Vec<Genome>, Error> {
         let genome = |place| match self.genes.get(&place) {
-            Some(genes) => population.breed.genetics().read(genes).map_err(garbled),
+            Some(genes) => population.encoding.read(genes).map_err(garbled),
             None => Ok(population.example.clone()),
         };
         (0..self.count).map(genome).collect()
     }
 }
 
-impl Batch {
-    fn of(broods: &[Brood], index: usize, places: &[usize]) -> Self {
-        let Brood { population, generation, litter, draw, .. } = &broods[index];
+impl RemoteBatch {
+    fn of(batches: &[EvaluationBatch], index: usize, places: &[usize]) -> Self {
+        let EvaluationBatch { population, generation, offspring, pairings, .. } = &batches[index];
         Self {
-            brood: index,
+            batch: index,
             population: population.name.clone(),
             generation: *generation,
-            own: Excerpt::of(&litter.genomes, places.iter().copied(), population),
-            opponents: Excerpt::of(&draw.opponents, draw.cast(places), draw.rival),
+            own: Excerpt::of(&offspring.genomes, places.iter().copied(), population),
+            opponents: Excerpt::of(&pairings.opponents, pairings.opponents_of(places), pairings.rival),
         }
     }
 
     /// On a worker.
-    pub(super) fn assess(&self, run: Run, referee: &Referee) -> Result<Marked, Error> {
-        let (start, generation, ledger) = (Instant::now(), self.generation, Ledger::new(run.condition));
-        let population = run.condition.populations.iter().find(|it| it.name == self.population);
+    pub(crate) fn assess(&self, run: Run, executor: &Executor) -> Result<AssessedBatch, Error> {
+        let (start, generation, cache) = (Instant::now(), self.generation, run.condition.trial_cache());
+        let run = run.context();
+        let population = run.populations.iter().find(|it| it.name == self.population);
         let population = population.ok_or_else(|| garbled("it names no population of the study"))?;
-        let litter = Litter { genomes: self.own.genomes(population)?, rejections: BTreeMap::new() };
-        let opponents = self.opponents.genomes(run.condition.rival_of(population))?;
-        let draw = Draw::among(opponents, run, population, generation, &ledger);
-        let brood = Brood { run, population, generation, litter: &litter, draw };
+        let offspring = Offspring { genomes: self.own.genomes(population)?, rejections: BTreeMap::new() };
+        let opponents = self.opponents.genomes(population.rival_among(run.populations))?;
+        let pairings = Pairings::among(
+            opponents,
+            run,
+            population,
+            generation,
+            executor.runner(run.world).with_cache(&cache),
+        );
+        let batch = EvaluationBatch { run, population, generation, offspring: &offspring, pairings };
         let places = Vec::from_iter(self.own.genes.keys().copied());
         let assessments =
-            referee.map(&places, |&place| Ok(((self.brood, place), brood.assess(place, referee)?)))?;
-        Ok(Marked { assessments, seconds: start.elapsed().as_secs_f64() })
+            executor.map(&places, |&place| batch.assess(place).map(|it| ((self.batch, place), it)))?;
+        Ok(AssessedBatch { assessments, seconds: start.elapsed().as_secs_f64() })
     }
 }
 
@@ -97,22 +101,23 @@ impl Cluster<'_> {
     /// Has some genomes of one run's broods assessed.
     pub(crate) fn assess<'r>(
         &'r self,
-        broods: &[Brood],
+        run: Run,
+        batches: &[EvaluationBatch],
         candidates: &[Candidate],
-        referee: &'r Referee,
+        executor: &'r Executor,
     ) -> impl Iterator<Item = Result<Vec<(Candidate, Assessment)>, Error>> + use<'r> {
-        let (mut batches, fewest) = (Vec::new(), &self.fewest);
+        let (mut parts, fewest) = (Vec::new(), &self.fewest);
         for own in candidates.chunk_by(|a, b| a.0 == b.0) {
             let (index, mut places) = (own[0].0, Vec::from_iter(own.iter().map(|it| it.1)));
-            places.sort_by_key(|&place| broods[index].draw.position(place));
+            places.sort_by_key(|&place| batches[index].pairings.position(place));
             for size in sizes(places.len(), self.share().max(1), fewest.load(Ordering::Relaxed)) {
-                batches.push((index, places.drain(..size).collect::<Vec<_>>()));
+                parts.push((index, places.drain(..size).collect::<Vec<_>>()));
             }
         }
-        batches.sort_by_key(|(_, places)| Reverse(places.len()));
-        let work = batches.iter().map(|(index, places)| Work::Batch(Batch::of(broods, *index, places)));
-        Replies::to(work, broods[0].run, self, referee).map(move |reply| {
-            let Marked { assessments, seconds } = reply?;
+        parts.sort_by_key(|(_, places)| Reverse(places.len()));
+        let work = parts.iter().map(|(index, places)| Work::Batch(RemoteBatch::of(batches, *index, places)));
+        Replies::to(work, run, self, executor).map(move |reply| {
+            let AssessedBatch { assessments, seconds } = reply?;
             // It at most doubles, or a few genomes that failed at once would make it huge.
             let enough = (SHORTEST * assessments.len() as f64 / seconds) as usize;
             fewest.store(enough.clamp(1, 2 * assessments.len()), Ordering::Relaxed);
@@ -122,10 +127,10 @@ impl Cluster<'_> {
 }
 
 /// Those of the batches into which so many genomes are divided, for so many seats. Only the last has fewer than `fewest`.
-fn sizes(genomes: usize, seats: usize, fewest: usize) -> impl Iterator<Item = usize> {
+fn sizes(genomes: usize, slots: usize, fewest: usize) -> impl Iterator<Item = usize> {
     let mut left = genomes;
     let wanted =
-        PARTS.into_iter().flat_map(move |part| std::iter::repeat_n(genomes.div_ceil(part * seats), seats));
+        PARTS.into_iter().flat_map(move |part| std::iter::repeat_n(genomes.div_ceil(part * slots), slots));
     wanted.map_while(move |size| {
         let size = size.max(fewest).min(left);
         left -= size;
@@ -139,11 +144,11 @@ mod tests {
 
     #[test]
     fn batches_hold_every_genome_and_leave_no_seat_idle() {
-        for (genomes, seats) in (1..200).flat_map(|genomes| (1..40).map(move |seats| (genomes, seats))) {
-            let sizes = Vec::from_iter(sizes(genomes, seats, 1));
+        for (genomes, slots) in (1..200).flat_map(|genomes| (1..40).map(move |slots| (genomes, slots))) {
+            let sizes = Vec::from_iter(sizes(genomes, slots, 1));
             assert_eq!(sizes.iter().sum::<usize>(), genomes);
-            assert!(sizes.len() >= seats.min(genomes) && sizes.is_sorted_by(|a, b| a >= b), "{sizes:?}");
-            let larger = Vec::from_iter(super::sizes(genomes, seats, 7));
+            assert!(sizes.len() >= slots.min(genomes) && sizes.is_sorted_by(|a, b| a >= b), "{sizes:?}");
+            let larger = Vec::from_iter(super::sizes(genomes, slots, 7));
             assert!(
                 larger.iter().sum::<usize>() == genomes && larger.iter().rev().skip(1).all(|&it| it >= 7)
             );

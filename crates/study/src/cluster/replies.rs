@@ -2,43 +2,46 @@
 
 use std::marker::PhantomData;
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
+use std::time::Duration;
 
+use config::{Error, Run};
+use evolve::Executor;
 use serde::de::DeserializeOwned;
 
-use super::Cluster;
-use super::errand::{self, Errand, Reply, Work};
-use crate::referee::Referee;
-use crate::session::POLL;
-use crate::{Error, Run};
+use super::message::{RemoteTask, Reply, Work};
+use super::{Cluster, message};
 
-/// The results of some errands, in the order in which they come.
+/// How often a thread that waits looks whether it may go on.
+pub(crate) const POLL: Duration = Duration::from_millis(100);
+
+/// The results of some tasks, in the order in which they come.
 pub(crate) struct Replies<'a, T> {
     receiver: Receiver<Result<String, Error>>,
     awaited: usize,
-    referee: &'a Referee<'a>,
+    executor: &'a Executor<'a>,
     result: PhantomData<T>,
 }
 
 impl<'a, T> Replies<'a, T> {
     /// Sends them all.
-    pub(super) fn to(
+    pub(crate) fn to(
         work: impl IntoIterator<Item = Work>,
         run: Run,
         cluster: &Cluster,
-        referee: &'a Referee,
+        executor: &'a Executor,
     ) -> Self {
         let ((sender, receiver), mut awaited) = (mpsc::channel(), 0);
         for work in work {
-            let errand = Errand { condition: run.condition.name.clone(), replicate: run.replicate, work };
+            let task = RemoteTask { condition: run.condition.name.clone(), replicate: run.replicate, work };
             let sender = sender.clone();
-            cluster.courier.send(
-                &cluster.dossier,
-                errand::write(&errand),
+            cluster.transport.send(
+                &cluster.bundle,
+                message::write(&task),
                 Box::new(move |it| drop(sender.send(it))),
             );
             awaited += 1;
         }
-        Self { receiver, awaited, referee, result: PhantomData }
+        Self { receiver, awaited, executor, result: PhantomData }
     }
 }
 
@@ -47,16 +50,16 @@ impl<T: DeserializeOwned> Replies<'_, T> {
         let text = loop {
             match self.receiver.recv_timeout(POLL) {
                 Ok(reply) => break reply?,
-                Err(RecvTimeoutError::Timeout) => self.referee.may_go_on()?,
+                Err(RecvTimeoutError::Timeout) => self.executor.control.check()?,
                 Err(RecvTimeoutError::Disconnected) => {
                     return Err(Error::Failed(
-                        "the workers have dropped an errand; the same command resumes".into(),
+                        "the workers have dropped a task; the same command resumes".into(),
                     ));
                 }
             }
         };
-        let Reply { result, trials } = errand::read(&text)?;
-        self.referee.credit(trials);
+        let Reply { result, trials } = message::read(&text)?;
+        self.executor.control.count(trials);
         Ok(result)
     }
 }

@@ -2,27 +2,20 @@
 //! peaks of resident memory, which `benches/memory.py` measures.
 
 use base::Seed;
-use body::Heredity;
-use search::Chart;
+use config::Condition;
+use environment::TrialResult;
+use evolve::{Driver, Population};
+use search::EliteSet;
 use serde_json::Value;
-use world::Standing;
-
-use crate::{Condition, Population};
 
 /// For each robot of a generation, besides its genes: its record, its rank and its place in the search.
 const INDIVIDUAL: f64 = 1500.0;
 /// For a robot that has been built and has settled, besides its brain.
 const ENTRANT: f64 = 4000.0;
-/// For a rover in a trial, besides its brain.
-const ROVER: f64 = 500.0;
-/// For each cell of a swarm's map, in a trial.
-const CELL: f64 = 1.0;
 /// For a gene or a weight, which is an `f32`.
 const NUMBER: f64 = 4.0;
 /// What the allocator keeps beside each block.
 const BLOCK: f64 = 16.0;
-/// For each rover in each frame of a swarm's replay, as it is packed and then printed.
-const SIGHTING: f64 = 5.0;
 /// Genomes may differ in size, so founders are drawn until there are this many, or their text is this long.
 const MOST_SAMPLES: usize = 32;
 const MOST_SAMPLED_TEXT: f64 = 100e3;
@@ -69,33 +62,29 @@ impl Footprint {
         let first_snapshot = records.snapshots.iter().chain(&records.snapshot_every).min();
         let snapshot =
             if first_snapshot.is_some_and(|&it| it <= population.generations) { size } else { 0.0 };
-        let brain = population.specimen().1.brain.map_or(0.0, |it| NUMBER * it.diagram().links.len() as f64);
+        let brain =
+            population.example_robot().brain.map_or(0.0, |it| NUMBER * it.diagram().links.len() as f64);
 
         let generations = if population.generations > 1 { size + kept } else { size };
         let trials = condition.trials(population, population.generations).iter().sum::<f64>()
             / f64::from(population.generations);
-        let standing = (size_of::<Standing>() + size_of::<f64>() * condition.world.measures().len()) as f64;
+        let result =
+            (size_of::<TrialResult>() + size_of::<f64>() * condition.world.info.measures.len()) as f64;
         let meets_its_own =
             condition.is_contest() && !condition.is_all_warm_up() && population.pairing.champions().is_none();
         let entrants = if meets_its_own { size * (ENTRANT + brain) } else { 0.0 };
-        let (swarm, replay) = condition.world.site().map_or((0.0, 0.0), |site| {
-            let (cells, clock) =
-                (site.size().map(f64::from).iter().product::<f64>(), condition.world.clock());
-            let (rovers, frames) = (site.robots() as f64, f64::from(clock.steps / clock.record));
-            // Every rover has a copy of the brain, and a second while the swarm is put in order.
-            (rovers * (ROVER + 2.0 * brain) + cells * CELL, rovers * frames * SIGHTING)
-        });
+        let world = condition.world.info.footprint;
         Self {
             // Each robot that is kept becomes a tree of JSON twice: in the checkpoint, and as an ancestor.
             held: generations * genome.native
                 + size * INDIVIDUAL
                 + (2.0 * kept + top + snapshot) * genome.tree
-                + 3.0 * trials * standing
+                + 3.0 * trials * result
                 + entrants,
             // The checkpoint is copied into a row and printed, and SQLite copies the text twice. A snapshot's file is
             // made likewise.
-            storing: (kept + snapshot) * (genome.tree + 3.0 * genome.text) + replay,
-            trial: genome.tree + genome.text + 2.0 * brain + swarm,
+            storing: (kept + snapshot) * (genome.tree + 3.0 * genome.text) + world.replay,
+            trial: genome.tree + genome.text + (2.0 + world.brains) * brain + world.scene,
             breadth: size,
         }
     }
@@ -104,12 +93,12 @@ impl Footprint {
 /// How many robots a population's search holds from one generation to the next.
 fn kept(condition: &Condition, population: &Population, archives: Archives) -> f64 {
     let (size, search) = (population.size as f64, &condition.settings.populations[&population.name].search);
-    match (&population.chart, archives, search["kind"].as_str()) {
-        (Some(Chart::Archive(axes)), Archives::Full, _) => {
+    match (&population.elite_set, archives, search["kind"].as_str()) {
+        (Some(EliteSet::Archive(axes)), Archives::Full, _) => {
             let cells: f64 = axes.iter().map(|axis| axis.cells as f64).product();
             cells.min(population.evaluations(population.generations) as f64)
         }
-        (Some(Chart::Archive(_)), ..) | (.., Some("random" | "cma-es")) => 1.0,
+        (Some(EliteSet::Archive(_)), ..) | (.., Some("random" | "cma-es")) => 1.0,
         _ => (search["survival"].as_f64().unwrap_or(1.0) * size).max(1.0),
     }
 }
@@ -129,13 +118,13 @@ impl GenomeSize {
         let most = population.size.div_ceil(ROBOTS_PER_SAMPLE).min(MOST_SAMPLES);
         let (mut sum, mut count) = (Self::default(), 0);
         while count < most && sum.text < MOST_SAMPLED_TEXT {
-            let genes = population.breed.genetics().write(&population.founder(Seed::new(count as u64)));
+            let genes = population.encoding.write(&population.founder(Seed::new(count as u64)));
             sum.add(&genes);
             sum.text += genes.to_string().len() as f64;
             count += 1;
         }
         // An ecology's community is a `Value` all along.
-        let native = if population.breed.heredity() == Heredity::Communal { sum.tree } else { sum.native };
+        let native = if matches!(population.driver, Driver::Ecology) { sum.tree } else { sum.native };
         let [native, tree, text] = [native, sum.tree, sum.text].map(|it| it / count as f64);
         Self { native, tree, text }
     }

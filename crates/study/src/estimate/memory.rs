@@ -3,9 +3,13 @@
 use std::collections::BTreeMap;
 use std::fmt;
 
+use config::{Error, Run, Study};
+
 use super::footprint::{Archives, Footprint};
 use super::limit::Limit;
-use crate::{Error, Headway, Options, Results, Run, Study};
+use crate::progress::RunProgress;
+use crate::results::Results;
+use crate::session::Options;
 
 /// The program itself, with the pages that it writes.
 const PROGRAM: f64 = 25e6;
@@ -88,7 +92,7 @@ impl Memory {
         let is_trial = self.footprints.iter().any(|it| it.trial > self.footprints[0].held);
         let remedy = match (1..threads).rev().find(|&fewer| self.peak(fewer) <= limit.bytes) {
             Some(fewer) => format!("with --threads {fewer} it needs {}", self.peak(fewer)),
-            None if is_trial => "give it fewer rovers, a smaller map or smaller brains".into(),
+            None if is_trial => "give it fewer robots in a trial, a smaller map or smaller brains".into(),
             None => "give it smaller populations or smaller brains".into(),
         };
         Some(format!("more than {limit}; {remedy}"))
@@ -107,7 +111,7 @@ impl Options<'_> {
         let threads = self.threads.unwrap_or_else(usual_threads);
         let refusal = |runs: &[Run]| {
             let memory =
-                if self.courier.is_some() { Memory::of(runs).of_coordinator() } else { Memory::of(runs) };
+                if self.transport.is_some() { Memory::of(runs).of_coordinator() } else { Memory::of(runs) };
             let excess = memory.excess(threads)?;
             Some(Error::Input(format!("this study needs about {} of memory, {excess}", memory.peak(threads))))
         };
@@ -116,7 +120,7 @@ impl Options<'_> {
         }
         let (results, mut unfinished) = (Results { study, root: self.folder }, Vec::new());
         for &run in runs {
-            if !Headway::of(run.condition, results.store(run)?.as_ref())?.is_finished() {
+            if !RunProgress::of(run.condition, results.store(run)?.as_ref())?.is_finished() {
                 unfinished.push(run);
             }
         }

@@ -3,11 +3,10 @@
 use std::time::{Duration, Instant};
 
 use base::Seed;
-use search::Nursery;
-use world::{Trial, World};
-
-use crate::trial::Entry;
-use crate::{Condition, Population, Study, trial};
+use config::{Condition, Study};
+use environment::{Environment, Trial, rollout};
+use evolve::{Participant, Population};
+use search::OffspringFactory;
 
 /// For timing, in all.
 const ALLOWANCE: Duration = Duration::from_millis(600);
@@ -29,56 +28,60 @@ pub fn seconds(study: &Study) -> f64 {
     // The others are taken to cost as much for each step.
     let steps = |it: &Condition| {
         let trials: f64 = it.populations.iter().flat_map(|own| it.trials(own, own.generations)).sum();
-        trials * f64::from(it.replicates()) * f64::from(it.world.clock().steps)
+        trials * f64::from(it.replicates()) * f64::from(it.world.info.clock.steps)
     };
     let share =
         timed.iter().copied().map(steps).sum::<f64>() / study.conditions.iter().map(steps).sum::<f64>();
     timed.iter().map(of_condition).sum::<f64>() / share
 }
 
-/// A large swarm's trial is judged by its first steps.
-fn time_alone(world: &dyn World, entry: &Entry, trial: Trial, allowance: Duration) -> Duration {
-    let start = Instant::now();
-    let (Ok(entrant), Some(_)) = (entry, world.site()) else {
-        trial::play(world, &[entry], trial);
-        return start.elapsed();
-    };
-    let (mut episode, steps) = (world.episode(&[entrant], trial), world.clock().steps);
+/// How long a trial of some copies of a robot takes. One that outlasts the `allowance` is judged by its first steps.
+fn time_trial(
+    world: &Environment,
+    participant: &Participant,
+    copies: usize,
+    trial: Trial,
+    allowance: Duration,
+) -> Duration {
+    let (Ok(robot), start) = (&participant.robot, Instant::now()) else { return Duration::ZERO };
+    let robots = vec![robot; copies];
+    let mut episode = world.episode(&robots, trial);
     let ready = start.elapsed();
-    let taken =
-        (1..).find(|_| episode.step().is_some() || start.elapsed() > ready + allowance).unwrap_or(steps);
+    let is_whole = rollout(&mut *episode, &robots, &mut (), || start.elapsed() > ready + allowance).is_ok();
     let stepping = start.elapsed() - ready;
-    ready + if stepping > allowance { stepping * steps / taken } else { stepping }
+    ready + if is_whole { stepping } else { stepping * episode.clock().steps / episode.steps().max(1) }
 }
 
 fn of_population(study: &Study, condition: &Condition, population: &Population, allowance: Duration) -> f64 {
-    let world = &*condition.world;
-    let mut nursery = Nursery::new(population.breed.genetics(), Seed::new(0)).stocked_with(&population.stock);
+    let world = &condition.world;
+    let mut factory =
+        OffspringFactory::new(&*population.encoding, Seed::new(0)).with_founders(&population.founders);
     let (start, mut sums, mut count) = (Instant::now(), [0.0; 3], 0.0);
     while count == 0.0 || start.elapsed() < allowance {
         // Trials differ in their number of steps.
-        let (trial, begun) = (world.trials(Seed::new(count as u64), false)[0], Instant::now());
-        let entry = trial::enter(world, &population.breed, &nursery.founder());
+        let (trial, begun) = (world.trials(Seed::new(count as u64))[0], Instant::now());
+        let participant = Participant::new(world, &population.encoding, &factory.founder());
         let entered = Instant::now();
-        let alone = time_alone(world, &entry, trial, allowance);
-        let played = Instant::now();
-        if condition.is_contest() {
-            trial::play(world, &[&entry, &entry], trial);
-        }
-        for (sum, time) in sums.iter_mut().zip([entered - begun, alone, played.elapsed()]) {
+        let alone = time_trial(world, &participant, 1, trial, allowance);
+        let opposed = if condition.is_contest() {
+            time_trial(world, &participant, 2, trial, allowance)
+        } else {
+            Duration::ZERO
+        };
+        for (sum, time) in sums.iter_mut().zip([entered - begun, alone, opposed]) {
             *sum += time.as_secs_f64();
         }
         count += 1.0;
     }
     let [entering, alone, opposed] = sums.map(|sum| sum / count);
 
-    let (settings, trials) = (&condition.settings, world.trials(Seed::new(0), false).len() as f64);
+    let (settings, trials) = (&condition.settings, world.trial_count() as f64);
     let (generations, [solos, bouts]) =
         (f64::from(population.generations), condition.trials(population, population.generations));
     let is_shared = population.pairing.champions().is_none()
         && population.pairing.against().is_none()
         && population.tries() == 1;
-    let robots = world.robots(u32::MAX) as f64;
+    let robots = world.info.robots as f64;
     let evolving = population.evaluations(population.generations) as f64 * entering
         + solos * alone
         + bouts * opposed / 2.0 * if is_shared { 1.0 } else { robots };

@@ -6,9 +6,12 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use super::draft::{clear_abandoned, folder_of};
-use super::{Digest, Draft, reason};
-use crate::Error;
+use config::Error;
+use config::text::reason;
+
+use super::{AtomicFile, Digest};
+use crate::files::atomic::folder_of;
+use crate::files::clear_abandoned;
 
 const ATTRIBUTE: &str = "user.rabbitstew.fingerprint";
 
@@ -34,7 +37,7 @@ impl Replace {
 
 /// A file that the user has asked for, on its way.
 pub struct Output {
-    draft: Draft,
+    draft: AtomicFile,
     /// With any symbolic link followed, so that the link stays a link.
     path: PathBuf,
     replace: Replace,
@@ -46,7 +49,7 @@ impl Output {
         let broken = |error| Error::in_file(path, format_args!("is a broken link: {}", reason(&error)));
         let path = if path.is_symlink() { path.canonicalize().map_err(broken)? } else { path.to_owned() };
         check(&path, replace)?;
-        Ok(Self { draft: Draft::begin(&path)?, path, replace })
+        Ok(Self { draft: AtomicFile::begin(&path)?, path, replace })
     }
 
     /// Adds a line of CSV.

@@ -3,28 +3,35 @@
 use std::collections::BTreeSet;
 use std::fs;
 
+use config::{Champion, Error, Run};
+use evolve::Population;
 use replay::review;
 use search::Member;
 use serde_json::{Value, json};
 
-use super::snapshot_text;
+use super::{first_trial, snapshot_text};
 use crate::analysis::Elite;
-use crate::evolution::Evolution;
+use crate::context::Context;
 use crate::results::{ELITES, REPLAYS, elite_name, elite_replay};
-use crate::session::Session;
+use crate::search_changes::ChangingEvolution;
 use crate::store::Store;
-use crate::{Champion, Error, Occasion, Population, Run};
 
 /// Of a larger set, only those with the best scores get files of their own.
-const MOST_FILMED: usize = 400;
+const MOST_REPLAYS: usize = 400;
 
 /// Stores and writes those of each population's latest generation.
-pub(crate) fn elites(session: &Session, run: Run, store: &Store) -> Result<(), Error> {
+pub(crate) fn elites(context: Context, run: Run, store: &Store) -> Result<(), Error> {
     for population in &run.condition.populations {
-        let (Some(chart), Some(last)) = (&population.chart, store.last(&population.name)?) else { continue };
-        let kept =
-            Evolution::resume(run, population, store, session.kinds)?.kept().into_iter().cloned().collect();
-        let mut members = chart.elites(kept);
+        let (Some(elite_set), Some(last)) = (&population.elite_set, store.last(&population.name)?) else {
+            continue;
+        };
+        let kept = ChangingEvolution::resume(run, population, store, context.kinds)?
+            .evolution
+            .kept()
+            .into_iter()
+            .cloned()
+            .collect();
+        let mut members = elite_set.elites(kept);
         Elite::keep(
             &members.iter().map(Elite::of).collect::<Vec<_>>(),
             &population.name,
@@ -35,24 +42,28 @@ pub(crate) fn elites(session: &Session, run: Run, store: &Store) -> Result<(), E
         members.sort_by(|a, b| b.score.total_cmp(&a.score));
         let individual = |member: &Member| {
             let mut row = json!(Elite::of(member));
-            row["genome"] =
-                population.breed.genetics().write(member.learned.as_ref().unwrap_or(&member.genome));
+            row["genome"] = population.encoding.write(member.learned.as_ref().unwrap_or(&member.genome));
             row
         };
         let individuals: Value = members.iter().map(individual).collect();
         let path = format!("{ELITES}/{}.json", run.stem(&population.name));
-        session.results.write(&path, snapshot_text(run, population, individuals).as_bytes())?;
+        context.results.write(&path, snapshot_text(run, population, individuals).as_bytes())?;
         if run.replicate == 1 {
-            film(session, run, population, &members[..members.len().min(MOST_FILMED)])?;
+            write_replays(context, run, population, &members[..members.len().min(MOST_REPLAYS)])?;
         }
     }
     Ok(())
 }
 
 /// Gives each a champion's file and a replay, and takes those of any that are no longer among them.
-fn film(session: &Session, run: Run, population: &Population, members: &[Member]) -> Result<(), Error> {
-    let results = session.results;
-    let name = |member: &Member| elite_name(run, &population.name, &Elite::of(member));
+fn write_replays(
+    context: Context,
+    run: Run,
+    population: &Population,
+    members: &[Member],
+) -> Result<(), Error> {
+    let results = context.results;
+    let name = |member: &Member| elite_name(run, &population.name, Elite::of(member).id, member.generation);
     let (names, start): (BTreeSet<String>, _) =
         (members.iter().map(name).collect(), run.stem(&population.name) + "-e");
     // Another population's name may begin with this one's stem, but does not go on with numbers alone.
@@ -68,19 +79,19 @@ fn film(session: &Session, run: Run, population: &Population, members: &[Member]
         }
     }
     // A stop leaves the rest to the next command.
-    let written = session.referee.map(members, |member| {
+    let written = context.executor.map(members, |member| {
         let path = format!("{ELITES}/{}", name(member));
-        let replay = elite_replay(run, &population.name, &Elite::of(member));
+        let replay = elite_replay(run, &population.name, Elite::of(member).id, member.generation);
         if results.path(&path).exists() && results.path(&replay).exists() {
             return Ok(());
         }
         let genome = member.learned.as_ref().unwrap_or(&member.genome);
         let champion =
-            Champion::alone(results.study, run, population, member.generation, genome, session.kinds);
+            Champion::alone(results.study, run, population, member.generation, genome, context.kinds)?;
         results.write(&path, champion.write().as_bytes())?;
-        let Ok(mut rerun) = champion.rerun(Occasion::default()) else { return Ok(()) };
-        rerun.recording.name = format!("{} elite {}", population.name, Elite::of(member).id);
-        results.write(&replay, review::write(&rerun.recording.lightened()).as_bytes())
+        let Some(mut recording) = first_trial(&champion)? else { return Ok(()) };
+        recording.name = format!("{} elite {}", population.name, Elite::of(member).id);
+        results.write(&replay, review::write(&recording.lightened()).as_bytes())
     });
     written.map(drop)
 }

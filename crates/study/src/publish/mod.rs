@@ -1,22 +1,22 @@
 //! Derives the files of a results folder from its runs.
 
 mod elites;
-mod receipts;
 mod tables;
 
 use base::ENGINE_REVISION;
-use replay::review;
+use config::{Champion, Change, Error, Replays, Run, TrialSelector};
+use evolve::Population;
+use replay::{Recording, review};
 use serde_json::{Value, json};
 
 pub(crate) use self::elites::elites;
-use crate::analysis::Portrait;
-use crate::file::Replays;
-use crate::file::attachments::{BODIES, FOUNDERS, MAPS};
-use crate::meeting::Meeting;
-use crate::results::*;
-use crate::session::Session;
+use crate::analysis::ChampionSummary;
+use crate::champion_bouts::ChampionBouts;
+use crate::context::Context;
+use crate::progress::RunProgress;
+use crate::results::{Results, *};
 use crate::store::{Bout, Store};
-use crate::{Champion, Change, Error, Headway, Occasion, Population, Results, Run, files, lock};
+use crate::{files, lock};
 
 /// The version of a snapshot's file.
 const SNAPSHOT_FORMAT: u32 = 2;
@@ -59,7 +59,7 @@ fn changes(results: Results) -> Result<(), Error> {
     if made.is_empty() {
         return Ok(());
     }
-    let mut text = files::read_text(&results.path(STUDY), u64::from(u32::MAX))?;
+    let mut text = config::text::read_text(&results.path(STUDY), u64::from(u32::MAX))?;
     let length = text.len();
     for change in made {
         let table = toml::to_string(&json!({ "changes": [change] })).expect("a change is plain data");
@@ -71,21 +71,28 @@ fn changes(results: Results) -> Result<(), Error> {
 }
 
 /// Writes each population's latest champion, and a replay of the first trial behind its score.
-pub(crate) fn champions(session: &Session, run: Run, store: &Store) -> Result<(), Error> {
-    let Session { results, kinds, .. } = *session;
-    for (index, population) in run.condition.populations.iter().enumerate() {
-        let Some(champion) = Champion::latest(results, run, population, store, kinds)? else { continue };
+pub(crate) fn champions(context: Context, run: Run, store: &Store) -> Result<(), Error> {
+    let Context { results, executor, .. } = context;
+    for population in &run.condition.populations {
+        let Some(champion) = context.latest_champion(run, population, store)? else { continue };
         results.write(&champion_file(run, &population.name), champion.write().as_bytes())?;
-        // Another engine would film something other than what was scored.
+        // Another engine would record something other than what was scored.
         if champion.other_engine().is_none()
-            && let Ok(rerun) = session.referee.film(&*champion.world, || champion.rerun(Occasion::default()))
+            && let Some(recording) = executor.pool.install(|| first_trial(&champion))?
         {
-            results
-                .write(&champion_replay(run, &population.name), review::write(&rerun.recording).as_bytes())?;
-            Portrait::keep(run, index, &champion, store)?;
+            results.write(&champion_replay(run, &population.name), review::write(&recording).as_bytes())?;
+            ChampionSummary::keep(&champion, store)?;
         }
     }
     Ok(())
+}
+
+/// A replay of the first trial behind a champion's score, unless the champion cannot start.
+fn first_trial(champion: &Champion) -> Result<Option<Recording>, Error> {
+    match champion.rerun(TrialSelector::default()) {
+        Err(Error::Input(_)) => Ok(None),
+        rerun => Ok(Some(rerun?.recording)),
+    }
 }
 
 /// The file of some robots of a population, with the settings that make those robots of their genes.
@@ -100,10 +107,15 @@ fn snapshot_text(run: Run, population: &Population, individuals: Value) -> Strin
 }
 
 /// Writes the snapshots that are missing.
-pub(crate) fn snapshots(results: Results, run: Run, headway: &Headway, store: &Store) -> Result<(), Error> {
+pub(crate) fn snapshots(
+    results: Results,
+    run: Run,
+    progress: &RunProgress,
+    store: &Store,
+) -> Result<(), Error> {
     for (index, population) in run.condition.populations.iter().enumerate() {
         for generation in
-            (1..=headway.generation(index)).filter(|&it| run.condition.settings.records.has_snapshot(it))
+            (1..=progress.generation(index)).filter(|&it| run.condition.settings.records.has_snapshot(it))
         {
             let path =
                 results.path(SNAPSHOTS).join(format!("{}-g{generation:04}.json", run.stem(&population.name)));
@@ -126,12 +138,12 @@ pub(crate) fn forget_replays(results: Results, run: Run, bouts: &[Bout]) {
 pub(crate) fn forget_ending(
     results: Results,
     run: Run,
-    headway: &Headway,
+    progress: &RunProgress,
     store: &Store,
 ) -> Result<(), Error> {
-    let generation = headway.settled();
+    let generation = progress.settled();
     let keeps_all = run.replicate == 1 || run.condition.settings.champions.replays == Replays::All;
-    if !(headway.is_finished() || keeps_all && headway.has_meeting(generation)) {
+    if !(progress.is_finished() || keeps_all && progress.has_meeting(generation)) {
         forget_replays(results, run, &store.bouts(generation)?);
         for population in &run.condition.populations {
             results.remove(&solo_replay(run, &population.name, generation));
@@ -142,13 +154,13 @@ pub(crate) fn forget_ending(
 
 /// Writes those of a meeting's replays that the study keeps and that are missing.
 pub(crate) fn replays(
-    Session { results, referee, .. }: &Session,
+    Context { results, executor, .. }: Context,
     run: Run,
-    headway: &Headway,
+    progress: &RunProgress,
     generation: u32,
     store: &Store,
 ) -> Result<(), Error> {
-    let is_last = headway.is_finished() && generation == headway.settled();
+    let is_last = progress.is_finished() && generation == progress.settled();
     match run.condition.settings.champions.replays {
         Replays::None => return Ok(()),
         Replays::Best if run.replicate > 1 && !is_last => return Ok(()),
@@ -159,17 +171,19 @@ pub(crate) fn replays(
     let mut wanted: Vec<(String, Result<&Bout, usize>)> =
         same_engine.filter_map(|bout| Some((bout_replay(run, bout)?, Ok(bout)))).collect();
     for (index, population) in run.condition.populations.iter().enumerate() {
-        if bouts.is_empty() && generation <= headway.generation(index) {
+        if bouts.is_empty() && generation <= progress.generation(index) {
             wanted.push((solo_replay(run, &population.name, generation), Err(index)));
         }
     }
     wanted.retain(|(name, _)| !results.path(name).exists());
     if !wanted.is_empty() {
-        let meeting = Meeting::call(run, headway, generation, store)?;
+        let meeting = ChampionBouts::call(run, progress, generation, store)?;
         for (name, subject) in wanted {
-            let film =
-                || subject.map_or_else(|population| meeting.film_alone(population), |it| meeting.film(it));
-            if let Some(recording) = referee.film(&*run.condition.world, film) {
+            let record = || {
+                subject
+                    .map_or_else(|population| meeting.record_alone(population), |it| meeting.record_bout(it))
+            };
+            if let Some(recording) = executor.pool.install(record)? {
                 results.write(&name, review::write(&recording).as_bytes())?;
             }
         }

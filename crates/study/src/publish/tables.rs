@@ -2,15 +2,18 @@
 
 use std::collections::BTreeMap;
 
+use base::schema::worded;
+use config::{Error, Run};
+use evolve::{Statistics, shown};
 use indexmap::IndexSet;
 use serde::Serialize;
 use serde_json::{Map, Value, json};
 
-use crate::analysis::{Bases, Descent, Findings, Floors, Match};
-use crate::files::Draft;
+use crate::analysis::{CacheKeys, Descent, Findings, Floors, Match};
+use crate::files::AtomicFile;
+use crate::progress::RunProgress;
 use crate::results::*;
-use crate::store::{Statistics, Store};
-use crate::{Error, Headway, Run, shown, worded};
+use crate::store::Store;
 
 const GENERATION_COLUMNS: &str = "population generation evaluations best mean median worst trials seconds rejected \
     unready diverged voided bodies layouts parent_offspring";
@@ -24,12 +27,12 @@ const OUTCOME_COLUMNS: &str = "population outcome opponents trials generations e
 pub(super) fn write(results: Results) -> Result<(), Error> {
     let conditions = &results.study.conditions;
     let measures: IndexSet<&str> =
-        conditions.iter().flat_map(|it| it.world.measures()).map(|it| it.name).collect();
+        conditions.iter().flat_map(|it| &it.world.info.measures).map(|it| it.name).collect();
     let paired: Vec<String> =
         measures.iter().flat_map(|it| [format!("best_{it}"), format!("mean_{it}")]).collect();
     let contests = conditions.iter().filter(|it| it.is_contest());
     let alone: IndexSet<String> =
-        contests.flat_map(|it| &it.world.scoring().telling).map(|it| format!("alone_{it}")).collect();
+        contests.flat_map(|it| it.world.info.main_measures()).map(|it| format!("alone_{it}")).collect();
     let outcome_measures: Vec<String> = measures.iter().map(ToString::to_string).chain(alone).collect();
     let measures: Vec<String> = measures.into_iter().map(str::to_owned).collect();
     let learns = conditions.iter().flat_map(|it| &it.populations).any(|it| it.tries() > 1);
@@ -53,7 +56,7 @@ pub(super) fn write(results: Results) -> Result<(), Error> {
     {
         wanted.push((SNAPSHOT_TABLE, INDIVIDUAL_COLUMNS, &measures));
     }
-    let charted = conditions.iter().flat_map(|it| &it.populations).filter(|it| it.chart.is_some());
+    let charted = conditions.iter().flat_map(|it| &it.populations).filter(|it| it.elite_set.is_some());
     let criteria: Vec<String> =
         (0..charted.map(|it| it.criteria.len()).max().unwrap_or(0)).map(criterion).collect();
     if !criteria.is_empty() {
@@ -67,27 +70,27 @@ pub(super) fn write(results: Results) -> Result<(), Error> {
         draft.row(["condition", "replicate"].into_iter().chain(columns.iter().map(String::as_str)));
         tables.0.insert(name, (draft, columns));
     }
-    let bases = Bases::of(results)?;
-    let floors = Floors::of(results, &bases)?;
-    results.each_run(|run, headway, store| tables.add_run(run, headway, store, &bases, &floors))?;
+    let keys = CacheKeys::of(results)?;
+    let floors = Floors::of(results, &keys)?;
+    results.each_run(|run, progress, store| tables.add_run(run, progress, store, &keys, &floors))?;
     tables.0.into_iter().try_for_each(|(name, (draft, _))| results.finish(name, draft))?;
     conditions_table(results)
 }
 
 /// Each with its columns.
-struct Tables(BTreeMap<&'static str, (Draft, Vec<String>)>);
+struct Tables(BTreeMap<&'static str, (AtomicFile, Vec<String>)>);
 
 impl Tables {
     fn add_run(
         &mut self,
         run: Run,
-        headway: &Headway,
+        progress: &RunProgress,
         store: &Store,
-        bases: &Bases,
+        keys: &CacheKeys,
         floors: &Floors,
     ) -> Result<(), Error> {
         let seconds =
-            |trials: u64| (trials as f64 * run.condition.world.clock().seconds() * 1e6).round() / 1e6;
+            |trials: u64| (trials as f64 * run.condition.world.info.clock.seconds() * 1e6).round() / 1e6;
         let mut rows = Vec::new();
         let order = |name: &str| run.condition.populations.iter().position(|it| it.name == name);
         let mut flush = |rows: &mut Vec<Statistics>| {
@@ -115,10 +118,10 @@ impl Tables {
 
         store.each_failure(|row| self.add(FAILURES, run, &row, &Map::new()))?;
         store.each_in_snapshots(|row| self.add(SNAPSHOT_TABLE, run, &row, &row.measures))?;
-        for generation in headway.meetings() {
+        for generation in progress.meetings() {
             store.bouts(generation)?.iter().for_each(|row| self.add(BOUTS, run, row, &Map::new()));
         }
-        let findings = Findings::read(run, headway, store, bases)?;
+        let findings = Findings::read(run, progress, store, keys)?;
         findings.duels.iter().for_each(|duel| self.add(DUELS, run, duel_row(run, duel), &Map::new()));
         for (index, (population, found)) in
             run.condition.populations.iter().zip(&findings.populations).enumerate()
@@ -138,7 +141,7 @@ impl Tables {
                     &values.chain([("population".into(), json!(population.name))]).collect(),
                 );
             }
-            let (Some(outcome), Some(last)) = (&found.outcome, &headway.last[index]) else { continue };
+            let (Some(outcome), Some(last)) = (&found.outcome, &progress.last[index]) else { continue };
             let flags = found.audit.iter().flat_map(|audit| &audit.flags).map(|flag| flag.kind.as_str());
             let row = json!({
                 "population": population.name,
@@ -149,7 +152,7 @@ impl Tables {
                 "generations": last.generation,
                 "evaluations": last.evaluations,
                 "seconds": seconds(last.trials),
-                "evaluations_to_target": headway.evaluations_to_target(index),
+                "evaluations_to_target": progress.evaluations_to_target(index),
                 "last_body_change": descent.last_body_change,
                 "flags": flags.collect::<Vec<_>>().join(" "),
             });

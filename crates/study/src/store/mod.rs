@@ -12,13 +12,13 @@ use std::fmt::Display;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use config::{Error, Run};
 use rusqlite::{Connection, ErrorCode, OpenFlags, Params};
 use serde::de::DeserializeOwned;
 use serde_json::json;
 
-pub use self::rows::{Bout, Failures, Individual, Scores, Statistics};
-pub(crate) use self::rows::{Checkpoint, Finding, Generation, Pending, Ranked};
-use crate::{Error, Run};
+pub use self::rows::Bout;
+pub(crate) use self::rows::{Finding, Pending};
 
 /// The version of `schema.sql`, kept in SQLite's `user_version`.
 const FORMAT: u32 = 4;

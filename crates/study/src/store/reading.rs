@@ -1,13 +1,13 @@
 //! Queries.
 
-use base::ENGINE_REVISION;
+use base::{ENGINE_REVISION, Genome};
+use config::{Change, Error};
+use evolve::{Checkpoint, Failures, Individual, Population, Ranked, Scores, Statistics};
 use rusqlite::params;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
-use super::{Bout, Checkpoint, Failures, Finding, Individual, Pending, Ranked, Scores, Statistics, Store};
-use crate::Error;
-use crate::file::Change;
+use super::{Bout, Finding, Pending, Store};
 
 /// All of an individual but its genome.
 const FACTS: &str = "population, generation, rank, id, parent, mate, operator, score, measures, body";
@@ -91,6 +91,12 @@ impl Store {
         } else {
             Ok(top)
         }
+    }
+
+    /// The genome of a past generation's champion.
+    pub(crate) fn champion(&self, population: &Population, generation: u32) -> Result<Genome, Error> {
+        let genes = self.top(&population.name, generation)?.swap_remove(0).genome;
+        population.encoding.read(&genes).map_err(|fault| self.damaged(fault))
     }
 
     /// The engine revision that ran a generation.

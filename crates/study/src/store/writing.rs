@@ -1,11 +1,12 @@
 //! Each of these is one transaction.
 
+use config::Error;
+use evolve::Generation;
 use rusqlite::{Connection, OptionalExtension, params};
 use serde_json::{Map, Value, json};
 
 use super::sql::put;
-use super::{Bout, Finding, Generation, Pending, Store};
-use crate::Error;
+use super::{Bout, Finding, Pending, Store};
 
 impl Store {
     /// Stores a generation of some populations.
@@ -19,7 +20,7 @@ impl Store {
                 generation.failures.iter().try_for_each(|row| put(it, "failures", row))?;
                 generation.top.iter().try_for_each(|row| put(it, "champions", row))?;
                 generation.snapshot.iter().try_for_each(|row| put(it, "snapshots", row))?;
-                generation.heirs.iter().try_for_each(|row| put(it, "ancestors", row))?;
+                generation.ancestors.iter().try_for_each(|row| put(it, "ancestors", row))?;
                 prune(it, generation)?;
                 it.execute("DELETE FROM pending WHERE population = ?", [&generation.statistics.population])?;
             }

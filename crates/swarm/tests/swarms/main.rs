@@ -4,5 +4,7 @@ mod layers;
 mod maps;
 mod motion;
 mod radio;
+mod scripted;
 mod sensors;
+mod social;
 mod yard;

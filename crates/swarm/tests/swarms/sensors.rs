@@ -207,7 +207,7 @@ fn a_scan_and_a_pose_give_the_same_bits_as_the_sensors_that_they_stand_for() {
     for seed in 0..20 {
         let swarm = random(seed, sensors.clone());
         for (slot, rover) in swarm.rovers().iter().enumerate() {
-            let (rig, mut derived) = (swarm.rig(rover), vec![f32::NAN; swarm.rig(rover).harness.readings()]);
+            let (rig, mut derived) = (swarm.rig(rover), vec![f32::NAN; swarm.rig(rover).io_spec.readings()]);
             rig.interpret(swarm.grid(), &swarm.scan(slot, 25.0), rover.pose(), rover.home, &mut derived);
             for (instrument, origin) in rig.origins() {
                 let is_same = derived[instrument.places()] == readings(&swarm, slot, &instrument.name);

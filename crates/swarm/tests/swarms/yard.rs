@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use base::{Invalid, Seed, Stream};
-use rabbitstew_swarm::{DVec2, Layout, Map, Mind, Model, Newcomer, Pose, Rig, Swarm};
+use rabbitstew_swarm::{DVec2, Layout, Map, Mind, Newcomer, Pose, Rig, RoverModel, Swarm};
 use serde_json::Value;
 
 pub(crate) const STEP: f64 = 0.1;
@@ -38,7 +38,7 @@ impl Mind for Puppet {
 pub(crate) fn swarm(layout: Value, models: &[Value], seed: u64) -> Swarm<Puppet> {
     let map = try_map(layout, &[], seed).unwrap();
     let rig = |model: &Value| {
-        Rig::new(&serde_json::from_value::<Model>(model.clone()).unwrap(), &map, STEP).unwrap()
+        Rig::new(&serde_json::from_value::<RoverModel>(model.clone()).unwrap(), &map, STEP).unwrap()
     };
     let rigs: Arc<[Rig]> = models.iter().map(rig).collect();
     Swarm::new(map, rigs, STEP, Seed::new(seed))
@@ -65,10 +65,10 @@ pub(crate) fn run(swarm: &mut Swarm<Puppet>, steps: u32) {
 
 /// Those of one sensor.
 pub(crate) fn readings(swarm: &Swarm<Puppet>, slot: usize, sensor: &str) -> Vec<f32> {
-    let harness = &swarm.rig(&swarm.rovers()[slot]).harness;
-    let mut all = vec![f32::NAN; harness.readings()];
+    let io_spec = &swarm.rig(&swarm.rovers()[slot]).io_spec;
+    let mut all = vec![f32::NAN; io_spec.readings()];
     swarm.sense(slot, &mut all);
-    all[harness.instruments.iter().find(|it| it.name == sensor).unwrap().places()].to_vec()
+    all[io_spec.instruments.iter().find(|it| it.name == sensor).unwrap().places()].to_vec()
 }
 
 /// The shortest of the ways to a point and to its images on a torus.

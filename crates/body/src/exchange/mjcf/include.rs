@@ -3,8 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use crate::exchange::element::Element;
-use crate::exchange::xml::{self, MOST_ELEMENTS, Node};
-use crate::exchange::{LARGEST_FILE, Note, Opener};
+use crate::exchange::xml::{MOST_ELEMENTS, Node};
+use crate::exchange::{LARGEST_FILE, Note, Opener, xml};
 
 const MOST_INCLUDES: usize = 1000;
 /// Of files within files.

@@ -1,5 +1,6 @@
 //! Writes a body as MJCF.
 
+use environment::Body as _;
 use physics::{
     Body, Collider, Drive, Grip, Joint, JointId, JointKind, Pose, Quat, Shape, Simulation, Surface, Vec3A,
     turn,
@@ -9,7 +10,7 @@ use super::RIGID;
 use crate::exchange::names::Names;
 use crate::exchange::xml::Node;
 use crate::exchange::{Export, SIGNATURE, inertia};
-use crate::{Effector, Friction, Part, Plan};
+use crate::{Effector, Friction, Morphology, Part};
 
 /// What an exported body keeps of its world.
 pub struct Surroundings {
@@ -33,7 +34,7 @@ pub struct Start {
 
 impl Start {
     /// As it lies now in a simulation, where its parts begin at `first`.
-    pub fn of(plan: &Plan, simulation: &Simulation, first: usize) -> Self {
+    pub fn of(morphology: &Morphology, simulation: &Simulation, first: usize) -> Self {
         let of_joint = |body, (index, joint): (usize, &Joint)| {
             let axes = if joint.kind == JointKind::Free { 0 } else { joint.kind.dofs() };
             (0..axes).map(|axis| simulation.joint_position(JointId { body, index }, axis)).collect()
@@ -41,12 +42,15 @@ impl Start {
         let of_part = |(body, part): (usize, &Part)| {
             part.body.joints.iter().enumerate().map(|it| of_joint(body, it)).collect()
         };
-        Self { pose: simulation.pose(first), positions: (first..).zip(&plan.parts).map(of_part).collect() }
+        Self {
+            pose: simulation.pose(first),
+            positions: (first..).zip(&morphology.parts).map(of_part).collect(),
+        }
     }
 }
 
 struct Writer<'a> {
-    plan: &'a Plan,
+    morphology: &'a Morphology,
     start: &'a Start,
     friction: Friction,
     /// By part.
@@ -56,10 +60,11 @@ struct Writer<'a> {
 }
 
 /// A model of this name, with the body as it was built and just touching the ground. The start is a keyframe.
-pub fn write(plan: &Plan, name: &str, surroundings: &Surroundings, start: &Start) -> Export {
+pub fn write(morphology: &Morphology, name: &str, surroundings: &Surroundings, start: &Start) -> Export {
     let mut taken = Names::new();
-    let names = (0..plan.parts.len()).map(|part| taken.claim(&plan.part_name(part))).collect();
-    let mut writer = Writer { plan, start, friction: surroundings.friction, names, coordinates: Vec::new() };
+    let names = (0..morphology.parts.len()).map(|part| taken.claim(&morphology.part_name(part))).collect();
+    let mut writer =
+        Writer { morphology, start, friction: surroundings.friction, names, coordinates: Vec::new() };
 
     let Surroundings { timestep, gravity, friction, has_ground } = *surroundings;
     let option =
@@ -68,7 +73,7 @@ pub fn write(plan: &Plan, name: &str, surroundings: &Surroundings, start: &Start
     let light = Node::new("light").with("pos", "0 0 5").with("directional", true);
     let world = [light].into_iter().chain(has_ground.then_some(floor)).chain([writer.body(0)]);
     let mut taken = Names::new();
-    let actuators = plan.effectors.iter().zip(plan.effector_names());
+    let actuators = morphology.effectors.iter().zip(morphology.effector_names());
     let exclusion = |pair: &[usize; 2]| {
         Node::new("exclude").with("body1", &writer.names[pair[0]]).with("body2", &writer.names[pair[1]])
     };
@@ -84,14 +89,14 @@ pub fn write(plan: &Plan, name: &str, surroundings: &Surroundings, start: &Start
                 .with("solref", RIGID),
         ]),
         Node::new("worldbody").holding(world),
-        Node::new("contact").holding(plan.exclusions.iter().map(exclusion)),
+        Node::new("contact").holding(morphology.exclusions.iter().map(exclusion)),
         Node::new("actuator").holding(actuators.map(|(it, name)| writer.actuator(it, &taken.claim(&name)))),
         Node::new("keyframe").holding([key]),
     ];
     let sections = sections.into_iter().filter(|it| it.children.len() + it.attributes.len() > 0);
     let model = Node::new("mujoco").with("model", Names::new().claim(name)).holding(sections);
 
-    let is_ramped = plan.effectors.iter().any(|effector| effector.ramp.is_finite());
+    let is_ramped = morphology.effectors.iter().any(|effector| effector.ramp.is_finite());
     Export {
         text: format!("{SIGNATURE}{model}"),
         losses: Vec::from_iter(is_ramped.then_some("ramps of commands")),
@@ -100,9 +105,9 @@ pub fn write(plan: &Plan, name: &str, surroundings: &Surroundings, start: &Start
 
 impl Writer<'_> {
     fn body(&mut self, part: usize) -> Node {
-        let plan = self.plan;
-        let body = &plan.parts[part].body;
-        let pose = if part == 0 { plan.standing() * body.pose } else { body.pose };
+        let morphology = self.morphology;
+        let body = &morphology.parts[part].body;
+        let pose = if part == 0 { morphology.standing() * body.pose } else { body.pose };
         let mut node = placed(Node::new("body").with("name", &self.names[part]), pose);
         let is_uniform = body.inertial.is_none() && body.colliders.iter().all(|it| it.inertia.is_none());
         node.children.extend((!is_uniform).then(|| inertial(body)));
@@ -110,20 +115,22 @@ impl Writer<'_> {
             node.children.push(self.joint(JointId { body: part, index }));
         }
         node.children.extend(
-            body.colliders.iter().map(|it| geom(&self.friction.on(*it), is_uniform, plan.ignores_itself)),
+            body.colliders
+                .iter()
+                .map(|it| geom(&self.friction.on(*it), is_uniform, morphology.ignores_itself)),
         );
-        for child in plan.children(part) {
+        for child in morphology.children(part) {
             node.children.push(self.body(child));
         }
         node
     }
 
     fn joint_name(&self, id: JointId) -> String {
-        format!("{}.joint.{}", self.names[id.body], self.plan.axis_number(id, 0))
+        format!("{}.joint.{}", self.names[id.body], self.morphology.axis_number(id, 0))
     }
 
     fn joint(&mut self, id: JointId) -> Node {
-        let Joint { kind, anchor, range, damping, stiffness, rest, armature } = self.plan.joint(id);
+        let Joint { kind, anchor, range, damping, stiffness, rest, armature } = self.morphology.joint(id);
         let (name, positions) = (self.joint_name(id), &self.start.positions[id.body][id.index]);
         let node = Node::new("joint").with("name", &name);
         let (node, range) = match kind {
@@ -149,14 +156,14 @@ impl Writer<'_> {
             .with_nonzero("damping", &[damping + self.shared_droop(id)])
             .with_nonzero("stiffness", &[stiffness])
             .with_nonzero("armature", &[armature])
-            .with_nonzero("frictionloss", &[self.plan.dry_friction(id)])
+            .with_nonzero("frictionloss", &[self.morphology.dry_friction(id)])
     }
 
     /// Our motors lose torque with speed, and MuJoCo's do not. A damper in the joint takes as much away, but must
     /// be the same on each of its axes.
     fn shared_droop(&self, id: JointId) -> f32 {
         let of_axis = |axis| {
-            let mut motors = self.plan.effectors.iter().map(|effector| effector.motor);
+            let mut motors = self.morphology.effectors.iter().map(|effector| effector.motor);
             let Some(motor) = motors.find(|it| it.joint == id && it.axis == axis) else { return 0.0 };
             match motor.drive {
                 Drive::Torque => droop(motor),
@@ -165,7 +172,7 @@ impl Writer<'_> {
                 }
             }
         };
-        (0..self.plan.joint(id).kind.dofs()).map(of_axis).fold(f32::INFINITY, f32::min)
+        (0..self.morphology.joint(id).kind.dofs()).map(of_axis).fold(f32::INFINITY, f32::min)
     }
 
     /// Its control is the brain's number.
@@ -176,7 +183,7 @@ impl Writer<'_> {
             Drive::Velocity { gain } => (gain, 0.0, gain),
         };
         let bias = [per_command * centre, -stiffness, self.shared_droop(motor.joint) - damping];
-        let kind = self.plan.joint(motor.joint).kind;
+        let kind = self.morphology.joint(motor.joint).kind;
         let mut gear = vec![0.0; if kind == JointKind::Free { motor.axis - 2 } else { motor.axis + 1 }];
         let is_plain = bias == [0.0; 3];
         gear.last_mut().into_iter().for_each(|it| *it = if is_plain { per_command * scale } else { 1.0 });

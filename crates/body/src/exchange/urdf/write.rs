@@ -5,7 +5,7 @@ use std::f32::consts::PI;
 use physics::{Body, Collider, Drive, Joint, JointId, JointKind, Mat3A, Pose, Shape, Vec3A};
 
 use super::link::ENTRIES;
-use crate::Plan;
+use crate::Morphology;
 use crate::exchange::names::{Names, WORLD};
 use crate::exchange::xml::Node;
 use crate::exchange::{Export, SIGNATURE};
@@ -17,7 +17,7 @@ const GO_BETWEEN: f32 = 1e-7;
 const NO_TOP_SPEED: f32 = 1000.0;
 
 struct Writer<'a> {
-    plan: &'a Plan,
+    morphology: &'a Morphology,
     names: Names,
     nodes: Vec<Node>,
 }
@@ -33,25 +33,30 @@ struct Axis {
 }
 
 /// A robot of this name, as it was built and just touching the ground. It hangs from a link called `world`.
-pub fn write(plan: &Plan, name: &str) -> Export {
-    let mut writer = Writer { plan, names: Names::new(), nodes: vec![Node::new("link").with("name", WORLD)] };
-    writer.part(0, WORLD, plan.standing());
+pub fn write(morphology: &Morphology, name: &str) -> Export {
+    let mut writer =
+        Writer { morphology, names: Names::new(), nodes: vec![Node::new("link").with("name", WORLD)] };
+    writer.part(0, WORLD, morphology.standing());
     let robot = Node::new("robot").with("name", Names::new().claim(name)).holding(writer.nodes);
-    Export { text: format!("{SIGNATURE}{robot}"), losses: losses(plan) }
+    Export { text: format!("{SIGNATURE}{robot}"), losses: losses(morphology) }
 }
 
-fn losses(plan: &Plan) -> Vec<&'static str> {
-    let any_joint = |test: fn(&Joint) -> bool| plan.parts.iter().flat_map(|part| &part.body.joints).any(test);
-    let mut motors = plan.effectors.iter().map(|effector| effector.motor);
-    let mut shapes = plan.parts.iter().flat_map(|part| &part.body.colliders);
+fn losses(morphology: &Morphology) -> Vec<&'static str> {
+    let any_joint =
+        |test: fn(&Joint) -> bool| morphology.parts.iter().flat_map(|part| &part.body.joints).any(test);
+    let mut motors = morphology.effectors.iter().map(|effector| effector.motor);
+    let mut shapes = morphology.parts.iter().flat_map(|part| &part.body.colliders);
     let losses = [
         (any_joint(|it| it.kind == JointKind::Ball), "ball joints (each is three hinges)"),
         (any_joint(|it| it.stiffness > 0.0), "springs"),
         (any_joint(|it| it.armature > 0.0), "armature"),
         (motors.clone().any(|it| it.drive != Drive::Torque), "the gains of servos"),
-        (motors.any(|it| plan.joint(it.joint).kind == JointKind::Free), "thrusters"),
-        (plan.effectors.iter().any(|it| it.ramp.is_finite()), "ramps of commands"),
-        (plan.ignores_itself || !plan.exclusions.is_empty(), "which parts pass through each other"),
+        (motors.any(|it| morphology.joint(it.joint).kind == JointKind::Free), "thrusters"),
+        (morphology.effectors.iter().any(|it| it.ramp.is_finite()), "ramps of commands"),
+        (
+            morphology.ignores_itself || !morphology.exclusions.is_empty(),
+            "which parts pass through each other",
+        ),
         (shapes.any(|it| it.surface.grip == physics::Grip::Slippery), "frictionless shapes"),
     ];
     losses.into_iter().filter_map(|(is_lost, what)| is_lost.then_some(what)).collect()
@@ -60,9 +65,12 @@ fn losses(plan: &Plan) -> Vec<&'static str> {
 impl Writer<'_> {
     /// Adds a part and all that hangs from it. `frame` is that of its parent part, in the link `parent`.
     fn part(&mut self, part: usize, parent: &str, frame: Pose) {
-        let plan = self.plan;
-        let (body, name, axes) =
-            (&plan.parts[part].body, self.names.claim(&plan.part_name(part)), axes(plan, part));
+        let morphology = self.morphology;
+        let (body, name, axes) = (
+            &morphology.parts[part].body,
+            self.names.claim(&morphology.part_name(part)),
+            axes(morphology, part),
+        );
         let (mut parent, mut frame) = (parent.to_owned(), frame * body.pose);
         for (count, axis) in axes.iter().enumerate() {
             // A link's origin must be at its joint.
@@ -71,7 +79,7 @@ impl Writer<'_> {
             let (child, contents) = if count + 1 == axes.len() {
                 (name.clone(), contents(body, inside))
             } else {
-                let mass = GO_BETWEEN * plan.mass();
+                let mass = GO_BETWEEN * morphology.mass();
                 let inertial = inertial(mass, Vec3A::ZERO, Mat3A::IDENTITY * (mass * 1e-2));
                 (self.names.claim(&format!("{name}.link.{count}")), vec![inertial])
             };
@@ -84,7 +92,7 @@ impl Writer<'_> {
             self.nodes.extend([Node::new("link").with("name", &child).holding(contents), joint]);
             (parent, frame) = (child, inside);
         }
-        for child in plan.children(part) {
+        for child in morphology.children(part) {
             self.part(child, &name, frame);
         }
     }
@@ -108,14 +116,17 @@ impl Writer<'_> {
             limit.with("effort", effort).with("velocity", velocity),
             Node::new("dynamics")
                 .with("damping", joint.damping)
-                .with("friction", self.plan.dry_friction(axis.id)),
+                .with("friction", self.morphology.dry_friction(axis.id)),
         ])
     }
 
     /// The greatest torque and speed of its motor. With no motor, the torque is zero.
     fn ratings(&self, axis: &Axis, range: Option<[f32; 2]>) -> (f32, f32) {
-        let effector =
-            self.plan.effectors.iter().find(|it| it.motor.joint == axis.id && it.motor.axis == axis.number);
+        let effector = self
+            .morphology
+            .effectors
+            .iter()
+            .find(|it| it.motor.joint == axis.id && it.motor.axis == axis.number);
         let Some(&crate::Effector { motor, scale, .. }) = effector else { return (0.0, NO_TOP_SPEED) };
         // A servo with no limit of torque gives the most when it is furthest from its aim.
         let effort = match motor.drive {
@@ -131,9 +142,9 @@ impl Writer<'_> {
 }
 
 /// A ball is three hinges, about X, the new Y and the newest Z.
-fn axes(plan: &Plan, part: usize) -> Vec<Axis> {
+fn axes(morphology: &Morphology, part: usize) -> Vec<Axis> {
     let mut axes = Vec::new();
-    for (index, &joint) in plan.parts[part].body.joints.iter().enumerate() {
+    for (index, &joint) in morphology.parts[part].body.joints.iter().enumerate() {
         let id = JointId { body: part, index };
         if joint.kind == JointKind::Ball {
             let range = joint.range.map(|[_, most]| [-most, most]);

@@ -5,7 +5,8 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{Bvh, Node};
-use crate::figure::skeleton::{self, Bone, Convention, Degrees, Limits, Skeleton, places};
+use crate::figure::skeleton;
+use crate::figure::skeleton::{Bone, Convention, Degrees, Limits, Skeleton, places};
 
 /// BVH says nothing of limits, so each joint goes this far about each axis.
 const RANGE: f64 = 75.0;

@@ -5,10 +5,11 @@ mod caption;
 
 use std::path::Path;
 
+use config::{Champion, Error, TrialSelector};
 use replay::review;
-use report::viewer::{self, Card, Picture};
+use report::viewer;
+use report::viewer::{Card, Picture};
 use serde::Deserialize;
-use study::{Champion, Error, Occasion};
 
 use self::caption::{Caption, Facts};
 
@@ -71,7 +72,7 @@ impl Gallery {
         let (label, text) = (Path::new(name), self.champions[self.names().position(|it| it == name)?]);
         let film = |champion: Champion| {
             let mut recording =
-                champion.rerun(Occasion::default()).map_err(|why| Error::in_file(label, why))?.recording;
+                champion.rerun(TrialSelector::default()).map_err(|why| Error::in_file(label, why))?.recording;
             recording.name = name.to_owned();
             Ok(review::write(&recording))
         };
@@ -96,7 +97,7 @@ mod tests {
         for (name, text) in gallery.names().zip(&gallery.champions) {
             let champion = Champion::parse(text, Path::new(name), crate::kinds()).unwrap();
             assert_eq!(
-                (champion.other_engine(), champion.score_again()),
+                (champion.other_engine(), champion.evaluation().unwrap().score),
                 (None, champion.score()),
                 "{name}; see scripts/gallery"
             );

@@ -1,7 +1,8 @@
 //! A made-up swarm, whose rovers wander at random and lay a trail.
 
-use base::{Harness, Instrument, Reads};
-use rabbitstew_replay::swarm::{Group, Holds, Layer, Moment, Setting, Sighting, Tape};
+use rabbitstew_replay::swarm::{
+    Group, Holds, IoSpec, Layer, Moment, ReadingLayout, SensorSpec, Setting, Sighting, Tape,
+};
 use rabbitstew_replay::{Contestant, Recording};
 
 pub(super) const TRAIL: usize = 3;
@@ -45,7 +46,7 @@ impl Meadow {
     }
 
     pub(super) fn setting(&self) -> Setting {
-        let instrument = |name: &str, reads, first, count, bearings: &[f64]| Instrument {
+        let instrument = |name: &str, reads, first, count, bearings: &[f64]| SensorSpec {
             name: name.into(),
             reads,
             first,
@@ -54,12 +55,12 @@ impl Meadow {
             range: 6.0,
         };
         let instruments = vec![
-            instrument("eye", Reads::Sight, 0, 4, &[-0.5, 0.5]),
-            instrument("ear", Reads::Inbox { words: 1 }, 4, 4, &[]),
+            instrument("eye", ReadingLayout::Sight, 0, 4, &[-0.5, 0.5]),
+            instrument("ear", ReadingLayout::Inbox { words: 1 }, 4, 4, &[]),
         ];
         let effectors = ["forward", "turn", "role", "send", "word.1"].map(String::from).into();
-        let harness = Harness { instruments, effectors, speed: 1.0, turn_rate: 1.0 };
-        let blind = Harness { instruments: Vec::new(), effectors: harness.effectors[..2].into(), ..harness };
+        let io_spec = IoSpec { instruments, effectors, speed: 1.0, turn_rate: 1.0 };
+        let blind = IoSpec { instruments: Vec::new(), effectors: io_spec.effectors[..2].into(), ..io_spec };
         let layers = [
             ("ground", Holds::Walls),
             ("light", Holds::Amounts),
@@ -70,8 +71,8 @@ impl Meadow {
             size: self.size,
             is_torus: true,
             groups: vec![
-                Group { name: "ants".into(), harness, roles: vec!["scout".into(), "forager".into()] },
-                Group { name: "beetles".into(), harness: blind, roles: Vec::new() },
+                Group { name: "ants".into(), io_spec, roles: vec!["scout".into(), "forager".into()] },
+                Group { name: "beetles".into(), io_spec: blind, roles: Vec::new() },
             ],
             layers: layers.map(|(name, holds)| Layer { name: name.into(), holds }).into(),
         }

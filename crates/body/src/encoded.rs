@@ -1,0 +1,208 @@
+//! Bodies from any encoding that develops into a tree of boxes. A copy of the brain runs in each part.
+
+use std::sync::Arc;
+
+use base::{Encoding, Invalid, Registry, Rejection, Settings, Stream};
+use brain::{Input, Module, Ports};
+use environment::{BodyKind, BuildContext, ModularBody, RobotEncoding};
+use physics::{Body, Collider, Drive, Joint, JointId, JointKind, Motor, Pose, Shape, Vec3A, overlap};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::{Effector, Morphology, Part, Senses, Sensor};
+
+/// The least side of a box, in metres, and the least mass, in kg.
+const THINNEST: f32 = 0.02;
+const LIGHTEST: f32 = 0.01;
+const MOST_PARTS: usize = 100;
+/// Parts that are not joined may overlap by this many metres, which is only touching.
+const TOUCHING: f32 = 1e-3;
+/// A servo gives all its torque when it is this share of its range, or of its top speed, from its aim.
+const SERVO_BAND: f32 = 0.2;
+
+/// A body of boxes on powered hinges. All places are in metres, in the axes of the whole body at rest: X ahead, Y to the
+/// left and Z up, from the centre of the first box.
+#[derive(Clone, Debug)]
+pub struct BoxTree {
+    /// The centre of each box, its sides and its mass.
+    boxes: Vec<(Vec3A, Vec3A, f32)>,
+    /// For each box but the first: its parent and its hinge.
+    hinges: Vec<(usize, Hinge)>,
+}
+
+/// A hinge with a servo, whose effector sets the angle.
+#[derive(Clone, Copy, Debug)]
+pub struct Hinge {
+    /// A point on the hinge's axis.
+    pub place: [f32; 3],
+    /// The direction of the axis.
+    pub axis: [f32; 3],
+    /// How far the hinge turns each way, in radians.
+    pub limit: f32,
+    /// The servo's greatest torque, in N·m.
+    pub torque: f32,
+    /// The servo's greatest speed, in rad/s.
+    pub speed: f32,
+}
+
+impl BoxTree {
+    /// A body of one box, which is part 0.
+    pub fn new(sides: [f32; 3], mass: f32) -> Self {
+        Self { boxes: vec![(Vec3A::ZERO, sides.into(), mass)], hinges: Vec::new() }
+    }
+
+    /// Hinges a box to an earlier part, and returns the new part's number.
+    pub fn attach(
+        &mut self,
+        parent: usize,
+        hinge: Hinge,
+        centre: [f32; 3],
+        sides: [f32; 3],
+        mass: f32,
+    ) -> usize {
+        assert!(parent < self.boxes.len(), "a box must be attached to an earlier part");
+        self.boxes.push((centre.into(), sides.into(), mass));
+        self.hinges.push((parent, hinge));
+        self.hinges.len()
+    }
+
+    fn shape(&self, part: usize) -> Shape {
+        Shape::Box { half_sides: self.boxes[part].1 / 2.0 }
+    }
+
+    fn check(&self) -> Result<(), Rejection> {
+        let placed = |part: usize| (self.shape(part), Pose::from_translation(self.boxes[part].0));
+        let overlaps = |(part, (parent, _)): (usize, &(usize, Hinge))| {
+            (0..part).any(|other| other != *parent && overlap(placed(part), placed(other)) > TOUCHING)
+        };
+        let is_solid = |(centre, sides, mass): &(Vec3A, Vec3A, f32)| {
+            centre.is_finite() && sides.is_finite() && sides.min_element() >= THINNEST && *mass >= LIGHTEST
+        };
+        let turns = |(_, it): &(usize, Hinge)| {
+            Vec3A::from(it.axis).try_normalize().is_some()
+                && [it.limit, it.torque, it.speed].iter().all(|&it| it > 0.0)
+        };
+        match () {
+            () if self.hinges.is_empty() => Err(Rejection::Motorless),
+            () if self.boxes.len() > MOST_PARTS => Err(Rejection::Oversized),
+            () if !self.boxes.iter().all(is_solid) || !self.hinges.iter().all(turns) => {
+                Err(Rejection::Degenerate)
+            }
+            () if (1..).zip(&self.hinges).any(overlaps) => Err(Rejection::Overlapping),
+            () => Ok(()),
+        }
+    }
+
+    /// The parts and motors, without sensors. Each part's origin is the centre of its box.
+    fn morphology(&self) -> Morphology {
+        let part = |(index, &(centre, _, mass)): (usize, &(Vec3A, Vec3A, f32))| {
+            let mut body =
+                Body { colliders: vec![Collider::new(self.shape(index), mass)], ..Body::default() };
+            body.joints.push(Joint::new(JointKind::Free));
+            if let Some((parent, hinge)) = index.checked_sub(1).map(|it| self.hinges[it]) {
+                (body.parent, body.pose) =
+                    (Some(parent), Pose::from_translation(centre - self.boxes[parent].0));
+                body.joints[0] = Joint {
+                    anchor: Vec3A::from(hinge.place) - centre,
+                    range: Some([-hinge.limit, hinge.limit]),
+                    ..Joint::new(JointKind::Hinge(Vec3A::from(hinge.axis).normalize()))
+                };
+            }
+            Part { name: index.to_string(), body }
+        };
+        let servo = |(part, &(_, Hinge { limit, torque, speed, .. })): (usize, &(usize, Hinge))| {
+            let drive = Drive::Position { stiffness: torque / (SERVO_BAND * limit), damping: torque / speed };
+            Effector::new(
+                Motor { joint: JointId::of(part), axis: 0, drive, strength: torque, top_speed: speed },
+                limit,
+            )
+        };
+        Morphology {
+            parts: self.boxes.iter().enumerate().map(part).collect(),
+            effectors: (1..).zip(&self.hinges).map(servo).collect(),
+            ..Morphology::default()
+        }
+    }
+}
+
+/// Adds a kind of body whose genes are those of `E`.
+pub fn with_encoding<E>(kinds: Registry<dyn BodyKind>, name: &'static str) -> Registry<dyn BodyKind>
+where
+    E: Encoding<Phenotype = BoxTree> + Settings,
+{
+    kinds.with(name, |settings: Encoded<E>| Ok(Box::new(Modules(Arc::new(settings)))))
+}
+
+#[derive(Default, Serialize, Deserialize, JsonSchema)]
+struct Encoded<E> {
+    #[serde(flatten)]
+    encoding: E,
+    #[serde(flatten)]
+    senses: Senses,
+}
+
+/// An encoding of box trees, as an encoding of bodies with a module in each part.
+struct Modules<E>(Arc<Encoded<E>>);
+
+impl<E: Encoding<Phenotype = BoxTree>> BodyKind for Modules<E> {
+    fn encoding(&self, context: BuildContext) -> Result<RobotEncoding, Invalid> {
+        self.0.senses.check(context)?;
+        // A module reads its part's senses and its part's depth in the tree, and passes one signal to its neighbours.
+        let (ports, signals) = (Ports::new(self.0.senses.channels(1).len() + 1, 1), 1);
+        RobotEncoding::modular(Arc::new(Self(self.0.clone())), ports, signals, true, context)
+    }
+}
+
+impl<E: Encoding<Phenotype = BoxTree>> Encoding for Modules<E> {
+    type Genes = E::Genes;
+    type Phenotype = ModularBody<Morphology>;
+
+    fn random(&self, stream: &mut Stream) -> E::Genes {
+        self.0.encoding.random(stream)
+    }
+
+    fn mutate(&self, genes: &E::Genes, rate: f32, stream: &mut Stream) -> E::Genes {
+        self.0.encoding.mutate(genes, rate, stream)
+    }
+
+    fn cross(&self, first: &E::Genes, second: &E::Genes, stream: &mut Stream) -> E::Genes {
+        self.0.encoding.cross(first, second, stream)
+    }
+
+    fn graft(&self, first: &E::Genes, second: &E::Genes, stream: &mut Stream) -> E::Genes {
+        self.0.encoding.graft(first, second, stream)
+    }
+
+    fn check(&self, genes: &E::Genes) -> Result<(), String> {
+        self.0.encoding.check(genes)
+    }
+
+    fn develop(&self, genes: &E::Genes) -> Result<Self::Phenotype, Rejection> {
+        let tree = self.0.encoding.develop(genes)?;
+        tree.check()?;
+        let (mut body, channels, mut modules) = (tree.morphology(), self.0.senses.channels(1), Vec::new());
+        for part in 0..body.parts.len() {
+            let hinge = part.checked_sub(1).map(|it| tree.hinges[it].1);
+            let angle = |axis| match hinge {
+                Some(hinge) => {
+                    Sensor::Joint { joint: JointId::of(part), axis, centre: 0.0, scale: 1.0 / hinge.limit }
+                }
+                None => Sensor::Numb,
+            };
+            let depth = std::iter::successors(Some(part), |&it| body.parts[it].body.parent).count() - 1;
+            let sensed =
+                channels.iter().map(|it| it.on(part, Vec3A::AXES, angle).input_among(&mut body.sensors));
+            let sensors = sensed.chain([Input::Constant(depth as f32 / 2.0 - 1.0)]).collect();
+            modules.push(Module {
+                sensors,
+                effectors: vec![part.checked_sub(1)],
+                parent: body.parts[part].body.parent,
+            });
+        }
+        Ok(ModularBody { body, modules })
+    }
+
+    fn shape(&self, grown: &Self::Phenotype) -> u32 {
+        grown.body.shape()
+    }
+}

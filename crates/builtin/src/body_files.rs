@@ -1,0 +1,127 @@
+//! The files that a rigid body may be read from: MJCF, URDF, BVH, TOML, or a champion.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use base::schema::validate;
+use base::{Invalid, schema_of};
+use body::exchange::{Description, Note};
+use body::figure::{Bvh, Drawing};
+use body::graph::Sketch;
+use body::{BodyFile, Morphology, exchange};
+use config::folder::BODIES;
+use config::text::{MEGABYTE, read_text};
+use config::{Attachment, Champion, Error, FileType, Kinds, Source};
+use schemars::JsonSchema;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use serde_json::Value;
+
+pub(crate) const BODY: FileType = FileType {
+    key: &["populations", "*", "body", "path"],
+    folder: BODIES,
+    read,
+    parse: |text, label, kinds| Ok(parse(text, label, kinds)?.contents),
+};
+
+/// The error for a fault in an MJCF or URDF file.
+pub fn noted(note: Note) -> Error {
+    Error::Input(note.to_string())
+}
+
+/// Parses the text of an MJCF or URDF file, and reads whatever that includes.
+pub fn describe(text: &str, path: &Path) -> Result<Description, Error> {
+    let open = |path: &Path| {
+        let text = read_text(path, exchange::LARGEST_FILE).map_err(|error| error.to_string())?;
+        Ok((path.canonicalize().unwrap_or(path.to_owned()), text))
+    };
+    Description::parse(text, path, &open).map_err(noted)
+}
+
+fn read(path: &Path, kinds: &Kinds) -> Result<Attachment, Error> {
+    let text = read_text(path, Champion::LARGEST_FILE)?;
+    if is_xml(&text) {
+        let attachment = of_description(&describe(&text, path)?, &text)?;
+        if attachment.text.len() as u64 > exchange::LARGEST_FILE {
+            return Err(Error::in_file(path, "is too large to copy with all that it includes"));
+        }
+        return Ok(attachment);
+    }
+    // Or each champion in a line of studies would carry all those before it.
+    if is_json(&text)
+        && let Some(inner) = Champion::parse(&text, path, kinds)?.body_file()
+    {
+        return Ok(Attachment { warnings: Vec::new(), ..parse(inner, path, kinds)? });
+    }
+    parse(&text, path, kinds)
+}
+
+/// Reads a text that needs no other file.
+fn parse(text: &str, label: &Path, kinds: &Kinds) -> Result<Attachment, Error> {
+    if is_xml(text) {
+        // A champion from a stranger must not draw in files from this computer.
+        let refuse = |_: &Path| Err("a champion's body includes no other file".into());
+        return of_description(&Description::parse(text, label, &refuse).map_err(noted)?, text);
+    }
+    if is_json(text) {
+        let champion = Champion::parse(text, label, kinds)?;
+        let robot = champion.encoding.robot(&champion.genome);
+        let robot = robot.map_err(|why| Error::in_file(label, format_args!("makes no robot: {why}")))?;
+        let body =
+            robot.body_as::<Morphology>().ok_or_else(|| Error::in_file(label, "has no rigid parts"))?;
+        return Ok(attachment(text, "json", champion.essence(), BodyFile::Robot(Morphology::clone(&body))));
+    }
+    if text.trim().is_empty() {
+        return Err(Error::in_file(label, "is empty"));
+    }
+    if Bvh::is(text) {
+        let bvh = Bvh::parse(text).map_err(|(line, why)| Error::on_line(label, line, why))?;
+        let skeleton = bvh.to_text();
+        return Ok(attachment(&skeleton, "bvh", skeleton.as_str().into(), BodyFile::Bvh(bvh)));
+    }
+    if text.len() as u64 > MEGABYTE {
+        return Err(Error::in_file(
+            label,
+            "is no body file: those are MJCF, URDF, BVH, TOML of at most 1 MB, or champions",
+        ));
+    }
+    let source = Source::parse(text, label, "")?;
+    let made = if source.settings.get("bones").is_some() {
+        of_toml(&source, "a figure file", |it: Drawing| it.check().map(|()| BodyFile::Drawing(it)))
+    } else {
+        of_toml(&source, "a body file", |it: Sketch| it.morphology().map(BodyFile::Robot))
+    };
+    made.map(|(essence, file)| attachment(text, "toml", essence, file)).map_err(|fault| source.locate(&fault))
+}
+
+/// The copy of an MJCF or URDF file holds all that the file includes.
+fn of_description(description: &Description, text: &str) -> Result<Attachment, Error> {
+    let ((body, notes), flattened) = (description.robot().map_err(noted)?, description.flattened());
+    let text = if description.has_includes() { &flattened } else { text };
+    let copy = attachment(text, description.extension(), flattened.as_str().into(), BodyFile::Robot(body));
+    Ok(Attachment { warnings: notes.iter().map(Note::to_string).collect(), ..copy })
+}
+
+/// The settings of a TOML file that messages call `name`, with every default, and the body that they describe.
+fn of_toml<T: Serialize + DeserializeOwned + JsonSchema>(
+    source: &Source,
+    name: &str,
+    load: impl Fn(T) -> Result<BodyFile, Invalid>,
+) -> Result<(Value, BodyFile), Invalid> {
+    let mut settings = source.settings.clone();
+    validate(name, &mut settings, &schema_of::<T>())?;
+    let description: T = serde_json::from_value(settings).map_err(|error| Invalid::new(error.to_string()))?;
+    Ok((serde_json::to_value(&description).expect("a body's description is plain data"), load(description)?))
+}
+
+fn attachment(text: &str, extension: &'static str, essence: Value, file: BodyFile) -> Attachment {
+    Attachment { text: text.to_owned(), extension, essence, contents: Arc::new(file), warnings: Vec::new() }
+}
+
+fn is_json(text: &str) -> bool {
+    text.trim_start().starts_with('{')
+}
+
+fn is_xml(text: &str) -> bool {
+    text.trim_start().starts_with('<')
+}

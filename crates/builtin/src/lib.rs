@@ -1,0 +1,23 @@
+//! The built-in kinds of all simulators, together. Internal to Rabbitstew: no stable interface.
+
+mod body_files;
+mod reference;
+mod swarm_files;
+
+pub use body_files::{describe, noted};
+use config::Kinds;
+pub use reference::reference_page;
+
+/// Every kind that Rabbitstew has of its own.
+pub fn kinds() -> Kinds {
+    Kinds {
+        worlds: swarm::with_worlds(rigid::kinds()),
+        bodies: swarm::with_rover(body::kinds()),
+        brains: swarm::with_scripted(brain::kinds()),
+        genomes: genome::kinds(),
+        searches: search::kinds(),
+        learners: search::learner_kinds(),
+        file_types: &[body_files::BODY, swarm_files::IMAGE, swarm_files::GROUP],
+        fitness: None,
+    }
+}

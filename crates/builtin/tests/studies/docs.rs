@@ -1,0 +1,74 @@
+//! The reference page and the schema are those of the present settings, and the manual's studies are valid.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use config::{Source, Study, schema};
+use rabbitstew_builtin::reference_page;
+
+/// Stands in for the reader's own.
+const ROBOT: &str = "<mujoco><worldbody><body><joint name='j'/><geom size='1'/></body></worldbody>
+    <actuator><motor joint='j'/></actuator></mujoco>";
+
+const SKELETON: &str =
+    "HIERARCHY ROOT Hips { OFFSET 0 0 0 JOINT RightArm { OFFSET -1 3 0 JOINT RightForeArm {
+    OFFSET -1 0 0 JOINT RightHand { OFFSET -1 0 0 End Site { OFFSET -0.3 0 0 } } } } }";
+
+fn root() -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("../..")
+}
+
+#[test]
+fn the_generated_pages_are_up_to_date() {
+    let schema = schema(&rabbitstew_builtin::kinds());
+    for (name, text) in [
+        ("study-file.md", reference_page(&rabbitstew_builtin::kinds())),
+        ("study.schema.json", format!("{schema:#}\n")),
+    ] {
+        let path = root().join("docs").join(name);
+        if std::env::var_os("UPDATE_DOCS").is_some() {
+            fs::write(&path, &text).unwrap();
+        }
+        assert!(
+            fs::read_to_string(&path).unwrap() == text,
+            "{name} is stale; run this test with UPDATE_DOCS=1"
+        );
+    }
+}
+
+#[test]
+fn the_code_in_the_manual_is_that_of_the_example() {
+    let files = fs::read_dir(root().join("examples/extension/src")).unwrap();
+    let example: String = files.map(|file| fs::read_to_string(file.unwrap().path()).unwrap()).collect();
+    let page = fs::read_to_string(root().join("docs/extending.md")).unwrap();
+    let blocks: Vec<&str> = page.split("```rust\n").skip(1).filter_map(|it| it.split("```").next()).collect();
+    assert!(blocks.len() >= 4 && blocks.iter().all(|block| example.contains(block)));
+}
+
+#[test]
+fn every_study_and_body_in_the_manual_is_valid() {
+    let pages = fs::read_dir(root().join("docs")).unwrap().map(|entry| entry.unwrap().path());
+    let mut found = 0;
+    for page in
+        pages.chain([root().join("README.md")]).filter(|page| page.extension().is_some_and(|it| it == "md"))
+    {
+        for block in fs::read_to_string(&page).unwrap().split("```toml\n").skip(1) {
+            let (folder, mut text) = (tempfile::tempdir().unwrap(), block.split("```").next().unwrap());
+            fs::write(folder.path().join("ant.xml"), ROBOT).unwrap();
+            fs::write(folder.path().join("hero.bvh"), SKELETON).unwrap();
+            if text.contains("[bones.") {
+                fs::write(folder.path().join("body.toml"), text).unwrap();
+                text = "world.kind = 'reach'\npopulations.a = { body = { kind = 'figure', path = 'body.toml' }, brain.kind = 'dense' }";
+            }
+            if text.contains("[nodes.") {
+                fs::write(folder.path().join("body.toml"), text).unwrap();
+                text = "world.kind = 'walk'\npopulations.a = { body = { kind = 'file', path = 'body.toml' }, brain.kind = 'dense' }";
+            }
+            let source =
+                Source::parse(text, &folder.path().join(page.file_name().unwrap()), "example").unwrap();
+            Study::new(&source, &rabbitstew_builtin::kinds()).map(drop).unwrap();
+            found += 1;
+        }
+    }
+    assert!(found >= 2);
+}

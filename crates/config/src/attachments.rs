@@ -1,0 +1,173 @@
+//! The files that a study names: founders, bodies and maps. A results folder keeps a copy of each, under a name that
+//! follows from its contents, so that the study in it is complete and a changed file makes a different study.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use base::{DynEncoding, Genome, Invalid, Seed};
+use base64::prelude::{BASE64_STANDARD, Engine};
+use environment::Files;
+use serde_json::Value;
+
+use crate::error::Error;
+use crate::folder::{FOUNDERS, MAPS};
+use crate::founders::Provenance;
+use crate::kinds::{FileType, Kinds};
+use crate::text::{MEGABYTE, read_text};
+
+const LARGEST_FOUNDERS: u64 = 256 * MEGABYTE;
+
+/// The files that a study names. Each goes by the path of its copy.
+#[derive(Clone, Default)]
+pub struct Attachments {
+    /// An image is in base64.
+    texts: BTreeMap<String, String>,
+    pub(crate) contents: Files,
+    pub(crate) founders: BTreeMap<String, Provenance>,
+    /// What a file asks for and does not get.
+    pub(crate) warnings: BTreeMap<String, Vec<String>>,
+}
+
+impl Attachments {
+    /// Reads every file that the settings name, the sweep's too, and has them name the copies instead.
+    pub(crate) fn gather(settings: &mut Value, folder: &Path, kinds: &Kinds) -> Result<Self, Invalid> {
+        let mut all = Self::default();
+        // A study typed on Windows parts its folders with backslashes.
+        let found = |path: &str| {
+            if path.contains(char::is_control) {
+                return Err(Error::Input(format!(
+                    "in the path {path:?}, a backslash began an escape; write / for \\"
+                )));
+            }
+            Ok(folder.join(path.replace('\\', "/")))
+        };
+        each_text(settings, "", &mut |key, path| {
+            let steps = Vec::from_iter(key.split('.'));
+            // A sweep may name one item of the list.
+            if matches!(steps[..], [.., "populations", _, FOUNDERS] | [.., "populations", _, FOUNDERS, _]) {
+                *path = all.add_founders(&found(path)?)?;
+            } else if let Some(file_type) = kinds.file_types.iter().find(|it| ends_with(&steps, it.key)) {
+                *path = all.add(file_type, &found(path)?, kinds)?;
+            }
+            Ok(())
+        })?;
+        Ok(all)
+    }
+
+    /// The files whose texts a champion's file carries. One that is in no known folder is taken for the first type.
+    pub(crate) fn of_champion(texts: &BTreeMap<String, String>, kinds: &Kinds) -> Result<Self, Error> {
+        let mut all = Self { texts: texts.clone(), ..Self::default() };
+        for (copy, text) in texts {
+            let file_type = kinds.file_types.iter().find(|it| copy.starts_with(it.folder));
+            if let Some(file_type) = file_type.or(kinds.file_types.first()) {
+                all.contents.insert(copy.clone(), (file_type.parse)(text, Path::new(copy), kinds)?);
+            }
+        }
+        Ok(all)
+    }
+
+    /// Reads a file, and returns the path of its copy.
+    fn add(&mut self, file_type: &FileType, path: &Path, kinds: &Kinds) -> Result<String, Error> {
+        let file = (file_type.read)(path, kinds)?;
+        let copy = format!("{}/{}.{}", file_type.folder, stem(path, &file.essence), file.extension);
+        self.texts.insert(copy.clone(), file.text);
+        self.contents.insert(copy.clone(), file.contents);
+        self.warnings.insert(copy.clone(), file.warnings);
+        Ok(copy)
+    }
+
+    fn add_founders(&mut self, path: &Path) -> Result<String, Error> {
+        let text = read_text(path, LARGEST_FOUNDERS)?;
+        let (file, genomes) = founders(&text).map_err(|why| Error::in_file(path, why))?;
+        let copy = format!("{FOUNDERS}/{}.json", stem(path, &genomes.into()));
+        let label = path.file_name().unwrap_or_default().display().to_string();
+        self.founders.insert(copy.clone(), Provenance::of(&file, label));
+        self.texts.insert(copy.clone(), text);
+        Ok(copy)
+    }
+
+    /// The path and the text of each copy that some settings name.
+    pub(crate) fn named_in(&self, settings: &Value) -> BTreeMap<String, String> {
+        let mut named = BTreeMap::new();
+        let mut note = |_: &str, text: &mut String| {
+            named.extend(self.texts.get(text).map(|contents| (text.clone(), contents.clone())));
+            Ok(())
+        };
+        each_text(&mut settings.clone(), "", &mut note).expect("nothing is refused");
+        named
+    }
+
+    /// The path and the contents of each copy.
+    pub fn copies(&self) -> impl Iterator<Item = (&str, Vec<u8>)> {
+        self.texts.iter().map(|(path, text)| {
+            let image =
+                path.starts_with(MAPS).then(|| BASE64_STANDARD.decode(text).expect("it was just encoded"));
+            (path.as_str(), image.unwrap_or_else(|| text.clone().into_bytes()))
+        })
+    }
+
+    /// The genomes in these copies, for a population that has this encoding.
+    pub(crate) fn saved_genomes(
+        &self,
+        copies: &[String],
+        encoding: &dyn DynEncoding,
+    ) -> Result<Vec<Genome>, Invalid> {
+        let mut saved = Vec::new();
+        for (index, copy) in copies.iter().enumerate() {
+            // Where an ecology's community does not fit as a whole, its members may.
+            let members = |genes: Value| match genes["members"].as_array() {
+                Some(members) if encoding.read(&genes).is_err() => members.clone(),
+                _ => vec![genes],
+            };
+            let (_, genomes) = founders(&self.texts[copy]).expect("it was checked when it was read");
+            for genes in genomes.into_iter().flat_map(members) {
+                let genome = encoding.read(&genes).and_then(|genome| match encoding.viability(&genome) {
+                    Ok(_) => Ok(genome),
+                    Err(rejection) => Err(rejection.to_string()),
+                });
+                let misfit = |why| format!("a founder in this file does not fit this body and brain: {why}");
+                saved.push(genome.map_err(|why| Invalid::at(index, misfit(why)).within(FOUNDERS))?);
+            }
+        }
+        Ok(saved)
+    }
+}
+
+type Visitor<'a> = &'a mut dyn FnMut(&str, &mut String) -> Result<(), Error>;
+
+/// Passes on each text among some settings, with the dotted keys that lead to it.
+fn each_text(value: &mut Value, keys: &str, visit: Visitor) -> Result<(), Invalid> {
+    match value {
+        Value::String(text) => visit(keys, text).map_err(|error| Invalid::new(error.to_string())),
+        Value::Array(items) => (items.iter_mut().enumerate())
+            .try_for_each(|(index, item)| each_text(item, keys, visit).map_err(|fault| fault.within(index))),
+        Value::Object(table) => table.iter_mut().try_for_each(|(key, item)| {
+            each_text(item, &format!("{keys}.{key}"), visit).map_err(|fault| fault.within(key))
+        }),
+        _ => Ok(()),
+    }
+}
+
+/// The stem of the name of a file's copy, given all in it that matters.
+fn stem(path: &Path, essence: &Value) -> String {
+    let digest = Seed::new(0).name(&essence.to_string()).digest();
+    let stem =
+        path.file_stem().unwrap_or_default().to_string_lossy().replace(|it: char| !it.is_alphanumeric(), "-");
+    let stem = stem.trim_end_matches(&format!("-{digest}"));
+    format!("{}-{digest}", &stem[..stem.floor_char_boundary(100)])
+}
+
+/// A champion's file or a snapshot, and the genes in it.
+fn founders(text: &str) -> Result<(Value, Vec<Value>), String> {
+    let file: Value = serde_json::from_str(text)
+        .map_err(|error| format!("line {}: {}", error.line(), base::json_fault(&error)))?;
+    let holders = file["individuals"].as_array().map_or(std::slice::from_ref(&file), Vec::as_slice);
+    let genomes: Option<Vec<Value>> = holders.iter().map(|holder| holder.get("genome").cloned()).collect();
+    Ok((file, genomes.filter(|all| !all.is_empty()).ok_or("is neither a champion nor a snapshot")?))
+}
+
+/// Whether a key's path ends with a pattern, in which `*` stands for any one step.
+fn ends_with(steps: &[&str], pattern: &[&str]) -> bool {
+    steps.len() >= pattern.len()
+        && steps.iter().rev().zip(pattern.iter().rev()).all(|(step, it)| it == step || *it == "*")
+}

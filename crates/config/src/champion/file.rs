@@ -1,0 +1,156 @@
+//! A champion as it is stored. `docs/results-folder.md` explains the keys.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use base::json_fault;
+use evolve::{Pairing, Schedule};
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use crate::attachments::Attachments;
+use crate::condition::Run;
+use crate::error::Error;
+use crate::kinds::Kinds;
+use crate::migration;
+use crate::recipe::Recipe;
+
+/// The version of this format.
+const FORMAT: u32 = 2;
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(super) struct File {
+    format: u32,
+    version: String,
+    pub engine: u32,
+    condition: String,
+    pub replicate: u32,
+    pub population: String,
+    pub generation: u32,
+    pub score: f64,
+    pub measures: Value,
+    pub seed: u32,
+    pub world: Value,
+    pub body: Value,
+    pub brain: Value,
+    pub encoding: Value,
+    pub genome: Value,
+    pub schedule: Schedule,
+    /// What its opponents are made of, if they are of another population.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub rival: Option<Rival>,
+    /// The text of each file that those tables name.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub files: BTreeMap<String, String>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(super) struct Rival {
+    pub population: String,
+    body: Value,
+    brain: Value,
+    encoding: Value,
+}
+
+impl File {
+    /// Of a robot that has yet to be given its score.
+    pub(super) fn new(
+        run: Run,
+        population: &str,
+        generation: u32,
+        genome: Value,
+        schedule: Schedule,
+        files: &Attachments,
+    ) -> Self {
+        let settings = &run.condition.settings;
+        let rival = settings.populations[population]
+            .pairing
+            .as_ref()
+            .and_then(Pairing::against)
+            .unwrap_or(population);
+        let [own, other] = [population, rival].map(|name| settings.populations[name].clone());
+        Self {
+            format: FORMAT,
+            version: env!("CARGO_PKG_VERSION").into(),
+            engine: base::ENGINE_REVISION,
+            condition: run.condition.name.clone(),
+            replicate: run.replicate,
+            population: population.to_owned(),
+            generation,
+            score: 0.0,
+            measures: Value::Null,
+            seed: run.context().starts(generation),
+            world: settings.world.clone(),
+            files: [&own.body, &other.body, &settings.world]
+                .into_iter()
+                .flat_map(|it| files.named_in(it))
+                .collect(),
+            body: own.body,
+            brain: own.brain,
+            encoding: own.genome,
+            genome,
+            schedule,
+            rival: (rival != population).then(|| Rival {
+                population: rival.to_owned(),
+                body: other.body,
+                brain: other.brain,
+                encoding: other.genome,
+            }),
+        }
+    }
+
+    /// Messages call it `label`.
+    pub(super) fn parse(text: &str, label: &Path) -> Result<Self, Error> {
+        let json: Value = serde_json::from_str(text).map_err(|error| {
+            let fault = json_fault(&error);
+            Error::on_line(
+                label,
+                error.line(),
+                format_args!("{fault}; champions are written again by their study's `run`"),
+            )
+        })?;
+        if json.get("individuals").is_some() {
+            return Err(Error::in_file(
+                label,
+                "holds many robots, and serves only as founders; give a champion, or one elite's own file",
+            ));
+        }
+        let keys = || json.as_object().into_iter().flat_map(|all| all.keys());
+        if !keys().any(|key| key.eq_ignore_ascii_case("genome")) {
+            return Err(Error::in_file(label, "is not a champion: it has no genome"));
+        }
+        if let Some(key) = keys().find(|key| key.contains(char::is_uppercase)) {
+            return Err(Error::in_file(
+                label,
+                format_args!("the key {key:?} has capitals, and a champion's have none"),
+            ));
+        }
+        if let Some(format) = json["format"].as_u64().filter(|&format| format > FORMAT.into()) {
+            return Err(Error::in_file(
+                label,
+                format_args!("has format {format}, which needs a newer Rabbitstew"),
+            ));
+        }
+        serde_json::from_str(text).map_err(|error| Error::on_line(label, error.line(), json_fault(&error)))
+    }
+
+    /// Brings it to the present format.
+    pub(super) fn migrate(&mut self, kinds: &Kinds) {
+        if self.format == migration::FIRST_FORMAT {
+            migration::complete_world(&mut self.world, |world, key| kinds.worlds.has_key(world, key));
+            let rival = self.rival.iter_mut().flat_map(|rival| [&mut rival.body, &mut rival.brain]);
+            [&mut self.body, &mut self.brain].into_iter().chain(rival).for_each(migration::complete_robot);
+            self.format = FORMAT;
+        }
+    }
+
+    pub(super) fn recipe(&mut self) -> Recipe<'_> {
+        Recipe { body: &mut self.body, brain: &mut self.brain, genome: &mut self.encoding }
+    }
+}
+
+impl Rival {
+    pub(super) fn recipe(&mut self) -> Recipe<'_> {
+        Recipe { body: &mut self.body, brain: &mut self.brain, genome: &mut self.encoding }
+    }
+}

@@ -1,0 +1,19 @@
+//! The names in a results folder that a study file must know of. `docs/results-folder.md` explains the whole folder.
+
+use std::path::Path;
+
+/// The study, with every default filled in.
+pub const STUDY: &str = "study.toml";
+/// The folder of the runs' files.
+pub const RUNS: &str = "runs";
+/// The folder of copies of the saved robots that the study names.
+pub const FOUNDERS: &str = "founders";
+/// The folder of copies of the bodies that the study names.
+pub const BODIES: &str = "bodies";
+/// The folder of copies of the images that the study names.
+pub const MAPS: &str = "maps";
+
+/// Whether a folder holds a study's results.
+pub fn is_results_folder(root: &Path) -> bool {
+    root.join(STUDY).is_file() && root.join(RUNS).is_dir()
+}

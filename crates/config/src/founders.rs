@@ -1,0 +1,99 @@
+//! The settings that saved founders evolved under. The same genes make another robot under other settings.
+
+use base::schema::shown;
+use environment::Environment;
+use serde_json::{Map, Value};
+
+use super::migration::{FIRST_FORMAT, complete_robot};
+use crate::settings::PopulationSettings;
+
+/// The first format of study file in which a population takes settings from its founders.
+pub(crate) const INHERITING_FORMAT: u32 = 2;
+/// The keys of a population that decide its robots, each with its name in a champion's file or a snapshot.
+pub(crate) const TABLES: [(&str, &str); 3] = [("body", "body"), ("brain", "brain"), ("genome", "encoding")];
+
+/// What a file of founders says of its robots, besides their genes.
+#[derive(Clone, Debug)]
+pub(crate) struct Provenance {
+    /// The file's name, for messages.
+    label: String,
+    /// In the order of [`TABLES`]. Each is null if the file does not say.
+    tables: [Value; 3],
+    control_period: Option<f64>,
+}
+
+impl Provenance {
+    pub(crate) fn of(file: &Value, label: String) -> Self {
+        let mut tables = TABLES.map(|(_, key)| file[key].clone());
+        if file["format"] == FIRST_FORMAT {
+            tables.iter_mut().for_each(complete_robot);
+        }
+        Self { label, tables, control_period: file["world"]["control_period"].as_f64() }
+    }
+
+    /// The `genome` table, if the file has one.
+    pub(crate) fn encoding(&self) -> Option<&Value> {
+        Some(&self.tables[2]).filter(|table| table.is_object())
+    }
+
+    /// Gives a population the value of each key that it leaves out of a table of the same kind. A body's file must
+    /// still be named, and landmarks are taken only if this world has them all.
+    pub(crate) fn bequeath(&self, population: &mut PopulationSettings, world: &Environment) {
+        let is_known = |name: &Value| world.info.landmarks.iter().any(|known| name == known);
+        let suits = |(key, value): &(&String, &Value)| match key.as_str() {
+            "path" => false,
+            "landmarks" => value.as_array().is_some_and(|names| names.iter().all(is_known)),
+            _ => true,
+        };
+        let PopulationSettings { body, brain, genome, .. } = population;
+        for (own, saved) in [body, brain, genome].into_iter().zip(&self.tables) {
+            if let (true, Some(own), Some(saved)) =
+                (own["kind"] == saved["kind"], own.as_object_mut(), saved.as_object())
+            {
+                for (key, value) in saved.iter().filter(suits) {
+                    own.entry(key).or_insert_with(|| value.clone());
+                }
+            }
+        }
+    }
+
+    /// Names each key in which a population, with its defaults filled in, differs from these robots.
+    pub(crate) fn warning(
+        &self,
+        name: &str,
+        population: &PopulationSettings,
+        world: &Value,
+    ) -> Option<String> {
+        let label = &self.label;
+        if self.tables.iter().any(Value::is_null) {
+            return Some(format!(
+                "{label} does not say what settings its robots had; they are the same robots only if \"{name}\" has those"
+            ));
+        }
+        let own = [&population.body, &population.brain, &population.genome];
+        let mut changes = Vec::new();
+        for ((own, saved), (table, _)) in own.into_iter().zip(&self.tables).zip(TABLES) {
+            let keys = [saved, own].into_iter().filter_map(Value::as_object).flat_map(Map::keys);
+            let keys = keys.filter(|&key| key == "kind" || own["kind"] == saved["kind"]);
+            for key in
+                indexmap::IndexSet::<_>::from_iter(keys).into_iter().filter(|&key| own[key] != saved[key])
+            {
+                changes.push(change(&format!("{table}.{key}"), &saved[key], &own[key]));
+            }
+        }
+        let period = &world["control_period"];
+        if let Some(saved) = self.control_period.filter(|&saved| period.as_f64() != Some(saved)) {
+            changes.push(change("world.control_period", &saved.into(), period));
+        }
+        (!changes.is_empty()).then(|| {
+            format!("the founders of \"{name}\" are not the robots of {label}: {}", changes.join("; "))
+        })
+    }
+}
+
+fn change(key: &str, saved: &Value, own: &Value) -> String {
+    match [saved, own].map(|value| if value.is_null() { "not set".into() } else { shown(value) }) {
+        [saved, own] if saved == own => format!("{key} differs"),
+        [saved, own] => format!("{key} was {saved}, and is now {own}"),
+    }
+}

@@ -1,0 +1,33 @@
+//! Study files and champions' files: reading them, checking them, and building the worlds and populations that they
+//! describe. Above this crate, settings are typed. Internal to Rabbitstew: no stable interface.
+
+mod attachments;
+mod built_in;
+mod champion;
+mod condition;
+mod error;
+pub mod folder;
+mod founders;
+mod kinds;
+pub mod migration;
+mod names;
+mod population;
+mod recipe;
+mod scale;
+mod settings;
+mod source;
+mod study;
+mod sweep;
+pub mod text;
+
+pub use attachments::Attachments;
+pub use built_in::BuiltIn;
+pub use champion::{Champion, PreparedTrial, Rerun, TrialSelector};
+pub use condition::{Condition, Run};
+pub use error::Error;
+pub use kinds::{Attachment, Contents, FileType, Kinds};
+pub use population::changed_search;
+pub use scale::Scale;
+pub use settings::{Analysis, Change, MainOutcome, Metric, Replays, schema};
+pub use source::{Override, Source, respell_search};
+pub use study::Study;

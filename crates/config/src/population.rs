@@ -1,0 +1,141 @@
+//! Builds a population from its settings.
+
+use base::schema::worded;
+use base::{DynEncoding, Formula, Genome, Invalid, Seed};
+use environment::{Environment, Files, RobotEncoding};
+use evolve::{Driver, Pairing, Population};
+use search::{FIXED_KEYS, OffspringFactory, SearchKind};
+use serde_json::{Map, Value, json};
+
+use crate::kinds::Kinds;
+use crate::recipe::{Recipe, kind_of};
+use crate::settings::{PopulationSettings, default_learning};
+
+/// Ends the refusal of whatever needs a score to mean the same in every generation.
+pub(crate) const UNPHASED: &str = "so style cannot be phased in; set style.full_generation = 1";
+
+/// Makes a population that has no generations or founders yet, and fills in the defaults of its settings.
+pub(crate) fn build(
+    name: &str,
+    settings: &mut PopulationSettings,
+    world: &Environment,
+    files: &Files,
+    kinds: &Kinds,
+) -> Result<Population, Invalid> {
+    let PopulationSettings { size, body, one_body, brain, genome, search, pairing, learning, .. } = settings;
+    let encoding = Recipe { body, brain, genome }.encoding(world, files, kinds)?;
+    let driver = if world.info.is_ecology || !encoding.has_genes {
+        (*size, *search, *learning) = (1, Value::Null, default_learning());
+        if world.info.is_ecology { Driver::Ecology } else { Driver::Fixed }
+    } else if *size < 2 {
+        return Err(Invalid::at("size", "a search needs a size of 2 or more"));
+    } else {
+        if search.is_null() {
+            // Scores are usually noisy, and `sims` scores its survivors again.
+            *search = world.default_search(kind_of(body), *size).unwrap_or(json!({ "kind": "sims" }));
+        }
+        Driver::Search(kinds.searches.make("search", search)?.into())
+    };
+    if *one_body && encoding.has_one_body {
+        return Err(Invalid::at("one_body", "one_body has no effect, since this body does not evolve"));
+    }
+    let chosen = pairing.take().unwrap_or_default();
+    if !world.is_contest() && chosen != Pairing::default() {
+        return Err(Invalid::at("pairing", "robots are alone in this world, so they have no pairing"));
+    }
+    *pairing = world.is_contest().then(|| chosen.clone());
+    let mut population = Population {
+        name: name.to_owned(),
+        size: *size as usize,
+        generations: 0,
+        driver: driver.clone(),
+        elite_set: None,
+        criteria: Vec::new(),
+        founders: Vec::new(),
+        keeps_one_body: *one_body,
+        pairing: chosen,
+        learning: *kinds.learners.make("learning", learning)?,
+        example: example(&encoding)?,
+        encoding,
+    };
+    let Population { learning, example, encoding, .. } = &population;
+    if learning.steps > 0 {
+        learning
+            .kind
+            .check(example, &**encoding)
+            .map_err(|why| Invalid::at("kind", why).within("learning"))?;
+    }
+    if let Driver::Search(kind) = driver {
+        if kind.keeps_old_scores() && world.info.curriculum.phased_until.is_some() {
+            let message = format!("this search compares scores from different generations, {UNPHASED}");
+            return Err(Invalid::at("search", message));
+        }
+        let criteria = check_search(&*kind, &population).and_then(|()| criteria(&*kind, search, world));
+        (population.criteria, population.elite_set) =
+            (criteria.map_err(|fault| fault.within("search"))?, kind.elite_set());
+    }
+    Ok(population)
+}
+
+fn check_search(kind: &dyn SearchKind, population: &Population) -> Result<(), Invalid> {
+    let one_body = population.with_body_of(population.example.clone());
+    let encoding: &dyn DynEncoding =
+        if population.keeps_one_body { &one_body } else { &*population.encoding };
+    kind.check(population.size, encoding, &population.example)
+}
+
+/// A population's driver with new `values` for some of its search's `settings`, and the settings that result.
+pub fn changed_search(
+    population: &Population,
+    settings: &Value,
+    values: &Map<String, Value>,
+    kinds: &Kinds,
+) -> Result<(Driver, Value), Invalid> {
+    let fixed = |key: &str| {
+        Invalid::at(key, format!("a search cannot change its {key} in the course of a run")).within("search")
+    };
+    let is_changed = |key: &&str| {
+        values.get(*key).zip(settings.get(key)).is_some_and(|(new, old)| worded(new) != worded(old))
+    };
+    if let Some(key) = FIXED_KEYS.into_iter().find(is_changed) {
+        return Err(fixed(key));
+    }
+    let mut settings = settings.clone();
+    let Some(table) = settings.as_object_mut() else {
+        let refusal = Invalid::at("search", format!("\"{}\" has no search", population.name));
+        return if values.is_empty() { Ok((population.driver.clone(), settings)) } else { Err(refusal) };
+    };
+    table.extend(values.clone());
+    let kind = kinds.searches.make("search", &mut settings)?;
+    check_search(&*kind, population).map_err(|fault| fault.within("search"))?;
+    if !kind.criteria().iter().eq(population.criteria.iter().map(|it| &it.0)) {
+        return Err(fixed("criteria"));
+    }
+    Ok((Driver::Search(kind.into()), settings))
+}
+
+fn example(encoding: &RobotEncoding) -> Result<Genome, Invalid> {
+    let mut factory = OffspringFactory::new(&**encoding, Seed::new(0));
+    let founder = factory.founder();
+    encoding.viability(&founder).map(|_| founder).map_err(|_| {
+        let causes = factory.rejections().iter().max_by_key(|&(_, count)| count);
+        let cause = causes.map_or(String::new(), |(cause, _)| format!("; most often, {cause}"));
+        Invalid::at("body", format!("almost no random robot is valid under these settings{cause}"))
+    })
+}
+
+fn criteria(
+    kind: &dyn SearchKind,
+    settings: &Value,
+    world: &Environment,
+) -> Result<Vec<(String, Formula)>, Invalid> {
+    let key = ["objectives", "axes"].into_iter().find(|&key| settings.get(key).is_some()).unwrap_or("kind");
+    let parse = |(index, text): (usize, String)| match evolve::Evaluation::formula(world, &text) {
+        Ok(formula) => Ok((text, formula)),
+        Err(why) => {
+            Err(Invalid::at(index, format!("in {:?}: {why}", String::from_iter(text.chars().take(60))))
+                .within(key))
+        }
+    };
+    kind.criteria().into_iter().enumerate().map(parse).collect()
+}

@@ -1,0 +1,137 @@
+//! A study that has been checked and is ready to run.
+
+use std::collections::BTreeSet;
+
+use base::{Invalid, suggestion};
+use serde_json::{Map, Value};
+
+use crate::attachments::Attachments;
+use crate::condition::{Condition, Run};
+use crate::error::Error;
+use crate::kinds::Kinds;
+use crate::settings::{Analysis, Change, FORMAT, schema};
+use crate::source::Source;
+use crate::sweep;
+
+const MOST_RUNS: u64 = 100_000;
+
+/// A study that has been checked and is ready to run.
+pub struct Study {
+    /// One for each combination of the sweep's values, and never none.
+    pub conditions: Vec<Condition>,
+    /// With the sweep, and every default on which the conditions agree.
+    pub settings: Value,
+    /// The files that the settings name.
+    pub files: Attachments,
+}
+
+impl Study {
+    /// Checks a study, and makes its parts.
+    pub fn new(source: &Source, kinds: &Kinds) -> Result<Self, Error> {
+        Self::build(source, kinds).map_err(|fault| source.locate(&fault))
+    }
+
+    fn build(source: &Source, kinds: &Kinds) -> Result<Self, Invalid> {
+        let mut given = source.settings.clone();
+        if let Some(format) = given["format"].as_u64().filter(|&format| format > FORMAT.into()) {
+            let message = format!("format {format} needs a newer Rabbitstew; this one reads {FORMAT}");
+            return Err(Invalid::at("format", message));
+        }
+        let (files, schema) = (Attachments::gather(&mut given, source.folder(), kinds)?, schema(kinds));
+        let condition = |variant: sweep::Variant| {
+            let built = Condition::build(variant.settings(&given)?, &schema, &files, kinds)
+                .and_then(|condition| condition.with_founders(&files))
+                .map_err(|fault| variant.blame(fault, &given))?;
+            Ok(Condition { name: variant.name(), levels: variant.levels, ..built })
+        };
+        let conditions: Vec<Condition> =
+            sweep::variants(&given)?.into_iter().map(condition).collect::<Result<_, _>>()?;
+        let resolved: Vec<Value> = conditions.iter().map(Condition::to_json).collect();
+        let settings = sweep::fill_in(&given, &resolved.iter().collect::<Vec<_>>());
+        let study = Self { conditions, settings, files };
+
+        let runs: u64 = study.conditions.iter().map(|it| u64::from(it.replicates())).sum();
+        if runs > MOST_RUNS {
+            return Err(Invalid::at(
+                "replicates",
+                format!("that makes {runs} runs, and the limit is {MOST_RUNS}"),
+            ));
+        }
+        for (index, change) in study.conditions[0].settings.changes.iter().enumerate() {
+            study.check_change(change, kinds).map_err(|fault| fault.within(index).within("changes"))?;
+        }
+        Ok(study)
+    }
+
+    /// Refuses a change that some run could not make.
+    pub fn check_change(&self, change: &Change, kinds: &Kinds) -> Result<(), Invalid> {
+        let is_meant = |it: &&Condition| change.condition.as_ref().is_none_or(|name| *name == it.name);
+        let meant: Vec<&Condition> = self.conditions.iter().filter(is_meant).collect();
+        if let (true, Some(name)) = (meant.is_empty(), &change.condition) {
+            let hint = suggestion(name, self.conditions.iter().map(|it| it.name.as_str()));
+            return Err(Invalid::at("condition", format!("there is no condition \"{name}\"; {hint}")));
+        }
+        meant.iter().try_for_each(|condition| condition.check_change(change, kinds))?;
+        let shared = self.shared_search(&change.population);
+        match change.search.keys().find(|&key| meant.len() > 1 && !shared.contains_key(key)) {
+            Some(key) => {
+                let message =
+                    format!("{key} differs between conditions, and one value for all would undo the sweep");
+                Err(Invalid::at(key, message).within("search"))
+            }
+            None => Ok(()),
+        }
+    }
+
+    /// The settings of a population's search that can be changed in all conditions at once.
+    pub fn steerable_search(&self, population: &str) -> Map<String, Value> {
+        let is_free = |key: &str| key == "kind" || !search::FIXED_KEYS.contains(&key);
+        self.shared_search(population).into_iter().filter(|(key, _)| is_free(key)).collect()
+    }
+
+    /// Those that are the same in all conditions.
+    fn shared_search(&self, population: &str) -> Map<String, Value> {
+        let of = |it: &Condition| it.settings.populations.get(population).map(|own| own.search.clone());
+        let all: Vec<Value> = self.conditions.iter().filter_map(of).collect();
+        let first = all.first().and_then(Value::as_object).cloned().into_iter().flatten();
+        first.filter(|(key, value)| all.iter().all(|other| other[key] == *value)).collect()
+    }
+
+    /// Every run. All conditions get their first replicate before any gets its second, so that an unfinished
+    /// study is balanced.
+    pub fn runs(&self) -> Vec<Run<'_>> {
+        let most = self.conditions.iter().map(Condition::replicates).max().unwrap_or(0);
+        let round = |replicate| {
+            let conditions = self.conditions.iter().filter(move |it| replicate <= it.replicates());
+            conditions.map(move |condition| Run { condition, replicate })
+        };
+        (1..=most).flat_map(round).collect()
+    }
+
+    /// What the files of its bodies ask for and do not get, and what it leaves undone.
+    pub fn warnings(&self) -> impl Iterator<Item = String> {
+        let notes = self.files.warnings.values().flatten().map(ToString::to_string);
+        let idle = BTreeSet::from_iter(self.conditions.iter().flat_map(|it| &it.world.info.warnings));
+        let founders =
+            BTreeSet::from_iter(self.conditions.iter().flat_map(|it| it.changes_to_founders(&self.files)));
+        notes
+            .chain(idle.into_iter().cloned())
+            .chain(founders)
+            .chain(self.conditions.iter().find_map(Condition::shortfall))
+    }
+
+    /// Refuses a study that can be shown here, but not run.
+    pub fn check_fitness(&self) -> Result<(), Error> {
+        self.conditions.iter().try_for_each(|it| it.world.info.fitness.check()).map_err(Error::Input)
+    }
+
+    /// What is measured once all runs have ended.
+    pub fn analysis(&self) -> &Analysis {
+        &self.conditions[0].settings.analysis
+    }
+
+    /// The study as a file, with its defaults filled in.
+    pub fn to_toml(&self) -> String {
+        toml::to_string(&self.settings).expect("settings are tables, lists, numbers and text")
+    }
+}

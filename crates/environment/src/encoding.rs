@@ -1,0 +1,151 @@
+//! From genomes to robots: the ways in which a body and a brain come together.
+
+use std::any::TypeId;
+use std::ops::Deref;
+use std::sync::Arc;
+
+use base::{DynEncoding, EncodingOf, Genome, Invalid, Rejection};
+use brain::{BrainEncoding, BrainKind, ModularBrain, Module, Ports};
+use genome::GenomeKind;
+
+use crate::{Body, Environment, Files, Pair, Robot};
+
+/// A `body.kind` of the study file.
+pub trait BodyKind: Send + Sync {
+    /// The encoding of robots that have this kind of body. A fault's path begins with `body`, `brain` or `genome`.
+    fn encoding(&self, context: BuildContext) -> Result<RobotEncoding, Invalid>;
+}
+
+/// The kind of a body that never evolves, whose settings are the body itself.
+pub struct FixedBody<B>(pub B);
+
+impl<B: Body + Clone> BodyKind for FixedBody<B> {
+    fn encoding(&self, context: BuildContext) -> Result<RobotEncoding, Invalid> {
+        RobotEncoding::fixed(self.0.clone(), context)
+    }
+}
+
+/// What a [`RobotEncoding`] is built from, besides the settings of its body.
+#[derive(Clone, Copy)]
+pub struct BuildContext<'a> {
+    /// The kind of brain.
+    pub brain: &'a dyn BrainKind,
+    /// The kind of genome that the brain, and any genes of a designed body, are read from.
+    pub genome: &'a GenomeKind,
+    /// The files that the study names.
+    pub files: Option<&'a Files>,
+    /// The world that the robots must suit.
+    pub world: Option<&'a Environment>,
+}
+
+impl<'a> BuildContext<'a> {
+    /// A context with no files and no world.
+    pub fn new(brain: &'a dyn BrainKind, genome: &'a GenomeKind) -> Self {
+        Self { brain, genome, files: None, world: None }
+    }
+}
+
+/// A body that has grown apart from its brain, with a module wherever a copy of that brain is to run.
+pub struct ModularBody<B> {
+    /// The body.
+    pub body: B,
+    /// How each copy of the brain is wired to the body.
+    pub modules: Vec<Module>,
+}
+
+type Develop = Box<dyn Fn(&Genome) -> Result<Robot, Rejection> + Send + Sync>;
+
+/// The genomes of a population, and the robots that they develop into. It dereferences to the genomes' operators.
+pub struct RobotEncoding {
+    /// Whether all its robots have the same body.
+    pub has_one_body: bool,
+    /// Whether its robots can differ at all.
+    pub has_genes: bool,
+    pub(crate) body_type: TypeId,
+    operators: Arc<dyn DynEncoding>,
+    develop: Develop,
+}
+
+impl RobotEncoding {
+    fn new<B: Body>(
+        operators: Arc<dyn DynEncoding>,
+        develop: impl Fn(&Genome) -> Result<Robot, Rejection> + Send + Sync + 'static,
+    ) -> Self {
+        Self {
+            has_one_body: false,
+            has_genes: true,
+            body_type: TypeId::of::<B>(),
+            operators,
+            develop: Box::new(develop),
+        }
+    }
+
+    /// Robots whose genomes describe a body of type `B` and its brain as one.
+    pub fn embodied<B: Body>(encoding: impl EncodingOf<Robot> + 'static) -> Self {
+        let encoding = Arc::new(encoding);
+        Self::new::<B>(encoding.clone(), move |genome| encoding.phenotype(genome))
+    }
+
+    /// Robots that all have this body, and the context's kind of brain.
+    pub fn fixed(body: impl Body, context: BuildContext) -> Result<Self, Invalid> {
+        let brains = context.brain.encoding(body.ports(), context.genome)?;
+        Ok(Self::fixed_with(body, brains))
+    }
+
+    /// Robots that all have this body, and brains of this encoding.
+    pub fn fixed_with<B: Body>(body: B, brains: BrainEncoding) -> Self {
+        let (body, operators) = (Arc::new(body), brains.clone());
+        let develop =
+            move |genome: &Genome| Ok(Robot { body: body.clone(), brain: Some(brains.phenotype(genome)?) });
+        Self { has_one_body: true, ..Self::new::<B>(operators, develop) }
+    }
+
+    /// Robots whose bodies have genes of their own. Each module has these `ports`, and passes `signals` numbers to its
+    /// neighbours. With `mutates_one_half`, a mutant that has a new body keeps its parent's brain.
+    pub fn modular<B: Body>(
+        bodies: Arc<dyn EncodingOf<ModularBody<B>>>,
+        ports: Ports,
+        signals: usize,
+        mutates_one_half: bool,
+        context: BuildContext,
+    ) -> Result<Self, Invalid> {
+        let brains = context.brain.encoding(ModularBrain::ports(ports, signals), context.genome)?;
+        let pair = Pair { body: bodies.clone(), brain: brains.clone(), mutates_one_half };
+        Ok(Self::new::<B>(Arc::new(pair), move |genome| {
+            let (ModularBody { body, modules }, brain) = Pair::develop(genome, &*bodies, &*brains)?;
+            let brain = ModularBrain::new(&*brain, modules, body.ports().sensors, signals);
+            Ok(Robot::new(body, Some(Box::new(brain))))
+        }))
+    }
+
+    /// The same bodies under other genomes. `wrap` makes the new operators from the present ones, and `develop` makes a
+    /// robot from a new genome with the help of the present encoding.
+    pub fn wrapped(
+        self,
+        wrap: impl FnOnce(Arc<dyn DynEncoding>) -> Arc<dyn DynEncoding>,
+        develop: impl Fn(&Self, &Genome) -> Result<Robot, Rejection> + Send + Sync + 'static,
+    ) -> Self {
+        let Self { has_one_body, has_genes, body_type, .. } = self;
+        let operators = wrap(self.operators.clone());
+        Self {
+            has_one_body,
+            has_genes,
+            body_type,
+            operators,
+            develop: Box::new(move |genome| develop(&self, genome)),
+        }
+    }
+
+    /// The robot that a genome develops into.
+    pub fn robot(&self, genome: &Genome) -> Result<Robot, Rejection> {
+        (self.develop)(genome)
+    }
+}
+
+impl Deref for RobotEncoding {
+    type Target = dyn DynEncoding;
+
+    fn deref(&self) -> &Self::Target {
+        &*self.operators
+    }
+}

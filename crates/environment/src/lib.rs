@@ -1,0 +1,45 @@
+//! What a simulator, a task and a body must offer, and the one loop that plays a trial. Internal to Rabbitstew: no stable
+//! interface.
+//!
+//! A [`Simulator`] makes a [`Scene`] for each trial, and a [`SceneTask`] watches that scene and measures the robots in it.
+//! An [`Environment`] joins the two and hides their types, so the crates above never know which simulator they run.
+
+mod canvas;
+mod clock;
+mod encoding;
+mod environment;
+mod episode;
+mod files;
+mod fitness;
+mod info;
+mod measure;
+mod pair;
+mod recorder;
+mod registry;
+mod robot;
+mod rollout;
+mod simulator;
+mod task;
+mod telemetry;
+mod trace;
+mod trial;
+
+pub use canvas::{Canvas, CanvasRecorder, Draw};
+pub use clock::{Clock, TIMESTEPS, Timing};
+pub use encoding::{BodyKind, BuildContext, FixedBody, ModularBody, RobotEncoding};
+pub use environment::Environment;
+pub use episode::Episode;
+pub use files::Files;
+pub use fitness::{Combine, FitnessCallback, FitnessFunction, ScoringSettings, TrialData};
+pub use info::{AuditHints, Curriculum, EnvironmentInfo, Footprint, Sentence, Stage};
+pub use measure::Measure;
+pub use pair::Pair;
+pub use recorder::{ReplayOptions, ReplayRecorder};
+pub use registry::{WorldContext, WorldKinds, with_simulator};
+pub use robot::{Body, Fingerprint, PreparedRobot, Robot, RobotRef};
+pub use rollout::{Controllers, Observer, rollout};
+pub use simulator::{Probe, Scene, Simulator, Variant};
+pub use task::{Flow, SceneTask};
+pub use telemetry::Telemetry;
+pub use trace::{Trace, TraceStep};
+pub use trial::{Abort, Interrupt, Trial, TrialResult};

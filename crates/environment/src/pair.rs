@@ -1,0 +1,127 @@
+//! A genome in two halves, one for a body and one for a brain, each in an encoding of its own.
+
+use std::sync::Arc;
+
+use base::{Diagram, DynEncoding, EncodingOf, Genome, Operator, Pedigree, Rejection, Stream};
+use serde_json::{Value, json};
+
+/// The genetics of a body and of a brain, together.
+pub struct Pair {
+    /// Of the body.
+    pub body: Arc<dyn DynEncoding>,
+    /// Of the brain.
+    pub brain: Arc<dyn DynEncoding>,
+    /// Whether a mutant with a new body keeps its parent's brain.
+    pub mutates_one_half: bool,
+}
+
+struct Halves {
+    body: Genome,
+    brain: Genome,
+}
+
+impl Pair {
+    /// The share of mutants whose body changes. A new body upsets the brain that was tuned to the old one
+    /// (Cheney et al. 2016), so the others are left to improve their brains.
+    pub const BODY_MUTANTS: f32 = 0.35;
+
+    /// What the halves of one of its genomes make. These must be the species that it was made of.
+    pub fn develop<A, B>(
+        genome: &Genome,
+        body: &dyn EncodingOf<A>,
+        brain: &dyn EncodingOf<B>,
+    ) -> Result<(A, B), Rejection> {
+        Ok((body.phenotype(&halves(genome).body)?, brain.phenotype(&halves(genome).brain)?))
+    }
+}
+
+fn halves(genome: &Genome) -> &Halves {
+    genome.genes()
+}
+
+fn whole(body: Genome, brain: Genome, pedigree: Pedigree) -> Genome {
+    Genome::new(Halves { body, brain }, pedigree)
+}
+
+impl DynEncoding for Pair {
+    fn founder(&self, stream: &mut Stream) -> Genome {
+        let body = self.body.founder(stream);
+        let pedigree = body.pedigree;
+        whole(body, self.brain.founder(stream), pedigree)
+    }
+
+    fn mutant(&self, parent: &Genome, rate: f32, stream: &mut Stream) -> Genome {
+        let Halves { body, brain } = halves(parent);
+        let changes_body = stream.chance(Self::BODY_MUTANTS);
+        let body = if changes_body { self.body.mutant(body, rate, stream) } else { body.clone() };
+        let keeps_brain = changes_body && self.mutates_one_half;
+        let brain = if keeps_brain { brain.clone() } else { self.brain.mutant(brain, rate, stream) };
+        whole(body, brain, parent.pedigree.child(Operator::Mutation, None))
+    }
+
+    fn crossed(&self, first: &Genome, second: &Genome, stream: &mut Stream) -> Genome {
+        let (a, b) = (halves(first), halves(second));
+        let pedigree = first.pedigree.child(Operator::Crossover, Some(&second.pedigree));
+        whole(
+            self.body.crossed(&a.body, &b.body, stream),
+            self.brain.crossed(&a.brain, &b.brain, stream),
+            pedigree,
+        )
+    }
+
+    fn grafted(&self, first: &Genome, second: &Genome, stream: &mut Stream) -> Genome {
+        let (a, b) = (halves(first), halves(second));
+        let pedigree = first.pedigree.child(Operator::Grafting, Some(&second.pedigree));
+        if stream.chance(0.5) {
+            whole(self.body.grafted(&a.body, &b.body, stream), a.brain.clone(), pedigree)
+        } else {
+            whole(a.body.clone(), self.brain.grafted(&a.brain, &b.brain, stream), pedigree)
+        }
+    }
+
+    fn tuned(&self, genome: &Genome, stream: &mut Stream) -> Genome {
+        let Halves { body, brain } = halves(genome);
+        whole(body.clone(), self.brain.tuned(brain, stream), genome.pedigree)
+    }
+
+    fn point(&self, genome: &Genome) -> Option<Vec<f32>> {
+        Some([self.body.point(&halves(genome).body)?, self.brain.point(&halves(genome).brain)?].concat())
+    }
+
+    fn sampled(&self, parent: &Genome, point: &[f32]) -> Genome {
+        let Halves { body, brain } = halves(parent);
+        let (first, second) = point.split_at(self.body.point(body).map_or(0, |it| it.len()));
+        let pedigree = parent.pedigree.child(Operator::Sampling, None);
+        whole(self.body.sampled(body, first), self.brain.sampled(brain, second), pedigree)
+    }
+
+    fn brain_weights(&self, genome: &Genome) -> Option<Vec<f32>> {
+        self.brain.brain_weights(&halves(genome).brain)
+    }
+
+    fn reweighted(&self, genome: &Genome, weights: &[f32]) -> Genome {
+        let Halves { body, brain } = halves(genome);
+        whole(body.clone(), self.brain.reweighted(brain, weights), genome.pedigree)
+    }
+
+    fn viability(&self, genome: &Genome) -> Result<u32, Rejection> {
+        let shape = self.body.viability(&halves(genome).body)?;
+        self.brain.viability(&halves(genome).brain).and(Ok(shape))
+    }
+
+    fn diagram(&self, genome: &Genome) -> Option<Diagram> {
+        self.body.diagram(&halves(genome).body)
+    }
+
+    fn write(&self, genome: &Genome) -> Value {
+        json!({ "body": self.body.write(&halves(genome).body), "brain": self.brain.write(&halves(genome).brain) })
+    }
+
+    fn read(&self, stored: &Value) -> Result<Genome, String> {
+        let half = |key: &str, encoding: &dyn DynEncoding| {
+            let genes = stored.get(key).ok_or_else(|| format!("there are no genes for the {key}"))?;
+            encoding.read(genes).map_err(|fault| format!("in the {key}: {fault}"))
+        };
+        Ok(whole(half("body", &*self.body)?, half("brain", &*self.brain)?, Pedigree::default()))
+    }
+}

@@ -1,0 +1,146 @@
+//! One population's progress through the generations.
+
+use std::collections::BTreeMap;
+
+use base::{DynEncoding, Genome, Stream};
+use environment::{Abort, Interrupt};
+use search::{Member, OffspringFactory, Search};
+
+use crate::curriculum::Series;
+use crate::summary::GenerationSummary;
+use crate::{
+    Assessment, Checkpoint, Driver, EvaluationBatch, Executor, Generation, Offspring, Population, RunContext,
+    Statistics,
+};
+
+/// One population of a run that is under way. Each generation is a call of `breed`, the evaluation of that offspring, and
+/// a call of `conclude`.
+pub struct Evolution<'a> {
+    run: RunContext<'a>,
+    population: &'a Population,
+    driver: Driver,
+    search: Box<dyn Search>,
+    /// The latest score of each individual that the search keeps, and of the champion, by id.
+    living: BTreeMap<u64, f64>,
+    /// In the first generation of a curriculum's new stage: the best genome of the last stage.
+    forerunner: Option<Genome>,
+}
+
+impl<'a> Evolution<'a> {
+    /// A population before its first generation, or else as a checkpoint left it. The error says how that is damaged.
+    pub fn new(
+        run: RunContext<'a>,
+        population: &'a Population,
+        driver: Driver,
+        checkpoint: Option<Checkpoint>,
+    ) -> Result<Self, String> {
+        let mut search = driver.start(population.size);
+        checkpoint.iter().try_for_each(|it| search.restore(&it.state, &*population.encoding))?;
+        let living = checkpoint.map(|it| it.living).unwrap_or_default();
+        Ok(Self { run, population, driver, search, living, forerunner: None })
+    }
+
+    /// Goes on with the same individuals under a search that has other settings.
+    pub fn change_driver(&mut self, driver: Driver) -> Result<(), String> {
+        let (encoding, mut search) = (&*self.population.encoding, driver.start(self.population.size));
+        search.restore(&self.search.save(encoding), encoding)?;
+        (self.driver, self.search) = (driver, search);
+        Ok(())
+    }
+
+    /// The individuals that the search keeps.
+    pub fn kept(&self) -> Vec<&Member> {
+        self.search.kept()
+    }
+
+    /// Readies the population for a generation. If a new stage of the curriculum begins, the search starts afresh.
+    pub fn begin(&mut self, generation: u32) -> Result<(), Interrupt> {
+        self.forerunner = None;
+        if self.run.world.info.curriculum.stages.iter().skip(1).any(|stage| stage.generation == generation) {
+            let best = self.kept().into_iter().rev().max_by(|a, b| a.score.total_cmp(&b.score));
+            let best = best.ok_or_else(|| Abort::new("a chain needs a search that keeps its best"))?;
+            self.forerunner = Some(best.learned.as_ref().unwrap_or(&best.genome).clone());
+            self.search = self.driver.start(self.population.size);
+        }
+        Ok(())
+    }
+
+    /// Breeds the generation that has begun.
+    pub fn breed(&self, generation: u32) -> Offspring {
+        let Self { run, population, .. } = self;
+        let model = || population.founder(run.seed.name("body").name(&population.name));
+        let one_body = population.keeps_one_body.then(|| population.with_body_of(model()));
+        let encoding: &dyn DynEncoding = one_body.as_ref().map_or(&*population.encoding, |it| it);
+        // Saved founders after the first may have other bodies.
+        let usable = if generation > 1 {
+            0
+        } else if one_body.is_some() {
+            1
+        } else {
+            usize::MAX
+        };
+
+        // After the first stage, a founder inherits the brains of the earlier stages.
+        let begun = run.world.info.curriculum.stages.iter().filter(|it| it.generation <= generation).count();
+        let parent =
+            self.forerunner.as_ref().or_else(|| Some(&self.kept().first()?.genome)).filter(|_| begun > 1);
+        let extend = parent.map(|parent| {
+            move |stream: &mut Stream| Series::extended(parent, begun, generation, encoding, stream)
+        });
+
+        let mut factory = OffspringFactory::new(encoding, run.seed_for("breeding", population, generation))
+            .of_generation(generation)
+            .with_initialiser(extend.as_ref().map(|it| it as _))
+            .with_founders(&population.founders[..population.founders.len().min(usable)]);
+        Offspring { genomes: self.search.ask(&mut factory), rejections: factory.rejections().clone() }
+    }
+
+    /// Tells the search how a batch did, and returns all that is to be stored: the `top` few genomes and, if it
+    /// `has_snapshot`, all of them. `before` has the statistics of the last generation.
+    pub fn conclude(
+        &mut self,
+        batch: &EvaluationBatch,
+        assessments: Vec<Assessment>,
+        before: Option<&Statistics>,
+        (top, has_snapshot): (usize, bool),
+        executor: &Executor,
+    ) -> Result<Generation, Interrupt> {
+        let (mut summary, encoding) =
+            (GenerationSummary::new(batch, assessments), &*self.population.encoding);
+        let (scored, mut latest) = (summary.members(), self.living.clone());
+        latest.extend(scored.iter().filter_map(|member| Some((member.genome.pedigree.id?, member.score))));
+        self.search.tell(
+            scored,
+            encoding,
+            &mut self.run.seed_for("telling", self.population, batch.generation).stream(),
+        );
+        if let Some(id) = self.search.champion() {
+            summary.crown(id);
+        }
+        summary.look_for_target(executor)?;
+
+        let kept = self
+            .kept()
+            .into_iter()
+            .filter_map(|member| member.genome.pedigree.id)
+            .chain([summary.champion()]);
+        let living: BTreeMap<u64, f64> = kept.filter_map(|id| Some((id, *latest.get(&id)?))).collect();
+        let formerly = std::mem::replace(&mut self.living, living.clone());
+        Ok(Generation {
+            statistics: summary.statistics(before, &latest),
+            scores: summary.ranked_scores(),
+            failures: summary.failures(),
+            top: summary.top(top),
+            ancestors: summary.individuals(|id| living.contains_key(&id) && !formerly.contains_key(&id)),
+            dead: formerly.keys().copied().filter(|id| !living.contains_key(id)).collect(),
+            snapshot: summary.individuals(|_| has_snapshot),
+            checkpoint: Checkpoint {
+                population: self.population.name.clone(),
+                generation: batch.generation,
+                schedule: summary.champions_schedule(),
+                state: self.search.save(encoding),
+                living,
+            },
+        })
+    }
+}

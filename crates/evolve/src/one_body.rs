@@ -1,0 +1,87 @@
+//! Operators under which a body that could evolve does not.
+
+use base::{Diagram, DynEncoding, Genome, Operator, Pedigree, Rejection, Stream};
+use serde_json::Value;
+
+/// A founder's brain is so many mutations away from that which came with the body.
+const ESTRANGEMENT: usize = 30;
+
+/// Every genome has the body of one, and only brains vary. Mating two brains is a mutation of the first, since a body's
+/// graph holds its brain and cannot be crossed apart from it.
+pub(crate) struct OneBody<'a> {
+    /// The operators under which the body could vary.
+    pub encoding: &'a dyn DynEncoding,
+    /// The genome whose body all others have.
+    pub model: Genome,
+}
+
+impl OneBody<'_> {
+    fn tuned_again(&self, genome: &Genome, times: usize, pedigree: Pedigree, stream: &mut Stream) -> Genome {
+        let mut genome = genome.clone();
+        for _ in 0..times {
+            // A step that leaves no joint driven is not taken, or a long walk would seldom end in a valid robot.
+            let next = self.encoding.tuned(&genome, stream);
+            if times == 1 || self.encoding.viability(&next).is_ok() {
+                genome = next;
+            }
+        }
+        genome.pedigree = pedigree;
+        genome
+    }
+}
+
+impl DynEncoding for OneBody<'_> {
+    fn founder(&self, stream: &mut Stream) -> Genome {
+        let pedigree = Pedigree { operator: Operator::Random, ..Pedigree::default() };
+        self.tuned_again(&self.model, ESTRANGEMENT, pedigree, stream)
+    }
+
+    fn mutant(&self, parent: &Genome, rate: f32, stream: &mut Stream) -> Genome {
+        let times = rate as usize + usize::from(stream.chance(rate.fract()));
+        self.tuned_again(parent, times, parent.pedigree.child(Operator::Mutation, None), stream)
+    }
+
+    fn crossed(&self, first: &Genome, _: &Genome, stream: &mut Stream) -> Genome {
+        self.mutant(first, 1.0, stream)
+    }
+
+    fn grafted(&self, first: &Genome, _: &Genome, stream: &mut Stream) -> Genome {
+        self.mutant(first, 1.0, stream)
+    }
+
+    fn tuned(&self, genome: &Genome, stream: &mut Stream) -> Genome {
+        self.encoding.tuned(genome, stream)
+    }
+
+    fn point(&self, _: &Genome) -> Option<Vec<f32>> {
+        None
+    }
+
+    fn sampled(&self, _: &Genome, _: &[f32]) -> Genome {
+        unreachable!("no genome has a point")
+    }
+
+    fn brain_weights(&self, genome: &Genome) -> Option<Vec<f32>> {
+        self.encoding.brain_weights(genome)
+    }
+
+    fn reweighted(&self, genome: &Genome, weights: &[f32]) -> Genome {
+        self.encoding.reweighted(genome, weights)
+    }
+
+    fn viability(&self, genome: &Genome) -> Result<u32, Rejection> {
+        self.encoding.viability(genome)
+    }
+
+    fn diagram(&self, genome: &Genome) -> Option<Diagram> {
+        self.encoding.diagram(genome)
+    }
+
+    fn write(&self, genome: &Genome) -> Value {
+        self.encoding.write(genome)
+    }
+
+    fn read(&self, stored: &Value) -> Result<Genome, String> {
+        self.encoding.read(stored)
+    }
+}

@@ -1,0 +1,59 @@
+//! A champion's body for other simulators, its motion for animators, and its trace. An error is words to follow the name
+//! of the champion's file.
+
+use body::exchange::Export;
+use body::{Morphology, exchange};
+use config::{Champion, Error, PreparedTrial, TrialSelector};
+use environment::{Trace, rollout};
+use replay::animation::Animation;
+use rigid::RigidScene;
+
+/// Bounds the memory of an animation.
+const MOST_FRAMES: f64 = 40_000.0;
+
+fn no_parts() -> Error {
+    Error::Input("has no rigid parts or bones".into())
+}
+
+/// The champion's body as MJCF, in its pose at the start of one trial.
+pub(super) fn mjcf(champion: &Champion, selector: TrialSelector) -> Result<Export, Error> {
+    let PreparedTrial { episode, own, .. } = champion.prepare_trial(selector, "champion")?;
+    let scene: &RigidScene = episode.scene().downcast_ref().ok_or_else(no_parts)?;
+    Ok(scene.to_mjcf(own, champion.population()))
+}
+
+pub(super) fn urdf(champion: &Champion) -> Result<Export, Error> {
+    let robot = champion
+        .encoding
+        .robot(&champion.genome)
+        .map_err(|why| Error::Input(format!("makes no robot: {why}")))?;
+    Ok(exchange::write_urdf(robot.body_as().ok_or_else(no_parts)?, champion.population()))
+}
+
+pub(super) fn is_figure(champion: &Champion) -> bool {
+    let robot = champion.encoding.robot(&champion.genome);
+    robot.is_ok_and(|robot| robot.body_as::<Morphology>().is_some_and(|body| body.rig.is_some()))
+}
+
+/// One trial as bones, at `rate` frames a second.
+pub(super) fn animation(champion: &Champion, selector: TrialSelector, rate: f64) -> Result<Animation, Error> {
+    let PreparedTrial { mut episode, robots, names, own } =
+        champion.prepare_trial(selector, champion.population())?;
+    if episode.clock().seconds() * rate > MOST_FRAMES {
+        return Err(Error::Input(format!("an animation has at most {MOST_FRAMES} frames; lower --fps")));
+    }
+    let (robots, names) = (Vec::from_iter(&robots), Vec::from_iter(names.iter().map(String::as_str)));
+    rigid::animate(&mut *episode, &robots, &names, own, rate)?.ok_or_else(no_parts)
+}
+
+/// Plays one trial, and writes a heading and then the rows of every step.
+pub(super) fn trace(
+    champion: &Champion,
+    selector: TrialSelector,
+    write: &mut dyn FnMut(&[String]),
+) -> Result<(), Error> {
+    let PreparedTrial { mut episode, robots, names, .. } = champion.prepare_trial(selector, "champion")?;
+    let (robots, names) = (Vec::from_iter(&robots), Vec::from_iter(names.iter().map(String::as_str)));
+    rollout(&mut *episode, &robots, &mut Trace::new(&robots, &names, write), || false)?;
+    Ok(())
+}

@@ -1,0 +1,241 @@
+//! `rabbitstew export`.
+
+mod champion;
+
+use std::path::{Path, PathBuf};
+
+use body::exchange::Export;
+use config::text::MEGABYTE;
+use config::{Champion, Error, TrialSelector};
+use replay::animation::Animation;
+use replay::bvh;
+use replay::gltf::Gltf;
+use report::counted;
+use report::viewer::{Contents, Replay, Viewer};
+use study::files::{Output, Replace};
+
+use crate::catalogue::{Catalogue, Entry};
+use crate::input::{Kind, Opened};
+use crate::{input, say};
+
+/// Of an animation, unless another is asked for.
+const FRAME_RATE: f64 = 30.0;
+/// Browsers open no page much larger.
+const LARGEST_PAGE: u64 = 400 * MEGABYTE;
+
+#[derive(clap::Args)]
+pub(crate) struct Arguments {
+    /// A replay or a champion. A page takes any number, and folders too; with none it is an empty viewer
+    #[arg(value_name = "INPUT")]
+    inputs: Vec<PathBuf>,
+    /// The file to write; its extension picks the format: .html, .glb, .gltf, .json for a Review log, .csv,
+    /// for a champion's motion .bvh, or for its body .xml (MJCF) or .urdf
+    #[arg(short, long)]
+    output: PathBuf,
+    /// For a champion: which of the bouts behind its score [default: 1]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..))]
+    bout: Option<u16>,
+    /// For a champion: draw new starting poses from this seed
+    #[arg(long, value_name = "N")]
+    seed: Option<u32>,
+    /// For a champion: leave out its opponents
+    #[arg(long)]
+    alone: bool,
+    /// For a champion's bones, as .bvh, .glb or .gltf: the frames a second [default: 30]
+    #[arg(long, value_name = "RATE", value_parser = frame_rate)]
+    fps: Option<f64>,
+    /// Replace the output even if Rabbitstew did not write it, or it has been changed since
+    #[arg(long)]
+    force: bool,
+}
+
+fn frame_rate(text: &str) -> Result<f64, String> {
+    let rate = text.replace(',', ".").parse().ok().filter(|rate| (1.0..=1000.0).contains(rate));
+    rate.ok_or_else(|| "a frame rate is a number from 1 to 1000".into())
+}
+
+impl Arguments {
+    fn begin(&self) -> Result<Output, Error> {
+        spare_inputs(&self.output, &Vec::from_iter(self.inputs.iter().flat_map(|it| it.canonicalize())))?;
+        Output::begin(&self.output, Replace::given(self.force, "--force"))
+    }
+
+    fn selector(&self) -> TrialSelector {
+        TrialSelector {
+            trial: self.bout.map_or(0, |number| usize::from(number) - 1),
+            seed: self.seed,
+            alone: self.alone,
+        }
+    }
+
+    fn selects_trial(&self) -> bool {
+        self.bout.is_some() || self.seed.is_some() || self.alone
+    }
+}
+
+pub(crate) fn export(arguments: &Arguments) -> Result<String, Error> {
+    let output = &arguments.output;
+    let extension = output.extension().unwrap_or_default().to_string_lossy().to_lowercase();
+    if arguments.fps.is_some() && !["bvh", "glb", "gltf"].contains(&extension.as_str()) {
+        return Err(Error::in_file(output, "--fps is for .bvh, .glb and .gltf"));
+    }
+    let remark = match extension.as_str() {
+        "html" | "htm" => page(arguments)?,
+        "csv" => single(arguments, |it, file| trace(it, arguments, file))?,
+        "json" => single(arguments, |it, file| file.finish(it.log.write().as_bytes()))?,
+        "gltf" => single(arguments, |it, file| file.finish(gltf(&it, arguments)?.text().as_bytes()))?,
+        "glb" => single(arguments, |it, file| file.finish(&gltf(&it, arguments)?.binary()))?,
+        "bvh" => single(arguments, |it, file| file.finish(bvh::write(&bones(&it, arguments)?).as_bytes()))?,
+        "xml" => body(arguments, |champion| champion::mjcf(champion, arguments.selector()))?,
+        "urdf" => body(arguments, champion::urdf)?,
+        "mp4" | "webm" | "png" => {
+            return Err(Error::in_file(
+                output,
+                "videos and pictures are made in the viewer; run `rabbitstew view`",
+            ));
+        }
+        _ => {
+            return Err(Error::in_file(
+                output,
+                "the extension picks the format; use .html, .glb, .gltf, .bvh, .json, .csv, .xml or .urdf",
+            ));
+        }
+    };
+    Ok(format!("Wrote {}.{remark}\n", output.display()))
+}
+
+/// Writes a format that holds one replay.
+fn single(
+    arguments: &Arguments,
+    write: impl FnOnce(Opened, Output) -> Result<(), Error>,
+) -> Result<String, Error> {
+    let is_one_file = matches!(&arguments.inputs[..], [input] if !input.is_dir());
+    if !is_one_file {
+        return Err(Error::in_file(&arguments.output, "holds one replay; give one log or champion"));
+    }
+    let file = arguments.begin()?;
+    let opened = open(&Catalogue::of(&arguments.inputs)?.entries[0], arguments)?;
+    let remark = remark(&opened);
+    write(opened, file)?;
+    Ok(remark)
+}
+
+/// A figure has its bones, and so has any champion that is given a frame rate.
+fn gltf(opened: &Opened, arguments: &Arguments) -> Result<Gltf, Error> {
+    let is_figure = matches!(&opened.kind, Kind::Champion { champion, .. } if champion::is_figure(champion));
+    check_objects(opened, arguments)?;
+    Ok(if is_figure || arguments.fps.is_some() {
+        Gltf::from(&bones(opened, arguments)?)
+    } else {
+        Gltf::from(&opened.log)
+    })
+}
+
+fn check_objects(opened: &Opened, arguments: &Arguments) -> Result<(), Error> {
+    if opened.log.has_only_compact_swarm() {
+        let advice = "has too many rovers to be objects; a page shows them all, and its champion's .csv has their paths";
+        return Err(Error::in_file(&arguments.inputs[0], advice));
+    }
+    Ok(())
+}
+
+fn bones(opened: &Opened, arguments: &Arguments) -> Result<Animation, Error> {
+    let animation = match &opened.kind {
+        Kind::Champion { champion, .. } => {
+            champion::animation(champion, arguments.selector(), arguments.fps.unwrap_or(FRAME_RATE))
+        }
+        Kind::Log { .. } => Err(Error::Input("is a replay, which has no bones; give its champion".into())),
+    };
+    animation.map_err(|error| error.about(&arguments.inputs[0]))
+}
+
+/// Writes a champion's body.
+fn body(arguments: &Arguments, write: impl Fn(&Champion) -> Result<Export, Error>) -> Result<String, Error> {
+    let output = &arguments.output;
+    let input = match &arguments.inputs[..] {
+        [input] if !input.is_dir() => input,
+        _ => return Err(Error::in_file(output, "holds one body; give one champion")),
+    };
+    let file = arguments.begin()?;
+    let champion = input::champion(input)?;
+    let Export { text, losses } = write(&champion).map_err(|error| error.about(input))?;
+    file.finish(text.as_bytes())?;
+    if !losses.is_empty() {
+        say(format_args!("warning: {}: this leaves out {}", output.display(), losses.join("; ")));
+    }
+    Ok(String::new())
+}
+
+/// Refuses to replace an input, even with `--force`.
+fn spare_inputs(output: &Path, inputs: &[PathBuf]) -> Result<(), Error> {
+    if output.canonicalize().is_ok_and(|output| inputs.contains(&output)) {
+        return Err(Error::in_file(output, "is an input, and would be lost; choose another name"));
+    }
+    Ok(())
+}
+
+/// A champion's has every step. A log's has the poses of its frames.
+fn trace(opened: Opened, arguments: &Arguments, mut file: Output) -> Result<(), Error> {
+    let mut write = |cells: &[String]| file.row(cells);
+    match &opened.kind {
+        Kind::Champion { champion, .. } => {
+            champion::trace(champion, arguments.selector(), &mut write)
+                .map_err(|error| error.about(&arguments.inputs[0]))?;
+        }
+        Kind::Log { .. } => check_objects(&opened, arguments).map(|()| opened.log.trace(&mut write))?,
+    }
+    file.finish(b"")
+}
+
+fn page(arguments: &Arguments) -> Result<String, Error> {
+    let viewer = Viewer::get().map_err(|why| Error::Failed(why.into()))?;
+    let file = arguments.begin()?;
+    let Catalogue { entries, shown } = Catalogue::of(&arguments.inputs)?;
+    let (mut contents, mut remarks, mut size) = (Contents { shown, ..Contents::default() }, String::new(), 0);
+    for entry in &entries {
+        let opened = match open(entry, arguments) {
+            Err(error) if !entry.is_named && !arguments.selects_trial() => {
+                say(format_args!("warning: leaving out {error}"));
+                contents.shown.retain(|name| *name != entry.name);
+                continue;
+            }
+            opened => opened?,
+        };
+        remarks = remark(&opened);
+        let replay = Replay::embedded(entry.name.clone(), &opened.for_viewer());
+        size += replay.size();
+        if size > LARGEST_PAGE {
+            let most = LARGEST_PAGE / MEGABYTE;
+            return Err(Error::in_file(
+                &arguments.output,
+                format_args!("would pass {most} MB; give fewer replays"),
+            ));
+        }
+        contents.replays.push(replay);
+    }
+    if contents.replays.is_empty() && !entries.is_empty() {
+        return Err(Error::in_file(&arguments.inputs[0], "holds no replay that can be read"));
+    }
+    file.finish(viewer.page(&contents).as_bytes())?;
+    Ok(match contents.replays.len() {
+        0 => " It holds no replay, and opens a dropped file or ?log=URL.".into(),
+        1 => remarks,
+        count => format!(" It holds {}.", counted(count as u64, "replay")),
+    })
+}
+
+fn open(entry: &Entry, arguments: &Arguments) -> Result<Opened, Error> {
+    let opened = entry.open(arguments.selector())?;
+    spare_inputs(&arguments.output, &opened.files)?;
+    if matches!(opened.kind, Kind::Log { .. }) && arguments.selects_trial() {
+        return Err(Error::in_file(&entry.path, "is a replay; --bout, --seed and --alone are for champions"));
+    }
+    Ok(opened)
+}
+
+fn remark(opened: &Opened) -> String {
+    match &opened.kind {
+        Kind::Champion { ending, .. } => format!(" The champion {ending}."),
+        Kind::Log { .. } => String::new(),
+    }
+}

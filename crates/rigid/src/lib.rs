@@ -1,0 +1,25 @@
+//! The simulator of rigid robots, and its tasks. Internal to Rabbitstew: no stable interface.
+
+mod animation;
+mod arena;
+mod course;
+mod cutoff;
+mod export;
+mod goal;
+mod ground;
+mod methods;
+mod recorder;
+mod scene;
+mod scenery;
+mod settings;
+mod settle;
+mod simulator;
+mod tasks;
+mod trace;
+
+pub use animation::animate;
+pub use course::Course;
+pub use recorder::Camera;
+pub use scene::RigidScene;
+pub use simulator::RigidSimulator;
+pub use tasks::{Task, kinds, share, with_contest, with_scene_task, with_task};

@@ -1,0 +1,221 @@
+//! Samples a simulation into a recording.
+
+mod subject;
+
+use std::collections::BTreeMap;
+
+use environment::{ReplayOptions, ReplayRecorder};
+use physics::{Pose, Scene, Shape, Simulation, Vec3A};
+use replay::{Colour, Form, Object, Recording, Role, Touch};
+
+use self::subject::Subject;
+use crate::RigidScene;
+use crate::goal::{Aim, Kind};
+use crate::tasks::TARGET;
+
+/// A fluid of at least this density, in kg/m³, is shown as water. A thinner one is taken for air.
+const LIQUID_DENSITY: f32 = 100.0;
+
+/// Watches chosen bodies of a scene. It only reads, so recording never changes what happens.
+#[derive(Clone, Debug, Default)]
+pub struct Camera {
+    objects: Vec<Object>,
+    /// For each object that moves: its index, its body, and its pose on that body.
+    tracked: Vec<(usize, usize, Pose)>,
+    /// By body, for those that move and have a shape.
+    movers: BTreeMap<usize, Mover>,
+    contestants: Vec<Subject>,
+    target: Option<Vec3A>,
+    is_groundless: bool,
+    is_under_water: bool,
+    frames: usize,
+    /// By object and by whether the ground did it, since the last frame.
+    pushes: BTreeMap<(usize, bool), Push>,
+    steps: u32,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Mover {
+    /// The object that is credited with its contacts.
+    object: usize,
+    /// The first body of its line that has a joint.
+    creature: usize,
+}
+
+/// Sums over contacts and steps.
+#[derive(Clone, Copy, Debug, Default)]
+struct Push {
+    force: Vec3A,
+    /// Of the points, each times the size of its force.
+    moment: Vec3A,
+    size: f32,
+}
+
+impl Camera {
+    /// Adds a robot, by its root body, and returns the role of its parts.
+    pub fn enrol(&mut self, name: &str, root: usize) -> Role {
+        self.contestants.push(Subject::new(name, root, self.target));
+        Role::Part(self.contestants.len() - 1)
+    }
+
+    /// Adds all the shapes of a body and, if it is part of a robot, its joints.
+    pub fn watch(&mut self, scene: &Scene, body: usize, name: &str, role: Role) {
+        self.is_under_water = scene.fluid.is_some_and(|fluid| fluid.density >= LIQUID_DENSITY);
+        let line = std::iter::successors(Some(body), |&body| scene.bodies[body].parent);
+        let creature = line.clone().filter(|&it| !scene.bodies[it].joints.is_empty()).last();
+        let placed = line.fold(Pose::IDENTITY, |pose, it| scene.bodies[it].pose * pose);
+        for collider in &scene.bodies[body].colliders {
+            let mut object = Object::new(name, form(collider.shape), role);
+            if let Some(creature) = creature {
+                self.tracked.push((self.objects.len(), body, collider.pose));
+                self.movers.entry(body).or_insert(Mover { object: self.objects.len(), creature });
+            } else {
+                object.poses.push(placed * collider.pose);
+            }
+            self.objects.push(object);
+        }
+        if let Role::Part(contestant) = role {
+            self.contestants[contestant].add_joints(scene, body, name);
+        }
+    }
+
+    /// Marks the targets of the first robot's goals, and measures how far it is from each.
+    fn mark_goals(&mut self, aims: &[Aim]) {
+        for (number, aim) in (1..).zip(aims) {
+            let shape = match aim.kind {
+                Kind::Reach => Shape::Sphere { radius: 0.02 },
+                Kind::Hop => Shape::Cylinder { radius: 0.1, half_length: 0.001 },
+            };
+            self.mark(TARGET, shape, Pose::from_translation(aim.target), Role::Target);
+            self.contestants[0].add_aim(*aim, (aims.len() > 1).then(|| format!("goal {number}")));
+        }
+    }
+
+    /// Adds a fixed shape that is only there to be seen.
+    pub fn mark(&mut self, name: &str, shape: Shape, pose: Pose, role: Role) {
+        self.mark_form(name, form(shape), pose, role);
+    }
+
+    pub(crate) fn mark_form(&mut self, name: &str, form: Form, pose: Pose, role: Role) {
+        self.objects.push(Object { poses: vec![pose], ..Object::new(name, form, role) });
+    }
+
+    /// Adds a light line, for the eye to measure motion by.
+    pub(crate) fn rule(&mut self, shape: Shape, pose: Pose) {
+        self.objects.push(Object {
+            poses: vec![pose],
+            colour: Colour([0.85; 3]),
+            ..Object::new("line", form(shape), Role::Prop)
+        });
+    }
+
+    /// Tells viewers to draw no level ground.
+    pub(crate) fn hide_ground(&mut self) {
+        self.is_groundless = true;
+    }
+
+    /// Takes note of the step that has just been taken, so that no contact falls between two frames.
+    pub fn add_contacts(&mut self, simulation: &Simulation) {
+        self.steps += 1;
+        for contact in simulation.contact_forces() {
+            let [first, second] = contact.bodies.map(|body| self.movers.get(&body?));
+            for (own, other, force) in [(second, first, contact.force), (first, second, -contact.force)] {
+                if let Some(own) = own.filter(|own| other.is_none_or(|it| it.creature != own.creature)) {
+                    let push = self.pushes.entry((own.object, other.is_none())).or_default();
+                    push.force += force;
+                    push.moment += contact.point * force.length();
+                    push.size += force.length();
+                }
+            }
+        }
+    }
+
+    /// Takes the poses of a frame, and nothing else.
+    pub(crate) fn capture_poses(&mut self, simulation: &Simulation) {
+        for &(object, body, pose) in &self.tracked {
+            self.objects[object].poses.push(simulation.pose(body) * pose);
+        }
+    }
+
+    /// Drops the last of those.
+    pub(crate) fn retract(&mut self) {
+        for &(object, ..) in &self.tracked {
+            self.objects[object].poses.pop();
+        }
+    }
+
+    /// Takes one frame.
+    pub fn add_frame(&mut self, simulation: &Simulation) {
+        self.capture_poses(simulation);
+        for ((object, is_ground), push) in std::mem::take(&mut self.pushes) {
+            let (point, force) = (push.moment / push.size, push.force / self.steps as f32);
+            if point.is_finite() {
+                self.objects[object].touches.push(Touch { frame: self.frames, is_ground, point, force });
+            }
+        }
+        for subject in &mut self.contestants {
+            subject.measure(simulation);
+        }
+        (self.frames, self.steps) = (self.frames + 1, 0);
+    }
+
+    /// The frames taken, which must be at least one and `interval` seconds apart.
+    pub fn into_recording(self, name: String, interval: f64) -> Recording {
+        let contestants = self.contestants.into_iter().map(|subject| subject.contestant).collect();
+        Recording {
+            name,
+            interval,
+            objects: self.objects,
+            contestants,
+            is_groundless: self.is_groundless,
+            is_under_water: self.is_under_water,
+            ..Recording::default()
+        }
+    }
+}
+
+pub(crate) fn form(shape: Shape) -> Form {
+    match shape {
+        Shape::Box { half_sides } => Form::Box { sides: half_sides * 2.0 },
+        Shape::Sphere { radius } => Form::Sphere { radius },
+        Shape::Cylinder { radius, half_length } => Form::Cylinder { radius, length: half_length * 2.0 },
+        Shape::Capsule { radius, half_length } => Form::Capsule { radius, length: half_length * 2.0 },
+    }
+}
+
+impl ReplayRecorder<RigidScene> for Camera {
+    fn new(scene: &RigidScene, options: ReplayOptions) -> Self {
+        let (RigidScene { simulator, arena, target, .. }, robots) = (scene, scene.robots());
+        let mut camera = Self { target: *target, ..Self::default() };
+        for (robot, name) in (0..robots).zip(options.names) {
+            let role = camera.enrol(name, arena.root(scene.seat(robot)));
+            arena.show(&mut camera, scene.seat(robot), name, role);
+        }
+        let props = simulator.props.iter().map(|prop| prop.name.as_str()).chain(["block"]);
+        for (occupant, name) in (robots..arena.occupants()).zip(props) {
+            arena.show(&mut camera, occupant, name, if name == TARGET { Role::Target } else { Role::Prop });
+        }
+        if let Some(target) = *target {
+            camera.mark(TARGET, simulator.setup.marker(), Pose::from_translation(target), Role::Target);
+        }
+        camera.mark_goals(&scene.aims);
+        simulator.ground.show(&mut camera);
+        camera
+    }
+
+    fn after_step(&mut self, scene: &RigidScene) {
+        if !scene.has_diverged {
+            self.add_contacts(&scene.arena.simulation);
+        }
+    }
+
+    fn capture(&mut self, scene: &RigidScene, _: impl FnOnce() -> Vec<f64>) {
+        if !scene.has_diverged {
+            self.add_frame(&scene.arena.simulation);
+        }
+    }
+
+    fn finish(self, _: &RigidScene, title: String, interval: f64) -> Recording {
+        self.into_recording(title, interval)
+    }
+}

@@ -1,0 +1,116 @@
+//! The contest of Sims, "Evolving 3D Morphology and Behavior by Competition" (1994).
+
+use std::f32::consts::{PI, SQRT_2};
+
+use base::{Invalid, Stream};
+use body::Morphology;
+use environment::{Measure, SceneTask};
+use physics::{Collider, Pose, Shape, Vec3A, turn};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::rivalry::{Rivalry, SHARE, distance_and_share, outward};
+use super::{Setup, TARGET};
+use crate::RigidScene;
+use crate::arena::Arena;
+use crate::ground::Ground;
+use crate::scenery::Prop;
+
+/// Sims' contest for a loose cube, which direction sensors know as `target`. Whoever ends nearer to it wins, so it pays to
+/// reach it, and to take it away from the other.
+#[derive(Serialize, Deserialize, JsonSchema)]
+pub(super) struct Cube {
+    /// Each robot starts wholly behind a plane that meets the ground this many metres from the centre, and leans away at
+    /// 45°. So a tall one starts further back, and cannot just topple onto the cube.
+    #[schemars(range(min = 0.2, max = 100.0))]
+    start_distance: f64,
+    /// The side of the cube, in metres.
+    #[schemars(range(min = 0.02, max = 10.0))]
+    cube_size: f64,
+    /// kg.
+    #[schemars(range(min = 0.01, max = 10000.0))]
+    cube_mass: f64,
+    #[serde(flatten)]
+    rivalry: Rivalry,
+}
+
+impl Default for Cube {
+    fn default() -> Self {
+        Self { start_distance: 1.0, cube_size: 0.2, cube_mass: 1.0, rivalry: Rivalry::DUEL }
+    }
+}
+
+impl SceneTask<RigidScene> for Cube {
+    /// If a robot is alone: the shapes of a twin that stays at the opposite start.
+    type State = Vec<(Shape, Pose)>;
+
+    const MEASURES: &'static [Measure] = &[
+        Measure::new(
+            "distance",
+            "From the nearest point of its surface to the cube's centre at the end, in metres.",
+        ),
+        SHARE,
+    ];
+    const FITNESS: &'static str = SHARE.name;
+    const IS_DETERMINISTIC: bool = true;
+
+    fn reset(&self, scene: &mut RigidScene, _: &mut Stream) -> Self::State {
+        let across = Pose::from_rotation(turn(scene.simulator.ground.normal(), PI));
+        let own = scene.arena.solids(0).filter(|_| scene.robots() == 1);
+        own.map(|(shape, pose)| (shape, across * pose)).collect()
+    }
+
+    fn measure(&self, twin: &Self::State, scene: &RigidScene, robot: usize) -> Vec<f64> {
+        let cube = scene.arena.centre(scene.robots());
+        distance_and_share(
+            scene,
+            robot,
+            |seat| gap(scene.arena.solids(seat), cube),
+            gap(twin.iter().copied(), cube),
+        )
+    }
+}
+
+impl Setup for Cube {
+    fn rivalry(&self) -> Rivalry {
+        self.rivalry
+    }
+
+    /// A robot of the usual size has its centre about here.
+    fn start(&self, side: usize, sides: usize) -> Vec3A {
+        outward(side, sides) * (self.start_distance as f32 + 0.3)
+    }
+
+    fn setback(&self, arena: &Arena, seat: usize, start: Vec3A) -> Vec3A {
+        let outward = start.normalize();
+        let normal = (outward - Vec3A::Z) / SQRT_2;
+        let nearest = arena.solids(seat).map(|(shape, pose)| {
+            pose.translation.dot(normal) - shape.reach(pose.inverse_transform_vector(normal))
+        });
+        outward * (self.start_distance as f32 - nearest.fold(f32::MAX, f32::min) * SQRT_2)
+    }
+
+    fn has_prize(&self) -> bool {
+        true
+    }
+
+    fn prize(&self, ground: &Ground) -> Result<Option<Prop>, Invalid> {
+        let half = self.cube_size as f32 / 2.0;
+        let shape = Shape::Box { half_sides: Vec3A::splat(half) };
+        let pose = Pose::from_parts(
+            Vec3A::Z * ground.height(Vec3A::ZERO) + ground.normal() * half,
+            ground.tilt().unwrap_or_default(),
+        );
+        if ground.buries(shape, pose) {
+            return Err(Invalid::at("cube_size", "the cube does not fit in the terrain's clearing"));
+        }
+        let body = Morphology::passive(Collider::new(shape, self.cube_mass as f32), false).into();
+        Ok(Some(Prop { name: TARGET.into(), body, shape, pose }))
+    }
+}
+
+/// From a point to the nearest of some shapes.
+fn gap(solids: impl Iterator<Item = (Shape, Pose)>, point: Vec3A) -> f64 {
+    let each = solids.map(|(shape, pose)| shape.distance_to(pose.inverse_transform_point(point)));
+    each.fold(f32::MAX, f32::min).max(0.0).into()
+}

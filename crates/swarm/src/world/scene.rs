@@ -1,0 +1,314 @@
+//! The rovers of one trial, with their brains.
+
+use std::ops::{Deref, DerefMut};
+use std::sync::Arc;
+
+use base::{Failure, Outcome, Seed, Stream};
+use brain::Brain;
+use environment::{Episode, Measure, RobotRef, Scene, Telemetry, TraceStep, Trial};
+
+use super::recorder::SwarmRecorder;
+use super::{GenePool, RoverBody, SwarmSimulator};
+use crate::{Mind, Newcomer, Pose, Rover, Swarm};
+
+/// The measures that every swarm's world has, after its own. They are of the population's rovers.
+const MEASURES: [Measure; 3] = [
+    Measure::new("alive", "How many of the population's rovers there are at the end.").total(),
+    Measure::new("travel", "The mean length of their paths, in metres."),
+    Measure::new("bumps", "The share of their moves that were blocked.").steady(),
+];
+
+/// One rover's brain.
+pub struct Driver(Box<dyn Brain>);
+
+impl Clone for Driver {
+    fn clone(&self) -> Self {
+        Self(self.0.duplicate())
+    }
+}
+
+impl Mind for Driver {
+    #[inline]
+    fn decide(&mut self, period: f32, readings: &[f32], commands: &mut [f32]) {
+        self.0.think(period, readings, commands);
+    }
+}
+
+/// Stands in for the brain of a rover that is controlled from outside.
+#[derive(Clone)]
+struct Held(Vec<f32>);
+
+impl Brain for Held {
+    fn think(&mut self, _: f32, _: &[f32], effectors: &mut [f32]) {
+        effectors.iter_mut().zip(&self.0).for_each(|(effector, held)| *effector = *held);
+    }
+
+    fn duplicate(&self) -> Box<dyn Brain> {
+        Box::new(self.clone())
+    }
+}
+
+/// A swarm in its world. Group 0 is the population's own, and its first rovers have the first ids.
+#[derive(Clone)]
+pub struct SwarmScene {
+    swarm: Swarm<Driver>,
+    pub(crate) simulator: Arc<SwarmSimulator>,
+    /// For each group: the brains that its rovers get copies of, in turn.
+    brains: Arc<[Vec<Driver>]>,
+    /// In an ecology: the genomes that the population's rovers started with.
+    pub(crate) gene_pool: Option<GenePool>,
+    seed: Seed,
+    /// For whatever the world leaves to chance.
+    pub(crate) stream: Stream,
+    /// For each group: how many are waiting for room.
+    waiting: Vec<usize>,
+    /// Of the population's rovers that have gone.
+    past: Totals,
+    /// The steps that all of them would have taken, had they stayed to the end.
+    chances: f64,
+    /// The rovers of any group that have gone since the scenario last looked.
+    pub(crate) departed: Vec<Rover>,
+    is_obstructed: bool,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Totals {
+    rovers: f64,
+    steps: f64,
+    travel: f64,
+    bumps: f64,
+}
+
+impl Totals {
+    fn with<'a>(self, rovers: impl IntoIterator<Item = &'a Rover>) -> Self {
+        rovers.into_iter().filter(|it| it.group == 0).fold(self, |sums, rover| Self {
+            rovers: sums.rovers + 1.0,
+            steps: sums.steps + f64::from(rover.age),
+            travel: sums.travel + rover.travel,
+            bumps: sums.bumps + f64::from(rover.bumps),
+        })
+    }
+}
+
+impl Deref for SwarmScene {
+    type Target = Swarm<Driver>;
+
+    fn deref(&self) -> &Self::Target {
+        &self.swarm
+    }
+}
+
+impl DerefMut for SwarmScene {
+    fn deref_mut(&mut self) -> &mut Self::Target {
+        &mut self.swarm
+    }
+}
+
+impl SwarmScene {
+    /// The scene of an episode, for a command that has checked that its world is a swarm's.
+    pub fn of(episode: &dyn Episode) -> &Self {
+        episode.scene().downcast_ref().expect("the world is a swarm's")
+    }
+
+    /// The start of a trial.
+    pub(crate) fn new(simulator: &Arc<SwarmSimulator>, own: &RobotRef<RoverBody>, trial: Trial) -> Self {
+        let seed = Seed::new(trial.seed.into());
+        let rig = simulator.rig(&own.body.model).expect("a study has checked that its rovers fit");
+        let rigs = [rig].into_iter().chain(simulator.groups.iter().map(|group| group.rig.clone())).collect();
+
+        let copy = |brain: Option<&dyn Brain>| {
+            vec![Driver(brain.map_or(Box::new(Held(Vec::new())), Brain::duplicate))]
+        };
+        let drivers = match &own.body.gene_pool {
+            Some(pool) => {
+                pool.members.iter().filter_map(|it| pool.brains.phenotype(it).ok()).map(Driver).collect()
+            }
+            None => copy(own.brain),
+        };
+        let others = simulator
+            .groups
+            .iter()
+            .map(|it| copy(it.robot(&mut seed.name("genes").name(&it.name).stream()).brain.as_deref()));
+        let mut scene = Self {
+            swarm: Swarm::new(simulator.map_of(trial), rigs, simulator.clock.timestep, seed.name("swarm")),
+            brains: [drivers].into_iter().chain(others).collect(),
+            gene_pool: own.body.gene_pool.clone(),
+            stream: seed.name("world").stream(),
+            waiting: simulator.parties().map(|party| party.0).collect(),
+            past: Totals::default(),
+            chances: 0.0,
+            departed: Vec::new(),
+            simulator: simulator.clone(),
+            seed,
+            is_obstructed: false,
+        };
+        scene.admit();
+        scene.is_obstructed = scene.waiting.iter().any(|&count| count > 0);
+        scene.apply_events();
+        scene
+    }
+
+    /// Whether some of its first rovers found no room, so that the trial cannot begin.
+    pub fn is_obstructed(&self) -> bool {
+        self.is_obstructed
+    }
+
+    /// Has so many more of a group come, as soon as there is room where it starts.
+    pub(crate) fn summon(&mut self, group: usize, count: usize) {
+        self.waiting[group] += count;
+    }
+
+    /// Lets in as many of those as fit.
+    fn admit(&mut self) {
+        if self.waiting.iter().any(|&count| count > 0) {
+            let parties: Vec<_> = self
+                .waiting
+                .iter()
+                .zip(self.simulator.parties())
+                .map(|(&count, party)| (count, party.1))
+                .collect();
+            for (group, poses) in self.swarm.vacancies(&parties, &mut self.stream).into_iter().enumerate() {
+                self.waiting[group] -= self.enrol(group, poses);
+            }
+        }
+    }
+
+    /// Adds rovers of a group, in the last slots, and says how many had room.
+    pub fn enrol(&mut self, group: usize, poses: impl IntoIterator<Item = Pose>) -> usize {
+        let (brains, seed) = (&self.brains[group], self.seed);
+        let newcomers = poses.into_iter().map(|pose| Newcomer { group: group as u8, pose });
+        let count = self
+            .swarm
+            .add(newcomers, |_, id| begun(brains[id as usize % brains.len()].0.duplicate(), seed, id));
+        let (energy, rovers) = (self.simulator.first_energy(), self.swarm.parts().1);
+        rovers.iter_mut().rev().take(count).for_each(|rover| rover.gauges.energy = energy);
+        if group == 0 {
+            self.chances += count as f64 * f64::from(self.simulator.clock.steps.saturating_sub(self.steps()));
+        }
+        count
+    }
+
+    /// The same for rovers of the population that each have a brain of their own.
+    pub(crate) fn bear(
+        &mut self,
+        poses: impl Iterator<Item = Pose>,
+        brain: impl Fn(usize) -> Box<dyn Brain>,
+    ) -> usize {
+        self.swarm.add(poses.map(|pose| Newcomer { group: 0, pose }), |index, id| {
+            begun(brain(index), self.seed, id)
+        })
+    }
+
+    /// The brain with which the population's rover of this id is enrolled.
+    pub fn driver(&self, id: u32) -> Driver {
+        begun(self.brains[0][id as usize % self.brains[0].len()].0.duplicate(), self.seed, id)
+    }
+
+    /// Takes away the rovers that are to go, and says how many they were.
+    pub fn dismiss(&mut self, is_to_go: impl FnMut(&Rover) -> bool) -> usize {
+        let gone = self.swarm.remove(is_to_go);
+        self.past = self.past.with(&gone);
+        self.departed.extend_from_slice(&gone);
+        gone.len()
+    }
+
+    /// Carries out the events of this step, and lets in those that wait.
+    pub(crate) fn apply_events(&mut self) {
+        let (simulator, now) = (self.simulator.clone(), self.steps());
+        let first = simulator.events.partition_point(|event| event.step < now);
+        for event in simulator.events[first..].iter().take_while(|event| event.step == now) {
+            let is_meant = |it: &&Rover| {
+                usize::from(it.group) == event.group && event.role.is_none_or(|role| role == it.role)
+            };
+            let mut ids: Vec<u32> = self.rovers().iter().filter(is_meant).map(|rover| rover.id).collect();
+            self.stream.shuffle(&mut ids);
+            ids.truncate(event.remove);
+            ids.sort_unstable();
+            self.dismiss(|rover| ids.binary_search(&rover.id).is_ok());
+            self.summon(event.group, event.add);
+        }
+        self.admit();
+    }
+
+    /// What a group's brain calls each role.
+    pub(crate) fn roles(&self, group: usize) -> &[&str] {
+        self.brains[group][0].0.roles()
+    }
+
+    /// The population's rovers.
+    pub fn own(&self) -> impl Iterator<Item = &Rover> + Clone {
+        self.rovers().iter().filter(|rover| rover.group == 0)
+    }
+
+    /// The seconds that have passed.
+    pub fn seconds(&self) -> f64 {
+        self.simulator.clock.seconds_of(self.steps())
+    }
+
+    /// The share of the trial for which the population's rovers have been there, from when each came.
+    pub(crate) fn survival(&self) -> f64 {
+        self.past.with(self.rovers()).steps / self.chances.max(1.0)
+    }
+}
+
+/// `observe` and `act` take a rover's id. A rover that is told to act has no brain from then on.
+impl Scene for SwarmScene {
+    type Recorder = SwarmRecorder;
+
+    const MEASURES: &'static [Measure] = &MEASURES;
+    const RUNS_BRAINS: bool = true;
+
+    fn observe(&self, id: usize, sensors: &mut [f32]) {
+        match u32::try_from(id).ok().and_then(|id| self.slot(id)) {
+            Some(slot) => self.sense(slot, sensors),
+            None => sensors.fill(0.0),
+        }
+    }
+
+    fn act(&mut self, id: usize, effectors: &[f32]) {
+        if let Some(slot) = u32::try_from(id).ok().and_then(|id| self.slot(id)) {
+            self.swarm.set_mind(slot, Driver(Box::new(Held(effectors.to_vec()))));
+        }
+    }
+
+    fn step(&mut self) -> Result<(), Vec<Outcome>> {
+        if self.is_obstructed {
+            return Err(vec![Outcome::Failed(Failure::Obstructed)]);
+        }
+        self.swarm.step();
+        Ok(())
+    }
+
+    fn measure(&self, _: usize) -> Vec<f64> {
+        let all = self.past.with(self.rovers());
+        vec![all.rovers - self.past.rovers, all.travel / all.rovers.max(1.0), all.bumps / all.steps.max(1.0)]
+    }
+
+    fn add_telemetry(&self, telemetry: &mut Telemetry) {
+        let own = self.rovers().iter().enumerate().filter(|it| it.1.group == 0 && self.steps() > 0);
+        own.for_each(|(slot, _)| telemetry.add_decision(self.commands(slot)));
+    }
+
+    /// Each rover has a row.
+    fn trace(&self, step: &mut TraceStep) {
+        if step.is_first {
+            (step.write)(
+                &["time", "rover", "group", "x", "y", "heading", "role", "energy", "load"].map(String::from),
+            );
+        }
+        let (time, mut rovers) = (self.seconds(), Vec::from_iter(self.rovers()));
+        rovers.sort_unstable_by_key(|rover| rover.id);
+        for rover @ Rover { id, group, role, gauges, .. } in rovers {
+            let (place, heading, energy) =
+                (rover.pose().position.as_vec2(), rover.pose().heading(), gauges.energy as f32);
+            let cells: [&dyn ToString; _] =
+                [&time, id, group, &place.x, &place.y, &heading, role, &energy, &gauges.load];
+            (step.write)(&cells.map(ToString::to_string));
+        }
+    }
+}
+
+fn begun(mut brain: Box<dyn Brain>, seed: Seed, id: u32) -> Driver {
+    brain.begin(seed.name("brain").number(id.into()).stream());
+    Driver(brain)
+}
