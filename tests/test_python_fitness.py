@@ -97,9 +97,9 @@ def test_any_change_that_a_function_can_see_changes_its_name(source):
     assert first == again != other
 
 
-def test_words_and_unused_variables_do_not():
+def test_comments_and_unused_variables_do_not():
     plain = name_of("def f(t): return t.path")
-    assert name_of('path = 1\n\ndef f(t):\n """Why."""\n # How.\n return (t .path)') == plain
+    assert name_of("path = 1\n\ndef f(t):\n # How.\n return (t .path)") == plain
 
 
 def test_a_changed_function_neither_resumes_nor_runs_unless_it_is_vouched_for():

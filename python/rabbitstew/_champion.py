@@ -5,7 +5,7 @@ from typing import Any, Self
 
 from . import _checks, _engine
 from ._checks import AnyPath
-from ._fitness import Fitness, Umpire
+from ._fitness import Fitness, FitnessCallback
 from ._genome import Genome
 from ._replay import Replay, export
 from ._robot import Robot
@@ -16,22 +16,22 @@ class Champion:
 
     def __init__(self, path: AnyPath, *, fitness: Fitness | None = None) -> None:
         """Reads a champion's file. If a Python function scored it, it needs that to be scored again."""
-        self._open(_checks.path(path), None, None if fitness is None else Umpire(fitness))
+        self._open(_checks.path(path), None, None if fitness is None else FitnessCallback(fitness))
 
     @classmethod
-    def _of(cls, path: AnyPath, text: str | None, umpire: Umpire | None) -> Self:
+    def _of(cls, path: AnyPath, text: str | None, callback: FitnessCallback | None) -> Self:
         champion = cls.__new__(cls)
-        champion._open(path, text, umpire)
+        champion._open(path, text, callback)
         return champion
 
-    def _open(self, path: AnyPath, text: str | None, umpire: Umpire | None) -> None:
-        self._inner, self._umpire = _engine.Champion(path, text, umpire), umpire
+    def _open(self, path: AnyPath, text: str | None, callback: FitnessCallback | None) -> None:
+        self._inner, self._callback = _engine.Champion(path, text, callback), callback
         self._file: dict[str, Any] = json.loads(self._inner.text())
-        if umpire:
-            umpire.check_is(self._file["world"]["fitness"], path)
+        if callback:
+            callback.check_is(self._file["world"]["fitness"], path)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return self._of, (self._name, self._inner.text(), self._umpire)
+        return self._of, (self._name, self._inner.text(), self._callback)
 
     @property
     def score(self) -> float:

@@ -8,9 +8,9 @@ from pathlib import Path
 from typing import Any
 
 from . import _worker
-from ._transport import Transport
 from ._errors import InputError
-from ._fitness import Umpire
+from ._fitness import FitnessCallback
+from ._transport import Transport
 
 RECOUNT = 2.0
 """The seconds after which the scheduler is asked again how many threads its workers have."""
@@ -18,9 +18,9 @@ RECOUNT = 2.0
 
 class DaskTransport(Transport):
     def __init__(
-        self, client: Any, executor: Executor | None, slots: int | None, umpire: Umpire | None
+        self, client: Any, executor: Executor | None, slots: int | None, callback: FitnessCallback | None
     ) -> None:
-        super().__init__(executor or client.get_executor(pure=False), slots or 0, umpire)
+        super().__init__(executor or client.get_executor(pure=False), slots or 0, callback)
         self._client, self._due = client, float("inf") if slots else 0.0
         self._slots = self.slots
         _vet(client)

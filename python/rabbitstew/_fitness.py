@@ -28,7 +28,7 @@ class Named:
         return self.function(trial)
 
 
-class Umpire:
+class FitnessCallback:
     """The function as the engine calls it."""
 
     def __init__(self, fitness: Fitness) -> None:

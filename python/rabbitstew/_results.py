@@ -10,7 +10,7 @@ from . import _checks, _engine
 from ._champion import Champion
 from ._checks import AnyPath
 from ._errors import InputError
-from ._fitness import Fitness, Umpire
+from ._fitness import Fitness, FitnessCallback
 from ._replay import Replay
 
 if TYPE_CHECKING:
@@ -41,10 +41,10 @@ class Results:
         """Where they are."""
         self.finding = "\n".join(_engine.finding(_checks.path(folder)))
         """What the study had found when this was opened, in the command line's words."""
-        self._umpire = None if fitness is None else Umpire(fitness)
+        self._callback = None if fitness is None else FitnessCallback(fitness)
 
-    def _scored_by(self, umpire: Umpire | None) -> Self:
-        self._umpire = umpire
+    def _scored_by(self, callback: FitnessCallback | None) -> Self:
+        self._callback = callback
         return self
 
     def table(self, name: str) -> "pandas.DataFrame":
@@ -80,7 +80,7 @@ class Results:
     @property
     def champions(self) -> Mapping[str, Champion]:
         """By the names of their files, such as `holistic-r1`."""
-        return _Shelf(self.folder / "champions", lambda path: Champion._of(path, None, self._umpire))
+        return _Shelf(self.folder / "champions", lambda path: Champion._of(path, None, self._callback))
 
     @property
     def replays(self) -> Mapping[str, Replay]:

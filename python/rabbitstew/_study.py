@@ -11,13 +11,13 @@ from typing import TYPE_CHECKING, Any
 
 from . import _checks, _engine
 from ._checks import AnyPath
-from ._transport import transport_for
 from ._errors import InputError
-from ._fitness import Fitness, Umpire
+from ._fitness import Fitness, FitnessCallback
 from ._population import Population
 from ._progress import Progress, reporting
 from ._results import Results
 from ._robot import Robot
+from ._transport import transport_for
 
 if TYPE_CHECKING:
     from distributed import Client
@@ -43,26 +43,26 @@ class Study:
         `set` changes any keys, as in `{"world.seconds": 15}`. `fitness` is a function from a `Trial` to its score,
         which takes the place of the world's formula.
         """
-        self._umpire = None if fitness is None else Umpire(fitness)
+        self._callback = None if fitness is None else FitnessCallback(fitness)
         flags = {"seed": seed, "replicates": replicates, "generations": generations}
         changes = {**(set or {}), **{key: value for key, value in flags.items() if value is not None}}
-        if self._umpire:
-            changes["world.fitness"] = self._umpire.key
+        if self._callback:
+            changes["world.fitness"] = self._callback.key
         path, table = (
             (None, _checks.as_json("study", study))
             if isinstance(study, Mapping)
             else (_checks.path(study), "")
         )
         written = [(key, _checks.as_json(key, value)) for key, value in changes.items()]
-        self._inner = _engine.Study(path, table, written, self._umpire)
+        self._inner = _engine.Study(path, table, written, self._callback)
         for warning in self._inner.warnings():
             warnings.warn(warning, stacklevel=2)
 
-    def __getstate__(self) -> tuple[str, str, Umpire | None]:
-        return self._inner.bundle(), self._inner.name, self._umpire
+    def __getstate__(self) -> tuple[str, str, FitnessCallback | None]:
+        return self._inner.bundle(), self._inner.name, self._callback
 
-    def __setstate__(self, state: tuple[str, str, Umpire | None]) -> None:
-        self._inner, self._umpire = _engine.Study.from_bundle(*state), state[2]
+    def __setstate__(self, state: tuple[str, str, FitnessCallback | None]) -> None:
+        self._inner, self._callback = _engine.Study.from_bundle(*state), state[2]
 
     @property
     def settings(self) -> dict[str, Any]:
@@ -82,7 +82,7 @@ class Study:
     def population(self, name: str | None = None, *, condition: str | None = None) -> Population:
         """One of its populations, for an optimiser of your own. Where a name is left out, the first is taken."""
         recipe = partial(self.population, condition=condition), (name,)
-        return Population(_engine.Population(self._inner, condition, name), self._umpire, recipe)
+        return Population(_engine.Population(self._inner, condition, name), self._callback, recipe)
 
     def run(
         self,
@@ -105,13 +105,13 @@ class Study:
             raise InputError(
                 "workers describes an executor, and there is none; for this machine's cores, give threads"
             )
-        if self._umpire:
-            self._umpire.check("since the study was made")
+        if self._callback:
+            self._callback.check("since the study was made")
         count = _checks.threads(threads)
-        way = nullcontext() if executor is None else transport_for(executor, workers, self._umpire)
+        way = nullcontext() if executor is None else transport_for(executor, workers, self._callback)
         with way as transport, reporting(progress) as report:
             self._inner.run(folder, count, across_revisions, transport, report)
-        return Results(folder)._scored_by(self._umpire)
+        return Results(folder)._scored_by(self._callback)
 
     def __repr__(self) -> str:
         return f"<Study {self._inner.name}>"

@@ -8,16 +8,16 @@ from typing import Any, Self
 
 from . import _checks, _engine, _worker
 from ._errors import Error, InputError
-from ._fitness import Umpire
+from ._fitness import FitnessCallback
 
 
 class Transport:
     """The engine reads `slots` and calls `send`, from many threads."""
 
-    def __init__(self, executor: Executor, slots: int, umpire: Umpire | None) -> None:
+    def __init__(self, executor: Executor, slots: int, callback: FitnessCallback | None) -> None:
         self._executor, self._slots = executor, slots
-        self._umpire = (
-            umpire if umpire is None or isinstance(executor, ThreadPoolExecutor) else _packed(umpire)
+        self._callback = (
+            callback if callback is None or isinstance(executor, ThreadPoolExecutor) else _packed(callback)
         )
         self._token = uuid.uuid4().hex
         self._pending: set[Future[str]] = set()
@@ -41,7 +41,7 @@ class Transport:
                 self._fail(failure, recipient)
 
         try:
-            arguments = (self._token, bundle, self._umpire, task)
+            arguments = (self._token, bundle, self._callback, task)
             future = self._executor.submit(_worker.work, _worker.identity(), *arguments)
         except Exception as failure:  # noqa: BLE001 (the engine's thread has nobody to raise it to)
             self._fail(failure, recipient)
@@ -71,27 +71,31 @@ class Transport:
             raise error from failure
 
 
-def _packed(umpire: Umpire) -> bytes:
+def _packed(callback: FitnessCallback) -> bytes:
     """As bytes, so that only workers need the modules that it uses, and no scheduler."""
     import cloudpickle
 
     try:
-        return bytes(cloudpickle.dumps(umpire))
+        return bytes(cloudpickle.dumps(callback))
     except Exception as error:
-        raise InputError(f"the fitness function {umpire.name} cannot be sent to workers: {error}") from error
+        raise InputError(
+            f"the fitness function {callback.name} cannot be sent to workers: {error}"
+        ) from error
 
 
-def transport_for(executor: Any, workers: int | None, umpire: Umpire | None) -> Transport:
+def transport_for(executor: Any, workers: int | None, callback: FitnessCallback | None) -> Transport:
     slots = None if workers is None else _checks.whole("workers", workers, 1)
     # Dask's executor is known by its client.
     client = getattr(executor, "_client", executor)
     if hasattr(client, "get_executor") and hasattr(client, "nthreads"):
         from ._dask import DaskTransport
 
-        return DaskTransport(client, None if client is executor else executor, slots, umpire)
+        return DaskTransport(client, None if client is executor else executor, slots, callback)
     if not hasattr(executor, "submit"):
         raise InputError(f"executor is a concurrent.futures executor or a Dask client, not {executor!r:.80}")
     if isinstance(executor, ProcessPoolExecutor):
         # It may fork at its first task, which is safe only before the engine has threads that hold locks.
         executor.submit(int).result()
-    return Transport(executor, slots or getattr(executor, "_max_workers", None) or os.cpu_count() or 1, umpire)
+    return Transport(
+        executor, slots or getattr(executor, "_max_workers", None) or os.cpu_count() or 1, callback
+    )

@@ -7,7 +7,7 @@ from typing import Any
 
 from . import _engine
 from ._errors import Error
-from ._fitness import Umpire
+from ._fitness import FitnessCallback
 
 MOST_STUDIES = 4
 FROM_FITNESS = "The fitness function raised this on a worker."
@@ -27,10 +27,10 @@ def check(who: str, found: str, wanted: str) -> None:
 
 def work(wanted: str, *arguments: Any) -> str:
     check(f"a worker on {socket.gethostname()}", identity(), wanted)
-    token, bundle, umpire, task = arguments
+    token, bundle, callback, task = arguments
     # Checking a study takes longer than a small task, so each is kept for the next.
     with _lock:
-        worker = _workers.pop(token) if token in _workers else _engine.Worker(bundle, _unpacked(umpire))
+        worker = _workers.pop(token) if token in _workers else _engine.Worker(bundle, _unpacked(callback))
         _workers[token] = worker
         if len(_workers) > MOST_STUDIES:
             del _workers[next(iter(_workers))]
@@ -42,12 +42,12 @@ def work(wanted: str, *arguments: Any) -> str:
         raise
 
 
-def _unpacked(umpire: Umpire | bytes | None) -> Umpire | None:
-    if not isinstance(umpire, bytes):
-        return umpire
+def _unpacked(callback: FitnessCallback | bytes | None) -> FitnessCallback | None:
+    if not isinstance(callback, bytes):
+        return callback
     where = f"on the worker on {socket.gethostname()}"
     try:
-        unpacked: Umpire = pickle.loads(umpire)
+        unpacked: FitnessCallback = pickle.loads(callback)
     except Exception as error:
         raise Error(f"the fitness function cannot be loaded {where}: {error!r}") from error
     unpacked.check(where)

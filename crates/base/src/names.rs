@@ -2,14 +2,9 @@
 
 use unicode_normalization::UnicodeNormalization;
 
-/// Whether two names differ only in letter case, or in whether an accent is a character of its own, as macOS stores it.
-pub fn is_same_name(a: &str, b: &str) -> bool {
-    folded(a) == folded(b)
-}
-
 /// The known name that was meant: the one that is just as typed, or else one that differs in letter case.
 pub fn spelling<'a>(typed: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
-    known.into_iter().filter(|name| is_same_name(name, typed)).min_by_key(|name| *name != typed)
+    known.into_iter().filter(|name| folded(name) == folded(typed)).min_by_key(|name| *name != typed)
 }
 
 /// The end of a message about an unknown name: the nearest known one, or else all of them.
@@ -33,6 +28,7 @@ fn likeness(a: &str, b: &str) -> f64 {
     strsim::normalized_damerau_levenshtein(&a, &b).max(if is_part { 0.6 } else { 0.0 })
 }
 
+/// A name in lower case, with each accent joined to its letter. macOS stores them apart.
 fn folded(name: &str) -> String {
     name.to_lowercase().nfc().collect()
 }

@@ -1,8 +1,8 @@
 //! The friction that a world gives to every body in it.
 
-use physics::{Collider, Grip, Scene, Shape, Surface};
+use physics::{Collider, ContactMaterial, FrictionModel, Scene, Shape};
 
-/// Coefficients, as in [`Surface`].
+/// Coefficients, as in [`ContactMaterial`].
 #[derive(Clone, Copy, Debug)]
 #[expect(missing_docs, reason = "the names say it all")]
 pub struct Friction {
@@ -25,14 +25,20 @@ impl Friction {
     pub fn on(&self, collider: Collider) -> Collider {
         let resists_turning = self.sliding > 0.0 && self.spinning + self.rolling > 0.0;
         let grip = match (collider.surface.grip, collider.shape) {
-            (Grip::Slippery, _) => Grip::Slippery,
-            _ if !resists_turning => Grip::Sliding,
+            (FrictionModel::Slippery, _) => FrictionModel::Slippery,
+            _ if !resists_turning => FrictionModel::Sliding,
             (own, Shape::Box { .. }) => own,
-            _ => Grip::Rolling,
+            _ => FrictionModel::Rolling,
         };
         let (friction, spinning_friction, rolling_friction) = (self.sliding, self.spinning, self.rolling);
         Collider {
-            surface: Surface { grip, friction, spinning_friction, rolling_friction, ..collider.surface },
+            surface: ContactMaterial {
+                grip,
+                friction,
+                spinning_friction,
+                rolling_friction,
+                ..collider.surface
+            },
             ..collider
         }
     }

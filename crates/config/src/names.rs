@@ -20,7 +20,7 @@ pub(crate) fn check_name(what: &str, name: &str, others: &[&str]) -> Result<(), 
             "{what} cannot be called {name:?}, which pandas or R reads as a missing value"
         )));
     }
-    match others.iter().find(|other| base::is_same_name(other, name)) {
+    match others.iter().find(|other| base::spelling(name, [**other]).is_some()) {
         Some(other) if *other == name => Err(Invalid::new(format!("the name \"{name}\" is already taken"))),
         Some(other) => Err(Invalid::new(format!("\"{name}\" and \"{other}\" differ only in case"))),
         None => Ok(()),

@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use glam::{Vec2, Vec3A};
 
-use crate::Surface;
+use crate::ContactMaterial;
 
 /// A square of terrain, centred on the origin. Cells and their corners are indexed by column and row, from
 /// the least X and Y. A cell's diagonal runs from its least corner to its greatest.
@@ -15,13 +15,18 @@ pub struct Heightfield {
     /// The height of each corner in metres, row by row.
     heights: Vec<f32>,
     pub(crate) max_height: f32,
-    pub(crate) surface: Surface,
+    pub(crate) surface: ContactMaterial,
 }
 
 impl Heightfield {
     /// Samples `height` on a grid of `cells` × `cells` cells, each `spacing` metres wide. Heights below zero,
     /// and heights on the rim, become zero.
-    pub fn new(cells: usize, spacing: f32, surface: Surface, mut height: impl FnMut(Vec2) -> f32) -> Self {
+    pub fn new(
+        cells: usize,
+        spacing: f32,
+        surface: ContactMaterial,
+        mut height: impl FnMut(Vec2) -> f32,
+    ) -> Self {
         let mut field = Self { cells, spacing, heights: Vec::new(), max_height: 0.0, surface };
         for corner in (0..=cells).flat_map(|row| (0..=cells).map(move |column| [column, row])) {
             let is_rim = corner.iter().any(|&it| it == 0 || it == cells);

@@ -31,7 +31,7 @@ mod surface;
 mod wide;
 mod work;
 
-pub use collision::{buried_share, overlap};
+pub use collision::{overlap, overlap_fraction};
 pub use drag::Fluid;
 pub use glam::{Mat3A, Quat, Vec2, Vec3A};
 pub use glamx::Pose3A as Pose;
@@ -42,4 +42,4 @@ pub use scene::{Body, Collider, Inertial, Joint, JointId, JointKind, Plane, Scen
 pub use shape::Shape;
 pub use simulation::{ContactForce, Diverged, Simulation};
 pub use state::Posture;
-pub use surface::{Grip, Surface};
+pub use surface::{ContactMaterial, FrictionModel};

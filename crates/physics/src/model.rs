@@ -15,7 +15,7 @@ use crate::drag::DragFaces;
 use crate::lanes::{Block, LANES, LaneSet, clamp};
 use crate::shape::MinkowskiSum;
 use crate::wide::{WideMat3, WideQuat, WideSymmetric, WideVec3};
-use crate::{Fluid, Heightfield, Joint, JointId, Motor, Plane, Pose, Shape, Surface};
+use crate::{ContactMaterial, Fluid, Heightfield, Joint, JointId, Motor, Plane, Pose, Shape};
 
 /// The degrees of freedom of a free tree's floating base, which are numbered first in the tree.
 pub(crate) const BASE_DOFS: usize = 6;
@@ -172,7 +172,7 @@ pub(crate) struct MountedMotor {
 pub(crate) struct MountedCollider {
     pub geometry: Geometry,
     pub mass: f32,
-    pub surface: Surface,
+    pub surface: ContactMaterial,
     /// The collider's pose in its link's frame, or in the world for scenery.
     pub placement: Affine3A,
     pub link: Option<LinkId>,

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use glam::{Mat3A, Vec3A};
 
 use crate::spatial::RigidInertia;
-use crate::{Fluid, Heightfield, Motor, Pose, Shape, Surface};
+use crate::{ContactMaterial, Fluid, Heightfield, Motor, Pose, Shape};
 
 /// A whole world at time zero. Bodies and motors are identified by their indices here.
 #[derive(Clone, Debug)]
@@ -59,12 +59,12 @@ pub struct Plane {
     /// The distance from the origin along `normal`, in metres.
     pub offset: f32,
     /// The plane's friction, restitution and collision layers.
-    pub surface: Surface,
+    pub surface: ContactMaterial,
 }
 
 impl Plane {
     /// Level ground at height zero.
-    pub fn ground(surface: Surface) -> Self {
+    pub fn ground(surface: ContactMaterial) -> Self {
         Self { normal: Vec3A::Z, offset: 0.0, surface }
     }
 }
@@ -143,13 +143,13 @@ pub struct Collider {
     /// The principal moments about the shape's centre, in kg·m². `None` means a uniform density.
     pub inertia: Option<Vec3A>,
     /// The collider's friction, restitution and collision layers.
-    pub surface: Surface,
+    pub surface: ContactMaterial,
 }
 
 impl Collider {
     /// A shape at the body's origin, with the default surface.
     pub fn new(shape: Shape, mass: f32) -> Self {
-        Self { shape, pose: Pose::IDENTITY, mass, inertia: None, surface: Surface::default() }
+        Self { shape, pose: Pose::IDENTITY, mass, inertia: None, surface: ContactMaterial::default() }
     }
 }
 

@@ -4,9 +4,9 @@ use crate::lanes::max;
 
 /// A contact material. Of two surfaces' grips and of each coefficient, the larger applies, as in MuJoCo.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Surface {
+pub struct ContactMaterial {
     /// The kinds of friction that act.
-    pub grip: Grip,
+    pub grip: FrictionModel,
     /// Coulomb's coefficient of sliding friction.
     pub friction: f32,
     /// The greatest torque about the normal, per unit of normal force, in metres.
@@ -25,7 +25,7 @@ pub struct Surface {
 /// The motions that friction resists. Each variant includes the earlier variants, and its number is MuJoCo's
 /// `condim`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Grip {
+pub enum FrictionModel {
     /// No friction at all.
     Slippery = 1,
     /// Sliding along the surface.
@@ -44,10 +44,10 @@ pub(crate) struct Friction {
     pub rolling: f32,
 }
 
-impl Default for Surface {
+impl Default for ContactMaterial {
     fn default() -> Self {
         Self {
-            grip: Grip::Sliding,
+            grip: FrictionModel::Sliding,
             friction: 1.0,
             spinning_friction: 0.0,
             rolling_friction: 0.0,
@@ -58,7 +58,7 @@ impl Default for Surface {
     }
 }
 
-impl Surface {
+impl ContactMaterial {
     #[inline(always)]
     pub(crate) fn can_collide(&self, other: &Self) -> bool {
         (self.layers & other.mask) | (other.layers & self.mask) != 0
@@ -67,11 +67,11 @@ impl Surface {
     #[inline(always)]
     pub(crate) fn friction_with(&self, other: &Self) -> Friction {
         let grip = self.grip.max(other.grip);
-        let from = |least: Grip, a: f32, b: f32| if grip >= least { max(a, b) } else { 0.0 };
+        let from = |least: FrictionModel, a: f32, b: f32| if grip >= least { max(a, b) } else { 0.0 };
         Friction {
-            sliding: from(Grip::Sliding, self.friction, other.friction),
-            spinning: from(Grip::Spinning, self.spinning_friction, other.spinning_friction),
-            rolling: from(Grip::Rolling, self.rolling_friction, other.rolling_friction),
+            sliding: from(FrictionModel::Sliding, self.friction, other.friction),
+            spinning: from(FrictionModel::Spinning, self.spinning_friction, other.spinning_friction),
+            rolling: from(FrictionModel::Rolling, self.rolling_friction, other.rolling_friction),
         }
     }
 }

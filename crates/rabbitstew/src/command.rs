@@ -101,7 +101,7 @@ pub(crate) fn print(results: &str) -> Result<(), Error> {
     match std::io::stdout().write_all(results.as_bytes()) {
         // A reader such as `head` may leave once it has seen enough.
         Err(error) if error.kind() != std::io::ErrorKind::BrokenPipe => {
-            Err(Error::Failed(format!("cannot print the results: {}", config::text::reason(&error))))
+            Err(Error::Failed(format!("cannot print the results: {error}")))
         }
         _ => Ok(()),
     }

@@ -32,7 +32,7 @@ pub(crate) fn find(host: &Host) -> Result<Dask, Error> {
         refusal(&format!("this needs the Python package of {own} with its extra `dask`, and python3 has no such; docs/installation.md says how to get it"))
     })?;
     let error = hand_over(Command::new(python).args(PACKAGE).args(std::env::args_os().skip(1)));
-    Err(Error::Failed(format!("cannot start {python}: {}", config::text::reason(&error))))
+    Err(Error::Failed(format!("cannot start {python}: {error}")))
 }
 
 #[cfg(unix)]

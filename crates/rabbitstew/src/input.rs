@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use base::{ENGINE_REVISION, Outcome};
-use config::text::{MEGABYTE, read_bytes, read_text, unreadable};
+use config::text::{MEGABYTE, read_bytes, read_text};
 use config::{Champion, Error, Rerun, TrialSelector};
 use environment::{Environment, TrialResult};
 use replay::review;
@@ -115,15 +115,11 @@ fn warn(path: &Path, warning: &str) {
     say(format_args!("warning: {}: {warning}", path.display()));
 }
 
+/// Whether a text is a champion or a file of founders, however broken, and not a log.
 fn is_champion(text: &str) -> bool {
     let keys = || serde_json::from_str::<BTreeMap<String, IgnoredAny>>(text);
-    let is_telling = |key: &String| ["genome", "individuals"].iter().any(|it| key.eq_ignore_ascii_case(it));
-    ["\"genome\"", "\"Genome\"", "\"GENOME\""].iter().any(|key| text.contains(key))
-        && keys().map_or_else(
-            // One that is no longer JSON is told so in a champion's words.
-            |_| !text.contains("\"frames\""),
-            |it| it.keys().any(is_telling) && !it.contains_key("frames"),
-        )
+    text.contains("\"genome\"")
+        && !keys().map_or_else(|_| text.contains("\"frames\""), |it| it.contains_key("frames"))
 }
 
 /// The folder that a file is in.
@@ -133,7 +129,7 @@ pub(crate) fn folder_of(path: &Path) -> &Path {
 
 /// A log from a stranger must not draw files from elsewhere into a page that is then served or mailed.
 fn mesh_path(log: &Path, root: &Path, name: &str) -> Result<PathBuf, String> {
-    let real = |path: &Path| path.canonicalize().map_err(|error| unreadable(path, &error));
+    let real = |path: &Path| path.canonicalize().map_err(|error| format!("cannot be read: {error}"));
     let path = real(&folder_of(log).join(name.replace('\\', "/")))?;
     if !path.starts_with(real(root)?) {
         return Err("is outside the log's folder; copy it in, or give a folder that holds both".into());

@@ -6,7 +6,6 @@ use std::io::{ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
 use base::suggestion;
-use config::text::reason;
 use config::{BuiltIn, Error, Override, Source, Study};
 use evolve::Population;
 use report::counted;
@@ -144,7 +143,7 @@ pub(crate) fn init(arguments: &InitArguments) -> Result<String, Error> {
     File::create_new(&path).and_then(|mut file| file.write_all(template.text.as_bytes())).map_err(
         |error| match error.kind() {
             ErrorKind::AlreadyExists => Error::in_file(&path, "already exists; choose another name"),
-            _ => Error::in_file(&path, format_args!("cannot be written: {}", reason(&error))),
+            _ => Error::in_file(&path, format_args!("cannot be written: {error}")),
         },
     )?;
     Ok(format!(

@@ -160,7 +160,7 @@ pub enum Form {
         length: f32,
     },
     /// Triangles, anticlockwise from outside.
-    Surface(Vec<[Vec3A; 3]>),
+    ContactMaterial(Vec<[Vec3A; 3]>),
 }
 
 /// Red, green and blue as displayed, from 0 to 1.

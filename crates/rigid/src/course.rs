@@ -126,7 +126,7 @@ impl Course {
             f64::from(self.upright) / samples * self.seconds,
             self.contact / samples,
             self.effort / samples,
-            arena.simulation.energy_spent(arena.root(seat)),
+            arena.simulation.motor_work(arena.root(seat)),
             arena.parts(seat) as f64,
             arena.penetration.into(),
         ]

@@ -294,7 +294,7 @@ impl Scene for RigidScene {
         let speeds =
             (arena.root(seat)..).take(arena.parts(seat)).map(|body| simulation.velocity(body).0.length());
         telemetry.top_speed = speeds.fold(telemetry.top_speed, f32::max);
-        telemetry.energy = simulation.energy_spent(arena.root(seat));
+        telemetry.energy = simulation.motor_work(arena.root(seat));
     }
 
     fn trace(&self, step: &mut TraceStep) {

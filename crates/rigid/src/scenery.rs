@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use base::Invalid;
 use body::{Friction, Morphology};
-use physics::{Collider, Fluid, Pose, Scene, Shape, Surface, Vec3A, turn};
+use physics::{Collider, ContactMaterial, Fluid, Pose, Scene, Shape, Vec3A, turn};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -191,7 +191,7 @@ impl Object {
         if let Some(other) = earlier.iter().find(collides) {
             return Err(Invalid::at("position", format!("\"{}\" is inside \"{}\"", self.name, other.name)));
         }
-        let surface = Surface { restitution: self.restitution as f32, ..Surface::default() };
+        let surface = ContactMaterial { restitution: self.restitution as f32, ..ContactMaterial::default() };
         let body =
             Morphology::passive(Collider { surface, ..Collider::new(shape, self.mass as f32) }, self.fixed);
         Ok(Prop { name: self.name.clone(), body: body.into(), shape, pose })

@@ -4,7 +4,7 @@ use std::convert::Infallible;
 
 use base::{Cache, Digest, Failure};
 use body::{Friction, Morphology};
-use physics::{Plane, Pose, Posture, Scene, Simulation, Surface, Vec3A, turn};
+use physics::{ContactMaterial, Plane, Pose, Posture, Scene, Simulation, Vec3A, turn};
 
 use crate::scenery::Scenery;
 
@@ -105,7 +105,7 @@ impl Stage {
         scenery: &Scenery,
         start: &Posture,
     ) -> Result<(Posture, bool), Failure> {
-        let ice = Surface { friction: 0.0, ..Surface::default() };
+        let ice = ContactMaterial { friction: 0.0, ..ContactMaterial::default() };
         let mut scene = Scene { planes: vec![Plane::ground(ice)], ..scenery.scene(self.timestep) };
         morphology.add_to(&mut scene, Pose::IDENTITY);
         if self.is_slack {

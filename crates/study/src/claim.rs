@@ -4,7 +4,6 @@ use std::fs;
 use std::path::Path;
 
 use base::ENGINE_REVISION;
-use config::text::reason;
 use config::{Condition, Error, Kinds, Run, Source, Study};
 use serde_json::Value;
 
@@ -282,10 +281,7 @@ fn lock_folder(root: &Path) -> Result<Lock, Error> {
 }
 
 fn unwritable(path: &Path, error: &std::io::Error) -> Error {
-    Error::in_file(
-        path,
-        format_args!("cannot hold results: {}; choose another folder with --out", reason(error)),
-    )
+    Error::in_file(path, format_args!("cannot hold results: {error}; choose another folder with --out"))
 }
 
 /// Words each way in which the settings asked for differ from those stored.

@@ -10,7 +10,6 @@ use std::path::Path;
 use std::time::Duration;
 
 use config::Error;
-use config::text::reason;
 
 /// The live page holds a lock for an instant, to see whether anyone else does.
 const PATIENCE: Duration = Duration::from_millis(100);
@@ -57,7 +56,7 @@ pub(crate) fn take(path: &Path, mode: Mode) -> Result<Option<Lock>, Error> {
         Ok(lock) => Ok(Some(lock)),
         Err(TryLockError::WouldBlock) => Ok(None),
         Err(TryLockError::Error(error)) => {
-            Err(Error::in_file(path, format_args!("cannot be locked: {}", reason(&error))))
+            Err(Error::in_file(path, format_args!("cannot be locked: {error}")))
         }
     }
 }

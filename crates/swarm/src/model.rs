@@ -57,7 +57,7 @@ pub(crate) enum Effector {
     /// A number that it broadcasts unless it is 0, and shows in the layer `infrared`.
     Signal,
     /// It picks things up only while this is above 0. A rover without it always does.
-    Grip,
+    FrictionModel,
     /// One of nine roles, as eight times the effector's size. The viewer colours it by that.
     Role,
 }
@@ -111,7 +111,8 @@ impl RoverModel {
         for (name, sensor) in &self.sensors {
             io_spec.instruments.push(sensor.instrument(name, io_spec.readings(), self));
         }
-        let optional = [(Effector::Signal, "signal"), (Effector::Grip, "grip"), (Effector::Role, "role")];
+        let optional =
+            [(Effector::Signal, "signal"), (Effector::FrictionModel, "grip"), (Effector::Role, "role")];
         let effectors = &mut io_spec.effectors;
         effectors
             .extend(optional.iter().filter(|it| self.effectors.contains(&it.0)).map(|it| it.1.to_owned()));

@@ -6,7 +6,9 @@ use std::f32::consts::{FRAC_PI_2, PI};
 
 use base::Invalid;
 use environment::RobotEncoding;
-use physics::{Body, Collider, Drive, Joint, JointId, JointKind, Motor, Pose, Shape, Surface, Vec3A, turn};
+use physics::{
+    Body, Collider, ContactMaterial, Drive, Joint, JointId, JointKind, Motor, Pose, Shape, Vec3A, turn,
+};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -120,7 +122,7 @@ fn chassis() -> Body {
     let moment = CHASSIS_CENTRE * CHASSIS_MASS
         - shell.pose.translation * shell.mass
         - deck.pose.translation * deck.mass;
-    let untouchable = Surface { layers: 0, mask: 0, ..Surface::default() };
+    let untouchable = ContactMaterial { layers: 0, mask: 0, ..ContactMaterial::default() };
     let batteries = Collider { surface: untouchable, ..block([0.15, 0.2, 0.09], moment / mass, mass) };
 
     Body {

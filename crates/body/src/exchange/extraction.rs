@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use physics::{Body, Drive, JointId, Motor, Pose, Surface, Vec3A};
+use physics::{Body, ContactMaterial, Drive, JointId, Motor, Pose, Vec3A};
 
 use super::Note;
 use super::names::Names;
@@ -104,9 +104,9 @@ fn place(morphology: &mut Morphology, reading: &mut Reading, root: usize) {
 /// A file's masks mean nothing beside another robot's. So a shape that met anything in the file meets all in the
 /// world, and two parts that never met become an exclusion.
 fn unmask(morphology: &mut Morphology, reading: &mut Reading, root: usize) {
-    let meet = |a: &Surface, b: &Surface| (a.layers & b.mask) | (b.layers & a.mask) != 0;
-    let is_solid = |surface: &Surface| surface.layers | surface.mask != 0;
-    let solids: Vec<Vec<Surface>> = (morphology.parts.iter())
+    let meet = |a: &ContactMaterial, b: &ContactMaterial| (a.layers & b.mask) | (b.layers & a.mask) != 0;
+    let is_solid = |surface: &ContactMaterial| surface.layers | surface.mask != 0;
+    let solids: Vec<Vec<ContactMaterial>> = (morphology.parts.iter())
         .map(|part| part.body.colliders.iter().map(|it| it.surface).filter(is_solid).collect())
         .collect();
     let mut excluded: BTreeSet<[usize; 2]> =
@@ -123,7 +123,8 @@ fn unmask(morphology: &mut Morphology, reading: &mut Reading, root: usize) {
     }
     morphology.exclusions = excluded.into_iter().collect();
 
-    let floors: Vec<&Surface> = reading.fixtures.iter().map(|it| &it.1).filter(|it| is_solid(it)).collect();
+    let floors: Vec<&ContactMaterial> =
+        reading.fixtures.iter().map(|it| &it.1).filter(|it| is_solid(it)).collect();
     is_exact &=
         floors.is_empty() || solids.iter().flatten().all(|it| floors.iter().any(|floor| meet(it, floor)));
     if solids.iter().all(Vec::is_empty) {
@@ -136,7 +137,7 @@ fn unmask(morphology: &mut Morphology, reading: &mut Reading, root: usize) {
     let surfaces =
         morphology.parts.iter_mut().flat_map(|part| &mut part.body.colliders).map(|it| &mut it.surface);
     for surface in surfaces.filter(|it| is_solid(it)) {
-        *surface = Surface { grip: surface.grip, ..Surface::default() };
+        *surface = ContactMaterial { grip: surface.grip, ..ContactMaterial::default() };
     }
 }
 

@@ -1,6 +1,6 @@
 //! What the readers of both formats make: a scene whose pieces can be traced to their lines.
 
-use physics::{Body, Scene, Simulation, Surface};
+use physics::{Body, ContactMaterial, Scene, Simulation};
 
 use super::xml::Node;
 use super::{Actuator, Document, Note};
@@ -37,7 +37,7 @@ pub(super) struct Reading<'a> {
     /// It holds the world's own shapes.
     pub scenery: Body,
     /// Those shapes and the planes, and how each meets others.
-    pub fixtures: Vec<(&'a Node, Surface)>,
+    pub fixtures: Vec<(&'a Node, ContactMaterial)>,
     pub actuators: Vec<(&'a Node, Actuator)>,
     pub brakes: Vec<Brake>,
     pub warnings: Vec<Note>,

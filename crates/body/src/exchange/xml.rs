@@ -1,6 +1,6 @@
 //! A tree of XML elements that remember where they were written, and its text.
 
-use std::fmt::{self, Display, Write};
+use std::fmt::{self, Display};
 use std::path::Path;
 use std::rc::Rc;
 
@@ -76,36 +76,23 @@ impl Node {
         self.note("this element is not supported here, and leaving it out could change the motion")
     }
 
-    fn write(&self, text: &mut fmt::Formatter, indent: usize) -> fmt::Result {
-        write!(text, "{:indent$}<{}", "", self.tag)?;
-        for (name, value) in &self.attributes {
-            write!(text, " {name}=\"")?;
-            value.chars().try_for_each(|letter| escape(text, letter))?;
-            text.write_char('"')?;
+    fn write(&self, writer: &mut quick_xml::Writer<Vec<u8>>) -> std::io::Result<()> {
+        let attributes = self.attributes.iter().map(|(name, value)| (name.as_str(), value.as_str()));
+        let element = writer.create_element(&self.tag).with_attributes(attributes);
+        match &self.children[..] {
+            [] => element.write_empty().map(drop),
+            children => element
+                .write_inner_content(|it| children.iter().try_for_each(|child| child.write(it)))
+                .map(drop),
         }
-        if self.children.is_empty() {
-            return text.write_str("/>\n");
-        }
-        text.write_str(">\n")?;
-        self.children.iter().try_for_each(|child| child.write(text, indent + 2))?;
-        writeln!(text, "{:indent$}</{}>", "", self.tag)
     }
 }
 
 impl Display for Node {
     fn fmt(&self, text: &mut fmt::Formatter) -> fmt::Result {
-        self.write(text, 0)
-    }
-}
-
-fn escape(text: &mut fmt::Formatter, letter: char) -> fmt::Result {
-    match letter {
-        '&' => text.write_str("&amp;"),
-        '<' => text.write_str("&lt;"),
-        '>' => text.write_str("&gt;"),
-        '"' => text.write_str("&quot;"),
-        '\t' | '\n' | '\r' => write!(text, "&#{};", u32::from(letter)),
-        _ => text.write_char(letter),
+        let mut writer = quick_xml::Writer::new_with_indent(Vec::new(), b' ', 2);
+        self.write(&mut writer).or(Err(fmt::Error))?;
+        writeln!(text, "{}", String::from_utf8_lossy(writer.get_ref()))
     }
 }
 

@@ -5,7 +5,7 @@
 use std::f32::consts::PI;
 
 use base::Rejection;
-use physics::{Body, JointKind, Pose, Quat, Vec3A, buried_share, turn};
+use physics::{Body, JointKind, Pose, Quat, Vec3A, overlap_fraction, turn};
 
 /// How many places are tried on the way to each end of a range.
 const PLACES: u8 = 4;
@@ -17,7 +17,7 @@ const LEAST_KEPT: f32 = 0.1;
 pub(super) fn narrow(part: &mut Body, parent: &Body, overlap: f32) -> Result<(), Rejection> {
     let (own, other, rest) = (part.colliders[0], parent.colliders[0], part.pose);
     let buried =
-        |motion: Pose| buried_share((own.shape, rest * motion * own.pose), (other.shape, other.pose));
+        |motion: Pose| overlap_fraction((own.shape, rest * motion * own.pose), (other.shape, other.pose));
     let at_rest = buried(Pose::IDENTITY);
     if at_rest > overlap {
         return Err(Rejection::Overlapping);

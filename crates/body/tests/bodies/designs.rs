@@ -42,7 +42,7 @@ fn unit_inertia_stands_in_for_that_of_a_box() {
     let inertia = |unit_inertia: bool| {
         let mut simulation =
             floating(&morphology(json!({ "kind": "caterpillar", "parts": 2, "unit_inertia": unit_inertia })));
-        simulation.launch(0, Vec3A::ZERO, Vec3A::Y);
+        simulation.set_velocity(0, Vec3A::ZERO, Vec3A::Y);
         simulation.kinetic_energy() - 0.36
     };
     assert_relative_eq!(inertia(true), 1.0, max_relative = 1e-4);

@@ -83,7 +83,7 @@ fn an_anchored_root_stays_put_while_both_arms_flail() {
         simulation.step().unwrap();
         assert!(tip(&person, &simulation, "left-foot").distance(toe) < 1e-5);
     }
-    assert!(simulation.energy_spent(0) > 50.0);
+    assert!(simulation.motor_work(0) > 50.0);
 }
 
 #[test]

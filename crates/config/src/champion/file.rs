@@ -115,15 +115,8 @@ impl File {
                 "holds many robots, and serves only as founders; give a champion, or one elite's own file",
             ));
         }
-        let keys = || json.as_object().into_iter().flat_map(|all| all.keys());
-        if !keys().any(|key| key.eq_ignore_ascii_case("genome")) {
+        if json.get("genome").is_none() {
             return Err(Error::in_file(label, "is not a champion: it has no genome"));
-        }
-        if let Some(key) = keys().find(|key| key.contains(char::is_uppercase)) {
-            return Err(Error::in_file(
-                label,
-                format_args!("the key {key:?} has capitals, and a champion's have none"),
-            ));
         }
         if let Some(format) = json["format"].as_u64().filter(|&format| format > FORMAT.into()) {
             return Err(Error::in_file(

@@ -2,23 +2,20 @@
 
 /// The message for a syntax error at a byte of a line.
 pub(super) fn explain(error: &toml::de::Error, line: &str, column: usize) -> String {
-    let reason = error.message().trim();
-    if reason.contains("recursion depth") {
-        return "it is nested deeper than the limit of 80".into();
-    }
-    let hint = hint(reason, line, column).map(|hint| format!("; {hint}")).unwrap_or_default();
+    let (reason, hint) =
+        (error.message().trim(), hint(line, column).map(|it| format!("; {it}")).unwrap_or_default());
     format!("{reason}, in `{}`{hint}", String::from_iter(line.trim().chars().take(80)))
 }
 
-fn hint(reason: &str, line: &str, column: usize) -> Option<&'static str> {
+fn hint(line: &str, column: usize) -> Option<&'static str> {
     let is_in_key = line.find('=').is_none_or(|equals| column <= equals);
     let key = line.split(['=', '#']).next().unwrap_or_default().trim();
     let has_space = key.split('.').any(|name| name.trim_matches(['[', ']', ' ']).contains(' '));
     if line.contains(['“', '”', '‘', '’']) {
         Some("use straight quotes")
-    } else if line.contains('\\') && (reason.contains("escape") || reason.contains("unicode")) {
+    } else if line.contains('\\') {
         Some("in a path, write / for \\")
-    } else if reason.contains("unquoted key") || (is_in_key && has_space && line.contains(['[', '='])) {
+    } else if is_in_key && (has_space || !key.is_ascii()) && line.contains(['[', '=']) {
         Some("put a name with accents or spaces in quotes")
     } else if line.split('=').skip(1).any(has_decimal_comma) {
         Some("write decimals with a point")

@@ -3,7 +3,7 @@
 use glam::Vec3A;
 
 use super::ManifoldPoint;
-use crate::Surface;
+use crate::ContactMaterial;
 use crate::lanes::{LANES, max};
 use crate::model::{Model, MountedCollider};
 use crate::surface::Friction;
@@ -63,7 +63,7 @@ pub(super) struct ContactPair<'a> {
     pub lane: usize,
     pub first: Option<u32>,
     pub second: u32,
-    pub surfaces: [&'a Surface; 2],
+    pub surfaces: [&'a ContactMaterial; 2],
 }
 
 impl<'a> ContactCache<'a> {

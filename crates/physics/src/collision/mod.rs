@@ -33,7 +33,7 @@ pub(crate) use self::contact::Contact;
 use self::contact::{ContactCache, ContactPair};
 pub(crate) use self::filter::CollisionFilter;
 use self::narrow_phase::NarrowPhase;
-pub use self::overlap_volume::buried_share;
+pub use self::overlap_volume::overlap_fraction;
 use self::plane::PlaneContacts;
 pub(crate) use self::posed_shape::PosedShape;
 use crate::lanes::max;

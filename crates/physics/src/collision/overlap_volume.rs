@@ -20,7 +20,7 @@ const OCTANTS: WideVec3 = WideVec3 {
 
 /// The fraction of the smaller shape's volume that is inside the other shape, sampled on a grid of 8 × 8 × 8
 /// points.
-pub fn buried_share(a: (Shape, Pose), b: (Shape, Pose)) -> f32 {
+pub fn overlap_fraction(a: (Shape, Pose), b: (Shape, Pose)) -> f32 {
     let (small, large) = if a.0.volume() <= b.0.volume() { (a, b) } else { (b, a) };
     dispatch!(Level::new(), simd => fraction(simd, small.0, large.0, large.1.inv_mul(&small.1)))
 }

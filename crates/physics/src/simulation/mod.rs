@@ -142,7 +142,7 @@ impl Simulation {
 
     /// Gives a free creature the momentum that it would have with its joints locked, at the linear `velocity`
     /// in m/s and the angular velocity `spin` in rad/s.
-    pub fn launch(&mut self, body: usize, velocity: Vec3A, spin: Vec3A) {
+    pub fn set_velocity(&mut self, body: usize, velocity: Vec3A, spin: Vec3A) {
         let tree = self.tree(body);
         let (locked_inertia, mass) = (self.frames[tree].locked_inertia, self.model.trees[tree].mass);
         self.state.trees[tree].momentum = Spatial { angular: locked_inertia * spin, linear: velocity * mass };

@@ -107,7 +107,7 @@ impl Simulation {
     }
 
     /// The work that a creature's motors have done, in joules. Braking earns nothing back.
-    pub fn energy_spent(&self, body: usize) -> f64 {
+    pub fn motor_work(&self, body: usize) -> f64 {
         self.state.trees[self.tree(body)].motor_work
     }
 

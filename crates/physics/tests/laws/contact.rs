@@ -48,10 +48,14 @@ fn round_shapes_roll_at_the_rate_that_their_inertia_allows() {
 }
 
 /// A ball with `grip`, 5 mm of spinning friction and 2 mm of rolling friction.
-fn gripping_ball(grip: Grip, scene: Scene) -> Rig {
+fn gripping_ball(grip: FrictionModel, scene: Scene) -> Rig {
     let mut ball = loose(SHAPES[1], [0.0, 0.0, 0.1]);
-    ball.colliders[0].surface =
-        Surface { grip, spinning_friction: 0.005, rolling_friction: 0.002, ..Surface::default() };
+    ball.colliders[0].surface = ContactMaterial {
+        grip,
+        spinning_friction: 0.005,
+        rolling_friction: 0.002,
+        ..ContactMaterial::default()
+    };
     Rig::new(scene, [ball])
 }
 
@@ -61,19 +65,19 @@ fn rolling_and_spinning_friction_slow_a_ball_evenly_until_it_stops() {
     let (unrolling, unspinning) = (0.002 * GRAVITY / (1.4 * 0.01), 0.005 * GRAVITY / (0.4 * 0.01));
     for timestep in [1e-4, 0.001, 0.005, 0.02] {
         for (grip, slowing) in [
-            (Grip::Sliding, [0.0; 2]),
-            (Grip::Spinning, [0.0, unspinning]),
-            (Grip::Rolling, [unrolling, unspinning]),
+            (FrictionModel::Sliding, [0.0; 2]),
+            (FrictionModel::Spinning, [0.0, unspinning]),
+            (FrictionModel::Rolling, [unrolling, unspinning]),
         ] {
             let mut rig = gripping_ball(grip, Scene { timestep, ..ground(1.0) });
             let axis = Vec3A::new(0.6, 0.8, 0.0);
-            rig.simulation.launch(0, axis.cross(Vec3A::Z) * 0.3, axis * 3.0 + Vec3A::Z * 20.0);
+            rig.simulation.set_velocity(0, axis.cross(Vec3A::Z) * 0.3, axis * 3.0 + Vec3A::Z * 20.0);
             rig.run(1.0);
             let spin = rig.simulation.velocity(0).1;
             assert_abs_diff_eq!(spin.dot(axis), 3.0 - slowing[0], epsilon = 0.03);
             assert_abs_diff_eq!(spin.z, 20.0 - slowing[1], epsilon = 0.1);
             rig.run(2.0);
-            assert_eq!(rig.simulation.velocity(0).1.length() < 1e-3, grip == Grip::Rolling);
+            assert_eq!(rig.simulation.velocity(0).1.length() < 1e-3, grip == FrictionModel::Rolling);
         }
     }
 }
@@ -82,7 +86,7 @@ fn rolling_and_spinning_friction_slow_a_ball_evenly_until_it_stops() {
 fn rolling_friction_holds_a_ball_on_a_slope_up_to_its_share_of_the_radius() {
     for (steepness, stays) in [(0.018, true), (0.022, false)] {
         let gravity = Vec3A::new(steepness, 0.0, -1.0).normalize() * GRAVITY;
-        let mut rig = gripping_ball(Grip::Rolling, Scene { gravity, ..ground(1.0) });
+        let mut rig = gripping_ball(FrictionModel::Rolling, Scene { gravity, ..ground(1.0) });
         rig.run(5.0);
         assert_eq!(
             rig.simulation.centre(0).x.abs() < 1e-3,
@@ -116,11 +120,11 @@ fn a_damped_mechanism_comes_to_rest_on_the_ground_at_any_step() {
         let stream = &mut Seed::new(seed).stream();
         let mut bodies = mechanism(&[JointKind::Free], [0.0, 0.0, 1.0], 4, 0.5, stream);
         for body in &mut bodies {
-            body.colliders[0].surface = Surface {
-                grip: Grip::Rolling,
+            body.colliders[0].surface = ContactMaterial {
+                grip: FrictionModel::Rolling,
                 spinning_friction: 0.005,
                 rolling_friction: 0.005,
-                ..Surface::default()
+                ..ContactMaterial::default()
             };
         }
         let mut rig = Rig::new(Scene { timestep: random_step(stream), ..ground(1.0) }, bodies);
@@ -163,7 +167,7 @@ fn equal_elastic_balls_swap_their_velocities() {
     let mut balls = [-0.5, 0.0].map(|x| loose(SHAPES[1], [x, 0.0, 0.0]));
     balls[0].colliders[0].surface.restitution = 1.0;
     let mut rig = Rig::new(vacuum(), balls);
-    rig.simulation.launch(0, Vec3A::X * 2.0, Vec3A::ZERO);
+    rig.simulation.set_velocity(0, Vec3A::X * 2.0, Vec3A::ZERO);
     rig.run(0.5);
     assert_abs_diff_eq!(rig.simulation.velocity(0).0.x, 0.0, epsilon = 1e-3);
     assert_abs_diff_eq!(rig.simulation.velocity(1).0.x, 2.0, epsilon = 1e-3);
@@ -238,7 +242,7 @@ fn any_shape_dropped_any_way_up_comes_to_lie_on_top_of_the_scenery() {
 fn a_fast_ball_does_not_pass_through_a_thin_wall() {
     let wall = body(Shape::Box { half_sides: Vec3A::new(0.005, 1.0, 1.0) }, [3.0, 0.0, 0.0], &[]);
     let mut rig = Rig::new(vacuum(), [loose(Shape::Sphere { radius: 0.02 }, [0.0; 3]), wall]);
-    rig.simulation.launch(0, Vec3A::X * 60.0, Vec3A::ZERO);
+    rig.simulation.set_velocity(0, Vec3A::X * 60.0, Vec3A::ZERO);
     rig.run(0.5);
     assert_abs_diff_eq!(rig.simulation.centre(0).x, 2.975, epsilon = 1e-3);
 }
@@ -294,7 +298,7 @@ fn strong_creatures_that_jam_on_very_rough_surfaces_do_not_blow_up() {
 fn surfaces_collide_if_the_layers_of_either_meet_the_mask_of_the_other() {
     for (layers, mask, lands) in [(1, 0, true), (0, 1, true), (2, 2, false), (0, 0, false)] {
         let mut ball = loose(SHAPES[1], [0.0, 0.0, 0.2]);
-        ball.colliders[0].surface = Surface { layers, mask, ..Surface::default() };
+        ball.colliders[0].surface = ContactMaterial { layers, mask, ..ContactMaterial::default() };
         let mut rig = Rig::new(ground(1.0), [ball]);
         rig.run(1.0);
         assert_eq!(rig.simulation.centre(0).z > 0.0, lands);

@@ -111,7 +111,7 @@ fn a_tumbling_brick_keeps_its_energy() {
     {
         for spin in [3.0, 15.0, 30.0] {
             let mut rig = Rig::new(vacuum(), [loose(brick, [0.0; 3])]);
-            rig.simulation.launch(0, Vec3A::ZERO, axis * spin);
+            rig.simulation.set_velocity(0, Vec3A::ZERO, axis * spin);
             assert_kept(energies(rig, 60.0, 0.0), axis * spin);
         }
     }

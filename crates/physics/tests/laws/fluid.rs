@@ -41,7 +41,7 @@ fn a_spinning_box_slows_as_the_pressure_on_its_faces_says() {
     // With a pressure of k v, a face of half width h and area A gives a torque of k ω A h² / 3.
     let (k, [x, y, z]) = (5.0, [0.15, 0.12, 0.1]);
     let mut rig = Rig::new(fluid(0.001, 2.0 * k / 0.001), [loose(SHAPES[0], [0.0; 3])]);
-    rig.simulation.launch(0, Vec3A::ZERO, Vec3A::Z);
+    rig.simulation.set_velocity(0, Vec3A::ZERO, Vec3A::Z);
     rig.run(2.0);
     let rate = k * 4.0 * z * (x * x * x + y * y * y) / 3.0 / inertia(SHAPES[0], 1.0).z;
     assert_relative_eq!(rig.simulation.velocity(0).1.z, libm::expf(-2.0 * rate), max_relative = 2e-3);
@@ -53,7 +53,7 @@ fn the_thickest_fluid_stops_a_body_and_never_turns_it_back() {
     for _ in 0..200 {
         let mut rig = Rig::new(fluid(1e7, 1.0), [loose(random_shape(stream), [0.0; 3])]);
         let velocity = random_direction(stream) * 10.0;
-        rig.simulation.launch(0, velocity, Vec3A::ZERO);
+        rig.simulation.set_velocity(0, velocity, Vec3A::ZERO);
         rig.watch(0.05, |rig| assert!(rig.simulation.creature_velocity(0).dot(velocity) > -1e-3));
         assert!(rig.simulation.creature_velocity(0).length() < 1e-3);
     }
@@ -67,7 +67,7 @@ fn a_fluid_only_ever_takes_energy_from_a_limp_chain() {
             Joint { anchor: Vec3A::NEG_X * 0.3, ..Joint::new(JointKind::Hinge(random_direction(stream))) };
         let link = |parent| Body { parent: Some(parent), ..body(SHAPES[parent], [0.6, 0.0, 0.0], &[hinge]) };
         let mut rig = Rig::new(fluid(1000.0, 0.05), [loose(SHAPES[3], [0.0; 3]), link(0), link(1), link(2)]);
-        rig.simulation.launch(0, random_direction(stream) * 2.0, random_direction(stream) * 3.0);
+        rig.simulation.set_velocity(0, random_direction(stream) * 2.0, random_direction(stream) * 3.0);
         let (start, mut before) = (rig.energy(), rig.energy());
         rig.watch(2.0, |rig| assert!(rig.energy() <= std::mem::replace(&mut before, rig.energy()) * 1.001));
         assert!(rig.energy() < 0.02 * start);
@@ -89,5 +89,5 @@ fn a_thruster_rolls_a_ball_at_five_sevenths_of_free_sliding_and_its_work_is_the_
     rig.simulation.command(0, 5.0);
     rig.run(3.0);
     assert_relative_eq!(rig.simulation.creature_velocity(0).y, 5.0 / 7.0 * 2.0 * 3.0, max_relative = 2e-3);
-    assert_relative_eq!(rig.simulation.energy_spent(0) as f32, rig.energy() - resting, max_relative = 5e-3);
+    assert_relative_eq!(rig.simulation.motor_work(0) as f32, rig.energy() - resting, max_relative = 5e-3);
 }

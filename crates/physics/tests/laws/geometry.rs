@@ -77,7 +77,7 @@ fn volumes_and_inertias_match_another_library() {
         );
         for axis in Vec3A::AXES {
             let mut rig = Rig::new(vacuum(), [loose(shape, [0.0; 3])]);
-            rig.simulation.launch(0, Vec3A::ZERO, axis);
+            rig.simulation.set_velocity(0, Vec3A::ZERO, axis);
             assert_relative_eq!(
                 rig.simulation.kinetic_energy(),
                 0.5 * inertia(shape, 1.0).dot(axis),
@@ -92,12 +92,12 @@ fn the_buried_share_of_a_shape_is_that_of_its_volume() {
     let slab = (Shape::Box { half_sides: Vec3A::new(5.0, 5.0, 1.0) }, Pose::translation(0.0, 0.0, -1.0));
     let stream = &mut Seed::new(1).stream();
     for shape in SHAPES {
-        let at = |height, turn| buried_share(slab, (shape, Pose::from_parts(Vec3A::Z * height, turn)));
+        let at = |height, turn| overlap_fraction(slab, (shape, Pose::from_parts(Vec3A::Z * height, turn)));
         let turn = random_turn(stream);
         // Every shape is symmetric about its centre.
         assert_eq!([at(0.5, turn), at(0.0, turn), at(-0.5, turn)], [0.0, 0.5, 1.0]);
     }
     // A cap of half the radius has 5/32 of a sphere.
-    let cap = buried_share((SHAPES[1], Pose::translation(0.0, 0.0, 0.05)), slab);
+    let cap = overlap_fraction((SHAPES[1], Pose::translation(0.0, 0.0, 0.05)), slab);
     assert!((cap - 5.0 / 32.0).abs() < 0.02, "{cap}");
 }

@@ -15,12 +15,12 @@ fn on(field: Heightfield) -> Scene {
 
 pub(crate) fn rough(seed: u64) -> Heightfield {
     let mut stream = Seed::new(seed).stream();
-    Heightfield::new(30, 0.3, Surface::default(), |_| stream.between(0.0, 0.15))
+    Heightfield::new(30, 0.3, ContactMaterial::default(), |_| stream.between(0.0, 0.15))
 }
 
 #[test]
 fn a_sphere_rolls_down_a_hillside_at_five_sevenths_of_free_sliding() {
-    let field = Heightfield::new(60, 0.25, Surface::default(), |at| 2.0 - 0.12 * at.x - 0.05 * at.y);
+    let field = Heightfield::new(60, 0.25, ContactMaterial::default(), |at| 2.0 - 0.12 * at.x - 0.05 * at.y);
     let normal = Vec3A::new(0.12, 0.05, 1.0).normalize();
     let mut rig = Rig::new(on(field), [loose(SHAPES[1], (Vec3A::Z * 2.0 + normal * 0.1).into())]);
     rig.run(3.0);
@@ -51,7 +51,7 @@ fn shapes_thrown_on_rough_ground_stay_out_of_it_and_gain_no_energy() {
         let shape = random_shape(stream).scaled(stream.between(1.0, 2.0));
         let pose = Pose::from_parts(Vec3A::Z * (0.3 + shape.bounding_radius()), random_turn(stream));
         let mut rig = Rig::new(on(field.clone()), [Body { pose, ..loose(shape, [0.0; 3]) }]);
-        rig.simulation.launch(0, random_direction(stream) * 1.5, random_direction(stream) * 3.0);
+        rig.simulation.set_velocity(0, random_direction(stream) * 1.5, random_direction(stream) * 3.0);
         let start = rig.energy();
         for _ in 0..60 {
             rig.run(0.05);

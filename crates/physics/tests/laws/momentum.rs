@@ -12,7 +12,7 @@ fn flailing_in_a_vacuum_changes_neither_momentum() {
         let mut rig =
             motorised(Scene { timestep: random_step(stream), ..vacuum() }, bodies, DRIVES[seed as usize % 3]);
         if seed % 2 == 1 {
-            rig.simulation.launch(0, random_direction(stream) * 0.05, random_direction(stream));
+            rig.simulation.set_velocity(0, random_direction(stream) * 0.05, random_direction(stream));
         }
         let (before, mut liveliest) = (rig.momentum(), 0.0_f32);
         rig.watch(4.0, |rig| {
@@ -38,7 +38,7 @@ fn colliding_bodies_only_exchange_momentum() {
             (body.pose.rotation, body.colliders[0].surface.friction) = (random_turn(stream), 0.5)
         });
         let mut rig = Rig::new(vacuum(), bodies);
-        rig.simulation.launch(0, Vec3A::X * 3.0, random_direction(stream));
+        rig.simulation.set_velocity(0, Vec3A::X * 3.0, random_direction(stream));
         let (before, energy) = (rig.momentum(), rig.energy());
         rig.run(0.5);
         assert!(rig.simulation.velocity(1).0.x > 0.2, "pair {seed} did not collide");
@@ -50,7 +50,7 @@ fn colliding_bodies_only_exchange_momentum() {
 #[test]
 fn slow_motion_is_not_lost_far_from_the_origin() {
     let mut rig = Rig::new(Scene { timestep: 1e-4, ..vacuum() }, [loose(SHAPES[1], [100.0, 0.0, 0.0])]);
-    rig.simulation.launch(0, Vec3A::X * 0.01, Vec3A::ZERO);
+    rig.simulation.set_velocity(0, Vec3A::X * 0.01, Vec3A::ZERO);
     rig.run(3.0);
     assert!((rig.simulation.centre(0).x - 100.03).abs() < 2e-5);
 }

@@ -24,12 +24,15 @@ pub(crate) fn vacuum() -> Scene {
 }
 
 pub(crate) fn ground(friction: f32) -> Scene {
-    Scene { planes: vec![Plane::ground(Surface { friction, ..Surface::default() })], ..Scene::default() }
+    Scene {
+        planes: vec![Plane::ground(ContactMaterial { friction, ..ContactMaterial::default() })],
+        ..Scene::default()
+    }
 }
 
 /// A body of one kilogram that leaves friction to whatever it meets.
 pub(crate) fn body(shape: Shape, at: [f32; 3], joints: &[Joint]) -> Body {
-    let surface = Surface { friction: 0.0, ..Surface::default() };
+    let surface = ContactMaterial { friction: 0.0, ..ContactMaterial::default() };
     let colliders = vec![Collider { surface, ..Collider::new(shape, 1.0) }];
     Body {
         parent: None,

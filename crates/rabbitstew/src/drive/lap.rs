@@ -153,7 +153,7 @@ impl Course {
 /// Where everything is now, as a frame of the log would have it.
 fn frame(episode: &dyn Episode, name: &str) -> Value {
     let mut still = episode.snapshot(&[name], None, "");
-    still.objects.retain(|object| !matches!(object.form, Form::Surface(_)));
+    still.objects.retain(|object| !matches!(object.form, Form::ContactMaterial(_)));
     let log: Value = serde_json::from_str(&review::write(&still)).expect("a log is JSON");
     let pose = |it: &Value| {
         Some((it["name"].as_str()?.to_owned(), json!({ "t": it["translation"], "r": it["rotation"] })))

@@ -9,7 +9,6 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use config::Error;
-use config::text::reason;
 use study::Evaluator;
 
 use crate::studies::{Choice, StudyArguments};
@@ -42,7 +41,7 @@ pub(crate) fn serve(arguments: &Arguments) -> Result<String, Error> {
     study.check_fitness()?;
     let (condition, population) = arguments.choice.places(&study)?;
     let evaluator = Evaluator::new(&study, crate::kinds(), condition, population);
-    let failed = |error| Error::Failed(format!("cannot serve on port {port} of {host}: {}", reason(&error)));
+    let failed = |error| Error::Failed(format!("cannot serve on port {port} of {host}: {error}"));
     let listener = TcpListener::bind((host, port)).map_err(failed)?;
 
     // Nothing is being written, so there is nothing to finish.

@@ -5,8 +5,6 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 use std::time::Duration;
 
-use config::text::reason;
-
 use crate::say;
 
 /// How long a browser is given to start and read the file.
@@ -37,7 +35,7 @@ impl RedirectFile {
     pub(super) fn open(&self) {
         match webbrowser::open(&self.0.to_string_lossy()) {
             Ok(()) => std::thread::sleep(PATIENCE),
-            Err(error) => say(format_args!("warning: cannot open a browser: {}", reason(&error))),
+            Err(error) => say(format_args!("warning: cannot open a browser: {error}")),
         }
         self.remove();
     }

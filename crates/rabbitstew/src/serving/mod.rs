@@ -11,7 +11,6 @@ use axum::response::{IntoResponse, Redirect, Response};
 use axum::routing::get;
 use axum::{Router, middleware};
 use config::Error;
-use config::text::reason;
 use report::viewer::{Contents, Viewer};
 
 use self::browser::{RedirectFile, has_display};
@@ -56,7 +55,7 @@ impl Arguments {
     }
 
     fn failed(&self, error: &std::io::Error) -> Error {
-        Error::Failed(format!("cannot serve on port {}: {}", self.port.unwrap_or(0), reason(error)))
+        Error::Failed(format!("cannot serve on port {}: {}", self.port.unwrap_or(0), error))
     }
 }
 
@@ -87,7 +86,7 @@ impl Server<'_> {
             Ok(None) => say("Open that address in a browser. Ctrl-C ends the viewer."),
             Err(error) => say(format_args!(
                 "Open that address in a browser; to do so for you takes a file in your home folder ({}). Ctrl-C ends the viewer.",
-                reason(&error)
+                error
             )),
         }
         let root = format!("/{}/", self.token.0);

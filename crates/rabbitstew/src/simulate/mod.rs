@@ -1,7 +1,6 @@
 //! `rabbitstew simulate`: the physics on its own.
 
 mod controls;
-mod decimals;
 
 use std::fmt::Write;
 use std::path::{Path, PathBuf};

@@ -6,7 +6,6 @@ use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
-use config::text::reason;
 use config::{Error, Study};
 use report::counted;
 use study::results::SLURM;
@@ -81,7 +80,7 @@ pub(crate) fn submit(
 }
 
 fn whole(path: std::io::Result<PathBuf>) -> Result<PathBuf, Error> {
-    path.map_err(|error| Error::Failed(format!("cannot find the paths for the jobs: {}", reason(&error))))
+    path.map_err(|error| Error::Failed(format!("cannot find the paths for the jobs: {error}")))
 }
 
 /// What it prints goes to the user as it is.
@@ -92,6 +91,6 @@ fn sbatch(command: &mut Command) -> Result<(), Error> {
         Err(error) if error.kind() == ErrorKind::NotFound => Err(Error::Input(
             "--slurm: there is no sbatch here; run this on a cluster's login node, or see the script with --print".into(),
         )),
-        Err(error) => Err(Error::in_file(Path::new("sbatch"), format_args!("cannot be started: {}", reason(&error)))),
+        Err(error) => Err(Error::in_file(Path::new("sbatch"), format_args!("cannot be started: {error}"))),
     }
 }

@@ -86,20 +86,6 @@ fn a_fault_in_a_body_file_is_named_with_its_line() {
 }
 
 #[test]
-#[cfg(target_os = "linux")]
-fn a_path_that_only_another_system_would_find_is_told_its_twin() {
-    let desk = with_worm();
-    desk.write("in/l\u{e9}zard/worm.toml", WORM);
-    for path in ["l\u{e9}zard/Worm.toml", "L\u{c9}ZARD/worm.toml", "le\u{301}zard/worm.TOML"] {
-        desk.refuses(
-            &format!("check in/s.toml --set populations.a.body.path={path}"),
-            "did you mean \"in/l\u{e9}zard/worm.toml\"? It differs in letter case",
-        );
-    }
-    desk.refuses("check in/S.toml", "did you mean \"in/s.toml\"?");
-}
-
-#[test]
 fn a_champions_body_gets_a_new_brain() {
     let desk = with_worm();
     desk.ok("run walk --generations 2 --set world.seconds=1 --set analysis.audit=false --out old");

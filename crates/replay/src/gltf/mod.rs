@@ -6,22 +6,28 @@ use std::collections::BTreeMap;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use glam::Vec4;
-use indexmap::IndexSet;
-use serde_json::{Value, json};
+use gltf::json::accessor::{ComponentType, GenericComponentType, Type};
+use gltf::json::animation::{Channel, Interpolation, Property, Sampler};
+use gltf::json::buffer::{Target, View};
+use gltf::json::material::{AlphaMode, PbrBaseColorFactor, PbrMetallicRoughness, StrengthFactor};
+use gltf::json::mesh::{Mode, Primitive, Semantic};
+use gltf::json::scene::UnitQuaternion;
+use gltf::json::validation::Checked::Valid;
+use gltf::json::{self, Accessor, Index, Material, Node, Root};
 
 use crate::animation::Animation;
 use crate::mesh::{Mesh, Shaded};
 use crate::review::{Log, Motion, Object, Track};
 
-// OpenGL's numbers, which glTF keeps.
-const UNSIGNED_INT: u32 = 5125;
-const FLOAT: u32 = 5126;
-const ARRAY_BUFFER: u32 = 34962;
-const ELEMENT_ARRAY_BUFFER: u32 = 34963;
+/// Fills in the fields that every record of `gltf_json` has.
+macro_rules! record {
+    ($($type:ident)::+ { $($fields:tt)* }) => { $($type)::+ { extensions: None, extras: Default::default(), $($fields)* } };
+}
+use record;
 
 /// A scene and its motion.
 pub struct Gltf {
-    document: Value,
+    root: Root,
     buffer: Vec<u8>,
 }
 
@@ -42,46 +48,38 @@ impl From<&Animation> for Gltf {
 
 impl Gltf {
     /// A `.gltf` file, with its buffer inside.
-    pub fn text(self) -> String {
-        let Self { mut document, buffer } = self;
-        if !buffer.is_empty() {
-            let data = BASE64_STANDARD.encode(buffer);
-            document["buffers"][0]["uri"] = format!("data:application/octet-stream;base64,{data}").into();
+    pub fn text(mut self) -> String {
+        if let Some(buffer) = self.root.buffers.first_mut() {
+            buffer.uri =
+                Some(format!("data:application/octet-stream;base64,{}", BASE64_STANDARD.encode(self.buffer)));
         }
-        format!("{document}\n")
+        self.root.to_string().expect("it is all valid") + "\n"
     }
 
     /// A `.glb` file.
     pub fn binary(self) -> Vec<u8> {
-        let Self { document, buffer } = self;
-        let mut json = document.to_string().into_bytes();
-        json.resize(json.len().next_multiple_of(4), b' ');
-        let word = |number: usize| (number as u32).to_le_bytes();
-        let chunk = |kind: &[u8], data: &[u8]| [&word(data.len()), kind, data].concat();
-        let chunks =
-            [chunk(b"JSON", &json), if buffer.is_empty() { Vec::new() } else { chunk(b"BIN\0", &buffer) }];
-        let length = 12 + chunks[0].len() + chunks[1].len();
-        [b"glTF", &word(2)[..], &word(length), &chunks[0], &chunks[1]].concat()
+        let header = gltf::binary::Header { magic: *b"glTF", version: 2, length: 0 };
+        let (json, bin) =
+            (self.root.to_vec().expect("it is all valid"), Some(self.buffer).filter(|it| !it.is_empty()));
+        gltf::Glb { header, json: json.into(), bin: bin.map(Into::into) }.to_vec().expect("memory takes it")
     }
 }
 
 #[derive(Default)]
 struct Builder<'a> {
+    root: Root,
     buffer: Vec<u8>,
-    views: Vec<Value>,
-    accessors: Vec<Value>,
-    nodes: Vec<Value>,
-    /// Those of them that have no parent.
-    roots: Vec<usize>,
-    skins: Vec<Value>,
-    materials: IndexSet<Value>,
-    meshes: IndexSet<Value>,
-    samplers: Vec<Value>,
-    channels: Vec<Value>,
+    /// The nodes that have no parent.
+    roots: Vec<Index<Node>>,
+    samplers: Vec<Sampler>,
+    channels: Vec<Channel>,
     /// A primitive without its material, by the name of its mesh.
-    shapes: BTreeMap<&'a str, Value>,
+    shapes: BTreeMap<&'a str, Primitive>,
+    /// By the bits of their colour and finish.
+    materials: BTreeMap<([u32; 4], [u32; 2]), Index<Material>>,
+    meshes: BTreeMap<(&'a str, Index<Material>), Index<json::Mesh>>,
     /// The accessor of the times of these frames.
-    timelines: BTreeMap<Vec<u32>, usize>,
+    timelines: BTreeMap<Vec<u32>, Index<Accessor>>,
 }
 
 impl<'a> Builder<'a> {
@@ -94,127 +92,152 @@ impl<'a> Builder<'a> {
     }
 
     fn finish(self, log: &Log) -> Gltf {
-        let Self {
-            roots, skins, buffer, views, accessors, nodes, materials, meshes, samplers, channels, ..
-        } = self;
-        let name = log.head.name.as_deref().unwrap_or("Replay");
-        let mut document = json!({
-            "asset": { "version": "2.0", "generator": concat!("Rabbitstew ", env!("CARGO_PKG_VERSION")) },
-            "scene": 0,
-            "scenes": [{ "name": name }],
-        });
-        // glTF allows no empty list.
-        if !nodes.is_empty() {
-            document["scenes"][0]["nodes"] = roots.into();
-            document["nodes"] = nodes.into();
-            document["meshes"] = meshes.into_iter().collect();
-            document["materials"] = materials.into_iter().collect();
-            document["accessors"] = accessors.into();
-            document["bufferViews"] = views.into();
-            document["buffers"] = json!([{ "byteLength": buffer.len() }]);
-        }
-        if !skins.is_empty() {
-            document["skins"] = skins.into();
+        let Self { mut root, buffer, roots, samplers, channels, .. } = self;
+        let name = Some(log.head.name.as_deref().unwrap_or("Replay").to_owned());
+        root.asset.generator = Some(concat!("Rabbitstew ", env!("CARGO_PKG_VERSION")).into());
+        root.scene = Some(root.push(record!(json::Scene { name: name.clone(), nodes: roots })));
+        if !buffer.is_empty() {
+            root.push(record!(json::Buffer { byte_length: buffer.len().into(), name: None, uri: None }));
         }
         if !channels.is_empty() {
-            document["animations"] = json!([{ "name": name, "samplers": samplers, "channels": channels }]);
+            root.push(record!(json::Animation { name, samplers, channels }));
         }
-        Gltf { document, buffer }
+        Gltf { root, buffer }
     }
 
     fn object(&mut self, log: &Log, object: &'a Object, motion: &Motion) {
         let turns = continuous(&motion.r);
-        self.channel(log, "translation", &motion.t);
-        self.channel(log, "rotation", &turns);
-        self.channel(log, "scale", &motion.s);
-
-        let mut primitive = self.shape(log, &object.mesh);
-        primitive["material"] = self.materials.insert_full(tinted(object.color(), object.finish())).0.into();
-        self.roots.push(self.nodes.len());
-        self.nodes.push(json!({
-            "name": object.label(),
-            "mesh": self.meshes.insert_full(json!({ "primitives": [primitive] })).0,
-            "translation": &motion.t.keys.first().map_or(object.translation(), |key| key.1)[..],
-            "rotation": &turns.keys.first().map_or(unit(object.rotation()).into(), |key| key.1)[..],
-            "scale": &motion.s.keys.first().map_or(object.scale(), |key| key.1)[..],
-        }));
+        self.channel(log, Property::Translation, &motion.t);
+        self.channel(log, Property::Rotation, &turns);
+        self.channel(log, Property::Scale, &motion.s);
+        let node = Node {
+            name: Some(object.label().to_owned()),
+            mesh: Some(self.mesh(log, object)),
+            translation: Some(motion.t.keys.first().map_or(object.translation(), |key| key.1)),
+            rotation: Some(UnitQuaternion(
+                turns.keys.first().map_or(unit(object.rotation()).into(), |key| key.1),
+            )),
+            scale: Some(motion.s.keys.first().map_or(object.scale(), |key| key.1)),
+            ..Node::default()
+        };
+        self.roots.push(self.root.push(node));
     }
 
-    fn shape(&mut self, log: &Log, name: &'a str) -> Value {
+    fn mesh(&mut self, log: &Log, object: &'a Object) -> Index<json::Mesh> {
+        let (name, material) = (&*object.mesh, self.material(object.color(), object.finish()));
         if !self.shapes.contains_key(name) {
             let shaded = log.meshes.get(name).map_or_else(|| Mesh::primitive(name).shaded(), Mesh::shaded);
             let primitive = self.primitive(&shaded);
             self.shapes.insert(name, primitive);
         }
-        self.shapes[name].clone()
+        *self.meshes.entry((name, material)).or_insert_with(|| {
+            let primitives = vec![Primitive { material: Some(material), ..self.shapes[name].clone() }];
+            self.root.push(record!(json::Mesh { name: None, primitives, weights: None }))
+        })
     }
 
-    /// Without a material.
-    fn primitive(&mut self, shaded: &Shaded) -> Value {
-        let positions = self.floats(&shaded.positions, Some(ARRAY_BUFFER));
-        let normals = self.floats(&shaded.normals, Some(ARRAY_BUFFER));
-        let view = self.view(shaded.indices.iter().copied(), Some(ELEMENT_ARRAY_BUFFER));
-        let count = shaded.indices.len();
+    fn material(&mut self, colour: [f32; 4], finish: [f32; 2]) -> Index<Material> {
+        let [red, green, blue, opacity] = colour;
+        let pbr_metallic_roughness = PbrMetallicRoughness {
+            base_color_factor: PbrBaseColorFactor([linear(red), linear(green), linear(blue), opacity]),
+            metallic_factor: StrengthFactor(finish[0]),
+            roughness_factor: StrengthFactor(finish[1]),
+            ..Default::default()
+        };
+        let alpha_mode = Valid(if opacity < 1.0 { AlphaMode::Blend } else { AlphaMode::Opaque });
+        let material = Material { pbr_metallic_roughness, alpha_mode, ..Default::default() };
+        *self
+            .materials
+            .entry((colour.map(f32::to_bits), finish.map(f32::to_bits)))
+            .or_insert_with(|| self.root.push(material))
+    }
+
+    /// The triangles of a mesh, without a material.
+    fn primitive(&mut self, shaded: &Shaded) -> Primitive {
+        let attributes = [(Semantic::Positions, &shaded.positions), (Semantic::Normals, &shaded.normals)]
+            .map(|(semantic, rows)| (Valid(semantic), self.floats(rows, Some(Target::ArrayBuffer))))
+            .into();
+        let (words, count) = (shaded.indices.iter().copied(), shaded.indices.len());
         let indices =
-            json!({ "bufferView": view, "componentType": UNSIGNED_INT, "count": count, "type": "SCALAR" });
-        let attributes = json!({ "POSITION": positions, "NORMAL": normals });
-        json!({ "attributes": attributes, "indices": push(&mut self.accessors, indices) })
+            self.accessor(words, count, (ComponentType::U32, Type::Scalar), Some(Target::ElementArrayBuffer));
+        record!(Primitive {
+            attributes,
+            indices: Some(indices),
+            material: None,
+            mode: Valid(Mode::Triangles),
+            targets: None
+        })
     }
 
     /// Animates the node that is about to be added, up to the last frame of the log.
-    fn channel<const N: usize>(&mut self, log: &Log, path: &str, track: &Track<N>) {
+    fn channel<const N: usize>(&mut self, log: &Log, path: Property, track: &Track<N>) {
         let Some(&(since, held)) = track.keys.last() else { return };
         let last = log.frames as u32 - 1;
         let keys = track.keys.iter().copied().chain((since < last).then_some((last, held)));
         let (frames, values): (Vec<u32>, Vec<[f32; N]>) = keys.unzip();
         let input = self.timelines.get(&frames).copied().unwrap_or_else(|| {
-            let times: Vec<_> =
-                frames.iter().map(|&it| [(f64::from(it) * log.head.time_step) as f32]).collect();
+            let times =
+                Vec::from_iter(frames.iter().map(|&it| [(f64::from(it) * log.head.time_step) as f32]));
             self.floats(&times, None)
         });
         self.timelines.insert(frames, input);
-        let output = self.floats(&values, None);
-        let sampler =
-            push(&mut self.samplers, json!({ "input": input, "output": output, "interpolation": "LINEAR" }));
-        self.channels
-            .push(json!({ "sampler": sampler, "target": { "node": self.nodes.len(), "path": path } }));
+        let (output, interpolation) = (self.floats(&values, None), Valid(Interpolation::Linear));
+        let sampler = Index::push(&mut self.samplers, record!(Sampler { input, output, interpolation }));
+        let target =
+            record!(json::animation::Target { node: node(self.root.nodes.len()), path: Valid(path) });
+        self.channels.push(record!(Channel { sampler, target }));
     }
 
-    /// Stores rows of numbers, and returns their accessor.
-    fn floats<const N: usize>(&mut self, rows: &[[f32; N]], target: Option<u32>) -> usize {
-        let bound = |pick: fn(f32, f32) -> f32| -> Vec<_> {
+    /// Stores rows of numbers with their bounds, and returns their accessor.
+    fn floats<const N: usize>(&mut self, rows: &[[f32; N]], target: Option<Target>) -> Index<Accessor> {
+        let bound = |pick: fn(f32, f32) -> f32| {
             (0..N).map(|column| rows.iter().map(|row| row[column]).reduce(pick)).collect()
         };
-        let kind = match N {
-            1 => "SCALAR".to_owned(),
-            16 => "MAT4".to_owned(),
-            _ => format!("VEC{N}"),
-        };
-        let accessor = json!({
-            "bufferView": self.view(rows.iter().flatten().map(|it| it.to_bits()), target),
-            "componentType": FLOAT,
-            "count": rows.len(),
-            "type": kind,
-            "min": bound(f32::min),
-            "max": bound(f32::max),
-        });
-        push(&mut self.accessors, accessor)
+        let shape =
+            [Type::Scalar, Type::Vec3, Type::Vec4, Type::Mat4].into_iter().find(|it| it.multiplicity() == N);
+        let words = rows.iter().flatten().map(|it| it.to_bits());
+        let index =
+            self.accessor(words, rows.len(), (ComponentType::F32, shape.expect("glTF has it")), target);
+        let accessor = &mut self.root.accessors[index.value()];
+        (accessor.min, accessor.max) = (Some(bound(f32::min)), Some(bound(f32::max)));
+        index
     }
 
-    fn view(&mut self, words: impl Iterator<Item = u32>, target: Option<u32>) -> usize {
+    /// Stores `count` elements of one type, given as words of 32 bits.
+    fn accessor(
+        &mut self,
+        words: impl Iterator<Item = u32>,
+        count: usize,
+        (component, shape): (ComponentType, Type),
+        target: Option<Target>,
+    ) -> Index<Accessor> {
         let start = self.buffer.len();
         self.buffer.extend(words.flat_map(u32::to_le_bytes));
-        let mut view = json!({ "buffer": 0, "byteOffset": start, "byteLength": self.buffer.len() - start });
-        if let Some(target) = target {
-            view["target"] = target.into();
-        }
-        push(&mut self.views, view)
+        let view = self.root.push(record!(View {
+            buffer: Index::new(0),
+            byte_offset: Some(start.into()),
+            byte_length: (self.buffer.len() - start).into(),
+            byte_stride: None,
+            name: None,
+            target: target.map(Valid)
+        }));
+        self.root.push(record!(Accessor {
+            buffer_view: Some(view),
+            byte_offset: None,
+            count: count.into(),
+            component_type: Valid(GenericComponentType(component)),
+            type_: Valid(shape),
+            min: None,
+            max: None,
+            name: None,
+            normalized: false,
+            sparse: None
+        }))
     }
 }
 
-fn push(list: &mut Vec<Value>, item: Value) -> usize {
-    list.push(item);
-    list.len() - 1
+fn node(place: usize) -> Index<Node> {
+    Index::new(place as u32)
 }
 
 fn unit(rotation: [f32; 4]) -> Vec4 {
@@ -231,18 +254,6 @@ fn continuous(track: &Track<4>) -> Track<4> {
         Some((frame, before.to_array()))
     };
     Track { keys: track.keys.iter().scan(Vec4::ZERO, align).collect() }
-}
-
-/// A material.
-fn tinted([red, green, blue, opacity]: [f32; 4], [metallic, roughness]: [f32; 2]) -> Value {
-    json!({
-        "pbrMetallicRoughness": {
-            "baseColorFactor": [linear(red), linear(green), linear(blue), opacity],
-            "metallicFactor": metallic,
-            "roughnessFactor": roughness,
-        },
-        "alphaMode": if opacity < 1.0 { "BLEND" } else { "OPAQUE" },
-    })
 }
 
 /// Logs give colours as displayed, in sRGB, and glTF wants them linear.

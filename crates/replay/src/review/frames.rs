@@ -2,7 +2,6 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use serde_json::Value;
 use serde_json::value::RawValue;
 
 use super::format::{MOST_FRAMES, Object};
@@ -93,7 +92,7 @@ impl Reader<'_> {
     }
 
     fn change(&mut self, frame: usize, index: usize, raw: &RawValue) -> Result<(), String> {
-        let entry: Value = serde_json::from_str(raw.get()).map_err(|error| base::json_fault(&error))?;
+        let entry = super::syntax::value(raw)?;
         let values = entry.as_object().ok_or_else(|| expected("a JSON object with t, r or s", &entry))?;
         let object = &self.objects[index];
         for (key, value) in values.iter().filter(|(_, value)| !value.is_null()) {

@@ -31,7 +31,7 @@ impl From<&Recording> for Log {
             for piece in pieces(&object.form) {
                 let mut declared =
                     declaration(names.claim(&(object.name.clone() + piece.suffix)), object, &piece);
-                if let Form::Surface(triangles) = &object.form {
+                if let Form::ContactMaterial(triangles) = &object.form {
                     declared.mesh = format!("{}.stl", declared.name);
                     let triangles = triangles.iter().map(|corners| corners.map(|it| upright(it).0.into()));
                     meshes.insert(declared.mesh.clone(), Mesh::of(triangles.collect()));
@@ -75,7 +75,7 @@ impl From<&Recording> for Log {
 fn pieces(form: &Form) -> Vec<Piece> {
     let piece = |suffix, mesh, scale, offset| Piece { suffix, mesh, scale, offset };
     match *form {
-        Form::Surface(_) => vec![piece("", "", [1.0; 3], 0.0)],
+        Form::ContactMaterial(_) => vec![piece("", "", [1.0; 3], 0.0)],
         Form::Box { sides } => vec![piece("", "cube", [sides.x, sides.z, sides.y], 0.0)],
         Form::Sphere { radius } => vec![piece("", "sphere", [radius; 3], 0.0)],
         Form::Cylinder { radius, length } => vec![piece("", "cylinder", [radius, length, radius], 0.0)],

@@ -2,7 +2,6 @@
 //!
 //! The viewer has a reader of its own, in TypeScript. `tests/logs.json` holds both to the same answers.
 
-mod capitals;
 mod extension;
 mod format;
 mod frames;

@@ -11,7 +11,7 @@ use super::extension::{FORMAT, Notes};
 use super::format::{Head, LONGEST_STEP, MOST_OBJECTS, Object, SHORTEST_STEP};
 use super::numbers::{expected, overflow};
 use super::syntax::Keys;
-use super::{Fault, Log, capitals, frames, quoted, stand_in, syntax};
+use super::{Fault, Log, frames, quoted, stand_in, syntax};
 use crate::mesh;
 use crate::mesh::{Fetch, Mesh};
 
@@ -51,10 +51,8 @@ fn require(present: &[&str], needed: &[&str]) -> Result<(), String> {
 fn head(keys: &Keys, warnings: &mut Vec<String>) -> Result<Head, String> {
     let mut other = serde_json::Map::new();
     for (key, raw) in keys {
-        let value = serde_json::from_str(raw.get());
-        other.insert(key.clone(), value.map_err(|error| format!("{}: {}", quoted(key), json_fault(&error)))?);
+        other.insert(key.clone(), syntax::value(raw).map_err(|why| format!("{}: {why}", quoted(key)))?);
     }
-    warnings.extend(capitals::warning(&other));
     let mut take = |key| other.shift_remove(key).unwrap_or_default();
     let (name, step, mut notes, mut objects) =
         (take("name"), take("timeStep"), take(EXTENSION), take("objects"));

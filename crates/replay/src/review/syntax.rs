@@ -26,14 +26,21 @@ pub(super) fn keys<'a>(text: &'a str, warnings: &mut Vec<String>) -> Result<Keys
         warnings.push(format!("the text before line {} is ignored; Review would refuse it", skipped + 1));
     }
     let json = &text[start..];
-    serde_json::from_str(json).or_else(|error| {
+    serde_json::from_str(json).or_else(|_| {
         let keys = serde_json::from_str(&json[..json.rfind('}').map_or(0, |end| end + 1)]);
         warnings.push("the text after the log is ignored; Review would refuse it".into());
-        keys.map_err(|_| explain(json, &error, skipped))
+        keys.map_err(|_| explain(&("\n".repeat(skipped) + json)))
     })
 }
 
-fn explain(json: &str, error: &serde_json::Error, skipped: usize) -> Fault {
+/// Reads a value whose syntax has been checked.
+pub(super) fn value(raw: &RawValue) -> Result<serde_json::Value, &'static str> {
+    serde_json::from_str(raw.get())
+        .or(Err("it has too large a number, half of a character, or over 128 levels"))
+}
+
+fn explain(json: &str) -> Fault {
+    let error = &serde_json::from_str::<Keys>(json).expect_err("it has just been refused");
     let line = json.lines().nth(error.line() - 1).unwrap_or_default().as_bytes();
     let nearby =
         &line[error.column().saturating_sub(3).min(line.len())..(error.column() + 3).min(line.len())];
@@ -44,7 +51,7 @@ fn explain(json: &str, error: &serde_json::Error, skipped: usize) -> Fault {
         } else {
             base::json_fault(error)
         };
-    Fault { line: Some(skipped + error.line()), message: format!("{}{reason}", place(json)) }
+    Fault { line: Some(error.line()), message: format!("{}{reason}", place(json)) }
 }
 
 /// Reads the text again, slowly, to learn the path to its fault.

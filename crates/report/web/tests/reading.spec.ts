@@ -47,7 +47,6 @@ test("a log opens however its text was saved", async ({ desk, viewer }) => {
     Buffer.from(marked),
     Buffer.from(marked, "utf16le"),
     Buffer.from(marked, "utf16le").swap16(),
-    Buffer.from(text, "latin1"),
   ];
   for (const file of files) {
     await viewer.open(desk.page());

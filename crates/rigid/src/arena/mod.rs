@@ -8,7 +8,9 @@ use std::sync::Arc;
 use base::Seed;
 use body::{Friction, Morphology, Sensor};
 use environment::Clock;
-use physics::{ContactForce, Diverged, Drive, Motor, Pose, Scene, Shape, Simulation, Vec3A, buried_share};
+use physics::{
+    ContactForce, Diverged, Drive, Motor, Pose, Scene, Shape, Simulation, Vec3A, overlap_fraction,
+};
 use replay::Role;
 
 pub(crate) use self::sensing::Landmark;
@@ -232,7 +234,7 @@ impl Arena {
             .filter_map(|it| Some((it, self.scene.bodies[it].parent?)));
         let pairs = joined
             .flat_map(|(body, parent)| solids(body).flat_map(move |a| solids(parent).map(move |b| (a, b))));
-        pairs.map(|(a, b)| buried_share(a, b)).fold(0.0, f32::max)
+        pairs.map(|(a, b)| overlap_fraction(a, b)).fold(0.0, f32::max)
     }
 
     /// How many of its parts have pressed on anything within so many steps.

@@ -8,7 +8,8 @@ use std::sync::Arc;
 use base::{Invalid, Seed};
 use body::{Morphology, Part};
 use physics::{
-    Body, Collider, Heightfield, Plane, Pose, Quat, Scene, Shape, Simulation, Surface, Vec2, Vec3A, turn,
+    Body, Collider, ContactMaterial, Heightfield, Plane, Pose, Quat, Scene, Shape, Simulation, Vec2, Vec3A,
+    turn,
 };
 use replay::{Form, Role};
 
@@ -126,8 +127,10 @@ impl Ground {
 
     /// Lays the plain and the hills in a scene, and gives the blocks as a fixed object.
     pub(crate) fn lay(&self, scene: &mut Scene, friction: f32) -> Option<Morphology> {
-        let plain =
-            Plane { normal: self.normal(), ..Plane::ground(Surface { friction, ..Surface::default() }) };
+        let plain = Plane {
+            normal: self.normal(),
+            ..Plane::ground(ContactMaterial { friction, ..ContactMaterial::default() })
+        };
         scene.planes.extend(self.is_solid().then_some(plain));
         scene.heightfield.clone_from(&self.hills);
         let body = Body { colliders: self.blocks.clone(), ..Body::default() };
@@ -138,7 +141,12 @@ impl Ground {
     /// Shows all but the blocks.
     pub(crate) fn show(&self, camera: &mut Camera) {
         if let Some(hills) = &self.hills {
-            camera.mark_form("hills", Form::Surface(hills.triangles().collect()), Pose::IDENTITY, Role::Prop);
+            camera.mark_form(
+                "hills",
+                Form::ContactMaterial(hills.triangles().collect()),
+                Pose::IDENTITY,
+                Role::Prop,
+            );
         }
         if let Some(tilt) = self.tilt() {
             let slab = Shape::Box { half_sides: Vec3A::new(SLAB, SLAB, 0.05) };
@@ -199,11 +207,12 @@ fn hills(
         ));
     }
     let (mut stream, cell) = (Seed::new(field.landscape.into()).stream(), *cell as f32);
-    let hills = Heightfield::new(cells, cell, Surface { friction, ..Surface::default() }, |at| {
-        // A raised corner lifts the ground for up to a diagonal around it.
-        let height = stream.between(0.0, *height as f32);
-        if room(at) < field.clearing as f32 + cell * std::f32::consts::SQRT_2 { 0.0 } else { height }
-    });
+    let hills =
+        Heightfield::new(cells, cell, ContactMaterial { friction, ..ContactMaterial::default() }, |at| {
+            // A raised corner lifts the ground for up to a diagonal around it.
+            let height = stream.between(0.0, *height as f32);
+            if room(at) < field.clearing as f32 + cell * std::f32::consts::SQRT_2 { 0.0 } else { height }
+        });
     if hills.triangles().next().is_none() {
         return Err(Invalid::at("clearing", "the clearing leaves no room for the hills"));
     }

@@ -5,7 +5,6 @@ use std::path::Path;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use config::Error;
-use config::text::reason;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
@@ -49,8 +48,8 @@ impl Blob {
     }
 
     pub(crate) fn of(path: &Path) -> Result<Self, Error> {
-        let contents = fs::read(path)
-            .map_err(|it| Error::failed(path, format_args!("cannot be read: {}", reason(&it))))?;
+        let contents =
+            fs::read(path).map_err(|it| Error::failed(path, format_args!("cannot be read: {it}")))?;
         Ok(Self::holding(&contents))
     }
 

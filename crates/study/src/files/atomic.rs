@@ -6,7 +6,6 @@ use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
 use config::Error;
-use config::text::reason;
 use tempfile::TempPath;
 
 use super::Digest;
@@ -38,7 +37,7 @@ impl AtomicFile {
             return Err(Error::in_file(path, unwritable("it is a folder")));
         }
         let (file, temporary, lock) =
-            create_beside(path).map_err(|error| Error::in_file(path, unwritable(reason(&error))))?;
+            create_beside(path).map_err(|error| Error::in_file(path, unwritable(error)))?;
         let (file, digest) = (BufWriter::new(file), Digest::default());
         Ok(Self { file, fault: Ok(()), digest, temporary, _lock: lock, path: path.to_owned() })
     }
@@ -48,16 +47,13 @@ impl AtomicFile {
         let cell = |text: &str| {
             let is_formula =
                 text.starts_with(['=', '+', '-', '@', '\t', '\r']) && text.parse::<f64>().is_err();
-            let text = if is_formula { format!("'{text}") } else { text.to_owned() };
-            // Some spreadsheets split at semicolons.
-            if text.contains([',', ';', '"', '\n', '\r']) {
-                format!("\"{}\"", text.replace('"', "\"\""))
-            } else {
-                text
-            }
+            if is_formula { format!("'{text}") } else { text.to_owned() }
         };
-        let cells: Vec<String> = cells.into_iter().map(|it| cell(it.as_ref())).collect();
-        self.add((cells.join(",") + "\n").as_bytes());
+        // A cell that has the comment mark is quoted, and some spreadsheets split at semicolons.
+        let mut line =
+            csv::WriterBuilder::new().comment(Some(b';')).buffer_capacity(256).from_writer(Vec::new());
+        line.write_record(cells.into_iter().map(|it| cell(it.as_ref()))).expect("memory takes any row");
+        self.add(&line.into_inner().expect("memory takes any row"));
     }
 
     /// Adds the last of the contents, and puts the file in place.
@@ -67,7 +63,7 @@ impl AtomicFile {
             .and_then(|()| self.file.flush())
             .and_then(|()| self.file.get_ref().sync_all())
             .and_then(|()| Ok(self.temporary.persist(&self.path)?))
-            .map_err(|error| Error::failed(&self.path, unwritable(reason(&error))))
+            .map_err(|error| Error::failed(&self.path, unwritable(error)))
     }
 
     pub(crate) fn add(&mut self, bytes: &[u8]) {

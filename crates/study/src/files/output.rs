@@ -7,7 +7,6 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use config::Error;
-use config::text::reason;
 
 use super::{AtomicFile, Digest};
 use crate::files::atomic::folder_of;
@@ -46,7 +45,7 @@ pub struct Output {
 impl Output {
     /// Makes sure that the file can and may be written, before any work is spent on its contents.
     pub fn begin(path: &Path, replace: Replace) -> Result<Self, Error> {
-        let broken = |error| Error::in_file(path, format_args!("is a broken link: {}", reason(&error)));
+        let broken = |error| Error::in_file(path, format_args!("is a broken link: {error}"));
         let path = if path.is_symlink() { path.canonicalize().map_err(broken)? } else { path.to_owned() };
         check(&path, replace)?;
         Ok(Self { draft: AtomicFile::begin(&path)?, path, replace })

@@ -1,7 +1,6 @@
 //! Temporary folders.
 
 use config::Error;
-use config::text::reason;
 use tempfile::TempDir;
 
 /// A temporary folder that other users of the machine cannot read.
@@ -10,7 +9,7 @@ pub(crate) fn scratch() -> Result<TempDir, Error> {
     #[cfg(unix)]
     builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o700));
     let made = builder.prefix("rabbitstew-").tempdir();
-    made.map_err(|error| Error::Failed(format!("cannot make a temporary folder: {}", reason(&error))))
+    made.map_err(|error| Error::Failed(format!("cannot make a temporary folder: {error}")))
 }
 
 #[cfg(all(test, unix))]

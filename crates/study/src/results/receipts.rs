@@ -9,7 +9,6 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use config::Error;
-use config::text::reason;
 
 use crate::files;
 use crate::files::{AtomicFile, Digest};
@@ -75,7 +74,7 @@ fn issue(receipt: &Path) -> Result<(), Error> {
         return Ok(());
     }
     receipt.parent().map(fs::create_dir_all);
-    let failure = |error| Error::failed(receipt, format_args!("cannot be written: {}", reason(&error)));
+    let failure = |error| Error::failed(receipt, format_args!("cannot be written: {error}"));
     File::create(receipt).map(drop).map_err(failure)
 }
 
@@ -90,7 +89,7 @@ fn is_the_users(path: &Path, receipt: Option<&Path>) -> bool {
 fn back_up(path: &Path) -> Result<(), Error> {
     let mut names = (1_u64..).map(|number| path.with_added_extension(format!("~{number}~")));
     let backup = names.find(|it| fs::symlink_metadata(it).is_err()).expect("some number is free");
-    let failure = |error| Error::failed(path, format_args!("cannot be renamed: {}", reason(&error)));
+    let failure = |error| Error::failed(path, format_args!("cannot be renamed: {error}"));
     fs::rename(path, &backup).map_err(failure)?;
     let (path, backup) = (path.display(), backup.display());
     writeln!(

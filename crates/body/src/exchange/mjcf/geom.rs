@@ -1,6 +1,6 @@
 //! Reads `<geom>`: planes and solids.
 
-use physics::{Collider, Grip, Plane, Pose, Shape, Surface, Vec3A};
+use physics::{Collider, ContactMaterial, FrictionModel, Plane, Pose, Shape, Vec3A};
 
 use super::Reader;
 use super::compiler::pointing;
@@ -56,7 +56,7 @@ impl<'a> Reader<'a> {
         element.finish()
     }
 
-    fn plane(&mut self, element: &Element, scope: Scope, surface: Surface) -> Result<(), Note> {
+    fn plane(&mut self, element: &Element, scope: Scope, surface: ContactMaterial) -> Result<(), Note> {
         if scope.body.is_some_and(|body| self.reading.carrier(body).is_some()) {
             return Err(element.error("a plane cannot be part of a body that moves"));
         }
@@ -117,7 +117,7 @@ impl<'a> Reader<'a> {
         Err(element.error(format!("the size of a {kind} is {needed}, above zero")))
     }
 
-    fn masks(&self, element: &Element) -> Result<Surface, Note> {
+    fn masks(&self, element: &Element) -> Result<ContactMaterial, Note> {
         let bits = |attribute| match element.text(attribute).map(|text| text.trim().parse::<i64>()) {
             _ if self.disabled.contains(&"contact") => Ok(0),
             None => Ok(1),
@@ -125,15 +125,19 @@ impl<'a> Reader<'a> {
             Some(Ok(bits)) => Ok(bits as u32),
             Some(Err(_)) => Err(element.about(attribute, format!("{attribute} must be a whole number"))),
         };
-        Ok(Surface { layers: bits("contype")?, mask: bits("conaffinity")?, ..Surface::default() })
+        Ok(ContactMaterial {
+            layers: bits("contype")?,
+            mask: bits("conaffinity")?,
+            ..ContactMaterial::default()
+        })
     }
 
-    fn surface(&mut self, element: &Element, masks: Surface) -> Result<Surface, Note> {
+    fn surface(&mut self, element: &Element, masks: ContactMaterial) -> Result<ContactMaterial, Note> {
         let grip = match element.choice("condim", &["3", "1", "4", "6"])? {
-            "1" => Grip::Slippery,
-            "3" => Grip::Sliding,
-            "4" => Grip::Spinning,
-            _ => Grip::Rolling,
+            "1" => FrictionModel::Slippery,
+            "3" => FrictionModel::Sliding,
+            "4" => FrictionModel::Spinning,
+            _ => FrictionModel::Rolling,
         };
         let mut coefficients = FRICTION;
         for (coefficient, given) in coefficients.iter_mut().zip(element.numbers("friction", 1, 3)?) {
@@ -157,6 +161,6 @@ impl<'a> Reader<'a> {
         if let Some(source) = super::softening(element, ["solref", "solimp"]) {
             self.reading.warn(source.note("solref and solimp are not applied: contacts are rigid"));
         }
-        Ok(Surface { grip, friction, spinning_friction, rolling_friction, ..masks })
+        Ok(ContactMaterial { grip, friction, spinning_friction, rolling_friction, ..masks })
     }
 }

@@ -2,8 +2,8 @@
 
 use environment::Body as _;
 use physics::{
-    Body, Collider, Drive, Grip, Joint, JointId, JointKind, Pose, Quat, Shape, Simulation, Surface, Vec3A,
-    turn,
+    Body, Collider, ContactMaterial, Drive, FrictionModel, Joint, JointId, JointKind, Pose, Quat, Shape,
+    Simulation, Vec3A, turn,
 };
 
 use super::RIGID;
@@ -242,9 +242,9 @@ fn geom(collider: &Collider, has_mass: bool, ignores_itself: bool) -> Node {
     if has_mass {
         node = node.with("mass", collider.mass);
     }
-    let Surface { layers, mask, grip, .. } = collider.surface;
+    let ContactMaterial { layers, mask, grip, .. } = collider.surface;
     if ignores_itself || [layers, mask] != [1, 1] {
         node = node.with("contype", layers).with("conaffinity", if ignores_itself { 0 } else { mask });
     }
-    if grip == Grip::Sliding { node } else { node.with("condim", grip as u8) }
+    if grip == FrictionModel::Sliding { node } else { node.with("condim", grip as u8) }
 }

@@ -57,7 +57,7 @@ fn losses(morphology: &Morphology) -> Vec<&'static str> {
             morphology.ignores_itself || !morphology.exclusions.is_empty(),
             "which parts pass through each other",
         ),
-        (shapes.any(|it| it.surface.grip == physics::Grip::Slippery), "frictionless shapes"),
+        (shapes.any(|it| it.surface.grip == physics::FrictionModel::Slippery), "frictionless shapes"),
     ];
     losses.into_iter().filter_map(|(is_lost, what)| is_lost.then_some(what)).collect()
 }

@@ -5,7 +5,6 @@ import * as v from "valibot";
 
 import { header } from "../swarm/header";
 import { type Swarm, unpack } from "../swarm/unpack";
-import { warnOfCapitals } from "./capitals";
 import { expected, Fault, isRecord, quoted } from "./fault";
 import { type Declared, declared, FORMAT, head, isAddress, type Notes, PRIMITIVES } from "./format";
 import { readFrames } from "./frames";
@@ -41,7 +40,6 @@ export async function readWhole(file: Record<string, unknown>, warnings: string[
 export function read(file: Record<string, unknown>, warnings: string[]): Log {
   const lack = lacking(file, ["timeStep", "objects", "frames"]);
   if (lack) throw new Fault(otherKind(file) ?? `the log ${lack}`);
-  warnOfCapitals(file, warnings);
   if (file.name == null) warnings.push('the log has no "name"; Review would refuse it');
   dropLaterFormat(file, warnings);
   const { name, timeStep, rabbitstew: notes } = typed(head, file, "");

@@ -4,19 +4,6 @@ import { type JSONPath, printParseErrorCode, visit } from "jsonc-parser";
 
 import { Fault, quoted } from "./fault";
 
-/** UTF-8, UTF-16 with its mark, or else Windows-1252, as on the command line. */
-export function decode(bytes: Uint8Array): string {
-  const mark = ((bytes.at(0) ?? 0) << 8) | (bytes.at(1) ?? 0);
-  if (mark === 0xfffe || mark === 0xfeff) {
-    return new TextDecoder(mark === 0xfffe ? "utf-16le" : "utf-16be").decode(bytes);
-  }
-  try {
-    return new TextDecoder("utf-8", { fatal: true }).decode(bytes);
-  } catch {
-    return new TextDecoder("windows-1252").decode(bytes);
-  }
-}
-
 export function parse(text: string, warnings: string[]): Record<string, unknown> {
   if (!/\S/.test(text)) throw new Fault("is empty");
   // Loggers print to stdout, where the simulator may have had its say before and after.
@@ -65,8 +52,6 @@ function explain(json: string, skipped: number): void {
       let reason = `this is not JSON: ${words.toLowerCase()}`;
       if (/^-?(nan|inf)/i.test(json.slice(offset, offset + 4))) {
         reason = "JSON has no NaN or infinity; the simulation may have diverged";
-      } else if (/Escape|Unicode/.test(words)) {
-        reason = "this is not JSON: a backslash in text must be doubled; in a path, write /";
       } else if (path.length > 0 && !/[\]}]/.test(json.slice(offset, offset + length + 1000))) {
         reason = offset + length + 1000 < json.length ? reason : "the file is cut short";
       }

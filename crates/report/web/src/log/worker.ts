@@ -4,7 +4,10 @@ import { buffersOf } from "../swarm/unpack";
 import { messageOf } from "./fault";
 import { type Log, read, readWhole } from "./read";
 import { type Edits, rewrite } from "./rewrite";
-import { decode, parse } from "./syntax";
+import { parse } from "./syntax";
+
+// Workers have it, and the types are those of a page.
+declare const FileReaderSync: new () => { readAsText(blob: Blob): string };
 
 export interface Job {
   source: Blob;
@@ -16,7 +19,7 @@ export type Answer = { result: Log | Blob } | { fault: string };
 
 async function work({ source, edits }: Job): Promise<void> {
   const warnings: string[] = [];
-  const file = parse(decode(new Uint8Array(await source.arrayBuffer())), warnings);
+  const file = parse(new FileReaderSync().readAsText(source), warnings);
   if (edits) {
     rewrite(file, read(file, warnings), edits);
     postMessage({
