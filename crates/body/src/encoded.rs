@@ -5,23 +5,24 @@ use std::sync::Arc;
 use base::{Encoding, Invalid, Registry, Rejection, Settings, Stream};
 use brain::{Input, Module, Ports};
 use environment::{BodyKind, BuildContext, ModularBody, RobotEncoding};
-use physics::{Body, Collider, Drive, Joint, JointId, JointKind, Motor, Pose, Shape, Vec3A, overlap};
+use physics::{Collider, Drive, Joint, JointId, JointKind, Motor, Pose, Shape, Vec3A, overlap};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use crate::morphology::{child_body, free_body};
 use crate::{Effector, Morphology, Part, Senses, Sensor};
 
 /// The least side of a box, in metres, and the least mass, in kg.
 const THINNEST: f32 = 0.02;
 const LIGHTEST: f32 = 0.01;
 const MOST_PARTS: usize = 100;
-/// Parts that are not joined may overlap by this many metres, which is only touching.
+/// Parts that are not joined may overlap by this distance in metres, which is only touching.
 const TOUCHING: f32 = 1e-3;
 /// A servo gives all its torque when it is this share of its range, or of its top speed, from its aim.
 const SERVO_BAND: f32 = 0.2;
 
-/// A body of boxes on powered hinges. All places are in metres, in the axes of the whole body at rest: X ahead, Y to the
-/// left and Z up, from the centre of the first box.
+/// A body of boxes on powered hinges. All positions are in metres, in the axes of the whole body at rest: X ahead, Y to
+/// the left and Z up, from the centre of the first box.
 #[derive(Clone, Debug)]
 pub struct BoxTree {
     /// The centre of each box, its sides and its mass.
@@ -95,30 +96,28 @@ impl BoxTree {
 
     /// The parts and motors, without sensors. Each part's origin is the centre of its box.
     fn morphology(&self) -> Morphology {
-        let part = |(index, &(centre, _, mass)): (usize, &(Vec3A, Vec3A, f32))| {
-            let mut body =
-                Body { colliders: vec![Collider::new(self.shape(index), mass)], ..Body::default() };
-            body.joints.push(Joint::new(JointKind::Free));
-            if let Some((parent, hinge)) = index.checked_sub(1).map(|it| self.hinges[it]) {
-                (body.parent, body.pose) =
-                    (Some(parent), Pose::from_translation(centre - self.boxes[parent].0));
-                body.joints[0] = Joint {
-                    anchor: Vec3A::from(hinge.place) - centre,
-                    range: Some([-hinge.limit, hinge.limit]),
-                    ..Joint::new(JointKind::Hinge(Vec3A::from(hinge.axis).normalize()))
-                };
+        let body = |part: usize| {
+            let (centre, _, mass) = self.boxes[part];
+            let collider = Collider::new(self.shape(part), mass);
+            if part == 0 {
+                return free_body(vec![collider]);
             }
-            Part { name: index.to_string(), body }
+            let (parent, hinge) = self.hinges[part - 1];
+            let joint = Joint {
+                anchor: Vec3A::from(hinge.place) - centre,
+                range: Some([-hinge.limit, hinge.limit]),
+                ..Joint::new(JointKind::Hinge(Vec3A::from(hinge.axis).normalize()))
+            };
+            child_body(parent, Pose::from_translation(centre - self.boxes[parent].0), vec![joint], collider)
         };
         let servo = |(part, &(_, Hinge { limit, torque, speed, .. })): (usize, &(usize, Hinge))| {
             let drive = Drive::Position { stiffness: torque / (SERVO_BAND * limit), damping: torque / speed };
-            Effector::new(
-                Motor { joint: JointId::of(part), axis: 0, drive, strength: torque, top_speed: speed },
-                limit,
-            )
+            let motor =
+                Motor { joint: JointId::of(part), axis: 0, drive, strength: torque, top_speed: speed };
+            Effector::new(motor, limit)
         };
         Morphology {
-            parts: self.boxes.iter().enumerate().map(part).collect(),
+            parts: (0..self.boxes.len()).map(|it| Part { name: it.to_string(), body: body(it) }).collect(),
             effectors: (1..).zip(&self.hinges).map(servo).collect(),
             ..Morphology::default()
         }
@@ -182,22 +181,17 @@ impl<E: Encoding<Phenotype = BoxTree>> Encoding for Modules<E> {
         tree.check()?;
         let (mut body, channels, mut modules) = (tree.morphology(), self.0.senses.channels(1), Vec::new());
         for part in 0..body.parts.len() {
-            let hinge = part.checked_sub(1).map(|it| tree.hinges[it].1);
+            let (joint, hinge) = (JointId::of(part), part.checked_sub(1).map(|it| tree.hinges[it].1));
             let angle = |axis| match hinge {
-                Some(hinge) => {
-                    Sensor::Joint { joint: JointId::of(part), axis, centre: 0.0, scale: 1.0 / hinge.limit }
-                }
+                Some(hinge) => Sensor::Joint { joint, axis, centre: 0.0, scale: 1.0 / hinge.limit },
                 None => Sensor::Numb,
             };
             let depth = std::iter::successors(Some(part), |&it| body.parts[it].body.parent).count() - 1;
             let sensed =
                 channels.iter().map(|it| it.on(part, Vec3A::AXES, angle).input_among(&mut body.sensors));
             let sensors = sensed.chain([Input::Constant(depth as f32 / 2.0 - 1.0)]).collect();
-            modules.push(Module {
-                sensors,
-                effectors: vec![part.checked_sub(1)],
-                parent: body.parts[part].body.parent,
-            });
+            let parent = body.parts[part].body.parent;
+            modules.push(Module { sensors, effectors: vec![part.checked_sub(1)], parent });
         }
         Ok(ModularBody { body, modules })
     }

@@ -2,7 +2,7 @@
 
 use physics::{Collider, ContactMaterial, FrictionModel, Scene, Shape};
 
-/// Coefficients, as in [`ContactMaterial`].
+/// Coefficients of friction, as in [`ContactMaterial`].
 #[derive(Clone, Copy, Debug)]
 #[expect(missing_docs, reason = "the names say it all")]
 pub struct Friction {
@@ -12,10 +12,10 @@ pub struct Friction {
 }
 
 impl Friction {
-    /// None at all.
+    /// No friction.
     pub const NONE: Self = Self { sliding: 0.0, spinning: 0.0, rolling: 0.0 };
 
-    /// Gives it to every body of a scene.
+    /// Gives these coefficients to every body of a scene.
     pub fn apply(&self, scene: &mut Scene) {
         scene.bodies.iter_mut().flat_map(|body| &mut body.colliders).for_each(|it| *it = self.on(*it));
     }
@@ -31,15 +31,8 @@ impl Friction {
             _ => FrictionModel::Rolling,
         };
         let (friction, spinning_friction, rolling_friction) = (self.sliding, self.spinning, self.rolling);
-        Collider {
-            surface: ContactMaterial {
-                grip,
-                friction,
-                spinning_friction,
-                rolling_friction,
-                ..collider.surface
-            },
-            ..collider
-        }
+        let surface =
+            ContactMaterial { grip, friction, spinning_friction, rolling_friction, ..collider.surface };
+        Collider { surface, ..collider }
     }
 }

@@ -15,10 +15,10 @@ use base::Registry;
 use designed::{Ball, Caterpillar, Designed, File, Pioneer, Quadruped};
 pub use encoded::{BoxTree, Hinge, with_encoding};
 use environment::{BodyKind, BuildContext};
-use figure::{Arm, Bvh, Drawing, Figure, Humanoid, Lamp, Own};
+use figure::{Arm, Bvh, Drawing, Figure, FromFile, Humanoid, Lamp};
 pub use friction::Friction;
 pub use graph::Graph;
-pub use morphology::{Brake, Effector, Morphology, Part, Sensor};
+pub use morphology::{DryFriction, Effector, Morphology, Part, Sensor};
 pub use senses::{Sense, Senses};
 
 /// What a body's file describes.
@@ -39,7 +39,7 @@ impl BodyFile {
     }
 }
 
-/// The built-in kinds.
+/// The built-in kinds of body.
 pub fn kinds() -> Registry<dyn BodyKind> {
     Registry::<dyn BodyKind>::default()
         .with("graph", |settings: Graph| Ok(Box::new(settings.checked()?)))
@@ -48,8 +48,8 @@ pub fn kinds() -> Registry<dyn BodyKind> {
         .with("caterpillar", Designed::<Caterpillar>::build)
         .with("quadruped", Designed::<Quadruped>::build)
         .with("file", |settings: File| Ok(Box::new(settings)))
-        .with("arm", Figure::<Arm>::build)
-        .with("lamp", Figure::<Lamp>::build)
-        .with("humanoid", Figure::<Humanoid>::build)
-        .with("figure", Figure::<Own>::build)
+        .with("arm", |settings: Figure<Arm>| Ok(Box::new(settings)))
+        .with("lamp", |settings: Figure<Lamp>| Ok(Box::new(settings)))
+        .with("humanoid", |settings: Figure<Humanoid>| Ok(Box::new(settings)))
+        .with("figure", |settings: Figure<FromFile>| Ok(Box::new(settings)))
 }

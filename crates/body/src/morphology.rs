@@ -15,21 +15,21 @@ const CREEP: f32 = 1e-4;
 /// A body. It faces along X, with Y to its left. Parts go by their indices here, and the first is the root.
 #[derive(Clone, Debug, Default)]
 pub struct Morphology {
-    /// Parents before children.
+    /// The parts, parents before children.
     pub parts: Vec<Part>,
-    /// In the order in which the brain reads them.
+    /// The sensors, in the order in which the brain reads them.
     pub sensors: Vec<Sensor>,
-    /// In the order in which the brain writes them.
+    /// The effectors, in the order in which the brain writes them.
     pub effectors: Vec<Effector>,
-    /// Whether its parts pass through each other.
+    /// Whether all the body's parts pass through each other.
     pub ignores_itself: bool,
-    /// Pairs of parts that do so in any case.
+    /// Pairs of parts that always pass through each other.
     pub exclusions: Vec<[usize; 2]>,
     /// The joints that have dry friction.
-    pub brakes: Vec<Brake>,
-    /// The effectors' values that take it forward, and to the left, if it is as simple as that.
+    pub frictions: Vec<DryFriction>,
+    /// The effectors' values that drive the body forward, and those that steer it left, if it is that simple to drive.
     pub steering: Option<[[f32; 2]; 2]>,
-    /// Only a figure has one.
+    /// What an animation needs to know of the body, if it is a figure.
     pub rig: Option<Arc<Rig>>,
     /// How the body lies at the start of a trial, over the origin and facing along X, once a world has prepared it. A body
     /// that is anchored has none, and starts as it was built.
@@ -39,9 +39,9 @@ pub struct Morphology {
 /// One rigid piece of a robot.
 #[derive(Clone, Debug)]
 pub struct Part {
-    /// What replays call it.
+    /// The part's name in replays.
     pub name: String,
-    /// Its parent is an index among the parts.
+    /// The part's rigid body, whose parent is an index among the parts.
     pub body: Body,
 }
 
@@ -53,7 +53,7 @@ pub enum Sensor {
     Contact { part: usize },
     /// The component, along an axis of a part, of the unit vector from the part's origin to a landmark.
     Direction { part: usize, landmark: String, axis: Vec3A },
-    /// The same component of the whole way there, in metres.
+    /// The component, along an axis of a part, of the vector from the part's origin to a landmark, in metres.
     Offset { part: usize, landmark: String, axis: Vec3A },
     /// The velocity of a part's centre along one of its axes, in m/s.
     Velocity { part: usize, axis: Vec3A },
@@ -64,14 +64,14 @@ pub enum Sensor {
     Range { part: usize, name: String, origin: Vec3A, direction: Vec3A, reach: f32 },
     /// The upward component of an axis of a part.
     Tilt { part: usize, axis: Vec3A },
-    /// The sine of the time, times so many radians a second.
+    /// The sine of the time multiplied by `rate`, which is in rad/s.
     Clock { rate: f32 },
     /// Always zero, as for an axis that the joint does not have.
     Numb,
 }
 
 impl Sensor {
-    /// The input with which a module reads this sensor. It is added to a body's `sensors`, unless they have it already.
+    /// The input with which a module reads this sensor. Adds the sensor to `sensors`, unless it is there already.
     pub(crate) fn input_among(self, sensors: &mut Vec<Self>) -> Input {
         match sensors.iter().position(|it| *it == self) {
             _ if self == Self::Numb => Input::Constant(0.0),
@@ -84,21 +84,21 @@ impl Sensor {
     }
 }
 
-/// What one number that a brain writes does.
+/// The motor that one output of a brain commands.
 #[derive(Clone, Copy, Debug)]
 pub struct Effector {
-    /// Its joint's body is an index among the parts.
+    /// The motor, whose joint's body is an index among the parts.
     pub motor: Motor,
     /// The motor's command when the brain writes 0.
     pub centre: f32,
-    /// How much greater that is when it writes 1.
+    /// How much greater the command is when the brain writes 1.
     pub scale: f32,
-    /// How much the number may change per second. May be infinite.
+    /// How much the brain's output may change per second. May be infinite.
     pub ramp: f32,
 }
 
 impl Effector {
-    /// One that is centred on zero, and may change at any rate.
+    /// An effector that is centred on zero, and may change at any rate.
     pub fn new(motor: Motor, scale: f32) -> Self {
         Self { motor, centre: 0.0, scale, ramp: f32::INFINITY }
     }
@@ -106,15 +106,15 @@ impl Effector {
 
 /// Dry friction in a joint.
 #[derive(Clone, Copy, Debug)]
-pub struct Brake {
-    /// Its body is an index among the parts.
+pub struct DryFriction {
+    /// The joint, whose body is an index among the parts.
     pub joint: JointId,
-    /// What it takes to move the joint along any one axis.
+    /// The torque that it takes to move the joint along any one axis.
     pub torque: f32,
 }
 
-impl Brake {
-    /// Adds it as stiff servos that nobody commands, to a scene in which the parts begin at `first`.
+impl DryFriction {
+    /// Adds the friction as stiff servos that nobody commands, to a scene in which the parts begin at `first`.
     pub(crate) fn add_to(&self, scene: &mut Scene, first: usize) {
         let joint = JointId { body: first + self.joint.body, ..self.joint };
         let (strength, drive) = (self.torque, Drive::Velocity { gain: self.torque / CREEP });
@@ -122,6 +122,16 @@ impl Brake {
             scene.motors.push(Motor { joint, axis, drive, strength, top_speed: f32::INFINITY });
         }
     }
+}
+
+/// A root body, on a free joint.
+pub(crate) fn free_body(colliders: Vec<Collider>) -> Body {
+    Body { joints: vec![Joint::new(JointKind::Free)], colliders, ..Body::default() }
+}
+
+/// A body of one collider, at `pose` in its parent's frame.
+pub(crate) fn child_body(parent: usize, pose: Pose, joints: Vec<Joint>, collider: Collider) -> Body {
+    Body { parent: Some(parent), pose, joints, colliders: vec![collider], inertial: None }
 }
 
 impl Morphology {
@@ -136,18 +146,14 @@ impl Morphology {
     pub fn add_to(&self, scene: &mut Scene, pose: Pose) {
         let first = scene.bodies.len();
         for Part { body, .. } in &self.parts {
-            let placed = if body.parent.is_none() { pose * body.pose } else { body.pose };
-            scene.add(Body {
-                parent: body.parent.map(|parent| first + parent),
-                pose: placed,
-                ..body.clone()
-            });
+            let pose = if body.parent.is_none() { pose * body.pose } else { body.pose };
+            scene.add(Body { parent: body.parent.map(|parent| first + parent), pose, ..body.clone() });
         }
         if self.ignores_itself {
             // A layer that no other robot has, and that this one does not feel.
-            let layer = (0..u32::BITS).map(|bit| 1 << bit).find(|bit| {
-                *bit > 1 && colliders(&scene.bodies[..first]).all(|it| it.surface.layers != *bit)
-            });
+            let others = scene.bodies[..first].iter().flat_map(|body| &body.colliders);
+            let is_unused = |bit: &u32| others.clone().all(|it| it.surface.layers != *bit);
+            let layer = (1..u32::BITS).map(|bit| 1 << bit).find(is_unused);
             for collider in scene.bodies[first..].iter_mut().flat_map(|body| &mut body.colliders) {
                 collider.surface.layers = layer.expect("a bout has few robots");
                 collider.surface.mask = !collider.surface.layers;
@@ -157,11 +163,11 @@ impl Morphology {
             motor.joint.body += first;
             scene.motors.push(motor);
         }
-        self.brakes.iter().for_each(|brake| brake.add_to(scene, first));
+        self.frictions.iter().for_each(|friction| friction.add_to(scene, first));
         scene.exclusions.extend(self.exclusions.iter().map(|pair| pair.map(|part| first + part)));
     }
 
-    /// Whether its root is held to the world, as by the rails of a robot that moves in a plane.
+    /// Whether the body's root is held to the world, as by the rails of a robot that moves in a plane.
     pub fn is_anchored(&self) -> bool {
         self.parts[0].body.joints.first().is_none_or(|joint| joint.kind != JointKind::Free)
     }
@@ -181,22 +187,22 @@ impl Morphology {
     }
 
     pub(crate) fn dry_friction(&self, joint: JointId) -> f32 {
-        self.brakes.iter().find(|brake| brake.joint == joint).map_or(0.0, |brake| brake.torque)
+        self.frictions.iter().find(|friction| friction.joint == joint).map_or(0.0, |friction| friction.torque)
     }
 
-    /// Names count the axes of a part through all its joints.
+    /// An axis's number in names, which count the axes of a part through all its joints.
     pub(crate) fn axis_number(&self, joint: JointId, axis: usize) -> usize {
         let before = &self.parts[joint.body].body.joints[..joint.index];
         before.iter().map(|it| it.kind.dofs()).sum::<usize>() + axis
     }
 
-    /// What people call a part.
+    /// A part's name, as messages and tables show it.
     pub fn part_name(&self, part: usize) -> String {
         let name = &self.parts[part].name;
         if name.starts_with(char::is_numeric) { format!("part-{name}") } else { name.clone() }
     }
 
-    /// The part of that name.
+    /// The index of the part with this name.
     pub fn part_named(&self, name: &str) -> Option<usize> {
         (0..self.parts.len()).find(|&part| self.parts[part].name == name || self.part_name(part) == name)
     }
@@ -229,9 +235,8 @@ impl Morphology {
             let pose = body.parent.map_or(pose, |parent| poses[parent]) * body.pose;
             for collider in &body.colliders {
                 let placed = pose * collider.pose;
-                lowest = lowest.min(
-                    placed.translation.z - collider.shape.reach(placed.inverse_transform_vector(Vec3A::Z)),
-                );
+                let reach = collider.shape.reach(placed.inverse_transform_vector(Vec3A::Z));
+                lowest = lowest.min(placed.translation.z - reach);
             }
             poses.push(pose);
         }
@@ -242,24 +247,21 @@ impl Morphology {
 impl environment::Body for Morphology {
     fn sensor_names(&self) -> Vec<String> {
         let letter = |axis: &Vec3A| ["x", "y", "z"][axis.abs().max_position()];
-        let name = |sensor: &Sensor| match sensor {
-            Sensor::Contact { part } => format!("{}.contact", self.part_name(*part)),
-            Sensor::Direction { part, landmark, axis } => {
-                format!("{}.{landmark}.{}", self.part_name(*part), letter(axis))
-            }
-            Sensor::Offset { part, landmark, axis } => {
-                format!("{}.to-{landmark}.{}", self.part_name(*part), letter(axis))
-            }
-            Sensor::Velocity { part, axis } => format!("{}.velocity.{}", self.part_name(*part), letter(axis)),
-            Sensor::Joint { joint, axis, .. } => {
-                format!("{}.joint.{}", self.part_name(joint.body), self.axis_number(*joint, *axis))
-            }
-            Sensor::Range { part, name, .. } => format!("{}.{name}", self.part_name(*part)),
-            Sensor::Tilt { part, axis } => {
-                format!("{}.tilt.{}", self.part_name(*part), letter(axis))
-            }
-            Sensor::Clock { .. } => "clock".into(),
-            Sensor::Numb => "numb".into(),
+        let name = |sensor: &Sensor| {
+            let (part, sense) = match sensor {
+                Sensor::Contact { part } => (part, "contact".into()),
+                Sensor::Direction { part, landmark, axis } => (part, format!("{landmark}.{}", letter(axis))),
+                Sensor::Offset { part, landmark, axis } => (part, format!("to-{landmark}.{}", letter(axis))),
+                Sensor::Velocity { part, axis } => (part, format!("velocity.{}", letter(axis))),
+                Sensor::Joint { joint, axis, .. } => {
+                    (&joint.body, format!("joint.{}", self.axis_number(*joint, *axis)))
+                }
+                Sensor::Range { part, name, .. } => (part, name.clone()),
+                Sensor::Tilt { part, axis } => (part, format!("tilt.{}", letter(axis))),
+                Sensor::Clock { .. } => return "clock".into(),
+                Sensor::Numb => return "numb".into(),
+            };
+            format!("{}.{sense}", self.part_name(*part))
         };
         self.sensors.iter().map(name).collect()
     }
@@ -267,11 +269,10 @@ impl environment::Body for Morphology {
     fn effector_names(&self) -> Vec<String> {
         let name = |(index, effector): (usize, &Effector)| {
             let Motor { joint, axis, .. } = effector.motor;
+            let part = self.part_name(joint.body);
             let name = match self.joint(joint).kind {
-                JointKind::Free => {
-                    format!("{}.thrust.{}", self.part_name(joint.body), ["x", "y", "z"][axis - 3])
-                }
-                _ => format!("{}.motor.{}", self.part_name(joint.body), self.axis_number(joint, axis)),
+                JointKind::Free => format!("{part}.thrust.{}", ["x", "y", "z"][axis - 3]),
+                _ => format!("{part}.motor.{}", self.axis_number(joint, axis)),
             };
             match self.motors_before(index) {
                 0 => name,
@@ -284,11 +285,8 @@ impl environment::Body for Morphology {
     fn diagram(&self) -> Diagram {
         let joint = |(index, Part { body, .. }): (usize, &Part)| {
             let kinds: Vec<&str> = body.joints.iter().map(|joint| joint.kind.name()).collect();
-            Some(Link::labelled(
-                body.parent?,
-                index,
-                if kinds.is_empty() { "fixed".into() } else { kinds.join(", ") },
-            ))
+            let label = if kinds.is_empty() { "fixed".into() } else { kinds.join(", ") };
+            Some(Link::labelled(body.parent?, index, label))
         };
         let nodes = (0..self.parts.len()).map(|part| self.part_name(part)).collect();
         Diagram { nodes, links: self.parts.iter().enumerate().filter_map(joint).collect() }
@@ -302,8 +300,4 @@ impl environment::Body for Morphology {
         let [layout, exact] = self.digests().map(base::Seed::digest);
         Fingerprint { layout, exact }
     }
-}
-
-fn colliders(bodies: &[Body]) -> impl Iterator<Item = &Collider> {
-    bodies.iter().flat_map(|body| &body.colliders)
 }

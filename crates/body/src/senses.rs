@@ -14,11 +14,12 @@ use crate::{Morphology, Sensor};
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct Senses {
-    /// The kinds of sensor. Any part of a `graph` body may have any. Other bodies have contact and joint sensors
+    /// The kinds of sensor. Any part of a `graph` body may have any kind. Other bodies have contact and joint sensors
     /// throughout, and the rest on their first part.
     pub sensors: Vec<Sense>,
-    /// What direction and offset sensors point at: `target`, `opponent` (the root of the nearest), or a point or object that the
-    /// world names. To a robot that is alone, the opponent is where it would have started. By default, the world's own.
+    /// What direction and offset sensors point at: `target`, `opponent` (the root of the nearest), or a point or object
+    /// that the world names. To a robot that is alone, the opponent is where it would have started. By default, the world
+    /// chooses.
     #[schemars(length(max = 16))]
     pub landmarks: Vec<String>,
     /// How far a range sensor sees, in metres.
@@ -43,10 +44,10 @@ pub enum Sense {
     Range,
     /// The three components of the upward direction, in the part's own axes.
     Tilt,
-    /// A sine wave.
+    /// A sine wave with the period `clock_period`.
     Clock,
-    /// For each landmark, the three components of the way to it, in metres and in the part's own axes. To the target of a
-    /// [goal](motion.md#goals), it is the way from the point that is to get there.
+    /// For each landmark, the three components of the vector to it, in metres and in the part's own axes. For the target
+    /// of a [goal](motion.md#goals), the vector starts at the point that must reach the target.
     Offset,
     /// The three components of the part's velocity, in m/s and in its own axes.
     Velocity,
@@ -129,7 +130,7 @@ impl Senses {
 }
 
 impl Channel {
-    /// What genomes call it.
+    /// The channel's name in genomes.
     pub(crate) fn name(&self) -> String {
         match self {
             Self::Contact => "contact".into(),

@@ -7,29 +7,30 @@ use serde::{Deserialize, Serialize};
 
 use crate::{Blueprint, Brain, Ports};
 
-/// No result goes beyond this.
+/// No instruction's result goes beyond this size.
 const LARGEST_VALUE: f32 = 1e9;
 
-/// MABE's CGP brain. Each effector and each hidden value has a program, whose instructions read the sensors, what all
-/// programs gave last time, and its own earlier results. The last result is its value.
+/// MABE's Cartesian genetic programming (CGP). Each effector and each hidden value is the last result of a short program.
+/// An instruction reads the sensors, the values of all programs at the last decision, or its own program's earlier
+/// results.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
-pub struct Cgp {
-    /// Values that only the brain reads.
+pub(crate) struct Cgp {
+    /// The number of hidden values, which only the brain reads.
     #[schemars(range(min = 0, max = 100))]
-    pub hidden: usize,
-    /// In each program.
+    hidden: usize,
+    /// The number of instructions in each program.
     #[schemars(range(min = 1, max = 100))]
-    pub instructions: usize,
+    instructions: usize,
     /// What an instruction may do with its two operands `a` and `b`. MABE's default adds `random`.
     #[schemars(length(min = 1, max = 100))]
-    pub operators: Vec<Operator>,
+    operators: Vec<Operator>,
 }
 
 /// What an instruction does.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
-pub enum Operator {
+pub(crate) enum Operator {
     /// `a + b`
     Sum,
     /// `a × b`
@@ -55,18 +56,15 @@ pub enum Operator {
 impl Default for Cgp {
     fn default() -> Self {
         use Operator::*;
-        Self {
-            hidden: 3,
-            instructions: 8,
-            operators: vec![Sum, Product, Subtract, Divide, Sin, Cos, Min, If, Negate],
-        }
+        let operators = vec![Sum, Product, Subtract, Divide, Sin, Cos, Min, If, Negate];
+        Self { hidden: 3, instructions: 8, operators }
     }
 }
 
 #[derive(Clone, Copy)]
 struct Instruction {
     operator: Operator,
-    /// Places among the values. An operator that takes one has it twice.
+    /// Indices into the values. A unary operator has its operand twice.
     operands: [usize; 2],
     result: usize,
 }
@@ -84,57 +82,53 @@ impl Blueprint for Cgp {
                     .map(|()| genes.choice(shared + step))
                     .map(|it| if it < shared { it } else { first + it - shared });
                 let is_unary = matches!(operator, Operator::Sin | Operator::Cos | Operator::Negate);
-                code.push(Instruction {
-                    operator,
-                    operands: [a, if is_unary { a } else { b }],
-                    result: first + step,
-                });
+                let operands = [a, if is_unary { a } else { b }];
+                code.push(Instruction { operator, operands, result: first + step });
             }
         }
         let ends: Vec<usize> =
             code.chunks(self.instructions).map(|program| program[program.len() - 1].result).collect();
         let values = vec![0.0; shared + code.len()];
-        let mut machine = Machine { ports, code, ends, values, luck: Seed::new(0).stream() };
-        machine.drop_dead_code();
-        Box::new(machine)
+        let mut interpreter = Interpreter { ports, code, ends, values, stream: Seed::new(0).stream() };
+        interpreter.drop_dead_code();
+        Box::new(interpreter)
     }
 }
 
 #[derive(Clone)]
-struct Machine {
+struct Interpreter {
     ports: Ports,
     code: Vec<Instruction>,
-    /// The place of each program's last result.
+    /// The index of each program's last result.
     ends: Vec<usize>,
     /// The sensors, what each program gave last time, and the result of each instruction.
     values: Vec<f32>,
-    luck: Stream,
+    stream: Stream,
 }
 
-impl Machine {
+impl Interpreter {
     /// Most instructions have no effect on any effector.
     fn drop_dead_code(&mut self) {
         let (first, shared) = (self.ports.sensors, self.ports.sensors + self.ends.len());
         let (mut is_needed, mut pending) =
             (vec![false; self.values.len()], self.ends[..self.ports.effectors].to_vec());
-        while let Some(place) = pending.pop() {
-            if place >= first && !std::mem::replace(&mut is_needed[place], true) {
-                pending.extend(if place < shared {
-                    [self.ends[place - first]; 2]
-                } else {
-                    self.code[place - shared].operands
-                });
+        while let Some(index) = pending.pop() {
+            if index >= first && !std::mem::replace(&mut is_needed[index], true) {
+                match index.checked_sub(shared) {
+                    Some(instruction) => pending.extend(self.code[instruction].operands),
+                    None => pending.push(self.ends[index - first]),
+                }
             }
         }
         self.code.retain(|instruction| is_needed[instruction.result]);
     }
 }
 
-impl Brain for Machine {
+impl Brain for Interpreter {
     fn think(&mut self, _period: f32, sensors: &[f32], effectors: &mut [f32]) {
         self.values[..sensors.len()].copy_from_slice(sensors);
         for &Instruction { operator, operands, result } in &self.code {
-            let [a, b] = operands.map(|place| self.values[place]);
+            let [a, b] = operands.map(|index| self.values[index]);
             let value = match operator {
                 Operator::Sum => a + b,
                 Operator::Product => a * b,
@@ -145,7 +139,7 @@ impl Brain for Machine {
                 Operator::Cos => libm::cosf(a),
                 Operator::Min if a < b => a,
                 Operator::Min => b,
-                Operator::Random => self.luck.between(a, b),
+                Operator::Random => self.stream.between(a, b),
                 Operator::If if a > 0.0 => b,
                 Operator::If => 0.0,
                 Operator::Negate => -a,
@@ -155,10 +149,9 @@ impl Brain for Machine {
         for (kept, &end) in (sensors.len()..).zip(&self.ends) {
             self.values[kept] = self.values[end];
         }
-        effectors
-            .iter_mut()
-            .zip(&self.values[sensors.len()..])
-            .for_each(|(it, value)| *it = value.clamp(-1.0, 1.0));
+        for (effector, value) in effectors.iter_mut().zip(&self.values[sensors.len()..]) {
+            *effector = value.clamp(-1.0, 1.0);
+        }
     }
 
     fn duplicate(&self) -> Box<dyn Brain> {
@@ -169,8 +162,8 @@ impl Brain for Machine {
         self.code.iter().all(|instruction| instruction.operator != Operator::Random)
     }
 
-    fn begin(&mut self, luck: Stream) {
-        self.luck = luck;
+    fn begin(&mut self, stream: Stream) {
+        self.stream = stream;
     }
 
     fn neurons(&self) -> &[f32] {
@@ -180,30 +173,25 @@ impl Brain for Machine {
     fn scramble(&mut self, stream: &mut Stream) -> bool {
         let mut operators: Vec<Operator> = self.code.iter().map(|it| it.operator).collect();
         stream.shuffle(&mut operators);
-        self.code
-            .iter_mut()
-            .zip(operators)
-            .for_each(|(instruction, operator)| instruction.operator = operator);
+        self.code.iter_mut().zip(operators).for_each(|(it, operator)| it.operator = operator);
         stream.shuffle(&mut self.ends[..self.ports.effectors]);
         true
     }
 
     fn diagram(&self) -> Diagram {
         let first = self.ports.sensors;
-        let node = |place: usize| match place.checked_sub(first) {
-            None => 1 + place,
+        let node = |index: usize| match index.checked_sub(first) {
+            None => 1 + index,
             Some(program) => {
-                let result = self.ends.get(program).copied().unwrap_or(place);
+                let result = self.ends.get(program).copied().unwrap_or(index);
                 1 + first + self.code.partition_point(|it| it.result < result)
             }
         };
-        let inner = self
-            .code
-            .iter()
-            .flat_map(|it| it.operands.map(|from| Link::weighted(node(from), node(it.result), 1.0)));
+        let inputs =
+            |it: &Instruction| it.operands.map(|from| Link::weighted(node(from), node(it.result), 1.0));
         let ends = (1 + first + self.code.len()..).zip(&self.ends[..self.ports.effectors]);
-        let links =
-            inner.chain(ends.map(|(effector, &end)| Link::weighted(node(end), effector, 1.0))).collect();
+        let outputs = ends.map(|(effector, &end)| Link::weighted(node(end), effector, 1.0));
+        let links = self.code.iter().flat_map(inputs).chain(outputs).collect();
         Diagram { nodes: self.code.iter().map(|it| word_for(it.operator)).collect(), links }
     }
 }

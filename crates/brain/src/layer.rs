@@ -5,19 +5,19 @@ use std::ops::Range;
 use base::Link;
 use genome::Genes;
 
-/// Neurons are summed so many at a time, which a compiler makes vector instructions of.
+/// Neurons are summed in groups of this size, which the compiler turns into vector instructions.
 const LANES: usize = 4;
 
 #[derive(Clone)]
 pub(crate) struct Layer {
-    /// For each few neurons: their biases, and then their weights for each input.
+    /// For each group of neurons: their biases, and then their weights for each input.
     blocks: Vec<[f32; LANES]>,
     inputs: usize,
-    neurons: usize,
+    pub neurons: usize,
 }
 
 impl Layer {
-    /// Each neuron is a unit of the genome. The last inputs come from the units `sources`.
+    /// Reads a layer. Each neuron is a unit of the genome. The last inputs come from the units `sources`.
     pub(crate) fn read(genes: &mut Genes, inputs: usize, sources: Range<usize>, neurons: usize) -> Self {
         let (rows, spread) = (1 + inputs, 2.0 / ((1 + inputs) as f32).sqrt());
         let mut blocks = vec![[0.0; LANES]; rows * neurons.div_ceil(LANES)];
@@ -29,10 +29,6 @@ impl Layer {
             }
         }
         Self { blocks, inputs, neurons }
-    }
-
-    pub(crate) fn neurons(&self) -> usize {
-        self.neurons
     }
 
     #[inline]
@@ -52,7 +48,7 @@ impl Layer {
         blocks.flat_map(move |(at, block)| block.iter_mut().take(neurons - at / rows * LANES))
     }
 
-    /// In a diagram where its inputs begin at the node `from`, and its neurons at `to`.
+    /// The layer's links, in a diagram where its inputs begin at the node `from` and its neurons at `to`.
     pub(crate) fn links(&self, from: usize, to: usize) -> impl Iterator<Item = Link> {
         let rows = 1 + self.inputs;
         (0..self.neurons * rows).map(move |at| {

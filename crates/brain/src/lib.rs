@@ -2,68 +2,62 @@
 //! interface.
 
 mod cgp;
-mod dense;
 pub mod graph;
 mod layer;
 mod markov;
 mod modular;
+mod network;
 mod oscillator;
 pub mod program;
-mod recurrent;
 
 use std::any::Any;
 use std::sync::Arc;
 
 use base::{Diagram, EncodingOf, Invalid, Registry, Settings, Stream};
-pub use cgp::Cgp;
-pub use dense::Dense;
 use genome::{Genes, GenomeKind};
 pub use graph::NeuralGraph;
-pub use markov::Markov;
 pub use modular::{Input, ModularBrain, Module};
-pub use oscillator::Oscillator;
-pub use program::Program;
-pub use recurrent::Recurrent;
+use program::Program;
 
 /// A running controller, with whatever it remembers.
 pub trait Brain: Send + Sync {
     /// Takes one decision, `period` seconds after the last. Effectors are set from −1 to 1.
     fn think(&mut self, period: f32, sensors: &[f32], effectors: &mut [f32]);
 
-    /// A copy that remembers the same, and goes on alone.
+    /// An independent copy of the brain, with the same memory.
     fn duplicate(&self) -> Box<dyn Brain>;
 
-    /// Called at the start of a trial. A brain that needs random numbers must take them from here.
-    fn begin(&mut self, _luck: Stream) {}
+    /// Called at the start of a trial. A brain that needs random numbers must take them from this stream.
+    fn begin(&mut self, _stream: Stream) {}
 
-    /// Whether it draws no random numbers. A trial that would go just as an earlier one did is then not played again.
+    /// Whether the brain draws no random numbers. A trial that would repeat an earlier one exactly is then not run again.
     fn is_deterministic(&self) -> bool {
         false
     }
 
-    /// What its neurons last put out, for traces. There must always be as many.
+    /// The latest outputs of the brain's neurons, for traces. Their number must never change.
     fn neurons(&self) -> &[f32] {
         &[]
     }
 
-    /// Muddles what it has evolved, for an audit, and says whether it could.
+    /// Randomises what the brain has evolved, for an audit. Returns whether this kind of brain can be scrambled.
     fn scramble(&mut self, _stream: &mut Stream) -> bool {
         false
     }
 
-    /// Its neurons as nodes. Links count the constant 1, the sensors, the nodes and the effectors, in that order.
+    /// The brain's neurons as nodes. Links count the constant 1, the sensors, the nodes and the effectors, in that order.
     #[doc(hidden)]
     fn diagram(&self) -> Diagram {
         Diagram::default()
     }
 
-    /// What it calls each role that it shows, from 0.
+    /// The name of each role that the brain shows, from role 0.
     #[doc(hidden)]
     fn roles(&self) -> &[&str] {
         &[]
     }
 
-    /// Its trees, if it is made of such, given the names of its sensors and effectors.
+    /// The brain's expression trees, if it has any, given the names of its sensors and effectors.
     #[doc(hidden)]
     fn listing(&self, _sensors: &[String], _effectors: &[String]) -> program::Listing {
         Vec::new()
@@ -74,14 +68,14 @@ pub trait Brain: Send + Sync {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Ports {
-    /// How many it reads. There may be none.
+    /// How many numbers the brain reads. There may be none.
     pub sensors: usize,
-    /// How many it writes.
+    /// How many numbers the brain writes.
     pub effectors: usize,
 }
 
 impl Ports {
-    /// So many sensors, and so many effectors.
+    /// Ports with these numbers of sensors and effectors.
     pub fn new(sensors: usize, effectors: usize) -> Self {
         Self { sensors, effectors }
     }
@@ -111,7 +105,7 @@ impl dyn BrainKind {
     }
 }
 
-/// The genomes of some brains, and what they develop into.
+/// An encoding whose genomes develop into brains.
 pub type BrainEncoding = Arc<dyn EncodingOf<Box<dyn Brain>>>;
 
 impl<B: Blueprint> BrainKind for Arc<B> {
@@ -124,14 +118,14 @@ impl<B: Blueprint> BrainKind for Arc<B> {
 
 impl BrainKind for NeuralGraph {
     fn encoding(&self, ports: Ports, genome: &GenomeKind) -> Result<BrainEncoding, Invalid> {
-        Ok(Arc::new(graph::Whole::new(self.clone().with_genome(genome)?, ports)))
+        Ok(Arc::new(graph::SingleCircuit::new(self.clone().with_genome(genome)?, ports)))
     }
 }
 
 impl BrainKind for Program {
     fn encoding(&self, ports: Ports, genome: &GenomeKind) -> Result<BrainEncoding, Invalid> {
         require_direct("program", genome)?;
-        Ok(Arc::new(program::Forests { rules: self.clone(), ports }))
+        Ok(Arc::new(program::ForestEncoding { settings: self.clone(), ports }))
     }
 }
 
@@ -146,14 +140,14 @@ pub fn with_blueprint<B: Blueprint + Settings>(
 /// The built-in kinds that suit any body.
 pub fn kinds() -> Registry<dyn BrainKind> {
     let kinds = Registry::<dyn BrainKind>::default().with("neural-graph", |it: NeuralGraph| Ok(Box::new(it)));
-    let kinds = with_blueprint::<Dense>(kinds, "dense");
-    let kinds = with_blueprint::<Recurrent>(kinds, "recurrent");
-    let kinds = with_blueprint::<Markov>(kinds, "markov");
-    let kinds = with_blueprint::<Cgp>(kinds, "cgp");
-    with_blueprint::<Oscillator>(kinds, "oscillator").with("program", Program::checked)
+    let kinds = with_blueprint::<network::Dense>(kinds, "dense");
+    let kinds = with_blueprint::<network::Recurrent>(kinds, "recurrent");
+    let kinds = with_blueprint::<markov::Markov>(kinds, "markov");
+    let kinds = with_blueprint::<cgp::Cgp>(kinds, "cgp");
+    with_blueprint::<oscillator::Oscillator>(kinds, "oscillator").with("program", Program::checked)
 }
 
-/// For a kind of brain that is its own genome.
+/// Refuses any genome but the direct one, for a kind of brain that is its own genome.
 fn require_direct(kind: &str, genome: &GenomeKind) -> Result<(), Invalid> {
     let refusal = format!(
         "a \"{kind}\" is its own genome, and cannot be read from sites; use the \"direct\" genome, or another brain"
@@ -161,7 +155,7 @@ fn require_direct(kind: &str, genome: &GenomeKind) -> Result<(), Invalid> {
     if matches!(genome, GenomeKind::Direct(_)) { Ok(()) } else { Err(Invalid::at("genome", refusal)) }
 }
 
-/// Has weights change places, and half of them their signs.
+/// Shuffles weights, and flips the signs of half of them.
 fn scramble_weights<'a>(weights: impl IntoIterator<Item = &'a mut f32>, stream: &mut Stream) -> bool {
     let weights: Vec<&mut f32> = weights.into_iter().collect();
     let mut values: Vec<f32> = weights.iter().map(|weight| **weight).collect();

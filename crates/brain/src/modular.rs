@@ -5,28 +5,34 @@ use base::{Diagram, Link, Stream};
 use crate::program::Listing;
 use crate::{Brain, Ports};
 
-/// Where one copy sits.
+/// How one copy of a brain is wired to the body.
 #[derive(Clone, Debug)]
 pub struct Module {
-    /// What it reads, before any signals.
+    /// The inputs that the copy reads, before any signals.
     pub sensors: Vec<Input>,
-    /// For each number that it writes, before any signals: the body's effector, if it has that one.
+    /// For each number that the copy writes, before any signals: the body's effector, if the body has one for it.
     pub effectors: Vec<Option<usize>>,
-    /// An earlier seat.
+    /// The index of the parent module, which comes earlier.
     pub parent: Option<usize>,
 }
 
 /// One number that a copy reads.
 #[derive(Clone, Copy, Debug)]
 pub enum Input {
-    /// The body's sensor in this place.
+    /// The body's sensor with this index.
     Sensor(usize),
-    /// Always this.
+    /// A fixed value.
     Constant(f32),
 }
 
-/// The copies, as one brain. Each writes some signals too. At the next decision it reads its parent's, and then the
-/// means of its children's.
+impl Input {
+    fn sensor(self) -> Option<usize> {
+        if let Self::Sensor(index) = self { Some(index) } else { None }
+    }
+}
+
+/// One brain made of a copy in each module. Each copy also writes some signals. At the next decision it reads its
+/// parent's signals, and then the means of its children's.
 pub struct ModularBrain {
     copies: Vec<Box<dyn Brain>>,
     wiring: Wiring,
@@ -35,26 +41,27 @@ pub struct ModularBrain {
 #[derive(Clone)]
 struct Wiring {
     modules: Vec<Module>,
-    /// Of the whole body.
+    /// The number of sensors of the whole body.
     sensors: usize,
     signals: usize,
-    /// Seat by seat: its share in the mean that its parent hears.
+    /// Each module's share in the mean that its parent receives.
     shares: Vec<f32>,
-    /// Seat by seat: the signals that it wrote, and those that it hears of its children.
-    said: Vec<f32>,
-    heard: Vec<f32>,
-    /// For the copy whose turn it is.
+    /// For each module: the signals that it sent, and the means that it receives from its children.
+    sent: Vec<f32>,
+    received: Vec<f32>,
+    /// Scratch space for the copy that is running.
     inputs: Vec<f32>,
     outputs: Vec<f32>,
 }
 
 impl ModularBrain {
-    /// The ports of a copy whose seat has these.
+    /// The ports of a copy, given those of its module and the number of signals.
     pub fn ports(module: Ports, signals: usize) -> Ports {
         Ports::new(module.sensors + 2 * signals, module.effectors + signals)
     }
 
-    /// A copy of `brain` in each seat. The seats are alike in size, and their body has so many `sensors`.
+    /// Puts a copy of `brain` in each module. All modules have the same size, and `sensors` counts the whole body's
+    /// sensors.
     pub fn new(brain: &dyn Brain, modules: Vec<Module>, sensors: usize, signals: usize) -> Self {
         let ports = Self::ports(Ports::new(modules[0].sensors.len(), modules[0].effectors.len()), signals);
         let share = |module: &Module| {
@@ -64,8 +71,8 @@ impl ModularBrain {
             sensors,
             signals,
             shares: modules.iter().map(share).collect(),
-            said: vec![0.0; modules.len() * signals],
-            heard: vec![0.0; modules.len() * signals],
+            sent: vec![0.0; modules.len() * signals],
+            received: vec![0.0; modules.len() * signals],
             inputs: vec![0.0; ports.sensors],
             outputs: vec![0.0; ports.effectors],
             modules,
@@ -76,56 +83,53 @@ impl ModularBrain {
 
 impl Brain for ModularBrain {
     fn think(&mut self, period: f32, sensors: &[f32], effectors: &mut [f32]) {
-        let Wiring { modules, signals, shares, said, heard, inputs, outputs, .. } = &mut self.wiring;
+        let Wiring { modules, signals, shares, sent, received, inputs, outputs, .. } = &mut self.wiring;
         let signals = *signals;
-        heard.fill(0.0);
-        for (index, parent) in
-            modules.iter().enumerate().filter_map(|(index, module)| Some((index, module.parent?)))
-        {
-            (0..signals).for_each(|signal| {
-                heard[parent * signals + signal] += said[index * signals + signal] * shares[index]
-            });
+        received.fill(0.0);
+        for (index, module) in modules.iter().enumerate() {
+            let Some(parent) = module.parent else { continue };
+            for signal in 0..signals {
+                received[parent * signals + signal] += sent[index * signals + signal] * shares[index];
+            }
         }
-        // Children first, so that each still finds what its parent said last time.
+        // Children first, so that each still finds what its parent sent last time.
         for (index, (module, copy)) in modules.iter().zip(&mut self.copies).enumerate().rev() {
             let (own, others) = inputs.split_at_mut(module.sensors.len());
             for (input, source) in own.iter_mut().zip(&module.sensors) {
                 *input = match *source {
-                    Input::Sensor(place) => sensors[place],
+                    Input::Sensor(slot) => sensors[slot],
                     Input::Constant(value) => value,
                 };
             }
             for signal in 0..signals {
-                others[signal] = module.parent.map_or(0.0, |parent| said[parent * signals + signal]);
-                others[signals + signal] = heard[index * signals + signal];
+                others[signal] = module.parent.map_or(0.0, |parent| sent[parent * signals + signal]);
+                others[signals + signal] = received[index * signals + signal];
             }
             copy.think(period, inputs, outputs);
             for (effector, &output) in module.effectors.iter().zip(&*outputs) {
-                effector.inspect(|&place| effectors[place] = output);
+                effector.inspect(|&slot| effectors[slot] = output);
             }
             (0..signals)
-                .for_each(|signal| said[index * signals + signal] = outputs[module.effectors.len() + signal]);
+                .for_each(|signal| sent[index * signals + signal] = outputs[module.effectors.len() + signal]);
         }
     }
 
     fn duplicate(&self) -> Box<dyn Brain> {
-        Box::new(Self {
-            copies: self.copies.iter().map(|copy| copy.duplicate()).collect(),
-            wiring: self.wiring.clone(),
-        })
+        let copies = self.copies.iter().map(|copy| copy.duplicate()).collect();
+        Box::new(Self { copies, wiring: self.wiring.clone() })
     }
 
     fn is_deterministic(&self) -> bool {
         self.copies.iter().all(|copy| copy.is_deterministic())
     }
 
-    fn begin(&mut self, mut luck: Stream) {
-        self.copies.iter_mut().for_each(|copy| copy.begin(base::Seed::new(luck.bits().into()).stream()));
+    fn begin(&mut self, mut stream: Stream) {
+        self.copies.iter_mut().for_each(|copy| copy.begin(base::Seed::new(stream.bits().into()).stream()));
     }
 
-    /// Those of its one copy, or else the signals.
+    /// The neurons of the only copy or, if there are several copies, the signals.
     fn neurons(&self) -> &[f32] {
-        if let [only] = &self.copies[..] { only.neurons() } else { &self.wiring.said }
+        if let [only] = &self.copies[..] { only.neurons() } else { &self.wiring.sent }
     }
 
     /// The copies stay alike.
@@ -138,10 +142,8 @@ impl Brain for ModularBrain {
         let Wiring { modules, sensors, signals, .. } = &self.wiring;
         let (first, mut links) = (1 + sensors, Vec::new());
         for (own, module) in (first..).zip(modules) {
-            let read = module.sensors.iter().filter_map(|source| {
-                if let Input::Sensor(place) = source { Some([1 + place, own]) } else { None }
-            });
-            let written = module.effectors.iter().flatten().map(|place| [own, first + modules.len() + place]);
+            let read = module.sensors.iter().filter_map(|input| Some([1 + input.sensor()?, own]));
+            let written = module.effectors.iter().flatten().map(|slot| [own, first + modules.len() + slot]);
             let parent = module.parent.filter(|_| *signals > 0);
             let signals =
                 parent.into_iter().flat_map(|parent| [[first + parent, own], [own, first + parent]]);
@@ -150,7 +152,7 @@ impl Brain for ModularBrain {
         Diagram { nodes: (0..modules.len()).map(|index| format!("copy {index}")).collect(), links }
     }
 
-    /// That of any copy. If there are several, names leave out the part.
+    /// The listing that all copies share. If there are several, names leave out the part.
     fn listing(&self, sensors: &[String], effectors: &[String]) -> Listing {
         let Wiring { modules, signals, .. } = &self.wiring;
         let own = |name: &String| {
@@ -158,14 +160,12 @@ impl Brain for ModularBrain {
         };
         let numbered = |stem: &'static str| (0..*signals).map(move |signal| format!("{stem}.{signal}"));
         let sensor = |at: usize| {
-            let read = |module: &Module| {
-                if let Input::Sensor(place) = module.sensors[at] { Some(place) } else { None }
-            };
-            modules.iter().find_map(read).map_or(String::new(), |place| own(&sensors[place]))
+            let slot = modules.iter().find_map(|module| module.sensors[at].sensor());
+            slot.map_or(String::new(), |slot| own(&sensors[slot]))
         };
         let effector = |at: usize| {
-            let place = modules.iter().find_map(|module| module.effectors[at]);
-            place.map_or("unused".into(), |place| own(&effectors[place]))
+            let slot = modules.iter().find_map(|module| module.effectors[at]);
+            slot.map_or("unused".into(), |slot| own(&effectors[slot]))
         };
         let inputs =
             (0..modules[0].sensors.len()).map(sensor).chain(numbered("parent")).chain(numbered("children"));

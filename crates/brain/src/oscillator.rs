@@ -9,24 +9,24 @@ use serde::{Deserialize, Serialize};
 
 use crate::{Blueprint, Brain, Ports, scramble_weights};
 
-/// Of all the sensors' weights into one sum, in founders. It is slight, so that they begin with a clear rhythm.
+/// The spread, in founders, of all the sensors' weights into one sum. It is slight, so that founders have a clear rhythm.
 const FEEDBACK: f32 = 0.3;
 
-/// A chain of oscillators, one for each effector. Genes set their shared frequency `f`, and for each its amplitude `a`,
-/// offset `c` and phase lag `φ`. An effector is `c + u + a sin θ`, where
-/// `θ̇ = 2πf (1 + v cos θ) + coupling Σ sin(θⱼ − φⱼ − θ + φ)` over its neighbours, and `u` and `v` are weighted sums of the
+/// A central pattern generator: a chain of coupled oscillators, one for each effector. Genes set their shared frequency
+/// `f`, and for each its amplitude `a`, offset `c` and phase lag `φ`. An effector is `c + u + a sin θ`, where `θ̇ = 2πf
+/// (1 + v cos θ) + coupling Σ sin(θⱼ − φⱼ − θ + φ)` over its neighbours, and `u` and `v` are weighted sums of the
 /// sensors.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
-pub struct Oscillator {
-    /// The greatest frequency, in Hz. The least is a tenth of it.
+pub(crate) struct Oscillator {
+    /// The greatest frequency, in Hz. The least frequency is a tenth of this.
     #[schemars(range(min = 0.01, max = 50.0))]
-    pub fastest: f64,
-    /// How quickly neighbours fall back into step, per second.
+    fastest: f64,
+    /// How quickly neighbouring oscillators fall back into step, per second.
     #[schemars(range(min = 0.0, max = 100.0))]
-    pub coupling: f64,
-    /// Whether the sensors have any effect.
-    pub feedback: bool,
+    coupling: f64,
+    /// Whether the sensors affect the oscillators. If not, control is open-loop.
+    feedback: bool,
 }
 
 impl Default for Oscillator {
@@ -48,13 +48,8 @@ impl Blueprint for Oscillator {
             Node { amplitude, offset, lag: libm::sincosf(lag).into(), weights, phase: 0.0, angle: [0.0, 1.0] }
         };
         let nodes = (0..ports.effectors).map(node).collect();
-        Box::new(Chain {
-            frequency,
-            coupling: self.coupling as f32,
-            nodes,
-            waves: vec![0.0; ports.effectors],
-            sensors: ports.sensors,
-        })
+        let (coupling, waves) = (self.coupling as f32, vec![0.0; ports.effectors]);
+        Box::new(Chain { frequency, coupling, nodes, waves, sensors: ports.sensors })
     }
 }
 
@@ -63,18 +58,18 @@ struct Chain {
     frequency: f32,
     coupling: f32,
     nodes: Vec<Node>,
-    /// `sin θ` of each.
+    /// `sin θ` of each oscillator.
     waves: Vec<f32>,
     sensors: usize,
 }
 
-/// Angles are kept as sine and cosine too, so that their sums need no more of either.
+/// One oscillator. Angles are kept as sine and cosine too, so that adding them needs no trigonometry.
 #[derive(Clone)]
 struct Node {
     amplitude: f32,
     offset: f32,
     lag: [f32; 2],
-    /// Of each sensor, into `u` and `v`.
+    /// The weights of each sensor into `u` and `v`.
     weights: Vec<[f32; 2]>,
     /// `θ − φ`
     phase: f32,
@@ -90,11 +85,9 @@ impl Brain for Chain {
             let ahead = self.nodes.get(index + 1).map_or([0.0; 2], |it| it.angle);
             let node = &mut self.nodes[index];
             let [sine, cosine] = node.angle;
-            let [u, v] = node
-                .weights
-                .iter()
-                .zip(sensors)
-                .fold([0.0; 2], |[u, v], (it, sensor)| [u + it[0] * sensor, v + it[1] * sensor]);
+            let feedback = node.weights.iter().zip(sensors);
+            let [u, v] =
+                feedback.fold([0.0; 2], |[u, v], (it, sensor)| [u + it[0] * sensor, v + it[1] * sensor]);
             let (wave, slope) =
                 (sine * node.lag[1] + cosine * node.lag[0], cosine * node.lag[1] - sine * node.lag[0]);
             self.waves[index] = wave;
@@ -123,25 +116,19 @@ impl Brain for Chain {
         self.frequency *= stream.between(0.3, 1.7);
         self.nodes.iter_mut().for_each(|node| node.lag = libm::sincosf(stream.between(-PI, PI)).into());
         let nodes = self.nodes.iter_mut();
-        scramble_weights(
-            nodes.flat_map(|it| it.weights.iter_mut().flatten().chain([&mut it.amplitude, &mut it.offset])),
-            stream,
-        )
+        let weights =
+            nodes.flat_map(|it| it.weights.iter_mut().flatten().chain([&mut it.amplitude, &mut it.offset]));
+        scramble_weights(weights, stream)
     }
 
     fn diagram(&self) -> Diagram {
         let (first, count, mut links) = (1 + self.sensors, self.nodes.len(), Vec::new());
         for (own, node) in (first..).zip(&self.nodes) {
-            links.extend([
-                Link::weighted(own, own + count, node.amplitude),
-                Link::weighted(0, own + count, node.offset),
-            ]);
-            links.extend(
-                [[own - 1, own], [own, own - 1]]
-                    .map(|[a, b]| Link::weighted(a, b, 1.0))
-                    .into_iter()
-                    .filter(|_| own > first),
-            );
+            links.push(Link::weighted(own, own + count, node.amplitude));
+            links.push(Link::weighted(0, own + count, node.offset));
+            if own > first {
+                links.extend([Link::weighted(own - 1, own, 1.0), Link::weighted(own, own - 1, 1.0)]);
+            }
             for (sensor, &[u, v]) in (1..).zip(&node.weights) {
                 links.extend([Link::weighted(sensor, own + count, u), Link::weighted(sensor, own, v)]);
             }

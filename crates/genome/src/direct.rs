@@ -1,23 +1,23 @@
-//! A genome that is simply the numbers which are read from it.
+//! Direct encoding: the genome is the list of numbers that a decoder reads.
 
 use base::{Encoding, Rejection, Stream};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::handler::{Field, Genes, Source, Survey};
-use crate::{Decoder, weight};
+use crate::genes::{Field, Genes, Source};
+use crate::{Genomes, weight};
 
-/// The deviation of a nudge to a real, as a share of its range.
+/// The standard deviation of a real number's mutation, as a share of its range.
 const NUDGE: f32 = 0.12;
-/// In a long genome most numbers have no effect, so each changes at least this often.
+/// The least chance that a number mutates, since most numbers of a long genome have no effect.
 const LEAST_RATE: f32 = 0.01;
 
-/// One number for each thing that a brain or a body needs to know, so its length never changes. A `graph` body and a
-/// `neural-graph` brain have direct genomes of their own, whose structure evolves, and no use for this one's key.
+/// A genome of fixed length, with one number for each parameter of the brain or the body. A `graph` body and a
+/// `neural-graph` brain have direct genomes of their own, whose structure evolves, and they ignore `changes`.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct Direct {
-    /// How many numbers one mutation changes, on average; but at least one in a hundred.
+    /// How many numbers one mutation changes, on average. In a long genome it changes at least one in a hundred.
     #[schemars(range(min = 0.0, max = 10000.0))]
     pub changes: f64,
 }
@@ -28,14 +28,7 @@ impl Default for Direct {
     }
 }
 
-pub(crate) struct Numbers<P> {
-    pub settings: Direct,
-    pub survey: Survey,
-    pub decode: Decoder<P>,
-    pub shape: fn(&P) -> u32,
-}
-
-/// A choice is the whole part of its number.
+/// The numbers of a direct genome, unit by unit. A choice is the whole part of its number.
 #[derive(Clone, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Units {
@@ -51,11 +44,11 @@ impl Field {
         }
     }
 
-    fn confined(self, number: f32) -> f32 {
+    fn clamped(self, number: f32) -> f32 {
         number.clamp(self.bounds()[0], self.bounds()[1])
     }
 
-    /// The mean and deviation among founders.
+    /// The field's mean and standard deviation among founders.
     fn moments(self) -> (f32, f32) {
         let [low, high] = self.bounds();
         let deviation =
@@ -66,7 +59,7 @@ impl Field {
     fn random(self, stream: &mut Stream) -> f32 {
         match self {
             Self::Choice(count) => stream.below(count) as f32 + 0.5,
-            Self::Real([low, high]) => self.confined(stream.between(low, high)),
+            Self::Real([low, high]) => self.clamped(stream.between(low, high)),
             Self::Weight { spread, .. } => weight::random(spread, stream),
         }
     }
@@ -74,22 +67,16 @@ impl Field {
     fn changed(self, number: f32, stream: &mut Stream) -> f32 {
         match self {
             Self::Choice(_) => self.random(stream),
-            Self::Real([low, high]) => self.confined(number + stream.normal() * NUDGE * (high - low)),
+            Self::Real([low, high]) => self.clamped(number + stream.normal() * NUDGE * (high - low)),
             Self::Weight { .. } => weight::nudged(number, stream),
         }
     }
 }
 
-impl<P> Numbers<P> {
+impl<P> Genomes<Direct, P> {
     fn fill(&self, mut number: impl FnMut(Field) -> f32) -> Units {
-        Units {
-            units: self
-                .survey
-                .units
-                .iter()
-                .map(|unit| unit.iter().copied().map(&mut number).collect())
-                .collect(),
-        }
+        let units = self.layout.units.iter().map(|unit| unit.iter().copied().map(&mut number).collect());
+        Units { units: units.collect() }
     }
 }
 
@@ -99,7 +86,7 @@ impl Units {
     }
 }
 
-impl<P: 'static> Encoding for Numbers<P> {
+impl<P: 'static> Encoding for Genomes<Direct, P> {
     type Genes = Units;
     type Phenotype = P;
 
@@ -108,9 +95,9 @@ impl<P: 'static> Encoding for Numbers<P> {
     }
 
     fn mutate(&self, genes: &Units, rate: f32, stream: &mut Stream) -> Units {
-        let (mut child, count) = (genes.clone(), self.survey.fields().count() as f32);
+        let (mut child, count) = (genes.clone(), self.layout.fields().count() as f32);
         let probability = rate * (self.settings.changes as f32).max(LEAST_RATE * count) / count;
-        for (number, field) in child.units.iter_mut().flatten().zip(self.survey.fields()) {
+        for (number, field) in child.units.iter_mut().flatten().zip(self.layout.fields()) {
             if stream.chance(probability) {
                 *number = field.changed(*number, stream);
             }
@@ -125,11 +112,11 @@ impl<P: 'static> Encoding for Numbers<P> {
 
     /// Takes one unit from the second parent, with the weights of the signals that come from it.
     fn graft(&self, first: &Units, second: &Units, stream: &mut Stream) -> Units {
-        let (mut child, scion) = (first.clone(), stream.below(first.units.len()));
-        for (unit, fields) in self.survey.units.iter().enumerate() {
-            for (place, field) in fields.iter().enumerate() {
-                if unit == scion || matches!(field, Field::Weight { from, .. } if *from == Some(scion)) {
-                    child.units[unit][place] = second.units[unit][place];
+        let (mut child, grafted) = (first.clone(), stream.below(first.units.len()));
+        for (unit, fields) in self.layout.units.iter().enumerate() {
+            for (index, field) in fields.iter().enumerate() {
+                if unit == grafted || matches!(field, Field::Weight { from, .. } if *from == Some(grafted)) {
+                    child.units[unit][index] = second.units[unit][index];
                 }
             }
         }
@@ -137,20 +124,16 @@ impl<P: 'static> Encoding for Numbers<P> {
     }
 
     fn check(&self, genes: &Units) -> Result<(), String> {
-        if !genes.units.iter().map(Vec::len).eq(self.survey.units.iter().map(Vec::len)) {
-            let (units, numbers) = (self.survey.units.len(), self.survey.fields().count());
+        if !genes.units.iter().map(Vec::len).eq(self.layout.units.iter().map(Vec::len)) {
+            let (units, numbers) = (self.layout.units.len(), self.layout.fields().count());
             return Err(format!("these settings need {numbers} numbers in {units} units"));
         }
-        match genes
-            .numbers()
-            .zip(self.survey.fields())
-            .find(|&(number, field)| field.confined(number) != number)
-        {
-            Some((number, field)) => {
-                Err(format!("{number} is not from {} to {}", field.bounds()[0], field.bounds()[1]))
+        for (number, field) in genes.numbers().zip(self.layout.fields()) {
+            if field.clamped(number) != number {
+                return Err(format!("{number} is not from {} to {}", field.bounds()[0], field.bounds()[1]));
             }
-            None => Ok(()),
         }
+        Ok(())
     }
 
     fn develop(&self, genes: &Units) -> Result<P, Rejection> {
@@ -162,21 +145,15 @@ impl<P: 'static> Encoding for Numbers<P> {
     }
 
     fn to_point(&self, genes: &Units) -> Option<Vec<f32>> {
-        let moments = self.survey.fields().map(Field::moments);
-        Some(
-            genes
-                .numbers()
-                .zip(moments)
-                .map(|(number, (mean, deviation))| (number - mean) / deviation)
-                .collect(),
-        )
+        let numbers = genes.numbers().zip(self.layout.fields().map(Field::moments));
+        Some(numbers.map(|(number, (mean, deviation))| (number - mean) / deviation).collect())
     }
 
     fn nearest_to(&self, point: &[f32]) -> Option<Units> {
         let mut point = point.iter();
         Some(self.fill(|field| {
             let (mean, deviation) = field.moments();
-            field.confined(mean + deviation * point.next().expect("a point has a coordinate for each number"))
+            field.clamped(mean + deviation * point.next().expect("a point has a coordinate for each number"))
         }))
     }
 }

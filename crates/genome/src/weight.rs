@@ -6,18 +6,18 @@ use base::Stream;
 pub const LARGEST: f32 = 8.0;
 
 /// The nearest weight that is allowed.
-pub fn confined(weight: f32) -> f32 {
+pub fn clamped(weight: f32) -> f32 {
     weight.clamp(-LARGEST, LARGEST)
 }
 
-/// Bell-shaped about zero.
+/// A weight from a normal distribution about zero.
 pub fn random(deviation: f32, stream: &mut Stream) -> f32 {
-    confined(stream.normal() * deviation)
+    clamped(stream.normal() * deviation)
 }
 
-/// The weight with bell-shaped noise that grows with its size.
+/// The weight plus Gaussian noise that grows with the weight's size.
 pub fn nudged(weight: f32, stream: &mut Stream) -> f32 {
-    confined(weight + stream.normal() * (0.3 + 0.2 * weight.abs()))
+    clamped(weight + stream.normal() * (0.3 + 0.2 * weight.abs()))
 }
 
 /// Says what is wrong with a weight from a file.

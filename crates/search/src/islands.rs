@@ -3,48 +3,31 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use base::{DynEncoding, Genome, Invalid, Stream};
+use base::{DynEncoding, Genome, Stream};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::member::{most_proven, restore_all, save_all};
-use crate::{EliteSet, Member, OffspringFactory, Search, SearchKind};
+use crate::member::{best_by_mean, restore_all, save_all};
+use crate::{Member, OffspringFactory, Search};
 
-/// What happens on one island.
-pub(crate) trait Rule: Send + Sync + 'static {
-    /// Those to keep, of those kept so far and those just scored.
+/// The search that runs on each island.
+pub(crate) trait IslandSearch: Send + Sync + 'static {
+    /// The members to keep, from the `old` and those just scored.
     fn keep(&self, old: Vec<Member>, new: Vec<Member>, size: usize) -> Vec<Member>;
-    /// Exactly `size` genomes. Some are kept.
-    fn breed(&self, kept: &[Member], size: usize, factory: &mut OffspringFactory) -> Vec<Genome>;
+    /// The next generation: exactly `size` genomes, from at least one kept member.
+    fn offspring(&self, kept: &[Member], size: usize, factory: &mut OffspringFactory) -> Vec<Genome>;
 
     /// The rate at which saved founders are mutated, to fill the first generation.
     fn mutation(&self) -> f64 {
         1.0
-    }
-
-    /// Says why it cannot work on an island of this size.
-    fn check(&self, _size: usize) -> Result<(), Invalid> {
-        Ok(())
-    }
-
-    fn criteria(&self) -> Vec<String> {
-        Vec::new()
-    }
-
-    fn keeps_old_scores(&self) -> bool {
-        false
-    }
-
-    fn elite_set(&self) -> Option<EliteSet> {
-        None
     }
 }
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
 pub(crate) struct Islands {
-    /// The population is split among so many, which breed apart. There are fewer if they could not have two robots each.
+    /// The number of islands: subpopulations that evolve apart. There are fewer if they could not have two robots each.
     #[schemars(range(min = 1, max = 1000))]
     islands: usize,
     /// The share of robots that move to another island in each generation. They change places in pairs.
@@ -60,62 +43,34 @@ impl Default for Islands {
 
 impl Islands {
     /// The number of islands in a population of this size.
-    fn count(self, size: usize) -> usize {
+    pub(crate) fn count(self, size: usize) -> usize {
         self.islands.min(size / 2).max(1)
     }
 
-    pub(crate) fn under(self, rule: impl Rule) -> Box<dyn SearchKind> {
-        Box::new(Archipelago {
-            rule: Arc::new(rule),
-            settings: self,
-            sizes: Vec::new(),
-            kept: Vec::new(),
-            champion: None,
-        })
+    /// Starts a search of `size` members, split among the islands.
+    pub(crate) fn start(self, search: Arc<dyn IslandSearch>, size: usize) -> Box<dyn Search> {
+        let count = self.count(size);
+        let sizes = (0..count).map(|island| size / count + usize::from(island < size % count)).collect();
+        Box::new(IslandModel { search, settings: self, sizes, kept: vec![Vec::new(); count], champion: None })
     }
 }
 
-#[derive(Clone)]
-struct Archipelago {
-    rule: Arc<dyn Rule>,
+struct IslandModel {
+    search: Arc<dyn IslandSearch>,
     settings: Islands,
-    /// For each island, once it has started.
+    /// The size of each island.
     sizes: Vec<usize>,
     kept: Vec<Vec<Member>>,
     champion: Option<u64>,
 }
 
-impl SearchKind for Archipelago {
-    fn start(&self, size: usize) -> Box<dyn Search> {
-        let count = self.settings.count(size);
-        let sizes = (0..count).map(|island| size / count + usize::from(island < size % count)).collect();
-        Box::new(Self { sizes, kept: vec![Vec::new(); count], ..self.clone() })
-    }
-
-    fn check(&self, size: usize, _: &dyn DynEncoding, _: &Genome) -> Result<(), Invalid> {
-        self.rule.check(size / self.settings.count(size))
-    }
-
-    fn criteria(&self) -> Vec<String> {
-        self.rule.criteria()
-    }
-
-    fn keeps_old_scores(&self) -> bool {
-        self.rule.keeps_old_scores()
-    }
-
-    fn elite_set(&self) -> Option<EliteSet> {
-        self.rule.elite_set()
-    }
-}
-
-impl Search for Archipelago {
+impl Search for IslandModel {
     fn ask(&self, factory: &mut OffspringFactory) -> Vec<Genome> {
-        let breed = |(kept, &size): (&Vec<Member>, &usize)| match kept.len() {
-            0 => (0..size).map(|_| factory.founder_at_rate(self.rule.mutation())).collect(),
-            _ => self.rule.breed(kept, size, factory),
+        let offspring = |(kept, &size): (&Vec<Member>, &usize)| match kept.len() {
+            0 => (0..size).map(|_| factory.founder_at_rate(self.search.mutation())).collect(),
+            _ => self.search.offspring(kept, size, factory),
         };
-        self.kept.iter().zip(&self.sizes).flat_map(breed).collect()
+        self.kept.iter().zip(&self.sizes).flat_map(offspring).collect()
     }
 
     fn tell(&mut self, mut scored: Vec<Member>, _: &dyn DynEncoding, stream: &mut Stream) {
@@ -124,13 +79,13 @@ impl Search for Archipelago {
             BTreeMap::from_iter(scored.iter_mut().map(|member| (member.genome.pedigree.id, member)));
         for kept in &mut self.kept {
             kept.retain(|former| {
-                by_id.get_mut(&former.genome.pedigree.id).map(|it| it.succeed(former)).is_none()
+                by_id.get_mut(&former.genome.pedigree.id).map(|it| it.continue_means(former)).is_none()
             });
         }
-        self.champion = most_proven(&scored).and_then(|member| member.genome.pedigree.id);
+        self.champion = best_by_mean(&scored).and_then(|member| member.genome.pedigree.id);
         let mut scored = scored.into_iter();
         for (kept, &size) in self.kept.iter_mut().zip(&self.sizes) {
-            *kept = self.rule.keep(std::mem::take(kept), scored.by_ref().take(size).collect(), size);
+            *kept = self.search.keep(std::mem::take(kept), scored.by_ref().take(size).collect(), size);
         }
     }
 
@@ -147,22 +102,20 @@ impl Search for Archipelago {
     }
 
     fn restore(&mut self, saved: &Value, encoding: &dyn DynEncoding) -> Result<(), String> {
-        let islands = saved
-            .as_array()
-            .filter(|it| it.len() == self.sizes.len())
-            .ok_or("its islands are not those of the study")?;
+        let islands = saved.as_array().filter(|it| it.len() == self.sizes.len());
+        let islands = islands.ok_or("its islands are not those of the study")?;
         self.kept = islands.iter().map(|island| restore_all(island, encoding)).collect::<Result<_, _>>()?;
         Ok(())
     }
 }
 
-impl Archipelago {
+impl IslandModel {
     fn migrate(&self, scored: &mut [Member], stream: &mut Stream) {
         let mut start = 0;
         for &size in self.sizes.iter().filter(|_| self.sizes.len() > 1) {
-            for place in start..start + size {
+            for index in start..start + size {
                 if stream.chance(self.settings.migration as f32 / 2.0) {
-                    scored.swap(place, (start + size + stream.below(scored.len() - size)) % scored.len());
+                    scored.swap(index, (start + size + stream.below(scored.len() - size)) % scored.len());
                 }
             }
             start += size;

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::cma::{Gaussian, MOST_DIMENSIONS};
 
-/// The deviation that `cma-es` starts with, where 1 is that of random founders. It is small, since the brain already works.
+/// The initial step size of `cma-es`, where 1 is the deviation of founders. It is small, since the brain already works.
 const FIRST_STEP: f64 = 0.2;
 
 /// The settings of a `learning.kind` of the study file.
@@ -44,8 +44,8 @@ struct LearningSettings<L> {
     /// How many brains a robot tries in each generation. With 0 it does not learn.
     #[schemars(range(min = 0, max = 10_000))]
     steps: u32,
-    /// Whether children inherit what their parent learned, which is Lamarckian. If not, only the parent's score gains,
-    /// which is Darwinian.
+    /// Whether children inherit what their parent learned, which is Lamarckian. If not, learning only raises the parent's
+    /// score, which is Darwinian (the Baldwin effect).
     inherited: bool,
     #[serde(flatten)]
     kind: L,
@@ -66,7 +66,7 @@ pub fn learner_kinds() -> Registry<Learning> {
     with_learner::<CmaLearning>(with_learner::<HillClimb>(Registry::default(), "hill-climb"), "cma-es")
 }
 
-/// Each try is a mutant of the best brain so far.
+/// Hill climbing: each brain that a robot tries is a mutant of its best so far.
 #[derive(Default, Serialize, Deserialize, JsonSchema)]
 struct HillClimb {}
 
@@ -99,14 +99,10 @@ impl LearnerKind for CmaLearning {
     }
 
     fn check(&self, example: &Genome, encoding: &dyn DynEncoding) -> Result<(), String> {
-        match encoding.brain_weights(example).map(|weights| weights.len()) {
-            Some(1..=MOST_DIMENSIONS) => Ok(()),
-            Some(count) => {
-                Err(format!("this brain has {count} weights, and cma-es takes 1 to {MOST_DIMENSIONS}"))
-            }
-            None => {
-                Err("cma-es needs a brain with weights, in a \"direct\" genome; use \"hill-climb\"".into())
-            }
+        let advice = "cma-es needs a brain with weights, in a \"direct\" genome; use \"hill-climb\"";
+        match encoding.brain_weights(example).ok_or(advice)?.len() {
+            1..=MOST_DIMENSIONS => Ok(()),
+            count => Err(format!("this brain has {count} weights, and cma-es takes 1 to {MOST_DIMENSIONS}")),
         }
     }
 }
@@ -128,7 +124,7 @@ impl Learner for CmaLearner {
         if self.batch.len() == self.batch_size {
             self.batch.sort_by(|a, b| b.0.total_cmp(&a.0));
             let better_half = self.batch.drain(..).take(self.batch_size / 2);
-            self.gaussian.learn(&Vec::from_iter(better_half.map(|(_, weights)| weights)));
+            self.gaussian.update(&Vec::from_iter(better_half.map(|(_, weights)| weights)));
         }
     }
 }

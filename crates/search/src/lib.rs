@@ -1,7 +1,7 @@
 //! Optimisers that propose genomes and are told their scores. Internal to Rabbitstew: no stable interface.
 
-mod breeding;
 mod cma;
+mod genetic;
 mod islands;
 mod learning;
 mod member;
@@ -14,7 +14,7 @@ mod sims;
 mod wheel;
 
 use base::{DynEncoding, Genome, Invalid, Registry, Stream};
-pub use breeding::{Selection, with_selection};
+pub use genetic::{Selection, with_selection};
 pub use learning::{Learner, LearnerKind, Learning, learner_kinds, with_learner};
 pub use member::{Member, NO_SCORE, Phase, restore_all, save_all};
 pub use offspring::OffspringFactory;
@@ -24,21 +24,21 @@ use serde_json::Value;
 
 /// A search in progress. Evaluation is the caller's business.
 pub trait Search: Send + Sync {
-    /// The genomes to score next, always as many. All its randomness comes from the nursery.
+    /// The genomes to score next, always the same number. All random numbers come from the `factory`.
     fn ask(&self, factory: &mut OffspringFactory) -> Vec<Genome>;
 
-    /// Takes what was asked for, in the same order, with scores.
+    /// Takes the genomes that were asked for, in the same order and with their scores.
     fn tell(&mut self, scored: Vec<Member>, encoding: &dyn DynEncoding, stream: &mut Stream);
 
-    /// Those that may yet be asked for again, or have children.
+    /// The members that may yet be scored again, or have children.
     fn kept(&self) -> Vec<&Member>;
 
-    /// Just after `tell`: the id of that generation's champion, unless it is simply the one with the highest score.
+    /// Just after `tell`: the id of that generation's champion, unless that is simply the member with the highest score.
     fn champion(&self) -> Option<u64> {
         None
     }
 
-    /// All that it needs to go on exactly as it would have.
+    /// The state that the search needs to resume exactly.
     fn save(&self, encoding: &dyn DynEncoding) -> Value;
 
     /// Goes back to a saved state.
@@ -50,22 +50,22 @@ pub trait SearchKind: Send + Sync {
     /// A new search that asks for `size` genomes at a time.
     fn start(&self, size: usize) -> Box<dyn Search>;
 
-    /// Says why it cannot search among genomes like this one, so many at a time.
+    /// Says why this search cannot work on genomes like the example, in a population of this size.
     fn check(&self, _size: usize, _encoding: &dyn DynEncoding, _example: &Genome) -> Result<(), Invalid> {
         Ok(())
     }
 
-    /// The formulas whose values it needs of each [`Member`].
+    /// The formulas whose values the search needs of each [`Member`].
     fn criteria(&self) -> Vec<String> {
         Vec::new()
     }
 
-    /// Whether it ranks members by scores from different generations.
+    /// Whether the search ranks members by scores from different generations.
     fn keeps_old_scores(&self) -> bool {
         false
     }
 
-    /// What it has found besides a champion, if that is worth showing.
+    /// The front or archive that the search finds besides a champion, if it has one.
     fn elite_set(&self) -> Option<EliteSet> {
         None
     }
@@ -74,18 +74,18 @@ pub trait SearchKind: Send + Sync {
 /// A set of robots that are each the best in some way.
 #[derive(Clone, Debug)]
 pub enum EliteSet {
-    /// Those that no other beats on every criterion.
+    /// The Pareto front: the robots that no other beats on every criterion.
     Front,
-    /// The best in each cell of a grid over the criteria.
+    /// The best robot in each cell of a grid over the criteria.
     Archive(Vec<Axis>),
 }
 
 impl EliteSet {
-    /// The set, among what a search keeps. It is in order of the first criterion, or of the cells.
+    /// Picks the set from the members that a search keeps, in order of the first criterion or of the cells.
     pub fn elites(&self, kept: Vec<Member>) -> Vec<Member> {
         match self {
             Self::Front => pareto::front(kept),
-            Self::Archive(axes) => selections::archived(axes, kept),
+            Self::Archive(axes) => selections::archive_elites(axes, kept),
         }
     }
 }
@@ -93,9 +93,9 @@ impl EliteSet {
 /// The keys that decide what a search keeps, and so cannot change in the course of a run.
 pub const FIXED_KEYS: [&str; 4] = ["kind", "islands", "objectives", "axes"];
 
-/// The built-in kinds.
+/// The built-in kinds of search.
 pub fn kinds() -> Registry<dyn SearchKind> {
     selections::with_all(Registry::default().with("sims", sims::Sims::build))
         .with("cma-es", |settings: cma::CmaEs| Ok(Box::new(settings)))
-        .with("random", random::Random::build)
+        .with("random", |settings: random::Random| Ok(Box::new(settings)))
 }

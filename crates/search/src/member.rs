@@ -8,22 +8,22 @@ use serde_json::{Value, json};
 
 /// The latest evaluation is at least this share of a running mean, which thus follows opponents that change.
 const LEAST_WEIGHT: f64 = 0.2;
-/// A lead of so many times the usual gap between a score and its running mean is too large to be luck.
+/// A lead of this many times the usual gap between a score and its running mean is too large to be noise.
 const CLEAR_LEAD: f64 = 4.0;
 /// With fewer running means than this, one member's collapse would pass for the usual gap, and so excuse itself.
-const LEAST_VETERANS: usize = 3;
+const LEAST_RESCORED: usize = 3;
 
 /// The score of a robot in a generation that has no real score to rank failures below. It is below any real score, fits
 /// in an `f32`, and is never shown or averaged.
 pub const NO_SCORE: f64 = -1e30;
 
-/// What a score was earned at, in the order in which a run comes to them. Scores of different tasks cannot be compared.
+/// The task on which a score was earned, in a run's order. Scores of different tasks cannot be compared.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum Phase {
-    /// With no opponent, as in a contest's warm-up.
+    /// Scored with no opponent, as in a contest's warm-up.
     #[default]
     Alone,
-    /// In a contest's bouts.
+    /// Scored in a contest's bouts.
     Opposed,
 }
 
@@ -31,30 +31,30 @@ pub enum Phase {
 #[derive(Clone)]
 #[non_exhaustive]
 pub struct Member {
-    /// Its score.
+    /// The member's latest score.
     pub score: f64,
-    /// The value of each of the search's formulas. It has none if a trial failed, or a formula had no value.
+    /// The value of each of the search's formulas. Empty if a trial failed, or a formula had no value.
     pub criteria: Vec<f64>,
-    /// Whether none of its trials failed.
+    /// Whether none of the member's trials failed.
     pub is_sound: bool,
-    /// What its children inherit.
+    /// The genome that the member's children inherit.
     pub genome: Genome,
     /// The value of each formula in each trial, trial by trial.
     #[doc(hidden)]
     pub cases: Vec<f64>,
-    /// The generation in which it was last scored.
+    /// The generation in which the member was last scored.
     #[doc(hidden)]
     pub generation: u32,
-    /// What earned the score, if it learned something that its children do not inherit.
+    /// The genome that earned the score, if the member learned something that its children do not inherit.
     #[doc(hidden)]
     pub learned: Option<Genome>,
-    /// Whether another generation's starts, noise or opponents could give it another score.
+    /// Whether another generation's starts, noise or opponents could give the member another score.
     #[doc(hidden)]
     pub is_noisy: bool,
-    /// The task on which it was last scored.
+    /// The task on which the member was last scored.
     #[doc(hidden)]
     pub phase: Phase,
-    /// None, unless it is noisy and has been scored more than once on this task.
+    /// The running means, if the member is noisy and has been scored more than once on this task.
     mean: Option<RunningMean>,
 }
 
@@ -84,7 +84,7 @@ impl Member {
         }
     }
 
-    /// How many evaluations are behind its running means.
+    /// How many evaluations are behind the member's running means.
     #[doc(hidden)]
     pub fn evaluations(&self) -> u32 {
         self.mean.as_ref().map_or(1, |mean| mean.evaluations)
@@ -98,13 +98,13 @@ impl Member {
         self.mean.as_ref().map_or(&self.criteria, |mean| &mean.criteria)
     }
 
-    /// Puts its running means in the place of its latest score and criteria.
+    /// The member with its running means in place of its latest score and criteria.
     pub(crate) fn averaged(self) -> Self {
         Self { score: self.mean_score(), criteria: self.mean_criteria().to_vec(), ..self }
     }
 
     /// Carries on the running means of the same individual, as it was before it was scored again.
-    pub(crate) fn succeed(&mut self, former: &Self) {
+    pub(crate) fn continue_means(&mut self, former: &Self) {
         if !self.is_noisy || self.phase != former.phase || [self.score, former.score].contains(&NO_SCORE) {
             return;
         }
@@ -149,32 +149,28 @@ impl Member {
     }
 }
 
-/// Some members as JSON, for a search that is to resume.
+/// Writes members as JSON, for a search that is to resume.
 pub fn save_all(members: &[Member], encoding: &dyn DynEncoding) -> Value {
     members.iter().map(|member| member.save(encoding)).collect()
 }
 
 /// The members that [`save_all`] wrote.
 pub fn restore_all(saved: &Value, encoding: &dyn DynEncoding) -> Result<Vec<Member>, String> {
-    saved
-        .as_array()
-        .ok_or("its members are not a list")?
-        .iter()
-        .map(|it| Member::restore(it, encoding))
-        .collect()
+    let members = saved.as_array().ok_or("its members are not a list")?;
+    members.iter().map(|it| Member::restore(it, encoding)).collect()
 }
 
-/// The places of the `count` members with the highest scores, best first. The earlier wins a tie.
-pub(crate) fn best_places(members: &[Member], count: usize) -> Vec<usize> {
-    let mut places = Vec::from_iter(0..members.len());
-    places.sort_by(|&a, &b| members[a].by_rank(&members[b]));
-    places.truncate(count);
-    places
+/// The indices of the `count` members with the highest scores, best first. The earlier wins a tie.
+pub(crate) fn best_indices(members: &[Member], count: usize) -> Vec<usize> {
+    let mut indices = Vec::from_iter(0..members.len());
+    indices.sort_by(|&a, &b| members[a].by_rank(&members[b]));
+    indices.truncate(count);
+    indices
 }
 
 /// The `count` members with the highest scores, best first. The earlier wins a tie.
 pub(crate) fn best(members: &[Member], count: usize) -> Vec<&Member> {
-    best_places(members, count).into_iter().map(|place| &members[place]).collect()
+    best_indices(members, count).into_iter().map(|index| &members[index]).collect()
 }
 
 /// The genomes of the best few, to be scored again, leaving at least one of `size` places.
@@ -182,19 +178,19 @@ pub(crate) fn elites(members: &[Member], count: usize, size: usize) -> Vec<Genom
     best(members, count.min(size - 1)).into_iter().map(|member| member.genome.clone()).collect()
 }
 
-/// The member of one generation that has the best running mean, so that no one lucky trial makes a champion. None, if
-/// no member has a running mean, or if the highest score leads that member's by far more than luck explains. Where few
+/// The member of one generation that has the best running mean, so that no single noisy trial makes a champion. None, if
+/// no member has a running mean, or if the highest score leads that member's by far more than noise explains. Where few
 /// have running means, that member must also be in the better half of its generation.
-pub(crate) fn most_proven(generation: &[Member]) -> Option<&Member> {
-    let veterans = Vec::from_iter(generation.iter().filter(|member| member.mean.is_some()));
-    let proven = *veterans.iter().max_by(|a, b| a.mean_score().total_cmp(&b.mean_score()))?;
-    let ahead = generation.iter().filter(|member| member.score > proven.score).count();
-    if veterans.len() < LEAST_VETERANS && 2 * ahead > generation.len() {
+pub(crate) fn best_by_mean(generation: &[Member]) -> Option<&Member> {
+    let rescored = Vec::from_iter(generation.iter().filter(|member| member.mean.is_some()));
+    let best = *rescored.iter().max_by(|a, b| a.mean_score().total_cmp(&b.mean_score()))?;
+    let ahead = generation.iter().filter(|member| member.score > best.score).count();
+    if rescored.len() < LEAST_RESCORED && 2 * ahead > generation.len() {
         return None;
     }
-    let squares = veterans.iter().map(|it| it.score - it.mean_score()).map(|gap| gap * gap);
-    let luck = (squares.sum::<f64>() / veterans.len() as f64).sqrt();
-    generation.iter().all(|member| member.score <= proven.score + CLEAR_LEAD * luck).then_some(proven)
+    let squares = rescored.iter().map(|it| it.score - it.mean_score()).map(|gap| gap * gap);
+    let noise = (squares.sum::<f64>() / rescored.len() as f64).sqrt();
+    generation.iter().all(|member| member.score <= best.score + CLEAR_LEAD * noise).then_some(best)
 }
 
 /// The last generation in which any of these members was scored.

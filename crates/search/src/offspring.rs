@@ -12,7 +12,7 @@ const IDS_PER_GENERATION: u64 = 1_000_000;
 
 type Initialiser<'a> = &'a dyn Fn(&mut Stream) -> Genome;
 
-/// Makes the new genomes of one generation. It gives each an id, and draws again any that does not develop.
+/// Makes the new genomes of one generation. It gives each genome an id, and draws again any that does not develop.
 pub struct OffspringFactory<'a> {
     encoding: &'a dyn DynEncoding,
     seed: Seed,
@@ -54,13 +54,13 @@ impl<'a> OffspringFactory<'a> {
         (id / IDS_PER_GENERATION) as u32
     }
 
-    /// Makes the founders these saved genomes, and then mutants of each in turn.
+    /// Starts from saved genomes: the founders are these, and then mutants of each in turn.
     #[doc(hidden)]
     pub fn with_founders(self, saved: &'a [Genome]) -> Self {
         Self { saved, ..self }
     }
 
-    /// Has a function make the founders.
+    /// Sets a function that makes the founders.
     #[doc(hidden)]
     pub fn with_initialiser(self, initialiser: Option<Initialiser<'a>>) -> Self {
         Self { initialiser, ..self }
@@ -106,7 +106,7 @@ impl<'a> OffspringFactory<'a> {
         self.founder_at_rate(1.0)
     }
 
-    /// A founder which, if it is a mutant of a saved one, is mutated at this rate. At zero it is a copy.
+    /// Makes a founder. A mutant of a saved founder is mutated at this rate, and is a copy if the rate is zero.
     pub(crate) fn founder_at_rate(&mut self, rate: f64) -> Genome {
         if let Some(initialiser) = self.initialiser {
             return self.create(|_, stream| initialiser(stream));

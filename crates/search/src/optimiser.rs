@@ -15,7 +15,7 @@ pub trait Optimiser: Send + Sync + 'static {
     /// All that the search remembers, besides the members that it keeps.
     type State: Default + Serialize + DeserializeOwned + Send + Sync;
 
-    /// Exactly `size` genomes to score next. Each is that of a `kept` member, or is new from the `factory`, which
+    /// Exactly `size` genomes to score next. Each is a `kept` member's genome, or is new from the `factory`, which
     /// supplies all random numbers. At first no member is kept.
     fn ask(
         &self,
@@ -62,11 +62,8 @@ struct Running<O: Optimiser> {
 impl<O: Optimiser> Search for Running<O> {
     fn ask(&self, factory: &mut OffspringFactory) -> Vec<Genome> {
         let genomes = self.optimiser.ask(&self.state, &self.kept, self.size, factory);
-        assert_eq!(
-            genomes.len(),
-            self.size,
-            "an optimiser must ask for as many genomes as the population's size"
-        );
+        let message = "an optimiser must ask for as many genomes as the population's size";
+        assert_eq!(genomes.len(), self.size, "{message}");
         genomes
     }
 

@@ -1,4 +1,4 @@
-//! Order among members that are judged in several ways at once.
+//! Pareto ranking, for members that have several objectives.
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -13,13 +13,13 @@ pub(crate) struct Protection {
 }
 
 impl Protection {
-    /// Best first.
+    /// Sorts members, best first.
     pub(crate) fn ranked(self, members: Vec<Member>) -> Vec<Member> {
         by_score_and(members, |member| if self.protection { member.genome.pedigree.reshaped } else { 0 })
     }
 }
 
-/// By Pareto rank on score and `birth`, where later is better, and within a rank by score.
+/// Sorts members by Pareto rank on score and `birth`, where later is better, and within a rank by score.
 pub(crate) fn by_score_and(mut members: Vec<Member>, birth: impl Fn(&Member) -> u32) -> Vec<Member> {
     members.sort_by(Member::by_rank);
     let point =
@@ -29,16 +29,16 @@ pub(crate) fn by_score_and(mut members: Vec<Member>, birth: impl Fn(&Member) -> 
     }
     let mut fronts = fronts(&members.iter().map(point).collect::<Vec<_>>());
     fronts.iter_mut().for_each(|front| front.sort_unstable());
-    in_order(members, fronts.concat())
+    at_indices(members, fronts.concat())
 }
 
-/// Those of the members in these places.
-pub(crate) fn in_order(members: Vec<Member>, places: Vec<usize>) -> Vec<Member> {
+/// The members at these indices, in that order.
+pub(crate) fn at_indices(members: Vec<Member>, indices: Vec<usize>) -> Vec<Member> {
     let mut members: Vec<Option<Member>> = members.into_iter().map(Some).collect();
-    places.into_iter().filter_map(|place| members[place].take()).collect()
+    indices.into_iter().filter_map(|index| members[index].take()).collect()
 }
 
-/// The places of the points, front by front. Empty points make a last front of their own.
+/// Non-dominated sorting: the indices of the points, front by front. Empty points make a last front of their own.
 ///
 /// In lexical order no point beats an earlier one, so each can be put in the first front where nothing beats it
 /// (Zhang et al. 2015). Of equal points the earlier beats the later, or copies of one robot would fill a front.
@@ -47,44 +47,46 @@ pub(crate) fn fronts(points: &[Vec<f64>]) -> Vec<Vec<usize>> {
         (0..points.len()).partition(|&it| !points[it].is_empty());
     order.sort_by(|&a, &b| points[b].partial_cmp(&points[a]).expect("criteria are finite"));
     let mut fronts: Vec<Vec<usize>> = Vec::new();
-    for place in order {
-        let beats = |&other: &usize| points[other].iter().zip(&points[place]).all(|(a, b)| a >= b);
-        let rank = fronts.partition_point(|front| front.iter().rev().any(beats));
+    for index in order {
+        let dominates = |&other: &usize| points[other].iter().zip(&points[index]).all(|(a, b)| a >= b);
+        let rank = fronts.partition_point(|front| front.iter().rev().any(dominates));
         match fronts.get_mut(rank) {
-            Some(front) => front.push(place),
-            None => fronts.push(vec![place]),
+            Some(front) => front.push(index),
+            None => fronts.push(vec![index]),
         }
     }
     fronts.extend((!failed.is_empty()).then_some(failed));
     fronts
 }
 
-/// The members that no other beats on their criteria, from the least of the first. Noisy ones go by their running
-/// means, and those that have none are left out if others have.
+/// The Pareto front, in rising order of the first criterion. Noisy members go by their running means, and those that have
+/// no running mean are left out if others have one.
 pub(crate) fn front(mut members: Vec<Member>) -> Vec<Member> {
     members.retain(|member| !member.criteria.is_empty());
     let least = if members.iter().any(|member| member.evaluations() > 1) { 2 } else { 1 };
     members.retain(|member| member.evaluations() >= least || !member.is_noisy);
     let members = Vec::from_iter(members.into_iter().map(Member::averaged));
     let first = fronts(&members.iter().map(|it| it.criteria.clone()).collect::<Vec<_>>()).into_iter().next();
-    in_order(members, first.unwrap_or_default().into_iter().rev().collect())
+    at_indices(members, first.unwrap_or_default().into_iter().rev().collect())
 }
 
-/// Sorts a front so that those with the most room around them come first (Deb et al. 2002).
+/// Sorts a front by crowding distance, the least crowded first (Deb et al. 2002).
 pub(crate) fn sort_by_crowding(front: &mut [usize], points: &[Vec<f64>]) {
-    let mut room: Vec<(usize, f64)> = front.iter().map(|&place| (place, 0.0)).collect();
+    let mut crowding: Vec<(usize, f64)> = front.iter().map(|&index| (index, 0.0)).collect();
     for (axis, _) in points[front[0]].iter().enumerate() {
         let value = |entry: (usize, f64)| points[entry.0][axis];
-        room.sort_by(|&a, &b| value(a).total_cmp(&value(b)));
-        let (last, span) = (room.len() - 1, value(room[room.len() - 1]) - value(room[0]));
+        crowding.sort_by(|&a, &b| value(a).total_cmp(&value(b)));
+        let (last, span) = (crowding.len() - 1, value(crowding[crowding.len() - 1]) - value(crowding[0]));
         for at in (0..=last).filter(|_| span > 0.0) {
-            room[at].1 += if at == 0 || at == last {
+            let is_end = at == 0 || at == last;
+            let gap = if is_end {
                 f64::INFINITY
             } else {
-                (value(room[at + 1]) - value(room[at - 1])) / span
+                (value(crowding[at + 1]) - value(crowding[at - 1])) / span
             };
+            crowding[at].1 += gap;
         }
     }
-    room.sort_by(|a, b| b.1.total_cmp(&a.1));
-    front.iter_mut().zip(room).for_each(|(place, entry)| *place = entry.0);
+    crowding.sort_by(|a, b| b.1.total_cmp(&a.1));
+    front.iter_mut().zip(crowding).for_each(|(index, entry)| *index = entry.0);
 }

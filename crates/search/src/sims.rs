@@ -1,20 +1,22 @@
 //! The search of Sims, "Evolving Virtual Creatures" (1994).
 
+use std::sync::Arc;
+
 use base::{Genome, Invalid};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::breeding::Variation;
-use crate::islands::{Islands, Rule};
+use crate::genetic::Variation;
+use crate::islands::{IslandSearch, Islands};
 use crate::pareto::Protection;
-use crate::wheel::Wheel;
-use crate::{Member, OffspringFactory, SearchKind};
+use crate::wheel::RouletteWheel;
+use crate::{Member, OffspringFactory, Search, SearchKind};
 
-/// Sims' search. The best survive and are scored again, and they fill the other places with children,
-/// in proportion to their scores.
-#[derive(Serialize, Deserialize, JsonSchema)]
+/// The search of Sims (1994). The best robots survive and are scored again, and their children fill the other places, in
+/// proportion to the survivors' scores.
+#[derive(Clone, Serialize, Deserialize, JsonSchema)]
 pub(crate) struct Sims {
-    /// The share that survives; at least one does.
+    /// The share of the population that survives each generation. At least one robot does.
     #[schemars(range(min = 0.0, max = 0.95))]
     survival: f64,
     #[serde(flatten)]
@@ -35,11 +37,17 @@ impl Default for Sims {
 impl Sims {
     pub(crate) fn build(self) -> Result<Box<dyn SearchKind>, Invalid> {
         self.variation.check()?;
-        Ok(self.islands.under(self))
+        Ok(Box::new(self))
     }
 }
 
-impl Rule for Sims {
+impl SearchKind for Sims {
+    fn start(&self, size: usize) -> Box<dyn Search> {
+        self.islands.start(Arc::new(self.clone()), size)
+    }
+}
+
+impl IslandSearch for Sims {
     fn mutation(&self) -> f64 {
         self.variation.mutation
     }
@@ -50,11 +58,11 @@ impl Rule for Sims {
         survivors
     }
 
-    fn breed(&self, survivors: &[Member], size: usize, factory: &mut OffspringFactory) -> Vec<Genome> {
+    fn offspring(&self, survivors: &[Member], size: usize, factory: &mut OffspringFactory) -> Vec<Genome> {
         // A run may go on with a smaller size than it was saved with.
         let survivors = &survivors[..survivors.len().min(size - 1).max(1)];
         let mut genomes: Vec<Genome> = survivors.iter().map(|member| member.genome.clone()).collect();
-        let (children, wheel) = (size - genomes.len(), Wheel::of_scores(survivors));
+        let (children, wheel) = (size - genomes.len(), RouletteWheel::of_scores(survivors));
         // Evenly spaced pointers (Baker 1987) give each survivor its due to within one child.
         let offset = f64::from(factory.stream().unit());
         for child in 0..children {

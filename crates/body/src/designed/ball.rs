@@ -1,19 +1,20 @@
 //! The ball that Richter (2019) had a brain push.
 
-use physics::{Body, Collider, Drive, Joint, JointId, JointKind, Motor, Shape};
+use physics::{Collider, Drive, JointId, Motor, Shape};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::Design;
+use crate::morphology::free_body;
 use crate::{Effector, Morphology, Part, Sense};
 
 /// A solid ball. Its two effectors push on its centre, along the world's X and Y.
 #[derive(Serialize, Deserialize, JsonSchema)]
 pub(crate) struct Ball {
-    /// In metres.
+    /// The ball's radius, in metres.
     #[schemars(range(min = 0.01, max = 10.0))]
     radius: f64,
-    /// kg.
+    /// The ball's mass, in kg.
     #[schemars(range(min = 0.01, max = 10000.0))]
     mass: f64,
     /// The greatest push along each axis, in newtons.
@@ -32,17 +33,10 @@ impl Design for Ball {
 
     fn morphology(&self) -> Morphology {
         let colliders = vec![Collider::new(Shape::Sphere { radius: self.radius as f32 }, self.mass as f32)];
-        let body = Body { joints: vec![Joint::new(JointKind::Free)], colliders, ..Body::default() };
-        let strength = self.force as f32;
-        let thruster = |axis| Motor {
-            joint: JointId::of(0),
-            axis,
-            drive: Drive::Torque,
-            strength,
-            top_speed: f32::INFINITY,
-        };
+        let (joint, strength) = (JointId::of(0), self.force as f32);
+        let thruster = |axis| Motor { joint, axis, drive: Drive::Torque, strength, top_speed: f32::INFINITY };
         Morphology {
-            parts: vec![Part { name: "ball".into(), body }],
+            parts: vec![Part { name: "ball".into(), body: free_body(colliders) }],
             effectors: [3, 4].map(|axis| Effector::new(thruster(axis), strength)).into(),
             steering: Some([[1.0, 0.0], [0.0, 1.0]]),
             ..Morphology::default()

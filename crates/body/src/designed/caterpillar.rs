@@ -1,33 +1,34 @@
 //! The caterpillar of Richter (2019). `docs/bodies.md` gives the source of each figure.
 
-use physics::{Body, Collider, Drive, Joint, JointId, JointKind, Motor, Pose, Shape, Vec3A};
+use physics::{Collider, Drive, Joint, JointId, JointKind, Motor, Pose, Shape, Vec3A};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::Design;
+use crate::morphology::{child_body, free_body};
 use crate::{Effector, Morphology, Part, Sense};
 
 /// In metres: the width and height of a part, and the space between two.
 const THICKNESS: f32 = 0.2;
 const GAP: f32 = 0.2;
 
-/// Richter's caterpillar: a row of boxes, head first, with a hinge between each two that bends up and down. An effector sets
-/// the angle at which its hinge's spring is slack. The springs have no limit of torque.
+/// Richter's caterpillar: a row of boxes, head first, with a hinge between each pair that bends up and down. An effector
+/// sets the angle at which its hinge's spring is slack. The springs have no limit of torque.
 #[derive(Serialize, Deserialize, JsonSchema)]
 pub(crate) struct Caterpillar {
-    /// How many boxes.
+    /// The number of boxes.
     #[schemars(range(min = 2, max = 30))]
     parts: usize,
-    /// Of each, in metres.
+    /// The length of each box, in metres.
     #[schemars(range(min = 0.05, max = 5.0))]
     length: f64,
-    /// Of each, in kg, whatever its length.
+    /// The mass of each box, in kg, whatever its length.
     #[schemars(range(min = 0.05, max = 1000.0))]
     part_mass: f64,
-    /// N·m per radian.
+    /// The stiffness of each hinge's spring, in N·m per radian.
     #[schemars(range(min = 0.1, max = 10000.0))]
     stiffness: f64,
-    /// N·m per rad/s.
+    /// The damping of each hinge, in N·m per rad/s.
     #[schemars(range(min = 0.0, max = 1000.0))]
     damping: f64,
     /// How far a hinge bends each way, in radians.
@@ -36,7 +37,7 @@ pub(crate) struct Caterpillar {
     /// Whether each part has 1 kg·m² about every axis, as in the code attributed to Richter. That is 11 times what a real
     /// box of 1 kg and 1 m has.
     unit_inertia: bool,
-    /// Whether its parts can touch each other. His could not.
+    /// Whether the parts collide with each other. Richter's did not.
     self_collision: bool,
 }
 
@@ -61,46 +62,28 @@ impl Design for Caterpillar {
     /// The origin of each part is at its hinge, ahead of it.
     fn morphology(&self) -> Morphology {
         let (pitch, limit) = (self.length as f32 + GAP, self.limit as f32);
-        let solid = Collider {
+        let half_sides = Vec3A::new(self.length as f32, THICKNESS, THICKNESS) / 2.0;
+        let collider = Collider {
             pose: Pose::translation(-pitch / 2.0, 0.0, 0.0),
             inertia: self.unit_inertia.then_some(Vec3A::ONE),
-            ..Collider::new(
-                Shape::Box { half_sides: Vec3A::new(self.length as f32, THICKNESS, THICKNESS) / 2.0 },
-                self.part_mass as f32,
-            )
+            ..Collider::new(Shape::Box { half_sides }, self.part_mass as f32)
         };
         let hinge = Joint { range: Some([-limit, limit]), ..Joint::new(JointKind::Hinge(Vec3A::Y)) };
         let part = |index: usize| {
-            let (pose, joint) = if index == 0 {
-                (Pose::IDENTITY, Joint::new(JointKind::Free))
-            } else {
-                (Pose::translation(-pitch, 0.0, 0.0), hinge)
+            let body = match index.checked_sub(1) {
+                None => free_body(vec![collider]),
+                Some(parent) => {
+                    child_body(parent, Pose::translation(-pitch, 0.0, 0.0), vec![hinge], collider)
+                }
             };
-            Part {
-                name: index.to_string(),
-                body: Body {
-                    parent: index.checked_sub(1),
-                    pose,
-                    joints: vec![joint],
-                    colliders: vec![solid],
-                    inertial: None,
-                },
-            }
+            Part { name: index.to_string(), body }
         };
         let drive = Drive::Position { stiffness: self.stiffness as f32, damping: self.damping as f32 };
-        let spring = |part| {
-            let motor = Motor {
-                joint: JointId::of(part),
-                axis: 0,
-                drive,
-                strength: f32::INFINITY,
-                top_speed: f32::INFINITY,
-            };
-            Effector::new(motor, limit)
-        };
+        let (strength, top_speed) = (f32::INFINITY, f32::INFINITY);
+        let motor = |part| Motor { joint: JointId::of(part), axis: 0, drive, strength, top_speed };
         Morphology {
             parts: (0..self.parts).map(part).collect(),
-            effectors: (1..self.parts).map(spring).collect(),
+            effectors: (1..self.parts).map(|part| Effector::new(motor(part), limit)).collect(),
             ignores_itself: !self.self_collision,
             ..Morphology::default()
         }

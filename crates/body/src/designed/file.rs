@@ -11,7 +11,7 @@ use crate::{BodyFile, BodyKind, BuildContext, Sense, Senses};
 /// whose parts and motors are kept. [bodies.md](bodies.md#from-a-file) has the formats.
 #[derive(Serialize, Deserialize, JsonSchema)]
 pub(crate) struct File {
-    /// From the study file. The results folder keeps a copy.
+    /// The path of the body's file, relative to the study file. The results folder keeps a copy.
     #[serde(default, skip_serializing_if = "String::is_empty")]
     path: String,
     #[serde(flatten)]
@@ -20,24 +20,21 @@ pub(crate) struct File {
 
 impl Default for File {
     fn default() -> Self {
-        Self {
-            path: String::new(),
-            senses: Senses::of(&[Sense::Contact, Sense::Direction, Sense::JointAngle, Sense::Clock]),
-        }
+        let senses = Senses::of(&[Sense::Contact, Sense::Direction, Sense::JointAngle, Sense::Clock]);
+        Self { path: String::new(), senses }
     }
 }
 
 impl BodyKind for File {
     fn encoding(&self, context: BuildContext) -> Result<RobotEncoding, Invalid> {
         self.senses.check(context)?;
-        match BodyFile::at(&self.path, context) {
-            Some(BodyFile::Robot(morphology)) => {
-                RobotEncoding::fixed(self.senses.fit(morphology.clone()), context)
+        let fault = match BodyFile::at(&self.path, context) {
+            Some(BodyFile::Robot(body)) => {
+                return RobotEncoding::fixed(self.senses.fit(body.clone()), context);
             }
-            Some(_) => {
-                Err(Invalid::at("kind", "this file holds bones; use kind = \"figure\"").within("body"))
-            }
-            None => Err(Invalid::at("body", "a \"file\" body needs the key \"path\"")),
-        }
+            Some(_) => Invalid::at("kind", "this file holds bones; use kind = \"figure\""),
+            None => Invalid::new("a \"file\" body needs the key \"path\""),
+        };
+        Err(fault.within("body"))
     }
 }

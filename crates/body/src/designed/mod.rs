@@ -6,13 +6,12 @@ mod file;
 pub mod pioneer;
 mod quadruped;
 
-use base::{Invalid, schema_of};
+use base::{Invalid, Settings, schema_of};
 use brain::{Input, Module, Ports};
 use environment::{Body, ModularBody, RobotEncoding};
 use genome::{Genes, Trait};
 use indexmap::IndexMap;
 use schemars::JsonSchema;
-use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
@@ -24,10 +23,8 @@ pub(crate) use self::quadruped::Quadruped;
 use crate::{BodyKind, BuildContext, Morphology, Sense, Senses};
 
 /// The settings of a designed body. Greater numbers never take a sensor or an effector away.
-pub(crate) trait Design:
-    Serialize + DeserializeOwned + JsonSchema + Default + Send + Sync + 'static
-{
-    /// What it senses, unless the study says otherwise.
+pub(crate) trait Design: Settings + Send + Sync {
+    /// What the body senses, unless the study says otherwise.
     const SENSES: &[Sense];
 
     /// The body, without sensors.
@@ -38,7 +35,7 @@ pub(crate) trait Design:
 pub(crate) struct Designed<D> {
     #[serde(flatten)]
     design: D,
-    /// Numbers of this body that genes set instead, as `key = [least, most]`.
+    /// The numeric keys of this body that evolve, each with its range, as `key = [least, most]`.
     evolve: IndexMap<String, [f64; 2]>,
     #[serde(flatten)]
     senses: Senses,
@@ -62,7 +59,7 @@ impl<D: Design> Designed<D> {
 }
 
 impl<D: Design> BodyKind for Designed<D> {
-    /// A brain is made for the largest body. Each smaller one leaves some of its ports unused.
+    /// A brain is made for the largest body. Each smaller body leaves some of the brain's ports unused.
     fn encoding(&self, context: BuildContext) -> Result<RobotEncoding, Invalid> {
         self.senses.check(context)?;
         if self.evolve.is_empty() {
@@ -80,15 +77,10 @@ impl<D: Design> BodyKind for Designed<D> {
         let ports = Ports::new(sensors.len(), effectors.len());
         let grow = move |genes: &mut Genes| {
             let morphology = morphology_with(&mut |it| it.read(genes));
-            let inputs = places(&sensors, &morphology.sensor_names())
-                .into_iter()
-                .map(|it| it.map_or(Input::Constant(0.0), Input::Sensor));
-            let module = Module {
-                sensors: inputs.collect(),
-                effectors: places(&effectors, &morphology.effector_names()),
-                parent: None,
-            };
-            ModularBody { body: morphology, modules: vec![module] }
+            let input = |index: Option<usize>| index.map_or(Input::Constant(0.0), Input::Sensor);
+            let sensors = indices(&sensors, &morphology.sensor_names()).into_iter().map(input).collect();
+            let effectors = indices(&effectors, &morphology.effector_names());
+            ModularBody { body: morphology, modules: vec![Module { sensors, effectors, parent: None }] }
         };
         let bodies = context.genome.encoding(Box::new(grow), |grown| grown.body.shape());
         let (signals, mutates_one_half) = (0, false);
@@ -96,7 +88,7 @@ impl<D: Design> BodyKind for Designed<D> {
     }
 }
 
-/// Where each of `all` is among `present`.
-fn places(all: &[String], present: &[String]) -> Vec<Option<usize>> {
+/// The index in `present` of each name in `all`.
+fn indices(all: &[String], present: &[String]) -> Vec<Option<usize>> {
     all.iter().map(|name| present.iter().position(|it| it == name)).collect()
 }

@@ -12,21 +12,22 @@ use physics::{
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use crate::morphology::{child_body, free_body};
 use crate::senses::Channel;
 use crate::{BodyKind, BuildContext, Effector, Morphology, Part, Senses, Sensor};
 
-/// kg.
+/// The mass of the whole robot, in kg.
 pub const MASS: f64 = 9.0;
 /// The peak power of both motors, in watts.
-pub const POWER: f64 = 30.75;
+pub(crate) const POWER: f64 = 30.75;
 
 const WHEEL_RADIUS: f32 = 0.0975;
 const WHEEL_WIDTH: f32 = 0.048;
 const WHEEL_MASS: f32 = 1.0;
 const TRACK: f32 = 0.33;
-/// rad/s, which is 1.2 m/s.
+/// A wheel's top speed, in rad/s. The robot then moves at 1.2 m/s.
 const WHEEL_TOP_SPEED: f32 = 12.3;
-/// N·m at a standstill.
+/// The stall torque, in N·m.
 const WHEEL_TORQUE: f32 = POWER as f32 * 2.0 / WHEEL_TOP_SPEED;
 /// The real robot is told wheel speeds, too. Its servo gives all its torque at an error of 1 rad/s.
 const SPEED_GAIN: f32 = WHEEL_TORQUE;
@@ -40,7 +41,7 @@ const CASTER_RADIUS: f32 = 0.0375;
 const CASTER_SWIVEL: f32 = -0.185;
 const CASTER_TRAIL: f32 = 0.026;
 
-/// From straight ahead, to the left. The sonars lie on an arc about the axle, just under the deck.
+/// Angles to the left of straight ahead. The sonars lie on an arc about the axle, just under the deck.
 const SONAR_DEGREES: [f32; 8] = [90.0, 50.0, 30.0, 10.0, -10.0, -30.0, -50.0, -90.0];
 const SONAR_RADIUS: f32 = 0.16;
 const SONAR_HEIGHT: f32 = 0.11;
@@ -49,7 +50,7 @@ const SONAR_HEIGHT: f32 = 0.11;
 /// on the chassis, and its joint sensors on the wheels. Its two effectors set the wheels' speeds.
 #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
 pub struct Pioneer {
-    /// What it can sense.
+    /// What the robot can sense.
     #[serde(flatten)]
     pub senses: Senses,
 }
@@ -76,17 +77,10 @@ impl Pioneer {
             Channel::Range { reach } => SONAR_DEGREES.map(|degrees| sonar(degrees, reach)).into(),
             _ => vec![channel.on(0, Vec3A::AXES, wheel_angle)],
         };
-        let effector = |part| {
-            let joint = JointId::of(part);
-            let motor = Motor {
-                joint,
-                axis: 0,
-                drive: Drive::Velocity { gain: SPEED_GAIN },
-                strength: WHEEL_TORQUE,
-                top_speed: WHEEL_TOP_SPEED,
-            };
-            Effector { ramp: RAMP, ..Effector::new(motor, WHEEL_TOP_SPEED) }
-        };
+        let (drive, top_speed) = (Drive::Velocity { gain: SPEED_GAIN }, WHEEL_TOP_SPEED);
+        let motor =
+            |part| Motor { joint: JointId::of(part), axis: 0, drive, strength: WHEEL_TORQUE, top_speed };
+        let effector = |part| Effector { ramp: RAMP, ..Effector::new(motor(part), top_speed) };
         Morphology {
             parts: parts.map(|(name, body)| Part { name: name.into(), body }).into(),
             sensors: self.senses.channels(2).iter().flat_map(sensors).collect(),
@@ -100,13 +94,8 @@ impl Pioneer {
 fn sonar(degrees: f32, reach: f32) -> Sensor {
     let direction = turn(Vec3A::Z, degrees.to_radians()) * Vec3A::X;
     let name = format!("sonar.{}{}", if degrees > 0.0 { "left" } else { "right" }, degrees.abs());
-    Sensor::Range {
-        part: 0,
-        name,
-        origin: direction * SONAR_RADIUS + Vec3A::Z * SONAR_HEIGHT,
-        direction,
-        reach,
-    }
+    let origin = direction * SONAR_RADIUS + Vec3A::Z * SONAR_HEIGHT;
+    Sensor::Range { part: 0, name, origin, direction, reach }
 }
 
 fn chassis() -> Body {
@@ -125,25 +114,15 @@ fn chassis() -> Body {
     let untouchable = ContactMaterial { layers: 0, mask: 0, ..ContactMaterial::default() };
     let batteries = Collider { surface: untouchable, ..block([0.15, 0.2, 0.09], moment / mass, mass) };
 
-    Body {
-        joints: vec![Joint::new(JointKind::Free)],
-        colliders: vec![shell, deck, batteries],
-        ..Body::default()
-    }
+    free_body(vec![shell, deck, batteries])
 }
 
 fn wheel(side: f32) -> Body {
-    let tyre = Shape::Cylinder { radius: WHEEL_RADIUS, half_length: WHEEL_WIDTH / 2.0 };
-    Body {
-        parent: Some(0),
-        pose: Pose::translation(0.0, side * TRACK / 2.0, 0.0),
-        joints: vec![Joint::new(JointKind::Hinge(Vec3A::Y))],
-        colliders: vec![Collider {
-            pose: Pose::from_rotation(turn(Vec3A::X, FRAC_PI_2)),
-            ..Collider::new(tyre, WHEEL_MASS)
-        }],
-        inertial: None,
-    }
+    let shape = Shape::Cylinder { radius: WHEEL_RADIUS, half_length: WHEEL_WIDTH / 2.0 };
+    let tyre =
+        Collider { pose: Pose::from_rotation(turn(Vec3A::X, FRAC_PI_2)), ..Collider::new(shape, WHEEL_MASS) };
+    let pose = Pose::translation(0.0, side * TRACK / 2.0, 0.0);
+    child_body(0, pose, vec![Joint::new(JointKind::Hinge(Vec3A::Y))], tyre)
 }
 
 fn caster() -> Body {
@@ -151,11 +130,7 @@ fn caster() -> Body {
     let swivel =
         Joint { anchor: Vec3A::X * CASTER_TRAIL, damping: 0.003, ..Joint::new(JointKind::Hinge(Vec3A::Z)) };
     let mass = MASS as f32 - CHASSIS_MASS - 2.0 * WHEEL_MASS;
-    Body {
-        parent: Some(0),
-        pose: Pose::translation(CASTER_SWIVEL - CASTER_TRAIL, 0.0, CASTER_RADIUS - WHEEL_RADIUS),
-        joints: vec![swivel, Joint::new(JointKind::Hinge(Vec3A::Y))],
-        colliders: vec![Collider::new(Shape::Sphere { radius: CASTER_RADIUS }, mass)],
-        inertial: None,
-    }
+    let pose = Pose::translation(CASTER_SWIVEL - CASTER_TRAIL, 0.0, CASTER_RADIUS - WHEEL_RADIUS);
+    let ball = Collider::new(Shape::Sphere { radius: CASTER_RADIUS }, mass);
+    child_body(0, pose, vec![swivel, Joint::new(JointKind::Hinge(Vec3A::Y))], ball)
 }

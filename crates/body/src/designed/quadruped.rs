@@ -7,12 +7,13 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{Design, pioneer};
+use crate::morphology::{child_body, free_body};
 use crate::{Effector, Morphology, Part, Sense};
 
-/// In metres.
+/// The trunk's height and a leg's radius, in metres.
 const TRUNK_HEIGHT: f32 = 0.08;
 const LEG_RADIUS: f32 = 0.022;
-/// Of the whole mass. The rest is shared by the eight parts of the legs.
+/// The trunk's share of the whole mass. The eight parts of the legs share the rest.
 const TRUNK_SHARE: f32 = 0.6;
 /// How far a joint goes each way, in radians.
 const RANGE: f32 = 0.7;
@@ -24,24 +25,24 @@ const KNEE_SPRING: f32 = 1.3;
 /// m/s².
 const GRAVITY: f32 = 9.81;
 
-/// A trunk with a sprawling leg at each corner. Each leg has a hip, which swings it forward and back, and a knee, which
-/// swings the upright shin in and out. The eight effectors set the angles that servos seek. Springs in the knees let it
-/// stand with its motors off.
+/// A four-legged robot: a trunk with a sprawling leg at each corner. Each leg has a hip, which swings it forward and
+/// back, and a knee, which swings the upright shin in and out. The eight effectors set the angles that servos seek.
+/// Springs in the knees let it stand with its motors off.
 #[derive(Serialize, Deserialize, JsonSchema)]
 pub(crate) struct Quadruped {
-    /// Of the trunk, in metres.
+    /// The length of the trunk, in metres.
     #[schemars(range(min = 0.15, max = 2.0))]
     length: f64,
-    /// Of the trunk, in metres.
+    /// The width of the trunk, in metres.
     #[schemars(range(min = 0.15, max = 2.0))]
     width: f64,
-    /// From hip to knee, in metres.
+    /// The length from hip to knee, in metres.
     #[schemars(range(min = 0.1, max = 1.0))]
     thigh: f64,
-    /// From knee to foot, in metres.
+    /// The length from knee to foot, in metres.
     #[schemars(range(min = 0.1, max = 1.0))]
     shin: f64,
-    /// In all, in kg. The default is the Pioneer's.
+    /// The mass of the whole robot, in kg. The default is the Pioneer's.
     #[schemars(range(min = 0.1, max = 1000.0))]
     mass: f64,
     /// The peak power of all motors together, in watts. The default is the Pioneer's.
@@ -72,8 +73,7 @@ impl Design for Quadruped {
     fn morphology(&self) -> Morphology {
         let half_sides = Vec3A::new(self.length as f32, self.width as f32, TRUNK_HEIGHT) / 2.0;
         let colliders = vec![Collider::new(Shape::Box { half_sides }, self.mass as f32 * TRUNK_SHARE)];
-        let trunk = Body { joints: vec![Joint::new(JointKind::Free)], colliders, ..Body::default() };
-        let mut parts = vec![Part { name: "trunk".into(), body: trunk }];
+        let mut parts = vec![Part { name: "trunk".into(), body: free_body(colliders) }];
         let spring = KNEE_SPRING * GRAVITY * (self.mass * self.shin) as f32 / 4.0;
         for (leg, front, left) in [
             ("front-left", 1.0, 1.0),
@@ -81,19 +81,13 @@ impl Design for Quadruped {
             ("hind-left", -1.0, 1.0),
             ("hind-right", -1.0, -1.0),
         ] {
-            let hip = Pose::from_parts(
-                half_sides * Vec3A::new(front, left, 0.0),
-                turn(Vec3A::Z, left * (FRAC_PI_2 - front * FRAC_PI_4 / 2.0)),
-            );
+            let splay = turn(Vec3A::Z, left * (FRAC_PI_2 - front * FRAC_PI_4 / 2.0));
+            let hip = Pose::from_parts(half_sides * Vec3A::new(front, left, 0.0), splay);
             let knee = Pose::from_parts(Vec3A::X * self.thigh as f32, turn(Vec3A::Y, FRAC_PI_2));
-            parts.push(Part {
-                name: format!("{leg}-thigh"),
-                body: self.limb(0, hip, Vec3A::Z * left, self.thigh as f32, 0.0),
-            });
-            parts.push(Part {
-                name: format!("{leg}-shin"),
-                body: self.limb(parts.len() - 1, knee, Vec3A::Y, self.shin as f32, spring),
-            });
+            let thigh = self.limb(0, hip, Vec3A::Z * left, self.thigh as f32, 0.0);
+            parts.push(Part { name: format!("{leg}-thigh"), body: thigh });
+            let shin = self.limb(parts.len() - 1, knee, Vec3A::Y, self.shin as f32, spring);
+            parts.push(Part { name: format!("{leg}-shin"), body: shin });
         }
         let top_speed = self.top_speed as f32;
         let strength = 4.0 * (self.power as f32 / 8.0) / top_speed;
@@ -108,14 +102,12 @@ impl Design for Quadruped {
 impl Quadruped {
     /// A rod along its own X, from a hinge at its origin.
     fn limb(&self, parent: usize, pose: Pose, axis: Vec3A, length: f32, stiffness: f32) -> Body {
+        let capsule = Shape::Capsule { radius: LEG_RADIUS, half_length: length / 2.0 };
         let rod = Collider {
             pose: Pose::from_parts(Vec3A::X * length / 2.0, turn(Vec3A::Y, FRAC_PI_2)),
-            ..Collider::new(
-                Shape::Capsule { radius: LEG_RADIUS, half_length: length / 2.0 },
-                self.mass as f32 * (1.0 - TRUNK_SHARE) / 8.0,
-            )
+            ..Collider::new(capsule, self.mass as f32 * (1.0 - TRUNK_SHARE) / 8.0)
         };
         let hinge = Joint { range: Some([-RANGE, RANGE]), stiffness, ..Joint::new(JointKind::Hinge(axis)) };
-        Body { parent: Some(parent), pose, joints: vec![hinge], colliders: vec![rod], inertial: None }
+        child_body(parent, pose, vec![hinge], rod)
     }
 }

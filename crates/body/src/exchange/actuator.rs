@@ -7,17 +7,17 @@ pub(super) const UNLIMITED: [f32; 2] = [f32::MIN, f32::MAX];
 /// A named input of a scene.
 #[derive(Clone, Debug)]
 pub struct Actuator {
-    /// Empty if the file gives none.
+    /// The actuator's name, which is empty if the file gives none.
     pub name: String,
-    /// The control is kept within these.
+    /// The range within which the control is kept.
     pub(super) controls: [f32; 2],
     /// The controls that a brain's −1 and 1 stand for.
     pub(super) span: [f32; 2],
-    /// Its output is `gain · control + offset`, kept within `outputs`.
+    /// The actuator's output is `gain · control + offset`, kept within `outputs`.
     pub(super) gain: f32,
     pub(super) offset: f32,
     pub(super) outputs: [f32; 2],
-    /// The motors that it commands, and the command per unit of output. A ball joint has up to three.
+    /// The motors that the actuator commands, and the command per unit of output. A ball joint has up to three.
     pub(super) motors: Vec<(usize, f32)>,
 }
 

@@ -6,8 +6,8 @@ use std::fmt::Display;
 use base::suggestion;
 use physics::Vec3A;
 
-use super::Note;
 use super::xml::Node;
+use super::{Note, Result};
 
 /// Attributes that have no effect on motion.
 const COSMETIC: [&str; 7] = ["name", "rgba", "material", "group", "user", "model", "castshadow"];
@@ -17,7 +17,7 @@ const LARGEST: f64 = 1e9;
 
 pub(super) struct Element<'a> {
     pub node: &'a Node,
-    /// Its defaults, the most general first, and then itself.
+    /// The element's defaults, the most general first, and then the element itself.
     layers: Vec<&'a Node>,
     asked: RefCell<Vec<&'static str>>,
 }
@@ -27,12 +27,12 @@ impl<'a> Element<'a> {
         Self::over([], node)
     }
 
-    /// An element that takes whatever it does not say from these others.
+    /// An element that takes the attributes that it lacks from `defaults`.
     pub(super) fn over(defaults: impl IntoIterator<Item = &'a Node>, node: &'a Node) -> Self {
         Self { node, layers: defaults.into_iter().chain([node]).collect(), asked: RefCell::default() }
     }
 
-    /// Its defaults and itself, each on its own.
+    /// The element's defaults and then the element, each as an element of its own.
     pub(super) fn layers(&self) -> impl Iterator<Item = Element<'a>> {
         self.layers.iter().map(|layer| Element::new(layer))
     }
@@ -60,7 +60,7 @@ impl<'a> Element<'a> {
         self.source(&[attribute])?.attribute(attribute)
     }
 
-    pub(super) fn required(&self, attribute: &'static str) -> Result<&'a str, Note> {
+    pub(super) fn required(&self, attribute: &'static str) -> Result<&'a str> {
         self.text(attribute).ok_or_else(|| self.lacks(attribute))
     }
 
@@ -68,12 +68,8 @@ impl<'a> Element<'a> {
         self.error(format!("the attribute \"{attribute}\" is missing"))
     }
 
-    /// One of some words; the first is the default.
-    pub(super) fn choice(
-        &self,
-        attribute: &'static str,
-        choices: &[&'static str],
-    ) -> Result<&'static str, Note> {
+    /// Reads one of the words in `choices`. The first is the default.
+    pub(super) fn choice(&self, attribute: &'static str, choices: &[&'static str]) -> Result<&'static str> {
         let Some(word) = self.text(attribute) else { return Ok(choices[0]) };
         choices.iter().copied().find(|&choice| choice == word.trim()).ok_or_else(|| {
             let hint = suggestion(word, choices.iter().copied());
@@ -81,13 +77,8 @@ impl<'a> Element<'a> {
         })
     }
 
-    /// From `least` to `most` numbers; none if the attribute is absent. A short list keeps the end of its default.
-    pub(super) fn numbers(
-        &self,
-        attribute: &'static str,
-        least: usize,
-        most: usize,
-    ) -> Result<Vec<f64>, Note> {
+    /// Reads from `least` to `most` numbers; none if the attribute is absent. A short list keeps the end of its default.
+    pub(super) fn numbers(&self, attribute: &'static str, least: usize, most: usize) -> Result<Vec<f64>> {
         self.ignore(&[attribute]);
         let mut numbers = Vec::new();
         for layer in &self.layers {
@@ -110,17 +101,17 @@ impl<'a> Element<'a> {
         Ok(numbers)
     }
 
-    pub(super) fn array<const N: usize>(&self, attribute: &'static str) -> Result<Option<[f32; N]>, Note> {
+    pub(super) fn array<const N: usize>(&self, attribute: &'static str) -> Result<Option<[f32; N]>> {
         let numbers = <[f64; N]>::try_from(self.numbers(attribute, N, N)?);
         Ok(numbers.ok().map(|numbers| numbers.map(|number| number as f32)))
     }
 
-    pub(super) fn number(&self, attribute: &'static str) -> Result<Option<f32>, Note> {
+    pub(super) fn number(&self, attribute: &'static str) -> Result<Option<f32>> {
         Ok(self.array(attribute)?.map(|[number]| number))
     }
 
-    /// A number that is not negative.
-    pub(super) fn amount(&self, attribute: &'static str) -> Result<Option<f32>, Note> {
+    /// Reads a number that is not negative.
+    pub(super) fn amount(&self, attribute: &'static str) -> Result<Option<f32>> {
         match self.number(attribute)? {
             Some(number) if number < 0.0 => {
                 Err(self.about(attribute, format!("{attribute} must not be negative")))
@@ -129,21 +120,17 @@ impl<'a> Element<'a> {
         }
     }
 
-    pub(super) fn vector(&self, attribute: &'static str) -> Result<Option<Vec3A>, Note> {
+    pub(super) fn vector(&self, attribute: &'static str) -> Result<Option<Vec3A>> {
         Ok(self.array(attribute)?.map(Vec3A::from))
     }
 
-    /// The unit vector along one that an attribute gave.
-    pub(super) fn direction(&self, attribute: &'static str, vector: Vec3A) -> Result<Vec3A, Note> {
+    /// Normalises a vector that an attribute gave.
+    pub(super) fn direction(&self, attribute: &'static str, vector: Vec3A) -> Result<Vec3A> {
         vector.try_normalize().ok_or_else(|| self.about(attribute, format!("{attribute} gives no direction")))
     }
 
-    /// A range, if `switch` turns it on. By default a range that is given is on.
-    pub(super) fn limits(
-        &self,
-        attribute: &'static str,
-        switch: &'static str,
-    ) -> Result<Option<[f32; 2]>, Note> {
+    /// Reads a range, if `switch` turns it on. By default a range that is given is on.
+    pub(super) fn limits(&self, attribute: &'static str, switch: &'static str) -> Result<Option<[f32; 2]>> {
         match (self.choice(switch, &["auto", "true", "false"])?, self.array(attribute)?) {
             ("false", _) | ("auto", None | Some([0.0, 0.0])) => Ok(None),
             (_, Some([least, most])) if least < most => Ok(Some([least, most])),
@@ -152,12 +139,12 @@ impl<'a> Element<'a> {
     }
 
     /// Whether an attribute has any number but zero.
-    pub(super) fn is_nonzero(&self, attribute: &'static str) -> Result<bool, Note> {
+    pub(super) fn is_nonzero(&self, attribute: &'static str) -> Result<bool> {
         Ok(self.numbers(attribute, 1, 10)?.iter().any(|&number| number != 0.0))
     }
 
     /// Accepts attributes that are not supported, as long as they are zero.
-    pub(super) fn only_zero(&self, attributes: &[&'static str]) -> Result<(), Note> {
+    pub(super) fn only_zero(&self, attributes: &[&'static str]) -> Result<()> {
         for &attribute in attributes {
             if self.is_nonzero(attribute)? {
                 return Err(self.about(attribute, format!("{attribute} is not supported, and must be 0")));
@@ -177,7 +164,7 @@ impl<'a> Element<'a> {
     }
 
     /// Fails if an attribute was neither read nor ignored.
-    pub(super) fn finish_attributes(&self) -> Result<(), Note> {
+    pub(super) fn finish_attributes(&self) -> Result<()> {
         let asked = self.asked.borrow();
         for layer in &self.layers {
             let mut names = layer.attributes.iter().map(|(name, _)| name.as_str());
@@ -189,8 +176,8 @@ impl<'a> Element<'a> {
         Ok(())
     }
 
-    /// Fails too if there is an element inside.
-    pub(super) fn finish(&self) -> Result<(), Note> {
+    /// Fails if an attribute was neither read nor ignored, or if the element has a child.
+    pub(super) fn finish(&self) -> Result<()> {
         self.finish_attributes()?;
         self.node.children.first().map_or(Ok(()), |child| Err(child.unsupported()))
     }

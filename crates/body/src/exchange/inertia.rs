@@ -26,7 +26,7 @@ pub(super) fn principal(mass: f32, pose: Pose, tensor: Mat3A) -> Inertial {
     Inertial { mass, pose: pose * Pose::from_rotation(axes), moments }
 }
 
-/// All the mass of a body.
+/// The mass properties of a whole body.
 pub(super) fn of(body: &Body) -> Inertial {
     body.inertial
         .unwrap_or_else(|| principal(body.mass(), Pose::from_translation(body.centre()), body.inertia()))

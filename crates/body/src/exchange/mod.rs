@@ -5,8 +5,8 @@ mod element;
 mod extraction;
 mod inertia;
 mod mjcf;
+mod model;
 mod names;
-mod reading;
 mod urdf;
 mod xml;
 
@@ -16,7 +16,7 @@ use physics::Scene;
 
 pub use self::actuator::Actuator;
 pub use self::mjcf::write::{Start, Surroundings, write as write_mjcf};
-use self::reading::{Purpose, Reading};
+use self::model::{Model, Purpose};
 pub use self::urdf::write::write as write_urdf;
 use self::xml::Node;
 use crate::Morphology;
@@ -25,18 +25,20 @@ use crate::Morphology;
 pub const LARGEST_FILE: u64 = 16 << 20;
 
 /// How every file that is exported begins.
-pub const SIGNATURE: &str = "<?xml version=\"1.0\"?>\n<!-- Exported by Rabbitstew. -->\n";
+const SIGNATURE: &str = "<?xml version=\"1.0\"?>\n<!-- Exported by Rabbitstew. -->\n";
 
 /// Gives the real path and the text of an included file, or else says which file cannot be read and why.
 pub type Opener<'a> = &'a dyn Fn(&Path) -> Result<(PathBuf, String), String>;
+
+type Result<T, E = Note> = std::result::Result<T, E>;
 
 /// An error or a warning, and the place that it is about.
 #[derive(Clone, Debug, thiserror::Error)]
 #[error("{}:{line}: {message}", file.display())]
 pub struct Note {
-    /// The main file, or one that it includes.
+    /// The file that the note is about: the main file, or one that it includes.
     pub file: PathBuf,
-    /// Counted from one.
+    /// The line, counted from one.
     pub line: usize,
     /// What is wrong.
     pub message: String,
@@ -45,15 +47,15 @@ pub struct Note {
 /// A scene, and the names that the file gave to its pieces.
 #[derive(Debug)]
 pub struct Document {
-    /// Its bodies are the file's, and then one that holds the world's own shapes.
+    /// The scene. Its bodies are the file's, and then one that holds the world's own shapes.
     pub scene: Scene,
     /// The time step as written, before rounding to the scene's precision.
     pub timestep: f64,
-    /// One per body of the file; empty where it has none.
+    /// The name of each body of the file, which is empty if the body has none.
     pub body_names: Vec<String>,
-    /// Those bodies, in the file's order.
+    /// The indices of the file's bodies, in the file's order.
     pub order: Vec<usize>,
-    /// In the file's order.
+    /// The actuators, in the file's order.
     pub actuators: Vec<Actuator>,
     /// What the file asks for and does not get.
     pub warnings: Vec<Note>,
@@ -61,7 +63,7 @@ pub struct Document {
 
 /// A body as the text of a file.
 pub struct Export {
-    /// It begins with [`SIGNATURE`].
+    /// The file's text, which begins with a comment that names Rabbitstew.
     pub text: String,
     /// What the body or its world has, and the file lacks.
     pub losses: Vec<&'static str>,
@@ -75,7 +77,7 @@ pub struct Description {
 
 impl Description {
     /// Parses the text of the file at `path`. Its first element tells its format.
-    pub fn parse(text: &str, path: &Path, open: Opener) -> Result<Self, Note> {
+    pub fn parse(text: &str, path: &Path, open: Opener) -> Result<Self> {
         if text.len() as u64 > LARGEST_FILE {
             let message = format!("MJCF and URDF files have at most {} MB", LARGEST_FILE >> 20);
             return Err(Note { file: path.to_owned(), line: 1, message });
@@ -89,36 +91,36 @@ impl Description {
         Ok(Self { root, has_includes })
     }
 
-    /// The one that files of its format have.
+    /// The file extension of the description's format.
     pub fn extension(&self) -> &'static str {
         if self.root.tag == "robot" { "urdf" } else { "xml" }
     }
 
-    /// Whether it needs other files.
+    /// Whether the file includes other files.
     pub fn has_includes(&self) -> bool {
         self.has_includes
     }
 
-    /// All of it as one file, without its comments and its own layout.
+    /// The whole description as one file, without its comments and its original layout.
     pub fn flattened(&self) -> String {
         self.root.to_string()
     }
 
-    /// All that it describes.
-    pub fn scene(&self) -> Result<Document, Note> {
+    /// The whole scene that the file describes.
+    pub fn scene(&self) -> Result<Document> {
         Ok(self.read(Purpose::Scene)?.into_document())
     }
 
-    /// The robot in it, without sensors, and warnings of what a study's world will not take from the file.
-    pub fn robot(&self) -> Result<(Morphology, Vec<Note>), Note> {
+    /// The file's robot, without sensors, and warnings of what a study's world will not take from the file.
+    pub fn robot(&self) -> Result<(Morphology, Vec<Note>)> {
         extraction::robot(self.read(Purpose::Robot)?, &self.root)
     }
 
-    fn read(&self, purpose: Purpose) -> Result<Reading<'_>, Note> {
+    fn read(&self, purpose: Purpose) -> Result<Model<'_>> {
         let read = if self.root.tag == "robot" { urdf::read } else { mjcf::read };
-        let reading = read(&self.root, purpose)?;
-        reading.check_masses()?;
-        reading.check_overlaps()?;
-        Ok(reading)
+        let model = read(&self.root, purpose)?;
+        model.check_masses()?;
+        model.check_overlaps()?;
+        Ok(model)
     }
 }

@@ -1,11 +1,27 @@
-//! Names for what is exported, which XML can hold and which differ from each other.
+//! Looks up the names in a file that is read, and makes unique, valid names for a file that is written.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
+
+use base::suggestion;
+
+use super::Result;
+use super::xml::Node;
 
 /// Both formats keep this name for what never moves.
 pub(super) const WORLD: &str = "world";
 
-/// Those given out so far.
+/// The item that `node` refers to by name.
+pub(super) fn named<'m, T>(
+    known: &'m BTreeMap<&str, T>,
+    noun: &str,
+    name: &str,
+    node: &Node,
+) -> Result<&'m T> {
+    let hint = || suggestion(name, known.keys().copied());
+    known.get(name).ok_or_else(|| node.note(format!("no {noun} is named \"{name}\"; {}", hint())))
+}
+
+/// The names that have been given out so far.
 pub(super) struct Names(BTreeSet<String>);
 
 impl Names {
@@ -13,7 +29,7 @@ impl Names {
         Self([WORLD.to_owned(), String::new()].into())
     }
 
-    /// The name that is wanted, or one like it if that cannot be had.
+    /// Takes the name that is wanted, or a similar name if that one is taken or invalid.
     pub(super) fn claim(&mut self, wanted: &str) -> String {
         let stem = wanted.replace(|it: char| it.is_control() || matches!(it, '\u{fffe}' | '\u{ffff}'), "_");
         let mut candidates = std::iter::once(stem.clone()).chain((2..).map(|it| format!("{stem}-{it}")));

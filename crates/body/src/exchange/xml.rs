@@ -4,11 +4,11 @@ use std::fmt::{self, Display};
 use std::path::Path;
 use std::rc::Rc;
 
-use super::Note;
+use super::{Note, Result};
 
 /// The deepest that elements may nest. The parser and the readers recurse, and must not run out of stack.
 const DEEPEST: usize = 300;
-/// In a file and all that it includes.
+/// The most elements in a file and all that it includes.
 pub(super) const MOST_ELEMENTS: usize = 100_000;
 const MOST_ATTRIBUTES: usize = 100;
 
@@ -39,12 +39,12 @@ impl Node {
         self.with(attribute, words.join(" "))
     }
 
-    /// Leaves the attribute out if it is all zeros.
+    /// Adds an attribute of numbers, unless they are all zero.
     pub(super) fn with_nonzero(self, attribute: &str, numbers: &[f32]) -> Self {
         if numbers.iter().all(|&number| number == 0.0) { self } else { self.with_numbers(attribute, numbers) }
     }
 
-    pub(super) fn holding(mut self, children: impl IntoIterator<Item = Node>) -> Self {
+    pub(super) fn with_children(mut self, children: impl IntoIterator<Item = Node>) -> Self {
         self.children.extend(children);
         self
     }
@@ -57,7 +57,7 @@ impl Node {
         self.children.iter().filter(move |child| child.tag == tag)
     }
 
-    /// How many elements it is, with all inside it.
+    /// Counts the element and all its descendants.
     pub(super) fn count(&self) -> usize {
         1 + self.children.iter().map(Node::count).sum::<usize>()
     }
@@ -79,12 +79,10 @@ impl Node {
     fn write(&self, writer: &mut quick_xml::Writer<Vec<u8>>) -> std::io::Result<()> {
         let attributes = self.attributes.iter().map(|(name, value)| (name.as_str(), value.as_str()));
         let element = writer.create_element(&self.tag).with_attributes(attributes);
-        match &self.children[..] {
-            [] => element.write_empty().map(drop),
-            children => element
-                .write_inner_content(|it| children.iter().try_for_each(|child| child.write(it)))
-                .map(drop),
+        if self.children.is_empty() {
+            return element.write_empty().map(drop);
         }
+        element.write_inner_content(|it| self.children.iter().try_for_each(|child| child.write(it))).map(drop)
     }
 }
 
@@ -97,7 +95,7 @@ impl Display for Node {
 }
 
 /// The root of a file, which is to lie within `depth` other elements.
-pub(super) fn parse(text: &str, path: &Path, depth: usize) -> Result<Node, Note> {
+pub(super) fn parse(text: &str, path: &Path, depth: usize) -> Result<Node> {
     let fault = |line, message| Note { file: path.to_owned(), line, message };
     let bare = without_comments(text, depth).map_err(|(at, why)| fault(text[..=at].lines().count(), why))?;
     let document = roxmltree::Document::parse(&bare).map_err(|error| {

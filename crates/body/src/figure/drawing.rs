@@ -6,10 +6,9 @@ use physics::{Pose, Shape, Vec3A};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::skeleton;
-use super::skeleton::{Bone, Convention, Limits, MOST_BONES, Skeleton};
+use super::skeleton::{self, Bone, Convention, Limits, MOST_BONES, Skeleton};
 
-/// In metres.
+/// The least length of a bone, in metres.
 const SHORTEST: f32 = 0.01;
 
 /// A figure file.
@@ -20,39 +19,43 @@ pub struct Drawing {
     #[serde(default)]
     anchored: bool,
     /// One table for each bone, parents first. X is forward, Y to the left and Z up.
-    bones: IndexMap<String, Stroke>,
+    bones: IndexMap<String, BoneSpec>,
 }
 
 /// A bone, as it lies when a motion starts.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-struct Stroke {
-    /// The bone that it hangs from. Only the first has none.
+struct BoneSpec {
+    /// The name of the parent bone. Only the first bone has none.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     #[schemars(with = "String")]
     parent: Option<String>,
-    /// From its parent's joint to its own, in metres; by default, to its parent's tip. The first bone's is from the ground.
+    /// The offset from the parent's joint to this bone's joint, in metres. By default the joint is at the parent's tip.
+    /// The first bone's offset is from the ground.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     #[schemars(with = "[f32; 3]", inner(range(min = -20.0, max = 20.0)))]
     at: Option<[f32; 3]>,
-    /// From its joint to its far end, in metres.
+    /// The offset from the bone's joint to its far end, in metres.
     #[schemars(inner(range(min = -20.0, max = 20.0)))]
     tip: [f32; 3],
-    /// Its solid, which is centred halfway to the tip. A capsule or a cylinder goes all the way.
+    /// The bone's shape, which is centred halfway to the tip. A capsule or a cylinder goes all the way.
     #[serde(default)]
-    shape: Form,
-    /// In metres: a box's three sides, or the diameter of any other shape. By default, a fifth of the bone's length.
+    shape: ShapeType,
+    /// The shape's size in metres: a box's three sides, or the diameter of any other shape. By default, a fifth of the
+    /// bone's length.
     #[serde(default)]
     #[schemars(length(max = 3), inner(range(min = 0.01, max = 20.0)))]
     size: Vec<f32>,
-    /// In kg. By default it has the density of water.
+    /// The bone's mass, in kg. By default the bone has the density of water.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     #[schemars(with = "f32", range(min = 0.001, max = 100000.0))]
     mass: Option<f32>,
-    /// Its degrees of freedom, as `axis = [least, most]` in degrees, in the order in which they turn. With none it is rigid.
+    /// The joint's degrees of freedom, as `axis = [least, most]` in degrees, in the order in which they turn. With none,
+    /// the joint is rigid.
     #[serde(default)]
     joint: Limits,
-    /// The most about each axis, in N·m. By default, three times what holds out the bone and all that hangs from it.
+    /// The joint's greatest torque about each axis, in N·m. The default is three times the torque that holds the bone,
+    /// and all that hangs from it, out level.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     #[schemars(with = "f32", range(min = 0.001, max = 1000000.0))]
     torque: Option<f32>,
@@ -60,7 +63,7 @@ struct Stroke {
 
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
-enum Form {
+enum ShapeType {
     #[default]
     Capsule,
     Cylinder,
@@ -69,7 +72,7 @@ enum Form {
 }
 
 impl Drawing {
-    /// Says what is wrong with it, whatever a study may make of it.
+    /// Says what is wrong with the figure, whatever a study may make of it.
     pub fn check(&self) -> Result<(), Invalid> {
         self.skeleton().map(drop)
     }
@@ -79,14 +82,14 @@ impl Drawing {
             return Err(Invalid::at("bones", format!("a figure has 1 to {MOST_BONES} bones")));
         }
         let mut bones = Vec::new();
-        for (name, stroke) in &self.bones {
-            bones.push(stroke.bone(name, &bones).map_err(|fault| fault.within(name).within("bones"))?);
+        for (name, spec) in &self.bones {
+            bones.push(spec.bone(name, &bones).map_err(|fault| fault.within(name).within("bones"))?);
         }
         Ok(Skeleton { bones, is_anchored: self.anchored, convention: Convention::default() })
     }
 }
 
-impl Stroke {
+impl BoneSpec {
     fn bone(&self, name: &str, earlier: &[Bone]) -> Result<Bone, Invalid> {
         if name.trim().is_empty() || name.contains(|it: char| it.is_control() || "{}".contains(it)) {
             return Err(Invalid::new(format!("a bone cannot be called {name:?}")));
@@ -112,7 +115,7 @@ impl Stroke {
             parent,
             pose: Pose::from_translation(at),
             tip,
-            solids: vec![skeleton::solid(self.shape(tip.length())?, tip, self.mass)],
+            colliders: vec![skeleton::collider(self.shape(tip.length())?, tip, self.mass)],
             joint: self.joint.clone(),
             torque: self.torque,
         })
@@ -120,15 +123,15 @@ impl Stroke {
 
     fn shape(&self, length: f32) -> Result<Shape, Invalid> {
         let misfit = |needs: &str| Err(Invalid::at("size", format!("the size of this shape is {needs}")));
-        let (half_length, usual) = (length / 2.0, (length / 5.0).max(SHORTEST));
-        let radius = self.size.first().unwrap_or(&usual) / 2.0;
+        let (half_length, diameter) = (length / 2.0, (length / 5.0).max(SHORTEST));
+        let radius = self.size.first().unwrap_or(&diameter) / 2.0;
         match (self.shape, &self.size[..]) {
-            (Form::Box, &[x, y, z]) => Ok(Shape::Box { half_sides: Vec3A::new(x, y, z) / 2.0 }),
-            (Form::Box, _) => misfit("[length, width, height]"),
+            (ShapeType::Box, &[x, y, z]) => Ok(Shape::Box { half_sides: Vec3A::new(x, y, z) / 2.0 }),
+            (ShapeType::Box, _) => misfit("[length, width, height]"),
             (_, [_, _, ..]) => misfit("[diameter]"),
-            (Form::Sphere, _) => Ok(Shape::Sphere { radius }),
-            (Form::Cylinder, _) => Ok(Shape::Cylinder { radius, half_length }),
-            (Form::Capsule, _) => Ok(Shape::Capsule { radius, half_length }),
+            (ShapeType::Sphere, _) => Ok(Shape::Sphere { radius }),
+            (ShapeType::Cylinder, _) => Ok(Shape::Cylinder { radius, half_length }),
+            (ShapeType::Capsule, _) => Ok(Shape::Capsule { radius, half_length }),
         }
     }
 }

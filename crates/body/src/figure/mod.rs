@@ -5,10 +5,9 @@ mod drawing;
 mod rigging;
 mod skeleton;
 
-use base::Invalid;
+use base::{Invalid, Settings};
 use environment::RobotEncoding;
 use schemars::JsonSchema;
-use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 pub use self::bvh::Bvh;
@@ -21,22 +20,16 @@ use crate::graph::MotorType;
 use crate::{BodyFile, BodyKind, BuildContext, Sense, Senses};
 
 /// Where a kind of figure gets its bones.
-pub(crate) trait Source:
-    Serialize + DeserializeOwned + JsonSchema + Default + Send + Sync + 'static
-{
-    /// What it senses, unless the study says otherwise.
+pub(crate) trait Source: Settings + Send + Sync {
+    /// What the figure senses, unless the study says otherwise.
     const SENSES: &[Sense] = &[Sense::JointAngle, Sense::Offset];
 
-    /// How it is driven, likewise.
+    /// How the figure is driven, unless the study says otherwise.
     fn rigging() -> Rigging {
         Rigging::default()
     }
 
-    fn path(&self) -> Option<&str> {
-        None
-    }
-
-    fn skeleton(&self, file: Option<&BodyFile>) -> Result<Skeleton, Invalid>;
+    fn skeleton(&self, context: BuildContext) -> Result<Skeleton, Invalid>;
 }
 
 #[derive(Serialize, Deserialize, JsonSchema)]
@@ -55,17 +48,10 @@ impl<S: Source> Default for Figure<S> {
     }
 }
 
-impl<S: Source> Figure<S> {
-    pub(crate) fn build(self) -> Result<Box<dyn BodyKind>, Invalid> {
-        Ok(Box::new(self))
-    }
-}
-
 impl<S: Source> BodyKind for Figure<S> {
     fn encoding(&self, context: BuildContext) -> Result<RobotEncoding, Invalid> {
         self.senses.check(context)?;
-        let file = self.source.path().and_then(|path| BodyFile::at(path, context));
-        let morphology = self.source.skeleton(file).and_then(|skeleton| self.rigging.morphology(skeleton));
+        let morphology = self.source.skeleton(context).and_then(|skeleton| self.rigging.morphology(skeleton));
         RobotEncoding::fixed(self.senses.fit(morphology.map_err(|fault| fault.within("body"))?), context)
     }
 }
@@ -84,7 +70,7 @@ impl Source for Arm {
         Rigging { motor: MotorType::Torque, ..Rigging::default() }
     }
 
-    fn skeleton(&self, _: Option<&BodyFile>) -> Result<Skeleton, Invalid> {
+    fn skeleton(&self, _: BuildContext) -> Result<Skeleton, Invalid> {
         built_in(include_str!("../../figures/arm.toml"))
     }
 }
@@ -100,7 +86,7 @@ impl Source for Lamp {
         Rigging { top_speed: 25.0, response: 0.04, ..Rigging::default() }
     }
 
-    fn skeleton(&self, _: Option<&BodyFile>) -> Result<Skeleton, Invalid> {
+    fn skeleton(&self, _: BuildContext) -> Result<Skeleton, Invalid> {
         built_in(include_str!("../../figures/lamp.toml"))
     }
 }
@@ -116,42 +102,37 @@ impl Source for Humanoid {
         Rigging { driven, ..Rigging::default() }
     }
 
-    fn skeleton(&self, _: Option<&BodyFile>) -> Result<Skeleton, Invalid> {
+    fn skeleton(&self, _: BuildContext) -> Result<Skeleton, Invalid> {
         built_in(include_str!("../../figures/humanoid.toml"))
     }
 }
 
 /// A [figure of your own](motion.md#your-own-figure): bones written in TOML, or the skeleton in a BVH file.
 #[derive(Serialize, Deserialize, JsonSchema)]
-pub(crate) struct Own {
-    /// From the study file. The results folder keeps a copy.
+pub(crate) struct FromFile {
+    /// The path of the figure's file, relative to the study file. The results folder keeps a copy.
     #[serde(default, skip_serializing_if = "String::is_empty")]
     path: String,
-    /// BVH has no unit, so a skeleton is scaled until its longest side is so many metres.
+    /// The length in metres to which the longest side of a BVH skeleton is scaled, since BVH has no unit.
     #[schemars(range(min = 0.1, max = 20.0))]
     skeleton_size: f64,
     /// The axis of a BVH file that points up.
     up: Up,
 }
 
-impl Default for Own {
+impl Default for FromFile {
     fn default() -> Self {
         Self { path: String::new(), skeleton_size: 1.75, up: Up::Y }
     }
 }
 
-impl Source for Own {
-    fn path(&self) -> Option<&str> {
-        Some(&self.path)
-    }
-
-    fn skeleton(&self, file: Option<&BodyFile>) -> Result<Skeleton, Invalid> {
-        let usual = Self::default();
-        match file {
-            Some(BodyFile::Drawing(_))
-                if (self.skeleton_size, self.up) != (usual.skeleton_size, usual.up) =>
-            {
-                let key = if self.up == usual.up { "skeleton_size" } else { "up" };
+impl Source for FromFile {
+    fn skeleton(&self, context: BuildContext) -> Result<Skeleton, Invalid> {
+        let default = Self::default();
+        let has_bvh_keys = (self.skeleton_size, self.up) != (default.skeleton_size, default.up);
+        match BodyFile::at(&self.path, context) {
+            Some(BodyFile::Drawing(_)) if has_bvh_keys => {
+                let key = if self.up == default.up { "skeleton_size" } else { "up" };
                 Err(Invalid::at(key, format!("{key} is for BVH; a figure in TOML is in metres, with Z up")))
             }
             Some(BodyFile::Drawing(drawing)) => drawing.skeleton(),

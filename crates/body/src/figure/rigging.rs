@@ -8,7 +8,7 @@ use physics::{Body, Drive, Joint, JointId, JointKind, Motor, Pose, Vec3A, overla
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::skeleton::{Bone, Limits, Rig, Skeleton, places};
+use super::skeleton::{Bone, Limits, Rig, Skeleton, poses};
 use crate::graph::MotorType;
 use crate::{Effector, Morphology, Part};
 
@@ -22,11 +22,11 @@ const SPRING_BAND: f32 = 0.25;
 const DAMPING_RATIO: f32 = 0.8;
 /// The inertia of a muscle, over that of what it carries. It keeps hinges that line up from being singular.
 const ARMATURE: f32 = 0.02;
-/// Of a mount: its inertia over that of its figure, and the frequency of its spring in rad/s.
+/// A mount's inertia over that of its figure, and the frequency of its spring in rad/s.
 const MOUNT: (f32, f32) = (1e4, 100.0);
-/// kg·m². Its spring is then as stiff as any that MJCF is read with.
+/// The greatest inertia of a mount, in kg·m². Its spring is then as stiff as any that MJCF is read with.
 const HEAVIEST_MOUNT: f32 = 1e5;
-/// Bones that start nearer each other than so many metres never collide.
+/// Bones that start nearer each other than this, in metres, never collide.
 const CLEARANCE: f32 = 0.002;
 
 #[derive(Serialize, Deserialize, JsonSchema)]
@@ -37,7 +37,7 @@ pub(crate) struct Rigging {
     /// The bones whose joints move. The others are rigid. With none named, all move.
     #[schemars(length(max = 200))]
     pub driven: Vec<String>,
-    /// Other degrees of freedom for some bones, as `bone = { axis = [least, most] }` in degrees.
+    /// Replaces the degrees of freedom of some bones, as `bone = { axis = [least, most] }` in degrees.
     pub(super) joints: IndexMap<String, Limits>,
     /// Whether the first bone is held in place. By default the figure decides; a BVH skeleton is held.
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -49,7 +49,7 @@ pub(crate) struct Rigging {
     /// The speed at which a muscle has no torque left, in rad/s.
     #[schemars(range(min = 0.1, max = 50.0))]
     pub top_speed: f64,
-    /// The least seconds that an effector takes to go from 0 to 1. It keeps a figure from twitching.
+    /// The shortest time, in seconds, in which an effector can go from 0 to 1. It keeps a figure from twitching.
     #[schemars(range(min = 0.0, max = 10.0))]
     pub response: f64,
 }
@@ -68,11 +68,11 @@ impl Default for Rigging {
     }
 }
 
-/// All that a joint carries, about that joint.
+/// The load of all that a joint carries, about that joint.
 struct Load {
-    /// Of its weight, if all of it were held out level.
+    /// The moment of the load's weight, if all of it were held out level.
     moment: f32,
-    /// About the axis that gives the most, nearly.
+    /// The moment of inertia, roughly, about the axis that gives the most.
     inertia: f32,
 }
 
@@ -80,10 +80,10 @@ impl Rigging {
     /// The body, without sensors.
     pub(super) fn morphology(&self, skeleton: Skeleton) -> Result<Morphology, Invalid> {
         let Skeleton { bones, is_anchored, convention } = skeleton;
-        let (is_anchored, places) = (self.anchored.unwrap_or(is_anchored), places(&bones));
-        let mut morphology = Morphology { exclusions: exclusions(&bones, &places), ..Morphology::default() };
+        let (is_anchored, poses) = (self.anchored.unwrap_or(is_anchored), poses(&bones));
+        let mut morphology = Morphology { exclusions: exclusions(&bones, &poses), ..Morphology::default() };
         for (index, (bone, axes)) in bones.iter().zip(self.axes(&bones, is_anchored)?).enumerate() {
-            let (load, mut joints) = (Load::of(index, &bones, &places), Vec::new());
+            let (load, mut joints) = (Load::of(index, &bones, &poses), Vec::new());
             for (axis, range) in axes {
                 let joint = JointId { body: index, index: joints.len() };
                 morphology.effectors.push(self.muscle(joint, range, bone, &load));
@@ -93,7 +93,7 @@ impl Rigging {
             if index == 0 && joints.is_empty() {
                 joints.push(if is_anchored { mount(&load) } else { Joint::new(JointKind::Free) });
             }
-            let (parent, pose, colliders) = (bone.parent, bone.pose, bone.solids.clone());
+            let (parent, pose, colliders) = (bone.parent, bone.pose, bone.colliders.clone());
             let body = Body { parent, pose, joints, colliders, inertial: None };
             morphology.parts.push(Part { name: bone.name.clone(), body });
         }
@@ -106,7 +106,7 @@ impl Rigging {
         Ok(Morphology { rig: Some(Arc::new(rig)), ..morphology })
     }
 
-    /// Those that each bone turns about, with their ranges.
+    /// The axes that each bone turns about, with their ranges.
     #[expect(clippy::type_complexity, reason = "it is a list of what `Limits::axes` gives")]
     fn axes(&self, bones: &[Bone], is_anchored: bool) -> Result<Vec<Vec<(Vec3A, [f32; 2])>>, Invalid> {
         let find = |name: &str| {
@@ -162,16 +162,16 @@ impl Rigging {
 }
 
 impl Load {
-    fn of(joint: usize, bones: &[Bone], places: &[Pose]) -> Self {
+    fn of(joint: usize, bones: &[Bone], poses: &[Pose]) -> Self {
         let mut load = Self { moment: 0.0, inertia: 0.0 };
         let is_carried =
             |&bone: &usize| std::iter::successors(Some(bone), |&it| bones[it].parent).any(|it| it == joint);
         for bone in (0..bones.len()).filter(is_carried) {
-            for solid in &bones[bone].solids {
-                let lever = (places[bone] * solid.pose.translation).distance(places[joint].translation);
-                let square = lever * lever + solid.shape.half_extents().length_squared() / 3.0;
-                load.moment += solid.mass * GRAVITY * square.sqrt();
-                load.inertia += solid.mass * square;
+            for collider in &bones[bone].colliders {
+                let lever = (poses[bone] * collider.pose.translation).distance(poses[joint].translation);
+                let square = lever * lever + collider.shape.half_extents().length_squared() / 3.0;
+                load.moment += collider.mass * GRAVITY * square.sqrt();
+                load.inertia += collider.mass * square;
             }
         }
         load
@@ -185,8 +185,8 @@ fn mount(load: &Load) -> Joint {
 }
 
 /// The pairs of bones that touch from the start.
-fn exclusions(bones: &[Bone], places: &[Pose]) -> Vec<[usize; 2]> {
-    let solids = |bone: usize| bones[bone].solids.iter().map(move |it| (it.shape, places[bone] * it.pose));
-    let touch = |&[a, b]: &[usize; 2]| solids(a).any(|one| solids(b).any(|other| overlap(one, other) > 0.0));
+fn exclusions(bones: &[Bone], poses: &[Pose]) -> Vec<[usize; 2]> {
+    let shapes = |bone: usize| bones[bone].colliders.iter().map(move |it| (it.shape, poses[bone] * it.pose));
+    let touch = |&[a, b]: &[usize; 2]| shapes(a).any(|one| shapes(b).any(|other| overlap(one, other) > 0.0));
     (0..bones.len()).flat_map(|b| (0..b).map(move |a| [a, b])).filter(touch).collect()
 }

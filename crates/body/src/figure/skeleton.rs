@@ -11,22 +11,22 @@ pub(super) const MOST_BONES: usize = 200;
 pub(super) const DENSITY: f32 = 1000.0;
 
 pub(crate) struct Skeleton {
-    /// Parents before children.
+    /// The bones, parents before children.
     pub(super) bones: Vec<Bone>,
     pub(super) is_anchored: bool,
     pub(super) convention: Convention,
 }
 
-/// Its frame is at its joint. At rest, all frames have the figure's axes.
+/// A bone, whose frame is at its joint. At rest, all frames have the figure's axes.
 pub(super) struct Bone {
     pub name: String,
     pub parent: Option<usize>,
-    /// In its parent's frame, as a motion starts.
+    /// The bone's pose in its parent's frame, as a motion starts.
     pub pose: Pose,
     pub tip: Vec3A,
-    pub solids: Vec<Collider>,
+    pub colliders: Vec<Collider>,
     pub joint: Limits,
-    /// N·m.
+    /// The joint's greatest torque, in N·m.
     pub torque: Option<f32>,
 }
 
@@ -35,20 +35,20 @@ pub(super) struct Bone {
 pub struct Rig {
     /// The far end of each part, in its own frame.
     pub tips: Vec<Vec3A>,
-    /// That of its file.
+    /// The axes and unit of the figure's file.
     pub convention: Convention,
 }
 
 /// How a figure's own file lays it out, and so how an animation of it must.
 #[derive(Clone, Copy, Debug)]
 pub struct Convention {
-    /// Whether it faces −Y when Z is up, as characters do in Blender and Maya, and not along X.
+    /// Whether the figure faces −Y when Z is up, as characters do in Blender and Maya, and not along X.
     pub is_character: bool,
-    /// Whether its BVH has Z up, and not Y.
+    /// Whether the figure's BVH file has Z up, and not Y.
     pub has_z_up: bool,
-    /// Of its BVH, in metres.
+    /// The unit of length of the figure's BVH file, in metres.
     pub unit: f32,
-    /// Where its root is at rest, in our axes and metres.
+    /// Where the figure's root is at rest, in our axes and metres.
     pub root_offset: Vec3A,
 }
 
@@ -59,7 +59,7 @@ impl Default for Convention {
 }
 
 impl Convention {
-    /// From the axes of the file that a figure came from, to ours.
+    /// Converts a vector from the axes of the figure's file to ours.
     pub(super) fn inward(self, vector: Vec3A) -> Vec3A {
         match (self.is_character, self.has_z_up) {
             (false, _) => vector,
@@ -100,17 +100,17 @@ impl Limits {
     }
 }
 
-/// Of each bone, as a motion starts.
-pub(super) fn places(bones: &[Bone]) -> Vec<Pose> {
-    let mut places: Vec<Pose> = Vec::new();
+/// The pose of each bone in the figure's frame, as a motion starts.
+pub(super) fn poses(bones: &[Bone]) -> Vec<Pose> {
+    let mut poses: Vec<Pose> = Vec::new();
     for bone in bones {
-        places.push(bone.parent.map_or(bone.pose, |parent| places[parent] * bone.pose));
+        poses.push(bone.parent.map_or(bone.pose, |parent| poses[parent] * bone.pose));
     }
-    places
+    poses
 }
 
-/// A solid halfway from a joint to `tip`. One that has an axis lies along the bone.
-pub(super) fn solid(shape: Shape, tip: Vec3A, mass: Option<f32>) -> Collider {
+/// A collider halfway from a joint to `tip`. A shape that has an axis lies along the bone.
+pub(super) fn collider(shape: Shape, tip: Vec3A, mass: Option<f32>) -> Collider {
     let along = tip.normalize_or(Vec3A::Z) * 1.0_f32.copysign(tip.z);
     let rotation = match shape {
         // Half the turn from Z, by the sum of the two directions.

@@ -3,10 +3,11 @@
 use std::f32::consts::PI;
 
 use base::Rejection;
-use physics::{Body, Collider, Drive, Joint, JointId, JointKind, Motor, Pose, Vec3A};
+use physics::{Body, Collider, Drive, Joint, JointId, JointKind, Motor, Vec3A};
 
 use super::growth::Limb;
-use super::{Genotype, Graph, JointType, MotorType, growth, stops};
+use super::{Genotype, Graph, JointType, MotorType, growth, joint_limits};
+use crate::morphology::{child_body, free_body};
 use crate::senses::Channel;
 use crate::{Effector, Morphology, Part, Sensor};
 
@@ -19,29 +20,31 @@ const SERVO_BAND: f32 = 0.2;
 
 /// A body that has its joints, and is yet to be given sensors and motors.
 pub(super) struct Skeleton<'a> {
-    rules: &'a Graph,
+    settings: &'a Graph,
     pub limbs: Vec<Limb<'a>>,
-    /// One for each limb.
+    /// One part for each limb.
     pub parts: Vec<Part>,
 }
 
 impl<'a> Skeleton<'a> {
-    pub(super) fn grow(rules: &'a Graph, genotype: &'a Genotype) -> Result<Self, Rejection> {
-        let limbs = growth::grow(rules, genotype);
-        growth::validate(rules, &limbs)?;
-        let mut skeleton = Self::of(rules, limbs);
+    pub(super) fn grow(settings: &'a Graph, genotype: &'a Genotype) -> Result<Self, Rejection> {
+        let limbs = growth::grow(settings, genotype);
+        growth::validate(settings, &limbs)?;
+        let mut skeleton = Self::of(settings, limbs);
         for index in 1..skeleton.parts.len() {
             let (earlier, later) = skeleton.parts.split_at_mut(index);
             let parent = later[0].body.parent.expect("only the first part is a root");
-            stops::narrow(&mut later[0].body, &earlier[parent].body, rules.overlap as f32)?;
+            joint_limits::narrow(&mut later[0].body, &earlier[parent].body, settings.overlap as f32)?;
         }
         Ok(skeleton)
     }
 
-    pub(super) fn of(rules: &'a Graph, limbs: Vec<Limb<'a>>) -> Self {
-        let part =
-            |(index, limb): (usize, &Limb)| Part { name: index.to_string(), body: body(rules, &limbs, limb) };
-        Self { rules, parts: limbs.iter().enumerate().map(part).collect(), limbs }
+    pub(super) fn of(settings: &'a Graph, limbs: Vec<Limb<'a>>) -> Self {
+        let part = |(index, limb): (usize, &Limb)| Part {
+            name: index.to_string(),
+            body: body(settings, &limbs, limb),
+        };
+        Self { settings, parts: limbs.iter().enumerate().map(part).collect(), limbs }
     }
 
     /// The degrees of freedom between a part and its parent.
@@ -79,28 +82,19 @@ impl<'a> Skeleton<'a> {
             return Err(Rejection::Motorless);
         }
         let effector = |(&(part, axis), power): (&(usize, usize), f32)| {
-            self.axis(part, axis)
-                .expect("only axes that exist have effectors")
-                .effector(self.rules, part, power)
+            let axis = self.axis(part, axis).expect("only axes that exist have effectors");
+            axis.effector(self.settings, part, power)
         };
-        let effectors = driven.iter().zip(powers(self.rules, &self.limbs, driven)).map(effector).collect();
+        let effectors = driven.iter().zip(powers(self.settings, &self.limbs, driven)).map(effector).collect();
         Ok(Morphology { parts: self.parts, sensors, effectors, ..Morphology::default() })
     }
 }
 
-fn body(rules: &Graph, limbs: &[Limb], limb: &Limb) -> Body {
-    let (shape, pose) = limb.solid();
-    let mass = shape.volume() * rules.density as f32;
-    let colliders = vec![Collider { pose, ..Collider::new(shape, mass) }];
-    let Some((parent, connection)) = limb.stem else {
-        return Body {
-            parent: None,
-            pose: Pose::IDENTITY,
-            joints: vec![Joint::new(JointKind::Free)],
-            colliders,
-            inertial: None,
-        };
-    };
+fn body(settings: &Graph, limbs: &[Limb], limb: &Limb) -> Body {
+    let (shape, pose) = limb.collider();
+    let mass = shape.volume() * settings.density as f32;
+    let collider = Collider { pose, ..Collider::new(shape, mass) };
+    let Some((parent, connection)) = limb.attachment else { return free_body(vec![collider]) };
     let half = limb.half_extents;
     let joint = |kind, reach: Option<f32>, inertia: f32| Joint {
         anchor: Vec3A::NEG_X * half.x,
@@ -110,7 +104,7 @@ fn body(rules: &Graph, limbs: &[Limb], limb: &Limb) -> Body {
     };
     let (range, turning) = (Some(connection.range), mass * half.length_squared() / 3.0);
     let joints = match connection.joint {
-        JointType::Hinge if rules.wheels && connection.is_axle() => {
+        JointType::Hinge if settings.wheels && connection.is_axle() => {
             vec![joint(JointKind::Hinge(Vec3A::X), None, turning)]
         }
         JointType::Hinge => vec![joint(JointKind::Hinge(Vec3A::AXES[connection.axis]), range, turning)],
@@ -120,13 +114,7 @@ fn body(rules: &Graph, limbs: &[Limb], limb: &Limb) -> Body {
         }
         JointType::Fixed => Vec::new(),
     };
-    Body {
-        parent: Some(parent),
-        pose: limbs[parent].pose.inv_mul(&limb.pose),
-        joints,
-        colliders,
-        inertial: None,
-    }
+    child_body(parent, limbs[parent].pose.inv_mul(&limb.pose), joints, collider)
 }
 
 fn driven_axes(body: &Body) -> usize {
@@ -135,24 +123,24 @@ fn driven_axes(body: &Body) -> usize {
 
 /// Each motor's peak power. As in Sims' creatures, a joint's strength goes by the cross-section of the
 /// larger of its parts. The motors of one joint share it, so a ball is no stronger than a hinge.
-fn powers(rules: &Graph, limbs: &[Limb], effectors: &[(usize, usize)]) -> Vec<f32> {
+fn powers(settings: &Graph, limbs: &[Limb], effectors: &[(usize, usize)]) -> Vec<f32> {
     let area = |&(part, _): &(usize, usize)| {
-        let parent = limbs[part].stem.map_or(part, |(parent, _)| parent);
+        let parent = limbs[part].attachment.map_or(part, |(parent, _)| parent);
         let side = libm::cbrtf(limbs[part].volume().max(limbs[parent].volume()));
         side * side / effectors.iter().filter(|other| other.0 == part).count() as f32
     };
     let areas: Vec<f32> = effectors.iter().map(area).collect();
-    let per_area = if rules.budget {
-        rules.power as f32 / areas.iter().sum::<f32>()
+    let per_area = if settings.budget {
+        settings.power as f32 / areas.iter().sum::<f32>()
     } else {
-        rules.power_per_area as f32
+        settings.power_per_area as f32
     };
     areas.into_iter().map(|area| area * per_area).collect()
 }
 
-/// A degree of freedom, as a brain's sensor or effector of some number meets it.
+/// The degree of freedom that a brain's sensor or effector of some number refers to.
 struct JointAxis {
-    /// Among the joint's degrees of freedom.
+    /// The index among the joint's degrees of freedom.
     index: usize,
     /// −1 where a mirrored limb must move the other way to mirror its twin.
     sign: f32,
@@ -164,7 +152,7 @@ struct JointAxis {
 impl JointAxis {
     fn of(limb: &Limb, body: &Body, number: usize) -> Option<Self> {
         let (joint, (_, connection)) =
-            (*body.joints.first().filter(|_| number < driven_axes(body))?, limb.stem?);
+            (*body.joints.first().filter(|_| number < driven_axes(body))?, limb.attachment?);
         let about = (connection.axis + number) % 3;
         // Seen in a mirror that swaps left and right, turns about X and Z go the other way.
         let is_reversed = limb.mirrored && about != 1 && connection.joint != JointType::Slider;
@@ -176,11 +164,11 @@ impl JointAxis {
         })
     }
 
-    fn effector(&self, rules: &Graph, part: usize, power: f32) -> Effector {
+    fn effector(&self, settings: &Graph, part: usize, power: f32) -> Effector {
         let lever = if let JointKind::Slider(_) = self.joint.kind { SLIDER_LEVER } else { 1.0 };
-        let top_speed = rules.top_speed as f32 * lever;
+        let top_speed = settings.top_speed as f32 * lever;
         let strength = 4.0 * power / top_speed;
-        let (drive, scale) = match rules.motor {
+        let (drive, scale) = match settings.motor {
             MotorType::Torque => (Drive::Torque, strength),
             MotorType::Position if self.joint.range.is_some() => {
                 let stiffness = strength / (SERVO_BAND * self.reach);

@@ -10,7 +10,7 @@ const MOST_RANDOM_NODES: usize = 3;
 
 /// The share of trunks that have several segments.
 const SEGMENTED: f32 = 0.4;
-/// The share of those that have limbs, and of the others that have two pairs and not one.
+/// The share of segmented trunks that have limbs, and of the other trunks that have two pairs and not one.
 const LIMBED: f32 = 0.7;
 const FOUR_LIMBED: f32 = 0.6;
 /// The share of limbs that have a second part.
@@ -35,8 +35,8 @@ pub(super) fn founder(creatures: &Creatures, stream: &mut Stream) -> Genotype {
 
 /// A few nodes, connected at random, as in Sims (1994).
 fn random_graph(creatures: &Creatures, stream: &mut Stream) -> Vec<Node> {
-    let rules = &creatures.body;
-    let count = 1 + stream.below(MOST_RANDOM_NODES.min(rules.most_nodes));
+    let settings = &creatures.body;
+    let count = 1 + stream.below(MOST_RANDOM_NODES.min(settings.most_nodes));
     let mut nodes = Vec::from_iter((0..count).map(|_| random_node(creatures, stream)));
     // One connection reaches each node, and one more may close a cycle.
     let mut ends: Vec<[usize; 2]> = (1..count).map(|to| [stream.below(to), to]).collect();
@@ -44,8 +44,8 @@ fn random_graph(creatures: &Creatures, stream: &mut Stream) -> Vec<Node> {
         ends.push([stream.below(count), stream.below(count)]);
     }
     for [from, to] in ends {
-        let connection = random_connection(rules, to, stream);
-        if rules.reflection && stream.chance(TWINS) {
+        let connection = random_connection(settings, to, stream);
+        if settings.reflection && stream.chance(TWINS) {
             connect(&mut nodes[from], twin(&connection));
         }
         connect(&mut nodes[from], connection);
@@ -55,26 +55,19 @@ fn random_graph(creatures: &Creatures, stream: &mut Stream) -> Vec<Node> {
 
 /// A trunk with one or two pairs of limbs, or a chain of segments with a pair on each, or a bare chain.
 fn trunk_and_limbs(creatures: &Creatures, stream: &mut Stream) -> Vec<Node> {
-    let rules = &creatures.body;
+    let settings = &creatures.body;
     let mut nodes = vec![random_node(creatures, stream)];
     // Where along the trunk each pair is.
     let places: &[Bounds] = match stream.chance(SEGMENTED) {
         true => {
             let has_limbs = stream.chance(LIMBED);
             // Each segment brings up to five parts.
-            let longest = if has_limbs {
-                rules.most_parts.div_ceil(3).clamp(2, MOST_RECURSION + 1)
-            } else {
-                MOST_RECURSION + 1
-            };
+            let most = MOST_RECURSION + 1;
+            let longest = if has_limbs { settings.most_parts.div_ceil(3).clamp(2, most) } else { most };
             let (scale, recursion) = (stream.between(0.75, 1.05), 1 + stream.below(longest - 1));
-            nodes[0].connections.push(Connection {
-                position: TIP,
-                orientation: [0.0; 3],
-                scale,
-                recursion,
-                ..joint_to(0, rules, stream)
-            });
+            let joint = joint_to(0, settings, stream);
+            let spine = Connection { position: TIP, orientation: [0.0; 3], scale, recursion, ..joint };
+            nodes[0].connections.push(spine);
             if has_limbs { &[[-0.8, 0.8]] } else { &[] }
         }
         false if stream.chance(FOUR_LIMBED) => &[[0.4, 0.95], [-0.95, -0.4]],
@@ -87,7 +80,7 @@ fn trunk_and_limbs(creatures: &Creatures, stream: &mut Stream) -> Vec<Node> {
 }
 
 fn add_pair_of_limbs(creatures: &Creatures, nodes: &mut Vec<Node>, place: Bounds, stream: &mut Stream) {
-    let (rules, upper) = (&creatures.body, nodes.len());
+    let (settings, upper) = (&creatures.body, nodes.len());
     let slender = |stream: &mut Stream| Node {
         dimensions: SLENDER.map(|bounds| uniform(bounds, stream)),
         ..random_node(creatures, stream)
@@ -98,7 +91,7 @@ fn add_pair_of_limbs(creatures: &Creatures, nodes: &mut Vec<Node>, place: Bounds
         orientation: STANCE.map(|bounds| uniform(bounds, stream)),
         scale: stream.between(0.45, 0.9),
         reflection: true,
-        ..joint_to(upper, rules, stream)
+        ..joint_to(upper, settings, stream)
     });
     if stream.chance(JOINTED) {
         nodes.push(slender(stream));
@@ -106,19 +99,14 @@ fn add_pair_of_limbs(creatures: &Creatures, nodes: &mut Vec<Node>, place: Bounds
             position: TIP,
             orientation: [0.0, uniform(STANCE[1], stream), uniform(STANCE[2], stream)],
             scale: stream.between(0.7, 1.1),
-            ..joint_to(upper + 1, rules, stream)
+            ..joint_to(upper + 1, settings, stream)
         });
     }
 }
 
 /// A connection that grows once, with a random joint. A hinge about a part's own length is of use only to a wheel.
-fn joint_to(to: usize, rules: &Graph, stream: &mut Stream) -> Connection {
-    let axis = if rules.wheels { stream.below(3) } else { 1 + stream.below(2) };
-    Connection {
-        axis,
-        recursion: 1,
-        reflection: false,
-        terminal_only: false,
-        ..random_connection(rules, to, stream)
-    }
+fn joint_to(to: usize, settings: &Graph, stream: &mut Stream) -> Connection {
+    let axis = if settings.wheels { stream.below(3) } else { 1 + stream.below(2) };
+    let random = random_connection(settings, to, stream);
+    Connection { axis, recursion: 1, reflection: false, terminal_only: false, ..random }
 }

@@ -23,9 +23,9 @@ pub(super) const MOST_CONNECTIONS: usize = 4;
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Genotype {
-    /// Never empty.
+    /// The nodes, of which there is at least one.
     pub nodes: Vec<Node>,
-    /// Neurons only; may be empty.
+    /// The central circuit, which holds only neurons and may be empty.
     pub central_brain: Circuit,
 }
 
@@ -35,13 +35,13 @@ pub struct Genotype {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Node {
-    /// Its shape.
-    pub shape: Form,
+    /// The segment's shape.
+    pub shape: ShapeType,
     /// Proportions, which are normalised to one volume: a box's sides, or a cylinder's length and diameter.
     pub dimensions: [f32; 3],
-    /// Copied into each part that grows from this node.
+    /// The circuit that is copied into each part that grows from this node.
     pub brain: Circuit,
-    /// In the order in which they grow.
+    /// The connections to the node's children, in the order in which they grow.
     pub connections: Vec<Connection>,
 }
 
@@ -49,7 +49,7 @@ pub struct Node {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 #[expect(missing_docs, reason = "the names say it all")]
-pub enum Form {
+pub enum ShapeType {
     Box,
     Sphere,
     Cylinder,
@@ -77,7 +77,7 @@ pub struct Connection {
     pub recursion: usize,
     /// Whether the child, and all that grows from it, is mirrored from left to right.
     pub reflection: bool,
-    /// Whether it grows only from a part at which recursion has ended.
+    /// Whether the child grows only from a part at which recursion has ended.
     pub terminal_only: bool,
 }
 
@@ -97,14 +97,12 @@ impl Genotype {
         let mut diagram = Diagram::default();
         for (from, node) in self.nodes.iter().enumerate() {
             diagram.nodes.push(word_for(node.shape) + if from == 0 { " (root)" } else { "" });
-            for connection in &node.connections {
-                let mut words = vec![word_for(connection.joint)];
-                words.extend(
-                    (connection.recursion > 1).then(|| format!("up to {} deep", connection.recursion)),
-                );
-                words.extend(connection.reflection.then(|| "mirrored".into()));
-                words.extend(connection.terminal_only.then(|| "at the end".into()));
-                diagram.links.push(Link::labelled(from, connection.to, words.join(", ")));
+            for &Connection { to, joint, recursion, reflection, terminal_only, .. } in &node.connections {
+                let mut words = vec![word_for(joint)];
+                words.extend((recursion > 1).then(|| format!("up to {recursion} deep")));
+                words.extend(reflection.then(|| "mirrored".into()));
+                words.extend(terminal_only.then(|| "at the end".into()));
+                diagram.links.push(Link::labelled(from, to, words.join(", ")));
             }
         }
         diagram
@@ -152,7 +150,7 @@ impl Genotype {
         all
     }
 
-    /// Lends all the brains to `change`.
+    /// Calls `change` on all the genotype's circuits, as one wiring.
     pub(super) fn rewire<T>(&mut self, change: impl FnOnce(&mut Wiring) -> T) -> T {
         let nodes = self.nodes.iter().enumerate();
         let joins =
@@ -179,7 +177,7 @@ impl Genotype {
 }
 
 impl Connection {
-    /// Whether its joint is a hinge about the child's own long axis.
+    /// Whether the joint is a hinge about the child's own long axis.
     pub(super) fn is_axle(&self) -> bool {
         self.joint == JointType::Hinge && self.axis == 0
     }
@@ -188,11 +186,8 @@ impl Connection {
 impl Node {
     fn check(&self, nodes: usize, senses: &[String]) -> Result<(), String> {
         within("dimensions", &self.dimensions, DIMENSION)?;
-        within(
-            "the number of connections",
-            &[self.connections.len() as f32],
-            [0.0, MOST_CONNECTIONS as f32],
-        )?;
+        let connections = self.connections.len() as f32;
+        within("the number of connections", &[connections], [0.0, MOST_CONNECTIONS as f32])?;
         for connection in &self.connections {
             within("to", &[connection.to as f32], [0.0, nodes as f32 - 1.0])?;
             within("position", &connection.position, POSITION)?;

@@ -1,11 +1,11 @@
-//! Grows a genotype into limbs, and judges whether they make a body.
+//! Grows a genotype into limbs, and checks that they make a body.
 
 use std::f32::consts::{FRAC_PI_2, PI};
 
 use base::Rejection;
 use physics::{Pose, Quat, Shape, Vec3A, overlap, turn};
 
-use super::{Connection, Form, Genotype, Graph, Node};
+use super::{Connection, Genotype, Graph, Node, ShapeType};
 
 /// The least half extent of a part, in metres.
 pub(super) const THINNEST: f32 = 0.012;
@@ -18,45 +18,51 @@ pub(super) const TOUCHING: f32 = 1e-3;
 pub(super) struct Limb<'a> {
     pub node: usize,
     /// The parent limb and the connection from it; `None` for the root.
-    pub stem: Option<(usize, &'a Connection)>,
+    pub attachment: Option<(usize, &'a Connection)>,
     /// The centre of the limb, in the root's frame.
     pub pose: Pose,
-    /// Along the limb's own axes.
+    /// Half the limb's size along each of its own axes.
     pub half_extents: Vec3A,
-    pub form: Form,
-    /// Whether an odd number of reflections lie between it and the root.
+    pub form: ShapeType,
+    /// Whether an odd number of reflections lie between the limb and the root.
     pub mirrored: bool,
-    /// In a symmetric body: whether it is one of a pair, and not on the midline. The mirrored one comes second.
+    /// In a symmetric body: whether the limb is one of a pair, and not on the midline. The mirrored one comes second.
     is_paired: bool,
 }
 
 impl Limb<'_> {
-    /// Its shape, and that shape's pose in the limb's frame.
-    pub(super) fn solid(&self) -> (Shape, Pose) {
+    /// The limb's shape, and that shape's pose in the limb's frame.
+    pub(super) fn collider(&self) -> (Shape, Pose) {
         let half = self.half_extents;
         match self.form {
-            Form::Box => (Shape::Box { half_sides: half }, Pose::IDENTITY),
-            Form::Sphere => (Shape::Sphere { radius: half.x }, Pose::IDENTITY),
-            Form::Cylinder => (
+            ShapeType::Box => (Shape::Box { half_sides: half }, Pose::IDENTITY),
+            ShapeType::Sphere => (Shape::Sphere { radius: half.x }, Pose::IDENTITY),
+            ShapeType::Cylinder => (
                 Shape::Cylinder { radius: half.y, half_length: half.x },
                 Pose::from_rotation(turn(Vec3A::Y, FRAC_PI_2)),
             ),
         }
     }
 
+    /// The limb's shape, and that shape's pose in the root's frame.
+    pub(super) fn placed(&self) -> (Shape, Pose) {
+        let (shape, pose) = self.collider();
+        (shape, self.pose * pose)
+    }
+
     pub(super) fn volume(&self) -> f32 {
-        self.solid().0.volume()
+        self.collider().0.volume()
     }
 }
 
-/// Breadth-first, until the graph or the allowance of parts runs out.
-pub(super) fn grow<'a>(rules: &Graph, genotype: &'a Genotype) -> Vec<Limb<'a>> {
-    let allowance = ((rules.size_ratio * genotype.nodes.len() as f64) as usize).min(rules.most_parts);
+/// Grows limbs breadth-first, until the graph or the allowance of parts runs out.
+pub(super) fn grow<'a>(settings: &Graph, genotype: &'a Genotype) -> Vec<Limb<'a>> {
+    let allowance = ((settings.size_ratio * genotype.nodes.len() as f64) as usize).min(settings.most_parts);
     let root = &genotype.nodes[0];
-    let half_extents = proportions(root, rules.root_volume as f32);
+    let half_extents = proportions(root, settings.root_volume as f32);
     let mut limbs = vec![Limb {
         node: 0,
-        stem: None,
+        attachment: None,
         pose: Pose::IDENTITY,
         half_extents,
         form: root.shape,
@@ -66,23 +72,19 @@ pub(super) fn grow<'a>(rules: &Graph, genotype: &'a Genotype) -> Vec<Limb<'a>> {
     let mut next = 0;
     while next < limbs.len() && limbs.len() < allowance {
         for connection in expressed(genotype, &limbs, next) {
-            let shoots = shoots(rules, &limbs[next], next, connection);
-            if limbs.len() + shoots.len() <= allowance {
-                for shoot in shoots {
-                    limbs.push(sprout(
-                        &limbs[shoot.parent],
-                        shoot,
-                        connection,
-                        &genotype.nodes[connection.to],
-                    ));
+            let placements = placements(settings, &limbs[next], next, connection);
+            if limbs.len() + placements.len() <= allowance {
+                let node = &genotype.nodes[connection.to];
+                for placement in placements {
+                    limbs.push(grow_limb(&limbs[placement.parent], placement, connection, node));
                 }
             }
         }
         next += 1;
     }
-    if rules.budget {
+    if settings.budget {
         let volume: f32 = limbs.iter().map(Limb::volume).sum();
-        let factor = libm::cbrtf((rules.mass / rules.density) as f32 / volume);
+        let factor = libm::cbrtf((settings.mass / settings.density) as f32 / volume);
         for limb in &mut limbs {
             limb.half_extents *= factor;
             limb.pose.translation *= factor;
@@ -94,7 +96,7 @@ pub(super) fn grow<'a>(rules: &Graph, genotype: &'a Genotype) -> Vec<Limb<'a>> {
 /// The connections that grow from a limb. Recursion has ended there if none of its ordinary
 /// connections that lead back to its node may be followed again.
 fn expressed<'a>(genotype: &'a Genotype, limbs: &[Limb], index: usize) -> Vec<&'a Connection> {
-    let path = std::iter::successors(limbs[index].stem, |&(parent, _)| limbs[parent].stem);
+    let path = std::iter::successors(limbs[index].attachment, |&(parent, _)| limbs[parent].attachment);
     let uses =
         |connection: &Connection| path.clone().filter(|&(_, used)| std::ptr::eq(used, connection)).count();
     let node = limbs[index].node;
@@ -110,24 +112,26 @@ fn expressed<'a>(genotype: &'a Genotype, limbs: &[Limb], index: usize) -> Vec<&'
 
 /// One limb that a connection is about to grow.
 #[derive(Clone, Copy)]
-struct Shoot {
+struct Placement {
     parent: usize,
     mirrored: bool,
     is_paired: bool,
-    /// Whether it must lie in the plane of symmetry.
+    /// Whether the limb must lie in the plane of symmetry.
     is_on_midline: bool,
 }
 
 /// What a connection grows from a limb. In a symmetric body, both of a pair grow at once or not at all.
-fn shoots(rules: &Graph, limb: &Limb, index: usize, connection: &Connection) -> Vec<Shoot> {
-    let single =
-        |mirrored, is_on_midline| vec![Shoot { parent: index, mirrored, is_paired: false, is_on_midline }];
+fn placements(settings: &Graph, limb: &Limb, index: usize, connection: &Connection) -> Vec<Placement> {
+    let single = |mirrored, is_on_midline| {
+        vec![Placement { parent: index, mirrored, is_paired: false, is_on_midline }]
+    };
     let pair = |parents: [usize; 2]| {
-        let shoot = |(parent, mirrored)| Shoot { parent, mirrored, is_paired: true, is_on_midline: false };
-        parents.into_iter().zip([false, true]).map(shoot).collect()
+        let placement =
+            |(parent, mirrored)| Placement { parent, mirrored, is_paired: true, is_on_midline: false };
+        parents.into_iter().zip([false, true]).map(placement).collect()
     };
     match (limb.is_paired, limb.mirrored) {
-        _ if !rules.is_symmetric() => single(limb.mirrored != connection.reflection, false),
+        _ if !settings.is_symmetric() => single(limb.mirrored != connection.reflection, false),
         (true, false) => pair([index, index + 1]),
         (true, true) => Vec::new(),
         (false, _) if connection.reflection => pair([index; 2]),
@@ -135,11 +139,11 @@ fn shoots(rules: &Graph, limb: &Limb, index: usize, connection: &Connection) -> 
     }
 }
 
-fn sprout<'a>(parent: &Limb, shoot: Shoot, connection: &'a Connection, node: &Node) -> Limb<'a> {
-    let (scale, Shoot { mirrored, is_paired, .. }) = (connection.scale, shoot);
+fn grow_limb<'a>(parent: &Limb, placement: Placement, connection: &'a Connection, node: &Node) -> Limb<'a> {
+    let (scale, Placement { mirrored, is_paired, .. }) = (connection.scale, placement);
     let half_extents = proportions(node, parent.volume() * scale * scale * scale);
     let (mut aim, [mut twist, pitch, mut yaw]) = (Vec3A::from(connection.position), connection.orientation);
-    if shoot.is_on_midline {
+    if placement.is_on_midline {
         (aim.y, twist, yaw) = (0.0, 0.0, 0.0);
     }
     let (anchor, normal) = surface_point(parent, aim);
@@ -152,25 +156,17 @@ fn sprout<'a>(parent: &Limb, shoot: Shoot, connection: &'a Connection, node: &No
         local.rotation =
             Quat::from_xyzw(-local.rotation.x, local.rotation.y, -local.rotation.z, local.rotation.w);
     }
-    let stem = Some((shoot.parent, connection));
-    Limb {
-        node: connection.to,
-        stem,
-        pose: parent.pose * local,
-        half_extents,
-        form: node.shape,
-        mirrored,
-        is_paired,
-    }
+    let (attachment, pose) = (Some((placement.parent, connection)), parent.pose * local);
+    Limb { node: connection.to, attachment, pose, half_extents, form: node.shape, mirrored, is_paired }
 }
 
 /// The half extents of a node's segment at this volume.
 fn proportions(node: &Node, volume: f32) -> Vec3A {
     let [length, width, height] = node.dimensions;
     let (half, fill) = match node.shape {
-        Form::Box => (Vec3A::new(length, width, height), 8.0),
-        Form::Sphere => (Vec3A::ONE, 4.0 / 3.0 * PI),
-        Form::Cylinder => (Vec3A::new(length, width, width), 2.0 * PI),
+        ShapeType::Box => (Vec3A::new(length, width, height), 8.0),
+        ShapeType::Sphere => (Vec3A::ONE, 4.0 / 3.0 * PI),
+        ShapeType::Cylinder => (Vec3A::new(length, width, width), 2.0 * PI),
     };
     half * libm::cbrtf(volume / (fill * half.element_product()))
 }
@@ -180,10 +176,10 @@ fn surface_point(limb: &Limb, aim: Vec3A) -> (Vec3A, Vec3A) {
     let aim = aim.normalize_or(Vec3A::X);
     let face = |axis: usize| (aim[axis].abs(), Vec3A::AXES[axis] * aim[axis].signum());
     let (distance, normal) = match (limb.form, aim.with_x(0.0).normalize_and_length()) {
-        (Form::Sphere, _) => (1.0, aim),
-        (Form::Box, _) => face(aim.abs().max_position()),
-        (Form::Cylinder, (outward, across)) if across > aim.x.abs() => (across, outward),
-        (Form::Cylinder, _) => face(0),
+        (ShapeType::Sphere, _) => (1.0, aim),
+        (ShapeType::Box, _) => face(aim.abs().max_position()),
+        (ShapeType::Cylinder, (outward, across)) if across > aim.x.abs() => (across, outward),
+        (ShapeType::Cylinder, _) => face(0),
     };
     (aim / distance * limb.half_extents, normal)
 }
@@ -195,27 +191,25 @@ fn facing(normal: Vec3A) -> Quat {
     turn(Vec3A::Z, yaw) * turn(Vec3A::Y, -libm::atan2f(normal.z, level))
 }
 
-pub(super) fn validate(rules: &Graph, limbs: &[Limb]) -> Result<(), Rejection> {
-    if (2..rules.least_parts).contains(&limbs.len()) {
+pub(super) fn validate(settings: &Graph, limbs: &[Limb]) -> Result<(), Rejection> {
+    if (2..settings.least_parts).contains(&limbs.len()) {
         return Err(Rejection::Undersized);
     }
     let volume: f32 = limbs.iter().map(Limb::volume).sum();
-    if limbs
-        .iter()
-        .any(|limb| limb.half_extents.min_element() < THINNEST || limb.volume() < LIGHTEST * volume)
-    {
+    let is_degenerate =
+        |it: &Limb| it.half_extents.min_element() < THINNEST || it.volume() < LIGHTEST * volume;
+    if limbs.iter().any(is_degenerate) {
         return Err(Rejection::Degenerate);
     }
-    let solids: Vec<(Shape, Pose)> =
-        limbs.iter().map(|limb| (limb.solid().0, limb.pose * limb.solid().1)).collect();
-    for (index, &(shape, pose)) in solids.iter().enumerate() {
-        let parent = limbs[index].stem.map(|(parent, _)| parent);
-        for (earlier, &other) in solids[..=index].iter().enumerate() {
+    let shapes: Vec<(Shape, Pose)> = limbs.iter().map(Limb::placed).collect();
+    for (index, &(shape, pose)) in shapes.iter().enumerate() {
+        let parent = limbs[index].attachment.map(|(parent, _)| parent);
+        for (earlier, &other) in shapes[..=index].iter().enumerate() {
             // The spheres around two parts bound how far apart any of their points are.
             let span = pose.translation.distance(other.1.translation)
                 + shape.bounding_radius()
                 + other.0.bounding_radius();
-            if span > rules.longest as f32 {
+            if span > settings.longest as f32 {
                 return Err(Rejection::Oversized);
             }
             if earlier != index && Some(earlier) != parent && overlap((shape, pose), other) > TOUCHING {

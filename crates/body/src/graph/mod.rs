@@ -1,14 +1,14 @@
 //! Bodies that grow from a directed graph, after Sims (1994) and Jucovy (2005).
 
 mod assembly;
+mod crossover;
 mod founder;
 mod genotype;
 mod growth;
-mod mating;
+mod joint_limits;
 mod modular;
 mod mutation;
 mod sketch;
-mod stops;
 
 use std::sync::Arc;
 
@@ -20,7 +20,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use self::assembly::Skeleton;
-pub use self::genotype::{Connection, Form, Genotype, JointType, Node};
+pub use self::genotype::{Connection, Genotype, JointType, Node, ShapeType};
 pub use self::sketch::Sketch;
 use crate::designed::pioneer;
 use crate::senses::Channel;
@@ -29,25 +29,26 @@ use crate::{BodyKind, BuildContext, Morphology, Senses};
 /// A joint that a mutation adds moves with this share of a founder's amplitude, so that it upsets little.
 const NEW_JOINT_SCALE: f32 = 0.3;
 
-/// A body that evolves: a directed graph of segments, cycles allowed, grown breadth-first from its root.
-/// A `neural-graph` brain lives in its segments. Any other runs as one copy in each part, with the same genes.
+/// A body that evolves: a directed graph of segments, cycles allowed, grown breadth-first from its root. A `neural-graph`
+/// brain lives in its segments. Any other brain runs as one copy in each part, with the same genes.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct Graph {
-    /// What it can sense.
+    /// What the body can sense.
     #[serde(flatten)]
     pub senses: Senses,
-    /// The shapes of segments. The default [depends on the world](creatures.md#defaults-that-depend-on-the-world).
+    /// The shapes that segments may have. The default [depends on the
+    /// world](creatures.md#defaults-that-depend-on-the-world).
     #[schemars(length(min = 1))]
-    pub shapes: Vec<Form>,
-    /// The joints between them.
+    pub shapes: Vec<ShapeType>,
+    /// The kinds of joint that may connect segments.
     #[schemars(length(min = 1))]
     pub joints: Vec<JointType>,
     /// Whether a hinge about a segment's own long axis spins without limit, as an axle does. The default
     /// [depends on the world](creatures.md#defaults-that-depend-on-the-world).
     pub wheels: bool,
-    /// Whether every body is its own mirror image. A connection with `reflection` then grows a pair of limbs, and founders are
-    /// [a trunk with such pairs](creatures.md#founders). Without `reflection`, it has no effect.
+    /// Whether every body is its own mirror image. A connection with `reflection` then grows a pair of limbs, and
+    /// founders are [a trunk with such pairs](creatures.md#founders). Without `reflection`, this key has no effect.
     pub symmetric: bool,
     /// Whether a connection may mirror all that grows from it.
     pub reflection: bool,
@@ -59,7 +60,7 @@ pub struct Graph {
     /// Growth also stops at this many parts.
     #[schemars(range(min = 2, max = 100))]
     pub most_parts: usize,
-    /// A body with fewer parts is rejected.
+    /// A body with fewer parts than this is rejected.
     #[schemars(range(min = 2, max = 100))]
     pub least_parts: usize,
     /// The most nodes in the graph.
@@ -68,22 +69,23 @@ pub struct Graph {
     /// A body that is longer than this in any direction, in metres, is rejected.
     #[schemars(range(min = 0.1, max = 100.0))]
     pub longest: f64,
-    /// The most of a part's volume that may be inside the part that it is joined to, as a share. Joints stop there.
+    /// The most of a part's volume that may be inside the part that it is joined to, as a share. Joint ranges are
+    /// narrowed to keep within it.
     #[schemars(range(min = 0.05, max = 1.0))]
     pub overlap: f64,
-    /// A `gentle` mutant has a new body or a new brain. With `sims`, one with a new body has a new brain too.
+    /// How mutation works. A `gentle` mutant has a new body or a new brain. With `sims`, a new body brings a new brain too.
     pub mutation: Mutation,
     /// What an effector's number means.
     pub motor: MotorType,
     /// The speed at which a motor has no torque left, in rad/s. A slider's is 0.15 m times as much.
     #[schemars(range(min = 0.1, max = 50.0))]
     pub top_speed: f64,
-    /// kg/m³.
+    /// The density of every part, in kg/m³.
     #[schemars(range(min = 10.0, max = 10000.0))]
     pub density: f64,
     /// Whether every body is scaled to exactly `mass`, and its motors share exactly `power`.
     pub budget: bool,
-    /// With a budget: kg. The default is the Pioneer's.
+    /// With a budget: the mass of every body, in kg. The default is the Pioneer's.
     #[schemars(range(min = 0.1, max = 10000.0))]
     pub mass: f64,
     /// With a budget: the peak power of all motors together, in watts. The default is the Pioneer's.
@@ -95,7 +97,7 @@ pub struct Graph {
     /// Without a budget: a joint's peak power per m² of cross-section of the larger part, in watts.
     #[schemars(range(min = 1.0, max = 100000.0))]
     pub power_per_area: f64,
-    /// With a copy of the brain in each part: how many numbers each sends to its parent and children.
+    /// With a copy of the brain in each part: how many numbers each copy sends to its parent and children.
     #[schemars(range(min = 0, max = 16))]
     pub signals: usize,
 }
@@ -116,7 +118,7 @@ impl Default for Graph {
     fn default() -> Self {
         Self {
             senses: Senses::default(),
-            shapes: vec![Form::Box, Form::Sphere, Form::Cylinder],
+            shapes: vec![ShapeType::Box, ShapeType::Sphere, ShapeType::Cylinder],
             joints: vec![JointType::Hinge, JointType::Ball, JointType::Slider, JointType::Fixed],
             wheels: false,
             symmetric: true,
@@ -145,14 +147,14 @@ impl Default for Graph {
 impl Graph {
     /// Refuses settings that could have no effect, or that leave no robot able to move.
     pub(crate) fn checked(self) -> Result<Self, Invalid> {
-        let usual = Self::default();
+        let default = Self::default();
         let idle = if self.budget {
             [
-                ("root_volume", self.root_volume != usual.root_volume),
-                ("power_per_area", self.power_per_area != usual.power_per_area),
+                ("root_volume", self.root_volume != default.root_volume),
+                ("power_per_area", self.power_per_area != default.power_per_area),
             ]
         } else {
-            [("mass", self.mass != usual.mass), ("power", self.power != usual.power)]
+            [("mass", self.mass != default.mass), ("power", self.power != default.power)]
         };
         if let Some((key, _)) = idle.into_iter().find(|&(_, is_changed)| is_changed) {
             return Err(Invalid::at(key, format!("{key} has no effect unless budget is {}", !self.budget)));
@@ -181,26 +183,20 @@ impl BodyKind for Graph {
             return Ok(RobotEncoding::embodied::<Morphology>(creatures));
         }
         let bodies = modular::ModularGraphs(Creatures::with(self.clone(), None));
-        let ports = bodies.ports();
-        RobotEncoding::modular(
-            Arc::new(bodies),
-            ports,
-            self.signals,
-            self.mutation == Mutation::Gentle,
-            context,
-        )
+        let (ports, is_gentle) = (bodies.ports(), self.mutation == Mutation::Gentle);
+        RobotEncoding::modular(Arc::new(bodies), ports, self.signals, is_gentle, context)
     }
 }
 
 /// The encoding of body graphs with brains in them.
 pub struct Creatures {
     body: Graph,
-    /// Without one, every circuit stays empty.
+    /// The settings of the circuits. Without them, every circuit stays empty.
     brain: Option<NeuralGraph>,
     channels: Vec<Channel>,
     /// The names of the channels.
     senses: Vec<String>,
-    /// Those that point at the first landmark, if any do.
+    /// The senses that point at the first landmark, if any do.
     bearing: Option<Bearing>,
 }
 
@@ -218,12 +214,13 @@ impl Creatures {
         Self { bearing, senses: channels.iter().map(Channel::name).collect(), channels, body, brain }
     }
 
-    /// Drops what the root cannot reach, and mends the circuits. A joint that has no motor yet starts nearly still.
-    fn tidied(&self, genotype: Genotype, stream: &mut Stream) -> Genotype {
+    /// Drops what the root cannot reach, and repairs the circuits. A joint that has no motor yet starts nearly still.
+    fn repaired(&self, genotype: Genotype, stream: &mut Stream) -> Genotype {
         self.wired(genotype, NEW_JOINT_SCALE, stream)
     }
 
-    /// Drops what the root cannot reach, and mends the circuits. The weights of any new motor are scaled by `weight_scale`.
+    /// Drops what the root cannot reach, and repairs the circuits. The weights of any new motor are scaled by
+    /// `weight_scale`.
     fn wired(&self, mut genotype: Genotype, weight_scale: f32, stream: &mut Stream) -> Genotype {
         genotype.prune(self.body.most_nodes);
         if let Some(brain) = &self.brain {
@@ -232,7 +229,7 @@ impl Creatures {
                 if brain.rhythm {
                     brain.drive_joints(wiring, &joints, self.bearing.as_ref(), weight_scale, stream);
                 }
-                brain.mend(wiring, stream);
+                brain.repair(wiring, stream);
             });
         }
         genotype
@@ -260,7 +257,7 @@ impl Encoding for Creatures {
             return self.with_new_brain(genotype, rate, stream);
         }
         mutation::change_body(self, &mut genotype, rate, stream);
-        let genotype = self.tidied(genotype, stream);
+        let genotype = self.repaired(genotype, stream);
         match self.body.mutation {
             Mutation::Gentle => genotype,
             Mutation::Sims => self.with_new_brain(genotype, rate, stream),
@@ -286,11 +283,11 @@ impl Encoding for Creatures {
     }
 
     fn cross(&self, first: &Genotype, second: &Genotype, stream: &mut Stream) -> Genotype {
-        mating::cross(self, first, second, stream)
+        self.repaired(crossover::cross(first, second, stream), stream)
     }
 
     fn graft(&self, first: &Genotype, second: &Genotype, stream: &mut Stream) -> Genotype {
-        mating::graft(self, first, second, stream)
+        self.repaired(crossover::graft(&self.body, first, second, stream), stream)
     }
 
     fn check(&self, genes: &Genotype) -> Result<(), String> {
@@ -298,21 +295,16 @@ impl Encoding for Creatures {
     }
 
     fn develop(&self, genes: &Genotype) -> Result<Robot, Rejection> {
-        let (brain, skeleton) = (
-            self.brain.as_ref().expect("only modular graphs have no circuits"),
-            Skeleton::grow(&self.body, genes)?,
-        );
-        let seat = |part: usize| graph::Part {
+        let brain = self.brain.as_ref().expect("only modular graphs have no circuits");
+        let skeleton = Skeleton::grow(&self.body, genes)?;
+        let brain_part = |part: usize| graph::Part {
             circuit: &genes.nodes[skeleton.limbs[part].node].brain,
             parent: skeleton.parts[part].body.parent,
             axes: skeleton.axes(part),
             mirrored: skeleton.limbs[part].mirrored,
         };
-        let grown = graph::grow(
-            brain,
-            &(0..skeleton.parts.len()).map(seat).collect::<Vec<_>>(),
-            &genes.central_brain,
-        );
+        let parts = Vec::from_iter((0..skeleton.parts.len()).map(brain_part));
+        let grown = graph::grow(brain, &parts, &genes.central_brain);
         let sensor = |(part, sense): &(usize, String)| {
             let channel =
                 self.senses.iter().position(|name| name == sense).expect("genes are checked when read");

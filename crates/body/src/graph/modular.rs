@@ -10,10 +10,10 @@ use crate::Morphology;
 
 /// The most degrees of freedom of a joint.
 const AXES: usize = 3;
-/// What each part knows of its place, so that copies of one brain can do different things.
+/// How many inputs tell a part where it is in the body, so that copies of one brain can do different things.
 const CUES: usize = 2;
 
-/// Their encoding. The creatures have no brain.
+/// The encoding of body graphs that have no circuits.
 pub(super) struct ModularGraphs(pub Creatures);
 
 impl ModularGraphs {
@@ -53,18 +53,15 @@ impl Encoding for ModularGraphs {
         let skeleton = Skeleton::grow(&self.0.body, genes)?;
         let (driven, mut sensors, mut modules) = (skeleton.all_axes(), Vec::new(), Vec::new());
         for (part, limb) in skeleton.limbs.iter().enumerate() {
-            let depth = std::iter::successors(limb.stem, |stem| skeleton.limbs[stem.0].stem).count();
+            let depth =
+                std::iter::successors(limb.attachment, |attachment| skeleton.limbs[attachment.0].attachment)
+                    .count();
             let cues: [f32; CUES] = [depth as f32 / 2.0 - 1.0, if limb.mirrored { -1.0 } else { 1.0 }];
+            let sensed = self.0.channels.iter().map(|it| skeleton.sensor(part, it).input_among(&mut sensors));
             modules.push(Module {
-                sensors: self
-                    .0
-                    .channels
-                    .iter()
-                    .map(|it| skeleton.sensor(part, it).input_among(&mut sensors))
-                    .chain(cues.map(Input::Constant))
-                    .collect(),
+                sensors: sensed.chain(cues.map(Input::Constant)).collect(),
                 effectors: (0..AXES).map(|axis| driven.iter().position(|&it| it == (part, axis))).collect(),
-                parent: limb.stem.map(|stem| stem.0),
+                parent: limb.attachment.map(|attachment| attachment.0),
             });
         }
         Ok(ModularBody { body: skeleton.morphology(sensors, &driven)?, modules })

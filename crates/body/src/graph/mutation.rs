@@ -11,7 +11,7 @@ use super::{Connection, Creatures, Genotype, Graph, Node};
 const SEGMENT_NUDGES: f32 = 0.6;
 const SHAPE_CHANGES: f32 = 0.12;
 const CONNECTION_NUDGES: f32 = 1.5;
-/// For each of the joint, its axis, the recursion limit, the two flags and the target.
+/// The rate for each of the joint, its axis, the recursion limit, the two flags and the target.
 const CONNECTION_CHANGES: f32 = 0.06;
 const ADDED_CONNECTIONS: f32 = 0.22;
 const REMOVED_CONNECTIONS: f32 = 0.15;
@@ -22,74 +22,57 @@ const NUDGE: f32 = 0.12;
 pub(super) const TWINS: f32 = 0.5;
 
 pub(super) fn change_body(creatures: &Creatures, genotype: &mut Genotype, rate: f32, stream: &mut Stream) {
-    let rules = &creatures.body;
+    let settings = &creatures.body;
     let per_node = rate / genotype.nodes.len() as f32;
     let connections: usize = genotype.nodes.iter().map(|node| node.connections.len()).sum();
     let per_connection = rate / connections.max(1) as f32;
 
     for node in &mut genotype.nodes {
-        change_segment(rules, node, per_node, stream);
+        change_segment(settings, node, per_node, stream);
     }
     // A new node is always added. It is dropped again unless a connection is pointed at it.
     genotype.nodes.push(random_node(creatures, stream));
     let count = genotype.nodes.len();
     for node in &mut genotype.nodes[..count - 1] {
         for connection in &mut node.connections {
-            change_connection(rules, connection, count, per_connection, stream);
+            change_connection(settings, connection, count, per_connection, stream);
         }
         node.connections.retain(|_| !stream.chance(REMOVED_CONNECTIONS * per_connection));
         if stream.chance(ADDED_CONNECTIONS * per_node) {
             let added = match node.connections.get(stream.below(node.connections.len())) {
-                Some(sibling) if rules.reflection && !rules.is_symmetric() && stream.chance(TWINS) => {
+                Some(sibling) if settings.reflection && !settings.is_symmetric() && stream.chance(TWINS) => {
                     twin(sibling)
                 }
-                _ => random_connection(rules, stream.below(count), stream),
+                _ => random_connection(settings, stream.below(count), stream),
             };
             connect(node, added);
         }
     }
-    genotype.prune(rules.most_nodes);
+    genotype.prune(settings.most_nodes);
 }
 
-fn change_segment(rules: &Graph, node: &mut Node, rate: f32, stream: &mut Stream) {
+fn change_segment(settings: &Graph, node: &mut Node, rate: f32, stream: &mut Stream) {
     if stream.chance(SHAPE_CHANGES * rate) {
-        node.shape = stream.pick(&rules.shapes);
+        node.shape = stream.pick(&settings.shapes);
     }
     for dimension in &mut node.dimensions {
         nudge(dimension, DIMENSION, SEGMENT_NUDGES * rate / 3.0, stream);
     }
 }
 
-fn change_connection(
-    rules: &Graph,
-    connection: &mut Connection,
-    nodes: usize,
-    rate: f32,
-    stream: &mut Stream,
-) {
-    let Connection {
-        to,
-        position,
-        orientation,
-        scale,
-        joint,
-        axis,
-        range,
-        recursion,
-        reflection,
-        terminal_only,
-    } = connection;
+fn change_connection(settings: &Graph, genes: &mut Connection, nodes: usize, rate: f32, stream: &mut Stream) {
+    let Connection { position, orientation, scale, range, .. } = genes;
     let numbers = position.iter_mut().zip([POSITION; 3]).chain(orientation.iter_mut().zip(ORIENTATION));
     for (gene, bounds) in numbers.chain([(scale, SCALE), (range, RANGE)]) {
         nudge(gene, bounds, CONNECTION_NUDGES * rate / 8.0, stream);
     }
     let probability = CONNECTION_CHANGES * rate;
-    redraw(joint, probability, stream, |stream| stream.pick(&rules.joints));
-    redraw(axis, probability, stream, |stream| stream.below(3));
-    redraw(recursion, probability, stream, |stream| 1 + stream.below(MOST_RECURSION));
-    redraw(to, probability, stream, |stream| stream.below(nodes));
-    *reflection ^= rules.reflection && stream.chance(probability);
-    *terminal_only ^= rules.terminal_only && stream.chance(probability);
+    redraw(&mut genes.joint, probability, stream, |stream| stream.pick(&settings.joints));
+    redraw(&mut genes.axis, probability, stream, |stream| stream.below(3));
+    redraw(&mut genes.recursion, probability, stream, |stream| 1 + stream.below(MOST_RECURSION));
+    redraw(&mut genes.to, probability, stream, |stream| stream.below(nodes));
+    genes.reflection ^= settings.reflection && stream.chance(probability);
+    genes.terminal_only ^= settings.terminal_only && stream.chance(probability);
 }
 
 fn nudge(gene: &mut f32, [least, most]: Bounds, probability: f32, stream: &mut Stream) {
@@ -109,35 +92,31 @@ pub(super) fn uniform([least, most]: Bounds, stream: &mut Stream) -> f32 {
 }
 
 pub(super) fn random_node(creatures: &Creatures, stream: &mut Stream) -> Node {
+    let brain = creatures.brain.as_ref().filter(|brain| !brain.rhythm);
     Node {
         shape: stream.pick(&creatures.body.shapes),
         dimensions: [DIMENSION; 3].map(|bounds| uniform(bounds, stream)),
-        brain: creatures
-            .brain
-            .as_ref()
-            .filter(|brain| !brain.rhythm)
-            .map(|brain| brain.new_local(&creatures.senses, stream))
-            .unwrap_or_default(),
+        brain: brain.map(|brain| brain.new_local(&creatures.senses, stream)).unwrap_or_default(),
         connections: Vec::new(),
     }
 }
 
-pub(super) fn random_connection(rules: &Graph, to: usize, stream: &mut Stream) -> Connection {
+pub(super) fn random_connection(settings: &Graph, to: usize, stream: &mut Stream) -> Connection {
     // Half start square to their parent's surface.
     let lean = if stream.chance(0.5) { 1.0 } else { 0.0 };
     // Only by reflection can a limb of a symmetric body leave the midline.
-    let reflected_share = if rules.is_symmetric() { 0.6 } else { 0.25 };
+    let reflected_share = if settings.is_symmetric() { 0.6 } else { 0.25 };
     Connection {
         to,
         position: [POSITION; 3].map(|bounds| uniform(bounds, stream)),
         orientation: ORIENTATION.map(|bounds| uniform(bounds, stream) * lean + 0.0),
         scale: uniform(SCALE, stream),
-        joint: stream.pick(&rules.joints),
+        joint: stream.pick(&settings.joints),
         axis: stream.below(3),
         range: uniform(RANGE, stream),
         recursion: 1 + stream.below(3),
-        reflection: rules.reflection && stream.chance(reflected_share),
-        terminal_only: rules.terminal_only && stream.chance(0.15),
+        reflection: settings.reflection && stream.chance(reflected_share),
+        terminal_only: settings.terminal_only && stream.chance(0.15),
     }
 }
 

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::sync::{Arc, Mutex};
 
 use base::Genome;
-use brain::{Blueprint, Brain, BrainKind, Ports};
+use brain::{Blueprint, Brain, Ports};
 use environment::{Body, BuildContext, RobotEncoding};
 use genome::{Genes, GenomeKind};
 use rabbitstew_body::kinds;
@@ -25,16 +25,16 @@ fn bodies() -> Vec<Value> {
     bodies
 }
 
-/// Tries each breed that there can be. The only refusal is of a brain that is its own genome, and is to be read from sites.
-fn for_each_breed(test: impl Fn(&RobotEncoding, &str)) {
+/// Tries each encoding that there can be. The only refusal is of a brain that is its own genome, and is to be read from sites.
+fn for_each_encoding(test: impl Fn(&RobotEncoding, &str)) {
     for body in bodies() {
         for brain_kind in &brain_kinds() {
             for genome in genome::kinds().names() {
                 let case = format!("{} {}, {brain_kind}, {genome}", body["kind"], body["evolve"]);
                 let is_possible =
                     !["neural-graph", "program"].contains(&brain_kind.as_str()) || genome == "direct";
-                match breed(&body, &*brain(brain_kind), genome) {
-                    Ok(breed) if is_possible => test(&breed, &case),
+                match robot_encoding(&body, &*brain(brain_kind), genome) {
+                    Ok(robots) if is_possible => test(&robots, &case),
                     Ok(_) => panic!("{case} should be refused"),
                     Err(fault) => assert!(
                         !is_possible && fault.path == ["genome"] && fault.message.contains("\"direct\""),
@@ -47,9 +47,9 @@ fn for_each_breed(test: impl Fn(&RobotEncoding, &str)) {
 }
 
 /// Founders that develop, and their children by each operator, which may not.
-fn family(breed: &RobotEncoding) -> Vec<Genome> {
-    let (encoding, stream) = (&*breed, &mut stream());
-    let mut family: Vec<Genome> = founders(breed, 4).into_iter().map(|it| it.0).collect();
+fn family(robots: &RobotEncoding) -> Vec<Genome> {
+    let (encoding, stream) = (&*robots, &mut stream());
+    let mut family: Vec<Genome> = founders(robots, 4).into_iter().map(|it| it.0).collect();
     for first in 0..4 {
         let [first, second] = [first, (first + 1) % 4].map(|it| family[it].clone());
         family.push(encoding.mutant(&first, 3.0, stream));
@@ -61,11 +61,11 @@ fn family(breed: &RobotEncoding) -> Vec<Genome> {
 
 #[test]
 fn children_develop_as_foretold_into_robots_whose_brains_set_every_effector() {
-    for_each_breed(|breed, case| {
+    for_each_encoding(|robots, case| {
         let mut children = 0;
-        for genome in &family(breed)[4..] {
-            let robot = breed.robot(genome);
-            assert_eq!(breed.viability(genome).err(), robot.as_ref().err().copied(), "{case}");
+        for genome in &family(robots)[4..] {
+            let robot = robots.robot(genome);
+            assert_eq!(robots.viability(genome).err(), robot.as_ref().err().copied(), "{case}");
             let Ok(robot) = robot else { continue };
             let written = behaviour(&robot);
             assert!(!written.is_empty() && written.iter().all(|it| it.abs() <= 1.0), "{case}: {written:?}");
@@ -83,11 +83,11 @@ fn children_develop_as_foretold_into_robots_whose_brains_set_every_effector() {
 
 #[test]
 fn a_stored_genome_makes_the_same_robot_again() {
-    for_each_breed(|breed, case| {
-        let encoding = &*breed;
+    for_each_encoding(|robots, case| {
+        let encoding = &*robots;
         let made =
-            |genome| breed.robot(genome).map(|robot| (robot.morphology().fingerprint(), behaviour(&robot)));
-        let stored: Vec<(Genome, Genome)> = (family(breed).into_iter().skip(3).take(4))
+            |genome| robots.robot(genome).map(|robot| (robot.morphology().fingerprint(), behaviour(&robot)));
+        let stored: Vec<(Genome, Genome)> = (family(robots).into_iter().skip(3).take(4))
             .map(|genome| {
                 let text = encoding.write(&genome).to_string();
                 (genome, encoding.read(&serde_json::from_str(&text).unwrap()).expect(case))
@@ -103,14 +103,14 @@ fn a_stored_genome_makes_the_same_robot_again() {
 
 #[test]
 fn tuning_changes_the_genes_and_leaves_the_body_alone() {
-    for_each_breed(|breed, case| {
-        let (encoding, stream) = (&*breed, &mut stream());
-        let (founder, robot) = founders(breed, 1).remove(0);
+    for_each_encoding(|robots, case| {
+        let (encoding, stream) = (&*robots, &mut stream());
+        let (founder, robot) = founders(robots, 1).remove(0);
         let mut genome = founder.clone();
         for _ in 0..10 {
             let tuned = encoding.tuned(&genome, stream);
             // A neural graph may lose its last effector.
-            let Ok(pupil) = breed.robot(&tuned) else { continue };
+            let Ok(pupil) = robots.robot(&tuned) else { continue };
             assert_eq!(pupil.morphology().fingerprint(), robot.morphology().fingerprint(), "{case}");
             assert_eq!(encoding.viability(&tuned), encoding.viability(&founder), "{case}");
             genome = tuned;
@@ -145,8 +145,8 @@ impl Brain for Witness {
 fn a_brain_is_always_given_the_ports_that_it_was_built_for() {
     for body in bodies() {
         let witness = Witness::default();
-        let breed = breed(&body, &Arc::new(witness.clone()), "direct").unwrap();
-        founders(&breed, 20).iter().for_each(|(_, robot)| drop(behaviour(robot)));
+        let robots = robot_encoding(&body, &Arc::new(witness.clone()), "direct").unwrap();
+        founders(&robots, 20).iter().for_each(|(_, robot)| drop(behaviour(robot)));
         assert_eq!(witness.0.lock().unwrap().len(), 1, "{body}");
     }
 }
@@ -154,7 +154,7 @@ fn a_brain_is_always_given_the_ports_that_it_was_built_for() {
 #[test]
 fn no_two_sensors_or_effectors_have_one_name() {
     for body in bodies() {
-        for (_, robot) in founders(&breed(&body, &*brain("dense"), "direct").unwrap(), 10) {
+        for (_, robot) in founders(&robot_encoding(&body, &*brain("dense"), "direct").unwrap(), 10) {
             for names in [robot.morphology().sensor_names(), robot.morphology().effector_names()] {
                 assert_eq!(names.iter().collect::<BTreeSet<_>>().len(), names.len(), "{body}: {names:?}");
             }
@@ -166,9 +166,10 @@ fn no_two_sensors_or_effectors_have_one_name() {
 fn a_body_with_no_senses_works_with_every_brain() {
     for kind in rigid_kinds() {
         for brain_kind in &brain_kinds() {
-            let breed =
-                breed(&json!({ "kind": kind, "sensors": [] }), &*brain(brain_kind), "direct").unwrap();
-            for (_, robot) in founders(&breed, 3) {
+            let robots =
+                robot_encoding(&json!({ "kind": kind, "sensors": [] }), &*brain(brain_kind), "direct")
+                    .unwrap();
+            for (_, robot) in founders(&robots, 3) {
                 assert!(robot.morphology().sensors.is_empty(), "{kind}, {brain_kind}");
                 assert!(behaviour(&robot).iter().all(|it| it.abs() <= 1.0), "{kind}, {brain_kind}");
             }

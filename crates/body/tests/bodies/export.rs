@@ -24,8 +24,9 @@ fn morphologies() -> Vec<Morphology> {
     let mut morphologies: Vec<Morphology> =
         rigid_kinds().iter().map(|kind| morphology(json!({ "kind": kind }))).collect();
     for motor in ["torque", "position", "velocity"] {
-        let breed = breed(&json!({ "kind": "graph", "motor": motor }), &*brain("dense"), "direct").unwrap();
-        morphologies.extend(founders(&breed, 15).into_iter().map(|(_, robot)| robot.morphology().clone()));
+        let robots =
+            robot_encoding(&json!({ "kind": "graph", "motor": motor }), &*brain("dense"), "direct").unwrap();
+        morphologies.extend(founders(&robots, 15).into_iter().map(|(_, robot)| robot.morphology().clone()));
     }
     morphologies
 }

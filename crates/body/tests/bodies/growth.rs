@@ -18,7 +18,7 @@ fn node(connections: &[Connection]) -> Node {
         inputs: vec![Input::new(Source::Constant, 0.5)],
     };
     Node {
-        shape: Form::Box,
+        shape: ShapeType::Box,
         dimensions: [0.8, 0.5, 0.4],
         brain: Circuit((0..3).map(effector).collect()),
         connections: connections.to_vec(),
@@ -56,18 +56,18 @@ fn unlimited() -> Graph {
     }
 }
 
-fn grow(rules: Graph, nodes: &[Node]) -> Result<Robot, Rejection> {
-    Creatures::new(rules, NeuralGraph::default())
+fn grow(settings: Graph, nodes: &[Node]) -> Result<Robot, Rejection> {
+    Creatures::new(settings, NeuralGraph::default())
         .develop(&Genotype { nodes: nodes.to_vec(), central_brain: Circuit::default() })
 }
 
-fn parents(rules: Graph, nodes: &[Node]) -> Vec<usize> {
-    grow(rules, nodes).unwrap().morphology().parts.iter().filter_map(|part| part.body.parent).collect()
+fn parents(settings: Graph, nodes: &[Node]) -> Vec<usize> {
+    grow(settings, nodes).unwrap().morphology().parts.iter().filter_map(|part| part.body.parent).collect()
 }
 
 #[test]
 fn every_shape_is_normalised_to_one_volume_and_a_child_scales_from_its_parent() {
-    for shape in [Form::Box, Form::Sphere, Form::Cylinder] {
+    for shape in [ShapeType::Box, ShapeType::Sphere, ShapeType::Cylinder] {
         let robot = grow(unlimited(), &[Node { shape, ..node(&[link(0, AHEAD)]) }]).unwrap();
         let volume = |part: usize| robot.morphology().parts[part].body.colliders[0].shape.volume();
         assert_relative_eq!(volume(0), 0.015, max_relative = 1e-5);
@@ -143,7 +143,7 @@ fn a_reflected_limb_is_and_moves_as_the_mirror_image_of_its_twin() {
 
 #[test]
 fn a_joint_sits_on_the_surface_of_every_shape_of_parent() {
-    for shape in [Form::Box, Form::Sphere, Form::Cylinder] {
+    for shape in [ShapeType::Box, ShapeType::Sphere, ShapeType::Cylinder] {
         for position in [AHEAD, LEFT, [-0.9, 0.2, 0.5], [0.1, -0.6, -0.7], [0.0; 3]] {
             let robot =
                 grow(unlimited(), &[Node { shape, ..node(&[link(1, position)]) }, node(&[])]).unwrap();
@@ -164,7 +164,7 @@ fn a_joint_sits_on_the_surface_of_every_shape_of_parent() {
 
 #[test]
 fn bad_bodies_are_rejected_with_their_cause() {
-    let cause = |rules: Graph, nodes: &[Node]| grow(rules, nodes).err();
+    let cause = |settings: Graph, nodes: &[Node]| grow(settings, nodes).err();
     for joint in [JointType::Hinge, JointType::Fixed] {
         let twin = Connection { joint, ..link(1, AHEAD) };
         assert_eq!(

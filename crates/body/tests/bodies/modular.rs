@@ -35,11 +35,11 @@ impl Brain for Reflex {
 
 fn robots(reflex: fn(&[f32]) -> f32) -> impl Iterator<Item = Robot> {
     let body = json!({ "kind": "graph", "sensors": ["contact"] });
-    let breed = breed(&body, &Arc::new(Reflex(reflex)), "direct").unwrap();
-    founders(&breed, 60).into_iter().map(|it| it.1)
+    let robots = robot_encoding(&body, &Arc::new(Reflex(reflex)), "direct").unwrap();
+    founders(&robots, 60).into_iter().map(|it| it.1)
 }
 
-/// The part and the value of each effector after so many decisions, while one part is touched.
+/// The part and the value of each effector after a number of decisions, while one part is touched.
 fn response(robot: &Robot, touched: usize, decisions: usize) -> Vec<(usize, f32)> {
     let (morphology, mut brain) = (robot.morphology(), robot.brain.as_ref().unwrap().duplicate());
     let sensors: Vec<f32> =

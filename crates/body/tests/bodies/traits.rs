@@ -19,7 +19,7 @@ fn variable() -> Value {
 fn founders_spread_evenly_over_the_ranges_and_keep_the_other_settings() {
     for genome in genome::kinds().names() {
         let (mut counts, mut lengths) = ([0; 6], Vec::new());
-        for (_, robot) in founders(&breed(&variable(), &*brain("dense"), genome).unwrap(), 600) {
+        for (_, robot) in founders(&robot_encoding(&variable(), &*brain("dense"), genome).unwrap(), 600) {
             counts[robot.morphology().parts.len() - 2] += 1;
             lengths.push(length(robot.morphology()));
             assert_eq!(robot.morphology().effectors.len(), robot.morphology().parts.len() - 1);
@@ -35,12 +35,13 @@ fn founders_spread_evenly_over_the_ranges_and_keep_the_other_settings() {
 #[test]
 fn mutation_alone_reaches_every_number_of_parts_and_never_leaves_the_ranges() {
     for genome_kind in genome::kinds().names() {
-        let (breed, stream) = (breed(&variable(), &*brain("dense"), genome_kind).unwrap(), &mut stream());
-        let (mut genome, mut counts) = (breed.founder(stream), BTreeSet::new());
+        let (robots, stream) =
+            (robot_encoding(&variable(), &*brain("dense"), genome_kind).unwrap(), &mut stream());
+        let (mut genome, mut counts) = (robots.founder(stream), BTreeSet::new());
         // The rate is high because few of a genome's sites are ever read for these two numbers.
         for _ in 0..3000 {
-            genome = breed.mutant(&genome, 20.0, stream);
-            let morphology = breed.robot(&genome).unwrap().morphology().clone();
+            genome = robots.mutant(&genome, 20.0, stream);
+            let morphology = robots.robot(&genome).unwrap().morphology().clone();
             assert!((0.25..=2.5).contains(&length(&morphology)));
             counts.insert(morphology.parts.len());
         }
@@ -51,12 +52,12 @@ fn mutation_alone_reaches_every_number_of_parts_and_never_leaves_the_ranges() {
 #[test]
 fn a_hinge_keeps_its_part_of_the_brain_when_the_body_gains_parts() {
     let body = json!({ "kind": "caterpillar", "evolve": { "parts": [2, 7] } });
-    let breed = breed(&body, &*brain("dense"), "direct").unwrap();
-    let (encoding, founders) = (&*breed, founders(&breed, 20));
+    let robots = robot_encoding(&body, &*brain("dense"), "direct").unwrap();
+    let (encoding, founders) = (&*robots, founders(&robots, 20));
     let first_hinge = |genome| {
         let mut genes = encoding.write(&founders[0].0);
         genes["body"] = encoding.write(genome)["body"].take();
-        let robot = breed.robot(&encoding.read(&genes).unwrap()).unwrap();
+        let robot = robots.robot(&encoding.read(&genes).unwrap()).unwrap();
         behaviour(&robot).into_iter().step_by(robot.morphology().effectors.len()).collect::<Vec<_>>()
     };
     assert!(founders.iter().all(|(genome, _)| first_hinge(genome) == first_hinge(&founders[0].0)));

@@ -35,7 +35,7 @@ fn a_robots_base_is_loose_unless_it_is_the_world() {
     let text = cart(BALL, "continuous", "<limit effort='3' velocity='4'/><dynamics friction='0.5'/>");
     let (morphology, warnings) = parse(&text).unwrap().robot().unwrap();
     assert!(warnings.is_empty() && morphology.parts[0].body.joints[0].kind == JointKind::Free);
-    assert_eq!((morphology.mass(), morphology.power(), morphology.brakes[0].torque), (4.0, 3.0, 0.5));
+    assert_eq!((morphology.mass(), morphology.power(), morphology.frictions[0].torque), (4.0, 3.0, 0.5));
     let (morphology, _) = parse(&text.replace("rail", "world")).unwrap().robot().unwrap();
     assert!(morphology.is_anchored() && morphology.mass() == 2.0);
 }

@@ -61,7 +61,7 @@ fn every_descendant_is_well_formed_survives_storage_and_keeps_the_budget() {
 #[test]
 fn nothing_that_the_study_leaves_out_ever_appears() {
     let senses = Senses { sensors: vec![Sense::Contact], ..Senses::default() };
-    let (shapes, joints) = (vec![Form::Cylinder], vec![JointType::Slider]);
+    let (shapes, joints) = (vec![ShapeType::Cylinder], vec![JointType::Slider]);
     let body = Graph {
         senses,
         shapes,
@@ -78,7 +78,7 @@ fn nothing_that_the_study_leaves_out_ever_appears() {
         ..NeuralGraph::default()
     };
     for genes in lineage(&Creatures::new(body, brain), 1000) {
-        assert!(genes.nodes.len() <= 2 && genes.nodes.iter().all(|node| node.shape == Form::Cylinder));
+        assert!(genes.nodes.len() <= 2 && genes.nodes.iter().all(|node| node.shape == ShapeType::Cylinder));
         let mut connections = genes.nodes.iter().flat_map(|node| &node.connections);
         assert!(connections.all(|it| it.joint == JointType::Slider && !it.reflection && !it.terminal_only));
         for unit in local_units(&genes).chain(&genes.central_brain.0) {

@@ -1,4 +1,4 @@
-//! Breeds and robots to experiment with, made from settings as a study's are.
+//! Encodings and robots to experiment with, made from settings as a study's are.
 
 use base::{Genome, Invalid, Seed, Stream};
 use brain::BrainKind;
@@ -79,7 +79,11 @@ pub(crate) fn brain(kind: &str) -> Box<dyn BrainKind> {
     brain::kinds().build(&json!({ "kind": kind })).unwrap().thing
 }
 
-pub(crate) fn breed(body: &Value, brain: &dyn BrainKind, genome: &str) -> Result<RobotEncoding, Invalid> {
+pub(crate) fn robot_encoding(
+    body: &Value,
+    brain: &dyn BrainKind,
+    genome: &str,
+) -> Result<RobotEncoding, Invalid> {
     let genome = genome::kinds().build(&json!({ "kind": genome })).unwrap().thing;
     let file = match body["kind"].as_str() {
         Some("figure") => BodyFile::Bvh(Bvh::parse(SKELETON).unwrap()),
@@ -96,11 +100,11 @@ pub(crate) fn stream() -> Stream {
 }
 
 /// The founders that develop, and their robots.
-pub(crate) fn founders(breed: &RobotEncoding, count: usize) -> Vec<(Genome, Robot)> {
+pub(crate) fn founders(robots: &RobotEncoding, count: usize) -> Vec<(Genome, Robot)> {
     let mut stream = stream();
-    let genomes = (0..20 * count).map(|_| breed.founder(&mut stream));
+    let genomes = (0..20 * count).map(|_| robots.founder(&mut stream));
     let viable: Vec<_> = genomes
-        .filter_map(|genome| breed.robot(&genome).ok().map(|robot| (genome, robot)))
+        .filter_map(|genome| robots.robot(&genome).ok().map(|robot| (genome, robot)))
         .take(count)
         .collect();
     assert_eq!(viable.len(), count, "too few founders develop");
@@ -109,7 +113,7 @@ pub(crate) fn founders(breed: &RobotEncoding, count: usize) -> Vec<(Genome, Robo
 
 /// The one body of a design.
 pub(crate) fn morphology(body: Value) -> Morphology {
-    founders(&breed(&body, &*brain("dense"), "direct").unwrap(), 1)[0].1.morphology().clone()
+    founders(&robot_encoding(&body, &*brain("dense"), "direct").unwrap(), 1)[0].1.morphology().clone()
 }
 
 /// In empty space.

@@ -12,11 +12,11 @@ pub(super) const AXES: usize = 3;
 
 const MOST_SUMMANDS: usize = 8;
 
-/// More than any settings allow, to bound what a file can ask for.
+/// Bounds what a file can ask for. It is more than any settings allow.
 const MOST_UNITS: usize = 5000;
 
-/// A unit's name. Inputs refer to tags, not places, so they keep their meaning when units come and go
-/// and when relatives exchange nodes.
+/// A unit's name. Inputs refer to tags, not indices, so they keep their meaning when units come and go and when relatives
+/// exchange nodes.
 pub type Tag = u16;
 
 /// The units of one brain.
@@ -27,12 +27,12 @@ pub struct Circuit(pub Vec<Unit>);
 /// A sensor, neuron or effector.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Unit {
-    /// Unique within its circuit.
+    /// The unit's name, which is unique within its circuit.
     pub tag: Tag,
-    /// What it is.
+    /// Whether the unit is a sensor, a neuron or an effector.
     #[serde(flatten)]
     pub role: Role,
-    /// None for a sensor.
+    /// The unit's inputs. A sensor has none.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub inputs: Vec<Input>,
 }
@@ -41,11 +41,12 @@ pub struct Unit {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Role {
-    /// Reads the sense of this name in its own part.
+    /// A sensor, which reads the sense of this name in its own part.
     Sensor(String),
-    /// Computes.
+    /// A neuron, which computes this function of its inputs.
     Neuron(Function),
-    /// Sends the sum of its inputs to this axis of the joint with the parent, if the joint has it.
+    /// An effector, which sends the sum of its inputs to this axis of the joint with the parent, if the joint has that
+    /// axis.
     Effector(usize),
 }
 
@@ -53,9 +54,9 @@ pub enum Role {
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Input {
-    /// Where it comes from.
+    /// Where the signal comes from.
     pub from: Source,
-    /// What it is multiplied by.
+    /// What the signal is multiplied by.
     pub weight: f32,
     /// Whether a mirrored part takes the opposite weight, so that left and right can alternate or steer.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
@@ -73,24 +74,24 @@ impl Input {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Source {
-    /// Always 1.
+    /// The constant 1.
     Constant,
     /// The number of joints between the part and the root. As a phase, it sends a wave along a chain of segments.
     Depth,
-    /// In the same circuit.
+    /// The unit with this tag in the reader's own circuit.
     Own(Tag),
-    /// In the parent part.
+    /// The unit with this tag in the parent part.
     Parent(Tag),
-    /// In the child parts.
+    /// The units with this tag in the child parts.
     Child(Tag),
-    /// In the central brain.
+    /// The unit with this tag in the central brain.
     Central(Tag),
-    /// In any part. This is how the central brain reads the body.
+    /// The units with this tag in all parts. This is how the central brain reads the body.
     Body(Tag),
 }
 
 impl Source {
-    /// The unit that it names, unless it is a fixed number.
+    /// The tag that the source names, unless the source is a fixed number.
     pub(super) fn tag(self) -> Option<Tag> {
         match self {
             Self::Constant | Self::Depth => None,
@@ -102,7 +103,7 @@ impl Source {
 }
 
 impl Role {
-    /// How many inputs it can take. A sum or an oscillator has room for more than [`Role::arity`] draws.
+    /// How many inputs the unit can take. A sum or an oscillator has room for more than [`Role::arity`] draws.
     pub(super) fn most_inputs(&self) -> usize {
         match self {
             Self::Effector(_) | Self::Neuron(Function::Weighted) => MOST_SUMMANDS,
@@ -111,7 +112,7 @@ impl Role {
         }
     }
 
-    /// How many inputs it is given at random.
+    /// How many inputs a new unit may be given.
     pub(super) fn arity(&self) -> RangeInclusive<usize> {
         match self {
             Self::Sensor(_) => 0..=0,
@@ -130,7 +131,7 @@ impl Role {
 }
 
 impl Circuit {
-    /// The place of the sensor or neuron with this tag.
+    /// The index of the sensor or neuron with this tag.
     pub(super) fn find(&self, tag: Tag) -> Option<usize> {
         self.0.iter().position(|unit| unit.tag == tag && !unit.role.is_effector())
     }

@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 const LARGEST_VALUE: f32 = 8.0;
 /// The time constant of `smooth`, in seconds.
 const SMOOTHING: f32 = 0.25;
-/// Hz.
+/// The greatest frequency of an oscillator, in Hz.
 const FASTEST_OSCILLATION: f32 = 4.0;
 
 /// What a neuron computes from its weighted inputs `a`, `b`, `c` and `d`.
@@ -29,13 +29,13 @@ pub enum Function {
     SumThreshold,
     /// 1 if `a > b`, else −1.
     GreaterThan,
-    /// −1, 0 or 1.
+    /// The sign of `a`: −1, 0 or 1.
     SignOf,
     /// The lesser of `a` and `b`.
     Min,
     /// The greater of `a` and `b`.
     Max,
-    /// The size of `a`.
+    /// The absolute value of `a`.
     Abs,
     /// `b` if `a > 0`, else `c`.
     If,
@@ -47,7 +47,7 @@ pub enum Function {
     Cos,
     /// `atan a`
     Atan,
-    /// The natural logarithm of the size of `a`.
+    /// The natural logarithm of the absolute value of `a`.
     Log,
     /// `e` to the power `a`.
     Expt,
@@ -63,7 +63,7 @@ pub enum Function {
     Memory,
     /// A sine wave of `1 + a` Hz, at most 4, shifted by `b + c` half cycles, with an amplitude of `1 + d`.
     OscillateWave,
-    /// Likewise, a sawtooth.
+    /// A sawtooth wave, whose inputs set its frequency, phase and amplitude as they do for `oscillate-wave`.
     OscillateSaw,
 }
 
@@ -81,26 +81,25 @@ impl Function {
         matches!(self, Self::OscillateWave | Self::OscillateSaw)
     }
 
-    /// How many inputs it is given at random.
+    /// How many inputs a new neuron may be given.
     pub(super) fn arity(self) -> RangeInclusive<usize> {
         use Function::*;
         match self {
             Weighted => 1..=4,
-            SignOf | Abs | Sin | Cos | Atan | Log | Expt | Sigmoid | Integrate | Differentiate | Smooth => {
-                1..=1
-            }
+            SignOf | Abs | Sin | Cos | Atan | Log | Expt | Sigmoid => 1..=1,
+            Integrate | Differentiate | Smooth => 1..=1,
             Sum | Product | Divide | GreaterThan | Min | Max | Memory | OscillateWave | OscillateSaw => 2..=2,
             SumThreshold | If | Interpolate => 3..=3,
         }
     }
 
-    /// The neuron's next value, `dt` seconds on. `kept` is its own memory, which starts at zero.
+    /// The neuron's next value, `dt` seconds on. `state` is the neuron's memory, which starts at zero.
     #[inline]
-    pub(super) fn apply(self, [a, b, c, d]: [f32; 4], kept: &mut f32, dt: f32) -> f32 {
+    pub(super) fn apply(self, [a, b, c, d]: [f32; 4], state: &mut f32, dt: f32) -> f32 {
         let truth = |holds: bool| if holds { 1.0 } else { -1.0 };
-        let before = *kept;
-        let mut keep = |value: f32| {
-            *kept = value;
+        let before = *state;
+        let mut store = |value: f32| {
+            *state = value;
             value
         };
         let value = match self {
@@ -113,28 +112,13 @@ impl Function {
             Self::GreaterThan => truth(a > b),
             Self::SignOf if a == 0.0 => 0.0,
             Self::SignOf => truth(a > 0.0),
-            Self::Min => {
-                if a < b {
-                    a
-                } else {
-                    b
-                }
-            }
-            Self::Max => {
-                if a > b {
-                    a
-                } else {
-                    b
-                }
-            }
+            Self::Min if a < b => a,
+            Self::Min => b,
+            Self::Max if a > b => a,
+            Self::Max => b,
             Self::Abs => a.abs(),
-            Self::If => {
-                if a > 0.0 {
-                    b
-                } else {
-                    c
-                }
-            }
+            Self::If if a > 0.0 => b,
+            Self::If => c,
             Self::Interpolate => a + (b - a) * c.clamp(0.0, 1.0),
             Self::Sin => libm::sinf(a),
             Self::Cos => libm::cosf(a),
@@ -142,15 +126,15 @@ impl Function {
             Self::Log => libm::logf(a.abs()),
             Self::Expt => libm::expf(a),
             Self::Sigmoid => 1.0 / (1.0 + libm::expf(-a)),
-            Self::Integrate => keep((before + a * dt).clamp(-LARGEST_VALUE, LARGEST_VALUE)),
-            Self::Differentiate => (keep(a) - before) / dt,
-            Self::Smooth => keep(before + (a - before) * dt / (dt + SMOOTHING)),
-            Self::Memory => keep(if b > 0.0 { a } else { before }),
+            Self::Integrate => store((before + a * dt).clamp(-LARGEST_VALUE, LARGEST_VALUE)),
+            Self::Differentiate => (store(a) - before) / dt,
+            Self::Smooth => store(before + (a - before) * dt / (dt + SMOOTHING)),
+            Self::Memory => store(if b > 0.0 { a } else { before }),
             Self::OscillateWave => {
-                (1.0 + d) * libm::sinf(TAU * keep(next_phase(before, a, dt)) + PI * (b + c))
+                (1.0 + d) * libm::sinf(TAU * store(next_phase(before, a, dt)) + PI * (b + c))
             }
             Self::OscillateSaw => {
-                (1.0 + d) * (2.0 * cycle(keep(next_phase(before, a, dt)) + (b + c) / 2.0 + 0.5) - 1.0)
+                (1.0 + d) * (2.0 * cycle(store(next_phase(before, a, dt)) + (b + c) / 2.0 + 0.5) - 1.0)
             }
         };
         value.clamp(-LARGEST_VALUE, LARGEST_VALUE)
@@ -161,7 +145,7 @@ fn next_phase(phase: f32, input: f32, dt: f32) -> f32 {
     cycle(phase + (1.0 + input).clamp(-FASTEST_OSCILLATION, FASTEST_OSCILLATION) * dt)
 }
 
-/// The part of a number of cycles that is not whole.
+/// The fractional part of a number of cycles.
 fn cycle(cycles: f32) -> f32 {
     cycles - cycles.floor()
 }

@@ -3,7 +3,6 @@
 use base::Stream;
 use genome::weight;
 
-use super::variation::add_sensor;
 use super::{Input, NeuralGraph, Wiring};
 
 // How many changes of each kind one mutation makes, on average, whatever the size of the brain.
@@ -49,32 +48,22 @@ impl NeuralGraph {
             self.add_weak_link(wiring, senses, stream);
         }
         self.change_roles(wiring, senses, rate * ROLE_RATE, stream);
-        self.mend(wiring, stream);
+        self.repair(wiring, stream);
         // Last, so that a new oscillator takes the gait's frequency, and never gives the gait its own.
         if let Some(tempo) = tempo {
             wiring.set_tempo(tempo);
         }
     }
 
-    /// Its source may be a new sensor or neuron. Mending drops those again if it is not.
+    /// Adds a weak input to a random unit. The source may be a new sensor or neuron.
     fn add_weak_link(&self, wiring: &mut Wiring, senses: &[String], stream: &mut Stream) {
         let mut open = wiring.addresses();
-        open.retain(|&(circuit, unit)| {
-            wiring.circuits[circuit].0[unit].inputs.len()
-                < wiring.circuits[circuit].0[unit].role.most_inputs()
-        });
+        open.retain(|&address| wiring.unit(address).inputs.len() < wiring.unit(address).role.most_inputs());
         let Some(&(reader, unit)) = open.get(stream.below(open.len())) else { return };
-        let centre = wiring.centre();
-        for (index, circuit) in wiring.circuits.iter_mut().enumerate() {
-            self.add_neuron(circuit, index == centre, stream);
-            if index != centre {
-                add_sensor(circuit, senses, stream);
-            }
-        }
+        self.add_spare_units(wiring, senses, stream);
         let input = Input::new(self.random_source(wiring, reader, stream), weight::random(WEAK, stream));
-        wiring.circuits[reader].0[unit]
-            .inputs
-            .push(Input { antisymmetric: stream.chance(ANTISYMMETRIC), ..input });
+        let antisymmetric = stream.chance(ANTISYMMETRIC);
+        wiring.circuits[reader].0[unit].inputs.push(Input { antisymmetric, ..input });
     }
 }
 
@@ -85,19 +74,19 @@ fn nudge_weights(wiring: &mut Wiring, rate: f32, stream: &mut Stream) {
     for input in &mut inputs {
         if stream.chance(probability) {
             let change = stream.normal() * step * (1.0 + 0.5 * input.weight.abs());
-            input.weight = weight::confined(input.weight + change);
+            input.weight = weight::clamped(input.weight + change);
         }
     }
 }
 
-/// Of a random unit that sums several.
+/// Drops the weakest input of a random unit that sums several.
 fn drop_weakest_link(wiring: &mut Wiring, stream: &mut Stream) {
     let units = wiring.units_mut();
     let mut sums =
         Vec::from_iter(units.filter(|unit| unit.role.arity().count() > 1 && unit.inputs.len() > 1));
     let choice = stream.below(sums.len());
     if let Some(unit) = sums.get_mut(choice) {
-        let size = |place: &usize| unit.inputs[*place].weight.abs();
+        let size = |index: &usize| unit.inputs[*index].weight.abs();
         let weakest =
             (0..unit.inputs.len()).min_by(|a, b| size(a).total_cmp(&size(b))).expect("it has several");
         unit.inputs.remove(weakest);

@@ -7,9 +7,9 @@ mod function;
 mod gentle;
 mod network;
 mod rhythm;
+mod single;
 mod variation;
 mod weights;
-mod whole;
 mod wiring;
 
 use base::Invalid;
@@ -21,11 +21,11 @@ pub use self::circuit::{Circuit, Input, Role, Source, Tag, Unit};
 pub use self::function::Function;
 pub use self::network::{Grown, Part, grow};
 pub use self::rhythm::{Bearing, Joints};
-pub(crate) use self::whole::Whole;
+pub(crate) use self::single::SingleCircuit;
 pub use self::wiring::Wiring;
 
-/// A graph of sensors, neurons and effectors in each segment of a `graph` body, and an optional central
-/// brain of neurons only. Its structure evolves along with the body. A designed body has one such graph, which
+/// A neural network whose structure evolves, as in Sims' creatures. Each segment of a `graph` body has a graph of
+/// sensors, neurons and effectors, and there may be a central brain of neurons only. A designed body has one graph, which
 /// reaches all its sensors and effectors.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
@@ -37,7 +37,7 @@ pub struct NeuralGraph {
     pub control: Control,
     /// Whether a segment's units may read those of its parent and children, as in Sims' creatures.
     pub neighbours: bool,
-    /// The most neurons in one segment, and in the central brain. A designed body may have so many for each effector.
+    /// The most neurons in one segment, and in the central brain. A designed body may have this many for each effector.
     #[schemars(range(min = 1, max = 100))]
     pub most_neurons: usize,
     /// How often the neurons update in each control period. A signal passes one neuron per update.
@@ -54,9 +54,9 @@ pub struct NeuralGraph {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 pub enum Mutation {
-    /// It [keeps most of what works](creatures.md#variation).
+    /// A mutant [keeps most of what works](creatures.md#variation).
     Gentle,
-    /// As in Sims (1994).
+    /// Mutation follows the steps of Sims (1994).
     Sims,
 }
 
@@ -64,11 +64,11 @@ pub enum Mutation {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 pub enum Control {
-    /// In the segments and in a central brain.
+    /// Neurons are in the segments and in a central brain.
     Mixed,
-    /// Only in the segments.
+    /// Neurons are only in the segments.
     Distributed,
-    /// Only in a central brain, through which every signal passes.
+    /// Neurons are only in a central brain, through which every signal passes.
     Central,
 }
 
@@ -87,7 +87,7 @@ impl Default for NeuralGraph {
 }
 
 impl NeuralGraph {
-    /// The same, unless it is to have a genome that it cannot.
+    /// Returns these settings, or refuses a kind of genome that a neural graph cannot have.
     pub fn with_genome(self, genome: &GenomeKind) -> Result<Self, Invalid> {
         crate::require_direct("neural-graph", genome).map(|()| self)
     }

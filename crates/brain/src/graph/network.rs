@@ -11,23 +11,23 @@ use crate::{Brain, scramble_weights};
 /// What a brain needs to know of one part of a body.
 #[derive(Clone, Copy, Debug)]
 pub struct Part<'a> {
-    /// That of the node it grew from.
+    /// The circuit of the node that the part grew from.
     pub circuit: &'a Circuit,
-    /// An earlier part.
+    /// The index of the parent part, which comes earlier.
     pub parent: Option<usize>,
-    /// The degrees of freedom of its joint with the parent.
+    /// The degrees of freedom of the part's joint with its parent.
     pub axes: usize,
-    /// Whether it is the mirror image of what its node describes.
+    /// Whether the part is the mirror image of what its node describes.
     pub mirrored: bool,
 }
 
 /// A brain, and what its body must connect it to. Units on which no motor depends are left out.
 pub struct Grown {
-    /// In its starting state.
+    /// The brain, in its starting state.
     pub brain: Box<dyn Brain>,
-    /// For each number that it reads: the part, and the name of the sense.
+    /// For each number that the brain reads: the part, and the name of the sense.
     pub sensors: Vec<(usize, String)>,
-    /// For each number that it writes: the part, and the axis of its joint.
+    /// For each number that the brain writes: the part, and the axis of its joint.
     pub effectors: Vec<(usize, usize)>,
 }
 
@@ -45,7 +45,7 @@ struct Network {
 struct Neuron {
     function: Function,
     terms: Range<usize>,
-    kept: f32,
+    state: f32,
     next: f32,
 }
 
@@ -58,39 +58,32 @@ struct Term {
 }
 
 /// Makes the brain of a body.
-pub fn grow(rules: &NeuralGraph, parts: &[Part], central: &Circuit) -> Grown {
-    grow_keeping(rules, parts, central, false)
+pub fn grow(settings: &NeuralGraph, parts: &[Part], central: &Circuit) -> Grown {
+    build(settings, parts, central, false)
 }
 
-/// With `all_sensors`, even those that nothing reads are kept.
-pub(super) fn grow_keeping(
-    rules: &NeuralGraph,
-    parts: &[Part],
-    central: &Circuit,
-    all_sensors: bool,
-) -> Grown {
+/// Makes the brain of a body. With `all_sensors`, even the sensors that nothing reads are kept.
+pub(super) fn build(settings: &NeuralGraph, parts: &[Part], central: &Circuit, all_sensors: bool) -> Grown {
     let wiring = Wiring {
         circuits: parts.iter().map(|part| part.circuit).chain([central]).cloned().collect(),
         joins: parts.iter().enumerate().filter_map(|(index, part)| Some((part.parent?, index))).collect(),
     };
-    let unit = |(circuit, place): Address| &wiring.circuits[circuit].0[place];
     let (mut effectors, mut sinks) = (Vec::new(), Vec::new());
     for address @ (part, _) in wiring.addresses() {
-        if let Role::Effector(axis) = unit(address).role
+        if let Role::Effector(axis) = wiring.unit(address).role
             && axis < parts[part].axes
         {
             effectors.push((part, axis));
             sinks.push(address);
         }
     }
-    let is_kept = |&address: &Address| all_sensors && matches!(unit(address).role, Role::Sensor(_));
+    let is_kept = |&address: &Address| all_sensors && matches!(wiring.unit(address).role, Role::Sensor(_));
     let needed =
         wiring.upstream(wiring.addresses().into_iter().filter(is_kept).chain(sinks.clone()).collect());
     let (mut sensors, mut sensed, mut neurons) = (Vec::new(), Vec::new(), Vec::new());
-    for address @ (part, _) in
-        wiring.addresses().into_iter().filter(|&(circuit, place)| needed[circuit][place])
-    {
-        match &unit(address).role {
+    let is_needed = |&(circuit, index): &Address| needed[circuit][index];
+    for address @ (part, _) in wiring.addresses().into_iter().filter(is_needed) {
+        match &wiring.unit(address).role {
             Role::Sensor(sense) => {
                 sensors.push((part, sense.clone()));
                 sensed.push(address);
@@ -101,14 +94,14 @@ pub(super) fn grow_keeping(
     }
 
     let mut slots: Vec<Vec<usize>> = needed.iter().map(|circuit| vec![0; circuit.len()]).collect();
-    for (slot, (circuit, place)) in (1..).zip(sensed.into_iter().chain(neurons.iter().map(|it| it.0))) {
-        slots[circuit][place] = slot;
+    for (slot, (circuit, index)) in (1..).zip(sensed.into_iter().chain(neurons.iter().map(|it| it.0))) {
+        slots[circuit][index] = slot;
     }
-    let mut network = Network { values: vec![1.0], updates: rules.updates, ..Network::default() };
+    let mut network = Network { values: vec![1.0], updates: settings.updates, ..Network::default() };
     network.values.resize(1 + sensors.len() + neurons.len(), 0.0);
     for (address, function) in neurons {
         let terms = network.connect(&wiring, parts, &slots, address);
-        network.neurons.push(Neuron { function, terms, kept: 0.0, next: 0.0 });
+        network.neurons.push(Neuron { function, terms, state: 0.0, next: 0.0 });
     }
     network.effectors =
         sinks.into_iter().map(|address| network.connect(&wiring, parts, &slots, address)).collect();
@@ -121,17 +114,17 @@ impl Network {
         wiring: &Wiring,
         parts: &[Part],
         slots: &[Vec<usize>],
-        (circuit, place): Address,
+        (circuit, index): Address,
     ) -> Range<usize> {
         let (start, part) = (self.terms.len(), parts.get(circuit));
         let depth = std::iter::successors(part.and_then(|it| it.parent), |&it| parts[it].parent).count();
-        for (input, link) in wiring.circuits[circuit].0[place].inputs.iter().enumerate() {
+        for (input, link) in wiring.circuits[circuit].0[index].inputs.iter().enumerate() {
             let (values, factor): (Vec<usize>, _) = match link.from {
                 Source::Constant => (vec![0], 1.0),
                 Source::Depth => (vec![0], depth as f32),
                 source => {
                     let units = wiring.resolve(circuit, source).into_iter();
-                    (units.map(|(circuit, place)| slots[circuit][place]).collect(), 1.0)
+                    (units.map(|(circuit, index)| slots[circuit][index]).collect(), 1.0)
                 }
             };
             let sign = if link.antisymmetric && part.is_some_and(|it| it.mirrored) { -1.0 } else { 1.0 };
@@ -151,7 +144,7 @@ impl Brain for Network {
         for _ in 0..self.updates {
             for neuron in &mut self.neurons {
                 let inputs = gather(&self.terms[neuron.terms.clone()], &self.values);
-                neuron.next = neuron.function.apply(inputs, &mut neuron.kept, dt);
+                neuron.next = neuron.function.apply(inputs, &mut neuron.state, dt);
             }
             for (value, neuron) in self.values[1 + sensors.len()..].iter_mut().zip(&self.neurons) {
                 *value = neuron.next;
@@ -183,10 +176,8 @@ impl Brain for Network {
         let links = (self.values.len() - self.neurons.len()..).zip(sinks).flat_map(|(to, terms)| {
             self.terms[terms.clone()].iter().map(move |term| Link::weighted(term.value, to, term.weight))
         });
-        Diagram {
-            nodes: self.neurons.iter().map(|it| word_for(it.function)).collect(),
-            links: links.collect(),
-        }
+        let nodes = self.neurons.iter().map(|it| word_for(it.function)).collect();
+        Diagram { nodes, links: links.collect() }
     }
 }
 

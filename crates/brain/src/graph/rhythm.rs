@@ -11,9 +11,9 @@ const FREQUENCY: [f32; 2] = [0.6, 2.0];
 const AMPLITUDE: [f32; 2] = [0.4, 1.0];
 /// The greatest lag behind the parent part, in half cycles.
 const LAG: f32 = 0.6;
-/// Of a joint's middle position, and of how far steering shifts it.
+/// The deviation of a joint's middle position, and of how far steering shifts that position.
 const OFFSET: f32 = 0.3;
-/// Of how far steering changes an amplitude, and of the speed of a wheel.
+/// The deviation of how far steering changes an amplitude, and of the speed of a wheel.
 const GAIN: f32 = 0.7;
 /// The weight of a direction into its central neuron, which thus saturates about 45° off.
 const RELAY_WEIGHT: f32 = 2.0;
@@ -31,9 +31,9 @@ type Steering = [Input; 2];
 /// The joints by which the parts that grow from one node are attached.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Joints {
-    /// The most degrees of freedom that any has.
+    /// The most degrees of freedom that any of the joints has.
     pub axes: usize,
-    /// Whether any swings to and fro. A wheel does not, and has no use for a rhythm.
+    /// Whether any of the joints swings to and fro. A wheel does not, and has no use for a rhythm.
     pub swings: bool,
 }
 
@@ -56,7 +56,7 @@ impl NeuralGraph {
                     let steering = bearing.map(|bearing| self.steering(wiring, node, bearing, stream));
                     let mut inputs = self.motor_inputs(wiring, node, swings, steering, stream);
                     inputs.iter_mut().for_each(|input| input.weight *= weight_scale);
-                    add_with(&mut wiring.circuits[node], role, inputs, stream);
+                    add(&mut wiring.circuits[node], role, inputs, stream);
                 }
             }
         }
@@ -103,17 +103,17 @@ impl NeuralGraph {
             Input::new(Source::Constant, stream.between(-1.0, 1.0)),
             Input::new(Source::Depth, stream.between(-LAG, LAG)),
         ];
-        let (place, tag) = (circuit.0.len(), add_with(circuit, Role::Neuron(function), inputs, stream));
+        let (index, tag) = (circuit.0.len(), add(circuit, Role::Neuron(function), inputs, stream));
         if steering.is_some() && may_add(circuit, Function::Weighted) {
             let inputs = weighted(steering, GAIN, stream);
-            let gain = add_with(circuit, Role::Neuron(Function::Weighted), inputs, stream);
-            circuit.0[place].inputs.push(Input::new(Source::Own(gain), 1.0));
+            let gain = add(circuit, Role::Neuron(Function::Weighted), inputs, stream);
+            circuit.0[index].inputs.push(Input::new(Source::Own(gain), 1.0));
         }
         Some(if is_central { Source::Central(tag) } else { Source::Own(tag) })
     }
 
-    /// Adds whatever is missing of the path to a node from the landmark. That passes from the root through the central brain, since
-    /// a limb's own sensors swing with it. With no central brain, they must serve.
+    /// Adds whatever is missing of the path to a node from the landmark. The path runs from the root through the central
+    /// brain, since a limb's own sensors swing with the limb. With no central brain, those sensors must serve.
     fn steering(&self, wiring: &mut Wiring, node: usize, bearing: &Bearing, stream: &mut Stream) -> Steering {
         let ([ahead, aside, above], centre) = (STEERING_TAGS, wiring.centre());
         let has_relays =
@@ -122,13 +122,9 @@ impl NeuralGraph {
             || self.neurons.contains(&Function::Weighted)
                 && self.control != Control::Distributed
                 && wiring.circuits[centre].0.len() + 2 <= self.most_neurons;
+        let sensing = &mut wiring.circuits[if is_relayed { 0 } else { node }];
         for (tag, sense) in STEERING_TAGS.into_iter().zip(bearing) {
-            ensure(
-                &mut wiring.circuits[if is_relayed { 0 } else { node }],
-                tag,
-                Role::Sensor(sense.clone()),
-                Vec::new(),
-            );
+            ensure(sensing, tag, Role::Sensor(sense.clone()), Vec::new());
         }
         if !is_relayed {
             return [ahead, aside].map(|tag| Input::new(Source::Own(tag), 1.0));
@@ -136,32 +132,17 @@ impl NeuralGraph {
         // A body may come to rest nose up or nose down.
         let read = |tag, weight| Input::new(Source::Body(tag), weight);
         let inputs = vec![read(ahead, RELAY_WEIGHT), read(above, weight::random(1.0, stream))];
-        ensure(&mut wiring.circuits[centre], ahead, Role::Neuron(Function::Weighted), inputs);
-        ensure(
-            &mut wiring.circuits[centre],
-            aside,
-            Role::Neuron(Function::Weighted),
-            vec![read(aside, RELAY_WEIGHT)],
-        );
-        [
-            Input::new(Source::Central(ahead), 1.0),
-            Input { antisymmetric: true, ..Input::new(Source::Central(aside), 1.0) },
-        ]
+        let central = &mut wiring.circuits[centre];
+        ensure(central, ahead, Role::Neuron(Function::Weighted), inputs);
+        ensure(central, aside, Role::Neuron(Function::Weighted), vec![read(aside, RELAY_WEIGHT)]);
+        let relay = |tag| Input::new(Source::Central(tag), 1.0);
+        [relay(ahead), Input { antisymmetric: true, ..relay(aside) }]
     }
 }
 
 fn weighted(steering: Option<Steering>, deviation: f32, stream: &mut Stream) -> Vec<Input> {
-    steering
-        .into_iter()
-        .flatten()
-        .map(|input| Input { weight: weight::random(deviation, stream), ..input })
-        .collect()
-}
-
-fn add_with(circuit: &mut Circuit, role: Role, inputs: Vec<Input>, stream: &mut Stream) -> Tag {
-    let (place, tag) = (circuit.0.len(), add(circuit, role, stream));
-    circuit.0[place].inputs = inputs;
-    tag
+    let inputs = steering.into_iter().flatten();
+    inputs.map(|input| Input { weight: weight::random(deviation, stream), ..input }).collect()
 }
 
 fn ensure(circuit: &mut Circuit, tag: Tag, role: Role, inputs: Vec<Input>) {

@@ -19,7 +19,7 @@ const EFFECTOR_CHANGES: f32 = 0.1;
 const CONSTANTS: f32 = 0.25;
 
 impl NeuralGraph {
-    /// The units of a new node. They have no inputs until the wiring is mended.
+    /// The units of a new node. They have no inputs until the wiring is repaired.
     pub fn new_local(&self, senses: &[String], stream: &mut Stream) -> Circuit {
         let mut circuit = Circuit::default();
         for _ in 0..3 {
@@ -30,13 +30,13 @@ impl NeuralGraph {
         }
         for axis in 0..AXES {
             if axis == 0 || stream.chance(0.3) {
-                add(&mut circuit, Role::Effector(axis), stream);
+                add(&mut circuit, Role::Effector(axis), Vec::new(), stream);
             }
         }
         circuit
     }
 
-    /// The units of a founder's central brain. They have no inputs until the wiring is mended.
+    /// The units of a founder's central brain. They have no inputs until the wiring is repaired.
     pub fn new_central(&self, stream: &mut Stream) -> Circuit {
         let mut circuit = Circuit::default();
         for _ in 0..1 + stream.below(3) {
@@ -45,24 +45,20 @@ impl NeuralGraph {
         circuit
     }
 
-    /// Mutates all of a creature's circuits, and mends them.
+    /// Mutates all of a creature's circuits, and repairs them.
     pub fn mutate(&self, wiring: &mut Wiring, senses: &[String], rate: f32, stream: &mut Stream) {
         if self.mutation == Mutation::Gentle {
             return self.mutate_gently(wiring, senses, rate, stream);
         }
         self.change_roles(wiring, senses, rate, stream);
         change_effectors(wiring, rate, stream);
-        self.change_links(wiring, senses, rate, stream);
+        self.add_spare_units(wiring, senses, stream);
+        self.change_inputs(wiring, rate, stream);
+        self.repair(wiring, stream);
     }
 
-    pub(super) fn change_links(
-        &self,
-        wiring: &mut Wiring,
-        senses: &[String],
-        rate: f32,
-        stream: &mut Stream,
-    ) {
-        // New units are always added. They are dropped again unless an input is pointed at them.
+    /// Adds a neuron and a sensor to each circuit. Repair drops them again unless an input is pointed at them.
+    pub(super) fn add_spare_units(&self, wiring: &mut Wiring, senses: &[String], stream: &mut Stream) {
         let centre = wiring.centre();
         for (index, circuit) in wiring.circuits.iter_mut().enumerate() {
             self.add_neuron(circuit, index == centre, stream);
@@ -70,13 +66,11 @@ impl NeuralGraph {
                 add_sensor(circuit, senses, stream);
             }
         }
-        self.change_inputs(wiring, rate, stream);
-        self.mend(wiring, stream);
     }
 
     /// Gives every unit the inputs that it needs, redraws those whose source is gone, and drops the
     /// units on which no effector depends.
-    pub fn mend(&self, wiring: &mut Wiring, stream: &mut Stream) {
+    pub fn repair(&self, wiring: &mut Wiring, stream: &mut Stream) {
         for (circuit, unit) in wiring.addresses() {
             let role = &wiring.circuits[circuit].0[unit].role;
             let (arity, most) = (role.arity(), role.most_inputs());
@@ -93,7 +87,7 @@ impl NeuralGraph {
             }
             wiring.circuits[circuit].0[unit].inputs = inputs;
         }
-        let is_effector = |&(circuit, unit): &Address| wiring.circuits[circuit].0[unit].role.is_effector();
+        let is_effector = |&address: &Address| wiring.unit(address).role.is_effector();
         let needed = wiring.upstream(wiring.addresses().into_iter().filter(is_effector).collect());
         for (circuit, needed) in wiring.circuits.iter_mut().zip(needed) {
             let mut needed = needed.into_iter();
@@ -109,7 +103,7 @@ impl NeuralGraph {
         stream: &mut Stream,
     ) {
         let per_unit = rate / wiring.addresses().len().max(1) as f32;
-        for unit in wiring.circuits.iter_mut().flat_map(|circuit| &mut circuit.0) {
+        for unit in wiring.units_mut() {
             if stream.chance(ROLE_CHANGES * per_unit) {
                 match &mut unit.role {
                     Role::Sensor(sense) => sense.clone_from(&senses[stream.below(senses.len())]),
@@ -120,7 +114,7 @@ impl NeuralGraph {
         }
     }
 
-    fn change_inputs(&self, wiring: &mut Wiring, rate: f32, stream: &mut Stream) {
+    pub(super) fn change_inputs(&self, wiring: &mut Wiring, rate: f32, stream: &mut Stream) {
         let units = wiring.circuits.iter().flat_map(|circuit| &circuit.0);
         let per_input = rate / units.clone().map(|unit| unit.inputs.len()).sum::<usize>().max(1) as f32;
         let per_unit = rate / units.filter(|unit| unit.role.arity().count() > 1).count().max(1) as f32;
@@ -154,26 +148,26 @@ impl NeuralGraph {
         Input::new(self.random_source(wiring, reader, stream), weight::random(1.5, stream))
     }
 
-    /// First a place to look, with the reader's own circuit the likeliest, and then a unit there.
+    /// Draws a source: first a circuit, with the reader's own the likeliest, and then a unit in that circuit.
     pub(super) fn random_source(&self, wiring: &Wiring, reader: usize, stream: &mut Stream) -> Source {
         use Source::*;
-        let places: &[fn(Tag) -> Source] = match self.control {
+        let scopes: &[fn(Tag) -> Source] = match self.control {
             _ if reader == wiring.centre() => &[Own, Body, Body],
             Control::Central => &[Central],
             _ if self.neighbours => &[Own, Own, Own, Parent, Child, Central],
             _ => &[Own, Own, Own, Central],
         };
-        let readable = |place: &fn(Tag) -> Source| -> Vec<Source> {
+        let readable = |scope: &fn(Tag) -> Source| -> Vec<Source> {
             let units =
-                wiring.scope(reader, place(0)).into_iter().flat_map(|circuit| &wiring.circuits[circuit].0);
-            units.filter(|unit| !unit.role.is_effector()).map(|unit| place(unit.tag)).collect()
+                wiring.scope(reader, scope(0)).into_iter().flat_map(|circuit| &wiring.circuits[circuit].0);
+            units.filter(|unit| !unit.role.is_effector()).map(|unit| scope(unit.tag)).collect()
         };
-        let choices: Vec<Vec<Source>> = places.iter().map(readable).filter(|it| !it.is_empty()).collect();
+        let choices: Vec<Vec<Source>> = scopes.iter().map(readable).filter(|it| !it.is_empty()).collect();
         if choices.is_empty() || stream.chance(CONSTANTS) {
             return Constant;
         }
-        let place = stream.below(choices.len());
-        stream.pick(&choices[place])
+        let scope = stream.below(choices.len());
+        stream.pick(&choices[scope])
     }
 
     /// Whether a circuit may have another neuron.
@@ -185,7 +179,7 @@ impl NeuralGraph {
 
     pub(super) fn add_neuron(&self, circuit: &mut Circuit, is_central: bool, stream: &mut Stream) {
         if self.has_room(circuit, is_central) {
-            add(circuit, Role::Neuron(stream.pick(&self.neurons)), stream);
+            add(circuit, Role::Neuron(stream.pick(&self.neurons)), Vec::new(), stream);
         }
     }
 }
@@ -197,7 +191,7 @@ fn change_effectors(wiring: &mut Wiring, rate: f32, stream: &mut Stream) {
             let effector = Role::Effector(stream.below(AXES));
             match circuit.0.iter().position(|unit| unit.role == effector) {
                 Some(present) => drop(circuit.0.remove(present)),
-                None => _ = add(circuit, effector, stream),
+                None => _ = add(circuit, effector, Vec::new(), stream),
             }
         }
     }
@@ -207,14 +201,14 @@ pub(super) fn add_sensor(circuit: &mut Circuit, senses: &[String], stream: &mut 
     if let Some(sense) = senses.get(stream.below(senses.len())) {
         let role = Role::Sensor(sense.clone());
         if circuit.0.iter().all(|unit| unit.role != role) {
-            add(circuit, role, stream);
+            add(circuit, role, Vec::new(), stream);
         }
     }
 }
 
-pub(super) fn add(circuit: &mut Circuit, role: Role, stream: &mut Stream) -> Tag {
+pub(super) fn add(circuit: &mut Circuit, role: Role, inputs: Vec<Input>, stream: &mut Stream) -> Tag {
     let mut tags = std::iter::repeat_with(|| stream.bits() as Tag);
     let tag = tags.find(|&tag| circuit.0.iter().all(|unit| unit.tag != tag)).expect("the draws never end");
-    circuit.0.push(Unit { tag, role, inputs: Vec::new() });
+    circuit.0.push(Unit { tag, role, inputs });
     tag
 }

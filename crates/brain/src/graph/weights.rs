@@ -14,11 +14,11 @@ impl Wiring {
 
     /// Sets what [`Wiring::weights`] gives. Oscillators whose frequencies differ keep their differences.
     pub fn set_weights(&mut self, weights: &[f32]) {
-        let mut weights = weights.iter().copied().map(weight::confined);
+        let mut weights = weights.iter().copied().map(weight::clamped);
         self.free_inputs().into_iter().zip(&mut weights).for_each(|(input, weight)| input.weight = weight);
         if let Some((new, old)) = weights.next().zip(self.tempo()) {
             for tempo in self.tempos() {
-                *tempo = weight::confined(*tempo + (new - old));
+                *tempo = weight::clamped(*tempo + (new - old));
             }
         }
     }
@@ -30,7 +30,7 @@ impl Wiring {
     }
 
     pub(super) fn set_tempo(&mut self, tempo: f32) {
-        self.tempos().for_each(|own| *own = weight::confined(tempo));
+        self.tempos().for_each(|own| *own = weight::clamped(tempo));
     }
 
     fn tempos(&mut self) -> impl Iterator<Item = &mut f32> {
@@ -39,13 +39,8 @@ impl Wiring {
 
     /// Every input but those that fix a frequency.
     pub(super) fn free_inputs(&mut self) -> Vec<&mut Input> {
-        let free = |unit: &Unit| usize::from(has_tempo(unit))..;
-        self.units_mut()
-            .flat_map(|unit| {
-                let free = free(unit);
-                &mut unit.inputs[free]
-            })
-            .collect()
+        let units = self.units_mut().map(|unit| (usize::from(has_tempo(unit)), unit));
+        units.flat_map(|(fixed, unit)| &mut unit.inputs[fixed..]).collect()
     }
 
     pub(super) fn units_mut(&mut self) -> impl Iterator<Item = &mut Unit> {

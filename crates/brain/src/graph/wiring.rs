@@ -1,8 +1,8 @@
-//! Circuits together with who can read whom. It serves a genotype's nodes and a grown body's parts alike.
+//! Circuits, and which can read which. A wiring serves a genotype's nodes and a grown body's parts alike.
 
-use super::{Circuit, Source};
+use super::{Circuit, Source, Unit};
 
-/// A unit: the index of its circuit, where the central one comes last, and its place there.
+/// A unit's address: the index of its circuit, where the central circuit comes last, and its index in that circuit.
 pub(super) type Address = (usize, usize);
 
 /// All the circuits of a creature.
@@ -15,6 +15,10 @@ pub struct Wiring {
 }
 
 impl Wiring {
+    pub(super) fn unit(&self, (circuit, index): Address) -> &Unit {
+        &self.circuits[circuit].0[index]
+    }
+
     pub(super) fn centre(&self) -> usize {
         self.circuits.len() - 1
     }
@@ -39,7 +43,7 @@ impl Wiring {
         scope.filter_map(|circuit| Some((circuit, self.circuits[circuit].find(tag)?))).collect()
     }
 
-    /// Per circuit and unit: whether it is one of `sinks` or has any effect on them.
+    /// Per circuit and unit: whether the unit is one of `sinks` or has any effect on them.
     pub(super) fn upstream(&self, mut sinks: Vec<Address>) -> Vec<Vec<bool>> {
         let mut reached: Vec<Vec<bool>> = self.circuits.iter().map(|it| vec![false; it.0.len()]).collect();
         while let Some((circuit, unit)) = sinks.pop() {

@@ -8,7 +8,7 @@ use genome::Genes;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-/// The most inputs, and the most outputs. Genes are always read for so many, so a change of number shifts no others.
+/// The most inputs, and the most outputs. Genes are always read for this many, so a change of number shifts no other gene.
 const WIDEST: usize = 4;
 const PATTERNS: usize = 1 << WIDEST;
 /// No product or quotient goes beyond this, since infinities that meet at a node have no sum.
@@ -17,10 +17,10 @@ const LARGEST_TERM: f32 = 1e9;
 /// A type of gate. The numbers are MABE's codons.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
-pub enum GateType {
+pub(super) enum GateType {
     /// Looks up a bit for each output, by which inputs are above 0.
     Deterministic = 43,
-    /// Likewise looks up the chance of each pattern of bits, and draws one.
+    /// Looks up the chance of each pattern of output bits, by which inputs are above 0, and draws one pattern.
     Probabilistic = 42,
     /// Writes constants, or the sum, difference, product or quotient of its inputs, or the sine or cosine of the first.
     Arithmetic = 46,
@@ -36,9 +36,9 @@ impl GateType {
 #[derive(Clone)]
 pub(super) struct Gate {
     pub kind: GateType,
-    /// Among all nodes. In a table's rows, the first is the least significant bit.
+    /// Indices among all nodes. In a table's row number, the first input is the least significant bit.
     pub inputs: ArrayVec<usize, WIDEST>,
-    /// Among those that are not sensors. In a pattern, the first is the least significant bit.
+    /// Indices among the nodes that are not sensors. In a pattern, the first output is the least significant bit.
     pub outputs: ArrayVec<usize, WIDEST>,
     rule: Rule,
 }
@@ -90,7 +90,7 @@ impl Gate {
     }
 
     #[inline]
-    pub(super) fn fire(&self, nodes: &[f32], next: &mut [f32], luck: &mut Stream) {
+    pub(super) fn fire(&self, nodes: &[f32], next: &mut [f32], stream: &mut Stream) {
         let inputs = || self.inputs.iter().map(|&node| nodes[node]);
         let row = || inputs().rev().fold(0, |row, input| 2 * row + usize::from(input > 0.0));
         let bits = |pattern: usize| [0, 1, 2, 3].map(|bit| (pattern >> bit & 1) as f32);
@@ -99,9 +99,9 @@ impl Gate {
             Rule::Chances(table) => {
                 let totals = &table[row()][..1 << self.outputs.len()];
                 bits(match totals[totals.len() - 1] {
-                    0 => luck.below(totals.len()),
+                    0 => stream.below(totals.len()),
                     total => {
-                        let mark = luck.below(total.into());
+                        let mark = stream.below(total.into());
                         totals.partition_point(|&it| usize::from(it) <= mark)
                     }
                 })
@@ -112,9 +112,9 @@ impl Gate {
             Rule::Weights(rows) => {
                 let mut values = [0.0; WIDEST];
                 for (value, row) in values.iter_mut().zip(&rows[..self.outputs.len()]) {
-                    *value = libm::tanhf(
-                        inputs().zip(&row[1..]).fold(row[0], |sum, (input, weight)| sum + input * weight),
-                    );
+                    let sum =
+                        inputs().zip(&row[1..]).fold(row[0], |sum, (input, weight)| sum + input * weight);
+                    *value = libm::tanhf(sum);
                 }
                 values
             }

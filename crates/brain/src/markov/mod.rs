@@ -13,30 +13,29 @@ use crate::{Blueprint, Brain, Ports};
 /// No node goes beyond this, so no loop of gates can overflow.
 const LARGEST_VALUE: f32 = 8.0;
 
-/// A Markov brain. Its nodes are the sensors, the effectors and some hidden ones. Every gate reads up to four nodes as
-/// they were, and adds to up to four effectors or hidden nodes, which start each decision at zero. In a genome of sites
-/// each gate begins at a codon, so gates come and go; a direct genome has a fixed number.
+/// A Markov brain: a network of logic gates. Its nodes are the sensors, the effectors and some hidden nodes. Every gate
+/// reads the last values of up to four nodes, and adds to up to four effectors or hidden nodes, which start each decision
+/// at zero. In a `circular` or `multi` genome each gate begins at a start codon, so the number of gates evolves. A
+/// `direct` genome has a fixed number.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
-pub struct Markov {
-    /// Nodes that only the brain reads.
+pub(crate) struct Markov {
+    /// The number of hidden nodes, which only the brain reads.
     #[schemars(range(min = 0, max = 200))]
-    pub hidden: usize,
-    /// The types of gate. The first two give only 0 or 1, so alone they can drive a motor only one way.
+    hidden: usize,
+    /// The types of gate. `deterministic` and `probabilistic` gates give only 0 or 1, so alone they can drive a motor
+    /// only one way.
     #[schemars(length(min = 1, max = 4))]
-    pub gates: Vec<GateType>,
+    gates: Vec<GateType>,
     /// How many gates of each type a founder is given.
     #[schemars(range(min = 1, max = 100))]
-    pub each: usize,
+    each: usize,
 }
 
 impl Default for Markov {
     fn default() -> Self {
-        Self {
-            hidden: 4,
-            gates: vec![GateType::Deterministic, GateType::Arithmetic, GateType::Weighted],
-            each: 4,
-        }
+        let gates = vec![GateType::Deterministic, GateType::Arithmetic, GateType::Weighted];
+        Self { hidden: 4, gates, each: 4 }
     }
 }
 
@@ -49,7 +48,7 @@ impl Blueprint for Markov {
                 .extend(genes.each(codon, |genes| Gate::read(kind, genes, ports.sensors + written, written)));
         }
         let (nodes, next) = (vec![0.0; ports.sensors + written], vec![0.0; written]);
-        Box::new(Network { ports, gates, nodes, next, luck: Seed::new(0).stream() })
+        Box::new(Network { ports, gates, nodes, next, stream: Seed::new(0).stream() })
     }
 }
 
@@ -57,26 +56,25 @@ impl Blueprint for Markov {
 struct Network {
     ports: Ports,
     gates: Vec<Gate>,
-    /// The sensors, the effectors, and the hidden ones.
+    /// The sensors, the effectors, and the hidden nodes.
     nodes: Vec<f32>,
-    /// Without the sensors.
+    /// The next values of all nodes but the sensors.
     next: Vec<f32>,
-    luck: Stream,
+    stream: Stream,
 }
 
 impl Brain for Network {
     fn think(&mut self, _period: f32, sensors: &[f32], effectors: &mut [f32]) {
         self.nodes[..sensors.len()].copy_from_slice(sensors);
         for gate in &self.gates {
-            gate.fire(&self.nodes, &mut self.next, &mut self.luck);
+            gate.fire(&self.nodes, &mut self.next, &mut self.stream);
         }
         for (node, next) in self.nodes[sensors.len()..].iter_mut().zip(&mut self.next) {
             *node = std::mem::take(next).clamp(-LARGEST_VALUE, LARGEST_VALUE);
         }
-        effectors
-            .iter_mut()
-            .zip(&self.nodes[sensors.len()..])
-            .for_each(|(it, node)| *it = node.clamp(-1.0, 1.0));
+        for (effector, node) in effectors.iter_mut().zip(&self.nodes[sensors.len()..]) {
+            *effector = node.clamp(-1.0, 1.0);
+        }
     }
 
     fn duplicate(&self) -> Box<dyn Brain> {
@@ -87,8 +85,8 @@ impl Brain for Network {
         self.gates.iter().all(|gate| gate.kind != GateType::Probabilistic)
     }
 
-    fn begin(&mut self, luck: Stream) {
-        self.luck = luck;
+    fn begin(&mut self, stream: Stream) {
+        self.stream = stream;
     }
 
     fn neurons(&self) -> &[f32] {
@@ -105,19 +103,19 @@ impl Brain for Network {
 
     fn diagram(&self) -> Diagram {
         let (Ports { sensors, effectors }, hidden) = (self.ports, self.neurons().len());
-        let place = |node: usize| match node.checked_sub(sensors) {
+        let diagram_node = |node: usize| match node.checked_sub(sensors) {
             None => 1 + node,
             Some(effector) if effector < effectors => 1 + sensors + hidden + self.gates.len() + effector,
             Some(_) => 1 + node - effectors,
         };
-        let mut diagram = Diagram { nodes: vec!["hidden".into(); hidden], links: Vec::new() };
+        let (mut nodes, mut links) = (vec!["hidden".into(); hidden], Vec::new());
         for (own, gate) in (1 + sensors + hidden..).zip(&self.gates) {
-            diagram.nodes.push(word_for(gate.kind));
-            diagram.links.extend(gate.inputs.iter().map(|&node| Link::weighted(place(node), own, 1.0)));
-            diagram
-                .links
-                .extend(gate.outputs.iter().map(|&node| Link::weighted(own, place(sensors + node), 1.0)));
+            nodes.push(word_for(gate.kind));
+            links.extend(gate.inputs.iter().map(|&node| Link::weighted(diagram_node(node), own, 1.0)));
+            links.extend(
+                gate.outputs.iter().map(|&node| Link::weighted(own, diagram_node(sensors + node), 1.0)),
+            );
         }
-        diagram
+        Diagram { nodes, links }
     }
 }

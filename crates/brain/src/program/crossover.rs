@@ -12,12 +12,13 @@ const AT_AN_OPERATOR: f32 = 0.9;
 /// How two trees are crossed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
-pub enum Crossover {
-    /// Any subtree of the one takes the place of any of the other's, as in the paper.
+pub(crate) enum Crossover {
+    /// A random subtree of the second parent replaces a random subtree of the first, as in Douglas, Klaiber and Smith
+    /// (2005).
     Subtree,
-    /// The same, at one place that both trees have, so no child is deeper than its parents.
+    /// A subtree is replaced by the second parent's at the same position, so no child is deeper than its parents.
     OnePoint,
-    /// Where both trees have the same shape, each node comes from either. Where they part, each subtree does.
+    /// Where both trees have the same shape, each node comes from either parent. Where they differ, each subtree does.
     Uniform,
 }
 
@@ -28,10 +29,10 @@ impl Crossover {
             Self::Subtree => swapped([first, second].map(|tree| cut(tree, stream))),
             Self::OnePoint => swapped(stream.pick(&common_region(first, second))),
             Self::Uniform => {
-                let piece = |places: [usize; 2]| {
-                    let is_inside = first.0[places[0]].arity() == second.0[places[1]].arity();
-                    let (tree, place) = stream.pick(&[(first, places[0]), (second, places[1])]);
-                    &tree.0[if is_inside { place..place + 1 } else { tree.subtree(place) }]
+                let piece = |indices: [usize; 2]| {
+                    let is_inside = first.0[indices[0]].arity() == second.0[indices[1]].arity();
+                    let (tree, index) = stream.pick(&[(first, indices[0]), (second, indices[1])]);
+                    &tree.0[if is_inside { index..index + 1 } else { tree.subtree(index) }]
                 };
                 Tree(common_region(first, second).into_iter().flat_map(piece).copied().collect())
             }
@@ -41,11 +42,11 @@ impl Crossover {
 
 fn cut(tree: &Tree, stream: &mut Stream) -> usize {
     let wants_operator = tree.size() > 1 && stream.chance(AT_AN_OPERATOR);
-    let places = (0..tree.size()).filter(|&place| (tree.0[place].arity() > 0) == wants_operator);
-    stream.pick(&places.collect::<Vec<_>>())
+    let indices = (0..tree.size()).filter(|&index| (tree.0[index].arity() > 0) == wants_operator);
+    stream.pick(&indices.collect::<Vec<_>>())
 }
 
-/// The places, in each tree, of the nodes above which both have the same shape (Poli and Langdon 1998).
+/// The indices, in each tree, of the nodes above which both have the same shape (Poli and Langdon 1998).
 fn common_region(first: &Tree, second: &Tree) -> Vec<[usize; 2]> {
     let (mut region, mut own, mut other) = (Vec::new(), 0, 0);
     while own < first.size() {

@@ -4,11 +4,11 @@ use base::{Encoding, Rejection, Stream};
 use serde::{Deserialize, Serialize};
 
 use super::Program;
-use super::machine::Machine;
+use super::interpreter::Interpreter;
 use super::tree::{Node, Operator, Tree, bounded};
 use crate::{Brain, Ports};
 
-/// An operator is tried so often for a tree within the limits, and then leaves the parent's as it is.
+/// A variation is tried this many times for a tree within the limits, and then leaves the parent's tree as it is.
 const ATTEMPTS: usize = 8;
 /// A nudge's deviation is between these powers of ten, times the size of the constant.
 const NUDGES: [f32; 2] = [-2.0, 0.0];
@@ -20,17 +20,17 @@ pub(crate) struct Forest {
     trees: Vec<Tree>,
 }
 
-/// The encoding of such genomes.
-pub(crate) struct Forests {
-    pub rules: Program,
+/// The encoding of `program` brains.
+pub(crate) struct ForestEncoding {
+    pub settings: Program,
     pub ports: Ports,
 }
 
-impl Forests {
+impl ForestEncoding {
     /// A random tree with as many of `size` nodes as its operators and `depth` allow.
     fn grow(&self, size: usize, depth: usize, stream: &mut Stream) -> Vec<Node> {
         let fitting: Vec<Operator> =
-            self.rules.operators.iter().copied().filter(|it| depth > 0 && it.arity() < size).collect();
+            self.settings.operators.iter().copied().filter(|it| depth > 0 && it.arity() < size).collect();
         if fitting.is_empty() {
             return vec![self.leaf(stream)];
         }
@@ -45,14 +45,13 @@ impl Forests {
     }
 
     fn leaf(&self, stream: &mut Stream) -> Node {
-        if stream.chance(self.rules.constant_share as f32) {
-            return Node::Constant(
-                stream.between(self.rules.constants[0] as f32, self.rules.constants[1] as f32),
-            );
+        if stream.chance(self.settings.constant_share as f32) {
+            let [least, most] = self.settings.constants;
+            return Node::Constant(stream.between(least as f32, most as f32));
         }
-        match stream.below(self.ports.sensors + usize::from(self.rules.time)) {
+        match stream.below(self.ports.sensors + usize::from(self.settings.time)) {
             index if index < self.ports.sensors => Node::Sensor(index),
-            _ if self.rules.time => Node::Time,
+            _ if self.settings.time => Node::Time,
             _ => Node::Constant(0.0),
         }
     }
@@ -60,29 +59,26 @@ impl Forests {
     fn mutant(&self, tree: &Tree, stream: &mut Stream) -> Tree {
         let constants: Vec<(usize, f32)> = (tree.0.iter().enumerate())
             .filter_map(
-                |(place, node)| if let Node::Constant(value) = node { Some((place, *value)) } else { None },
+                |(index, node)| if let Node::Constant(value) = node { Some((index, *value)) } else { None },
             )
             .collect();
-        if stream.chance(self.rules.nudging as f32) && !constants.is_empty() {
-            let (place, value) = stream.pick(&constants);
+        if stream.chance(self.settings.nudging as f32) && !constants.is_empty() {
+            let (index, value) = stream.pick(&constants);
             let deviation = libm::exp10f(stream.between(NUDGES[0], NUDGES[1])) * value.abs().max(0.1);
-            return tree.with_subtree(place, &[Node::Constant(bounded(value + deviation * stream.normal()))]);
+            return tree.with_subtree(index, &[Node::Constant(bounded(value + deviation * stream.normal()))]);
         }
-        let scion = self.grow(1 + stream.below(self.rules.initial_nodes), self.rules.most_depth, stream);
-        tree.with_subtree(stream.below(tree.size()), &scion)
+        let grafted =
+            self.grow(1 + stream.below(self.settings.initial_nodes), self.settings.most_depth, stream);
+        tree.with_subtree(stream.below(tree.size()), &grafted)
     }
 
     fn excess(&self, tree: &Tree) -> Option<String> {
-        let Program { most_nodes, most_depth, .. } = self.rules;
-        match (tree.size(), tree.depth()) {
-            (size, _) if size > most_nodes => {
-                Some(format!("has {size} nodes, and most_nodes is {most_nodes}"))
-            }
-            (_, depth) if depth > most_depth => {
-                Some(format!("is {depth} deep, and most_depth is {most_depth}"))
-            }
-            _ => None,
+        let Program { most_nodes, most_depth, .. } = self.settings;
+        let (size, depth) = (tree.size(), tree.depth());
+        if size > most_nodes {
+            return Some(format!("has {size} nodes, and most_nodes is {most_nodes}"));
         }
+        (depth > most_depth).then(|| format!("is {depth} deep, and most_depth is {most_depth}"))
     }
 
     fn vary(&self, tree: &mut Tree, mut change: impl FnMut(&Tree) -> Tree) {
@@ -92,12 +88,12 @@ impl Forests {
     }
 }
 
-impl Encoding for Forests {
+impl Encoding for ForestEncoding {
     type Genes = Forest;
     type Phenotype = Box<dyn Brain>;
 
     fn random(&self, stream: &mut Stream) -> Forest {
-        let tree = |_| Tree(self.grow(self.rules.initial_nodes, self.rules.most_depth, stream));
+        let tree = |_| Tree(self.grow(self.settings.initial_nodes, self.settings.most_depth, stream));
         Forest { trees: (0..self.ports.effectors).map(tree).collect() }
     }
 
@@ -114,8 +110,8 @@ impl Encoding for Forests {
         let (mut child, crossed) = (first.clone(), stream.below(self.ports.effectors));
         for (index, (own, other)) in child.trees.iter_mut().zip(&second.trees).enumerate() {
             if index == crossed {
-                self.vary(own, |own| self.rules.crossover.child(own, other, stream));
-            } else if stream.chance(self.rules.mixing as f32) {
+                self.vary(own, |own| self.settings.crossover.child(own, other, stream));
+            } else if stream.chance(self.settings.mixing as f32) {
                 own.clone_from(other);
             }
         }
@@ -123,18 +119,16 @@ impl Encoding for Forests {
     }
 
     fn graft(&self, first: &Forest, second: &Forest, stream: &mut Stream) -> Forest {
-        let (mut child, scion) = (first.clone(), stream.below(self.ports.effectors));
-        child.trees[scion].clone_from(&second.trees[scion]);
+        let (mut child, grafted) = (first.clone(), stream.below(self.ports.effectors));
+        child.trees[grafted].clone_from(&second.trees[grafted]);
         child
     }
 
     fn check(&self, genes: &Forest) -> Result<(), String> {
         let Ports { sensors, effectors } = self.ports;
         if genes.trees.len() != effectors {
-            return Err(format!(
-                "this body needs a tree for each effector: {effectors}, not {}",
-                genes.trees.len()
-            ));
+            let given = genes.trees.len();
+            return Err(format!("this body needs a tree for each effector: {effectors}, not {given}"));
         }
         let unknown = |node: &Node| match node {
             Node::Sensor(index) if *index >= sensors => {
@@ -151,6 +145,6 @@ impl Encoding for Forests {
     }
 
     fn develop(&self, genes: &Forest) -> Result<Box<dyn Brain>, Rejection> {
-        Ok(Box::new(Machine::new(&genes.trees, self.ports.sensors)))
+        Ok(Box::new(Interpreter::new(&genes.trees, self.ports.sensors)))
     }
 }

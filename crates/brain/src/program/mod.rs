@@ -2,7 +2,7 @@
 
 mod crossover;
 mod forest;
-mod machine;
+mod interpreter;
 mod syntax;
 mod tree;
 
@@ -10,24 +10,24 @@ use base::Invalid;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-pub use self::crossover::Crossover;
-pub(crate) use self::forest::Forests;
+use self::crossover::Crossover;
+pub(crate) use self::forest::ForestEncoding;
 pub use self::syntax::Vocabulary;
 pub use self::tree::{Operator, Tree};
 use crate::BrainKind;
 
-/// Of any tree, whatever its study allows.
+/// The limits of any tree, whatever its study allows.
 const MOST_NODES: usize = 2000;
 const DEEPEST: usize = 100;
 
 /// The name of each effector that a tree drives, and that tree as an S-expression.
 pub type Listing = Vec<[String; 2]>;
 
-/// An expression [tree](programs.md) for each effector, over constants, the time and the sensors. Whether its value is
-/// a force or an angle is for the body's `motor` to say.
+/// Genetic programming: an expression [tree](programs.md) for each effector, over constants, the time and the sensors.
+/// The body's `motor` decides whether a tree's value is a force or an angle.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
-pub struct Program {
+pub(crate) struct Program {
     /// The functions that new subtrees are made of.
     #[schemars(length(min = 1, max = 100))]
     pub operators: Vec<Operator>,
@@ -39,21 +39,21 @@ pub struct Program {
     pub constant_share: f64,
     /// Whether a new leaf may be `t`, the seconds since the motion began.
     pub time: bool,
-    /// The size of a founder's trees, as nearly as their operators allow, and the greatest that a mutation grows.
+    /// The number of nodes in a founder's trees, as nearly as their operators allow, and the most that a mutation adds.
     #[schemars(range(min = 1, max = MOST_NODES))]
     pub initial_nodes: usize,
-    /// The most nodes in a tree. It bounds bloat.
+    /// The most nodes in a tree. This limit bounds bloat.
     #[schemars(range(min = 1, max = MOST_NODES))]
     pub most_nodes: usize,
     /// The most operators on a path from a tree's root.
     #[schemars(range(min = 1, max = DEEPEST))]
     pub most_depth: usize,
-    /// How two parents' trees for one effector, drawn at random, are crossed.
+    /// How crossover combines the two parents' trees for one effector, which is chosen at random.
     pub crossover: Crossover,
-    /// The chance that each of the other trees then comes whole from the second parent.
+    /// In crossover, the chance that each of the other effectors' trees comes whole from the second parent.
     #[schemars(range(min = 0.0, max = 1.0))]
     pub mixing: f64,
-    /// The share of mutations that nudge a constant. The others replace a subtree with a random one.
+    /// The share of mutations that change a constant slightly. The others replace a subtree with a random one.
     #[schemars(range(min = 0.0, max = 1.0))]
     pub nudging: f64,
 }

@@ -11,12 +11,12 @@ const TIME: &str = "t";
 /// Messages quote no more of a word.
 const LONGEST_QUOTE: usize = 40;
 
-/// What expressions call the sensors. The first is always `s0` too, and so on; the default knows only those names.
+/// What expressions call the sensors. Each can also be called by number, from `s0`; the default knows only those names.
 #[derive(Clone, Debug, Default)]
 pub struct Vocabulary(Vec<String>);
 
 impl Vocabulary {
-    /// Names that could be misread, or that an earlier sensor has, give way to the numbered ones.
+    /// The vocabulary for these sensors. A name that could be misread, or that is taken, gives way to the numbered name.
     pub fn of(sensors: &[String]) -> Self {
         let mut known = Self::default();
         for (index, name) in sensors.iter().enumerate() {
@@ -30,12 +30,12 @@ impl Vocabulary {
         known
     }
 
-    /// In the order of the sensors.
+    /// The sensors' names, in order.
     pub fn names(&self) -> &[String] {
         &self.0
     }
 
-    /// A tree on one line.
+    /// Writes a tree on one line.
     pub fn print(&self, tree: &Tree) -> String {
         tree.fold(|node, arguments: Vec<String>| match node {
             Node::Call(operator) => format!("({} {})", operator.symbol(), arguments.join(" ")),
@@ -45,16 +45,14 @@ impl Vocabulary {
         })
     }
 
-    /// Some trees one after another, or a list of them. Case does not matter, since Lisp prints in capitals.
+    /// Reads trees that follow one another, or a list of trees. Case does not matter, since Lisp prints in capitals.
     pub fn parse(&self, text: &str) -> Result<Vec<Tree>, String> {
         let mut start = tokens(text).map(|token| token.1);
-        let is_list = start.next() == Some("(")
-            && start
-                .next()
-                .is_some_and(|it| it == "(" || number(it).is_some() || self.variable(it).is_some());
+        let begins_tree = |word: &str| word == "(" || number(word).is_some() || self.variable(word).is_some();
+        let is_list = start.next() == Some("(") && start.next().is_some_and(begins_tree);
         let mut parser = Parser { vocabulary: self, tokens: tokens(text).peekable(), nodes: Vec::new() };
-        parser.trees(is_list).map_err(|(place, why)| match place {
-            Some(place) => format!("at character {}: {why}", text[..place].chars().count() + 1),
+        parser.trees(is_list).map_err(|(offset, why)| match offset {
+            Some(offset) => format!("at character {}: {why}", text[..offset].chars().count() + 1),
             None => why,
         })
     }
@@ -82,27 +80,27 @@ impl TryFrom<String> for Tree {
     }
 }
 
-/// A bracket or a word, after its place in bytes.
+/// A bracket or a word, after its offset in bytes.
 type Token<'a> = (usize, &'a str);
-/// The place, unless the text has ended, and the reason.
+/// The offset of an error, unless the text has ended, and its message.
 type Fault = (Option<usize>, String);
 
 fn tokens(text: &str) -> impl Iterator<Item = Token<'_>> {
     let mut rest = text;
     std::iter::from_fn(move || {
         rest = rest.trim_start();
-        let place = text.len() - rest.len();
+        let offset = text.len() - rest.len();
         let length = rest.find(|it: char| it.is_whitespace() || "()".contains(it)).unwrap_or(rest.len());
         let token;
         (token, rest) = rest.split_at_checked(length.max(1))?;
-        Some((place, token))
+        Some((offset, token))
     })
 }
 
 struct Parser<'a, Tokens: Iterator> {
     vocabulary: &'a Vocabulary,
     tokens: Peekable<Tokens>,
-    /// Of the tree in hand.
+    /// The nodes of the tree that is being read.
     nodes: Vec<Node>,
 }
 
@@ -118,8 +116,8 @@ impl<'a, Tokens: Iterator<Item = Token<'a>>> Parser<'a, Tokens> {
             self.token()?;
         }
         match self.tokens.next() {
-            Some((place, ")")) => Err((Some(place), "this \")\" closes nothing".into())),
-            Some((place, _)) => Err((Some(place), "something follows the list of trees".into())),
+            Some((offset, ")")) => Err((Some(offset), "this \")\" closes nothing".into())),
+            Some((offset, _)) => Err((Some(offset), "something follows the list of trees".into())),
             None => Ok(trees),
         }
     }
@@ -133,8 +131,8 @@ impl<'a, Tokens: Iterator<Item = Token<'a>>> Parser<'a, Tokens> {
     }
 
     fn expression(&mut self, depth: usize) -> Result<(), Fault> {
-        let (place, word) = self.token()?;
-        let here = |why: String| (Some(place), why);
+        let (offset, word) = self.token()?;
+        let here = |why: String| (Some(offset), why);
         if self.nodes.len() == MOST_NODES {
             return Err(here(format!("no tree has more than {MOST_NODES} nodes")));
         }

@@ -28,21 +28,21 @@ pub enum Operator {
     Ifltz,
     /// The sine of `a` radians.
     Sin,
-    /// Its cosine.
+    /// The cosine of `a` radians.
     Cos,
 }
 
 impl Operator {
-    /// All of them, the paper's five first.
+    /// All operators. The first five are those of Douglas, Klaiber and Smith (2005).
     pub const ALL: [Self; 7] =
         [Self::Add, Self::Subtract, Self::Multiply, Self::Divide, Self::Ifltz, Self::Sin, Self::Cos];
 
-    /// What an S-expression calls it.
+    /// The operator's name in an S-expression.
     pub fn symbol(self) -> &'static str {
         ["+", "-", "*", "%", "ifltz", "sin", "cos"][self as usize]
     }
 
-    /// How many arguments it takes.
+    /// How many arguments the operator takes.
     pub fn arity(self) -> usize {
         match self {
             Self::Sin | Self::Cos => 1,
@@ -51,7 +51,7 @@ impl Operator {
         }
     }
 
-    /// It ignores the arguments that it does not take.
+    /// Applies the operator, which ignores the arguments that it does not take.
     #[inline]
     pub(super) fn apply(self, [a, b, c]: [f32; 3]) -> f32 {
         bounded(match self {
@@ -73,7 +73,7 @@ pub(super) fn bounded(value: f32) -> f32 {
     value.clamp(-LARGEST_VALUE, LARGEST_VALUE)
 }
 
-/// One place in a tree.
+/// One node of a tree.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Node {
     Call(Operator),
@@ -95,17 +95,17 @@ impl Node {
 pub struct Tree(pub(super) Vec<Node>);
 
 impl Tree {
-    /// How many nodes it has.
+    /// How many nodes the tree has.
     pub fn size(&self) -> usize {
         self.0.len()
     }
 
-    /// The most operators on a path from its root.
+    /// The most operators on a path from the tree's root.
     pub fn depth(&self) -> usize {
         self.fold(|_, depths| depths.iter().map(|depth| depth + 1).max().unwrap_or(0))
     }
 
-    /// Its value, worked out node by node. Brains run a compiled form, which must agree with this.
+    /// The tree's value, worked out node by node. Brains run a compiled form, which must agree with this.
     pub fn value(&self, time: f32, sensors: &[f32]) -> f32 {
         self.fold(|node, arguments: Vec<f32>| match node {
             Node::Call(operator) => operator.apply([0, 1, 2].map(|at| arguments[at % arguments.len()])),
@@ -123,7 +123,7 @@ impl Tree {
         }))
     }
 
-    /// Makes something of each node and of what was made of its arguments, from the leaves up.
+    /// Folds the tree from the leaves up: `make` gets each node, and the results for its arguments.
     pub(super) fn fold<T>(&self, mut make: impl FnMut(Node, Vec<T>) -> T) -> T {
         let mut made = Vec::new();
         for &node in self.0.iter().rev() {
@@ -142,13 +142,13 @@ impl Tree {
         start..end
     }
 
-    /// The same tree, with other nodes in place of the subtree at `start`.
+    /// A copy of the tree, with other nodes in place of the subtree at `start`.
     pub(super) fn with_subtree(&self, start: usize, nodes: &[Node]) -> Self {
         Self([&self.0[..start], nodes, &self.0[self.subtree(start).end..]].concat())
     }
 }
 
-/// Each rule holds exactly in floating point, since all values are finite.
+/// Simplifies one call. Each rule holds exactly in floating point, since all values are finite.
 fn simplest(operator: Operator, mut arguments: Vec<Vec<Node>>) -> Vec<Node> {
     use Operator::*;
     let known = |at: usize| match arguments[at % arguments.len()][..] {

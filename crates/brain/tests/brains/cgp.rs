@@ -37,10 +37,10 @@ fn each_operator_gives_its_documented_value() {
 }
 
 #[test]
-fn random_is_uniform_between_its_operands_by_the_luck_of_the_trial() {
+fn random_is_uniform_between_its_operands_by_the_seed_of_the_trial() {
     let mut brain = only("random");
-    let [draws, other, again] = [1, 2, 1].map(|luck| {
-        brain.begin(Seed::new(luck).stream());
+    let [draws, other, again] = [1, 2, 1].map(|seed| {
+        brain.begin(Seed::new(seed).stream());
         (0..4000).map(|_| step::<1>(&mut *brain, &[0.6, -0.2])[0]).collect::<Vec<_>>()
     });
     assert!(draws == again && draws != other && draws.iter().all(|it| (-0.2..=0.6).contains(it)));

@@ -1,7 +1,7 @@
 //! Every kind of brain, with every genome and any number of ports, is bounded, repeatable and heritable.
 
 use base::{Genome, Seed, Stream};
-use rabbitstew_brain::{Brain, BrainEncoding, BrainKind, Ports, kinds};
+use rabbitstew_brain::{Brain, BrainEncoding, Ports, kinds};
 use serde_json::{Value, json};
 
 use crate::rig::{PERIOD, links};
@@ -172,13 +172,13 @@ fn a_sensor_with_no_path_to_an_effector_in_the_diagram_has_no_effect_on_it() {
 }
 
 #[test]
-fn a_brain_that_calls_itself_deterministic_does_the_same_whatever_its_luck() {
+fn a_brain_that_calls_itself_deterministic_does_the_same_whatever_its_seed() {
     let mut answers = [0, 0];
     for case in every_case().iter().filter(|case| case.ports.sensors == 1) {
         for genome in &case.family(&mut Seed::new(4).stream())[..4] {
-            let (mut brain, mut luckier) = (case.brain(genome), case.brain(genome));
-            luckier.begin(Seed::new(10).stream());
-            let is_same = case.behaviour(&mut *brain) == case.behaviour(&mut *luckier);
+            let (mut brain, mut reseeded) = (case.brain(genome), case.brain(genome));
+            reseeded.begin(Seed::new(10).stream());
+            let is_same = case.behaviour(&mut *brain) == case.behaviour(&mut *reseeded);
             assert!(is_same || !brain.is_deterministic(), "{}", case.name);
             answers[usize::from(brain.is_deterministic())] += 1;
         }

@@ -18,14 +18,14 @@ fn effector(source: Source, weight: f32) -> Unit {
     unit(99, Role::Effector(0), &[(source, weight)])
 }
 
-/// A neuron's value after reading these inputs for so many periods.
+/// A neuron's value after reading these inputs for a number of periods.
 fn neuron(function: Function, inputs: &[f32], periods: usize) -> f32 {
     let links: Vec<_> = inputs.iter().map(|&value| (Source::Constant, value)).collect();
     let circuit = Circuit(vec![unit(1, Role::Neuron(function), &links), effector(Source::Own(1), 0.125)]);
     circuit.check_local(&[]).unwrap();
-    let rules = NeuralGraph { updates: 1, ..NeuralGraph::default() };
+    let settings = NeuralGraph { updates: 1, ..NeuralGraph::default() };
     let mut brain = graph::grow(
-        &rules,
+        &settings,
         &[Part { circuit: &circuit, parent: None, axes: 1, mirrored: false }],
         &Circuit::default(),
     )

@@ -39,8 +39,8 @@ fn dice() -> Box<dyn Brain> {
     markov("probabilistic", &[gate(&[0], &[0, 1], &table)])
 }
 
-fn throws(brain: &mut dyn Brain, luck: u64, sensor: f32) -> Vec<usize> {
-    brain.begin(Seed::new(luck).stream());
+fn throws(brain: &mut dyn Brain, seed: u64, sensor: f32) -> Vec<usize> {
+    brain.begin(Seed::new(seed).stream());
     (0..10_000).map(|_| step(brain, &[sensor, 0.0])).map(|[low, high]| (low + 2.0 * high) as usize).collect()
 }
 
@@ -56,9 +56,9 @@ fn a_probabilistic_gate_follows_the_used_part_of_its_row_and_an_empty_row_is_uni
 }
 
 #[test]
-fn its_luck_comes_only_from_the_start_of_the_trial() {
+fn its_randomness_comes_only_from_the_start_of_the_trial() {
     let mut brain = dice();
-    let [first, other, again] = [1, 2, 1].map(|luck| throws(&mut *brain, luck, 0.0));
+    let [first, other, again] = [1, 2, 1].map(|seed| throws(&mut *brain, seed, 0.0));
     assert!(first == again && first != other);
 }
 

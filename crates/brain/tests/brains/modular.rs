@@ -1,4 +1,4 @@
-//! The copies in a colony read their own seats, and signals pass one joint in each decision.
+//! The copies in a modular brain read their own modules, and signals pass one joint in each decision.
 
 use base::Seed;
 use rabbitstew_brain::{Brain, Input, ModularBrain, Module, Ports};
@@ -20,7 +20,7 @@ impl Brain for Gossip {
     }
 }
 
-/// A chain in which each seat has one sensor and one effector.
+/// A chain in which each module has one sensor and one effector.
 fn chain(length: usize) -> Vec<Module> {
     let module = |at: usize| Module {
         sensors: vec![Input::Sensor(at)],
@@ -44,11 +44,11 @@ fn a_copy_hears_its_parent_and_the_mean_of_its_children_a_decision_later() {
         module(Input::Sensor(1), [Some(5), Some(6)], Some(1)),
     ];
     assert_eq!(ModularBrain::ports(Ports::new(1, 2), 1), Ports::new(3, 3));
-    let mut colony = ModularBrain::new(&Gossip, modules, 3, 1);
-    assert_eq!(step(&mut colony, &[0.25, 0.75, 1.0]), [0.0; 7]);
-    assert_eq!(colony.neurons(), [1.0, 0.25, -0.5, 0.75]);
-    for colony in [&mut *colony.duplicate(), &mut colony] {
-        assert_eq!(step(colony, &[0.0; 3]), [0.0, (0.25 - 0.5) / 2.0, 1.0, 0.75, 1.0, 0.25, 0.0]);
+    let mut modular = ModularBrain::new(&Gossip, modules, 3, 1);
+    assert_eq!(step(&mut modular, &[0.25, 0.75, 1.0]), [0.0; 7]);
+    assert_eq!(modular.neurons(), [1.0, 0.25, -0.5, 0.75]);
+    for modular in [&mut *modular.duplicate(), &mut modular] {
+        assert_eq!(step(modular, &[0.0; 3]), [0.0, (0.25 - 0.5) / 2.0, 1.0, 0.75, 1.0, 0.25, 0.0]);
     }
 }
 
@@ -56,21 +56,21 @@ fn a_copy_hears_its_parent_and_the_mean_of_its_children_a_decision_later() {
 fn without_signals_each_copy_is_the_brain_alone_and_scrambling_keeps_them_alike() {
     let (encoding, stream) = (encoding(&json!({ "kind": "recurrent" }), 1, 1), &mut Seed::new(1).stream());
     let alone = encoding.phenotype(&encoding.founder(stream)).unwrap();
-    let mut colony = ModularBrain::new(&*alone, chain(2), 2, 0);
-    let mut scrambled = colony.duplicate();
+    let mut modular = ModularBrain::new(&*alone, chain(2), 2, 0);
+    let mut scrambled = modular.duplicate();
     let expected = [0.3, -0.6].map(|sensor| step::<1>(&mut *alone.duplicate(), &[sensor])[0]);
-    assert_eq!(step(&mut colony, &[0.3, -0.6]), expected);
-    assert_eq!(links(&colony), [[1, 3], [2, 4], [3, 5], [4, 6]]);
+    assert_eq!(step(&mut modular, &[0.3, -0.6]), expected);
+    assert_eq!(links(&modular), [[1, 3], [2, 4], [3, 5], [4, 6]]);
     assert!(scrambled.scramble(stream));
     let [first, second] = step(&mut *scrambled, &[0.3; 2]);
     assert!(first == second && first != expected[0]);
 }
 
 #[test]
-fn each_copy_has_its_own_luck() {
+fn each_copy_has_its_own_random_stream() {
     let settings = json!({ "kind": "cgp", "hidden": 0, "instructions": 1, "operators": ["random"] });
-    let mut colony = ModularBrain::new(&*brain(settings, [1, 1], json!([[0, 0, 1]])), chain(2), 2, 0);
-    colony.begin(Seed::new(1).stream());
-    let [first, second] = step(&mut colony, &[1.0; 2]);
+    let mut modular = ModularBrain::new(&*brain(settings, [1, 1], json!([[0, 0, 1]])), chain(2), 2, 0);
+    modular.begin(Seed::new(1).stream());
+    let [first, second] = step(&mut modular, &[1.0; 2]);
     assert_ne!(first, second);
 }

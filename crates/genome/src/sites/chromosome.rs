@@ -15,13 +15,13 @@ const FEWEST_SITES: usize = 8;
 #[serde(into = "Stored", try_from = "Stored")]
 pub(crate) struct Chromosome(pub Vec<f32>);
 
-/// In base64, since a population is stored after every generation.
+/// A chromosome as it is stored. Base64 keeps it small, since a population is stored after every generation.
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 enum Stored {
     /// A byte for each site.
     Bytes(String),
-    /// A little-endian `f32` for each.
+    /// A little-endian `f32` for each site.
     Reals(String),
 }
 
@@ -31,9 +31,8 @@ impl From<Chromosome> for Stored {
         if bytes.iter().zip(&sites).all(|(&byte, &site)| f32::from(byte) == site) {
             return Self::Bytes(BASE64_STANDARD.encode(bytes));
         }
-        Self::Reals(
-            BASE64_STANDARD.encode(sites.iter().flat_map(|site| site.to_le_bytes()).collect::<Vec<u8>>()),
-        )
+        let bytes: Vec<u8> = sites.iter().flat_map(|site| site.to_le_bytes()).collect();
+        Self::Reals(BASE64_STANDARD.encode(bytes))
     }
 }
 
@@ -46,7 +45,7 @@ impl TryFrom<Stored> for Chromosome {
         match (stored, bytes.as_chunks()) {
             (Stored::Bytes(_), _) => Ok(Self(bytes.iter().copied().map(f32::from).collect())),
             (Stored::Reals(_), (reals, [])) => {
-                Ok(Self(reals.iter().copied().map(f32::from_le_bytes).collect()))
+                Ok(Self(reals.iter().map(|&it| f32::from_le_bytes(it)).collect()))
             }
             (Stored::Reals(_), _) => Err("the last site of a chromosome is cut short".into()),
         }
@@ -54,39 +53,39 @@ impl TryFrom<Stored> for Chromosome {
 }
 
 impl Chromosome {
-    pub(super) fn random(rules: &Circular, stream: &mut Stream) -> Self {
-        Self((0..rules.length).map(|_| random_site(rules, stream)).collect())
+    pub(super) fn random(settings: &Circular, stream: &mut Stream) -> Self {
+        Self((0..settings.length).map(|_| random_site(settings, stream)).collect())
     }
 
     /// Writes these sites at a random place.
-    pub(super) fn plant(&mut self, sites: &[f32], stream: &mut Stream) {
+    pub(super) fn overwrite(&mut self, sites: &[f32], stream: &mut Stream) {
         let start = stream.below(self.0.len().saturating_sub(sites.len()) + 1);
-        self.0[start..].iter_mut().zip(sites).for_each(|(site, planted)| *site = *planted);
+        self.0[start..].iter_mut().zip(sites).for_each(|(site, new)| *site = *new);
     }
 
-    pub(super) fn mutate(&mut self, rules: &Circular, rate: f64, stream: &mut Stream) {
-        let rates = [rules.point_rate, rules.copy_rate, rules.delete_rate];
+    pub(super) fn mutate(&mut self, settings: &Circular, rate: f64, stream: &mut Stream) {
+        let rates = [settings.point_rate, settings.copy_rate, settings.delete_rate];
         let [points, copies, deletions] = rates.map(|it| binomial(self.0.len(), it * rate, stream));
         for _ in 0..points {
-            let place = stream.below(self.0.len());
-            self.0[place] = random_site(rules, stream);
+            let index = stream.below(self.0.len());
+            self.0[index] = random_site(settings, stream);
         }
         for _ in 0..copies {
-            if self.0.len() < rules.most_length {
-                let (copy, place) =
-                    (self.0[stretch(self.0.len(), rules, stream)].to_vec(), stream.below(self.0.len() + 1));
-                self.0.splice(place..place, copy);
+            if self.0.len() < settings.most_length {
+                let copy = self.0[stretch(self.0.len(), settings, stream)].to_vec();
+                let index = stream.below(self.0.len() + 1);
+                self.0.splice(index..index, copy);
             }
         }
         for _ in 0..deletions {
-            let lost = stretch(self.0.len(), rules, stream);
-            if self.0.len() > rules.least_length && self.0.len() - lost.len() >= FEWEST_SITES {
+            let lost = stretch(self.0.len(), settings, stream);
+            if self.0.len() > settings.least_length && self.0.len() - lost.len() >= FEWEST_SITES {
                 self.0.drain(lost);
             }
         }
     }
 
-    /// Neighbouring pieces never come from the same source.
+    /// Multi-point crossover. Neighbouring pieces never come from the same source.
     pub(super) fn crossed(sources: &[&Self], cuts: usize, stream: &mut Stream) -> Self {
         let mut shares: Vec<f32> = (0..cuts).map(|_| stream.unit()).chain([0.0, 1.0]).collect();
         shares.sort_by(f32::total_cmp);
@@ -100,18 +99,18 @@ impl Chromosome {
         if sites.len() < FEWEST_SITES { sources[0].clone() } else { Self(sites) }
     }
 
-    pub(super) fn take_stretch(&mut self, donor: &Self, rules: &Circular, stream: &mut Stream) {
-        let taken = stretch(self.0.len().min(donor.0.len()), rules, stream);
+    pub(super) fn copy_stretch(&mut self, donor: &Self, settings: &Circular, stream: &mut Stream) {
+        let taken = stretch(self.0.len().min(donor.0.len()), settings, stream);
         self.0[taken.clone()].copy_from_slice(&donor.0[taken]);
     }
 
-    pub(super) fn check(&self, rules: &Circular) -> Result<(), String> {
+    pub(super) fn check(&self, settings: &Circular) -> Result<(), String> {
         if !(FEWEST_SITES..=2 * MOST_SITES).contains(&self.0.len()) {
             return Err(format!("a chromosome cannot have {} sites", self.0.len()));
         }
         let fits = |site: f32| {
-            (0.0..=rules.alphabet as f32).contains(&site)
-                && (rules.sites == Site::Real || (site.fract() == 0.0 && site < rules.alphabet as f32))
+            (0.0..=settings.alphabet as f32).contains(&site)
+                && (settings.sites == Site::Real || (site.fract() == 0.0 && site < settings.alphabet as f32))
         };
         match self.0.iter().find(|&&site| !fits(site)) {
             Some(site) => Err(format!("a site cannot hold {site} under these settings")),
@@ -120,25 +119,22 @@ impl Chromosome {
     }
 }
 
-fn random_site(rules: &Circular, stream: &mut Stream) -> f32 {
-    match rules.sites {
-        Site::Discrete => stream.below(rules.alphabet) as f32,
-        Site::Real => stream.unit() * rules.alphabet as f32,
+fn random_site(settings: &Circular, stream: &mut Stream) -> f32 {
+    match settings.sites {
+        Site::Discrete => stream.below(settings.alphabet) as f32,
+        Site::Real => stream.unit() * settings.alphabet as f32,
     }
 }
 
-/// It never wraps round.
-fn stretch(
-    length: usize,
-    Circular { stretch: [least, most], .. }: &Circular,
-    stream: &mut Stream,
-) -> Range<usize> {
+/// A random range of sites, which never wraps round the chromosome's end.
+fn stretch(length: usize, settings: &Circular, stream: &mut Stream) -> Range<usize> {
+    let [least, most] = settings.stretch;
     let size = (least + stream.below(most - least + 1)).min(length);
     let start = stream.below(length - size + 1);
     start..start + size
 }
 
-/// Counts successes by skipping the geometric runs of failures between them.
+/// Draws from a binomial distribution. It counts successes by skipping the geometric runs of failures between them.
 fn binomial(tries: usize, chance: f64, stream: &mut Stream) -> usize {
     if chance <= 0.0 {
         return 0;

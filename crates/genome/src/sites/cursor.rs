@@ -1,28 +1,28 @@
 //! Reads numbers from sites, by the rules of MABE's genome handler.
 
 use super::{Chromosome, Circular, Site};
-use crate::handler::{Codon, Field, Genes, Source};
+use crate::genes::{Codon, Field, Genes, Source};
 use crate::weight;
 
-/// A weight is uniform within so many times its spread.
+/// A weight is uniform within this multiple of its spread.
 const WEIGHT_RANGE: f32 = 3.0;
 /// The values in each half of a codon.
 const CODES: usize = 256;
 
-/// A place in a genome. From the end of a chromosome it goes on to the next, and from the last to the first.
+/// A read position in a genome. It moves from the end of each chromosome to the next, and from the last to the first.
 #[derive(Clone)]
 pub(crate) struct Cursor<'a> {
-    rules: &'a Circular,
+    settings: &'a Circular,
     chromosomes: &'a [Chromosome],
-    /// How many ends it has passed.
+    /// How many ends of chromosomes the cursor has passed.
     chromosome: usize,
-    /// What is left of the present one.
+    /// The unread sites of the current chromosome.
     sites: &'a [f32],
 }
 
 impl<'a> Cursor<'a> {
-    pub(super) fn new(rules: &'a Circular, chromosomes: &'a [Chromosome]) -> Self {
-        Self { rules, chromosomes, chromosome: 0, sites: &chromosomes[0].0 }
+    pub(super) fn new(settings: &'a Circular, chromosomes: &'a [Chromosome]) -> Self {
+        Self { settings, chromosomes, chromosome: 0, sites: &chromosomes[0].0 }
     }
 
     #[inline]
@@ -45,26 +45,26 @@ impl<'a> Cursor<'a> {
         }
     }
 
-    /// Discrete sites reach both ends.
+    /// Reads a site as a number from 0 to 1. Discrete sites reach both ends.
     fn share(&mut self) -> f32 {
-        self.site() / (self.rules.alphabet - usize::from(self.rules.sites == Site::Discrete)) as f32
+        self.site() / (self.settings.alphabet - usize::from(self.settings.sites == Site::Discrete)) as f32
     }
 
-    /// From discrete sites: as few as can tell so many values apart, the first the most significant.
+    /// Reads a choice. It takes as few discrete sites as can tell `count` values apart, the most significant first.
     #[inline]
     fn choice(&mut self, count: usize) -> usize {
-        if self.rules.sites == Site::Real {
+        if self.settings.sites == Site::Real {
             return (self.share() * count as f32) as usize;
         }
-        let (mut value, mut levels) = (self.site() as usize, self.rules.alphabet);
+        let (mut value, mut levels) = (self.site() as usize, self.settings.alphabet);
         while levels < count {
             (value, levels) =
-                (value * self.rules.alphabet + self.site() as usize, levels * self.rules.alphabet);
+                (value * self.settings.alphabet + self.site() as usize, levels * self.settings.alphabet);
         }
         if value < count { value } else { value % count }
     }
 
-    /// Genes may begin at any site, and overlap. One that runs past the end of its chromosome is dropped.
+    /// Genes may begin at any site, and overlap. A gene that runs past the end of its chromosome is dropped.
     pub(crate) fn each<T>(&self, codon: Codon, read: impl Fn(&mut Genes) -> T) -> Vec<T> {
         let (mut found, code) = (Vec::new(), usize::from(codon.code));
         for Chromosome(sites) in self.chromosomes {
@@ -84,14 +84,14 @@ impl<'a> Cursor<'a> {
 }
 
 /// The sites from which a codon is read.
-pub(super) fn spelling(rules: &Circular, code: u8) -> Vec<f32> {
-    let half = |value: u8| match rules.sites {
-        Site::Real => vec![(f32::from(value) + 0.5) / CODES as f32 * rules.alphabet as f32],
+pub(super) fn codon_sites(settings: &Circular, code: u8) -> Vec<f32> {
+    let half = |value: u8| match settings.sites {
+        Site::Real => vec![(f32::from(value) + 0.5) / CODES as f32 * settings.alphabet as f32],
         Site::Discrete => {
-            let places = std::iter::successors(Some(1), |place| Some(place * rules.alphabet))
+            let powers = std::iter::successors(Some(1), |power| Some(power * settings.alphabet))
                 .take_while(|&it| it < CODES);
             let digits: Vec<f32> =
-                places.map(|place| (usize::from(value) / place % rules.alphabet) as f32).collect();
+                powers.map(|power| (usize::from(value) / power % settings.alphabet) as f32).collect();
             digits.into_iter().rev().collect()
         }
     };

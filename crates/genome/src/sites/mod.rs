@@ -9,43 +9,44 @@ use serde::{Deserialize, Serialize};
 
 use self::chromosome::Chromosome;
 pub(crate) use self::cursor::Cursor;
-use crate::Decoder;
-use crate::handler::{Genes, Source, Survey};
+use crate::Genomes;
+use crate::genes::{Genes, Source};
 
-/// In a whole genome, at its longest.
+/// The most sites in all the chromosomes of a genome.
 const MOST_SITES: usize = 1_000_000;
 
-/// MABE's circular genome: one string of sites, which is read from its start and round again if need be.
+/// MABE's circular genome: one string of numbers, called sites. Reading begins at its start, and wraps round at its end.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct Circular {
-    /// What a site holds.
+    /// Whether a site holds a whole number or a real number.
     pub sites: Site,
-    /// The `A` of `sites`.
+    /// The size of a site's range: every site is from 0 up to this number.
     #[schemars(range(min = 2, max = 256))]
     pub alphabet: usize,
-    /// The sites in a founder's chromosome.
+    /// The number of sites in a founder's chromosome.
     #[schemars(range(min = 8, max = 1_000_000))]
     pub length: usize,
     /// Nothing is deleted from a chromosome that has no more sites than this.
     #[schemars(range(min = 8, max = 1_000_000))]
     pub least_length: usize,
-    /// Nothing is copied within one that has as many as this.
+    /// Nothing is duplicated within a chromosome that has this many sites or more.
     #[schemars(range(min = 8, max = 1_000_000))]
     pub most_length: usize,
-    /// The chance, for each site, that it is drawn anew. This and the next two are multiplied by the search's `mutation`.
+    /// The chance that each site mutates to a random value. The search's `mutation` multiplies this rate, `copy_rate` and
+    /// `delete_rate`.
     #[schemars(range(min = 0.0, max = 1.0))]
     pub point_rate: f64,
-    /// The chance, for each site, that a stretch is copied to a random place.
+    /// The chance, for each site, that a stretch of sites is copied to a random place.
     #[schemars(range(min = 0.0, max = 0.01))]
     pub copy_rate: f64,
-    /// The chance, for each site, that a stretch is deleted.
+    /// The chance, for each site, that a stretch of sites is deleted.
     #[schemars(range(min = 0.0, max = 0.01))]
     pub delete_rate: f64,
-    /// The least and the most sites in such a stretch.
+    /// The least and the most sites in a stretch that is copied or deleted.
     #[schemars(inner(range(min = 1, max = 10_000)))]
     pub stretch: [usize; 2],
-    /// The places at which crossover changes parent, each at the same share of either's length.
+    /// The number of crossover points. Each is at the same share of both parents' lengths.
     #[schemars(range(min = 0, max = 100))]
     pub cuts: usize,
 }
@@ -54,9 +55,9 @@ pub struct Circular {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 pub enum Site {
-    /// A whole number below `A`. A real that is read from it has only `A` levels.
+    /// A whole number below `alphabet`. A real parameter that is read from one has only that many levels.
     Discrete,
-    /// Any number from 0 up to `A`.
+    /// Any number from 0 up to `alphabet`.
     Real,
 }
 
@@ -77,19 +78,19 @@ impl Default for Circular {
     }
 }
 
-/// MABE's genome of several chromosomes, each like a circular genome. All are read, one after another, and the first
-/// copy of each before any second.
+/// MABE's genome of several chromosomes, each like a circular genome. They are read one after another, with the first
+/// copy of every chromosome before any second copy.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct Multi {
     /// How many different chromosomes there are.
     #[schemars(range(min = 1, max = 50))]
     pub chromosomes: usize,
-    /// How many copies there are of each. With more than one, each parent in turn crosses its own copies to give one to
-    /// the child.
+    /// How many copies there are of each chromosome. With more than one, the parents take turns to cross their own copies
+    /// and give the result to the child.
     #[schemars(range(min = 1, max = 8))]
     pub ploidy: usize,
-    /// Of each chromosome.
+    /// The settings of each chromosome.
     #[serde(flatten)]
     pub each: Circular,
 }
@@ -119,19 +120,12 @@ impl Multi {
             return Err(Invalid::at("stretch", "stretch is [least, most], with the lesser first"));
         }
         if self.chromosomes * self.ploidy * most_length > MOST_SITES {
-            return Err(Invalid::new(format!(
-                "a genome may grow to at most {MOST_SITES} sites in all; lower most_length"
-            )));
+            let message =
+                format!("a genome may grow to at most {MOST_SITES} sites in all; lower most_length");
+            return Err(Invalid::new(message));
         }
         Ok(self)
     }
-}
-
-pub(crate) struct Chromosomes<P> {
-    pub settings: Multi,
-    pub survey: Survey,
-    pub decode: Decoder<P>,
-    pub shape: fn(&P) -> u32,
 }
 
 /// The first copy of each chromosome, then the second, and so on.
@@ -141,7 +135,7 @@ pub(crate) struct Set {
     chromosomes: Vec<Chromosome>,
 }
 
-impl<P: 'static> Encoding for Chromosomes<P> {
+impl<P: 'static> Encoding for Genomes<Multi, P> {
     type Genes = Set;
     type Phenotype = P;
 
@@ -149,10 +143,10 @@ impl<P: 'static> Encoding for Chromosomes<P> {
         let Multi { chromosomes, ploidy, each } = &self.settings;
         let mut all: Vec<Chromosome> =
             (0..chromosomes * ploidy).map(|_| Chromosome::random(each, stream)).collect();
-        for codon in &self.survey.codons {
+        for codon in &self.layout.codons {
             for _ in 0..codon.count {
                 let which = stream.below(all.len());
-                all[which].plant(&cursor::spelling(each, codon.code), stream);
+                all[which].overwrite(&cursor::codon_sites(each, codon.code), stream);
             }
         }
         Set { chromosomes: all }
@@ -166,13 +160,12 @@ impl<P: 'static> Encoding for Chromosomes<P> {
 
     fn cross(&self, first: &Set, second: &Set, stream: &mut Stream) -> Set {
         let Multi { chromosomes: count, ploidy, ref each } = self.settings;
-        let inherit = |place: usize| {
+        let inherit = |index: usize| {
+            let copies =
+                [first, second][index / count % 2].chromosomes[index % count..].iter().step_by(count);
             let sources: Vec<&Chromosome> = match ploidy {
-                1 => vec![&first.chromosomes[place], &second.chromosomes[place]],
-                _ => [first, second][place / count % 2].chromosomes[place % count..]
-                    .iter()
-                    .step_by(count)
-                    .collect(),
+                1 => vec![&first.chromosomes[index], &second.chromosomes[index]],
+                _ => copies.collect(),
             };
             Chromosome::crossed(&sources, each.cuts, stream)
         };
@@ -182,7 +175,7 @@ impl<P: 'static> Encoding for Chromosomes<P> {
     /// Takes one stretch of one chromosome from the second parent, in the same place.
     fn graft(&self, first: &Set, second: &Set, stream: &mut Stream) -> Set {
         let (mut child, which) = (first.clone(), stream.below(first.chromosomes.len()));
-        child.chromosomes[which].take_stretch(&second.chromosomes[which], &self.settings.each, stream);
+        child.chromosomes[which].copy_stretch(&second.chromosomes[which], &self.settings.each, stream);
         child
     }
 

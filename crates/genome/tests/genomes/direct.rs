@@ -66,8 +66,8 @@ fn crossover_cuts_between_units_and_a_graft_takes_one_with_its_outgoing_weights(
     for cut in 0..=3 {
         assert_count(crosses.iter().filter(|&&it| it == grid(&|to, _| to >= cut)).count(), 300.0);
     }
-    for scion in 0..3 {
-        let expected = grid(&|to, from| to == scion || from == scion);
+    for grafted in 0..3 {
+        let expected = grid(&|to, from| to == grafted || from == grafted);
         assert_count(grafts.iter().filter(|&&it| it == expected).count(), 400.0);
     }
 }

@@ -154,7 +154,7 @@ fn damaged_genes_are_refused() {
 }
 
 #[test]
-fn a_decoder_that_reads_nothing_can_still_be_bred() {
+fn a_decoder_that_reads_nothing_can_still_be_varied() {
     for kind in every_kind() {
         let (encoding, stream) = (encoding(&kind, |_| ()), &mut Seed::new(6).stream());
         let founder = encoding.founder(stream);

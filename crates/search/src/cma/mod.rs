@@ -9,19 +9,19 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 pub(crate) use self::gaussian::Gaussian;
-use crate::breeding::Elitism;
+use crate::genetic::Elitism;
 use crate::member::{best, elites, restore_all, save_all};
 use crate::{Member, OffspringFactory, Search, SearchKind};
 
-/// Time goes with the cube of it, and what is stored after each generation with the square.
+/// Time grows with the cube of the dimensions, and the state that each generation stores with their square.
 pub(crate) const MOST_DIMENSIONS: usize = 1000;
 const FEWEST_SAMPLES: usize = 4;
 
-/// CMA-ES. It starts from the best founder, and learns a normal distribution from which to draw each generation. It needs a
-/// `direct` genome of at most 1,000 numbers.
+/// The covariance matrix adaptation evolution strategy (CMA-ES). It starts from the best founder, and learns a normal
+/// distribution from which to draw each generation. It needs a `direct` genome of at most 1,000 numbers.
 #[derive(Clone, Serialize, Deserialize, JsonSchema)]
 pub(crate) struct CmaEs {
-    /// The deviation to start with, where 1 is that of random founders.
+    /// The initial step size (σ), where 1 is the standard deviation of random founders.
     #[schemars(range(min = 1e-6, max = 10.0))]
     step: f64,
     #[serde(flatten)]
@@ -55,9 +55,9 @@ impl SearchKind for CmaEs {
 struct Running {
     settings: CmaEs,
     size: usize,
-    /// The elites, or at least the best, whose children all samples count as.
+    /// The elites, or at least the best member. Every sample counts as a child of the first.
     leaders: Vec<Member>,
-    /// There is none until the founders have been scored.
+    /// The search distribution, once the founders have been scored.
     gaussian: Option<Gaussian>,
 }
 
@@ -83,7 +83,7 @@ impl Search for Running {
         match &mut self.gaussian {
             Some(gaussian) => {
                 let samples = &scored[self.leaders.len().min(self.settings.elitism.elites)..];
-                gaussian.learn(&best(samples, samples.len() / 2).into_iter().map(point).collect::<Vec<_>>());
+                gaussian.update(&best(samples, samples.len() / 2).into_iter().map(point).collect::<Vec<_>>());
             }
             None => self.gaussian = Some(Gaussian::new(point(best(&scored, 1)[0]), self.settings.step)),
         }
@@ -102,10 +102,8 @@ impl Search for Running {
         self.leaders = restore_all(&saved["leaders"], encoding)?;
         self.gaussian = Deserialize::deserialize(&saved["gaussian"]).map_err(|error| error.to_string())?;
         let dimensions = self.leaders.first().and_then(|leader| Some(encoding.point(&leader.genome)?.len()));
-        let is_whole = self
-            .gaussian
-            .as_ref()
-            .is_none_or(|gaussian| dimensions.is_some_and(|it| gaussian.has_dimensions(it)));
+        let fits = |gaussian: &Gaussian| dimensions.is_some_and(|it| gaussian.has_dimensions(it));
+        let is_whole = self.gaussian.as_ref().is_none_or(fits);
         is_whole.then_some(()).ok_or_else(|| "its distribution is not that of its genomes".into())
     }
 }

@@ -4,15 +4,16 @@ use base::Stream;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{first_of, parents_and_children};
+use super::{earliest_of, parents_and_children};
 use crate::pareto::{Protection, by_score_and};
 use crate::{Member, Selection};
 
-/// Age-fitness Pareto optimisation. Parents and children survive together by Pareto rank on score and youth, so a new line
-/// is beaten only by one that is no older. A robot is as old as its oldest founder or, with `protection`, as its body.
+/// Age-fitness Pareto optimisation. Parents and children survive together by Pareto rank on score and youth, so a new
+/// lineage is beaten only by one that is no older. A robot is as old as its oldest founder or, with `protection`, as its
+/// body.
 #[derive(Serialize, Deserialize, JsonSchema)]
 pub(super) struct Afpo {
-    /// Random genomes that join each generation.
+    /// How many random genomes join each generation.
     #[schemars(range(min = 0, max = 100_000))]
     newcomers: usize,
     #[serde(flatten)]
@@ -41,7 +42,7 @@ impl Selection for Afpo {
     }
 
     fn parents(&self, members: &[Member], count: usize, stream: &mut Stream) -> Vec<usize> {
-        first_of(1, members, count, stream)
+        earliest_of(1, members, count, stream)
     }
 
     fn newcomers(&self) -> usize {

@@ -6,14 +6,14 @@ use serde::{Deserialize, Serialize};
 
 use crate::{Member, Selection};
 
-/// Each objective in each trial is a case. To choose a parent, the cases are taken in a random order, and each leaves only
-/// those that do best on it. The children replace the population.
+/// Lexicase selection. Each objective in each trial is a case. To choose a parent, the cases are taken in a random order,
+/// and each leaves only the robots that do best on it. The children replace the population.
 #[derive(Serialize, Deserialize, JsonSchema)]
 pub(super) struct Lexicase {
-    /// Formulas over the world's measures and `score`. Higher is better.
+    /// The objectives, as formulas over the world's measures and `score`. Higher is better.
     #[schemars(length(min = 1, max = 16))]
     objectives: Vec<String>,
-    /// Each case leaves this share of those still in, and any that tie with them. At 0 it is classic lexicase.
+    /// The share of the remaining robots that pass each case, along with any that tie with them. 0 is classic lexicase.
     #[schemars(range(min = 0.0, max = 1.0))]
     epsilon: f64,
 }
@@ -32,19 +32,20 @@ impl Selection for Lexicase {
     fn parents(&self, members: &[Member], count: usize, stream: &mut Stream) -> Vec<usize> {
         let mut cases: Vec<usize> = (0..members.iter().map(|it| it.cases.len()).max().unwrap_or(0)).collect();
         let parent = |_| {
-            let mut left: Vec<usize> = (0..members.len()).collect();
+            let mut candidates: Vec<usize> = (0..members.len()).collect();
             stream.shuffle(&mut cases);
             for &case in &cases {
-                let value = |&place: &usize| members[place].cases.get(case).copied().unwrap_or(f64::MIN);
-                let mut values: Vec<f64> = left.iter().map(value).collect();
-                let last = ((self.epsilon * left.len() as f64 + 1e-9) as usize).min(left.len() - 1);
-                let bar = *values.select_nth_unstable_by(last, |a, b| b.total_cmp(a)).1;
-                left.retain(|place| value(place) >= bar);
-                if left.len() == 1 {
+                let value = |&index: &usize| members[index].cases.get(case).copied().unwrap_or(f64::MIN);
+                let mut values: Vec<f64> = candidates.iter().map(value).collect();
+                let last =
+                    ((self.epsilon * candidates.len() as f64 + 1e-9) as usize).min(candidates.len() - 1);
+                let threshold = *values.select_nth_unstable_by(last, |a, b| b.total_cmp(a)).1;
+                candidates.retain(|index| value(index) >= threshold);
+                if candidates.len() == 1 {
                     break;
                 }
             }
-            stream.pick(&left)
+            stream.pick(&candidates)
         };
         (0..count).map(parent).collect()
     }

@@ -4,25 +4,26 @@ use base::{Invalid, Stream};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::archive::{Axis, usual_cells};
-use super::{archive, first_of};
+use super::archive::{Axis, default_cells};
+use super::{archive, earliest_of};
 use crate::{EliteSet, Member, Selection};
 
-/// The archive is stored after every generation.
+/// Bounds the archive, which is stored after every generation.
 const MOST_CELLS: usize = 10_000;
 
-/// MAP-Elites. It keeps the best robot in each cell of a grid of behaviours, and draws parents evenly from those. The report
-/// draws the grid.
+/// MAP-Elites. It keeps the best robot in each cell of a grid of behaviours, and draws parents evenly from those robots.
+/// The report draws the grid.
 #[derive(Serialize, Deserialize, JsonSchema)]
 pub(super) struct MapElites {
-    /// The sides of the grid.
+    /// The axes of the grid, one for each behaviour descriptor.
     #[schemars(length(min = 1, max = 4))]
     axes: Vec<Axis>,
 }
 
 impl Default for MapElites {
     fn default() -> Self {
-        let axis = |measure: &str| Axis { measure: measure.into(), range: [0.0, 1.0], cells: usual_cells() };
+        let axis =
+            |measure: &str| Axis { measure: measure.into(), range: [0.0, 1.0], cells: default_cells() };
         Self { axes: vec![axis("effort"), axis("contact")] }
     }
 }
@@ -30,16 +31,12 @@ impl Default for MapElites {
 impl Selection for MapElites {
     fn check_keys(&self) -> Result<(), Invalid> {
         if let Some(index) = self.axes.iter().position(|axis| axis.range[0] >= axis.range[1]) {
-            return Err(Invalid::at("range", "range is [least, greatest], with the lesser first")
-                .within(index)
-                .within("axes"));
+            let fault = Invalid::at("range", "range is [least, greatest], with the lesser first");
+            return Err(fault.within(index).within("axes"));
         }
-        match self.axes.iter().map(|axis| axis.cells).product() {
-            0..=MOST_CELLS => Ok(()),
-            cells => {
-                Err(Invalid::at("axes", format!("that makes {cells} cells, and the limit is {MOST_CELLS}")))
-            }
-        }
+        let cells: usize = self.axes.iter().map(|axis| axis.cells).product();
+        let message = || format!("that makes {cells} cells, and the limit is {MOST_CELLS}");
+        if cells <= MOST_CELLS { Ok(()) } else { Err(Invalid::at("axes", message())) }
     }
 
     fn criteria(&self) -> Vec<String> {
@@ -63,7 +60,7 @@ impl Selection for MapElites {
     }
 
     fn parents(&self, members: &[Member], count: usize, stream: &mut Stream) -> Vec<usize> {
-        first_of(1, members, count, stream)
+        earliest_of(1, members, count, stream)
     }
 
     fn elite_set(&self) -> Option<EliteSet> {

@@ -4,15 +4,15 @@ use base::Stream;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{first_of, parents_and_children};
-use crate::pareto::{Protection, fronts, in_order, sort_by_crowding};
+use super::{earliest_of, parents_and_children};
+use crate::pareto::{Protection, at_indices, fronts, sort_by_crowding};
 use crate::{EliteSet, Member, Selection};
 
-/// NSGA-II. Parents and children survive together by Pareto rank, and within a rank by the room around them. Each parent is
+/// NSGA-II. Parents and children survive together by Pareto rank, and within a rank by crowding distance. Each parent is
 /// the better of two. The report draws the front.
 #[derive(Serialize, Deserialize, JsonSchema)]
 pub(super) struct Nsga2 {
-    /// Formulas over the world's measures and `score`. Higher is better.
+    /// The objectives, as formulas over the world's measures and `score`. Higher is better.
     #[schemars(length(min = 2, max = 8))]
     objectives: Vec<String>,
     #[serde(flatten)]
@@ -44,11 +44,11 @@ impl Selection for Nsga2 {
         let points: Vec<Vec<f64>> = members.iter().map(point).collect();
         let mut fronts = fronts(&points);
         fronts.iter_mut().for_each(|front| sort_by_crowding(front, &points));
-        in_order(members, fronts.into_iter().flatten().take(count).collect())
+        at_indices(members, fronts.into_iter().flatten().take(count).collect())
     }
 
     fn parents(&self, members: &[Member], count: usize, stream: &mut Stream) -> Vec<usize> {
-        first_of(2, members, count, stream)
+        earliest_of(2, members, count, stream)
     }
 
     fn elite_set(&self) -> Option<EliteSet> {

@@ -4,14 +4,14 @@ use base::Stream;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::first_of;
+use super::earliest_of;
 use crate::pareto::Protection;
 use crate::{Member, Selection};
 
-/// Each parent is the best of a few that are drawn with replacement. The children replace the population.
+/// Tournament selection: each parent is the best of a few robots, drawn with replacement. Children replace the population.
 #[derive(Serialize, Deserialize, JsonSchema)]
 pub(super) struct Tournament {
-    /// How many are drawn.
+    /// The tournament size: how many robots are drawn to choose each parent.
     #[schemars(range(min = 1, max = 1000))]
     entrants: usize,
     #[serde(flatten)]
@@ -31,7 +31,7 @@ impl Selection for Tournament {
 
     fn parents(&self, members: &[Member], count: usize, stream: &mut Stream) -> Vec<usize> {
         if self.protection.protection {
-            return first_of(self.entrants, members, count, stream);
+            return earliest_of(self.entrants, members, count, stream);
         }
         // The earlier draw wins a tie. By rank alone, the first few would take over a plateau.
         let by_score = |&a: &usize, &b: &usize| members[a].by_rank(&members[b]);

@@ -6,7 +6,7 @@ use crate::rig::{Merit, Rig, assert_share, points};
 
 const DRAWS: usize = 20_000;
 
-/// Scores so many founders, and checks the share of children that each then has.
+/// Scores some founders, and checks the share of children that each then has.
 #[track_caller]
 fn assert_chances(mut settings: Value, merits: &[Merit], chances: &[f64]) {
     settings["elites"] = 0.into();

@@ -59,11 +59,11 @@ fn it_stays_finite_long_after_it_has_converged_or_reached_a_corner_or_found_a_pl
     for (index, landscape) in landscapes.into_iter().enumerate() {
         for (dimensions, size) in [(2, 5), (2, 30), (16, 12)] {
             let mut rig = Rig::new(&json!({ "kind": "cma-es" }), size, &points(dimensions, [-5.0, 5.0]), 1);
-            let judge = |point: &[f64]| -> Merit {
+            let fitness = |point: &[f64]| -> Merit {
                 assert!(point.iter().all(|x| x.abs() <= 5.0), "{index} in {dimensions} dimensions");
                 Some((landscape(point), Vec::new()))
             };
-            (0..1500).for_each(|_| drop(rig.advance(judge)));
+            (0..1500).for_each(|_| drop(rig.advance(fitness)));
             let saved = rig.saved();
             rig.search.restore(&saved, &*rig.encoding).unwrap();
             assert!(index != 1 || rig.search.kept()[0].score > 5.0 * dimensions as f64 - 1e-3);

@@ -51,7 +51,7 @@ fn record(rig: &Rig, generation: &[Member]) -> Vec<(Pedigree, Vec<f64>)> {
     generation.iter().map(|it| (it.genome.pedigree, rig.point(&it.genome))).collect()
 }
 
-/// Those of some small sizes that it does not refuse.
+/// The small population sizes that a search accepts.
 fn sizes(kind: &Value) -> Vec<usize> {
     let (kind, encoding) = (kinds().build(kind).unwrap().thing, space());
     let example = encoding.founder(&mut Seed::new(0).stream());

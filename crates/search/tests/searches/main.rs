@@ -1,10 +1,10 @@
 //! What every search promises, what each adds, and the known results that they reach.
 
-mod breeding;
 mod choice;
 mod cma;
 mod every_kind;
 mod map_elites;
 mod noise;
 mod nsga2;
+mod offspring;
 mod rig;

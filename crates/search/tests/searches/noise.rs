@@ -1,4 +1,4 @@
-//! Luck does not decide who stays, where parents and children compete: each genome's true merit is known here.
+//! Noise does not decide who stays, where parents and children compete: each genome's true merit is known here.
 
 use base::{Seed, Stream};
 use rabbitstew_search::{Member, NO_SCORE, Phase};
@@ -19,11 +19,11 @@ fn merit(rig: &Rig, member: &Member) -> f64 {
     -rig.point(&member.genome)[1..].iter().map(|it| it * it).sum::<f64>()
 }
 
-/// Runs a generation, in which each score is its genome's merit plus whatever `luck` gives.
-fn advance(rig: &mut Rig, is_noisy: bool, phase: Phase, mut luck: impl FnMut() -> f64) -> Vec<Member> {
+/// Runs a generation, in which each score is its genome's merit plus whatever `noise` gives.
+fn advance(rig: &mut Rig, is_noisy: bool, phase: Phase, mut noise: impl FnMut() -> f64) -> Vec<Member> {
     let score = |genome| {
         let mut scored = member(genome, Some((0.0, Vec::new())));
-        scored.score = merit(rig, &scored) + luck();
+        scored.score = merit(rig, &scored) + noise();
         scored.criteria = vec![rig.point(&scored.genome)[0], scored.score];
         (scored.generation, scored.is_noisy, scored.phase) = (rig.generation, is_noisy, phase);
         scored
@@ -45,9 +45,9 @@ fn shown(rig: &Rig) -> Vec<Member> {
 fn ending(settings: &Value, is_told_of_noise: bool) -> [f64; 2] {
     let run = |seed: u64| {
         let mut rig = Rig::new(settings, 30, &points(7, [-2.0, 2.0]), seed);
-        let mut luck: Stream = Seed::new(seed).name("luck").stream();
+        let mut noise: Stream = Seed::new(seed).name("luck").stream();
         (0..150).for_each(|_| {
-            drop(advance(&mut rig, is_told_of_noise, Phase::Alone, || NOISE * f64::from(luck.normal())))
+            drop(advance(&mut rig, is_told_of_noise, Phase::Alone, || NOISE * f64::from(noise.normal())))
         });
         let kept = shown(&rig);
         [mean(kept.iter().map(|it| merit(&rig, it))), mean(kept.iter().map(|it| it.score - merit(&rig, it)))]
@@ -57,7 +57,7 @@ fn ending(settings: &Value, is_told_of_noise: bool) -> [f64; 2] {
 }
 
 #[test]
-fn the_scores_that_are_kept_are_nearer_the_truth_than_the_luckiest_ever_seen() {
+fn the_scores_that_are_kept_are_nearer_the_truth_than_the_highest_ever_seen() {
     for settings in searches() {
         let [[merit, flattery], [credulous_merit, credulous_flattery]] =
             [true, false].map(|it| ending(&settings, it));
@@ -70,7 +70,7 @@ fn the_scores_that_are_kept_are_nearer_the_truth_than_the_luckiest_ever_seen() {
 }
 
 #[test]
-fn one_very_lucky_trial_ousts_no_holder_and_does_not_last() {
+fn one_outlying_trial_ousts_no_holder_and_does_not_last() {
     for settings in searches() {
         let mut rig = Rig::new(&settings, 30, &points(7, [-2.0, 2.0]), 1);
         (0..40).for_each(|_| drop(advance(&mut rig, true, Phase::Alone, || 0.0)));
@@ -123,7 +123,7 @@ fn the_best_that_is_kept_is_in_every_generation_even_with_no_elites() {
 }
 
 #[test]
-fn a_champion_is_not_made_by_one_lucky_trial_but_may_be_by_a_clear_lead() {
+fn a_champion_is_not_made_by_one_noisy_trial_but_may_be_by_a_clear_lead() {
     for settings in searches() {
         for (lead, is_champion) in [(2.0, false), (50.0, true)] {
             let mut rig = Rig::new(&settings, 30, &points(7, [-2.0, 2.0]), 4);
@@ -139,8 +139,8 @@ fn a_champion_is_not_made_by_one_lucky_trial_but_may_be_by_a_clear_lead() {
                 }));
                 rig.tell(last.clone());
             }
-            let lucky = last[29].genome.pedigree.id;
-            assert_eq!(rig.search.champion().or(lucky) == lucky, is_champion, "{settings}");
+            let outlier = last[29].genome.pedigree.id;
+            assert_eq!(rig.search.champion().or(outlier) == outlier, is_champion, "{settings}");
         }
     }
 }

@@ -12,7 +12,7 @@ pub(crate) const WORST: f64 = -1e6;
 
 pub(crate) type Points = Arc<dyn EncodingOf<Vec<f64>>>;
 
-/// A direct genome of so many numbers, each a unit, of which a mutation changes one on average. Its body is the
+/// A direct genome of `count` numbers, each a unit, of which a mutation changes one on average. Its body is the
 /// whole part of the first.
 pub(crate) fn points(count: usize, [low, high]: [f32; 2]) -> Points {
     let decode = move |genes: &mut genome::Genes| -> Vec<f64> {
@@ -74,9 +74,9 @@ impl Rig {
     }
 
     /// Runs one generation, and returns it.
-    pub(crate) fn advance(&mut self, judge: impl Fn(&[f64]) -> Merit) -> Vec<Member> {
-        let judged = |genome: Genome| member(genome.clone(), judge(&self.point(&genome)));
-        let scored: Vec<Member> = self.ask().into_iter().map(judged).collect();
+    pub(crate) fn advance(&mut self, fitness: impl Fn(&[f64]) -> Merit) -> Vec<Member> {
+        let evaluated = |genome: Genome| member(genome.clone(), fitness(&self.point(&genome)));
+        let scored: Vec<Member> = self.ask().into_iter().map(evaluated).collect();
         self.tell(scored.clone());
         scored
     }

@@ -10,24 +10,24 @@ use super::{Reader, named};
 use crate::exchange::actuator::UNLIMITED;
 use crate::exchange::element::Element;
 use crate::exchange::xml::Node;
-use crate::exchange::{Actuator, Note};
+use crate::exchange::{Actuator, Result};
 
 const KINDS: [&str; 4] = ["motor", "position", "velocity", "general"];
 const MOST_ACTUATORS: usize = 3000;
 
 /// `force = gain · control + bias[0] + bias[1] · length + bias[2] · velocity`, where the length is `gear · q`.
 #[derive(Clone, Copy)]
-struct Law {
+struct ForceLaw {
     gain: f32,
     bias: [f32; 3],
     is_biased: bool,
 }
 
-impl Law {
+impl ForceLaw {
     const MOTOR: Self = Self { gain: 1.0, bias: [0.0; 3], is_biased: false };
 
     /// Each default changes what the one before left. One kind takes no gains from another, unless either is general.
-    fn read(element: &Element) -> Result<Self, Note> {
+    fn read(element: &Element) -> Result<Self> {
         let (mut law, mut before) = (Self::MOTOR, "general");
         for layer in element.layers() {
             let tag = layer.tag();
@@ -59,12 +59,10 @@ impl Law {
         Ok(if law.is_biased { law } else { Self { bias: [0.0; 3], ..law } })
     }
 
-    fn changed_by(mut self, general: &Element) -> Result<Self, Note> {
+    fn changed_by(mut self, general: &Element) -> Result<Self> {
         self.gain = general.numbers("gainprm", 1, 10)?.first().map_or(self.gain, |&gain| gain as f32);
-        self.bias
-            .iter_mut()
-            .zip(general.numbers("biasprm", 1, 10)?)
-            .for_each(|(it, given)| *it = given as f32);
+        let given = general.numbers("biasprm", 1, 10)?;
+        self.bias.iter_mut().zip(given).for_each(|(it, given)| *it = given as f32);
         if general.text("biastype").is_some() {
             self.is_biased = general.choice("biastype", &["none", "affine"])? == "affine";
         }
@@ -73,21 +71,22 @@ impl Law {
 }
 
 impl<'a> Reader<'a> {
-    pub(super) fn actuator(&mut self, node: &'a Node) -> Result<(), Note> {
+    pub(super) fn actuator(&mut self, node: &'a Node) -> Result<()> {
         if !KINDS.contains(&node.tag.as_str()) {
             return Err(node.unsupported());
         }
-        let (element, name) = (self.classes.dress(node, MAIN)?, node.attribute("name").unwrap_or_default());
-        if self.reading.actuators.len() == MOST_ACTUATORS {
+        let (element, name) =
+            (self.classes.with_defaults(node, MAIN)?, node.attribute("name").unwrap_or_default());
+        if self.model.actuators.len() == MOST_ACTUATORS {
             return Err(node.note(format!("a scene has at most {MOST_ACTUATORS} actuators")));
         }
-        if !name.is_empty() && self.reading.actuators.iter().any(|(_, known)| known.name == name) {
+        if !name.is_empty() && self.model.actuators.iter().any(|(_, known)| known.name == name) {
             return Err(node.note(format!("another actuator is already named \"{name}\"")));
         }
         let target = element.text("joint");
         let target = target
             .ok_or_else(|| node.note("only an actuator that has the attribute \"joint\" is supported"))?;
-        let (joint, law) = (*named(&self.joints, "joint", target, node)?, Law::read(&element)?);
+        let (joint, law) = (*named(&self.joints, "joint", target, node)?, ForceLaw::read(&element)?);
         let (gears, controls) = (self.gears(&element, joint, law)?, controls(&element, joint)?);
         let forces = self.forces(&element, joint, &gears)?;
         element.choice("dyntype", &["none"])?;
@@ -117,16 +116,16 @@ impl<'a> Reader<'a> {
                 (motor, scale) = (servo(node, motor, law, gear, forces)?, 1.0);
                 aim(&mut actuator, law, gear, joint, controls.is_some());
             }
-            actuator.motors.push((self.reading.scene.motors.len(), scale));
-            self.reading.scene.motors.push(motor);
+            actuator.motors.push((self.model.scene.motors.len(), scale));
+            self.model.scene.motors.push(motor);
         }
-        self.reading.actuators.push((node, actuator));
+        self.model.actuators.push((node, actuator));
         Ok(())
     }
 
-    /// Each axis that it drives, with its gear.
-    fn gears(&self, element: &Element, joint: NamedJoint, law: Law) -> Result<Vec<(usize, f32)>, Note> {
-        let body = &self.reading.scene.bodies[joint.id.body];
+    /// Each axis that an actuator drives, with its gear.
+    fn gears(&self, element: &Element, joint: NamedJoint, law: ForceLaw) -> Result<Vec<(usize, f32)>> {
+        let body = &self.model.scene.bodies[joint.id.body];
         let (kind, mut gears) = (body.joints[joint.id.index].kind, element.numbers("gear", 1, 6)?);
         gears.truncate(kind.dofs());
         if gears.is_empty() {
@@ -137,7 +136,7 @@ impl<'a> Reader<'a> {
             return Ok(gears.collect());
         }
         // MuJoCo pushes at the body's origin, and a thruster at the centre of mass of the whole creature.
-        let is_alone = self.reading.scene.bodies.iter().all(|it| it.parent != Some(joint.id.body));
+        let is_alone = self.model.scene.bodies.iter().all(|it| it.parent != Some(joint.id.body));
         let thrusts: Vec<(usize, f32)> = gears.map(|(axis, gear)| (axis + 3, gear)).collect();
         let only_pushes = law.bias[1..] == [0.0; 2] && thrusts.iter().all(|&(axis, _)| axis < 6);
         if !(is_alone && only_pushes && body.centre().abs_diff_eq(Vec3A::ZERO, 1e-6)) {
@@ -148,16 +147,16 @@ impl<'a> Reader<'a> {
         Ok(thrusts)
     }
 
-    /// The bounds on its force: its own, and its joint's.
+    /// The bounds on an actuator's force, from its own range and its joint's.
     fn forces(
         &self,
         element: &Element,
         joint: NamedJoint,
         gears: &[(usize, f32)],
-    ) -> Result<Option<[f32; 2]>, Note> {
+    ) -> Result<Option<[f32; 2]>> {
         let own = element.limits("forcerange", "forcelimited")?;
         let (Some(shared), &[(_, gear)]) = (joint.forces, gears) else { return Ok(own) };
-        if self.reading.scene.motors.iter().any(|motor| motor.joint == joint.id) {
+        if self.model.scene.motors.iter().any(|motor| motor.joint == joint.id) {
             return Err(element.error("actuatorfrcrange is not supported on a joint with several actuators"));
         }
         let [a, b] = shared.map(|end| end / gear);
@@ -165,8 +164,8 @@ impl<'a> Reader<'a> {
     }
 }
 
-/// The range of its control, which a position servo may take from its joint.
-fn controls(element: &Element, joint: NamedJoint) -> Result<Option<[f32; 2]>, Note> {
+/// The range of an actuator's control, which a position servo may take from its joint.
+fn controls(element: &Element, joint: NamedJoint) -> Result<Option<[f32; 2]>> {
     let share = element.amount("inheritrange")?.filter(|&share| share > 0.0 && element.tag() == "position");
     let Some(share) = share else { return element.limits("ctrlrange", "ctrllimited") };
     let [least, most] =
@@ -178,7 +177,7 @@ fn controls(element: &Element, joint: NamedJoint) -> Result<Option<[f32; 2]>, No
 }
 
 /// A servo sees `gear · q` and its force is multiplied by `gear`, so the joint feels its gains times `gear²`.
-fn servo(node: &Node, ideal: Motor, law: Law, gear: f32, forces: Option<[f32; 2]>) -> Result<Motor, Note> {
+fn servo(node: &Node, ideal: Motor, law: ForceLaw, gear: f32, forces: Option<[f32; 2]>) -> Result<Motor> {
     let [_, stiffness, damping] = law.bias.map(|bias| -bias * gear * gear);
     if stiffness < 0.0 || damping < 0.0 {
         return Err(node.note("the second and third numbers of biasprm must not be positive"));
@@ -197,7 +196,7 @@ fn servo(node: &Node, ideal: Motor, law: Law, gear: f32, forces: Option<[f32; 2]
 }
 
 /// Makes a servo's output the joint's position, or else its speed, at which the force is zero.
-fn aim(actuator: &mut Actuator, law: Law, gear: f32, joint: NamedJoint, is_limited: bool) {
+fn aim(actuator: &mut Actuator, law: ForceLaw, gear: f32, joint: NamedJoint, is_limited: bool) {
     let is_position = law.bias[1] < 0.0;
     let per_unit = -gear * if is_position { law.bias[1] } else { law.bias[2] };
     (actuator.gain, actuator.offset, actuator.outputs) =

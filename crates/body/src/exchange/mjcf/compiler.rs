@@ -1,8 +1,8 @@
-//! Reads `<compiler>`, which says what the file's numbers mean, and the poses that depend on it.
+//! Reads `<compiler>`, which says what the file's numbers mean, and the poses that depend on that element.
 
 use physics::{Mat3A, Pose, Quat, Vec3A, turn};
 
-use crate::exchange::Note;
+use crate::exchange::Result;
 use crate::exchange::element::Element;
 use crate::exchange::xml::Node;
 
@@ -24,7 +24,7 @@ pub(super) struct Compiler {
 }
 
 impl Compiler {
-    pub(super) fn read(root: &Node) -> Result<Self, Note> {
+    pub(super) fn read(root: &Node) -> Result<Self> {
         let (mut sections, blank) = (root.all("compiler").collect::<Vec<_>>(), Node::new("compiler"));
         let last = sections.pop().unwrap_or(&blank);
         let element = Element::over(sections, last);
@@ -48,16 +48,15 @@ impl Compiler {
         element.finish_attributes().map(|()| compiler)
     }
 
-    pub(super) fn pose(&self, element: &Element) -> Result<Pose, Note> {
+    pub(super) fn pose(&self, element: &Element) -> Result<Pose> {
         let position = element.vector("pos")?.unwrap_or_default();
         let source = element.source(&ORIENTATIONS).map(Element::new);
         Ok(Pose::from_parts(position, source.map_or(Ok(Quat::IDENTITY), |it| self.orientation(&it))?))
     }
 
-    fn orientation(&self, element: &Element) -> Result<Quat, Note> {
-        if let [first, second, ..] =
-            ORIENTATIONS.into_iter().filter(|it| element.text(it).is_some()).collect::<Vec<_>>()[..]
-        {
+    fn orientation(&self, element: &Element) -> Result<Quat> {
+        let given = Vec::from_iter(ORIENTATIONS.into_iter().filter(|it| element.text(it).is_some()));
+        if let [first, second, ..] = given[..] {
             return Err(element.error(format!("{first} and {second} both give the orientation; keep one")));
         }
         let rotation = if let Some([w, x, y, z]) = element.array("quat")? {
@@ -89,7 +88,7 @@ pub(super) fn pointing(direction: Vec3A) -> Quat {
     turn(across.normalize_or(Vec3A::X), libm::atan2f(across.length(), direction.z))
 }
 
-fn sequence(element: &Element) -> Result<Vec<(Vec3A, bool)>, Note> {
+fn sequence(element: &Element) -> Result<Vec<(Vec3A, bool)>> {
     let axis =
         |letter: char| Some((Vec3A::AXES["xyz".find(letter.to_ascii_lowercase())?], letter.is_lowercase()));
     let axes: Option<Vec<_>> = element.text("eulerseq").unwrap_or("xyz").trim().chars().map(axis).collect();

@@ -3,19 +3,19 @@
 use std::collections::BTreeMap;
 
 use super::named;
-use crate::exchange::Note;
+use crate::exchange::Result;
 use crate::exchange::element::Element;
 use crate::exchange::xml::Node;
 
 /// The class of an element that is given no other.
 pub(super) const MAIN: &str = "main";
-/// In one class and all that it inherits from.
+/// The most defaults in one class and all the classes that it inherits from.
 const MOST_DEFAULTS: usize = 200;
 
 /// Each class, with its own defaults after those that it inherits.
 pub(super) struct Classes<'a>(BTreeMap<&'a str, Vec<&'a Node>>);
 
-/// Elements of one family share their defaults. Those of no family are cosmetic, or are refused where they are used.
+/// Elements of one family share their defaults. Elements of no family are cosmetic, or are refused where they are used.
 fn family(tag: &str) -> Option<&str> {
     match tag {
         "geom" | "joint" => Some(tag),
@@ -27,7 +27,7 @@ fn family(tag: &str) -> Option<&str> {
 }
 
 impl<'a> Classes<'a> {
-    pub(super) fn read(root: &'a Node) -> Result<Self, Note> {
+    pub(super) fn read(root: &'a Node) -> Result<Self> {
         let mut classes = Self([(MAIN, Vec::new())].into());
         for section in root.all("default") {
             let element = Element::new(section);
@@ -39,7 +39,7 @@ impl<'a> Classes<'a> {
         Ok(classes)
     }
 
-    fn define(&mut self, element: &Element<'a>, name: &'a str, parent: &str) -> Result<(), Note> {
+    fn define(&mut self, element: &Element<'a>, name: &'a str, parent: &str) -> Result<()> {
         const OTHERS: [&str; 8] =
             ["default", "mesh", "material", "site", "camera", "light", "pair", "equality"];
         element.finish_attributes()?;
@@ -64,19 +64,19 @@ impl<'a> Classes<'a> {
     }
 
     /// The class that an attribute names, or else the one that is inherited.
-    pub(super) fn chosen(
+    pub(super) fn class_of(
         &self,
         element: &Element<'a>,
         attribute: &'static str,
         inherited: &'a str,
-    ) -> Result<&'a str, Note> {
+    ) -> Result<&'a str> {
         let name = element.text(attribute).unwrap_or(inherited);
         named(&self.0, "class", name, element.node).map(|_| name)
     }
 
     /// An element over the defaults of its class.
-    pub(super) fn dress(&self, node: &'a Node, inherited: &'a str) -> Result<Element<'a>, Note> {
-        let defaults = self.0[self.chosen(&Element::new(node), "class", inherited)?].iter().copied();
+    pub(super) fn with_defaults(&self, node: &'a Node, inherited: &'a str) -> Result<Element<'a>> {
+        let defaults = self.0[self.class_of(&Element::new(node), "class", inherited)?].iter().copied();
         let element = Element::over(defaults.filter(|it| family(&it.tag) == family(&node.tag)), node);
         element.ignore(&["class"]);
         Ok(element)

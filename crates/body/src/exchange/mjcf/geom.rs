@@ -5,24 +5,24 @@ use physics::{Collider, ContactMaterial, FrictionModel, Plane, Pose, Shape, Vec3
 use super::Reader;
 use super::compiler::pointing;
 use super::tree::Scope;
-use crate::exchange::Note;
+use crate::exchange::Result;
 use crate::exchange::element::Element;
-use crate::exchange::reading::Purpose;
+use crate::exchange::model::Purpose;
 use crate::exchange::xml::Node;
 
 const KINDS: [&str; 5] = ["sphere", "box", "cylinder", "capsule", "plane"];
-/// What matters only to a geom that collides.
+/// The attributes that matter only to a geom that collides.
 const OF_CONTACT: [&str; 8] =
     ["condim", "friction", "priority", "margin", "gap", "solref", "solimp", "solmix"];
-/// kg/m³.
+/// MuJoCo's default density, in kg/m³.
 const DENSITY: f32 = 1000.0;
 /// MuJoCo's coefficients of sliding, spinning and rolling friction.
 const FRICTION: [f32; 3] = [1.0, 0.005, 0.0001];
 
 impl<'a> Reader<'a> {
     /// Adds a geom. It has no mass unless it `is_weighed`.
-    pub(super) fn geom(&mut self, node: &'a Node, scope: Scope<'a>, is_weighed: bool) -> Result<(), Note> {
-        let element = self.classes.dress(node, scope.class)?;
+    pub(super) fn geom(&mut self, node: &'a Node, scope: Scope<'a>, is_weighed: bool) -> Result<()> {
+        let element = self.classes.with_defaults(node, scope.class)?;
         let (mass, density) = (element.amount("mass")?, element.amount("density")?.unwrap_or(DENSITY));
         let ([first, last], group) = (self.compiler.massive_groups, element.number("group")?.unwrap_or(0.0));
         let has_mass = is_weighed && (first..=last).contains(&group) && mass.unwrap_or(density) > 0.0;
@@ -32,13 +32,13 @@ impl<'a> Reader<'a> {
         if !is_primitive && !collides && !has_mass {
             return Ok(());
         }
-        self.reading.count_shape(node)?;
+        self.model.count_shape(node)?;
 
         let is_plane = element.text("type").is_some_and(|kind| kind.trim() == "plane");
         if is_plane || scope.body.is_none() {
-            self.reading.fixtures.push((node, masks));
+            self.model.static_geoms.push((node, masks));
         }
-        let is_left_out = self.reading.purpose == Purpose::Robot && (is_plane || scope.body.is_none());
+        let is_left_out = self.model.purpose == Purpose::Robot && (is_plane || scope.body.is_none());
         let surface = if collides && !is_left_out { self.surface(&element, masks)? } else { masks };
         element.ignore(&OF_CONTACT);
         // These act only in a fluid, or on a mesh.
@@ -48,43 +48,40 @@ impl<'a> Reader<'a> {
         } else if is_left_out {
             return Ok(());
         }
-        let (shape, pose) = self.solid(&element)?;
+        let (shape, pose) = self.shape_and_pose(&element)?;
         element.choice("shellinertia", &["false"])?;
         let mass = if has_mass { mass.unwrap_or(density * shape.volume()) } else { 0.0 };
-        let body = scope.body.map_or(&mut self.reading.scenery, |it| &mut self.reading.scene.bodies[it]);
+        let body = scope.body.map_or(&mut self.model.scenery, |it| &mut self.model.scene.bodies[it]);
         body.colliders.push(Collider { shape, pose: scope.frame * pose, mass, inertia: None, surface });
         element.finish()
     }
 
-    fn plane(&mut self, element: &Element, scope: Scope, surface: ContactMaterial) -> Result<(), Note> {
-        if scope.body.is_some_and(|body| self.reading.carrier(body).is_some()) {
+    fn plane(&mut self, element: &Element, scope: Scope, surface: ContactMaterial) -> Result<()> {
+        if scope.body.is_some_and(|body| self.model.weld_root(body).is_some()) {
             return Err(element.error("a plane cannot be part of a body that moves"));
         }
-        let line = scope.body.into_iter().flat_map(|body| self.reading.line(body));
+        let ancestry = scope.body.into_iter().flat_map(|body| self.model.ancestry(body));
         let own = scope.frame * self.compiler.pose(element)?;
-        let pose = line.fold(own, |pose, body| self.reading.scene.bodies[body].pose * pose);
+        let pose = ancestry.fold(own, |pose, body| self.model.scene.bodies[body].pose * pose);
         let normal = pose.rotation * Vec3A::Z;
-        self.reading.scene.planes.push(Plane { normal, offset: normal.dot(pose.translation), surface });
+        self.model.scene.planes.push(Plane { normal, offset: normal.dot(pose.translation), surface });
         self.grounds.extend(scope.body);
         // A plane's size is only how much of it is drawn.
         element.ignore(&["size"]);
         element.finish()
     }
 
-    fn solid(&self, element: &Element) -> Result<(Shape, Pose), Note> {
+    fn shape_and_pose(&self, element: &Element) -> Result<(Shape, Pose)> {
         let is_mesh = element.text("mesh").is_some();
-        if let Some(kind) =
-            element.text("type").filter(|it| !KINDS.contains(&it.trim())).or(is_mesh.then_some("mesh"))
-        {
-            if let Some(meant) = KINDS.iter().find(|it| it.eq_ignore_ascii_case(kind)) {
-                return Err(
-                    element.error(format!("type=\"{kind}\" is not supported; did you mean \"{meant}\"?"))
-                );
-            }
-            return Err(element.error(format!(
-                "type=\"{kind}\" is not supported for a geom that collides or has mass; \
-                 use a sphere, box, cylinder or capsule"
-            )));
+        let unknown = element.text("type").filter(|it| !KINDS.contains(&it.trim()));
+        if let Some(kind) = unknown.or(is_mesh.then_some("mesh")) {
+            let advice = match KINDS.iter().find(|it| it.eq_ignore_ascii_case(kind)) {
+                Some(meant) => format!("; did you mean \"{meant}\"?"),
+                None => {
+                    " for a geom that collides or has mass; use a sphere, box, cylinder or capsule".into()
+                }
+            };
+            return Err(element.error(format!("type=\"{kind}\" is not supported{advice}")));
         }
         let kind = element.choice("type", &KINDS)?;
         let mut size: Vec<f32> = element.numbers("size", 1, 3)?.iter().map(|&it| it as f32).collect();
@@ -99,25 +96,23 @@ impl<'a> Reader<'a> {
             size = if kind == "box" { vec![across, across, along] } else { vec![across, along] };
         }
         size.truncate(size.iter().take_while(|&&it| it > 0.0).count());
-        let needed = match (kind, &size[..]) {
-            ("sphere", &[radius, ..]) => return Ok((Shape::Sphere { radius }, pose)),
-            ("box", &[x, y, z]) => return Ok((Shape::Box { half_sides: Vec3A::new(x, y, z) }, pose)),
-            ("cylinder", &[radius, half_length, ..]) => {
-                return Ok((Shape::Cylinder { radius, half_length }, pose));
-            }
-            ("capsule", &[radius, half_length, ..]) => {
-                return Ok((Shape::Capsule { radius, half_length }, pose));
-            }
-            ("sphere", _) => "a radius",
-            ("box", _) => "three half sides",
-            _ => "a radius and a half length",
+        let shape = match (kind, &size[..]) {
+            ("sphere", &[radius, ..]) => Ok(Shape::Sphere { radius }),
+            ("box", &[x, y, z]) => Ok(Shape::Box { half_sides: Vec3A::new(x, y, z) }),
+            ("cylinder", &[radius, half_length, ..]) => Ok(Shape::Cylinder { radius, half_length }),
+            ("capsule", &[radius, half_length, ..]) => Ok(Shape::Capsule { radius, half_length }),
+            ("sphere", _) => Err("a radius"),
+            ("box", _) => Err("three half sides"),
+            _ => Err("a radius and a half length"),
         };
-        // A misspelt attribute may be the cause.
-        element.finish()?;
-        Err(element.error(format!("the size of a {kind} is {needed}, above zero")))
+        shape.map(|shape| (shape, pose)).or_else(|needed| {
+            // A misspelt attribute may be the cause.
+            element.finish()?;
+            Err(element.error(format!("the size of a {kind} is {needed}, above zero")))
+        })
     }
 
-    fn masks(&self, element: &Element) -> Result<ContactMaterial, Note> {
+    fn masks(&self, element: &Element) -> Result<ContactMaterial> {
         let bits = |attribute| match element.text(attribute).map(|text| text.trim().parse::<i64>()) {
             _ if self.disabled.contains(&"contact") => Ok(0),
             None => Ok(1),
@@ -125,14 +120,11 @@ impl<'a> Reader<'a> {
             Some(Ok(bits)) => Ok(bits as u32),
             Some(Err(_)) => Err(element.about(attribute, format!("{attribute} must be a whole number"))),
         };
-        Ok(ContactMaterial {
-            layers: bits("contype")?,
-            mask: bits("conaffinity")?,
-            ..ContactMaterial::default()
-        })
+        let (layers, mask) = (bits("contype")?, bits("conaffinity")?);
+        Ok(ContactMaterial { layers, mask, ..ContactMaterial::default() })
     }
 
-    fn surface(&mut self, element: &Element, masks: ContactMaterial) -> Result<ContactMaterial, Note> {
+    fn surface(&mut self, element: &Element, masks: ContactMaterial) -> Result<ContactMaterial> {
         let grip = match element.choice("condim", &["3", "1", "4", "6"])? {
             "1" => FrictionModel::Slippery,
             "3" => FrictionModel::Sliding,
@@ -147,19 +139,17 @@ impl<'a> Reader<'a> {
         if coefficients.iter().any(|&it| it < 0.0) {
             return Err(element.about("friction", "friction must not be negative"));
         }
-        if self.reading.purpose == Purpose::Scene {
+        if self.model.purpose == Purpose::Scene {
             element.only_zero(&["priority"])?;
         } else if let Some(source) = element.source(&["friction", "priority"]) {
-            self.reading
-                .warn(source.note("the study's world.friction takes the place of the file's friction"));
+            self.model.warn(source.note("the study's world.friction takes the place of the file's friction"));
         }
         element.only_zero(&["gap"])?;
         if element.is_nonzero("margin")? {
-            self.reading
-                .warn(element.about("margin", "margin is not applied: shapes meet at their surfaces"));
+            self.model.warn(element.about("margin", "margin is not applied: shapes meet at their surfaces"));
         }
         if let Some(source) = super::softening(element, ["solref", "solimp"]) {
-            self.reading.warn(source.note("solref and solimp are not applied: contacts are rigid"));
+            self.model.warn(source.note("solref and solimp are not applied: contacts are rigid"));
         }
         Ok(ContactMaterial { grip, friction, spinning_friction, rolling_friction, ..masks })
     }

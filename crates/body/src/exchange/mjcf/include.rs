@@ -4,10 +4,10 @@ use std::path::{Path, PathBuf};
 
 use crate::exchange::element::Element;
 use crate::exchange::xml::{MOST_ELEMENTS, Node};
-use crate::exchange::{LARGEST_FILE, Note, Opener, xml};
+use crate::exchange::{LARGEST_FILE, Opener, Result, xml};
 
 const MOST_INCLUDES: usize = 1000;
-/// Of files within files.
+/// The deepest that includes may nest.
 const DEEPEST: usize = 20;
 
 struct Expansion<'a> {
@@ -21,8 +21,8 @@ struct Expansion<'a> {
     elements: usize,
 }
 
-/// Returns how many there were. The main file has so many bytes.
-pub(in crate::exchange) fn expand(root: &mut Node, bytes: usize, open: Opener) -> Result<usize, Note> {
+/// Expands every `<include>`, and returns how many there were. `bytes` is the size of the main file.
+pub(in crate::exchange) fn expand(root: &mut Node, bytes: usize, open: Opener) -> Result<usize> {
     let (main, elements) = (root.file.to_path_buf(), root.count());
     let mut expansion = Expansion { open, main, within: Vec::new(), includes: 0, bytes, elements };
     expansion.expand(root, 0)?;
@@ -30,8 +30,8 @@ pub(in crate::exchange) fn expand(root: &mut Node, bytes: usize, open: Opener) -
 }
 
 impl Expansion<'_> {
-    /// `depth` elements lie around the node.
-    fn expand(&mut self, node: &mut Node, depth: usize) -> Result<(), Note> {
+    /// Expands the includes in a node, which lies within `depth` other elements.
+    fn expand(&mut self, node: &mut Node, depth: usize) -> Result<()> {
         for mut child in std::mem::take(&mut node.children) {
             if child.tag == "include" {
                 node.children.append(&mut self.contents(&child, depth)?.children);
@@ -44,7 +44,7 @@ impl Expansion<'_> {
     }
 
     /// The root of an included file, whose tag means nothing.
-    fn contents(&mut self, include: &Node, depth: usize) -> Result<Node, Note> {
+    fn contents(&mut self, include: &Node, depth: usize) -> Result<Node> {
         let element = Element::new(include);
         let name = element.required("file")?.replace('\\', "/");
         element.finish()?;
@@ -70,7 +70,7 @@ impl Expansion<'_> {
         Ok(root)
     }
 
-    fn check_limits(&self, include: &Node) -> Result<(), Note> {
+    fn check_limits(&self, include: &Node) -> Result<()> {
         let megabytes = LARGEST_FILE >> 20;
         if self.includes > MOST_INCLUDES || self.within.len() > DEEPEST {
             Err(include.note(format!("a file has at most {MOST_INCLUDES} includes, at most {DEEPEST} deep")))

@@ -4,10 +4,10 @@ use physics::{Joint, JointId, JointKind, Vec3A};
 
 use super::tree::Scope;
 use super::{Reader, register};
-use crate::Brake;
-use crate::exchange::Note;
+use crate::DryFriction;
 use crate::exchange::element::Element;
 use crate::exchange::xml::Node;
+use crate::exchange::{Note, Result};
 
 /// What an actuator needs to know of its joint.
 #[derive(Clone, Copy)]
@@ -17,13 +17,13 @@ pub(super) struct NamedJoint {
     pub reference: f32,
     /// The file's range, whether or not it is a limit.
     pub range: Option<[f32; 2]>,
-    /// On the force of all its actuators together.
+    /// The bounds on the force of all the joint's actuators together.
     pub forces: Option<[f32; 2]>,
 }
 
 impl<'a> Reader<'a> {
-    pub(super) fn joint(&mut self, node: &'a Node, scope: Scope<'a>, body: usize) -> Result<(), Note> {
-        let id = JointId { body, index: self.reading.scene.bodies[body].joints.len() };
+    pub(super) fn joint(&mut self, node: &'a Node, scope: Scope<'a>, body: usize) -> Result<()> {
+        let id = JointId { body, index: self.model.scene.bodies[body].joints.len() };
         let (joint, named) = if node.tag == "freejoint" {
             // It takes no defaults.
             let element = Element::new(node);
@@ -31,18 +31,13 @@ impl<'a> Reader<'a> {
             element.finish()?;
             (Joint::new(JointKind::Free), NamedJoint { id, reference: 0.0, range: None, forces: None })
         } else {
-            self.typed_joint(&self.classes.dress(node, scope.class)?, scope, id)?
+            self.typed_joint(&self.classes.with_defaults(node, scope.class)?, scope, id)?
         };
-        self.reading.scene.bodies[body].joints.push(joint);
+        self.model.scene.bodies[body].joints.push(joint);
         register(&mut self.joints, "joint", node, named)
     }
 
-    fn typed_joint(
-        &mut self,
-        element: &Element,
-        scope: Scope,
-        id: JointId,
-    ) -> Result<(Joint, NamedJoint), Note> {
+    fn typed_joint(&mut self, element: &Element, scope: Scope, id: JointId) -> Result<(Joint, NamedJoint)> {
         let axis =
             element.direction("axis", scope.frame.rotation * element.vector("axis")?.unwrap_or(Vec3A::Z));
         let (kind, unit) = match element.choice("type", &["hinge", "slide", "ball", "free"])? {
@@ -65,10 +60,8 @@ impl<'a> Reader<'a> {
             rest: position("springref")?.unwrap_or(0.0) * unit - reference,
             armature: element.amount("armature")?.unwrap_or(0.0),
         };
-        let torque = element
-            .amount("frictionloss")?
-            .filter(|_| !self.disabled.contains(&"frictionloss"))
-            .unwrap_or(0.0);
+        let has_friction = !self.disabled.contains(&"frictionloss");
+        let torque = element.amount("frictionloss")?.filter(|_| has_friction).unwrap_or(0.0);
         if kind == JointKind::Free && joint.damping + joint.stiffness + joint.armature + torque > 0.0 {
             return Err(element.error(
                 "damping, stiffness, armature and frictionloss are not supported on a free joint; <freejoint> takes none",
@@ -77,7 +70,7 @@ impl<'a> Reader<'a> {
         if kind == JointKind::Ball && joint.range.is_some_and(|[least, _]| least != 0.0) {
             return Err(element.error("the range of a ball joint must start at 0"));
         }
-        self.reading.brakes.extend((torque > 0.0).then_some(Brake { joint: id, torque }));
+        self.model.frictions.extend((torque > 0.0).then_some(DryFriction { joint: id, torque }));
         self.soft_limits(element, range.is_some())?;
 
         let written = element.array::<2>("range")?.filter(|[least, most]| least < most);
@@ -89,20 +82,17 @@ impl<'a> Reader<'a> {
         Ok((joint, NamedJoint { id, reference, range: written.map(|it| it.map(|end| end * unit)), forces }))
     }
 
-    fn soft_limits(&mut self, element: &Element, is_limited: bool) -> Result<(), Note> {
+    fn soft_limits(&mut self, element: &Element, is_limited: bool) -> Result<()> {
         if element.is_nonzero("margin")? && is_limited {
-            self.reading.warn(
-                element.about("margin", "margin is not applied: a joint stops at the end of its range"),
-            );
+            let warning = "margin is not applied: a joint stops at the end of its range";
+            self.model.warn(element.about("margin", warning));
         }
-        if let Some(source) = super::softening(element, ["solreflimit", "solimplimit"]).filter(|_| is_limited)
-        {
-            self.reading.warn(source.note("solreflimit and solimplimit are not applied: limits are rigid"));
+        if is_limited && let Some(source) = super::softening(element, ["solreflimit", "solimplimit"]) {
+            self.model.warn(source.note("solreflimit and solimplimit are not applied: limits are rigid"));
         }
         if let Some(source) = element.source(&["solreffriction", "solimpfriction"]) {
-            self.reading.warn(
-                source.note("solreffriction and solimpfriction are not applied: dry friction is rigid"),
-            );
+            let warning = "solreffriction and solimpfriction are not applied: dry friction is rigid";
+            self.model.warn(source.note(warning));
         }
         Ok(())
     }

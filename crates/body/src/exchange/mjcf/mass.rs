@@ -7,16 +7,16 @@ use super::compiler::{Compiler, ORIENTATIONS};
 use super::tree::Scope;
 use crate::exchange::element::Element;
 use crate::exchange::xml::Node;
-use crate::exchange::{Note, inertia};
+use crate::exchange::{Result, inertia};
 
 impl<'a> Reader<'a> {
     /// Gives a body its shapes and its mass.
-    pub(super) fn fill(
+    pub(super) fn add_geoms_and_mass(
         &mut self,
         index: usize,
         inertials: Vec<(&'a Node, Scope<'a>)>,
         geoms: impl Iterator<Item = (&'a Node, Scope<'a>)>,
-    ) -> Result<(), Note> {
+    ) -> Result<()> {
         let stated = match inertials[..] {
             [] => None,
             [(node, scope)] => Some(self.compiler.inertial(node, scope.frame)?),
@@ -29,7 +29,7 @@ impl<'a> Reader<'a> {
         for (node, scope) in geoms {
             self.geom(node, scope, weighs_geoms)?;
         }
-        let body = &mut self.reading.scene.bodies[index];
+        let body = &mut self.model.scene.bodies[index];
         body.inertial = stated.filter(|_| body.mass() == 0.0);
         self.compiler.bound(body);
         Ok(())
@@ -37,7 +37,7 @@ impl<'a> Reader<'a> {
 }
 
 impl Compiler {
-    fn inertial(&self, node: &Node, frame: Pose) -> Result<Inertial, Note> {
+    fn inertial(&self, node: &Node, frame: Pose) -> Result<Inertial> {
         let element = Element::new(node);
         let (pose, mass) = (frame * self.pose(&element)?, element.amount("mass")?);
         let (diagonal, full) = (element.vector("diaginertia")?, element.array("fullinertia")?);

@@ -4,21 +4,21 @@ use physics::{Body, JointKind, Pose};
 
 use super::defaults::MAIN;
 use super::{Reader, register};
-use crate::exchange::Note;
+use crate::exchange::Result;
 use crate::exchange::element::Element;
 use crate::exchange::xml::Node;
 
 /// Elements that have no effect on motion.
 const COSMETIC: [&str; 3] = ["light", "camera", "site"];
-/// MuJoCo's limit too.
+/// MuJoCo has the same limit.
 const MOST_DOFS_PER_BODY: usize = 6;
 
 /// Where an element stands.
 #[derive(Clone, Copy)]
 pub(super) struct Scope<'a> {
-    /// `None` is the world.
+    /// The body that holds the element, or `None` for the world.
     pub body: Option<usize>,
-    /// That of the frames around it, in the body's.
+    /// The pose of the frames around the element, in the body's frame.
     pub frame: Pose,
     pub class: &'a str,
 }
@@ -26,7 +26,7 @@ pub(super) struct Scope<'a> {
 type Contents<'a> = Vec<(&'a Node, Scope<'a>)>;
 
 impl<'a> Reader<'a> {
-    pub(super) fn world(&mut self, node: &'a Node) -> Result<(), Note> {
+    pub(super) fn world(&mut self, node: &'a Node) -> Result<()> {
         Element::new(node).finish_attributes()?;
         let contents = self.contents(node, Scope { body: None, frame: Pose::IDENTITY, class: MAIN })?;
         for (child, scope) in contents {
@@ -39,14 +39,14 @@ impl<'a> Reader<'a> {
         Ok(())
     }
 
-    /// The elements in a body or a frame, with each frame among them replaced by its own.
-    fn contents(&self, node: &'a Node, scope: Scope<'a>) -> Result<Contents<'a>, Note> {
+    /// The elements in a body or a frame, with each frame among them replaced by that frame's elements.
+    fn contents(&self, node: &'a Node, scope: Scope<'a>) -> Result<Contents<'a>> {
         let mut contents = Vec::new();
         for child in node.children.iter().filter(|child| !COSMETIC.contains(&child.tag.as_str())) {
             if child.tag == "frame" {
                 let element = Element::new(child);
-                let class = self.classes.chosen(&element, "class", scope.class)?;
-                let class = self.classes.chosen(&element, "childclass", class)?;
+                let class = self.classes.class_of(&element, "class", scope.class)?;
+                let class = self.classes.class_of(&element, "childclass", class)?;
                 let frame = scope.frame * self.compiler.pose(&element)?;
                 element.finish_attributes()?;
                 contents.append(&mut self.contents(child, Scope { frame, class, ..scope })?);
@@ -57,30 +57,30 @@ impl<'a> Reader<'a> {
         Ok(contents)
     }
 
-    fn body(&mut self, node: &'a Node, outside: Scope<'a>) -> Result<(), Note> {
+    fn body(&mut self, node: &'a Node, outside: Scope<'a>) -> Result<()> {
         let (index, contents) = self.open_body(node, outside)?;
         let all =
             |tags: &'static [&str]| contents.iter().copied().filter(|it| tags.contains(&it.0.tag.as_str()));
         all(&["joint", "freejoint"]).try_for_each(|(joint, scope)| self.joint(joint, scope, index))?;
         self.check_joints(node, index)?;
-        self.fill(index, all(&["inertial"]).collect(), all(&["geom"]))?;
+        self.add_geoms_and_mass(index, all(&["inertial"]).collect(), all(&["geom"]))?;
         all(&["body"]).try_for_each(|(child, scope)| self.body(child, scope))
     }
 
     /// Adds a body, as yet empty.
-    fn open_body(&mut self, node: &'a Node, outside: Scope<'a>) -> Result<(usize, Contents<'a>), Note> {
+    fn open_body(&mut self, node: &'a Node, outside: Scope<'a>) -> Result<(usize, Contents<'a>)> {
         let element = Element::new(node);
         let pose = outside.frame * self.compiler.pose(&element)?;
-        let class = self.classes.chosen(&element, "childclass", outside.class)?;
+        let class = self.classes.class_of(&element, "childclass", outside.class)?;
         element.only_zero(&["gravcomp"])?;
         // A mocap body stays where it is until a program moves it.
         if element.choice("mocap", &["false", "true"])? == "true" && node.all("body").next().is_some() {
-            self.reading.warn(node.note("a mocap body is scenery here, so its own children collide with it"));
+            self.model.warn(node.note("a mocap body is scenery here, so its own children collide with it"));
         }
         element.finish_attributes()?;
 
-        let index = self.reading.add_body(node, Body { parent: outside.body, pose, ..Body::default() })?;
-        self.reading.order.push(index);
+        let index = self.model.add_body(node, Body { parent: outside.body, pose, ..Body::default() })?;
+        self.model.order.push(index);
         register(&mut self.bodies, "body", node, index)?;
         let contents = self.contents(node, Scope { body: Some(index), frame: Pose::IDENTITY, class })?;
         let known = ["joint", "freejoint", "inertial", "geom", "body"];
@@ -90,8 +90,8 @@ impl<'a> Reader<'a> {
         }
     }
 
-    fn check_joints(&self, node: &Node, index: usize) -> Result<(), Note> {
-        let Body { parent, joints, .. } = &self.reading.scene.bodies[index];
+    fn check_joints(&self, node: &Node, index: usize) -> Result<()> {
+        let Body { parent, joints, .. } = &self.model.scene.bodies[index];
         if joints.iter().map(|joint| joint.kind.dofs()).sum::<usize>() > MOST_DOFS_PER_BODY {
             return Err(node.note(format!("a body has at most {MOST_DOFS_PER_BODY} degrees of freedom")));
         }

@@ -14,26 +14,26 @@ use crate::{Effector, Friction, Morphology, Part};
 
 /// What an exported body keeps of its world.
 pub struct Surroundings {
-    /// In seconds.
+    /// The time step, in seconds.
     pub timestep: f32,
-    /// Downwards, in m/s².
+    /// The downward acceleration, in m/s².
     pub gravity: f32,
-    /// Between any two surfaces.
+    /// The friction between any two surfaces.
     pub friction: Friction,
-    /// Whether there is any ground. It is written as a level plane.
+    /// Whether the world has any ground, which is written as a level plane.
     pub has_ground: bool,
 }
 
 /// How a body lies at the start of a trial.
 pub struct Start {
-    /// That of its first part.
+    /// The pose of the body's first part.
     pose: Pose,
     /// By part and joint: the position along each axis. A free joint has none.
     positions: Vec<Vec<Vec<f32>>>,
 }
 
 impl Start {
-    /// As it lies now in a simulation, where its parts begin at `first`.
+    /// Reads the body's current state from a simulation, in which its parts begin at `first`.
     pub fn of(morphology: &Morphology, simulation: &Simulation, first: usize) -> Self {
         let of_joint = |body, (index, joint): (usize, &Joint)| {
             let axes = if joint.kind == JointKind::Free { 0 } else { joint.kind.dofs() };
@@ -42,10 +42,8 @@ impl Start {
         let of_part = |(body, part): (usize, &Part)| {
             part.body.joints.iter().enumerate().map(|it| of_joint(body, it)).collect()
         };
-        Self {
-            pose: simulation.pose(first),
-            positions: (first..).zip(&morphology.parts).map(of_part).collect(),
-        }
+        let positions = (first..).zip(&morphology.parts).map(of_part).collect();
+        Self { pose: simulation.pose(first), positions }
     }
 }
 
@@ -53,13 +51,13 @@ struct Writer<'a> {
     morphology: &'a Morphology,
     start: &'a Start,
     friction: Friction,
-    /// By part.
+    /// The name of each part.
     names: Vec<String>,
     /// MuJoCo's coordinates of the start, for the joints written so far.
     coordinates: Vec<f32>,
 }
 
-/// A model of this name, with the body as it was built and just touching the ground. The start is a keyframe.
+/// Writes a model of this name, with the body as it was built and just touching the ground. The start is a keyframe.
 pub fn write(morphology: &Morphology, name: &str, surroundings: &Surroundings, start: &Start) -> Export {
     let mut taken = Names::new();
     let names = (0..morphology.parts.len()).map(|part| taken.claim(&morphology.part_name(part))).collect();
@@ -82,25 +80,24 @@ pub fn write(morphology: &Morphology, name: &str, surroundings: &Surroundings, s
         Node::new("compiler").with("angle", "radian"),
         // MuJoCo's nearest to our methods.
         option.with("integrator", "implicitfast").with("cone", "elliptic"),
-        Node::new("default").holding([
+        Node::new("default").with_children([
             Node::new("joint").with("solreflimit", RIGID),
             Node::new("geom")
                 .with_numbers("friction", &[friction.sliding, friction.spinning, friction.rolling])
                 .with("solref", RIGID),
         ]),
-        Node::new("worldbody").holding(world),
-        Node::new("contact").holding(morphology.exclusions.iter().map(exclusion)),
-        Node::new("actuator").holding(actuators.map(|(it, name)| writer.actuator(it, &taken.claim(&name)))),
-        Node::new("keyframe").holding([key]),
+        Node::new("worldbody").with_children(world),
+        Node::new("contact").with_children(morphology.exclusions.iter().map(exclusion)),
+        Node::new("actuator")
+            .with_children(actuators.map(|(it, name)| writer.actuator(it, &taken.claim(&name)))),
+        Node::new("keyframe").with_children([key]),
     ];
     let sections = sections.into_iter().filter(|it| it.children.len() + it.attributes.len() > 0);
-    let model = Node::new("mujoco").with("model", Names::new().claim(name)).holding(sections);
+    let model = Node::new("mujoco").with("model", Names::new().claim(name)).with_children(sections);
 
     let is_ramped = morphology.effectors.iter().any(|effector| effector.ramp.is_finite());
-    Export {
-        text: format!("{SIGNATURE}{model}"),
-        losses: Vec::from_iter(is_ramped.then_some("ramps of commands")),
-    }
+    let losses = Vec::from_iter(is_ramped.then_some("ramps of commands"));
+    Export { text: format!("{SIGNATURE}{model}"), losses }
 }
 
 impl Writer<'_> {
@@ -114,11 +111,9 @@ impl Writer<'_> {
         for index in 0..body.joints.len() {
             node.children.push(self.joint(JointId { body: part, index }));
         }
-        node.children.extend(
-            body.colliders
-                .iter()
-                .map(|it| geom(&self.friction.on(*it), is_uniform, morphology.ignores_itself)),
-        );
+        for &collider in &body.colliders {
+            node.children.push(geom(&self.friction.on(collider), is_uniform, morphology.ignores_itself));
+        }
         for child in morphology.children(part) {
             node.children.push(self.body(child));
         }
@@ -175,7 +170,7 @@ impl Writer<'_> {
         (0..self.morphology.joint(id).kind.dofs()).map(of_axis).fold(f32::INFINITY, f32::min)
     }
 
-    /// Its control is the brain's number.
+    /// The actuator for an effector. Its control is the brain's output.
     fn actuator(&self, &Effector { motor, centre, scale, .. }: &Effector, name: &str) -> Node {
         let (per_command, stiffness, damping) = match motor.drive {
             Drive::Torque => (1.0, 0.0, droop(motor)),
@@ -189,10 +184,8 @@ impl Writer<'_> {
         gear.last_mut().into_iter().for_each(|it| *it = if is_plain { per_command * scale } else { 1.0 });
 
         let node = Node::new(if is_plain { "motor" } else { "general" }).with("name", name);
-        let node = node
-            .with("joint", self.joint_name(motor.joint))
-            .with_numbers("gear", &gear)
-            .with("ctrlrange", "-1 1");
+        let node = node.with("joint", self.joint_name(motor.joint));
+        let node = node.with_numbers("gear", &gear).with("ctrlrange", "-1 1");
         if is_plain {
             return node;
         }

@@ -4,32 +4,29 @@ use physics::{Collider, Inertial, Shape};
 
 use super::{only, optional, origin, required};
 use crate::exchange::element::Element;
-use crate::exchange::reading::Reading;
+use crate::exchange::model::Model;
 use crate::exchange::xml::Node;
-use crate::exchange::{Note, inertia};
+use crate::exchange::{Result, inertia};
 
-/// In the order of [`inertia::tensor`].
+/// The attributes of an inertia tensor, in the order of [`inertia::tensor`].
 pub(super) const ENTRIES: [&str; 6] = ["ixx", "iyy", "izz", "ixy", "ixz", "iyz"];
 
-pub(super) fn read(reading: &mut Reading, node: &Node, body: usize) -> Result<(), Note> {
-    only(reading, node, &["inertial", "collision"])?;
+pub(super) fn read(model: &mut Model, node: &Node, body: usize) -> Result<()> {
+    only(model, node, &["inertial", "collision"])?;
     if let Some(stated) = optional(node, "inertial")? {
-        only(reading, stated, &["origin", "mass", "inertia"])?;
-        reading.scene.bodies[body].inertial = Some(inertial(stated)?);
+        only(model, stated, &["origin", "mass", "inertia"])?;
+        model.scene.bodies[body].inertial = Some(inertial(stated)?);
     }
     for collision in node.all("collision") {
-        only(reading, collision, &["origin", "geometry"])?;
-        reading.count_shape(collision)?;
-        let collider = Collider {
-            pose: origin(collision)?,
-            ..Collider::new(shape(required(collision, "geometry")?)?, 0.0)
-        };
-        reading.scene.bodies[body].colliders.push(collider);
+        only(model, collision, &["origin", "geometry"])?;
+        model.count_shape(collision)?;
+        let (pose, shape) = (origin(collision)?, shape(required(collision, "geometry")?)?);
+        model.scene.bodies[body].colliders.push(Collider { pose, ..Collider::new(shape, 0.0) });
     }
     Ok(())
 }
 
-fn inertial(node: &Node) -> Result<Inertial, Note> {
+fn inertial(node: &Node) -> Result<Inertial> {
     let (mass, tensor) = (Element::new(required(node, "mass")?), Element::new(required(node, "inertia")?));
     let mut entries = [0.0; 6];
     for (entry, attribute) in entries.iter_mut().zip(ENTRIES) {
@@ -41,7 +38,7 @@ fn inertial(node: &Node) -> Result<Inertial, Note> {
     inertia::check(inertial.moments).map(|()| inertial).map_err(|why| tensor.error(why))
 }
 
-fn shape(geometry: &Node) -> Result<Shape, Note> {
+fn shape(geometry: &Node) -> Result<Shape> {
     let [node] = &geometry.children[..] else { return Err(geometry.note("this must hold one shape")) };
     let element = Element::new(node);
     let length = |attribute| {
@@ -51,19 +48,15 @@ fn shape(geometry: &Node) -> Result<Shape, Note> {
     let shape = match element.tag() {
         "box" => {
             let sides = element.vector("size")?.filter(|sides| sides.min_element() > 0.0);
-            Shape::Box {
-                half_sides: sides
-                    .ok_or_else(|| element.error("it needs a size of three sides above zero"))?
-                    / 2.0,
-            }
+            let sides = sides.ok_or_else(|| element.error("it needs a size of three sides above zero"))?;
+            Shape::Box { half_sides: sides / 2.0 }
         }
         "sphere" => Shape::Sphere { radius: length("radius")? },
         "cylinder" => Shape::Cylinder { radius: length("radius")?, half_length: length("length")? / 2.0 },
         "capsule" => Shape::Capsule { radius: length("radius")?, half_length: length("length")? / 2.0 },
         _ => {
-            return Err(
-                element.error("this is not supported for collision; use a box, sphere, cylinder or capsule")
-            );
+            let message = "this is not supported for collision; use a box, sphere, cylinder or capsule";
+            return Err(element.error(message));
         }
     };
     element.finish().map(|()| shape)

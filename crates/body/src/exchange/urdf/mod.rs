@@ -6,13 +6,12 @@ pub(super) mod write;
 
 use std::collections::BTreeMap;
 
-use base::suggestion;
 use physics::{Body, Joint, JointKind, Pose, Vec3A, turn};
 
-use super::Note;
+use super::Result;
 use super::element::Element;
-use super::names::WORLD;
-use super::reading::{Purpose, Reading};
+use super::model::{Model, Purpose};
+use super::names::{WORLD, named};
 use super::xml::Node;
 
 /// Elements that say how a robot looks, what it senses, or how a program talks to it.
@@ -35,9 +34,9 @@ struct Link<'a> {
     children: Vec<usize>,
 }
 
-pub(super) fn read(root: &Node, purpose: Purpose) -> Result<Reading<'_>, Note> {
-    let mut reading = Reading::new(purpose);
-    only(&mut reading, root, &["link", "joint"])?;
+pub(super) fn read(root: &Node, purpose: Purpose) -> Result<Model<'_>> {
+    let mut model = Model::new(purpose);
+    only(&mut model, root, &["link", "joint"])?;
     let links = links(root)?;
     let base = base(root, &links)?;
     // A file does not say whether its base is fixed. MuJoCo fixes it, and a robot that is to walk needs it loose.
@@ -50,23 +49,22 @@ pub(super) fn read(root: &Node, purpose: Purpose) -> Result<Reading<'_>, Note> {
     while let Some((index, parent)) = pending.pop() {
         let Link { node, joint, children } = &links[index];
         let joints = Vec::from_iter((is_loose && index == base).then(|| Joint::new(JointKind::Free)));
-        let body = reading.add_body(node, Body { parent, joints, ..Body::default() })?;
-        link::read(&mut reading, node, body)?;
-        joint.map_or(Ok(()), |joint| joint::read(&mut reading, joint, body))?;
+        let body = model.add_body(node, Body { parent, joints, ..Body::default() })?;
+        link::read(&mut model, node, body)?;
+        joint.map_or(Ok(()), |joint| joint::read(&mut model, joint, body))?;
         pending.extend(children.iter().rev().map(|&child| (child, Some(body))));
         bodies[index] = Some(body);
     }
     for (link, body) in links.iter().zip(bodies) {
-        let body = body.ok_or_else(|| {
-            link.node.note("this link hangs from a loop of joints, and URDF has only trees")
-        })?;
-        reading.order.extend((link.node.attribute("name") != Some(WORLD)).then_some(body));
+        let message = "this link hangs from a loop of joints, and URDF has only trees";
+        let body = body.ok_or_else(|| link.node.note(message))?;
+        model.order.extend((link.node.attribute("name") != Some(WORLD)).then_some(body));
     }
-    exclude_neighbours(&mut reading);
-    Ok(reading)
+    exclude_neighbours(&mut model);
+    Ok(model)
 }
 
-fn links(root: &Node) -> Result<Vec<Link<'_>>, Note> {
+fn links(root: &Node) -> Result<Vec<Link<'_>>> {
     let (mut links, mut by_name, mut joints) = (Vec::new(), BTreeMap::new(), BTreeMap::new());
     for node in root.all("link") {
         unique(&mut by_name, node)?;
@@ -76,12 +74,7 @@ fn links(root: &Node) -> Result<Vec<Link<'_>>, Note> {
         unique(&mut joints, node)?;
         let end = |tag| {
             let end = Element::new(required(node, tag)?);
-            let name = end.required("link")?;
-            let hint = || suggestion(name, by_name.keys().copied());
-            by_name
-                .get(name)
-                .copied()
-                .ok_or_else(|| end.error(format!("no link is named \"{name}\"; {}", hint())))
+            named(&by_name, "link", end.required("link")?, end.node).copied()
         };
         let (parent, child) = (end("parent")?, end("child")?);
         if links[child].joint.replace(node).is_some() {
@@ -93,7 +86,7 @@ fn links(root: &Node) -> Result<Vec<Link<'_>>, Note> {
 }
 
 /// Numbers an element under its name.
-fn unique<'a>(known: &mut BTreeMap<&'a str, usize>, node: &'a Node) -> Result<(), Note> {
+fn unique<'a>(known: &mut BTreeMap<&'a str, usize>, node: &'a Node) -> Result<()> {
     let name = Element::new(node).required("name")?;
     match known.insert(name, known.len()) {
         Some(_) => Err(node.note(format!("another {} is already named \"{name}\"", node.tag))),
@@ -102,7 +95,7 @@ fn unique<'a>(known: &mut BTreeMap<&'a str, usize>, node: &'a Node) -> Result<()
 }
 
 /// The one link that is no joint's child.
-fn base(root: &Node, links: &[Link]) -> Result<usize, Note> {
+fn base(root: &Node, links: &[Link]) -> Result<usize> {
     let mut bases = (0..links.len()).filter(|&link| links[link].joint.is_none());
     match (bases.next(), bases.next()) {
         (Some(base), None) => Ok(base),
@@ -112,29 +105,29 @@ fn base(root: &Node, links: &[Link]) -> Result<usize, Note> {
 }
 
 /// Links without shapes are how URDF spells a joint with several axes, so the links on either side are neighbours.
-fn exclude_neighbours(reading: &mut Reading) {
-    let mut solids = vec![Vec::new(); reading.bodies.len()];
-    for body in (0..solids.len()).filter(|&body| !reading.scene.bodies[body].colliders.is_empty()) {
-        reading.carrier(body).into_iter().for_each(|carrier| solids[carrier].push(body));
+fn exclude_neighbours(model: &mut Model) {
+    let mut solids = vec![Vec::new(); model.bodies.len()];
+    for body in (0..solids.len()).filter(|&body| !model.scene.bodies[body].colliders.is_empty()) {
+        model.weld_root(body).into_iter().for_each(|weld_root| solids[weld_root].push(body));
     }
     let mut exclusions = Vec::new();
-    for (carrier, own) in solids.iter().enumerate().filter(|(_, own)| !own.is_empty()) {
-        let mut above = reading.line(carrier).skip(1).filter(|&it| reading.carrier(it) == Some(it));
+    for (weld_root, own) in solids.iter().enumerate().filter(|(_, own)| !own.is_empty()) {
+        let mut above = model.ancestry(weld_root).skip(1).filter(|&it| model.weld_root(it) == Some(it));
         if above.next().is_some_and(|next| solids[next].is_empty()) {
             let others = above.map(|it| &solids[it]).find(|it| !it.is_empty());
             exclusions.extend(others.into_iter().flatten().flat_map(|&a| own.iter().map(move |&b| [a, b])));
         }
     }
-    reading.scene.exclusions = exclusions;
+    model.scene.exclusions = exclusions;
 }
 
 /// Checks that an element holds only these, besides what has no effect on motion.
-fn only(reading: &mut Reading, node: &Node, tags: &[&str]) -> Result<(), Note> {
+fn only(model: &mut Model, node: &Node, tags: &[&str]) -> Result<()> {
     for child in &node.children {
         match child.tag.as_str() {
             tag if tags.contains(&tag) || COSMETIC.contains(&tag) => {}
             tag if FOREIGN.contains(&tag) => {
-                reading.warn(child.note("this is for another program, and is not applied"))
+                model.warn(child.note("this is for another program, and is not applied"))
             }
             "xacro" => return Err(child.note("macros are not expanded; run xacro on the file first")),
             _ => return Err(child.unsupported()),
@@ -143,19 +136,19 @@ fn only(reading: &mut Reading, node: &Node, tags: &[&str]) -> Result<(), Note> {
     Ok(())
 }
 
-fn optional<'a>(node: &'a Node, tag: &'static str) -> Result<Option<&'a Node>, Note> {
+fn optional<'a>(node: &'a Node, tag: &'static str) -> Result<Option<&'a Node>> {
     match node.all(tag).nth(1) {
         Some(second) => Err(second.note(format!("a <{}> has at most one of these", node.tag))),
         None => Ok(node.all(tag).next()),
     }
 }
 
-fn required<'a>(node: &'a Node, tag: &'static str) -> Result<&'a Node, Note> {
+fn required<'a>(node: &'a Node, tag: &'static str) -> Result<&'a Node> {
     optional(node, tag)?.ok_or_else(|| node.note(format!("its <{tag}> is missing")))
 }
 
 /// The pose in an element's `<origin>`. Roll, pitch and yaw are about the fixed X, Y and Z, in that order.
-fn origin(node: &Node) -> Result<Pose, Note> {
+fn origin(node: &Node) -> Result<Pose> {
     let Some(element) = optional(node, "origin")?.map(Element::new) else { return Ok(Pose::IDENTITY) };
     let (position, [roll, pitch, yaw]) = (element.vector("xyz")?, element.array("rpy")?.unwrap_or_default());
     element.finish()?;

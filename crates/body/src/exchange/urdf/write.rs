@@ -12,7 +12,7 @@ use crate::exchange::{Export, SIGNATURE};
 
 /// URDF has one axis to a joint, so a part with more needs links between them. Simulators want those to have
 /// mass: this share of the whole body's, as if it lay a tenth of a metre from each axis.
-const GO_BETWEEN: f32 = 1e-7;
+const DUMMY_LINK_MASS: f32 = 1e-7;
 /// The format needs a velocity for every limit. No joint of ours is this fast, in rad/s or m/s.
 const NO_TOP_SPEED: f32 = 1000.0;
 
@@ -26,18 +26,18 @@ struct Writer<'a> {
 #[derive(Clone, Copy)]
 struct Axis {
     id: JointId,
-    /// Among those of the joint.
+    /// The axis's number within its joint.
     number: usize,
-    /// Never a ball.
+    /// The joint, which is never a ball, or `None` if the part is fixed.
     joint: Option<Joint>,
 }
 
-/// A robot of this name, as it was built and just touching the ground. It hangs from a link called `world`.
+/// Writes a robot of this name, as it was built and just touching the ground. It hangs from a link called `world`.
 pub fn write(morphology: &Morphology, name: &str) -> Export {
     let mut writer =
         Writer { morphology, names: Names::new(), nodes: vec![Node::new("link").with("name", WORLD)] };
     writer.part(0, WORLD, morphology.standing());
-    let robot = Node::new("robot").with("name", Names::new().claim(name)).holding(writer.nodes);
+    let robot = Node::new("robot").with("name", Names::new().claim(name)).with_children(writer.nodes);
     Export { text: format!("{SIGNATURE}{robot}"), losses: losses(morphology) }
 }
 
@@ -46,6 +46,7 @@ fn losses(morphology: &Morphology) -> Vec<&'static str> {
         |test: fn(&Joint) -> bool| morphology.parts.iter().flat_map(|part| &part.body.joints).any(test);
     let mut motors = morphology.effectors.iter().map(|effector| effector.motor);
     let mut shapes = morphology.parts.iter().flat_map(|part| &part.body.colliders);
+    let has_exclusions = morphology.ignores_itself || !morphology.exclusions.is_empty();
     let losses = [
         (any_joint(|it| it.kind == JointKind::Ball), "ball joints (each is three hinges)"),
         (any_joint(|it| it.stiffness > 0.0), "springs"),
@@ -53,10 +54,7 @@ fn losses(morphology: &Morphology) -> Vec<&'static str> {
         (motors.clone().any(|it| it.drive != Drive::Torque), "the gains of servos"),
         (motors.any(|it| morphology.joint(it.joint).kind == JointKind::Free), "thrusters"),
         (morphology.effectors.iter().any(|it| it.ramp.is_finite()), "ramps of commands"),
-        (
-            morphology.ignores_itself || !morphology.exclusions.is_empty(),
-            "which parts pass through each other",
-        ),
+        (has_exclusions, "which parts pass through each other"),
         (shapes.any(|it| it.surface.grip == physics::FrictionModel::Slippery), "frictionless shapes"),
     ];
     losses.into_iter().filter_map(|(is_lost, what)| is_lost.then_some(what)).collect()
@@ -66,11 +64,8 @@ impl Writer<'_> {
     /// Adds a part and all that hangs from it. `frame` is that of its parent part, in the link `parent`.
     fn part(&mut self, part: usize, parent: &str, frame: Pose) {
         let morphology = self.morphology;
-        let (body, name, axes) = (
-            &morphology.parts[part].body,
-            self.names.claim(&morphology.part_name(part)),
-            axes(morphology, part),
-        );
+        let (body, axes) = (&morphology.parts[part].body, axes(morphology, part));
+        let name = self.names.claim(&morphology.part_name(part));
         let (mut parent, mut frame) = (parent.to_owned(), frame * body.pose);
         for (count, axis) in axes.iter().enumerate() {
             // A link's origin must be at its joint.
@@ -79,17 +74,14 @@ impl Writer<'_> {
             let (child, contents) = if count + 1 == axes.len() {
                 (name.clone(), contents(body, inside))
             } else {
-                let mass = GO_BETWEEN * morphology.mass();
+                let mass = DUMMY_LINK_MASS * morphology.mass();
                 let inertial = inertial(mass, Vec3A::ZERO, Mat3A::IDENTITY * (mass * 1e-2));
                 (self.names.claim(&format!("{name}.link.{count}")), vec![inertial])
             };
-            let ends = [
-                Node::new("parent").with("link", parent),
-                Node::new("child").with("link", &child),
-                origin(pose),
-            ];
+            let end = |tag, link: &str| Node::new(tag).with("link", link);
+            let ends = [end("parent", &parent), end("child", &child), origin(pose)];
             let joint = self.joint(axis, &format!("{name}.joint.{count}"), ends);
-            self.nodes.extend([Node::new("link").with("name", &child).holding(contents), joint]);
+            self.nodes.extend([Node::new("link").with("name", &child).with_children(contents), joint]);
             (parent, frame) = (child, inside);
         }
         for child in morphology.children(part) {
@@ -98,7 +90,7 @@ impl Writer<'_> {
     }
 
     fn joint(&self, axis: &Axis, name: &str, ends: [Node; 3]) -> Node {
-        let node = Node::new("joint").with("name", name).holding(ends);
+        let node = Node::new("joint").with("name", name).with_children(ends);
         let Some(joint) = axis.joint else { return node.with("type", "fixed") };
         let (word, direction, range) = match joint.kind {
             JointKind::Hinge(it) if joint.range.is_none() => ("continuous", it, None),
@@ -108,25 +100,22 @@ impl Writer<'_> {
             JointKind::Free | JointKind::Ball => return node.with("type", "floating"),
         };
         let (effort, velocity) = self.ratings(axis, range);
-        let limit = range
-            .into_iter()
-            .fold(Node::new("limit"), |it, [least, most]| it.with("lower", least).with("upper", most));
-        node.with("type", word).holding([
+        let mut limit = Node::new("limit");
+        if let Some([least, most]) = range {
+            limit = limit.with("lower", least).with("upper", most);
+        }
+        let friction = self.morphology.dry_friction(axis.id);
+        node.with("type", word).with_children([
             Node::new("axis").with_numbers("xyz", &direction.to_array()),
             limit.with("effort", effort).with("velocity", velocity),
-            Node::new("dynamics")
-                .with("damping", joint.damping)
-                .with("friction", self.morphology.dry_friction(axis.id)),
+            Node::new("dynamics").with("damping", joint.damping).with("friction", friction),
         ])
     }
 
-    /// The greatest torque and speed of its motor. With no motor, the torque is zero.
+    /// The greatest torque and speed of an axis's motor. With no motor, the torque is zero.
     fn ratings(&self, axis: &Axis, range: Option<[f32; 2]>) -> (f32, f32) {
-        let effector = self
-            .morphology
-            .effectors
-            .iter()
-            .find(|it| it.motor.joint == axis.id && it.motor.axis == axis.number);
+        let mut effectors = self.morphology.effectors.iter();
+        let effector = effectors.find(|it| it.motor.joint == axis.id && it.motor.axis == axis.number);
         let Some(&crate::Effector { motor, scale, .. }) = effector else { return (0.0, NO_TOP_SPEED) };
         // A servo with no limit of torque gives the most when it is furthest from its aim.
         let effort = match motor.drive {
@@ -141,7 +130,7 @@ impl Writer<'_> {
     }
 }
 
-/// A ball is three hinges, about X, the new Y and the newest Z.
+/// The axes of a part's joints. A ball is three hinges, about X, the new Y and the newest Z.
 fn axes(morphology: &Morphology, part: usize) -> Vec<Axis> {
     let mut axes = Vec::new();
     for (index, &joint) in morphology.parts[part].body.joints.iter().enumerate() {
@@ -164,19 +153,19 @@ fn contents(body: &Body, frame: Pose) -> Vec<Node> {
         nodes.push(inertial(body.mass(), frame.transform_point(body.centre()), body.inertia()));
     }
     for Collider { shape, pose, surface, .. } in &body.colliders {
-        for tag in
-            ["visual", "collision"].into_iter().take(if surface.layers | surface.mask == 0 { 1 } else { 2 })
-        {
+        let tags: &[&str] =
+            if surface.layers | surface.mask == 0 { &["visual"] } else { &["visual", "collision"] };
+        for tag in tags {
             nodes.extend(pieces(*shape).into_iter().map(|(piece, height)| {
                 let origin = origin(frame * *pose * Pose::translation(0.0, 0.0, height));
-                Node::new(tag).holding([origin, Node::new("geometry").holding([piece])])
+                Node::new(tag).with_children([origin, Node::new("geometry").with_children([piece])])
             }));
         }
     }
     nodes
 }
 
-/// The shapes that make up one of ours, and how far along Z each lies.
+/// The shapes that make up one of our shapes in URDF, and how far along Z each lies.
 fn pieces(shape: Shape) -> Vec<(Node, f32)> {
     let ball = |radius: f32| Node::new("sphere").with("radius", radius);
     let tube =
@@ -197,11 +186,8 @@ fn inertial(mass: f32, centre: Vec3A, tensor: Mat3A) -> Node {
     let Mat3A { x_axis: x, y_axis: y, z_axis: z } = tensor;
     let entries = ENTRIES.into_iter().zip([x.x, y.y, z.z, x.y, x.z, y.z]);
     let inertia = entries.fold(Node::new("inertia"), |node, (name, entry)| node.with_numbers(name, &[entry]));
-    Node::new("inertial").holding([
-        origin(Pose::from_translation(centre)),
-        Node::new("mass").with("value", mass),
-        inertia,
-    ])
+    let mass = Node::new("mass").with("value", mass);
+    Node::new("inertial").with_children([origin(Pose::from_translation(centre)), mass, inertia])
 }
 
 fn origin(pose: Pose) -> Node {
@@ -211,7 +197,6 @@ fn origin(pose: Pose) -> Node {
     let (sine, cosine) = libm::sincosf(yaw);
     let pitch = libm::atan2f(-x.z, cosine * x.x + sine * x.y);
     let roll = libm::atan2f(sine * z.x - cosine * z.y, cosine * y.y - sine * y.x);
-    Node::new("origin")
-        .with_numbers("xyz", &pose.translation.to_array())
-        .with_numbers("rpy", &[roll, pitch, yaw])
+    let position = pose.translation.to_array();
+    Node::new("origin").with_numbers("xyz", &position).with_numbers("rpy", &[roll, pitch, yaw])
 }

@@ -1,12 +1,12 @@
 //! Reads the skeleton in a Biovision (BVH) file, and its pose in the first frame.
 
 mod bones;
-mod words;
+mod tokens;
 
 use physics::Vec3A;
 
 pub(super) use self::bones::Up;
-use self::words::Words;
+use self::tokens::Tokens;
 use super::skeleton::MOST_BONES;
 
 /// A line, counted from one, and what is wrong there.
@@ -15,7 +15,7 @@ type Fault = (usize, String);
 /// A skeleton, in its file's own axes and unit.
 #[derive(Clone, Debug)]
 pub struct Bvh {
-    /// Parents before children.
+    /// The joints, parents before children.
     joints: Vec<Node>,
 }
 
@@ -30,7 +30,7 @@ struct Node {
     turns: Vec<(usize, f32)>,
 }
 
-/// With its axis.
+/// One number of each frame. A rotation or a position has the index of its axis.
 #[derive(Clone, Copy, Debug)]
 enum Channel {
     Rotation(usize),
@@ -39,25 +39,25 @@ enum Channel {
 }
 
 impl Bvh {
-    /// Whether a text is meant as one.
+    /// Whether a text begins as a BVH file does.
     pub fn is(text: &str) -> bool {
         text.split_whitespace().next().is_some_and(|word| word.eq_ignore_ascii_case("HIERARCHY"))
     }
 
-    /// Reads as far as the first frame.
+    /// Reads a BVH file as far as the first frame.
     pub fn parse(text: &str) -> Result<Self, Fault> {
-        let mut words = Words { rest: text, line: 1 };
-        words.expect("HIERARCHY")?;
-        words.expect("ROOT")?;
+        let mut tokens = Tokens { rest: text, line: 1 };
+        tokens.expect("HIERARCHY")?;
+        tokens.expect("ROOT")?;
         let mut bvh = Self { joints: Vec::new() };
-        bvh.read_joint(None, &mut words)?;
-        match words.next() {
+        bvh.read_joint(None, &mut tokens)?;
+        match tokens.next() {
             None => {}
-            Some(word) if word.eq_ignore_ascii_case("MOTION") => bvh.read_pose(&mut words)?,
+            Some(word) if word.eq_ignore_ascii_case("MOTION") => bvh.read_pose(&mut tokens)?,
             Some(word) if word.eq_ignore_ascii_case("ROOT") => {
-                return Err(words.fault("this is a second skeleton; a figure's file holds one"));
+                return Err(tokens.fault("this is a second skeleton; a figure's file holds one"));
             }
-            other => return Err(words.unexpected(other, "MOTION")),
+            other => return Err(tokens.unexpected(other, "MOTION")),
         }
         if bvh.joints.iter().all(|it| it.end.is_none_or(|end| end == Vec3A::ZERO))
             && bvh.joints[1..].iter().all(|it| it.offset == Vec3A::ZERO)
@@ -67,48 +67,48 @@ impl Bvh {
         Ok(bvh)
     }
 
-    fn read_joint(&mut self, parent: Option<usize>, words: &mut Words) -> Result<(), Fault> {
-        let (name, index) = (words.name()?, self.joints.len());
+    fn read_joint(&mut self, parent: Option<usize>, tokens: &mut Tokens) -> Result<(), Fault> {
+        let (name, index) = (tokens.name()?, self.joints.len());
         if index == MOST_BONES {
-            return Err(words.fault(format!("a figure has at most {MOST_BONES} bones")));
+            return Err(tokens.fault(format!("a figure has at most {MOST_BONES} bones")));
         }
         if self.joints.iter().any(|it| it.name == name) {
-            return Err(words.fault(format!("two joints are called {name:?}")));
+            return Err(tokens.fault(format!("two joints are called {name:?}")));
         }
-        words.expect("{")?;
-        self.joints.push(Node { name, parent, offset: words.offset()?, ..Node::default() });
+        tokens.expect("{")?;
+        self.joints.push(Node { name, parent, offset: tokens.offset()?, ..Node::default() });
         loop {
-            let word = words.next();
+            let word = tokens.next();
             match word.unwrap_or_default().to_ascii_uppercase().as_str() {
                 "}" => return Ok(()),
-                "JOINT" => self.read_joint(Some(index), words)?,
-                "CHANNELS" => self.joints[index].channels = words.channels()?,
+                "JOINT" => self.read_joint(Some(index), tokens)?,
+                "CHANNELS" => self.joints[index].channels = tokens.channels()?,
                 "END" => {
-                    words.name().and_then(|_| words.expect("{"))?;
-                    self.joints[index].end = Some(words.offset()?);
-                    words.expect("}")?;
+                    tokens.name().and_then(|_| tokens.expect("{"))?;
+                    self.joints[index].end = Some(tokens.offset()?);
+                    tokens.expect("}")?;
                 }
-                _ => return Err(words.unexpected(word, "CHANNELS, JOINT, End Site or }")),
+                _ => return Err(tokens.unexpected(word, "CHANNELS, JOINT, End Site or }")),
             }
         }
     }
 
-    fn read_pose(&mut self, words: &mut Words) -> Result<(), Fault> {
-        words.expect("Frames")?;
-        if words.number()? == 0.0 {
+    fn read_pose(&mut self, tokens: &mut Tokens) -> Result<(), Fault> {
+        tokens.expect("Frames")?;
+        if tokens.number()? == 0.0 {
             return Ok(());
         }
-        words.expect("Frame").and_then(|()| words.expect("Time")).and_then(|()| words.number())?;
+        tokens.expect("Frame").and_then(|()| tokens.expect("Time")).and_then(|()| tokens.number())?;
         let wanted: usize = self.joints.iter().map(|it| it.channels.len()).sum();
-        words.skip();
-        let given = words.rest.lines().next().unwrap_or_default().split_whitespace().count();
+        tokens.skip();
+        let given = tokens.rest.lines().next().unwrap_or_default().split_whitespace().count();
         if given != wanted {
-            return Err(words.fault(format!("the first frame has {given} numbers, for {wanted} channels")));
+            return Err(tokens.fault(format!("the first frame has {given} numbers, for {wanted} channels")));
         }
         for Node { parent, offset, channels, turns, .. } in &mut self.joints {
             let mut position = Vec3A::ZERO;
             for channel in channels {
-                match (*channel, words.number()?) {
+                match (*channel, tokens.number()?) {
                     (Channel::Rotation(axis), degrees) => turns.push((axis, degrees)),
                     (Channel::Position(axis), place) => position[axis] = place,
                     (Channel::Scale, _) => {}

@@ -9,11 +9,11 @@ use super::tree::{Node, Operator, Tree, bounded};
 use super::{Listing, Vocabulary};
 use crate::Brain;
 
-/// Operands are places among the values.
+/// An operator, and the indices of its operands among the values.
 type Instruction = (Operator, [usize; 3]);
 
 #[derive(Clone)]
-pub(super) struct Machine {
+pub(super) struct Interpreter {
     code: Arc<Code>,
     /// The time, the sensors, the constants, and the result of each instruction.
     values: Vec<f32>,
@@ -21,15 +21,15 @@ pub(super) struct Machine {
 }
 
 struct Code {
-    /// Simplified.
+    /// The trees, simplified.
     trees: Vec<Tree>,
     sensors: usize,
     instructions: Vec<Instruction>,
-    /// The place of each tree's value.
+    /// The index of each tree's value.
     roots: Vec<usize>,
 }
 
-impl Machine {
+impl Interpreter {
     pub(super) fn new(trees: &[Tree], sensors: usize) -> Self {
         let trees: Vec<Tree> = trees.iter().map(Tree::simplified).collect();
         let (mut values, mut constants) = (vec![0.0; 1 + sensors], BTreeMap::new());
@@ -42,7 +42,7 @@ impl Machine {
             }
         }
         let (mut instructions, mut results) = (Vec::new(), BTreeMap::new());
-        let mut place = |node: Node, operands: Vec<usize>| match node {
+        let mut slot = |node: Node, operands: Vec<usize>| match node {
             Node::Time => 0,
             Node::Sensor(index) => 1 + index,
             Node::Constant(value) => constants[&value.to_bits()],
@@ -55,19 +55,19 @@ impl Machine {
                 })
             }
         };
-        let roots = trees.iter().map(|tree| tree.fold(&mut place)).collect();
+        let roots = trees.iter().map(|tree| tree.fold(&mut slot)).collect();
         Self { code: Arc::new(Code { trees, sensors, instructions, roots }), values, seconds: 0.0 }
     }
 }
 
-impl Brain for Machine {
+impl Brain for Interpreter {
     fn think(&mut self, period: f32, sensors: &[f32], effectors: &mut [f32]) {
         let Self { code, values, seconds } = self;
         values[0] = bounded(*seconds as f32);
         values[1..].iter_mut().zip(sensors).for_each(|(value, &reading)| *value = bounded(reading));
         let first = values.len() - code.instructions.len();
         for (result, &(operator, operands)) in (first..).zip(&code.instructions) {
-            values[result] = operator.apply(operands.map(|place| values[place]));
+            values[result] = operator.apply(operands.map(|slot| values[slot]));
         }
         effectors.iter_mut().zip(&code.roots).for_each(|(it, &root)| *it = values[root].clamp(-1.0, 1.0));
         *seconds += f64::from(period);
@@ -94,7 +94,7 @@ impl Brain for Machine {
         true
     }
 
-    /// It shows which sensors each effector's tree reads. The listing has the rest.
+    /// Shows which sensors each effector's tree reads. The listing has the rest.
     fn diagram(&self) -> Diagram {
         let Code { trees, sensors, .. } = &*self.code;
         let reads_time = trees.iter().any(|tree| tree.0.contains(&Node::Time));
@@ -115,10 +115,7 @@ impl Brain for Machine {
 
     fn listing(&self, sensors: &[String], effectors: &[String]) -> Listing {
         let vocabulary = Vocabulary::of(sensors);
-        effectors
-            .iter()
-            .zip(&self.code.trees)
-            .map(|(name, tree)| [name.clone(), vocabulary.print(tree)])
-            .collect()
+        let trees = self.code.trees.iter().map(|tree| vocabulary.print(tree));
+        effectors.iter().zip(trees).map(|(name, tree)| [name.clone(), tree]).collect()
     }
 }

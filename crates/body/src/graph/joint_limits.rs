@@ -7,8 +7,8 @@ use std::f32::consts::PI;
 use base::Rejection;
 use physics::{Body, JointKind, Pose, Quat, Vec3A, overlap_fraction, turn};
 
-/// How many places are tried on the way to each end of a range.
-const PLACES: u8 = 4;
+/// How many positions are tried on the way to each end of a range.
+const SAMPLES: u8 = 4;
 /// A joint that keeps less than this share of its range is as good as jammed.
 const LEAST_KEPT: f32 = 0.1;
 
@@ -24,13 +24,13 @@ pub(super) fn narrow(part: &mut Body, parent: &Body, overlap: f32) -> Result<(),
     }
     let Some(joint) = part.joints.first_mut() else { return Ok(()) };
 
-    // The share of a motion that is free, by linear interpolation between the places on either side of the stop.
+    // The share of a motion that is free, by linear interpolation between the positions on either side of the stop.
     let free = |motion: &dyn Fn(f32) -> Pose| {
         let mut before = at_rest;
-        for place in 1..=PLACES {
-            let now = buried(motion(f32::from(place) / f32::from(PLACES)));
+        for sample in 1..=SAMPLES {
+            let now = buried(motion(f32::from(sample) / f32::from(SAMPLES)));
             if now > overlap {
-                return (f32::from(place) - (now - overlap) / (now - before)) / f32::from(PLACES);
+                return (f32::from(sample) - (now - overlap) / (now - before)) / f32::from(SAMPLES);
             }
             before = now;
         }

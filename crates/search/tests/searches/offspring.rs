@@ -15,7 +15,7 @@ fn score(score: f64) -> Merit {
 }
 
 #[test]
-fn a_fifth_survive_and_breed_in_proportion_to_their_scores() {
+fn a_fifth_survive_and_reproduce_in_proportion_to_their_scores() {
     let mut rig = rig(json!({ "kind": "sims" }), 15);
     let best = [(3, 6.0), (7, 4.0), (12, 2.0)];
     let ids = rig.assign(|place| score(best.iter().find(|it| it.0 == place).map_or(1.0, |it| it.1)));
@@ -57,7 +57,7 @@ fn the_elites_go_on_unchanged_wherever_they_can_be_set() {
 }
 
 #[test]
-fn islands_breed_apart_but_for_the_share_that_migrates() {
+fn islands_evolve_apart_but_for_the_share_that_migrates() {
     for migration in [0.0, 0.05] {
         let mut rig = rig(json!({ "kind": "drift", "islands": 4, "migration": migration }), 20_000);
         let ids = rig.assign(|_| score(0.0));
@@ -173,7 +173,7 @@ impl Encoding for Coin {
 }
 
 #[test]
-fn the_nursery_draws_again_until_a_genome_develops() {
+fn the_factory_draws_again_until_a_genome_develops() {
     let mut factory = OffspringFactory::new(&Coin, Seed::new(0));
     assert!((0..2000).all(|_| base::DynEncoding::viability(&Coin, &factory.founder()).is_ok()));
     assert!((1800..2200).contains(&factory.rejections()[&Rejection::Degenerate]));

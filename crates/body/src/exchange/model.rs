@@ -3,30 +3,32 @@
 use physics::{Body, ContactMaterial, Scene, Simulation};
 
 use super::xml::Node;
-use super::{Actuator, Document, Note};
-use crate::Brake;
+use super::{Actuator, Document, Note, Result};
+use crate::DryFriction;
 
 /// Every two geoms are considered as a pair, so the cost of a step grows with the square of this.
 const MOST_SHAPES: usize = 1000;
 const MOST_BODIES: usize = 1000;
-/// At the start. Each such point is three rows of the solver, which may each be as long as the whole robot.
+/// The most points of overlap at the start. Each is three rows of the solver, which may each be as long as the whole robot.
 const MOST_OVERLAPS: usize = 10_000;
 /// An overlap counts if it is deeper than this, in metres.
 const TOUCHING: f32 = 1e-3;
-/// Of a body that moves, in kg. People give markers that slide next to no mass.
+/// The least mass of a body that moves, in kg. People give markers that slide next to no mass.
 const LEAST_MASS: f32 = 1e-12;
 /// MuJoCo's default, in seconds.
 const TIMESTEP: f64 = 0.002;
 
 /// What a file is read for.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub(super) enum Purpose {
+    #[default]
     Scene,
     /// A study's world takes the place of all but the robot, so the rest need not be supported.
     Robot,
 }
 
-pub(super) struct Reading<'a> {
+#[derive(Default)]
+pub(super) struct Model<'a> {
     pub purpose: Purpose,
     pub scene: Scene,
     pub timestep: f64,
@@ -34,34 +36,22 @@ pub(super) struct Reading<'a> {
     pub bodies: Vec<&'a Node>,
     /// The bodies that are reported, in the file's order.
     pub order: Vec<usize>,
-    /// It holds the world's own shapes.
+    /// The body that holds the world's own shapes.
     pub scenery: Body,
-    /// Those shapes and the planes, and how each meets others.
-    pub fixtures: Vec<(&'a Node, ContactMaterial)>,
+    /// The world's own shapes and the planes, each with its collision masks.
+    pub static_geoms: Vec<(&'a Node, ContactMaterial)>,
     pub actuators: Vec<(&'a Node, Actuator)>,
-    pub brakes: Vec<Brake>,
+    pub frictions: Vec<DryFriction>,
     pub warnings: Vec<Note>,
     shapes: usize,
 }
 
-impl<'a> Reading<'a> {
+impl<'a> Model<'a> {
     pub(super) fn new(purpose: Purpose) -> Self {
-        Self {
-            purpose,
-            scene: Scene::default(),
-            timestep: TIMESTEP,
-            bodies: Vec::new(),
-            order: Vec::new(),
-            scenery: Body::default(),
-            fixtures: Vec::new(),
-            actuators: Vec::new(),
-            brakes: Vec::new(),
-            warnings: Vec::new(),
-            shapes: 0,
-        }
+        Self { purpose, timestep: TIMESTEP, ..Self::default() }
     }
 
-    pub(super) fn add_body(&mut self, node: &'a Node, body: Body) -> Result<usize, Note> {
+    pub(super) fn add_body(&mut self, node: &'a Node, body: Body) -> Result<usize> {
         if self.bodies.len() == MOST_BODIES {
             return Err(node.note(format!("a scene has at most {MOST_BODIES} bodies")));
         }
@@ -69,7 +59,7 @@ impl<'a> Reading<'a> {
         Ok(self.scene.add(body))
     }
 
-    pub(super) fn count_shape(&mut self, node: &Node) -> Result<(), Note> {
+    pub(super) fn count_shape(&mut self, node: &Node) -> Result<()> {
         self.shapes += 1;
         if self.shapes > MOST_SHAPES {
             return Err(node.note(format!("a scene has at most {MOST_SHAPES} shapes")));
@@ -77,33 +67,33 @@ impl<'a> Reading<'a> {
         Ok(())
     }
 
-    /// Only the first place is named, of all that get the same words.
+    /// Adds a warning, unless an earlier one has the same message.
     pub(super) fn warn(&mut self, warning: Note) {
         if self.warnings.iter().all(|known| known.message != warning.message) {
             self.warnings.push(warning);
         }
     }
 
-    /// A body and all that it hangs from.
-    pub(super) fn line(&self, body: usize) -> impl Iterator<Item = usize> + Clone {
+    /// A body and its ancestors, nearest first.
+    pub(super) fn ancestry(&self, body: usize) -> impl Iterator<Item = usize> + Clone {
         std::iter::successors(Some(body), |&body| self.scene.bodies[body].parent)
     }
 
-    /// The nearest in a body's line that has a joint, unless the body is welded to the world.
-    pub(super) fn carrier(&self, body: usize) -> Option<usize> {
-        self.line(body).find(|&it| !self.scene.bodies[it].joints.is_empty())
+    /// The nearest of a body and its ancestors that has a joint, unless the body is welded to the world.
+    pub(super) fn weld_root(&self, body: usize) -> Option<usize> {
+        self.ancestry(body).find(|&it| !self.scene.bodies[it].joints.is_empty())
     }
 
     /// A body with a joint needs mass and inertia, in itself or in what is welded to it.
-    pub(super) fn check_masses(&self) -> Result<(), Note> {
+    pub(super) fn check_masses(&self) -> Result<()> {
         let mut has_mass = vec![false; self.bodies.len()];
         for (index, body) in self.scene.bodies.iter().enumerate() {
             let has_inertia = body.inertial.is_none_or(|it| it.moments.min_element() > 0.0);
-            if let Some(carrier) = self.carrier(index) {
-                has_mass[carrier] |= body.mass() >= LEAST_MASS && has_inertia;
+            if let Some(weld_root) = self.weld_root(index) {
+                has_mass[weld_root] |= body.mass() >= LEAST_MASS && has_inertia;
             }
         }
-        match (0..self.bodies.len()).find(|&body| self.carrier(body) == Some(body) && !has_mass[body]) {
+        match (0..self.bodies.len()).find(|&body| self.weld_root(body) == Some(body) && !has_mass[body]) {
             Some(body) if self.bodies[body].tag == "link" => {
                 Err(self.bodies[body].note("a link that moves needs an <inertial> with mass and inertia"))
             }
@@ -114,7 +104,7 @@ impl<'a> Reading<'a> {
     }
 
     /// Refuses shapes that begin inside each other at more points than a step could solve.
-    pub(super) fn check_overlaps(&self) -> Result<(), Note> {
+    pub(super) fn check_overlaps(&self) -> Result<()> {
         let overlaps = Simulation::new(&self.scene).overlapping(TOUCHING);
         match overlaps.get(MOST_OVERLAPS) {
             Some(&[_, Some(body)]) => Err(self.bodies[body].note(format!(
@@ -130,7 +120,7 @@ impl<'a> Reading<'a> {
         let Self { mut scene, timestep, order, warnings, .. } = self;
         scene.timestep = timestep as f32;
         scene.add(self.scenery);
-        self.brakes.iter().for_each(|brake| brake.add_to(&mut scene, 0));
+        self.frictions.iter().for_each(|friction| friction.add_to(&mut scene, 0));
         let name = |node: &&Node| node.attribute("name").unwrap_or_default().to_owned();
         let body_names = self.bodies.iter().map(name).collect();
         let actuators = self.actuators.into_iter().map(|(_, actuator)| actuator).collect();

@@ -1,4 +1,4 @@
-//! The words of a BVH file.
+//! Splits a BVH file into tokens.
 
 use physics::Vec3A;
 
@@ -7,20 +7,20 @@ use super::{Channel, Fault};
 /// Lengths and angles beyond this are taken for damage.
 const LARGEST_NUMBER: f32 = 1e7;
 
-/// What is left of a text.
-pub(super) struct Words<'a> {
+/// The unread part of a text.
+pub(super) struct Tokens<'a> {
     pub rest: &'a str,
     pub line: usize,
 }
 
-impl<'a> Words<'a> {
+impl<'a> Tokens<'a> {
     pub(super) fn skip(&mut self) {
         let rest = self.rest.trim_start_matches(|it: char| it.is_whitespace() || it == ':');
         self.line += self.rest[..self.rest.len() - rest.len()].matches('\n').count();
         self.rest = rest;
     }
 
-    /// At least one character, up to the first that `ends` it.
+    /// Takes a token of at least one character, up to the first character that `ends` it.
     fn take(&mut self, ends: impl Fn(char) -> bool) -> Option<&'a str> {
         self.skip();
         let word;
@@ -33,7 +33,7 @@ impl<'a> Words<'a> {
         self.take(|it| it.is_whitespace() || ":{}".contains(it))
     }
 
-    /// The rest of the line, since some programs put spaces in names.
+    /// Reads a name. It is the rest of the line, since some programs put spaces in names.
     pub(super) fn name(&mut self) -> Result<String, Fault> {
         match self.take(|it| "\n{}".contains(it)) {
             Some(name) if !"{}".contains(name) => Ok(name.split_whitespace().collect::<Vec<_>>().join(" ")),
@@ -48,14 +48,13 @@ impl<'a> Words<'a> {
         }
     }
 
-    /// Only spaces part numbers, so a comma can only be a decimal one.
+    /// Reads a number. Only spaces separate numbers, so a comma can only be a decimal comma.
     pub(super) fn number(&mut self) -> Result<f32, Fault> {
         let word = self.next();
         let number = word.and_then(|it| it.replace(',', ".").parse::<f32>().ok());
-        let number = number
-            .filter(|it| it.abs() <= LARGEST_NUMBER)
-            .ok_or_else(|| self.unexpected(word, "a number"))?;
-        // Or a skeleton could be too small to scale.
+        let number = number.filter(|it| it.abs() <= LARGEST_NUMBER);
+        let number = number.ok_or_else(|| self.unexpected(word, "a number"))?;
+        // Otherwise a skeleton could be too small to scale.
         Ok(if number.abs() < 1e-9 { 0.0 } else { number })
     }
 

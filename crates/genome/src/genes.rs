@@ -10,8 +10,8 @@ use crate::sites::Cursor;
 pub struct Genes<'a>(pub(crate) Source<'a>);
 
 pub(crate) enum Source<'a> {
-    /// No genome: it notes what is asked.
-    Survey(&'a mut Survey),
+    /// No genome: records what the decoder asks for.
+    Layout(&'a mut Layout),
     Numbers(&'a mut dyn Iterator<Item = f32>),
     Sites(Cursor<'a>),
 }
@@ -19,16 +19,16 @@ pub(crate) enum Source<'a> {
 /// Marks where genes of one type begin, in a genome of sites.
 #[derive(Clone, Copy, Debug)]
 pub struct Codon {
-    /// The site `code`, followed by `255 − code`.
+    /// The codon is the site `code`, followed by `255 − code`.
     pub code: u8,
-    /// How many genes of this type a founder is given. A direct genome always has just so many.
+    /// How many genes of this type a founder is given. A direct genome always has exactly this many.
     pub count: usize,
 }
 
-/// All that a decoder asks for.
+/// The fields and codons that a decoder asks for, in order.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Survey {
-    /// What belongs together, as the weights into one neuron do.
+pub(crate) struct Layout {
+    /// Groups of fields that belong together, such as the weights into one neuron.
     pub units: Vec<Vec<Field>>,
     pub codons: Vec<Codon>,
 }
@@ -40,11 +40,11 @@ pub(crate) enum Field {
     Weight { spread: f32, from: Option<usize> },
 }
 
-impl Survey {
+impl Layout {
     pub(crate) fn of<P>(decode: &Decoder<P>) -> Self {
-        let mut survey = Self::default();
-        decode(&mut Genes(Source::Survey(&mut survey)));
-        survey
+        let mut layout = Self::default();
+        decode(&mut Genes(Source::Layout(&mut layout)));
+        layout
     }
 
     pub(crate) fn fields(&self) -> impl Iterator<Item = Field> {
@@ -53,41 +53,41 @@ impl Survey {
 }
 
 impl Genes<'_> {
-    /// One of `0..count`, which have no order.
+    /// Reads a choice among `0..count`, whose values have no order.
     pub fn choice(&mut self, count: usize) -> usize {
         (self.read(Field::Choice(count.max(1))) as usize).min(count.max(1) - 1)
     }
 
-    /// A number from `low` to `high`.
+    /// Reads a number from `low` to `high`.
     pub fn real(&mut self, low: f32, high: f32) -> f32 {
         self.read(Field::Real([low, high]))
     }
 
-    /// A number that is about `spread` from zero in founders, and may grow.
+    /// Reads a weight, which is about `spread` from zero in founders and may grow by mutation.
     pub fn weight(&mut self, spread: f32) -> f32 {
         self.read(Field::Weight { spread, from: None })
     }
 
-    /// The same, of a signal that comes from a unit, counted from zero. It is grafted along with that unit.
+    /// Reads the weight of a signal that comes from `unit`, counted from zero. Grafting takes the weight with that unit.
     #[doc(hidden)]
     pub fn weight_from(&mut self, unit: Option<usize>, spread: f32) -> f32 {
         self.read(Field::Weight { spread, from: unit })
     }
 
-    /// Says that what is read from here on belongs together, as the weights into one neuron do. In a direct genome,
-    /// crossover cuts only between units, and grafting takes one.
+    /// Starts a unit: a group of genes that belong together, such as the weights into one neuron. In a direct genome,
+    /// crossover cuts only between units, and grafting takes one unit.
     pub fn begin_unit(&mut self) {
-        if let Source::Survey(survey) = &mut self.0 {
-            survey.units.push(Vec::new());
+        if let Source::Layout(layout) = &mut self.0 {
+            layout.units.push(Vec::new());
         }
     }
 
-    /// What `read` makes of each gene that begins with a codon.
+    /// Calls `read` on each gene that begins with `codon`, and collects the results.
     #[doc(hidden)]
     pub fn each<T>(&mut self, codon: Codon, read: impl Fn(&mut Genes) -> T) -> Vec<T> {
         match &mut self.0 {
             Source::Sites(cursor) => return cursor.each(codon, read),
-            Source::Survey(survey) => survey.codons.push(codon),
+            Source::Layout(layout) => layout.codons.push(codon),
             Source::Numbers(_) => {}
         }
         let gene = |_| {
@@ -102,10 +102,10 @@ impl Genes<'_> {
         match &mut self.0 {
             Source::Numbers(numbers) => numbers.next().expect("a decoder always asks for the same things"),
             Source::Sites(cursor) => cursor.read(field),
-            Source::Survey(survey) => {
-                match survey.units.last_mut() {
+            Source::Layout(layout) => {
+                match layout.units.last_mut() {
                     Some(unit) => unit.push(field),
-                    None => survey.units.push(vec![field]),
+                    None => layout.units.push(vec![field]),
                 }
                 if let Field::Real([low, _]) = field { low } else { 0.0 }
             }

@@ -1,23 +1,24 @@
-//! What all searches that choose parents have in common: elites, and the ways to make a child.
+//! The genetic algorithm around every selection method: elitism, and the variation operators.
 
-use base::{DynEncoding, Genome, Invalid, Registry, Stream};
+use std::sync::Arc;
+
+use base::{DynEncoding, Genome, Invalid, Registry, Settings, Stream};
 use schemars::JsonSchema;
-use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use crate::islands::{Islands, Rule};
-use crate::member::{best_places, current_phase, latest_generation, room_to_score_again};
-use crate::{EliteSet, Member, OffspringFactory, SearchKind};
+use crate::islands::{IslandSearch, Islands};
+use crate::member::{best_indices, current_phase, latest_generation, room_to_score_again};
+use crate::{EliteSet, Member, OffspringFactory, Search, SearchKind};
 
 /// The settings of a search that chooses parents from the members it keeps. It is given elites, mutation, crossover,
 /// islands and exact resumes.
 pub trait Selection: Send + Sync + 'static {
-    /// The places among `members`, which are never none, of `count` parents. Take all random numbers from `stream`.
+    /// Chooses `count` parents, as indices into `members`, which is never empty. Take all random numbers from `stream`.
     fn parents(&self, members: &[Member], count: usize, stream: &mut Stream) -> Vec<usize>;
 
-    /// The members to keep, of those kept so far and the `size` just scored. Usually the new replace the old. If
-    /// none is kept, the next generation is random. Old members whose scores may be luck are scored again in turn,
-    /// and those scored in a warm-up are left out once it has ended.
+    /// Chooses the members to keep, from the `old` and the `size` just scored. By default the new replace the old. If
+    /// none is kept, the next generation is random. Old members with noisy scores are scored again in turn, and members
+    /// scored in a warm-up are left out once it has ended.
     fn survivors(&self, _old: Vec<Member>, new: Vec<Member>, _size: usize) -> Vec<Member> {
         new
     }
@@ -38,26 +39,26 @@ pub trait Selection: Send + Sync + 'static {
         0
     }
 
-    /// Whether any of the old can be among the `survivors`.
+    /// Whether members of earlier generations can be among the `survivors`.
     #[doc(hidden)]
     fn keeps_old_scores(&self) -> bool {
         false
     }
 
-    /// The places among `members` of those to score again in a generation of `size`, with the best `elites` first.
+    /// The indices of the members to score again in a generation of `size`, with the best `elites` first.
     #[doc(hidden)]
     fn to_score_again(&self, members: &[Member], elites: usize, size: usize) -> Vec<usize> {
         let latest = latest_generation(members);
         let is_old = |member: &Member| self.keeps_old_scores() || member.generation < latest;
         // A champion is the best of a generation, so the best that is kept must be in every one.
         let elites = elites.max(members.iter().any(is_old).into()).min(size - 1);
-        let mut places = best_places(members, elites);
-        let is_doubtful =
-            |place: &usize| members[*place].is_noisy && is_old(&members[*place]) && !places.contains(place);
-        let mut doubtful = Vec::from_iter((0..members.len()).filter(is_doubtful));
-        doubtful.sort_by_key(|&place| members[place].generation);
-        places.extend(doubtful.into_iter().take(room_to_score_again(elites, size) - elites));
-        places
+        let mut indices = best_indices(members, elites);
+        let is_uncertain =
+            |index: &usize| members[*index].is_noisy && is_old(&members[*index]) && !indices.contains(index);
+        let mut uncertain = Vec::from_iter((0..members.len()).filter(is_uncertain));
+        uncertain.sort_by_key(|&index| members[index].generation);
+        indices.extend(uncertain.into_iter().take(room_to_score_again(elites, size) - elites));
+        indices
     }
 
     /// Whether `survivors` is given members that were last scored on an earlier task, which it must not rank.
@@ -71,7 +72,7 @@ pub trait Selection: Send + Sync + 'static {
         None
     }
 
-    /// The same as `check`, with the key that is at fault.
+    /// Says why these settings cannot work together, and names the key that is at fault.
     #[doc(hidden)]
     fn check_keys(&self) -> Result<(), Invalid> {
         self.check().map_err(Invalid::new)
@@ -129,8 +130,8 @@ impl Variation {
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize, JsonSchema)]
 pub(crate) struct Elitism {
-    /// So many of the best, on each island, go on unchanged and are scored again. A search that keeps robots of
-    /// earlier generations always has at least one.
+    /// How many of the best robots on each island pass unchanged to the next generation, where they are scored again. A
+    /// search that keeps robots of earlier generations always has at least one elite.
     #[schemars(range(min = 0, max = 100_000))]
     pub elites: usize,
 }
@@ -142,7 +143,7 @@ impl Default for Elitism {
 }
 
 #[derive(Default, Serialize, Deserialize, JsonSchema)]
-pub(crate) struct Bred<S> {
+pub(crate) struct GeneticAlgorithm<S> {
     #[serde(flatten)]
     pub selection: S,
     #[serde(flatten)]
@@ -154,60 +155,29 @@ pub(crate) struct Bred<S> {
 }
 
 /// Adds a kind of search to a registry.
-pub fn with_selection<S>(kinds: Registry<dyn SearchKind>, name: &'static str) -> Registry<dyn SearchKind>
-where
-    S: Selection + Serialize + DeserializeOwned + JsonSchema + Default,
-{
-    kinds.with(name, Bred::<S>::build)
+pub fn with_selection<S: Selection + Settings>(
+    kinds: Registry<dyn SearchKind>,
+    name: &'static str,
+) -> Registry<dyn SearchKind> {
+    kinds.with(name, GeneticAlgorithm::<S>::build)
 }
 
-impl<S: Selection> Bred<S> {
+impl<S: Selection> GeneticAlgorithm<S> {
     pub(crate) fn build(self) -> Result<Box<dyn SearchKind>, Invalid> {
         self.selection.check_keys().and(self.variation.check())?;
-        Ok(self.islands.under(self))
+        Ok(Box::new(Arc::new(self)))
     }
 }
 
-impl<S: Selection> Rule for Bred<S> {
-    fn check(&self, size: usize) -> Result<(), Invalid> {
-        match self.elitism.elites {
-            elites if elites >= size => {
-                Err(Invalid::at("elites", format!("{elites} elites leave no place for a child among {size}")))
-            }
-            _ => Ok(()),
-        }
+impl<S: Selection> SearchKind for Arc<GeneticAlgorithm<S>> {
+    fn start(&self, size: usize) -> Box<dyn Search> {
+        self.islands.start(self.clone(), size)
     }
 
-    fn mutation(&self) -> f64 {
-        self.variation.mutation
-    }
-
-    fn keep(&self, mut old: Vec<Member>, new: Vec<Member>, size: usize) -> Vec<Member> {
-        let phase = current_phase(&new);
-        old.retain(|member| member.phase == phase || self.selection.outlasts_phases());
-        self.selection.survivors(old, new, size)
-    }
-
-    fn breed(&self, kept: &[Member], size: usize, factory: &mut OffspringFactory) -> Vec<Genome> {
-        let again = self.selection.to_score_again(kept, self.elitism.elites, size);
-        let mut genomes = Vec::from_iter(again.into_iter().map(|place| kept[place].genome.clone()));
-        let newcomers = self.selection.newcomers().min(size - genomes.len());
-        let children = size - genomes.len() - newcomers;
-        let each = if self.variation.crossover + self.variation.grafting > 0.0 { 2 } else { 1 };
-        let parents = self.selection.parents(kept, children * each, factory.stream());
-        assert_eq!(
-            parents.len(),
-            children * each,
-            "a selection must choose as many parents as it is asked for"
-        );
-        for couple in parents.chunks(each) {
-            let [parent, mate] = [couple[0], couple[each - 1]].map(|place| &kept[place].genome);
-            genomes.push(
-                factory.create(|encoding, stream| self.variation.child(parent, mate, encoding, stream)),
-            );
-        }
-        genomes.extend((0..newcomers).map(|_| factory.founder()));
-        genomes
+    fn check(&self, size: usize, _: &dyn DynEncoding, _: &Genome) -> Result<(), Invalid> {
+        let (elites, size) = (self.elitism.elites, size / self.islands.count(size));
+        let message = || format!("{elites} elites leave no place for a child among {size}");
+        if elites < size { Ok(()) } else { Err(Invalid::at("elites", message())) }
     }
 
     fn criteria(&self) -> Vec<String> {
@@ -220,5 +190,36 @@ impl<S: Selection> Rule for Bred<S> {
 
     fn elite_set(&self) -> Option<EliteSet> {
         self.selection.elite_set()
+    }
+}
+
+impl<S: Selection> IslandSearch for GeneticAlgorithm<S> {
+    fn mutation(&self) -> f64 {
+        self.variation.mutation
+    }
+
+    fn keep(&self, mut old: Vec<Member>, new: Vec<Member>, size: usize) -> Vec<Member> {
+        let phase = current_phase(&new);
+        old.retain(|member| member.phase == phase || self.selection.outlasts_phases());
+        self.selection.survivors(old, new, size)
+    }
+
+    fn offspring(&self, kept: &[Member], size: usize, factory: &mut OffspringFactory) -> Vec<Genome> {
+        let again = self.selection.to_score_again(kept, self.elitism.elites, size);
+        let mut genomes = Vec::from_iter(again.into_iter().map(|index| kept[index].genome.clone()));
+        let newcomers = self.selection.newcomers().min(size - genomes.len());
+        let children = size - genomes.len() - newcomers;
+        let each = if self.variation.crossover + self.variation.grafting > 0.0 { 2 } else { 1 };
+        let wanted = children * each;
+        let parents = self.selection.parents(kept, wanted, factory.stream());
+        assert_eq!(parents.len(), wanted, "a selection must choose as many parents as it is asked for");
+        for pair in parents.chunks(each) {
+            let [parent, mate] = [pair[0], pair[each - 1]].map(|index| &kept[index].genome);
+            let child =
+                factory.create(|encoding, stream| self.variation.child(parent, mate, encoding, stream));
+            genomes.push(child);
+        }
+        genomes.extend((0..newcomers).map(|_| factory.founder()));
+        genomes
     }
 }

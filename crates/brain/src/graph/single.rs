@@ -2,26 +2,26 @@
 
 use base::{Encoding, Rejection, Stream};
 
-use super::network::grow_keeping;
+use super::network::build;
 use super::variation::{add, add_sensor};
 use super::{Circuit, Control, Mutation, NeuralGraph, Part, Role, Source, Unit, Wiring};
 use crate::{Brain, Ports};
 
-/// With the rest of its rules, this bounds the size of a circuit.
+/// Bounds the size of a circuit, whatever the number of effectors.
 const MOST_NEURONS: usize = 1000;
 
-/// The encoding of such circuits. Each has every effector, and calls sensors by their numbers.
-pub(crate) struct Whole {
-    rules: NeuralGraph,
+/// The encoding of one circuit for a whole body. The circuit has every effector, and names sensors by their numbers.
+pub(crate) struct SingleCircuit {
+    settings: NeuralGraph,
     senses: Vec<String>,
     effectors: usize,
 }
 
-impl Whole {
-    pub(crate) fn new(rules: NeuralGraph, ports: Ports) -> Self {
-        let most_neurons = (rules.most_neurons * ports.effectors).min(MOST_NEURONS);
+impl SingleCircuit {
+    pub(crate) fn new(settings: NeuralGraph, ports: Ports) -> Self {
+        let most_neurons = (settings.most_neurons * ports.effectors).min(MOST_NEURONS);
         Self {
-            rules: NeuralGraph { control: Control::Distributed, most_neurons, ..rules },
+            settings: NeuralGraph { control: Control::Distributed, most_neurons, ..settings },
             senses: (0..ports.sensors).map(|sensor| sensor.to_string()).collect(),
             effectors: ports.effectors,
         }
@@ -48,11 +48,10 @@ impl Whole {
         let needed = donor.upstream(donor.addresses().into_iter().filter(is_sink).collect()).swap_remove(0);
         let mut child = first.clone();
         for (unit, _) in second.0.iter().zip(needed).filter(|it| it.1) {
-            match child
-                .0
-                .iter_mut()
-                .find(|own| if unit.role.is_effector() { own.role == unit.role } else { own.tag == unit.tag })
-            {
+            let is_same = |own: &Unit| {
+                if unit.role.is_effector() { own.role == unit.role } else { own.tag == unit.tag }
+            };
+            match child.0.iter_mut().find(|own| is_same(own)) {
                 Some(own) if own.role.is_effector() == unit.role.is_effector() => {
                     *own = Unit { tag: own.tag, ..unit.clone() }
                 }
@@ -60,33 +59,35 @@ impl Whole {
                 None => child.0.push(unit.clone()),
             }
         }
-        let child = Self::changed(child, |wiring| self.rules.mend(wiring, stream));
+        let child = Self::changed(child, |wiring| self.settings.repair(wiring, stream));
         let neurons = child.0.iter().filter(|unit| unit.role.is_neuron()).count();
-        if neurons > self.rules.most_neurons { first.clone() } else { child }
+        if neurons > self.settings.most_neurons { first.clone() } else { child }
     }
 }
 
-impl Encoding for Whole {
+impl Encoding for SingleCircuit {
     type Genes = Circuit;
     type Phenotype = Box<dyn Brain>;
 
     fn random(&self, stream: &mut Stream) -> Circuit {
         let mut circuit = Circuit::default();
         for effector in 0..self.effectors {
-            add(&mut circuit, Role::Effector(effector), stream);
-            self.rules.add_neuron(&mut circuit, false, stream);
+            add(&mut circuit, Role::Effector(effector), Vec::new(), stream);
+            self.settings.add_neuron(&mut circuit, false, stream);
             (0..2).for_each(|_| add_sensor(&mut circuit, &self.senses, stream));
         }
-        Self::changed(circuit, |wiring| self.rules.mend(wiring, stream))
+        Self::changed(circuit, |wiring| self.settings.repair(wiring, stream))
     }
 
     fn mutate(&self, genes: &Circuit, rate: f32, stream: &mut Stream) -> Circuit {
         Self::changed(genes.clone(), |wiring| {
-            if self.rules.mutation == Mutation::Gentle {
-                return self.rules.mutate_gently(wiring, &self.senses, rate, stream);
+            if self.settings.mutation == Mutation::Gentle {
+                return self.settings.mutate_gently(wiring, &self.senses, rate, stream);
             }
-            self.rules.change_roles(wiring, &self.senses, rate, stream);
-            self.rules.change_links(wiring, &self.senses, rate, stream);
+            self.settings.change_roles(wiring, &self.senses, rate, stream);
+            self.settings.add_spare_units(wiring, &self.senses, stream);
+            self.settings.change_inputs(wiring, rate, stream);
+            self.settings.repair(wiring, stream);
         })
     }
 
@@ -96,8 +97,8 @@ impl Encoding for Whole {
     }
 
     fn graft(&self, first: &Circuit, second: &Circuit, stream: &mut Stream) -> Circuit {
-        let scion = stream.below(self.effectors);
-        self.spliced(first, second, |effector| effector == scion, stream)
+        let grafted = stream.below(self.effectors);
+        self.spliced(first, second, |effector| effector == grafted, stream)
     }
 
     fn weights(&self, genes: &Circuit) -> Option<Vec<f32>> {
@@ -119,34 +120,22 @@ impl Encoding for Whole {
 
     /// The sensors are first put in the body's order, one for each.
     fn develop(&self, genes: &Circuit) -> Result<Box<dyn Brain>, Rejection> {
-        let place = |tag| match &genes.0[genes.find(tag)?].role {
+        let others = genes.0.iter().filter(|it| !matches!(it.role, Role::Sensor(_)));
+        let index_of = |tag| match &genes.0[genes.find(tag)?].role {
             Role::Sensor(sense) => self.senses.iter().position(|it| it == sense),
-            _ => Some(
-                self.senses.len()
-                    + genes
-                        .0
-                        .iter()
-                        .filter(|it| !matches!(it.role, Role::Sensor(_)))
-                        .position(|it| it.tag == tag)?,
-            ),
+            _ => Some(self.senses.len() + others.clone().position(|it| it.tag == tag)?),
         };
-        let sensors = self.senses.iter().map(|sense| Unit {
-            tag: 0,
-            role: Role::Sensor(sense.clone()),
-            inputs: Vec::new(),
-        });
-        let mut circuit = Circuit(
-            sensors.chain(genes.0.iter().filter(|it| !matches!(it.role, Role::Sensor(_))).cloned()).collect(),
-        );
+        let sensor = |sense: &String| Unit { tag: 0, role: Role::Sensor(sense.clone()), inputs: Vec::new() };
+        let mut circuit = Circuit(self.senses.iter().map(sensor).chain(others.clone().cloned()).collect());
         for (tag, unit) in (0..).zip(&mut circuit.0) {
             unit.tag = tag;
             for input in &mut unit.inputs {
                 if let Source::Own(tag) = &mut input.from {
-                    *tag = place(*tag).map_or(u16::MAX, |place| place as u16);
+                    *tag = index_of(*tag).map_or(u16::MAX, |index| index as u16);
                 }
             }
         }
         let part = Part { circuit: &circuit, parent: None, axes: self.effectors, mirrored: false };
-        Ok(grow_keeping(&self.rules, &[part], &Circuit::default(), true).brain)
+        Ok(build(&self.settings, &[part], &Circuit::default(), true).brain)
     }
 }
