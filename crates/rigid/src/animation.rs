@@ -1,4 +1,4 @@
-//! Records a robot as bones, at the frame rate of a film.
+//! Records a robot as an animated skeleton, at a chosen frame rate.
 
 use std::sync::Arc;
 
@@ -23,9 +23,9 @@ pub fn animate(
 ) -> Result<Option<Animation>, Interrupt> {
     let Some(scene) = episode.scene().downcast_ref::<RigidScene>() else { return Ok(None) };
     let mut recorder = AnimationRecorder {
-        morphology: scene.arena.morphology(scene.seat(robot)).clone(),
+        morphology: scene.arena.morphology(scene.slot(robot)).clone(),
         robot,
-        first_body: scene.arena.root(scene.seat(robot)),
+        first_body: scene.arena.root(scene.slot(robot)),
         rate,
         stride: 1.0 / (rate * episode.clock().timestep),
         camera: Camera::new(scene, ReplayOptions { names, measures: &[], frames: 0, focus: None }),
@@ -41,18 +41,18 @@ struct AnimationRecorder {
     morphology: Arc<Morphology>,
     robot: usize,
     first_body: usize,
-    /// Frames a second, and steps a frame.
+    /// Frames per second, and steps per frame.
     rate: f64,
     stride: f64,
     camera: Camera,
-    /// Each step that is kept, and the pose of each part then.
+    /// The number of each step that is kept, and the pose of each part at that step.
     kept: Vec<(u32, Vec<Pose>)>,
-    /// Whether the last of those is kept only in case the trial ends there.
+    /// Whether the last kept step is there only in case the trial ends on it.
     is_provisional: bool,
 }
 
 impl AnimationRecorder {
-    /// What was recorded, under a title. If the trial ends between two frames, the later one holds its last pose.
+    /// The animation. If the trial ends between two frames, the later frame holds the last pose.
     fn finish(self, title: String) -> Animation {
         let last = f64::from(self.kept[self.kept.len() - 1].0);
         let steps = (0..=(last / self.stride - 1e-6).ceil() as u32)
@@ -63,7 +63,7 @@ impl AnimationRecorder {
         };
         let moments: Vec<([usize; 2], f32)> = steps.map(moment).collect();
         let resampled = |pose_at: &dyn Fn(usize) -> Pose| -> Vec<Pose> {
-            moments.iter().map(|&(places, share)| between(places.map(pose_at), share)).collect()
+            moments.iter().map(|&(places, share)| interpolate(places.map(pose_at), share)).collect()
         };
 
         let Convention { is_character, has_z_up, unit, root_offset } =
@@ -105,26 +105,23 @@ impl Observer for AnimationRecorder {
         let (simulation, steps) = (&scene.arena.simulation, episode.steps());
         if self.is_provisional {
             self.kept.pop();
-            self.camera.retract();
+            self.camera.drop_last_poses();
         }
-        self.kept.push((
-            steps,
-            (self.first_body..).take(self.morphology.parts.len()).map(|body| simulation.pose(body)).collect(),
-        ));
+        let bodies = (self.first_body..).take(self.morphology.parts.len());
+        self.kept.push((steps, bodies.map(|body| simulation.pose(body)).collect()));
         self.camera.capture_poses(simulation);
         let nearest_frame = (f64::from(steps) / self.stride).round() * self.stride;
         self.is_provisional = (nearest_frame - f64::from(steps)).abs() > 1.0;
     }
 }
 
-fn between([before, after]: [Pose; 2], share: f32) -> Pose {
-    Pose::from_parts(
-        before.translation.lerp(after.translation, share),
-        before.rotation.lerp(after.rotation, share),
-    )
+fn interpolate([before, after]: [Pose; 2], share: f32) -> Pose {
+    let translation = before.translation.lerp(after.translation, share);
+    Pose::from_parts(translation, before.rotation.lerp(after.rotation, share))
 }
 
-/// In the frame of each part: one that is at its joint and, at rest, has the axes of the whole. A figure's parts have such.
+/// Each bone's frame within its part: at the joint, with the whole body's axes when at rest. A figure's parts already have
+/// such frames.
 fn bone_frames(morphology: &Morphology) -> Vec<Pose> {
     let mut frames: Vec<Pose> = Vec::new();
     for body in morphology.parts.iter().map(|part| &part.body) {

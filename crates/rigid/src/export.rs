@@ -9,15 +9,15 @@ use crate::ground::Terrain;
 impl RigidScene {
     /// One robot in its present pose as MJCF, with as much of its world as that format can hold.
     pub fn to_mjcf(&self, robot: usize, name: &str) -> Export {
-        let (scenery, seat) = (&self.simulator.settings.scenery, self.seat(robot));
-        let (morphology, simulation) = (self.arena.morphology(seat), &self.arena.simulation);
+        let (scenery, slot) = (&self.simulator.settings.scenery, self.slot(robot));
+        let (morphology, simulation) = (self.arena.morphology(slot), &self.arena.simulation);
         let surroundings = Surroundings {
             timestep: simulation.timestep(),
             gravity: scenery.gravity as f32,
             friction: scenery.friction(),
             has_ground: !matches!(scenery.terrain, Terrain::None),
         };
-        let start = Start::of(morphology, simulation, self.arena.root(seat));
+        let start = Start::of(morphology, simulation, self.arena.root(slot));
         let mut export = exchange::write_mjcf(morphology, name, &surroundings, &start);
         let left_out = [
             (!matches!(scenery.terrain, Terrain::None | Terrain::Flat), "the terrain (the floor is level)"),

@@ -3,7 +3,6 @@
 mod animation;
 mod arena;
 mod course;
-mod cutoff;
 mod export;
 mod goal;
 mod ground;
@@ -14,6 +13,7 @@ mod scenery;
 mod settings;
 mod settle;
 mod simulator;
+mod stop_rule;
 mod tasks;
 mod trace;
 

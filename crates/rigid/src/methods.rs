@@ -31,7 +31,7 @@ pub(crate) fn sentences(settings: &RigidSettings, goals: &[Goal]) -> Vec<Sentenc
         Sentence::unless_zero("The robots were in water of {} kg/m³.", scenery.water_density),
     ];
     let whose = if goals.iter().any(|goal| !goal.keys.is_empty()) { " of a goal" } else { "" };
-    sentences.extend(goals.iter().filter_map(Goal::phasing).map(|[first, full]| {
+    sentences.extend(goals.iter().filter_map(|goal| goal.settings.style.phasing()).map(|[first, full]| {
         let template = "Style points were phased in over generations {}{}, and counted in full in outcomes.";
         Sentence::new(template, &[&format!("{first} to {full}"), &whose])
     }));

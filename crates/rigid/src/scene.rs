@@ -9,37 +9,37 @@ use environment::{Clock, Measure, RobotRef, Scene, Telemetry, TraceStep, Trial};
 use physics::{Pose, Posture, Vec3A, turn};
 
 use crate::arena::{Arena, ArenaBuilder, Landmark};
-use crate::course::{MEASURES, plain};
-use crate::cutoff::{Cutoff, Stillness};
+use crate::course::{MEASURES, to_f64};
 use crate::goal::Aim;
+use crate::stop_rule::{Stillness, StopRule};
 use crate::tasks::{OPPONENT, TARGET};
 use crate::{Camera, Course, RigidSimulator, trace};
 
 /// A robot whose motion diverges within this many seconds of touching another is not to blame.
 const SHARED_BLAME: f64 = 1.0;
-/// A robot that is too large for its clearing is lifted by this many metres at a time, at most this often.
+/// A robot that is too large for its clearing is lifted by this many metres at a time, up to [`MOST_LIFTS`] times.
 const LIFT: f32 = 0.01;
 const MOST_LIFTS: usize = 2000;
 
-/// A trial of rigid bodies, as a task sees it. Places are in metres, with Z up.
+/// A trial of rigid bodies, as a task sees it. Positions are in metres, with Z up.
 #[derive(Clone)]
 pub struct RigidScene {
     pub(crate) simulator: Arc<RigidSimulator>,
     pub(crate) trial: Trial,
     pub(crate) arena: Arena,
-    /// Each robot's seat: its place among the arena's occupants. Seats are in order of side, so that swapping two equal
+    /// Each robot's slot: its index among the arena's entities. Slots are in order of side, so that swapping two equal
     /// robots gives the very same bout.
-    seats: Vec<usize>,
-    /// By seat.
+    slots: Vec<usize>,
+    /// The course of the robot in each slot.
     courses: Vec<Course>,
-    /// By seat, if the trial may be stopped early.
+    /// The stillness of the robot in each slot. It is empty unless the trial may be stopped early.
     stillness: Vec<Stillness>,
     pub(crate) target: Option<Vec3A>,
     /// The goals that a task has set for the first robot, for a replay to mark.
     pub(crate) aims: Vec<Aim>,
     /// The steps between the samples of a course.
     stride: u32,
-    /// The occupants that start inside another.
+    /// The entities that start inside another.
     obstructed: Vec<usize>,
     pub(crate) has_diverged: bool,
 }
@@ -47,7 +47,7 @@ pub struct RigidScene {
 impl RigidScene {
     /// How many robots take part.
     pub fn robots(&self) -> usize {
-        self.seats.len()
+        self.slots.len()
     }
 
     /// The seconds since the start.
@@ -57,28 +57,28 @@ impl RigidScene {
 
     /// Where a robot's centre of mass is.
     pub fn centre(&self, robot: usize) -> [f64; 3] {
-        plain(self.arena.centre(self.seat(robot)))
+        to_f64(self.arena.centre(self.slot(robot)))
     }
 
     /// Where the centre of each of a robot's parts is.
     pub fn parts(&self, robot: usize) -> Vec<[f64; 3]> {
-        self.arena.centres(self.seat(robot)).map(plain).collect()
+        self.arena.centres(self.slot(robot)).map(to_f64).collect()
     }
 
     /// Where the centre of the study's object of this name is, if there is one.
     pub fn object(&self, name: &str) -> Option<[f64; 3]> {
         let index = self.simulator.props.iter().position(|prop| prop.name == name)?;
-        self.arena.centres(self.robots() + index).next().map(plain)
+        self.arena.centres(self.robots() + index).next().map(to_f64)
     }
 
-    /// Whether a robot pressed on another robot, or on a loose object, in the last step.
+    /// Whether a robot touched another robot, or a loose object, in the last step.
     pub fn is_pushing(&self, robot: usize) -> bool {
-        self.arena.has_met_another(self.seat(robot), 1)
+        self.arena.has_touched_another(self.slot(robot), 1)
     }
 
     /// Where a robot has gone so far.
     pub fn course(&self, robot: usize) -> &Course {
-        &self.courses[self.seat(robot)]
+        &self.courses[self.slot(robot)]
     }
 
     /// The engine's own state, whose bodies are the robots' parts in order of side, and then the objects.
@@ -87,9 +87,9 @@ impl RigidScene {
         &self.arena.simulation
     }
 
-    /// A robot's place among the arena's occupants. Any prize is the occupant after the robots.
-    pub(crate) fn seat(&self, robot: usize) -> usize {
-        self.seats[robot]
+    /// A robot's index among the arena's entities. Any prize is the entity after the robots.
+    pub(crate) fn slot(&self, robot: usize) -> usize {
+        self.slots[robot]
     }
 
     pub(crate) fn new(
@@ -99,9 +99,9 @@ impl RigidScene {
         clock: Clock,
     ) -> Self {
         let (RigidSimulator { setup, settings, ground, props, .. }, count) = (&*simulator, robots.len());
-        let sides = count.max(setup.rivalry().robots.min(2));
+        let sides = count.max(setup.competition().robots.min(2));
         let side = |robot: usize| if trial.swapped { sides - 1 - robot } else { robot };
-        let seats: Vec<usize> = (0..count).map(|robot| side(robot).min(count - 1)).collect();
+        let slots: Vec<usize> = (0..count).map(|robot| side(robot).min(count - 1)).collect();
         let (vacancy, target) = (setup.start(sides - 1 - side(0), sides), simulator.target(trial));
 
         let landmark = |name: &str| {
@@ -109,7 +109,7 @@ impl RigidScene {
                 settings.scenery.points().chain(target.map(|it| (TARGET, it))).find(|point| point.0 == name);
             match (point, props.iter().position(|prop| prop.name == name)) {
                 (Some((_, place)), _) => Landmark::Point(place),
-                (_, Some(index)) => Landmark::Occupant(count + index),
+                (_, Some(index)) => Landmark::Entity(count + index),
                 _ if name == TARGET && !simulator.goals.is_empty() => Landmark::Goal,
                 _ if name == OPPONENT && count > 1 => Landmark::NearestOf(count),
                 _ if name == OPPONENT => Landmark::Point(vacancy),
@@ -123,24 +123,24 @@ impl RigidScene {
         };
 
         let mut builder = ArenaBuilder::new(settings, clock, ground, Seed::new(trial.seed.into()));
-        // Swapping is its own inverse, so `seats` also gives the robot in each seat.
-        for &robot in &seats {
+        // Swapping is its own inverse, so `slots` also gives the robot in each slot.
+        for &robot in &slots {
             let body = &robots[robot].body;
             let pose =
-                if body.start.is_some() { Pose::IDENTITY } else { anchorage(&simulator, start(robot)) };
+                if body.start.is_some() { Pose::IDENTITY } else { anchor_pose(&simulator, start(robot)) };
             builder.add(body, pose, landmark);
         }
         props.iter().for_each(|prop| builder.add(&prop.body, prop.pose, |_| Landmark::Absent));
         let mut arena = builder.finish();
         for (robot, RobotRef { body, .. }) in robots.iter().enumerate() {
             if let Some(posture) = &body.start {
-                place(&simulator, &mut arena, (seats[robot], count), posture.clone(), start(robot));
+                place(&simulator, &mut arena, slots[robot], posture.clone(), start(robot));
             }
         }
-        let stillness = (0..count).filter(|_| simulator.cutoff.is_some());
+        let stillness = (0..count).filter(|_| simulator.stop_rule.is_some());
         Self {
-            courses: (0..count).map(|seat| Course::begin(&arena, ground, seat, target)).collect(),
-            stillness: stillness.map(|seat| Stillness::begin(&arena, seat)).collect(),
+            courses: (0..count).map(|slot| Course::begin(&arena, ground, slot, target)).collect(),
+            stillness: stillness.map(|slot| Stillness::begin(&arena, slot)).collect(),
             obstructed: arena.obstructed(),
             stride: Course::stride(clock.timestep),
             aims: Vec::new(),
@@ -148,36 +148,36 @@ impl RigidScene {
             simulator,
             trial,
             arena,
-            seats,
+            slots,
             target,
         }
     }
 
-    /// What a robot gets if its bout ends by another's fault. Of two it takes the points of both, if there are points.
+    /// A robot's outcome if its bout ends by another's fault. In a duel for points, it takes the points of both.
     fn walkover(&self) -> Outcome {
         let draw = self.simulator.draw.filter(|_| self.robots() == 2);
         draw.map_or(Outcome::Void, |draw| Outcome::Scored(2.0 * draw))
     }
 
-    /// Each robot's outcome if those in some seats forfeit.
-    fn forfeit(&self, seats: &[usize], failure: Failure) -> Vec<Outcome> {
-        let outcome = |seat| if seats.contains(seat) { Outcome::Failed(failure) } else { self.walkover() };
-        self.seats.iter().map(outcome).collect()
+    /// Each robot's outcome if the robots in these slots forfeit.
+    fn forfeit(&self, slots: &[usize], failure: Failure) -> Vec<Outcome> {
+        let outcome = |slot| if slots.contains(slot) { Outcome::Failed(failure) } else { self.walkover() };
+        self.slots.iter().map(outcome).collect()
     }
 
     /// A robot that diverges by itself forfeits. If something else may be the cause, the bout is void, or blowing up the
     /// opponent would pay.
-    fn after_divergence(&self, occupant: usize) -> Vec<Outcome> {
+    fn after_divergence(&self, entity: usize) -> Vec<Outcome> {
         let window = (SHARED_BLAME / self.arena.clock.timestep) as u32;
-        if occupant >= self.robots() || self.arena.has_met_another(occupant, window) {
+        if entity >= self.robots() || self.arena.has_touched_another(entity, window) {
             return vec![Outcome::Void; self.robots()];
         }
-        self.forfeit(&[occupant], Failure::Diverged)
+        self.forfeit(&[entity], Failure::Diverged)
     }
 }
 
 /// Where a robot that is held to the world is fixed, for a start on level ground.
-fn anchorage(simulator: &RigidSimulator, start: Pose) -> Pose {
+fn anchor_pose(simulator: &RigidSimulator, start: Pose) -> Pose {
     let dropped = start.append_translation(Vec3A::Z * simulator.settings.drop as f32);
     match simulator.ground.tilt() {
         Some(tilt) => Pose::from_rotation(tilt) * dropped,
@@ -185,19 +185,14 @@ fn anchorage(simulator: &RigidSimulator, start: Pose) -> Pose {
     }
 }
 
-/// Lays the robot in one of `count` seats on the ground at its start.
-fn place(
-    simulator: &RigidSimulator,
-    arena: &mut Arena,
-    (seat, count): (usize, usize),
-    mut posture: Posture,
-    Pose { translation: start, rotation: heading, .. }: Pose,
-) {
-    let root = arena.root(seat);
+/// Lays a robot on the ground at its start, and lifts it clear of any terrain.
+fn place(simulator: &RigidSimulator, arena: &mut Arena, slot: usize, mut posture: Posture, pose: Pose) {
+    let Pose { translation: start, rotation: heading, .. } = pose;
+    let root = arena.root(slot);
     posture.turn(heading);
     posture.centre += start;
     arena.simulation.set_posture(root, &posture);
-    let shift = simulator.setup.setback(arena, seat, start) + Vec3A::Z * simulator.settings.drop as f32;
+    let shift = simulator.setup.start_offset(arena, slot, start) + Vec3A::Z * simulator.settings.drop as f32;
     if shift != Vec3A::ZERO || simulator.ground.tilt().is_some() {
         posture.centre += shift;
         if let Some(tilt) = simulator.ground.tilt() {
@@ -207,7 +202,7 @@ fn place(
         arena.simulation.set_posture(root, &posture);
     }
     for _ in 0..MOST_LIFTS {
-        if !simulator.ground.is_uneven() || !arena.is_buried(seat, count + simulator.props.len()) {
+        if !simulator.ground.is_uneven() || !arena.is_buried(slot) {
             break;
         }
         posture.centre.z += LIFT;
@@ -221,11 +216,11 @@ impl Scene for RigidScene {
     const MEASURES: &'static [Measure] = &MEASURES;
 
     fn observe(&self, robot: usize, sensors: &mut [f32]) {
-        self.arena.observe(self.seat(robot), sensors);
+        self.arena.observe(self.slot(robot), sensors);
     }
 
     fn act(&mut self, robot: usize, effectors: &[f32]) {
-        self.arena.act(self.seats[robot], effectors);
+        self.arena.act(self.slots[robot], effectors);
     }
 
     fn step(&mut self) -> Result<(), Vec<Outcome>> {
@@ -233,73 +228,72 @@ impl Scene for RigidScene {
         if !self.obstructed.is_empty() {
             return Err(self.forfeit(&self.obstructed, Failure::Obstructed));
         }
-        if let Err(occupant) = self.arena.step() {
+        if let Err(entity) = self.arena.step() {
             self.has_diverged = true;
-            return Err(self.after_divergence(occupant));
+            return Err(self.after_divergence(entity));
         }
         if self.arena.steps >= self.arena.clock.steps || self.arena.steps.is_multiple_of(self.stride) {
-            for (seat, course) in self.courses.iter_mut().enumerate() {
-                course.sample(&self.arena, &self.simulator.ground, seat, self.stride);
+            for (slot, course) in self.courses.iter_mut().enumerate() {
+                course.sample(&self.arena, &self.simulator.ground, slot, self.stride);
             }
         }
         Ok(())
     }
 
     fn measure(&self, robot: usize) -> Vec<f64> {
-        self.course(robot).measures(&self.arena, self.seat(robot)).into()
+        self.course(robot).measures(&self.arena, self.slot(robot)).into()
     }
 
     fn update_measures(&mut self) {
-        self.courses.iter_mut().enumerate().for_each(|(seat, course)| course.update(&self.arena, seat));
+        self.courses.iter_mut().enumerate().for_each(|(slot, course)| course.update(&self.arena, slot));
     }
 
     fn should_stop(&mut self, measures: impl Fn(&Self, usize) -> Vec<f64>) -> bool {
-        if self.simulator.cutoff.is_none() || !Cutoff::is_due(&self.arena) {
+        if self.simulator.stop_rule.is_none() || !StopRule::is_due(&self.arena) {
             return false;
         }
         self.update_measures();
-        self.stillness
-            .iter_mut()
-            .enumerate()
-            .for_each(|(seat, stillness)| stillness.update(&self.arena, seat));
-        let holds = |cutoff: &Cutoff, robot| {
-            cutoff.holds(measures(self, robot), &self.arena, &self.stillness[self.seat(robot)])
+        self.stillness.iter_mut().enumerate().for_each(|(slot, it)| it.update(&self.arena, slot));
+        let holds = |stop_rule: &StopRule, robot| {
+            stop_rule.holds(measures(self, robot), &self.arena, &self.stillness[self.slot(robot)])
         };
-        self.simulator.cutoff.iter().any(|cutoff| (0..self.robots()).all(|robot| holds(cutoff, robot)))
+        self.simulator
+            .stop_rule
+            .iter()
+            .any(|stop_rule| (0..self.robots()).all(|robot| holds(stop_rule, robot)))
     }
 
     fn finish(&mut self) {
-        for (seat, course) in self.courses.iter_mut().enumerate() {
-            course.finish(&self.arena, &self.simulator.ground, seat, self.stride);
+        for (slot, course) in self.courses.iter_mut().enumerate() {
+            course.finish(&self.arena, &self.simulator.ground, slot, self.stride);
         }
     }
 
     fn brain_seed(&self, _: Trial, robot: usize) -> Seed {
-        self.arena.seed(self.seat(robot)).name("brain")
+        self.arena.seed(self.slot(robot)).name("brain")
     }
 
     fn add_telemetry(&self, telemetry: &mut Telemetry) {
-        let (arena @ Arena { simulation, steps, clock, .. }, seat) = (&self.arena, self.seat(0));
+        let (arena @ Arena { simulation, steps, clock, .. }, slot) = (&self.arena, self.slot(0));
         if self.has_diverged {
             return;
         }
         if steps.is_multiple_of(clock.record) {
-            telemetry.path.push(arena.centre(seat).into());
+            telemetry.path.push(arena.centre(slot).into());
         }
         if steps.is_multiple_of(clock.control) {
-            telemetry.joined_overlap = telemetry.joined_overlap.max(arena.joined_overlap(seat));
+            telemetry.joined_overlap = telemetry.joined_overlap.max(arena.joined_overlap(slot));
         }
-        telemetry.travel = (arena.centre(seat) - Vec3A::from(telemetry.path[0])).with_z(0.0).length();
+        telemetry.travel = (arena.centre(slot) - Vec3A::from(telemetry.path[0])).with_z(0.0).length();
         telemetry.penetration = telemetry.penetration.max(simulation.last_penetration());
-        let speeds =
-            (arena.root(seat)..).take(arena.parts(seat)).map(|body| simulation.velocity(body).0.length());
+        let speeds = arena.bodies(slot).map(|body| simulation.velocity(body).0.length());
         telemetry.top_speed = speeds.fold(telemetry.top_speed, f32::max);
-        telemetry.energy = simulation.motor_work(arena.root(seat));
+        telemetry.energy = simulation.motor_work(arena.root(slot));
     }
 
     fn trace(&self, step: &mut TraceStep) {
         if !self.has_diverged {
-            step.write_robots(|robot| trace::columns(&self.arena, self.seat(robot)));
+            step.write_robots(|robot| trace::columns(&self.arena, self.slot(robot)));
         }
     }
 }

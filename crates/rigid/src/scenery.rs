@@ -15,30 +15,32 @@ use crate::ground::{Ground, Terrain};
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
 pub(crate) struct Scenery {
-    /// m/s², downward.
+    /// The acceleration of gravity, in m/s².
     #[schemars(range(min = 0.0, max = 100.0))]
     pub gravity: f64,
-    /// Coulomb's coefficient, between any two surfaces.
+    /// The coefficient of sliding (Coulomb) friction between any two surfaces.
     #[schemars(range(min = 0.0, max = 10.0))]
     pub friction: f64,
-    /// The torque with which a round shape resists spinning on the spot, per unit of its load, in metres. The default is
-    /// about that of rubber on a patch 2 cm across. There is none where `friction` is 0.
+    /// How strongly a round shape resists spinning on the spot: torque per unit of load, in metres. The default is about
+    /// right for rubber on a contact patch 2 cm across. It has no effect if `friction` is 0.
     #[schemars(range(min = 0.0, max = 1.0))]
     pub spinning_friction: f64,
-    /// The torque with which a round shape resists rolling, per unit of its load, in metres. By default, a wheel of radius 0.1 m loses 1% of its load, as a tyre does on concrete.
+    /// How strongly a round shape resists rolling: torque per unit of load, in metres. By default, a wheel of radius 0.1 m
+    /// feels a drag of 1% of its load, as a tyre does on concrete.
     #[schemars(range(min = 0.0, max = 1.0))]
     pub rolling_friction: f64,
-    /// The lie of the land.
+    /// The shape of the ground.
     pub terrain: Terrain,
-    /// The density of a fluid that fills all of space, in kg/m³. It resists each face of each part, and bears no weight.
+    /// The density of a fluid that fills all of space, in kg/m³. It drags on each face of each part, and gives no buoyancy.
     #[schemars(range(min = 0.0, max = 100000.0))]
     pub water_density: f64,
-    /// Well below this speed, in m/s, the fluid's drag goes with speed, as in Sims' creatures; well above, with its square.
+    /// Well below this speed, in m/s, drag is proportional to speed, as in Sims' creatures. Well above it, drag is
+    /// proportional to the square of speed.
     #[schemars(range(min = 0.0, max = 100.0))]
     pub water_linear_speed: f64,
-    /// Places that direction sensors can point at, as `name = [x, y, z]` in metres.
+    /// Named points that direction sensors can point at, as `name = [x, y, z]` in metres.
     pub points: BTreeMap<String, [Coordinate; 3]>,
-    /// Blocks, walls and the like: robots with no brain. Each is a `[[world.objects]]` table.
+    /// Passive objects, such as blocks and walls. Each is a `[[world.objects]]` table.
     #[schemars(length(max = 100))]
     pub objects: Vec<Object>,
 }
@@ -71,30 +73,30 @@ struct Length(#[schemars(range(min = 0.01, max = 100.0))] f64);
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Object {
-    /// What replays and direction sensors call it.
+    /// The name by which replays and direction sensors know the object.
     #[schemars(length(min = 1, max = 60))]
     name: String,
-    /// Cylinders and capsules stand upright.
+    /// The shape of the object. Cylinders and capsules stand upright.
     #[serde(default)]
     shape: Form,
-    /// In metres: a box's three sides, a sphere's diameter, or the diameter and whole height of the others.
+    /// The size in metres: a box's three sides, a sphere's diameter, or the diameter and full height of the other shapes.
     #[schemars(length(min = 1, max = 3))]
     size: Vec<Length>,
-    /// Of its centre, in metres. With only x and y, it rests on the ground.
+    /// The position of the object's centre, in metres. Give only x and y to rest it on the ground.
     #[schemars(length(min = 2, max = 3))]
     position: Vec<Coordinate>,
-    /// A turn about the vertical.
+    /// The object's rotation about the vertical axis, in degrees.
     #[serde(default)]
     #[schemars(range(min = -360.0, max = 360.0))]
     heading_degrees: f64,
-    /// Whether it is fixed in place, as a wall is.
+    /// Whether the object is fixed in place, as a wall is.
     #[serde(default)]
     fixed: bool,
-    /// kg, if it is loose.
+    /// The mass of a loose object, in kg.
     #[serde(default = "one_kilogram")]
     #[schemars(range(min = 0.01, max = 100000.0))]
     mass: f64,
-    /// Rebound speed over approach speed, for whatever it hits.
+    /// How much the object bounces: the speed of rebound divided by the speed of approach.
     #[serde(default)]
     #[schemars(range(min = 0.0, max = 1.0))]
     restitution: f64,
@@ -114,7 +116,7 @@ enum Form {
     Capsule,
 }
 
-/// An object, made.
+/// A passive object that is ready to be added to a scene.
 pub(crate) struct Prop {
     pub name: String,
     pub body: Arc<Morphology>,
@@ -163,25 +165,20 @@ impl Scenery {
 
 impl Object {
     fn make(&self, earlier: &[Prop], ground: &Ground) -> Result<Prop, Invalid> {
-        let shape = self
-            .shape()
-            .map_err(|needs| Invalid::at("size", format!("the size of this shape is {needs}")))?;
+        let wrong_size = |needs| Invalid::at("size", format!("the size of this shape is {needs}"));
+        let (name, shape) = (&self.name, self.shape().map_err(wrong_size)?);
         let [x, y] = [0, 1].map(|axis| self.position[axis].0 as f32);
         let resting = ground.height(Vec3A::new(x, y, 0.0)) + shape.half_extents().z;
         let rotation = turn(Vec3A::Z, self.heading_degrees.to_radians() as f32);
-        let mut pose = Pose::from_parts(
-            Vec3A::new(x, y, self.position.get(2).map_or(resting, |it| it.0 as f32)),
-            rotation,
-        );
+        let z = self.position.get(2).map_or(resting, |it| it.0 as f32);
+        let mut pose = Pose::from_parts(Vec3A::new(x, y, z), rotation);
         // Under a wide object, the ground may be higher than it is under its centre.
         if !self.fixed && self.position.len() == 2 {
             pose = ground.lift(shape, pose);
         }
         if !self.fixed && ground.buries(shape, pose) {
-            let message = format!(
-                "\"{}\" is loose and sunk in the ground; give only x and y to rest it there",
-                self.name
-            );
+            let message =
+                format!("\"{name}\" is loose and sunk in the ground; give only x and y to rest it there");
             return Err(Invalid::at("position", message));
         }
         let collides = |other: &&Prop| {
@@ -189,12 +186,12 @@ impl Object {
             either_moves && physics::overlap((shape, pose), (other.shape, other.pose)) > 1e-3
         };
         if let Some(other) = earlier.iter().find(collides) {
-            return Err(Invalid::at("position", format!("\"{}\" is inside \"{}\"", self.name, other.name)));
+            return Err(Invalid::at("position", format!("\"{name}\" is inside \"{}\"", other.name)));
         }
         let surface = ContactMaterial { restitution: self.restitution as f32, ..ContactMaterial::default() };
         let body =
             Morphology::passive(Collider { surface, ..Collider::new(shape, self.mass as f32) }, self.fixed);
-        Ok(Prop { name: self.name.clone(), body: body.into(), shape, pose })
+        Ok(Prop { name: name.clone(), body: body.into(), shape, pose })
     }
 
     fn shape(&self) -> Result<Shape, &'static str> {

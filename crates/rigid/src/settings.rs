@@ -10,11 +10,13 @@ use crate::scenery::Scenery;
 pub(crate) struct RigidSettings {
     #[serde(flatten)]
     pub scoring: ScoringSettings,
-    /// A formula that [ends a trial early](worlds.md#stopping-early), such as `"still > 1"`. With none, every trial runs to its end.
+    /// A formula that [ends a trial early](worlds.md#stopping-early), such as `"still > 1"`. Without one, every trial runs
+    /// to its end.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     #[schemars(with = "String")]
     pub stop_if: Option<String>,
-    /// Each robot starts facing along X or, in a contest, the centre, give or take up to this much.
+    /// The greatest random turn of a robot at the start, in degrees either way. Before the turn, a robot faces along X or,
+    /// in a contest, towards the centre.
     #[schemars(range(min = 0.0, max = 180.0))]
     pub heading_degrees: f64,
     /// Whether bodies come to rest before the clock starts, so that they gain nothing from falling.
@@ -22,17 +24,18 @@ pub(crate) struct RigidSettings {
     /// Bodies start this far above the ground, in metres.
     #[schemars(range(min = 0.0, max = 100.0))]
     pub drop: f64,
-    /// The deviation of normal noise that is added to each sensor at each decision.
+    /// The standard deviation of the Gaussian noise that is added to each sensor at each decision.
     #[schemars(range(min = 0.0, max = 10.0))]
     pub sensor_noise: f64,
-    /// The deviation of normal noise that is added to each effector at each decision.
+    /// The standard deviation of the Gaussian noise that is added to each effector at each decision.
     #[schemars(range(min = 0.0, max = 10.0))]
     pub motor_noise: f64,
-    /// Each start makes motors stronger or weaker, and faster or slower, by up to this share, so that
-    /// [no gait is tuned to one trajectory](worlds.md#trials-that-differ).
+    /// Each start changes the motors' strength and speed at random, by up to this share, so that [no gait is tuned to one
+    /// trajectory](worlds.md#trials-that-differ).
     #[schemars(range(min = 0.0, max = 0.9))]
     pub motor_variation: f64,
-    /// Each start divides a decision into up to this share more steps than `timestep` does, so that no gait is tuned to one step.
+    /// Each start raises the number of physics steps at random, by up to this share, so that no gait is tuned to one step
+    /// size.
     #[schemars(range(min = 0.0, max = 9.0))]
     pub timestep_variation: f64,
     #[serde(flatten)]
@@ -42,7 +45,7 @@ pub(crate) struct RigidSettings {
 }
 
 impl RigidSettings {
-    /// Contact is chaotic. Starts that differ a little keep a robot from owing its score to one lucky trajectory.
+    /// The defaults. Contact is chaotic, so starts differ a little, or a robot might owe its score to one lucky trajectory.
     pub(crate) fn scored_by(fitness: &str) -> Self {
         Self {
             scoring: ScoringSettings::new(fitness),

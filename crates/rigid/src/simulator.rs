@@ -11,12 +11,12 @@ use environment::{
 use physics::{Pose, Shape, Vec3A};
 use serde_json::{Value, json};
 
-use crate::cutoff::Cutoff;
 use crate::goal::{Goal, STYLE};
 use crate::ground::Ground;
 use crate::scenery::Prop;
 use crate::settings::RigidSettings;
 use crate::settle::Settler;
+use crate::stop_rule::StopRule;
 use crate::tasks::{OPPONENT, Setup, TARGET};
 use crate::{RigidScene, methods, settle};
 
@@ -25,7 +25,7 @@ const START_CLEARANCE: f32 = 0.3;
 /// A default search has an island for this many robots, up to a limit.
 const ISLAND_SIZE: u32 = 20;
 const MOST_ISLANDS: u32 = 8;
-/// An audit divides the time step by each of these.
+/// The divisors of the time step that an audit tries, and their names.
 const FINER_STEPS: [(u32, &str); 3] =
     [(2, "half the time step"), (5, "a fifth of the time step"), (10, "a tenth of the time step")];
 const ADVICE: [(&str, &str); 2] = [
@@ -39,11 +39,11 @@ pub struct RigidSimulator {
     pub(crate) settings: RigidSettings,
     clock: Clock,
     pub(crate) ground: Ground,
-    /// Any prize comes first.
+    /// The passive objects. Any prize comes first.
     pub(crate) props: Vec<Prop>,
-    /// Only a world for animators has any.
+    /// The goals of `reach`, `hop` or `chain`. Other worlds have none.
     pub(crate) goals: Vec<Goal>,
-    pub(crate) cutoff: Option<Cutoff>,
+    pub(crate) stop_rule: Option<StopRule>,
     /// Each robot's score in a drawn bout, if the formula has such a score.
     pub(crate) draw: Option<f64>,
     settler: Settler,
@@ -61,36 +61,34 @@ impl RigidSimulator {
         let goals = setup.goals(clock);
         if !goals.is_empty() {
             if settings.timestep_variation > 0.0 {
-                return Err(Invalid::at(
-                    "timestep_variation",
-                    "a motion is played at one step; leave this at 0",
-                ));
+                let message = "a motion is played at one step; leave this at 0";
+                return Err(Invalid::at("timestep_variation", message));
             }
             let counts_style = info.score_depends_on(|measure| measure.name == STYLE);
-            goals.iter().try_for_each(|goal| goal.check(counts_style))?;
+            goals.iter().try_for_each(|goal| goal.check(counts_style).map_err(|fault| goal.locate(fault)))?;
             clock = clock.lasting(goals.iter().map(|goal| goal.steps).sum())?;
         }
-        let cutoff =
-            settings.stop_if.as_ref().map(|text| Cutoff::parse(text, &info.measure_names())).transpose()?;
+        let stop_rule =
+            settings.stop_if.as_ref().map(|text| StopRule::parse(text, &info.measure_names())).transpose()?;
         let (draw, settler) = (info.fitness.draw, Settler::new());
-        let simulator = Self { setup, settings, clock, ground, props, goals, cutoff, draw, settler };
+        let simulator = Self { setup, settings, clock, ground, props, goals, stop_rule, draw, settler };
         simulator.describe(info);
         Ok(simulator)
     }
 
     fn describe(&self, info: &mut EnvironmentInfo) {
         let Self { settings, goals, .. } = self;
-        let (rivalry, targets) =
-            (self.setup.rivalry(), goals.iter().map(|goal| goal.settings.targets.len()).max());
+        let (competition, targets) =
+            (self.setup.competition(), goals.iter().map(|goal| goal.settings.targets.len()).max());
         (info.clock, info.starts) = (self.clock, settings.scoring.starts * targets.unwrap_or(1) as u32);
-        (info.robots, info.swaps_sides) = (rivalry.robots, rivalry.swap_sides);
+        (info.robots, info.swaps_sides) = (competition.robots, competition.swap_sides);
         let stage = |goal: &Goal| Stage {
             name: word_for(goal.kind),
             decisions: goal.steps / self.clock.control,
             generation: goal.generation,
         };
         info.curriculum = Curriculum {
-            warm_up: rivalry.warm_up,
+            warm_up: competition.warm_up,
             stages: goals.iter().filter(|_| goals.len() > 1).map(stage).collect(),
             phased_until: goals.iter().filter_map(Goal::phased_until).max(),
         };
@@ -101,18 +99,11 @@ impl RigidSimulator {
 
         let stop_if =
             settings.stop_if.as_ref().filter(|_| info.score_depends_on(|measure| measure.grows_with_time));
-        info.scale = vec![
-            (
-                format!("{:?}", Vec::from_iter(goals.iter().map(Goal::style_weights))),
-                "different style points",
-            ),
-            (
-                stop_if.map(|rule| rule.replace(' ', "")).unwrap_or_default(),
-                "different rules for stopping a trial",
-            ),
-        ];
+        let style = format!("{:?}", Vec::from_iter(goals.iter().map(|goal| goal.settings.style.weights())));
+        let rule = stop_if.map(|rule| rule.replace(' ', "")).unwrap_or_default();
+        info.scale = vec![(style, "different style points"), (rule, "different rules for stopping a trial")];
         (info.may_end_early, info.methods, info.advice) =
-            (self.cutoff.is_some(), methods::sentences(settings, goals), &ADVICE);
+            (self.stop_rule.is_some(), methods::sentences(settings, goals), &ADVICE);
         info.audit = AuditHints {
             has_mechanics: true,
             is_sloping: self.ground.tilt().is_some(),
@@ -125,11 +116,11 @@ impl RigidSimulator {
         let has_target = self.setup.has_prize()
             || !self.goals.is_empty()
             || self.setup.target(0.5, &mut Seed::new(0).stream()).is_some();
-        let landmarks = [(TARGET, has_target), (OPPONENT, self.setup.rivalry().robots > 1)];
+        let landmarks = [(TARGET, has_target), (OPPONENT, self.setup.competition().robots > 1)];
         landmarks.into_iter().filter_map(|(name, is_there)| is_there.then_some(name)).collect()
     }
 
-    /// Whether a kind of body evolves its shape here with nothing to steer for.
+    /// Whether this kind of body evolves its shape, in a world that gives it nothing to steer towards.
     fn evolves_without_target(&self, body: &str) -> bool {
         body == "graph" && self.own_landmarks().is_empty()
     }
@@ -141,7 +132,7 @@ impl RigidSimulator {
         self.setup.target(share, &mut stream).map(|place| place + Vec3A::Z * self.ground.height(place))
     }
 
-    /// The goals of a chain that evolution has come to.
+    /// The goals that evolution has reached by a trial's generation.
     pub(crate) fn goals_in(&self, trial: Trial) -> &[Goal] {
         let has_begun = |goal: &Goal| trial.generation.is_none_or(|it| goal.generation <= it.max(1));
         &self.goals[..self.goals.partition_point(has_begun)]
@@ -149,7 +140,7 @@ impl RigidSimulator {
 
     /// How far the robot on one side starts from its usual heading, in radians.
     pub(crate) fn heading_offset(&self, trial: Trial, side: usize) -> f32 {
-        let warm_up = self.setup.rivalry().warm_up_heading_degrees.filter(|_| trial.is_warm_up);
+        let warm_up = self.setup.competition().warm_up_heading_degrees.filter(|_| trial.is_warm_up);
         let spread = warm_up.unwrap_or(self.settings.heading_degrees).to_radians() as f32;
         Seed::new(trial.seed.into()).number(side as u64).stream().between(-spread, spread)
     }
@@ -166,25 +157,16 @@ impl RigidSimulator {
 
 /// Makes the ground and the objects, and refuses any object that is where a robot or the prize starts.
 fn lay_out(setup: &dyn Setup, settings: &RigidSettings) -> Result<(Ground, Vec<Prop>), Invalid> {
-    let (robots, scenery) = (setup.rivalry().robots, &settings.scenery);
+    let (robots, scenery) = (setup.competition().robots, &settings.scenery);
     // Champions meet in twos, however many share a bout in evolution.
-    let starts: Vec<Vec3A> = [robots, robots.min(2)]
-        .into_iter()
-        .take(robots.min(2))
-        .flat_map(|sides| (0..sides).map(move |side| setup.start(side, sides)))
-        .collect();
-    let ground = Ground::new(
-        &scenery.terrain,
-        scenery.friction as f32,
-        &starts,
-        setup.has_prize().then_some(Vec3A::ZERO),
-    )
-    .map_err(|fault| fault.within("terrain"))?;
+    let line_ups = [robots, robots.min(2)].into_iter().take(robots.min(2));
+    let starts = Vec::from_iter(line_ups.flat_map(|sides| (0..sides).map(move |it| setup.start(it, sides))));
+    let centre = setup.has_prize().then_some(Vec3A::ZERO);
+    let ground = Ground::new(&scenery.terrain, scenery.friction as f32, &starts, centre)
+        .map_err(|fault| fault.within("terrain"))?;
     if settings.settle && (!ground.is_solid() || scenery.gravity == 0.0) {
-        return Err(Invalid::at(
-            "settle",
-            "a body cannot settle without ground and gravity; set settle = false",
-        ));
+        let message = "a body cannot settle without ground and gravity; set settle = false";
+        return Err(Invalid::at("settle", message));
     }
     let (mut props, prize) = (scenery.props(&[TARGET, OPPONENT], &ground)?, setup.prize(&ground)?);
     for (index, prop) in props.iter().enumerate() {
@@ -202,17 +184,14 @@ fn check_room(prop: &Prop, starts: &[Vec3A], prize: Option<&Prop>, ground: &Grou
         (Shape::Sphere { radius: START_CLEARANCE }, Pose::from_translation(centre))
     };
     let name = &prop.name;
-    match starts.iter().find(|&&start| meets(room(start))) {
-        Some(start) => Err(format!(
-            "\"{name}\" is where a robot starts, at x = {}, y = {}",
-            start.x + 0.0,
-            start.y + 0.0
-        )),
-        None if prize.is_some_and(|it| meets((it.shape, it.pose))) => {
-            Err(format!("\"{name}\" is where the cube is"))
-        }
-        None => Ok(()),
+    if let Some(start) = starts.iter().find(|&&start| meets(room(start))) {
+        let (x, y) = (start.x + 0.0, start.y + 0.0);
+        return Err(format!("\"{name}\" is where a robot starts, at x = {x}, y = {y}"));
     }
+    if prize.is_some_and(|it| meets((it.shape, it.pose))) {
+        return Err(format!("\"{name}\" is where the cube is"));
+    }
+    Ok(())
 }
 
 impl Simulator for RigidSimulator {
@@ -239,7 +218,7 @@ impl Simulator for RigidSimulator {
     }
 
     fn check_body(&self, body: &Morphology) -> Result<(), Invalid> {
-        self.goals.iter().try_for_each(|goal| goal.check_body(body))
+        self.goals.iter().try_for_each(|goal| goal.check_body(body).map_err(|fault| goal.locate(fault)))
     }
 
     fn clock(&self, trial: Trial, usual: Clock) -> Clock {
@@ -253,7 +232,7 @@ impl Simulator for RigidSimulator {
         let RigidSettings { sensor_noise, motor_noise, motor_variation, .. } = self.settings;
         let noise = (sensor_noise + motor_noise + motor_variation > 0.0).then_some(trial.seed);
         let headings =
-            Vec::from_iter((0..self.setup.rivalry().robots).map(|side| self.heading_offset(trial, side)));
+            Vec::from_iter((0..self.setup.competition().robots).map(|side| self.heading_offset(trial, side)));
         let goals =
             Vec::from_iter(self.goals_in(trial).iter().map(|it| (it.target(trial), it.phase(trial, true))));
         let steps = self.clock(trial, self.clock).control;
@@ -281,14 +260,14 @@ impl Simulator for RigidSimulator {
         self.evolves_without_target(body).then(|| json!({ "kind": "tournament", "islands": islands }))
     }
 
-    /// Three finer steps; one with a quarter fewer in a decision, unless that is too coarse; and trials of full length.
+    /// Three finer time steps; a quarter fewer steps per decision, unless that is too coarse; and trials of full length.
     fn variants(&self, info: &EnvironmentInfo) -> Vec<Variant<(Self, EnvironmentInfo)>> {
         let (clock, coarser) = (self.clock, self.clock.control * 3 / 4);
         let is_allowed = f64::from(clock.control) * clock.timestep <= f64::from(coarser) * TIMESTEPS[1];
         let steps = FINER_STEPS.map(|(divisor, name)| (clock.control * divisor, name)).into_iter();
         let steps = steps.chain(is_allowed.then_some((coarser, "a coarser time step")));
         let unstopped =
-            self.cutoff.as_ref().map(|_| RigidSettings { stop_if: None, ..self.settings.clone() });
+            self.stop_rule.as_ref().map(|_| RigidSettings { stop_if: None, ..self.settings.clone() });
         let variant = |(name, probe, settings)| {
             let mut info = info.clone();
             let simulator = Self::new(self.setup.clone(), settings, &mut info)

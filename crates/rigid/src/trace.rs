@@ -5,32 +5,40 @@ use physics::{JointId, JointKind, Simulation, Vec3A};
 
 use crate::arena::Arena;
 
-/// The name and the value of each column, for the robot in a seat.
-pub(crate) fn columns(arena: &Arena, seat: usize) -> Vec<(String, f32)> {
-    let (simulation, morphology, root) = (&arena.simulation, arena.morphology(seat), arena.root(seat));
+/// The name and the value of each column, for the robot in a slot.
+pub(crate) fn columns(arena: &Arena, slot: usize) -> Vec<(String, f32)> {
+    let (simulation, morphology, root) = (&arena.simulation, arena.morphology(slot), arena.root(slot));
     let mut cells = Vec::new();
     let mut add = |stem: &str, ends: &[&str], values: &[f32]| {
         cells.extend(ends.iter().zip(values).map(|(end, &value)| (format!("{stem}.{end}"), value)));
     };
-    add("centre", &["x", "y", "z"], &arena.centre(seat).to_array());
+    add("centre", &["x", "y", "z"], &arena.centre(slot).to_array());
     for (index, part) in morphology.parts.iter().enumerate() {
         let (name, body) = (morphology.part_name(index), root + index);
         let pose = simulation.pose(body);
         add(&name, &["x", "y", "z"], &pose.translation.to_array());
         add(&name, &["qx", "qy", "qz", "qw"], &pose.rotation.to_array());
         add(&name, &["contact.x", "contact.y", "contact.z"], &contact_force(simulation, body).to_array());
-        let joints = part.body.joints.iter().enumerate().filter(|(_, joint)| joint.kind != JointKind::Free);
-        let axes = joints.flat_map(|(index, joint)| (0..joint.kind.dofs()).map(move |axis| (index, axis)));
-        for (number, (index, axis)) in axes.enumerate() {
-            let joint = JointId { body, index };
+        for (number, (joint, _, axis)) in joint_axes(body, &part.body).enumerate() {
             let values = [simulation.joint_position(joint, axis), simulation.joint_rate(joint, axis)];
             add(&format!("{name}.joint.{number}"), &["position", "rate"], &values);
         }
     }
-    for (motor, name) in (arena.first_motor(seat)..).zip(morphology.effector_names()) {
+    for (motor, name) in (arena.first_motor(slot)..).zip(morphology.effector_names()) {
         add(&name, &["torque"], &[simulation.motor_force(motor)]);
     }
     cells
+}
+
+/// Each axis of each joint of the body with this index, except for a free joint's.
+pub(crate) fn joint_axes(
+    body: usize,
+    design: &physics::Body,
+) -> impl Iterator<Item = (JointId, JointKind, usize)> {
+    let joints = design.joints.iter().map(|it| it.kind).enumerate().filter(|it| it.1 != JointKind::Free);
+    joints.flat_map(move |(index, kind)| {
+        (0..kind.dofs()).map(move |axis| (JointId { body, index }, kind, axis))
+    })
 }
 
 fn contact_force(simulation: &Simulation, body: usize) -> Vec3A {

@@ -19,7 +19,7 @@ pub use node::Settings;
 pub use pace::Pace;
 pub use simulator::simulate;
 
-/// Worded for the person who ran the command.
+/// An error, worded for the person who ran the command.
 #[derive(Debug)]
 pub enum Error {
     /// What was asked for cannot be done, and nothing was.
@@ -28,7 +28,7 @@ pub enum Error {
     Failed(String),
 }
 
-/// That of a rover's topics.
+/// The namespace of a rover's topics.
 pub fn namespace(id: u32) -> String {
     format!("/rover_{id}")
 }

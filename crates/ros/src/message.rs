@@ -5,10 +5,10 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 pub(crate) trait Message: Serialize + DeserializeOwned + 'static {
-    /// Its package, and its name there.
+    /// The message's package, and its name there.
     const TYPE: [&str; 2];
 
-    /// The name of its type in DDS.
+    /// The name of the message's type in DDS.
     fn dds_type() -> String {
         MessageTypeName::new(Self::TYPE[0], Self::TYPE[1]).dds_msg_type()
     }
@@ -30,7 +30,7 @@ impl Message for LaserScan {
     const TYPE: [&str; 2] = ["sensor_msgs", "LaserScan"];
 }
 
-impl Message for Numbers {
+impl Message for FloatArray {
     const TYPE: [&str; 2] = ["std_msgs", "Float32MultiArray"];
 }
 
@@ -57,9 +57,9 @@ pub(crate) struct Header {
 
 #[derive(Clone, Copy, Default, Serialize, Deserialize)]
 pub(crate) struct Twist {
-    /// In m/s: forward, leftward and upward.
+    /// The velocity in m/s: forward, leftward and upward.
     pub linear: [f64; 3],
-    /// In rad/s, about the same axes.
+    /// The angular velocity in rad/s, about the forward, leftward and upward axes.
     pub angular: [f64; 3],
 }
 
@@ -74,7 +74,7 @@ pub(crate) struct Odometry {
     pub header: Header,
     pub child_frame_id: String,
     pub position: [f64; 3],
-    /// X, Y, Z and W.
+    /// A quaternion, as X, Y, Z and W.
     pub orientation: [f64; 4],
     pub pose_covariance: [[f64; 6]; 6],
     pub twist: Twist,
@@ -97,9 +97,9 @@ pub(crate) struct LaserScan {
 
 /// A `Float32MultiArray`.
 #[derive(Default, Serialize, Deserialize)]
-pub(crate) struct Numbers {
+pub(crate) struct FloatArray {
     pub dim: Vec<Dimension>,
-    /// How many of `data` come before the numbers proper.
+    /// How many elements of `data` are padding before the values.
     pub data_offset: u32,
     pub data: Vec<f32>,
 }

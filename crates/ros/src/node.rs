@@ -1,4 +1,4 @@
-//! Our place in a ROS domain: it makes topics, knows who is at their other ends, and waits for them.
+//! Our node in a ROS domain: it makes topics, knows who is at their other ends, and waits for them.
 
 use std::fmt::Display;
 use std::io::ErrorKind;
@@ -12,20 +12,20 @@ use ros2_client::{Context, ContextOptions, MessageTypeName, Name, NodeName, Node
 
 use crate::message::Message;
 use crate::peers::{Peers, Role};
-use crate::topic::{Inlet, Outlet};
+use crate::topic::{Publisher, Subscriber};
 use crate::{Error, network};
 
 /// Only a message ends a wait, so this is how soon an interrupt or a new peer is noticed.
 const LONGEST_WAIT: Duration = Duration::from_millis(20);
-/// A publisher cannot be asked whether all that it was given has arrived, so it gets this long.
+/// How long the last messages get to arrive, since a publisher cannot be asked whether they have.
 const LINGER: Duration = Duration::from_millis(200);
 
 /// What a node needs of its process.
 #[derive(Clone, Copy)]
 pub struct Settings {
-    /// As `ROS_DOMAIN_ID`.
+    /// The domain, as in `ROS_DOMAIN_ID`.
     pub domain: u16,
-    /// Whether other computers may reach it.
+    /// Whether other computers may reach the node.
     pub is_public: bool,
     /// Once this is set, whatever runs on the node ends.
     pub interrupt: &'static AtomicBool,
@@ -42,7 +42,7 @@ pub(crate) struct Node {
 }
 
 impl Node {
-    /// Opens its sockets, and announces itself.
+    /// Opens the node's sockets, and announces it to the domain.
     pub(crate) fn join(namespace: &str, name: &str, settings: Settings) -> Result<Self, Error> {
         let name = Name::new(namespace, name).and(NodeName::new(namespace, name)).map_err(|_| {
             let rule = "its parts are of letters, digits and single underscores, and begin with no digit";
@@ -63,42 +63,40 @@ impl Node {
         })
     }
 
-    fn topic<M: Message>(&self, name: &str, quality: &QosProfile) -> Result<Topic, Error> {
+    fn topic<M: Message>(&self, name: &str, qos: &QosProfile) -> Result<Topic, Error> {
         let parsed = Name::parse(name).map_err(failed(name))?;
         let kind = MessageTypeName::new(M::TYPE[0], M::TYPE[1]);
-        self.node.create_topic(&parsed, kind, quality).map_err(failed(format!("make {name}")))
+        self.node.create_topic(&parsed, kind, qos).map_err(failed(format!("make {name}")))
     }
 
     pub(crate) fn publish<M: Message>(
         &mut self,
         name: String,
-        quality: QosProfile,
-    ) -> Result<Outlet<M>, Error> {
-        let publisher = self.node.create_publisher(&self.topic::<M>(&name, &quality)?, Some(quality));
+        qos: QosProfile,
+    ) -> Result<Publisher<M>, Error> {
+        let publisher = self.node.create_publisher(&self.topic::<M>(&name, &qos)?, Some(qos));
         let publisher = publisher.map_err(failed(format!("publish {name}")))?;
         self.peers.add_own::<M>(publisher.guid(), &name, Role::Publisher);
-        Ok(Outlet { publisher, name })
+        Ok(Publisher { publisher, name })
     }
 
     pub(crate) fn subscribe<M: Message>(
         &mut self,
         name: String,
-        quality: QosProfile,
-    ) -> Result<Inlet<M>, Error> {
+        qos: QosProfile,
+    ) -> Result<Subscriber<M>, Error> {
         let doing = format!("subscribe to {name}");
-        let subscription = self.node.create_subscription(&self.topic::<M>(&name, &quality)?, Some(quality));
+        let subscription = self.node.create_subscription(&self.topic::<M>(&name, &qos)?, Some(qos));
         let mut subscription = subscription.map_err(failed(&doing))?;
-        self.poll
-            .registry()
-            .register(&mut subscription, Token(0), Interest::READABLE)
-            .map_err(failed(&doing))?;
+        let registry = self.poll.registry();
+        registry.register(&mut subscription, Token(0), Interest::READABLE).map_err(failed(&doing))?;
         self.peers.add_own::<M>(subscription.guid(), &name, Role::Subscriber);
-        Ok(Inlet::new(name, subscription, Rc::clone(&self.peers), self.settings.say))
+        Ok(Subscriber::new(name, subscription, Rc::clone(&self.peers), self.settings.say))
     }
 
     /// Returns when a message may have come, and by the deadline at the latest.
     pub(crate) fn wait(&mut self, deadline: Option<Instant>) -> Result<(), Error> {
-        self.peers.follow_news();
+        self.peers.handle_events();
         let left = deadline.map_or(LONGEST_WAIT, |it| it.saturating_duration_since(Instant::now()));
         match self.poll.poll(&mut self.events, Some(left.min(LONGEST_WAIT))) {
             Err(error) if error.kind() != ErrorKind::Interrupted => Err(failed("wait for messages")(error)),
@@ -106,7 +104,7 @@ impl Node {
         }
     }
 
-    /// Lets the last messages out. Their outlets must still be there.
+    /// Waits for the last messages to go out. Their publishers must not have been dropped.
     pub(crate) fn linger(&self) {
         std::thread::sleep(LINGER);
     }

@@ -17,27 +17,27 @@ pub(crate) enum Role {
     Subscriber,
 }
 
-/// What discovery has told of publishers and subscribers. Every question is answered from the latest news.
+/// What DDS discovery has found of publishers and subscribers. Every query first takes in the latest events.
 pub(crate) struct Peers {
-    news: DomainParticipantStatusListener,
+    events: DomainParticipantStatusListener,
     graph: RefCell<Graph>,
     say: fn(&str),
 }
 
 /// A publisher or a subscriber.
-struct End {
-    /// As ROS writes it, such as `/cmd_vel`.
+struct Endpoint {
+    /// The topic's name in ROS, such as `/cmd_vel`.
     topic: String,
     role: Role,
-    /// As DDS writes it.
+    /// The name of the message's type in DDS.
     type_name: String,
 }
 
 #[derive(Default)]
 struct Graph {
-    /// Ours and theirs. One that has gone stays here, as its last messages may be unread.
-    ends: BTreeMap<GUID, End>,
-    /// Those of other nodes that have not gone, by role and then by topic.
+    /// Our endpoints and other nodes'. An endpoint that has gone stays here, as its last messages may be unread.
+    endpoints: BTreeMap<GUID, Endpoint>,
+    /// The endpoints of other nodes that have not gone, by role and then by topic.
     present: [BTreeMap<String, BTreeSet<GUID>>; 2],
     /// Each end of ours, with each end of another node's that it has been matched with.
     matches: BTreeSet<(GUID, GUID)>,
@@ -45,35 +45,35 @@ struct Graph {
 }
 
 impl Peers {
-    pub(crate) fn new(news: DomainParticipantStatusListener, say: fn(&str)) -> Self {
-        Self { news, graph: RefCell::default(), say }
+    pub(crate) fn new(events: DomainParticipantStatusListener, say: fn(&str)) -> Self {
+        Self { events, graph: RefCell::default(), say }
     }
 
     pub(crate) fn add_own<M: Message>(&self, guid: GUID, topic: &str, role: Role) {
-        let end = End { topic: topic.to_owned(), role, type_name: M::dds_type() };
-        self.graph.borrow_mut().ends.insert(guid, end);
+        let endpoint = Endpoint { topic: topic.to_owned(), role, type_name: M::dds_type() };
+        self.graph.borrow_mut().endpoints.insert(guid, endpoint);
     }
 
-    /// Takes in the news, which DDS drops if too much is left unread.
-    pub(crate) fn follow_news(&self) {
+    /// Handles the events of discovery, which DDS drops if too many are left unread.
+    pub(crate) fn handle_events(&self) {
         let mut graph = self.graph.borrow_mut();
-        while let Some(event) = self.news.try_recv_status() {
-            if let Some(warning) = graph.note(event).filter(|it| graph.warned.insert(it.clone())) {
+        while let Some(event) = self.events.try_recv_status() {
+            if let Some(warning) = graph.handle(event).filter(|it| graph.warned.insert(it.clone())) {
                 (self.say)(&format!("warning: {warning}"));
             }
         }
     }
 
     fn latest(&self) -> RefMut<'_, Graph> {
-        self.follow_news();
+        self.handle_events();
         self.graph.borrow_mut()
     }
 
     /// Whether another node publishes a topic, or subscribes to it, with the type `M`.
     pub(crate) fn has<M: Message>(&self, role: Role, topic: &str) -> bool {
         let graph = self.latest();
-        let mut ends = graph.present[role as usize].get(topic).into_iter().flatten();
-        ends.any(|guid| graph.ends[guid].type_name == M::dds_type())
+        let mut endpoints = graph.present[role as usize].get(topic).into_iter().flatten();
+        endpoints.any(|guid| graph.endpoints[guid].type_name == M::dds_type())
     }
 
     /// Whether an end of ours has been matched with one of the same type.
@@ -91,7 +91,7 @@ impl Peers {
 
 impl Graph {
     /// Returns a warning, if the event shows two ends that cannot hear each other.
-    fn note(&mut self, event: Event) -> Option<String> {
+    fn handle(&mut self, event: Event) -> Option<String> {
         match event {
             Event::WriterDetected { writer: it } => {
                 self.add(it.guid, &it.topic_name, Role::Publisher, it.type_name)
@@ -105,7 +105,7 @@ impl Graph {
                 return self.mismatch(ours, theirs).and_then(wrong_type);
             }
             Event::RemoteWriterQosIncompatible { local_reader: ours, .. } => {
-                let topic = &self.ends.get(&ours)?.topic;
+                let topic = &self.endpoints.get(&ours)?.topic;
                 return Some(format!(
                     "a publisher of {topic} cannot be heard; make its quality of service reliable"
                 ));
@@ -121,31 +121,30 @@ impl Graph {
         // Services have other prefixes.
         let Some(topic) = dds_topic.strip_prefix("rt") else { return };
         self.present[role as usize].entry(topic.to_owned()).or_default().insert(guid);
-        self.ends.insert(guid, End { topic: topic.to_owned(), role, type_name });
+        self.endpoints.insert(guid, Endpoint { topic: topic.to_owned(), role, type_name });
     }
 
     fn forget(&mut self, is_gone: impl Fn(GUID) -> bool) {
         self.matches.retain(|&(ours, theirs)| !is_gone(ours) && !is_gone(theirs));
-        self.present
-            .iter_mut()
-            .flat_map(BTreeMap::values_mut)
-            .for_each(|ends| ends.retain(|&it| !is_gone(it)));
+        let topics = self.present.iter_mut().flat_map(BTreeMap::values_mut);
+        topics.for_each(|endpoints| endpoints.retain(|&it| !is_gone(it)));
     }
 
-    fn mismatch(&self, ours: GUID, theirs: GUID) -> Option<[&End; 2]> {
-        Some([self.ends.get(&ours)?, self.ends.get(&theirs)?]).filter(|[a, b]| a.type_name != b.type_name)
+    fn mismatch(&self, ours: GUID, theirs: GUID) -> Option<[&Endpoint; 2]> {
+        Some([self.endpoints.get(&ours)?, self.endpoints.get(&theirs)?])
+            .filter(|[a, b]| a.type_name != b.type_name)
     }
 }
 
-/// There is nothing to warn of where the types are the two of `cmd_vel`, since we then open an end of the other.
-fn wrong_type(ends @ [ours, theirs]: [&End; 2]) -> Option<String> {
+/// The warning for endpoints of different types. There is none for the two types of `cmd_vel`, since we then adapt.
+fn wrong_type(endpoints @ [ours, theirs]: [&Endpoint; 2]) -> Option<String> {
     let velocities = [Twist::dds_type(), TwistStamped::dds_type()];
     let role = match theirs.role {
         Role::Publisher => "a publisher of",
         Role::Subscriber => "a subscriber to",
     };
     let [wanted, found] =
-        ends.map(|it| it.type_name.replace("::msg::dds_::", "/").trim_end_matches('_').to_owned());
-    (!ends.iter().all(|it| velocities.contains(&it.type_name)))
+        endpoints.map(|it| it.type_name.replace("::msg::dds_::", "/").trim_end_matches('_').to_owned());
+    (!endpoints.iter().all(|it| velocities.contains(&it.type_name)))
         .then(|| format!("{role} {} has the type {}, not {wanted}", ours.topic, found.escape_debug()))
 }

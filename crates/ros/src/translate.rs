@@ -1,24 +1,24 @@
-//! Between a rover's numbers and messages. What goes there and back at a scale of 1 keeps every bit, since it is
-//! worked out in `f64` and rounded to the `f32` that it was.
+//! Converts between a rover's numbers and messages. A round trip at a scale of 1 keeps every bit, since it is worked out in
+//! `f64` and rounded back to `f32`.
 
 use replay::swarm::IoSpec;
-use swarm::{DVec2, Origin, Pose, Rig, Scan};
+use swarm::{DVec2, Origin, Pose, RoverSpec, Scan};
 
-use crate::message::{Dimension, Header, LaserScan, Numbers, Odometry, Time, Twist};
+use crate::message::{Dimension, FloatArray, Header, LaserScan, Odometry, Time, Twist};
 
 /// `forward` and `turn` come first among the effectors.
 pub(crate) const WHEELS: usize = 2;
 
-/// In nanoseconds.
+/// One second, in nanoseconds.
 const SECOND: i64 = 1_000_000_000;
 
 impl Time {
-    /// After so many steps of so many seconds.
+    /// The time after `steps` steps of `timestep` seconds.
     pub(crate) fn of(steps: u32, timestep: f64) -> Self {
         Self::default().after(f64::from(steps) * timestep)
     }
 
-    /// So many seconds later.
+    /// The time that is `seconds` later.
     pub(crate) fn after(self, seconds: f64) -> Self {
         let own = i64::from(self.sec) * SECOND + i64::from(self.nanosec);
         let nanoseconds = own + (seconds * SECOND as f64).round() as i64;
@@ -31,7 +31,7 @@ impl Twist {
         Self { linear: [forward, 0.0, 0.0], angular: [0.0, 0.0, turn] }
     }
 
-    /// A cell is `scale` metres.
+    /// The twist that a rover's wheel commands ask for, where a cell is `scale` metres.
     pub(crate) fn of([forward, turn]: [f32; WHEELS], io_spec: &IoSpec, scale: f64) -> Self {
         Self::planar(f64::from(forward) * io_spec.speed * scale, f64::from(turn) * io_spec.turn_rate)
     }
@@ -58,7 +58,7 @@ impl Odometry {
         }
     }
 
-    /// On a map whose cells are `scale` metres, and on which its own origin is at `origin`.
+    /// The pose on a map whose cells are `scale` metres, and on which the odometry's origin is at `origin`.
     pub(crate) fn pose(&self, origin: DVec2, scale: f64) -> Result<Pose, String> {
         let ([x, y, _], [_, _, z, w]) = (self.position, self.orientation);
         // The part of the rotation that is about Z, however the robot leans.
@@ -83,8 +83,8 @@ impl LaserScan {
         }
     }
 
-    /// In cells of `scale` metres. A ray stands for the whole degrees that are within half a degree of it, or within
-    /// half the way to the next ray. Each degree has the nearest of its rays' hits.
+    /// The ranges in cells of `scale` metres. A ray stands for the whole degrees that are within half a degree of it, or
+    /// within half the way to the next ray. Each degree has the nearest of its rays' hits.
     pub(crate) fn scan(&self, scale: f64) -> Result<Scan, String> {
         let [first, step] = [self.angle_min, self.angle_increment].map(|it| f64::from(it).to_degrees());
         if !(first.abs() <= 720.0 && step.abs() <= 360.0) {
@@ -103,7 +103,8 @@ impl LaserScan {
         Ok(scan)
     }
 
-    /// Negative infinity is something too near to measure. Many lasers give 0 for no echo.
+    /// The distance of a ray's hit, if any. Negative infinity is something too near to measure. Many lasers give 0 for no
+    /// echo.
     fn hit(&self, range: f32) -> Option<f32> {
         if range == f32::NEG_INFINITY {
             return Some(self.range_min.max(0.0));
@@ -112,12 +113,12 @@ impl LaserScan {
     }
 }
 
-impl Numbers {
+impl FloatArray {
     pub(crate) fn plain(data: &[f32]) -> Self {
         Self::after(&[], data)
     }
 
-    /// The message has no header, so the step goes before the numbers. An `f32` holds that of the longest trial.
+    /// An array whose padding is the step's number, since it has no header. An `f32` holds the number of any step exactly.
     pub(crate) fn at(step: u32, data: &[f32]) -> Self {
         Self::after(&[step as f32], data)
     }
@@ -132,7 +133,7 @@ impl Numbers {
         self.data.first().filter(|_| self.data_offset > 0).map(|&it| it as u32)
     }
 
-    /// There must be so many.
+    /// The values after the padding, which must be `count` finite numbers.
     pub(crate) fn values(&self, count: usize) -> Result<Vec<f32>, String> {
         match self.data.get(self.data_offset as usize..).unwrap_or_default() {
             values if values.len() != count => {
@@ -144,9 +145,9 @@ impl Numbers {
     }
 }
 
-/// The places, among a rover's readings, of those that have one origin.
-pub(crate) fn places(rig: &Rig, origin: Origin) -> Vec<usize> {
-    rig.origins().filter(|it| it.1 == origin).flat_map(|it| it.0.places()).collect()
+/// The indices of those of a rover's readings that have this origin.
+pub(crate) fn indices(spec: &RoverSpec, origin: Origin) -> Vec<usize> {
+    spec.origins().filter(|it| it.1 == origin).flat_map(|it| it.0.places()).collect()
 }
 
 /// The origins of readings that have no standard message, and their topics.
@@ -175,7 +176,7 @@ mod tests {
     }
 
     #[test]
-    fn so_does_a_scan() {
+    fn a_scan_comes_back_with_every_bit() {
         let scan =
             std::array::from_fn(|it| if it % 7 == 3 { f32::INFINITY } else { 20.0 / (1 + it % 11) as f32 });
         assert_eq!(LaserScan::of(Time::default(), "", &scan, 20.0, 0.1).scan(1.0), Ok(scan));
@@ -184,14 +185,8 @@ mod tests {
     /// The degrees at which a foreign laser finds anything, and how far that is in cells of half a metre.
     fn hits(first: f32, step: f32, ranges: &[f32]) -> Vec<(usize, f32)> {
         let (angle_min, angle_increment, ranges) = (first.to_radians(), step.to_radians(), ranges.into());
-        let message = LaserScan {
-            angle_min,
-            angle_increment,
-            ranges,
-            range_min: 0.25,
-            range_max: 8.0,
-            ..Default::default()
-        };
+        let laser = LaserScan { range_min: 0.25, range_max: 8.0, ..LaserScan::default() };
+        let message = LaserScan { angle_min, angle_increment, ranges, ..laser };
         message.scan(0.5).unwrap().into_iter().enumerate().filter(|it| it.1.is_finite()).collect()
     }
 

@@ -7,10 +7,10 @@ use crate::Error;
 use crate::message::{Header, Message, Time, Twist, TwistStamped};
 use crate::node::Node;
 use crate::peers::Role;
-use crate::topic::{Inlet, ORDERS, Outlet};
+use crate::topic::{COMMANDS, Publisher, Subscriber};
 
-/// A subscriber drops what was sent before it discovered the publisher, and a publisher cannot ask whether that has
-/// happened. So one that is opened for a subscriber which is already there waits this long.
+/// How long a new publisher waits for an existing subscriber to discover it. A subscriber drops what was sent before then,
+/// and a publisher cannot ask whether discovery has happened.
 const DISCOVERY: Duration = Duration::from_millis(500);
 /// RustDDS waits for a subscriber of the other type to acknowledge what it never takes, and sends no more once it is
 /// 8,192 messages ahead. So while there is such a subscriber, a publisher is replaced after this many.
@@ -19,16 +19,16 @@ const RENEWAL: u64 = 1024;
 const BODY_FRAME: &str = "base_link";
 
 /// Publishes commands in each type that has a subscriber.
-pub(crate) struct VelocityOutlet {
+pub(crate) struct VelocityPublisher {
     pub name: String,
-    plain: Lane<Twist>,
-    stamped: Lane<TwistStamped>,
+    plain: Channel<Twist>,
+    stamped: Channel<TwistStamped>,
 }
 
-impl VelocityOutlet {
+impl VelocityPublisher {
     pub(crate) fn open(node: &mut Node, name: String) -> Result<Self, Error> {
-        let plain = Lane { current: Some(node.publish(name.clone(), ORDERS)?), ..Lane::CLOSED };
-        Ok(Self { name, plain, stamped: Lane::CLOSED })
+        let plain = Channel { current: Some(node.publish(name.clone(), COMMANDS)?), ..Channel::CLOSED };
+        Ok(Self { name, plain, stamped: Channel::CLOSED })
     }
 
     /// Keeps a publisher of each type that has a subscriber, and no other, since ROS's tools refuse a topic of two types.
@@ -46,26 +46,26 @@ impl VelocityOutlet {
         Ok(heard.into_iter().flatten().collect())
     }
 
-    /// `stamp` is by the robot's clock.
+    /// Sends a command in each open type. `stamp` is the time by the robot's clock.
     pub(crate) fn send(&mut self, twist: Twist, stamp: Time) {
         self.plain.send(twist);
         self.stamped.send(TwistStamped { header: Header { stamp, frame_id: BODY_FRAME.into() }, twist });
     }
 }
 
-/// The publishing of one type.
-struct Lane<M: Message> {
-    current: Option<Outlet<M>>,
-    /// By `current`.
+/// The publisher of one of the two types, and any that is to replace it.
+struct Channel<M: Message> {
+    current: Option<Publisher<M>>,
+    /// How many messages `current` has sent.
     sent: u64,
     /// The publisher that is to take over, and when it was opened.
-    successor: Option<(Outlet<M>, Instant)>,
+    successor: Option<(Publisher<M>, Instant)>,
 }
 
-impl<M: Message> Lane<M> {
+impl<M: Message> Channel<M> {
     const CLOSED: Self = Self { current: None, sent: 0, successor: None };
 
-    /// Opens or closes publishers, and returns its type if a message would be heard.
+    /// Opens or closes publishers, and returns the message's type if a message would be heard.
     fn adapt(
         &mut self,
         node: &mut Node,
@@ -73,14 +73,14 @@ impl<M: Message> Lane<M> {
         is_wanted: bool,
         is_shared: bool,
     ) -> Result<Option<String>, Error> {
+        let is_due = is_shared && self.sent >= RENEWAL;
         if !is_wanted {
             *self = Self::CLOSED;
-        } else if self.successor.is_none() && (self.current.is_none() || (is_shared && self.sent >= RENEWAL))
-        {
-            self.successor = Some((node.publish(name.to_owned(), ORDERS)?, Instant::now()));
+        } else if self.successor.is_none() && (self.current.is_none() || is_due) {
+            self.successor = Some((node.publish(name.to_owned(), COMMANDS)?, Instant::now()));
         }
         let ready = self.successor.iter().filter(|it| it.1.elapsed() >= DISCOVERY).map(|it| &it.0);
-        let is_heard = ready.chain(&self.current).any(|it| node.peers.is_connected(it.end()));
+        let is_heard = ready.chain(&self.current).any(|it| node.peers.is_connected(it.guid()));
         Ok(is_heard.then(|| M::TYPE.join("/")))
     }
 
@@ -89,22 +89,22 @@ impl<M: Message> Lane<M> {
         if let Some((successor, _)) = self.successor.take_if(|it| it.1.elapsed() >= DISCOVERY) {
             (self.current, self.sent) = (Some(successor), 0);
         }
-        if let Some(outlet) = &self.current {
-            outlet.send(message);
+        if let Some(publisher) = &self.current {
+            publisher.send(message);
             self.sent += 1;
         }
     }
 }
 
 /// Takes commands of either type.
-pub(crate) struct VelocityInlet {
-    plain: Inlet<Twist>,
-    stamped: Option<Inlet<TwistStamped>>,
+pub(crate) struct VelocitySubscriber {
+    plain: Subscriber<Twist>,
+    stamped: Option<Subscriber<TwistStamped>>,
 }
 
-impl VelocityInlet {
+impl VelocitySubscriber {
     pub(crate) fn open(node: &mut Node, name: String) -> Result<Self, Error> {
-        Ok(Self { plain: node.subscribe(name, ORDERS)?, stamped: None })
+        Ok(Self { plain: node.subscribe(name, COMMANDS)?, stamped: None })
     }
 
     pub(crate) fn name(&self) -> &str {
@@ -114,12 +114,13 @@ impl VelocityInlet {
     /// Subscribes to `TwistStamped` too, once anything publishes it.
     pub(crate) fn adapt(&mut self, node: &mut Node) -> Result<(), Error> {
         if self.stamped.is_none() && node.peers.has::<TwistStamped>(Role::Publisher, self.name()) {
-            self.stamped = Some(node.subscribe(self.name().to_owned(), ORDERS)?.beside_another());
+            let stamped = node.subscribe(self.name().to_owned(), COMMANDS)?;
+            self.stamped.insert(stamped).is_shared = true;
         }
         Ok(())
     }
 
-    /// What `read` makes of the next command that it accepts. Its stamp does not count.
+    /// The result of `read` on the next command that it accepts. Time stamps are ignored.
     pub(crate) fn next<T>(&mut self, read: impl Fn(Twist) -> Result<T, String>) -> Option<T> {
         self.plain.next(&read).or_else(|| self.stamped.as_mut()?.next(|it| read(it.twist)))
     }

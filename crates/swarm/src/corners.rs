@@ -9,17 +9,17 @@ use crate::{Grid, Layer};
 /// The diagonal of each quadrant, anticlockwise from X.
 const DIAGONALS: [[isize; 2]; 4] = [[1, 1], [-1, 1], [-1, -1], [1, -1]];
 
-/// For each cell, by its place: a bit for each quadrant in which a ray could enter it only through such a corner. It is
-/// empty if the map has none, as most have not.
+/// For each cell: a bit for each quadrant in which a ray could enter it only through such a corner. It is empty for the
+/// many maps that have no such corners.
 #[derive(Clone, Debug)]
 pub(crate) struct Corners(Arc<[u8]>);
 
 impl Corners {
     pub(crate) fn new(grid: &Grid, ground: &Layer, occupancy: &Occupancy) -> Self {
-        let (mut bits, is_wall) = (Vec::new(), |place: usize| occupancy.get(place) == WALL);
-        for [x, y] in ground.filled().map(|place| grid.cell(place).map(|it| it as usize + MARGIN)) {
+        let (mut bits, is_wall) = (Vec::new(), |index: usize| occupancy.get(index) == WALL);
+        for [x, y] in ground.filled().map(|index| grid.cell(index).map(|it| it as usize + MARGIN)) {
             let beside = |dx: isize, dy: isize| {
-                grid.wrapped_place([x.wrapping_add_signed(dx), y.wrapping_add_signed(dy)])
+                grid.wrapped_index([x.wrapping_add_signed(dx), y.wrapping_add_signed(dy)])
             };
             for (quadrant, [dx, dy]) in DIAGONALS.into_iter().enumerate() {
                 let (entered, left, other_wall) = (beside(dx, 0), beside(0, -dy), beside(dx, -dy));
@@ -32,9 +32,9 @@ impl Corners {
         Self(bits.into())
     }
 
-    /// Tells the places that are behind a corner for a ray at so many degrees. None, if the map has no such corners.
+    /// A test of whether a cell is behind a corner, for a ray at this angle. None, if the map has no such corners.
     #[inline]
     pub(crate) fn facing(&self, degrees: usize) -> Option<impl Fn(usize) -> bool> {
-        (!self.0.is_empty()).then_some(move |place: usize| self.0[place] & (1 << (degrees / 90)) != 0)
+        (!self.0.is_empty()).then_some(move |index: usize| self.0[index] & (1 << (degrees / 90)) != 0)
     }
 }

@@ -11,103 +11,103 @@ use crate::Grid;
 
 /// Every map begins with these layers.
 pub(crate) const USUAL: [&str; 4] = ["ground", "colour", "infrared", "light"];
-/// The place of the layer in which anything but 0 is a wall.
+/// The index of the layer in which anything but 0 is a wall.
 pub const GROUND: usize = 0;
-/// That of the one in which rovers show their colours.
+/// The index of the layer in which rovers show their colours.
 pub const COLOUR: usize = 1;
-/// And their signals.
+/// The index of the layer in which rovers show their signals.
 pub(crate) const INFRARED: usize = 2;
 
-/// Less than this is nothing. Subnormal numbers would slow a processor a hundredfold.
-const TRACE: f32 = 1e-12;
+/// Smaller amounts are flushed to zero. Subnormal numbers would slow a processor a hundredfold.
+const NEGLIGIBLE: f32 = 1e-12;
 /// The fewest cells that are worth a thread.
 const BAND: usize = 1 << 16;
 
-/// How what is in a layer behaves.
+/// How the contents of a layer behave.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
-pub struct Substance {
-    /// How quickly it spreads, in m²/s. It does not enter walls.
+pub struct LayerSettings {
+    /// How quickly the layer's contents spread, in m²/s. They do not enter walls.
     #[schemars(range(min = 0.0, max = 25.0))]
     pub diffusion: f64,
-    /// The rate at which it fades, per second: after `t` seconds, `exp(−evaporation × t)` of it is left.
+    /// How quickly the layer's contents fade, per second. After `t` seconds, the share `exp(−evaporation × t)` is left.
     #[schemars(range(min = 0.0, max = 100.0))]
     pub evaporation: f64,
-    /// Whether it keeps the heading of the rovers that lay it, which a `trail` sensor reads.
+    /// Whether the layer stores the headings of the rovers that mark it, for a `trail` sensor to read.
     pub directed: bool,
 }
 
-/// Row by row, or empty while all are 0. Trials share it until they change it.
+/// A number for each cell, row by row, or empty while all are 0. Trials share a plane until they change it.
 type Plane = Arc<Vec<f32>>;
 
-/// One of a map's layers. Cells go by their [places](Grid::place).
+/// One of a map's layers. Cells go by their [indices](Grid::index).
 #[derive(Clone, Debug)]
 pub struct Layer {
-    /// The study's name for it.
+    /// The study's name for the layer.
     pub name: String,
-    /// How it behaves.
-    pub substance: Substance,
+    /// How the layer's contents behave.
+    pub settings: LayerSettings,
     area: usize,
-    /// The amounts and, if it is directed, the X and Y of what was laid times its direction (Boissard et al. 2013).
+    /// The amounts and, in a directed layer, the X and Y of what was laid times its direction (Boissard et al. 2013).
     planes: [Plane; 3],
 }
 
 impl Layer {
-    pub(crate) fn new(name: &str, substance: Substance, grid: &Grid) -> Self {
-        Self { name: name.to_owned(), substance, area: grid.area(), planes: Default::default() }
+    pub(crate) fn new(name: &str, settings: LayerSettings, grid: &Grid) -> Self {
+        Self { name: name.to_owned(), settings, area: grid.area(), planes: Default::default() }
     }
 
-    /// In every cell. It is empty if nothing has ever been in the layer.
+    /// The amount in every cell. The slice is empty if nothing has ever been in the layer.
     pub fn values(&self) -> &[f32] {
         &self.planes[0]
     }
 
-    /// The same of the X and Y parts of the directions.
-    pub fn directions(&self) -> [&[f32]; 2] {
+    /// The X and Y parts of the direction in every cell. The slices are empty if no direction has been laid.
+    pub(crate) fn directions(&self) -> [&[f32]; 2] {
         [&self.planes[1], &self.planes[2]]
     }
 
-    /// In one cell, or 0 for a place that is off the map.
+    /// The amount in one cell, or 0 for an index that is off the map.
     #[inline]
-    pub fn value(&self, place: usize) -> f32 {
-        self.planes[0].get(place).copied().unwrap_or(0.0)
+    pub fn value(&self, index: usize) -> f32 {
+        self.planes[0].get(index).copied().unwrap_or(0.0)
     }
 
     /// The mean of the directions that were laid in a cell. It is shorter than 1 if they disagree.
-    pub(crate) fn direction(&self, place: usize) -> DVec2 {
-        let [amount, x, y] = self.planes.each_ref().map(|it| it.get(place).copied().map_or(0.0, f64::from));
+    pub(crate) fn direction(&self, index: usize) -> DVec2 {
+        let [amount, x, y] = self.planes.each_ref().map(|it| it.get(index).copied().map_or(0.0, f64::from));
         if amount > 0.0 { DVec2::new(x, y) / amount } else { DVec2::ZERO }
     }
 
-    /// The places of the cells that have anything.
+    /// The indices of the cells that have anything.
     pub fn filled(&self) -> impl Iterator<Item = usize> {
         self.values().iter().enumerate().filter(|it| *it.1 != 0.0).map(|it| it.0)
     }
 
-    /// Over all cells.
+    /// The sum over all cells.
     pub fn total(&self) -> f64 {
         self.values().iter().map(|&value| f64::from(value)).sum()
     }
 
     /// Changes one cell.
-    pub fn set(&mut self, place: usize, value: f32) {
-        self.plane(0)[place] = value;
+    pub fn set(&mut self, index: usize, value: f32) {
+        self.plane(0)[index] = value;
     }
 
-    /// Takes a whole unit from one, if it has that much.
-    pub fn take_one(&mut self, place: usize) -> bool {
-        let rest = self.value(place) - 1.0;
+    /// Takes one unit from a cell, and says whether it had that much.
+    pub(crate) fn take_one(&mut self, index: usize) -> bool {
+        let rest = self.value(index) - 1.0;
         if rest >= 0.0 {
-            self.set(place, rest);
+            self.set(index, rest);
         }
         rest >= 0.0
     }
 
-    /// Adds to one, as a rover does that faces this way.
-    pub(crate) fn lay(&mut self, place: usize, amount: f32, facing: DVec2) {
+    /// Adds an amount to a cell, as laid by a rover that faces this way.
+    pub(crate) fn lay(&mut self, index: usize, amount: f32, facing: DVec2) {
         let parts = [1.0, facing.x as f32, facing.y as f32];
-        for (plane, part) in parts.into_iter().enumerate().take(if self.substance.directed { 3 } else { 1 }) {
-            self.plane(plane)[place] += amount * part;
+        for (plane, part) in parts.into_iter().enumerate().take(if self.settings.directed { 3 } else { 1 }) {
+            self.plane(plane)[index] += amount * part;
         }
     }
 
@@ -117,9 +117,9 @@ impl Layer {
         plane
     }
 
-    /// Lets one step pass.
-    pub(crate) fn weather(&mut self, grid: &Grid, ground: &Self, timestep: f64, spare: &mut Vec<f32>) {
-        let Substance { diffusion, evaporation, .. } = self.substance;
+    /// Applies one step of diffusion and evaporation.
+    pub(crate) fn step(&mut self, grid: &Grid, ground: &Self, timestep: f64, spare: &mut Vec<f32>) {
+        let LayerSettings { diffusion, evaporation, .. } = self.settings;
         let (rate, kept) = ((diffusion * timestep) as f32, libm::exp(-evaporation * timestep) as f32);
         for plane in self.planes.iter_mut().filter(|it| !it.is_empty() && (rate, kept) != (0.0, 1.0)) {
             let plane = Arc::make_mut(plane);
@@ -128,9 +128,7 @@ impl Layer {
                 std::mem::swap(plane, spare);
             }
             plane.par_chunks_mut(BAND).for_each(|values| {
-                values
-                    .iter_mut()
-                    .for_each(|value| *value = if value.abs() < TRACE { 0.0 } else { *value * kept });
+                values.iter_mut().for_each(|it| *it = if it.abs() < NEGLIGIBLE { 0.0 } else { *it * kept });
             });
         }
     }

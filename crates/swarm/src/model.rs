@@ -13,40 +13,41 @@ const MOST_SENSORS: usize = 64;
 const MOST_READINGS: usize = 4096;
 
 /// A wheeled robot that fills one cell of a [swarm's](swarms.md) map. Its first two effectors are `forward` and `turn`.
-/// Each world has its own defaults for it; these are those of another group's.
+/// Each world changes some of these defaults for the population's rovers. The defaults here apply to a group that you add.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct RoverModel {
-    /// Its top speed, forward or back, in m/s. It may not pass one cell in a step.
+    /// The rover's top speed, forward or back, in m/s. A rover may not travel more than one cell in a step.
     #[schemars(range(min = 0.0, max = 100.0))]
     pub(crate) speed: f64,
-    /// How quickly it can turn, per second.
+    /// The rover's top rate of turning, in degrees per second.
     #[schemars(range(min = 0.0, max = 3600.0))]
     pub(crate) turn_degrees: f64,
-    /// Each rover's own speed and rate of turning differ from those by up to this share.
+    /// Each rover's own top speed and rate of turning differ at random from the model's by up to this share.
     #[schemars(range(min = 0.0, max = 1.0))]
     pub(crate) variation: f64,
-    /// What others see of it in the layer `colour`. With 0 they see through it.
+    /// The colour that other rovers see in the layer `colour`. With 0, they see through the rover.
     #[schemars(range(min = 0, max = 255))]
     pub(crate) colour: u8,
-    /// A table for each, under a name of your choice. A brain reads them in this order.
+    /// The rover's sensors, each as a table under a name of your choice. A brain reads them in this order.
     pub(crate) sensors: IndexMap<String, Sensor>,
-    /// Those that it has besides `forward` and `turn`.
+    /// The rover's effectors besides `forward` and `turn`.
     #[schemars(length(max = 3))]
     pub(crate) effectors: Vec<Effector>,
-    /// The layers that it can add to. It has an effector for each, which lays up to 1 a second in its cell.
+    /// The layers that the rover can mark. It has an effector for each, which adds up to 1 per second to the rover's cell.
     #[schemars(length(max = 8))]
     pub(crate) marks: Vec<String>,
-    /// The numbers in a message. With any, it has an effector for each, and one that sends them while it is above 0.
+    /// How many numbers, or words, a message has. The rover has an effector for each word, and one more that sends the
+    /// message while it is above 0.
     #[schemars(range(min = 0, max = 32))]
     pub(crate) words: usize,
-    /// How far its signal and its messages carry, in metres. They pass through walls.
+    /// How far the rover's signal and messages carry, in metres. They pass through walls.
     #[schemars(range(min = 1.0, max = LONGEST_RANGE))]
     pub(crate) radio_range: f64,
-    /// The chance that a rover within that range misses what it sends in one step.
+    /// The chance, in each step, that a rover in range misses what this rover sends.
     #[schemars(range(min = 0.0, max = 1.0))]
     pub(crate) radio_loss: f64,
-    /// It hears only rovers that have the same.
+    /// The radio channel. A rover hears only rovers on the same channel.
     #[schemars(range(min = 0, max = 255))]
     pub(crate) channel: u8,
 }
@@ -54,11 +55,12 @@ pub struct RoverModel {
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 pub(crate) enum Effector {
-    /// A number that it broadcasts unless it is 0, and shows in the layer `infrared`.
+    /// A number that the rover broadcasts unless it is 0, and shows in the layer `infrared`.
     Signal,
-    /// It picks things up only while this is above 0. A rover without it always does.
-    FrictionModel,
-    /// One of nine roles, as eight times the effector's size. The viewer colours it by that.
+    /// The rover picks things up only while this is above 0. A rover without this effector always does.
+    Grip,
+    /// The role that the rover shows, from 0 to 8: eight times the effector's absolute value. The viewer colours rovers by
+    /// role.
     Role,
 }
 
@@ -81,8 +83,8 @@ impl Default for RoverModel {
 }
 
 impl RoverModel {
-    /// Itself, unless its settings cannot work on any map.
-    pub fn checked(self) -> Result<Self, Invalid> {
+    /// The model, unless its settings cannot work on any map.
+    pub(crate) fn checked(self) -> Result<Self, Invalid> {
         if self.sensors.len() > MOST_SENSORS || self.io_spec().readings() > MOST_READINGS {
             let limit =
                 format!("a rover has at most {MOST_SENSORS} sensors, with {MOST_READINGS} readings in all");
@@ -100,7 +102,7 @@ impl RoverModel {
         Ok(self)
     }
 
-    /// What its brain is wired to.
+    /// The sensors and effectors that the rover's brain is wired to.
     pub fn io_spec(&self) -> IoSpec {
         let mut io_spec = IoSpec {
             instruments: Vec::new(),
@@ -111,8 +113,7 @@ impl RoverModel {
         for (name, sensor) in &self.sensors {
             io_spec.instruments.push(sensor.instrument(name, io_spec.readings(), self));
         }
-        let optional =
-            [(Effector::Signal, "signal"), (Effector::FrictionModel, "grip"), (Effector::Role, "role")];
+        let optional = [(Effector::Signal, "signal"), (Effector::Grip, "grip"), (Effector::Role, "role")];
         let effectors = &mut io_spec.effectors;
         effectors
             .extend(optional.iter().filter(|it| self.effectors.contains(&it.0)).map(|it| it.1.to_owned()));

@@ -5,7 +5,7 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use crate::Layer;
 
-/// What a cell has, which is also its value in the ground.
+/// The contents of a cell, which are also its value in the layer `ground`.
 pub(crate) const FREE: u8 = 0;
 pub(crate) const WALL: u8 = 1;
 pub(crate) const ROVER: u8 = 2;
@@ -13,46 +13,46 @@ pub(crate) const ROVER: u8 = 2;
 pub(crate) const CLAIMED: u8 = 4;
 pub(crate) const CONTESTED: u8 = 8;
 
-/// A byte for each cell, by its place, and one more for the wall around the map.
+/// A byte for each cell, by its index, and one more for the wall around the map.
 #[derive(Debug)]
 pub(crate) struct Occupancy(Vec<AtomicU8>);
 
 impl Occupancy {
-    /// With no rovers.
+    /// The occupancy of a map with no rovers.
     pub(crate) fn new(area: usize, ground: &Layer) -> Self {
         let cells = Self((0..=area).map(|_| AtomicU8::new(FREE)).collect());
-        ground.filled().chain([area]).for_each(|place| cells.set(place, WALL));
+        ground.filled().chain([area]).for_each(|index| cells.set(index, WALL));
         cells
     }
 
     #[inline]
-    pub(crate) fn get(&self, place: usize) -> u8 {
-        self.reader()(place)
+    pub(crate) fn get(&self, index: usize) -> u8 {
+        self.reader()(index)
     }
 
-    /// The same for a loop, which then need not fetch the address of the cells for each.
+    /// A function that reads cells. A loop that uses it need not fetch the cells' address each time.
     #[inline]
     pub(crate) fn reader(&self) -> impl Fn(usize) -> u8 {
         let cells = &self.0[..];
-        move |place| cells[place].load(Relaxed)
+        move |index| cells[index].load(Relaxed)
     }
 
     #[inline]
-    pub(crate) fn set(&self, place: usize, contents: u8) {
-        self.0[place].store(contents, Relaxed);
+    pub(crate) fn set(&self, index: usize, contents: u8) {
+        self.0[index].store(contents, Relaxed);
     }
 
-    /// However claims are ordered, the marks end up the same.
+    /// Claims a cell for a rover. The result does not depend on the order of the claims.
     #[inline]
-    pub(crate) fn claim(&self, place: usize) {
-        if self.0[place].swap(CLAIMED, Relaxed) != FREE {
-            self.set(place, CONTESTED);
+    pub(crate) fn claim(&self, index: usize) {
+        if self.0[index].swap(CLAIMED, Relaxed) != FREE {
+            self.set(index, CONTESTED);
         }
     }
 }
 
 impl Clone for Occupancy {
     fn clone(&self) -> Self {
-        Self((0..self.0.len()).map(|place| AtomicU8::new(self.get(place))).collect())
+        Self((0..self.0.len()).map(|index| AtomicU8::new(self.get(index))).collect())
     }
 }

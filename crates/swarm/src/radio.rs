@@ -8,32 +8,31 @@ use fearless_simd::{Simd, dispatch, f32x8, mask32x8};
 use fearless_simd_macros::simd;
 use glam::Vec2;
 
-use crate::field::Lot;
 use crate::sensor::MOST_SECTORS;
 use crate::spatial_index::LANES;
-use crate::{Field, Neighbour, Rover};
+use crate::state::Draw;
+use crate::{Neighbour, Rover, SwarmState};
 
 /// The readings of a message that come before its words.
 const HEADING: usize = 3;
 
-/// Whether what another rover sends in this step comes to one.
-fn gets_through(field: &Field, Neighbour { slot, way }: Neighbour, receiver: &Rover) -> bool {
-    let sender = &field.rovers[slot];
-    let model = &field.rig(sender).model;
-    let lot = || f64::from(field.lot(Lot::Loss, [sender.id, receiver.id])) / (f64::from(u32::MAX) + 1.0);
-    let is_tuned = sender.id != receiver.id && model.channel == field.rig(receiver).model.channel;
+/// Whether a receiver gets what a neighbour sends in this step.
+fn gets_through(state: &SwarmState, Neighbour { slot, offset }: Neighbour, receiver: &Rover) -> bool {
+    let sender = &state.rovers[slot];
+    let model = &state.spec(sender).model;
+    let draw = || f64::from(state.draw(Draw::Loss, [sender.id, receiver.id])) / (f64::from(u32::MAX) + 1.0);
+    let is_tuned = sender.id != receiver.id && model.channel == state.spec(receiver).model.channel;
     let range = model.radio_range as f32;
-    is_tuned
-        && way.length_squared() <= range * range
-        && (model.radio_loss == 0.0 || lot() >= model.radio_loss)
+    let is_in_range = offset.length_squared() <= range * range;
+    is_tuned && is_in_range && (model.radio_loss == 0.0 || draw() >= model.radio_loss)
 }
 
-/// The same of the first few of some ranks, as a bit for each.
+/// A bit for each of the first [`LANES`] ranks, which says whether the receiver gets what that rover sends.
 #[inline(never)]
-fn getting_through(field: &Field, ranks: Range<usize>, point: Vec2, receiver: &Rover) -> u64 {
+fn getting_through(state: &SwarmState, ranks: Range<usize>, point: Vec2, receiver: &Rover) -> u64 {
     let is_heard = |rank| {
-        let sender = field.roll.neighbour(field.grid(), rank, point, field.earshot as f32);
-        sender.is_some_and(|sender| gets_through(field, sender, receiver))
+        let sender = state.spatial.neighbour(state.grid(), rank, point, state.longest_range as f32);
+        sender.is_some_and(|sender| gets_through(state, sender, receiver))
     };
     ranks.take(LANES).rfold(0, |bits, rank| bits << 1 | u64::from(is_heard(rank)))
 }
@@ -49,38 +48,36 @@ impl Sectors {
     }
 }
 
-/// For each sector: the signal of the nearest sender, and its nearness.
-pub(crate) fn signals(field: &Field, slot: usize, Sectors(edges): &Sectors, readings: &mut [f32]) {
-    dispatch!(field.instructions, simd => listen_around(simd, field, &field.rovers[slot], edges, readings));
+/// Reads the signal of the nearest sender in each sector, and its nearness.
+pub(crate) fn signals(state: &SwarmState, slot: usize, Sectors(edges): &Sectors, readings: &mut [f32]) {
+    dispatch!(state.instructions, simd => listen_around(simd, state, &state.rovers[slot], edges, readings));
 }
 
 #[simd]
-fn listen_around<S: Simd>(simd: S, field: &Field, own: &Rover, edges: &[Vec2], readings: &mut [f32]) {
+fn listen_around<S: Simd>(simd: S, state: &SwarmState, own: &Rover, edges: &[Vec2], readings: &mut [f32]) {
     match edges.len() {
         // The usual number is worth a copy in which it is known.
-        4 => listen::<S, 4>(simd, field, own, &edges[..4], readings),
-        _ => listen::<S, MOST_SECTORS>(simd, field, own, edges, readings),
+        4 => listen::<S, 4>(simd, state, own, &edges[..4], readings),
+        _ => listen::<S, MOST_SECTORS>(simd, state, own, edges, readings),
     }
 }
 
-/// To eight rovers at a time.
+/// Finds the nearest sender in each sector, testing eight rovers at a time.
 #[inline(always)]
 fn listen<S: Simd, const ROOM: usize>(
     simd: S,
-    field: &Field,
+    state: &SwarmState,
     own: &Rover,
     edges: &[Vec2],
     readings: &mut [f32],
 ) {
-    let (facing, reach) = (own.pose.facing().as_vec2(), field.earshot as f32);
-    let (columns, lanes) = (
-        field.roll.columns.each_ref().map(Vec::as_slice),
-        f32x8::load_array(simd, std::array::from_fn(|it| it as f32)),
-    );
+    let (facing, reach) = (own.pose.facing().as_vec2(), state.longest_range as f32);
+    let columns = state.spatial.columns.each_ref().map(Vec::as_slice);
+    let lanes = f32x8::load_array(simd, std::array::from_fn(|it| it as f32));
     // Each lane keeps the square of the distance and the signal of the nearest that has come through it.
     let mut nearest = [[f32x8::splat(simd, f32::INFINITY), f32x8::splat(simd, 0.0)]; ROOM];
-    field.roll.each_run(
-        field.grid(),
+    state.spatial.each_run(
+        state.grid(),
         own.pose.position.as_vec2(),
         reach,
         #[inline(always)]
@@ -90,13 +87,13 @@ fn listen<S: Simd, const ROOM: usize>(
                 let y = f32x8::from_slice(simd, &columns[1][ranks.start..][..LANES]) - point.y;
                 let (signals, squares) =
                     (f32x8::from_slice(simd, &columns[2][ranks.start..][..LANES]), x * x + y * y);
-                let is_heard = match field.has_plain_radios {
+                let is_heard = match state.has_plain_radios {
                     true => {
                         lanes.simd_lt(ranks.len() as i32 as f32)
                             & squares.simd_le(reach * reach)
                             & squares.simd_gt(0.0)
                     }
-                    false => mask32x8::from_bitmask(simd, getting_through(field, ranks.clone(), point, own)),
+                    false => mask32x8::from_bitmask(simd, getting_through(state, ranks.clone(), point, own)),
                 };
                 let squares =
                     (is_heard & !signals.simd_eq(0.0)).select(squares, f32x8::splat(simd, f32::INFINITY));
@@ -114,7 +111,7 @@ fn listen<S: Simd, const ROOM: usize>(
             }
         },
     );
-    let range = field.rig(own).model.radio_range as f32;
+    let range = state.spec(own).model.radio_range as f32;
     for (readings, [squares, signals]) in readings.as_chunks_mut().0.iter_mut().zip(nearest) {
         let square = squares.reduce_min();
         let lane = squares.simd_eq(square).to_bitmask().trailing_zeros() as usize % LANES;
@@ -122,31 +119,31 @@ fn listen<S: Simd, const ROOM: usize>(
     }
 }
 
-/// As many messages as fit, nearest first. Words that the sender does not have are 0.
-pub(crate) fn messages(field: &Field, slot: usize, readings: &mut [f32]) {
-    let own = &field.rovers[slot];
-    let model = &field.rig(own).model;
+/// Reads as many messages as fit, nearest first. Words that the sender does not have are 0.
+pub(crate) fn messages(state: &SwarmState, slot: usize, readings: &mut [f32]) {
+    let own = &state.rovers[slot];
+    let model = &state.spec(own).model;
     let words = |other: usize| {
-        let send = field.rig(&field.rovers[other]).send?;
-        field.commands(other)[send..].split_first().filter(|it| *it.0 > 0.0).map(|it| it.1)
+        let send = state.spec(&state.rovers[other]).send?;
+        state.commands(other)[send..].split_first().filter(|it| *it.0 > 0.0).map(|it| it.1)
     };
     let mut heard = Vec::new();
-    field.each_near(own.pose.position, field.earshot, |sender| {
-        if words(sender.slot).is_some() && gets_through(field, sender, own) {
-            heard.push((sender.slot, own.pose.seen(sender.way.as_dvec2())));
+    state.each_near(own.pose.position, state.longest_range, |sender| {
+        if words(sender.slot).is_some() && gets_through(state, sender, own) {
+            heard.push((sender.slot, own.pose.seen(sender.offset.as_dvec2())));
         }
     });
 
-    // Were the nearest to get through, two crowds might never hear of each other.
+    // If the nearest always got through, two clusters might never hear of each other.
     let room = readings.len() / (HEADING + model.words);
     if heard.len() > room {
-        heard.sort_by_cached_key(|&(other, _)| field.lot(Lot::Reception, [field.rovers[other].id, own.id]));
+        heard.sort_by_cached_key(|&(other, _)| state.draw(Draw::Reception, [state.rovers[other].id, own.id]));
         heard.truncate(room);
     }
     heard.sort_by(|a, b| a.1.length_squared().total_cmp(&b.1.length_squared()));
     readings.fill(0.0);
-    for (readings, (other, way)) in readings.chunks_mut(HEADING + model.words).zip(heard) {
-        let heading = [1.0, way.x / model.radio_range, way.y / model.radio_range].map(|it| it as f32);
+    for (readings, (other, offset)) in readings.chunks_mut(HEADING + model.words).zip(heard) {
+        let heading = [1.0, offset.x / model.radio_range, offset.y / model.radio_range].map(|it| it as f32);
         let message = heading.iter().chain(words(other).unwrap_or_default());
         readings.iter_mut().zip(message).for_each(|(reading, value)| *reading = *value);
     }

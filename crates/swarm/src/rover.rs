@@ -10,15 +10,15 @@ use crate::grid::cell_of;
 /// Where a rover is, and how it faces.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Pose {
-    /// In metres.
+    /// The position, in metres.
     pub position: DVec2,
     heading: f32,
-    /// Its cosine and sine.
+    /// The cosine and sine of the heading.
     facing: [f32; 2],
 }
 
 impl Pose {
-    /// The heading is in radians, anticlockwise from X.
+    /// A pose with a heading in radians, anticlockwise from X.
     #[inline]
     pub fn new(position: DVec2, heading: f32) -> Self {
         let heading = if heading.abs() > PI { heading - TAU * (heading / TAU).round() } else { heading };
@@ -26,12 +26,12 @@ impl Pose {
         Self { position, heading, facing: [cosine, sine] }
     }
 
-    /// From −π to π.
+    /// The heading in radians, from −π to π.
     pub fn heading(&self) -> f32 {
         self.heading
     }
 
-    /// The same to the nearest whole degree, from 0 to 359.
+    /// The heading to the nearest whole degree, from 0 to 359.
     #[inline]
     pub(crate) fn degrees(&self) -> usize {
         (f64::from(self.heading).to_degrees() + 360.5) as u32 as usize % 360
@@ -43,23 +43,23 @@ impl Pose {
         DVec2::from(self.facing.map(f64::from))
     }
 
-    /// How far forward and leftward a vector of the world goes.
+    /// A vector of the world in the rover's own axes: forward and leftward.
     #[inline]
     pub(crate) fn seen(&self, vector: DVec2) -> DVec2 {
         DVec2::new(self.facing().dot(vector), self.facing().perp_dot(vector))
     }
 }
 
-/// What a world keeps on board a rover, for its `state` sensors to read.
+/// What a task keeps on board a rover, for its `state` sensors to read.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Gauges {
-    /// As a share of a full battery.
+    /// The rover's charge, as a share of a full battery.
     pub energy: f64,
-    /// As a share of a full load.
+    /// What the rover carries, as a share of a full load.
     pub load: f32,
-    /// The colour of what it carries.
+    /// The colour of what the rover carries.
     pub cargo: f32,
-    /// What the world has last told it.
+    /// What the task last told the rover.
     pub news: [f32; 4],
 }
 
@@ -68,40 +68,40 @@ pub struct Gauges {
 pub struct Rover {
     pub(crate) pose: Pose,
     pub(crate) signal: f32,
-    /// It keeps it for life, and no other ever has it. They count from 0, in order of arrival.
+    /// The rover's number, which is never reused. Ids count from 0, in order of arrival.
     pub id: u32,
-    /// The place of its rig.
+    /// The index of the rover's group.
     pub group: u8,
-    /// The one that it shows.
+    /// The role that the rover shows.
     pub role: u8,
-    /// Whether it is ready to pick things up.
-    pub is_gripping: bool,
-    /// Whether its last move was blocked.
+    /// Whether the rover is ready to pick things up.
+    pub(crate) is_gripping: bool,
+    /// Whether the rover's last move was blocked.
     pub is_bumped: bool,
-    /// How many have been.
+    /// How many of the rover's moves have been blocked.
     pub bumps: u32,
-    /// How many steps it has taken.
-    pub age: u32,
-    /// How far its last step took it, in metres.
+    /// How many steps the rover has taken.
+    pub(crate) age: u32,
+    /// The length of the rover's last step, in metres.
     pub stride: f32,
-    /// And all its steps.
+    /// The length of the rover's whole path, in metres.
     pub travel: f64,
-    /// Where it started.
+    /// Where the rover started.
     pub home: DVec2,
-    /// Where it is moving to, within a step.
+    /// Where the rover is moving to, within a step.
     pub(crate) goal: DVec2,
-    /// Its own speed and rate of turning, as shares of its model's.
-    pub(crate) build: [f32; 2],
-    /// The share of its speed that the world leaves it, at most 1.
-    pub vigour: f32,
-    /// For the world to use.
-    pub tally: u32,
-    /// What is on board.
+    /// The rover's own speed and rate of turning, as shares of its model's.
+    pub(crate) gains: [f32; 2],
+    /// The share of its speed that the task leaves the rover, at most 1.
+    pub(crate) speed_factor: f32,
+    /// A counter for the task to use.
+    pub(crate) counter: u32,
+    /// The rover's battery, load and news.
     pub gauges: Gauges,
 }
 
 impl Rover {
-    pub(crate) fn new(id: u32, group: u8, pose: Pose, build: [f32; 2]) -> Self {
+    pub(crate) fn new(id: u32, group: u8, pose: Pose, gains: [f32; 2]) -> Self {
         Self {
             pose,
             signal: 0.0,
@@ -116,19 +116,19 @@ impl Rover {
             travel: 0.0,
             home: pose.position,
             goal: pose.position,
-            build,
-            vigour: 1.0,
-            tally: 0,
+            gains,
+            speed_factor: 1.0,
+            counter: 0,
             gauges: Gauges { energy: 1.0, load: 0.0, cargo: 0.0, news: [0.0; 4] },
         }
     }
 
-    /// Where it is, and how it faces.
+    /// Where the rover is, and how it faces.
     pub fn pose(&self) -> Pose {
         self.pose
     }
 
-    /// The one that it is in.
+    /// The cell that the rover is in.
     #[inline]
     pub fn cell(&self) -> Cell {
         cell_of(self.pose.position)

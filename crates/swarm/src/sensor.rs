@@ -9,12 +9,12 @@ use crate::grid::LONGEST_RANGE;
 
 pub(crate) const MOST_SECTORS: usize = 16;
 
-/// One of a rover's sensors. What finds nothing reads 0.
+/// One of a rover's sensors. A sensor that finds nothing reads 0.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(tag = "kind", rename_all = "kebab-case", deny_unknown_fields)]
 #[schemars(extend("type" = "object"))]
 pub(crate) enum Sensor {
-    /// The value of one cell.
+    /// One reading: the value of one cell of a layer.
     Detector(Spot),
     /// Three readings of one cell of a directed layer: its value, and the forward and leftward parts of its direction.
     Trail(Spot),
@@ -22,18 +22,18 @@ pub(crate) enum Sensor {
     Range(Cone),
     /// A reading for each ray of a fan.
     Locator(Locator),
-    /// Two for each: the value of the nearest thing, and its distance in metres.
+    /// Two readings for each ray of a fan: the value of the nearest thing, and its distance in metres.
     Superlocator(Fan),
     /// Five readings: X and Y from the map's centre, the heading divided by π, its cosine and its sine.
     Position(Scale),
-    /// Three: the forward and leftward parts of the direction to where the rover started, and the distance.
+    /// Three readings: the forward and leftward parts of the direction to where the rover started, and the distance.
     Home(Scale),
-    /// Something on board.
+    /// A reading of the rover's own state, such as its battery or its load.
     State(State),
-    /// Two readings for each sector around the rover: the `signal` of the nearest sender that it hears there, and 1 −
+    /// Two readings for each sector around the rover: the `signal` of the nearest sender heard there, and 1 −
     /// distance / `radio_range`.
     Signals(Sectors),
-    /// For each message that it hears, nearest first: 1, how far forward and leftward the sender is as shares of
+    /// For each message that the rover hears, nearest first: 1, how far forward and leftward the sender is as shares of
     /// `radio_range`, and the words.
     Inbox(Inbox),
 }
@@ -41,12 +41,12 @@ pub(crate) enum Sensor {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
 pub(crate) struct Spot {
-    /// The layer that it reads.
+    /// The layer that the sensor reads.
     pub layer: String,
-    /// The way that it points, anticlockwise from straight ahead.
+    /// The direction in which the sensor points, in degrees anticlockwise from straight ahead.
     #[schemars(range(min = -360, max = 360))]
     pub direction_degrees: i32,
-    /// How far that way the cell is, in metres.
+    /// The distance from the rover to the cell that is read, in metres.
     #[schemars(range(min = 0.0, max = LONGEST_RANGE))]
     pub distance: f64,
 }
@@ -54,12 +54,12 @@ pub(crate) struct Spot {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
 pub(crate) struct Beam {
-    /// The layer that it reads.
+    /// The layer that the sensor reads.
     pub layer: String,
-    /// The way that it points, anticlockwise from straight ahead.
+    /// The direction in which the sensor points, in degrees anticlockwise from straight ahead.
     #[schemars(range(min = -360, max = 360))]
     pub direction_degrees: i32,
-    /// How far it sees, in metres. Walls hide what is behind them, in every layer.
+    /// How far the sensor sees, in metres. Walls hide what is behind them, in every layer.
     #[schemars(range(min = 1.0, max = LONGEST_RANGE))]
     pub range: f64,
 }
@@ -69,10 +69,10 @@ pub(crate) struct Beam {
 pub(crate) struct Cone {
     #[serde(flatten)]
     pub beam: Beam,
-    /// The width of the cone, which has a ray at each whole degree. With 0 it is one ray.
+    /// The width of the cone in degrees. It has a ray at each whole degree, so 0 gives a single ray.
     #[schemars(range(min = 0, max = 360))]
     pub aperture_degrees: i32,
-    /// What it says of the thing that it finds.
+    /// What the sensor reports about the nearest thing that it finds.
     pub reads: Report,
 }
 
@@ -81,10 +81,11 @@ pub(crate) struct Cone {
 pub(crate) struct Fan {
     #[serde(flatten)]
     pub beam: Beam,
-    /// The width of the fan. Its rays go anticlockwise from its right edge or, in a full circle, from its direction.
+    /// The width of the fan in degrees. Its rays go anticlockwise from its right edge or, in a full circle, from its
+    /// direction.
     #[schemars(range(min = 1, max = 360))]
     pub fan_degrees: i32,
-    /// They are evenly spread, each to the nearest whole degree.
+    /// The number of rays. They are evenly spread, each to the nearest whole degree.
     #[schemars(range(min = 1, max = 360))]
     pub rays: i32,
 }
@@ -94,7 +95,7 @@ pub(crate) struct Fan {
 pub(crate) struct Locator {
     #[serde(flatten)]
     pub fan: Fan,
-    /// What it says of the thing that it finds.
+    /// What the sensor reports about the nearest thing that it finds.
     pub reads: Report,
 }
 
@@ -104,9 +105,9 @@ pub(crate) enum Report {
     /// 1 − distance / `range`.
     #[default]
     Nearness,
-    /// In metres.
+    /// The distance, in metres.
     Distance,
-    /// What the layer has there. In `ground`, a wall is 1 and a rover 2.
+    /// The layer's value there. In `ground`, a wall is 1 and a rover is 2.
     Value,
 }
 
@@ -121,30 +122,30 @@ pub(crate) struct Scale {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
 pub(crate) struct State {
-    /// What it reads.
-    pub of: Gauge,
+    /// The part of the rover's state that the sensor reads.
+    pub of: StateKey,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
-pub(crate) enum Gauge {
+pub(crate) enum StateKey {
     /// The share of a full battery that is left.
     #[default]
     Energy,
-    /// The share of a full load that it carries.
+    /// The share of a full load that the rover carries.
     Load,
-    /// The colour of that.
+    /// The colour of what the rover carries.
     Cargo,
-    /// 1 if its last move was blocked.
+    /// 1 if the rover's last move was blocked, or else 0.
     Bump,
-    /// Four readings of what the world has last told it. In `energy`, they are the base's need of each resource.
+    /// Four readings of what the world last told the rover. In `energy`, they are the base's need of each resource.
     News,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
 pub(crate) struct Sectors {
-    /// The first is straight ahead, and they go anticlockwise.
+    /// The number of equal sectors. The first is straight ahead, and the others follow anticlockwise.
     #[schemars(range(min = 1, max = MOST_SECTORS))]
     pub sectors: i32,
 }
@@ -152,7 +153,7 @@ pub(crate) struct Sectors {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
 pub(crate) struct Inbox {
-    /// How many it can take in one step. Of more, a random few get through.
+    /// The most messages that the rover takes in one step. If more arrive, a random selection gets through.
     #[schemars(range(min = 1, max = 64))]
     pub messages: usize,
 }
@@ -205,7 +206,7 @@ impl Fan {
 }
 
 impl Sensor {
-    /// The one that it reads, if any.
+    /// The layer that the sensor reads, if any.
     pub(crate) fn layer(&self) -> Option<&str> {
         match self {
             Self::Detector(spot) | Self::Trail(spot) => Some(&spot.layer),
@@ -222,7 +223,7 @@ impl Sensor {
         }
     }
 
-    /// Those of its bearings.
+    /// The sensor's bearings, in whole degrees.
     pub(crate) fn degrees(&self) -> Vec<i32> {
         match self {
             Self::Detector(spot) | Self::Trail(spot) => vec![spot.direction_degrees],
@@ -233,7 +234,7 @@ impl Sensor {
         }
     }
 
-    /// As a brain knows it, on this rover.
+    /// The sensor as a brain sees it. `first` is the index of its first reading.
     pub(crate) fn instrument(&self, name: &str, first: usize, model: &RoverModel) -> SensorSpec {
         let reported = |report: Report| match report {
             Report::Nearness => ReadingLayout::Nearness,
@@ -241,6 +242,7 @@ impl Sensor {
             Report::Value => ReadingLayout::Value,
         };
         let (degrees, reach) = (self.degrees(), self.beam().map_or(model.radio_range, |beam| beam.range));
+        let inbox = ReadingLayout::Inbox { words: model.words };
         let (reads, range, count, parts): (_, _, _, &[&str]) = match self {
             Self::Detector(spot) => (ReadingLayout::Point, spot.distance, 1, &[""]),
             Self::Trail(spot) => (ReadingLayout::Trail, spot.distance, 1, &["", ".forward", ".left"]),
@@ -252,14 +254,11 @@ impl Sensor {
                 (ReadingLayout::Position, it.scale, 1, &[".x", ".y", ".heading", ".cos", ".sin"])
             }
             Self::Home(it) => (ReadingLayout::Home, it.scale, 1, &[".forward", ".left", ".distance"]),
-            Self::State(it) => (ReadingLayout::State, 0.0, if it.of == Gauge::News { 4 } else { 1 }, &[""]),
+            Self::State(it) => {
+                (ReadingLayout::State, 0.0, if it.of == StateKey::News { 4 } else { 1 }, &[""])
+            }
             Self::Signals(_) => (ReadingLayout::Signals, reach, degrees.len(), &[".signal", ".nearness"]),
-            Self::Inbox(it) => (
-                ReadingLayout::Inbox { words: model.words },
-                reach,
-                it.messages,
-                &[".heard", ".forward", ".left"],
-            ),
+            Self::Inbox(it) => (inbox, reach, it.messages, &[".heard", ".forward", ".left"]),
         };
         let words =
             (1..=model.words).filter(|_| matches!(self, Self::Inbox(_))).map(|it| format!(".word.{it}"));

@@ -14,46 +14,41 @@ use rayon::prelude::*;
 use crate::swarm::BATCH;
 use crate::{Cell, Grid, Rover};
 
-/// Of a tile, in cells.
+/// The side of a tile, in cells.
 const SIDE: usize = 8;
-/// So many entries may be read at once, from any rank.
+/// How many entries of a column may be read at once, from any rank.
 pub(crate) const LANES: usize = 8;
 
 #[derive(Debug)]
 pub(crate) struct SpatialIndex {
-    /// Row by row. Threads may flip bits at once, since the order of that makes no difference.
+    /// The tiles, row by row. Threads may flip bits at once, since the order of flips makes no difference.
     tiles: Vec<AtomicU64>,
-    /// How many are in a row.
+    /// How many tiles are in a row.
     across: usize,
-    /// For each, and one more: how many rovers are in those before it.
+    /// For each tile, and one more: how many rovers are in the tiles before it.
     ranks: Vec<u32>,
-    /// By rank. Each is written by one thread.
+    /// Each rover's slot, by rank. Each is written by one thread.
     slots: Vec<AtomicU32>,
-    /// Likewise each rover's X, Y and signal.
+    /// Each rover's X, Y and signal, by rank.
     pub columns: [Vec<f32>; 3],
 }
 
 /// A rover that is near a point.
 #[derive(Clone, Copy, Debug)]
-pub struct Neighbour {
-    /// Its own.
+pub(crate) struct Neighbour {
+    /// The rover's slot.
     pub slot: usize,
-    /// The shortest from the point to it.
-    pub way: Vec2,
+    /// The shortest vector from the point to the rover.
+    pub offset: Vec2,
 }
 
 impl SpatialIndex {
-    /// With no rovers.
+    /// An index with no rovers.
     pub(crate) fn new(grid: &Grid) -> Self {
         let [across, up] = grid.size().map(|side| (side as usize).div_ceil(SIDE));
         let tiles = (0..across * up).map(|_| AtomicU64::new(0)).collect();
-        Self {
-            tiles,
-            across,
-            ranks: vec![0; across * up + 1],
-            slots: Vec::new(),
-            columns: Default::default(),
-        }
+        let ranks = vec![0; across * up + 1];
+        Self { tiles, across, ranks, slots: Vec::new(), columns: Default::default() }
     }
 
     /// The tile of a cell, and its bit there.
@@ -70,8 +65,8 @@ impl SpatialIndex {
         self.tiles[tile].fetch_xor(bit, Relaxed);
     }
 
-    /// To be called once rovers have moved, come, gone or changed slots.
-    pub(crate) fn call(&mut self, rovers: &[Rover]) {
+    /// Recomputes the ranks. Call it once rovers have moved, come, gone or changed slots.
+    pub(crate) fn rebuild(&mut self, rovers: &[Rover]) {
         let mut count = 0;
         for (rank, tile) in self.ranks[1..].iter_mut().zip(&mut self.tiles) {
             count += tile.get_mut().count_ones();
@@ -105,13 +100,13 @@ impl SpatialIndex {
         self.slots[rank].load(Relaxed) as usize
     }
 
-    /// Of the rover that is in a cell.
+    /// The slot of the rover that is in a cell.
     pub(crate) fn slot_at(&self, cell: Cell) -> usize {
         self.slot_of_rank(self.rank(cell))
     }
 
-    /// Passes on runs of ranks, which have all the rovers within `reach` of a point on the map, among others. Each comes with
-    /// the point to measure from, which on a torus may be an image of that one.
+    /// Visits runs of ranks that include all the rovers within `reach` of a point on the map. Each run comes with the point
+    /// to measure from, which on a torus may be an image of the given point.
     #[inline(always)]
     pub(crate) fn each_run(
         &self,
@@ -131,26 +126,24 @@ impl SpatialIndex {
         }
     }
 
-    /// The rover of a rank, if it is within `reach` of such a point. On a small torus it may be so both ways round, and only
-    /// the shorter counts.
+    /// The rover of a rank, if it is within `reach` of a point. On a small torus it may be so both ways round, and only the
+    /// shorter way counts.
     #[inline]
     pub(crate) fn neighbour(&self, grid: &Grid, rank: usize, point: Vec2, reach: f32) -> Option<Neighbour> {
-        let way = Vec2::new(self.columns[0][rank], self.columns[1][rank]) - point;
-        let is_near =
-            way.length_squared() <= reach * reach && (way.cmpge(-grid.half()) & way.cmplt(grid.half())).all();
-        is_near.then(|| Neighbour { slot: self.slot_of_rank(rank), way })
+        let offset = Vec2::new(self.columns[0][rank], self.columns[1][rank]) - point;
+        let is_near = offset.length_squared() <= reach * reach
+            && (offset.cmpge(-grid.half()) & offset.cmplt(grid.half())).all();
+        is_near.then(|| Neighbour { slot: self.slot_of_rank(rank), offset })
     }
 }
 
-/// A point and, on a torus, its images beyond those edges that are so near to it.
+/// A point and, on a torus, its images beyond the edges that are within `reach`.
 #[inline]
 fn images(grid: &Grid, point: Vec2, reach: Vec2) -> impl Iterator<Item = Vec2> {
     let extent = grid.extent().as_vec2();
     let (is_low, is_high) = (point.cmple(reach), (point + reach).cmpge(extent));
-    let (axes, shift) = (
-        if grid.is_torus() { (is_low | is_high).bitmask() } else { 0 },
-        Vec2::select(is_low, extent, -extent),
-    );
+    let axes = if grid.is_torus() { (is_low | is_high).bitmask() } else { 0 };
+    let shift = Vec2::select(is_low, extent, -extent);
     // Each subset of those axes.
     let subsets = std::iter::successors(Some(axes), move |&subset| (subset > 0).then(|| (subset - 1) & axes));
     subsets.map(move |subset| {

@@ -9,7 +9,7 @@ use base::Seed;
 use body::{Friction, Morphology, Sensor};
 use environment::Clock;
 use physics::{
-    ContactForce, Diverged, Drive, Motor, Pose, Scene, Shape, Simulation, Vec3A, overlap_fraction,
+    Collider, ContactForce, Diverged, Drive, Motor, Pose, Scene, Shape, Simulation, Vec3A, overlap_fraction,
 };
 use replay::Role;
 
@@ -19,21 +19,21 @@ use crate::goal::Aim;
 use crate::ground::Ground;
 use crate::settings::RigidSettings;
 
-/// Sets up an [`Arena`]. Occupants go by the order in which they are added.
+/// Sets up an [`Arena`]. Entities are numbered in the order in which they are added.
 pub(crate) struct ArenaBuilder {
     scene: Scene,
     friction: Friction,
     clock: Clock,
     noise: Noise,
-    occupants: Vec<Occupant>,
+    entities: Vec<Entity>,
     blocks: Option<Morphology>,
 }
 
-/// Each reading has its own stream, so it is the same whenever it is taken.
+/// The noise of one trial. Each decision has its own stream, so a reading is the same whenever it is taken.
 #[derive(Clone, Copy)]
 struct Noise {
     seed: Seed,
-    /// The deviations.
+    /// The standard deviations of the noise on sensors and on effectors.
     sensors: f32,
     effectors: f32,
     /// The share by which each motor may differ from its design, for the whole trial.
@@ -42,18 +42,18 @@ struct Noise {
 
 /// A robot or a passive object.
 #[derive(Clone)]
-struct Occupant {
+struct Entity {
     morphology: Arc<Morphology>,
     bodies: Range<usize>,
     first_motor: usize,
-    /// For each sensor that points at one.
+    /// For each sensor: the landmark that it points at, if any.
     landmarks: Vec<Landmark>,
     /// What each effector was last set to.
     levels: Vec<f32>,
     /// The factor on each effector's command.
     gains: Vec<f32>,
-    /// The last step in which it pressed on another occupant that can move.
-    last_meeting: Option<u32>,
+    /// The last step in which this entity touched another that can move.
+    last_collision: Option<u32>,
 }
 
 #[derive(Clone)]
@@ -63,16 +63,18 @@ pub(crate) struct Arena {
     pub steps: u32,
     /// The deepest overlap so far, in metres.
     pub penetration: f32,
-    /// That of the goal in hand.
+    /// The point and the target of the current goal.
     pub aim: Option<Aim>,
     scene: Arc<Scene>,
     noise: Noise,
-    /// The last, if the ground has blocks, is those.
-    occupants: Vec<Occupant>,
-    /// Per body: its occupant, if that can move.
+    /// The robots, then the objects, and then the ground's blocks if it has any.
+    entities: Vec<Entity>,
+    /// The bodies from this index on are part of the ground.
+    first_block: usize,
+    /// For each body: its entity, if that can move.
     movers: Vec<Option<usize>>,
-    /// Per body: the last step in which it pressed on anything.
-    last_pressed: Vec<Option<u32>>,
+    /// For each body: the last step in which it touched anything.
+    last_contact: Vec<Option<u32>>,
 }
 
 impl ArenaBuilder {
@@ -85,45 +87,33 @@ impl ArenaBuilder {
             effectors: settings.motor_noise as f32,
             motors: settings.motor_variation as f32,
         };
-        Self {
-            blocks: ground.lay(&mut scene, friction.sliding),
-            scene,
-            friction,
-            clock,
-            noise,
-            occupants: Vec::new(),
-        }
+        let blocks = ground.lay(&mut scene, friction.sliding);
+        Self { scene, friction, clock, noise, entities: Vec::new(), blocks }
     }
 
-    pub(crate) fn add(
-        &mut self,
-        morphology: &Arc<Morphology>,
-        pose: Pose,
-        landmark: impl Fn(&str) -> Landmark,
-    ) {
+    pub(crate) fn add(&mut self, morphology: &Arc<Morphology>, pose: Pose, find: impl Fn(&str) -> Landmark) {
         let (first_body, first_motor) = (self.scene.bodies.len(), self.scene.motors.len());
         morphology.add_to(&mut self.scene, pose);
         let gains = self.vary_motors(first_motor..first_motor + morphology.effectors.len());
         let resolve = |sensor: &Sensor| match sensor {
-            Sensor::Direction { landmark: name, .. } | Sensor::Offset { landmark: name, .. } => {
-                landmark(name)
-            }
+            Sensor::Direction { landmark, .. } | Sensor::Offset { landmark, .. } => find(landmark),
             _ => Landmark::Absent,
         };
-        self.occupants.push(Occupant {
+        self.entities.push(Entity {
             morphology: morphology.clone(),
             bodies: first_body..self.scene.bodies.len(),
             first_motor,
             landmarks: morphology.sensors.iter().map(resolve).collect(),
             levels: vec![0.0; morphology.effectors.len()],
             gains,
-            last_meeting: None,
+            last_collision: None,
         });
     }
 
-    /// Varies the motors of the next occupant. Returns the factors on their commands, since a torque motor's is its torque.
+    /// Varies the motors of the next entity. Returns factors on their commands, since a torque motor's command is its
+    /// torque.
     fn vary_motors(&mut self, motors: Range<usize>) -> Vec<f32> {
-        let mut stream = self.noise.seed.name("motors").number(self.occupants.len() as u64).stream();
+        let mut stream = self.noise.seed.name("motors").number(self.entities.len() as u64).stream();
         let mut factor = || 1.0 + self.noise.motors * stream.between(-1.0, 1.0);
         let shared = factor();
         let vary = |motor: &mut Motor| {
@@ -142,15 +132,16 @@ impl ArenaBuilder {
     }
 
     pub(crate) fn finish(mut self) -> Arena {
+        let first_block = self.scene.bodies.len();
         if let Some(blocks) = self.blocks.take() {
             self.add(&Arc::new(blocks), Pose::IDENTITY, |_| Landmark::Absent);
         }
-        let Self { mut scene, friction, clock, noise, occupants, .. } = self;
+        let Self { mut scene, friction, clock, noise, entities, .. } = self;
         friction.apply(&mut scene);
         let mut movers = Vec::new();
-        for (index, occupant) in occupants.iter().enumerate() {
-            let moves = !scene.bodies[occupant.bodies.start].joints.is_empty();
-            movers.resize(occupant.bodies.end, moves.then_some(index));
+        for (index, entity) in entities.iter().enumerate() {
+            let moves = !scene.bodies[entity.bodies.start].joints.is_empty();
+            movers.resize(entity.bodies.end, moves.then_some(index));
         }
         Arena {
             simulation: Simulation::new(&scene),
@@ -158,118 +149,122 @@ impl ArenaBuilder {
             steps: 0,
             penetration: 0.0,
             aim: None,
-            last_pressed: vec![None; scene.bodies.len()],
+            last_contact: vec![None; scene.bodies.len()],
             scene: Arc::new(scene),
             noise,
-            occupants,
+            entities,
+            first_block,
             movers,
         }
     }
 }
 
 impl Arena {
-    /// The body that stands for an occupant in the simulation.
-    pub(crate) fn root(&self, occupant: usize) -> usize {
-        self.occupants[occupant].bodies.start
+    /// The simulation's index of an entity's root body.
+    pub(crate) fn root(&self, entity: usize) -> usize {
+        self.entities[entity].bodies.start
     }
 
-    /// The simulation's index of an occupant's first motor. The others follow in the order of its effectors.
-    pub(crate) fn first_motor(&self, occupant: usize) -> usize {
-        self.occupants[occupant].first_motor
+    /// The simulation's index of an entity's first motor. The others follow in the order of its effectors.
+    pub(crate) fn first_motor(&self, entity: usize) -> usize {
+        self.entities[entity].first_motor
     }
 
-    pub(crate) fn morphology(&self, occupant: usize) -> &Arc<Morphology> {
-        &self.occupants[occupant].morphology
+    pub(crate) fn morphology(&self, entity: usize) -> &Arc<Morphology> {
+        &self.entities[entity].morphology
     }
 
-    pub(crate) fn parts(&self, occupant: usize) -> usize {
-        self.occupants[occupant].bodies.len()
+    /// The simulation's indices of an entity's parts.
+    pub(crate) fn bodies(&self, entity: usize) -> Range<usize> {
+        self.entities[entity].bodies.clone()
     }
 
-    pub(crate) fn occupants(&self) -> usize {
-        self.occupants.len()
+    pub(crate) fn parts(&self, entity: usize) -> usize {
+        self.entities[entity].bodies.len()
     }
 
-    /// The centre of mass of an occupant that can move.
-    pub(crate) fn centre(&self, occupant: usize) -> Vec3A {
-        self.simulation.creature_centre(self.root(occupant))
+    pub(crate) fn entities(&self) -> usize {
+        self.entities.len()
     }
 
-    /// Those of its parts.
-    pub(crate) fn centres(&self, occupant: usize) -> impl Iterator<Item = Vec3A> {
-        self.occupants[occupant].bodies.clone().map(|body| self.simulation.centre(body))
+    /// The centre of mass of an entity that can move.
+    pub(crate) fn centre(&self, entity: usize) -> Vec3A {
+        self.simulation.creature_centre(self.root(entity))
     }
 
-    /// Since the start.
+    /// The centre of mass of each of an entity's parts.
+    pub(crate) fn centres(&self, entity: usize) -> impl Iterator<Item = Vec3A> {
+        self.bodies(entity).map(|body| self.simulation.centre(body))
+    }
+
+    /// The seconds since the start of the trial.
     pub(crate) fn seconds(&self) -> f64 {
         self.clock.seconds_of(self.steps)
     }
 
-    pub(crate) fn mean_origin(&self, occupant: usize) -> Vec3A {
-        let origins =
-            self.occupants[occupant].bodies.clone().map(|body| self.simulation.frame(body).translation);
-        origins.sum::<Vec3A>() / self.parts(occupant) as f32
+    pub(crate) fn mean_origin(&self, entity: usize) -> Vec3A {
+        let origins = self.bodies(entity).map(|body| self.simulation.frame(body).translation);
+        origins.sum::<Vec3A>() / self.parts(entity) as f32
     }
 
-    /// Each of its shapes, and where that is.
-    pub(crate) fn solids(&self, occupant: usize) -> impl Iterator<Item = (Shape, Pose)> {
-        self.occupants[occupant].bodies.clone().flat_map(|body| {
-            let pose = self.simulation.pose(body);
-            self.scene.bodies[body]
-                .colliders
-                .iter()
-                .map(move |collider| (collider.shape, pose * collider.pose))
-        })
+    /// Each collider of a body, and its pose in the world.
+    fn colliders(&self, body: usize) -> impl Iterator<Item = (&Collider, Pose)> {
+        let pose = self.simulation.pose(body);
+        self.scene.bodies[body].colliders.iter().map(move |collider| (collider, pose * collider.pose))
     }
 
-    /// The greatest share of any of its shapes that is inside a shape of a part that it is joined to.
-    pub(crate) fn joined_overlap(&self, occupant: usize) -> f32 {
-        let solids = |body: usize| {
-            let (pose, colliders) = (self.simulation.pose(body), self.scene.bodies[body].colliders.iter());
-            colliders.filter(|it| it.surface.layers != 0).map(move |it| (it.shape, pose * it.pose))
+    /// Each shape of an entity, and its pose in the world.
+    pub(crate) fn shapes(&self, entity: usize) -> impl Iterator<Item = (Shape, Pose)> {
+        self.bodies(entity).flat_map(|body| self.colliders(body)).map(|(it, pose)| (it.shape, pose))
+    }
+
+    /// The least coordinate along `normal` of any point of some bodies.
+    pub(crate) fn lowest(&self, bodies: Range<usize>, normal: Vec3A) -> f32 {
+        let lowest = |(collider, pose): (&Collider, Pose)| {
+            pose.translation.dot(normal) - collider.shape.reach(pose.inverse_transform_vector(normal))
         };
-        let joined = self.occupants[occupant]
-            .bodies
-            .clone()
-            .filter_map(|it| Some((it, self.scene.bodies[it].parent?)));
+        bodies.flat_map(|body| self.colliders(body)).map(lowest).fold(f32::MAX, f32::min)
+    }
+
+    /// The greatest share of any of an entity's shapes that is inside a shape of the part's parent.
+    pub(crate) fn joined_overlap(&self, entity: usize) -> f32 {
+        let shapes =
+            |body| self.colliders(body).filter(|it| it.0.surface.layers != 0).map(|it| (it.0.shape, it.1));
+        let joined = self.bodies(entity).filter_map(|it| Some((it, self.scene.bodies[it].parent?)));
         let pairs = joined
-            .flat_map(|(body, parent)| solids(body).flat_map(move |a| solids(parent).map(move |b| (a, b))));
+            .flat_map(|(body, parent)| shapes(body).flat_map(move |a| shapes(parent).map(move |b| (a, b))));
         pairs.map(|(a, b)| overlap_fraction(a, b)).fold(0.0, f32::max)
     }
 
-    /// How many of its parts have pressed on anything within so many steps.
-    pub(crate) fn parts_touching(&self, occupant: usize, steps: u32) -> usize {
-        self.last_pressed[self.occupants[occupant].bodies.clone()]
-            .iter()
-            .filter(|&&it| self.is_recent(it, steps))
-            .count()
+    /// How many of an entity's parts have touched anything within the last `steps`.
+    pub(crate) fn parts_touching(&self, entity: usize, steps: u32) -> usize {
+        self.bodies(entity).filter(|&body| self.is_recent(self.last_contact[body], steps)).count()
     }
 
-    /// The mean size of its effectors' values.
-    pub(crate) fn effort(&self, occupant: usize) -> f32 {
-        let levels = &self.occupants[occupant].levels;
+    /// The mean absolute value of an entity's effectors.
+    pub(crate) fn effort(&self, entity: usize) -> f32 {
+        let levels = &self.entities[entity].levels;
         levels.iter().map(|level| level.abs()).sum::<f32>() / levels.len().max(1) as f32
     }
 
-    /// The root of an occupant's own random streams.
-    pub(crate) fn seed(&self, occupant: usize) -> Seed {
-        self.noise.seed.number(occupant as u64)
+    /// The seed of an entity's own random streams.
+    pub(crate) fn seed(&self, entity: usize) -> Seed {
+        self.noise.seed.number(entity as u64)
     }
 
-    /// Noise of this deviation, for each sensor or effector at this decision.
-    fn jitter(&self, occupant: usize, purpose: u64, deviation: f32) -> impl FnMut(f32) -> f32 + use<> {
+    /// A function that adds normal noise to each sensor or effector in turn, for the current decision.
+    fn noise_source(&self, entity: usize, purpose: u64, deviation: f32) -> impl FnMut(f32) -> f32 + use<> {
         let stream =
-            || self.seed(occupant).number(purpose).number((self.steps / self.clock.control).into()).stream();
+            || self.seed(entity).number(purpose).number((self.steps / self.clock.control).into()).stream();
         let mut stream = (deviation > 0.0).then(stream);
         move |value| stream.as_mut().map_or(value, |stream| value + deviation * stream.normal())
     }
 
-    pub(crate) fn act(&mut self, occupant: usize, wanted: &[f32]) {
-        let mut noisy = self.jitter(occupant, 1, self.noise.effectors);
-        let Occupant { morphology, first_motor, levels, gains, .. } = &mut self.occupants[occupant];
-        for (index, ((level, wanted), effector)) in
-            levels.iter_mut().zip(wanted).zip(&morphology.effectors).enumerate()
-        {
+    pub(crate) fn act(&mut self, entity: usize, wanted: &[f32]) {
+        let mut noisy = self.noise_source(entity, 1, self.noise.effectors);
+        let Entity { morphology, first_motor, levels, gains, .. } = &mut self.entities[entity];
+        let effectors = levels.iter_mut().zip(wanted).zip(&morphology.effectors);
+        for (index, ((level, wanted), effector)) in effectors.enumerate() {
             let most = effector.ramp * self.clock.control_period;
             *level += (noisy(*wanted).clamp(-1.0, 1.0) - *level).clamp(-most, most);
             self.simulation
@@ -277,62 +272,53 @@ impl Arena {
         }
     }
 
-    /// Takes one physics step. The error is the occupant whose motion ran away.
+    /// Takes one physics step. The error is the entity whose motion diverged.
     pub(crate) fn step(&mut self) -> Result<(), usize> {
         let stepped = self.simulation.step();
         self.steps += 1;
         self.penetration = self.penetration.max(self.simulation.last_penetration());
         for ContactForce { bodies: pair, .. } in self.simulation.contact_forces() {
             for body in pair.into_iter().flatten() {
-                self.last_pressed[body] = Some(self.steps);
+                self.last_contact[body] = Some(self.steps);
             }
             if let [Some(a), Some(b)] = pair.map(|body| self.movers[body?])
                 && a != b
             {
-                self.occupants[a].last_meeting = Some(self.steps);
-                self.occupants[b].last_meeting = Some(self.steps);
+                self.entities[a].last_collision = Some(self.steps);
+                self.entities[b].last_collision = Some(self.steps);
             }
         }
         stepped.map_err(|Diverged { body }| self.movers[body].expect("only what moves can run away"))
     }
 
-    /// The occupants that are inside another.
+    /// The entities that are inside another.
     pub(crate) fn obstructed(&self) -> Vec<usize> {
-        let occupant = |body: Option<usize>| {
-            self.occupants.iter().position(|it| body.is_some_and(|body| it.bodies.contains(&body)))
-        };
-        let pairs = self
-            .simulation
-            .overlapping(1e-3)
-            .into_iter()
-            .filter_map(|[a, b]| Some([occupant(a)?, occupant(b)?]));
+        let owner = |body: usize| self.entities.iter().position(|it| it.bodies.contains(&body));
+        let overlaps = self.simulation.overlapping(1e-3);
+        let pairs = overlaps.into_iter().filter_map(|[a, b]| Some([owner(a?)?, owner(b?)?]));
         pairs.filter(|[a, b]| a != b).flatten().collect()
     }
 
-    /// Whether an occupant is inside the ground, where occupants from `scenery` on are part of it.
-    pub(crate) fn is_buried(&self, occupant: usize, scenery: usize) -> bool {
-        let is_ground =
-            |body: Option<usize>| body.is_none_or(|body| body >= self.occupants[scenery - 1].bodies.end);
-        let is_own =
-            |body: Option<usize>| body.is_some_and(|body| self.occupants[occupant].bodies.contains(&body));
-        self.simulation
-            .overlapping(1e-3)
-            .into_iter()
-            .any(|pair| pair.into_iter().any(is_ground) && pair.into_iter().any(is_own))
+    /// Whether an entity is inside the ground, or inside one of the ground's blocks.
+    pub(crate) fn is_buried(&self, entity: usize) -> bool {
+        let is_ground = |body: Option<usize>| body.is_none_or(|body| body >= self.first_block);
+        let is_own = |body: Option<usize>| body.is_some_and(|body| self.bodies(entity).contains(&body));
+        let overlaps = self.simulation.overlapping(1e-3);
+        overlaps.into_iter().any(|pair| pair.into_iter().any(is_ground) && pair.into_iter().any(is_own))
     }
 
-    /// Whether an occupant has pressed on another that can move, within the last `steps`.
-    pub(crate) fn has_met_another(&self, occupant: usize, steps: u32) -> bool {
-        self.is_recent(self.occupants[occupant].last_meeting, steps)
+    /// Whether an entity has touched another that can move, within the last `steps`.
+    pub(crate) fn has_touched_another(&self, entity: usize, steps: u32) -> bool {
+        self.is_recent(self.entities[entity].last_collision, steps)
     }
 
     fn is_recent(&self, step: Option<u32>, window: u32) -> bool {
         step.is_some_and(|step| self.steps - step < window)
     }
 
-    /// Sets a camera on all the parts of an occupant.
-    pub(crate) fn show(&self, camera: &mut Camera, occupant: usize, name: &str, role: Role) {
-        let Occupant { morphology, bodies, .. } = &self.occupants[occupant];
+    /// Adds all the parts of an entity to a replay.
+    pub(crate) fn show(&self, camera: &mut Camera, entity: usize, name: &str, role: Role) {
+        let Entity { morphology, bodies, .. } = &self.entities[entity];
         for (body, part) in bodies.clone().zip(&morphology.parts) {
             let name = if part.name.is_empty() { name.to_owned() } else { format!("{name}-{}", part.name) };
             camera.watch(&self.scene, body, &name, role);

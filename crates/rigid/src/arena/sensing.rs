@@ -3,36 +3,36 @@
 use body::Sensor;
 use physics::{JointId, Vec3A};
 
-use super::{Arena, Occupant};
+use super::{Arena, Entity};
 
 /// What a direction or offset sensor points at.
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Landmark {
     Point(Vec3A),
-    /// The root of this occupant.
-    Occupant(usize),
-    /// The root of the nearest other among the first so many occupants.
+    /// The root body of the entity with this index.
+    Entity(usize),
+    /// The root body of the nearest opponent. The number is how many robots there are.
     NearestOf(usize),
-    /// The target of the goal in hand, from the point that is to get there.
+    /// The target of the current goal, as seen from the point that must reach it.
     Goal,
     Absent,
 }
 
 impl Arena {
-    pub(crate) fn observe(&self, occupant: usize, readings: &mut [f32]) {
-        let Occupant { morphology, bodies, landmarks, .. } = &self.occupants[occupant];
-        let mut noisy = self.jitter(occupant, 0, self.noise.sensors);
+    pub(crate) fn observe(&self, entity: usize, readings: &mut [f32]) {
+        let Entity { morphology, bodies, landmarks, .. } = &self.entities[entity];
+        let mut noisy = self.noise_source(entity, 0, self.noise.sensors);
         for ((reading, sensor), landmark) in readings.iter_mut().zip(&morphology.sensors).zip(landmarks) {
             *reading = noisy(match *sensor {
                 // Any touch since the last decision counts, so a shorter step does not miss more of them.
                 Sensor::Contact { part } => {
-                    self.is_recent(self.last_pressed[bodies.start + part], self.clock.control).into()
+                    self.is_recent(self.last_contact[bodies.start + part], self.clock.control).into()
                 }
                 Sensor::Direction { part, axis, .. } => {
-                    self.offset(occupant, bodies.start + part, *landmark).normalize_or_zero().dot(axis)
+                    self.offset(entity, bodies.start + part, *landmark).normalize_or_zero().dot(axis)
                 }
                 Sensor::Offset { part, axis, .. } => {
-                    self.offset(occupant, bodies.start + part, *landmark).dot(axis)
+                    self.offset(entity, bodies.start + part, *landmark).dot(axis)
                 }
                 Sensor::Velocity { part, axis } => {
                     let body = bodies.start + part;
@@ -44,12 +44,8 @@ impl Arena {
                 }
                 Sensor::Range { part, origin, direction, reach, .. } => {
                     let frame = self.simulation.frame(bodies.start + part);
-                    1.0 - self.simulation.cast_ray(
-                        bodies.start,
-                        frame.transform_point3a(origin),
-                        frame.matrix3 * direction,
-                        reach,
-                    ) / reach
+                    let (origin, direction) = (frame.transform_point3a(origin), frame.matrix3 * direction);
+                    1.0 - self.simulation.cast_ray(bodies.start, origin, direction, reach) / reach
                 }
                 Sensor::Tilt { part, axis } => (self.simulation.frame(bodies.start + part).matrix3 * axis).z,
                 Sensor::Clock { rate } => {
@@ -60,16 +56,16 @@ impl Arena {
         }
     }
 
-    /// The way to a landmark, in a body's own axes.
-    fn offset(&self, occupant: usize, body: usize, landmark: Landmark) -> Vec3A {
+    /// The vector from a body to a landmark, in the body's own axes.
+    fn offset(&self, entity: usize, body: usize, landmark: Landmark) -> Vec3A {
         let origin = |other: usize| self.simulation.frame(self.root(other)).translation;
         let frame = self.simulation.frame(body);
         let place = match landmark {
             Landmark::Point(place) => place,
-            Landmark::Occupant(other) => origin(other),
+            Landmark::Entity(other) => origin(other),
             Landmark::NearestOf(count) => {
-                let distance = |other: &usize| self.centre(*other).distance_squared(self.centre(occupant));
-                let others = (0..count).filter(|&other| other != occupant);
+                let distance = |other: &usize| self.centre(*other).distance_squared(self.centre(entity));
+                let others = (0..count).filter(|&other| other != entity);
                 origin(others.min_by(|a, b| distance(a).total_cmp(&distance(b))).expect("it is not alone"))
             }
             Landmark::Goal => {

@@ -8,29 +8,29 @@ use crate::goal::tracker::MotionMeasures;
 
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
-pub(super) struct Style {
-    /// For each of the `bumps`, to avoid obstacles.
+pub(crate) struct Style {
+    /// The penalty for each of the `bumps`. It rewards avoiding obstacles.
     #[schemars(range(min = 0.0, max = 1000.0))]
     obstacles: f64,
-    /// For each second of `delay`, to finish early.
+    /// The penalty for each second of `delay`. It rewards finishing early.
     #[schemars(range(min = 0.0, max = 1000.0))]
     early: f64,
-    /// For each m/s of `motion`, to come to rest.
+    /// The penalty for each m/s of `motion`. It rewards coming to rest.
     #[schemars(range(min = 0.0, max = 1000.0))]
     rest: f64,
-    /// For each radian of `pose_error`, to end in a pose.
+    /// The penalty for each radian of `pose_error`. It rewards ending in the `end_pose`.
     #[schemars(range(min = 0.0, max = 1000.0))]
     pose: f64,
-    /// For each m/s³ of `jerk`, to move smoothly.
+    /// The penalty for each m/s³ of `jerk`. It rewards moving smoothly.
     #[schemars(range(min = 0.0, max = 1000.0))]
     smooth: f64,
-    /// For each radian of `tilt`, to stay upright.
+    /// The penalty for each radian of `tilt`. It rewards staying upright.
     #[schemars(range(min = 0.0, max = 1000.0))]
     upright: f64,
-    /// Up to this generation of the goal, style counts for nothing.
+    /// Style counts for nothing up to this generation, counted from the goal's first.
     #[schemars(range(min = 0, max = 1_000_000))]
     from_generation: u32,
-    /// From this one on it counts in full, as it does in outcomes. In between it rises evenly.
+    /// Style counts in full from this generation on, and in outcomes. Its weight rises linearly after `from_generation`.
     #[schemars(range(min = 1, max = 1_000_000))]
     full_generation: u32,
 }
@@ -43,7 +43,7 @@ impl Default for Style {
 }
 
 impl Style {
-    pub(super) fn weights(&self) -> [f64; 6] {
+    pub(crate) fn weights(&self) -> [f64; 6] {
         [self.obstacles, self.early, self.rest, self.pose, self.smooth, self.upright]
     }
 
@@ -51,8 +51,8 @@ impl Style {
         self.weights() != [0.0; 6]
     }
 
-    /// The first generation in which style counts, and the first in which it counts in full, unless that is the first of all.
-    pub(super) fn phasing(&self) -> Option<[u32; 2]> {
+    /// If style is phased in: the goal's first generation in which style counts, and the first in which it counts in full.
+    pub(crate) fn phasing(&self) -> Option<[u32; 2]> {
         (self.full_generation > 1 && self.is_asked_for())
             .then_some([self.from_generation + 1, self.full_generation])
     }
@@ -68,16 +68,10 @@ impl Style {
         (elapsed / f64::from(self.full_generation - self.from_generation)).min(1.0)
     }
 
-    /// In full.
+    /// The penalty for a motion's faults, before any phasing.
     pub(super) fn penalty(&self, measured: &MotionMeasures) -> f64 {
-        let faults = [
-            measured.bumps,
-            measured.delay,
-            measured.motion,
-            measured.pose_error,
-            measured.jerk,
-            measured.tilt,
-        ];
+        let &MotionMeasures { bumps, delay, motion, pose_error, jerk, tilt, .. } = measured;
+        let faults = [bumps, delay, motion, pose_error, jerk, tilt];
         self.weights().iter().zip(faults).map(|(weight, fault)| weight * fault).sum()
     }
 }

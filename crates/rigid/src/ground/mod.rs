@@ -1,4 +1,4 @@
-//! A terrain, made.
+//! The ground that a terrain's settings describe.
 
 mod terrain;
 
@@ -11,15 +11,16 @@ use physics::{
     Body, Collider, ContactMaterial, Heightfield, Plane, Pose, Quat, Scene, Shape, Simulation, Vec2, Vec3A,
     turn,
 };
-use replay::{Form, Role};
+use replay::{Colour, Form, Object, Role};
 
 pub(crate) use self::terrain::Terrain;
 use self::terrain::{Obstacles, Rough, Steps};
 use crate::Camera;
+use crate::recorder::form;
 
-/// On each side of a heightfield. Every replay carries all its triangles.
+/// The most cells on each side of a heightfield. Every replay carries all its triangles.
 const MOST_CELLS: usize = 120;
-/// For each obstacle, to find it a place.
+/// The most random positions that are tried for each obstacle.
 const MOST_TRIES: usize = 100;
 /// Half the side of the slab that stands for a slope in replays, in metres.
 const SLAB: f32 = 20.0;
@@ -28,17 +29,17 @@ const TOUCHING: f32 = 1e-3;
 
 #[derive(Clone, Default)]
 pub(crate) struct Ground {
-    /// How the plain lies, if there is one.
+    /// The rotation of the ground plane, if there is one.
     tilt: Option<Quat>,
     hills: Option<Arc<Heightfield>>,
-    /// Upright boxes on the plain, in the order of their X.
+    /// Upright boxes on the ground plane, sorted by X.
     blocks: Vec<Collider>,
-    /// The farthest that any of those reaches from its centre.
+    /// The greatest bounding radius of any block.
     reach: f32,
 }
 
 impl Ground {
-    /// Robots begin at `starts`, and it is level at `prize` too, or has a top step there.
+    /// Builds the ground. It is level around `starts`, and around `prize` it is level or has its top step.
     pub(crate) fn new(
         terrain: &Terrain,
         friction: f32,
@@ -57,7 +58,7 @@ impl Ground {
             }
             Terrain::Steps(steps) => level.with(stairs(steps, starts)?),
             Terrain::Rough(rough) => Self { hills: Some(Arc::new(hills(rough, friction, room)?)), ..level },
-            Terrain::Obstacles(obstacles) => level.with(strewn(obstacles, room)?),
+            Terrain::Obstacles(obstacles) => level.with(scatter_blocks(obstacles, room)?),
         })
     }
 
@@ -71,44 +72,44 @@ impl Ground {
         self.tilt.is_some()
     }
 
-    /// Whether anything stands on the plain.
+    /// Whether hills or blocks stand on the ground plane.
     pub(crate) fn is_uneven(&self) -> bool {
         self.hills.is_some() || !self.blocks.is_empty()
     }
 
-    /// Takes what would lie on a level plain to the same place on this one.
+    /// The rotation from a level plane to the ground plane, if the ground slopes.
     pub(crate) fn tilt(&self) -> Option<Quat> {
         self.tilt.filter(|&tilt| tilt != Quat::IDENTITY)
     }
 
-    /// That of the plain.
+    /// The normal of the ground plane.
     pub(crate) fn normal(&self) -> Vec3A {
         self.tilt().map_or(Vec3A::Z, |tilt| tilt * Vec3A::Z)
     }
 
-    /// Of the ground under a point. Where there is none, it is zero.
+    /// The height of the ground under a point, or zero if there is no ground.
     pub(crate) fn height(&self, point: Vec3A) -> f32 {
         let top = |block: &Collider| {
             let half = block.shape.half_extents();
             let is_over = block.pose.inverse_transform_point(point).abs().with_z(0.0).cmple(half).all();
             is_over.then_some(block.pose.translation.z + half.z)
         };
-        let plain = self.tilt().map_or(0.0, |_| -self.normal().x / self.normal().z * point.x);
+        let plane = self.tilt().map_or(0.0, |_| -self.normal().x / self.normal().z * point.x);
         let first = self.blocks.partition_point(|block| block.pose.translation.x < point.x - self.reach);
         self.blocks[first..]
             .iter()
             .take_while(|block| block.pose.translation.x <= point.x + self.reach)
             .filter_map(top)
             .chain(self.hills.as_ref().map(|it| it.height(point)))
-            .fold(plain, f32::max)
+            .fold(plane, f32::max)
     }
 
-    /// Whether a shape is sunk in it.
+    /// Whether a shape is sunk in the ground.
     pub(crate) fn buries(&self, shape: Shape, pose: Pose) -> bool {
         self.depth(shape, pose) > TOUCHING
     }
 
-    /// The pose, raised until the shape is clear of it.
+    /// The pose, raised until the shape is clear of the ground.
     pub(crate) fn lift(&self, shape: Shape, mut pose: Pose) -> Pose {
         while let Some(depth) = Some(self.depth(shape, pose)).filter(|&depth| depth > TOUCHING) {
             pose.translation.z += depth;
@@ -125,44 +126,38 @@ impl Ground {
         Simulation::new(&scene).penetration()
     }
 
-    /// Lays the plain and the hills in a scene, and gives the blocks as a fixed object.
+    /// Adds the ground plane and the hills to a scene, and returns the blocks as a fixed object.
     pub(crate) fn lay(&self, scene: &mut Scene, friction: f32) -> Option<Morphology> {
-        let plain = Plane {
-            normal: self.normal(),
-            ..Plane::ground(ContactMaterial { friction, ..ContactMaterial::default() })
-        };
-        scene.planes.extend(self.is_solid().then_some(plain));
+        let material = ContactMaterial { friction, ..ContactMaterial::default() };
+        let plane = Plane { normal: self.normal(), ..Plane::ground(material) };
+        scene.planes.extend(self.is_solid().then_some(plane));
         scene.heightfield.clone_from(&self.hills);
         let body = Body { colliders: self.blocks.clone(), ..Body::default() };
         (!self.blocks.is_empty())
             .then(|| Morphology { parts: vec![Part { name: String::new(), body }], ..Morphology::default() })
     }
 
-    /// Shows all but the blocks.
+    /// Adds the ground to a replay, except for the blocks, which are an entity.
     pub(crate) fn show(&self, camera: &mut Camera) {
         if let Some(hills) = &self.hills {
-            camera.mark_form(
-                "hills",
-                Form::ContactMaterial(hills.triangles().collect()),
-                Pose::IDENTITY,
-                Role::Prop,
-            );
+            let mesh = Form::ContactMaterial(hills.triangles().collect());
+            camera.add_fixed(Object::new("hills", mesh, Role::Prop), Pose::IDENTITY);
         }
         if let Some(tilt) = self.tilt() {
             let slab = Shape::Box { half_sides: Vec3A::new(SLAB, SLAB, 0.05) };
             camera.mark("slope", slab, Pose::from_parts(self.normal() * -0.05, tilt), Role::Prop);
+            // Light lines, for the eye to measure motion by.
+            let line = form(Shape::Box { half_sides: Vec3A::new(0.015, SLAB, 0.001) });
+            let line = Object { colour: Colour([0.85; 3]), ..Object::new("line", line, Role::Prop) };
             for metres in 1 - SLAB as i16..SLAB as i16 {
-                let line = Shape::Box { half_sides: Vec3A::new(0.015, SLAB, 0.001) };
-                camera.rule(line, Pose::from_parts(tilt * Vec3A::X * f32::from(metres), tilt));
+                camera.add_fixed(line.clone(), Pose::from_parts(tilt * Vec3A::X * f32::from(metres), tilt));
             }
         }
-        if self.tilt != Some(Quat::IDENTITY) {
-            camera.hide_ground();
-        }
+        camera.is_groundless = self.tilt != Some(Quat::IDENTITY);
     }
 }
 
-/// An upright box on the plain.
+/// An upright box on the ground plane.
 fn block(centre: Vec3A, half_sides: Vec3A, heading: f32) -> Collider {
     let pose = Pose::from_parts(centre.with_z(half_sides.z), turn(Vec3A::Z, heading));
     Collider { pose, ..Collider::new(Shape::Box { half_sides }, 1.0) }
@@ -187,57 +182,45 @@ fn stairs(steps: &Steps, starts: &[Vec3A]) -> Result<Vec<Collider>, Invalid> {
     let tiers: Vec<Collider> =
         tiers.map(|(half, top)| block(Vec3A::ZERO, Vec3A::new(half, half, top / 2.0), 0.0)).collect();
     if tiers.is_empty() {
-        Err(Invalid::at("clearing", "no step fits between the starts; make the clearing smaller"))
-    } else {
-        Ok(tiers)
+        return Err(Invalid::at("clearing", "no step fits between the starts; make the clearing smaller"));
     }
+    Ok(tiers)
 }
 
-/// `room` is the distance from a place to the nearest that must be level.
-fn hills(
-    Rough { height, cell, field }: &Rough,
-    friction: f32,
-    room: impl Fn(Vec2) -> f32,
-) -> Result<Heightfield, Invalid> {
-    let cells = (field.extent / cell).round() as usize;
+/// Random hills. `room` gives the distance from a point to the nearest point that must be level.
+fn hills(rough: &Rough, friction: f32, room: impl Fn(Vec2) -> f32) -> Result<Heightfield, Invalid> {
+    let Rough { height, cell, area } = rough;
+    let cells = (area.extent / cell).round() as usize;
     if !(4..=MOST_CELLS).contains(&cells) {
-        return Err(Invalid::at(
-            "cell",
-            format!("the extent must be 4 to {MOST_CELLS} cells, and is {cells}"),
-        ));
+        let message = format!("the extent must be 4 to {MOST_CELLS} cells, and is {cells}");
+        return Err(Invalid::at("cell", message));
     }
-    let (mut stream, cell) = (Seed::new(field.landscape.into()).stream(), *cell as f32);
-    let hills =
-        Heightfield::new(cells, cell, ContactMaterial { friction, ..ContactMaterial::default() }, |at| {
-            // A raised corner lifts the ground for up to a diagonal around it.
-            let height = stream.between(0.0, *height as f32);
-            if room(at) < field.clearing as f32 + cell * std::f32::consts::SQRT_2 { 0.0 } else { height }
-        });
+    let (mut stream, cell) = (Seed::new(area.landscape.into()).stream(), *cell as f32);
+    let material = ContactMaterial { friction, ..ContactMaterial::default() };
+    let hills = Heightfield::new(cells, cell, material, |at| {
+        // A raised corner lifts the ground for up to a diagonal around it.
+        let height = stream.between(0.0, *height as f32);
+        if room(at) < area.clearing as f32 + cell * std::f32::consts::SQRT_2 { 0.0 } else { height }
+    });
     if hills.triangles().next().is_none() {
         return Err(Invalid::at("clearing", "the clearing leaves no room for the hills"));
     }
     Ok(hills)
 }
 
-fn strewn(
-    Obstacles { count, width, height, field }: &Obstacles,
-    room: impl Fn(Vec2) -> f32,
-) -> Result<Vec<Collider>, Invalid> {
-    let (mut stream, half) = (Seed::new(field.landscape.into()).stream(), field.extent as f32 / 2.0);
+fn scatter_blocks(obstacles: &Obstacles, room: impl Fn(Vec2) -> f32) -> Result<Vec<Collider>, Invalid> {
+    let Obstacles { count, width, height, area } = obstacles;
+    let (mut stream, half) = (Seed::new(area.landscape.into()).stream(), area.extent as f32 / 2.0);
     let place = |_| {
         let centre = Vec2::new(stream.between(-half, half), stream.between(-half, half));
         let sides = Vec2::new(stream.between(0.5, 1.0), stream.between(0.5, 1.0)) * *width as f32;
-        let made = block(
-            centre.extend(0.0).into(),
-            Vec3A::from(sides.extend(*height as f32)) / 2.0,
-            stream.between(0.0, TAU),
-        );
-        (room(centre) > field.clearing as f32 + sides.length() / 2.0).then_some(made)
+        let half_sides = Vec3A::from(sides.extend(*height as f32)) / 2.0;
+        let made = block(centre.extend(0.0).into(), half_sides, stream.between(0.0, TAU));
+        (room(centre) > area.clearing as f32 + sides.length() / 2.0).then_some(made)
     };
     let blocks: Vec<Collider> = (0..count * MOST_TRIES).filter_map(place).take(*count).collect();
     if blocks.len() < *count {
-        Err(Invalid::at("clearing", "the clearing leaves no room for the obstacles"))
-    } else {
-        Ok(blocks)
+        return Err(Invalid::at("clearing", "the clearing leaves no room for the obstacles"));
     }
+    Ok(blocks)
 }

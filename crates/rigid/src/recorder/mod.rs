@@ -1,36 +1,37 @@
 //! Samples a simulation into a recording.
 
-mod subject;
+mod signals;
 
 use std::collections::BTreeMap;
 
 use environment::{ReplayOptions, ReplayRecorder};
 use physics::{Pose, Scene, Shape, Simulation, Vec3A};
-use replay::{Colour, Form, Object, Recording, Role, Touch};
+use replay::{Form, Object, Recording, Role, Touch};
 
-use self::subject::Subject;
+use self::signals::{Quantity, RobotSignals};
 use crate::RigidScene;
-use crate::goal::{Aim, Kind};
+use crate::goal::{Aim, GoalKind};
 use crate::tasks::TARGET;
 
 /// A fluid of at least this density, in kg/m³, is shown as water. A thinner one is taken for air.
 const LIQUID_DENSITY: f32 = 100.0;
 
-/// Watches chosen bodies of a scene. It only reads, so recording never changes what happens.
+/// Records chosen bodies of a scene for a replay. It only reads, so recording never changes what happens.
 #[derive(Clone, Debug, Default)]
 pub struct Camera {
     objects: Vec<Object>,
     /// For each object that moves: its index, its body, and its pose on that body.
     tracked: Vec<(usize, usize, Pose)>,
-    /// By body, for those that move and have a shape.
+    /// The bodies that move and have a shape, by index.
     movers: BTreeMap<usize, Mover>,
-    contestants: Vec<Subject>,
+    contestants: Vec<RobotSignals>,
     target: Option<Vec3A>,
-    is_groundless: bool,
+    /// Whether viewers should draw no level ground.
+    pub(crate) is_groundless: bool,
     is_under_water: bool,
     frames: usize,
-    /// By object and by whether the ground did it, since the last frame.
-    pushes: BTreeMap<(usize, bool), Push>,
+    /// The contacts since the last frame, by object and by whether they were with the ground.
+    contact_sums: BTreeMap<(usize, bool), ContactSum>,
     steps: u32,
 }
 
@@ -38,15 +39,15 @@ pub struct Camera {
 struct Mover {
     /// The object that is credited with its contacts.
     object: usize,
-    /// The first body of its line that has a joint.
+    /// The body's highest ancestor that has a joint.
     creature: usize,
 }
 
 /// Sums over contacts and steps.
 #[derive(Clone, Copy, Debug, Default)]
-struct Push {
+struct ContactSum {
     force: Vec3A,
-    /// Of the points, each times the size of its force.
+    /// The sum of the contact points, each weighted by the size of its force.
     moment: Vec3A,
     size: f32,
 }
@@ -54,7 +55,7 @@ struct Push {
 impl Camera {
     /// Adds a robot, by its root body, and returns the role of its parts.
     pub fn enrol(&mut self, name: &str, root: usize) -> Role {
-        self.contestants.push(Subject::new(name, root, self.target));
+        self.contestants.push(RobotSignals::new(name, root, self.target));
         Role::Part(self.contestants.len() - 1)
     }
 
@@ -83,45 +84,32 @@ impl Camera {
     fn mark_goals(&mut self, aims: &[Aim]) {
         for (number, aim) in (1..).zip(aims) {
             let shape = match aim.kind {
-                Kind::Reach => Shape::Sphere { radius: 0.02 },
-                Kind::Hop => Shape::Cylinder { radius: 0.1, half_length: 0.001 },
+                GoalKind::Reach => Shape::Sphere { radius: 0.02 },
+                GoalKind::Hop => Shape::Cylinder { radius: 0.1, half_length: 0.001 },
             };
             self.mark(TARGET, shape, Pose::from_translation(aim.target), Role::Target);
-            self.contestants[0].add_aim(*aim, (aims.len() > 1).then(|| format!("goal {number}")));
+            let goal = (aims.len() > 1).then(|| format!("goal {number}"));
+            self.contestants[0].add(Quantity::Miss(*aim), "miss", goal, "m");
         }
     }
 
     /// Adds a fixed shape that is only there to be seen.
     pub fn mark(&mut self, name: &str, shape: Shape, pose: Pose, role: Role) {
-        self.mark_form(name, form(shape), pose, role);
+        self.add_fixed(Object::new(name, form(shape), role), pose);
     }
 
-    pub(crate) fn mark_form(&mut self, name: &str, form: Form, pose: Pose, role: Role) {
-        self.objects.push(Object { poses: vec![pose], ..Object::new(name, form, role) });
+    pub(crate) fn add_fixed(&mut self, object: Object, pose: Pose) {
+        self.objects.push(Object { poses: vec![pose], ..object });
     }
 
-    /// Adds a light line, for the eye to measure motion by.
-    pub(crate) fn rule(&mut self, shape: Shape, pose: Pose) {
-        self.objects.push(Object {
-            poses: vec![pose],
-            colour: Colour([0.85; 3]),
-            ..Object::new("line", form(shape), Role::Prop)
-        });
-    }
-
-    /// Tells viewers to draw no level ground.
-    pub(crate) fn hide_ground(&mut self) {
-        self.is_groundless = true;
-    }
-
-    /// Takes note of the step that has just been taken, so that no contact falls between two frames.
+    /// Records the contacts of the step that has just been taken, so that none is lost between two frames.
     pub fn add_contacts(&mut self, simulation: &Simulation) {
         self.steps += 1;
         for contact in simulation.contact_forces() {
             let [first, second] = contact.bodies.map(|body| self.movers.get(&body?));
             for (own, other, force) in [(second, first, contact.force), (first, second, -contact.force)] {
                 if let Some(own) = own.filter(|own| other.is_none_or(|it| it.creature != own.creature)) {
-                    let push = self.pushes.entry((own.object, other.is_none())).or_default();
+                    let push = self.contact_sums.entry((own.object, other.is_none())).or_default();
                     push.force += force;
                     push.moment += contact.point * force.length();
                     push.size += force.length();
@@ -130,47 +118,41 @@ impl Camera {
         }
     }
 
-    /// Takes the poses of a frame, and nothing else.
+    /// Records the poses of a frame, and nothing else.
     pub(crate) fn capture_poses(&mut self, simulation: &Simulation) {
         for &(object, body, pose) in &self.tracked {
             self.objects[object].poses.push(simulation.pose(body) * pose);
         }
     }
 
-    /// Drops the last of those.
-    pub(crate) fn retract(&mut self) {
+    /// Drops the poses that were recorded last.
+    pub(crate) fn drop_last_poses(&mut self) {
         for &(object, ..) in &self.tracked {
             self.objects[object].poses.pop();
         }
     }
 
-    /// Takes one frame.
+    /// Records one frame: poses, contacts and signals.
     pub fn add_frame(&mut self, simulation: &Simulation) {
         self.capture_poses(simulation);
-        for ((object, is_ground), push) in std::mem::take(&mut self.pushes) {
+        for ((object, is_ground), push) in std::mem::take(&mut self.contact_sums) {
             let (point, force) = (push.moment / push.size, push.force / self.steps as f32);
             if point.is_finite() {
                 self.objects[object].touches.push(Touch { frame: self.frames, is_ground, point, force });
             }
         }
-        for subject in &mut self.contestants {
-            subject.measure(simulation);
+        for signals in &mut self.contestants {
+            signals.measure(simulation);
         }
         (self.frames, self.steps) = (self.frames + 1, 0);
     }
 
-    /// The frames taken, which must be at least one and `interval` seconds apart.
+    /// The recording. There must be at least one frame, and frames are `interval` seconds apart.
     pub fn into_recording(self, name: String, interval: f64) -> Recording {
-        let contestants = self.contestants.into_iter().map(|subject| subject.contestant).collect();
-        Recording {
-            name,
-            interval,
-            objects: self.objects,
-            contestants,
-            is_groundless: self.is_groundless,
-            is_under_water: self.is_under_water,
-            ..Recording::default()
-        }
+        let Self { objects, contestants, is_groundless, is_under_water, .. } = self;
+        let contestants = contestants.into_iter().map(|signals| signals.contestant).collect();
+        let recording = Recording { name, interval, objects, contestants, ..Recording::default() };
+        Recording { is_groundless, is_under_water, ..recording }
     }
 }
 
@@ -188,12 +170,12 @@ impl ReplayRecorder<RigidScene> for Camera {
         let (RigidScene { simulator, arena, target, .. }, robots) = (scene, scene.robots());
         let mut camera = Self { target: *target, ..Self::default() };
         for (robot, name) in (0..robots).zip(options.names) {
-            let role = camera.enrol(name, arena.root(scene.seat(robot)));
-            arena.show(&mut camera, scene.seat(robot), name, role);
+            let role = camera.enrol(name, arena.root(scene.slot(robot)));
+            arena.show(&mut camera, scene.slot(robot), name, role);
         }
         let props = simulator.props.iter().map(|prop| prop.name.as_str()).chain(["block"]);
-        for (occupant, name) in (robots..arena.occupants()).zip(props) {
-            arena.show(&mut camera, occupant, name, if name == TARGET { Role::Target } else { Role::Prop });
+        for (entity, name) in (robots..arena.entities()).zip(props) {
+            arena.show(&mut camera, entity, name, if name == TARGET { Role::Target } else { Role::Prop });
         }
         if let Some(target) = *target {
             camera.mark(TARGET, simulator.setup.marker(), Pose::from_translation(target), Role::Target);

@@ -7,25 +7,25 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::Setup;
-use super::rivalry::{Rivalry, SHARE, distance_and_share, outward};
+use super::competition::{Competition, SHARE, distance_and_share, outward};
 use crate::RigidScene;
 
-/// A robot has arrived within so many metres of the centre: about half a Pioneer's length.
+/// A robot has arrived when it is this near the centre, in metres: about half a Pioneer's length.
 const NEAR: f64 = 0.25;
 
 /// Jucovy's contest. Robots start on opposite sides of the centre, and whoever ends nearer to it wins.
 #[derive(Serialize, Deserialize, JsonSchema)]
 pub(super) struct Contest {
-    /// From the centre to each robot's centre of mass at the start, in metres.
+    /// The distance from the centre to each robot's centre of mass at the start, in metres.
     #[schemars(range(min = 0.5, max = 100.0))]
     start_distance: f64,
     #[serde(flatten)]
-    rivalry: Rivalry,
+    competition: Competition,
 }
 
 impl Default for Contest {
     fn default() -> Self {
-        Self { start_distance: 2.0, rivalry: Rivalry::DUEL }
+        Self { start_distance: 2.0, competition: Competition::DUEL }
     }
 }
 
@@ -33,14 +33,11 @@ impl SceneTask<RigidScene> for Contest {
     type State = ();
 
     const MEASURES: &'static [Measure] = &[
-        Measure::new(
-            "distance",
-            "From its centre of mass to the centre at the end, along the ground, in metres.",
-        ),
+        Measure::new("distance", "The robot's final horizontal distance from the centre, in metres."),
         SHARE,
         Measure::new(
             "arrival",
-            "The seconds until that `distance` is first under 0.25 m, or the trial's length if it never is.",
+            "The seconds until the robot is first within 0.25 m of the centre, or else the trial's length.",
         ),
     ];
     const FITNESS: &'static str = SHARE.name;
@@ -51,7 +48,7 @@ impl SceneTask<RigidScene> for Contest {
     fn measure(&self, (): &(), scene: &RigidScene, robot: usize) -> Vec<f64> {
         let (course, is_there) = (scene.course(robot), |[x, y, _]: &[f64; 3]| x * x + y * y < NEAR * NEAR);
         let share = |sample: usize| sample as f64 / (course.path().len() - 1).max(1) as f64;
-        let distance = |seat| scene.arena.centre(seat).with_z(0.0).length().into();
+        let distance = |slot| scene.arena.centre(slot).with_z(0.0).length().into();
         let mut measures = distance_and_share(scene, robot, distance, self.start_distance);
         measures.push(course.path().iter().position(is_there).map_or(1.0, share) * course.seconds());
         measures
@@ -59,8 +56,8 @@ impl SceneTask<RigidScene> for Contest {
 }
 
 impl Setup for Contest {
-    fn rivalry(&self) -> Rivalry {
-        self.rivalry
+    fn competition(&self) -> Competition {
+        self.competition
     }
 
     fn start(&self, side: usize, sides: usize) -> Vec3A {

@@ -9,34 +9,34 @@ use physics::{Collider, Pose, Shape, Vec3A, turn};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::rivalry::{Rivalry, SHARE, distance_and_share, outward};
+use super::competition::{Competition, SHARE, distance_and_share, outward};
 use super::{Setup, TARGET};
 use crate::RigidScene;
 use crate::arena::Arena;
 use crate::ground::Ground;
 use crate::scenery::Prop;
 
-/// Sims' contest for a loose cube, which direction sensors know as `target`. Whoever ends nearer to it wins, so it pays to
-/// reach it, and to take it away from the other.
+/// Sims' contest for a loose cube, which direction sensors know as `target`. The robot that ends nearer to the cube wins,
+/// so it pays to reach the cube and to take it away from the opponent.
 #[derive(Serialize, Deserialize, JsonSchema)]
 pub(super) struct Cube {
-    /// Each robot starts wholly behind a plane that meets the ground this many metres from the centre, and leans away at
-    /// 45°. So a tall one starts further back, and cannot just topple onto the cube.
+    /// Each robot starts wholly behind a plane that meets the ground this many metres from the centre, and leans outward at
+    /// 45°. A tall robot therefore starts further back, and cannot just topple onto the cube.
     #[schemars(range(min = 0.2, max = 100.0))]
     start_distance: f64,
     /// The side of the cube, in metres.
     #[schemars(range(min = 0.02, max = 10.0))]
     cube_size: f64,
-    /// kg.
+    /// The mass of the cube, in kg.
     #[schemars(range(min = 0.01, max = 10000.0))]
     cube_mass: f64,
     #[serde(flatten)]
-    rivalry: Rivalry,
+    competition: Competition,
 }
 
 impl Default for Cube {
     fn default() -> Self {
-        Self { start_distance: 1.0, cube_size: 0.2, cube_mass: 1.0, rivalry: Rivalry::DUEL }
+        Self { start_distance: 1.0, cube_size: 0.2, cube_mass: 1.0, competition: Competition::DUEL }
     }
 }
 
@@ -47,7 +47,7 @@ impl SceneTask<RigidScene> for Cube {
     const MEASURES: &'static [Measure] = &[
         Measure::new(
             "distance",
-            "From the nearest point of its surface to the cube's centre at the end, in metres.",
+            "The final distance from the robot's surface to the cube's centre, in metres.",
         ),
         SHARE,
     ];
@@ -56,24 +56,20 @@ impl SceneTask<RigidScene> for Cube {
 
     fn reset(&self, scene: &mut RigidScene, _: &mut Stream) -> Self::State {
         let across = Pose::from_rotation(turn(scene.simulator.ground.normal(), PI));
-        let own = scene.arena.solids(0).filter(|_| scene.robots() == 1);
+        let own = scene.arena.shapes(0).filter(|_| scene.robots() == 1);
         own.map(|(shape, pose)| (shape, across * pose)).collect()
     }
 
     fn measure(&self, twin: &Self::State, scene: &RigidScene, robot: usize) -> Vec<f64> {
         let cube = scene.arena.centre(scene.robots());
-        distance_and_share(
-            scene,
-            robot,
-            |seat| gap(scene.arena.solids(seat), cube),
-            gap(twin.iter().copied(), cube),
-        )
+        let distance = |slot| gap(scene.arena.shapes(slot), cube);
+        distance_and_share(scene, robot, distance, gap(twin.iter().copied(), cube))
     }
 }
 
 impl Setup for Cube {
-    fn rivalry(&self) -> Rivalry {
-        self.rivalry
+    fn competition(&self) -> Competition {
+        self.competition
     }
 
     /// A robot of the usual size has its centre about here.
@@ -81,13 +77,10 @@ impl Setup for Cube {
         outward(side, sides) * (self.start_distance as f32 + 0.3)
     }
 
-    fn setback(&self, arena: &Arena, seat: usize, start: Vec3A) -> Vec3A {
+    fn start_offset(&self, arena: &Arena, slot: usize, start: Vec3A) -> Vec3A {
         let outward = start.normalize();
         let normal = (outward - Vec3A::Z) / SQRT_2;
-        let nearest = arena.solids(seat).map(|(shape, pose)| {
-            pose.translation.dot(normal) - shape.reach(pose.inverse_transform_vector(normal))
-        });
-        outward * (self.start_distance as f32 - nearest.fold(f32::MAX, f32::min) * SQRT_2)
+        outward * (self.start_distance as f32 - arena.lowest(arena.bodies(slot), normal) * SQRT_2)
     }
 
     fn has_prize(&self) -> bool {
@@ -97,10 +90,8 @@ impl Setup for Cube {
     fn prize(&self, ground: &Ground) -> Result<Option<Prop>, Invalid> {
         let half = self.cube_size as f32 / 2.0;
         let shape = Shape::Box { half_sides: Vec3A::splat(half) };
-        let pose = Pose::from_parts(
-            Vec3A::Z * ground.height(Vec3A::ZERO) + ground.normal() * half,
-            ground.tilt().unwrap_or_default(),
-        );
+        let centre = Vec3A::Z * ground.height(Vec3A::ZERO) + ground.normal() * half;
+        let pose = Pose::from_parts(centre, ground.tilt().unwrap_or_default());
         if ground.buries(shape, pose) {
             return Err(Invalid::at("cube_size", "the cube does not fit in the terrain's clearing"));
         }
@@ -109,8 +100,8 @@ impl Setup for Cube {
     }
 }
 
-/// From a point to the nearest of some shapes.
-fn gap(solids: impl Iterator<Item = (Shape, Pose)>, point: Vec3A) -> f64 {
-    let each = solids.map(|(shape, pose)| shape.distance_to(pose.inverse_transform_point(point)));
+/// The distance from a point to the nearest of some shapes.
+fn gap(shapes: impl Iterator<Item = (Shape, Pose)>, point: Vec3A) -> f64 {
+    let each = shapes.map(|(shape, pose)| shape.distance_to(pose.inverse_transform_point(point)));
     each.fold(f32::MAX, f32::min).max(0.0).into()
 }

@@ -9,17 +9,17 @@ use super::Task;
 use super::solo::distance;
 use crate::Course;
 
-/// Sims' following: make for a light, which direction sensors know as `target`. It is somewhere else at each start, and
-/// the starts of an evaluation share the bearings evenly.
+/// Sims' following: move towards a light, which direction sensors know as `target`. Each start puts the light somewhere
+/// else, and the starts of an evaluation cover the bearings evenly.
 #[derive(Serialize, Deserialize, JsonSchema)]
 pub(super) struct Follow {
-    /// From the robot's start to the light, in metres.
+    /// The distance from the robot's start to the light, in metres.
     #[schemars(range(min = 0.1, max = 1000.0))]
     light_distance: f64,
-    /// The light is up to this far to either side of X.
+    /// The greatest angle between the X axis and the direction of the light, in degrees either way.
     #[schemars(range(min = 0.0, max = 180.0))]
     bearing_degrees: f64,
-    /// Of the light above the ground, in metres.
+    /// The height of the light above the ground, in metres.
     #[schemars(range(min = 0.0, max = 100.0))]
     light_height: f64,
 }
@@ -32,11 +32,8 @@ impl Default for Follow {
 
 impl Task for Follow {
     const MEASURES: &'static [Measure] = &[
-        Measure::new(
-            "distance",
-            "From its centre of mass to the light at the end, along the ground, in metres.",
-        ),
-        Measure::signed("approach", "Its mean speed towards the light, in m/s.").steady(),
+        Measure::new("distance", "The robot's final horizontal distance from the light, in metres."),
+        Measure::signed("approach", "The robot's mean speed towards the light, in m/s.").steady(),
     ];
     const FITNESS: &'static str = "approach";
 

@@ -1,11 +1,11 @@
 //! What rigid robots are asked to do. Each task adds its own settings and measures to those that all these worlds have.
 
+mod competition;
 mod contest;
 mod cube;
 mod follow;
 mod jump;
 mod motion;
-mod rivalry;
 mod solo;
 mod travel;
 
@@ -17,12 +17,13 @@ use physics::{Shape, Vec3A};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+pub use self::competition::share;
+use self::competition::{Competition, SHARE};
 use self::contest::Contest;
-use self::motion::{Chain, Hop, Reach, Tracked};
-pub use self::rivalry::share;
-use self::rivalry::{Rivalry, SHARE};
+use self::motion::{Chain, Hop, Reach, TrackGoals};
 use self::solo::Solo;
 pub use self::solo::Task;
+use crate::arena::Arena;
 use crate::goal::Goal;
 use crate::ground::{Ground, Terrain};
 use crate::scenery::{Prop, Scenery};
@@ -32,12 +33,12 @@ use crate::{RigidScene, RigidSimulator};
 pub(crate) const TARGET: &str = "target";
 pub(crate) const OPPONENT: &str = "opponent";
 
-/// How a task's trials begin: who takes part, where they start, and what they make for. By default, one robot starts at
-/// the origin, and has no target.
+/// How a task's trials begin: who takes part, where they start, and what they aim for. By default, one robot starts at the
+/// origin, and has no target.
 pub(crate) trait Setup: Send + Sync + 'static {
     /// How many robots meet, and how.
-    fn rivalry(&self) -> Rivalry {
-        Rivalry::SOLO
+    fn competition(&self) -> Competition {
+        Competition::SOLO
     }
 
     /// Where the robot on one of the `sides` starts, on level ground.
@@ -45,8 +46,8 @@ pub(crate) trait Setup: Send + Sync + 'static {
         Vec3A::ZERO
     }
 
-    /// How a robot that has been laid at its start must still be moved.
-    fn setback(&self, _arena: &crate::arena::Arena, _seat: usize, _start: Vec3A) -> Vec3A {
+    /// The further shift of a robot that has been laid at its start.
+    fn start_offset(&self, _arena: &Arena, _slot: usize, _start: Vec3A) -> Vec3A {
         Vec3A::ZERO
     }
 
@@ -85,6 +86,14 @@ struct WorldSettings<T> {
     shared: RigidSettings,
 }
 
+impl<T: Default> WorldSettings<T> {
+    fn defaults(fitness: &str, adjust: fn(&mut RigidSettings)) -> Self {
+        let mut shared = RigidSettings::scored_by(fitness);
+        adjust(&mut shared);
+        Self { task: T::default(), shared }
+    }
+}
+
 fn build<T: SceneTask<RigidScene>>(
     setup: Arc<dyn Setup>,
     task: Arc<T>,
@@ -97,17 +106,26 @@ fn build<T: SceneTask<RigidScene>>(
     Ok(Box::new(Environment::new(RigidSimulator::new(setup, settings, &mut info)?, task, info)))
 }
 
-/// Adds a task that is its own setup. `adjust` gives it defaults of its own for the shared keys.
+/// Adds a task that is its own setup. `adjust` changes the defaults of the shared keys.
 fn with<T: SceneTask<RigidScene> + Setup + Settings>(
     kinds: WorldKinds,
     name: &'static str,
     adjust: fn(&mut RigidSettings),
 ) -> WorldKinds {
-    let mut shared = RigidSettings::scored_by(T::FITNESS);
-    adjust(&mut shared);
-    kinds.with_defaults(name, WorldSettings { task: T::default(), shared }, |settings, context| {
+    kinds.with_defaults(name, WorldSettings::<T>::defaults(T::FITNESS, adjust), |settings, context| {
         let task = Arc::new(settings.task);
         build(task.clone(), task, settings.shared, context)
+    })
+}
+
+/// Adds a kind of world whose task is to meet the goals that its setup gives.
+fn with_goals<G: Setup + Settings, const IS_CHAIN: bool>(
+    kinds: WorldKinds,
+    name: &'static str,
+) -> WorldKinds {
+    let defaults = WorldSettings::<G>::defaults(TrackGoals::<IS_CHAIN>::FITNESS, posed);
+    kinds.with_defaults(name, defaults, |it, context| {
+        build(Arc::new(it.task), Arc::new(TrackGoals::<IS_CHAIN>), it.shared, context)
     })
 }
 
@@ -124,8 +142,7 @@ pub fn with_scene_task<T: SceneTask<RigidScene> + Settings>(
     struct Alone;
     impl Setup for Alone {}
 
-    let defaults = WorldSettings { task: T::default(), shared: RigidSettings::scored_by(T::FITNESS) };
-    kinds.with_defaults(name, defaults, |it, context| {
+    kinds.with_defaults(name, WorldSettings::<T>::defaults(T::FITNESS, |_| ()), |it, context| {
         build(Arc::new(Alone), Arc::new(it.task), it.shared, context)
     })
 }
@@ -143,9 +160,8 @@ pub fn with_contest<T: SceneTask<RigidScene> + Settings>(
         setup: Contest,
     }
 
-    let mut shared = RigidSettings::scored_by(T::FITNESS);
-    contested(&mut shared);
-    kinds.with_defaults(name, WorldSettings { task: Contested::<T>::default(), shared }, |it, context| {
+    let defaults = WorldSettings::<Contested<T>>::defaults(T::FITNESS, contested);
+    kinds.with_defaults(name, defaults, |it, context| {
         build(Arc::new(it.task.setup), Arc::new(it.task.task), it.shared, context)
     })
 }
@@ -166,7 +182,7 @@ fn posed(settings: &mut RigidSettings) {
     (settings.settle, settings.timing) = (false, Timing { seconds: 2.0, ..Timing::default() });
 }
 
-/// The built-in kinds.
+/// The built-in kinds of world for rigid robots.
 pub fn kinds() -> WorldKinds {
     let kinds = with::<Contest>(WorldKinds::default(), "contest", contested);
     let kinds = with::<cube::Cube>(kinds, "cube", contested);
@@ -176,7 +192,7 @@ pub fn kinds() -> WorldKinds {
     let kinds = with::<Solo<follow::Follow>>(kinds, "follow", |it| it.scoring.starts = 4);
     let kinds =
         with::<Solo<travel::Push>>(kinds, "push", |it| (it.heading_degrees, it.timing.seconds) = (0.0, 4.0));
-    let kinds = with::<Tracked<Reach>>(kinds, "reach", posed);
-    let kinds = with::<Tracked<Hop>>(kinds, "hop", posed);
-    with::<Tracked<Chain>>(kinds, "chain", posed)
+    let kinds = with_goals::<Reach, false>(kinds, "reach");
+    let kinds = with_goals::<Hop, false>(kinds, "hop");
+    with_goals::<Chain, true>(kinds, "chain")
 }

@@ -7,13 +7,13 @@ use serde::{Deserialize, Serialize};
 
 use super::Setup;
 use crate::RigidScene;
-use crate::goal::{Goal, GoalSettings, GoalTracker, Kind, MEASURES};
+use crate::goal::{Goal, GoalKind, GoalSettings, GoalTracker, MEASURES};
 
-/// The usual targets suit the `arm` and the `lamp`.
+/// The default targets, which suit the `arm` and the `lamp`.
 const POINT: [f64; 3] = [0.45, 0.1, 1.5];
 const PLACE: [f64; 2] = [1.0, 0.0];
 
-/// The task of Douglas, Klaiber and Smith: bring the tip of a bone to a point. [motion.md](motion.md#goals) explains it.
+/// The task of Douglas, Klaiber and Smith: bring the tip of a bone to a point. See [goals](motion.md#goals).
 #[derive(Serialize, Deserialize, JsonSchema)]
 pub(super) struct Reach {
     #[serde(flatten)]
@@ -27,25 +27,25 @@ pub(super) struct Hop {
     settings: GoalSettings,
 }
 
-/// A [chain](motion.md#chains) of goals. Their motions evolve one after another, each from the state in which the last ends.
+/// A [chain](motion.md#chains) of goals. Their motions evolve in turn, and each starts where the one before ends.
 #[derive(Serialize, Deserialize, JsonSchema)]
 pub(super) struct Chain {
-    /// In their order. Each is a `[[world.goals]]` table.
+    /// The goals, in order. Each is a `[[world.goals]]` table.
     #[schemars(length(min = 1, max = 20))]
-    goals: Vec<Link>,
+    goals: Vec<ChainGoal>,
 }
 
 /// One goal of a chain.
 #[derive(Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-struct Link {
-    /// What is asked.
-    goal: Kind,
-    /// The length of its motion. By default, the world's `seconds`.
+struct ChainGoal {
+    /// The kind of goal.
+    goal: GoalKind,
+    /// The length of the goal's motion, in seconds. By default, the world's `seconds`.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     #[schemars(with = "f64", range(min = 0.02, max = 600.0))]
     seconds: Option<f64>,
-    /// How many its motion evolves for. The last goal has all that the study has left.
+    /// How many generations the goal's motion evolves for. The last goal gets all that the study has left.
     #[serde(default = "usual_generations")]
     #[schemars(range(min = 1, max = 1_000_000))]
     generations: u32,
@@ -71,40 +71,26 @@ impl Default for Hop {
 
 impl Default for Chain {
     fn default() -> Self {
-        let link = Link {
-            goal: Kind::Hop,
-            seconds: None,
-            generations: usual_generations(),
-            settings: GoalSettings::of(&PLACE),
-        };
-        Self { goals: vec![link] }
+        let (generations, settings) = (usual_generations(), GoalSettings::of(&PLACE));
+        Self { goals: vec![ChainGoal { goal: GoalKind::Hop, seconds: None, generations, settings }] }
     }
 }
 
-/// A task that is nothing but its goals.
-pub(super) trait Goals: Send + Sync + 'static {
-    const IS_CHAIN: bool = false;
-
-    fn goals(&self, clock: Clock) -> Vec<Goal>;
-}
-
-impl Goals for Reach {
+impl Setup for Reach {
     fn goals(&self, clock: Clock) -> Vec<Goal> {
-        vec![Goal::sole(Kind::Reach, &self.settings, clock)]
+        vec![Goal::sole(GoalKind::Reach, &self.settings, clock)]
     }
 }
 
-impl Goals for Hop {
+impl Setup for Hop {
     fn goals(&self, clock: Clock) -> Vec<Goal> {
-        vec![Goal::sole(Kind::Hop, &self.settings, clock)]
+        vec![Goal::sole(GoalKind::Hop, &self.settings, clock)]
     }
 }
 
-impl Goals for Chain {
-    const IS_CHAIN: bool = true;
-
+impl Setup for Chain {
     fn goals(&self, clock: Clock) -> Vec<Goal> {
-        let goal = |next: &mut u32, (index, link): (usize, &Link)| {
+        let goal = |next: &mut u32, (index, link): (usize, &ChainGoal)| {
             let steps = link.seconds.map_or(clock.steps, |seconds| (seconds / clock.timestep).round() as u32);
             Some(Goal {
                 kind: link.goal,
@@ -119,21 +105,14 @@ impl Goals for Chain {
     }
 }
 
-#[derive(Default, Serialize, Deserialize, JsonSchema)]
-#[serde(transparent)]
-pub(super) struct Tracked<G>(G);
+/// The task of meeting a world's goals.
+pub(super) struct TrackGoals<const IS_CHAIN: bool>;
 
-impl<G: Goals> Setup for Tracked<G> {
-    fn goals(&self, clock: Clock) -> Vec<Goal> {
-        self.0.goals(clock)
-    }
-}
-
-impl<G: Goals> SceneTask<RigidScene> for Tracked<G> {
+impl<const IS_CHAIN: bool> SceneTask<RigidScene> for TrackGoals<IS_CHAIN> {
     type State = GoalTracker;
 
     /// Only a chain has the last measure, which is of its worst goal.
-    const MEASURES: &'static [Measure] = MEASURES.split_at(MEASURES.len() - !G::IS_CHAIN as usize).0;
+    const MEASURES: &'static [Measure] = MEASURES.split_at(MEASURES.len() - !IS_CHAIN as usize).0;
     const FITNESS: &'static str = "-miss - style";
     const IS_DETERMINISTIC: bool = true;
 
@@ -142,7 +121,7 @@ impl<G: Goals> SceneTask<RigidScene> for Tracked<G> {
     }
 
     fn after_step(&self, tracker: &mut GoalTracker, scene: &mut RigidScene) -> Result<Flow, Abort> {
-        tracker.follow(&mut scene.arena);
+        tracker.after_step(&mut scene.arena);
         Ok(Flow::Continue)
     }
 

@@ -61,7 +61,7 @@ impl<T: Task> SceneTask<RigidScene> for Solo<T> {
     }
 }
 
-/// Between two places, over their first two coordinates or all three.
+/// The distance between two points, over their first two coordinates or all three.
 pub(super) fn distance(a: [f64; 3], b: [f64; 3], coordinates: usize) -> f64 {
     a.iter().zip(b).take(coordinates).map(|(a, b)| (a - b) * (a - b)).sum::<f64>().sqrt()
 }

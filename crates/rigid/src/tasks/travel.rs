@@ -1,4 +1,4 @@
-//! The tasks of getting far.
+//! The tasks of locomotion.
 
 use environment::Measure;
 use schemars::JsonSchema;
@@ -8,22 +8,24 @@ use super::Task;
 use super::solo::distance;
 use crate::Course;
 
-const ALONG_THE_GROUND: Measure =
-    Measure::new("distance", "How far its centre of mass ends from its start, along the ground, in metres.");
+const ALONG_THE_GROUND: Measure = Measure::new(
+    "distance",
+    "How far the robot's centre of mass ends from its start, horizontally, in metres.",
+);
 const LATE_SPEED: Measure = Measure::new(
     "late_speed",
-    "The same over the second half of the trial, per second. A single fall or lunge earns none.",
+    "The distance gained in the second half of the trial, in m/s. A single fall or lunge earns none.",
 )
 .steady();
 
-/// The distance, and the late speed.
+/// The values of the measures `distance` and `late_speed`.
 fn progress(course: &Course, coordinates: usize) -> Vec<f64> {
     let path = course.path();
     let [start, middle, end] = [0, (path.len() - 1) / 2, path.len() - 1].map(|sample| path[sample]);
     vec![distance(start, end, coordinates), distance(middle, end, coordinates) / (course.seconds() / 2.0)]
 }
 
-/// Sims' walking: get far over the ground, in any direction.
+/// Sims' walking: travel as far as possible over the ground, in any direction.
 #[derive(Default, Serialize, Deserialize, JsonSchema)]
 pub(super) struct Walk {}
 
@@ -33,9 +35,10 @@ impl Task for Walk {
         LATE_SPEED,
         Measure::signed(
             "origins_forward",
-            "How far the mean of its parts' origins has moved along X, in metres, as Richter measured.",
+            "How far the mean of the parts' origins has moved along X, in metres, as Richter measured.",
         ),
-        Measure::signed("origins_height", "The Z of that mean at the end.").steady(),
+        Measure::signed("origins_height", "The final Z of the mean of the parts' origins, in metres.")
+            .steady(),
     ];
     const FITNESS: &'static str = "distance";
 
@@ -45,13 +48,13 @@ impl Task for Walk {
     }
 }
 
-/// Sims' swimming: get far through water, in any direction. There is no ground and no weight.
+/// Sims' swimming: travel as far as possible through water, in any direction. There is no ground and no gravity.
 #[derive(Default, Serialize, Deserialize, JsonSchema)]
 pub(super) struct Swim {}
 
 impl Task for Swim {
     const MEASURES: &'static [Measure] =
-        &[Measure::new("distance", "How far its centre of mass ends from its start, in metres."), LATE_SPEED];
+        &[Measure::new("distance", "How far the centre of mass ends from its start, in metres."), LATE_SPEED];
     const FITNESS: &'static str = "distance";
 
     fn measure(&self, course: &Course) -> Vec<f64> {
@@ -59,7 +62,7 @@ impl Task for Swim {
     }
 }
 
-/// Richter's first world, for the `ball`: get far along X.
+/// Richter's first world, for the `ball`: travel as far as possible along X.
 #[derive(Default, Serialize, Deserialize, JsonSchema)]
 pub(super) struct Push {}
 

@@ -7,7 +7,7 @@ use body::Morphology;
 use body::exchange::Description;
 use serde_json::json;
 
-use crate::stage::*;
+use crate::fixtures::*;
 
 /// A ball of 2 kg on two rails, 0.5 m over its floor. A motor of 0 to 4 N pushes it along the second.
 fn slider() -> Morphology {
@@ -42,9 +42,9 @@ fn its_sensor_reads_the_driven_joint_from_the_middle_of_its_range() {
 #[test]
 fn in_a_contest_each_has_its_rails_towards_the_centre() {
     let world = world(json!({ "seconds": 1, "friction": 0, "heading_degrees": 0 }));
-    let entrants = [0.0, 1.0].map(|level| scripted(&world, slider(), move |_, _| [level]));
+    let robots = [0.0, 1.0].map(|level| scripted(&world, slider(), move |_, _| [level]));
     for swapped in [false, true] {
-        let results = play(&world, &entrants.each_ref(), Trial { swapped, ..TRIAL });
+        let results = play(&world, &robots.each_ref(), Trial { swapped, ..TRIAL });
         for (result, distance) in results.iter().zip([1.5, 1.0]) {
             assert_relative_eq!(measure(&world, result, "distance"), distance, epsilon = 0.01);
         }

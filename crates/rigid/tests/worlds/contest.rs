@@ -8,7 +8,7 @@ use body::graph::{Graph, MotorType};
 use physics::Vec3A;
 use serde_json::json;
 
-use crate::stage::*;
+use crate::fixtures::*;
 
 #[test]
 fn the_score_is_the_ratio_of_the_distances_and_is_defined_at_zero() {
@@ -35,9 +35,9 @@ fn direction_sensors_point_at_their_landmarks_in_the_parts_own_axes() {
         ..Senses::default()
     };
     let robot = scripted(&world, Pioneer { senses }.morphology(), |_, _| [0.0; 2]);
-    let read = |entrants: &[&PreparedRobot], robot| {
+    let read = |robots: &[&PreparedRobot], robot| {
         let mut readings = [0.0; 12];
-        world.episode(entrants, TRIAL).observe(robot, &mut readings);
+        world.episode(robots, TRIAL).observe(robot, &mut readings);
         [0, 3, 6, 9].map(|start| Vec3A::from_slice(&readings[start..]))
     };
     let close =
@@ -57,7 +57,7 @@ fn a_wall_stops_a_robot_and_a_light_block_gives_way() {
     let distance = |fixed: bool| {
         let object = json!({ "name": "it", "size": [0.3, 0.6, 0.3], "position": [-1, 0], "mass": 0.5, "fixed": fixed });
         let world = world(json!({ "heading_degrees": 0, "seconds": 4, "objects": [object] }));
-        let (results, recording) = film(&world, &[&pioneer(&world, [0.4; 2])], TRIAL);
+        let (results, recording) = record_trial(&world, &[&pioneer(&world, [0.4; 2])], TRIAL);
         let object = recording.objects.iter().find(|object| object.name == "it").unwrap();
         (results[0].measures[0], object.poses.last().unwrap().translation.x)
     };
@@ -91,7 +91,7 @@ fn a_robot_that_runs_away_forfeits_unless_it_was_being_touched() {
     let world = straight(8.0);
     let rammer = pioneer(&world, [1.0; 2]);
     let outcomes = |bomb: PreparedRobot| {
-        let (results, recording) = film(&world, &[&bomb, &rammer], TRIAL);
+        let (results, recording) = record_trial(&world, &[&bomb, &rammer], TRIAL);
         assert!(
             recording.objects.iter().flat_map(|it| &it.poses).all(|pose| pose.translation.length() < 10.0)
         );

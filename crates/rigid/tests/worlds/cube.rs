@@ -3,7 +3,7 @@
 use approx::assert_abs_diff_eq;
 use serde_json::json;
 
-use crate::stage::*;
+use crate::fixtures::*;
 
 /// A ball touches the start plane when its centre is this far out: the plane's 1 m, its height, and √2 radii.
 fn start(radius: f64) -> f64 {
@@ -21,12 +21,12 @@ fn a_taller_robot_starts_further_back_and_is_measured_from_its_surface() {
     let balls = radii.map(|radius| limp(&world, design(json!({ "kind": "ball", "radius": radius }))));
     let [near, far] = radii.map(|radius| distance(radius, start(radius)));
     for (swapped, side) in [(false, -1.0), (true, 1.0)] {
-        let (entrants, trial) = ([&balls[0], &balls[1]], Trial { swapped, ..TRIAL });
-        let episode = world.episode(&entrants, trial);
+        let (robots, trial) = ([&balls[0], &balls[1]], Trial { swapped, ..TRIAL });
+        let episode = world.episode(&robots, trial);
         assert_abs_diff_eq!(f64::from(centre(&*episode, 0).x), side * start(0.1), epsilon = 1e-3);
         assert_abs_diff_eq!(f64::from(centre(&*episode, 1).x), -side * start(0.8), epsilon = 1e-3);
 
-        let results = play(&world, &entrants, trial);
+        let results = play(&world, &robots, trial);
         for (result, [own, other]) in results.iter().zip([[near, far], [far, near]]) {
             assert_abs_diff_eq!(measure(&world, result, "distance"), own, epsilon = 1e-3);
             assert_abs_diff_eq!(score(result), 1.0 + (other - own) / (own + other), epsilon = 1e-3);
@@ -39,11 +39,11 @@ fn a_robot_that_takes_the_cube_away_wins_and_its_opponent_sees_it_go() {
     let world = world(json!({ "kind": "cube", "heading_degrees": 0, "seconds": 4, "robots": 3 }));
     let morphology = design(json!({ "kind": "pioneer", "sensors": ["direction"], "landmarks": ["target"] }));
     let (thief, watcher) = (pioneer(&world, [0.6; 2]), limp(&world, morphology));
-    let entrants = [&thief, &watcher, &watcher];
-    let (mut episode, mut seen) = (world.episode(&entrants, TRIAL), [0.0; 3]);
-    let results = finish(&mut *episode, &entrants, &mut ());
+    let robots = [&thief, &watcher, &watcher];
+    let (mut episode, mut seen) = (world.episode(&robots, TRIAL), [0.0; 3]);
+    let results = finish(&mut *episode, &robots, &mut ());
     episode.observe(1, &mut seen);
-    assert!(readings(&world, &entrants, 1, TRIAL)[0] > 0.999 && seen[1] < -0.7, "{seen:?}");
+    assert!(readings(&world, &robots, 1, TRIAL)[0] > 0.999 && seen[1] < -0.7, "{seen:?}");
     assert!(measure(&world, &results[0], "distance") < 0.15, "{results:?}");
     assert!(score(&results[0]) > 1.7, "{results:?}");
 }

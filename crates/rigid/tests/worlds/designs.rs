@@ -3,7 +3,7 @@
 use approx::{assert_abs_diff_eq, assert_relative_eq};
 use serde_json::json;
 
-use crate::stage::*;
+use crate::fixtures::*;
 
 #[test]
 fn the_quadruped_starts_and_stays_on_its_four_feet_with_its_effectors_at_zero() {

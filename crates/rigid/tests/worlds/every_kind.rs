@@ -3,7 +3,7 @@
 use base::Seed;
 use serde_json::{Value, json};
 
-use crate::stage::*;
+use crate::fixtures::*;
 
 /// Tries each kind on each terrain that its schema offers, with these settings.
 fn for_each_world(settings: Value, test: impl Fn(&Environment, &str)) {
@@ -27,7 +27,7 @@ fn noisy() -> Value {
 }
 
 /// A quadruped that paddles by what it senses, and a Pioneer if there is room for it.
-fn cast(world: &Environment) -> Vec<PreparedRobot> {
+fn line_up(world: &Environment) -> Vec<PreparedRobot> {
     let sensors = ["clock", "contact", "direction", "joint-angle", "range", "tilt"];
     let morphology =
         design(json!({ "kind": "quadruped", "sensors": sensors, "landmarks": world.info.landmarks }));
@@ -38,14 +38,14 @@ fn cast(world: &Environment) -> Vec<PreparedRobot> {
 }
 
 #[test]
-fn a_trial_gives_the_same_bits_again_filmed_or_not_and_another_seed_gives_others() {
+fn a_trial_gives_the_same_bits_again_recorded_or_not_and_another_seed_gives_others() {
     for_each_world(noisy(), |world, case| {
-        let cast = cast(world);
-        let entrants: Vec<&PreparedRobot> = cast.iter().collect();
-        let results = play(world, &entrants, TRIAL);
-        let (filmed, recording) = film(world, &entrants, TRIAL);
-        assert_eq!((&filmed, recording.frames()), (&results, 41), "{case}");
-        assert_ne!(play(world, &entrants, Trial { seed: 2, ..TRIAL }), results, "{case}");
+        let line_up = line_up(world);
+        let robots: Vec<&PreparedRobot> = line_up.iter().collect();
+        let results = play(world, &robots, TRIAL);
+        let (recorded, recording) = record_trial(world, &robots, TRIAL);
+        assert_eq!((&recorded, recording.frames()), (&results, 41), "{case}");
+        assert_ne!(play(world, &robots, Trial { seed: 2, ..TRIAL }), results, "{case}");
 
         let text = replay::review::write(&recording);
         let (_, warnings) = replay::review::read(&text, &|_| Err("is not there".into())).expect(case);
@@ -56,25 +56,25 @@ fn a_trial_gives_the_same_bits_again_filmed_or_not_and_another_seed_gives_others
 #[test]
 fn a_duplicate_goes_on_exactly_as_its_original_does() {
     for_each_world(noisy(), |world, case| {
-        let cast = cast(world);
-        let entrants: Vec<&PreparedRobot> = cast.iter().collect();
-        let mut episode = world.episode(&entrants, TRIAL);
-        let mut controllers = Controllers::new(&*episode, &entrants);
+        let line_up = line_up(world);
+        let robots: Vec<&PreparedRobot> = line_up.iter().collect();
+        let mut episode = world.episode(&robots, TRIAL);
+        let mut controllers = Controllers::new(&*episode, &robots);
         assert!((0..160).all(|_| controllers.step(&mut *episode, &mut ()).unwrap().is_none()), "{case}");
         let mut duplicate = episode.duplicate();
-        let ending = finish(&mut *episode, &entrants, &mut ());
+        let ending = finish(&mut *episode, &robots, &mut ());
         assert!(ending.iter().all(|result| !result.measures.is_empty()), "{case}");
-        assert_eq!(finish(&mut *duplicate, &entrants, &mut ()), ending, "{case}");
+        assert_eq!(finish(&mut *duplicate, &robots, &mut ()), ending, "{case}");
     });
 }
 
 #[test]
 fn measures_are_as_many_as_named_finite_and_negative_only_if_signed() {
     for_each_world(noisy(), |world, case| {
-        let (cast, backwards) = (cast(world), pioneer(world, [-1.0; 2]));
-        let entrants: Vec<&PreparedRobot> = cast.iter().collect();
+        let (line_up, backwards) = (line_up(world), pioneer(world, [-1.0; 2]));
+        let robots: Vec<&PreparedRobot> = line_up.iter().collect();
         let trials = world.trials(Seed::new(1));
-        let mut results = play(world, &entrants, trials[trials.len() - 1]);
+        let mut results = play(world, &robots, trials[trials.len() - 1]);
         results.extend(play(world, &[&backwards], trials[0]));
         for result in results {
             assert!(world.info.fitness.worst.is_none_or(|worst| score(&result) >= worst), "{case}");

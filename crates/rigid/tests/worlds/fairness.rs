@@ -5,16 +5,16 @@ use body::graph::{Graph, MotorType};
 use physics::Vec3A;
 use serde_json::{Value, json};
 
-use crate::stage::*;
+use crate::fixtures::*;
 
 /// How far each of some creatures gets with no brain, and how many would not settle.
 fn drifts(settings: Value, motor: MotorType, count: usize) -> (Vec<f32>, usize) {
     let world = usual_world(settings);
-    let entrants = creatures(Graph { motor, ..Graph::default() })
+    let robots = creatures(Graph { motor, ..Graph::default() })
         .take(count)
         .filter_map(|robot| world.prepare(robot).ok());
-    let drift = |(seed, entrant): (u32, PreparedRobot)| {
-        let mut episode = world.episode(&[&entrant], Trial { seed, ..TRIAL });
+    let drift = |(seed, prepared): (u32, PreparedRobot)| {
+        let mut episode = world.episode(&[&prepared], Trial { seed, ..TRIAL });
         let (start, mut farthest) = (centre(&*episode, 0), 0.0_f32);
         assert!(start.with_z(0.0).abs_diff_eq(Vec3A::new(-2.0, 0.0, 0.0), 1e-6));
         while episode.step().unwrap().is_none() {
@@ -22,7 +22,7 @@ fn drifts(settings: Value, motor: MotorType, count: usize) -> (Vec<f32>, usize) 
         }
         farthest
     };
-    let drifts: Vec<f32> = (0..).zip(entrants).map(drift).collect();
+    let drifts: Vec<f32> = (0..).zip(robots).map(drift).collect();
     let restless = count - drifts.len();
     (drifts, restless)
 }
@@ -78,10 +78,10 @@ fn each_start_has_its_own_step_and_motors_and_lasts_as_long() {
 #[test]
 fn scores_sum_to_two_and_a_robot_draws_with_itself_over_both_sides() {
     let world = usual_world(json!({ "seconds": 4, "start_distance": 0.8 }));
-    let entrants: Vec<PreparedRobot> =
+    let robots: Vec<PreparedRobot> =
         creatures(Graph::default()).filter_map(|robot| world.prepare(robot).ok()).take(12).collect();
     let trials = world.trials(base::Seed::new(3));
-    for pair in entrants.windows(2) {
+    for pair in robots.windows(2) {
         let results = play(&world, &[&pair[0], &pair[1]], trials[0]);
         assert_abs_diff_eq!(score(&results[0]) + score(&results[1]), 2.0, epsilon = 1e-12);
         let mirrored = play(&world, &[&pair[1], &pair[0]], trials[1]);
@@ -97,7 +97,7 @@ fn headings_fill_the_allowed_spread_on_both_sides() {
         let mut shares = Vec::new();
         for trial in world.trials(base::Seed::new(1)) {
             let trial = Trial { is_warm_up, ..trial };
-            let chassis = film(&world, &[&robot], trial).1.objects[0].poses[0];
+            let chassis = record_trial(&world, &[&robot], trial).1.objects[0].poses[0];
             assert_eq!(chassis.translation.x > 0.0, trial.swapped);
             let ahead = chassis.rotation * Vec3A::X * -chassis.translation.x.signum();
             shares.push(libm::atan2f(ahead.y, ahead.x).to_degrees() / spread);
@@ -113,16 +113,13 @@ fn a_bout_scores_the_same_recorded_at_any_interval_repeated_or_cloned() {
         .map(|interval| world(json!({ "record_interval": interval, "start_distance": 0.8 })));
     for robot in creatures(Graph::default()).take(8) {
         let Ok(creature) = worlds[0].prepare(robot) else { continue };
-        let entrants = [&creature, &pioneer(&worlds[0], [0.5, 0.5])];
-        let unrecorded = play(&worlds[0], &entrants, TRIAL);
+        let robots = [&creature, &pioneer(&worlds[0], [0.5, 0.5])];
+        let unrecorded = play(&worlds[0], &robots, TRIAL);
         for (world, frames) in worlds.iter().zip([1601, 201, 9]) {
-            let (recorded, recording) = film(&world, &entrants, TRIAL);
+            let (recorded, recording) = record_trial(&world, &robots, TRIAL);
             assert_eq!((&recorded, recording.frames()), (&unrecorded, frames));
         }
-        assert_eq!(
-            finish(&mut *worlds[0].episode(&entrants, TRIAL).duplicate(), &entrants, &mut ()),
-            unrecorded
-        );
+        assert_eq!(finish(&mut *worlds[0].episode(&robots, TRIAL).duplicate(), &robots, &mut ()), unrecorded);
     }
 }
 
@@ -133,13 +130,13 @@ fn a_robot_that_would_start_inside_a_wall_forfeits() {
     let (world, mut forfeits) = (world(json!({ "seconds": 1, "objects": [wall] })), 0);
     for mut robot in creatures(Graph { mass: 30.0, motor: MotorType::Torque, ..Graph::default() }).take(40) {
         robot.brain = None;
-        let Ok(entrant) = world.prepare(robot) else { continue };
-        match play(&world, &[&entrant], TRIAL)[0].outcome {
+        let Ok(prepared) = world.prepare(robot) else { continue };
+        match play(&world, &[&prepared], TRIAL)[0].outcome {
             base::Outcome::Scored(score) => assert_abs_diff_eq!(score, 1.0, epsilon = 1e-3),
             outcome => forfeits += usize::from(outcome == base::Outcome::Failed(base::Failure::Obstructed)),
         }
         assert_abs_diff_eq!(
-            score(&play(&world, &[&entrant], Trial { swapped: true, ..TRIAL })[0]),
+            score(&play(&world, &[&prepared], Trial { swapped: true, ..TRIAL })[0]),
             1.0,
             epsilon = 1e-3
         );
@@ -152,8 +149,8 @@ fn a_part_that_is_driven_into_its_parent_stops_at_the_allowed_overlap() {
     let world = usual_world(json!({ "kind": "walk", "seconds": 1, "settle": false }));
     let deepest = |overlap| {
         let buried = |robot: Robot| {
-            let (mut telemetry, entrant) = (Telemetry::default(), world.prepare(robot).unwrap());
-            finish(&mut *world.episode(&[&entrant], TRIAL), &[&entrant], &mut telemetry);
+            let (mut telemetry, prepared) = (Telemetry::default(), world.prepare(robot).unwrap());
+            finish(&mut *world.episode(&[&prepared], TRIAL), &[&prepared], &mut telemetry);
             telemetry.joined_overlap
         };
         creatures(Graph { overlap, ..Graph::default() }).take(200).map(buried).fold(0.0, f32::max)

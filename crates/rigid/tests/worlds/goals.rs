@@ -5,9 +5,9 @@ use base::Seed;
 use physics::Vec3A;
 use serde_json::{Value, json};
 
-use crate::stage::*;
+use crate::fixtures::*;
 
-/// Of the ball, rolling under its full thrust, in m/s².
+/// The acceleration of the ball when it rolls under its full thrust, in m/s².
 const ACCELERATION: f64 = 5.0 / 7.0;
 
 fn rolling(world: &Environment) -> PreparedRobot {
@@ -21,7 +21,7 @@ fn arm(world: &Environment, degrees: f32) -> PreparedRobot {
 }
 
 #[test]
-fn a_ball_that_rolls_towards_a_mark_has_the_marks_of_uniform_acceleration() {
+fn a_ball_that_rolls_towards_a_target_has_the_measures_of_uniform_acceleration() {
     let world = world(json!({ "kind": "hop", "targets": [[2, 0]], "seconds": 2 }));
     let measure = solo(&world, &rolling(&world));
     assert_relative_eq!(measure("miss"), 2.0 - ACCELERATION * 2.0, max_relative = 0.01);
@@ -118,11 +118,11 @@ fn chain(more: Value) -> Environment {
 }
 
 #[test]
-fn a_chain_goes_as_far_as_its_generation_and_marks_each_goal_at_its_own_end() {
+fn a_chain_goes_as_far_as_its_generation_and_measures_each_goal_at_its_own_end() {
     let world = chain(json!({}));
     let misses = [1.0, 2.0, 3.0].map(|it: f64| (it - ACCELERATION * it * it / 2.0).abs());
     for (generation, goals) in [(Some(5), 1), (Some(6), 2), (Some(11), 3), (None, 3)] {
-        let (results, recording) = film(&world, &[&rolling(&world)], Trial { generation, ..TRIAL });
+        let (results, recording) = record_trial(&world, &[&rolling(&world)], Trial { generation, ..TRIAL });
         assert_eq!(recording.frames(), 25 * goals + 1);
         assert_abs_diff_eq!(
             score(&results[0]),

@@ -2,17 +2,17 @@
 
 mod anchored;
 mod contest;
-mod crowds;
 mod cube;
 mod designs;
 mod every_kind;
 mod fairness;
-mod filming;
+mod fixtures;
 mod goals;
+mod many_robots;
 mod pioneer;
+mod recording;
 mod scoring;
 mod senses;
-mod stage;
 mod stopping;
 mod tasks;
 mod terrain;

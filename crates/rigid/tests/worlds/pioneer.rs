@@ -3,13 +3,13 @@
 use approx::{assert_abs_diff_eq, assert_relative_eq};
 use physics::{Pose, Vec3A};
 
-use crate::stage::*;
+use crate::fixtures::*;
 
 /// The chassis at every frame, 0.04 s apart.
 fn path(seconds: f64, script: fn(f32) -> [f32; 2]) -> Vec<Pose> {
     let world = straight(seconds);
     let robot = scripted(&world, pioneer_morphology(), move |time, _| script(time));
-    film(&world, &[&robot], TRIAL).1.objects.swap_remove(0).poses
+    record_trial(&world, &[&robot], TRIAL).1.objects.swap_remove(0).poses
 }
 
 #[test]

@@ -6,7 +6,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use crate::stage::*;
+use crate::fixtures::*;
 
 /// The outcome for a ball that is pushed for two seconds, 10/7 m at full thrust.
 fn outcome(mut settings: Value, thrust: f32) -> Outcome {

@@ -5,7 +5,7 @@ use std::f32::consts::TAU;
 use approx::{assert_abs_diff_eq, assert_relative_eq};
 use serde_json::json;
 
-use crate::stage::*;
+use crate::fixtures::*;
 
 #[test]
 fn each_sonar_measures_its_own_way_to_a_wall() {

@@ -3,11 +3,11 @@
 use approx::assert_abs_diff_eq;
 use serde_json::json;
 
-use crate::stage::*;
+use crate::fixtures::*;
 
-/// The seconds that a trial's replay lasts, and its standings.
-fn stopped(world: &Environment, entrants: &[&PreparedRobot]) -> (f64, Vec<TrialResult>) {
-    let (results, recording) = film(world, entrants, TRIAL);
+/// The seconds that a trial's replay lasts, and its results.
+fn stopped(world: &Environment, robots: &[&PreparedRobot]) -> (f64, Vec<TrialResult>) {
+    let (results, recording) = record_trial(world, robots, TRIAL);
     ((recording.objects[0].poses.len() - 1) as f64 * 0.04, results)
 }
 

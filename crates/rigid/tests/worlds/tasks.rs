@@ -7,7 +7,7 @@ use physics::Vec3A;
 use replay::Role;
 use serde_json::json;
 
-use crate::stage::*;
+use crate::fixtures::*;
 
 #[test]
 fn a_pushed_ball_rolls_at_five_sevenths_of_free_sliding_and_its_energy_is_force_times_distance() {
@@ -112,11 +112,11 @@ fn each_start_has_its_light_in_its_own_share_of_the_bearings_and_sensors_point_a
     let world = world(json!({ "kind": "follow", "starts": 6, "seconds": 0.04, "heading_degrees": 0 }));
     let morphology = design(json!({ "kind": "ball", "sensors": ["direction"], "landmarks": ["target"] }));
     // Settling would leave the ball turned a little.
-    let robot = limp(&crate::stage::world(json!({ "settle": false })), morphology);
+    let robot = limp(&crate::fixtures::world(json!({ "settle": false })), morphology);
     let mut firsts = Vec::new();
     for seed in 0..5 {
         for (trial, start) in world.trials(Seed::new(seed)).into_iter().zip(0..) {
-            let objects = film(&world, &[&robot], trial).1.objects;
+            let objects = record_trial(&world, &[&robot], trial).1.objects;
             let light = objects.iter().find(|it| it.role == Role::Target).unwrap().poses[0].translation;
             let bearing = libm::atan2f(light.y, light.x).to_degrees();
             assert_eq!(((bearing + 90.0) / 30.0) as i32, start);

@@ -6,12 +6,12 @@ use physics::Vec3A;
 use replay::{Form, Object};
 use serde_json::{Value, json};
 
-use crate::stage::*;
+use crate::fixtures::*;
 
 /// What a replay shows of a terrain.
 fn scenery(kind: &str, terrain: Value) -> Vec<Object> {
     let world = world(json!({ "kind": kind, "seconds": 0.04, "terrain": terrain }));
-    let objects = film(&world, &[&limp(&world, ball())], TRIAL).1.objects;
+    let objects = record_trial(&world, &[&limp(&world, ball())], TRIAL).1.objects;
     objects.into_iter().filter(|object| ["hills", "block"].contains(&object.name.as_str())).collect()
 }
 
@@ -35,7 +35,7 @@ fn stairs_rise_alike_on_all_four_sides_of_a_robot_that_is_alone() {
     let world = world(json!({ "kind": "walk", "seconds": 1.6, "terrain": terrain }));
     for thrust in [[1.0, 0.0], [0.0, 1.0], [-1.0, 0.0], [0.0, -1.0]] {
         let robot = scripted(&world, design(json!({ "kind": "ball", "force": 4 })), move |_, _| thrust);
-        let (results, recording) = film(&world, &[&robot], TRIAL);
+        let (results, recording) = record_trial(&world, &[&robot], TRIAL);
         let path = &recording.contestants[0].centre;
         for centre in path {
             let steps = ((centre.with_z(0.0).length() - 1.0) / 0.5).ceil().clamp(0.0, 4.0);
@@ -77,7 +77,7 @@ fn hills_fill_their_square_up_to_their_height_and_leave_the_clearings_level() {
 fn a_ball_rolls_over_hills_and_never_through_them() {
     let world = world(json!({ "kind": "push", "terrain": { "kind": "rough" } }));
     let robot = scripted(&world, design(json!({ "kind": "ball", "force": 3 })), |_, _| [1.0, 0.0]);
-    let (results, recording) = film(&world, &[&robot], TRIAL);
+    let (results, recording) = record_trial(&world, &[&robot], TRIAL);
     let hills = recording.objects.iter().find(|object| object.name == "hills").unwrap();
     let Form::ContactMaterial(triangles) = &hills.form else { panic!() };
     let (path, corners) = (&recording.contestants[0].centre, triangles.concat());

@@ -9,19 +9,19 @@ use png::{ColorType, Decoder, Limits, Transformations};
 use super::{MOST_CELLS, Map, Paint, check_size};
 use crate::GROUND;
 
-/// What a mark is if the legend does not say. Those that it does explain come after these, in its order.
+/// The marks that need no legend. The legend's own marks come after these, in its order.
 const OPEN: u8 = 0;
 const WALL: u8 = 1;
 const MOST_KEYS: usize = 250;
 
 pub(super) struct Drawing {
     pub size: [u32; 2],
-    /// Row by row, from the top.
+    /// Each pixel's or character's mark, row by row from the top.
     marks: Vec<u8>,
 }
 
 impl Drawing {
-    /// `#` is a wall, and `.` or a space is open. Short rows are open to their ends.
+    /// Reads text, in which `#` is a wall, and `.` or a space is open. Short rows are open to their ends.
     pub(super) fn of_text(text: &str, legend: &IndexMap<String, Paint>) -> Result<Self, Invalid> {
         let one_character = |key: &str| key.chars().next().filter(|it| it.len_utf8() == key.len());
         let mut keys = keys(legend, one_character, "one character of the map")?;
@@ -35,11 +35,9 @@ impl Drawing {
         for ((number, row), marks) in (1..).zip(rows).zip(marks.chunks_mut(width)) {
             for ((column, character), mark) in (1..).zip(row.chars()).zip(marks) {
                 let unknown = || {
-                    let place = format!("row {number} of the map has {character:?} in column {column}");
-                    Invalid::at(
-                        "map",
-                        format!("{place}, which is not in the legend; # is a wall, and . is open"),
-                    )
+                    let found = format!("row {number} of the map has {character:?} in column {column}");
+                    let rule = "which is not in the legend; # is a wall, and . is open";
+                    Invalid::at("map", format!("{found}, {rule}"))
                 };
                 *mark = keys.iter().find(|key| key.0 == character).ok_or_else(unknown)?.1;
             }
@@ -47,7 +45,8 @@ impl Drawing {
         Ok(Self { size, marks })
     }
 
-    /// Each pixel counts as the nearest colour of the legend, black for a wall, or white. It is seen against white.
+    /// Reads a picture against a white background. Each pixel counts as the nearest of the legend's colours, black and
+    /// white.
     pub(super) fn of_png(file: &[u8], legend: &IndexMap<String, Paint>) -> Result<Self, Invalid> {
         let mut keys = keys(legend, colour, "a colour of the image, such as \"#ff0000\"")?;
         keys.extend([([0; 3], WALL), ([255; 3], OPEN)]);
@@ -67,7 +66,7 @@ impl Drawing {
         Ok(Self { size, marks: pixels.chunks(kind.samples()).map(mark).collect() })
     }
 
-    /// Stretches it over a map. `legend` has the layers and values of each key.
+    /// Stretches the drawing over a map. `legend` has the layers and values of each key.
     pub(super) fn paint(&self, map: &mut Map, legend: &[Vec<(usize, f32)>]) {
         let paints = [&[Vec::new(), vec![(GROUND, 1.0)]], legend].concat();
         let ([width, height], [columns, rows]) = (map.grid.size().map(u64::from), self.size.map(u64::from));
@@ -105,7 +104,7 @@ fn keys<K>(
     legend.keys().zip(WALL + 1..).map(key).collect()
 }
 
-/// Without the blank lines around them, and the indentation that they all share.
+/// The rows of a map, without the blank lines around them or the indentation that they all share.
 fn rows(text: &str) -> Vec<&str> {
     let all: Vec<&str> =
         text.trim_end().lines().map(str::trim_end).skip_while(|row| row.is_empty()).collect();
@@ -121,7 +120,7 @@ fn colour(key: &str) -> Option<[u8; 3]> {
     Some([red, green, blue])
 }
 
-/// Its size and its pixels, with 8 bits to each sample.
+/// A PNG file's size and pixels, with 8 bits to each sample.
 fn decode(file: &[u8]) -> Result<([u32; 2], Vec<u8>, ColorType), String> {
     if !file.starts_with(b"\x89PNG") {
         return Err("the image is not a PNG file; save it as one".into());

@@ -14,41 +14,43 @@ use self::drawing::Drawing;
 pub use self::patch::Patch;
 use crate::grid::LONGEST_SIDE;
 use crate::layer::{COLOUR, GROUND, USUAL};
-use crate::{Grid, Layer, Substance};
+use crate::{Grid, Layer, LayerSettings};
 
 const MOST_LAYERS: usize = 32;
 const MOST_CELLS: u64 = 1 << 26;
-/// In any cell. Whole numbers up to it are exact.
+/// The greatest value in any cell. Whole numbers up to it are exact.
 const GREATEST: f64 = 1e6;
 
 /// A value for each of some layers, by name.
 type Paint = IndexMap<String, f64>;
 
-/// All that decides a map.
+/// The settings that make a map.
 #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
-pub struct Layout {
-    /// Of the map, in cells of a metre, along X and Y. A `map` or an `image` is stretched to it. By default it is theirs,
-    /// or else the world's own.
+pub struct MapSettings {
+    /// The size of the map along X and Y, in cells of one metre. A `map` or an `image` is stretched to fit. The default is
+    /// the size of that drawing, or else the world's own size.
     #[serde(skip_serializing_if = "Option::is_none")]
     #[schemars(with = "[u32; 2]", inner(range(min = 2, max = LONGEST_SIDE)))]
     pub size: Option<[u32; 2]>,
     /// What is at the edges of the map.
     pub edges: Edges,
-    /// A table for each layer of your own. Every map has `ground`, `colour`, `infrared` and `light`, and the world's own.
-    pub layers: IndexMap<String, Substance>,
+    /// Extra layers, each as a table under its name. Every map already has `ground`, `colour`, `infrared`, `light` and the
+    /// world's own layers.
+    pub layers: IndexMap<String, LayerSettings>,
     /// The [map as text](swarms.md#maps), with a character for each cell.
     #[serde(skip_serializing_if = "Option::is_none")]
     #[schemars(with = "String")]
     pub map: Option<String>,
-    /// The same as a PNG file, with a pixel for each cell, by its path from the study file.
+    /// The map as a PNG file, with a pixel for each cell. The path is relative to the study file.
     #[serde(skip_serializing_if = "Option::is_none")]
     #[schemars(with = "String")]
     pub image: Option<String>,
-    /// What each character, or each colour such as `"#ff0000"`, puts in the layers, as in `f = { food = 5 }`.
+    /// What each character of a `map`, or each colour of an `image` such as `"#ff0000"`, puts in the layers, as in `f = {
+    /// food = 5 }`.
     pub legend: IndexMap<String, Paint>,
-    /// Shapes that are put on the map at the start of each trial. By default they are the world's own, unless there is a
-    /// `map` or an `image`.
+    /// Shapes that are painted on the map at the start of each trial. The default is the world's own patches, or none if
+    /// there is a `map` or an `image`.
     #[serde(skip_serializing_if = "Option::is_none")]
     #[schemars(with = "Vec<Patch>", length(max = 1000))]
     pub patches: Option<Vec<Patch>>,
@@ -58,7 +60,7 @@ pub struct Layout {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 pub enum Edges {
-    /// A wall stands around it.
+    /// A wall surrounds the map.
     #[default]
     Walls,
     /// What leaves at one edge comes in at the other.
@@ -68,13 +70,13 @@ pub enum Edges {
 /// Layers on a grid. A copy costs nothing until it is changed.
 #[derive(Clone, Debug)]
 pub struct Map {
-    /// Its shape.
+    /// The shape of the map.
     pub grid: Arc<Grid>,
     /// The ground, the colours, and then the rest.
     pub layers: Vec<Layer>,
 }
 
-impl Layout {
+impl MapSettings {
     /// The map without its patches. `image` is the file of that name, and `size` and `patches` are the world's own, which
     /// are filled in if they are needed.
     pub fn draw(
@@ -101,17 +103,13 @@ impl Layout {
 
         let are_given = self.patches.is_some();
         let patches = self.patches.get_or_insert(if drawing.is_some() { Vec::new() } else { patches });
-        Patch::check_all(patches, &map).map_err(|fault| match are_given {
-            true => fault.within("patches"),
-            false => Invalid::at(
-                "size",
-                "the world's own patches do not fit a map of this size; give `patches` of your own",
-            ),
-        })?;
+        let misfit = "the world's own patches do not fit a map of this size; give `patches` of your own";
+        let blame = |it: Invalid| if are_given { it.within("patches") } else { Invalid::at("size", misfit) };
+        Patch::check_all(patches, &map).map_err(blame)?;
         Ok(map)
     }
 
-    /// That map as one trial has it.
+    /// A copy of a map, with the patches of one trial.
     pub fn patched(&self, map: &Map, stream: &mut Stream) -> Map {
         let mut map = map.clone();
         self.patches.iter().flatten().for_each(|patch| patch.paint(&mut map, stream));
@@ -119,15 +117,15 @@ impl Layout {
     }
 
     fn blank(&self, grid: Grid, timestep: f64) -> Result<Map, Invalid> {
-        let mut substances: IndexMap<&str, Substance> = USUAL.map(|it| (it, Substance::default())).into();
-        for (name, substance) in &self.layers {
-            let (place, _) = substances.insert_full(name, *substance);
-            let fault = match place {
-                GROUND | COLOUR if *substance != Substance::default() => {
+        let mut all: IndexMap<&str, LayerSettings> = USUAL.map(|it| (it, LayerSettings::default())).into();
+        for (name, settings) in &self.layers {
+            let (index, _) = all.insert_full(name, *settings);
+            let fault = match index {
+                GROUND | COLOUR if *settings != LayerSettings::default() => {
                     Err(format!("\"{name}\" holds no amounts, and so cannot spread, fade or be directed"))
                 }
                 MOST_LAYERS.. => Err(format!("a map has at most {MOST_LAYERS} layers")),
-                _ if substance.diffusion * timestep > 0.25 => Err(format!(
+                _ if settings.diffusion * timestep > 0.25 => Err(format!(
                     "with steps of {timestep} s, diffusion is at most {:.3}; or shorten the timestep",
                     0.25 / timestep
                 )),
@@ -135,21 +133,20 @@ impl Layout {
             };
             fault.map_err(|why| Invalid::at(name, why).within("layers"))?;
         }
-        let layers =
-            substances.into_iter().map(|(name, substance)| Layer::new(name, substance, &grid)).collect();
+        let layers = all.into_iter().map(|(name, settings)| Layer::new(name, settings, &grid)).collect();
         Ok(Map { grid: Arc::new(grid), layers })
     }
 }
 
 impl Map {
-    /// The place of a layer. The error says which there are.
-    pub fn layer(&self, name: &str) -> Result<usize, String> {
+    /// The index of a layer. The error says which layers there are.
+    pub(crate) fn layer(&self, name: &str) -> Result<usize, String> {
         let names = || self.layers.iter().map(|layer| layer.name.as_str());
         let unknown = || format!("the world has no layer \"{name}\"; {}", suggestion(name, names()));
         names().position(|it| it == name).ok_or_else(unknown)
     }
 
-    /// The places of a paint's layers, and its values.
+    /// The index and the value of each layer that a paint sets.
     fn resolve(&self, paint: &Paint) -> Result<Vec<(usize, f32)>, Invalid> {
         let part = |(name, &value): (&String, &f64)| {
             let part = self.layer(name).and_then(|layer| match layer {
@@ -178,8 +175,8 @@ fn check_size([width, height]: [u32; 2]) -> Result<(), String> {
     ))
 }
 
-/// Says what is wrong with the name of a layer or the like, which goes into the names of readings, and into tables.
-pub fn check_name(what: &str, name: &str) -> Result<(), String> {
+/// Checks the name of a layer, a sensor or a group, which goes into the names of readings and into tables.
+pub(crate) fn check_name(what: &str, name: &str) -> Result<(), String> {
     let is_plain = name.starts_with(char::is_alphabetic)
         && name.chars().all(|it| it.is_alphanumeric() || "-_".contains(it));
     if is_plain && name.len() <= 40 {

@@ -6,9 +6,9 @@ use replay::swarm::{IoSpec, ReadingLayout};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::script::{Intent, Script, Turn};
+use super::script::{Intent, Script, Tick};
 use super::wanderer::Wanderer;
-use super::wiring::{Fan, Lack, effector, instrument, reading};
+use super::wiring::{Fan, Missing, effector, instrument, reading};
 use crate::social::Switching;
 
 const SCOUT: usize = 0;
@@ -18,31 +18,31 @@ const SCOUT: usize = 0;
 pub(super) struct Forager {
     #[serde(flatten)]
     walk: Wanderer,
-    /// How much pheromone it lays in a second, on its way home with food.
+    /// How much pheromone the rover lays per second, on its way home with food.
     #[schemars(range(min = 0.0, max = 1.0))]
     marking: f64,
     /// The least pheromone that a forager follows. Scouts follow none.
     #[schemars(range(min = 0.0, max = 10.0))]
     faintest: f64,
-    /// The share of a full load that a scout takes. A forager takes all.
+    /// The share of a full load that a scout takes. A forager takes a full load.
     #[schemars(range(min = 0.01, max = 1.0))]
     scout_load: f64,
-    /// The seconds after which a scout gives up and goes home.
+    /// How long a scout searches before it gives up and goes home, in seconds.
     #[schemars(range(min = 0.0, max = 3600.0))]
     scout_patience: f64,
-    /// The same for a forager.
+    /// How long a forager searches before it gives up and goes home, in seconds.
     #[schemars(range(min = 0.0, max = 3600.0))]
     forager_patience: f64,
     /// The chance that a scout which comes home with food becomes a forager.
     #[schemars(range(min = 0.0, max = 1.0))]
     full_scout_switches: f64,
-    /// And one that comes home without.
+    /// The chance that a scout which comes home without food becomes a forager.
     #[schemars(range(min = 0.0, max = 1.0))]
     empty_scout_switches: f64,
     /// The chance that a forager which comes home with food becomes a scout.
     #[schemars(range(min = 0.0, max = 1.0))]
     full_forager_switches: f64,
-    /// And one that comes home without.
+    /// The chance that a forager which comes home without food becomes a scout.
     #[schemars(range(min = 0.0, max = 1.0))]
     empty_forager_switches: f64,
 }
@@ -67,7 +67,7 @@ impl Default for Forager {
 pub(super) struct Wires {
     food: Fan,
     nest: usize,
-    /// On the left, and on the right.
+    /// The trail sensors on the left and on the right.
     trails: [usize; 2],
     home: usize,
     load: usize,
@@ -76,7 +76,7 @@ pub(super) struct Wires {
 }
 
 #[derive(Clone)]
-pub(super) struct RemoteTask {
+pub(super) struct Trip {
     role: Switching,
     seconds: f64,
     is_homing: bool,
@@ -85,16 +85,14 @@ pub(super) struct RemoteTask {
 
 impl Script for Forager {
     type Wires = Wires;
-    type Memory = RemoteTask;
+    type Memory = Trip;
 
-    fn wire(&self, io_spec: &IoSpec) -> Result<Wires, Lack> {
+    fn wire(&self, io_spec: &IoSpec) -> Result<Wires, Missing> {
+        let trail = |name| reading(io_spec, name, ReadingLayout::Trail);
         Ok(Wires {
             food: Fan::of(instrument(io_spec, "food", ReadingLayout::Nearness)?),
             nest: reading(io_spec, "nest", ReadingLayout::Point)?,
-            trails: [
-                reading(io_spec, "left", ReadingLayout::Trail)?,
-                reading(io_spec, "right", ReadingLayout::Trail)?,
-            ],
+            trails: [trail("left")?, trail("right")?],
             home: reading(io_spec, "home", ReadingLayout::Home)?,
             load: reading(io_spec, "load", ReadingLayout::State)?,
             grip: effector(io_spec, "grip")?,
@@ -102,37 +100,35 @@ impl Script for Forager {
         })
     }
 
-    fn begin(&self, _: f64, luck: &mut Stream) -> RemoteTask {
+    fn begin(&self, _: f64, stream: &mut Stream) -> Trip {
         let chances = [
             [self.empty_scout_switches, self.full_scout_switches],
             [self.empty_forager_switches, self.full_forager_switches],
         ];
-        let role = Switching::new(chances.map(|of_role| of_role.map(|it| it as f32)), luck.below(2));
-        RemoteTask { role, seconds: 0.0, is_homing: false, has_food: false }
+        let role = Switching::new(chances.map(|of_role| of_role.map(|it| it as f32)), stream.below(2));
+        Trip { role, seconds: 0.0, is_homing: false, has_food: false }
     }
 
-    fn decide(&self, wires: &Wires, errand: &mut RemoteTask, turn: &mut Turn) -> Intent {
-        if errand.is_homing && turn.read(wires.nest) > 0.0 {
-            errand.role.conclude(errand.has_food, turn.luck);
-            (errand.seconds, errand.is_homing) = (0.0, false);
+    fn decide(&self, wires: &Wires, trip: &mut Trip, tick: &mut Tick) -> Intent {
+        if trip.is_homing && tick.read(wires.nest) > 0.0 {
+            trip.role.conclude(trip.has_food, tick.stream);
+            (trip.seconds, trip.is_homing) = (0.0, false);
         }
-        let (role, load) = (errand.role.role(), turn.read(wires.load));
+        let (role, load) = (trip.role.role(), tick.read(wires.load));
         let (full, patience) =
             if role == SCOUT { (self.scout_load, self.scout_patience) } else { (1.0, self.forager_patience) };
-        let food = wires.food.rays(turn).filter(|ray| ray.1 > 0.0).max_by(|a, b| a.1.total_cmp(&b.1));
-        errand.seconds += turn.period;
-        errand.has_food = load > 0.0;
-        errand.is_homing |=
-            load >= full || (food.is_none() && (errand.has_food || errand.seconds > patience));
-        turn.commands[wires.grip] = if load < full { 1.0 } else { -1.0 };
-        turn.commands[wires.mark] =
-            if errand.is_homing && errand.has_food { self.marking as f32 } else { 0.0 };
+        let food = wires.food.rays(tick).filter(|ray| ray.1 > 0.0).max_by(|a, b| a.1.total_cmp(&b.1));
+        trip.seconds += tick.period;
+        trip.has_food = load > 0.0;
+        trip.is_homing |= load >= full || (food.is_none() && (trip.has_food || trip.seconds > patience));
+        tick.commands[wires.grip] = if load < full { 1.0 } else { -1.0 };
+        tick.commands[wires.mark] = if trip.is_homing && trip.has_food { self.marking as f32 } else { 0.0 };
 
-        let intent = match (food, self.outward(wires, turn).filter(|_| role != SCOUT)) {
-            _ if errand.is_homing => Intent::to(turn.vector(wires.home)),
+        let intent = match (food, self.outward(wires, tick).filter(|_| role != SCOUT)) {
+            _ if trip.is_homing => Intent::to(tick.vector(wires.home)),
             (Some((direction, _)), _) => Intent::to(direction),
             (_, Some(way)) => Intent::to(way),
-            _ => self.walk.roam(turn),
+            _ => self.walk.roam(tick),
         };
         intent.in_role(role)
     }
@@ -143,9 +139,9 @@ impl Script for Forager {
 }
 
 impl Forager {
-    /// Against the direction of a trail, which points home, and towards its stronger side.
-    fn outward(&self, wires: &Wires, turn: &Turn) -> Option<DVec2> {
-        let [left, right] = wires.trails.map(|first| (turn.read(first), turn.vector(first + 1)));
+    /// The direction that leads out along a trail, which points home, and towards the trail's stronger side.
+    fn outward(&self, wires: &Wires, tick: &Tick) -> Option<DVec2> {
+        let [left, right] = wires.trails.map(|first| (tick.read(first), tick.vector(first + 1)));
         let amount = Some(left.0 + right.0).filter(|&amount| amount > 2.0 * self.faintest)?;
         let homeward = (left.1 * left.0 + right.1 * right.0).try_normalize()?;
         (DVec2::Y * 0.5 * (left.0 - right.0) / amount - homeward).try_normalize()

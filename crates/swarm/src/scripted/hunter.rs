@@ -11,18 +11,19 @@ use replay::swarm::{IoSpec, ReadingLayout};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::script::{Intent, Script, Turn, steps};
+use super::script::{Intent, Script, Tick, steps};
 use super::wanderer::Wanderer;
 use super::wheels::angle_of;
-use super::wiring::{Eyes, Lack, Receiver, Transmitter, reading, towards, way_to};
+use super::wiring::{Eyes, Missing, Receiver, Transmitter, reading};
+use crate::ray::towards;
 use crate::social;
 use crate::social::{Contagion, Election, Roles};
 
-/// For how many seconds a leader is followed unheard, and a prey unseen.
-const LOYALTY: f64 = 3.0;
-const MEMORY: f64 = 2.0;
-/// A word of 1 is so many metres.
-const FAR: f64 = 1024.0;
+/// How long a leader is followed unheard, and a prey unseen, in seconds.
+const LEADER_TIMEOUT: f64 = 3.0;
+const PREY_TIMEOUT: f64 = 2.0;
+/// The distance that a word of 1 stands for, in metres.
+const WORD_SCALE: f64 = 1024.0;
 /// A hunter slows within this many metres of its post, and counts as being there.
 const SLACK: f64 = 3.0;
 /// A follower turns back once its nearest senior is this share of the radio's range away.
@@ -33,36 +34,29 @@ const TETHER: f64 = 0.5;
 pub(super) struct Hunter {
     #[serde(flatten)]
     walk: Wanderer,
-    /// Whether it works with others. If not, it says nothing, and chases whatever prey it sees.
+    /// Whether the rover hunts with the others. If not, it ignores the radio and chases whatever prey it sees.
     pack: bool,
-    /// The colour of its prey.
+    /// The colour of the prey.
     #[schemars(range(min = 1, max = 255))]
     quarry: u8,
     /// From how many sides the pack closes in.
     #[schemars(range(min = 1, max = 64))]
     sides: usize,
-    /// The radius of the ring on which it waits, in metres.
+    /// The radius of the ring on which the pack waits around the prey, in metres.
     #[schemars(range(min = 0.0, max = 100.0))]
     ring: f64,
-    /// The most seconds that the leader waits for all to get there.
+    /// The longest that the leader waits for the pack to form its ring, in seconds.
     #[schemars(range(min = 0.0, max = 600.0))]
     patience: f64,
-    /// The seconds for which the pack closes in, before it forms a new ring.
+    /// How long the pack closes in before it forms a new ring, in seconds.
     #[schemars(range(min = 0.1, max = 60.0))]
     attack: f64,
 }
 
 impl Default for Hunter {
     fn default() -> Self {
-        Self {
-            walk: Wanderer::default(),
-            pack: true,
-            quarry: 2,
-            sides: 8,
-            ring: 13.0,
-            patience: 30.0,
-            attack: 8.0,
-        }
+        let walk = Wanderer::default();
+        Self { walk, pack: true, quarry: 2, sides: 8, ring: 13.0, patience: 30.0, attack: 8.0 }
     }
 }
 
@@ -78,14 +72,14 @@ pub(super) struct Memory {
     roles: Roles,
     sighting: Contagion,
     order: Contagion,
-    /// The way to the prey, in the world's axes.
+    /// The vector to the prey, in the world's axes.
     prey: DVec2,
     /// The seconds for which the ring has been forming.
     waited: f64,
 }
 
 #[derive(Clone, Copy)]
-struct Call {
+struct Message {
     roles: [f32; 5],
     sighting: f32,
     prey: DVec2,
@@ -93,19 +87,14 @@ struct Call {
     is_ready: bool,
 }
 
-impl Call {
+impl Message {
     fn read([a, b, c, d, e, sighting, x, y, order, ready]: [f32; 10]) -> Self {
-        Self {
-            roles: [a, b, c, d, e],
-            sighting,
-            prey: DVec2::new(x.into(), y.into()) * FAR,
-            order,
-            is_ready: ready > 0.0,
-        }
+        let prey = DVec2::new(x.into(), y.into()) * WORD_SCALE;
+        Self { roles: [a, b, c, d, e], sighting, prey, order, is_ready: ready > 0.0 }
     }
 
     fn words(self) -> [f32; 10] {
-        let ([a, b, c, d, e], prey) = (self.roles, (self.prey / FAR).as_vec2());
+        let ([a, b, c, d, e], prey) = (self.roles, (self.prey / WORD_SCALE).as_vec2());
         [a, b, c, d, e, self.sighting, prey.x, prey.y, self.order, u8::from(self.is_ready).into()]
     }
 }
@@ -114,7 +103,7 @@ impl Script for Hunter {
     type Wires = Wires;
     type Memory = Memory;
 
-    fn wire(&self, io_spec: &IoSpec) -> Result<Wires, Lack> {
+    fn wire(&self, io_spec: &IoSpec) -> Result<Wires, Missing> {
         Ok(Wires {
             eyes: Eyes::of(io_spec)?,
             facing: reading(io_spec, "pose", ReadingLayout::Position)? + 3,
@@ -123,33 +112,30 @@ impl Script for Hunter {
         })
     }
 
-    fn begin(&self, period: f64, luck: &mut Stream) -> Memory {
+    fn begin(&self, period: f64, stream: &mut Stream) -> Memory {
         Memory {
-            roles: Roles::new(Election::new(social::code(luck), steps(LOYALTY, period)), self.sides),
-            sighting: Contagion::new(steps(MEMORY, period), 1.0),
+            roles: Roles::new(Election::new(social::code(stream), steps(LEADER_TIMEOUT, period)), self.sides),
+            sighting: Contagion::new(steps(PREY_TIMEOUT, period), 1.0),
             order: Contagion::new(steps(self.attack, period), 1.0),
             prey: DVec2::ZERO,
             waited: 0.0,
         }
     }
 
-    fn decide(&self, wires: &Wires, memory: &mut Memory, turn: &mut Turn) -> Intent {
-        let facing = turn.vector(wires.facing);
+    fn decide(&self, wires: &Wires, memory: &mut Memory, tick: &mut Tick) -> Intent {
+        let facing = tick.vector(wires.facing);
         let own_frame = |way: DVec2| DVec2::new(facing.dot(way), facing.perp_dot(way));
-        let calls = wires
-            .receiver
-            .heard(turn.readings)
-            .filter(|_| self.pack)
-            .map(|(way, words)| (way, Call::read(words)));
-        self.listen(memory, calls.clone(), facing, turn.luck);
+        let heard = wires.receiver.heard(tick.readings).filter(|_| self.pack);
+        let messages = heard.map(|(offset, words)| (offset, Message::read(words)));
+        memory.roles.hear(messages.clone().map(|message| message.1.roles));
+        memory.order.hear(messages.clone().map(|message| (message.1.order, ())), tick.stream);
+        let sightings = messages.clone().map(|(offset, it)| (it.sighting, facing.rotate(offset) + it.prey));
+        memory.prey = memory.sighting.hear(sightings, tick.stream).unwrap_or(memory.prey);
 
-        // Of several, it keeps to the one that the pack is after.
+        // Of several prey, the hunter keeps to the one that the pack is after.
         let expected = if memory.sighting.is_active() { memory.prey } else { DVec2::ZERO };
-        let seen = wires
-            .eyes
-            .sights(turn.readings)
-            .filter(|it| it.colour == self.quarry)
-            .map(|it| facing.rotate(way_to(it)));
+        let sights = wires.eyes.sights(tick.readings).filter(|it| it.colour == self.quarry);
+        let seen = sights.map(|it| facing.rotate(towards(it.bearing) * it.distance));
         if let Some(prey) = seen.min_by(|a, b| a.distance(expected).total_cmp(&b.distance(expected))) {
             memory.prey = prey;
             memory.sighting.begin();
@@ -157,30 +143,27 @@ impl Script for Hunter {
 
         let (has_prey, leads) = (memory.sighting.is_active(), memory.roles.election().hops() == 0);
         if !self.pack {
-            let chase = Intent { way: own_frame(memory.prey).normalize_or_zero(), is_wary: false, role: 0 };
-            return if has_prey { chase } else { self.walk.roam(turn) };
+            let chase =
+                Intent { velocity: own_frame(memory.prey).normalize_or_zero(), avoids: false, role: 0 };
+            return if has_prey { chase } else { self.walk.roam(tick) };
         }
         let (way, is_ready) = self.manoeuvre(memory);
-        memory.waited = if has_prey && !memory.order.is_active() { memory.waited + turn.period } else { 0.0 };
-        let are_all_ready = is_ready && calls.clone().all(|call| call.1.is_ready);
+        memory.waited = if has_prey && !memory.order.is_active() { memory.waited + tick.period } else { 0.0 };
+        let are_all_ready = is_ready && messages.clone().all(|message| message.1.is_ready);
         if leads && memory.waited > 0.0 && (are_all_ready || memory.waited > self.patience) {
             memory.order.begin();
         }
-        let Memory { roles, sighting, order, prey, .. } = &*memory;
-        let call = Call {
-            roles: roles.words(),
-            sighting: sighting.word(),
-            prey: *prey,
-            order: order.word(),
-            is_ready,
-        };
-        wires.transmitter.send(turn, call.words());
+        let Memory { ref roles, ref sighting, ref order, prey, .. } = *memory;
+        let message =
+            Message { roles: roles.words(), sighting: sighting.word(), prey, order: order.word(), is_ready };
+        wires.transmitter.send(tick, message.words());
 
-        let senior = calls.clone().find(|call| roles.is_senior(call.1.roles)).map(|call| call.0);
+        let senior =
+            messages.clone().find(|message| roles.is_senior(message.1.roles)).map(|message| message.0);
         let intent = match senior {
-            _ if has_prey => Intent { way: own_frame(way), is_wary: !order.is_active(), role: 0 },
+            _ if has_prey => Intent { velocity: own_frame(way), avoids: !order.is_active(), role: 0 },
             Some(way) if way.length() > TETHER * wires.receiver.range => Intent::to(way.normalize()),
-            _ => self.walk.roam(turn),
+            _ => self.walk.roam(tick),
         };
         intent.in_role(if leads { 1 } else { roles.role().map_or(0, |role| 2 + (4 * role / self.sides) % 4) })
     }
@@ -191,30 +174,14 @@ impl Script for Hunter {
 }
 
 impl Hunter {
-    fn listen(
-        &self,
-        memory: &mut Memory,
-        calls: impl Iterator<Item = (DVec2, Call)> + Clone,
-        facing: DVec2,
-        luck: &mut Stream,
-    ) {
-        memory.roles.hear(calls.clone().map(|call| call.1.roles));
-        memory.order.hear(calls.clone().map(|call| (call.1.order, ())), luck);
-        let sightings = calls.map(|(way, call)| (call.sighting, facing.rotate(way) + call.prey));
-        memory.prey = memory.sighting.hear(sightings, luck).unwrap_or(memory.prey);
-    }
-
-    /// The way that keeps it on its own side of the prey, in the world's axes, and whether it is at its post.
+    /// The velocity that keeps the hunter on its own side of the prey, in the world's axes, and whether it is at its post.
     fn manoeuvre(&self, memory: &Memory) -> (DVec2, bool) {
         let (distance, outward) = (memory.prey.length(), (-memory.prey).normalize_or(DVec2::X));
         let side = memory.roles.role().map_or(outward, |role| towards(TAU * role as f64 / self.sides as f64));
         let arc = distance * angle_of(DVec2::new(outward.dot(side), outward.perp_dot(side)));
         let around = (arc / SLACK).clamp(-1.0, 1.0);
-        let out = if memory.order.is_active() {
-            -1.0
-        } else {
-            ((self.ring - distance) / SLACK * 2.0).clamp(-2.0, 2.0)
-        };
+        let to_ring = ((self.ring - distance) / SLACK * 2.0).clamp(-2.0, 2.0);
+        let out = if memory.order.is_active() { -1.0 } else { to_ring };
         (outward * out + outward.perp() * around, arc.abs() < SLACK && (self.ring - distance).abs() < SLACK)
     }
 }

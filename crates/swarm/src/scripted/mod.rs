@@ -1,4 +1,4 @@
-//! Brains that someone has written, for rovers. Their numbers can be swept, evolved, or made to differ among rovers.
+//! Hand-written brains for rovers. Their parameters can be swept, evolved, or made to differ among rovers.
 
 mod assembly;
 mod flocker;
@@ -25,35 +25,37 @@ use serde_json::Value;
 
 use self::script::run;
 
-/// A [script](swarms.md#scripts) for a `rover`. Unless some of its numbers evolve, a run is one evaluation of it.
+/// A hand-written [script](swarms.md#scripts) that controls a `rover`. Unless some of its settings evolve, a run is a
+/// single evaluation.
 #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
 pub(crate) struct Scripted {
-    /// Which it is, and its settings. By default it is the world's own.
+    /// The kind of script, and its settings. The default is the world's own script.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    #[schemars(with = "Choice")]
-    script: Option<Choice>,
-    /// Numbers of the script that genes set instead, as `key = [least, most]`.
+    #[schemars(with = "ScriptKind")]
+    script: Option<ScriptKind>,
+    /// Numeric settings of the script that evolve, each as `key = [least, most]`.
     evolve: IndexMap<String, [f64; 2]>,
-    /// Numbers of it in which rovers differ, as `key = spread`. Each rover's own is up to that much more or less.
+    /// Numeric settings of the script that differ between rovers, each as `key = spread`. Each rover's value is up to
+    /// `spread` more or less than the script's.
     vary: IndexMap<String, f64>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(tag = "kind", rename_all = "kebab-case", deny_unknown_fields)]
 #[schemars(extend("type" = "object"))]
-enum Choice {
-    /// Roams, and steers clear of `obstacles`, as all scripts do.
+enum ScriptKind {
+    /// Roams at random. Like every script, it steers clear of whatever its sensor `obstacles` sees.
     Wanderer(wanderer::Wanderer),
     /// Signals its heading, and turns with its neighbours and towards them. It needs the sensors `pose` (a position) and
     /// `neighbours` (signals).
     Flocker(flocker::Flocker),
     /// Hunts in a pack, or alone. It needs `eyes` (a superlocator), `pose`, and an `inbox` for 10 words.
     Hunter(hunter::Hunter),
-    /// Grazes, and flees from any other colour than its own. It needs `eyes`.
+    /// Grazes, and flees from any colour but its own. It needs `eyes`.
     Prey(prey::Prey),
-    /// Roams until it finds the goal, and then tells of the landmarks that it passed. It needs `eyes` and 3 words.
+    /// Roams until it finds the goal, and then broadcasts the landmarks that it passed. It needs `eyes` and 3 words.
     Scout(route::Scout),
-    /// Waits to be told those, and then follows them. It needs `eyes`, and an `inbox` for 3 words.
+    /// Waits for a scout's landmarks, and then follows them. It needs `eyes`, and an `inbox` for 3 words.
     Follower(route::Follower),
     /// Brings food home and marks the way, as a scout or as a forager. It needs `food` (a locator), `nest` (a detector),
     /// `left` and `right` (trails), `home` and `load`, a grip, and to mark `trail`.
@@ -65,7 +67,7 @@ enum Choice {
     Assembly(assembly::Assembly),
 }
 
-impl Choice {
+impl ScriptKind {
     fn brain(self, io_spec: &IoSpec) -> Result<Box<dyn Brain>, String> {
         match self {
             Self::Wanderer(script) => run(script, io_spec),
@@ -81,8 +83,8 @@ impl Choice {
     }
 }
 
-/// A script's settings on one rover's harness, with the numbers that differ and their spreads.
-struct Score {
+/// A script's settings for one model of rover, with the settings that vary and their spreads.
+struct Template {
     settings: Value,
     io_spec: IoSpec,
     varying: Vec<(Trait, f64)>,
@@ -101,21 +103,21 @@ impl BrainKind for Scripted {
 }
 
 impl Scripted {
-    /// Whether it has genes.
+    /// Whether any of the script's settings evolve.
     pub(crate) fn evolves(&self) -> bool {
         !self.evolve.is_empty()
     }
 
     /// The script's brains, wired to one model of rover. A fault's path is within the brain's table.
     pub(crate) fn wired(&self, io_spec: &IoSpec, genome: &GenomeKind) -> Result<BrainEncoding, Invalid> {
-        let script = self.script.clone().unwrap_or(Choice::Wanderer(Default::default()));
+        let script = self.script.clone().unwrap_or(ScriptKind::Wanderer(Default::default()));
         let (settings, all) =
-            (serde_json::to_value(&script).expect("settings are plain data"), schema_of::<Choice>());
+            (serde_json::to_value(&script).expect("settings are plain data"), schema_of::<ScriptKind>());
         let (name, rules) =
             schema::kinds(&all).find(|kind| settings["kind"] == kind.0).expect("it is one of them");
         script
             .brain(io_spec)
-            .map_err(|lack| Invalid::at("script", format!("the script \"{name}\" needs {lack}")))?;
+            .map_err(|missing| Invalid::at("script", format!("the script \"{name}\" needs {missing}")))?;
 
         let evolving = Trait::evolving(rules, &self.evolve, "script")?;
         let varying = |(key, &spread): (&String, &f64)| match Trait::of(rules, key, "script")? {
@@ -126,42 +128,42 @@ impl Scripted {
             self.vary.iter().map(varying).collect::<Result<_, _>>().map_err(|it| it.within("vary"))?;
         let io_spec = io_spec.clone();
         let decode = move |genes: &mut Genes| {
-            let mut score =
-                Score { settings: settings.clone(), io_spec: io_spec.clone(), varying: varying.clone() };
-            evolving.iter().for_each(|number| score.settings[&number.key] = number.read(genes));
-            let brain = score.brain(&score.settings);
-            if score.varying.is_empty() {
+            let mut template =
+                Template { settings: settings.clone(), io_spec: io_spec.clone(), varying: varying.clone() };
+            evolving.iter().for_each(|number| template.settings[&number.key] = number.read(genes));
+            let brain = template.brain(&template.settings);
+            if varying.is_empty() {
                 brain
             } else {
-                Box::new(Individual { score: Arc::new(score), brain })
+                Box::new(VariedBrain { template: Arc::new(template), brain })
             }
         };
         Ok(genome.encoding(Box::new(decode), |_| 0))
     }
 }
 
-impl Score {
+impl Template {
     fn brain(&self, settings: &Value) -> Box<dyn Brain> {
-        let script = Choice::deserialize(settings).expect("each number is of its type");
+        let script = ScriptKind::deserialize(settings).expect("each number is of its type");
         script.brain(&self.io_spec).expect("no number changes what a script needs")
     }
 }
 
-/// A brain that draws its own numbers when it begins.
-struct Individual {
-    score: Arc<Score>,
+/// A brain that draws its own values of the varying settings when it begins.
+struct VariedBrain {
+    template: Arc<Template>,
     brain: Box<dyn Brain>,
 }
 
-impl Brain for Individual {
-    fn begin(&mut self, mut luck: Stream) {
-        let mut settings = self.score.settings.clone();
-        for (number, spread) in &self.score.varying {
+impl Brain for VariedBrain {
+    fn begin(&mut self, mut stream: Stream) {
+        let mut settings = self.template.settings.clone();
+        for (number, spread) in &self.template.varying {
             let usual = settings[&number.key].as_f64().unwrap_or_default();
-            settings[&number.key] = number.nearest(usual + spread * f64::from(luck.between(-1.0, 1.0)));
+            settings[&number.key] = number.nearest(usual + spread * f64::from(stream.between(-1.0, 1.0)));
         }
-        self.brain = self.score.brain(&settings);
-        self.brain.begin(luck);
+        self.brain = self.template.brain(&settings);
+        self.brain.begin(stream);
     }
 
     fn think(&mut self, period: f32, sensors: &[f32], effectors: &mut [f32]) {
@@ -169,7 +171,7 @@ impl Brain for Individual {
     }
 
     fn duplicate(&self) -> Box<dyn Brain> {
-        Box::new(Self { score: self.score.clone(), brain: self.brain.duplicate() })
+        Box::new(Self { template: self.template.clone(), brain: self.brain.duplicate() })
     }
 
     fn roles(&self) -> &[&str] {

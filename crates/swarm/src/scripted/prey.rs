@@ -1,4 +1,4 @@
-//! What hunters hunt.
+//! A prey that grazes and flees.
 
 use base::Stream;
 use glam::DVec2;
@@ -6,19 +6,20 @@ use replay::swarm::IoSpec;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::script::{Intent, Script, Turn};
-use super::wiring::{Eyes, Lack, towards};
+use super::script::{Intent, Script, Tick};
+use super::wiring::{Eyes, Missing};
+use crate::ray::towards;
 
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
 pub(super) struct Prey {
-    /// The share of its top speed at which it roams.
+    /// The rover's speed while it roams, as a share of its top speed.
     #[schemars(range(min = 0.0, max = 1.0))]
     pace: f64,
-    /// About how many radians its heading strays in a second, while it roams.
+    /// Roughly how far the rover's heading strays in a second while it roams, in radians.
     #[schemars(range(min = 0.0, max = 10.0))]
     meander: f64,
-    /// The colour of its own kind, which it does not fear.
+    /// The colour of the prey's own kind, from which it does not flee.
     #[schemars(range(min = 0, max = 255))]
     kin: u8,
 }
@@ -33,18 +34,18 @@ impl Script for Prey {
     type Wires = Eyes;
     type Memory = ();
 
-    fn wire(&self, io_spec: &IoSpec) -> Result<Eyes, Lack> {
+    fn wire(&self, io_spec: &IoSpec) -> Result<Eyes, Missing> {
         Eyes::of(io_spec)
     }
 
     fn begin(&self, _: f64, _: &mut Stream) {}
 
-    fn decide(&self, eyes: &Eyes, (): &mut (), turn: &mut Turn) -> Intent {
-        let threats = eyes.sights(turn.readings).filter(|sight| sight.colour != self.kin);
-        let dread: DVec2 = threats.map(|it| towards(it.bearing) / (it.distance * it.distance)).sum();
-        match dread.try_normalize() {
+    fn decide(&self, eyes: &Eyes, (): &mut (), tick: &mut Tick) -> Intent {
+        let threats = eyes.sights(tick.readings).filter(|sight| sight.colour != self.kin);
+        let threat: DVec2 = threats.map(|it| towards(it.bearing) / (it.distance * it.distance)).sum();
+        match threat.try_normalize() {
             Some(danger) => Intent::to(-danger).in_role(1),
-            None => Intent::to(turn.roam(self.meander) * self.pace),
+            None => Intent::to(tick.roam(self.meander) * self.pace),
         }
     }
 

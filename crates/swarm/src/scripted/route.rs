@@ -6,19 +6,20 @@ use replay::swarm::IoSpec;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::script::{Intent, Script, Turn};
+use super::script::{Intent, Script, Tick};
 use super::wanderer::Wanderer;
-use super::wiring::{Eyes, Lack, Receiver, Transmitter, towards};
+use super::wiring::{Eyes, Missing, Receiver, Transmitter};
+use crate::ray::towards;
 use crate::social::{Landmarks, Sight};
 
 /// A rover is at a goal that is this near, in metres.
 const ARRIVAL: f64 = 1.5;
 /// A follower begins to circle a landmark at this distance, in metres.
-const BERTH: f64 = 5.0;
-/// It goes back to earlier landmarks after so many seconds without sight of its own or a later one.
-const BLINDNESS: f64 = 10.0;
-/// It gives one up once its circle would have grown to this many times its sight.
-const HOPELESS: f64 = 1.6;
+const FIRST_RADIUS: f64 = 5.0;
+/// A follower goes back to earlier landmarks after this many seconds without sight of its current or a later one.
+const LOST_AFTER: f64 = 10.0;
+/// A follower gives up on a landmark once its circle would have grown to this many times the range of its eyes.
+const WIDEST_CIRCLE: f64 = 1.6;
 
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
@@ -45,7 +46,7 @@ impl Scout {
 #[derive(Clone, Default)]
 pub(super) struct Journey {
     route: Landmarks,
-    /// The messages that it has sent since it arrived.
+    /// How many messages the scout has sent since it arrived, if it has.
     told: Option<usize>,
 }
 
@@ -53,7 +54,7 @@ impl Script for Scout {
     type Wires = (Eyes, Transmitter<3>);
     type Memory = Journey;
 
-    fn wire(&self, io_spec: &IoSpec) -> Result<Self::Wires, Lack> {
+    fn wire(&self, io_spec: &IoSpec) -> Result<Self::Wires, Missing> {
         Ok((Eyes::of(io_spec)?, Transmitter::of(io_spec)?))
     }
 
@@ -61,14 +62,14 @@ impl Script for Scout {
         Journey::default()
     }
 
-    fn decide(&self, (eyes, transmitter): &Self::Wires, journey: &mut Journey, turn: &mut Turn) -> Intent {
+    fn decide(&self, (eyes, transmitter): &Self::Wires, journey: &mut Journey, tick: &mut Tick) -> Intent {
         if let Some(told) = &mut journey.told {
-            transmitter.send(turn, journey.route.words(*told));
+            transmitter.send(tick, journey.route.words(*told));
             *told += 1;
             return Intent::to(DVec2::ZERO).in_role(1);
         }
-        eyes.sights(turn.readings).for_each(|sight| journey.route.see(sight));
-        let Some(goal) = self.goal_in(eyes.sights(turn.readings)) else { return self.walk.roam(turn) };
+        eyes.sights(tick.readings).for_each(|sight| journey.route.see(sight));
+        let Some(goal) = self.goal_in(eyes.sights(tick.readings)) else { return self.walk.roam(tick) };
         journey.told = (goal.distance < ARRIVAL).then_some(0);
         Intent::to(towards(goal.bearing))
     }
@@ -83,9 +84,9 @@ impl Script for Scout {
 pub(super) struct Follower {
     #[serde(flatten)]
     search: Scout,
-    /// Whether it uses what it is told. If not, it searches just as the scout did.
+    /// Whether the rover uses the scout's route. If not, it searches just as the scout did.
     follows: bool,
-    /// How quickly its circle around a landmark widens while no later one is in sight, in m/s.
+    /// How quickly the rover widens its circle around a landmark while no later landmark is in sight, in m/s.
     #[schemars(range(min = 0.0, max = 10.0))]
     widening: f64,
 }
@@ -97,60 +98,60 @@ impl Default for Follower {
 }
 
 #[derive(Clone, Default)]
-pub(super) struct GoalTracker {
+pub(super) struct Progress {
     route: Landmarks,
-    /// How far along the route it is.
-    place: usize,
-    /// Of its circle around that landmark, once it has come up to it.
+    /// The index of the current landmark in the route.
+    index: usize,
+    /// The radius of the circle around the current landmark, once the follower has come up to it.
     radius: Option<f64>,
-    /// The seconds since it saw that.
+    /// The seconds since the current landmark was last seen.
     blind: f64,
 }
 
 impl Script for Follower {
     type Wires = (Eyes, Receiver<3>);
-    type Memory = GoalTracker;
+    type Memory = Progress;
 
-    fn wire(&self, io_spec: &IoSpec) -> Result<Self::Wires, Lack> {
+    fn wire(&self, io_spec: &IoSpec) -> Result<Self::Wires, Missing> {
         Ok((Eyes::of(io_spec)?, Receiver::of(io_spec)?))
     }
 
-    fn begin(&self, _: f64, _: &mut Stream) -> GoalTracker {
-        GoalTracker::default()
+    fn begin(&self, _: f64, _: &mut Stream) -> Progress {
+        Progress::default()
     }
 
-    fn decide(&self, (eyes, receiver): &Self::Wires, pursuit: &mut GoalTracker, turn: &mut Turn) -> Intent {
-        if !pursuit.route.is_whole() {
-            pursuit.route.hear(receiver.heard(turn.readings).map(|message| message.1));
+    fn decide(&self, (eyes, receiver): &Self::Wires, progress: &mut Progress, tick: &mut Tick) -> Intent {
+        if !progress.route.is_whole() {
+            progress.route.hear(receiver.heard(tick.readings).map(|message| message.1));
             return Intent::to(DVec2::ZERO);
         }
-        if let Some(goal) = self.search.goal_in(eyes.sights(turn.readings)) {
+        if let Some(goal) = self.search.goal_in(eyes.sights(tick.readings)) {
             return Intent::to(towards(goal.bearing)).in_role(2);
         }
-        let known = eyes.sights(turn.readings).filter_map(|it| Some((pursuit.route.find(it.colour)?, it)));
-        let latest = known.max_by_key(|it| it.0.0).filter(|it| self.follows && it.0.0 >= pursuit.place);
-        let Some(((place, landmark), sight)) = latest else {
-            pursuit.blind += turn.period;
-            if pursuit.blind > BLINDNESS {
-                (pursuit.place, pursuit.radius) = (0, None);
+        let known = eyes.sights(tick.readings).filter_map(|it| Some((progress.route.find(it.colour)?, it)));
+        let latest = known.max_by_key(|it| it.0.0).filter(|it| self.follows && it.0.0 >= progress.index);
+        let Some(((index, landmark), sight)) = latest else {
+            progress.blind += tick.period;
+            if progress.blind > LOST_AFTER {
+                (progress.index, progress.radius) = (0, None);
             }
-            return self.search.walk.roam(turn).in_role(1);
+            return self.search.walk.roam(tick).in_role(1);
         };
-        pursuit.radius.take_if(|_| place != pursuit.place);
-        (pursuit.place, pursuit.blind) = (place, 0.0);
+        progress.radius.take_if(|_| index != progress.index);
+        (progress.index, progress.blind) = (index, 0.0);
 
         // It passes on the side that the scout did, and goes on around until a later landmark comes into sight.
         let (ahead, side) = (towards(sight.bearing), if landmark.sector <= 4 { 1.0 } else { -1.0 });
-        pursuit.radius = match pursuit.radius {
-            Some(radius) => Some(radius + self.widening * turn.period),
-            None => (sight.distance < BERTH).then_some(BERTH),
+        progress.radius = match progress.radius {
+            Some(radius) => Some(radius + self.widening * tick.period),
+            None => (sight.distance < FIRST_RADIUS).then_some(FIRST_RADIUS),
         };
-        if pursuit.radius.is_some_and(|it| it > HOPELESS * eyes.0.range) {
-            (pursuit.place, pursuit.radius) = (place + 1, None);
+        if progress.radius.is_some_and(|it| it > WIDEST_CIRCLE * eyes.0.range) {
+            (progress.index, progress.radius) = (index + 1, None);
         }
         let inward =
             |radius: f64| ((sight.distance - radius.min(0.85 * eyes.0.range)) / 2.0).clamp(-2.0, 2.0);
-        let way = pursuit.radius.map_or(ahead, |radius| ahead * inward(radius) - ahead.perp() * side);
+        let way = progress.radius.map_or(ahead, |radius| ahead * inward(radius) - ahead.perp() * side);
         Intent::to(way).in_role(2)
     }
 

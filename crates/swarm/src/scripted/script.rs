@@ -8,67 +8,68 @@ use glam::DVec2;
 use replay::swarm::IoSpec;
 
 use super::wheels::{Dodge, Wheels};
-use super::wiring::Lack;
+use super::wiring::Missing;
 
 pub(super) trait Script: Send + Sync + 'static {
-    /// Where it finds its sensors and effectors.
+    /// The indices of the sensors and effectors that the script uses.
     type Wires: Send + Sync;
     /// What one rover remembers.
     type Memory: Clone + Send + Sync;
 
-    fn wire(&self, io_spec: &IoSpec) -> Result<Self::Wires, Lack>;
+    fn wire(&self, io_spec: &IoSpec) -> Result<Self::Wires, Missing>;
 
-    /// What a rover starts with. Its steps last so many seconds.
-    fn begin(&self, period: f64, luck: &mut Stream) -> Self::Memory;
+    /// The memory that a rover starts with. Its steps last `period` seconds.
+    fn begin(&self, period: f64, stream: &mut Stream) -> Self::Memory;
 
-    /// Sets any effectors but the wheels and the role, and says what those are to do.
-    fn decide(&self, wires: &Self::Wires, memory: &mut Self::Memory, turn: &mut Turn) -> Intent;
+    /// Sets any effectors but the wheels and the role, and returns what those two should do.
+    fn decide(&self, wires: &Self::Wires, memory: &mut Self::Memory, tick: &mut Tick) -> Intent;
 
-    /// What it calls each role.
+    /// The name of each role.
     fn roles(&self) -> &'static [&'static str] {
         &[]
     }
 }
 
-/// One decision.
-pub(super) struct Turn<'a> {
-    /// In seconds.
+/// The inputs and outputs of one decision.
+pub(super) struct Tick<'a> {
+    /// The length of a step, in seconds.
     pub period: f64,
     pub readings: &'a [f32],
     pub commands: &'a mut [f32],
-    pub luck: &'a mut Stream,
+    pub stream: &'a mut Stream,
 }
 
-impl Turn<'_> {
-    pub(super) fn read(&self, place: usize) -> f64 {
-        self.readings[place].into()
+impl Tick<'_> {
+    pub(super) fn read(&self, index: usize) -> f64 {
+        self.readings[index].into()
     }
 
     /// Two readings in a row.
-    pub(super) fn vector(&self, place: usize) -> DVec2 {
-        DVec2::new(self.read(place), self.read(place + 1))
+    pub(super) fn vector(&self, index: usize) -> DVec2 {
+        DVec2::new(self.read(index), self.read(index + 1))
     }
 
-    /// The next way of a random walk, whose heading strays by about so many radians in a second. It is 1 forward.
+    /// The next velocity of a random walk, whose heading strays by about `meander` radians in a second. Its forward part is
+    /// 1.
     pub(super) fn roam(&mut self, meander: f64) -> DVec2 {
         // A uniform draw from −1 to 1 has a variance of ⅓.
-        DVec2::new(1.0, f64::from(self.luck.between(-1.0, 1.0)) * meander * (3.0 * self.period).sqrt())
+        DVec2::new(1.0, f64::from(self.stream.between(-1.0, 1.0)) * meander * (3.0 * self.period).sqrt())
     }
 }
 
 /// What a rover means to do.
 #[derive(Clone, Copy)]
 pub(super) struct Intent {
-    /// Forward and leftward, as shares of its top speed.
-    pub way: DVec2,
-    /// Whether it steers clear of obstacles.
-    pub is_wary: bool,
+    /// The wanted velocity, forward and leftward, as shares of the top speed.
+    pub velocity: DVec2,
+    /// Whether the rover steers clear of obstacles.
+    pub avoids: bool,
     pub role: usize,
 }
 
 impl Intent {
-    pub(super) fn to(way: DVec2) -> Self {
-        Self { way, is_wary: true, role: 0 }
+    pub(super) fn to(velocity: DVec2) -> Self {
+        Self { velocity, avoids: true, role: 0 }
     }
 
     pub(super) fn in_role(self, role: usize) -> Self {
@@ -86,38 +87,38 @@ struct Wired<S: Script> {
 
 struct Running<S: Script> {
     wired: Arc<Wired<S>>,
-    /// From its first decision on.
+    /// The rover's memory, from its first decision on.
     memory: Option<S::Memory>,
     dodge: Dodge,
-    luck: Stream,
+    stream: Stream,
 }
 
-pub(super) fn run<S: Script>(script: S, io_spec: &IoSpec) -> Result<Box<dyn Brain>, Lack> {
+pub(super) fn run<S: Script>(script: S, io_spec: &IoSpec) -> Result<Box<dyn Brain>, Missing> {
     let (wires, wheels, role) = (script.wire(io_spec)?, Wheels::of(io_spec), io_spec.effector("role"));
     let wired = Arc::new(Wired { script, wires, wheels, role });
-    Ok(Box::new(Running { wired, memory: None, dodge: Dodge::default(), luck: Seed::new(0).stream() }))
+    Ok(Box::new(Running { wired, memory: None, dodge: Dodge::default(), stream: Seed::new(0).stream() }))
 }
 
 impl<S: Script> Brain for Running<S> {
-    fn begin(&mut self, luck: Stream) {
-        self.luck = luck;
+    fn begin(&mut self, stream: Stream) {
+        self.stream = stream;
     }
 
     fn think(&mut self, period: f32, readings: &[f32], commands: &mut [f32]) {
         let Wired { script, wires, wheels, role } = &*self.wired;
-        let memory = self.memory.get_or_insert_with(|| script.begin(period.into(), &mut self.luck));
+        let memory = self.memory.get_or_insert_with(|| script.begin(period.into(), &mut self.stream));
         commands.fill(0.0);
-        let mut turn = Turn { period: period.into(), readings, commands, luck: &mut self.luck };
-        let intent = script.decide(wires, memory, &mut turn);
-        wheels.drive(intent, &mut self.dodge, &mut turn);
+        let mut tick = Tick { period: period.into(), readings, commands, stream: &mut self.stream };
+        let intent = script.decide(wires, memory, &mut tick);
+        wheels.drive(intent, &mut self.dodge, &mut tick);
         if let Some(role) = *role {
             commands[role] = intent.role.min(IoSpec::ROLES.into()) as f32 / f32::from(IoSpec::ROLES);
         }
     }
 
     fn duplicate(&self) -> Box<dyn Brain> {
-        let Self { wired, memory, dodge, luck } = self;
-        Box::new(Self { wired: wired.clone(), memory: memory.clone(), dodge: *dodge, luck: luck.clone() })
+        let Self { wired, memory, dodge, stream } = self;
+        Box::new(Self { wired: wired.clone(), memory: memory.clone(), dodge: *dodge, stream: stream.clone() })
     }
 
     fn roles(&self) -> &[&str] {
@@ -125,7 +126,7 @@ impl<S: Script> Brain for Running<S> {
     }
 }
 
-/// So many seconds, in steps.
+/// A time in whole steps, at least one.
 pub(super) fn steps(seconds: f64, period: f64) -> u32 {
     (seconds / period).round().max(1.0) as u32
 }

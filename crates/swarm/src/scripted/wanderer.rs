@@ -5,16 +5,16 @@ use replay::swarm::IoSpec;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::script::{Intent, Script, Turn};
-use super::wiring::Lack;
+use super::script::{Intent, Script, Tick};
+use super::wiring::Missing;
 
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
 pub(super) struct Wanderer {
-    /// The share of its top speed at which it roams.
+    /// The rover's speed while it roams, as a share of its top speed.
     #[schemars(range(min = 0.0, max = 1.0))]
     pace: f64,
-    /// About how many radians its heading strays in a second, while it roams.
+    /// Roughly how far the rover's heading strays in a second while it roams, in radians.
     #[schemars(range(min = 0.0, max = 10.0))]
     meander: f64,
 }
@@ -26,8 +26,8 @@ impl Default for Wanderer {
 }
 
 impl Wanderer {
-    pub(super) fn roam(&self, turn: &mut Turn) -> Intent {
-        Intent::to(turn.roam(self.meander) * self.pace)
+    pub(super) fn roam(&self, tick: &mut Tick) -> Intent {
+        Intent::to(tick.roam(self.meander) * self.pace)
     }
 }
 
@@ -35,13 +35,13 @@ impl Script for Wanderer {
     type Wires = ();
     type Memory = ();
 
-    fn wire(&self, _: &IoSpec) -> Result<(), Lack> {
+    fn wire(&self, _: &IoSpec) -> Result<(), Missing> {
         Ok(())
     }
 
     fn begin(&self, _: f64, _: &mut Stream) {}
 
-    fn decide(&self, (): &(), (): &mut (), turn: &mut Turn) -> Intent {
-        self.roam(turn)
+    fn decide(&self, (): &(), (): &mut (), tick: &mut Tick) -> Intent {
+        self.roam(tick)
     }
 }

@@ -1,19 +1,22 @@
 //! Finds a script's sensors and effectors by their names.
 
+use std::mem::discriminant;
+
 use glam::DVec2;
 use replay::swarm::{IoSpec, ReadingLayout, SensorSpec};
 
-use super::script::Turn;
+use super::script::Tick;
+use crate::ray::towards;
 use crate::social::Sight;
 
-/// Words to follow "the script needs".
-pub(super) type Lack = String;
+/// What a body lacks, in words to follow "the script needs".
+pub(super) type Missing = String;
 
 pub(super) fn instrument<'a>(
     io_spec: &'a IoSpec,
     name: &str,
     reads: ReadingLayout,
-) -> Result<&'a SensorSpec, Lack> {
+) -> Result<&'a SensorSpec, Missing> {
     let kind = match reads {
         ReadingLayout::Nearness | ReadingLayout::Distance | ReadingLayout::Value => {
             "a locator that reads nearness"
@@ -27,35 +30,24 @@ pub(super) fn instrument<'a>(
         ReadingLayout::Signals => "a signals sensor",
         ReadingLayout::Inbox { .. } => "an inbox",
     };
-    let is_it = |it: &&SensorSpec| {
-        it.name == name && std::mem::discriminant(&it.reads) == std::mem::discriminant(&reads)
-    };
-    io_spec
-        .instruments
-        .iter()
-        .find(is_it)
-        .ok_or_else(|| format!("{kind} called \"{name}\" among the body's sensors"))
+    let is_it = |it: &&SensorSpec| it.name == name && discriminant(&it.reads) == discriminant(&reads);
+    let found = io_spec.instruments.iter().find(is_it);
+    found.ok_or_else(|| format!("{kind} called \"{name}\" among the body's sensors"))
 }
 
-/// The place of an instrument's first reading.
-pub(super) fn reading(io_spec: &IoSpec, name: &str, reads: ReadingLayout) -> Result<usize, Lack> {
+/// The index of a sensor's first reading.
+pub(super) fn reading(io_spec: &IoSpec, name: &str, reads: ReadingLayout) -> Result<usize, Missing> {
     Ok(instrument(io_spec, name, reads)?.first)
 }
 
-pub(super) fn effector(io_spec: &IoSpec, name: &str) -> Result<usize, Lack> {
+pub(super) fn effector(io_spec: &IoSpec, name: &str) -> Result<usize, Missing> {
     io_spec.effector(name).ok_or_else(|| match name.strip_prefix("mark.") {
         Some(layer) => format!("\"{layer}\" among the body's marks"),
         None => format!("\"{name}\" among the body's effectors"),
     })
 }
 
-/// The unit vector at a bearing.
-pub(super) fn towards(bearing: f64) -> DVec2 {
-    let (sine, cosine) = libm::sincos(bearing);
-    DVec2::new(cosine, sine)
-}
-
-/// An instrument that has readings for each of some directions.
+/// A sensor that has readings for each of several directions.
 pub(super) struct Fan {
     pub first: usize,
     pub directions: Vec<DVec2>,
@@ -68,9 +60,9 @@ impl Fan {
         Self { first: instrument.first, directions, range: instrument.range }
     }
 
-    /// Of a locator: each direction, and its reading.
-    pub(super) fn rays<'a>(&'a self, turn: &Turn<'a>) -> impl Iterator<Item = (DVec2, f64)> + use<'a> {
-        self.directions.iter().copied().zip(turn.readings[self.first..].iter().map(|&it| it.into()))
+    /// Each direction of a locator, and its reading.
+    pub(super) fn rays<'a>(&'a self, tick: &Tick<'a>) -> impl Iterator<Item = (DVec2, f64)> + use<'a> {
+        self.directions.iter().copied().zip(tick.readings[self.first..].iter().map(|&it| it.into()))
     }
 }
 
@@ -78,7 +70,7 @@ impl Fan {
 pub(super) struct Eyes(pub SensorSpec);
 
 impl Eyes {
-    pub(super) fn of(io_spec: &IoSpec) -> Result<Self, Lack> {
+    pub(super) fn of(io_spec: &IoSpec) -> Result<Self, Missing> {
         instrument(io_spec, "eyes", ReadingLayout::Sight).cloned().map(Self)
     }
 
@@ -87,36 +79,31 @@ impl Eyes {
     }
 }
 
-/// How far forward and leftward it is.
-pub(super) fn way_to(sight: Sight) -> DVec2 {
-    towards(sight.bearing) * sight.distance
-}
-
 /// Sends messages of `N` words.
 pub(super) struct Transmitter<const N: usize>(usize);
 
 impl<const N: usize> Transmitter<N> {
-    pub(super) fn of(io_spec: &IoSpec) -> Result<Self, Lack> {
+    pub(super) fn of(io_spec: &IoSpec) -> Result<Self, Missing> {
         let send = io_spec.effector("send").filter(|send| send + N < io_spec.effectors.len());
         send.map(Self).ok_or_else(|| format!("the body's words to be {N} or more"))
     }
 
-    pub(super) fn send(&self, turn: &mut Turn, words: [f32; N]) {
-        turn.commands[self.0] = 1.0;
-        turn.commands[self.0 + 1..][..N].copy_from_slice(&words);
+    pub(super) fn send(&self, tick: &mut Tick, words: [f32; N]) {
+        tick.commands[self.0] = 1.0;
+        tick.commands[self.0 + 1..][..N].copy_from_slice(&words);
     }
 }
 
-/// An inbox called `inbox`, for the same.
+/// Receives messages of `N` words, through the sensor `inbox`.
 pub(super) struct Receiver<const N: usize> {
     places: std::ops::Range<usize>,
-    /// The readings of one message.
+    /// How many readings one message takes.
     length: usize,
     pub range: f64,
 }
 
 impl<const N: usize> Receiver<N> {
-    pub(super) fn of(io_spec: &IoSpec) -> Result<Self, Lack> {
+    pub(super) fn of(io_spec: &IoSpec) -> Result<Self, Missing> {
         let inbox = instrument(io_spec, "inbox", ReadingLayout::Inbox { words: N })?;
         match inbox.reads {
             ReadingLayout::Inbox { words } if words >= N => {

@@ -1,6 +1,6 @@
-//! Small teams.
+//! Coalition formation.
 
-/// Divides rovers into coalitions of a limited size, each of which is a head and some rovers in its earshot.
+/// Divides rovers into coalitions of a limited size, each of which is a head and some rovers in its radio range.
 ///
 /// A free rover that has not heard a free one with a higher code for some steps becomes a head. A head that has room
 /// invites one free rover at a time, and keeps a place for it until it has answered.
@@ -9,9 +9,9 @@ pub struct Coalition {
     code: f32,
     size: usize,
     patience: u32,
-    /// That of its head, or 0 while it is free.
+    /// The code of this rover's head, or 0 while it is free.
     head: f32,
-    /// Steps since a member heard its head, or a free rover its better.
+    /// The steps since a member heard its head, or since a free rover heard a free rover with a higher code.
     silence: u32,
     /// A head's members, each with its silence. The last may only have been invited.
     members: Vec<(f32, u32)>,
@@ -19,18 +19,18 @@ pub struct Coalition {
 }
 
 impl Coalition {
-    /// No two rovers may have the same [`code`](super::code). A coalition has at most `size` rovers, and parts with one
-    /// that has not been heard for `patience` steps.
+    /// A free rover. No two rovers may have the same [`code`](super::code). A coalition has at most `size` rovers, and
+    /// drops a member that has not been heard for `patience` steps.
     pub fn new(code: f32, size: usize, patience: u32) -> Self {
         Self { code, size, patience, head: 0.0, silence: 0, members: Vec::new(), invited: 0.0 }
     }
 
-    /// What to send.
+    /// The words to send at this step.
     pub fn words(&self) -> [f32; 3] {
         [self.code, self.head, self.invited]
     }
 
-    /// Takes one step.
+    /// Takes one step, given the words of each message that has come.
     pub fn hear(&mut self, messages: impl IntoIterator<Item = [f32; 3], IntoIter: Clone>) {
         let mut messages = messages.into_iter();
         self.silence += 1;
@@ -81,7 +81,7 @@ impl Coalition {
         }
     }
 
-    /// The code of its coalition's head, which may be its own, unless it is free.
+    /// The code of the head of this rover's coalition, which may be its own code. None, while the rover is free.
     pub fn head(&self) -> Option<f32> {
         (self.head != 0.0).then_some(self.head)
     }

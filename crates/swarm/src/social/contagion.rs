@@ -10,35 +10,39 @@ use super::{count, word};
 pub struct Contagion {
     lifetime: u32,
     chance: f32,
-    /// The steps until it is forgotten.
+    /// The steps until the news is forgotten.
     left: u32,
 }
 
 impl Contagion {
-    /// News lasts so many steps, up to 65,536. A rover that hears it catches it with this chance in each.
+    /// News that lasts `lifetime` steps, up to 65,536. A rover that hears it catches it with this `chance` in each step.
     pub fn new(lifetime: u32, chance: f32) -> Self {
         Self { lifetime, chance, left: 0 }
     }
 
-    /// Makes this rover a source.
+    /// Makes this rover a source of the news.
     pub fn begin(&mut self) {
         self.left = self.lifetime;
     }
 
-    /// What to send.
+    /// The word to send at this step.
     pub fn word(&self) -> f32 {
         word(self.left)
     }
 
     /// Takes one step. Each message is a word and whatever goes with it, which is returned if it is caught.
-    pub fn hear<T>(&mut self, messages: impl IntoIterator<Item = (f32, T)>, luck: &mut Stream) -> Option<T> {
+    pub fn hear<T>(
+        &mut self,
+        messages: impl IntoIterator<Item = (f32, T)>,
+        stream: &mut Stream,
+    ) -> Option<T> {
         let freshest = messages.into_iter().map(|(word, news)| (count(word), news)).max_by_key(|it| it.0);
-        let caught = freshest.filter(|it| it.0 > self.left && luck.chance(self.chance));
+        let caught = freshest.filter(|it| it.0 > self.left && stream.chance(self.chance));
         self.left = caught.as_ref().map_or(self.left, |it| it.0).saturating_sub(1);
         caught.map(|it| it.1)
     }
 
-    /// Whether this rover has it.
+    /// Whether this rover has the news.
     pub fn is_active(&self) -> bool {
         self.left > 0
     }

@@ -19,14 +19,14 @@ pub struct Election {
 #[derive(Clone, Copy, Debug)]
 struct Candidate {
     code: f32,
-    /// In steps.
+    /// The age of the news, in steps.
     age: u32,
     hops: u32,
 }
 
 impl Election {
-    /// No two rovers may have the same [`code`](super::code). News is forgotten after `patience` steps, which must be
-    /// more than the hops across the group.
+    /// A rover's part in an election. No two rovers may have the same [`code`](super::code). News is forgotten after
+    /// `patience` steps, which must be more than the hops across the group.
     pub fn new(code: f32, patience: u32) -> Self {
         let own = Candidate { code, age: 0, hops: 0 };
         Self { own, best: own, patience, passes_on: true }
@@ -38,13 +38,13 @@ impl Election {
         Self { passes_on: false, ..Self::new(code, patience) }
     }
 
-    /// What to send.
+    /// The words to send at this step.
     pub fn words(&self) -> [f32; 3] {
         let Candidate { code, age, hops } = if self.passes_on { self.best } else { self.own };
         [code, word(age), word(hops)]
     }
 
-    /// Takes one step.
+    /// Takes one step, given the words of each message that has come.
     pub fn hear(&mut self, messages: impl IntoIterator<Item = [f32; 3]>) {
         let heard =
             |[code, age, hops]: [f32; 3]| Candidate { code, age: count(age) + 1, hops: count(hops) + 1 };
@@ -54,17 +54,17 @@ impl Election {
         self.best = known.fold(self.own, |best, it| if merit(&it) > merit(&best) { it } else { best });
     }
 
-    /// This rover's own.
+    /// This rover's own code.
     pub fn code(&self) -> f32 {
         self.own.code
     }
 
-    /// The code of the rover that it follows, which may be itself.
+    /// The code of this rover's leader, which may be itself.
     pub fn leader(&self) -> f32 {
         self.best.code
     }
 
-    /// How many times word from that rover is passed on before it gets here. For the leader it is 0.
+    /// How many hops this rover is from its leader. For the leader it is 0.
     pub fn hops(&self) -> u32 {
         self.best.hops
     }

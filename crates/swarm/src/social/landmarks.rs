@@ -12,11 +12,11 @@ const SECTORS: u8 = 8;
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Sight {
-    /// From 1 to 255.
+    /// The colour, from 1 to 255.
     pub colour: u8,
-    /// Of its middle ray, in radians, anticlockwise from straight ahead.
+    /// The bearing of the middle ray, in radians anticlockwise from straight ahead.
     pub bearing: f64,
-    /// Along that ray, in metres.
+    /// The distance along the middle ray, in metres.
     pub distance: f64,
 }
 
@@ -36,11 +36,11 @@ impl Sight {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Landmark {
-    /// From 1 to 255.
+    /// The colour, from 1 to 255.
     pub colour: u8,
-    /// One of eight, anticlockwise from 0, which is straight ahead.
+    /// The direction, as one of eight sectors that count anticlockwise from 0, which is straight ahead.
     pub sector: u8,
-    /// From 0 to 4: up to 2, 5, 10 and 15 metres, and beyond.
+    /// The distance, as a class from 0 to 4: up to 2, 5, 10 and 15 metres, and beyond.
     pub remoteness: u8,
 }
 
@@ -48,7 +48,7 @@ pub struct Landmark {
 /// was taken is not in the route.
 #[derive(Clone, Debug, Default)]
 pub struct Landmarks {
-    /// A rover that is being told them has gaps.
+    /// The landmarks in order. There are gaps while a route is still being received.
     entries: Vec<Option<Landmark>>,
 }
 
@@ -61,37 +61,35 @@ impl Landmarks {
         self.entries.push(Some(Landmark { colour, sector, remoteness }));
     }
 
-    /// What to send at a step. Each message tells of one landmark, and they come round in turn.
+    /// The words to send at a step. Each message describes one landmark, and they come round in turn.
     pub fn words(&self, step: usize) -> [f32; 3] {
-        let place = step % self.entries.len().max(1);
+        let index = step % self.entries.len().max(1);
         let pack =
             |it: Landmark| u32::from(it.colour) << 6 | u32::from(it.sector) << 3 | u32::from(it.remoteness);
-        let entry = self.entries.get(place).copied().flatten();
-        [self.entries.len() as u32, place as u32, entry.map_or(0, pack)].map(word)
+        let entry = self.entries.get(index).copied().flatten();
+        [self.entries.len() as u32, index as u32, entry.map_or(0, pack)].map(word)
     }
 
     /// Learns another rover's route.
     pub fn hear(&mut self, messages: impl IntoIterator<Item = [f32; 3]>) {
-        for [length, place, packed] in messages.into_iter().map(|words| words.map(count)) {
-            if place < length && length <= u8::MAX.into() && packed != 0 {
+        for [length, index, packed] in messages.into_iter().map(|words| words.map(count)) {
+            if index < length && length <= u8::MAX.into() && packed != 0 {
                 let [colour, sector, remoteness] =
                     [packed >> 6, packed >> 3 & 7, packed & 7].map(|it| it as u8);
                 self.entries.resize(length as usize, None);
-                self.entries[place as usize] = Some(Landmark { colour, sector, remoteness });
+                self.entries[index as usize] = Some(Landmark { colour, sector, remoteness });
             }
         }
     }
 
-    /// Whether it has a route, with no gap.
+    /// Whether there is a route with no gaps.
     pub fn is_whole(&self) -> bool {
         !self.entries.is_empty() && self.entries.iter().all(Option::is_some)
     }
 
     /// The landmark of a colour, and how far along the route it is.
     pub fn find(&self, colour: u8) -> Option<(usize, Landmark)> {
-        self.entries
-            .iter()
-            .enumerate()
-            .find_map(|(place, it)| Some((place, it.filter(|it| it.colour == colour)?)))
+        let mut entries = self.entries.iter().enumerate();
+        entries.find_map(|(index, it)| Some((index, it.filter(|it| it.colour == colour)?)))
     }
 }

@@ -36,7 +36,7 @@ pub use landmarks::{Landmark, Landmarks, Sight};
 pub use roles::Roles;
 pub use switching::Switching;
 
-/// A word is from −1 to 1, so a count is sent as a share of this. It is a power of two, which keeps that exact.
+/// A word is from −1 to 1, so a count is sent as a share of this number. A power of two keeps the share exact.
 const MOST_COUNTED: u32 = 1 << 16;
 
 fn word(count: u32) -> f32 {
@@ -48,7 +48,7 @@ fn count(word: f32) -> u32 {
 }
 
 /// A number by which a rover can be known: above 0, at most 1, and one of a thousand million.
-pub fn code(luck: &mut base::Stream) -> f32 {
+pub fn code(stream: &mut base::Stream) -> f32 {
     let [least, most] = [f32::MIN_POSITIVE, 1.0].map(f32::to_bits);
-    f32::from_bits(least + luck.below((most - least) as usize) as u32)
+    f32::from_bits(least + stream.below((most - least) as usize) as u32)
 }

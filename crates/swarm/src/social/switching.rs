@@ -2,7 +2,7 @@
 
 use base::Stream;
 
-/// The automaton of Rovbo and Malyshev (2017). It has two roles, 0 and 1, and may change between them after each errand.
+/// The automaton of Rovbo and Malyshev (2017). It has two roles, 0 and 1, and may change between them after each trip.
 #[derive(Clone, Copy, Debug)]
 pub struct Switching {
     /// For each role: the chance of leaving it after a failure, and after a success.
@@ -11,17 +11,18 @@ pub struct Switching {
 }
 
 impl Switching {
-    /// `chances[role]` are those of leaving a role after a failure, and after a success.
+    /// An automaton that starts in `role`. `chances[role]` are the chances of leaving a role after a failure, and after a
+    /// success.
     pub fn new(chances: [[f32; 2]; 2], role: usize) -> Self {
         Self { chances, role: role.min(1) }
     }
 
-    /// Takes the end of an errand.
-    pub fn conclude(&mut self, is_success: bool, luck: &mut Stream) {
-        self.role ^= usize::from(luck.chance(self.chances[self.role][usize::from(is_success)]));
+    /// Ends a trip, and may switch the role.
+    pub fn conclude(&mut self, is_success: bool, stream: &mut Stream) {
+        self.role ^= usize::from(stream.chance(self.chances[self.role][usize::from(is_success)]));
     }
 
-    /// The present one.
+    /// The current role, 0 or 1.
     pub fn role(&self) -> usize {
         self.role
     }

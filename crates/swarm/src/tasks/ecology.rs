@@ -14,20 +14,20 @@ use crate::world::GenePool;
 use crate::world::task::{SwarmTask, TaskDefaults};
 use crate::{GROUND, Pose, Rover, SwarmScene};
 
-/// Of a battery: what a rover has when it comes, and what it gives to a child.
+/// The share of a battery that a rover starts with, and that a parent gives to its child.
 const BIRTH_ENERGY: f64 = 0.5;
 
-/// Rovers eat from the layer `food`, breed and die. There is no search, and the score decides nothing. Each generation of
-/// the study is a season, which starts from [the survivors of the last](swarms.md#ecology).
+/// Rovers eat from the layer `food`, reproduce and die. There is no search, and the score decides nothing. Each generation
+/// of the study is a season, which starts from [the survivors of the last](swarms.md#ecology).
 #[derive(Clone, Serialize, Deserialize, JsonSchema)]
 pub(super) struct Ecology {
-    /// The units of food that grow in a second, in random cells, for each 1,000 cells of the map. A cell holds one.
+    /// The units of food that grow per second, in random cells, for each 1,000 cells of the map. A cell holds one unit.
     #[schemars(range(min = 0.0, max = 1000.0))]
     growth: f64,
-    /// The share of a battery that one fills. A rover whose battery is full gives half of it to a child.
+    /// The share of a battery that one unit of food fills. A rover whose battery is full gives half of it to a child.
     #[schemars(range(min = 0.0, max = 1.0))]
     meal: f64,
-    /// How much a child's genes differ from its parent's. With 1, a few do.
+    /// How much a child's genes differ from its parent's. At 1, a few genes differ.
     #[schemars(range(min = 0.0, max = 100.0))]
     mutation: f64,
     /// The age at which a rover dies, in seconds.
@@ -44,14 +44,13 @@ impl Default for Ecology {
     }
 }
 
-/// Energy is in batteries. A rover's tally is the number of its ancestors in this season.
-#[derive(Clone)]
+/// The state of one season. Energy is in batteries. A rover's counter is the number of its ancestors in this season.
+#[derive(Clone, Default)]
 pub(super) struct Season {
-    gene_pool: GenePool,
-    /// By id, of those that were born in it.
+    /// The genomes of the rovers that were born in this season, by id.
     genomes: BTreeMap<u32, Genome>,
     /// The part of a unit of food that has yet to grow.
-    sprouting: f64,
+    growing: f64,
     births: u32,
     deaths: u32,
     grown: u64,
@@ -60,10 +59,8 @@ pub(super) struct Season {
 }
 
 impl Season {
-    fn genome(&self, rover: &Rover) -> &Genome {
-        self.genomes
-            .get(&rover.id)
-            .unwrap_or(&self.gene_pool.members[rover.id as usize % self.gene_pool.members.len()])
+    fn genome<'a>(&'a self, pool: &'a GenePool, rover: &Rover) -> &'a Genome {
+        self.genomes.get(&rover.id).unwrap_or(&pool.members[rover.id as usize % pool.members.len()])
     }
 }
 
@@ -72,16 +69,16 @@ impl SwarmTask for Ecology {
 
     const MEASURES: &'static [Measure] = &[
         Measure::new("births", "How many rovers have been born.").total(),
-        Measure::new("deaths", "How many have starved, died of age, or been taken away.").total(),
+        Measure::new("deaths", "How many rovers have starved, died of old age, or been removed.").total(),
         Measure::new(
             "ancestors",
-            "How many generations the living are from those that began the season, on average.",
+            "The mean number of generations between a living rover and the season's start.",
         ),
         Measure::new("grown", "The units of food that have grown, or were there at the start.").total(),
-        Measure::new("eaten", "Those that have been eaten.").total(),
-        Measure::new("left", "Those that are still on the map.").total(),
+        Measure::new("eaten", "The units of food that have been eaten.").total(),
+        Measure::new("left", "The units of food that are still on the map.").total(),
         Measure::new("spent", "The energy that rovers have used or died with, in batteries.").total(),
-        Measure::new("stored", "The energy that the living have.").total(),
+        Measure::new("stored", "The energy that living rovers have, in batteries.").total(),
     ];
     const FITNESS: &'static str = "alive";
 
@@ -105,17 +102,8 @@ impl SwarmTask for Ecology {
         }
     }
 
-    fn reset(&self, scene: &mut SwarmScene) -> Season {
-        Season {
-            gene_pool: scene.gene_pool.clone().expect("a study gives this world a community"),
-            grown: scene.layers()[scene.simulator.layer("food")].total() as u64,
-            genomes: BTreeMap::new(),
-            sprouting: 0.0,
-            births: 0,
-            deaths: 0,
-            eaten: 0,
-            spent: 0.0,
-        }
+    fn reset(&self, scene: &SwarmScene) -> Season {
+        Season { grown: scene.layer("food").total() as u64, ..Season::default() }
     }
 
     fn after_step(&self, season: &mut Season, scene: &mut SwarmScene) {
@@ -123,15 +111,13 @@ impl SwarmTask for Ecology {
         let (grid, rovers, layers) = scene.parts();
         for rover in rovers {
             season.spent += self.battery.drain(rover, timestep);
-            if rover.is_gripping
-                && rover.gauges.energy < 1.0
-                && layers[food].take_one(grid.place(rover.cell()))
-            {
+            let is_hungry = rover.is_gripping && rover.gauges.energy < 1.0;
+            if is_hungry && layers[food].take_one(grid.index(rover.cell())) {
                 (rover.gauges.energy, season.eaten) = (rover.gauges.energy + self.meal, season.eaten + 1);
             }
         }
-        scene.dismiss(|it| it.gauges.energy <= 0.0 || f64::from(it.age) * timestep >= self.lifespan);
-        self.breed(season, scene);
+        scene.despawn(|it| it.gauges.energy <= 0.0 || f64::from(it.age) * timestep >= self.lifespan);
+        self.reproduce(season, scene);
         self.grow(season, scene, food);
     }
 
@@ -141,56 +127,50 @@ impl SwarmTask for Ecology {
     }
 
     fn measure(&self, season: &Season, scene: &SwarmScene) -> Vec<f64> {
-        let ancestors = scene.own().map(|rover| f64::from(rover.tally)).sum::<f64>();
+        let ancestors = scene.own().map(|rover| f64::from(rover.counter)).sum::<f64>();
         vec![
             season.births.into(),
             season.deaths.into(),
             ancestors / scene.own().count().max(1) as f64,
             season.grown as f64,
             season.eaten as f64,
-            scene.layers()[scene.simulator.layer("food")].total(),
+            scene.layer("food").total(),
             season.spent,
             scene.rovers().iter().map(|rover| rover.gauges.energy).sum(),
         ]
     }
 
     fn survivors(&self, season: &Season, scene: &SwarmScene) -> Option<Value> {
-        let stream = &mut scene.stream.clone();
-        let mut survivors: Vec<&Genome> = scene.own().map(|rover| season.genome(rover)).collect();
+        let (pool, stream) = (scene.gene_pool(), &mut scene.stream.clone());
+        let mut survivors: Vec<&Genome> = scene.own().map(|rover| season.genome(&pool, rover)).collect();
         // The next season may have room for only the first of them.
         stream.shuffle(&mut survivors);
-        Some(season.gene_pool.next_community(&survivors, stream))
+        Some(pool.next_genes(&survivors, stream))
     }
 }
 
 impl Ecology {
     /// Each of the population's rovers whose battery is full has a child, in a cell beside its own that nobody else takes.
-    fn breed(&self, season: &mut Season, scene: &mut SwarmScene) {
-        let mut stream = scene.stream.clone();
-        let mut births = BTreeMap::new();
-        for (slot, parent) in
-            scene.rovers().iter().enumerate().filter(|it| it.1.group == 0 && it.1.gauges.energy >= 1.0)
-        {
-            let room: Vec<_> = scene
-                .grid()
-                .around(parent.cell())
-                .filter(|it| scene.is_free(*it) && !births.contains_key(it))
-                .collect();
+    fn reproduce(&self, season: &mut Season, scene: &mut SwarmScene) {
+        let (pool, mut stream, mut births) = (scene.gene_pool(), scene.stream.clone(), BTreeMap::new());
+        let is_ready = |rover: &Rover| rover.group == 0 && rover.gauges.energy >= 1.0;
+        for (slot, parent) in scene.rovers().iter().enumerate().filter(|it| is_ready(it.1)) {
+            let around = scene.grid().around(parent.cell());
+            let room: Vec<_> = around.filter(|it| scene.is_free(*it) && !births.contains_key(it)).collect();
             if !room.is_empty() {
-                let (cell, brains) = (stream.pick(&room), &season.gene_pool.brains);
-                let genome = brains.mutant(season.genome(parent), self.mutation as f32, &mut stream);
+                let cell = stream.pick(&room);
+                let genome =
+                    pool.brains.mutant(season.genome(&pool, parent), self.mutation as f32, &mut stream);
                 births.insert(cell, (slot, Pose::somewhere_in(cell, &mut stream), genome));
             }
         }
         let (births, first) = (Vec::from_iter(births.into_values()), scene.rovers().len());
-        let brain = |index: usize| {
-            season.gene_pool.brains.phenotype(&births[index].2).expect("every genome makes a brain")
-        };
-        let born = scene.bear(births.iter().map(|birth| birth.1), brain);
+        let brain = |at: usize| pool.brains.phenotype(&births[at].2).expect("every genome makes a brain");
+        let born = scene.spawn_children(births.iter().map(|birth| birth.1), brain);
         let rovers = scene.parts().1;
         for (child, (parent, _, genome)) in (first..first + born).zip(births) {
             rovers[parent].gauges.energy -= BIRTH_ENERGY;
-            (rovers[child].gauges.energy, rovers[child].tally) = (BIRTH_ENERGY, rovers[parent].tally + 1);
+            (rovers[child].gauges.energy, rovers[child].counter) = (BIRTH_ENERGY, rovers[parent].counter + 1);
             season.genomes.insert(rovers[child].id, genome);
             season.births += 1;
         }
@@ -199,15 +179,15 @@ impl Ecology {
 
     fn grow(&self, season: &mut Season, scene: &mut SwarmScene, food: usize) {
         let area = scene.grid().area();
-        season.sprouting += self.growth * area as f64 / 1000.0 * scene.simulator.clock.timestep;
-        while season.sprouting >= 1.0 {
-            let place = scene.stream.below(area);
+        season.growing += self.growth * area as f64 / 1000.0 * scene.simulator.clock.timestep;
+        while season.growing >= 1.0 {
+            let index = scene.stream.below(area);
             let layers = scene.parts().2;
-            if layers[food].value(place) == 0.0 && layers[GROUND].value(place) == 0.0 {
-                layers[food].set(place, 1.0);
+            if layers[food].value(index) == 0.0 && layers[GROUND].value(index) == 0.0 {
+                layers[food].set(index, 1.0);
                 season.grown += 1;
             }
-            season.sprouting -= 1.0;
+            season.growing -= 1.0;
         }
     }
 }

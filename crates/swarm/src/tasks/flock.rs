@@ -11,10 +11,11 @@ use crate::{DVec2, Neighbour, SwarmScene};
 
 /// The cells for each rover: 400 on a map of 150 by 150, as in the usual benchmark of agent-based models.
 const ROOM: f64 = 56.25;
-/// Rovers within so many metres are neighbours.
+/// Rovers within this distance are neighbours, in metres.
 const NEAR: f64 = 10.0;
 
-/// An open torus, with no rules. Its size grows with the number of `robots`.
+/// Flocking: rovers should move in the same direction as their neighbours. The map is an empty torus, whose size grows with
+/// the number of `robots`.
 #[derive(Clone, Default, Serialize, Deserialize, JsonSchema)]
 pub(super) struct Flock {}
 
@@ -22,13 +23,10 @@ impl SwarmTask for Flock {
     type State = ();
 
     const MEASURES: &'static [Measure] = &[
-        Measure::signed(
-            "alignment",
-            "The mean cosine between the headings of two rovers that are within 10 m, at the end.",
-        )
-        .steady(),
-        Measure::new("order", "The length of the mean of all headings, from 0 to 1.").steady(),
-        Measure::new("neighbours", "The mean number of others within 10 m of a rover.").steady(),
+        Measure::signed("alignment", "The mean cosine between the final headings of rovers within 10 m.")
+            .steady(),
+        Measure::new("order", "The length of the mean of all rovers' heading vectors, from 0 to 1.").steady(),
+        Measure::new("neighbours", "The mean number of other rovers within 10 m of a rover.").steady(),
     ];
     const FITNESS: &'static str = "alignment";
 
@@ -52,8 +50,6 @@ impl SwarmTask for Flock {
         }
     }
 
-    fn reset(&self, _: &mut SwarmScene) {}
-
     fn after_step(&self, (): &mut (), _: &mut SwarmScene) {}
 
     fn measure(&self, (): &(), scene: &SwarmScene) -> Vec<f64> {
@@ -62,9 +58,8 @@ impl SwarmTask for Flock {
             let pose = rover.pose();
             (count, headings) = (count + 1.0, headings + pose.facing());
             scene.each_near(pose.position, NEAR, |Neighbour { slot, .. }| {
-                if let Some(other) =
-                    Some(&scene.rovers()[slot]).filter(|it| it.group == 0 && it.id != rover.id)
-                {
+                let other = &scene.rovers()[slot];
+                if other.group == 0 && other.id != rover.id {
                     (pairs, agreement) = (pairs + 1.0, agreement + other.pose().facing().dot(pose.facing()));
                 }
             });

@@ -5,15 +5,15 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use super::{camp, sensors};
+use super::{sensors, start_patch};
 use crate::world::task::{SwarmTask, TaskDefaults};
 use crate::{Rover, SwarmScene};
 
-/// A rover that grips picks up one unit a step from the layer `food`, and drops all that it has in the layer `nest`. The
-/// layer `trail` is a directed pheromone.
+/// Rovers bring food to a nest. A rover that grips picks up one unit per step from the layer `food`, and drops all that it
+/// carries in the layer `nest`. The layer `trail` is a directed pheromone.
 #[derive(Clone, Serialize, Deserialize, JsonSchema)]
 pub(super) struct Forage {
-    /// The units in a full load.
+    /// The units of food in a full load.
     #[schemars(range(min = 1, max = 1000))]
     capacity: u32,
     /// The share of its speed that a full load costs a rover.
@@ -27,25 +27,24 @@ impl Default for Forage {
     }
 }
 
-/// In units of food. A rover's tally is those that it carries.
+/// Counts of food, in units. A rover's counter is the food that it carries.
 #[derive(Clone, Default)]
-pub(super) struct Haul {
+pub(super) struct FoodCounts {
     delivered: u64,
-    /// With rovers that were taken away.
+    /// The food that rovers carried when they were removed.
     lost: u64,
 }
 
 impl SwarmTask for Forage {
-    type State = Haul;
+    type State = FoodCounts;
 
     const NEEDS: &'static [&'static str] = &["nest", "food"];
 
     const MEASURES: &'static [Measure] = &[
         Measure::new("delivered", "The units of food that rovers of any group have brought to the nest.")
             .total(),
-        Measure::new("carried", "Those that they carry at the end, or carried when they were taken away.")
-            .total(),
-        Measure::new("left", "Those that are still on the map.").total(),
+        Measure::new("carried", "The units that rovers carry at the end, or carried when removed.").total(),
+        Measure::new("left", "The units of food that are still on the map.").total(),
     ];
     const FITNESS: &'static str = "delivered";
 
@@ -71,38 +70,34 @@ impl SwarmTask for Forage {
             json!({ "set": { "food": 20 }, "size": [5, 5], "round": true, "ring": [0.6, 0.8], "count": 3 });
         TaskDefaults {
             size: [100; 2],
-            patches: json!([camp("nest", robots), piles]),
+            patches: json!([start_patch("nest", robots), piles]),
             rover: json!({ "sensors": sensors, "effectors": ["grip", "role"], "marks": ["trail"] }),
             script: "forager",
             birth_energy: None,
         }
     }
 
-    fn reset(&self, _: &mut SwarmScene) -> Haul {
-        Haul::default()
-    }
-
-    fn after_step(&self, haul: &mut Haul, scene: &mut SwarmScene) {
+    fn after_step(&self, counts: &mut FoodCounts, scene: &mut SwarmScene) {
         let [nest, food] = ["nest", "food"].map(|name| scene.simulator.layer(name));
         let (grid, rovers, layers) = scene.parts();
         for rover in rovers {
-            let place = grid.place(rover.cell());
-            if layers[nest].value(place) > 0.0 {
-                haul.delivered += u64::from(std::mem::take(&mut rover.tally));
-            } else if rover.is_gripping && rover.tally < self.capacity && layers[food].take_one(place) {
-                rover.tally += 1;
+            let index = grid.index(rover.cell());
+            if layers[nest].value(index) > 0.0 {
+                counts.delivered += u64::from(std::mem::take(&mut rover.counter));
+            } else if rover.is_gripping && rover.counter < self.capacity && layers[food].take_one(index) {
+                rover.counter += 1;
             }
-            rover.gauges.load = rover.tally as f32 / self.capacity as f32;
-            rover.vigour = 1.0 - self.burden as f32 * rover.gauges.load;
+            rover.gauges.load = rover.counter as f32 / self.capacity as f32;
+            rover.speed_factor = 1.0 - self.burden as f32 * rover.gauges.load;
         }
     }
 
-    fn after_removal(&self, haul: &mut Haul, rover: &Rover) {
-        haul.lost += u64::from(rover.tally);
+    fn after_removal(&self, counts: &mut FoodCounts, rover: &Rover) {
+        counts.lost += u64::from(rover.counter);
     }
 
-    fn measure(&self, haul: &Haul, scene: &SwarmScene) -> Vec<f64> {
-        let carried = scene.rovers().iter().map(|rover| u64::from(rover.tally)).sum::<u64>() + haul.lost;
-        vec![haul.delivered as f64, carried as f64, scene.layers()[scene.simulator.layer("food")].total()]
+    fn measure(&self, counts: &FoodCounts, scene: &SwarmScene) -> Vec<f64> {
+        let carried = scene.rovers().iter().map(|rover| u64::from(rover.counter)).sum::<u64>() + counts.lost;
+        vec![counts.delivered as f64, carried as f64, scene.layer("food").total()]
     }
 }

@@ -7,7 +7,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use super::{camp, sensors};
+use super::{sensors, start_patch};
 use crate::SwarmScene;
 use crate::world::task::{SwarmTask, TaskDefaults};
 
@@ -15,10 +15,10 @@ use crate::world::task::{SwarmTask, TaskDefaults};
 /// that is caught is replaced.
 #[derive(Clone, Serialize, Deserialize, JsonSchema)]
 pub(super) struct Hunt {
-    /// How near a hunter must come, in metres, with no wall between.
+    /// How near to a prey a hunter must come to catch it, in metres, with no wall between.
     #[schemars(range(min = 1.0, max = 100.0))]
     reach: f64,
-    /// How many must be so near at once.
+    /// How many hunters must be within `reach` of a prey at once to catch it.
     #[schemars(range(min = 1, max = 100))]
     captors: usize,
 }
@@ -30,7 +30,7 @@ impl Default for Hunt {
 }
 
 impl SwarmTask for Hunt {
-    /// The catches.
+    /// The number of catches.
     type State = u32;
 
     const MEASURES: &'static [Measure] =
@@ -55,32 +55,27 @@ impl SwarmTask for Hunt {
         }));
         TaskDefaults {
             size: [80; 2],
-            patches: json!([camp("den", robots)]),
+            patches: json!([start_patch("den", robots)]),
             rover: json!({ "colour": 1, "sensors": sensors, "effectors": ["role"], "words": 10, "radio_range": 35 }),
             script: "hunter",
             birth_energy: None,
         }
     }
 
-    fn reset(&self, _: &mut SwarmScene) -> u32 {
-        0
-    }
-
     fn after_step(&self, catches: &mut u32, scene: &mut SwarmScene) {
         let group = scene.simulator.group("prey");
         let is_caught = |prey: &&crate::Rover| {
-            let (place, mut hunters) = (prey.pose().position, 0);
-            scene.each_near(place, self.reach, |near| {
-                hunters += usize::from(
-                    scene.rovers()[near.slot].group == 0 && scene.is_clear(place, near.way.as_dvec2()),
-                );
+            let (position, mut hunters) = (prey.pose().position, 0);
+            scene.each_near(position, self.reach, |near| {
+                let is_hunter = scene.rovers()[near.slot].group == 0;
+                hunters += usize::from(is_hunter && scene.is_clear(position, near.offset.as_dvec2()));
             });
             hunters >= self.captors
         };
         let caught: BTreeSet<u32> =
             scene.rovers().iter().filter(|it| it.group == group).filter(is_caught).map(|it| it.id).collect();
-        scene.dismiss(|rover| caught.contains(&rover.id));
-        scene.summon(group.into(), caught.len());
+        scene.despawn(|rover| caught.contains(&rover.id));
+        scene.queue(group.into(), caught.len());
         *catches += caught.len() as u32;
     }
 

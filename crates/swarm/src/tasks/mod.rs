@@ -11,6 +11,7 @@ mod route;
 use environment::WorldKinds;
 use serde_json::{Value, json};
 
+use crate::world::overlay;
 use crate::world::task::with;
 
 /// Adds the built-in kinds of world to a registry.
@@ -23,22 +24,19 @@ pub fn with_worlds(kinds: WorldKinds) -> WorldKinds {
     with::<ecology::Ecology>(kinds, "ecology")
 }
 
-/// These sensors, after the two with which scripts keep from getting stuck.
+/// The two sensors with which scripts keep from getting stuck, followed by `others`.
 fn sensors(others: Value) -> Value {
-    let mut all =
+    let usual =
         json!({ "obstacles": { "kind": "locator", "range": 3 }, "bump": { "kind": "state", "of": "bump" } });
-    for (name, sensor) in others.as_object().into_iter().flatten() {
-        all[name] = sensor.clone();
-    }
-    all
+    overlay(usual, &others)
 }
 
-/// The side of a square in which each of so many robots has so many cells, or else the least.
+/// The side of a square map that gives each robot this many cells, but at least `least`.
 fn side(robots: usize, cells: f64, least: u32) -> u32 {
     ((robots as f64 * cells).sqrt().round() as u32).max(least)
 }
 
-/// A round patch of a layer in the middle of the map, with room for so many robots to move.
-fn camp(layer: &str, robots: usize) -> Value {
+/// A round patch of a layer in the middle of the map, with room for the robots to move.
+fn start_patch(layer: &str, robots: usize) -> Value {
     json!({ "set": { layer: 1 }, "size": ([side(robots, 5.0, 5); 2]), "round": true, "ring": [0, 0] })
 }

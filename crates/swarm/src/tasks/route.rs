@@ -1,19 +1,22 @@
-//! A scout finds a goal, and a second rover is to find it after.
+//! A scout finds a goal, and a second rover must then find it too.
 
 use environment::Measure;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use super::{camp, sensors};
+use super::{sensors, start_patch};
+use crate::grid::centre_of;
 use crate::world::task::{SwarmTask, TaskDefaults};
-use crate::{Cell, DVec2, Rover, SwarmScene};
+use crate::{Rover, SwarmScene};
 
-/// The group `scout` and the population's rover start in the layer `camp`, among pillars that each have a colour. Both look
-/// for the layer `goal`, which has colour 1. The trial ends when the second finds it.
+/// A scout finds a goal and describes its route to a second rover. The group `scout` and the population's rover start in
+/// the layer `start_patch`, among pillars that each have a colour. Both look for the layer `goal`, which has colour 1. The trial
+/// ends when the population's rover finds it.
 #[derive(Clone, Serialize, Deserialize, JsonSchema)]
 pub(super) struct Route {
-    /// The most seconds that the population's rover is given, from when the scout arrives or it sets out.
+    /// The time limit of the population's rover, in seconds. It counts from when the scout arrives or the rover sets out,
+    /// whichever is sooner.
     #[schemars(range(min = 0.1, max = 100_000.0))]
     allowance: f64,
 }
@@ -24,7 +27,7 @@ impl Default for Route {
     }
 }
 
-/// In seconds from the start of the trial.
+/// The times of a trial's events, in seconds from its start.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Times {
     /// When the scout arrived, or the population's rover set out if that was sooner.
@@ -42,10 +45,10 @@ impl SwarmTask for Route {
             "search",
             "The seconds that the rover takes to come within a cell of the goal, or else `allowance`.",
         ),
-        Measure::new("found", "1 if it arrived."),
+        Measure::new("found", "1 if the rover reached the goal, or else 0."),
         Measure::new(
             "waiting",
-            "The seconds before those began: when the scout arrived, or the rover set out if that was sooner.",
+            "The seconds until the scout arrived or the rover set out, whichever was sooner.",
         ),
     ];
     const FITNESS: &'static str = "-search";
@@ -65,7 +68,7 @@ impl SwarmTask for Route {
         TaskDefaults {
             size: [120; 2],
             patches: json!([
-                camp("camp", robots + 1),
+                start_patch("camp", robots + 1),
                 { "set": { "goal": 1, "colour": 1 }, "size": [3, 3], "ring": [0.8, 0.9] },
                 { "set": { "ground": 1, "colour": 2 }, "size": [2, 2], "count": 70, "numbered": true },
             ]),
@@ -75,18 +78,12 @@ impl SwarmTask for Route {
         }
     }
 
-    fn reset(&self, _: &mut SwarmScene) -> Times {
-        Times::default()
-    }
-
     fn after_step(&self, times: &mut Times, scene: &mut SwarmScene) {
-        let (goal, grid) = (&scene.layers()[scene.simulator.layer("goal")], scene.grid());
+        let (goal, grid) = (scene.layer("goal"), scene.grid());
         let is_at_goal = |rover: &Rover| {
-            let place = rover.pose().position;
-            let is_clear = |cell: Cell| {
-                scene.is_clear(place, grid.offset(place, DVec2::from(cell.map(f64::from)) + 0.5))
-            };
-            grid.around(rover.cell()).any(|cell| goal.value(grid.place(cell)) > 0.0 && is_clear(cell))
+            let position = rover.pose().position;
+            let is_clear = |cell| scene.is_clear(position, grid.offset(position, centre_of(cell)));
+            grid.around(rover.cell()).any(|cell| goal.value(grid.index(cell)) > 0.0 && is_clear(cell))
         };
         let mut scouts = scene.rovers().iter().filter(|it| it.group == scene.simulator.group("scout"));
         let has_begun = scene.own().any(|rover| rover.travel > 0.0) || scouts.any(is_at_goal);

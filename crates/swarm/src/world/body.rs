@@ -1,4 +1,4 @@
-//! The body of a swarm's robots, and the gene pool of those that breed.
+//! The body of a swarm's robots, and the gene pool of those that reproduce.
 
 use std::sync::Arc;
 
@@ -11,7 +11,7 @@ use super::SwarmSimulator;
 use crate::RoverModel;
 use crate::scripted::Scripted;
 
-/// Bounds the size of a community's genes.
+/// The most genomes in a stored gene pool.
 const MOST_MEMBERS: usize = 1000;
 
 /// The body of which every rover of a population is a copy.
@@ -19,7 +19,7 @@ const MOST_MEMBERS: usize = 1000;
 pub struct RoverBody {
     pub(crate) model: Arc<RoverModel>,
     /// In an ecology: the genomes that the rovers start with.
-    pub(crate) gene_pool: Option<GenePool>,
+    pub(crate) gene_pool: Option<Arc<GenePool>>,
 }
 
 impl Body for RoverBody {
@@ -50,12 +50,10 @@ pub fn with_rover(kinds: Registry<dyn BodyKind>) -> Registry<dyn BodyKind> {
 }
 
 impl BodyKind for RoverModel {
-    fn encoding(
-        &self,
-        BuildContext { brain, genome, world, .. }: BuildContext,
-    ) -> Result<RobotEncoding, Invalid> {
+    fn encoding(&self, context: BuildContext) -> Result<RobotEncoding, Invalid> {
+        let BuildContext { brain, genome, world, .. } = context;
         let simulator = world.and_then(|it| it.simulator::<SwarmSimulator>());
-        simulator.map(|it| it.rig(self)).transpose().map_err(|fault| fault.within("body"))?;
+        simulator.map(|it| it.spec(self)).transpose().map_err(|fault| fault.within("body"))?;
         let (body, script) =
             (RoverBody { model: Arc::new(self.clone()), gene_pool: None }, brain.as_kind::<Scripted>());
         let brains = match script {
@@ -63,8 +61,8 @@ impl BodyKind for RoverModel {
             None => brain.encoding(body.ports(), genome)?,
         };
         if let Some(founders) = simulator.and_then(SwarmSimulator::founders) {
-            let community = Community { body, brains, founders: founders.clamp(1, MOST_MEMBERS) };
-            let mut encoding = RobotEncoding::embodied::<RoverBody>(community);
+            let pool = GenePoolEncoding { body, brains, founders: founders.clamp(1, MOST_MEMBERS) };
+            let mut encoding = RobotEncoding::embodied::<RoverBody>(pool);
             encoding.has_one_body = true;
             return Ok(encoding);
         }
@@ -74,8 +72,7 @@ impl BodyKind for RoverModel {
     }
 }
 
-/// The genomes of rovers that breed inside their world.
-#[derive(Clone)]
+/// The genomes of rovers that reproduce inside their world.
 pub(crate) struct GenePool {
     /// How the genomes vary, and the brains that they make.
     pub brains: BrainEncoding,
@@ -84,31 +81,31 @@ pub(crate) struct GenePool {
 }
 
 impl GenePool {
-    /// The genes of the community that these survivors go on as. If they are too many, it is an even sample of them, and
-    /// if there are none, it is founded anew.
-    pub(crate) fn next_community(&self, survivors: &[&Genome], stream: &mut Stream) -> Value {
+    /// The genes of the next season's pool. If there are too many survivors, it is an even sample of them, and if there are
+    /// none, it is founded anew.
+    pub(crate) fn next_genes(&self, survivors: &[&Genome], stream: &mut Stream) -> Value {
         if survivors.is_empty() {
-            return random_community(&self.brains, self.members.len(), stream);
+            return random_genes(&self.brains, self.members.len(), stream);
         }
         let sample = survivors.iter().step_by(survivors.len().div_ceil(MOST_MEMBERS));
         json!({ "members": Vec::from_iter(sample.map(|it| self.brains.write(it))) })
     }
 }
 
-fn random_community(brains: &BrainEncoding, size: usize, stream: &mut Stream) -> Value {
+fn random_genes(brains: &BrainEncoding, size: usize, stream: &mut Stream) -> Value {
     json!({ "members": Vec::from_iter((0..size).map(|_| brains.write(&brains.founder(stream)))) })
 }
 
 /// The encoding of a whole gene pool as one genome, so that a study stores and resumes it like any other. Only the world
 /// changes such a genome.
-struct Community {
+struct GenePoolEncoding {
     body: RoverBody,
     brains: BrainEncoding,
     founders: usize,
 }
 
-impl Community {
-    /// One rover's genes alone are a community too, so that any champion can found one.
+impl GenePoolEncoding {
+    /// The genomes in a pool. One rover's genes count as a pool too, so that any champion can found one.
     fn members(&self, genes: &Value) -> Result<Vec<Genome>, String> {
         let members =
             genes.get("members").map_or(Some(std::slice::from_ref(genes)), |it| Some(it.as_array()?));
@@ -119,12 +116,12 @@ impl Community {
     }
 }
 
-impl Encoding for Community {
+impl Encoding for GenePoolEncoding {
     type Genes = Value;
     type Phenotype = Robot;
 
     fn random(&self, stream: &mut Stream) -> Value {
-        random_community(&self.brains, self.founders, stream)
+        random_genes(&self.brains, self.founders, stream)
     }
 
     fn mutate(&self, genes: &Value, _: f32, _: &mut Stream) -> Value {
@@ -138,7 +135,7 @@ impl Encoding for Community {
     fn develop(&self, genes: &Value) -> Result<Robot, Rejection> {
         let members = self.members(genes).expect("its genes have been checked");
         let brain = self.brains.phenotype(&members[0])?;
-        let gene_pool = Some(GenePool { members, brains: self.brains.clone() });
+        let gene_pool = Some(Arc::new(GenePool { members, brains: self.brains.clone() }));
         Ok(Robot::new(RoverBody { gene_pool, ..self.body.clone() }, Some(brain)))
     }
 }

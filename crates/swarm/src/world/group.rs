@@ -7,7 +7,8 @@ use environment::{BodyKind, BuildContext, Robot, RobotEncoding, WorldContext};
 use serde_json::{Value, json};
 
 use super::settings::{ANYWHERE, GroupSettings};
-use crate::{Map, Rig, RoverModel, check_name};
+use crate::map::check_name;
+use crate::{Map, RoverModel, RoverSpec};
 
 static ROVERS: LazyLock<Registry<RoverModel>> =
     LazyLock::new(|| Registry::default().with("rover", |model: RoverModel| model.checked().map(Box::new)));
@@ -17,7 +18,7 @@ pub(crate) struct Group {
     pub count: usize,
     /// The layer on which the group starts.
     pub start: Option<usize>,
-    pub rig: Rig,
+    pub spec: RoverSpec,
     encoding: RobotEncoding,
     /// The genome of the champion that the group is made of, if it names one.
     genome: Option<Genome>,
@@ -28,7 +29,8 @@ impl Group {
     pub(crate) fn new(
         name: &str,
         settings: &mut GroupSettings,
-        (map, timestep): (&Map, f64),
+        map: &Map,
+        timestep: f64,
         context: &WorldContext,
     ) -> Result<Self, Invalid> {
         check_name("a group", name).map_err(Invalid::new)?;
@@ -42,26 +44,23 @@ impl Group {
             let (model, brain) = (ROVERS.make("body", body)?, context.brains.make("brain", brain)?);
             let encoding =
                 model.encoding(BuildContext::new(&*brain, &*context.genomes.make("genome", genome)?))?;
-            Ok((encoding, Rig::new(&model, map, timestep).map_err(|fault| fault.within("body"))?))
+            Ok((encoding, RoverSpec::new(&model, map, timestep).map_err(|fault| fault.within("body"))?))
         };
-        let of_champion = |path: &str| {
+        let of_champion = |path: &str| -> Result<_, Invalid> {
             let file: &Value = context.files.get(path).ok_or_else(|| Invalid::new("its file is missing"))?;
-            let (encoding, rig) =
+            let (encoding, spec) =
                 build(["body", "brain", "encoding"].map(|key| file[key].clone()).each_mut())?;
             let genes = file["genome"].pointer("/members/0").unwrap_or(&file["genome"]);
-            Ok((Some(encoding.read(genes).map_err(Invalid::new)?), (encoding, rig)))
+            Ok((Some(encoding.read(genes).map_err(Invalid::new)?), (encoding, spec)))
         };
-        let misfit = |fault: Invalid| {
-            Invalid::at("champion", format!("this champion cannot be a group here: {fault}"))
-        };
-        let (genome, (encoding, rig)) = match &settings.champion {
+        let misfit = |why| Invalid::at("champion", format!("this champion cannot be a group here: {why}"));
+        let mut direct = json!({ "kind": "direct" });
+        let (genome, (encoding, spec)) = match &settings.champion {
             Some(path) => of_champion(path).map_err(misfit)?,
-            None => {
-                (None, build([&mut settings.body, &mut settings.brain, &mut json!({ "kind": "direct" })])?)
-            }
+            None => (None, build([&mut settings.body, &mut settings.brain, &mut direct])?),
         };
         let (name, count, start) = (name.to_owned(), settings.count, start(&settings.start, map)?);
-        Ok(Self { name, count, start, rig, encoding, genome })
+        Ok(Self { name, count, start, spec, encoding, genome })
     }
 
     /// The robot of which each of the group's rovers is a copy, in one trial.

@@ -8,7 +8,8 @@ mod settings;
 mod simulator;
 pub(crate) mod task;
 
-pub(crate) use self::body::GenePool;
-pub use self::body::{RoverBody, with_rover};
+pub use self::body::with_rover;
+pub(crate) use self::body::{GenePool, RoverBody};
 pub use self::scene::SwarmScene;
+pub(crate) use self::settings::overlay;
 pub use self::simulator::SwarmSimulator;

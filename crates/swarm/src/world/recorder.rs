@@ -5,7 +5,7 @@ use replay::swarm::{Group, Holds, Layer, Moment, Setting, Sighting, Tape};
 use replay::{Contestant, Recording, Signal};
 
 use super::SwarmScene;
-use crate::{COLOUR, GROUND};
+use crate::{COLOUR, GROUND, Rover, RoverSpec};
 
 /// Records the rovers, the map and the measures.
 #[derive(Clone)]
@@ -18,16 +18,16 @@ impl ReplayRecorder<SwarmScene> for SwarmRecorder {
     fn new(scene: &SwarmScene, ReplayOptions { names, measures, frames, focus }: ReplayOptions) -> Self {
         let name = names[0];
         let names = [name].into_iter().chain(scene.simulator.groups.iter().map(|group| group.name.as_str()));
-        let group = |(index, (name, rig)): (usize, (&str, &crate::Rig))| Group {
+        let group = |(index, (name, spec)): (usize, (&str, &RoverSpec))| Group {
             name: name.to_owned(),
-            io_spec: rig.io_spec.clone(),
+            io_spec: spec.io_spec.clone(),
             roles: scene.roles(index).iter().map(|&role| role.to_owned()).collect(),
         };
         let layer = |(index, layer): (usize, &crate::Layer)| {
             let holds = match index {
                 GROUND => Holds::Walls,
                 COLOUR => Holds::Colours,
-                _ if layer.substance.directed => Holds::Trails,
+                _ if layer.settings.directed => Holds::Trails,
                 _ => Holds::Amounts,
             };
             Layer { name: layer.name.clone(), holds }
@@ -35,7 +35,7 @@ impl ReplayRecorder<SwarmScene> for SwarmRecorder {
         let setting = Setting {
             size: scene.grid().size(),
             is_torus: scene.grid().is_torus(),
-            groups: names.zip(scene.rigs()).enumerate().map(group).collect(),
+            groups: names.zip(scene.specs()).enumerate().map(group).collect(),
             layers: scene.layers().iter().enumerate().map(layer).collect(),
         };
         let signal =
@@ -46,35 +46,28 @@ impl ReplayRecorder<SwarmScene> for SwarmRecorder {
     }
 
     fn capture(&mut self, scene: &SwarmScene, measures: impl FnOnce() -> Vec<f64>) {
-        self.tape.add(&Still::of(scene));
-        if !self.contestant.signals.is_empty() {
-            self.contestant
-                .signals
-                .iter_mut()
-                .zip(measures())
-                .for_each(|(signal, value)| signal.values.push(value as f32));
+        self.tape.add(&Frame::of(scene));
+        let signals = &mut self.contestant.signals;
+        if !signals.is_empty() {
+            signals.iter_mut().zip(measures()).for_each(|(signal, value)| signal.values.push(value as f32));
         }
     }
 
     fn finish(mut self, scene: &SwarmScene, name: String, interval: f64) -> Recording {
-        self.tape.cut_short(&Still::of(scene));
-        Recording {
-            name,
-            interval,
-            contestants: vec![self.contestant],
-            swarm: Some(self.tape),
-            ..Recording::default()
-        }
+        self.tape.cut_short(&Frame::of(scene));
+        let contestants = vec![self.contestant];
+        Recording { name, interval, contestants, swarm: Some(self.tape), ..Recording::default() }
     }
 }
 
-struct Still<'a> {
+/// A scene at the time of one frame.
+struct Frame<'a> {
     scene: &'a SwarmScene,
-    /// Each id, in order, and its slot.
+    /// Each rover's id and slot, sorted by id.
     slots: Vec<(u32, usize)>,
 }
 
-impl<'a> Still<'a> {
+impl<'a> Frame<'a> {
     fn of(scene: &'a SwarmScene) -> Self {
         let mut slots: Vec<(u32, usize)> = scene.rovers().iter().map(|rover| rover.id).zip(0..).collect();
         slots.sort_unstable();
@@ -83,23 +76,16 @@ impl<'a> Still<'a> {
 
     fn row_of(&self, plane: &'a [f32], y: u32) -> &'a [f32] {
         let grid = self.scene.grid();
-        plane.get(grid.place([0, y])..grid.place([0, y + 1])).unwrap_or_default()
+        plane.get(grid.index([0, y])..grid.index([0, y + 1])).unwrap_or_default()
     }
 }
 
-impl Moment for Still<'_> {
+impl Moment for Frame<'_> {
     fn rovers(&self) -> Vec<Sighting> {
         let sighting = |&(id, slot): &(u32, usize)| {
-            let rover = &self.scene.rovers()[slot];
-            let (position, heading) = (rover.pose().position.into(), rover.pose().heading());
-            Sighting {
-                id,
-                group: rover.group,
-                position,
-                heading,
-                role: rover.role,
-                is_laden: rover.gauges.load > 0.0,
-            }
+            let Rover { pose, group, role, gauges, .. } = self.scene.rovers()[slot];
+            let (position, heading) = (pose.position.into(), pose.heading());
+            Sighting { id, group, position, heading, role, is_laden: gauges.load > 0.0 }
         };
         self.slots.iter().map(sighting).collect()
     }
@@ -107,7 +93,7 @@ impl Moment for Still<'_> {
     fn signals(&self, id: u32) -> Vec<f32> {
         let Ok(place) = self.slots.binary_search_by_key(&id, |it| it.0) else { return Vec::new() };
         let (scene, slot) = (self.scene, self.slots[place].1);
-        let mut signals = vec![0.0; scene.rig(&scene.rovers()[slot]).io_spec.readings()];
+        let mut signals = vec![0.0; scene.spec(&scene.rovers()[slot]).io_spec.readings()];
         scene.sense(slot, &mut signals);
         signals.extend(scene.commands(slot));
         signals

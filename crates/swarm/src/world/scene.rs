@@ -9,25 +9,25 @@ use environment::{Episode, Measure, RobotRef, Scene, Telemetry, TraceStep, Trial
 
 use super::recorder::SwarmRecorder;
 use super::{GenePool, RoverBody, SwarmSimulator};
-use crate::{Mind, Newcomer, Pose, Rover, Swarm};
+use crate::{Controller, Layer, Pose, Rover, Swarm};
 
 /// The measures that every swarm's world has, after its own. They are of the population's rovers.
 const MEASURES: [Measure; 3] = [
     Measure::new("alive", "How many of the population's rovers there are at the end.").total(),
-    Measure::new("travel", "The mean length of their paths, in metres."),
-    Measure::new("bumps", "The share of their moves that were blocked.").steady(),
+    Measure::new("travel", "The mean length of the paths of the population's rovers, in metres."),
+    Measure::new("bumps", "The share of the population's moves that were blocked.").steady(),
 ];
 
 /// One rover's brain.
-pub struct Driver(Box<dyn Brain>);
+pub struct RoverBrain(Box<dyn Brain>);
 
-impl Clone for Driver {
+impl Clone for RoverBrain {
     fn clone(&self) -> Self {
         Self(self.0.duplicate())
     }
 }
 
-impl Mind for Driver {
+impl Controller for RoverBrain {
     #[inline]
     fn decide(&mut self, period: f32, readings: &[f32], commands: &mut [f32]) {
         self.0.think(period, readings, commands);
@@ -36,9 +36,9 @@ impl Mind for Driver {
 
 /// Stands in for the brain of a rover that is controlled from outside.
 #[derive(Clone)]
-struct Held(Vec<f32>);
+struct ConstantBrain(Vec<f32>);
 
-impl Brain for Held {
+impl Brain for ConstantBrain {
     fn think(&mut self, _: f32, _: &[f32], effectors: &mut [f32]) {
         effectors.iter_mut().zip(&self.0).for_each(|(effector, held)| *effector = *held);
     }
@@ -51,22 +51,22 @@ impl Brain for Held {
 /// A swarm in its world. Group 0 is the population's own, and its first rovers have the first ids.
 #[derive(Clone)]
 pub struct SwarmScene {
-    swarm: Swarm<Driver>,
+    swarm: Swarm<RoverBrain>,
     pub(crate) simulator: Arc<SwarmSimulator>,
     /// For each group: the brains that its rovers get copies of, in turn.
-    brains: Arc<[Vec<Driver>]>,
+    brains: Arc<[Vec<RoverBrain>]>,
     /// In an ecology: the genomes that the population's rovers started with.
-    pub(crate) gene_pool: Option<GenePool>,
+    gene_pool: Option<Arc<GenePool>>,
     seed: Seed,
-    /// For whatever the world leaves to chance.
+    /// The random numbers of the task and of events.
     pub(crate) stream: Stream,
-    /// For each group: how many are waiting for room.
+    /// For each group: how many rovers are waiting for room.
     waiting: Vec<usize>,
-    /// Of the population's rovers that have gone.
+    /// The totals of the population's rovers that have gone.
     past: Totals,
-    /// The steps that all of them would have taken, had they stayed to the end.
-    chances: f64,
-    /// The rovers of any group that have gone since the scenario last looked.
+    /// The steps that the population's rovers would have taken, had they all stayed to the end.
+    possible_steps: f64,
+    /// The rovers of any group that have gone since the task last looked.
     pub(crate) departed: Vec<Rover>,
     is_obstructed: bool,
 }
@@ -91,7 +91,7 @@ impl Totals {
 }
 
 impl Deref for SwarmScene {
-    type Target = Swarm<Driver>;
+    type Target = Swarm<RoverBrain>;
 
     fn deref(&self) -> &Self::Target {
         &self.swarm
@@ -113,106 +113,98 @@ impl SwarmScene {
     /// The start of a trial.
     pub(crate) fn new(simulator: &Arc<SwarmSimulator>, own: &RobotRef<RoverBody>, trial: Trial) -> Self {
         let seed = Seed::new(trial.seed.into());
-        let rig = simulator.rig(&own.body.model).expect("a study has checked that its rovers fit");
-        let rigs = [rig].into_iter().chain(simulator.groups.iter().map(|group| group.rig.clone())).collect();
+        let spec = simulator.spec(&own.body.model).expect("a study has checked that its rovers fit");
+        let specs =
+            [spec].into_iter().chain(simulator.groups.iter().map(|group| group.spec.clone())).collect();
 
         let copy = |brain: Option<&dyn Brain>| {
-            vec![Driver(brain.map_or(Box::new(Held(Vec::new())), Brain::duplicate))]
+            vec![RoverBrain(brain.map_or(Box::new(ConstantBrain(Vec::new())), Brain::duplicate))]
         };
-        let drivers = match &own.body.gene_pool {
+        let own_brains = match &own.body.gene_pool {
             Some(pool) => {
-                pool.members.iter().filter_map(|it| pool.brains.phenotype(it).ok()).map(Driver).collect()
+                pool.members.iter().filter_map(|it| pool.brains.phenotype(it).ok()).map(RoverBrain).collect()
             }
             None => copy(own.brain),
         };
-        let others = simulator
-            .groups
-            .iter()
-            .map(|it| copy(it.robot(&mut seed.name("genes").name(&it.name).stream()).brain.as_deref()));
+        let robots =
+            simulator.groups.iter().map(|it| it.robot(&mut seed.name("genes").name(&it.name).stream()));
+        let others = robots.map(|robot| copy(robot.brain.as_deref()));
         let mut scene = Self {
-            swarm: Swarm::new(simulator.map_of(trial), rigs, simulator.clock.timestep, seed.name("swarm")),
-            brains: [drivers].into_iter().chain(others).collect(),
+            swarm: Swarm::new(simulator.map_of(trial), specs, simulator.clock.timestep, seed.name("swarm")),
+            brains: [own_brains].into_iter().chain(others).collect(),
             gene_pool: own.body.gene_pool.clone(),
             stream: seed.name("world").stream(),
-            waiting: simulator.parties().map(|party| party.0).collect(),
+            waiting: simulator.starts().map(|group| group.0).collect(),
             past: Totals::default(),
-            chances: 0.0,
+            possible_steps: 0.0,
             departed: Vec::new(),
             simulator: simulator.clone(),
             seed,
             is_obstructed: false,
         };
-        scene.admit();
+        scene.spawn_waiting();
         scene.is_obstructed = scene.waiting.iter().any(|&count| count > 0);
         scene.apply_events();
         scene
     }
 
-    /// Whether some of its first rovers found no room, so that the trial cannot begin.
+    /// Whether some of the first rovers found no room, so that the trial cannot begin.
     pub fn is_obstructed(&self) -> bool {
         self.is_obstructed
     }
 
-    /// Has so many more of a group come, as soon as there is room where it starts.
-    pub(crate) fn summon(&mut self, group: usize, count: usize) {
+    /// Queues more rovers of a group, to be added as soon as there is room where the group starts.
+    pub(crate) fn queue(&mut self, group: usize, count: usize) {
         self.waiting[group] += count;
     }
 
-    /// Lets in as many of those as fit.
-    fn admit(&mut self) {
+    /// Adds as many of the waiting rovers as fit.
+    fn spawn_waiting(&mut self) {
         if self.waiting.iter().any(|&count| count > 0) {
-            let parties: Vec<_> = self
-                .waiting
-                .iter()
-                .zip(self.simulator.parties())
-                .map(|(&count, party)| (count, party.1))
-                .collect();
-            for (group, poses) in self.swarm.vacancies(&parties, &mut self.stream).into_iter().enumerate() {
-                self.waiting[group] -= self.enrol(group, poses);
+            let layers = self.simulator.starts().map(|(_, layer)| layer);
+            let starts: Vec<_> = self.waiting.iter().copied().zip(layers).collect();
+            for (group, poses) in self.swarm.free_poses(&starts, &mut self.stream).into_iter().enumerate() {
+                self.waiting[group] -= self.spawn(group, poses);
             }
         }
     }
 
-    /// Adds rovers of a group, in the last slots, and says how many had room.
-    pub fn enrol(&mut self, group: usize, poses: impl IntoIterator<Item = Pose>) -> usize {
+    /// Adds rovers of a group in the last slots, and returns how many had room.
+    pub fn spawn(&mut self, group: usize, poses: impl IntoIterator<Item = Pose>) -> usize {
         let (brains, seed) = (&self.brains[group], self.seed);
-        let newcomers = poses.into_iter().map(|pose| Newcomer { group: group as u8, pose });
-        let count = self
-            .swarm
-            .add(newcomers, |_, id| begun(brains[id as usize % brains.len()].0.duplicate(), seed, id));
+        let count = self.swarm.add(group as u8, poses, |_, id| copy_brain(brains, seed, id));
         let (energy, rovers) = (self.simulator.first_energy(), self.swarm.parts().1);
         rovers.iter_mut().rev().take(count).for_each(|rover| rover.gauges.energy = energy);
         if group == 0 {
-            self.chances += count as f64 * f64::from(self.simulator.clock.steps.saturating_sub(self.steps()));
+            self.possible_steps +=
+                count as f64 * f64::from(self.simulator.clock.steps.saturating_sub(self.steps()));
         }
         count
     }
 
-    /// The same for rovers of the population that each have a brain of their own.
-    pub(crate) fn bear(
+    /// Adds rovers of the population that each have a brain of their own, and returns how many had room.
+    pub(crate) fn spawn_children(
         &mut self,
         poses: impl Iterator<Item = Pose>,
         brain: impl Fn(usize) -> Box<dyn Brain>,
     ) -> usize {
-        self.swarm.add(poses.map(|pose| Newcomer { group: 0, pose }), |index, id| {
-            begun(brain(index), self.seed, id)
-        })
+        self.swarm.add(0, poses, |index, id| start_brain(brain(index), self.seed, id))
     }
 
-    /// The brain with which the population's rover of this id is enrolled.
-    pub fn driver(&self, id: u32) -> Driver {
-        begun(self.brains[0][id as usize % self.brains[0].len()].0.duplicate(), self.seed, id)
+    /// The controller that the population's rover of this id starts with.
+    pub fn controller(&self, id: u32) -> RoverBrain {
+        copy_brain(&self.brains[0], self.seed, id)
     }
 
-    /// Takes away the rovers that are to go, and says how many they were.
-    pub fn dismiss(&mut self, is_to_go: impl FnMut(&Rover) -> bool) -> usize {
-        let gone = self.swarm.remove(is_to_go);
+    /// Removes the rovers that pass a test, and returns how many there were.
+    pub fn despawn(&mut self, should_go: impl FnMut(&Rover) -> bool) -> usize {
+        let gone = self.swarm.remove(should_go);
         self.past = self.past.with(&gone);
         self.departed.extend_from_slice(&gone);
         gone.len()
     }
 
-    /// Carries out the events of this step, and lets in those that wait.
+    /// Carries out the events of this step, and adds any waiting rovers that fit.
     pub(crate) fn apply_events(&mut self) {
         let (simulator, now) = (self.simulator.clone(), self.steps());
         let first = simulator.events.partition_point(|event| event.step < now);
@@ -224,15 +216,24 @@ impl SwarmScene {
             self.stream.shuffle(&mut ids);
             ids.truncate(event.remove);
             ids.sort_unstable();
-            self.dismiss(|rover| ids.binary_search(&rover.id).is_ok());
-            self.summon(event.group, event.add);
+            self.despawn(|rover| ids.binary_search(&rover.id).is_ok());
+            self.queue(event.group, event.add);
         }
-        self.admit();
+        self.spawn_waiting();
     }
 
     /// What a group's brain calls each role.
     pub(crate) fn roles(&self, group: usize) -> &[&str] {
         self.brains[group][0].0.roles()
+    }
+
+    /// One of the task's own layers.
+    pub(crate) fn layer(&self, name: &str) -> &Layer {
+        &self.layers()[self.simulator.layer(name)]
+    }
+
+    pub(crate) fn gene_pool(&self) -> Arc<GenePool> {
+        self.gene_pool.clone().expect("a study gives an ecology a gene pool")
     }
 
     /// The population's rovers.
@@ -247,7 +248,7 @@ impl SwarmScene {
 
     /// The share of the trial for which the population's rovers have been there, from when each came.
     pub(crate) fn survival(&self) -> f64 {
-        self.past.with(self.rovers()).steps / self.chances.max(1.0)
+        self.past.with(self.rovers()).steps / self.possible_steps.max(1.0)
     }
 }
 
@@ -267,7 +268,7 @@ impl Scene for SwarmScene {
 
     fn act(&mut self, id: usize, effectors: &[f32]) {
         if let Some(slot) = u32::try_from(id).ok().and_then(|id| self.slot(id)) {
-            self.swarm.set_mind(slot, Driver(Box::new(Held(effectors.to_vec()))));
+            self.swarm.set_controller(slot, RoverBrain(Box::new(ConstantBrain(effectors.to_vec()))));
         }
     }
 
@@ -292,23 +293,25 @@ impl Scene for SwarmScene {
     /// Each rover has a row.
     fn trace(&self, step: &mut TraceStep) {
         if step.is_first {
-            (step.write)(
-                &["time", "rover", "group", "x", "y", "heading", "role", "energy", "load"].map(String::from),
-            );
+            let columns = ["time", "rover", "group", "x", "y", "heading", "role", "energy", "load"];
+            (step.write)(&columns.map(String::from));
         }
         let (time, mut rovers) = (self.seconds(), Vec::from_iter(self.rovers()));
         rovers.sort_unstable_by_key(|rover| rover.id);
-        for rover @ Rover { id, group, role, gauges, .. } in rovers {
-            let (place, heading, energy) =
-                (rover.pose().position.as_vec2(), rover.pose().heading(), gauges.energy as f32);
+        for Rover { id, group, pose, role, gauges, .. } in rovers {
+            let ([x, y], energy) = (pose.position.as_vec2().to_array(), gauges.energy as f32);
             let cells: [&dyn ToString; _] =
-                [&time, id, group, &place.x, &place.y, &heading, role, &energy, &gauges.load];
+                [&time, id, group, &x, &y, &pose.heading(), role, &energy, &gauges.load];
             (step.write)(&cells.map(ToString::to_string));
         }
     }
 }
 
-fn begun(mut brain: Box<dyn Brain>, seed: Seed, id: u32) -> Driver {
+fn copy_brain(brains: &[RoverBrain], seed: Seed, id: u32) -> RoverBrain {
+    start_brain(brains[id as usize % brains.len()].0.duplicate(), seed, id)
+}
+
+fn start_brain(mut brain: Box<dyn Brain>, seed: Seed, id: u32) -> RoverBrain {
     brain.begin(seed.name("brain").number(id.into()).stream());
-    Driver(brain)
+    RoverBrain(brain)
 }

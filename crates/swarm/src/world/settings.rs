@@ -6,7 +6,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use crate::{Layout, MOST_ROVERS};
+use crate::{MOST_ROVERS, MapSettings};
 
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub(crate) struct SwarmSettings {
@@ -15,23 +15,26 @@ pub(crate) struct SwarmSettings {
     /// How long a swarm's trial lasts, in simulated seconds.
     #[schemars(range(min = 0.01, max = 100_000.0))]
     pub seconds: f64,
-    /// The seconds in which every rover senses, decides and acts once.
+    /// The length of a step, in seconds. Every rover senses, decides and acts once per step.
     #[schemars(range(min = 0.01, max = 1.0))]
     pub timestep: f64,
-    /// Seconds between the frames of a swarm's replay: a whole number of steps. By default, as few as keep it small.
+    /// The seconds between the frames of a replay: a whole number of steps. The default is the shortest interval that keeps
+    /// the replay small.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     #[schemars(with = "f64", range(min = 0.01, max = 10_000.0))]
     pub record_interval: Option<f64>,
-    /// How many rovers a trial starts with that have the population's body, and each a copy of its brain.
+    /// How many of the population's rovers a trial starts with. Each has the population's body and a copy of its brain.
     #[schemars(range(min = 1, max = MOST_ROVERS))]
     pub robots: usize,
-    /// A layer. They start in random cells in which it has anything or, with `"anywhere"`, in any.
+    /// The layer on which the population's rovers start, in random cells that are not empty. With `"anywhere"`, they start
+    /// in any free cells.
     pub start: String,
     #[serde(flatten)]
-    pub layout: Layout,
-    /// A table for each other group of rovers, which does not evolve. A world's own groups keep the keys that you leave out.
+    pub layout: MapSettings,
+    /// Other groups of rovers, which do not evolve, each as a table under its name. A world's own groups keep their
+    /// defaults for the keys that you leave out.
     pub groups: IndexMap<String, GroupSettings>,
-    /// Rovers that come or go during a trial.
+    /// Events that add or remove rovers during a trial.
     #[schemars(length(max = 10_000))]
     pub events: Vec<Event>,
 }
@@ -41,18 +44,18 @@ pub(crate) const ANYWHERE: &str = "anywhere";
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub(crate) struct GroupSettings {
-    /// How many it starts with.
+    /// How many rovers the group starts with.
     #[schemars(range(min = 0, max = MOST_ROVERS))]
     pub count: usize,
-    /// Where they start, as for the population's own.
+    /// The layer on which the group's rovers start, or `"anywhere"`.
     pub start: String,
-    /// The keys of a [`rover`](#body-of-kind-rover).
+    /// The body of the group's rovers, with the keys of a [`rover`](#body-of-kind-rover).
     #[schemars(extend("type" = "object"))]
     pub body: Value,
-    /// Any kind of brain. Whatever genes it has are drawn at random for each trial.
+    /// The brain of the group's rovers, of any kind. Any genes are drawn at random for each trial.
     #[schemars(extend("type" = "object"))]
     pub brain: Value,
-    /// The file of a rover's champion, by its path from the study file. It takes the place of `body` and `brain`.
+    /// A rover champion's file, to use in place of `body` and `brain`. The path is relative to the study file.
     #[serde(skip_serializing_if = "Option::is_none")]
     #[schemars(with = "String")]
     pub champion: Option<String>,
@@ -68,32 +71,35 @@ impl Default for GroupSettings {
 #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub(crate) struct Event {
-    /// When it happens, in seconds from the start.
+    /// When the event happens, in seconds from the start of the trial.
     #[schemars(range(min = 0.0, max = 100_000.0))]
     pub time: f64,
-    /// Whom it concerns. With none, it is the population's own rovers.
+    /// The group that the event affects. Without one, it affects the population's rovers.
     #[serde(skip_serializing_if = "Option::is_none")]
     #[schemars(with = "String")]
     pub group: Option<String>,
-    /// How many of them are taken away, at random.
+    /// How many of the group's rovers are removed, at random.
     #[schemars(range(min = 0, max = MOST_ROVERS))]
     pub remove: usize,
-    /// Only those that show this role are.
+    /// Only rovers that show this role are removed.
     #[serde(skip_serializing_if = "Option::is_none")]
     #[schemars(with = "u8", range(min = 0, max = 8))]
     pub role: Option<u8>,
-    /// How many then come, where the group starts. Those that find no room wait for it.
+    /// How many rovers are then added, where the group starts. Any that find no room wait for it.
     #[schemars(range(min = 0, max = MOST_ROVERS))]
     pub add: usize,
 }
 
 impl SwarmSettings {
-    /// The defaults, with those that a world has of its own.
+    /// The default settings, with a task's `own` defaults laid over them.
     pub(crate) fn new(fitness: &str, own: Value) -> Self {
-        let mut all = json!({ "fitness": fitness, "starts": 1, "combine": "mean", "timestep": 0.1, "start": ANYWHERE, "groups": {}, "events": [] });
-        for (key, value) in own.as_object().into_iter().flatten() {
-            all[key] = value.clone();
-        }
-        serde_json::from_value(all).expect("a world's defaults are settings")
+        let usual = json!({ "fitness": fitness, "starts": 1, "combine": "mean", "timestep": 0.1, "start": ANYWHERE, "groups": {}, "events": [] });
+        serde_json::from_value(overlay(usual, &own)).expect("a world's defaults are settings")
     }
+}
+
+/// A JSON object with the keys of another added to it, or replacing its own.
+pub(crate) fn overlay(mut object: Value, other: &Value) -> Value {
+    other.as_object().into_iter().flatten().for_each(|(key, value)| object[key] = value.clone());
+    object
 }

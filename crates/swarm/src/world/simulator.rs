@@ -10,12 +10,12 @@ use super::group::Group;
 use super::settings::SwarmSettings;
 use super::task::TaskDefaults;
 use super::{RoverBody, SwarmScene, group};
-use crate::{GROUND, Layout, MOST_ROVERS, Map, Rig, RoverModel};
+use crate::{GROUND, MOST_ROVERS, Map, MapSettings, RoverModel, RoverSpec};
 
-/// A group's place is kept in a byte, and the viewer has so many colours.
+/// A group's index is kept in a byte, and the viewer has this many colours.
 const MOST_GROUPS: usize = 16;
-/// Of a replay: the frames, and the rovers in all of them together. The first of each is for a small swarm, whose replay
-/// also has an object for each rover.
+/// The limits of a replay: its frames, and its sightings (rovers times frames). The lower usual limit on sightings is for a
+/// small swarm, whose replay also has an object for each rover.
 const USUAL_FRAMES: u32 = 600;
 const SMALL: usize = 200;
 const USUAL_SIGHTINGS: [usize; 2] = [48_000, 1_500_000];
@@ -31,21 +31,21 @@ const SIGHTING_BYTES: f64 = 5.0;
 /// The simulator of swarms, with one world's map, groups and events.
 pub struct SwarmSimulator {
     pub(crate) settings: SwarmSettings,
-    /// Without its patches.
+    /// The map without its patches.
     map: Map,
     /// The layer on which the population's rovers start.
     start: Option<usize>,
-    /// Their places count from 1, since the population's own rovers are group 0.
+    /// The world's other groups. Their indices count from 1, since the population's own rovers are group 0.
     pub(crate) groups: Vec<Group>,
-    /// In order of time.
-    pub(crate) events: Vec<Due>,
+    /// The events, in order of time.
+    pub(crate) events: Vec<ScheduledEvent>,
     pub(crate) clock: Clock,
     defaults: TaskDefaults,
 }
 
 /// An event, counted in steps.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Due {
+pub(crate) struct ScheduledEvent {
     pub step: u32,
     pub group: usize,
     pub remove: usize,
@@ -66,16 +66,14 @@ impl SwarmSimulator {
             serde_json::from_value(defaults.patches.clone()).expect("a world's own patches are sound");
         let map = layout.draw(image.map_or(&[], Vec::as_slice), defaults.size, patches, *timestep)?;
         if groups.len() >= MOST_GROUPS {
-            return Err(Invalid::at(
-                "groups",
-                format!("a world has at most {} other groups", MOST_GROUPS - 1),
-            ));
+            let message = format!("a world has at most {} other groups", MOST_GROUPS - 1);
+            return Err(Invalid::at("groups", message));
         }
         let group = |(name, own): (&String, _)| {
             // A world's own group has no line in the study to point at.
             let named =
                 |fault: Invalid| Invalid { message: format!("in the group \"{name}\": {fault}"), ..fault };
-            Group::new(name, own, (&map, *timestep), context)
+            Group::new(name, own, &map, *timestep, context)
                 .map_err(|fault| named(fault).within(name).within("groups"))
         };
         let groups: Vec<Group> = groups.iter_mut().map(group).collect::<Result<_, _>>()?;
@@ -108,44 +106,40 @@ impl SwarmSimulator {
     }
 
     fn idle_settings(&self, map: &Map, needs: &[&str]) -> Vec<String> {
-        let Layout { legend, map: text, image, .. } = &self.settings.layout;
-        let lacks = needs.iter().filter(|name| map.layers[self.layer(name)].filled().next().is_none());
-        let late = self.events.iter().any(|event| event.step > self.clock.steps);
-        let others = [
-            (late, "an event comes after the trial has ended"),
-            (
-                !legend.is_empty() && text.is_none() && image.is_none(),
-                "there is a legend, and no map or image to use it",
-            ),
-        ];
-        let lacks = lacks
-            .map(|name| format!("the map has nothing in the layer \"{name}\", which this world is about"));
-        lacks.chain(others.into_iter().filter(|it| it.0).map(|it| it.1.into())).collect()
+        let MapSettings { legend, map: text, image, .. } = &self.settings.layout;
+        let is_empty = |name: &&&str| map.layers[self.layer(name)].filled().next().is_none();
+        let warn = |name| format!("the map has nothing in the layer \"{name}\", which this world is about");
+        let mut warnings: Vec<String> = needs.iter().filter(is_empty).map(warn).collect();
+        if self.events.iter().any(|event| event.step > self.clock.steps) {
+            warnings.push("an event comes after the trial has ended".into());
+        }
+        if !legend.is_empty() && text.is_none() && image.is_none() {
+            warnings.push("there is a legend, and no map or image to use it".into());
+        }
+        warnings
     }
 
-    /// Patches in random places may leave a little more room in one trial than in another, or less.
+    /// Checks that the rovers fit on a map. Random patches may leave a little more or less room in other trials.
     fn check_room(&self, map: &Map) -> Result<(), Invalid> {
         let (ground, [width, height]) = (&map.layers[GROUND], map.grid.size());
         let open = map.grid.area() - ground.filled().count();
         let too_many = |count: usize, room: usize, place: &str| {
             format!("{count} rovers do not fit {place}, which has {room} open cells; each needs one")
         };
-        for (group, (_, start)) in self.parties().enumerate() {
+        let whole_map = format!("a map of {width} by {height}");
+        let their_start = |layer: usize| format!("their start, \"{}\"", map.layers[layer].name);
+        for (group, (_, start)) in self.starts().enumerate() {
             let room = start
                 .map_or(open, |it| map.layers[it].filled().filter(|&it| ground.value(it) == 0.0).count());
-            let before = self.parties().take(group + 1).filter(|it| start.is_none_or(|_| it.1 == start));
+            let before = self.starts().take(group + 1).filter(|it| start.is_none_or(|_| it.1 == start));
             let (count, all) =
-                (before.map(|it| it.0).sum(), self.parties().take(group + 1).map(|it| it.0).sum());
+                (before.map(|it| it.0).sum(), self.starts().take(group + 1).map(|it| it.0).sum());
             let comes = self.events.iter().filter(|it| it.group == group).map(|it| it.add).sum();
             let message = match start {
-                Some(layer) if room == 0 && comes > 0 => {
-                    too_many(comes, 0, &format!("their start, \"{}\"", map.layers[layer].name))
-                }
+                Some(layer) if room == 0 && comes > 0 => too_many(comes, 0, &their_start(layer)),
                 _ if all > MOST_ROVERS => format!("a map holds at most {MOST_ROVERS} rovers, not {all}"),
-                _ if all > open => too_many(all, open, &format!("a map of {width} by {height}")),
-                Some(layer) if count > room => {
-                    too_many(count, room, &format!("their start, \"{}\"", map.layers[layer].name))
-                }
+                _ if all > open => too_many(all, open, &whole_map),
+                Some(layer) if count > room => too_many(count, room, &their_start(layer)),
                 _ => continue,
             };
             return Err(match group.checked_sub(1) {
@@ -155,54 +149,50 @@ impl SwarmSimulator {
                 }
             });
         }
-        let mut counts: Vec<usize> = self.parties().map(|party| party.0).collect();
+        let mut counts: Vec<usize> = self.starts().map(|group| group.0).collect();
         for event in &self.events {
             counts[event.group] = counts[event.group].saturating_sub(event.remove) + event.add;
-            if counts.iter().sum::<usize>() > open.min(MOST_ROVERS) {
-                let place = format!("a map of {width} by {height}");
-                return Err(Invalid::at(
-                    "events",
-                    too_many(counts.iter().sum(), open.min(MOST_ROVERS), &place),
-                ));
+            let (all, room) = (counts.iter().sum(), open.min(MOST_ROVERS));
+            if all > room {
+                return Err(Invalid::at("events", too_many(all, room, &whole_map)));
             }
         }
         Ok(())
     }
 
-    /// For each group: how many start, and on which layer.
-    pub(crate) fn parties(&self) -> impl Iterator<Item = (usize, Option<usize>)> {
-        [(self.settings.robots, self.start)]
-            .into_iter()
-            .chain(self.groups.iter().map(|it| (it.count, it.start)))
+    /// For each group: how many rovers start, and on which layer.
+    pub(crate) fn starts(&self) -> impl Iterator<Item = (usize, Option<usize>)> {
+        let others = self.groups.iter().map(|it| (it.count, it.start));
+        [(self.settings.robots, self.start)].into_iter().chain(others)
     }
 
-    /// With its patches.
+    /// The map of a trial, with its patches.
     pub(crate) fn map_of(&self, trial: Trial) -> Map {
         self.settings.layout.patched(&self.map, &mut Seed::new(trial.seed.into()).name("map").stream())
     }
 
-    /// The place of one of the world's own layers.
+    /// The index of one of the world's own layers.
     pub(crate) fn layer(&self, name: &str) -> usize {
         self.map.layer(name).expect("a world's own layers are always there")
     }
 
-    /// The place of one of the world's own groups.
+    /// The index of one of the world's own groups.
     pub(crate) fn group(&self, name: &str) -> u8 {
-        1 + self.groups.iter().position(|it| it.name == name).expect("a world's own groups are always there")
-            as u8
+        let index = self.groups.iter().position(|it| it.name == name);
+        1 + index.expect("a world's own groups are always there") as u8
     }
 
     /// Fits a model of rover to the map and the clock.
-    pub(crate) fn rig(&self, model: &RoverModel) -> Result<Rig, Invalid> {
-        Rig::new(model, &self.map, self.clock.timestep)
+    pub(crate) fn spec(&self, model: &RoverModel) -> Result<RoverSpec, Invalid> {
+        RoverSpec::new(model, &self.map, self.clock.timestep)
     }
 
-    /// If rovers breed inside the world: how many it is founded with.
+    /// If rovers reproduce inside the world: how many genomes the gene pool starts with.
     pub(crate) fn founders(&self) -> Option<usize> {
         self.defaults.birth_energy.map(|_| self.settings.robots)
     }
 
-    /// The share of a battery that a rover comes with.
+    /// The share of a battery that a new rover has.
     pub(crate) fn first_energy(&self) -> f64 {
         self.defaults.birth_energy.unwrap_or(1.0)
     }
@@ -229,7 +219,7 @@ impl Simulator for SwarmSimulator {
     }
 }
 
-fn events(settings: &SwarmSettings, groups: &[Group]) -> Result<Vec<Due>, Invalid> {
+fn events(settings: &SwarmSettings, groups: &[Group]) -> Result<Vec<ScheduledEvent>, Invalid> {
     let names = || groups.iter().map(|group| group.name.as_str());
     let mut events = Vec::new();
     for (index, event) in settings.events.iter().enumerate() {
@@ -237,9 +227,9 @@ fn events(settings: &SwarmSettings, groups: &[Group]) -> Result<Vec<Due>, Invali
             return Err(Invalid::at(index, "an event needs rovers to add or to remove").within("events"));
         }
         let unknown = |name: &str| {
+            let hint = suggestion(name, names());
             let message = format!(
-                "there is no group \"{name}\"; {}. For the population's own rovers, leave it out",
-                suggestion(name, names())
+                "there is no group \"{name}\"; {hint}. For the population's own rovers, leave it out"
             );
             Invalid::at("group", message).within(index).within("events")
         };
@@ -247,28 +237,23 @@ fn events(settings: &SwarmSettings, groups: &[Group]) -> Result<Vec<Due>, Invali
             event.group.as_ref().map(|name| names().position(|it| it == name).ok_or_else(|| unknown(name)));
         let (step, group) =
             ((event.time / settings.timestep).round() as u32, other.transpose()?.map_or(0, |it| it + 1));
-        events.push(Due { step, group, remove: event.remove, role: event.role, add: event.add });
+        events.push(ScheduledEvent { step, group, remove: event.remove, role: event.role, add: event.add });
     }
     events.sort_by_key(|event| event.step);
     Ok(events)
 }
 
-fn clock(
-    &SwarmSettings { seconds, timestep, record_interval, .. }: &SwarmSettings,
-    rovers: usize,
-) -> Result<Clock, Invalid> {
+fn clock(settings: &SwarmSettings, rovers: usize) -> Result<Clock, Invalid> {
+    let &SwarmSettings { seconds, timestep, record_interval, .. } = settings;
     let steps = (seconds / timestep).round().max(1.0) as u32;
     let least =
         |frames: u32, sightings: usize| steps.div_ceil(frames.min((sightings / rovers).max(1) as u32));
-    let record = match record_interval
-        .map(|interval| (interval / timestep, least(MOST_FRAMES, MOST_SIGHTINGS)))
-    {
+    let shortest = least(MOST_FRAMES, MOST_SIGHTINGS);
+    let record = match record_interval.map(|interval| interval / timestep) {
         None => least(USUAL_FRAMES, USUAL_SIGHTINGS[usize::from(rovers > SMALL)]),
-        Some((given, least)) if (given - given.round()).abs() < 1e-6 && given.round() as u32 >= least => {
-            given.round() as u32
-        }
-        Some((_, least)) => {
-            let least = (f64::from(least) * timestep) as f32;
+        Some(it) if (it - it.round()).abs() < 1e-6 && it.round() as u32 >= shortest => it.round() as u32,
+        Some(_) => {
+            let least = (f64::from(shortest) * timestep) as f32;
             let message = format!(
                 "record_interval must be a whole number of steps of {timestep} s and, for a replay of this size, at least {least}"
             );

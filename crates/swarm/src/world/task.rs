@@ -16,7 +16,7 @@ use crate::Rover;
 /// of each rover which leaves.
 pub(crate) trait SwarmTask: Settings + Clone + Send + Sync {
     /// What the task keeps track of in one trial.
-    type State: Clone + Send;
+    type State: Clone + Default + Send;
 
     /// The task's own measures.
     const MEASURES: &'static [Measure];
@@ -34,7 +34,9 @@ pub(crate) trait SwarmTask: Settings + Clone + Send + Sync {
     fn defaults(robots: usize) -> TaskDefaults;
 
     /// The state at the start, when the rovers are on the map.
-    fn reset(&self, scene: &mut SwarmScene) -> Self::State;
+    fn reset(&self, _scene: &SwarmScene) -> Self::State {
+        Self::State::default()
+    }
 
     /// Applies the task's rules after each step.
     fn after_step(&self, state: &mut Self::State, scene: &mut SwarmScene);
@@ -61,7 +63,7 @@ pub(crate) struct TaskDefaults {
     pub patches: Value,
     pub rover: Value,
     pub script: &'static str,
-    /// If rovers breed: the share of a battery that each is born with. Otherwise batteries start full.
+    /// If rovers reproduce: the share of a battery that each is born with. Otherwise batteries start full.
     pub birth_energy: Option<f64>,
 }
 

@@ -3,11 +3,11 @@
 use rabbitstew_swarm::{DVec2, Swarm};
 use serde_json::{Value, json};
 
-use crate::yard::*;
+use crate::fixtures::*;
 
 const GAS: usize = 4;
 
-fn puff(mut layout: Value, gas: Value, at: [f64; 2]) -> Swarm<Puppet> {
+fn puff(mut layout: Value, gas: Value, at: [f64; 2]) -> Swarm<TestController> {
     (layout["layers"], layout["patches"]) =
         (json!({ "gas": gas }), json!([{ "set": { "gas": 1000 }, "at": at }]));
     swarm(layout, &[json!({})], 0)

@@ -1,5 +1,6 @@
 //! The swarm's engine, against brute force and conservation laws.
 
+mod fixtures;
 mod layers;
 mod maps;
 mod motion;
@@ -7,4 +8,3 @@ mod radio;
 mod scripted;
 mod sensors;
 mod social;
-mod yard;

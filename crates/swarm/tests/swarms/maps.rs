@@ -4,12 +4,12 @@ use png::{BitDepth, ColorType};
 use rabbitstew_swarm::{COLOUR, GROUND, Map};
 use serde_json::json;
 
-use crate::yard::*;
+use crate::fixtures::*;
 
 /// From the top: `#` for a wall, a digit for a colour.
 fn drawn(map: &Map) -> String {
     let [width, height] = map.grid.size();
-    let cell = |x: u32, y: u32| match [GROUND, COLOUR].map(|it| map.layers[it].value(map.grid.place([x, y])))
+    let cell = |x: u32, y: u32| match [GROUND, COLOUR].map(|it| map.layers[it].value(map.grid.index([x, y])))
     {
         [0.0, 0.0] => '.',
         [0.0, colour] => char::from_digit(colour as u32, 10).unwrap(),

@@ -4,10 +4,10 @@ use std::collections::BTreeSet;
 use std::f64::consts::PI;
 
 use base::Seed;
-use rabbitstew_swarm::{DVec2, GROUND, Newcomer, Pose, Swarm};
+use rabbitstew_swarm::{DVec2, GROUND, Pose, Swarm};
 use serde_json::json;
 
-use crate::yard::*;
+use crate::fixtures::*;
 
 #[test]
 fn steady_commands_trace_a_regular_polygon() {
@@ -51,7 +51,7 @@ fn of_two_that_want_one_cell_each_gets_it_half_the_time() {
 }
 
 /// A crush, in which rovers come and go.
-fn crush(edges: &str, threads: usize, watch: impl Fn(&Swarm<Puppet>) + Sync) -> String {
+fn crush(edges: &str, threads: usize, watch: impl Fn(&Swarm<TestController>) + Sync) -> String {
     let sensors = json!({ "ring": { "kind": "locator" }, "ears": { "kind": "signals" }, "inbox": { "kind": "inbox" }, "nose": { "kind": "trail", "layer": "scent" } });
     let model = json!({ "speed": 8, "variation": 0.2, "sensors": sensors, "effectors": ["signal"], "marks": ["scent"], "words": 1, "radio_range": 3, "radio_loss": 0.2 });
     let layers = json!({ "scent": { "directed": true, "diffusion": 1, "evaporation": 0.1 } });
@@ -123,10 +123,10 @@ fn wild_commands_count_as_the_nearest_sound_ones() {
 #[test]
 fn a_map_can_be_filled_to_its_last_cell_and_no_further() {
     let mut swarm = swarm(json!({ "map": "#...\n....\n..##" }), &[json!({})], 0);
-    assert_eq!(swarm.vacancies(&[(10, None)], &mut Seed::new(0).stream())[0].len(), 9);
+    assert_eq!(swarm.free_poses(&[(10, None)], &mut Seed::new(0).stream())[0].len(), 9);
     scatter(&mut swarm, 9, 0);
-    assert_eq!(swarm.vacancies(&[(1, None)], &mut Seed::new(0).stream()), [[]]);
+    assert_eq!(swarm.free_poses(&[(1, None)], &mut Seed::new(0).stream()), [[]]);
     let places = [[1.5, 1.5], [0.5, 2.5], [-1.0, 0.5], [f64::NAN, 0.5]];
-    let newcomers = places.map(|it| Newcomer { group: 0, pose: Pose::new(it.into(), 0.0) });
-    assert_eq!(swarm.add(newcomers, |_, _| unreachable!()), 0);
+    let poses = places.map(|it| Pose::new(it.into(), 0.0));
+    assert_eq!(swarm.add(0, poses, |_, _| unreachable!()), 0);
 }

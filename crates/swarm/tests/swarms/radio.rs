@@ -7,9 +7,9 @@ use base::Seed;
 use rabbitstew_swarm::{DVec2, Swarm};
 use serde_json::{Value, json};
 
-use crate::yard::*;
+use crate::fixtures::*;
 
-/// Its effectors are the wheels, the signal, `send` and two words.
+/// A rover whose effectors are the wheels, the signal, `send` and two words.
 fn model(range: f64, channel: u8, sectors: usize, messages: usize) -> Value {
     let sensors = json!({ "ears": { "kind": "signals", "sectors": sectors }, "inbox": { "kind": "inbox", "messages": messages } });
     json!({ "sensors": sensors, "effectors": ["signal"], "words": 2, "radio_range": range, "channel": channel, "speed": 9 })
@@ -68,8 +68,8 @@ fn signals_and_messages_agree_with_a_search_of_all_pairs() {
     assert!(heard > 5000);
 }
 
-/// So many rovers in a row, all in range, each of which sends its number.
-fn choir(model: Value, count: u8) -> Swarm<Puppet> {
+/// A row of `count` rovers, all in range, each of which sends its number.
+fn senders(model: Value, count: u8) -> Swarm<TestController> {
     let mut swarm = swarm(json!({}), &[model], 1);
     (0..count).for_each(|it| {
         put(&mut swarm, [f64::from(it) + 0.5, 5.5], 0.0, &[0.0, 0.0, 1.0, 1.0, f32::from(it) / 16.0])
@@ -82,7 +82,7 @@ fn the_share_that_is_lost_is_that_which_was_asked_for() {
     for loss in [0.0, 0.3, 1.0] {
         let mut model = model(10.0, 0, 4, 1);
         model["radio_loss"] = loss.into();
-        let mut swarm = choir(model, 2);
+        let mut swarm = senders(model, 2);
         let hears = |_: &i32| {
             swarm.step();
             let [signal, message] = ["ears", "inbox"].map(|it| readings(&swarm, 0, it)[0]);
@@ -99,7 +99,7 @@ fn the_share_that_is_lost_is_that_which_was_asked_for() {
 
 #[test]
 fn a_full_inbox_comes_to_hear_even_the_furthest() {
-    let (mut swarm, mut senders) = (choir(model(10.0, 0, 4, 2), 9), BTreeSet::new());
+    let (mut swarm, mut senders) = (senders(model(10.0, 0, 4, 2), 9), BTreeSet::new());
     for _ in 0..50 {
         swarm.step();
         let inbox = readings(&swarm, 0, "inbox");

@@ -4,12 +4,12 @@ use base::Seed;
 use rabbitstew_swarm::{DVec2, Origin, Swarm};
 use serde_json::{Value, json};
 
-use crate::yard::*;
+use crate::fixtures::*;
 
 const LAYERS: [&str; 4] = ["ground", "colour", "infrared", "light"];
 
 /// A walled or toroidal map of any small size, with two colours of rover that have these sensors and have moved about.
-fn random(seed: u64, sensors: Value) -> Swarm<Puppet> {
+fn random(seed: u64, sensors: Value) -> Swarm<TestController> {
     let stream = &mut Seed::new(seed).stream();
     // Rays are followed in another way near the edges than far from them.
     let size = [(); 2].map(|()| if seed.is_multiple_of(8) { 70 } else { 9 } + stream.below(40));
@@ -31,13 +31,13 @@ fn random(seed: u64, sensors: Value) -> Swarm<Puppet> {
 }
 
 /// What a cell shows in a layer to any rover but `blind`, and whether it is a wall. Its coordinates may be off the map.
-fn shown(swarm: &Swarm<Puppet>, layer: usize, cell: [i64; 2], blind: Option<usize>) -> (f32, bool) {
+fn shown(swarm: &Swarm<TestController>, layer: usize, cell: [i64; 2], blind: Option<usize>) -> (f32, bool) {
     let size = swarm.grid().size().map(i64::from);
     if !swarm.grid().is_torus() && (0..2).any(|axis| !(0..size[axis]).contains(&cell[axis])) {
         return (if layer == 0 { 1.0 } else { 0.0 }, true);
     }
     let cell = [0, 1].map(|axis| cell[axis].rem_euclid(size[axis]) as u32);
-    let value = |layer: usize| swarm.layers()[layer].value(swarm.grid().place(cell));
+    let value = |layer: usize| swarm.layers()[layer].value(swarm.grid().index(cell));
     let slot = swarm.rovers().iter().position(|rover| rover.cell() == cell).filter(|&it| Some(it) != blind);
     let own = slot
         .map(|slot| [2.0, 3.0 * f32::from(swarm.rovers()[slot].group), swarm.commands(slot)[2], 0.0][layer]);
@@ -46,7 +46,7 @@ fn shown(swarm: &Swarm<Puppet>, layer: usize, cell: [i64; 2], blind: Option<usiz
 
 /// The value and the distance of the first thing on a ray, or zeros. Of all the cells, those are on it whose centres are
 /// within half a cell of the line from the centre of the rover's own, measured across the axis that it keeps closer to.
-fn brute(swarm: &Swarm<Puppet>, slot: usize, layer: usize, degrees: f64, range: f64) -> [f64; 2] {
+fn brute(swarm: &Swarm<TestController>, slot: usize, layer: usize, degrees: f64, range: f64) -> [f64; 2] {
     let pose = swarm.rovers()[slot].pose();
     let direction = unit((f64::from(pose.heading()).to_degrees().round() + degrees).to_radians());
     let major = usize::from(direction.y.abs() > direction.x.abs());
@@ -207,9 +207,10 @@ fn a_scan_and_a_pose_give_the_same_bits_as_the_sensors_that_they_stand_for() {
     for seed in 0..20 {
         let swarm = random(seed, sensors.clone());
         for (slot, rover) in swarm.rovers().iter().enumerate() {
-            let (rig, mut derived) = (swarm.rig(rover), vec![f32::NAN; swarm.rig(rover).io_spec.readings()]);
-            rig.interpret(swarm.grid(), &swarm.scan(slot, 25.0), rover.pose(), rover.home, &mut derived);
-            for (instrument, origin) in rig.origins() {
+            let (spec, mut derived) =
+                (swarm.spec(rover), vec![f32::NAN; swarm.spec(rover).io_spec.readings()]);
+            spec.interpret(swarm.grid(), &swarm.scan(slot, 25.0), rover.pose(), rover.home, &mut derived);
+            for (instrument, origin) in spec.origins() {
                 let is_same = derived[instrument.places()] == readings(&swarm, slot, &instrument.name);
                 assert_eq!(
                     (is_same, origin == Origin::Other),

@@ -10,18 +10,18 @@ use rabbitstew_swarm::social::{Coalition, Contagion, Election, Landmarks, Roles,
 struct Network {
     neighbours: Vec<Vec<usize>>,
     codes: Vec<f32>,
-    luck: Stream,
+    stream: Stream,
 }
 
 impl Network {
     fn random(seed: u64, reach: f32) -> Self {
-        let mut luck = Seed::new(seed).stream();
-        let places = Vec::from_iter((0..60).map(|_| [luck.unit(), luck.unit()]));
+        let mut stream = Seed::new(seed).stream();
+        let places = Vec::from_iter((0..60).map(|_| [stream.unit(), stream.unit()]));
         let is_near = |a: usize, b: usize| {
             a != b && libm::hypotf(places[a][0] - places[b][0], places[a][1] - places[b][1]) < reach
         };
         let neighbours = (0..60).map(|a| (0..60).filter(|&b| is_near(a, b)).collect()).collect();
-        Self { neighbours, codes: (0..60).map(|_| social::code(&mut luck)).collect(), luck }
+        Self { neighbours, codes: (0..60).map(|_| social::code(&mut stream)).collect(), stream }
     }
 
     fn step<T, W: Copy>(
@@ -33,11 +33,11 @@ impl Network {
     ) {
         let sent = Vec::from_iter(all.iter().map(words));
         for (own, neighbours) in all.iter_mut().zip(&self.neighbours) {
-            hear(own, neighbours.iter().filter(|_| !self.luck.chance(loss)).map(|&it| sent[it]).collect());
+            hear(own, neighbours.iter().filter(|_| !self.stream.chance(loss)).map(|&it| sent[it]).collect());
         }
     }
 
-    /// By a breadth-first search: the hops to each rover that can be reached from one.
+    /// The hops to each rover that can be reached from one, by a breadth-first search.
     fn hops(&self, from: usize) -> BTreeMap<usize, u32> {
         let (mut hops, mut queue) = (BTreeMap::from([(from, 0)]), std::collections::VecDeque::from([from]));
         while let Some(rover) = queue.pop_front() {
@@ -131,24 +131,24 @@ fn coalitions_never_pass_their_size_and_are_of_neighbours_and_take_in_nearly_all
 
 #[test]
 fn news_goes_one_hop_a_step_and_then_dies_out() {
-    let (mut network, luck) = (Network::random(3, 0.2), &mut Seed::new(0).stream());
+    let (mut network, stream) = (Network::random(3, 0.2), &mut Seed::new(0).stream());
     let (mut all, hops) = (vec![Contagion::new(6, 1.0); 60], network.hops(0));
     all[0].begin();
     for step in 1..10 {
-        network.step(&mut all, 0.0, |it| (it.word(), ()), |own, heard| _ = own.hear(heard, luck));
+        network.step(&mut all, 0.0, |it| (it.word(), ()), |own, heard| _ = own.hear(heard, stream));
         for (rover, own) in all.iter().enumerate() {
             assert_eq!(own.is_active(), step < 6 && hops.get(&rover).is_some_and(|&it| it <= step));
         }
     }
-    let catches = |_: &i32| Contagion::new(6, 0.25).hear([(1.0, ())], luck).is_some();
+    let catches = |_: &i32| Contagion::new(6, 0.25).hear([(1.0, ())], stream).is_some();
     assert!((900..1100).contains(&(0..4000).filter(catches).count()));
 }
 
 #[test]
 fn roles_switch_into_the_stationary_distribution_of_their_markov_chain() {
-    let (mut switching, luck) = (Switching::new([[0.1, 0.9], [0.6, 0.05]], 0), &mut Seed::new(0).stream());
+    let (mut switching, stream) = (Switching::new([[0.1, 0.9], [0.6, 0.05]], 0), &mut Seed::new(0).stream());
     let is_second = |_: &i32| {
-        switching.conclude(luck.chance(0.25), luck);
+        switching.conclude(stream.chance(0.25), stream);
         switching.role() == 1
     };
     let (up, down) = (0.75 * 0.1 + 0.25 * 0.9, 0.75 * 0.6 + 0.25 * 0.05);
@@ -167,9 +167,9 @@ fn a_route_has_each_landmark_once_by_its_last_sighting_and_can_be_told_over_a_po
         .iter()
         .flat_map(|view| Sight::all(&bearings, view.as_flattened()))
         .for_each(|sight| route.see(sight));
-    let (mut told, luck) = (Landmarks::default(), &mut Seed::new(0).stream());
+    let (mut told, stream) = (Landmarks::default(), &mut Seed::new(0).stream());
     assert!((0..50).any(|step| {
-        told.hear(luck.chance(0.4).then(|| route.words(step)));
+        told.hear(stream.chance(0.4).then(|| route.words(step)));
         told.is_whole()
     }));
     let entries =

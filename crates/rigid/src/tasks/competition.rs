@@ -12,25 +12,25 @@ use crate::RigidScene;
 /// The measure that scores a contest.
 pub(super) const SHARE: Measure = Measure::new(
     "share",
-    "`1 + (d₂ − d₁) / (d₁ + d₂)`, from its own `distance` and an opponent's, as a mean over its opponents. A draw is 1.",
+    "`1 + (d₂ − d₁) / (d₁ + d₂)`, where d₁ is the robot's `distance` and d₂ an opponent's, averaged over its opponents. A draw is 1.",
 ).steady();
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize, JsonSchema)]
-pub(crate) struct Rivalry {
-    /// How many share a bout in evolution, evenly spaced around the centre. Champions are compared in twos.
+pub(crate) struct Competition {
+    /// How many robots share a bout during evolution, evenly spaced around the centre. Champions are compared in pairs.
     #[schemars(range(min = 2, max = 6))]
     pub robots: usize,
     /// Whether each start is played twice, with the sides swapped.
     pub swap_sides: bool,
-    /// For this many generations at first, each robot is alone, and is scored as if its opponent never moved.
+    /// The number of generations at the start in which each robot is alone, and is scored as if its opponent never moved.
     #[schemars(range(min = 0, max = 1000000))]
     pub warm_up: u32,
-    /// Stands in for `heading_degrees` during the warm-up. Only a wide spread makes steering pay.
+    /// Replaces `heading_degrees` during the warm-up. Steering pays only if the starting headings vary widely.
     #[schemars(with = "f64", range(min = 0.0, max = 180.0))]
     pub warm_up_heading_degrees: Option<f64>,
 }
 
-impl Rivalry {
+impl Competition {
     pub(super) const SOLO: Self =
         Self { robots: 1, swap_sides: false, warm_up: 0, warm_up_heading_degrees: None };
     pub(super) const DUEL: Self =
@@ -42,20 +42,20 @@ pub fn share(own: f64, other: f64) -> f64 {
     if own == other { 1.0 } else { 1.0 + (other - own) / (own + other) }
 }
 
-/// A robot's `distance` and its share. A robot that is alone meets an opponent at the `vacant` distance.
+/// A robot's `distance` and its `share`. A robot that is alone is scored against an opponent at the distance `vacant`.
 pub(super) fn distance_and_share(
     scene: &RigidScene,
     robot: usize,
     distance: impl Fn(usize) -> f64,
     vacant: f64,
 ) -> Vec<f64> {
-    let (seat, robots) = (scene.seat(robot), scene.robots());
-    let (own, others) = (distance(seat), (0..robots).filter(|&other| other != seat));
+    let (slot, robots) = (scene.slot(robot), scene.robots());
+    let (own, others) = (distance(slot), (0..robots).filter(|&other| other != slot));
     let mean = || others.map(|other| share(own, distance(other))).sum::<f64>() / (robots - 1) as f64;
     vec![own, if robots == 1 { share(own, vacant) } else { mean() }]
 }
 
-/// The unit vector from the centre to one of so many sides. The first is at −X.
+/// The unit vector from the centre to one of the `sides`. The first side is at −X.
 pub(super) fn outward(side: usize, sides: usize) -> Vec3A {
     let (sine, cosine) = libm::sincosf(TAU * side as f32 / sides as f32);
     // Rounded, so that opposite sides are exactly opposite.

@@ -1,4 +1,4 @@
-//! A type of rover, fitted to a map: names have become places, and angles vectors.
+//! A rover's model, fitted to a map: names have become indices, and angles have become vectors.
 
 use base::Invalid;
 use glam::DVec2;
@@ -7,30 +7,30 @@ use replay::swarm::{IoSpec, SensorSpec};
 use crate::layer::{COLOUR, GROUND};
 use crate::radio::Sectors;
 use crate::ray::{Rays, towards};
-use crate::sensor::{Gauge, Sensor};
+use crate::sensor::{Sensor, Spot, StateKey};
 use crate::{Map, RoverModel};
 
-/// A type of rover, ready for one map.
+/// A rover's model, fitted to one map.
 #[derive(Clone, Debug)]
-pub struct Rig {
-    /// What its brain is wired to.
+pub struct RoverSpec {
+    /// The sensors and effectors that the rover's brain is wired to.
     pub io_spec: IoSpec,
     pub(crate) model: RoverModel,
-    /// One for each instrument.
-    pub(crate) probes: Vec<Probe>,
-    /// The places of these effectors.
+    /// How each sensor is read.
+    pub(crate) readers: Vec<Reader>,
+    /// The indices of the optional effectors.
     pub(crate) signal: Option<usize>,
     pub(crate) grip: Option<usize>,
     pub(crate) role: Option<usize>,
-    /// The words follow it.
+    /// The index of the effector `send`. The words follow it.
     pub(crate) send: Option<usize>,
-    /// Each effector's place, and its layer's.
+    /// For each mark: the index of its effector, and of its layer.
     pub(crate) marks: Vec<(usize, usize)>,
 }
 
 #[derive(Clone, Debug)]
-pub(crate) enum Probe {
-    /// At these degrees from straight ahead. Those of a cone have one reading together.
+pub(crate) enum Reader {
+    /// Rays at these angles from straight ahead. The rays of a cone share one reading.
     Rays {
         layer: usize,
         rays: Rays,
@@ -42,7 +42,7 @@ pub(crate) enum Probe {
         offset: DVec2,
     },
     Odometry,
-    Gauge(Gauge),
+    StateKey(StateKey),
     Signals(Sectors),
     Inbox,
 }
@@ -52,16 +52,16 @@ pub(crate) enum Probe {
 pub enum Origin {
     /// A [`Scan`](crate::Scan) of the distances to whatever is solid.
     Scan,
-    /// Its pose.
+    /// The robot's pose.
     Odometry,
-    /// Its radio.
+    /// The robot's radio.
     Radio,
     /// Anything else.
     Other,
 }
 
-impl Rig {
-    /// Says what a model asks of a map, or of a step of so many seconds, that it does not have.
+impl RoverSpec {
+    /// Fits a model to a map and a time step. The error says what the model needs and they lack.
     pub fn new(model: &RoverModel, map: &Map, timestep: f64) -> Result<Self, Invalid> {
         if model.speed * (1.0 + model.variation) * timestep > 1.0 + 1e-9 {
             let most = 1.0 / (1.0 + model.variation) / timestep;
@@ -71,8 +71,8 @@ impl Rig {
             return Err(Invalid::at("speed", message));
         }
         let io_spec = model.io_spec();
-        let probe = |((name, sensor), instrument)| {
-            Probe::new(sensor, instrument, map)
+        let reader = |((name, sensor), instrument)| {
+            Reader::new(sensor, instrument, map)
                 .map_err(|why| Invalid::at("layer", why).within(name).within("sensors"))
         };
         let mark = |(index, name): (usize, &String)| {
@@ -85,7 +85,7 @@ impl Rig {
             Ok((effector, layer.map_err(|why| Invalid::at(index, why).within("marks"))?))
         };
         Ok(Self {
-            probes: model.sensors.iter().zip(&io_spec.instruments).map(probe).collect::<Result<_, _>>()?,
+            readers: model.sensors.iter().zip(&io_spec.instruments).map(reader).collect::<Result<_, _>>()?,
             marks: model.marks.iter().enumerate().map(mark).collect::<Result<_, Invalid>>()?,
             signal: io_spec.effector("signal"),
             grip: io_spec.effector("grip"),
@@ -96,13 +96,13 @@ impl Rig {
         })
     }
 
-    /// Each instrument, and where its readings come from.
+    /// Each sensor, and where its readings come from.
     pub fn origins(&self) -> impl Iterator<Item = (&SensorSpec, Origin)> {
-        self.io_spec.instruments.iter().zip(&self.probes).map(|(it, probe)| (it, probe.origin(it)))
+        self.io_spec.instruments.iter().zip(&self.readers).map(|(it, reader)| (it, reader.origin(it)))
     }
 }
 
-impl Probe {
+impl Reader {
     fn new(sensor: &Sensor, instrument: &SensorSpec, map: &Map) -> Result<Self, String> {
         let (layer, degrees) = (sensor.layer().map_or(Ok(GROUND), |name| map.layer(name))?, sensor.degrees());
         let rays = |degrees: Vec<i32>, is_cone: bool| Self::Rays {
@@ -112,14 +112,14 @@ impl Probe {
             is_cone,
         };
         Ok(match sensor {
-            Sensor::Trail(spot) if !map.layers[layer].substance.directed => {
+            Sensor::Trail(Spot { layer: name, .. }) if !map.layers[layer].settings.directed => {
                 return Err(format!(
-                    "a trail sensor needs a layer with directed = true, and \"{}\" is not one",
-                    spot.layer
+                    "a trail sensor needs a layer with directed = true, and \"{name}\" is not one"
                 ));
             }
             Sensor::Detector(_) | Sensor::Trail(_) => {
-                Self::Spot { layer, offset: towards(degrees[0]) * instrument.range }
+                let angle = f64::from(degrees[0].rem_euclid(360)).to_radians();
+                Self::Spot { layer, offset: towards(angle) * instrument.range }
             }
             Sensor::Range(cone) => {
                 let half = cone.aperture_degrees / 2;
@@ -127,7 +127,7 @@ impl Probe {
             }
             Sensor::Locator(_) | Sensor::Superlocator(_) => rays(degrees, false),
             Sensor::Position(_) | Sensor::Home(_) => Self::Odometry,
-            Sensor::State(state) => Self::Gauge(state.of),
+            Sensor::State(state) => Self::StateKey(state.of),
             Sensor::Signals(_) => Self::Signals(Sectors::new(degrees.len())),
             Sensor::Inbox(_) => Self::Inbox,
         })

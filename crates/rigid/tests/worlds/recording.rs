@@ -4,7 +4,7 @@ use physics::Vec3A;
 use replay::{Recording, Role};
 use serde_json::json;
 
-use crate::stage::*;
+use crate::fixtures::*;
 
 fn signal<'a>(recording: &'a Recording, robot: usize, name: &str) -> &'a [f32] {
     &recording.contestants[robot].signals.iter().find(|signal| signal.name == name).unwrap().values
@@ -13,7 +13,8 @@ fn signal<'a>(recording: &'a Recording, robot: usize, name: &str) -> &'a [f32] {
 #[test]
 fn the_contact_forces_on_a_robot_are_what_changes_its_momentum() {
     let world = world(json!({ "heading_degrees": 0, "seconds": 6 }));
-    let (_, recording) = film(&world, &[&pioneer(&world, [1.0; 2]), &pioneer(&world, [0.6; 2])], TRIAL);
+    let (_, recording) =
+        record_trial(&world, &[&pioneer(&world, [1.0; 2]), &pioneer(&world, [0.6; 2])], TRIAL);
     let (mass, interval) = (pioneer_morphology().mass(), recording.interval as f32);
     let impulse = |robot: usize, is_ground: bool| -> Vec3A {
         let parts = recording.objects.iter().filter(|object| object.role == Role::Part(robot));
@@ -32,7 +33,7 @@ fn the_contact_forces_on_a_robot_are_what_changes_its_momentum() {
 #[test]
 fn a_rolling_pioneer_stands_on_its_wheels_which_turn_as_it_goes() {
     let world = world(json!({ "heading_degrees": 0, "seconds": 3 }));
-    let (results, recording) = film(&world, &[&pioneer(&world, [0.3; 2])], TRIAL);
+    let (results, recording) = record_trial(&world, &[&pioneer(&world, [0.3; 2])], TRIAL);
     let wheel = recording.objects.iter().find(|object| object.name == "first-left-wheel").unwrap();
     assert_eq!(wheel.touches.len(), recording.frames() - 1);
     for touch in &wheel.touches {
@@ -61,7 +62,7 @@ fn a_replay_shows_each_terrain_and_level_ground_only_where_there_is_some() {
         ("none", None, true),
     ] {
         let world = world(json!({ "kind": "swim", "seconds": 0.1, "terrain": { "kind": kind } }));
-        let (_, recording) = film(&world, &[&limp(&world, ball())], TRIAL);
+        let (_, recording) = record_trial(&world, &[&limp(&world, ball())], TRIAL);
         let prop = recording.objects.iter().find(|object| object.role == Role::Prop);
         assert_eq!((prop.map(|it| it.name.as_str()), recording.is_groundless), (scenery, is_groundless));
     }
@@ -71,7 +72,7 @@ fn a_replay_shows_each_terrain_and_level_ground_only_where_there_is_some() {
 fn a_replay_is_under_water_in_a_liquid_but_not_in_air() {
     for (density, is_under_water) in [(1000.0, true), (1.2, false), (0.0, false)] {
         let world = world(json!({ "kind": "swim", "seconds": 0.1, "water_density": density }));
-        let (_, recording) = film(&world, &[&limp(&world, ball())], TRIAL);
+        let (_, recording) = record_trial(&world, &[&limp(&world, ball())], TRIAL);
         assert_eq!(recording.is_under_water, is_under_water, "{density}");
     }
 }

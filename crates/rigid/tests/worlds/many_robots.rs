@@ -7,7 +7,7 @@ use base::{Failure, Outcome};
 use physics::Vec3A;
 use serde_json::json;
 
-use crate::stage::*;
+use crate::fixtures::*;
 
 #[test]
 fn robots_start_evenly_around_the_centre_and_face_it() {
@@ -15,12 +15,12 @@ fn robots_start_evenly_around_the_centre_and_face_it() {
         let world = world(json!({ "robots": robots, "heading_degrees": 0 }));
         let robot = pioneer(&world, [0.0; 2]);
         for (index, swapped) in (0..robots).flat_map(|index| [(index, false), (index, true)]) {
-            let (entrants, trial) = (vec![&robot; robots], Trial { swapped, ..TRIAL });
+            let (bout, trial) = (vec![&robot; robots], Trial { swapped, ..TRIAL });
             let side = if swapped { robots - 1 - index } else { index };
             let (sine, cosine) = libm::sincosf(TAU * side as f32 / robots as f32);
-            let centre = centre(&*world.episode(&entrants, trial), index).with_z(0.0);
+            let centre = centre(&*world.episode(&bout, trial), index).with_z(0.0);
             assert!(centre.abs_diff_eq(Vec3A::new(cosine, sine, 0.0) * -2.0, 1e-4), "{centre}");
-            assert!(readings(&world, &entrants, index, trial)[1] > 0.99, "the target is ahead");
+            assert!(readings(&world, &bout, index, trial)[1] > 0.99, "the target is ahead");
         }
     }
 }
@@ -29,15 +29,16 @@ fn robots_start_evenly_around_the_centre_and_face_it() {
 fn shares_sum_to_the_number_of_robots_follow_their_order_and_swap_with_them() {
     for (kind, robots) in ["contest", "cube"].into_iter().flat_map(|kind| (3..=6).map(move |it| (kind, it))) {
         let world = world(json!({ "kind": kind, "robots": robots, "seconds": 2 }));
-        let cast: Vec<PreparedRobot> = (0..robots).map(|it| pioneer(&world, [0.06 * it as f32; 2])).collect();
-        let mut entrants: Vec<&PreparedRobot> = cast.iter().collect();
-        let (results, recording) = film(&world, &entrants, TRIAL);
+        let line_up: Vec<PreparedRobot> =
+            (0..robots).map(|it| pioneer(&world, [0.06 * it as f32; 2])).collect();
+        let mut bout: Vec<&PreparedRobot> = line_up.iter().collect();
+        let (results, recording) = record_trial(&world, &bout, TRIAL);
         assert_abs_diff_eq!(results.iter().map(score).sum::<f64>(), robots as f64, epsilon = 1e-12);
         assert!(results.iter().map(score).is_sorted(), "{kind}: the faster comes nearer");
         assert_eq!(recording.contestants.len(), robots);
 
-        entrants.reverse();
-        let mirrored = play(&world, &entrants, Trial { swapped: true, ..TRIAL });
+        bout.reverse();
+        let mirrored = play(&world, &bout, Trial { swapped: true, ..TRIAL });
         assert!(mirrored.iter().rev().eq(&results), "{kind} of {robots}");
     }
 }
@@ -46,22 +47,22 @@ fn shares_sum_to_the_number_of_robots_follow_their_order_and_swap_with_them() {
 fn the_opponent_that_a_robot_senses_is_the_nearest() {
     let world = world(json!({ "robots": 4, "heading_degrees": 0, "seconds": 3 }));
     let (parked, driver) = (pioneer(&world, [0.0; 2]), pioneer(&world, [0.5; 2]));
-    let entrants = [&parked, &parked, &driver, &parked];
-    assert!(readings(&world, &entrants, 0, TRIAL)[5].abs() > 0.65, "at first it is a neighbour");
-    let (mut episode, mut sensed) = (world.episode(&entrants, TRIAL), [0.0; 9]);
-    finish(&mut *episode, &entrants, &mut ());
+    let bout = [&parked, &parked, &driver, &parked];
+    assert!(readings(&world, &bout, 0, TRIAL)[5].abs() > 0.65, "at first it is a neighbour");
+    let (mut episode, mut sensed) = (world.episode(&bout, TRIAL), [0.0; 9]);
+    finish(&mut *episode, &bout, &mut ());
     episode.observe(0, &mut sensed);
     assert!(sensed[4] > 0.99, "then it is the one that came from across: {sensed:?}");
 }
 
 #[test]
-fn a_forfeit_voids_the_bout_for_a_crowd_and_gives_one_opponent_the_points() {
+fn a_forfeit_voids_a_bout_of_three_and_gives_a_sole_opponent_the_points() {
     let world = world(json!({ "robots": 3, "seconds": 1 }));
     let (sound, broken) = (pioneer(&world, [0.2; 2]), pioneer(&world, [f32::NAN; 2]));
     let failed = Outcome::Failed(Failure::Diverged);
     for swapped in [false, true] {
-        let outcomes = |entrants: &[&PreparedRobot]| -> Vec<Outcome> {
-            play(&world, entrants, Trial { swapped, ..TRIAL }).iter().map(|it| it.outcome).collect()
+        let outcomes = |bout: &[&PreparedRobot]| -> Vec<Outcome> {
+            play(&world, bout, Trial { swapped, ..TRIAL }).iter().map(|it| it.outcome).collect()
         };
         assert_eq!(outcomes(&[&broken, &sound, &sound]), [failed, Outcome::Void, Outcome::Void]);
         assert_eq!(outcomes(&[&sound, &broken]), [Outcome::Scored(2.0), failed]);

@@ -137,17 +137,17 @@ pub(crate) fn creatures(rules: Graph) -> impl Iterator<Item = Robot> {
     (0..).filter_map(move |seed| creatures.develop(&creatures.random(&mut Seed::new(seed).stream())).ok())
 }
 
-pub(crate) fn play(world: &Environment, entrants: &[&PreparedRobot], trial: Trial) -> Vec<TrialResult> {
-    finish(&mut *world.episode(entrants, trial), entrants, &mut ())
+pub(crate) fn play(world: &Environment, robots: &[&PreparedRobot], trial: Trial) -> Vec<TrialResult> {
+    finish(&mut *world.episode(robots, trial), robots, &mut ())
 }
 
-pub(crate) fn film(
+pub(crate) fn record_trial(
     world: &Environment,
-    entrants: &[&PreparedRobot],
+    robots: &[&PreparedRobot],
     trial: Trial,
 ) -> (Vec<TrialResult>, replay::Recording) {
     let names = ["first", "second", "third", "fourth", "fifth", "sixth"];
-    world.record(entrants, trial, &names[..entrants.len()], "").unwrap()
+    world.record(robots, trial, &names[..robots.len()], "").unwrap()
 }
 
 pub(crate) fn score(result: &TrialResult) -> f64 {
@@ -161,19 +161,19 @@ pub(crate) fn measure(world: &Environment, result: &TrialResult, name: &str) -> 
 }
 
 /// Plays a robot alone, and gives its measures by name.
-pub(crate) fn solo<'a>(world: &'a Environment, entrant: &PreparedRobot) -> impl Fn(&str) -> f64 + use<'a> {
-    let result = play(world, &[entrant], TRIAL).remove(0);
+pub(crate) fn solo<'a>(world: &'a Environment, prepared: &PreparedRobot) -> impl Fn(&str) -> f64 + use<'a> {
+    let result = play(world, &[prepared], TRIAL).remove(0);
     move |name| if name == "score" { score(&result) } else { measure(world, &result, name) }
 }
 
 /// What one of the robots senses at the start.
 pub(crate) fn readings(
     world: &Environment,
-    entrants: &[&PreparedRobot],
+    robots: &[&PreparedRobot],
     robot: usize,
     trial: Trial,
 ) -> Vec<f32> {
-    let mut readings = vec![f32::NAN; morphology(entrants[robot]).sensors.len()];
-    world.episode(entrants, trial).observe(robot, &mut readings);
+    let mut readings = vec![f32::NAN; morphology(robots[robot]).sensors.len()];
+    world.episode(robots, trial).observe(robot, &mut readings);
     readings
 }
