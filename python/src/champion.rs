@@ -17,14 +17,14 @@ pub(crate) struct Champion(Arc<config::Champion>);
 
 #[pymethods]
 impl Champion {
-    /// From some text, or else from the file at the path.
+    /// Reads a champion from some text, or else from the file at the path.
     #[new]
     fn new(path: PathBuf, text: Option<&str>, fitness: Option<Py<PyAny>>) -> PyResult<Self> {
         let kinds = fitness::kinds(fitness);
-        let read = text.map_or_else(
-            || config::Champion::read(&path, &kinds),
-            |it| config::Champion::parse(it, &path, &kinds),
-        );
+        let read = match text {
+            Some(text) => config::Champion::parse(text, &path, &kinds),
+            None => config::Champion::read(&path, &kinds),
+        };
         read.map(|it| Self(Arc::new(it))).map_err(raised)
     }
 
@@ -38,13 +38,12 @@ impl Champion {
     }
 
     fn robot(&self) -> PyResult<Robot> {
-        Robot::grown(Origin::Champion(self.0.clone()), self.0.genome.clone())
+        Robot::developed(Origin::Champion(self.0.clone()), self.0.genome.clone())
     }
 
-    /// The log of one of its bouts, counted from zero.
+    /// The log of one of the champion's trials, counted from zero.
     fn film(&self, py: Python, trial: usize, seed: Option<u32>, alone: bool) -> PyResult<String> {
-        let (pool, selector) = (threads::pool(None)?, TrialSelector { trial, seed, alone });
-        let record = || self.0.rerun(selector).map(|it| review::write(&it.recording));
-        py.detach(|| pool.install(record)).map_err(raised)
+        let selector = TrialSelector { trial, seed, alone };
+        threads::in_pool(py, || self.0.rerun(selector).map(|it| review::write(&it.recording)).map_err(raised))
     }
 }

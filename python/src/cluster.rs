@@ -1,4 +1,4 @@
-//! Both ends of a task. `_transport.py` carries it between them.
+//! Both ends of a remote task. `_transport.py` carries the task between them.
 
 use std::sync::Mutex;
 
@@ -19,7 +19,7 @@ impl Transport for PythonTransport {
     }
 
     fn send(&self, bundle: &str, task: String, recipient: study::Recipient) {
-        // It passes its own exceptions to the recipient, and any other leaves that to be dropped.
+        // `send` passes its own exceptions to the recipient. After any other, the recipient is dropped.
         Python::attach(|py| {
             self.0.call_method1(py, "send", (bundle, task, Recipient(Mutex::new(Some(recipient))))).ok()
         });

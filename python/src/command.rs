@@ -13,7 +13,7 @@ use crate::cluster::PythonTransport;
 use crate::errors::{raised, worded};
 use crate::{fitness, threads};
 
-/// Is the `rabbitstew` command, and gives its exit code. `again` is a Python, and its arguments that start this.
+/// Runs the `rabbitstew` command, and returns its exit code. `again` is the command line that starts this Python.
 #[pyfunction]
 pub(crate) fn main(py: Python, arguments: Vec<OsString>, mut again: Vec<OsString>) -> u8 {
     let host =
@@ -27,18 +27,17 @@ fn on_dask(
 ) -> Result<String, Error> {
     Python::attach(|py| {
         let transport = py.import("rabbitstew._dask").and_then(|it| it.call_method1("connect", (address,)));
-        let envoy = PythonTransport(transport.map_err(|error| worded(py, &error))?.unbind());
-        let outcome = py.detach(|| work(&envoy));
-        envoy.0.call_method0(py, "close").ok();
+        let transport = PythonTransport(transport.map_err(|error| worded(py, &error))?.unbind());
+        let outcome = py.detach(|| work(&transport));
+        transport.0.call_method0(py, "close").ok();
         outcome
     })
 }
 
-/// Carries out one command, and gives what it would print.
+/// Runs one command, and returns what it would print.
 #[pyfunction]
 pub(crate) fn carry_out(py: Python, arguments: Vec<OsString>) -> PyResult<String> {
-    let pool = threads::pool(None)?;
-    py.detach(|| pool.install(|| host::carry_out(arguments))).map_err(raised)
+    threads::in_pool(py, || host::carry_out(arguments).map_err(raised))
 }
 
 /// What the study in a results folder has found.

@@ -17,34 +17,32 @@ pub(crate) fn fields<'py>(py: Python<'py>, data: TrialData) -> PyResult<Bound<'p
     data.measures.iter().zip(data.values).try_for_each(|(it, value)| measures.set_item(it.name, value))?;
     fields.set_item("measures", measures)?;
     if let Some(scene) = data.scene.downcast_ref::<RigidScene>() {
-        of_course(scene.course(data.robot), &fields)?;
+        add_trajectory(scene.course(data.robot), &fields)?;
     }
     if let Some(scene) = data.scene.downcast_ref() {
-        of_swarm(scene, &fields)?;
+        add_rovers(scene, &fields)?;
     }
     Ok(fields)
 }
 
-fn of_course(course: &Course, fields: &Bound<PyDict>) -> PyResult<()> {
+fn add_trajectory(course: &Course, fields: &Bound<PyDict>) -> PyResult<()> {
     fields.set_item("seconds", course.seconds())?;
     fields.set_item("path", Array2::from(course.path().to_vec()).into_pyarray(fields.py()))?;
     fields.set_item("target", course.target().map(|it| PyArray1::from_slice(fields.py(), &it)))
 }
 
-fn of_swarm(scene: &SwarmScene, fields: &Bound<PyDict>) -> PyResult<()> {
+fn add_rovers(scene: &SwarmScene, fields: &Bound<PyDict>) -> PyResult<()> {
     let (py, mut rovers) = (fields.py(), Vec::from_iter(scene.own()));
     rovers.sort_unstable_by_key(|rover| rover.id);
     let positions = Vec::from_iter(rovers.iter().map(|it| it.pose().position.to_array()));
     fields.set_item("seconds", scene.seconds())?;
     fields.set_item("positions", Array2::from(positions).into_pyarray(py))?;
-    fields.set_item(
-        "headings",
-        PyArray1::from_iter(py, rovers.iter().map(|it| f64::from(it.pose().heading()))),
-    )?;
+    let headings = rovers.iter().map(|it| f64::from(it.pose().heading()));
+    fields.set_item("headings", PyArray1::from_iter(py, headings))?;
     fields.set_item("roles", PyArray1::from_iter(py, rovers.iter().map(|it| i64::from(it.role))))
 }
 
-/// The built-in kinds, with a function from those arguments to a score.
+/// The built-in kinds, with any fitness function. The function takes the arguments of `rabbitstew.Trial` as a dict.
 pub(crate) fn kinds_with(fitness: Option<Py<PyAny>>) -> Kinds {
     let wrap = |function: Py<PyAny>| -> FitnessCallback {
         Arc::new(move |data| {
@@ -54,7 +52,7 @@ pub(crate) fn kinds_with(fitness: Option<Py<PyAny>>) -> Kinds {
     Kinds { fitness: fitness.map(wrap), ..builtin::kinds() }
 }
 
-/// The built-in kinds, with any such function. Their schemas take some time to make, so those with no function are shared.
+/// The kinds that [`kinds_with`] gives. Their schemas take some time to make, so kinds with no function are shared.
 pub(crate) fn kinds(fitness: Option<Py<PyAny>>) -> Arc<Kinds> {
     static PLAIN: LazyLock<Arc<Kinds>> = LazyLock::new(|| Arc::new(builtin::kinds()));
     if fitness.is_some() { Arc::new(kinds_with(fitness)) } else { PLAIN.clone() }

@@ -9,9 +9,9 @@ mod evaluation;
 mod fitness;
 mod play;
 mod population;
+mod progress;
 mod replays;
 mod robot;
-mod running;
 mod studies;
 mod threads;
 

@@ -1,12 +1,14 @@
 //! The genomes of one population: making them, varying them and scoring them.
 
 use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
 
 use base::{DynEncoding, Seed, Stream, suggestion};
 use config::Kinds;
 use evolve::Evaluation;
 use numpy::{PyArray1, PyReadonlyArray2};
 use pyo3::prelude::*;
+use rayon::prelude::*;
 use search::OffspringFactory;
 use study::Evaluator;
 
@@ -24,7 +26,7 @@ pub(crate) struct Genome {
 
 #[pymethods]
 impl Genome {
-    /// Its genes as JSON.
+    /// The genes, as JSON.
     fn text(&self) -> String {
         self.origin.encoding().write(&self.genome).to_string()
     }
@@ -38,7 +40,7 @@ impl Genome {
 pub(crate) struct Population {
     study: Arc<config::Study>,
     kinds: Arc<Kinds>,
-    /// Those of its condition, and of itself in that.
+    /// The index of the condition, and of the population in that condition.
     places: (usize, usize),
 }
 
@@ -63,7 +65,7 @@ impl Population {
         Genome { genome, origin: self.origin() }
     }
 
-    /// One from any other population is read afresh, and so checked.
+    /// Takes a genome into this population. A genome of any other population is read afresh, and so checked.
     fn adopt(&self, genome: &Genome) -> PyResult<base::Genome> {
         if std::ptr::eq(genome.origin.encoding(), &self.own().encoding) {
             return Ok(genome.genome.clone());
@@ -71,9 +73,9 @@ impl Population {
         self.read(&genome.text()).map(|it| it.genome)
     }
 
-    /// As in a study, an invalid child is drawn again.
-    fn child(&self, seed: u64, conceive: impl Fn(&dyn DynEncoding, &mut Stream) -> base::Genome) -> Genome {
-        self.wrap(OffspringFactory::new(self.encoding(), Seed::new(seed)).create(conceive))
+    /// Makes a child with a variation operator. As in a study, an invalid child is drawn again.
+    fn child(&self, seed: u64, operator: impl Fn(&dyn DynEncoding, &mut Stream) -> base::Genome) -> Genome {
+        self.wrap(OffspringFactory::new(self.encoding(), Seed::new(seed)).create(operator))
     }
 }
 
@@ -89,17 +91,14 @@ fn place<'a>(
 
 #[pymethods]
 impl Population {
-    /// Where a name is missing, the first is taken.
+    /// Finds a population of a study by name. Where a name is missing, the first is taken.
     #[new]
     fn new(study: &Study, condition: Option<&str>, name: Option<&str>) -> PyResult<Self> {
         let Study { study, kinds, .. } = study;
         let condition = place("condition", condition, study.conditions.iter().map(|it| it.name.as_str()))?;
         let names = study.conditions[condition].populations.iter().map(|it| it.name.as_str());
-        Ok(Self {
-            study: study.clone(),
-            kinds: kinds.clone(),
-            places: (condition, place("population", name, names)?),
-        })
+        let places = (condition, place("population", name, names)?);
+        Ok(Self { study: study.clone(), kinds: kinds.clone(), places })
     }
 
     #[getter]
@@ -109,16 +108,16 @@ impl Population {
 
     #[getter]
     fn measures(&self) -> Vec<&'static str> {
-        self.origin().world().info.measures.iter().map(|measure| measure.name).collect()
+        self.origin().world().info.measure_names()
     }
 
-    /// Whether all its robots have the same body.
+    /// Whether all the population's robots have the same body.
     #[getter]
     fn has_one_body(&self) -> bool {
         self.own().encoding.has_one_body
     }
 
-    /// Of its genomes as vectors, if they are such.
+    /// The length of the population's genomes, if they are vectors.
     #[getter]
     fn dimension(&self) -> Option<usize> {
         self.encoding().point(&self.own().example).map(|point| point.len())
@@ -144,18 +143,18 @@ impl Population {
     }
 
     fn grow(&self, genome: &Genome) -> PyResult<Robot> {
-        Robot::grown(self.origin(), self.adopt(genome)?)
+        Robot::developed(self.origin(), self.adopt(genome)?)
     }
 
-    /// From JSON or S-expressions.
+    /// Reads a genome from JSON or S-expressions.
     fn read(&self, text: &str) -> PyResult<Genome> {
-        let misfit = |why| {
+        let mismatch = |why| {
             refusal(format!("this genome does not fit the body and brain of \"{}\": {why}", self.name()))
         };
-        Ok(self.wrap(self.evaluator().read(text).map_err(misfit)?))
+        Ok(self.wrap(self.evaluator().read(text).map_err(mismatch)?))
     }
 
-    /// The nearest to each row, which must have its dimension.
+    /// The genome nearest to each row. A row must have the population's dimension.
     fn nearest(&self, vectors: PyReadonlyArray2<f32>) -> Vec<Genome> {
         let genome = |row: Vec<f32>| self.wrap(self.encoding().sampled(&self.own().example, &row));
         vectors.as_array().rows().into_iter().map(|row| genome(row.to_vec())).collect()
@@ -171,29 +170,30 @@ impl Population {
         threads: Option<usize>,
     ) -> PyResult<Evaluations> {
         let (origin, evaluator) = (self.origin(), self.evaluator());
-        origin.world().info.fitness.check().map_err(refusal)?;
-        robot::check_room(origin.world(), 1 + opponents.len().min(1))?;
+        let world = origin.world();
+        world.info.fitness.check().map_err(refusal)?;
+        robot::check_room(world, 1 + opponents.len().min(1))?;
         let formula = |text: &String| {
-            Evaluation::formula(origin.world(), text).map_err(|why| refusal(format!("in {text:?}: {why}")))
+            Evaluation::formula(world, text).map_err(|why| refusal(format!("in {text:?}: {why}")))
         };
-        let request = evaluation::Request {
-            descriptors: descriptors.iter().map(formula).collect::<PyResult<_>>()?,
-            opponents: opponents
-                .iter()
-                .map(|it| it.enter(origin.world()).map(|it| Ok(it).into()))
-                .collect::<PyResult<_>>()?,
-            measures: origin.world().info.measures.len(),
-            evaluator: &evaluator,
-            replicate,
-        };
+        let descriptors: Vec<_> = descriptors.iter().map(formula).collect::<PyResult<_>>()?;
+        let opponents = opponents.iter().map(|it| it.prepare(world).map(|it| Ok(it).into()));
+        let opponents: Vec<_> = opponents.collect::<PyResult<_>>()?;
         let genomes: Vec<_> = genomes.iter().map(|it| self.adopt(it)).collect::<PyResult<_>>()?;
-        request.evaluate(py, &genomes, &*threads::pool(threads)?)
+        let pool = threads::pool(threads)?;
+        let evaluate_all = |stop: &AtomicBool, _: &(dyn Fn(()) + Sync)| {
+            let evaluate = |genome| evaluator.evaluate(genome, replicate, &opponents, stop);
+            let all = || genomes.par_iter().with_max_len(1).map(evaluate).collect::<Result<Vec<_>, _>>();
+            pool.install(all).map_err(raised)
+        };
+        let evaluations = threads::interruptible(py, |_, ()| Ok(()), evaluate_all)?;
+        Ok(evaluation::arrays(py, &evaluations, &descriptors, world.info.measures.len()))
     }
 
     /// The text of a champion's file.
     fn champion(&self, py: Python, genome: &Genome, replicate: u32) -> PyResult<String> {
         self.origin().world().info.fitness.check().map_err(refusal)?;
-        let (genome, pool) = (self.adopt(genome)?, threads::pool(None)?);
-        py.detach(|| pool.install(|| self.evaluator().champion(&genome, replicate))).map_err(raised)
+        let genome = self.adopt(genome)?;
+        threads::in_pool(py, || self.evaluator().champion(&genome, replicate).map_err(raised))
     }
 }

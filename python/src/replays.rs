@@ -6,24 +6,19 @@ use pyo3::prelude::*;
 use rabbitstew::recorder::{self, Pose, Shape};
 use report::viewer::{Contents, Replay, Viewer};
 
-use crate::errors::{Error, raised, refusal};
+use crate::errors::{raised, refusal};
 use crate::threads;
 
 #[pyfunction]
 pub(crate) fn read_log(py: Python, path: PathBuf) -> PyResult<String> {
-    let pool = threads::pool(None)?;
-    py.detach(|| pool.install(|| rabbitstew::host::read_log(&path))).map_err(raised)
+    threads::in_pool(py, || rabbitstew::host::read_log(&path).map_err(raised))
 }
 
-/// The viewer, with one log in it.
+/// The viewer's page, with one log in it.
 #[pyfunction]
 pub(crate) fn page(name: String, log: &str) -> PyResult<String> {
-    let contents = Contents {
-        shown: vec![name.clone()],
-        replays: vec![Replay::embedded(name, log)],
-        ..Contents::default()
-    };
-    Ok(Viewer::get().map_err(Error::new_err)?.page(&contents))
+    let (shown, replays) = (vec![name.clone()], vec![Replay::embedded(name, log)]);
+    Ok(Viewer::get().map_err(raised)?.page(&Contents { shown, replays, ..Contents::default() }))
 }
 
 #[pyclass(module = "rabbitstew._engine")]

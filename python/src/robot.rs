@@ -14,7 +14,7 @@ use crate::errors::refusal;
 /// What holds a robot's world and its encoding.
 #[derive(Clone)]
 pub(crate) enum Origin {
-    /// With the places of a condition and a population.
+    /// A study, with the indices of a condition and a population.
     Study(Arc<config::Study>, usize, usize),
     Champion(Arc<config::Champion>),
 }
@@ -54,11 +54,9 @@ pub(crate) struct Robot {
 }
 
 impl Robot {
-    pub(crate) fn grown(origin: Origin, genome: Genome) -> PyResult<Self> {
-        let robot = origin
-            .encoding()
-            .robot(&genome)
-            .map_err(|why| refusal(format!("this genome makes no robot: {why}")))?;
+    pub(crate) fn developed(origin: Origin, genome: Genome) -> PyResult<Self> {
+        let robot = origin.encoding().robot(&genome);
+        let robot = robot.map_err(|why| refusal(format!("this genome makes no robot: {why}")))?;
         Ok(Self { origin, genome, body: robot.body })
     }
 
@@ -66,8 +64,8 @@ impl Robot {
         (&*self.body as &dyn Any).downcast_ref()
     }
 
-    /// Makes it ready for trials in a world, which may be another's.
-    pub(crate) fn enter(&self, world: &Environment) -> PyResult<PreparedRobot> {
+    /// Makes the robot ready for trials in a world, which may be another robot's.
+    pub(crate) fn prepare(&self, world: &Environment) -> PyResult<PreparedRobot> {
         if world.accepts(self.origin.encoding()).is_err() {
             return Err(refusal("rovers and jointed robots cannot share a world"));
         }
@@ -95,28 +93,28 @@ impl Robot {
     }
 
     #[getter]
-    fn is_swarm(&self) -> bool {
+    pub(crate) fn is_swarm(&self) -> bool {
         self.origin.world().simulator::<SwarmSimulator>().is_some()
     }
 
-    /// Refuses if its world's fitness function is not at hand.
+    /// Refuses a robot whose world's fitness function is not at hand.
     fn check_fitness(&self) -> PyResult<()> {
         self.origin.world().info.fitness.check().map_err(refusal)
     }
 
-    /// How many robots share a trial in its world.
+    /// How many robots share a trial in the robot's world.
     #[getter]
     fn room(&self) -> usize {
         self.origin.world().info.robots
     }
 
-    /// How many copies of it start a trial, if it is a rover.
+    /// How many copies of the robot start a trial, if it is a rover.
     #[getter]
     fn rovers(&self) -> usize {
         self.origin.world().simulator().map_or(0, SwarmSimulator::robots)
     }
 
-    /// How many trials make up an evaluation there.
+    /// How many trials make up an evaluation in the robot's world.
     #[getter]
     fn trials(&self) -> usize {
         self.origin.world().trial_count()
@@ -133,7 +131,7 @@ impl Robot {
         self.body.sensor_names()
     }
 
-    /// The name of each, and how many readings it gives.
+    /// The name of each sensor, and how many readings it gives.
     #[getter]
     fn instruments(&self) -> Vec<(String, usize)> {
         self.body.sensors()
@@ -146,10 +144,8 @@ impl Robot {
 
     #[getter]
     fn parts(&self) -> Vec<String> {
-        self.morphology()
-            .iter()
-            .flat_map(|morphology| (0..morphology.parts.len()).map(|part| morphology.part_name(part)))
-            .collect()
+        let Some(body) = self.morphology() else { return Vec::new() };
+        (0..body.parts.len()).map(|part| body.part_name(part)).collect()
     }
 
     #[getter]

@@ -5,9 +5,12 @@ use std::sync::Arc;
 
 use config::{BuiltIn, Kinds, Override, Source};
 use pyo3::prelude::*;
+use study::{Options, Transport};
 
+use crate::cluster::PythonTransport;
 use crate::errors::{raised, refusal};
-use crate::{fitness, running};
+use crate::progress::Event;
+use crate::{fitness, threads};
 
 /// What messages and the results folder call a study that has no file.
 const UNNAMED: &str = "study";
@@ -22,7 +25,7 @@ pub(crate) struct Study {
 
 #[pymethods]
 impl Study {
-    /// From a path or a built-in name, or else from a table. That and each change's value are JSON.
+    /// Reads a study from a path or a built-in name, or else from a table. The table and each change's value are JSON.
     #[new]
     fn new(
         path: Option<PathBuf>,
@@ -35,9 +38,8 @@ impl Study {
             None => Source::of(serde_json::from_str(table).map_err(refusal)?, Path::new(UNNAMED), UNNAMED),
         };
         for (key, value) in changes {
-            source
-                .apply(Override::of(&key, serde_json::from_str(&value).map_err(refusal)?))
-                .map_err(raised)?;
+            let change = Override::of(&key, serde_json::from_str(&value).map_err(refusal)?);
+            source.apply(change).map_err(raised)?;
         }
         let kinds = fitness::kinds(fitness);
         source.respell(&kinds);
@@ -80,11 +82,24 @@ impl Study {
         transport: Option<Py<PyAny>>,
         report: Py<PyAny>,
     ) -> PyResult<()> {
-        running::run(py, self, &running::Wishes { folder, threads, across_revisions, transport, report })
+        let transport = transport.map(PythonTransport);
+        let on_event = |py: Python, event: Event| report.call1(py, (event,)).map(drop);
+        threads::interruptible(py, on_event, |stop, send| {
+            let options = Options {
+                folder: &folder,
+                threads,
+                transport: transport.as_ref().map(|it| it as &dyn Transport),
+                across_revisions,
+                stop,
+                report: &|progress| Event::of(progress).map_or((), send),
+            };
+            let finding = study::run(&self.study, &self.kinds, &options, rabbitstew::host::write_report);
+            finding.map(drop).map_err(raised)
+        })
     }
 }
 
-/// The name and the description of each.
+/// The name and the description of each built-in study.
 #[pyfunction]
 pub(crate) fn built_in_studies() -> Vec<(&'static str, String)> {
     BuiltIn::ALL.iter().map(|study| (study.name, study.description().to_string())).collect()

@@ -22,14 +22,10 @@ pub(crate) fn audit(Arguments { champion: path, json }: &Arguments) -> Result<St
     champion.world.info.fitness.check().map_err(|why| Error::in_file(path, why))?;
     champion.rerun(TrialSelector::default()).map_err(|error| error.about(path))?;
     warn_if_changed(path, &champion);
-    let audit = study::analysis::audit(&champion)?;
-    let audit =
-        audit.ok_or_else(|| Error::in_file(path, "is a whole community, and an audit is of one brain"))?;
-    Ok(if *json {
-        serde_json::to_string_pretty(&audit).expect("an audit is plain data") + "\n"
-    } else {
-        worded(&audit)
-    })
+    let audit = study::analysis::audit(&champion)?
+        .ok_or_else(|| Error::in_file(path, "is a whole community, and an audit is of one brain"))?;
+    let as_json = || serde_json::to_string_pretty(&audit).expect("an audit is plain data") + "\n";
+    Ok(if *json { as_json() } else { worded(&audit) })
 }
 
 fn worded(audit: &Audit) -> String {
@@ -43,26 +39,20 @@ fn worded(audit: &Audit) -> String {
     let width =
         audit.tests.iter().chain(&audit.cuts).map(|test| test.name.chars().count()).fold(30, usize::max);
     let opposed = if audit.tests[0].opposed.is_some() { "against its opponent" } else { "" };
-    let row = |text: &mut String, cells: [&str; 3]| {
-        writeln!(text, "{}", format!("{:width$}  {:22}{}", cells[0], cells[1], cells[2]).trim_end())
+    let row = |name: &str, alone: &str, opposed: &str| {
+        format!("{name:width$}  {alone:22}{opposed}").trim_end().to_owned() + "\n"
     };
-    let rows = |text: &mut String, tests: &[Test]| {
-        for test in tests {
-            row(
-                text,
-                [&format!("  {}", test.name), &cell(test.alone), &test.opposed.map(cell).unwrap_or_default()],
-            )
-            .ok();
-        }
+    let test_row = |it: &Test| {
+        row(&format!("  {}", it.name), &cell(it.alone), &it.opposed.map(cell).unwrap_or_default())
     };
     text.push('\n');
-    row(&mut text, [&format!("Mean of {} fresh starts", audit.trials), "alone", opposed]).ok();
-    rows(&mut text, &audit.tests);
+    text += &row(&format!("Mean of {} fresh starts", audit.trials), "alone", opposed);
+    text.extend(audit.tests.iter().map(test_row));
     text.push_str("\nEach sensor and motor cut in turn\n");
     if let Some(Figure { score, loss, .. }) = audit.cuts.first().map(|cut| cut.alone) {
-        row(&mut text, ["  none, on the same starts", &format!("{:.3}", score + loss), ""]).ok();
+        text += &row("  none, on the same starts", &format!("{:.3}", score + loss), "");
     }
-    rows(&mut text, &audit.cuts);
+    text.extend(audit.cuts.iter().map(test_row));
     let recorded = evolve::shown(audit.recorded).map_or("none".into(), |score| format!("{score:.3}"));
     writeln!(text, "\nScore in its file    {recorded}").ok();
     let Some(audit) = audit.mechanics else { return text };
@@ -76,7 +66,7 @@ fn worded(audit: &Audit) -> String {
     text
 }
 
-/// The score, and how it has changed, with the standard error of that.
+/// A test's score, its change from the usual score, and the standard error of the change.
 fn cell(Figure { score, loss, error }: Figure) -> String {
     if loss == 0.0 && error == 0.0 {
         format!("{score:.3}")

@@ -13,18 +13,18 @@ use crate::input::{Opened, folder_of};
 
 /// How far down a folder is searched.
 const MOST_LEVELS: usize = 4;
-/// The viewer shows no more than this at once.
+/// The most replays that the viewer shows at once.
 const MOST_SHOWN: usize = 9;
 
 /// A log or a champion.
 #[derive(Clone)]
 pub(crate) struct Entry {
-    /// For the viewer's list and its links. It gives away no more of the path than it must.
+    /// The name in the viewer's list and its links, which gives away no more of the path than it must.
     pub name: String,
     pub path: PathBuf,
     /// The folder that was given, or else the file's own.
     root: PathBuf,
-    /// Whether it was given by name, and not found in a folder.
+    /// Whether the file was given by name, and not found in a folder.
     pub is_named: bool,
 }
 
@@ -36,7 +36,7 @@ impl Entry {
 
 pub(crate) struct Catalogue {
     pub entries: Vec<Entry>,
-    /// The names of those to open with: each file given, and the best one of each folder.
+    /// The names of the entries to open with: each file given, and the best one of each folder.
     pub shown: Vec<String>,
 }
 
@@ -88,7 +88,7 @@ impl Catalogue {
     }
 }
 
-/// As few of a path's last components as tell it from the others.
+/// The fewest last components of a path that tell it from the other paths.
 fn shortest_name(path: &Path, all: &BTreeSet<PathBuf>) -> String {
     let parts: Vec<_> = path.iter().collect();
     let is_unique = |start: &usize| {
@@ -102,7 +102,7 @@ fn slashed<'a>(parts: impl Iterator<Item = &'a std::ffi::OsStr>) -> String {
     parts.map(|part| part.to_string_lossy()).collect::<Vec<_>>().join("/")
 }
 
-/// Judges by the start of a file, so that a folder of large logs lists at once.
+/// Whether a file may be a log or a champion. Only its start is read, so that a folder of large logs lists at once.
 fn may_be_replay(path: &Path) -> bool {
     // Cut short, so that a log with misspelt keys is listed, and its fault can be told.
     const KEYS: [&str; 4] = ["\"timeSte", "\"object", "\"frame", "\"genome"];
@@ -115,7 +115,7 @@ fn may_be_replay(path: &Path) -> bool {
     KEYS.iter().any(|key| start.contains(key)) && !start.contains("\"individuals\":[")
 }
 
-/// Whether this is a champion of a results folder whose bout is listed as a log too.
+/// Whether a file is a champion of a results folder whose bout is listed as a log too.
 fn has_replay(path: &Path, root: &Path) -> bool {
     let folder = folder_of(path);
     folder.strip_prefix(root).is_ok_and(|it| [CHAMPIONS, ELITES].iter().any(|name| it.ends_with(name)))

@@ -52,7 +52,7 @@ enum Command {
     Completions { shell: Shell },
 }
 
-fn obey(command: Command, host: &Host) -> Result<String, Error> {
+fn dispatch(command: Command, host: &Host) -> Result<String, Error> {
     match command {
         Command::Run(arguments) => run::run(&arguments, host),
         Command::List => Ok(studies::list()),
@@ -78,16 +78,17 @@ fn completions(shell: Shell) -> String {
     String::from_utf8_lossy(&script).into_owned()
 }
 
-/// Carries out a command line, from the program's name on, and gives what it would print as its results.
+/// Runs a command line, from the program's name on, and returns the results that it would print.
 pub fn carry_out(arguments: impl IntoIterator<Item = OsString>) -> Result<String, Error> {
     let words =
         |error: clap::Error| error.to_string().lines().next().unwrap_or_default().replace("error: ", "");
-    obey(Command::try_parse_from(arguments).map_err(|it| Error::Input(words(it)))?, &Host::default())
+    dispatch(Command::try_parse_from(arguments).map_err(|it| Error::Input(words(it)))?, &Host::default())
 }
 
-/// The same, but it prints them or the error, and gives the exit code.
+/// Runs a command line, prints its results or its error, and returns the exit code.
 pub fn main(arguments: impl IntoIterator<Item = OsString>, host: &Host) -> u8 {
-    let Err(error) = obey(Command::parse_from(arguments), host).and_then(|results| print(&results)) else {
+    let Err(error) = dispatch(Command::parse_from(arguments), host).and_then(|results| print(&results))
+    else {
         return 0;
     };
     match error {

@@ -1,4 +1,4 @@
-//! The program within which the command runs. The Python package is one, and this module is its way in.
+//! The program within which the command runs. The Python package is such a host, and calls the command from here.
 
 use std::ffi::OsString;
 use std::path::Path;
@@ -11,19 +11,19 @@ use crate::input;
 use crate::input::Opened;
 pub use crate::results::write_report;
 
-/// Reaches the Dask scheduler at an address, and lends the way to its workers to some work.
+/// Connects to the Dask scheduler at an address, and does some work with the transport to its workers.
 pub type Dask = fn(&str, &(dyn Fn(&dyn Transport) -> Result<String, Error> + Sync)) -> Result<String, Error>;
 
-/// What the command must know of the program that it is in.
+/// What the command must know of the program that it runs in.
 #[derive(Default)]
 pub struct Host {
     /// The arguments, after the program's own path, that start the command again.
     pub arguments: Vec<OsString>,
-    /// That path, if it is not this process's.
+    /// The program's path, if that is not this process's executable.
     pub program: Option<OsString>,
-    /// If the program is Python.
+    /// How to connect to Dask, if the program is Python.
     pub dask: Option<Dask>,
-    /// Whether it has kinds that no other Rabbitstew has.
+    /// Whether the program has kinds besides the built-in ones.
     pub is_extended: bool,
 }
 

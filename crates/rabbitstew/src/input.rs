@@ -14,14 +14,14 @@ use serde::de::IgnoredAny;
 
 use crate::say;
 
-/// For a log, and for each of its mesh files. The viewer has the same limit.
+/// The most bytes of a log, and of each of its mesh files. The viewer has the same limit.
 const LARGEST_FILE: u64 = 256 * MEGABYTE;
 
 /// A replay, read and checked.
 pub(crate) struct Opened {
     pub log: Log,
     pub kind: Kind,
-    /// The real paths of all that was read.
+    /// The canonical paths of all the files that were read.
     pub files: Vec<PathBuf>,
 }
 
@@ -62,12 +62,8 @@ impl Opened {
         let champion = Champion::read(path, crate::kinds())?;
         let Rerun { recording, result } = champion.rerun(selector).map_err(|error| error.about(path))?;
         warn_if_changed(path, &champion);
-        let ending = ending(&champion.world, &result);
-        Ok(Self {
-            log: Log::from(&recording),
-            kind: Kind::Champion { ending, champion: Box::new(champion) },
-            files: Vec::from_iter(path.canonicalize()),
-        })
+        let kind = Kind::Champion { ending: ending(&champion.world, &result), champion: Box::new(champion) };
+        Ok(Self { log: Log::from(&recording), kind, files: Vec::from_iter(path.canonicalize()) })
     }
 
     /// The log as the viewer gets it: untouched, unless it needs other files.
@@ -127,7 +123,7 @@ pub(crate) fn folder_of(path: &Path) -> &Path {
     path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }
 
-/// A log from a stranger must not draw files from elsewhere into a page that is then served or mailed.
+/// Finds a log's mesh file under `root`. A stranger's log must not draw other files into a page that is then shared.
 fn mesh_path(log: &Path, root: &Path, name: &str) -> Result<PathBuf, String> {
     let real = |path: &Path| path.canonicalize().map_err(|error| format!("cannot be read: {error}"));
     let path = real(&folder_of(log).join(name.replace('\\', "/")))?;

@@ -1,16 +1,16 @@
-//! How fast a study goes, and how long it has left.
+//! Estimates how fast a study goes, and how long it has left.
 
 use std::collections::VecDeque;
 
-/// Generations grow dearer as bodies do, so within a run only the last so many count, or the last so many seconds if
-/// that is more.
+/// The generations that an estimate looks back over, or the seconds if those reach further. Older generations would
+/// mislead, since generations grow dearer as bodies grow.
 const RECENT: (u64, f64) = (10, 20.0);
-/// The least seconds between the marks that are kept.
+/// The least seconds between the samples that are kept.
 const SPACING: f64 = 1.0;
 
 /// What had been done at some time.
 #[derive(Clone, Copy)]
-pub(crate) struct Mark {
+pub(crate) struct Sample {
     pub seconds: f64,
     pub generations: u64,
     pub trials: u64,
@@ -22,19 +22,19 @@ pub(crate) struct Forecast {
 }
 
 #[derive(Default)]
-pub(crate) struct Pace(VecDeque<Mark>);
+pub(crate) struct RateEstimator(VecDeque<Sample>);
 
-impl Pace {
-    pub(crate) fn starting(start: Mark) -> Self {
+impl RateEstimator {
+    pub(crate) fn starting(start: Sample) -> Self {
         Self([start].into())
     }
 
-    /// There are `to_do` generations left in the study, and a run has `length`. Runs that have yet to start will be
-    /// like whole runs, not like the last few generations, so this looks back as far as those reach ahead.
-    pub(crate) fn forecast(&mut self, now: Mark, to_do: u64, length: u64) -> Option<Forecast> {
+    /// Forecasts the `to_do` generations that are left, where a run has `length`. Runs that have yet to start will be
+    /// like whole runs, not like the last few generations, so the estimate looks back as far as those runs reach ahead.
+    pub(crate) fn forecast(&mut self, now: Sample, to_do: u64, length: u64) -> Option<Forecast> {
         let span = to_do.saturating_sub(length).max(RECENT.0);
         let is_old =
-            |it: &Mark| it.generations + span <= now.generations && it.seconds + RECENT.1 <= now.seconds;
+            |it: &Sample| it.generations + span <= now.generations && it.seconds + RECENT.1 <= now.seconds;
         while self.0.get(1).is_some_and(is_old) {
             self.0.pop_front();
         }
@@ -42,13 +42,12 @@ impl Pace {
         if self.0.back().is_none_or(|last| last.seconds + SPACING <= now.seconds) {
             self.0.push_back(now);
         }
-        then.map(|then| {
-            let seconds = now.seconds - then.seconds;
-            Forecast {
-                trials_a_second: now.trials.saturating_sub(then.trials) as f64 / seconds,
-                seconds_left: seconds * to_do as f64
-                    / now.generations.saturating_sub(then.generations).max(1) as f64,
-            }
+        let then = then?;
+        let (seconds, generations) =
+            (now.seconds - then.seconds, now.generations.saturating_sub(then.generations));
+        Some(Forecast {
+            trials_a_second: now.trials.saturating_sub(then.trials) as f64 / seconds,
+            seconds_left: seconds * to_do as f64 / generations.max(1) as f64,
         })
     }
 }
@@ -61,10 +60,10 @@ mod tests {
     /// before 15 of 4 s.
     fn ratios(runs: usize) -> Vec<f64> {
         let costs = [vec![1.0; 35], vec![4.0; 15]].concat().repeat(runs);
-        let mut now = Mark { seconds: 0.0, generations: 0, trials: 0 };
-        let mut pace = Pace::starting(now);
+        let mut now = Sample { seconds: 0.0, generations: 0, trials: 0 };
+        let mut pace = RateEstimator::starting(now);
         let after = |done: usize| {
-            now = Mark { seconds: now.seconds + costs[done - 1], generations: done as u64, trials: 0 };
+            now = Sample { seconds: now.seconds + costs[done - 1], generations: done as u64, trials: 0 };
             let forecast = pace.forecast(now, (costs.len() - done) as u64, 50).unwrap();
             forecast.seconds_left / costs[done..].iter().sum::<f64>()
         };

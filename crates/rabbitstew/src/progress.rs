@@ -6,27 +6,27 @@ use config::Run;
 use indicatif::{ProgressBar, ProgressStyle};
 use study::Progress;
 
-use crate::pace::{Mark, Pace};
+use crate::pace::{RateEstimator, Sample};
 use crate::say;
 
 /// The least time between plain lines.
 const QUIET: Duration = Duration::from_secs(1);
 
-pub(crate) struct Meter {
+pub(crate) struct ProgressDisplay {
     bar: ProgressBar,
     began: Instant,
-    pace: Pace,
+    pace: RateEstimator,
     last_line: Option<Instant>,
 }
 
-impl Meter {
+impl ProgressDisplay {
     pub(crate) fn new() -> Self {
         let style = ProgressStyle::with_template("{wide_bar:.cyan/dim} {prefix}\n{wide_msg}")
             .expect("the template is valid");
         Self {
             bar: ProgressBar::no_length().with_style(style.progress_chars("━╸─")),
             began: Instant::now(),
-            pace: Pace::default(),
+            pace: RateEstimator::default(),
             last_line: None,
         }
     }
@@ -39,21 +39,20 @@ impl Meter {
                     _ if done == total => say("this study is already finished"),
                     _ => say(format_args!("resuming, with {done} of {total} generations done")),
                 }
-                self.pace = Pace::starting(self.mark(done, 0));
+                self.pace = RateEstimator::starting(self.sample(done, 0));
                 self.bar.set_length(total);
                 self.bar.set_position(done);
             }
             Progress::Stored { run, generation, best, done, trials } => {
                 let best: Vec<String> =
                     best.iter().map(|(name, score)| format!("{name} {score:.3}")).collect();
-                let speed = self.speed(self.mark(done, trials), run.condition.generations().into());
+                let speed = self.speed(self.sample(done, trials), run.condition.generations().into());
                 self.put(done, &format!("{}  best: {}", place(run, generation), best.join(", ")), &speed);
             }
             Progress::Paused => {
-                self.bar.suspend(|| {
-                    say("paused from the live page; go on there, or press Ctrl-C and run it again")
-                });
-                self.pace = Pace::default();
+                let notice = "paused from the live page; go on there, or press Ctrl-C and run it again";
+                self.bar.suspend(|| say(notice));
+                self.pace = RateEstimator::default();
             }
             Progress::Analysed { done, total } => {
                 self.bar.set_length(total as u64);
@@ -62,11 +61,11 @@ impl Meter {
         }
     }
 
-    fn mark(&self, generations: u64, trials: u64) -> Mark {
-        Mark { seconds: self.began.elapsed().as_secs_f64(), generations, trials }
+    fn sample(&self, generations: u64, trials: u64) -> Sample {
+        Sample { seconds: self.began.elapsed().as_secs_f64(), generations, trials }
     }
 
-    fn speed(&mut self, now: Mark, length: u64) -> String {
+    fn speed(&mut self, now: Sample, length: u64) -> String {
         let to_do = self.bar.length().unwrap_or_default().saturating_sub(now.generations);
         match self.pace.forecast(now, to_do, length) {
             Some(it) => format!("{:.0} trials/s, {} left", it.trials_a_second, roughly(it.seconds_left)),
@@ -87,7 +86,7 @@ impl Meter {
     }
 }
 
-impl Drop for Meter {
+impl Drop for ProgressDisplay {
     fn drop(&mut self) {
         self.bar.finish_and_clear();
     }

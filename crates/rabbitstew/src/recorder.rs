@@ -20,7 +20,7 @@ use std::fmt;
 use physics::{Quat, Vec3A};
 use replay::{Colour, Form, Object, Recording, Role, review};
 
-/// No length or coordinate is larger, in metres.
+/// The largest length or coordinate, in metres.
 const LARGEST: f64 = 1e6;
 /// The least and most seconds between frames.
 const INTERVALS: (f64, f64) = (1e-6, 1e6);
@@ -30,7 +30,7 @@ const INTERVALS: (f64, f64) = (1e-6, 1e6);
 #[non_exhaustive]
 #[expect(missing_docs, reason = "the names say it all")]
 pub enum Shape {
-    /// With its whole sides.
+    /// A box with these full side lengths.
     Box {
         sides: [f64; 3],
     },
@@ -41,7 +41,7 @@ pub enum Shape {
         radius: f64,
         length: f64,
     },
-    /// Its length is that of its cylinder, without the caps.
+    /// A capsule whose `length` is that of its cylinder, without the caps.
     Capsule {
         radius: f64,
         length: f64,
@@ -52,25 +52,25 @@ pub enum Shape {
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Pose {
-    /// Of its centre.
+    /// The position of the object's centre.
     pub position: [f64; 3],
-    /// A quaternion as w, x, y, z. It need not have length 1.
+    /// A quaternion as w, x, y, z, which need not have length 1.
     pub orientation: [f64; 4],
 }
 
 impl Pose {
-    /// With a position and an orientation.
+    /// A pose with this position and orientation.
     pub fn new(position: [f64; 3], orientation: [f64; 4]) -> Self {
         Self { position, orientation }
     }
 
-    /// Unturned.
+    /// A pose at this position, with no rotation.
     pub fn at(position: [f64; 3]) -> Self {
         Self::new(position, [1.0, 0.0, 0.0, 0.0])
     }
 }
 
-/// Why a recorder has refused something. It is then as it was before.
+/// Why a recorder has refused something. A refused call leaves the recorder unchanged.
 #[derive(Clone, Debug)]
 pub struct Refusal(String);
 
@@ -87,7 +87,7 @@ impl std::error::Error for Refusal {}
 pub struct Recorder(Recording);
 
 impl Recorder {
-    /// For a replay with a title, and so many seconds between its frames.
+    /// Starts a replay with this title, and `interval` seconds between its frames.
     pub fn new(title: &str, interval: f64) -> Result<Self, Refusal> {
         let (least, most) = INTERVALS;
         if !(least..=most).contains(&interval) {
@@ -100,7 +100,7 @@ impl Recorder {
         self.0.objects.first().map_or(0, |object| object.poses.len())
     }
 
-    /// Adds an object, with its red, green and blue from 0 to 1. The camera follows the first.
+    /// Adds an object, with its red, green and blue from 0 to 1. The camera follows the first object.
     pub fn add(&mut self, name: &str, shape: Shape, colour: [f64; 3]) -> Result<(), Refusal> {
         let refusal = |why: &str| Refusal(format!("{name:?}: {why}"));
         if self.frames() > 0 {
@@ -123,15 +123,8 @@ impl Recorder {
                 Form::Capsule { radius: size(radius)?, length: size(length)? }
             }
         };
-        let (name, colour) = (name.to_owned(), Colour(colour.map(|it| it as f32)));
-        self.0.objects.push(Object {
-            name,
-            form,
-            colour,
-            poses: Vec::new(),
-            role: Role::Prop,
-            touches: Vec::new(),
-        });
+        let colour = Colour(colour.map(|it| it as f32));
+        self.0.objects.push(Object { colour, ..Object::new(name, form, Role::Prop) });
         Ok(())
     }
 

@@ -10,7 +10,7 @@ use report::{Report, counted};
 use study::results::{REPORT, is_running};
 use study::{Results, Verification, study_in};
 
-/// More mismatches than this are only counted.
+/// The most mismatches that are listed. The rest are only counted.
 const MOST_LISTED: usize = 10;
 
 #[derive(clap::Args)]
@@ -23,12 +23,12 @@ pub(crate) struct ReportArguments {
 pub(crate) fn report(ReportArguments { folder }: &ReportArguments) -> Result<String, Error> {
     let study = study_in(folder, crate::kinds())?;
     let results = Results { study: &study, root: folder };
-    Viewer::get().map_err(|why| Error::Failed(why.into()))?;
+    Viewer::get()?;
     // A running study keeps its own tables up to date.
     if is_running(folder) { write_report(results) } else { results.publish(write_report) }
 }
 
-/// Writes the report, and words what was found and where it is.
+/// Writes the report, and returns the finding and the paths of the results, as text to print.
 pub fn write_report(results: Results) -> Result<String, Error> {
     let report = Report::of(results)?;
     report.write()?;

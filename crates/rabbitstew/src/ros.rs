@@ -4,9 +4,9 @@ use std::ops::RangeInclusive;
 
 use config::Error;
 
-use crate::swarms::SwarmArguments;
+use crate::studies::PopulationArguments;
 
-/// The ports of any later one would not fit in 16 bits.
+/// The greatest ROS domain. The ports of any later one would not fit in 16 bits.
 const LAST_DOMAIN: u16 = 232;
 
 #[derive(clap::Subcommand)]
@@ -20,18 +20,18 @@ pub(crate) enum Command {
 #[derive(clap::Args)]
 pub(crate) struct Simulate {
     #[command(flatten)]
-    swarm: SwarmArguments,
+    swarm: PopulationArguments,
     /// Put so many of the population's rovers on topics, up to 32; the rest keep their brains
     #[arg(long, value_name = "N", default_value_t = 1)]
     robots: usize,
     #[command(flatten)]
-    link: Link,
+    connection: Connection,
 }
 
 #[derive(clap::Args)]
 pub(crate) struct Control {
     #[command(flatten)]
-    swarm: SwarmArguments,
+    swarm: PopulationArguments,
     /// Be the brain of this rover, with its random numbers
     #[arg(long, value_name = "ID", default_value_t = 0)]
     robot: u32,
@@ -49,11 +49,11 @@ pub(crate) struct Control {
     #[arg(long, value_name = "TOPICS", value_delimiter = ',', value_parser = ["signals", "readings", "commands"])]
     without: Vec<String>,
     #[command(flatten)]
-    link: Link,
+    connection: Connection,
 }
 
 #[derive(clap::Args)]
-struct Link {
+struct Connection {
     /// Have one command for each state, and wait for it
     #[arg(long)]
     lockstep: bool,
@@ -87,17 +87,15 @@ pub(crate) use self::enabled::carry_out;
 
 #[cfg(feature = "ros")]
 mod enabled {
-    use std::sync::atomic::{AtomicBool, Ordering};
-
     use report::counted;
     use ros::{Pace, Robot, Settings};
     use serde_json::json;
 
-    use super::{Command, Control, Error, LAST_DOMAIN, Link, Simulate};
+    use super::{Command, Connection, Control, Error, LAST_DOMAIN, Simulate};
     use crate::input::ending;
+    use crate::run::{STOP, stop_on_interrupt};
     use crate::say;
-
-    static INTERRUPT: AtomicBool = AtomicBool::new(false);
+    use crate::swarms::SwarmTrial;
 
     pub(crate) fn carry_out(command: &Command) -> Result<String, Error> {
         match command {
@@ -106,10 +104,11 @@ mod enabled {
         }
     }
 
-    fn simulate(Simulate { swarm, robots, link }: &Simulate) -> Result<String, Error> {
-        let subject = swarm.load()?;
-        let (world, mut episode) = (&subject.world, subject.episode()?);
-        let result = ros::simulate(&mut *episode, *robots, link.pace(), link.settings()?).map_err(worded)?;
+    fn simulate(Simulate { swarm, robots, connection }: &Simulate) -> Result<String, Error> {
+        let trial = SwarmTrial::load(swarm)?;
+        let (world, mut episode) = (&trial.world, trial.episode()?);
+        let result = ros::simulate(&mut *episode, *robots, connection.pace(), connection.settings()?)
+            .map_err(worded)?;
         result.iter().for_each(|it| say(format_args!("The swarm {}.", ending(world, it))));
         let score = result.and_then(|it| match it.outcome {
             base::Outcome::Scored(score) => Some(score),
@@ -122,36 +121,30 @@ mod enabled {
     }
 
     fn control(arguments: &Control) -> Result<String, Error> {
-        let Control { swarm, robot: id, namespace, scale, origin, without, link } = arguments;
+        let Control { swarm, robot: id, namespace, scale, origin, without, connection } = arguments;
         let robot = Robot {
             namespace: namespace.clone().unwrap_or_else(|| ros::namespace(*id)),
             scale: *scale,
             origin: [origin[0], origin[1]],
             without: without.clone(),
         };
-        let episode = swarm.load()?.episode()?;
-        let decisions =
-            ros::control(&*episode, *id, &robot, link.pace(), link.settings()?).map_err(worded)?;
+        let episode = SwarmTrial::load(swarm)?.episode()?;
+        let decisions = ros::control(&*episode, *id, &robot, connection.pace(), connection.settings()?)
+            .map_err(worded)?;
         say(format_args!("The brain took {}.", counted(decisions, "decision")));
         Ok(String::new())
     }
 
-    impl Link {
+    impl Connection {
         fn pace(&self) -> Pace {
             if self.lockstep { Pace::Lockstep } else { Pace::Rate(self.rate) }
         }
 
-        /// From here on, the first Ctrl-C asks for a clean end, and a second ends the process.
+        /// The node's settings. From this call on, the first Ctrl-C asks for a clean end, and a second ends the process.
         fn settings(&self) -> Result<Settings, Error> {
-            let interrupt = || {
-                if INTERRUPT.swap(true, Ordering::Relaxed) {
-                    std::process::exit(1);
-                }
-            };
-            ctrlc::set_handler(interrupt)
-                .map_err(|it| Error::Failed(format!("cannot listen for Ctrl-C: {it}")))?;
+            stop_on_interrupt()?;
             let domain = self.domain.map_or_else(usual_domain, Ok)?;
-            Ok(Settings { domain, is_public: self.network, interrupt: &INTERRUPT, say: |line| say(line) })
+            Ok(Settings { domain, is_public: self.network, interrupt: &STOP, say: |line| say(line) })
         }
     }
 

@@ -9,12 +9,13 @@ use report::viewer::Viewer;
 use study::{Job, Options, Transport};
 
 use crate::host::Host;
-use crate::progress::Meter;
+use crate::progress::ProgressDisplay;
 use crate::results::write_report;
 use crate::studies::StudyArguments;
 use crate::{dask, slurm};
 
-static STOP: AtomicBool = AtomicBool::new(false);
+/// Set by the first Ctrl-C, once [`stop_on_interrupt`] has been called.
+pub(crate) static STOP: AtomicBool = AtomicBool::new(false);
 
 #[derive(clap::Args)]
 pub(crate) struct Arguments {
@@ -41,8 +42,7 @@ pub(crate) struct Arguments {
 }
 
 pub(crate) fn run(arguments: &Arguments, host: &Host) -> Result<String, Error> {
-    let dask =
-        arguments.dask.as_deref().map(|address| dask::find(host).map(|it| (it, address))).transpose()?;
+    let dask = arguments.dask.as_ref().map(|_| dask::find(host)).transpose()?;
     let (name, study) = arguments.study.load()?;
     study.check_fitness()?;
     let folder = arguments.out.clone().unwrap_or_else(|| Path::new("results").join(&name));
@@ -50,21 +50,21 @@ pub(crate) fn run(arguments: &Arguments, host: &Host) -> Result<String, Error> {
         crate::say(format_args!("warning: {why}"));
     }
     let start = |transport: Option<&dyn Transport>| {
-        let meter = Mutex::new(Meter::new());
+        let display = Mutex::new(ProgressDisplay::new());
         let options = Options {
             folder: &folder,
             threads: arguments.threads.map(usize::from),
             transport,
             across_revisions: arguments.across_revisions,
             stop: &STOP,
-            report: &|progress| meter.lock().unwrap_or_else(PoisonError::into_inner).show(progress),
+            report: &|progress| display.lock().unwrap_or_else(PoisonError::into_inner).show(progress),
         };
-        match arguments.slurm.is_wanted() {
+        match arguments.slurm.is_wanted {
             true => slurm::submit(&arguments.slurm, &name, &study, &options, host),
             false => stop_on_interrupt().and_then(|()| work(&study, &options, arguments.job)),
         }
     };
-    match dask {
+    match dask.zip(arguments.dask.as_deref()) {
         Some((connect, address)) => connect(address, &|transport| start(Some(transport))),
         None => start(None),
     }
@@ -75,13 +75,12 @@ fn work(study: &Study, options: &Options, job: Option<Job>) -> Result<String, Er
     let own = Vec::from_iter(study.runs().into_iter().skip(job.number - 1).step_by(job.count));
     options.check_memory(study, &own)?;
     let found = job.run(study, crate::kinds(), options, write_report)?;
-    Ok(found.unwrap_or_else(|| {
-        "This job is done. The one that ends last writes the tables and the report.\n".into()
-    }))
+    let unfinished = "This job is done. The one that ends last writes the tables and the report.\n";
+    Ok(found.unwrap_or_else(|| unfinished.into()))
 }
 
 /// The first Ctrl-C asks for a clean stop. A second ends the process, which is as safe but publishes nothing.
-fn stop_on_interrupt() -> Result<(), Error> {
+pub(crate) fn stop_on_interrupt() -> Result<(), Error> {
     let interrupt = || {
         if STOP.swap(true, Ordering::Relaxed) {
             std::process::exit(1);

@@ -6,7 +6,7 @@ use std::io::{ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
 use base::suggestion;
-use config::{BuiltIn, Error, Override, Source, Study};
+use config::{BuiltIn, Condition, Error, Override, Source, Study};
 use evolve::Population;
 use report::counted;
 use study::estimate;
@@ -36,16 +36,15 @@ pub(crate) struct StudyArguments {
 }
 
 impl StudyArguments {
-    /// The path and any other seed, if it is a champion that was given instead.
+    /// The path and any `--seed`, if a champion was given in place of a study.
     pub(crate) fn champion(&self) -> Result<Option<(&Path, Option<u32>)>, Error> {
         if !self.study.extension().is_some_and(|it| it.eq_ignore_ascii_case("json")) {
             return Ok(None);
         }
         if !self.set.is_empty() || self.replicates.or(self.generations).is_some() {
-            return Err(Error::in_file(
-                &self.study,
-                "is a champion, of which only --seed can be changed; for more, make it a study's `founders`",
-            ));
+            let why =
+                "is a champion, of which only --seed can be changed; for more, make it a study's `founders`";
+            return Err(Error::in_file(&self.study, why));
         }
         let seed = self.seed.map(u32::try_from).transpose();
         Ok(Some((&self.study, seed.map_err(|_| Error::Input(format!("--seed is from 0 to {}", u32::MAX)))?)))
@@ -55,14 +54,10 @@ impl StudyArguments {
     pub(crate) fn load(&self) -> Result<(String, Study), Error> {
         let mut source = Source::find(&self.study)?;
         let namesake = self.study.with_added_extension("toml");
-        if self.study.to_str().and_then(BuiltIn::named).is_some()
-            && !self.study.is_file()
-            && namesake.is_file()
-        {
-            say(format_args!(
-                "warning: this is the built-in study; for your own, give {}",
-                for_a_shell(&namesake)
-            ));
+        let is_built_in = self.study.to_str().and_then(BuiltIn::named).is_some() && !self.study.is_file();
+        if is_built_in && namesake.is_file() {
+            let own = for_a_shell(&namesake);
+            say(format_args!("warning: this is the built-in study; for your own, give {own}"));
         }
         let flags = [("seed", self.seed), ("replicates", self.replicates), ("generations", self.generations)];
         let flags = flags.into_iter().filter_map(|(key, value)| Some(Override::flag(key, value?)));
@@ -75,7 +70,9 @@ impl StudyArguments {
 }
 
 #[derive(clap::Args)]
-pub(crate) struct Choice {
+pub(crate) struct PopulationArguments {
+    #[command(flatten)]
+    pub study: StudyArguments,
     /// Take the body and brain of this population [default: the first]
     #[arg(long, value_name = "NAME")]
     population: Option<String>,
@@ -84,9 +81,16 @@ pub(crate) struct Choice {
     condition: Option<String>,
 }
 
-impl Choice {
-    /// Those of the condition and the population.
-    pub(crate) fn places(&self, study: &Study) -> Result<(usize, usize), Error> {
+impl PopulationArguments {
+    /// The chosen condition, and the index of the chosen population in it.
+    pub(crate) fn load(&self) -> Result<(Condition, usize), Error> {
+        let (_, mut study) = self.study.load()?;
+        let (condition, population) = self.indices(&study)?;
+        Ok((study.conditions.swap_remove(condition), population))
+    }
+
+    /// The indices of the chosen condition and population.
+    pub(crate) fn indices(&self, study: &Study) -> Result<(usize, usize), Error> {
         let condition =
             choose("condition", &self.condition, study.conditions.iter().map(|it| it.name.as_str()))?;
         let names = study.conditions[condition].populations.iter().map(|it| it.name.as_str());
@@ -94,20 +98,16 @@ impl Choice {
     }
 }
 
-/// The place of the name that a flag gives, or else the first.
+/// The index of the name that a flag gives, or else 0.
 fn choose<'a>(
     flag: &str,
     given: &Option<String>,
     names: impl Iterator<Item = &'a str> + Clone,
 ) -> Result<usize, Error> {
     let Some(given) = given else { return Ok(0) };
-    let unknown = || {
-        Error::Input(format!(
-            "--{flag} {given}: there is no such {flag}; {}",
-            suggestion(given, names.clone())
-        ))
-    };
-    names.clone().position(|name| name == given).ok_or_else(unknown)
+    names.clone().position(|name| name == given).ok_or_else(|| {
+        Error::Input(format!("--{flag} {given}: there is no such {flag}; {}", suggestion(given, names)))
+    })
 }
 
 pub(crate) fn list() -> String {
@@ -126,11 +126,8 @@ pub(crate) struct InitArguments {
 
 pub(crate) fn init(arguments: &InitArguments) -> Result<String, Error> {
     let name = &arguments.name;
-    let path = if name.extension().is_some_and(|it| it == "toml") {
-        name.clone()
-    } else {
-        name.with_added_extension("toml")
-    };
+    let has_extension = name.extension().is_some_and(|it| it == "toml");
+    let path = if has_extension { name.clone() } else { name.with_added_extension("toml") };
     let template = match &arguments.from {
         Some(from) => BuiltIn::in_any_case(from).ok_or_else(|| {
             let hint = suggestion(from, BuiltIn::ALL.iter().map(|study| study.name));
@@ -140,18 +137,13 @@ pub(crate) fn init(arguments: &InitArguments) -> Result<String, Error> {
             path.file_stem().and_then(|stem| BuiltIn::in_any_case(stem.to_str()?)).unwrap_or(BuiltIn::ALL[0])
         }
     };
-    File::create_new(&path).and_then(|mut file| file.write_all(template.text.as_bytes())).map_err(
-        |error| match error.kind() {
-            ErrorKind::AlreadyExists => Error::in_file(&path, "already exists; choose another name"),
-            _ => Error::in_file(&path, format_args!("cannot be written: {error}")),
-        },
-    )?;
-    Ok(format!(
-        "Wrote {}, a copy of `{}`. Edit it, then: rabbitstew run {}\n",
-        path.display(),
-        template.name,
-        for_a_shell(&path)
-    ))
+    let written = File::create_new(&path).and_then(|mut file| file.write_all(template.text.as_bytes()));
+    written.map_err(|error| match error.kind() {
+        ErrorKind::AlreadyExists => Error::in_file(&path, "already exists; choose another name"),
+        _ => Error::in_file(&path, format_args!("cannot be written: {error}")),
+    })?;
+    let (shown, original, word) = (path.display(), template.name, for_a_shell(&path));
+    Ok(format!("Wrote {shown}, a copy of `{original}`. Edit it, then: rabbitstew run {word}\n"))
 }
 
 #[derive(clap::Args)]
@@ -181,27 +173,21 @@ pub(crate) fn check(arguments: &CheckArguments) -> Result<String, Error> {
         writeln!(text, "{}: {}", condition.name, counted(condition.replicates().into(), "replicate")).ok();
         let robot = condition.world.simulator::<SwarmSimulator>().map_or("robot", |_| "swarm");
         for population @ Population { name, size, generations, .. } in &condition.populations {
-            let (evaluations, seconds) =
-                (population.evaluations(*generations), condition.seconds(population, *generations));
-            let length = counted((*generations).into(), "generation");
-            let (size, evaluations) = (counted(*size as u64, robot), counted(evaluations, "evaluation"));
-            writeln!(
-                text,
-                "  {name}: {size} for {length}; {evaluations} and {seconds:.0} simulated seconds a run"
-            )
-            .ok();
+            let (size, length) = (counted(*size as u64, robot), counted((*generations).into(), "generation"));
+            let evaluations = counted(population.evaluations(*generations), "evaluation");
+            let seconds = condition.seconds(population, *generations);
+            let cost = format!("{evaluations} and {seconds:.0} simulated seconds a run");
+            writeln!(text, "  {name}: {size} for {length}; {cost}").ok();
         }
         if condition.is_all_warm_up() {
-            text.push_str(
-                "  Every generation is within world.warm_up, so no robot evolves against an opponent.\n",
-            );
+            text += "  Every generation is within world.warm_up, so no robot evolves against an opponent.\n";
         }
     }
     let usual = if arguments.slurm { 1 } else { estimate::usual_threads() };
     Ok(text + &costs(&study, arguments.threads.map_or(usual, usize::from), arguments.slurm))
 }
 
-/// The time and the memory of a study on so many threads or, if it `is_array`, of each of its jobs.
+/// Estimates the time and the memory of a study or, if it `is_array`, of each of its Slurm jobs.
 fn costs(study: &Study, threads: usize, is_array: bool) -> String {
     let runs = study.runs();
     let [memory, fullest] = [Memory::of(&runs), Memory::with_full_archives(&runs)]

@@ -12,42 +12,41 @@ use swarm::SwarmScene;
 
 use crate::input::ending;
 use crate::serving;
-use crate::serving::Trials;
-use crate::swarms::{Subject, SwarmArguments};
+use crate::serving::{Trials, check_seconds, parse};
+use crate::studies::PopulationArguments;
+use crate::swarms::SwarmTrial;
 
-/// The most that one request may ask for, in seconds.
+/// The most simulated seconds that one request may ask for.
 const LONGEST_STEP: f64 = 5.0;
-/// A swarm that is too large to keep up is shown after so long, and falls behind.
-const PATIENCE: Duration = Duration::from_millis(200);
+/// The longest that one request is worked on. A swarm that is too large to keep up falls behind.
+const TIME_LIMIT: Duration = Duration::from_millis(200);
 
 #[derive(clap::Args)]
 pub(crate) struct Arguments {
     #[command(flatten)]
-    swarm: SwarmArguments,
+    swarm: PopulationArguments,
     #[command(flatten)]
     serving: serving::Arguments,
 }
 
 pub(crate) fn watch(arguments: &Arguments) -> Result<String, Error> {
-    let subject = arguments.swarm.load()?;
-    let clock = subject.world.info.clock;
-    let contents = Contents {
-        live: Some(Live { seconds: clock.seconds(), timestep: clock.timestep }),
-        ..Contents::default()
-    };
-    arguments.serving.serve_trials(&contents, Swarm { first: Some(subject.episode()?), subject })
+    let setup = SwarmTrial::load(&arguments.swarm)?;
+    let clock = setup.world.info.clock;
+    let live = Some(Live { seconds: clock.seconds(), timestep: clock.timestep });
+    let contents = Contents { live, ..Contents::default() };
+    arguments.serving.serve_trials(&contents, WatchSetup { first: Some(setup.episode()?), setup })
 }
 
-struct Swarm {
-    subject: Subject,
+struct WatchSetup {
+    setup: SwarmTrial,
     /// The episode that proved that the trial can start, until a page takes it.
     first: Option<Box<dyn Episode>>,
 }
 
 /// A trial that is being watched.
-struct Show {
+struct WatchedTrial {
     episode: Box<dyn Episode>,
-    /// The time that has been asked for.
+    /// The simulated seconds that have been asked for so far.
     due: f64,
     result: Option<TrialResult>,
 }
@@ -60,51 +59,48 @@ struct Step {
     chosen: Option<u32>,
 }
 
-impl Trials for Swarm {
-    type Trial = Show;
+impl Trials for WatchSetup {
+    type Trial = WatchedTrial;
 
-    fn start(&mut self) -> Result<(Show, String), Error> {
-        let episode = self.first.take().map_or_else(|| self.subject.episode(), Ok)?;
-        let show = Show { episode, due: 0.0, result: None };
-        let state = show.state(&self.subject, None);
-        Ok((show, state))
+    fn start(&mut self) -> Result<(WatchedTrial, String), Error> {
+        let episode = self.first.take().map_or_else(|| self.setup.episode(), Ok)?;
+        let trial = WatchedTrial { episode, due: 0.0, result: None };
+        let state = trial.state(&self.setup, None);
+        Ok((trial, state))
     }
 
-    fn answer(&self, show: &mut Show, action: &str, body: &[u8]) -> Result<String, Error> {
+    fn answer(&self, trial: &mut WatchedTrial, action: &str, body: &[u8]) -> Result<String, Error> {
         match action {
-            "step" => show.advance(&self.subject, body),
+            "step" => trial.advance(&self.setup, body),
             _ => Err(Error::Input(format!("a swarm has no action \"{action}\""))),
         }
     }
 }
 
-impl Show {
+impl WatchedTrial {
     fn time(&self) -> f64 {
         SwarmScene::of(&*self.episode).seconds()
     }
 
-    fn advance(&mut self, subject: &Subject, step: &[u8]) -> Result<String, Error> {
-        let Step { seconds, chosen } =
-            serde_json::from_slice(step).map_err(|error| Error::Input(error.to_string()))?;
-        if !(0.0..=LONGEST_STEP).contains(&seconds) {
-            return Err(Error::Input(format!("a step lasts from 0 to {LONGEST_STEP} seconds")));
-        }
+    fn advance(&mut self, setup: &SwarmTrial, step: &[u8]) -> Result<String, Error> {
+        let Step { seconds, chosen } = parse(step)?;
+        check_seconds(seconds, LONGEST_STEP)?;
         self.due += seconds;
         let (start, timestep) = (Instant::now(), self.episode.clock().timestep);
         while self.result.is_none() && self.time() + timestep <= self.due + 1e-9 {
             self.result = self.episode.step()?.map(|mut all| all.swap_remove(0));
-            if start.elapsed() > PATIENCE {
+            if start.elapsed() > TIME_LIMIT {
                 self.due = self.time();
             }
         }
-        Ok(self.state(subject, chosen))
+        Ok(self.state(setup, chosen))
     }
 
-    fn state(&self, subject: &Subject, chosen: Option<u32>) -> String {
-        let Subject { world, name, .. } = subject;
+    fn state(&self, setup: &SwarmTrial, chosen: Option<u32>) -> String {
+        let SwarmTrial { world, name, .. } = setup;
         let log = review::write(&self.episode.snapshot(&[name], chosen, &format!("{name}, live")));
         let measures = json!(world.named_measures(&self.episode.measures(0)));
-        let words = json!(self.result.as_ref().map(|it| format!("The swarm {}.", ending(&world, it))));
+        let words = json!(self.result.as_ref().map(|it| format!("The swarm {}.", ending(world, it))));
         format!(r#"{{"time":{},"measures":{measures},"ending":{words},"log":{log}}}"#, self.time())
     }
 }

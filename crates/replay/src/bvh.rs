@@ -7,21 +7,19 @@ use glam::{Quat, Vec3A};
 
 use crate::animation::{Animation, Bone};
 
-/// The whole file. A bone that travels has position channels too, which take the place of its offset.
+/// The text of a BVH file. A bone that translates has position channels too, which take the place of its offset.
 pub fn write(animation: &Animation) -> String {
-    let (mut text, mut order) = (String::from("HIERARCHY\n"), Vec::new());
-    joint(animation, 0, 0, &mut text, &mut order);
-    let frames = animation.bones[0].poses.len();
+    let (mut text, frames) = (String::from("HIERARCHY\n"), animation.bones[0].poses.len());
+    let order = joint(animation, 0, 0, &mut text);
     writeln!(text, "MOTION\nFrames: {frames}\nFrame Time: {:.9}", animation.scenery.interval).ok();
 
-    let mut bones: Vec<(&Bone, bool, [f64; 3])> =
-        order.into_iter().map(|it| (it, it.travels(), [0.0; 3])).collect();
+    let mut bones = Vec::from_iter(order.into_iter().map(|it| (it, it.translates(), [0.0; 3])));
     for frame in 0..frames {
         let mut cells = Vec::new();
-        for (bone, travels, before) in &mut bones {
+        for (bone, translates, before) in &mut bones {
             let pose = bone.poses[frame];
-            cells.extend(travels.then(|| place(animation, pose.translation)));
-            *before = angles(animation.turned(pose.rotation, animation.layout.has_z_up), *before);
+            cells.extend(translates.then(|| place(animation, pose.translation)));
+            *before = angles(animation.file_rotation(pose.rotation, animation.layout.has_z_up), *before);
             cells.push(numbers(before.map(f64::to_degrees)));
         }
         writeln!(text, "{}", cells.join(" ")).ok();
@@ -29,30 +27,26 @@ pub fn write(animation: &Animation) -> String {
     text
 }
 
-fn joint<'a>(
-    animation: &'a Animation,
-    index: usize,
-    depth: usize,
-    text: &mut String,
-    order: &mut Vec<&'a Bone>,
-) {
+/// Writes the hierarchy from one bone down, and returns those bones in the order in which they were written.
+fn joint<'a>(animation: &'a Animation, index: usize, depth: usize, text: &mut String) -> Vec<&'a Bone> {
     let (bone, indent) = (&animation.bones[index], "\t".repeat(depth));
-    order.push(bone);
     let name = bone.name.replace(|it: char| it.is_control() || "{}".contains(it), "_");
     let (kind, offset) = (if depth == 0 { "ROOT" } else { "JOINT" }, place(animation, bone.offset));
-    let channels = if bone.travels() { "6 Xposition Yposition Zposition" } else { "3" };
+    let channels = if bone.translates() { "6 Xposition Yposition Zposition" } else { "3" };
     writeln!(text, "{indent}{kind} {name}\n{indent}{{\n{indent}\tOFFSET {offset}").ok();
     writeln!(text, "{indent}\tCHANNELS {channels} Zrotation Xrotation Yrotation").ok();
-    animation.children(index).for_each(|child| joint(animation, child, depth + 1, text, order));
-    if animation.children(index).next().is_none() {
+    let mut order = vec![bone];
+    order.extend(animation.children(index).flat_map(|child| joint(animation, child, depth + 1, text)));
+    if order.len() == 1 {
         let tip = place(animation, bone.tip);
         writeln!(text, "{indent}\tEnd Site\n{indent}\t{{\n{indent}\t\tOFFSET {tip}\n{indent}\t}}").ok();
     }
     writeln!(text, "{indent}}}").ok();
+    order
 }
 
 fn place(animation: &Animation, vector: Vec3A) -> String {
-    let vector = animation.outward(vector, animation.layout.has_z_up) / animation.layout.unit;
+    let vector = animation.file_vector(vector, animation.layout.has_z_up) / animation.layout.unit;
     vector.to_array().map(|it| it.to_string()).join(" ")
 }
 

@@ -6,35 +6,35 @@ use serde_json::{Map, Value};
 
 use crate::swarm::Tape;
 
-/// Something that happened, sampled at even intervals.
+/// A trial or any other motion, sampled at even intervals.
 #[derive(Clone, Debug, Default)]
 pub struct Recording {
     /// A title for people.
     pub name: String,
     /// Seconds between poses.
     pub interval: f64,
-    /// The first is the one that a camera should follow.
+    /// The objects. A camera should follow the first.
     pub objects: Vec<Object>,
     /// The robots among the objects.
     pub contestants: Vec<Contestant>,
-    /// Whether it happens in empty space, where a viewer should draw no ground.
+    /// Whether the scene is in empty space, where a viewer should draw no ground.
     pub is_groundless: bool,
     /// Whether water fills all of space.
     pub is_under_water: bool,
-    /// If it is of a swarm, this has the rovers and the map, and there are no objects.
+    /// The rovers and the map of a swarm, whose recording has no objects.
     pub swarm: Option<Tape>,
-    /// Where it comes from.
+    /// The trial that was recorded.
     pub origin: Origin,
 }
 
 impl Recording {
-    /// The number of moments sampled.
+    /// The number of frames.
     pub fn frames(&self) -> usize {
         let taped = self.swarm.as_ref().map(|tape| tape.frames().max(1));
         self.objects.iter().map(|object| object.poses.len()).chain(taped).max().unwrap_or(1)
     }
 
-    /// The same motion and scores, without the plots and contacts that make up most of a log's size.
+    /// Drops the plots and contacts, which make up most of a log's size, and keeps the motion and scores.
     pub fn lightened(mut self) -> Self {
         self.objects.iter_mut().for_each(|object| object.touches.clear());
         self.contestants.iter_mut().for_each(|contestant| contestant.signals.clear());
@@ -45,17 +45,17 @@ impl Recording {
 /// One shape and where it went.
 #[derive(Clone, Debug)]
 pub struct Object {
-    /// Any text. Writers make it safe and unique for their format.
+    /// The object's name, which may be any text. Writers make it safe and unique for their format.
     pub name: String,
-    /// Its shape.
+    /// The object's shape.
     pub form: Form,
-    /// Its colour.
+    /// The object's colour.
     pub colour: Colour,
-    /// One per frame, or just one if it never moves.
+    /// The object's pose in each frame, or just one pose if it never moves.
     pub poses: Vec<Pose3A>,
-    /// What it is there for.
+    /// What the object is there for.
     pub role: Role,
-    /// What pressed on it, in order of time.
+    /// The contacts on the object, in order of time.
     pub touches: Vec<Touch>,
 }
 
@@ -74,39 +74,39 @@ impl Object {
 /// What an object is there for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Role {
-    /// It is a part of this contestant.
+    /// A part of the contestant with this index.
     Part(usize),
-    /// It marks the place that the contestants make for.
+    /// A mark on the place that the contestants make for.
     Target,
     /// Anything else.
     Prop,
 }
 
-/// All that the ground, or else all that other moving bodies, did to an object since the frame before.
+/// The sum of an object's contacts since the frame before, either with the ground or with other moving bodies.
 #[derive(Clone, Copy, Debug)]
 pub struct Touch {
     /// The frame that ends the interval.
     pub frame: usize,
-    /// Whatever cannot move counts as ground.
+    /// Whether the contacts are with the ground. Whatever cannot move counts as ground.
     pub is_ground: bool,
-    /// The mean place, weighted by force.
+    /// The mean point of contact, weighted by force.
     pub point: Vec3A,
-    /// The mean over the whole interval, in newtons.
+    /// The mean force over the whole interval, in newtons.
     pub force: Vec3A,
 }
 
 /// A robot, and what was measured of it.
 #[derive(Clone, Debug, Default)]
 pub struct Contestant {
-    /// What people call it.
+    /// The robot's name, for people.
     pub name: String,
-    /// Its score, if it has one.
+    /// The robot's score, if it has one.
     pub score: Option<f64>,
     /// The figures behind the score, by name.
     pub measures: Map<String, Value>,
-    /// Its centre of mass in each frame.
+    /// The robot's centre of mass in each frame.
     pub centre: Vec<Vec3A>,
-    /// What else changed from frame to frame.
+    /// The robot's other quantities over time.
     pub signals: Vec<Signal>,
 }
 
@@ -120,13 +120,13 @@ impl Contestant {
 /// A quantity with a value in each frame.
 #[derive(Clone, Debug)]
 pub struct Signal {
-    /// Signals of one name are plotted together.
+    /// The quantity's name. Signals of one name are plotted together.
     pub name: &'static str,
-    /// Which joint it is of, if any.
+    /// The joint that the signal belongs to, if any.
     pub part: Option<String>,
-    /// Its SI unit.
+    /// The SI unit of the values.
     pub unit: &'static str,
-    /// One per frame.
+    /// The value in each frame.
     pub values: Vec<f32>,
 }
 
@@ -168,13 +168,13 @@ pub enum Form {
 pub struct Colour(pub [f32; 3]);
 
 impl Colour {
-    /// For what takes no side.
+    /// The colour of an object that belongs to no contestant.
     pub const GREY: Self = Self([0.6, 0.6, 0.6]);
-    /// For a goal.
-    pub const YELLOW: Self = Self([0.94, 0.89, 0.26]);
+    /// The colour of a target.
+    const YELLOW: Self = Self([0.94, 0.89, 0.26]);
 
     /// Colours that stay distinct under colour blindness (Okabe and Ito's palette), repeating after six.
-    pub fn of_contestant(index: usize) -> Self {
+    pub(crate) fn of_contestant(index: usize) -> Self {
         const PALETTE: [[f32; 3]; 6] = [
             [0.9, 0.62, 0.0],
             [0.0, 0.45, 0.7],

@@ -3,13 +3,13 @@
 
 mod bundle;
 mod comparison;
+mod data;
 mod figures;
 mod finding;
 mod gallery;
 mod methods;
 mod page;
 pub mod statistics;
-mod survey;
 mod tables;
 pub mod viewer;
 mod words;

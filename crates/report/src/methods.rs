@@ -1,49 +1,49 @@
-//! A paragraph that a paper's methods can start from. Every statement in it is read from the study.
+//! A paragraph that a paper's methods can start from. Every statement is read from the study.
 
 use std::collections::BTreeMap;
 
 use base::schema::worded;
 use base::word_for;
-use config::Condition;
+use config::{Condition, Metric};
 use environment::Sentence;
 use serde_json::Value;
 
-use crate::comparison::{Comparison, Measure};
+use crate::comparison::Comparison;
+use crate::data::{Arm, StudyData};
 use crate::statistics::FEWEST;
-use crate::survey::{Arm, Survey};
-use crate::words::{counted, either, listed};
+use crate::words::{counted, distinct, either, listed};
 
-/// Run in the results folder, it gives the same tables, champions and replays.
+/// The command that, run in the results folder, gives the same tables, champions and replays.
 pub(crate) const COMMAND: &str = "rabbitstew run study.toml --out again";
 
-pub(crate) fn paragraph(survey: &Survey, comparisons: &[Comparison]) -> String {
-    let has = |measure| comparisons.iter().any(|it| it.measure == measure);
+pub(crate) fn paragraph(data: &StudyData, comparisons: &[Comparison]) -> String {
+    let has = |measure| comparisons.iter().any(|it| it.metric == measure);
     let sentences = [
-        Some(software(survey)),
-        Some(Vec::from_iter(by_world(survey).iter().map(|it| world(it))).join(" ")),
-        Some(populations(survey)),
-        sweep(survey),
-        Some(runs(survey)),
-        (!survey.changes.is_empty()).then(|| "Search settings were changed during runs, as the study file records.".into()),
-        Some(outcome(survey)),
-        survey.arms.iter().any(|arm| arm.failure_share() > 0.0).then(|| {
+        Some(software(data)),
+        Some(Vec::from_iter(by_world(data).iter().map(|it| world(it))).join(" ")),
+        Some(populations(data)),
+        sweep(data),
+        Some(runs(data)),
+        (!data.changes.is_empty()).then(|| "Search settings were changed during runs, as the study file records.".into()),
+        Some(outcome(data)),
+        data.arms.iter().any(|arm| arm.failure_share() > 0.0).then(|| {
             "A failed trial scored the same in every arm on one scale, and no more than any of their champions' other fresh trials.".into()
         }),
         Some("The independent run was the unit of analysis.".into()),
-        copies(survey),
-        survey.arms.iter().any(|arm| arm.records.len() >= FEWEST && !arm.is_copies()).then(|| "We report medians with exact 95% confidence intervals from order statistics.".into()),
-        has(Measure::Outcome).then(|| {
+        copies(data),
+        data.arms.iter().any(|arm| arm.records.len() >= FEWEST && !arm.is_copies()).then(|| "We report medians with exact 95% confidence intervals from order statistics.".into()),
+        has(Metric::Outcome).then(|| {
             "Arms that differed in one factor, and were scored on one scale, were compared by two-sided Mann-Whitney tests, with Vargha and Delaney's A12 as the effect size.".into()
         }),
-        has(Measure::EvaluationsToTarget)
+        has(Metric::EvaluationsToTarget)
             .then(|| "Evaluations to the target were compared likewise, with runs that did not reach it ranked last.".into()),
-        has(Measure::HeadToHead).then(|| "Head-to-head scores, which come from the same bouts, were compared by a sign-flip test.".into()),
-        has(Measure::Outcome).then(|| "Holm's correction was applied within each measure, at a level of 0.05.".into()),
+        has(Metric::HeadToHead).then(|| "Head-to-head scores, which come from the same bouts, were compared by a sign-flip test.".into()),
+        has(Metric::Outcome).then(|| "Holm's correction was applied within each measure, at a level of 0.05.".into()),
         comparisons.iter().find(|it| it.is_main).map(|main| {
-            let ([a, b], measure) = (main.arms.map(|place| survey.arms[place].population()), main.measure_name().replace('-', " "));
+            let ([a, b], measure) = (main.arms.map(|place| data.arms[place].population()), main.metric_name().replace('-', " "));
             format!("The main comparison, of \"{a}\" with \"{b}\" by {measure}, was named in the study file before it ran, and was corrected apart from the others.")
         }),
-        audit(survey),
+        audit(data),
     ];
     sentences.into_iter().flatten().collect::<Vec<_>>().join(" ")
 }
@@ -58,28 +58,18 @@ fn each<'a>(
     conditions: impl IntoIterator<Item = &'a Condition>,
     words: impl Fn(&Condition) -> Option<String>,
 ) -> String {
-    distinct(conditions.into_iter().filter_map(words))
+    either(conditions.into_iter().filter_map(words))
 }
 
-/// The different ones among some values, joined by "or".
-fn distinct(all: impl Iterator<Item = String>) -> String {
-    let mut values = Vec::new();
-    for value in all {
-        values.extend(Some(value).filter(|value| !values.contains(value)));
-    }
-    either(&values)
-}
-
-fn software(survey: &Survey) -> String {
-    let versions = listed(&survey.versions.iter().cloned().collect::<Vec<_>>());
-    let engines = listed(&survey.engines.iter().map(u32::to_string).collect::<Vec<_>>());
+fn software(data: &StudyData) -> String {
+    let (versions, engines) = (listed(&data.versions), listed(&data.engines));
     format!("We used Rabbitstew {versions} (engine revision {engines}).")
 }
 
 /// The conditions, by their kind of world.
-fn by_world<'a>(survey: &Survey<'a>) -> Vec<Vec<&'a Condition>> {
+fn by_world<'a>(data: &StudyData<'a>) -> Vec<Vec<&'a Condition>> {
     let mut kinds = BTreeMap::<String, Vec<_>>::new();
-    for condition in &survey.results.study.conditions {
+    for condition in data.conditions {
         kinds.entry(setting([condition], "/world/kind")).or_default().push(condition);
     }
     kinds.into_values().collect()
@@ -126,39 +116,26 @@ fn with_unit(values: &str, unit: &str) -> String {
 
 /// Each sentence that some worlds have, with all their values in each gap.
 fn merged(all: &[&Sentence]) -> Vec<String> {
-    let mut templates = Vec::new();
-    for sentence in all.iter().filter(|it| !it.is_trivial) {
-        templates.extend(Some(sentence.template).filter(|it| !templates.contains(it)));
-    }
     let fill = |template: &str| {
-        let gap = |index: usize| {
-            distinct(
-                all.iter()
-                    .filter(|it| it.template == template)
-                    .filter_map(|it| it.values.get(index).cloned()),
-            )
-        };
+        let alike = || all.iter().filter(|it| it.template == template);
+        let gap = |index: usize| either(alike().filter_map(|it| it.values.get(index)));
         template.split("{}").enumerate().map(|(index, text)| text.to_owned() + &gap(index)).collect()
     };
-    templates.into_iter().map(fill).collect()
+    distinct(all.iter().filter(|it| !it.is_trivial).map(|it| it.template)).into_iter().map(fill).collect()
 }
 
-/// Each stage of a curriculum, with the generation in which it begins to evolve. None, unless there are stages.
+/// Lists each stage of a curriculum, with the generation in which it begins to evolve, if there are stages.
 fn chain(condition: &Condition) -> Option<String> {
-    let stages = condition.world.info.curriculum.stages.iter();
-    let words =
-        Vec::from_iter(stages.map(|stage| format!("{} from generation {}", stage.name, stage.generation)));
-    (!words.is_empty()).then(|| listed(&words))
+    let stages = &condition.world.info.curriculum.stages;
+    let words = stages.iter().map(|stage| format!("{} from generation {}", stage.name, stage.generation));
+    (!stages.is_empty()).then(|| listed(words))
 }
 
-fn copies(survey: &Survey) -> Option<String> {
-    let copies = survey.arms.iter().filter(|arm| arm.is_copies());
-    let labels = Vec::from_iter(copies.map(|arm| format!("\"{}\"", arm.label)));
+fn copies(data: &StudyData) -> Option<String> {
+    let copies = data.arms.iter().filter(|arm| arm.is_copies());
+    let labels = listed(copies.map(|arm| format!("\"{}\"", arm.label)));
     (!labels.is_empty()).then(|| {
-        format!(
-            "The runs of {} were copies of one robot in one trial, and were left out of all tests.",
-            listed(&labels)
-        )
+        format!("The runs of {labels} were copies of one robot in one trial, and were left out of all tests.")
     })
 }
 
@@ -169,9 +146,9 @@ fn has_met_opponents(arm: &Arm) -> bool {
 
 /// A sentence on the settings that tell a population from the others of its kinds, after a space. It is empty if
 /// there are none but those that its description has already.
-fn distinctions(survey: &Survey, name: &str) -> String {
+fn distinctions(data: &StudyData, name: &str) -> String {
     let mut keys = BTreeMap::<String, Vec<String>>::new();
-    for condition in &survey.results.study.conditions {
+    for condition in data.conditions {
         let populations = &condition.to_json()["populations"];
         for other in populations.as_object().into_iter().flat_map(|all| all.values()) {
             for table in ["body", "brain", "genome", "search", "pairing", "founders"] {
@@ -182,23 +159,16 @@ fn distinctions(survey: &Survey, name: &str) -> String {
             }
         }
     }
-    let said = [
-        "body.kind",
-        "brain.kind",
-        "brain.script.kind",
-        "genome.kind",
-        "search.kind",
-        "pairing.kind",
-        "pairing.against",
-    ];
-    let unsaid = keys.iter().filter(|(key, _)| !said.contains(&key.as_str()));
-    match listed(&Vec::from_iter(unsaid.map(|(key, values)| format!("{key} = {}", either(values))))) {
+    let kinds =
+        ["body.kind", "brain.kind", "brain.script.kind", "genome.kind", "search.kind", "pairing.kind"];
+    keys.retain(|key, _| !kinds.contains(&key.as_str()) && key != "pairing.against");
+    match listed(keys.iter().map(|(key, values)| format!("{key} = {}", either(values)))) {
         settings if settings.is_empty() => settings,
         settings => format!(" It was set apart by {settings}."),
     }
 }
 
-/// Notes each value under a key that differs from another population's. Of a table of another kind, only the kind does.
+/// Notes each value under a key that differs from another population's. If the kinds differ, only the kind is noted.
 fn add_differences(key: &str, own: &Value, other: &Value, keys: &mut BTreeMap<String, Vec<String>>) {
     match own {
         _ if own == other || own.is_null() => {}
@@ -208,17 +178,12 @@ fn add_differences(key: &str, own: &Value, other: &Value, keys: &mut BTreeMap<St
                 add_differences(&format!("{key}.{inner}"), value, &other[inner], keys);
             }
         }
-        _ => {
-            let values = keys.entry(key.to_owned()).or_default();
-            values.extend(Some(worded(own)).filter(|value| !values.contains(value)));
-        }
+        _ => keys.entry(key.to_owned()).or_default().push(worded(own)),
     }
 }
 
-fn audit(survey: &Survey) -> Option<String> {
-    let audits = Vec::from_iter(
-        survey.arms.iter().flat_map(|arm| &arm.records).filter_map(|it| it.found.audit.as_ref()),
-    );
+fn audit(data: &StudyData) -> Option<String> {
+    let audits = Vec::from_iter(data.records().filter_map(|it| it.found.audit.as_ref()));
     // Read from the audits, since those of an older folder tried other steps.
     let fullest = audits.iter().max_by_key(|audit| (audit.mechanics.is_some(), audit.tests.len()));
     let tests = fullest.into_iter().flat_map(|audit| &audit.tests).map(|test| test.name.as_str());
@@ -232,15 +197,9 @@ fn audit(survey: &Survey) -> Option<String> {
     })
 }
 
-fn populations(survey: &Survey) -> String {
-    let mut names: Vec<&str> = Vec::new();
-    survey
-        .arms
-        .iter()
-        .for_each(|arm| names.extend(Some(arm.population()).filter(|name| !names.contains(name))));
+fn populations(data: &StudyData) -> String {
     let describe = |name: &&str| {
-        let own =
-            |key: &str| setting(&survey.results.study.conditions, &format!("/populations/{name}/{key}"));
+        let own = |key: &str| setting(data.conditions, &format!("/populations/{name}/{key}"));
         let [size, body, brain, search] = ["size", "body/kind", "brain/kind", "search/kind"].map(own);
         // Nothing, if the key is absent or has this value.
         let unless = |key: &str, usual: &str, words: &dyn Fn(String) -> String| {
@@ -253,13 +212,13 @@ fn populations(survey: &Survey) -> String {
         let solo = unless("pairing/solo", "0", &|share| {
             format!(", and a share of {share} of each score was earned alone")
         });
-        let opposed = survey.arms.iter().filter(|arm| arm.population() == *name && has_met_opponents(arm));
+        let opposed = data.arms.iter().filter(|arm| arm.population() == *name && has_met_opponents(arm));
         let pairing =
             match setting(opposed.map(|arm| arm.condition), &format!("/populations/{name}/pairing/kind")) {
                 kind if kind.is_empty() => kind,
                 kind => format!(" Its pairing was {kind}{rivals}{solo}."),
             };
-        let apart = distinctions(survey, name);
+        let apart = distinctions(data, name);
         let heredity = match &*own("learning/inherited") {
             "true" => "was",
             "false" => "was not",
@@ -273,7 +232,7 @@ fn populations(survey: &Survey) -> String {
         });
         let script = unless("brain/script/kind", "", &|kind| format!(" ({kind})"));
         if search.is_empty() {
-            let is_ecology = survey.results.study.conditions.iter().any(|it| it.world.info.is_ecology);
+            let is_ecology = data.conditions.iter().any(|it| it.world.info.is_ecology);
             let fate = if is_ecology {
                 "bred and died inside the world, and no score selected among them"
             } else {
@@ -287,32 +246,28 @@ fn populations(survey: &Survey) -> String {
             "The population \"{name}\" had {size} robots with {body} bodies{fixed} and {brain} brains{script}{genome}, bred by the {search} search{origin}.{apart}{pairing}{learning}"
         )
     };
+    let names = distinct(data.arms.iter().map(Arm::population));
     names.iter().map(describe).collect::<Vec<_>>().join(" ")
 }
 
-fn sweep(survey: &Survey) -> Option<String> {
-    let conditions = &survey.results.study.conditions;
+fn sweep(data: &StudyData) -> Option<String> {
+    let conditions = data.conditions;
     let factor = |key: &String| {
-        let mut values: Vec<&Value> = Vec::new();
-        conditions
-            .iter()
-            .for_each(|it| values.extend(it.levels.get(key).filter(|value| !values.contains(value))));
+        let values = distinct(conditions.iter().filter_map(|it| it.levels.get(key)));
         format!("{key} ({})", values.into_iter().map(worded).collect::<Vec<_>>().join(", "))
     };
     let factors: Vec<String> = conditions[0].levels.keys().map(factor).collect();
     (!factors.is_empty()).then(|| {
-        format!("We varied {}, in {}.", listed(&factors), counted(conditions.len() as u64, "condition"))
+        format!("We varied {}, in {}.", listed(factors), counted(conditions.len() as u64, "condition"))
     })
 }
 
-fn runs(survey: &Survey) -> String {
-    let (replicates, seed) = (
-        setting(&survey.results.study.conditions, "/replicates"),
-        setting(&survey.results.study.conditions, "/seed"),
-    );
-    let independent = if survey.arms.iter().any(Arm::is_copies) { "" } else { "independent, " };
+fn runs(data: &StudyData) -> String {
+    let setting = |pointer: &str| setting(data.conditions, pointer);
+    let (replicates, seed) = (setting("/replicates"), setting("/seed"));
+    let independent = if data.arms.iter().any(Arm::is_copies) { "" } else { "independent, " };
     let runs = format!("Runs per condition: {replicates}, {independent}from the seed {seed}.");
-    if survey.arms.iter().all(|arm| arm.settings().evaluations(arm.settings().generations) == 1) {
+    if data.arms.iter().all(|arm| arm.settings().evaluations(arm.settings().generations) == 1) {
         return runs;
     }
     let limits = [
@@ -320,21 +275,19 @@ fn runs(survey: &Survey) -> String {
         ("/budget/evaluations", "evaluation"),
         ("/budget/seconds", "simulated second"),
     ];
-    let limits =
-        limits.map(|(pointer, unit)| (setting(&survey.results.study.conditions, pointer), unit)).into_iter();
-    // With a budget, `generations` is a million unless it was given.
-    let limits =
-        limits.filter(|(value, unit)| !value.is_empty() && (&**value, *unit) != ("1000000", "generation"));
-    let mut ends: Vec<String> =
-        limits.map(|(value, unit)| format!("after {}", with_unit(&value, unit))).collect();
-    ends.extend(
-        Some(setting(&survey.results.study.conditions, "/budget/target"))
-            .filter(|it| !it.is_empty())
-            .map(|it| format!("on reaching a score of {it}, which was confirmed on fresh starts wherever scores were noisy")),
-    );
-    let warm_up = match setting(&survey.results.study.conditions, "/world/warm_up") {
+    let mut ends = Vec::new();
+    for (value, unit) in limits.map(|(pointer, unit)| (setting(pointer), unit)) {
+        // With a budget, `generations` is a million unless it was given.
+        if !value.is_empty() && (&*value, unit) != ("1000000", "generation") {
+            ends.push(format!("after {}", with_unit(&value, unit)));
+        }
+    }
+    ends.extend(Some(setting("/budget/target")).filter(|it| !it.is_empty()).map(|it| {
+        format!("on reaching a score of {it}, which was confirmed on fresh starts wherever scores were noisy")
+    }));
+    let warm_up = match setting("/world/warm_up") {
         generations if ["", "0"].contains(&&*generations) => String::new(),
-        _ if !survey.arms.iter().any(has_met_opponents) => {
+        _ if !data.arms.iter().any(has_met_opponents) => {
             " Robots were scored alone in every generation.".into()
         }
         generations => format!(" Robots were scored alone up to generation {generations}."),
@@ -342,26 +295,26 @@ fn runs(survey: &Survey) -> String {
     format!("{runs} Each population stopped {}.{warm_up}", ends.join(" or "))
 }
 
-fn outcome(survey: &Survey) -> String {
-    let study = survey.results.study;
+fn outcome(data: &StudyData) -> String {
+    let study = data.results.study;
     let trials = counted(study.analysis().trials.into(), "trial");
     let worst = match &*setting(&study.conditions, "/world/combine") {
         "mean" => "",
         _ => ", where each evaluation that went by its worst trial counted as that",
     };
-    let panels = by_world(survey).into_iter().filter(|it| it[0].is_contest()).map(|it| panel(survey, &it));
+    let panels = by_world(data).into_iter().filter(|it| it[0].is_contest()).map(|it| panel(data, &it));
     format!(
         "A run's outcome was its final champion's mean score over at least {trials} from fresh starts{worst}."
     ) + &String::from_iter(panels)
 }
 
 /// Says whom the champions of one kind of contest met, after a space.
-fn panel(survey: &Survey, conditions: &[&Condition]) -> String {
-    let (analysis, populations) = (survey.results.study.analysis(), conditions[0].populations.len());
+fn panel(data: &StudyData, conditions: &[&Condition]) -> String {
+    let (analysis, populations) = (data.results.study.analysis(), conditions[0].populations.len());
     let depth = conditions.iter().map(|it| it.replicates()).fold(analysis.panel, u32::min) as usize;
     let (sources, whose) = match conditions.len() {
         1 => (1, ""),
-        _ if survey.has_first_condition_panel => (1, " of the first condition"),
+        _ if data.has_first_condition_panel => (1, " of the first condition"),
         all => (all, " of every condition"),
     };
     let opponents = match depth {

@@ -1,6 +1,7 @@
 //! The replay viewer: one page that needs no other file.
 
 use base64::prelude::{BASE64_STANDARD, Engine};
+use config::Error;
 use serde::Serialize;
 
 use crate::bundle;
@@ -9,19 +10,19 @@ use crate::bundle::{MISSING, VIEWER};
 /// The replays that a page offers. `web/src/log/source.ts` reads this.
 #[derive(Debug, Default, Serialize)]
 pub struct Contents {
-    /// In the order of the page's list.
+    /// The replays, in the order of the page's list.
     pub replays: Vec<Replay>,
-    /// The names of those that it opens with.
+    /// The names of the replays that the page opens with.
     pub shown: Vec<String>,
-    /// Whether its server has a report too.
+    /// Whether the page's server has a report too.
     pub report: bool,
-    /// The robot that its server has for a person to drive.
+    /// The robot that the server has for a person to drive.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub drive: Option<Vehicle>,
-    /// The swarm that its server runs.
+    /// The trial that the server runs live.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub live: Option<Live>,
-    /// The cards that it opens on, in place of a replay.
+    /// The cards that the page opens on, in place of a replay.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub gallery: Option<Gallery>,
 }
@@ -29,32 +30,32 @@ pub struct Contents {
 /// Champions that were picked to be shown. `web/src/gallery/cards.ts` reads this.
 #[derive(Clone, Debug, Serialize)]
 pub struct Gallery {
-    /// How many runs they were picked from, in all.
+    /// How many runs the champions were picked from, in all.
     pub runs: u32,
-    /// In the order of the page.
+    /// The cards, in the order of the page.
     pub cards: Vec<Card>,
 }
 
 /// One champion of a gallery.
 #[derive(Clone, Debug, Serialize)]
 pub struct Card {
-    /// Its title, which is also the name of its replay.
+    /// The card's title, which is also the name of its replay.
     pub name: String,
-    /// The heading that it comes under.
+    /// The heading that the card comes under.
     pub group: &'static str,
-    /// A sentence on what it had to do.
+    /// A sentence on what the champion had to do.
     pub task: &'static str,
-    /// A sentence on how well it did.
+    /// A sentence on how well the champion did.
     pub result: String,
-    /// The command line that made it.
+    /// The command line that evolved the champion.
     pub command: String,
-    /// Which of that command's runs it comes from, counted from 1.
+    /// Which of the command's runs the champion comes from, counted from 1.
     pub replicate: u32,
     /// How many runs the command makes.
     pub runs: u32,
-    /// Its picture in the light theme.
+    /// The champion's picture in the light theme.
     pub light: Picture,
-    /// Its picture in the dark theme.
+    /// The champion's picture in the dark theme.
     pub dark: Picture,
 }
 
@@ -63,31 +64,31 @@ pub struct Card {
 pub struct Picture(String);
 
 impl Picture {
-    /// From the bytes of a WebP file.
+    /// Wraps the bytes of a WebP file.
     pub fn webp(file: &[u8]) -> Self {
         Self(format!("data:image/webp;base64,{}", BASE64_STANDARD.encode(file)))
     }
 }
 
-/// A swarm that runs as it is watched.
+/// A trial that runs as it is watched.
 #[derive(Clone, Copy, Debug, Serialize)]
 pub struct Live {
-    /// The length of its trial.
+    /// The length of the trial, in seconds.
     pub seconds: f64,
-    /// And of a step.
+    /// The length of a time step, in seconds.
     pub timestep: f64,
 }
 
 /// A robot to be driven. `web/src/drive/server.ts` reads this.
 #[derive(Clone, Debug, Serialize)]
 pub struct Vehicle {
-    /// Their names.
+    /// The name of each effector.
     pub effectors: Vec<String>,
-    /// Likewise.
+    /// The name of each sensor.
     pub sensors: Vec<String>,
-    /// The length of a trial.
+    /// The length of a trial, in seconds.
     pub seconds: f64,
-    /// What the arrow keys do, if the body is as simple as that.
+    /// What the arrow keys do, if the body can be steered with them.
     pub arrows: Option<Arrows>,
 }
 
@@ -111,7 +112,7 @@ pub struct Replay {
 #[serde(rename_all = "lowercase")]
 enum Source {
     Url(String),
-    /// In base64.
+    /// The log, compressed and in base64.
     Gzip(String),
 }
 
@@ -126,7 +127,7 @@ impl Replay {
         Self { name, source: Source::Gzip(bundle::packed(log)) }
     }
 
-    /// About how many bytes it adds to the page.
+    /// About how many bytes the replay adds to the page.
     pub fn size(&self) -> u64 {
         let (Source::Url(text) | Source::Gzip(text)) = &self.source;
         text.len() as u64
@@ -138,12 +139,12 @@ impl Replay {
 pub struct Viewer(());
 
 impl Viewer {
-    /// The viewer, or what to do to get it.
-    pub fn get() -> Result<Self, &'static str> {
-        if VIEWER.is_empty() { Err(MISSING) } else { Ok(Self(())) }
+    /// The viewer, or an error that says how to get a build that has it.
+    pub fn get() -> Result<Self, Error> {
+        if VIEWER.is_empty() { Err(Error::Failed(MISSING.into())) } else { Ok(Self(())) }
     }
 
-    /// The page, with these contents.
+    /// The viewer's page, with these contents.
     pub fn page(self, contents: &Contents) -> String {
         bundle::fill(VIEWER, contents)
     }

@@ -1,4 +1,4 @@
-//! Numbers in sentences.
+//! Numbers and lists in sentences.
 
 use crate::statistics::Estimate;
 
@@ -7,7 +7,7 @@ pub fn counted(count: u64, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
-/// To about three figures.
+/// Writes a number to about three significant figures.
 pub(crate) fn brief(value: f64) -> String {
     match value.abs() {
         _ if evolve::shown(value).is_none() => "none".into(),
@@ -26,20 +26,27 @@ pub(crate) fn interval(estimate: Estimate) -> String {
     estimate.interval.map_or(String::new(), |[low, high]| format!("{} to {}", brief(low), brief(high)))
 }
 
-/// As in "a, b and c".
-pub(crate) fn listed(items: &[String]) -> String {
+/// The different items, in the order in which they first occur.
+pub(crate) fn distinct<T: PartialEq>(items: impl IntoIterator<Item = T>) -> Vec<T> {
+    let mut kept = Vec::new();
+    for item in items {
+        kept.extend(Some(item).filter(|item| !kept.contains(item)));
+    }
+    kept
+}
+
+/// Joins items as in "a, b and c".
+pub(crate) fn listed(items: impl IntoIterator<Item: ToString>) -> String {
     joined(items, "and")
 }
 
-/// As in "a, b or c".
-pub(crate) fn either(items: &[String]) -> String {
-    joined(items, "or")
+/// Joins the different items as in "a, b or c".
+pub(crate) fn either(items: impl IntoIterator<Item: ToString + PartialEq>) -> String {
+    joined(distinct(items), "or")
 }
 
-fn joined(items: &[String], conjunction: &str) -> String {
-    match items {
-        [] => String::new(),
-        [only] => only.clone(),
-        [most @ .., last] => format!("{} {conjunction} {last}", most.join(", ")),
-    }
+fn joined(items: impl IntoIterator<Item: ToString>, conjunction: &str) -> String {
+    let mut items = Vec::from_iter(items.into_iter().map(|item| item.to_string()));
+    let last = items.pop().unwrap_or_default();
+    if items.is_empty() { last } else { format!("{} {conjunction} {last}", items.join(", ")) }
 }

@@ -1,4 +1,4 @@
-//! A trial that goes on one decision at a time. It is the loop that scores robots, with some brains taken out.
+//! A trial that goes on one decision at a time. It uses the loop that scores robots, with some brains taken out.
 
 use base::{Outcome, Seed};
 use brain::Ports;
@@ -7,13 +7,13 @@ use numpy::ndarray::{Array2, ArrayView2};
 use pyo3::prelude::*;
 use rayon::prelude::*;
 use replay::review;
-use swarm::{SwarmScene, SwarmSimulator};
+use swarm::SwarmScene;
 
 use crate::errors::{raised, refusal};
 use crate::robot;
 use crate::robot::{Origin, Robot};
 
-/// Threads sense for so many rovers at a time.
+/// The fewest rovers whose sensors one thread reads.
 const BATCH: usize = 512;
 /// What a failed trial scores if the world has no worst score. It ends up in a reward, so it is large and yet learnable.
 const FAILURE_PENALTY: f64 = -1000.0;
@@ -34,47 +34,43 @@ pub(super) struct Trial {
     ports: Vec<Ports>,
     pub episode: Box<dyn Episode>,
     controllers: Controllers,
-    /// Once it has ended.
+    /// Each robot's result, once the trial has ended.
     pub results: Option<Vec<TrialResult>>,
     /// For each robot: the sum of its rewards.
     earned: Vec<f64>,
 }
 
 impl Trial {
-    /// In the world of the first robot. The first so many lose their brains; a rover does when it is first told to act.
+    /// Starts a trial in the first robot's world. The first `driven` robots lose their brains, and a rover loses its
+    /// brain when it is first told to act.
     pub(super) fn begin(
         robots: &[&Robot],
         driven: usize,
         (seed, number): (u32, usize),
-        is_filmed: bool,
+        is_recorded: bool,
     ) -> PyResult<Self> {
         let world = robots[0].origin.world();
         robot::check_room(world, robots.len())?;
         let mut prepared: Vec<PreparedRobot> =
-            robots.iter().map(|it| it.enter(world)).collect::<PyResult<_>>()?;
-        if world.simulator::<SwarmSimulator>().is_none() {
+            robots.iter().map(|it| it.prepare(world)).collect::<PyResult<_>>()?;
+        if !robots[0].is_swarm() {
             prepared.iter_mut().take(driven).for_each(|it| *it = it.with_brain(None));
         }
         let (prepared, trials) = (Vec::from_iter(&prepared), world.trials(Seed::new(seed.into())));
         let unknown = || refusal(format!("an evaluation in this world has only {} trials", trials.len()));
         let mut episode = world.episode(&prepared, *trials.get(number).ok_or_else(unknown)?);
 
-        let name = |(seat, robot): (usize, &&Robot)| match robots
-            .iter()
-            .filter(|it| it.name() == robot.name())
-            .count()
-        {
-            1 => robot.name().to_owned(),
-            _ => format!("{}-{}", robot.name(), seat + 1),
+        let name = |(seat, robot): (usize, &&Robot)| {
+            let is_unique = robots.iter().filter(|it| it.name() == robot.name()).count() == 1;
+            if is_unique { robot.name().to_owned() } else { format!("{}-{}", robot.name(), seat + 1) }
         };
         let names: Vec<String> = robots.iter().enumerate().map(name).collect();
-        if is_filmed {
+        if is_recorded {
             episode.start_recording(&Vec::from_iter(names.iter().map(String::as_str)), episode.clock());
         }
-        let ports = |it: &&PreparedRobot| it.body.ports();
         Ok(Self {
             origin: robots[0].origin.clone(),
-            ports: prepared.iter().map(ports).collect(),
+            ports: prepared.iter().map(|it| it.body.ports()).collect(),
             controllers: Controllers::new(&*episode, &prepared),
             earned: vec![0.0; robots.len()],
             results: None,
@@ -102,35 +98,31 @@ impl Trial {
         ids
     }
 
-    /// Those of some robots that are alike, by seat or by id.
+    /// The ports of some robots that are alike, which are given by seat or, in a swarm, by id.
     fn ports(&self, robots: &[usize]) -> Ports {
         self.ports[robots.first().filter(|_| self.swarm().is_none()).map_or(0, |&seat| seat)]
     }
 
-    /// A row for each.
+    /// The sensor readings of some robots, with a row for each.
     pub(super) fn observe(&self, robots: &[usize]) -> Array2<f32> {
         let width = self.ports(robots).sensors;
         let mut readings = vec![0.0; robots.len() * width];
-        match self.swarm() {
-            Some(crowd) => {
-                let rows = readings.par_chunks_mut(width.max(1)).zip(robots).with_min_len(BATCH);
-                rows.for_each(|(row, &id)| crowd.slot(id as u32).map_or((), |slot| crowd.sense(slot, row)));
-            }
-            None => readings
+        if let Some(scene) = self.swarm() {
+            let rows = readings.par_chunks_mut(width.max(1)).zip(robots).with_min_len(BATCH);
+            rows.for_each(|(row, &id)| scene.slot(id as u32).map_or((), |slot| scene.sense(slot, row)));
+        } else {
+            readings
                 .chunks_mut(width.max(1))
                 .zip(robots)
-                .for_each(|(row, &it)| self.episode.observe(it, row)),
+                .for_each(|(row, &it)| self.episode.observe(it, row));
         }
         Array2::from_shape_vec((robots.len(), width), readings).expect("each has a row")
     }
 
-    /// Each row must have a finite number for each effector.
+    /// Sets the effectors of some robots. Each robot's row must have a finite number for each effector.
     pub(super) fn act(&mut self, robots: &[usize], commands: ArrayView2<f32>) {
-        assert_eq!(
-            commands.dim(),
-            (robots.len(), self.ports(robots).effectors),
-            "the package checks the commands"
-        );
+        let shape = (robots.len(), self.ports(robots).effectors);
+        assert_eq!(commands.dim(), shape, "the package checks the commands");
         robots.iter().zip(commands.rows()).for_each(|(&robot, row)| self.episode.act(robot, &row.to_vec()));
     }
 
@@ -140,21 +132,18 @@ impl Trial {
             return Err(refusal("this trial has ended; reset it"));
         }
         let (control, Self { controllers, episode, .. }) = (self.episode.clock().control, &mut *self);
-        self.results = (0..control)
-            .find_map(|_| controllers.step(&mut **episode, &mut ()).transpose())
-            .transpose()
-            .map_err(raised)?;
+        let ending = (0..control).find_map(|_| controllers.step(&mut **episode, &mut ()).transpose());
+        self.results = ending.transpose().map_err(raised)?;
         Ok(())
     }
 
-    /// What each robot's score has gained since this was last asked. In the end they add up to its score.
+    /// What each robot's score has gained since the last call. In the end, a robot's rewards add up to its score.
     pub(super) fn rewards(&mut self) -> Vec<f64> {
         let reward = |robot: usize| {
             let score = match &self.results {
                 Some(results) => {
                     // To fail never pays, however low its score has sunk.
-                    let has_failed = matches!(results[robot].outcome, Outcome::Failed(_));
-                    let most = if has_failed { self.earned[robot] } else { f64::INFINITY };
+                    let most = if results[robot].has_failed() { self.earned[robot] } else { f64::INFINITY };
                     score(self.origin.world(), &results[robot]).map(|score| score.min(most))
                 }
                 None => self.episode.score_so_far(robot),
@@ -164,15 +153,14 @@ impl Trial {
         (0..self.names.len()).map(reward).collect()
     }
 
-    /// Whether it has ended, and whether that was for no other reason than its time.
+    /// Once the trial has ended: whether it ended for no other reason than that its time was up.
     pub(super) fn ending(&self) -> Option<bool> {
-        let is_whole =
-            |it: &TrialResult| !matches!(it.outcome, Outcome::Failed(_)) && !it.measures.is_empty();
+        let is_whole = |it: &TrialResult| !it.has_failed() && !it.measures.is_empty();
         let is_late = self.episode.steps() >= self.episode.clock().steps;
         self.results.as_ref().map(|all| is_late && all.iter().all(is_whole))
     }
 
-    /// What has been recorded so far.
+    /// The log of what has been recorded so far.
     pub(super) fn log(&self) -> Option<String> {
         let mut recording = self.episode.duplicate().finish_recording(&self.names.join(" against "))?;
         for (contestant, result) in recording.contestants.iter_mut().zip(self.results.iter().flatten()) {

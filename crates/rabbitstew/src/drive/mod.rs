@@ -1,29 +1,25 @@
 //! `rabbitstew drive`: Richter's debugging mode, in which a person takes the brain's place.
 
-mod lap;
+mod trial;
 
 use config::{Condition, Error};
 use report::viewer::Contents;
 use swarm::SwarmSimulator;
 
-use self::lap::Course;
+use self::trial::DriveSetup;
 use crate::serving;
-use crate::studies::{Choice, StudyArguments};
+use crate::studies::PopulationArguments;
 
 #[derive(clap::Args)]
 pub(crate) struct Arguments {
     #[command(flatten)]
-    study: StudyArguments,
-    #[command(flatten)]
-    choice: Choice,
+    population: PopulationArguments,
     #[command(flatten)]
     serving: serving::Arguments,
 }
 
 pub(crate) fn drive(arguments: &Arguments) -> Result<String, Error> {
-    let (_, mut study) = arguments.study.load()?;
-    let (condition, population) = arguments.choice.places(&study)?;
-    let condition = study.conditions.swap_remove(condition);
+    let (condition, population) = arguments.population.load()?;
     let seed = condition.seed().name("drive");
     let Condition { world, populations, .. } = condition;
     if world.simulator::<SwarmSimulator>().is_some() {
@@ -35,6 +31,6 @@ pub(crate) fn drive(arguments: &Arguments) -> Result<String, Error> {
     };
     let robot = population.encoding.robot(&population.founder(seed)).map_err(|why| unfit(&why))?;
     let prepared = world.prepare(robot).map_err(|why| unfit(&why))?;
-    let course = Course { world, prepared, name: population.name.clone(), seed };
-    arguments.serving.serve_trials(&Contents { drive: Some(course.vehicle()), ..Contents::default() }, course)
+    let setup = DriveSetup { trial: world.trials(seed)[0], world, prepared, name: population.name.clone() };
+    arguments.serving.serve_trials(&Contents { drive: Some(setup.vehicle()), ..Contents::default() }, setup)
 }

@@ -23,10 +23,8 @@ pub(super) fn mjcf(champion: &Champion, selector: TrialSelector) -> Result<Expor
 }
 
 pub(super) fn urdf(champion: &Champion) -> Result<Export, Error> {
-    let robot = champion
-        .encoding
-        .robot(&champion.genome)
-        .map_err(|why| Error::Input(format!("makes no robot: {why}")))?;
+    let robot = champion.encoding.robot(&champion.genome);
+    let robot = robot.map_err(|why| Error::Input(format!("makes no robot: {why}")))?;
     Ok(exchange::write_urdf(robot.body_as().ok_or_else(no_parts)?, champion.population()))
 }
 

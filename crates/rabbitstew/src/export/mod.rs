@@ -18,9 +18,9 @@ use crate::catalogue::{Catalogue, Entry};
 use crate::input::{Kind, Opened};
 use crate::{input, say};
 
-/// Of an animation, unless another is asked for.
+/// The frames a second of an animation, unless `--fps` is given.
 const FRAME_RATE: f64 = 30.0;
-/// Browsers open no page much larger.
+/// The most bytes of replays in a page. Browsers open no page much larger.
 const LARGEST_PAGE: u64 = 400 * MEGABYTE;
 
 #[derive(clap::Args)]
@@ -56,15 +56,20 @@ fn frame_rate(text: &str) -> Result<f64, String> {
 
 impl Arguments {
     fn begin(&self) -> Result<Output, Error> {
-        spare_inputs(&self.output, &Vec::from_iter(self.inputs.iter().flat_map(|it| it.canonicalize())))?;
+        protect_inputs(&self.output, &Vec::from_iter(self.inputs.iter().flat_map(|it| it.canonicalize())))?;
         Output::begin(&self.output, Replace::given(self.force, "--force"))
     }
 
     fn selector(&self) -> TrialSelector {
-        TrialSelector {
-            trial: self.bout.map_or(0, |number| usize::from(number) - 1),
-            seed: self.seed,
-            alone: self.alone,
+        let trial = self.bout.map_or(0, |number| usize::from(number) - 1);
+        TrialSelector { trial, seed: self.seed, alone: self.alone }
+    }
+
+    /// The input of a format that holds just one. With any other inputs, the error is `refusal`.
+    fn only_input(&self, refusal: &str) -> Result<&Path, Error> {
+        match &self.inputs[..] {
+            [input] if !input.is_dir() => Ok(input),
+            _ => Err(Error::in_file(&self.output, refusal)),
         }
     }
 
@@ -76,8 +81,9 @@ impl Arguments {
 pub(crate) fn export(arguments: &Arguments) -> Result<String, Error> {
     let output = &arguments.output;
     let extension = output.extension().unwrap_or_default().to_string_lossy().to_lowercase();
+    let refusal = |why: &str| Err(Error::in_file(output, why));
     if arguments.fps.is_some() && !["bvh", "glb", "gltf"].contains(&extension.as_str()) {
-        return Err(Error::in_file(output, "--fps is for .bvh, .glb and .gltf"));
+        return refusal("--fps is for .bvh, .glb and .gltf");
     }
     let remark = match extension.as_str() {
         "html" | "htm" => page(arguments)?,
@@ -89,16 +95,11 @@ pub(crate) fn export(arguments: &Arguments) -> Result<String, Error> {
         "xml" => body(arguments, |champion| champion::mjcf(champion, arguments.selector()))?,
         "urdf" => body(arguments, champion::urdf)?,
         "mp4" | "webm" | "png" => {
-            return Err(Error::in_file(
-                output,
-                "videos and pictures are made in the viewer; run `rabbitstew view`",
-            ));
+            return refusal("videos and pictures are made in the viewer; run `rabbitstew view`");
         }
         _ => {
-            return Err(Error::in_file(
-                output,
-                "the extension picks the format; use .html, .glb, .gltf, .bvh, .json, .csv, .xml or .urdf",
-            ));
+            let formats = ".html, .glb, .gltf, .bvh, .json, .csv, .xml or .urdf";
+            return refusal(&format!("the extension picks the format; use {formats}"));
         }
     };
     Ok(format!("Wrote {}.{remark}\n", output.display()))
@@ -109,10 +110,7 @@ fn single(
     arguments: &Arguments,
     write: impl FnOnce(Opened, Output) -> Result<(), Error>,
 ) -> Result<String, Error> {
-    let is_one_file = matches!(&arguments.inputs[..], [input] if !input.is_dir());
-    if !is_one_file {
-        return Err(Error::in_file(&arguments.output, "holds one replay; give one log or champion"));
-    }
+    arguments.only_input("holds one replay; give one log or champion")?;
     let file = arguments.begin()?;
     let opened = open(&Catalogue::of(&arguments.inputs)?.entries[0], arguments)?;
     let remark = remark(&opened);
@@ -120,15 +118,12 @@ fn single(
     Ok(remark)
 }
 
-/// A figure has its bones, and so has any champion that is given a frame rate.
+/// Converts a replay to glTF. A figure is written as bones, and so is any champion that is given a frame rate.
 fn gltf(opened: &Opened, arguments: &Arguments) -> Result<Gltf, Error> {
     let is_figure = matches!(&opened.kind, Kind::Champion { champion, .. } if champion::is_figure(champion));
     check_objects(opened, arguments)?;
-    Ok(if is_figure || arguments.fps.is_some() {
-        Gltf::from(&bones(opened, arguments)?)
-    } else {
-        Gltf::from(&opened.log)
-    })
+    let has_bones = is_figure || arguments.fps.is_some();
+    Ok(if has_bones { Gltf::from(&bones(opened, arguments)?) } else { Gltf::from(&opened.log) })
 }
 
 fn check_objects(opened: &Opened, arguments: &Arguments) -> Result<(), Error> {
@@ -151,11 +146,7 @@ fn bones(opened: &Opened, arguments: &Arguments) -> Result<Animation, Error> {
 
 /// Writes a champion's body.
 fn body(arguments: &Arguments, write: impl Fn(&Champion) -> Result<Export, Error>) -> Result<String, Error> {
-    let output = &arguments.output;
-    let input = match &arguments.inputs[..] {
-        [input] if !input.is_dir() => input,
-        _ => return Err(Error::in_file(output, "holds one body; give one champion")),
-    };
+    let (output, input) = (&arguments.output, arguments.only_input("holds one body; give one champion")?);
     let file = arguments.begin()?;
     let champion = input::champion(input)?;
     let Export { text, losses } = write(&champion).map_err(|error| error.about(input))?;
@@ -167,14 +158,14 @@ fn body(arguments: &Arguments, write: impl Fn(&Champion) -> Result<Export, Error
 }
 
 /// Refuses to replace an input, even with `--force`.
-fn spare_inputs(output: &Path, inputs: &[PathBuf]) -> Result<(), Error> {
+fn protect_inputs(output: &Path, inputs: &[PathBuf]) -> Result<(), Error> {
     if output.canonicalize().is_ok_and(|output| inputs.contains(&output)) {
         return Err(Error::in_file(output, "is an input, and would be lost; choose another name"));
     }
     Ok(())
 }
 
-/// A champion's has every step. A log's has the poses of its frames.
+/// Writes a table of every step of a champion's trial, or of the poses in every frame of a log.
 fn trace(opened: Opened, arguments: &Arguments, mut file: Output) -> Result<(), Error> {
     let mut write = |cells: &[String]| file.row(cells);
     match &opened.kind {
@@ -188,7 +179,7 @@ fn trace(opened: Opened, arguments: &Arguments, mut file: Output) -> Result<(), 
 }
 
 fn page(arguments: &Arguments) -> Result<String, Error> {
-    let viewer = Viewer::get().map_err(|why| Error::Failed(why.into()))?;
+    let viewer = Viewer::get()?;
     let file = arguments.begin()?;
     let Catalogue { entries, shown } = Catalogue::of(&arguments.inputs)?;
     let (mut contents, mut remarks, mut size) = (Contents { shown, ..Contents::default() }, String::new(), 0);
@@ -205,11 +196,8 @@ fn page(arguments: &Arguments) -> Result<String, Error> {
         let replay = Replay::embedded(entry.name.clone(), &opened.for_viewer());
         size += replay.size();
         if size > LARGEST_PAGE {
-            let most = LARGEST_PAGE / MEGABYTE;
-            return Err(Error::in_file(
-                &arguments.output,
-                format_args!("would pass {most} MB; give fewer replays"),
-            ));
+            let message = format!("would pass {} MB; give fewer replays", LARGEST_PAGE / MEGABYTE);
+            return Err(Error::in_file(&arguments.output, message));
         }
         contents.replays.push(replay);
     }
@@ -226,7 +214,7 @@ fn page(arguments: &Arguments) -> Result<String, Error> {
 
 fn open(entry: &Entry, arguments: &Arguments) -> Result<Opened, Error> {
     let opened = entry.open(arguments.selector())?;
-    spare_inputs(&arguments.output, &opened.files)?;
+    protect_inputs(&arguments.output, &opened.files)?;
     if matches!(opened.kind, Kind::Log { .. }) && arguments.selects_trial() {
         return Err(Error::in_file(&entry.path, "is a replay; --bout, --seed and --alone are for champions"));
     }

@@ -11,22 +11,20 @@ use std::time::Duration;
 use config::Error;
 use study::Evaluator;
 
-use crate::studies::{Choice, StudyArguments};
+use crate::studies::PopulationArguments;
 use crate::{print, say};
 
-/// The paper's.
+/// The port that the paper's server uses.
 const PORT: u16 = 30002;
-/// Each has a thread.
+/// The most clients at once, since each has a thread.
 const MOST_CLIENTS: usize = 256;
-/// After a connection that could not be taken, as when no file can be opened.
-const RESPITE: Duration = Duration::from_millis(50);
+/// The wait after a connection that could not be accepted, as when no file can be opened.
+const RETRY_DELAY: Duration = Duration::from_millis(50);
 
 #[derive(clap::Args)]
 pub(crate) struct Arguments {
     #[command(flatten)]
-    study: StudyArguments,
-    #[command(flatten)]
-    choice: Choice,
+    population: PopulationArguments,
     /// Listen on this port; 0 takes any that is free
     #[arg(long, value_name = "N", default_value_t = PORT)]
     port: u16,
@@ -36,10 +34,10 @@ pub(crate) struct Arguments {
 }
 
 pub(crate) fn serve(arguments: &Arguments) -> Result<String, Error> {
-    let ((_, study), port) = (arguments.study.load()?, arguments.port);
+    let ((_, study), port) = (arguments.population.study.load()?, arguments.port);
     let (host, is_private) = (arguments.host.unwrap_or(Ipv4Addr::LOCALHOST.into()), arguments.host.is_none());
     study.check_fitness()?;
-    let (condition, population) = arguments.choice.places(&study)?;
+    let (condition, population) = arguments.population.indices(&study)?;
     let evaluator = Evaluator::new(&study, crate::kinds(), condition, population);
     let failed = |error| Error::Failed(format!("cannot serve on port {port} of {host}: {error}"));
     let listener = TcpListener::bind((host, port)).map_err(failed)?;
@@ -51,11 +49,11 @@ pub(crate) fn serve(arguments: &Arguments) -> Result<String, Error> {
     if !host.is_loopback() {
         say("warning: other computers can reach this server, and it asks for no password");
     }
-    let seats = Arc::new(());
+    let clients = Arc::new(());
     std::thread::scope(|scope| {
         for connection in listener.incoming() {
             match connection {
-                Ok(mut stream) if Arc::strong_count(&seats) > MOST_CLIENTS => {
+                Ok(mut stream) if Arc::strong_count(&clients) > MOST_CLIENTS => {
                     writeln!(stream, "error: the server takes at most {MOST_CLIENTS} clients at once").ok();
                 }
                 Ok(mut stream) if is_private && !peer::is_own(&stream) => {
@@ -63,12 +61,12 @@ pub(crate) fn serve(arguments: &Arguments) -> Result<String, Error> {
                         .ok();
                 }
                 Ok(stream) => {
-                    let (seat, evaluator) = (seats.clone(), &evaluator);
+                    let (slot, evaluator) = (clients.clone(), &evaluator);
                     // A client that leaves, or for which there is no thread, is no concern of the others.
-                    let attend = move || drop((client::attend(&stream, evaluator), seat));
-                    std::thread::Builder::new().spawn_scoped(scope, attend).ok();
+                    let serve_client = move || drop((client::serve_client(&stream, evaluator), slot));
+                    std::thread::Builder::new().spawn_scoped(scope, serve_client).ok();
                 }
-                Err(_) => std::thread::sleep(RESPITE),
+                Err(_) => std::thread::sleep(RETRY_DELAY),
             }
         }
     });

@@ -14,12 +14,11 @@ pub(super) struct Token(pub String);
 impl Token {
     pub(super) fn draw() -> Result<Self, Error> {
         let mut bytes = [0; 16];
-        getrandom::fill(&mut bytes)
-            .map_err(|error| Error::Failed(format!("cannot draw a token: {error}")))?;
+        getrandom::fill(&mut bytes).map_err(|why| Error::Failed(format!("cannot draw a token: {why}")))?;
         Ok(Self(format!("{:032x}", u128::from_le_bytes(bytes))))
     }
 
-    /// Whether it is the first segment of a path. The comparison takes as long wherever the two differ.
+    /// Whether the token is the first segment of a path. The comparison takes as long wherever the two differ.
     fn begins(&self, path: &str) -> bool {
         let shown = path.split('/').nth(1).unwrap_or_default();
         shown.len() == self.0.len()
@@ -49,7 +48,7 @@ pub(super) async fn guard(State(token): State<Token>, request: Request, next: Ne
     response
 }
 
-/// Any port will do, since an SSH tunnel may change it.
+/// Whether a `Host` header names this computer. Any port will do, since an SSH tunnel may change it.
 fn is_loopback(host: &str) -> bool {
     let name = host.rsplit_once(':').filter(|(_, port)| port.parse::<u16>().is_ok()).map_or(host, |it| it.0);
     ["127.0.0.1", "localhost", "[::1]"].iter().any(|known| name.eq_ignore_ascii_case(known))

@@ -12,10 +12,11 @@ use axum::routing::get;
 use axum::{Router, middleware};
 use config::Error;
 use report::viewer::{Contents, Viewer};
+use serde::de::DeserializeOwned;
 
 use self::browser::{RedirectFile, has_display};
 use self::guard::{Token, guard};
-pub(crate) use self::tabs::Trials;
+pub(crate) use self::tabs::{Trials, check_seconds};
 use crate::{print, say};
 
 #[derive(clap::Args)]
@@ -29,46 +30,28 @@ pub(crate) struct Arguments {
     no_open: bool,
 }
 
-/// A port that has been taken.
-pub(crate) struct Server<'a> {
-    arguments: &'a Arguments,
-    listener: TcpListener,
-    token: Token,
-    /// Its address, with the token and a last slash.
-    pub home: String,
-}
-
 impl Arguments {
     /// Serves a page that runs trials at its own pace, until the process ends.
     pub(crate) fn serve_trials(&self, contents: &Contents, trials: impl Trials) -> Result<String, Error> {
-        let page = Viewer::get().map_err(|why| Error::Failed(why.into()))?.page(contents);
-        let server = self.bind()?;
-        let address = server.home.clone();
-        server.serve(address, None, tabs::routes(page, trials))
+        self.serve(tabs::routes(Viewer::get()?.page(contents), trials), |home| (home, None))
     }
 
-    pub(crate) fn bind(&self) -> Result<Server<'_>, Error> {
-        let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, self.port.unwrap_or(0)))
-            .map_err(|it| self.failed(&it))?;
-        let (socket, token) = (listener.local_addr().map_err(|it| self.failed(&it))?, Token::draw()?);
-        Ok(Server { arguments: self, listener, home: format!("http://{socket}/{}/", token.0), token })
-    }
-
-    fn failed(&self, error: &std::io::Error) -> Error {
-        Error::Failed(format!("cannot serve on port {}: {}", self.port.unwrap_or(0), error))
-    }
-}
-
-impl Server<'_> {
-    /// Prints an address and any remark, opens the address, and serves the routes under `home` until the process ends.
+    /// Serves some routes until the process ends. `announce` takes their root address, which has the token and a last
+    /// slash, and gives the address to print and open, and any remark.
     pub(crate) fn serve(
-        self,
-        address: String,
-        remark: Option<String>,
+        &self,
         routes: Router,
+        announce: impl FnOnce(String) -> (String, Option<String>),
     ) -> Result<String, Error> {
+        let port = self.port.unwrap_or(0);
+        let failed = |error| Error::Failed(format!("cannot serve on port {port}: {error}"));
+        let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, port)).map_err(failed)?;
+        let (socket, token) = (listener.local_addr().map_err(failed)?, Token::draw()?);
+        let root = format!("/{}/", token.0);
+        let (address, remark) = announce(format!("http://{socket}{root}"));
+
         let name = &Token::draw()?.0[..8];
-        let is_opened = !self.arguments.no_open && has_display();
+        let is_opened = !self.no_open && has_display();
         let redirect = is_opened.then(|| RedirectFile::write(name, &address)).transpose();
         let to_remove = redirect.as_ref().ok().cloned().flatten();
         let end = move || {
@@ -85,16 +68,14 @@ impl Server<'_> {
             }
             Ok(None) => say("Open that address in a browser. Ctrl-C ends the viewer."),
             Err(error) => say(format_args!(
-                "Open that address in a browser; to do so for you takes a file in your home folder ({}). Ctrl-C ends the viewer.",
-                error
+                "Open that address in a browser; to do so for you takes a file in your home folder ({error}). Ctrl-C ends the viewer."
             )),
         }
-        let root = format!("/{}/", self.token.0);
         let routes = Router::new()
             .route(root.trim_end_matches('/'), get(Redirect::temporary(&root)))
             .nest(&root, routes)
-            .layer(middleware::from_fn_with_state(self.token, guard));
-        listen(self.listener, routes).map_err(|it| self.arguments.failed(&it))?;
+            .layer(middleware::from_fn_with_state(token, guard));
+        listen(listener, routes).map_err(failed)?;
         Ok(String::new())
     }
 }
@@ -105,6 +86,11 @@ fn listen(listener: TcpListener, routes: Router) -> std::io::Result<()> {
     runtime.block_on(async { axum::serve(tokio::net::TcpListener::from_std(listener)?, routes).await })
 }
 
+/// Reads the JSON body of a request.
+pub(crate) fn parse<T: DeserializeOwned>(body: &[u8]) -> Result<T, Error> {
+    serde_json::from_slice(body).map_err(|error| Error::Input(error.to_string()))
+}
+
 pub(crate) fn json(answer: Result<String, Error>) -> Response {
     match answer {
         Ok(text) => ([(header::CONTENT_TYPE, "application/json")], text).into_response(),
@@ -112,9 +98,8 @@ pub(crate) fn json(answer: Result<String, Error>) -> Response {
     }
 }
 
-/// Reading a large log must not hold up other requests.
+/// Answers on another thread, since reading a large log must not hold up other requests.
 pub(crate) async fn off_thread(work: impl FnOnce() -> Response + Send + 'static) -> Response {
-    tokio::task::spawn_blocking(work)
-        .await
-        .unwrap_or_else(|_| StatusCode::INTERNAL_SERVER_ERROR.into_response())
+    let response = tokio::task::spawn_blocking(work).await;
+    response.unwrap_or_else(|_| StatusCode::INTERNAL_SERVER_ERROR.into_response())
 }

@@ -12,12 +12,12 @@ use config::Error;
 
 use super::{json, off_thread};
 
-/// Bounds the memory of tabs that went without a word.
+/// The most tabs that keep a trial. This bounds the memory of tabs that were closed without saying so.
 const MOST_TABS: usize = 8;
 
-/// What makes trials and takes them on.
+/// Starts a trial for each tab, and advances it.
 pub(crate) trait Trials: Send + 'static {
-    /// One that is under way.
+    /// A trial that is under way.
     type Trial: Send;
 
     /// A trial at time zero, and the answer for its page.
@@ -27,9 +27,15 @@ pub(crate) trait Trials: Send + 'static {
     fn answer(&self, trial: &mut Self::Trial, action: &str, body: &[u8]) -> Result<String, Error>;
 }
 
+/// Refuses a request to advance a trial by less than no time, or by more than `longest` seconds.
+pub(crate) fn check_seconds(seconds: f64, longest: f64) -> Result<(), Error> {
+    let refusal = || Error::Input(format!("a step lasts from 0 to {longest} seconds"));
+    (0.0..=longest).contains(&seconds).then_some(()).ok_or_else(refusal)
+}
+
 struct Tabs<T: Trials> {
     trials: T,
-    /// By the id that each tab has drawn for itself. The one that has been idle longest is first.
+    /// Each trial with the id that its tab has drawn for itself. The trial that has been idle longest is first.
     open: VecDeque<(String, T::Trial)>,
 }
 
@@ -61,10 +67,8 @@ impl<T: Trials> Tabs<T> {
 pub(super) fn routes(page: String, trials: impl Trials) -> Router {
     let tabs = Arc::new(Mutex::new(Tabs { trials, open: VecDeque::new() }));
     let answer = async move |Path((tab, action)): Path<(String, String)>, body: Bytes| {
-        off_thread(move || {
-            json(tabs.lock().unwrap_or_else(PoisonError::into_inner).answer(tab, &action, &body))
-        })
-        .await
+        let answer = move || tabs.lock().unwrap_or_else(PoisonError::into_inner).answer(tab, &action, &body);
+        off_thread(move || json(answer())).await
     };
     Router::new().route("/", get(Html(page))).route("/tabs/{tab}/{action}", post(answer))
 }

@@ -16,11 +16,12 @@ use serde::Serialize;
 use study::files::{Output, Replace};
 
 use self::controls::Controls;
+use crate::say;
 
 const MOST_STEPS: f64 = 1e9;
 /// Seconds between the frames of a recording, as nearly as the time step allows.
 const FRAME_INTERVAL: f64 = 0.02;
-/// Shapes times frames.
+/// The most poses in a recording, which are its shapes times its frames.
 const MOST_POSES: usize = 1_000_000;
 
 #[derive(clap::Args)]
@@ -57,14 +58,14 @@ struct BodyReport<'a> {
     name: &'a str,
     mass: f32,
     position: [f32; 3],
-    /// As w, x, y, z.
+    /// A quaternion as w, x, y, z.
     orientation: [f32; 4],
 }
 
 pub(crate) fn simulate(arguments: &Arguments) -> Result<String, Error> {
     let path = &arguments.scene;
     let document = describe(&read_text(path, LARGEST_FILE)?, path)?.scene().map_err(builtin::noted)?;
-    document.warnings.iter().for_each(|warning| crate::say(format_args!("warning: {warning}")));
+    document.warnings.iter().for_each(|warning| say(format_args!("warning: {warning}")));
     let steps = (arguments.seconds / document.timestep).round();
     if arguments.seconds < 0.0 || !(0.0..=MOST_STEPS).contains(&steps) {
         let most = MOST_STEPS * document.timestep;
@@ -110,15 +111,15 @@ fn read_controls(path: &Path, document: &Document) -> Result<Controls, Error> {
     let names: Vec<&str> = document.actuators.iter().map(|actuator| actuator.name.as_str()).collect();
     let controls = Controls::read(path, &names)?;
     for (_, name) in names.iter().enumerate().filter(|(index, _)| !controls.actuators.contains(index)) {
-        crate::say(format_args!(
-            "warning: {} has no column for the actuator \"{name}\", so its control stays 0",
-            path.display()
+        let path = path.display();
+        say(format_args!(
+            "warning: {path} has no column for the actuator \"{name}\", so its control stays 0"
         ));
     }
     Ok(controls)
 }
 
-/// Steps the scene. `watch` sees it at the start and after every sound step.
+/// Steps the scene. `watch` sees the simulation at the start, and after every step that did not diverge.
 fn run<'a>(
     document: &'a Document,
     controls: &Controls,
@@ -160,7 +161,7 @@ fn run<'a>(
     report
 }
 
-/// Each creature is a contestant.
+/// A recorder for the scene, in which each jointed tree of bodies is a contestant.
 fn camera(document: &Document) -> Camera {
     let mut camera = Camera::default();
     let mut roles = Vec::new();
@@ -189,11 +190,8 @@ fn present(report: &Report, as_json: bool) -> String {
         return serde_json::to_string(report).expect("a report is plain data") + "\n";
     }
     let ending = if report.diverged { ", then the motion ran away" } else { "" };
-    let mut text = format!(
-        "{} steps{ending}; deepest penetration {:.2} mm\n",
-        report.steps,
-        report.max_penetration * 1e3
-    );
+    let (steps, millimetres) = (report.steps, report.max_penetration * 1e3);
+    let mut text = format!("{steps} steps{ending}; deepest penetration {millimetres:.2} mm\n");
     let width = report.bodies.iter().map(|body| body.name.chars().count()).fold(4, usize::max);
     writeln!(text, "{:width$} {:>10} {:>9} {:>9} {:>9}", "body", "mass (kg)", "x (m)", "y (m)", "z (m)").ok();
     for BodyReport { name, mass, position: [x, y, z], .. } in &report.bodies {

@@ -24,20 +24,14 @@ const MOST_JOBS: usize = 1000;
 #[command(next_help_heading = "Clusters")]
 pub(crate) struct Arguments {
     /// Submit a Slurm job array, with a job for each condition and replicate
-    #[arg(long)]
-    slurm: bool,
+    #[arg(long = "slurm", id = "slurm")]
+    pub is_wanted: bool,
     /// With --slurm: print the array's script, and do not submit it
     #[arg(long, requires = "slurm")]
     print: bool,
     /// With --slurm: your options for sbatch, as in -- --time=2:00:00 --partition=long
     #[arg(last = true, value_name = "SBATCH OPTIONS", requires = "slurm")]
     options: Vec<String>,
-}
-
-impl Arguments {
-    pub(crate) fn is_wanted(&self) -> bool {
-        self.slurm
-    }
 }
 
 pub(crate) fn submit(
@@ -47,9 +41,8 @@ pub(crate) fn submit(
     options: &Options,
     host: &Host,
 ) -> Result<String, Error> {
-    let (folder, program) =
-        (whole(std::path::absolute(options.folder))?, host.program.clone().map(PathBuf::from));
-    let program = whole(program.map_or_else(std::env::current_exe, Ok))?;
+    let folder = whole(std::path::absolute(options.folder))?;
+    let program = whole(host.program.as_ref().map_or_else(std::env::current_exe, |it| Ok(it.into())))?;
     let script = Script {
         name,
         folder: &folder,
@@ -83,7 +76,7 @@ fn whole(path: std::io::Result<PathBuf>) -> Result<PathBuf, Error> {
     path.map_err(|error| Error::Failed(format!("cannot find the paths for the jobs: {error}")))
 }
 
-/// What it prints goes to the user as it is.
+/// Runs `sbatch`, whose output goes to the user as it is.
 fn sbatch(command: &mut Command) -> Result<(), Error> {
     match command.stdin(Stdio::null()).status() {
         Ok(status) if status.success() => Ok(()),

@@ -9,58 +9,52 @@ use study::results::{SLURM, STUDY};
 
 use crate::results::for_a_shell;
 
-/// Slurm warns a job so many seconds before its time limit, or up to a minute sooner.
+/// Slurm warns a job this many seconds before its time limit, or up to a minute sooner.
 const NOTICE: u32 = 60;
 
 pub(super) struct Script<'a> {
-    /// The study's.
+    /// The study's name.
     pub name: &'a str,
-    /// From the root, as is the command's program.
+    /// The results folder. Its path is absolute, as is that of the command's program.
     pub folder: &'a Path,
     pub command: Vec<OsString>,
     pub threads: Option<usize>,
     pub across_revisions: bool,
-    /// The user's, for sbatch.
+    /// The user's options for sbatch.
     pub options: &'a [String],
 }
 
 impl Script<'_> {
     /// Refuses what a script cannot hold as it is.
     pub(super) fn check(&self) -> Result<(), Error> {
+        let refusal = |why: String| Err(Error::Input(format!("--slurm: {why}")));
         let paths = self.command.iter().map(Path::new).chain([self.folder]);
         for word in paths.chain(self.options.iter().map(Path::new)) {
             if word.to_str().is_none_or(|it| it.contains(|it: char| it.is_control() || "\"\\".contains(it))) {
                 let why = "has a double quote, a backslash or something unprintable, which a Slurm script cannot hold";
-                return Err(Error::Input(format!("--slurm: {word:?} {why}")));
+                return refusal(format!("{word:?} {why}"));
             }
         }
         let is_array =
             |it: &&String| (it.starts_with("--ar") || it.starts_with("-a")) && throttle(it).is_none();
         if let Some(word) = self.options.iter().find(is_array) {
             let remedy = "to have at most five jobs run at once, give --array=%5";
-            return Err(Error::Input(format!(
-                "--slurm: {word} would leave out runs, for the array is the study's; {remedy}"
-            )));
+            return refusal(format!("{word} would leave out runs, for the array is the study's; {remedy}"));
         }
         match self.options.first().filter(|it| !it.starts_with('-')) {
-            Some(word) => {
-                Err(Error::Input(format!("--slurm: {word:?} is no option of sbatch; those begin with -")))
-            }
+            Some(word) => refusal(format!("{word:?} is no option of sbatch; those begin with -")),
             None => Ok(()),
         }
     }
 
-    /// For some of the jobs of one study, of which there must be any.
+    /// The script for one or more of a study's jobs.
     pub(super) fn text(&self, jobs: &[Job]) -> String {
         let name = self.name.replace(|it: char| !it.is_alphanumeric(), "-");
         let logs = self.folder.join(SLURM).display().to_string().replace('%', "%%");
+        let limit = self.options.iter().rev().find_map(|it| throttle(it)).unwrap_or("");
         let ours = [
             format!("--job-name=rabbitstew-{name}"),
-            format!(
-                "--array={}{}",
-                ranges(jobs),
-                self.options.iter().rev().find_map(|it| throttle(it)).unwrap_or("")
-            ),
+            format!("--array={}{limit}", ranges(jobs)),
             format!("--cpus-per-task={}", self.threads.unwrap_or(1)),
             format!("--output={logs}/%A-%a.log"),
             "--open-mode=append".into(),
@@ -105,16 +99,15 @@ exit "$status"
 
 /// The `%5` of `--array=%5`.
 fn throttle(option: &str) -> Option<&str> {
-    option
-        .strip_prefix("--array=")
-        .filter(|it| it.strip_prefix('%').is_some_and(|most| most.parse::<u32>().is_ok()))
+    let limit = option.strip_prefix("--array=")?;
+    limit.strip_prefix('%')?.parse::<u32>().is_ok().then_some(limit)
 }
 
 fn for_sbatch(word: &String) -> String {
     if word.contains([' ', '#', '\'']) { format!("\"{word}\"") } else { word.clone() }
 }
 
-/// Such as `1-4,7`.
+/// The numbers of some jobs, as in `1-4,7`.
 fn ranges(jobs: &[Job]) -> String {
     let range = |stretch: &[Job]| match stretch {
         [first, .., last] => format!("{}-{}", first.number, last.number),

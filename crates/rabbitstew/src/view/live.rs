@@ -10,6 +10,8 @@ use serde_json::{Value, json};
 use study::results::is_running;
 use study::{Results, Steering, study_in};
 
+use crate::serving::parse;
+
 /// A results folder that is being watched.
 pub(super) struct Live {
     root: PathBuf,
@@ -26,7 +28,7 @@ impl Live {
         is_running(&self.root)
     }
 
-    /// Read each time, because the study may have been extended.
+    /// Reads the study anew, because it may have been extended.
     fn study(&self) -> Result<Study, Error> {
         study_in(&self.root, crate::kinds())
     }
@@ -40,7 +42,7 @@ impl Live {
         Ok(Report::in_arm_colours(&self.study()?, name, log))
     }
 
-    /// It costs little, and its `version` changes whenever the report would.
+    /// The study's status, which is cheap to find. Its `version` changes whenever the report would.
     pub(super) fn status(&self) -> Value {
         let files =
             ["runs", "replays"].into_iter().filter_map(|name| self.root.join(name).read_dir().ok()).flatten();
@@ -52,7 +54,7 @@ impl Live {
 
     /// Adds a request to what the study has been asked, and gives the status.
     pub(super) fn steer(&self, request: &[u8]) -> Result<String, Error> {
-        let request = serde_json::from_slice(request).map_err(|error| Error::Input(error.to_string()))?;
+        let request = parse(request)?;
         let _turn = self.steering.lock().unwrap_or_else(PoisonError::into_inner);
         if !self.is_running() {
             return Err(Error::Input("the study is not running".into()));

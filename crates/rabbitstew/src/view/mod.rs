@@ -11,7 +11,6 @@ use report::viewer::Viewer;
 use study::results::is_results_folder;
 
 use self::live::Live;
-use self::server::Site;
 use crate::catalogue::Catalogue;
 use crate::serving;
 
@@ -29,19 +28,16 @@ pub(crate) fn view(arguments: &Arguments) -> Result<String, Error> {
     for entry in catalogue.entries.iter().filter(|entry| entry.is_named) {
         entry.open(TrialSelector::default())?;
     }
-    let viewer = Viewer::get().map_err(|why| Error::Failed(why.into()))?;
-    let server = arguments.serving.bind()?;
-    let home = server.home.clone();
+    let viewer = Viewer::get()?;
     let live = match &arguments.paths[..] {
         [folder] if is_results_folder(folder) => Some(Live::new(folder.clone())),
         _ => None,
     };
-    let report = format!("{home}report");
-    let (address, other) = match live.as_ref().map(Live::is_running) {
-        Some(true) => (report, Some(format!("Its replays are at {home}"))),
-        Some(false) => (home, Some(format!("Its report is at {report}"))),
+    let is_running = live.as_ref().map(Live::is_running);
+    let routes = server::routes(viewer, arguments.paths.clone(), catalogue, live);
+    arguments.serving.serve(routes, |home| match is_running {
+        Some(true) => (format!("{home}report"), Some(format!("Its replays are at {home}"))),
+        Some(false) => (home.clone(), Some(format!("Its report is at {home}report"))),
         None => (home, None),
-    };
-
-    server.serve(address, other, server::routes(Site::new(viewer, arguments.paths.clone(), catalogue, live)))
+    })
 }

@@ -1,4 +1,5 @@
-//! Serves the viewer, its replays, and a results folder's live report. No request names a path on disk: it names an entry of the catalogue.
+//! Serves the viewer, its replays, and a results folder's live report. A request names an entry of the catalogue, and
+//! never a path on disk.
 
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
@@ -20,27 +21,22 @@ use crate::catalogue::Catalogue;
 use crate::say;
 use crate::serving::{json, off_thread};
 
-pub(super) struct Site {
+struct ViewState {
     viewer: Viewer,
     paths: Vec<PathBuf>,
     catalogue: Mutex<Catalogue>,
     live: Option<Live>,
-    /// It takes the place of the catalogue if there are no paths.
+    /// The gallery, which takes the place of the catalogue if there are no paths.
     gallery: Option<Gallery>,
 }
 
-impl Site {
-    pub(super) fn new(viewer: Viewer, paths: Vec<PathBuf>, catalogue: Catalogue, live: Option<Live>) -> Self {
-        let gallery = paths.is_empty().then(Gallery::built_in);
-        Self { viewer, paths, catalogue: Mutex::new(catalogue), live, gallery }
-    }
-
+impl ViewState {
     fn catalogue(&self) -> MutexGuard<'_, Catalogue> {
         self.catalogue.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    /// Looks through the folders again, so that a reload shows what a running study has added. The report's player
-    /// has robots in the colours of their `arms`.
+    /// The viewer's page. The folders are searched again, so that a reload shows what a running study has added. With
+    /// `arms`, robots have the colours of their arms, as the report's player needs.
     fn page(&self, arms: bool) -> Response {
         let mut catalogue = self.catalogue();
         if let Ok(fresh) = Catalogue::of(&self.paths) {
@@ -48,15 +44,11 @@ impl Site {
         }
         let (names, shown): (Vec<&str>, _) = match &self.gallery {
             Some(gallery) => (gallery.names().collect(), Vec::new()),
-            None => {
-                (catalogue.entries.iter().map(|entry| entry.name.as_str()).collect(), catalogue.shown.clone())
-            }
+            None => (catalogue.entries.iter().map(|it| it.name.as_str()).collect(), catalogue.shown.clone()),
         };
         let link = |name: &str| {
-            Replay::linked(
-                name.to_owned(),
-                format!("replay?name={}&arms={arms}", utf8_percent_encode(name, NON_ALPHANUMERIC)),
-            )
+            let url = format!("replay?name={}&arms={arms}", utf8_percent_encode(name, NON_ALPHANUMERIC));
+            Replay::linked(name.to_owned(), url)
         };
         Html(self.viewer.page(&Contents {
             replays: names.into_iter().map(link).collect(),
@@ -68,15 +60,14 @@ impl Site {
         .into_response()
     }
 
-    fn replay(&self, Wanted { name, arms }: &Wanted) -> Response {
+    fn replay(&self, ReplayQuery { name, arms }: &ReplayQuery) -> Response {
         if let Some(gallery) = &self.gallery {
             return gallery.log(name).map_or(StatusCode::NOT_FOUND.into_response(), json);
         }
         let entry = self.catalogue().entries.iter().find(|entry| entry.name == *name).cloned();
         let Some(entry) = entry else { return StatusCode::NOT_FOUND.into_response() };
-        let opened =
-            entry.open(TrialSelector::default()).inspect_err(|error| say(format_args!("error: {error}")));
-        let log = opened.map(|opened| opened.for_viewer());
+        let log = entry.open(TrialSelector::default()).map(|opened| opened.for_viewer());
+        let log = log.inspect_err(|error| say(format_args!("error: {error}")));
         json(match self.live.as_ref().filter(|_| *arms) {
             Some(live) => log.and_then(|log| live.in_arm_colours(name, log)),
             None => log,
@@ -89,33 +80,38 @@ impl Site {
 }
 
 #[derive(Deserialize)]
-struct Wanted {
+struct ReplayQuery {
     name: String,
     /// Whether robots are to have the colours of their arms.
     #[serde(default)]
     arms: bool,
 }
 
-pub(super) fn routes(site: Site) -> Router {
-    let plain = |answer: fn(&Site) -> Response| {
-        get(async move |State(site): State<Arc<Site>>| off_thread(move || answer(&site)).await)
+pub(super) fn routes(
+    viewer: Viewer,
+    paths: Vec<PathBuf>,
+    catalogue: Catalogue,
+    live: Option<Live>,
+) -> Router {
+    let gallery = paths.is_empty().then(Gallery::built_in);
+    let state = ViewState { viewer, paths, catalogue: Mutex::new(catalogue), live, gallery };
+    let report = |state: &ViewState| state.if_live(|_| Html(report::live_page(state.viewer)).into_response());
+    let plain = |answer: fn(&ViewState) -> Response| {
+        get(async move |State(state): State<Arc<ViewState>>| off_thread(move || answer(&state)).await)
     };
-    let steer = async |State(site): State<Arc<Site>>, request: Bytes| {
-        off_thread(move || site.if_live(|live| json(live.steer(&request)))).await
+    let steer = async |State(state): State<Arc<ViewState>>, request: Bytes| {
+        off_thread(move || state.if_live(|live| json(live.steer(&request)))).await
     };
-    let replay = async |State(site): State<Arc<Site>>, Query(wanted): Query<Wanted>| {
-        off_thread(move || site.replay(&wanted)).await
+    let replay = async |State(state): State<Arc<ViewState>>, Query(query): Query<ReplayQuery>| {
+        off_thread(move || state.replay(&query)).await
     };
     Router::new()
-        .route("/", plain(|site| site.page(false)))
-        .route("/player", plain(|site| site.page(true)))
+        .route("/", plain(|state| state.page(false)))
+        .route("/player", plain(|state| state.page(true)))
         .route("/replay", get(replay))
-        .route(
-            "/report",
-            plain(|site| site.if_live(|_| Html(report::live_page(site.viewer)).into_response())),
-        )
-        .route("/report.json", plain(|site| site.if_live(|live| json(live.report()))))
-        .route("/status", plain(|site| site.if_live(|live| json(Ok(live.status().to_string())))))
+        .route("/report", plain(report))
+        .route("/report.json", plain(|state| state.if_live(|live| json(live.report()))))
+        .route("/status", plain(|state| state.if_live(|live| json(Ok(live.status().to_string())))))
         .route("/steering", post(steer))
-        .with_state(Arc::new(site))
+        .with_state(Arc::new(state))
 }

@@ -47,7 +47,7 @@ impl From<&Animation> for Gltf {
 }
 
 impl Gltf {
-    /// A `.gltf` file, with its buffer inside.
+    /// The text of a `.gltf` file, with its buffer inside.
     pub fn text(mut self) -> String {
         if let Some(buffer) = self.root.buffers.first_mut() {
             buffer.uri =
@@ -56,7 +56,7 @@ impl Gltf {
         self.root.to_string().expect("it is all valid") + "\n"
     }
 
-    /// A `.glb` file.
+    /// The bytes of a `.glb` file.
     pub fn binary(self) -> Vec<u8> {
         let header = gltf::binary::Header { magic: *b"glTF", version: 2, length: 0 };
         let (json, bin) =
@@ -75,10 +75,10 @@ struct Builder<'a> {
     channels: Vec<Channel>,
     /// A primitive without its material, by the name of its mesh.
     shapes: BTreeMap<&'a str, Primitive>,
-    /// By the bits of their colour and finish.
+    /// The materials, by the bits of their colour and finish.
     materials: BTreeMap<([u32; 4], [u32; 2]), Index<Material>>,
     meshes: BTreeMap<(&'a str, Index<Material>), Index<json::Mesh>>,
-    /// The accessor of the times of these frames.
+    /// For each list of frames, the accessor of their times.
     timelines: BTreeMap<Vec<u32>, Index<Accessor>>,
 }
 
@@ -110,13 +110,12 @@ impl<'a> Builder<'a> {
         self.channel(log, Property::Translation, &motion.t);
         self.channel(log, Property::Rotation, &turns);
         self.channel(log, Property::Scale, &motion.s);
+        let rotation = turns.keys.first().map_or(unit(object.rotation()).into(), |key| key.1);
         let node = Node {
             name: Some(object.label().to_owned()),
             mesh: Some(self.mesh(log, object)),
             translation: Some(motion.t.keys.first().map_or(object.translation(), |key| key.1)),
-            rotation: Some(UnitQuaternion(
-                turns.keys.first().map_or(unit(object.rotation()).into(), |key| key.1),
-            )),
+            rotation: Some(UnitQuaternion(rotation)),
             scale: Some(motion.s.keys.first().map_or(object.scale(), |key| key.1)),
             ..Node::default()
         };
@@ -146,10 +145,8 @@ impl<'a> Builder<'a> {
         };
         let alpha_mode = Valid(if opacity < 1.0 { AlphaMode::Blend } else { AlphaMode::Opaque });
         let material = Material { pbr_metallic_roughness, alpha_mode, ..Default::default() };
-        *self
-            .materials
-            .entry((colour.map(f32::to_bits), finish.map(f32::to_bits)))
-            .or_insert_with(|| self.root.push(material))
+        let key = (colour.map(f32::to_bits), finish.map(f32::to_bits));
+        *self.materials.entry(key).or_insert_with(|| self.root.push(material))
     }
 
     /// The triangles of a mesh, without a material.
@@ -158,11 +155,11 @@ impl<'a> Builder<'a> {
             .map(|(semantic, rows)| (Valid(semantic), self.floats(rows, Some(Target::ArrayBuffer))))
             .into();
         let (words, count) = (shaded.indices.iter().copied(), shaded.indices.len());
-        let indices =
-            self.accessor(words, count, (ComponentType::U32, Type::Scalar), Some(Target::ElementArrayBuffer));
+        let format = (ComponentType::U32, Type::Scalar);
+        let indices = Some(self.accessor(words, count, format, Some(Target::ElementArrayBuffer)));
         record!(Primitive {
             attributes,
-            indices: Some(indices),
+            indices,
             material: None,
             mode: Valid(Mode::Triangles),
             targets: None
@@ -256,7 +253,7 @@ fn continuous(track: &Track<4>) -> Track<4> {
     Track { keys: track.keys.iter().scan(Vec4::ZERO, align).collect() }
 }
 
-/// Logs give colours as displayed, in sRGB, and glTF wants them linear.
+/// Converts a colour channel from sRGB, which logs have, to the linear value that glTF wants.
 fn linear(shown: f32) -> f32 {
     if shown <= 0.04045 { shown / 12.92 } else { libm::powf((shown + 0.055) / 1.055, 2.4).min(1.0) }
 }

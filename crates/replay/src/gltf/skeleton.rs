@@ -30,47 +30,41 @@ pub(super) fn scenery(animation: &Animation) -> Log {
 impl Builder<'_> {
     /// Adds a node for each bone and one for the tip of each limb, which shows how long its last bone is.
     pub(super) fn figure(&mut self, log: &Log, animation: &Animation) {
-        let (first, outward) = (self.root.nodes.len(), |vector| Vec3::from(animation.outward(vector, false)));
-        // Of each joint at rest. A root whose file gave it no place rests where it starts.
+        let (first, file_vector) =
+            (self.root.nodes.len(), |vector| Vec3::from(animation.file_vector(vector, false)));
+        // The position of each joint at rest. A root whose file gave it none rests where it starts.
         let mut places: Vec<Vec3> = Vec::new();
         for (index, bone) in animation.bones.iter().enumerate() {
             let frames = || (0..).zip(&bone.poses);
-            let turns =
-                frames().map(|(frame, pose)| (frame, animation.turned(pose.rotation, false).to_array()));
+            let turns = frames()
+                .map(|(frame, pose)| (frame, animation.file_rotation(pose.rotation, false).to_array()));
             self.channel(log, Property::Rotation, &continuous(&Track { keys: turns.collect() }));
-            let shifts = frames().map(|(frame, pose)| (frame, outward(pose.translation).to_array()));
-            self.channel(
-                log,
-                Property::Translation,
-                &Track { keys: shifts.filter(|_| bone.travels()).collect() },
-            );
+            let shifts = frames().map(|(frame, pose)| (frame, file_vector(pose.translation).to_array()));
+            let keys = shifts.filter(|_| bone.translates()).collect();
+            self.channel(log, Property::Translation, &Track { keys });
 
             let has_rest = bone.parent.is_some() || animation.layout.is_character;
-            let offset = outward(if has_rest { bone.offset } else { bone.poses[0].translation });
+            let offset = file_vector(if has_rest { bone.offset } else { bone.poses[0].translation });
             places.push(bone.parent.map_or(offset, |parent| places[parent] + offset));
             let children = Some(animation.children(index).map(|child| node(first + child)).collect());
             self.root.push(Node { translation: Some(offset.into()), children, ..named(bone.name.clone()) });
         }
         let primitives = vec![self.skin(animation, &places)];
-        for (index, bone) in
-            animation.bones.iter().enumerate().filter(|it| animation.children(it.0).next().is_none())
-        {
-            let end =
-                Node { translation: Some(outward(bone.tip).into()), ..named(format!("{}_end", bone.name)) };
+        let leaves =
+            animation.bones.iter().enumerate().filter(|it| animation.children(it.0).next().is_none());
+        for (index, bone) in leaves {
+            let tip = file_vector(bone.tip);
+            let end = Node { translation: Some(tip.into()), ..named(format!("{}_end", bone.name)) };
             self.root.nodes[first + index].children = Some(vec![self.root.push(end)]);
-            places.push(places[index] + outward(bone.tip));
+            places.push(places[index] + tip);
         }
 
         let unbound: Vec<[f32; 16]> =
             places.iter().map(|&it| Mat4::from_translation(-it).to_cols_array()).collect();
         let (name, joints) = (&animation.scenery.name, (first..self.root.nodes.len()).map(node).collect());
         let (inverse_bind_matrices, skin_name) = (Some(self.floats(&unbound, None)), format!("{name}-skin"));
-        let skin = self.root.push(record!(Skin {
-            name: Some(name.clone()),
-            joints,
-            inverse_bind_matrices,
-            skeleton: None
-        }));
+        let skin = record!(Skin { name: Some(name.clone()), joints, inverse_bind_matrices, skeleton: None });
+        let skin = self.root.push(skin);
         let mesh =
             self.root.push(record!(json::Mesh { name: Some(skin_name.clone()), primitives, weights: None }));
         let armature = Node { children: Some(vec![node(first)]), ..named(name.clone()) };
@@ -84,7 +78,7 @@ impl Builder<'_> {
         for (index, bone) in animation.bones.iter().enumerate() {
             for (form, pose) in &bone.solids {
                 let placed =
-                    |point: Vec3A| places[index] + Vec3::from(animation.outward(*pose * point, false));
+                    |point: Vec3A| places[index] + Vec3::from(animation.file_vector(*pose * point, false));
                 let Shaded { positions, normals, indices } = Mesh::solid(form, placed).shaded();
                 whole.indices.extend(indices.iter().map(|it| it + owners.len() as u32));
                 owners.resize(owners.len() + positions.len(), index as u32);
@@ -96,9 +90,8 @@ impl Builder<'_> {
         let (words, target) = (owners.iter().flat_map(|&owner| [owner, 0]), Some(Target::ArrayBuffer));
         let joints = self.accessor(words, owners.len(), (ComponentType::U16, Type::Vec4), target);
         let weights = self.floats(&vec![[1.0, 0.0, 0.0, 0.0]; owners.len()], target);
-        primitive
-            .attributes
-            .extend([(Valid(Semantic::Joints(0)), joints), (Valid(Semantic::Weights(0)), weights)]);
+        let skinning = [(Valid(Semantic::Joints(0)), joints), (Valid(Semantic::Weights(0)), weights)];
+        primitive.attributes.extend(skinning);
         let Colour([red, green, blue]) = Colour::of_contestant(0);
         Primitive { material: Some(self.material([red, green, blue, 1.0], [0.0, 0.7])), ..primitive }
     }

@@ -87,10 +87,8 @@ impl<'a> Reader<'a> {
     fn positions(&self, vertices: Node<'a, 'a>) -> Result<Vec<Vec3>, String> {
         let source = self.target(input(vertices, "POSITION")?, "source")?;
         let stride = source.descendants().find_map(|it| it.attribute("stride")?.parse().ok()).unwrap_or(3);
-        Ok(numbers(child(source, "float_array")?)?
-            .chunks_exact(stride.max(3))
-            .map(Vec3::from_slice)
-            .collect())
+        let numbers = numbers(child(source, "float_array")?)?;
+        Ok(numbers.chunks_exact(stride.max(3)).map(Vec3::from_slice).collect())
     }
 
     /// The element that an attribute points at.
@@ -100,7 +98,7 @@ impl<'a> Reader<'a> {
     }
 }
 
-/// What an element does to its node, which may be nothing.
+/// The transform that an element applies to its node. Most elements apply the identity.
 fn transform(element: Node) -> Result<Affine3A, String> {
     let kind = element.tag_name().name();
     if !["matrix", "translate", "scale", "rotate"].contains(&kind) {
@@ -112,19 +110,16 @@ fn transform(element: Node) -> Result<Affine3A, String> {
         ("scale", &[x, y, z]) => Affine3A::from_scale(Vec3::new(x, y, z)),
         ("rotate", &[x, y, z, degrees]) => {
             let (sine, cosine) = libm::sincosf(degrees.to_radians() / 2.0);
-            Affine3A::from_quat(Quat::from_vec4(
-                (Vec3::new(x, y, z).normalize_or(Vec3::X) * sine).extend(cosine),
-            ))
+            let axis = Vec3::new(x, y, z).normalize_or(Vec3::X);
+            Affine3A::from_quat(Quat::from_vec4((axis * sine).extend(cosine)))
         }
         _ => return Err(fault(element, "has the wrong count of numbers")),
     })
 }
 
 fn child<'a>(parent: Node<'a, 'a>, name: &str) -> Result<Node<'a, 'a>, String> {
-    parent
-        .children()
-        .find(|it| it.has_tag_name(name))
-        .ok_or_else(|| fault(parent, &format!("has no <{name}>")))
+    let found = parent.children().find(|it| it.has_tag_name(name));
+    found.ok_or_else(|| fault(parent, &format!("has no <{name}>")))
 }
 
 fn input<'a>(parent: Node<'a, 'a>, semantic: &str) -> Result<Node<'a, 'a>, String> {
@@ -133,10 +128,8 @@ fn input<'a>(parent: Node<'a, 'a>, semantic: &str) -> Result<Node<'a, 'a>, Strin
 }
 
 fn numbers<T: FromStr>(element: Node) -> Result<Vec<T>, String> {
-    let words = element.text().unwrap_or_default().split_ascii_whitespace();
-    words
-        .map(|word| word.parse().map_err(|_| fault(element, &format!("has {word:?} for a number"))))
-        .collect()
+    let parse = |word: &str| word.parse().map_err(|_| fault(element, &format!("has {word:?} for a number")));
+    element.text().unwrap_or_default().split_ascii_whitespace().map(parse).collect()
 }
 
 fn fault(element: Node, what: &str) -> String {

@@ -22,7 +22,7 @@ pub(super) fn read(bytes: &[u8], fetch: &Fetch) -> Result<Mesh, String> {
     Ok(mesh)
 }
 
-/// The library panics on the two faults that are looked for here.
+/// Parses and validates a file. Two faults are looked for first, because the library panics on them.
 fn parse(bytes: &[u8]) -> Result<Gltf, String> {
     if matches!(bytes, [b'g', _, _, _, _, _, _, _, 0..12, 0, 0, 0, ..]) {
         return Err("its header gives a length of less than itself".into());
@@ -79,7 +79,7 @@ fn triangles(primitive: &Primitive, buffers: &[Vec<u8>]) -> Option<Vec<[Vec3; 3]
     })
 }
 
-/// The library's readers take this for granted, and panic otherwise.
+/// Whether an accessor has this shape and fits its view. The library's readers panic otherwise.
 fn holds(accessor: &Accessor, dimensions: Dimensions, types: &[DataType]) -> bool {
     let fits = |view: gltf::buffer::View| {
         view.stride().is_none_or(|stride| stride >= accessor.size()) && accessor.count() <= view.length()

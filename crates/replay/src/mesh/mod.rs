@@ -25,7 +25,7 @@ pub(crate) type Fetch<'a> = dyn Fn(&str) -> Result<Vec<u8>, String> + 'a;
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Mesh {
     triangles: Vec<[Vec3; 3]>,
-    /// The nodes that were walked to gather them.
+    /// How many of a file's nodes were visited to gather the triangles.
     visits: usize,
 }
 
@@ -43,30 +43,28 @@ impl Mesh {
         let folder = address.rfind(['/', '\\']).map_or("", |end| &address[..=end]);
         let beside =
             |name: &str| resolve(&format!("{}{name}", if name.contains(':') { "" } else { folder }), fetch);
-        let mesh = match text {
-            _ if stl::is_binary(&bytes) => stl::read_binary(&bytes).map_err(|why| ("STL", why)),
-            [b'{', ..] | [b'g', b'l', b'T', b'F', ..] => {
-                gltf::read(text, &beside).map_err(|why| ("glTF", why))
-            }
-            [b'<', ..] => collada::read(&String::from_utf8_lossy(text)).map_err(|why| ("COLLADA", why)),
-            _ => stl::read_text(&String::from_utf8_lossy(text)).map_err(|why| ("STL", why)),
+        let (kind, mesh) = match text {
+            _ if stl::is_binary(&bytes) => ("STL", stl::read_binary(&bytes)),
+            [b'{', ..] | [b'g', b'l', b'T', b'F', ..] => ("glTF", gltf::read(text, &beside)),
+            [b'<', ..] => ("COLLADA", collada::read(&String::from_utf8_lossy(text))),
+            _ => ("STL", stl::read_text(&String::from_utf8_lossy(text))),
         };
-        let mesh = mesh.map_err(|(kind, why)| format!("cannot be read as {kind}: {why}"))?;
+        let mesh = mesh.map_err(|why| format!("cannot be read as {kind}: {why}"))?;
         if mesh.triangles.is_empty() { Err("has no triangles".into()) } else { Ok(mesh) }
     }
 
-    /// Of these triangles, which all have an area.
+    /// A mesh of these triangles, each of which must have an area.
     pub(crate) fn of(triangles: Vec<[Vec3; 3]>) -> Self {
         Self { triangles, visits: 0 }
     }
 
-    /// The sides of the least box that is centred on the origin and holds the mesh. None is zero or infinite.
+    /// The sides of the least box that is centred on the origin and holds the mesh. No side is zero or infinite.
     pub(crate) fn box_about_origin(&self) -> Vec3 {
         let sides = self.triangles.iter().flatten().fold(Vec3::ZERO, |most, it| most.max(it.abs())) * 2.0;
         sides.max(Vec3::splat(sides.max_element() * 1e-3)).min(Vec3::MAX)
     }
 
-    /// Binary STL, as a `data:` address.
+    /// The mesh as binary STL, in a `data:` address.
     pub(crate) fn to_address(&self) -> String {
         format!("data:model/stl;base64,{}", BASE64_STANDARD.encode(stl::write_binary(self)))
     }
@@ -87,13 +85,12 @@ impl Mesh {
         Ok(())
     }
 
-    /// Counts a node, so many levels down in a file.
+    /// Counts a visit to a node at this depth of a file, and refuses one beyond the limits.
     fn visit(&mut self, level: usize) -> Result<(), String> {
         self.visits += 1;
         if level > MOST_LEVELS || self.visits > MOST_VISITS {
-            return Err(format!(
-                "its nodes contain themselves, or pass the limit of {MOST_VISITS} nested {MOST_LEVELS} deep"
-            ));
+            let limit = format!("the limit of {MOST_VISITS} nested {MOST_LEVELS} deep");
+            return Err(format!("its nodes contain themselves, or pass {limit}"));
         }
         Ok(())
     }

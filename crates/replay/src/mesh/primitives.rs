@@ -28,20 +28,17 @@ impl Mesh {
             _ => {
                 let between =
                     (1..SEGMENTS / 2).map(|it| libm::sincosf(PI - TAU * it as f32 / SEGMENTS as f32));
-                lathe(
-                    &[(0.0, -1.0)].into_iter().chain(between).chain([(0.0, 1.0)]).collect::<Vec<_>>(),
-                    &circle,
-                )
+                let outline = [(0.0, -1.0)].into_iter().chain(between).chain([(0.0, 1.0)]);
+                lathe(&Vec::from_iter(outline), &circle)
             }
         }
     }
 
-    /// A form, with each of its points `placed`.
+    /// The mesh of a form, with each of its points moved by `placed`.
     pub(crate) fn solid(form: &Form, placed: impl Fn(Vec3A) -> Vec3) -> Self {
         let stretched = |name, scale: Vec3A, gap: f32| {
-            let upright =
-                move |it: Vec3| Vec3A::new(it.x, -it.z, it.y) * scale + Vec3A::Z * gap.copysign(it.y);
-            Self::primitive(name).triangles.into_iter().map(|corners| corners.map(upright)).collect()
+            let y_up = move |it: Vec3| Vec3A::new(it.x, -it.z, it.y) * scale + Vec3A::Z * gap.copysign(it.y);
+            Self::primitive(name).triangles.into_iter().map(|corners| corners.map(y_up)).collect()
         };
         let triangles: Vec<[Vec3A; 3]> = match *form {
             Form::Box { sides } => stretched("cube", sides, 0.0),
@@ -57,7 +54,7 @@ impl Mesh {
     }
 }
 
-/// The outline is radii and heights, from the bottom up.
+/// Turns an outline about Y. The outline is radii and heights, from the bottom up.
 fn lathe(outline: &[(f32, f32)], spokes: &[Vec3]) -> Mesh {
     let mut triangles = Vec::new();
     for band in outline.windows(2) {

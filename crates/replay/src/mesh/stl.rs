@@ -4,12 +4,12 @@ use glam::{Affine3A, Vec3};
 
 use super::{Mesh, area};
 
-/// Of a binary file: 80 bytes of comment and a count.
+/// The bytes before the facets of a binary file: 80 of comment, and a count.
 const HEADER: usize = 84;
-/// A normal, three corners, and two spare bytes.
+/// The bytes of a facet: a normal, three corners, and two spare bytes.
 const FACET: usize = 50;
 
-/// The length decides, because many programs begin a binary file with `solid` too. Some leave bytes to spare.
+/// Whether a file is binary, by its length: many programs begin a binary file with `solid` too. Some leave spare bytes.
 pub(super) fn is_binary(bytes: &[u8]) -> bool {
     let count = bytes.get(HEADER - 4..).and_then(<[u8]>::first_chunk).map(|it| u32::from_le_bytes(*it));
     count.is_some_and(|count| (bytes.len() - HEADER) / FACET == count as usize)

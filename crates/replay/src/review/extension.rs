@@ -113,7 +113,7 @@ pub(crate) struct Scene {
 }
 
 impl Scene {
-    /// None, if the recording has the usual surroundings.
+    /// The surroundings of a recording, unless they are the usual ones.
     pub(super) fn of(recording: &Recording) -> Option<Self> {
         let ground = recording.is_groundless.then_some(Ground::None);
         let water = recording.is_under_water.then_some(true);

@@ -139,7 +139,7 @@ impl Object {
         color
     }
 
-    /// How metallic and how rough it is.
+    /// How metallic and how rough the object is.
     pub(crate) fn finish(&self) -> [f32; 2] {
         let given = self.material.as_ref().map_or([None; 2], |it| [it.metallic, it.roughness]);
         given.map(|value| value.map_or(0.5, |it| it.0))

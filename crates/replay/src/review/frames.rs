@@ -34,7 +34,7 @@ pub(super) fn read(
     Ok((reader.motions, frames.len()))
 }
 
-/// What is tolerated, with a warning.
+/// An irregularity in the frames that is tolerated, with a warning.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Quirk {
     Undeclared,

@@ -19,7 +19,7 @@ struct Piece {
     suffix: &'static str,
     mesh: &'static str,
     scale: [f32; 3],
-    /// Along the object's Z axis.
+    /// The piece's offset along the object's Z axis.
     offset: f32,
 }
 
@@ -33,7 +33,7 @@ impl From<&Recording> for Log {
                     declaration(names.claim(&(object.name.clone() + piece.suffix)), object, &piece);
                 if let Form::ContactMaterial(triangles) = &object.form {
                     declared.mesh = format!("{}.stl", declared.name);
-                    let triangles = triangles.iter().map(|corners| corners.map(|it| upright(it).0.into()));
+                    let triangles = triangles.iter().map(|corners| corners.map(|it| y_up(it).0.into()));
                     meshes.insert(declared.mesh.clone(), Mesh::of(triangles.collect()));
                 }
                 objects.push(declared);
@@ -45,33 +45,24 @@ impl From<&Recording> for Log {
             motions.push(motion);
         }
         let Origin { engine, seed, swapped, replicate, generation } = recording.origin;
-        let (seed, contestants) =
-            (seed.map(u64::from), recording.contestants.iter().map(contestant).collect());
-        let scene = Scene::of(recording);
-        let swarm = recording.swarm.as_ref().map(Tape::pack);
         let notes = Notes {
             engine,
-            seed,
+            seed: seed.map(u64::from),
             swapped,
             replicate,
             generation,
-            contestants,
-            scene,
-            swarm,
+            contestants: recording.contestants.iter().map(contestant).collect(),
+            scene: Scene::of(recording),
+            swarm: recording.swarm.as_ref().map(Tape::pack),
             ..Notes::default()
         };
-        let head = Head {
-            name: Some(recording.name.clone()),
-            time_step: recording.interval,
-            rabbitstew: Some(notes),
-            objects,
-            other: serde_json::Map::new(),
-        };
+        let (name, time_step) = (Some(recording.name.clone()), recording.interval);
+        let head = Head { name, time_step, rabbitstew: Some(notes), objects, other: serde_json::Map::new() };
         Self { head, motions, frames: recording.frames(), meshes }
     }
 }
 
-/// Review's cube has side 1, and its sphere and cylinder radius 1; the cylinder is 1 high, along Y.
+/// The meshes of a form. Review's cube has side 1, and its sphere and cylinder radius 1; the cylinder is 1 high, along Y.
 fn pieces(form: &Form) -> Vec<Piece> {
     let piece = |suffix, mesh, scale, offset| Piece { suffix, mesh, scale, offset };
     match *form {
@@ -136,7 +127,7 @@ fn motion(object: &Object, piece: &Piece) -> Motion {
 fn contacts(object: &Object, with: Partner) -> Option<Contacts> {
     let touches = object.touches.iter().filter(|touch| touch.is_ground == (with == Partner::Ground));
     let (frames, points, forces): (Vec<_>, _, _) =
-        touches.map(|touch| (touch.frame as u32, upright(touch.point), upright(touch.force))).collect();
+        touches.map(|touch| (touch.frame as u32, y_up(touch.point), y_up(touch.force))).collect();
     (!frames.is_empty()).then_some(Contacts { with, frames, points, forces })
 }
 
@@ -151,22 +142,22 @@ fn contestant(contestant: &Contestant) -> extension::Contestant {
         name: contestant.name.clone(),
         score: contestant.score,
         measures: contestant.measures.clone(),
-        centre: contestant.centre.iter().copied().map(upright).collect(),
+        centre: contestant.centre.iter().copied().map(y_up).collect(),
         signals: contestant.signals.iter().map(signal).collect(),
     }
 }
 
-/// Both the world's axes and the mesh's own are turned so that Z becomes Y.
+/// A piece's pose in the log. Both the world's axes and the mesh's own are turned so that Z becomes Y.
 fn placement(pose: Pose3A, piece: &Piece) -> (Vector, Rotation) {
     let r = pose.rotation;
-    (upright(pose * (Vec3A::Z * piece.offset)), Rotation([r.x, r.z, -r.y, r.w].map(rounded)))
+    (y_up(pose * (Vec3A::Z * piece.offset)), Rotation([r.x, r.z, -r.y, r.w].map(rounded)))
 }
 
-fn upright(vector: Vec3A) -> Vector {
+fn y_up(vector: Vec3A) -> Vector {
     Vector([vector.x, vector.z, -vector.y].map(rounded))
 }
 
-/// To a tenth of a millimetre, or about a hundredth of a degree, and never to minus zero.
+/// Rounds to a tenth of a millimetre, or about a hundredth of a degree, and never to minus zero.
 fn rounded(value: f32) -> f32 {
     ((f64::from(value) * 1e4).round() / 1e4) as f32 + 0.0
 }

@@ -9,16 +9,16 @@ use super::numbers::{Rotation, Vector};
 use crate::Colour;
 use crate::swarm::{Picture, Sighting, Tape};
 
-/// A rover's name is this and its id.
+/// The prefix of a rover's name, which its id follows.
 pub(super) const ROVER: &str = "rover-";
-/// Its length, height and width, in metres.
+/// A rover's length, height and width, in metres.
 const ROVER_SIDES: [f32; 3] = [0.8, 0.4, 0.5];
 const WALL_HEIGHT: f32 = 1.0;
 const FLOOR_DEPTH: f32 = 0.1;
-/// The largest are kept. A log may have 20,000 objects, and Review is slow long before that.
+/// The most walls, of which the largest are kept. A log may have 20,000 objects, and Review is slow long before that.
 const MOST_WALLS: usize = 5_000;
 
-/// From one corner to the other, in the map's metres.
+/// Two opposite corners, in the map's metres.
 type Rectangle = [[f32; 2]; 2];
 
 /// The floor, and if the swarm is small its rovers and walls.
@@ -26,8 +26,8 @@ pub(super) fn objects(tape: &Tape) -> Vec<(Object, Motion)> {
     let size = tape.setting.size.map(|it| it as f32);
     let floor = block("floor".into(), [[0.0; 2], size], [-FLOOR_DEPTH, 0.0], size, Colour([0.9; 3]));
     let mut objects = Vec::new();
-    if let Some(few) = &tape.few {
-        objects.extend(few.rovers.iter().map(|first| rover(first, &few.frames, size)));
+    if let Some(small) = &tape.small {
+        objects.extend(small.rovers.iter().map(|first| rover(first, &small.frames, size)));
         let mut walls: Vec<Rectangle> = tape.walls().flat_map(|picture| rectangles(picture, size)).collect();
         if !tape.setting.is_torus {
             walls.extend(fence(size));
@@ -68,15 +68,13 @@ fn rover(first: &Sighting, frames: &[Vec<Sighting>], size: [f32; 2]) -> (Object,
     (object, motion)
 }
 
-/// To a centimetre and about a tenth of a degree, since every digit is a byte in every frame.
+/// A rover's pose, to a centimetre and about a tenth of a degree, since every digit is a byte in every frame.
 fn pose(rover: &Sighting, size: [f32; 2]) -> ([f32; 3], [f32; 4]) {
     let rounded = |value: f64, parts: f64| ((value * parts).round() / parts) as f32 + 0.0;
     let [x, y] = [0, 1].map(|axis| rover.position[axis] - f64::from(size[axis]) / 2.0);
     let (sine, cosine) = libm::sincos(f64::from(rover.heading) / 2.0);
-    (
-        [rounded(x, 100.0), ROVER_SIDES[1] / 2.0, rounded(-y, 100.0)],
-        [0.0, rounded(sine, 1e3), 0.0, rounded(cosine, 1e3)],
-    )
+    let translation = [rounded(x, 100.0), ROVER_SIDES[1] / 2.0, rounded(-y, 100.0)];
+    (translation, [0.0, rounded(sine, 1e3), 0.0, rounded(cosine, 1e3)])
 }
 
 fn block(
@@ -107,7 +105,7 @@ fn fence([x, y]: [f32; 2]) -> [Rectangle; 4] {
     ]
 }
 
-/// Each run of wall within a row is merged with the same run in the row before.
+/// Covers a picture's walls with rectangles. Each run of wall in a row is merged with an equal run in the row before.
 fn rectangles(picture: &Picture, size: [f32; 2]) -> Vec<Rectangle> {
     let metres = |cells: usize, axis: usize| (cells as f32 * picture.cell as f32).min(size[axis]);
     let (mut rectangles, mut open) = (Vec::<Rectangle>::new(), BTreeMap::new());

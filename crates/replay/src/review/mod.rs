@@ -28,10 +28,10 @@ use crate::mesh::Mesh;
 #[derive(Clone, Debug)]
 pub struct Log {
     pub(crate) head: format::Head,
-    /// One for each object.
+    /// The motion of each object.
     pub(crate) motions: Vec<Motion>,
     pub(crate) frames: usize,
-    /// All but the three primitives, by the name that objects give.
+    /// Every mesh but the three primitives, by the name that objects give it.
     pub(crate) meshes: BTreeMap<String, Mesh>,
 }
 
@@ -41,13 +41,13 @@ impl Log {
         !self.meshes.is_empty()
     }
 
-    /// Whether it is of a swarm whose rovers are not among its objects, so that only the viewer can show them.
+    /// Whether the log is of a swarm whose rovers are not among its objects, so that only the viewer can show them.
     pub fn has_only_compact_swarm(&self) -> bool {
         self.head.rabbitstew.as_ref().is_some_and(|notes| notes.swarm.is_some())
             && !self.head.objects.iter().any(|object| object.name.starts_with(from_tape::ROVER))
     }
 
-    /// Gives it a title, unless it has one.
+    /// Gives the log a title, unless it has one.
     pub fn name_if_unnamed(&mut self, name: &str) {
         self.head.name.get_or_insert_with(|| name.to_owned());
     }
@@ -56,9 +56,9 @@ impl Log {
 /// Why a text is not a log.
 #[derive(Clone, Debug)]
 pub struct Fault {
-    /// Where the JSON breaks, if that is what is wrong.
+    /// The line on which the JSON breaks, if that is what is wrong.
     pub line: Option<usize>,
-    /// Names the frame and the object.
+    /// What is wrong, with the frame and the object.
     pub message: String,
 }
 

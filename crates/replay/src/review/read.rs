@@ -22,8 +22,11 @@ const EXTENSION: &str = "rabbitstew";
 pub fn read(text: &str, fetch: &Fetch) -> Result<(Log, Vec<String>), Fault> {
     let mut warnings = Vec::new();
     let mut keys = syntax::keys(text, &mut warnings)?;
-    require(&keys.keys().map(String::as_str).collect::<Vec<_>>(), &["timeStep", "objects", "frames"])
-        .map_err(|lack| other_kind(&keys).map_or(format!("the log {lack}"), str::to_owned))?;
+    let is_old = keys.contains_key("groups");
+    require(keys.keys(), &["timeStep", "objects", "frames"]).map_err(|lack| match is_old {
+        true => "is in the format that Review had until 2018, which is not read".into(),
+        false => format!("the log {lack}"),
+    })?;
     let frames = keys.shift_remove("frames").expect("it is required");
     let head = head(&keys, &mut warnings)?;
     let (motions, frames) = frames::read(frames, &head.objects, &mut warnings)?;
@@ -33,12 +36,9 @@ pub fn read(text: &str, fetch: &Fetch) -> Result<(Log, Vec<String>), Fault> {
     Ok((log, warnings))
 }
 
-fn other_kind(keys: &Keys) -> Option<&'static str> {
-    keys.contains_key("groups").then_some("is in the format that Review had until 2018, which is not read")
-}
-
 /// Names the keys that are missing, and those that may have been meant for them.
-fn require(present: &[&str], needed: &[&str]) -> Result<(), String> {
+fn require<'a>(present: impl Iterator<Item = &'a String>, needed: &[&str]) -> Result<(), String> {
+    let present = Vec::from_iter(present.map(String::as_str));
     let lack = |key: &&str| {
         let is_like = |it: &&&str| !needed.contains(it) && base::is_like(it, key);
         let hint = present.iter().find(is_like).map(|it| format!(" (is {} misspelt?)", quoted(it)));
@@ -98,7 +98,7 @@ fn objects(list: &Value, contestants: usize) -> Result<Vec<Object>, String> {
 
 fn object(item: &Value, contestants: usize) -> Result<Object, String> {
     let keys = item.as_object().ok_or_else(|| expected("a JSON object", item))?;
-    require(&keys.keys().map(String::as_str).collect::<Vec<_>>(), &["name", "mesh"])?;
+    require(keys.keys(), &["name", "mesh"])?;
     let object: Object = typed(item, "")?;
     if !mesh::PRIMITIVES.contains(&&*object.mesh) && !mesh::is_address(&object.mesh) {
         let choices = "cube, sphere, cylinder, or an .stl, .dae, .gltf or .glb file";
@@ -108,11 +108,7 @@ fn object(item: &Value, contestants: usize) -> Result<Object, String> {
     if let Some(index) = notes.contestant.filter(|&index| index >= contestants) {
         return Err(format!("{EXTENSION}.contestant: there is no contestant {index}; they count from 0"));
     }
-    if notes
-        .contacts
-        .iter()
-        .any(|it| it.points.len() != it.frames.len() || it.forces.len() != it.frames.len())
-    {
+    if notes.contacts.iter().any(|it| [it.points.len(), it.forces.len()] != [it.frames.len(); 2]) {
         return Err(format!("{EXTENSION}.contacts: frames, points and forces differ in length"));
     }
     Ok(object)

@@ -26,7 +26,7 @@ pub(super) fn replace_meshes(log: &mut Log) {
     }
 }
 
-/// The reverse, for a log that has just been read with its meshes.
+/// Puts each mesh back in the place of its cube, in a log that has just been read.
 pub(super) fn replace_cubes(log: &mut Log) {
     for (object, motion) in log.head.objects.iter_mut().zip(&mut log.motions) {
         if let Some(name) = object.rabbitstew.as_mut().and_then(|notes| notes.mesh.take()) {

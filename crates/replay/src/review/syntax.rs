@@ -45,12 +45,12 @@ fn explain(json: &str) -> Fault {
     let nearby =
         &line[error.column().saturating_sub(3).min(line.len())..(error.column() + 3).min(line.len())];
     let nearby = String::from_utf8_lossy(nearby).to_lowercase();
-    let reason =
-        if !error.is_eof() && !nearby.contains('"') && (nearby.contains("nan") || nearby.contains("inf")) {
-            "JSON has no NaN or infinity; the simulation may have diverged".to_owned()
-        } else {
-            base::json_fault(error)
-        };
+    let is_non_finite =
+        !error.is_eof() && !nearby.contains('"') && (nearby.contains("nan") || nearby.contains("inf"));
+    let reason = match is_non_finite {
+        true => "JSON has no NaN or infinity; the simulation may have diverged".to_owned(),
+        false => base::json_fault(error),
+    };
     Fault { line: Some(error.line()), message: format!("{}{reason}", place(json)) }
 }
 

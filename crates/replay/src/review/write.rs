@@ -2,16 +2,18 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use indexmap::IndexMap;
+
 use super::extension::{FORMAT, ObjectNotes};
 use super::format::{Change, File, Object};
 use super::numbers::{Rotation, Vector};
 use super::{Log, Motion, stand_in};
 
-/// Review takes a metallic or roughness of 0 for 0.5.
+/// The least metallic or roughness that is written, since Review takes 0 for 0.5.
 const NEARLY_ZERO: f32 = 0.001;
 
 impl Log {
-    /// The text of its file, which needs no other.
+    /// The text of the log's file, which needs no other file.
     pub fn write(mut self) -> String {
         self.name_if_unnamed("Replay");
         stand_in::replace_meshes(&mut self);
@@ -29,9 +31,17 @@ impl Log {
         let file = File { head: &self.head, frames: frames(&self.head.objects, &self.motions, self.frames) };
         serde_json::to_string(&file).expect("a log is plain data") + "\n"
     }
+
+    /// The JSON of a frame that puts every object at its starting pose, under the name that [`Self::write`] gives it.
+    pub fn write_poses(mut self) -> String {
+        give_safe_names(&mut self.head.objects);
+        let objects = self.head.objects.iter();
+        let poses = objects.map(|it| (&it.name, Change { t: it.translation, r: it.rotation, s: None }));
+        serde_json::to_string(&poses.collect::<IndexMap<_, _>>()).expect("a log is plain data")
+    }
 }
 
-/// three.js drops some characters from names, and Review then blends the motion of objects whose names match.
+/// Renames objects, since three.js drops some characters and Review then blends objects whose names match.
 fn give_safe_names(objects: &mut [Object]) {
     let is_safe = |it: char| it.is_ascii_alphanumeric() || "-_".contains(it);
     let mut names = Names(objects.iter().map(|object| object.name.clone()).collect());
@@ -54,7 +64,7 @@ impl Names {
     }
 }
 
-/// Frame 0 has every track, as Review demands. Later frames have only what changed.
+/// The frames of a log. Frame 0 has every track, as Review demands, and later frames have only what changed.
 fn frames<'a>(objects: &'a [Object], motions: &[Motion], count: usize) -> Vec<BTreeMap<&'a str, Change>> {
     let mut frames = vec![BTreeMap::<&str, Change>::new(); count];
     for (Object { name, .. }, motion) in objects.iter().zip(motions) {

@@ -4,8 +4,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::Holds;
-use crate::swarm::ReadingLayout;
+use super::{Holds, ReadingLayout};
 
 /// The compact recording of a swarm, on a flat map whose X is to the right and whose Y is up the page.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
@@ -63,7 +62,7 @@ pub(crate) struct Layer {
     pub name: String,
     /// Its place among all the world's layers, the empty ones included.
     pub index: usize,
-    pub holds: Content,
+    pub holds: Holds,
     /// The side of a picture's cells, in metres.
     pub cell: u32,
     /// The frame of each picture, in rising order. The layer is empty before the first.
@@ -72,35 +71,14 @@ pub(crate) struct Layer {
     pub peaks: Vec<f32>,
 }
 
-/// `walls` never change. `colours` are whole numbers that tell things apart. `trails` are `amounts` with directions.
-#[derive(Clone, Copy, Debug, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "lowercase")]
-pub(crate) enum Content {
-    Walls,
-    Colours,
-    Amounts,
-    Trails,
-}
-
-impl From<Holds> for Content {
-    fn from(holds: Holds) -> Self {
-        match holds {
-            Holds::Walls => Self::Walls,
-            Holds::Colours => Self::Colours,
-            Holds::Amounts => Self::Amounts,
-            Holds::Trails => Self::Trails,
-        }
-    }
-}
-
 impl From<&super::Group> for Group {
     fn from(super::Group { name, io_spec, roles }: &super::Group) -> Self {
-        let sensor = |instrument: &super::SensorSpec| Sensor {
-            name: instrument.name.clone(),
-            reads: instrument.reads,
-            labels: instrument.labels.clone(),
-            bearings: instrument.bearings.iter().map(|&it| it as f32).collect(),
-            range: (instrument.range as f32).min(f32::MAX),
+        let sensor = |spec: &super::SensorSpec| Sensor {
+            name: spec.name.clone(),
+            reads: spec.reads,
+            labels: spec.labels.clone(),
+            bearings: spec.bearings.iter().map(|&it| it as f32).collect(),
+            range: (spec.range as f32).min(f32::MAX),
         };
         Self {
             name: name.clone(),

@@ -1,4 +1,4 @@
-//! What the numbers mean that pass between a rover and its brain. Scripts are wired by it, and viewers draw by it.
+//! The meaning of the numbers that pass between a rover and its brain, which scripts and viewers rely on.
 
 use std::ops::Range;
 
@@ -7,34 +7,34 @@ use serde::{Deserialize, Serialize};
 /// A rover's sensors and effectors.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct IoSpec {
-    /// In the order of their readings.
+    /// The sensors, in the order of their readings.
     pub instruments: Vec<SensorSpec>,
     /// `forward` and `turn`, and then any of `signal`, `grip`, `role`, `mark.LAYER`, `send` and `word.1` onwards.
     pub effectors: Vec<String>,
-    /// When `forward` is 1, in m/s.
+    /// The speed when `forward` is 1, in m/s.
     pub speed: f64,
-    /// When `turn` is 1, in rad/s, anticlockwise.
+    /// The rate of turn when `turn` is 1, in rad/s, anticlockwise.
     pub turn_rate: f64,
 }
 
 /// One sensor, which may give many readings.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct SensorSpec {
-    /// The study's name for it.
+    /// The study's name for the sensor.
     pub name: String,
-    /// What its readings are.
+    /// What the sensor's readings are.
     pub reads: ReadingLayout,
-    /// The place of the first of them among the rover's.
+    /// The index of the sensor's first reading among the rover's readings.
     pub first: usize,
-    /// What people call each of them.
+    /// A label for each reading.
     pub labels: Vec<String>,
-    /// In radians, anticlockwise from straight ahead.
+    /// The directions that the sensor looks in, in radians, anticlockwise from straight ahead.
     pub bearings: Vec<f64>,
-    /// In metres.
+    /// How far the sensor reaches, in metres.
     pub range: f64,
 }
 
-/// The layout of an instrument's readings. Whatever finds nothing reads 0.
+/// The layout of a sensor's readings. A sensor that finds nothing reads 0.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum ReadingLayout {
@@ -48,7 +48,7 @@ pub enum ReadingLayout {
     Sight,
     /// The value of the cell that is `range` away on its one bearing.
     Point,
-    /// The same, and then the forward and leftward parts of the direction of what has been laid there.
+    /// The value of the cell that is `range` away, and then the forward and leftward parts of the trail's direction there.
     Trail,
     /// X and Y from the map's centre, divided by `range`; the heading, divided by π; its cosine, and its sine.
     Position,
@@ -60,20 +60,20 @@ pub enum ReadingLayout {
     Signals,
     /// For each message, nearest first: 1, how far forward and leftward its sender is, divided by `range`, and its words.
     Inbox {
-        /// In each message.
+        /// The number of words in each message.
         words: usize,
     },
 }
 
 impl SensorSpec {
-    /// The places of its readings among the rover's.
+    /// The indices of the sensor's readings among the rover's readings.
     pub fn places(&self) -> Range<usize> {
         self.first..self.first + self.labels.len()
     }
 }
 
 impl IoSpec {
-    /// The effector `role` shows one of so many roles besides role 0, as its number divided by this.
+    /// The number of roles besides role 0. The effector `role` shows a role as its number divided by this.
     pub const ROLES: u8 = 8;
 
     /// How many readings there are.
@@ -81,7 +81,7 @@ impl IoSpec {
         self.instruments.last().map_or(0, |last| last.places().end)
     }
 
-    /// The place of an effector.
+    /// The index of the effector with this name.
     pub fn effector(&self, name: &str) -> Option<usize> {
         self.effectors.iter().position(|it| it == name)
     }

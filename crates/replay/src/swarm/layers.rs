@@ -2,14 +2,14 @@
 
 use super::{Holds, Moment, Setting, header};
 
-/// For all the changing layers of a recording: places where a byte differs from the one before, each of which
+/// A recording's budget of edges, for all its changing layers. An edge is a byte that differs from the one before, and
 /// deflates to most of a byte.
 const EDGES: usize = 900_000;
-/// Likewise, bytes before they are deflated, which the viewer holds in memory.
+/// A recording's budget of bytes before deflation, for all its changing layers. The viewer holds them in memory.
 const BYTES: usize = 24_000_000;
-/// For each layer: cells that are read, which takes a nanosecond or so each.
+/// Each layer's budget of cells that are read, which takes a nanosecond or so each.
 const READS: usize = 60_000_000;
-/// Asking for a row costs about as much as reading so many cells.
+/// Asking for a row costs about as much as reading this many cells.
 const READS_PER_ROW: usize = 8;
 
 /// Amounts are rounded to every fifth byte, which the eye does not see and which deflates far better.
@@ -19,29 +19,29 @@ const DIRECTIONS: f32 = 32.0;
 /// A layer at one moment, in rows from Y = 0.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Picture {
-    /// The side of its cells, in metres.
+    /// The side of the picture's cells, in metres.
     pub cell: u32,
     pub columns: usize,
     pub values: Vec<u8>,
-    /// Empty, unless it is of trails.
+    /// The direction in each cell of a layer of trails. Other layers have none.
     pub directions: Vec<u8>,
     peak: f32,
 }
 
 /// The pictures of one layer.
 #[derive(Clone, Debug)]
-pub(super) struct Album {
+pub(super) struct LayerHistory {
     index: usize,
     holds: Holds,
     cell: u32,
-    /// Each with its frame.
+    /// Each picture, with its frame.
     pub pictures: Vec<(u32, Picture)>,
-    /// The frame at which it is next looked at.
+    /// The frame at which the layer is next sampled.
     due: usize,
 }
 
-impl Album {
-    /// A still is made many times a second, for a live view, and so is coarser.
+impl LayerHistory {
+    /// An empty history. A still is made many times a second, for a live view, and so has coarser cells.
     pub(super) fn new(setting: &Setting, index: usize, is_still: bool) -> Self {
         let holds = setting.layers[index].holds;
         let most_cells = match (holds, is_still) {
@@ -58,7 +58,7 @@ impl Album {
         self.pictures.last().is_some_and(|(frame, _)| *frame > 0)
     }
 
-    /// Looks at the layer if that is due, or if this is the last of the `frames`. So many `sharers` divide the budgets.
+    /// Samples the layer if that is due, or if this is the last of the `frames`. `sharers` layers divide the budgets.
     pub(super) fn add(
         &mut self,
         moment: &dyn Moment,
@@ -86,12 +86,12 @@ impl Album {
         self.due = frame + 1 + wait;
     }
 
-    /// None, if the layer has been empty throughout.
+    /// The layer's entry in the log, unless the layer has been empty throughout.
     pub(super) fn header(&self, setting: &Setting) -> Option<header::Layer> {
         (!self.pictures.is_empty()).then(|| header::Layer {
             name: setting.layers[self.index].name.clone(),
             index: self.index,
-            holds: self.holds.into(),
+            holds: self.holds,
             cell: self.cell,
             frames: self.pictures.iter().map(|(frame, _)| *frame).collect(),
             peaks: self.pictures.iter().map(|(_, picture)| picture.peak).collect(),
@@ -134,7 +134,7 @@ impl Grid {
         self.size[0].div_ceil(self.cell) as usize
     }
 
-    /// The last row and column may reach past the map, and are the means of what lies within it.
+    /// The mean in each cell. A cell that reaches past the map has the mean of what lies within the map.
     fn means<'a>(&self, row: impl Fn(u32) -> &'a [f32], of: impl Fn(f32) -> f32) -> Vec<f32> {
         let mut sums = self.pooled(row, of, |sum, value| sum + value);
         let side =
@@ -145,7 +145,7 @@ impl Grid {
         sums
     }
 
-    /// Rows are merged whole before their cells are, so that most of the work goes in vector lanes.
+    /// Merges the values in each cell. Whole rows are merged first, so that most of the work is vectorised.
     fn pooled<'a>(
         &self,
         row: impl Fn(u32) -> &'a [f32],
@@ -172,7 +172,7 @@ impl Grid {
     }
 }
 
-/// 0 for none, or else 1 and the number of 32nds of a turn from X.
+/// Encodes a direction: 0 for none, or else 1 plus the number of 32nds of a turn from X.
 fn direction(x: f32, y: f32) -> u8 {
     if x == 0.0 && y == 0.0 {
         return 0;

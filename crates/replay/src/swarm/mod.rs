@@ -7,6 +7,9 @@ mod readings;
 mod rovers;
 mod tape;
 
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
 pub(crate) use self::header::Swarm;
 pub use self::io_spec::{IoSpec, ReadingLayout, SensorSpec};
 pub(crate) use self::layers::Picture;
@@ -15,46 +18,45 @@ pub use self::tape::Tape;
 /// All of a swarm's world that holds for the whole recording.
 #[derive(Clone, Debug)]
 pub struct Setting {
-    /// In cells of a metre, along X and Y.
+    /// The size of the map, in cells of a metre, along X and Y.
     pub size: [u32; 2],
     /// Whether what leaves at one edge comes in at the other. If not, a wall stands around the map.
     pub is_torus: bool,
-    /// The first is the study's own.
+    /// The groups of rovers. The first is the study's own.
     pub groups: Vec<Group>,
-    /// The first is the ground.
+    /// The layers of the map. The first is the ground.
     pub layers: Vec<Layer>,
 }
 
 /// Rovers of one type.
 #[derive(Clone, Debug)]
 pub struct Group {
-    /// The study's name for it.
+    /// The study's name for the group.
     pub name: String,
-    /// Its sensors and effectors.
+    /// The sensors and effectors of the group's rovers.
     pub io_spec: IoSpec,
-    /// What its brain calls each role, from 0. It may name none.
+    /// What the group's brain calls each role, from 0. It may name none.
     pub roles: Vec<String>,
 }
 
 /// A named value in each cell.
 #[derive(Clone, Debug)]
 pub struct Layer {
-    /// The study's name for it.
+    /// The study's name for the layer.
     pub name: String,
-    /// What its values are.
+    /// What the layer's values are.
     pub holds: Holds,
 }
 
-/// What a layer's values are.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// `walls` never change. `colours` are whole numbers that tell things apart. `trails` are `amounts` with directions.
+// That is the text of the published schema. Any value but 0 is a wall, colours go up to 255, and no amount is negative.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename = "Content", rename_all = "lowercase")]
+#[expect(missing_docs, reason = "the schema of the log explains them")]
 pub enum Holds {
-    /// Any but 0 is a wall. They never change.
     Walls,
-    /// Whole numbers from 1 to 255 that tell things apart, or 0.
     Colours,
-    /// Amounts, from 0 up.
     Amounts,
-    /// Amounts, each with a direction.
     Trails,
 }
 
@@ -69,23 +71,23 @@ pub trait Moment {
     /// The values in one row of a layer, from X = 0. It is empty if all are 0.
     fn row(&self, layer: usize, y: u32) -> &[f32];
 
-    /// The same of the X and Y parts of a layer of trails. Their length is at most the amount.
+    /// The X and Y parts of the directions in one row of a layer of trails. A direction's length is at most the amount.
     fn directions(&self, layer: usize, y: u32) -> [&[f32]; 2];
 }
 
-/// A rover, as it is seen.
+/// The state of a rover in one frame.
 #[derive(Clone, Copy, Debug)]
 pub struct Sighting {
-    /// It keeps it for life.
+    /// The rover's id, which it keeps for life.
     pub id: u32,
-    /// Its place among the groups.
+    /// The index of the rover's group.
     pub group: u8,
-    /// In metres, from 0 up to the map's size.
+    /// The rover's position, in metres, from 0 up to the map's size.
     pub position: [f64; 2],
-    /// In radians, anticlockwise from X.
+    /// The rover's heading, in radians, anticlockwise from X.
     pub heading: f32,
-    /// From 0 to [`IoSpec::ROLES`].
+    /// The rover's role, from 0 to [`IoSpec::ROLES`].
     pub role: u8,
-    /// Whether it carries a load.
+    /// Whether the rover carries a load.
     pub is_laden: bool,
 }

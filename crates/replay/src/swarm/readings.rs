@@ -1,11 +1,10 @@
 //! The readings and commands of as many rovers as there is room for.
 
-use super::{Group, Moment, Sighting};
-use crate::swarm::{IoSpec, ReadingLayout};
+use super::{Group, IoSpec, Moment, ReadingLayout, Sighting};
 
-/// Of a length or an angle, so many of the 23 bits after the point are dropped. That leaves one part in 4,096.
+/// How many of the 23 bits after the point are dropped from a length or an angle. That leaves one part in 4,096.
 const DROPPED_BITS: u32 = 12;
-/// So many zeros are charged as one other number, since they deflate to almost nothing. Most sensors mostly read 0.
+/// This many zeros are charged as one other number, since they deflate to almost nothing. Most sensors mostly read 0.
 const ZEROS_PER_NUMBER: usize = 8;
 
 #[derive(Clone, Debug)]
@@ -15,7 +14,7 @@ pub(super) struct Readings {
     /// For each group, and each of its numbers: whether it may be rounded.
     roundable: Vec<Vec<bool>>,
     numbers_per_frame: usize,
-    /// Among all that have been stored.
+    /// How many of the numbers stored so far are zero.
     zeros: usize,
     chosen: Option<u32>,
 }
@@ -26,7 +25,7 @@ impl Readings {
         Self { planes: Default::default(), roundable, numbers_per_frame, zeros: 0, chosen }
     }
 
-    /// Returns the places among `rovers` of those that it has taken, in rising order.
+    /// Stores the readings of some rovers, and returns their indices in `rovers`, in rising order.
     pub(super) fn add(&mut self, moment: &dyn Moment, rovers: &[Sighting]) -> Vec<usize> {
         let watched = self.choose(rovers);
         for rover in watched.iter().map(|&place| &rovers[place]) {
@@ -47,7 +46,7 @@ impl Readings {
         self.numbers_per_frame * (stored + 1) / (charged + 1)
     }
 
-    /// The lowest ids of each group in turn, so that a large group does not crowd out a small one.
+    /// Chooses the lowest ids of each group in turn, so that a large group leaves room for a small one.
     fn choose(&self, rovers: &[Sighting]) -> Vec<usize> {
         let width = |place: usize| self.roundable[usize::from(rovers[place].group)].len().max(1);
         let room = self.room();
@@ -76,18 +75,16 @@ impl Readings {
     }
 }
 
-/// Only lengths, angles and speeds are. Any other number may be a colour, a name or a word.
+/// Which of a rover's numbers may be rounded: lengths, angles and speeds. Any other may be a colour, a name or a word.
 fn roundable(io_spec: &IoSpec) -> Vec<bool> {
-    let readings = io_spec.instruments.iter().flat_map(|instrument| {
-        (0..instrument.labels.len()).map(|index| match instrument.reads {
-            ReadingLayout::Nearness
-            | ReadingLayout::Distance
-            | ReadingLayout::Position
-            | ReadingLayout::Home => true,
-            ReadingLayout::Sight | ReadingLayout::Signals => index % 2 == 1,
-            ReadingLayout::Trail => index > 0,
-            ReadingLayout::Inbox { words } => matches!(index % (3 + words), 1 | 2),
-            _ => false,
+    use ReadingLayout::*;
+    let readings = io_spec.instruments.iter().flat_map(|sensor| {
+        (0..sensor.labels.len()).map(|index| match sensor.reads {
+            Nearness | Distance | Position | Home => true,
+            Sight | Signals => index % 2 == 1,
+            Trail => index > 0,
+            Inbox { words } => matches!(index % (3 + words), 1 | 2),
+            Value | Point | State => false,
         })
     });
     readings.chain(io_spec.effectors.iter().map(|name| name == "forward" || name == "turn")).collect()

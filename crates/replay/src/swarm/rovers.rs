@@ -4,19 +4,19 @@ use std::f32::consts::TAU;
 
 use super::Sighting;
 
-/// Above the four bits of the role.
+/// The bit of a rover's state that says that it carries a load. The four bits below it hold the role.
 const LADEN: u8 = 16;
 
 /// A rover as it is stored.
 #[derive(Clone, Copy, Debug, Default)]
-struct Coded {
+struct Quantised {
     id: u32,
     position: [u16; 2],
     heading: u8,
     state: u8,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub(super) struct Rovers {
     pub steps_per_metre: u32,
     /// For each frame: deaths, births, and whose readings there are.
@@ -24,9 +24,9 @@ pub(super) struct Rovers {
     /// Bytes of one meaning lie together, where they deflate best: X low and high, Y low and high, heading and state.
     pub planes: [Vec<u8>; 6],
     size: [u32; 2],
-    /// Headings are rounded to so many 256ths of a turn, unless a rover's rays may be drawn.
+    /// Headings are rounded to this many 256ths of a turn, unless a rover's rays may be drawn.
     coarseness: u8,
-    last: Vec<Coded>,
+    last: Vec<Quantised>,
 }
 
 impl Rovers {
@@ -38,17 +38,10 @@ impl Rovers {
             _ => (8, 8),
         };
         let most = (1 << u16::BITS) / size[0].max(size[1]).max(1);
-        Self {
-            steps_per_metre: wanted.min(most).max(1),
-            roster: Vec::new(),
-            planes: Default::default(),
-            size,
-            coarseness,
-            last: Vec::new(),
-        }
+        Self { steps_per_metre: wanted.min(most).max(1), size, coarseness, ..Self::default() }
     }
 
-    /// `watched` are places among the rovers, in rising order.
+    /// Adds a frame. `watched` has the indices of the rovers whose readings are stored, in rising order.
     pub(super) fn add(&mut self, rovers: &[Sighting], watched: &[usize]) {
         let dead = self.remove_dead(rovers);
         push_rising(&mut self.roster, dead.into_iter());
@@ -56,12 +49,12 @@ impl Rovers {
         push_rising(&mut self.roster, born.iter().map(|rover| rover.id as usize));
         self.roster.extend(born.iter().map(|rover| rover.group));
         push_rising(&mut self.roster, watched.iter().copied());
-        self.last.resize(rovers.len(), Coded::default());
+        self.last.resize(rovers.len(), Quantised::default());
 
         let mut watched = watched.iter().copied().peekable();
         for (place, rover) in rovers.iter().enumerate() {
             let coarseness = if watched.next_if_eq(&place).is_some() { 1 } else { self.coarseness };
-            let now = self.coded(rover, coarseness);
+            let now = self.quantised(rover, coarseness);
             let before = std::mem::replace(&mut self.last[place], now);
             let [x, y] = [0, 1].map(|axis| zigzag(now.position[axis].wrapping_sub(before.position[axis])));
             let turn = now.heading.wrapping_sub(before.heading);
@@ -70,7 +63,7 @@ impl Rovers {
         }
     }
 
-    /// Returns the places that they had. The survivors are the first of `rovers`, since ids only rise.
+    /// Forgets the dead, and returns the indices that they had. The survivors are the first of `rovers`, since ids only rise.
     fn remove_dead(&mut self, rovers: &[Sighting]) -> Vec<usize> {
         let (mut dead, mut place, mut living) = (Vec::new(), 0, rovers.iter().peekable());
         self.last.retain(|known| {
@@ -84,13 +77,13 @@ impl Rovers {
         dead
     }
 
-    fn coded(&self, rover: &Sighting, coarseness: u8) -> Coded {
+    fn quantised(&self, rover: &Sighting, coarseness: u8) -> Quantised {
         let steps = |axis: usize| {
             let last = (self.size[axis] * self.steps_per_metre).saturating_sub(1);
             ((rover.position[axis] * f64::from(self.steps_per_metre)) as u32).min(last) as u16
         };
         let notches = (rover.heading * (256.0 / TAU) / f32::from(coarseness)).round() as i64;
-        Coded {
+        Quantised {
             id: rover.id,
             position: [steps(0), steps(1)],
             heading: (notches as u8).wrapping_mul(coarseness),
@@ -105,7 +98,7 @@ fn zigzag(difference: u16) -> [u8; 2] {
     ((signed << 1) ^ (signed >> 15)).to_le_bytes()
 }
 
-/// How many there are, and then how many whole numbers are skipped before each.
+/// Writes rising numbers: how many there are, and then how many whole numbers are skipped before each.
 fn push_rising(bytes: &mut Vec<u8>, numbers: impl ExactSizeIterator<Item = usize>) {
     push_number(bytes, numbers.len());
     let mut least = 0;

@@ -7,35 +7,35 @@ use flate2::Compression;
 use flate2::write::ZlibEncoder;
 
 use super::header::Swarm;
-use super::layers::{Album, Picture};
+use super::layers::{LayerHistory, Picture};
 use super::readings::Readings;
 use super::rovers::Rovers;
 use super::{Holds, Moment, Setting, Sighting, header};
 
-/// A swarm is small if it never has more rovers than this, counting the dead.
-const FEW_ROVERS: usize = 200;
-/// Nor more rover-frames than this, each of which is some 65 bytes of Review's JSON.
-const FEW_ROVER_FRAMES: usize = 51_000;
+/// The most rovers that a small swarm ever has, counting the dead.
+const SMALL_ROVERS: usize = 200;
+/// The most rover-frames of a small swarm. Each is some 65 bytes of Review's JSON.
+const SMALL_ROVER_FRAMES: usize = 51_000;
 
-/// Of zlib's nine levels. Higher ones take half as long again, and save 1%.
+/// The level of zlib, out of nine. Higher levels take half as long again, and save 1%.
 const DEFLATION: u32 = 3;
 
-/// A recording in the making.
+/// A swarm's recording in the making.
 #[derive(Clone, Debug)]
 pub struct Tape {
     pub(crate) setting: Setting,
     /// Every frame in full, for as long as the swarm is small enough for Review.
-    pub(crate) few: Option<Few>,
+    pub(crate) small: Option<SmallSwarm>,
     frames: usize,
     expected_frames: usize,
     rovers: Rovers,
     readings: Readings,
-    albums: Vec<Album>,
+    histories: Vec<LayerHistory>,
 }
 
-/// A small swarm.
+/// The frames of a swarm that is small enough for its rovers to be Review's objects.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Few {
+pub(crate) struct SmallSwarm {
     /// Each rover as it was first seen.
     pub rovers: Vec<Sighting>,
     pub frames: Vec<Vec<Sighting>>,
@@ -43,8 +43,8 @@ pub(crate) struct Few {
 }
 
 impl Tape {
-    /// One that is expected to have so many frames of so many rovers. It has the signals of the rover `chosen`, and of
-    /// as many others as there is room for.
+    /// A recording that is expected to have this many `frames` and `rovers`. It keeps the signals of the rover `chosen`,
+    /// and of as many others as there is room for.
     pub fn new(setting: Setting, frames: usize, rovers: usize, chosen: Option<u32>) -> Self {
         let (frames, rover_frames) = (frames.max(1), frames.saturating_mul(rovers));
         let is_still = frames == 1;
@@ -55,12 +55,14 @@ impl Tape {
             _ => 300_000,
         };
         Self {
-            few: (!is_still).then(Few::default),
+            small: (!is_still).then(SmallSwarm::default),
             frames: 0,
             expected_frames: frames,
             rovers: Rovers::new(setting.size, rover_frames),
             readings: Readings::new(&setting.groups, numbers / frames, chosen),
-            albums: (0..setting.layers.len()).map(|index| Album::new(&setting, index, is_still)).collect(),
+            histories: (0..setting.layers.len())
+                .map(|index| LayerHistory::new(&setting, index, is_still))
+                .collect(),
             setting,
         }
     }
@@ -71,7 +73,7 @@ impl Tape {
         let watched = self.readings.add(moment, &rovers);
         self.rovers.add(&rovers, &watched);
         self.add_pictures(moment, self.frames, self.expected_frames);
-        self.few = self.few.take().and_then(|few| few.with(rovers));
+        self.small = self.small.take().and_then(|small| small.with(rovers));
         self.frames += 1;
     }
 
@@ -83,9 +85,9 @@ impl Tape {
     }
 
     fn add_pictures(&mut self, moment: &dyn Moment, frame: usize, frames: usize) {
-        let sharers = self.albums.iter().filter(|album| album.has_changed()).count().max(1);
-        for album in &mut self.albums {
-            album.add(moment, self.setting.size, frame, frames, sharers);
+        let sharers = self.histories.iter().filter(|history| history.has_changed()).count().max(1);
+        for history in &mut self.histories {
+            history.add(moment, self.setting.size, frame, frames, sharers);
         }
     }
 
@@ -95,16 +97,16 @@ impl Tape {
 
     /// The pictures of the layers of walls.
     pub(crate) fn walls(&self) -> impl Iterator<Item = &Picture> {
-        let albums = self.albums.iter().zip(&self.setting.layers);
-        let of_walls = albums.filter(|(_, layer)| layer.holds == Holds::Walls);
-        of_walls.flat_map(|(album, _)| &album.pictures).map(|(_, picture)| picture)
+        let histories = self.histories.iter().zip(&self.setting.layers);
+        let of_walls = histories.filter(|(_, layer)| layer.holds == Holds::Walls);
+        of_walls.flat_map(|(history, _)| &history.pictures).map(|(_, picture)| picture)
     }
 
     pub(crate) fn pack(&self) -> Swarm {
         // A log has at least one frame, and one of no rovers is three empty lists.
         let roster = if self.frames == 0 { &[0; 3][..] } else { &self.rovers.roster };
         let planes = self.rovers.planes.iter().chain(&self.readings.planes);
-        let pictures = self.albums.iter().flat_map(|album| &album.pictures);
+        let pictures = self.histories.iter().flat_map(|history| &history.pictures);
         let planes = planes.chain(pictures.flat_map(|(_, it)| [&it.values, &it.directions]));
 
         let mut encoder = ZlibEncoder::new(Vec::new(), Compression::new(DEFLATION));
@@ -118,19 +120,19 @@ impl Tape {
             torus: self.setting.is_torus,
             steps_per_metre: self.rovers.steps_per_metre,
             groups: self.setting.groups.iter().map(header::Group::from).collect(),
-            layers: self.albums.iter().filter_map(|album| album.header(&self.setting)).collect(),
+            layers: self.histories.iter().filter_map(|history| history.header(&self.setting)).collect(),
             bytes,
             data: BASE64_STANDARD.encode(encoder.finish().expect("memory takes it")),
         }
     }
 }
 
-impl Few {
-    /// With one more frame, unless it is then no longer small.
+impl SmallSwarm {
+    /// Adds a frame. Returns `None` if the swarm is then no longer small.
     fn with(mut self, rovers: Vec<Sighting>) -> Option<Self> {
         let known = self.rovers.last().map_or(0, |last| rovers.partition_point(|rover| rover.id <= last.id));
         self.rover_frames += rovers.len();
-        if self.rovers.len() + rovers.len() - known > FEW_ROVERS || self.rover_frames > FEW_ROVER_FRAMES {
+        if self.rovers.len() + rovers.len() - known > SMALL_ROVERS || self.rover_frames > SMALL_ROVER_FRAMES {
             return None;
         }
         self.rovers.extend(&rovers[known..]);

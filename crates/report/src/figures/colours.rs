@@ -2,21 +2,20 @@
 
 use config::{Condition, Run, Study};
 use serde::Deserialize;
-use serde::de::IgnoredAny;
 use serde_json::value::RawValue;
 use serde_json::{Value, json};
 
 /// Okabe and Ito's colours, which stay distinct under colour blindness.
 const PALETTE: [u32; 6] = [0xe69f00, 0x0072b2, 0x009e73, 0xcc79a7, 0x56b4e9, 0xd55e00];
-/// For a robot that stands for no arm, such as an opponent in training.
+/// The colour of a robot that belongs to no arm, such as an opponent in training.
 const GREY: u32 = 0x707070;
 
-/// How the series with some number is drawn.
+/// The colour and the dashes of the series with this index.
 #[derive(Clone, Copy)]
 pub(crate) struct Style(pub usize);
 
 impl Style {
-    /// That of an arm, by the places of its condition in the study and of its population in the condition.
+    /// The style of an arm, by the index of its condition in the study and of its population in the condition.
     pub(crate) fn of_arm(condition: &Condition, place: (usize, usize)) -> Self {
         Self(place.0 * condition.populations.len() + place.1)
     }
@@ -25,20 +24,20 @@ impl Style {
         PALETTE[self.0 % PALETTE.len()]
     }
 
-    /// As CSS writes it.
+    /// The colour, as CSS writes it.
     pub(crate) fn colour(self) -> String {
         format!("#{:06x}", self.rgb())
     }
 
-    /// As SVG writes it. Series that have the same colour differ in this.
+    /// The SVG dash pattern, which tells apart series of the same colour.
     pub(crate) fn dashes(self) -> &'static str {
         ["none", "6 3", "2 3"][self.0 / PALETTE.len() % 3]
     }
 }
 
-/// As much of a log as says who is which colour. Its frames are passed over.
+/// The keys of a log that say which robot each object belongs to. The frames are skipped.
 #[derive(Deserialize)]
-struct Cast<'a> {
+struct LogHead<'a> {
     #[serde(borrow)]
     objects: &'a RawValue,
     rabbitstew: Notes,
@@ -47,8 +46,6 @@ struct Cast<'a> {
 #[derive(Deserialize)]
 struct Notes {
     contestants: Vec<Contestant>,
-    /// A log that has this colours its robots by their roles.
-    swarm: Option<IgnoredAny>,
 }
 
 #[derive(Deserialize)]
@@ -56,25 +53,16 @@ struct Contestant {
     name: String,
 }
 
-/// A replay of a results folder, with each robot in the colour of its arm. As it is stored, a robot has the colour of
-/// its seat. `name` is its path from the folder.
-pub(crate) fn in_arm_colours(study: &Study, name: &str, log: String) -> String {
-    recoloured(study, name, &log).unwrap_or(log)
-}
-
-/// None, if the log is not that of a study's robots.
-fn recoloured(study: &Study, name: &str, log: &str) -> Option<String> {
+/// Gives each robot of a stored replay the colour of its arm, in place of the colour of its seat. `name` is the
+/// replay's path in the results folder. Returns `None` if the log is not of the study's robots.
+pub(crate) fn recoloured(study: &Study, name: &str, log: &str) -> Option<String> {
     let file = name.rsplit('/').next()?;
     let is_own = |(_, condition): &(usize, &Condition)| {
         file.starts_with(Run { condition, replicate: 1 }.stem("").trim_end_matches("-r1"))
     };
     let (place, condition) =
         study.conditions.iter().enumerate().filter(is_own).max_by_key(|it| it.1.name.len())?;
-    let Cast { objects: stored, rabbitstew: Notes { contestants, swarm: None } } =
-        serde_json::from_str(log).ok()?
-    else {
-        return None;
-    };
+    let LogHead { objects: stored, rabbitstew: Notes { contestants } } = serde_json::from_str(log).ok()?;
     let mut objects: Vec<Value> = serde_json::from_str(stored.get()).ok()?;
     for object in &mut objects {
         let Some(seat) = object["rabbitstew"]["contestant"].as_u64() else { continue };

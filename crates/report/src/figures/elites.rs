@@ -6,41 +6,32 @@ use serde_json::json;
 use study::analysis::Elite;
 use study::results::elite_replay;
 
-use super::{Figure, Kind, rounded};
-use crate::survey::{Arm, Survey};
+use super::{Figure, Kind, first_within, rounded};
+use crate::data::{Arm, StudyData};
 
-/// Those of a larger sweep would outweigh the rest of its page.
+/// The most points in all these figures. Those of a larger sweep would outweigh the rest of its page.
 const MOST_POINTS: usize = 40_000;
 
-/// One for each arm whose search keeps such a set.
-pub(crate) fn all(survey: &Survey) -> Vec<Figure> {
+/// A figure for each arm whose search keeps a Pareto front or an archive.
+pub(crate) fn all(data: &StudyData) -> Vec<Figure> {
     let of_arm = |arm: &Arm| {
-        let suffix = if survey.arms.len() > 1 { format!(": {}", arm.label) } else { String::new() };
+        let suffix = if data.arms.len() > 1 { format!(": {}", arm.label) } else { String::new() };
         let names: Vec<&str> = arm.settings().criteria.iter().map(|it| it.0.as_str()).collect();
         match arm.settings().elite_set.as_ref()? {
-            EliteSet::Front => front(survey, arm, &suffix, &names),
-            EliteSet::Archive(axes) => archive(survey, arm, &suffix, axes),
+            EliteSet::Front => front(data, arm, &suffix, &names),
+            EliteSet::Archive(axes) => archive(data, arm, &suffix, axes),
         }
     };
-    let mut points = 0;
-    let fits = |figure: &Figure| {
-        points += figure.rows.len();
-        points <= MOST_POINTS
-    };
-    survey.arms.iter().filter_map(of_arm).take_while(fits).collect()
+    first_within(MOST_POINTS, data.arms.iter().filter_map(of_arm))
 }
 
-fn replay(survey: &Survey, arm: &Arm, replicate: u32, elite: &Elite) -> Option<String> {
-    let name = elite_replay(
-        Run { condition: arm.condition, replicate },
-        arm.population(),
-        elite.id,
-        elite.generation,
-    );
-    (replicate == 1 && survey.results.path(&name).is_file()).then_some(name)
+fn replay(data: &StudyData, arm: &Arm, replicate: u32, elite: &Elite) -> Option<String> {
+    let run = Run { condition: arm.condition, replicate };
+    let name = elite_replay(run, arm.population(), elite.id, elite.generation);
+    (replicate == 1 && data.results.path(&name).is_file()).then_some(name)
 }
 
-fn front(survey: &Survey, arm: &Arm, suffix: &str, names: &[&str]) -> Option<Figure> {
+fn front(data: &StudyData, arm: &Arm, suffix: &str, names: &[&str]) -> Option<Figure> {
     let hidden =
         if names.len() > 2 { format!(" Not drawn: {}.", names[2..].join("; ")) } else { String::new() };
     let caption = format!(
@@ -48,19 +39,16 @@ fn front(survey: &Survey, arm: &Arm, suffix: &str, names: &[&str]) -> Option<Fig
     );
     let mut figure = Figure::new(Kind::Front, format!("Pareto front{suffix}"), [names[0], names[1]], caption);
     figure.begin_arm(arm);
-    let elites = arm
-        .records
-        .iter()
-        .flat_map(|record| record.found.elites.iter().map(|elite| (record.replicate, elite)));
+    let elites = arm.records.iter().flat_map(|it| it.found.elites.iter().map(|elite| (it.replicate, elite)));
     for (replicate, elite) in elites.take(MOST_POINTS) {
         figure.add(replicate, rounded(elite.criteria[0]), elite.criteria[1]);
-        figure.replays.push(replay(survey, arm, replicate, elite));
+        figure.replays.push(replay(data, arm, replicate, elite));
     }
     figure.finish()
 }
 
-/// Of the first run. With more than two axes, a cell has the best of all those behind it.
-fn archive(survey: &Survey, arm: &Arm, suffix: &str, axes: &[Axis]) -> Option<Figure> {
+/// The archive of the first run. With more than two axes, a cell shows the best of all the cells behind it.
+fn archive(data: &StudyData, arm: &Arm, suffix: &str, axes: &[Axis]) -> Option<Figure> {
     let flat = Axis { measure: String::new(), range: [0.0, 1.0], cells: 1 };
     let (record, sides) = (arm.records.first()?, [&axes[0], axes.get(1).unwrap_or(&flat)]);
     let cell =
@@ -85,7 +73,7 @@ fn archive(survey: &Survey, arm: &Arm, suffix: &str, axes: &[Axis]) -> Option<Fi
             ((low + (high - low) * cell(elite)[side] as f64 / cells as f64) * 1e9).round() / 1e9
         };
         figure.rows.push(json!([0, record.replicate, edge(0), edge(1), rounded(elite.score)]));
-        figure.replays.push(replay(survey, arm, record.replicate, elite));
+        figure.replays.push(replay(data, arm, record.replicate, elite));
     }
     figure.finish()
 }

@@ -2,15 +2,17 @@
 
 use evolve::{Statistics, shown};
 
+use super::outcomes::strips;
 use super::{Curve, Figure, Kind};
-use crate::survey::{Arm, Record, Survey};
+use crate::data::{Arm, Record, StudyData};
+use crate::words::distinct;
 
-/// Of one generation, in the figure of every evaluation.
+/// The most scores of one generation, in the figure of every evaluation.
 const MOST_SCORES: usize = 60;
-/// Of one arm.
+/// The most paths that are drawn for one arm.
 const MOST_PATHS: usize = 12;
 
-/// What the arms have in common, so that equal places on the axis are equal effort.
+/// The unit of the horizontal axis, chosen so that equal values are equal effort in every arm.
 #[derive(Clone, Copy)]
 pub(crate) enum Effort {
     Generations,
@@ -19,11 +21,11 @@ pub(crate) enum Effort {
 }
 
 impl Effort {
-    pub(crate) fn of(survey: &Survey) -> Self {
+    pub(crate) fn of(data: &StudyData) -> Self {
         let size = |arm: &Arm| arm.settings().evaluations(1);
-        if survey.results.study.conditions[0].to_json()["budget"]["seconds"].is_number() {
+        if data.conditions[0].to_json()["budget"]["seconds"].is_number() {
             Self::Seconds
-        } else if survey.arms.iter().all(|arm| size(arm) == size(&survey.arms[0])) {
+        } else if data.arms.iter().all(|arm| size(arm) == size(&data.arms[0])) {
             Self::Generations
         } else {
             Self::Evaluations
@@ -34,7 +36,7 @@ impl Effort {
         ["generation", "evaluations", "simulated seconds"][self as usize]
     }
 
-    /// By the end of a generation.
+    /// The effort that an arm has spent by the end of a generation.
     pub(crate) fn spent(self, arm: &Arm, generation: u32) -> f64 {
         match self {
             Self::Generations => generation.into(),
@@ -44,15 +46,15 @@ impl Effort {
     }
 }
 
-/// One column of `generations.csv`.
-pub(crate) fn curves(
-    survey: &Survey,
+/// Plots one column of `generations.csv`.
+fn curves(
+    data: &StudyData,
     [title, caption]: [&str; 2],
     of: impl Fn(&Statistics) -> Option<f64>,
 ) -> Option<Figure> {
-    let effort = Effort::of(survey);
+    let effort = Effort::of(data);
     let mut figure = Figure::new(Kind::Curves, title, [effort.name(), &title.to_lowercase()], caption);
-    for arm in &survey.arms {
+    for arm in &data.arms {
         let point = |row: &Statistics| Some([effort.spent(arm, row.generation), shown(of(row)?)?]);
         let curve =
             |record: &Record| (record.replicate, record.generations.iter().filter_map(point).collect());
@@ -62,35 +64,54 @@ pub(crate) fn curves(
     figure.finish()
 }
 
-/// The best's and the mean of each measure that is the world's own, or is in its fitness.
-pub(crate) fn measures(survey: &Survey) -> Vec<Figure> {
-    let mut names: Vec<&str> = Vec::new();
-    for name in survey.arms.iter().flat_map(|arm| arm.condition.world.info.main_measures()) {
-        names.extend(Some(name).filter(|name| !names.contains(name)));
-    }
-    let mut figures = Vec::new();
-    for name in names {
-        let title = if survey.has_searches() {
-            format!("Best robot's {name}")
-        } else {
-            format!("The swarm's {name}")
-        };
-        figures.push(curves(survey, [&title, ""], |row| row.best_measures.get(name)?.as_f64()));
-        if survey.has_searches() {
-            let title = format!("Mean {name}");
-            figures.push(curves(survey, [&title, ""], |row| row.mean_measures.get(name)?.as_f64()));
+/// Plots each measure that is the task's own or is in the fitness formula: the best robot's, and the mean.
+pub(crate) fn measures(data: &StudyData) -> Vec<Figure> {
+    let (mut figures, has_searches) = (Vec::new(), data.has_searches());
+    let whose = if has_searches { "Best robot's" } else { "The swarm's" };
+    for name in distinct(data.conditions.iter().flat_map(|it| it.world.info.main_measures())) {
+        let [best, mean] = [whose, "Mean"].map(|it| format!("{it} {name}"));
+        figures.extend(curves(data, [&best, ""], |row| row.best_measures.get(name)?.as_f64()));
+        if has_searches {
+            figures.extend(curves(data, [&mean, ""], |row| row.mean_measures.get(name)?.as_f64()));
         }
     }
-    figures.into_iter().flatten().collect()
+    figures
 }
 
-pub(crate) fn every_score(survey: &Survey) -> Option<Figure> {
+/// Plots the scores over the generations.
+pub(crate) fn scores(data: &StudyData) -> Vec<Option<Figure>> {
+    if !data.has_searches() {
+        return vec![curves(data, ["Score", ""], |row| Some(row.best))];
+    }
+    let has_opponents = data.conditions.iter().any(|it| it.is_contest() && !it.is_all_warm_up());
+    let caveat = "After any warm-up, scores are against an opponent that improves too, and need not rise.";
+    let caveat = if has_opponents { caveat } else { "" };
+    let best = curves(data, ["Best score", caveat], |row| Some(row.best));
+    vec![best, curves(data, ["Mean score", caveat], |row| Some(row.mean)), every_score(data)]
+}
+
+/// Plots how well scores are inherited, and how diverse the bodies are.
+pub(crate) fn heredity(data: &StudyData) -> [Option<Figure>; 4] {
+    let noise = "Of each child's score with the mean of its parents'. Near zero, selection works on noise.";
+    let correlation = curves(data, ["Parent-offspring correlation", noise], |row| row.parent_offspring);
+    let bodies = ["Distinct bodies", "Any difference of size or place counts."];
+    let layouts = ["Distinct layouts", "Only the kinds of part and joint count."];
+    let last_change = ["Generation of the last body change", "In the champion's line of descent."];
+    [
+        correlation.map(|figure| figure.ruled(0.0)),
+        curves(data, bodies, |row| Some(row.bodies as f64)),
+        curves(data, layouts, |row| Some(row.layouts as f64)),
+        strips(data, last_change, |it| it.last_body_change.map(f64::from)),
+    ]
+}
+
+fn every_score(data: &StudyData) -> Option<Figure> {
     let caption = format!(
         "A dot is a robot of each arm's first run. Of many generations only some are shown, and of each at most {MOST_SCORES} evenly spaced ranks."
     );
-    let effort = Effort::of(survey);
+    let effort = Effort::of(data);
     let mut figure = Figure::new(Kind::Cloud, "Every evaluation", [effort.name(), "score"], caption);
-    for arm in survey.arms.iter().filter(|arm| !arm.records.is_empty()) {
+    for arm in data.arms.iter().filter(|arm| !arm.records.is_empty()) {
         figure.begin_arm(arm);
         for row in &arm.scores {
             let x = effort.spent(arm, row.generation);
@@ -103,19 +124,15 @@ pub(crate) fn every_score(survey: &Survey) -> Option<Figure> {
     figure.finish()
 }
 
-/// From above, and from the side.
-pub(crate) fn paths(survey: &Survey) -> Vec<Figure> {
+/// Plots the champions' paths from above, and from the side.
+pub(crate) fn paths(data: &StudyData) -> Vec<Figure> {
     let caption = format!(
         "The centre of mass of each run's latest champion, alone and from one start; at most {MOST_PATHS} runs of an arm."
     );
     let mut above = Figure::new(Kind::Map, "Champions' paths from above", ["x (m)", "y (m)"], &caption);
-    let mut side = Figure::new(
-        Kind::Curves,
-        "Champions' height over distance",
-        ["distance travelled (m)", "height (m)"],
-        caption,
-    );
-    for arm in &survey.arms {
+    let axes = ["distance travelled (m)", "height (m)"];
+    let mut side = Figure::new(Kind::Curves, "Champions' height over distance", axes, caption);
+    for arm in &data.arms {
         above.begin_arm(arm);
         side.begin_arm(arm);
         for record in arm.records.iter().take(MOST_PATHS) {

@@ -1,10 +1,10 @@
 //! The figures of a report, as data. `web/src/report/draw.ts` draws them.
 
 pub(crate) mod colours;
+pub(crate) mod competition;
 pub(crate) mod elites;
 pub(crate) mod evolution;
 pub(crate) mod outcomes;
-pub(crate) mod rivalry;
 
 use std::collections::BTreeMap;
 
@@ -12,17 +12,18 @@ use serde::Serialize;
 use serde_json::{Value, json};
 
 use self::colours::Style;
+use crate::data::Arm;
 use crate::statistics::{Estimate, FEWEST};
-use crate::survey::Arm;
 
-#[derive(Clone, Copy, Debug, Serialize)]
+#[derive(Clone, Copy, Debug, Default, Serialize)]
 #[serde(rename_all = "kebab-case")]
 pub(crate) enum Kind {
     /// A thin line for each run, and the median with its band.
+    #[default]
     Curves,
     /// A row for each series, with a dot for each run, and the median with its interval.
     Strips,
-    /// The same over the values of a swept key.
+    /// A dot for each run and the median with its interval, over the values of a swept key.
     Sweep,
     /// Dots alone.
     Cloud,
@@ -36,7 +37,7 @@ pub(crate) enum Kind {
     Archive,
 }
 
-#[derive(Serialize)]
+#[derive(Default, Serialize)]
 pub(crate) struct Figure {
     kind: Kind,
     title: String,
@@ -49,7 +50,7 @@ pub(crate) struct Figure {
     series: Vec<Series>,
     /// Series, replicate, x, y, low and high. A median has no replicate, and only a median has the last two.
     rows: Vec<Value>,
-    /// For each row, if rows are robots.
+    /// The replay of each row, if rows are robots.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     replays: Vec<Option<String>>,
     /// The range and the number of cells of each axis of an archive.
@@ -62,7 +63,7 @@ struct Series {
     label: String,
     color: String,
     dashes: &'static str,
-    /// The reader may choose to see one condition at a time.
+    /// The index of the series' condition, so that the reader can see one condition at a time.
     #[serde(skip_serializing_if = "Option::is_none")]
     condition: Option<usize>,
 }
@@ -71,37 +72,28 @@ struct Series {
 pub(crate) type Curve = (u32, Vec<[f64; 2]>);
 
 impl Figure {
-    pub(crate) fn new(
-        kind: Kind,
-        title: impl Into<String>,
-        [x, y]: [&str; 2],
-        caption: impl Into<String>,
-    ) -> Self {
+    fn new(kind: Kind, title: impl Into<String>, [x, y]: [&str; 2], caption: impl Into<String>) -> Self {
         Self {
             kind,
             title: title.into(),
             caption: caption.into(),
             x: x.into(),
             y: y.into(),
-            rule: None,
-            series: vec![],
-            rows: vec![],
-            replays: vec![],
-            grid: None,
+            ..Self::default()
         }
     }
 
-    pub(crate) fn ruled(self, rule: impl Into<Option<f64>>) -> Self {
+    fn ruled(self, rule: impl Into<Option<f64>>) -> Self {
         Self { rule: rule.into(), ..self }
     }
 
-    /// The figure, unless it has nothing to show. Its caption then explains the medians that it has.
-    pub(crate) fn finish(mut self) -> Option<Self> {
+    /// Adds the key to the caption. Returns `None` if the figure has nothing to show.
+    fn finish(mut self) -> Option<Self> {
         self.caption = [self.caption.trim(), &self.key()].join(" ").trim().to_owned();
         Some(self).filter(|figure| !figure.rows.is_empty())
     }
 
-    /// What its marks mean. It speaks of intervals only if some are drawn.
+    /// Says what the figure's marks mean. Intervals are mentioned only if some are drawn.
     fn key(&self) -> String {
         let medians = self.rows.iter().filter(|row| row[1].is_null());
         let (bare, banded): (Vec<_>, Vec<_>) = medians.partition(|row| row[4].is_null());
@@ -119,7 +111,7 @@ impl Figure {
         }
     }
 
-    /// The replays of its robots, those of an archive's best first.
+    /// The replays of the figure's robots, with an archive's best first.
     pub(crate) fn replays(&self) -> Vec<&str> {
         let score = |row: &Value| row[4].as_f64().unwrap_or_default();
         let mut robots: Vec<_> = self.replays.iter().zip(&self.rows).collect();
@@ -127,13 +119,13 @@ impl Figure {
         robots.into_iter().filter_map(|(replay, _)| replay.as_deref()).collect()
     }
 
-    /// What is added from now on belongs to a series that is no single arm.
-    pub(crate) fn begin(&mut self, label: String) {
+    /// Begins a series that is no single arm.
+    fn begin(&mut self, label: String) {
         self.push_series(label, Style(self.series.len()), None);
     }
 
-    /// What is added from now on belongs to this arm.
-    pub(crate) fn begin_arm(&mut self, arm: &Arm) {
+    /// Begins the series of an arm.
+    fn begin_arm(&mut self, arm: &Arm) {
         self.push_series(arm.label.clone(), Style::of_arm(arm.condition, arm.place), Some(arm.place.0));
     }
 
@@ -141,23 +133,19 @@ impl Figure {
         self.series.push(Series { label, color: style.colour(), dashes: style.dashes(), condition });
     }
 
-    pub(crate) fn add(&mut self, replicate: u32, x: impl Into<Value>, y: f64) {
+    fn add(&mut self, replicate: u32, x: impl Into<Value>, y: f64) {
         self.rows.push(json!([self.series.len() - 1, replicate, x.into(), rounded(y)]));
     }
 
-    pub(crate) fn add_median(&mut self, x: impl Into<Value>, values: &[f64]) {
+    fn add_median(&mut self, x: impl Into<Value>, values: &[f64]) {
         let estimate = Estimate::of(values);
         let [low, high] = [0, 1].map(|end| estimate.interval.map(|it| rounded(it[end])));
         self.rows.push(json!([self.series.len() - 1, null, x.into(), rounded(estimate.median), low, high]));
     }
 
-    pub(crate) fn add_cell(&mut self, x: impl Into<Value>, y: impl Into<Value>, value: f64) {
-        self.rows.push(json!([self.series.len() - 1, null, x.into(), y.into(), rounded(value)]));
-    }
-
-    /// Each run, and the median wherever at least half of them have a point. Past that it would be of the few that
-    /// were slow to reach a target, or quick to be run.
-    pub(crate) fn add_curves(&mut self, curves: &[Curve]) {
+    /// Adds each run's curve, and the median wherever at least half of the runs have a point. Beyond that, the median
+    /// would be of the few runs that were slow to reach a target, or quick to be run.
+    fn add_curves(&mut self, curves: &[Curve]) {
         // Positive numbers are in the order of their bits.
         let mut columns: BTreeMap<u64, Vec<f64>> = BTreeMap::new();
         for (replicate, points) in curves {
@@ -172,7 +160,16 @@ impl Figure {
     }
 }
 
-/// To five figures, which keeps a page small. The CSV files have every digit.
+/// The first figures that together have at most `most` rows.
+fn first_within(most: usize, figures: impl Iterator<Item = Figure>) -> Vec<Figure> {
+    let fits = |room: &mut usize, figure: Figure| {
+        *room = room.checked_sub(figure.rows.len())?;
+        Some(figure)
+    };
+    figures.scan(most, fits).collect()
+}
+
+/// Rounds to five significant figures, which keeps a page small. The CSV files have every digit.
 fn rounded(value: f64) -> f64 {
     format!("{value:.4e}").parse().expect("it was a number a moment ago")
 }

@@ -1,9 +1,9 @@
-//! The finding's words on flagged champions. Those on an arm go in the very sentence that praises the arm.
+//! The finding's words on flagged champions. They go in the very sentence that praises the champions' arm.
 
 use std::collections::BTreeSet;
 
 use crate::comparison::Comparison;
-use crate::survey::{Arm, Record, Survey};
+use crate::data::{Arm, Record, StudyData};
 use crate::words::counted;
 
 fn kinds<'a>(records: impl Iterator<Item = &'a Record>) -> String {
@@ -27,8 +27,8 @@ pub(super) fn on_arm(arm: &Arm) -> String {
 }
 
 /// What must follow the claim that an arm has won a comparison. It is empty if none of its champions is flagged.
-pub(super) fn on_win(survey: &Survey, test: &Comparison) -> String {
-    match test.winner().and_then(|winner| clause(&survey.arms[winner])) {
+pub(super) fn on_win(data: &StudyData, test: &Comparison) -> String {
+    match test.winner().and_then(|winner| clause(&data.arms[winner])) {
         Some(clause) if test.rests_on_flagged => {
             format!(", but that win rests on flagged champions: {clause}")
         }
@@ -47,9 +47,9 @@ pub(super) fn on_wins(tests: &[&Comparison]) -> String {
 }
 
 /// A sentence on all the champions of a study, if any is flagged.
-pub(super) fn summary(survey: &Survey) -> Option<String> {
-    let audited = || survey.arms.iter().flat_map(|arm| &arm.records).filter(|it| it.found.audit.is_some());
-    let (flagged, all) = (survey.arms.iter().map(Arm::flagged).sum::<usize>(), audited().count() as u64);
+pub(super) fn summary(data: &StudyData) -> Option<String> {
+    let audited = || data.records().filter(|it| it.found.audit.is_some());
+    let (flagged, all) = (data.arms.iter().map(Arm::flagged).sum::<usize>(), audited().count() as u64);
     (flagged > 0)
         .then(|| format!("The audit flags {flagged} of {} ({}).", counted(all, "champion"), kinds(audited())))
 }

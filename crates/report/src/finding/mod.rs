@@ -1,70 +1,67 @@
-//! What a study found, in a sentence or two. It claims only what a corrected test supports.
+//! What a study found, in a sentence or two. A finding claims only what a corrected test supports.
 
 mod claims;
 mod flags;
-mod race;
-mod troubles;
+mod target;
+mod warnings;
 
 use std::collections::BTreeSet;
 
 use crate::comparison::Comparison;
-use crate::survey::{Arm, Survey};
+use crate::data::{Arm, Record, StudyData};
 use crate::words::counted;
 
-/// The tables have the rest.
-const MOST_TROUBLES: usize = 3;
-/// Of the conditions that have unfinished runs, or a main outcome.
+/// The most arms that the warnings name. The tables have the rest.
+const MOST_WARNED: usize = 3;
+/// The most conditions that are named as having unfinished runs, or a main outcome.
 const MOST_NAMED: usize = 30;
 
 /// The finding, and then what a reader must know to trust it.
-pub(crate) fn sentences(survey: &Survey, comparisons: &[Comparison]) -> Vec<String> {
-    if !survey.is_complete() {
-        let lack = if survey.done < survey.total {
-            format!("{} of its {} generations are done", survey.done, survey.total)
+pub(crate) fn sentences(data: &StudyData, comparisons: &[Comparison]) -> Vec<String> {
+    if !data.is_complete() {
+        let lack = if data.done < data.total {
+            format!("{} of its {} generations are done", data.done, data.total)
         } else {
             "its champions are yet to be scored again".into()
         };
         let claim = format!("The study is unfinished, and claims nothing: {lack}.");
-        return [Some(claim), unfinished(survey)].into_iter().flatten().collect();
+        return [Some(claim), unfinished(data)].into_iter().flatten().collect();
     }
-    let mut sentences = claims::sentences(survey, comparisons);
-    sentences.extend(troubles::copies(survey));
-    sentences.extend(race::sentences(survey, comparisons));
-    sentences.extend(flags::summary(survey));
-    sentences.extend(troubles::failing_champions(survey));
-    sentences.extend(survey.arms.iter().filter_map(troubles::of).take(MOST_TROUBLES));
-    if survey.has_first_condition_panel {
+    let mut sentences = claims::sentences(data, comparisons);
+    sentences.extend(warnings::copies(data));
+    sentences.extend(target::sentences(data, comparisons));
+    sentences.extend(flags::summary(data));
+    sentences.extend(warnings::failing_champions(data));
+    sentences.extend(data.arms.iter().filter_map(warnings::of).take(MOST_WARNED));
+    if data.has_first_condition_panel {
         sentences.push(
             "Warning: engine revision 2 measured these outcomes against the first condition's champions alone, so they \
              depend on the order of the sweep. Run it with another analysis.trials to measure them against all.".into(),
         );
     }
-    if !survey.changes.is_empty() {
+    if !data.changes.is_empty() {
         let changed =
-            BTreeSet::from_iter(survey.changes.iter().map(|(run, _)| (&run.condition.name, run.replicate)));
-        let all = counted(survey.results.runs().count() as u64, "run");
+            BTreeSet::from_iter(data.changes.iter().map(|(run, _)| (&run.condition.name, run.replicate)));
+        let all = counted(data.results.runs().count() as u64, "run");
         sentences.push(format!("Search settings were changed in the course of {} of {all}.", changed.len()));
     }
-    if survey.arms.iter().all(|arm| arm.condition.is_all_warm_up()) {
-        sentences.push(
-            "Every generation is within world.warm_up, so no robot evolved against an opponent.".into(),
-        );
+    if data.arms.iter().all(|arm| arm.condition.is_all_warm_up()) {
+        let warning = "Every generation is within world.warm_up, so no robot evolved against an opponent.";
+        sentences.push(warning.into());
     }
     sentences
 }
 
-/// Names the runs that have generations to come, or else those that have yet to be analysed, unless there is only one.
-fn unfinished(survey: &Survey) -> Option<String> {
-    let is_evolving = survey.done < survey.total;
+/// Names the runs that are still evolving, or else those that await analysis. A study of one run needs no list.
+fn unfinished(data: &StudyData) -> Option<String> {
+    let is_evolving = data.done < data.total;
     let of_condition = |arms: &[Arm]| {
         let condition = arms[0].condition;
         let is_done = |replicate: u32| {
-            let record =
-                |arm: &Arm| arm.records.iter().any(|it| it.replicate == replicate && it.outcome().is_some());
-            if is_evolving {
-                survey.ended.contains(&(&*condition.name, replicate))
-            } else {
-                arms.iter().all(record)
+            let is_scored = |it: &Record| it.replicate == replicate && it.outcome.is_some();
+            match is_evolving {
+                true => data.ended.contains(&(&*condition.name, replicate)),
+                false => arms.iter().all(|arm| arm.records.iter().any(is_scored)),
             }
         };
         let lacking = Vec::from_iter((1..=condition.replicates()).filter(|&it| !is_done(it)));
@@ -79,11 +76,11 @@ fn unfinished(survey: &Survey) -> Option<String> {
         (!lacking.is_empty()).then(|| format!("{noun} {ranges}{owner}"))
     };
     let mut named =
-        Vec::from_iter(survey.arms.chunk_by(|a, b| a.place.0 == b.place.0).filter_map(of_condition));
+        Vec::from_iter(data.arms.chunk_by(|a, b| a.place.0 == b.place.0).filter_map(of_condition));
     if named.len() > MOST_NAMED {
         let more = named.drain(MOST_NAMED..).count();
         named.push(format!("and runs of {}", counted(more as u64, "more condition")));
     }
     let lack = if is_evolving { "Not finished" } else { "Not scored again" };
-    survey.results.runs().nth(1).map(|_| format!("{lack}: {}.", named.join("; ")))
+    data.results.runs().nth(1).map(|_| format!("{lack}: {}.", named.join("; ")))
 }

@@ -9,7 +9,8 @@ pub(crate) use median::FEWEST;
 pub use median::{Estimate, median};
 pub use ranks::{a12, can_mann_whitney_decide, mann_whitney};
 pub use ratings::{Contest, bradley_terry, cyclic_triples};
-pub use significance::{ALPHA, can_sign_flip_decide, holm, sign_flip};
+pub(crate) use significance::{ALPHA, can_sign_flip_decide};
+pub use significance::{holm, sign_flip};
 
 fn sorted(values: &[f64]) -> Vec<f64> {
     let mut values = values.to_vec();

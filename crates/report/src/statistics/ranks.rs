@@ -2,14 +2,14 @@
 
 use super::{ALPHA, sorted};
 
-/// SciPy's own rule: without ties, the exact distribution is used if a sample is no larger than this.
+/// Without ties, the exact distribution is used if a sample is no larger than this, as in SciPy.
 const EXACT_UP_TO: usize = 8;
 /// The exact distribution is used only if it takes no more steps than this, which is some hundredths of a second.
 const MOST_STEPS: usize = 100_000_000;
 
 /// Values that are equal, in either sample.
 struct Tie {
-    /// Twice their mean rank, which is a whole number.
+    /// Twice the mean rank of the tied values, which is a whole number.
     double_rank: usize,
     size: usize,
 }
@@ -28,7 +28,7 @@ pub fn a12(a: &[f64], b: &[f64]) -> f64 {
     (double_ranks(a, b).0 - m * (m + 1)) as f64 / (2 * m * n) as f64
 }
 
-/// Whether samples of these sizes could reach significance at all, in a family of so many tests.
+/// Whether samples of these sizes could reach significance at all, in a family of `family` tests.
 pub fn can_mann_whitney_decide(m: usize, n: usize, family: usize) -> bool {
     let orders: f64 = (1..=m.min(n)).map(|k| (m.max(n) + k) as f64 / k as f64).product();
     m.min(n) > 1 && 2.0 * family as f64 / orders < ALPHA
@@ -50,9 +50,9 @@ pub fn mann_whitney(a: &[f64], b: &[f64]) -> f64 {
 }
 
 /// Twice the lesser chance that `count` of the values, chosen at random, have at most or at least this sum of double
-/// ranks. None, if it would take too long to find.
+/// ranks. Returns `None` if that would take too long to find.
 ///
-/// It counts the ways to choose them, a tie at a time. The largest tie is left to the end, where it makes up the number,
+/// The ways to choose are counted a tie at a time. The largest tie is left to the end, where it makes up the number,
 /// so the runs that all missed a target cost nothing.
 fn exact(sum: usize, count: usize, ties: &[Tie]) -> Option<f64> {
     let (total, largest) =

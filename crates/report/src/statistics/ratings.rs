@@ -1,16 +1,16 @@
-//! One strength for each player, and how far one number can stand for it.
+//! Bradley-Terry ratings, and a count of the cycles that no rating can explain.
 
 use std::collections::BTreeMap;
 
 const MOST_ROUNDS: usize = 2000;
 const TOLERANCE: f64 = 1e-7;
 
-/// The games between two players, who go by numbers from zero.
+/// The bouts between two players, who are numbered from zero.
 #[derive(Clone, Copy, Debug)]
 #[expect(missing_docs, reason = "the names say it all")]
 pub struct Contest {
     pub players: [usize; 2],
-    /// A draw is half a win for each.
+    /// The wins of each player. A draw is half a win for each.
     pub wins: [f64; 2],
 }
 
@@ -44,7 +44,7 @@ pub fn bradley_terry(players: usize, contests: &[Contest]) -> Vec<f64> {
     strengths.into_iter().map(|strength| 400.0 * libm::log10(strength)).collect()
 }
 
-/// Of the threes in which each two have a winner: how many go round in a circle, and how many there are.
+/// Counts the triples of players in which each pair has a winner: those that form a cycle, and all of them.
 pub fn cyclic_triples(players: usize, contests: &[Contest]) -> [usize; 2] {
     let mut leads = vec![BTreeMap::<usize, f64>::new(); players];
     for &Contest { players: [a, b], wins } in contests {

@@ -3,14 +3,14 @@
 use base::Seed;
 
 /// The level below which a corrected p counts.
-pub const ALPHA: f64 = 0.05;
+pub(crate) const ALPHA: f64 = 0.05;
 
-/// Up to so many values, every pattern of signs is tried. Beyond, that many are drawn at random.
+/// Up to this many values, every pattern of signs is tried. With more, [`SIGN_PATTERNS`] are drawn at random.
 const ENUMERATED_UP_TO: usize = 20;
 const SIGN_PATTERNS: usize = 200_000;
 
-/// Whether so many values could reach significance at all, in a family of so many tests.
-pub fn can_sign_flip_decide(count: usize, family: usize) -> bool {
+/// Whether `count` values could reach significance at all, in a family of `family` tests.
+pub(crate) fn can_sign_flip_decide(count: usize, family: usize) -> bool {
     libm::exp2(1.0 - count as f64) * (family as f64) < ALPHA
 }
 

@@ -10,9 +10,29 @@ const SWARMS: &str = "Swarms";
 /// The colours of the contestants, by seat, as `replay::Colour::of_contestant` gives them.
 const COLOURS: [&str; 6] = ["orange", "blue", "green", "pink", "pale blue", "red"];
 
+/// For each kind of world: its group, its champions' title, and its task.
+const WORLDS: [(&str, &str, &str, &str); 16] = [
+    ("walk", EVOLVED, "Walker", "Get far over the ground."),
+    ("swim", EVOLVED, "Swimmer", "Get far through water."),
+    ("jump", EVOLVED, "Jumper", "Get clear of the ground."),
+    ("follow", EVOLVED, "Follower", "Make for a light, wherever it is put."),
+    ("contest", EVOLVED, "Contestant", "End nearer to the centre than a rival."),
+    ("cube", EVOLVED, "Cube grabber", "End nearer to the cube than a rival."),
+    ("hop", DESIGNED, "Lamp", "Hop to a mark, and land in style."),
+    ("chain", DESIGNED, "Curious lamp", "Hop up to a spot, peer at it, and hop on."),
+    ("reach", DESIGNED, "Humanoid", "Reach for a point without falling over."),
+    ("push", DESIGNED, "Ball", "Push a ball as far forward as it will go."),
+    ("flock", SWARMS, "Flock", "Agree on a heading by local signals alone."),
+    ("hunt", SWARMS, "Hunting pack", "Surround prey that is too fast to run down."),
+    ("route", SWARMS, "Scout and follower", "Find a goal from a scout's account of the landmarks."),
+    ("forage", SWARMS, "Foragers", "Bring food to the nest, with a brain that evolved."),
+    ("energy", SWARMS, "Gatherers", "Gather the resources that keep the group charged."),
+    ("ecology", SWARMS, "Grazers", "Feed and breed, with no score but survival."),
+];
+
 /// As much of a champion's file as its card needs.
 #[derive(Deserialize)]
-pub(super) struct Facts {
+pub(super) struct ChampionFile {
     pub replicate: u32,
     pub world: World,
     measures: BTreeMap<String, f64>,
@@ -31,7 +51,7 @@ pub(super) struct World {
 struct Schedule {
     /// The opponent in each seat. The champion's own seat has none.
     bouts: Vec<Vec<Option<usize>>>,
-    /// The share of its measures that it earned alone.
+    /// The share of the champion's measures that it earned alone.
     #[serde(default)]
     solo: f64,
 }
@@ -44,18 +64,18 @@ pub(super) struct Caption {
 }
 
 impl Caption {
-    /// Panics for a kind of world that has no words here, which the gallery's tests then show.
-    pub(super) fn of(facts: &Facts) -> Self {
-        let World { kind, seconds, robots } = &facts.world;
+    /// Words a champion's card. Panics for a kind of world that has no words here, which the gallery's tests then show.
+    pub(super) fn of(champion: &ChampionFile) -> Self {
+        let World { kind, seconds, robots } = &champion.world;
         let seconds = quantity(*seconds, "s");
-        let number = |name: &str| figure(facts.measures[name]);
-        let measure = |name: &str, unit: &str| quantity(facts.measures[name], unit);
-        let length = |name: &str| length(facts.measures[name]);
+        let number = |name: &str| figure(champion.measures[name]);
+        let measure = |name: &str, unit: &str| quantity(champion.measures[name], unit);
+        let length = |name: &str| length(champion.measures[name]);
         let body = || format!("With {} parts", number("parts"));
         let bout = |goal: &str| {
-            let seat = facts.schedule.bouts[0].iter().position(Option::is_none).expect("it has a seat");
+            let seat = champion.schedule.bouts[0].iter().position(Option::is_none).expect("it has a seat");
             let (colour, distance, share) = (COLOURS[seat], length("distance"), number("share"));
-            if facts.schedule.solo > 0.0 {
+            if champion.schedule.solo > 0.0 {
                 return format!(
                     "It is the {colour} one. Alone and in bouts, it ends {distance} from the {goal} on average."
                 );
@@ -63,108 +83,37 @@ impl Caption {
             format!("The {colour} one ends {distance} from the {goal}, and takes {share} of the 2 points.")
         };
 
-        let (group, title, task, result) = match kind.as_str() {
-            "walk" => (
-                EVOLVED,
-                "Walker",
-                "Get far over the ground.",
-                format!("{}, it goes {} in {seconds}.", body(), length("distance")),
+        let result = match kind.as_str() {
+            "walk" => format!("{}, it goes {} in {seconds}.", body(), length("distance")),
+            "swim" => format!("{}, it swims {} in {seconds}.", body(), length("distance")),
+            "jump" => {
+                let (height, time) = (length("clearance"), measure("airborne", "s"));
+                format!("{}, it clears {height}, and is in the air for {time} of {seconds}.", body())
+            }
+            "follow" => format!("{}, it closes in at {}.", body(), measure("approach", "m/s")),
+            "contest" => bout("centre"),
+            "cube" => bout("cube"),
+            "hop" => format!("After {seconds} it stands {} from the mark.", length("miss")),
+            "chain" => format!("It misses none of its marks by more than {}.", length("worst_miss")),
+            "reach" => format!("After {seconds} its hand is {} from the point.", length("miss")),
+            "push" => format!("It rolls {} in {seconds}.", length("forward")),
+            "flock" => format!(
+                "After {seconds}, neighbours among the {robots} rovers have an alignment of {}, where 1 is perfect.",
+                number("alignment")
             ),
-            "swim" => (
-                EVOLVED,
-                "Swimmer",
-                "Get far through water.",
-                format!("{}, it swims {} in {seconds}.", body(), length("distance")),
-            ),
-            "jump" => (
-                EVOLVED,
-                "Jumper",
-                "Get clear of the ground.",
-                format!(
-                    "{}, it clears {}, and is in the air for {} of {seconds}.",
-                    body(),
-                    length("clearance"),
-                    measure("airborne", "s")
-                ),
-            ),
-            "follow" => (
-                EVOLVED,
-                "Follower",
-                "Make for a light, wherever it is put.",
-                format!("{}, it closes in at {}.", body(), measure("approach", "m/s")),
-            ),
-            "contest" => (EVOLVED, "Contestant", "End nearer to the centre than a rival.", bout("centre")),
-            "cube" => (EVOLVED, "Cube grabber", "End nearer to the cube than a rival.", bout("cube")),
-            "hop" => (
-                DESIGNED,
-                "Lamp",
-                "Hop to a mark, and land in style.",
-                format!("After {seconds} it stands {} from the mark.", length("miss")),
-            ),
-            "chain" => (
-                DESIGNED,
-                "Curious lamp",
-                "Hop up to a spot, peer at it, and hop on.",
-                format!("It misses none of its marks by more than {}.", length("worst_miss")),
-            ),
-            "reach" => (
-                DESIGNED,
-                "Humanoid",
-                "Reach for a point without falling over.",
-                format!("After {seconds} its hand is {} from the point.", length("miss")),
-            ),
-            "push" => (
-                DESIGNED,
-                "Ball",
-                "Push a ball as far forward as it will go.",
-                format!("It rolls {} in {seconds}.", length("forward")),
-            ),
-            "flock" => (
-                SWARMS,
-                "Flock",
-                "Agree on a heading by local signals alone.",
-                format!(
-                    "After {seconds}, neighbours among the {robots} rovers have an alignment of {}, where 1 is perfect.",
-                    number("alignment")
-                ),
-            ),
-            "hunt" => (
-                SWARMS,
-                "Hunting pack",
-                "Surround prey that is too fast to run down.",
-                format!("The {robots} hunters catch {} in {seconds}.", number("catches")),
-            ),
-            "route" => (
-                SWARMS,
-                "Scout and follower",
-                "Find a goal from a scout's account of the landmarks.",
-                format!("The follower searches for {}.", measure("search", "s")),
-            ),
-            "forage" => (
-                SWARMS,
-                "Foragers",
-                "Bring food to the nest, with a brain that evolved.",
-                format!("The {robots} rovers deliver {} units in {seconds}.", number("delivered")),
-            ),
-            "energy" => (
-                SWARMS,
-                "Gatherers",
-                "Gather the resources that keep the group charged.",
-                format!("Of {robots} rovers, {} are alive after {seconds}.", number("alive")),
-            ),
-            "ecology" => (
-                SWARMS,
-                "Grazers",
-                "Feed and breed, with no score but survival.",
-                format!("In {seconds}, {} are born and {} die.", number("births"), number("deaths")),
-            ),
+            "hunt" => format!("The {robots} hunters catch {} in {seconds}.", number("catches")),
+            "route" => format!("The follower searches for {}.", measure("search", "s")),
+            "forage" => format!("The {robots} rovers deliver {} units in {seconds}.", number("delivered")),
+            "energy" => format!("Of {robots} rovers, {} are alive after {seconds}.", number("alive")),
+            "ecology" => format!("In {seconds}, {} are born and {} die.", number("births"), number("deaths")),
             _ => panic!("the gallery has no words for the world \"{kind}\""),
         };
+        let (_, group, title, task) = WORLDS.into_iter().find(|it| it.0 == kind).expect("it has a title");
         Self { group, title, task, result }
     }
 }
 
-/// In the unit that suits its size.
+/// Writes a length in the unit that suits its size.
 fn length(metres: f64) -> String {
     match metres.abs() {
         ..0.01 => quantity(metres * 1000.0, "mm"),
@@ -173,12 +122,12 @@ fn length(metres: f64) -> String {
     }
 }
 
-/// No line breaks between the number and its unit.
+/// Writes a number and its unit, with no line break between them.
 fn quantity(value: f64, unit: &str) -> String {
     format!("{}\u{a0}{unit}", figure(value))
 }
 
-/// To two digits, or to a whole number if that has more.
+/// Writes a number to two digits, or as a whole number if that has more.
 fn figure(value: f64) -> String {
     let scale = match value.abs() {
         ..1.0 => 100.0,

@@ -6,12 +6,12 @@ mod caption;
 use std::path::Path;
 
 use config::{Champion, Error, TrialSelector};
-use replay::review;
+use replay::{Recording, review};
 use report::viewer;
 use report::viewer::{Card, Picture};
 use serde::Deserialize;
 
-use self::caption::{Caption, Facts};
+use self::caption::{Caption, ChampionFile};
 
 /// The contents of each file, by its path within the folder.
 const FILES: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/gallery.rs"));
@@ -21,7 +21,7 @@ const FILES: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/gallery.rs")
 struct Selection {
     command: String,
     runs: u32,
-    /// The stems of their files' names.
+    /// The stems of the names of the champions' files.
     champions: Vec<String>,
 }
 
@@ -39,20 +39,17 @@ impl Gallery {
         for selection in &index {
             for (number, stem) in (1..).zip(&selection.champions) {
                 let text = str::from_utf8(file(&format!("{stem}.json"))).expect("JSON is UTF-8");
-                let facts: Facts = serde_json::from_str(text).expect("the champion is sound");
-                let Caption { group, title, task, result } = Caption::of(&facts);
+                let champion: ChampionFile = serde_json::from_str(text).expect("the champion is sound");
+                let Caption { group, title, task, result } = Caption::of(&champion);
                 let picture = |theme: &str| Picture::webp(file(&format!("pictures/{stem}-{theme}.webp")));
+                let is_numbered = selection.champions.len() > 1;
                 cards.push(Card {
-                    name: if selection.champions.len() > 1 {
-                        format!("{title} {number}")
-                    } else {
-                        title.into()
-                    },
+                    name: if is_numbered { format!("{title} {number}") } else { title.into() },
                     group,
                     task,
                     result,
                     command: selection.command.clone(),
-                    replicate: facts.replicate,
+                    replicate: champion.replicate,
                     runs: selection.runs,
                     light: picture("light"),
                     dark: picture("dark"),
@@ -70,13 +67,10 @@ impl Gallery {
     /// The log of the first trial behind a champion's score, if a card has this name.
     pub(super) fn log(&self, name: &str) -> Option<Result<String, Error>> {
         let (label, text) = (Path::new(name), self.champions[self.names().position(|it| it == name)?]);
-        let film = |champion: Champion| {
-            let mut recording =
-                champion.rerun(TrialSelector::default()).map_err(|why| Error::in_file(label, why))?.recording;
-            recording.name = name.to_owned();
-            Ok(review::write(&recording))
-        };
-        Some(Champion::parse(text, label, crate::kinds()).and_then(film))
+        Some(Champion::parse(text, label, crate::kinds()).and_then(|champion| {
+            let rerun = champion.rerun(TrialSelector::default()).map_err(|why| Error::in_file(label, why))?;
+            Ok(review::write(&Recording { name: name.to_owned(), ..rerun.recording }))
+        }))
     }
 }
 
@@ -101,7 +95,7 @@ mod tests {
                 (None, champion.score()),
                 "{name}; see scripts/gallery"
             );
-            shown.insert(serde_json::from_str::<Facts>(text).unwrap().world.kind);
+            shown.insert(serde_json::from_str::<ChampionFile>(text).unwrap().world.kind);
         }
         assert_eq!(shown, crate::kinds().worlds.names().map(str::to_owned).collect());
     }

@@ -2,43 +2,34 @@
 
 import { batch, computed, signal } from "@preact/signals";
 
-import { messageOf } from "../log/fault";
 import { chosen } from "../log/source";
 import { openReplay } from "../replay/replay";
 import { HOME, type Orbit, USUAL_OVERLAYS } from "../stage/view";
 import type { Player } from "../state/player";
 import { Effectors } from "./effectors";
 import { Puppet } from "./puppet";
+import { RemoteTrial } from "./remote";
 import { LONGEST_STEP, type Moment, Server, type Vehicle } from "./server";
-
-/** `waiting` is at time zero, and `watching` has left the page to the ordinary player. */
-export type Phase = "loading" | "waiting" | "running" | "paused" | "ended" | "failed" | "watching";
 
 /** Looking along X, which is forward, so that the arrows point the way that they push. */
 const FROM_BEHIND: Orbit = { ...HOME, bearing: -80, height: 26 };
 
-export class Driver {
-  readonly phase = signal<Phase>("loading");
+export class Driver extends RemoteTrial {
   readonly isDriving = computed(() => this.phase.value !== "watching");
   readonly moment = signal<Moment | undefined>(undefined);
-  /** Seconds of the trial to each of the user's. */
-  readonly speed = signal(1);
-  /** Why it has failed. */
-  readonly fault = signal("");
   readonly effectors: Effectors;
 
   private readonly server = new Server();
   private puppet?: Puppet;
-  /** Counts changes of phase. What was begun in an earlier one must not decide the next. */
-  private turn = 0;
   private replays = 0;
-  /** As they were in the player. */
+  /** The overlays as they were in the player. */
   private overlays = USUAL_OVERLAYS;
 
   constructor(
     readonly vehicle: Vehicle,
     private readonly player: Player,
   ) {
+    super();
     this.effectors = new Effectors(vehicle);
   }
 
@@ -46,11 +37,10 @@ export class Driver {
   async start(): Promise<void> {
     const { player, effectors, server } = this;
     if (!this.isDriving.value) this.overlays = player.overlays.value;
-    const turn = this.enter("loading");
-    this.puppet = undefined;
-    effectors.releaseAll();
-    effectors.centre();
-    await this.attempt(turn, async () => {
+    await this.attempt("loading", async (turn) => {
+      this.puppet = undefined;
+      effectors.releaseAll();
+      effectors.centre();
       const file = new File([await server.start()], "drive.json");
       const replay = await openReplay(chosen(file, file.name, new Map()));
       // A step of no length reads the sensors.
@@ -93,9 +83,8 @@ export class Driver {
   /** Hands the trial so far to the player, where it joins the earlier ones in the list. */
   async watch(): Promise<void> {
     const { player } = this;
-    const turn = this.enter("loading");
-    this.puppet = undefined;
-    await this.attempt(turn, async () => {
+    await this.attempt("loading", async (turn) => {
+      this.puppet = undefined;
       const log = await this.server.replay();
       if (turn !== this.turn) return;
       const names = player.library.add([new File([log], `drive-${++this.replays}.json`)]);
@@ -120,8 +109,8 @@ export class Driver {
 
   /** A step for each picture. A computer that cannot keep up runs slow, and does not leap to catch up. */
   private async run(): Promise<void> {
-    const [turn, { puppet }] = [this.enter("running"), this];
-    await this.attempt(turn, async () => {
+    const { puppet } = this;
+    await this.attempt("running", async (turn) => {
       for (let last = performance.now(); ;) {
         await new Promise(requestAnimationFrame);
         if (turn !== this.turn) return;
@@ -141,20 +130,5 @@ export class Driver {
       this.player.clock.time.value = this.puppet?.pose(moment.frame, moment.time) ?? 0;
       if (moment.ending) this.enter("ended");
     });
-  }
-
-  private enter(phase: Phase): number {
-    this.phase.value = phase;
-    return ++this.turn;
-  }
-
-  private async attempt(turn: number, work: () => Promise<void>): Promise<void> {
-    try {
-      await work();
-    } catch (error) {
-      if (turn !== this.turn) return;
-      this.fault.value = messageOf(error);
-      this.enter("failed");
-    }
   }
 }

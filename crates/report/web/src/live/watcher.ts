@@ -2,43 +2,35 @@
 
 import { batch, effect, signal } from "@preact/signals";
 
-import { messageOf } from "../log/fault";
+import { type Phase, RemoteTrial } from "../drive/remote";
 import { chosen } from "../log/source";
 import { type Replay, replayOf } from "../replay/replay";
 import type { Player } from "../state/player";
 import { idOf } from "../swarm/rovers";
 import { type Answer, LONGEST_STEP, Server, type Trial } from "./server";
 
-export type Phase = "loading" | "running" | "paused" | "ended" | "failed";
-
-/** So many of the user's seconds pass between two answers, or more if they are slow to come. */
+/** The user's seconds between two answers, unless they are slow to come. */
 const PERIOD = 0.1;
-/** After so many in a row, it is not a hiccup: the server cannot keep up. */
+/** This many late answers in a row show that the server cannot keep up. */
 const LATE_ANSWERS = 3;
-/** Of a time step. It is added to each request, so that rounding cannot leave the last step not quite due. */
+/** The share of a time step that is added to each request, so that rounding cannot leave the last step out. */
 const NUDGE = 1e-6;
 
-export class Watcher {
-  readonly phase = signal<Phase>("loading");
-  /** The one on show. While the trial runs, its rovers are on their way to those of the next. */
+export class Watcher extends RemoteTrial {
+  /** The answer on show. While the trial runs, its rovers are on their way to those of the next. */
   readonly answer = signal<Answer | undefined>(undefined);
-  /** Seconds of the trial to each of the user's. */
-  readonly speed = signal(1);
   /** The speed that is reached, if the server cannot keep up. */
   readonly reached = signal<number | undefined>(undefined);
-  /** Why it has failed. */
-  readonly fault = signal("");
 
   private readonly server = new Server();
-  /** Counts what the user asks for. What was begun for an earlier wish must not decide the next. */
-  private turn = 0;
-  /** Of the first answer. The others differ from it only in their swarm. */
+  /** The replay of the first answer. The others differ from it only in their swarm. */
   private replay?: Replay;
 
   constructor(
     readonly trial: Trial,
     private readonly player: Player,
   ) {
+    super();
     effect(() => {
       const isSelected = idOf(player.selected.value) !== undefined;
       if (isSelected && ["paused", "ended"].includes(this.phase.peek())) queueMicrotask(() => this.refresh());
@@ -51,8 +43,7 @@ export class Watcher {
     const waits = this.replay
       ? this.phase.value === "paused"
       : matchMedia("(prefers-reduced-motion: reduce)").matches;
-    const turn = this.enter("loading");
-    await this.attempt(turn, async () => {
+    await this.attempt("loading", async (turn) => {
       const answer = await this.server.start();
       const file = new File([], "live.json");
       this.replay ??= await replayOf(answer.log, chosen(file, file.name, new Map()), file);
@@ -85,8 +76,7 @@ export class Watcher {
   }
 
   private async advance(steps: number, phase: Phase = "paused"): Promise<void> {
-    const turn = this.enter(phase);
-    await this.attempt(turn, async () => {
+    await this.attempt(phase, async (turn) => {
       const answer = await this.ask(steps);
       if (turn === this.turn) this.show(answer);
     });
@@ -94,14 +84,13 @@ export class Watcher {
 
   /** Each answer is asked for while the rovers glide to the one before. A slow server makes a slow glide. */
   private async run(): Promise<void> {
-    const turn = this.enter("running");
     const stride = async (period: number): Promise<{ answer: Answer; took: number }> => {
       const [start, { timestep }] = [performance.now(), this.trial];
       const steps = Math.min(Math.round((period * this.speed.value) / timestep), LONGEST_STEP / timestep);
       const answer = await this.ask(Math.max(Math.floor(steps), 1));
       return { answer, took: (performance.now() - start) / 1000 };
     };
-    await this.attempt(turn, async () => {
+    await this.attempt("running", async (turn) => {
       let [coming, due, lateness] = [stride(PERIOD), 0, 0];
       while (turn === this.turn) {
         const { answer, took } = await coming;
@@ -150,20 +139,5 @@ export class Watcher {
       this.answer.value = answer;
       if (answer.ending) this.enter("ended");
     });
-  }
-
-  private enter(phase: Phase): number {
-    this.phase.value = phase;
-    return ++this.turn;
-  }
-
-  private async attempt(turn: number, work: () => Promise<void>): Promise<void> {
-    try {
-      await work();
-    } catch (error) {
-      if (turn !== this.turn) return;
-      this.fault.value = messageOf(error);
-      this.enter("failed");
-    }
   }
 }

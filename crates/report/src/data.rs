@@ -1,4 +1,4 @@
-//! Reads a results folder once, and keeps as much of it as a page can show.
+//! Reads a results folder once, and keeps as much as a page can show.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -11,24 +11,25 @@ use study::{Results, RunProgress};
 
 use crate::statistics::Estimate;
 
-/// In one figure, over all its runs.
+/// The most points in one figure, over all its runs.
 const MOST_POINTS: usize = 20_000;
-/// The least and most that one curve has.
+/// The fewest and the most points of one curve.
 const CURVE_POINTS: (usize, usize) = (6, 200);
 
 /// A study's results.
-pub(crate) struct Survey<'a> {
+pub(crate) struct StudyData<'a> {
     pub results: Results<'a>,
-    /// Condition by condition.
+    pub conditions: &'a [Condition],
+    /// The arms, in the order of their conditions.
     pub arms: Vec<Arm<'a>>,
-    /// For each condition.
-    pub rivalries: Vec<Rivalry<'a>>,
-    /// Generations, over all runs.
+    /// The bouts between the champions of each condition.
+    pub competitions: Vec<Competition>,
+    /// The generations that are done, over all runs.
     pub done: u64,
     pub total: u64,
-    /// The condition and replicate of each run that has had all of its.
+    /// The condition and the replicate of each finished run.
     pub ended: BTreeSet<(&'a str, u32)>,
-    /// Of Rabbitstew, and of its engine.
+    /// The versions of Rabbitstew that began the runs.
     pub versions: BTreeSet<String>,
     pub engines: BTreeSet<u32>,
     pub changes: Vec<(Run<'a>, Change)>,
@@ -39,30 +40,30 @@ pub(crate) struct Survey<'a> {
 /// One population under one condition: what statistics compare.
 pub(crate) struct Arm<'a> {
     pub condition: &'a Condition,
-    /// The condition's place in the study, and the population's in the condition.
+    /// The index of the condition in the study, and of the population in the condition.
     pub place: (usize, usize),
-    /// As short as tells it from the others.
+    /// The shortest name that tells this arm from the others.
     pub label: String,
-    /// What its scores mean.
+    /// The settings that decide what the arm's scores mean.
     pub scale: Scale,
-    /// What a failed trial counts as in its outcomes.
+    /// What a failed trial counts as in the arm's outcomes.
     pub failure_score: f64,
-    /// Of the runs that have had a generation.
+    /// A record for each run that has had a generation.
     pub records: Vec<Record>,
-    /// The totals, by stage and cause.
+    /// The number of failures, by stage and cause.
     pub failures: BTreeMap<(String, String), u64>,
-    /// Of the first replicate, thinned.
+    /// Every robot's score in some generations of the first replicate.
     pub scores: Vec<Scores>,
 }
 
 /// One population in one run.
 pub(crate) struct Record {
     pub replicate: u32,
-    /// Thinned alike for the whole arm, and with the latest generation.
+    /// Evenly spaced generations, the same for the whole arm, and then the latest.
     pub generations: Vec<Statistics>,
     pub found: Found,
-    /// With each failed trial at the floor of the arm's scale.
-    outcome: Option<f64>,
+    /// The run's outcome, with each failed trial at the floor of the arm's scale.
+    pub outcome: Option<f64>,
     pub evaluations_to_target: Option<u64>,
     pub last_body_change: Option<u32>,
     /// How often each operator occurs in the champion's line of descent.
@@ -72,17 +73,17 @@ pub(crate) struct Record {
 /// A generation, and the champion bouts after it.
 pub(crate) type ChampionBouts = (u32, Vec<Bout>);
 
-/// What happened between a condition's champions.
-pub(crate) struct Rivalry<'a> {
-    pub condition: &'a Condition,
-    /// For each replicate that has begun: its meetings, thinned.
-    pub meetings: Vec<(u32, Vec<ChampionBouts>)>,
+/// The bouts between a condition's champions.
+#[derive(Default)]
+pub(crate) struct Competition {
+    /// For each replicate that has begun: its champion bouts in evenly spaced generations.
+    pub rounds: Vec<(u32, Vec<ChampionBouts>)>,
     pub duels: Vec<Match>,
     pub tournament: Vec<Match>,
     pub ladder: Vec<Match>,
 }
 
-impl<'a> Survey<'a> {
+impl<'a> StudyData<'a> {
     pub(crate) fn of(results: Results<'a>) -> Result<Self, Error> {
         let (conditions, keys) = (&results.study.conditions, CacheKeys::of(results)?);
         let floors = &Floors::of(results, &keys)?;
@@ -90,17 +91,11 @@ impl<'a> Survey<'a> {
             (0..condition.populations.len())
                 .map(move |population| Arm::new(conditions, (index, population), floors))
         });
-        let rivalry = |condition| Rivalry {
-            condition,
-            meetings: vec![],
-            duels: vec![],
-            tournament: vec![],
-            ladder: vec![],
-        };
-        let mut survey = Self {
+        let mut data = Self {
             results,
+            conditions,
             arms: arms.collect(),
-            rivalries: conditions.iter().map(rivalry).collect(),
+            competitions: conditions.iter().map(|_| Competition::default()).collect(),
             done: 0,
             total: results.runs().map(|run| u64::from(run.condition.generations())).sum(),
             ended: BTreeSet::new(),
@@ -120,9 +115,9 @@ impl<'a> Survey<'a> {
         results.each_run(|run, progress, store| {
             let stride =
                 longest.get(&*run.condition.name).map_or(1, |most| most.div_ceil(points as u32).max(1));
-            survey.add(run, progress, store, Findings::read(run, progress, store, &keys)?, floors, stride)
+            data.add(run, progress, store, Findings::read(run, progress, store, &keys)?, floors, stride)
         })?;
-        Ok(survey)
+        Ok(data)
     }
 
     fn add(
@@ -167,36 +162,36 @@ impl<'a> Survey<'a> {
             if arm.records.is_empty() {
                 arm.scores = store.scores(name, last.div_ceil(thinning.clamp(CURVE_POINTS.0, 60) as u32))?;
             }
-            let (evaluations_to_target, last_body_change) =
-                (progress.evaluations_to_target(index), descent.last_body_change);
             arm.records.push(Record {
                 replicate: run.replicate,
                 generations,
                 outcome: found.outcome.as_ref().map(|outcome| floors.score(run.condition, outcome)),
                 found,
-                evaluations_to_target,
-                last_body_change,
+                evaluations_to_target: progress.evaluations_to_target(index),
+                last_body_change: descent.last_body_change,
                 operators,
             });
         }
 
-        let rivalry = self.rivalries.iter_mut().find(|it| std::ptr::eq(it.condition, run.condition));
-        let (rivalry, all) = (rivalry.expect("each condition has one"), progress.meetings());
-        let mut kept: Vec<u32> = all
-            .chunk_by(|a, b| (a - 1) / stride == (b - 1) / stride)
-            .map(|it| it[0])
-            .chain(all.last().copied())
-            .collect();
+        let index = self.conditions.iter().position(|it| std::ptr::eq(it, run.condition));
+        let (competition, all) =
+            (&mut self.competitions[index.expect("the run is the study's")], progress.meetings());
+        let firsts = all.chunk_by(|a, b| (a - 1) / stride == (b - 1) / stride).map(|it| it[0]);
+        let mut kept = Vec::from_iter(firsts.chain(all.last().copied()));
         kept.dedup();
-        let meetings = kept.into_iter().map(|generation| Ok((generation, store.bouts(generation)?)));
-        rivalry.meetings.push((run.replicate, meetings.collect::<Result<_, Error>>()?));
-        rivalry.duels.extend(findings.duels);
-        rivalry.tournament.extend(findings.tournament);
-        rivalry.ladder.extend(findings.ladder);
+        let rounds = kept.into_iter().map(|generation| Ok((generation, store.bouts(generation)?)));
+        competition.rounds.push((run.replicate, rounds.collect::<Result<_, Error>>()?));
+        competition.duels.extend(findings.duels);
+        competition.tournament.extend(findings.tournament);
+        competition.ladder.extend(findings.ladder);
         Ok(())
     }
 
-    /// Whether any population is more than one script, or one community.
+    pub(crate) fn records(&self) -> impl Iterator<Item = &Record> {
+        self.arms.iter().flat_map(|arm| &arm.records)
+    }
+
+    /// Whether any population has more than one member for a search to select among.
     pub(crate) fn has_searches(&self) -> bool {
         self.arms.iter().any(|arm| arm.settings().size > 1)
     }
@@ -235,23 +230,23 @@ impl<'a> Arm<'a> {
         &self.settings().name
     }
 
-    /// Whether its scores are on the same scale as another's.
+    /// Whether this arm's scores are on the same scale as another's.
     pub(crate) fn is_scored_like(&self, other: &Self) -> bool {
         self.scale == other.scale
     }
 
     /// The evaluations within which reaching the target counts in a comparison. In a contest those are the warm-up's,
     /// since a later score says as much of the opponent of the day.
-    pub(crate) fn race_length(&self) -> f64 {
+    pub(crate) fn target_deadline(&self) -> f64 {
         self.settings().evaluations(self.condition.generations_alone(self.settings().generations)) as f64
     }
 
-    /// How many of its champions the audit has flagged.
+    /// How many of the arm's champions the audit has flagged.
     pub(crate) fn flagged(&self) -> usize {
         self.records.iter().filter(|record| record.is_flagged()).count()
     }
 
-    /// Whether it has several runs, and all end with the same robot in the same trial. They are then one observation.
+    /// Whether the arm has several runs that all end with the same robot in the same trial, and so are one observation.
     pub(crate) fn is_copies(&self) -> bool {
         let [first, rest @ ..] = &self.records[..] else { return false };
         let is_copy = |it: &Record| {
@@ -260,41 +255,39 @@ impl<'a> Arm<'a> {
         first.deterministic_genes().is_some() && !rest.is_empty() && rest.iter().all(is_copy)
     }
 
-    /// The median of its outcomes, with an interval unless its runs are copies.
+    /// The median of the arm's outcomes, with an interval unless its runs are copies.
     pub(crate) fn estimate(&self) -> Estimate {
-        let estimate = Estimate::of(&self.outcomes());
-        Estimate {
-            interval: estimate.interval.filter(|_| !self.is_copies() && shown(estimate.median).is_some()),
-            ..estimate
-        }
+        let Estimate { median, interval } = Estimate::of(&self.outcomes());
+        Estimate { median, interval: interval.filter(|_| !self.is_copies() && shown(median).is_some()) }
     }
 
-    /// The share of its champions' fresh trials that failed, or of their evaluations if each goes by its worst trial.
+    /// The number of trials in all the arm's runs.
+    pub(crate) fn trials(&self) -> u64 {
+        self.records.iter().map(|record| record.latest().trials).sum()
+    }
+
+    /// The share of the champions' fresh trials that failed, or of their evaluations if each goes by its worst trial.
     pub(crate) fn failure_share(&self) -> f64 {
         let outcomes = self.records.iter().filter_map(|record| record.found.outcome.as_ref());
         mean(outcomes.map(|outcome| outcome.failure_share)).unwrap_or(0.0)
     }
 
     pub(crate) fn outcomes(&self) -> Vec<f64> {
-        self.records.iter().filter_map(Record::outcome).collect()
+        self.records.iter().filter_map(|record| record.outcome).collect()
     }
 }
 
 impl Record {
-    pub(crate) fn outcome(&self) -> Option<f64> {
-        self.outcome
-    }
-
     fn deterministic_genes(&self) -> Option<&str> {
         self.found.outcome.as_ref()?.deterministic_genes.as_deref()
     }
 
-    /// The evaluations that it took to reach the target. A run that never did took for ever.
+    /// The evaluations that the run took to reach the target, or infinity if it never did.
     pub(crate) fn time_to_target(&self) -> f64 {
         self.evaluations_to_target.map_or(f64::INFINITY, |it| it as f64)
     }
 
-    /// The kinds of flag that the audit has raised against its champion.
+    /// The kinds of flag that the audit has raised against the run's champion.
     pub(crate) fn flags(&self) -> impl Iterator<Item = &str> {
         self.found.audit.iter().flat_map(|audit| &audit.flags).map(|flag| flag.kind.as_str())
     }
@@ -314,16 +307,14 @@ pub(crate) fn described(condition: &Condition) -> String {
     if levels.is_empty() { condition.name.clone() } else { levels.join(", ") }
 }
 
-/// One of its levels, with as much of the key as tells that from the others.
+/// A condition's value of a swept key, with as much of the key as tells it from the other keys.
 pub(crate) fn level(condition: &Condition, key: &str) -> String {
     let last = |key: &str| key.rsplit('.').next().unwrap_or_default().to_owned();
     let is_plain =
         last(key) != "kind" && condition.levels.keys().filter(|other| last(other) == last(key)).count() == 1;
     match worded(&condition.levels[key]) {
         name if key == "case" => name,
-        value => format!(
-            "{} = {value}",
-            if is_plain { last(key) } else { key.trim_start_matches("populations.").into() }
-        ),
+        value if is_plain => format!("{} = {value}", last(key)),
+        value => format!("{} = {value}", key.trim_start_matches("populations.")),
     }
 }
