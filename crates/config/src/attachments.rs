@@ -17,27 +17,26 @@ use crate::text::{MEGABYTE, read_text};
 
 const LARGEST_FOUNDERS: u64 = 256 * MEGABYTE;
 
-/// The files that a study names. Each goes by the path of its copy.
+/// The files that a study names, by the path of each file's copy in the results folder.
 #[derive(Clone, Default)]
 pub struct Attachments {
-    /// An image is in base64.
+    /// The text of each file. An image is in base64.
     texts: BTreeMap<String, String>,
     pub(crate) contents: Files,
     pub(crate) founders: BTreeMap<String, Provenance>,
-    /// What a file asks for and does not get.
+    /// For each file: what it asks for that Rabbitstew does not support.
     pub(crate) warnings: BTreeMap<String, Vec<String>>,
 }
 
 impl Attachments {
-    /// Reads every file that the settings name, the sweep's too, and has them name the copies instead.
+    /// Reads every file that the settings name, the sweep's too, and replaces each path with the path of the file's copy.
     pub(crate) fn gather(settings: &mut Value, folder: &Path, kinds: &Kinds) -> Result<Self, Invalid> {
         let mut all = Self::default();
-        // A study typed on Windows parts its folders with backslashes.
+        // A study typed on Windows separates folders with backslashes.
         let found = |path: &str| {
             if path.contains(char::is_control) {
-                return Err(Error::Input(format!(
-                    "in the path {path:?}, a backslash began an escape; write / for \\"
-                )));
+                let message = format!("in the path {path:?}, a backslash began an escape; write / for \\");
+                return Err(Error::Input(message));
             }
             Ok(folder.join(path.replace('\\', "/")))
         };
@@ -54,7 +53,7 @@ impl Attachments {
         Ok(all)
     }
 
-    /// The files whose texts a champion's file carries. One that is in no known folder is taken for the first type.
+    /// The files whose texts a champion's file carries. A file that is in no known folder is taken for the first type.
     pub(crate) fn of_champion(texts: &BTreeMap<String, String>, kinds: &Kinds) -> Result<Self, Error> {
         let mut all = Self { texts: texts.clone(), ..Self::default() };
         for (copy, text) in texts {
@@ -78,7 +77,7 @@ impl Attachments {
 
     fn add_founders(&mut self, path: &Path) -> Result<String, Error> {
         let text = read_text(path, LARGEST_FOUNDERS)?;
-        let (file, genomes) = founders(&text).map_err(|why| Error::in_file(path, why))?;
+        let (file, genomes) = parse_founders(&text).map_err(|why| Error::in_file(path, why))?;
         let copy = format!("{FOUNDERS}/{}.json", stem(path, &genomes.into()));
         let label = path.file_name().unwrap_or_default().display().to_string();
         self.founders.insert(copy.clone(), Provenance::of(&file, label));
@@ -100,9 +99,8 @@ impl Attachments {
     /// The path and the contents of each copy.
     pub fn copies(&self) -> impl Iterator<Item = (&str, Vec<u8>)> {
         self.texts.iter().map(|(path, text)| {
-            let image =
-                path.starts_with(MAPS).then(|| BASE64_STANDARD.decode(text).expect("it was just encoded"));
-            (path.as_str(), image.unwrap_or_else(|| text.clone().into_bytes()))
+            let decode = || BASE64_STANDARD.decode(text).expect("it was just encoded");
+            (path.as_str(), if path.starts_with(MAPS) { decode() } else { text.clone().into_bytes() })
         })
     }
 
@@ -119,12 +117,11 @@ impl Attachments {
                 Some(members) if encoding.read(&genes).is_err() => members.clone(),
                 _ => vec![genes],
             };
-            let (_, genomes) = founders(&self.texts[copy]).expect("it was checked when it was read");
+            let (_, genomes) = parse_founders(&self.texts[copy]).expect("it was checked when it was read");
             for genes in genomes.into_iter().flat_map(members) {
-                let genome = encoding.read(&genes).and_then(|genome| match encoding.viability(&genome) {
-                    Ok(_) => Ok(genome),
-                    Err(rejection) => Err(rejection.to_string()),
-                });
+                let viable =
+                    |genome| encoding.viability(&genome).map(|_| genome).map_err(|it| it.to_string());
+                let genome = encoding.read(&genes).and_then(viable);
                 let misfit = |why| format!("a founder in this file does not fit this body and brain: {why}");
                 saved.push(genome.map_err(|why| Invalid::at(index, misfit(why)).within(FOUNDERS))?);
             }
@@ -135,7 +132,7 @@ impl Attachments {
 
 type Visitor<'a> = &'a mut dyn FnMut(&str, &mut String) -> Result<(), Error>;
 
-/// Passes on each text among some settings, with the dotted keys that lead to it.
+/// Visits each string among some settings, with the dotted keys that lead to it.
 fn each_text(value: &mut Value, keys: &str, visit: Visitor) -> Result<(), Invalid> {
     match value {
         Value::String(text) => visit(keys, text).map_err(|error| Invalid::new(error.to_string())),
@@ -148,7 +145,7 @@ fn each_text(value: &mut Value, keys: &str, visit: Visitor) -> Result<(), Invali
     }
 }
 
-/// The stem of the name of a file's copy, given all in it that matters.
+/// The file stem of a copy: the original's stem, and a digest of the `essence`, which is all that can affect a result.
 fn stem(path: &Path, essence: &Value) -> String {
     let digest = Seed::new(0).name(&essence.to_string()).digest();
     let stem =
@@ -157,8 +154,8 @@ fn stem(path: &Path, essence: &Value) -> String {
     format!("{}-{digest}", &stem[..stem.floor_char_boundary(100)])
 }
 
-/// A champion's file or a snapshot, and the genes in it.
-fn founders(text: &str) -> Result<(Value, Vec<Value>), String> {
+/// Reads a champion's file or a snapshot, and returns the whole file and the genes of each robot in it.
+fn parse_founders(text: &str) -> Result<(Value, Vec<Value>), String> {
     let file: Value = serde_json::from_str(text)
         .map_err(|error| format!("line {}: {}", error.line(), base::json_fault(&error)))?;
     let holders = file["individuals"].as_array().map_or(std::slice::from_ref(&file), Vec::as_slice);

@@ -1,16 +1,16 @@
 //! The studies that are compiled into the program. They double as examples.
 
-/// A study file that needs no file.
+/// A study that is compiled into the program.
 #[derive(Clone, Copy, Debug)]
 pub struct BuiltIn {
-    /// What commands call it.
+    /// The name by which commands know the study.
     pub name: &'static str,
-    /// Its TOML.
+    /// The study's TOML.
     pub text: &'static str,
 }
 
 impl BuiltIn {
-    /// All of them. The first is the usual starting point.
+    /// Every built-in study. The first is the usual starting point.
     pub const ALL: &[Self] = &[
         Self { name: "contest", text: include_str!("../studies/contest.toml") },
         Self { name: "contest-2005", text: include_str!("../studies/contest-2005.toml") },
@@ -39,12 +39,17 @@ impl BuiltIn {
         Self { name: "ecology", text: include_str!("../studies/ecology.toml") },
     ];
 
-    /// The one with this name.
+    /// The built-in study with exactly this name.
     pub fn named(name: &str) -> Option<Self> {
         Self::ALL.iter().copied().find(|study| study.name == name)
     }
 
-    /// Its opening comment.
+    /// The built-in study with this name, in any letter case.
+    pub fn in_any_case(name: &str) -> Option<Self> {
+        base::spelling(name, Self::ALL.iter().map(|study| study.name)).and_then(Self::named)
+    }
+
+    /// The comment on the study's first line.
     pub fn description(&self) -> &'static str {
         self.text.lines().next().unwrap_or_default().trim_start_matches("# ")
     }

@@ -14,7 +14,7 @@ use crate::founders::{INHERITING_FORMAT, TABLES};
 use crate::kinds::Kinds;
 use crate::names::check_name;
 use crate::population::{UNPHASED, changed_search};
-use crate::recipe::complete_kinds;
+use crate::robot::complete_kinds;
 use crate::settings::{Change, MOST_GENERATIONS, MainOutcome, Metric, Settings};
 use crate::sweep::DEFAULT;
 use crate::{migration, population};
@@ -25,24 +25,24 @@ const MOST_CACHED_TRIALS: usize = 20_000;
 
 /// One combination of a study's settings.
 pub struct Condition {
-    /// Safe in a file name and in a table.
+    /// The condition's name, which is safe in a file name and in a table.
     pub name: String,
-    /// What sets it apart: each swept key with its value, and `case` with the name of its case.
+    /// What sets the condition apart: each swept key with its value, and `case` with the name of its case.
     pub levels: IndexMap<String, Value>,
-    /// The task.
+    /// The world in which robots are scored.
     pub world: Environment,
-    /// In the file's order.
+    /// The populations, in the study file's order.
     pub populations: Vec<Population>,
-    /// With every default filled in.
+    /// The condition's settings, with every default filled in.
     pub settings: Settings,
 }
 
 /// One replicate of one condition: the unit that is independent of all others.
 #[derive(Clone, Copy)]
 pub struct Run<'a> {
-    /// Its settings.
+    /// The condition that is run.
     pub condition: &'a Condition,
-    /// Counted from one.
+    /// The number of the replicate, counted from one.
     pub replicate: u32,
 }
 
@@ -69,18 +69,14 @@ impl Condition {
         given["populations"] = populations;
         migrate(&mut given);
 
-        if given["generations"].is_null()
-            && ["evaluations", "seconds"].iter().any(|it| given["budget"][it].is_number())
-        {
+        let has_budget = ["evaluations", "seconds"].iter().any(|it| given["budget"][it].is_number());
+        if has_budget && given["generations"].is_null() {
             given["generations"] = MOST_GENERATIONS.into();
         }
-        let mut settings: Settings =
-            Deserialize::deserialize(&given).map_err(|it| Invalid::new(it.to_string()))?;
+        let mut settings = Settings::deserialize(&given).map_err(|it| Invalid::new(it.to_string()))?;
         if !(1..=MOST_POPULATIONS).contains(&settings.populations.len()) {
-            return Err(Invalid::at(
-                "populations",
-                format!("a study has 1 to {MOST_POPULATIONS} populations"),
-            ));
+            let message = format!("a study has 1 to {MOST_POPULATIONS} populations");
+            return Err(Invalid::at("populations", message));
         }
         let (mut populations, mut names) = (Vec::new(), Vec::new());
         for (name, own) in &mut settings.populations {
@@ -89,28 +85,42 @@ impl Condition {
                 if given["populations"][name]["genome"].is_null() {
                     own.genome = saved.encoding().unwrap_or(&own.genome).clone();
                 }
-                saved.bequeath(own, &world);
+                saved.pass_on_settings(own, &world);
             }
             let built = check_name("a population", name, &names)
                 .and_then(|()| population::build(name, own, &world, &files.contents, kinds));
             populations.push(built.map_err(|fault| fault.within(name).within("populations"))?);
             names.push(name);
         }
-        let mut condition =
-            Self { name: DEFAULT.into(), levels: IndexMap::new(), world, populations, settings };
+        let (name, levels) = (DEFAULT.into(), IndexMap::new());
+        let mut condition = Self { name, levels, world, populations, settings };
         condition.check_goals()?;
         condition.check_main_outcome().map_err(|fault| fault.within("main_outcome"))?;
-        condition.each_population(Self::check_pairing)?;
+        condition.check_pairings(Self::check_pairing)?;
         for index in 0..condition.populations.len() {
             condition.populations[index].generations = condition.affordable(&condition.populations[index])?;
         }
-        condition.each_population(Self::check_pace)?;
+        condition.check_pairings(Self::check_pace)?;
         Ok(condition)
     }
 
-    fn each_population(&self, check: fn(&Self, &Population) -> Result<(), Invalid>) -> Result<(), Invalid> {
-        let place = |fault: Invalid, name: &str| fault.within("pairing").within(name).within("populations");
-        self.populations.iter().try_for_each(|it| check(self, it).map_err(|fault| place(fault, &it.name)))
+    /// Applies a check to each population, and locates any fault in that population's `pairing`.
+    fn check_pairings(&self, check: fn(&Self, &Population) -> Result<(), Invalid>) -> Result<(), Invalid> {
+        let locate = |fault: Invalid, name: &str| fault.within("pairing").within(name).within("populations");
+        self.populations.iter().try_for_each(|it| check(self, it).map_err(|fault| locate(fault, &it.name)))
+    }
+
+    /// The index of the population with this name.
+    pub fn population_index(&self, name: &str) -> Option<usize> {
+        self.settings.populations.get_index_of(name)
+    }
+
+    /// The index of the population that a `key` names. An unknown name is a fault in that key.
+    fn population_in(&self, key: &str, name: &str) -> Result<usize, Invalid> {
+        self.population_index(name).ok_or_else(|| {
+            let hint = suggestion(name, self.settings.populations.keys().map(String::as_str));
+            Invalid::at(key, format!("there is no population \"{name}\"; {hint}"))
+        })
     }
 
     fn check_goals(&self) -> Result<(), Invalid> {
@@ -128,36 +138,32 @@ impl Condition {
 
     fn check_main_outcome(&self) -> Result<(), Invalid> {
         let Some(MainOutcome { populations, measure }) = self.main_outcome() else { return Ok(()) };
-        let names = self.populations.iter().map(|it| it.name.as_str());
-        let (key, why) = match (populations.iter().find(|&name| names.clone().all(|it| it != name)), measure)
-        {
-            (Some(name), _) => {
-                ("populations", format!("there is no population \"{name}\"; {}", suggestion(name, names)))
+        let index = |name| self.population_in("populations", name);
+        let (key, why) = match measure {
+            _ if index(&populations[0])? == index(&populations[1])? => {
+                ("populations", "name two different populations")
             }
-            _ if populations[0] == populations[1] => ("populations", "name two different populations".into()),
-            (_, Metric::HeadToHead) if !self.is_contest() => {
-                ("measure", "robots never meet in this world".into())
-            }
-            (_, Metric::EvaluationsToTarget) if self.target().is_none() => {
-                ("measure", "there is no budget.target".into())
+            Metric::HeadToHead if !self.is_contest() => ("measure", "robots never meet in this world"),
+            Metric::EvaluationsToTarget if self.target().is_none() => {
+                ("measure", "there is no budget.target")
             }
             _ => return Ok(()),
         };
         Err(Invalid::at(key, why))
     }
 
-    /// The comparison that its study is meant to decide, if that names one.
+    /// The comparison that the study is meant to decide, if the study names one.
     pub fn main_outcome(&self) -> Option<&MainOutcome> {
         self.settings.main_outcome.as_ref()
     }
 
-    /// Says what outcomes will count that some population has not evolved for.
+    /// A warning, if the study ends before its curriculum does, so that outcomes count what was never evolved for.
     pub fn shortfall(&self) -> Option<String> {
         let least = self.populations.iter().map(|population| population.generations).min()?;
         let unmet = (1..).zip(&self.world.info.curriculum.stages).find(|it| it.1.generation > least);
         let what = match (unmet, self.world.info.curriculum.phased_until) {
-            (Some((number, motion)), _) => {
-                format!("goal {number} begins to evolve in generation {}", motion.generation)
+            (Some((number, stage)), _) => {
+                format!("goal {number} begins to evolve in generation {}", stage.generation)
             }
             (None, Some(full)) if full > least => format!("style counts in full from generation {full}"),
             _ => return None,
@@ -166,23 +172,12 @@ impl Condition {
     }
 
     fn check_pairing(&self, population: &Population) -> Result<(), Invalid> {
-        let names = self.populations.iter().map(|it| it.name.as_str());
-        if let Some(unknown) = population.pairing.against().filter(|&name| names.clone().all(|it| it != name))
-        {
-            return Err(Invalid::at(
-                "against",
-                format!("there is no population \"{unknown}\"; {}", suggestion(unknown, names)),
-            ));
-        }
-        population.pairing.check(
-            population.size,
-            self.rivals(population),
-            self.world.info.robots,
-            population.tries() > 1,
-        )
+        let Population { pairing, size, .. } = population;
+        pairing.against().map(|name| self.population_in("against", name)).transpose()?;
+        pairing.check(*size, self.rivals(population), self.world.info.robots, population.learns())
     }
 
-    /// A population cannot go on once the one that it plays against has ended.
+    /// Refuses a population that would outlast the population that its opponents come from, or end before it.
     fn check_pace(&self, population: &Population) -> Result<(), Invalid> {
         let rival = population.rival_among(&self.populations);
         let why = match (self.rivals(population), self.target()) {
@@ -192,29 +187,27 @@ impl Condition {
             }
             _ => return Ok(()),
         };
-        Err(Invalid::at(
-            "against",
-            format!("\"{}\" and \"{}\" need as many generations, and {why}", population.name, rival.name),
-        ))
+        let (own, rival) = (&population.name, &rival.name);
+        Err(Invalid::at("against", format!("\"{own}\" and \"{rival}\" need as many generations, and {why}")))
     }
 
+    /// How many generations of a population the budget pays for.
     fn affordable(&self, population: &Population) -> Result<u32, Invalid> {
         let budget = &self.settings.budget;
         let limits: [(_, _, &dyn Fn(u32) -> f64); 2] = [
             ("evaluations", budget.evaluations.map(|it| it as f64), &|it| population.evaluations(it) as f64),
             ("seconds", budget.seconds, &|it| self.seconds(population, it)),
         ];
-        let most = if matches!(population.driver, Driver::Fixed) { 1 } else { self.settings.generations };
-        limits.into_iter().try_fold(most, |most, (key, limit, cost)| {
-            match last_of(most, |it| limit.is_none_or(|limit| cost(it) <= limit * (1.0 + 1e-12))) {
-                0 => {
-                    let message =
-                        format!("one generation of \"{}\" already takes {} {key}", population.name, cost(1));
-                    Err(Invalid::at(key, message).within("budget"))
-                }
-                paid_for => Ok(paid_for),
+        let mut most = if matches!(population.driver, Driver::Fixed) { 1 } else { self.settings.generations };
+        for (key, limit, cost) in limits {
+            most = last_of(most, |it| limit.is_none_or(|limit| cost(it) <= limit * (1.0 + 1e-12)));
+            if most == 0 {
+                let message =
+                    format!("one generation of \"{}\" already takes {} {key}", population.name, cost(1));
+                return Err(Invalid::at(key, message).within("budget"));
             }
-        })
+        }
+        Ok(most)
     }
 
     /// Gives each population the saved genomes that it starts from.
@@ -229,45 +222,42 @@ impl Condition {
         Ok(self)
     }
 
-    /// Names each way in which its populations differ from the robots that they start from.
+    /// A warning for each file of founders whose robots evolved under other settings than their population has now.
     pub(crate) fn changes_to_founders<'a>(&'a self, files: &'a Attachments) -> impl Iterator<Item = String> {
         self.settings.populations.iter().flat_map(move |(name, own)| {
-            own.founders
-                .iter()
-                .filter_map(move |copy| files.founders[copy].warning(name, own, &self.settings.world))
+            let warning = move |copy| files.founders[copy].warning(name, own, &self.settings.world);
+            own.founders.iter().filter_map(warning)
         })
     }
 
     /// The tables that decide a population's robots, under the keys that files of saved robots give them.
-    pub fn recipe(&self, population: &str) -> Map<String, Value> {
-        let own = &self.settings.populations[population];
-        let tables = TABLES.into_iter().zip([&own.body, &own.brain, &own.genome]);
+    pub fn robot_tables(&self, population: &str) -> Map<String, Value> {
+        let tables = TABLES.into_iter().zip(self.settings.populations[population].robot_tables());
         tables.map(|((_, key), table)| (key.to_owned(), table.clone())).collect()
     }
 
-    /// The size of the population that another's opponents come from, unless they are its own.
+    /// The size of the population that a population's opponents come from, unless they come from its own.
     fn rivals(&self, population: &Population) -> Option<usize> {
-        Some(population.rival_among(&self.populations))
-            .filter(|rival| rival.name != population.name)
-            .map(|rival| rival.size)
+        let rival = population.rival_among(&self.populations);
+        (rival.name != population.name).then_some(rival.size)
     }
 
-    /// The root of all its random streams.
+    /// The root of all the condition's random streams.
     pub fn seed(&self) -> Seed {
         Seed::new(self.settings.seed)
     }
 
-    /// The first of its first replicate.
+    /// The first trial of the first generation of the first replicate.
     pub fn first_trial(&self) -> Trial {
         curriculum::trials(&self.world, Run { condition: self, replicate: 1 }.context().starts(1), 1, true)[0]
     }
 
-    /// Independent runs.
+    /// How many independent runs the condition has.
     pub fn replicates(&self) -> u32 {
         self.settings.replicates
     }
 
-    /// Of the population that goes on longest.
+    /// The number of generations of the population that goes on longest.
     pub fn generations(&self) -> u32 {
         self.populations.iter().map(|population| population.generations).max().unwrap_or(0)
     }
@@ -282,8 +272,8 @@ impl Condition {
         last_of(generations, |it| !self.world.has_opponent(it))
     }
 
-    /// The trials of a population's robots in so many generations, alone and with opponents. One that two of them
-    /// share counts for both.
+    /// How many trials a population's robots play in the first `generations`: alone, and with opponents. A trial that two
+    /// of the robots share counts for both.
     pub fn trials(&self, population: &Population, generations: u32) -> [f64; 2] {
         let alone = self.generations_alone(generations);
         let encounters =
@@ -293,11 +283,16 @@ impl Condition {
             .map(|(generations, count)| f64::from(generations) * count as f64 * each)
     }
 
+    /// The mean number of trials that a population's robots play in one generation.
+    pub fn trials_per_generation(&self, population: &Population) -> f64 {
+        self.trials(population, population.generations).iter().sum::<f64>()
+            / f64::from(population.generations)
+    }
+
     /// An empty cache that can hold the trials of one generation.
     pub fn trial_cache(&self) -> TrialCache {
-        let each =
-            |it: &Population| self.trials(it, it.generations).iter().sum::<f64>() / f64::from(it.generations);
-        TrialCache::new((self.populations.iter().map(each).sum::<f64>() as usize).min(MOST_CACHED_TRIALS))
+        let trials: f64 = self.populations.iter().map(|it| self.trials_per_generation(it)).sum();
+        TrialCache::new((trials as usize).min(MOST_CACHED_TRIALS))
     }
 
     /// The simulated seconds of a population's trials in some generations.
@@ -310,29 +305,24 @@ impl Condition {
         self.world.is_contest()
     }
 
-    /// Whether it is a contest that ends before its warm-up does.
+    /// Whether the condition is a contest that ends before its warm-up does.
     pub fn is_all_warm_up(&self) -> bool {
         self.is_contest() && !self.world.has_opponent(self.generations())
     }
 
-    /// Its settings, with every default filled in.
+    /// The condition's settings as JSON, with every default filled in.
     pub fn to_json(&self) -> Value {
         serde_json::to_value(&self.settings).expect("settings are plain data")
     }
 
     pub(crate) fn check_change(&self, change: &Change, kinds: &Kinds) -> Result<(), Invalid> {
-        let Some((index, _, own)) = self.settings.populations.get_full(&change.population) else {
-            let hint = suggestion(&change.population, self.settings.populations.keys().map(String::as_str));
-            return Err(Invalid::at(
-                "population",
-                format!("there is no population \"{}\"; {hint}", change.population),
-            ));
-        };
-        changed_search(&self.populations[index], &own.search, &change.search, kinds).map(drop)
+        let index = self.population_in("population", &change.population)?;
+        let search = &self.settings.populations[index].search;
+        changed_search(&self.populations[index], search, &change.search, kinds).map(drop)
     }
 }
 
-/// The last number from 1 to `most` for which something holds, or 0. Once it has failed, it never holds again.
+/// The last number from 1 to `most` for which a test holds, or 0. Once the test has failed, it must never hold again.
 fn last_of(most: u32, holds: impl Fn(u32) -> bool) -> u32 {
     (0..u32::BITS).rev().fold(0, |last, bit| {
         Some(last | 1 << bit).filter(|&next| next <= most && holds(next)).unwrap_or(last)
@@ -340,14 +330,11 @@ fn last_of(most: u32, holds: impl Fn(u32) -> bool) -> u32 {
 }
 
 impl<'a> Run<'a> {
-    /// The root of its random streams. No two runs share one, whatever is added to the study.
+    /// The root of the run's random streams. No two runs share one, whatever is added to the study.
     pub fn seed(&self) -> Seed {
         let seed = self.condition.seed().number(self.replicate.into());
-        if self.condition.levels.is_empty() {
-            seed
-        } else {
-            seed.name("condition").name(&self.condition.name)
-        }
+        let Condition { name, levels, .. } = self.condition;
+        if levels.is_empty() { seed } else { seed.name("condition").name(name) }
     }
 
     /// The run as evolution sees it.
@@ -358,15 +345,11 @@ impl<'a> Run<'a> {
 
     /// The name of a file about something in this run, without its extension.
     pub fn stem(&self, subject: &str) -> String {
-        let (condition, replicate) = (&self.condition.name, self.replicate);
-        if self.condition.levels.is_empty() {
-            format!("{subject}-r{replicate}")
-        } else {
-            format!("{condition}+{subject}-r{replicate}")
-        }
+        let stem = format!("{subject}-r{}", self.replicate);
+        if self.condition.levels.is_empty() { stem } else { format!("{}+{stem}", self.condition.name) }
     }
 
-    /// The study's changes that concern it.
+    /// The study's `[[changes]]` that apply to this run.
     pub fn changes(&self) -> impl Iterator<Item = &Change> {
         self.condition.settings.changes.iter().filter(|change| {
             change.condition.as_ref().is_none_or(|it| *it == self.condition.name)

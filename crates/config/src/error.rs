@@ -1,4 +1,4 @@
-//! What can go wrong, sorted by whose move it is.
+//! What can go wrong, sorted by what the user should do next.
 
 use std::fmt::Display;
 use std::path::Path;

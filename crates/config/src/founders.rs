@@ -2,9 +2,10 @@
 
 use base::schema::shown;
 use environment::Environment;
+use indexmap::IndexSet;
 use serde_json::{Map, Value};
 
-use super::migration::{FIRST_FORMAT, complete_robot};
+use crate::migration::{FIRST_FORMAT, complete_robot};
 use crate::settings::PopulationSettings;
 
 /// The first format of study file in which a population takes settings from its founders.
@@ -17,7 +18,7 @@ pub(crate) const TABLES: [(&str, &str); 3] = [("body", "body"), ("brain", "brain
 pub(crate) struct Provenance {
     /// The file's name, for messages.
     label: String,
-    /// In the order of [`TABLES`]. Each is null if the file does not say.
+    /// The tables in the order of [`TABLES`]. A table that the file lacks is null.
     tables: [Value; 3],
     control_period: Option<f64>,
 }
@@ -38,7 +39,7 @@ impl Provenance {
 
     /// Gives a population the value of each key that it leaves out of a table of the same kind. A body's file must
     /// still be named, and landmarks are taken only if this world has them all.
-    pub(crate) fn bequeath(&self, population: &mut PopulationSettings, world: &Environment) {
+    pub(crate) fn pass_on_settings(&self, population: &mut PopulationSettings, world: &Environment) {
         let is_known = |name: &Value| world.info.landmarks.iter().any(|known| name == known);
         let suits = |(key, value): &(&String, &Value)| match key.as_str() {
             "path" => false,
@@ -47,8 +48,8 @@ impl Provenance {
         };
         let PopulationSettings { body, brain, genome, .. } = population;
         for (own, saved) in [body, brain, genome].into_iter().zip(&self.tables) {
-            if let (true, Some(own), Some(saved)) =
-                (own["kind"] == saved["kind"], own.as_object_mut(), saved.as_object())
+            if own["kind"] == saved["kind"]
+                && let Some((own, saved)) = own.as_object_mut().zip(saved.as_object())
             {
                 for (key, value) in saved.iter().filter(suits) {
                     own.entry(key).or_insert_with(|| value.clone());
@@ -57,27 +58,20 @@ impl Provenance {
         }
     }
 
-    /// Names each key in which a population, with its defaults filled in, differs from these robots.
-    pub(crate) fn warning(
-        &self,
-        name: &str,
-        population: &PopulationSettings,
-        world: &Value,
-    ) -> Option<String> {
+    /// A warning that names each key in which a population, with its defaults filled in, differs from the saved robots.
+    pub(crate) fn warning(&self, name: &str, own: &PopulationSettings, world: &Value) -> Option<String> {
         let label = &self.label;
         if self.tables.iter().any(Value::is_null) {
             return Some(format!(
                 "{label} does not say what settings its robots had; they are the same robots only if \"{name}\" has those"
             ));
         }
-        let own = [&population.body, &population.brain, &population.genome];
         let mut changes = Vec::new();
-        for ((own, saved), (table, _)) in own.into_iter().zip(&self.tables).zip(TABLES) {
+        for ((own, saved), (table, _)) in own.robot_tables().into_iter().zip(&self.tables).zip(TABLES) {
             let keys = [saved, own].into_iter().filter_map(Value::as_object).flat_map(Map::keys);
-            let keys = keys.filter(|&key| key == "kind" || own["kind"] == saved["kind"]);
-            for key in
-                indexmap::IndexSet::<_>::from_iter(keys).into_iter().filter(|&key| own[key] != saved[key])
-            {
+            let keys: IndexSet<_> =
+                keys.filter(|&key| key == "kind" || own["kind"] == saved["kind"]).collect();
+            for key in keys.into_iter().filter(|&key| own[key] != saved[key]) {
                 changes.push(change(&format!("{table}.{key}"), &saved[key], &own[key]));
             }
         }
@@ -85,9 +79,8 @@ impl Provenance {
         if let Some(saved) = self.control_period.filter(|&saved| period.as_f64() != Some(saved)) {
             changes.push(change("world.control_period", &saved.into(), period));
         }
-        (!changes.is_empty()).then(|| {
-            format!("the founders of \"{name}\" are not the robots of {label}: {}", changes.join("; "))
-        })
+        let changes = (!changes.is_empty()).then(|| changes.join("; "))?;
+        Some(format!("the founders of \"{name}\" are not the robots of {label}: {changes}"))
     }
 }
 

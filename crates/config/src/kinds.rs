@@ -23,7 +23,7 @@ pub struct Kinds {
     pub genomes: Registry<GenomeKind>,
     pub searches: Registry<dyn SearchKind>,
     pub learners: Registry<Learning>,
-    /// The files that those kinds' keys may name.
+    /// The types of file that the kinds' keys may name.
     pub file_types: &'static [FileType],
     /// The host program's fitness function, for any world whose `fitness` names one.
     pub fitness: Option<FitnessCallback>,
@@ -38,7 +38,7 @@ impl Kinds {
     }
 }
 
-/// What a kind makes of a file. It finds that again in [`Files`], by its type.
+/// The parsed contents of a file. A kind finds them again in [`Files`], by their type.
 pub type Contents = Arc<dyn Any + Send + Sync>;
 
 /// A sort of file that a key of a study may name.
@@ -59,10 +59,10 @@ pub struct Attachment {
     pub text: String,
     /// The extension of the copy's name.
     pub extension: &'static str,
-    /// All in the file that can affect a result. The copy is named after a digest of this.
+    /// Everything in the file that can affect a result. The copy is named after a digest of this value.
     pub essence: Value,
     /// What the file describes.
     pub contents: Contents,
-    /// What the file asks for and does not get.
+    /// What the file asks for that Rabbitstew does not support.
     pub warnings: Vec<String>,
 }

@@ -12,7 +12,7 @@ mod kinds;
 pub mod migration;
 mod names;
 mod population;
-mod recipe;
+mod robot;
 mod scale;
 mod settings;
 mod source;

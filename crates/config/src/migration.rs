@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-/// The format that had those defaults, for each of those files.
+/// The format number of the studies, champions and snapshots that had the old defaults.
 pub(crate) const FIRST_FORMAT: u32 = 1;
 
 /// Completes a `world` table. `has_key` says which keys its kind has.
@@ -27,7 +27,7 @@ pub(crate) fn complete_robot(table: &mut Value) {
     complete(table, settings);
 }
 
-/// Completes all the tables of a study, if it is of that format.
+/// Completes all the tables of a study, if the study is of format 1.
 pub fn complete_study(study: &mut Value, has_key: impl Fn(&Value, &str) -> bool) {
     if study["format"] != FIRST_FORMAT {
         return;

@@ -3,12 +3,12 @@
 use base::schema::worded;
 use base::{DynEncoding, Formula, Genome, Invalid, Seed};
 use environment::{Environment, Files, RobotEncoding};
-use evolve::{Driver, Pairing, Population};
+use evolve::{Driver, Evaluation, Pairing, Population};
 use search::{FIXED_KEYS, OffspringFactory, SearchKind};
 use serde_json::{Map, Value, json};
 
 use crate::kinds::Kinds;
-use crate::recipe::{Recipe, kind_of};
+use crate::robot::{self, kind_of};
 use crate::settings::{PopulationSettings, default_learning};
 
 /// Ends the refusal of whatever needs a score to mean the same in every generation.
@@ -23,7 +23,7 @@ pub(crate) fn build(
     kinds: &Kinds,
 ) -> Result<Population, Invalid> {
     let PopulationSettings { size, body, one_body, brain, genome, search, pairing, learning, .. } = settings;
-    let encoding = Recipe { body, brain, genome }.encoding(world, files, kinds)?;
+    let encoding = robot::encoding([body, brain, genome], world, files, kinds)?;
     let driver = if world.info.is_ecology || !encoding.has_genes {
         (*size, *search, *learning) = (1, Value::Null, default_learning());
         if world.info.is_ecology { Driver::Ecology } else { Driver::Fixed }
@@ -59,7 +59,7 @@ pub(crate) fn build(
         encoding,
     };
     let Population { learning, example, encoding, .. } = &population;
-    if learning.steps > 0 {
+    if population.learns() {
         learning
             .kind
             .check(example, &**encoding)
@@ -70,9 +70,9 @@ pub(crate) fn build(
             let message = format!("this search compares scores from different generations, {UNPHASED}");
             return Err(Invalid::at("search", message));
         }
-        let criteria = check_search(&*kind, &population).and_then(|()| criteria(&*kind, search, world));
-        (population.criteria, population.elite_set) =
-            (criteria.map_err(|fault| fault.within("search"))?, kind.elite_set());
+        check_search(&*kind, &population)?;
+        population.criteria = criteria(&*kind, search, world).map_err(|fault| fault.within("search"))?;
+        population.elite_set = kind.elite_set();
     }
     Ok(population)
 }
@@ -81,7 +81,7 @@ fn check_search(kind: &dyn SearchKind, population: &Population) -> Result<(), In
     let one_body = population.with_body_of(population.example.clone());
     let encoding: &dyn DynEncoding =
         if population.keeps_one_body { &one_body } else { &*population.encoding };
-    kind.check(population.size, encoding, &population.example)
+    kind.check(population.size, encoding, &population.example).map_err(|fault| fault.within("search"))
 }
 
 /// A population's driver with new `values` for some of its search's `settings`, and the settings that result.
@@ -107,7 +107,7 @@ pub fn changed_search(
     };
     table.extend(values.clone());
     let kind = kinds.searches.make("search", &mut settings)?;
-    check_search(&*kind, population).map_err(|fault| fault.within("search"))?;
+    check_search(&*kind, population)?;
     if !kind.criteria().iter().eq(population.criteria.iter().map(|it| &it.0)) {
         return Err(fixed("criteria"));
     }
@@ -130,12 +130,10 @@ fn criteria(
     world: &Environment,
 ) -> Result<Vec<(String, Formula)>, Invalid> {
     let key = ["objectives", "axes"].into_iter().find(|&key| settings.get(key).is_some()).unwrap_or("kind");
-    let parse = |(index, text): (usize, String)| match evolve::Evaluation::formula(world, &text) {
-        Ok(formula) => Ok((text, formula)),
-        Err(why) => {
-            Err(Invalid::at(index, format!("in {:?}: {why}", String::from_iter(text.chars().take(60))))
-                .within(key))
-        }
+    let parse = |(index, text): (usize, String)| {
+        let start = String::from_iter(text.chars().take(60));
+        let refusal = |why| Invalid::at(index, format!("in {start:?}: {why}")).within(key);
+        Evaluation::formula(world, &text).map(|formula| (text, formula)).map_err(refusal)
     };
     kind.criteria().into_iter().enumerate().map(parse).collect()
 }

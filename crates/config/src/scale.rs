@@ -7,7 +7,7 @@ use crate::condition::Condition;
 
 /// All that decides what a score means. A robot that scores more on another scale need not be the better robot.
 ///
-/// It is a list of values, each with words to follow "they have" where two scales differ in it.
+/// A scale is a list of values, each with words to follow "they have" where two scales differ in that value.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Scale(Vec<(String, &'static str)>);
 

@@ -18,49 +18,49 @@ pub(crate) const MOST_GENERATIONS: u32 = 1_000_000;
 #[serde(deny_unknown_fields)]
 #[schemars(title = "Rabbitstew study")]
 pub struct Settings {
-    /// The version of this format. Version 1 keeps [the defaults that it had](studies.md#format-1).
+    /// The version of the study file's format. Format 1 keeps [its older defaults](studies.md#format-1).
     #[serde(default = "constant::<FORMAT>")]
     #[schemars(range(min = 1, max = FORMAT))]
     pub format: u32,
-    /// Decides every random draw. The same study and seed give the same results, bit for bit.
+    /// The seed of all random numbers. The same study and seed give the same results, bit for bit.
     #[serde(default = "first_seed")]
     #[schemars(range(min = 0, max = i64::MAX))]
     pub seed: u64,
-    /// Independent runs of the whole study.
+    /// How many times the study is repeated, each time with its own random numbers.
     #[serde(default = "constant::<1>")]
     #[schemars(range(min = 1, max = 10_000))]
     pub replicates: u32,
-    /// Generations in each run, the founders included. With a budget of evaluations or seconds, the default is
-    /// as many as that pays for.
+    /// How many generations each run has, counting the first. With a `budget` of evaluations or seconds, the default is
+    /// as many as the budget pays for.
     #[serde(default = "constant::<60>")]
     #[schemars(range(min = 1, max = MOST_GENERATIONS))]
     pub generations: u32,
-    /// The task.
+    /// The task, with its physics and its fitness formula.
     pub world: Value,
-    /// One table for each population, under a name of letters, digits, `-` and `_`. They never interbreed.
+    /// One table for each population, under a name of letters, digits, `-` and `_`. Populations never interbreed.
     pub populations: IndexMap<String, PopulationSettings>,
-    /// Bouts between the best of different populations. They never affect evolution.
+    /// Bouts between the best robots of different populations, which measure progress. They never affect evolution.
     #[serde(default)]
     pub champions: Champions,
-    /// Other ends to a run than `generations`. Each population stops at the first that it comes to.
+    /// Limits that can end a run before its `generations` are over. Each population stops at the first limit it reaches.
     #[serde(default)]
     pub budget: Budget,
-    /// What is kept besides the tables, the champions and their lines of descent.
+    /// What is saved besides the tables, the champions and their ancestors.
     #[serde(default)]
     pub records: Records,
-    /// What is measured once all runs have ended. It may be changed for a study that has been run.
+    /// What is measured once all runs have ended. You may change these keys for a study that has already been run.
     #[serde(default)]
     pub analysis: Analysis,
     /// The comparison that the study is meant to decide. It cannot be changed once the study has begun.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     #[schemars(with = "MainOutcome")]
     pub main_outcome: Option<MainOutcome>,
-    /// Changes to a search in the course of a run. Those made on the live page are added to the results
-    /// folder's `study.toml`.
+    /// Changes to a search's settings in the course of a run. Changes that you make on the live page are added to the
+    /// results folder's `study.toml`.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     #[schemars(length(max = 100_000), extend("default" = []))]
     pub changes: Vec<Change>,
-    /// Keys to vary, each with a list of values. [studies.md](studies.md#sweeps) explains it.
+    /// The keys to vary, each with a list of values. Each combination is a condition. See [sweeps](studies.md#sweeps).
     #[serde(default, skip_serializing_if = "Map::is_empty")]
     pub sweep: Map<String, Value>,
 }
@@ -68,16 +68,18 @@ pub struct Settings {
 #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Budget {
-    /// Robots scored. A generation that would go past it is not begun.
+    /// The most evaluations for each population. An evaluation gives one robot one score. A generation that would exceed
+    /// the limit is not begun.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     #[schemars(with = "u64", range(min = 2, max = 1_000_000_000_000_u64))]
     pub evaluations: Option<u64>,
-    /// Simulated seconds, likewise. Every trial counts at its full length.
+    /// The most simulated seconds for each population, counting every trial at its full length. A generation that would
+    /// exceed the limit is not begun.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     #[schemars(with = "f64", range(min = 0.0, max = 1e15))]
     pub seconds: Option<f64>,
     /// A population stops after the generation in which a robot reaches this score, [confirmed on fresh
-    /// starts](studies.md#budgets) if scores are noisy. The evaluations that it took become an outcome.
+    /// starts](studies.md#budgets) if scores are noisy. The number of evaluations that this took is reported as a result.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     #[schemars(with = "f64", range(min = -1e15, max = 1e15))]
     pub target: Option<f64>,
@@ -86,35 +88,36 @@ pub struct Budget {
 #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct Records {
-    /// The generations of which every individual is kept, with its genome.
+    /// The generations to save whole: every individual, with its genome.
     #[schemars(length(max = 10_000), inner(range(min = 1, max = MOST_GENERATIONS)))]
     pub snapshots: Vec<u32>,
-    /// Keep one of every so many generations too.
+    /// Also saves each generation whose number is a multiple of this.
     #[serde(skip_serializing_if = "Option::is_none")]
     #[schemars(with = "u32", range(min = 1, max = MOST_GENERATIONS))]
     pub snapshot_every: Option<u32>,
 }
 
-/// See `docs/statistics.md`.
+/// The settings of the final analysis, which `docs/statistics.md` explains.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct Analysis {
-    /// The least number of fresh trials behind each outcome, and behind each head-to-head score.
+    /// The least number of fresh trials that measure each final champion's outcome, and each head-to-head score.
     #[schemars(range(min = 1, max = 10_000))]
     pub trials: u32,
-    /// The final champions of this many replicates of each condition make up the panel of opponents.
+    /// In a contest: how many replicates of each condition give their final champions to the panel, which is the fixed
+    /// set of opponents that outcomes are measured against.
     #[schemars(range(min = 2, max = 100))]
     pub panel: u32,
-    /// How many of a run's generations, evenly spaced, send their champions to the master tournament and are
-    /// rated. With 0 there is neither.
+    /// In a contest: how many evenly spaced generations of each run have their champions rated and entered in the master
+    /// tournament. 0 turns off both.
     #[schemars(range(min = 0, max = 100))]
     pub milestones: u32,
-    /// Whether final champions are audited.
+    /// Whether each final champion is [audited](audit.md), to see if it exploits the simulator.
     pub audit: bool,
 }
 
 impl Analysis {
-    /// The most members of the panel that one champion meets, in a contest with so many populations.
+    /// The most members of the panel that one champion meets, in a contest with this many `populations`.
     pub fn most_opponents(&self, populations: usize) -> usize {
         (self.trials as usize).max(self.panel as usize * populations)
     }
@@ -126,14 +129,14 @@ impl Default for Analysis {
     }
 }
 
-/// See `docs/statistics.md`.
+/// The comparison that a study is meant to decide, which `docs/statistics.md` explains.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct MainOutcome {
-    /// The two that are compared, in each condition.
+    /// The names of the two populations to compare, in each condition.
     #[schemars(length(min = 2, max = 2))]
     pub populations: Vec<String>,
-    /// What is compared.
+    /// What the two populations are compared by.
     #[serde(default)]
     pub measure: Metric,
 }
@@ -145,7 +148,7 @@ pub enum Metric {
     /// The final champions' scores on fresh starts.
     #[default]
     Outcome,
-    /// How soon they reach `budget.target`.
+    /// How many evaluations each population takes to reach `budget.target`.
     EvaluationsToTarget,
     /// In a contest: the scores of each replicate's final champions against each other.
     HeadToHead,
@@ -155,82 +158,90 @@ pub enum Metric {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Change {
-    /// The first generation that is bred with them.
+    /// The first generation that is made with the new settings.
     #[schemars(range(min = 1, max = MOST_GENERATIONS))]
     pub generation: u32,
-    /// Whose search.
+    /// The name of the population whose search changes.
     pub population: String,
-    /// Only in the condition of this name.
+    /// The name of the one condition that changes. By default all conditions do.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     #[schemars(with = "String")]
     pub condition: Option<String>,
-    /// Only in this replicate.
+    /// The number of the one replicate that changes. By default all replicates do.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     #[schemars(with = "u32", range(min = 1, max = 10_000))]
     pub replicate: Option<u32>,
-    /// The keys of its `search` that change. Its `kind`, `islands`, `objectives` and `axes` cannot.
+    /// New values for keys of the population's `search`. Its `kind`, `islands`, `objectives` and `axes` cannot change.
     pub search: Map<String, Value>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct PopulationSettings {
-    /// Individuals in each generation. A search needs at least 2. It is always 1 where there is nothing to search: for a script
-    /// without genes, and in `ecology`.
+    /// How many robots each generation has. A search needs at least 2. The size is always 1 where there is nothing to search:
+    /// for a script without genes, and in `ecology`.
     #[serde(default = "constant::<60>")]
     #[schemars(range(min = 1, max = 100_000))]
     pub size: u32,
-    /// What its robots are made of.
+    /// The robots' body: its parts, motors and sensors, or the way in which they evolve.
     pub body: Value,
-    /// Whether a body that could evolve is kept fixed, so that only brains do. Each run draws a body of its own at random, or
-    /// takes that of the first of its `founders`.
+    /// Keeps a body that could evolve fixed, so that only brains evolve. Each run has one random body, or the body of the
+    /// first of the `founders`.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     #[schemars(extend("default" = false))]
     pub one_body: bool,
-    /// What controls them.
+    /// The robots' controller, which maps sensors to effectors.
     pub brain: Value,
-    /// What the brain, and any numbers of a designed body that evolve, are read from.
+    /// How genes encode the brain, and any evolving dimensions of a designed body.
     #[serde(default = "default_genome")]
     pub genome: Value,
-    /// How one generation leads to the next. For a `graph` body, the default
+    /// The evolutionary algorithm, which makes each generation from the last. For a `graph` body, the default
     /// [depends on the world](creatures.md#defaults-that-depend-on-the-world).
     #[serde(default, skip_serializing_if = "Value::is_null")]
     #[schemars(extend("default" = { "kind": "sims" }))]
     pub search: Value,
-    /// In a contest: whom each robot meets.
+    /// In a contest: the rule that chooses each robot's opponents.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     #[schemars(with = "Pairing", extend("default" = { "kind": "all-versus-best" }))]
     pub pairing: Option<Pairing>,
-    /// Learning within a lifetime. Each robot tries other brains in its body, and is scored by the best. Each try counts as an evaluation.
+    /// Learning within a lifetime. Each robot tries other brains in its body, and the best brain gives its score. Each try
+    /// counts as an evaluation.
     #[serde(default = "default_learning")]
     pub learning: Value,
-    /// Files of champions or snapshots to start from, by their paths from the study file. Places that they do not
-    /// fill go to their mutants, and if they are too many the first are taken. Keys of `body`, `brain` and `genome` that
-    /// are left out take their values from the first file.
+    /// Champions' files or snapshots to start from, by their paths relative to the study file. If they hold fewer robots than
+    /// `size`, their mutants fill the rest; if more, the first are taken. Keys that are left out of `body`, `brain` and
+    /// `genome` take their values from the first file.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     #[schemars(length(max = 1000), extend("default" = []))]
     pub founders: Vec<String>,
 }
 
+impl PopulationSettings {
+    /// The `body`, `brain` and `genome` tables, which decide the population's robots.
+    pub(crate) fn robot_tables(&self) -> [&Value; 3] {
+        [&self.body, &self.brain, &self.genome]
+    }
+}
+
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct Champions {
-    /// They meet after the first generation, after every so many, and after the last.
+    /// How many generations pass between rounds of champion bouts. The first and the last generation also have a round.
     #[schemars(range(min = 1, max = 1_000_000))]
     pub every: u32,
-    /// How many of each population's best take part. Each meets all of the others'.
+    /// How many of each population's best robots take part. Each plays all the chosen robots of the other populations.
     #[schemars(range(min = 1, max = 20))]
     pub top: u32,
-    /// Which of these bouts get a file in `replays/`. The scores of all are kept.
+    /// Which champion bouts are saved in `replays/`. The scores of all bouts are kept.
     pub replays: Replays,
 }
 
-/// Which bouts of the champions get a replay.
+/// Which champion bouts get a replay.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 pub enum Replays {
-    /// The first bout of the very best against the very best: at every meeting of the first replicate, and at the
-    /// last of the others.
+    /// The first bout between the populations' very best robots: in every round of the first replicate, and in the last
+    /// round of the other replicates.
     Best,
     /// Every bout.
     All,

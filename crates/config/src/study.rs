@@ -17,9 +17,9 @@ const MOST_RUNS: u64 = 100_000;
 
 /// A study that has been checked and is ready to run.
 pub struct Study {
-    /// One for each combination of the sweep's values, and never none.
+    /// One condition for each combination of the sweep's values. There is always at least one.
     pub conditions: Vec<Condition>,
-    /// With the sweep, and every default on which the conditions agree.
+    /// The study's settings, with its sweep and with every default on which the conditions agree.
     pub settings: Value,
     /// The files that the settings name.
     pub files: Attachments,
@@ -52,15 +52,18 @@ impl Study {
 
         let runs: u64 = study.conditions.iter().map(|it| u64::from(it.replicates())).sum();
         if runs > MOST_RUNS {
-            return Err(Invalid::at(
-                "replicates",
-                format!("that makes {runs} runs, and the limit is {MOST_RUNS}"),
-            ));
+            let message = format!("that makes {runs} runs, and the limit is {MOST_RUNS}");
+            return Err(Invalid::at("replicates", message));
         }
         for (index, change) in study.conditions[0].settings.changes.iter().enumerate() {
             study.check_change(change, kinds).map_err(|fault| fault.within(index).within("changes"))?;
         }
         Ok(study)
+    }
+
+    /// The condition with this name.
+    pub fn condition(&self, name: &str) -> Option<&Condition> {
+        self.conditions.iter().find(|condition| condition.name == name)
     }
 
     /// Refuses a change that some run could not make.
@@ -73,14 +76,12 @@ impl Study {
         }
         meant.iter().try_for_each(|condition| condition.check_change(change, kinds))?;
         let shared = self.shared_search(&change.population);
-        match change.search.keys().find(|&key| meant.len() > 1 && !shared.contains_key(key)) {
-            Some(key) => {
-                let message =
-                    format!("{key} differs between conditions, and one value for all would undo the sweep");
-                Err(Invalid::at(key, message).within("search"))
-            }
-            None => Ok(()),
+        if let Some(key) = change.search.keys().find(|&key| meant.len() > 1 && !shared.contains_key(key)) {
+            let message =
+                format!("{key} differs between conditions, and one value for all would undo the sweep");
+            return Err(Invalid::at(key, message).within("search"));
         }
+        Ok(())
     }
 
     /// The settings of a population's search that can be changed in all conditions at once.
@@ -89,12 +90,12 @@ impl Study {
         self.shared_search(population).into_iter().filter(|(key, _)| is_free(key)).collect()
     }
 
-    /// Those that are the same in all conditions.
+    /// The settings of a population's search that are the same in all conditions.
     fn shared_search(&self, population: &str) -> Map<String, Value> {
-        let of = |it: &Condition| it.settings.populations.get(population).map(|own| own.search.clone());
-        let all: Vec<Value> = self.conditions.iter().filter_map(of).collect();
-        let first = all.first().and_then(Value::as_object).cloned().into_iter().flatten();
-        first.filter(|(key, value)| all.iter().all(|other| other[key] == *value)).collect()
+        let all =
+            self.conditions.iter().filter_map(|it| Some(&it.settings.populations.get(population)?.search));
+        let first = all.clone().next().and_then(Value::as_object).cloned().into_iter().flatten();
+        first.filter(|(key, value)| all.clone().all(|other| other[key] == *value)).collect()
     }
 
     /// Every run. All conditions get their first replicate before any gets its second, so that an unfinished
@@ -108,19 +109,17 @@ impl Study {
         (1..=most).flat_map(round).collect()
     }
 
-    /// What the files of its bodies ask for and do not get, and what it leaves undone.
+    /// The study's warnings: unsupported parts of its files, settings with no effect, founders that evolved under other
+    /// settings, and a curriculum that is left unfinished.
     pub fn warnings(&self) -> impl Iterator<Item = String> {
-        let notes = self.files.warnings.values().flatten().map(ToString::to_string);
-        let idle = BTreeSet::from_iter(self.conditions.iter().flat_map(|it| &it.world.info.warnings));
-        let founders =
-            BTreeSet::from_iter(self.conditions.iter().flat_map(|it| it.changes_to_founders(&self.files)));
-        notes
-            .chain(idle.into_iter().cloned())
-            .chain(founders)
-            .chain(self.conditions.iter().find_map(Condition::shortfall))
+        let (conditions, unsupported) = (self.conditions.iter(), self.files.warnings.values().flatten());
+        let idle = BTreeSet::from_iter(conditions.clone().flat_map(|it| &it.world.info.warnings));
+        let founders = BTreeSet::from_iter(conditions.flat_map(|it| it.changes_to_founders(&self.files)));
+        let unfinished = self.conditions.iter().find_map(Condition::shortfall);
+        unsupported.chain(idle).cloned().chain(founders).chain(unfinished)
     }
 
-    /// Refuses a study that can be shown here, but not run.
+    /// Refuses a study whose fitness is a function that the host program has not supplied.
     pub fn check_fitness(&self) -> Result<(), Error> {
         self.conditions.iter().try_for_each(|it| it.world.info.fitness.check()).map_err(Error::Input)
     }

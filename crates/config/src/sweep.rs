@@ -5,10 +5,10 @@ use base::{Invalid, Seed, suggestion};
 use indexmap::IndexMap;
 use serde_json::{Map, Value};
 
-use super::source::set;
 use crate::names::check_name;
+use crate::source::set;
 
-/// The one condition of a study that sweeps nothing.
+/// The name of the one condition of a study that sweeps nothing.
 pub(crate) const DEFAULT: &str = "default";
 /// The keys of a sweep that are not keys of the study.
 pub(super) const LISTS: [&str; 2] = [CASES, EXCLUDE];
@@ -16,11 +16,11 @@ const CASES: &str = "cases";
 const EXCLUDE: &str = "exclude";
 /// The factor whose levels are the names of cases.
 const CASE: &str = "case";
-/// These concern the study as a whole.
+/// The keys that concern the study as a whole, and so cannot be swept.
 const UNSWEPT: [&str; 5] = ["format", "sweep", "analysis", "main_outcome", "changes"];
 
 const MOST_CONDITIONS: usize = 2000;
-/// In bytes. File names add to it.
+/// The limit on a condition's name, in bytes. File names add to it.
 const LONGEST_NAME: usize = 100;
 
 /// One combination of a sweep's values, not yet checked.
@@ -35,7 +35,7 @@ pub(crate) struct Variant {
 struct Assignment {
     key: String,
     value: Value,
-    /// Where the file has it.
+    /// The path of the value in the study file.
     origin: Vec<String>,
 }
 
@@ -57,9 +57,8 @@ fn combine(sweep: &Map<String, Value>) -> Result<Vec<Variant>, Invalid> {
         all = all.iter().flat_map(|variant| factor.iter().map(|level| variant.with(level))).collect();
     }
     all.iter().try_for_each(Variant::check_overlap)?;
-    for (index, rule) in
-        tables(sweep.get(EXCLUDE), EXCLUDE).map_err(|it| it.within(EXCLUDE))?.iter().enumerate()
-    {
+    let rules = tables(sweep.get(EXCLUDE), EXCLUDE).map_err(|it| it.within(EXCLUDE))?;
+    for (index, rule) in rules.iter().enumerate() {
         exclude(&mut all, rule).map_err(|fault| fault.within(index).within(EXCLUDE))?;
     }
     Ok(all)
@@ -114,13 +113,12 @@ fn exclude(all: &mut Vec<Variant>, rule: &Map<String, Value>) -> Result<(), Inva
     }
     let before = all.len();
     all.retain(|variant| !rule.iter().all(|(key, value)| is_same(&variant.levels[key], value)));
-    match all.len() {
-        0 => Err(Invalid::new("this excludes every condition that is left")),
-        left if left == before => {
-            Err(Invalid::new("this excludes no condition that is left; check its values"))
-        }
-        _ => Ok(()),
-    }
+    let why = match all.len() {
+        0 => "this excludes every condition that is left",
+        left if left == before => "this excludes no condition that is left; check its values",
+        _ => return Ok(()),
+    };
+    Err(Invalid::new(why))
 }
 
 fn is_same(a: &Value, b: &Value) -> bool {
@@ -129,12 +127,10 @@ fn is_same(a: &Value, b: &Value) -> bool {
 
 impl Assignment {
     fn new(key: &str, value: &Value, origin: Vec<String>) -> Result<Self, Invalid> {
-        match UNSWEPT.into_iter().find(|it| key.split('.').next() == Some(it)) {
-            Some(table) => {
-                Err(Invalid::new(format!("{table} holds for the whole study, and cannot be swept")))
-            }
-            None => Ok(Self { key: key.to_owned(), value: value.clone(), origin }),
+        if let Some(table) = UNSWEPT.into_iter().find(|it| key.split('.').next() == Some(it)) {
+            return Err(Invalid::new(format!("{table} holds for the whole study, and cannot be swept")));
         }
+        Ok(Self { key: key.to_owned(), value: value.clone(), origin })
     }
 }
 
@@ -155,7 +151,7 @@ impl Variant {
         let mut both = self.clone();
         both.levels.extend(other.levels.clone());
         both.assignments.extend(other.assignments.iter().cloned());
-        // Tables first, so that a key within one that is swept too is not lost.
+        // Tables are set first, so that they do not overwrite a swept key within them.
         both.assignments.sort_by_key(|it| it.key.matches('.').count());
         both
     }
@@ -173,7 +169,8 @@ impl Variant {
         Ok(())
     }
 
-    /// Safe in a file name and in a spreadsheet. It depends on no other condition, nor on the order of keys.
+    /// The condition's name, which is safe in a file name and in a spreadsheet. It depends on no other condition, nor on
+    /// the order of keys.
     pub(crate) fn name(&self) -> String {
         let mut parts: Vec<(bool, String)> = (self.levels.iter())
             .map(|(key, value)| match value.as_str().filter(|_| key == CASE) {
@@ -202,7 +199,7 @@ impl Variant {
         Ok(settings)
     }
 
-    /// Moves a fault in those settings to the sweep, if that is where it comes from.
+    /// Moves a fault in this variant's settings to the sweep, if a swept value caused it.
     pub(crate) fn blame(&self, fault: Invalid, study: &Value) -> Invalid {
         let is_written = fault.path.iter().try_fold(study, |value, step| value.get(step)).is_some();
         let is_cause = |it: &&Assignment| {
@@ -228,7 +225,7 @@ pub(super) fn paths(steps: Vec<String>, settings: &Value) -> Vec<Vec<String>> {
     names.map(|name| [&[steps[0].clone(), name.clone()], &steps[2..]].concat()).collect()
 }
 
-/// Only lower-case letters, digits, `.`, `-` and `_`. If that loses anything, a digest keeps it apart from others.
+/// A text reduced to lower-case letters, digits, `.`, `-` and `_`. If that loses anything, a digest keeps it unique.
 fn plain(text: &str) -> String {
     let is_plain = |it: char| (it.is_alphanumeric() && !it.is_uppercase()) || ".-_".contains(it);
     if !text.is_empty() && text.chars().all(is_plain) {
@@ -243,8 +240,8 @@ fn digest(text: &str) -> String {
     Seed::new(0).name(text).digest()
 }
 
-/// TOML reads `world.seconds = [8, 15]`, without quotes, as a table within a table. This makes it the one key
-/// that was meant, and returns the old and the new path of each.
+/// Joins the sweep's nested tables into dotted keys, and returns the old and the new path of each key. TOML reads
+/// `world.seconds = [8, 15]`, without quotes, as a table within a table.
 pub(super) fn join_dotted_keys(settings: &mut Value) -> Vec<(Vec<String>, Vec<String>)> {
     let mut moves = Vec::new();
     let Some(sweep) = settings.get_mut("sweep").and_then(Value::as_object_mut) else { return moves };
@@ -262,14 +259,12 @@ fn join(table: &mut Map<String, Value>, at: &[String], moves: &mut Vec<(Vec<Stri
     let mut pending: Vec<_> =
         std::mem::take(table).into_iter().map(|(key, value)| (vec![key], value)).rev().collect();
     while let Some((steps, value)) = pending.pop() {
+        let is_kind = value["kind"].is_string();
         match value {
-            // A table with a kind is a value: it replaces the study's whole.
-            Value::Object(inner)
-                if !inner.get("kind").is_some_and(Value::is_string) && !LISTS.contains(&&*steps[0]) =>
-            {
-                pending.extend(
-                    inner.into_iter().map(|(key, value)| ([&steps[..], &[key]].concat(), value)).rev(),
-                );
+            // A table with a kind is a value: it replaces the study's whole table.
+            Value::Object(inner) if !is_kind && !LISTS.contains(&&*steps[0]) => {
+                let inner = inner.into_iter().map(|(key, value)| ([&steps[..], &[key]].concat(), value));
+                pending.extend(inner.rev());
             }
             value => {
                 moves.push(([at, &steps].concat(), [at, &[steps.join(".")]].concat()));

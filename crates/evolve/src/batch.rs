@@ -1,4 +1,4 @@
-//! A generation that has been bred, and the evaluation of each of its robots.
+//! A new generation, and the evaluation of each of its robots.
 
 use std::collections::BTreeMap;
 
@@ -13,11 +13,11 @@ use crate::{Floor, Pairings, Participant, Population, RunContext, Scorecard};
 pub struct Offspring {
     /// The genomes, in the search's order.
     pub genomes: Vec<Genome>,
-    /// How many others did not develop and were drawn again, by cause.
+    /// How many other genomes could not develop and were replaced, by cause.
     pub rejections: BTreeMap<Rejection, u64>,
 }
 
-/// One generation of one population, with its bouts drawn.
+/// One generation of one population, with each robot's opponents chosen.
 #[expect(missing_docs, reason = "the types say it all")]
 pub struct EvaluationBatch<'a> {
     pub run: RunContext<'a>,
@@ -35,62 +35,63 @@ pub struct Assessment {
     pub(crate) scorecard: Scorecard,
     /// The robot's body, unless it could not start.
     pub(crate) body: Option<Fingerprint>,
-    /// The genes of the best try, if that was not the first.
+    /// The genes of the best try, unless the first try was the best.
     pub(crate) learned: Option<Value>,
-    /// The results of the first try, if that was not the best.
+    /// The results of the first try, unless it was the best.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) before_learning: Option<Scorecard>,
     /// How the trials of all but the best try ended.
     pub(crate) practice: Vec<Outcome>,
-    /// Whether another generation could give the robot another score, by the luck of its trials or of its learning.
+    /// Whether another generation could give the robot another score, by chance in its trials or in its learning.
     pub(crate) is_noisy: bool,
 }
 
 impl EvaluationBatch<'_> {
-    /// The individual that was `born`, with the genes that learning or its world has left it.
-    pub(crate) fn with_genes(&self, born: &Genome, genes: &Value) -> Genome {
+    /// A genome with the pedigree of `original`, and the genes that learning or an ecology has produced.
+    pub(crate) fn with_genes(&self, original: &Genome, genes: &Value) -> Genome {
         let mut genome = self.population.encoding.read(genes).expect("these genes were just written");
-        genome.pedigree = born.pedigree;
+        genome.pedigree = original.pedigree;
         genome
     }
 
-    /// Evaluates the genome in one place, and lets its robot learn. It may be called on any thread, in any order.
-    pub fn assess(&self, place: usize) -> Result<Assessment, Interrupt> {
+    /// Evaluates the genome at an index, and lets its robot learn. Genomes may be assessed on any thread, in any order.
+    pub fn assess(&self, index: usize) -> Result<Assessment, Interrupt> {
         let Self { run, population, offspring, pairings, .. } = self;
         let mut fresh = None;
-        let own = pairings.shared_participant(place).unwrap_or_else(|| {
-            fresh.insert(Participant::member(run.world, population, &offspring.genomes[place]))
+        let own = pairings.shared_participant(index).unwrap_or_else(|| {
+            fresh.insert(Participant::member(run.world, population, &offspring.genomes[index]))
         });
         let mut assessment = Assessment {
-            scorecard: pairings.play(place, own)?,
+            scorecard: pairings.play(index, own)?,
             body: own.robot.as_ref().ok().map(|robot| robot.body.fingerprint()),
             learned: None,
             before_learning: None,
             practice: Vec::new(),
-            is_noisy: pairings.is_noisy_for(own)
-                || (population.tries() > 1 && !population.learning.inherited),
+            is_noisy: pairings.is_noisy_for(own) || (population.learns() && !population.learning.inherited),
         };
-        if population.tries() > 1 {
-            self.learn(place, &mut assessment)?;
+        if population.learns() {
+            self.learn(index, &mut assessment)?;
         }
         Ok(assessment)
     }
 
     /// Has the population's learner try other brains in the same bouts, and keeps the best.
-    fn learn(&self, place: usize, assessment: &mut Assessment) -> Result<(), Interrupt> {
-        let (world, encoding) = (self.run.world, &*self.population.encoding);
-        let seed = self.run.seed_for("learning", self.population, self.generation).number(place as u64);
-        let mut best = self.offspring.genomes[place].clone();
-        let mut learner = self.population.learning.kind.start(&best, encoding);
-        for step in 1..self.population.tries() {
+    fn learn(&self, index: usize, assessment: &mut Assessment) -> Result<(), Interrupt> {
+        let Self { run, population, pairings, .. } = self;
+        let (world, encoding) = (run.world, &*population.encoding);
+        let seed = run.seed_for("learning", population, self.generation).number(index as u64);
+        let score = |scorecard: &Scorecard, floor| scorecard.evaluation(world, floor).score;
+        let mut best = self.offspring.genomes[index].clone();
+        let mut learner = population.learning.kind.start(&best, encoding);
+        for step in 1..population.tries() {
             let tried = learner.ask(&best, encoding, &mut seed.number(step).stream());
-            let robot = Participant::member(world, self.population, &tried);
-            let mut scorecard = self.pairings.play_instead(assessment.scorecard.bouts.clone(), &robot)?;
+            let robot = Participant::member(world, population, &tried);
+            let mut scorecard =
+                pairings.play_on(&pairings.trials, assessment.scorecard.bouts.clone(), &robot)?;
             let lone_floor = Floor::for_outsiders(world).lowered(&scorecard.results);
-            learner.tell(&tried, scorecard.evaluation(world, lone_floor).score, encoding);
+            learner.tell(&tried, score(&scorecard, lone_floor), encoding);
             let floor = Floor::under(world, scorecard.results.iter().chain(&assessment.scorecard.results));
-            if scorecard.evaluation(world, floor).score > assessment.scorecard.evaluation(world, floor).score
-            {
+            if score(&scorecard, floor) > score(&assessment.scorecard, floor) {
                 std::mem::swap(&mut scorecard, &mut assessment.scorecard);
                 assessment.before_learning.get_or_insert_with(|| scorecard.clone());
                 assessment.learned = Some(encoding.write(&tried));

@@ -8,14 +8,14 @@ use serde_json::Value;
 
 use crate::Assessment;
 
-/// A generation driver.
+/// What makes each generation of a population from the last.
 #[derive(Clone)]
 pub enum Driver {
     /// A search chooses parents by their scores.
     Search(Arc<dyn SearchKind>),
     /// The robots have no genes, so a run is one evaluation of one robot.
     Fixed,
-    /// Robots breed and die inside the world. One genome holds them all, and a trial's survivors are the next.
+    /// Robots reproduce and die inside the world. One genome holds them all, and a trial's survivors are the next genome.
     Ecology,
 }
 
@@ -28,14 +28,14 @@ impl Driver {
         }
     }
 
-    /// The genes that take an individual's place in the next generation, if its trials have left any.
+    /// In an ecology: the genes of the survivors, which replace the individual in the next generation.
     pub(crate) fn successor<'a>(&self, assessment: &'a Assessment) -> Option<&'a Value> {
         let survivors = assessment.scorecard.results.iter().find_map(|result| result.survivors.as_ref());
         survivors.filter(|_| matches!(self, Self::Ecology))
     }
 }
 
-/// Has one genome, and asks for whichever it was last told of, whatever that scored.
+/// The state of a driver that does not search: one genome, which goes on to the next generation whatever it scored.
 struct CarryOver(Vec<Member>);
 
 impl Search for CarryOver {

@@ -5,7 +5,7 @@ use environment::{Combine, Environment, TrialResult};
 
 use crate::Floor;
 
-/// What one robot's trials come to.
+/// One robot's score and measures over all its trials.
 #[derive(Clone, Debug)]
 pub struct Evaluation {
     /// The mean or the worst of the trials that count, or the score of a failed trial if none does.
@@ -17,7 +17,7 @@ pub struct Evaluation {
 }
 
 impl Evaluation {
-    /// Sums up some results, among which a failed trial scores the `floor`.
+    /// Combines the results of some trials. A failed trial scores the `floor`.
     pub fn of(world: &Environment, results: &[TrialResult], floor: Floor) -> Self {
         let scores = results.iter().filter_map(|it| floor.score(it));
         let score = match world.info.fitness.combine {
@@ -27,9 +27,10 @@ impl Evaluation {
         Self {
             score: score.unwrap_or(floor.value()),
             measures: mean_measures(results.iter().map(|it| &it.measures[..])),
-            failure: results
-                .iter()
-                .find_map(|it| if let Outcome::Failed(why) = it.outcome { Some(why) } else { None }),
+            failure: results.iter().find_map(|result| match result.outcome {
+                Outcome::Failed(why) => Some(why),
+                _ => None,
+            }),
         }
     }
 
@@ -38,7 +39,7 @@ impl Evaluation {
         Formula::parse(text, &[world.info.measure_names(), vec!["score"]].concat())
     }
 
-    /// The value of a [`Self::formula`]. It has none if no trial ran to its end.
+    /// The value of a formula from [`Self::formula`]. There is none if no trial ran to its end.
     pub fn value(&self, formula: &Formula) -> Option<f64> {
         (!self.measures.is_empty()).then(|| formula.value(&[&self.measures[..], &[self.score]].concat()))?
     }

@@ -66,7 +66,7 @@ impl<'a> Executor<'a> {
         TrialRunner::new(world).controlled_by(&self.control)
     }
 
-    /// Does each job on the pool, and returns the results in order. Jobs differ in cost, so none are bundled.
+    /// Does each job on the pool, and returns the results in order. Jobs differ in cost, so each is scheduled singly.
     pub fn map<J: Sync, T: Send, E: From<Interrupt> + Send>(
         &self,
         jobs: &[J],

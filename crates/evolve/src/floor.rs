@@ -1,7 +1,7 @@
 //! What a failed trial scores.
 //!
-//! It must rank below every real score, and no constant does that for every formula without swamping means. So it
-//! scores just less than the lowest of the real trials that it is compared with, unless the world's worst score is lower.
+//! A failure must rank below every real score, and no constant does that for every formula without swamping means. So a
+//! failed trial scores just less than the lowest real trial that it is compared with, or the world's worst score if lower.
 //! With neither it has no score, and a robot that has only such trials gets [`NO_SCORE`], which no table or figure shows.
 
 use base::Outcome;
@@ -9,10 +9,10 @@ use environment::{Environment, TrialResult};
 use search::NO_SCORE;
 use serde::{Deserialize, Serialize};
 
-/// The gap below the lowest real score, as a share of that. Rounding in a mean cannot close it.
+/// The gap below the lowest real score, as a share of that score. Rounding in a mean cannot close the gap.
 const MARGIN: f64 = 1e-6;
 
-/// The score of a failed trial, among some trials that are to be compared. It is none while nothing decides it.
+/// The score of a failed trial, among some trials that are to be compared. It is unset while nothing decides it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(transparent)]
 pub struct Floor(Option<f64>);
@@ -23,7 +23,7 @@ impl Floor {
         Self(world.info.fitness.worst).lowered(results)
     }
 
-    /// The floor for robots that are scored one at a time, and compared by an optimiser outside.
+    /// The floor for robots that are scored one at a time, as for a learner or an external optimiser.
     pub fn for_outsiders(world: &Environment) -> Self {
         Self(world.info.fitness.worst.or(Some(NO_SCORE)))
     }
@@ -45,7 +45,7 @@ impl Floor {
         }
     }
 
-    /// The floor under the trials of both.
+    /// The lower of two floors.
     pub fn min(self, other: Self) -> Self {
         Self(self.0.into_iter().chain(other.0).reduce(f64::min))
     }
@@ -73,7 +73,7 @@ impl Floor {
     }
 }
 
-/// A robot's score as it is shown, which is none if nothing gave it one.
+/// A robot's score for display: none in place of [`NO_SCORE`].
 pub fn shown(score: f64) -> Option<f64> {
     (score != NO_SCORE).then_some(score)
 }

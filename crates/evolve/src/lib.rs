@@ -1,5 +1,5 @@
-//! One generation of evolution: breeding, pairing, evaluating, learning and choosing a champion. It reads and writes no
-//! file, and knows no simulator. Internal to Rabbitstew: no stable interface.
+//! One generation of evolution: variation, pairing, evaluation, learning and the choice of a champion. This crate reads and
+//! writes no file, and knows no simulator. Internal to Rabbitstew: no stable interface.
 
 mod batch;
 pub mod curriculum;

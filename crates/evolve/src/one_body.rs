@@ -1,13 +1,13 @@
-//! Operators under which a body that could evolve does not.
+//! Operators that vary only the brain, though the encoding could vary the body too.
 
 use base::{Diagram, DynEncoding, Genome, Operator, Pedigree, Rejection, Stream};
 use serde_json::Value;
 
-/// A founder's brain is so many mutations away from that which came with the body.
-const ESTRANGEMENT: usize = 30;
+/// How many mutations separate a founder's brain from the brain that came with the body.
+const FOUNDER_MUTATIONS: usize = 30;
 
-/// Every genome has the body of one, and only brains vary. Mating two brains is a mutation of the first, since a body's
-/// graph holds its brain and cannot be crossed apart from it.
+/// An encoding in which all genomes have one body, and only brains vary. Crossover is a mutation of the first parent,
+/// since a body's graph holds its brain and cannot be crossed apart from it.
 pub(crate) struct OneBody<'a> {
     /// The operators under which the body could vary.
     pub encoding: &'a dyn DynEncoding,
@@ -33,7 +33,7 @@ impl OneBody<'_> {
 impl DynEncoding for OneBody<'_> {
     fn founder(&self, stream: &mut Stream) -> Genome {
         let pedigree = Pedigree { operator: Operator::Random, ..Pedigree::default() };
-        self.tuned_again(&self.model, ESTRANGEMENT, pedigree, stream)
+        self.tuned_again(&self.model, FOUNDER_MUTATIONS, pedigree, stream)
     }
 
     fn mutant(&self, parent: &Genome, rate: f32, stream: &mut Stream) -> Genome {

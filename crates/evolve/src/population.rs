@@ -17,13 +17,13 @@ pub struct Population {
     pub generations: u32,
     /// The population's genomes, and the robots that they make.
     pub encoding: RobotEncoding,
-    /// What makes each generation from the last, as a run begins.
+    /// What makes each generation from the last, with the settings that a run begins with.
     pub driver: Driver,
     /// What the search finds besides a champion.
     pub elite_set: Option<EliteSet>,
     /// What the search needs to know of each robot: formulas over the world's measures and then the score, with their text.
     pub criteria: Vec<(String, Formula)>,
-    /// The saved genomes that the population starts from. With none, it starts from random ones.
+    /// The saved genomes that the population starts from. With none, it starts from random genomes.
     pub founders: Vec<Genome>,
     /// Whether each run keeps one body, though the encoding could vary it.
     pub keeps_one_body: bool,
@@ -31,7 +31,7 @@ pub struct Population {
     pub pairing: Pairing,
     /// How robots learn within their lifetimes.
     pub learning: Learning,
-    /// A genome that develops.
+    /// A genome that is known to develop into a valid robot.
     pub example: Genome,
 }
 
@@ -51,12 +51,17 @@ impl Population {
         OneBody { encoding: &*self.encoding, model }
     }
 
-    /// The population that this one's opponents come from, which is usually itself.
+    /// The population that this population's opponents come from, which is usually itself.
     pub fn rival_among<'a>(&'a self, all: &'a [Self]) -> &'a Self {
         all.iter().find(|it| self.pairing.against() == Some(&it.name)).unwrap_or(self)
     }
 
-    /// How often each robot is evaluated in a generation.
+    /// Whether robots learn within their lifetimes.
+    pub fn learns(&self) -> bool {
+        self.learning.steps > 0
+    }
+
+    /// How often each robot is evaluated in a generation: once, and once more for each step of learning.
     pub fn tries(&self) -> u64 {
         1 + u64::from(self.learning.steps)
     }

@@ -79,7 +79,7 @@ pub struct Individual {
     pub score_before_learning: Option<f64>,
     pub measures: Map<String, Value>,
     pub body: Option<String>,
-    /// Null unless it was asked for.
+    /// The individual's genes, or null if the query left them out.
     #[serde(default)]
     pub genome: Value,
 }

@@ -8,11 +8,11 @@ use crate::Population;
 /// One replicate of one condition, as evolution sees it.
 #[derive(Clone, Copy)]
 pub struct RunContext<'a> {
-    /// The world in which all its populations live.
+    /// The world in which all the run's populations live.
     pub world: &'a Environment,
-    /// All its populations.
+    /// All the run's populations.
     pub populations: &'a [Population],
-    /// The root of its random streams. No two runs share one.
+    /// The root of the run's random streams. No two runs share a seed.
     pub seed: Seed,
     /// The score at which a population stops, if there is one.
     pub target: Option<f64>,

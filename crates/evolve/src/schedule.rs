@@ -18,7 +18,7 @@ pub struct Schedule {
     pub weighting: Weighting,
     /// The genes of each opponent.
     pub opponents: Vec<Value>,
-    /// What a failed trial scored in its generation, unless that was the world's worst score.
+    /// What a failed trial scored in the champion's generation, unless that was the world's worst score.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     failure_score: Option<Floor>,
 }
@@ -31,16 +31,12 @@ impl Schedule {
 
     pub(crate) fn of(scorecard: &Scorecard, pairings: &Pairings, failure_score: Option<Floor>) -> Self {
         let mut met = IndexSet::new();
-        let renumbered =
+        let renumber =
             |seats: &Seats| seats.iter().map(|seat| seat.map(|it| met.insert_full(it).0)).collect();
-        let bouts = scorecard.bouts.iter().map(renumbered).collect();
+        let bouts = scorecard.bouts.iter().map(renumber).collect();
         let genes = |opponent: usize| pairings.rival.encoding.write(&pairings.opponents[opponent]);
-        Self {
-            bouts,
-            weighting: scorecard.weighting,
-            opponents: met.into_iter().map(genes).collect(),
-            failure_score,
-        }
+        let opponents = met.into_iter().map(genes).collect();
+        Self { bouts, weighting: scorecard.weighting, opponents, failure_score }
     }
 
     /// The floor under all the trials of the champion's generation.
@@ -59,13 +55,10 @@ impl Schedule {
         }
         if self.bouts.is_empty() || !self.bouts.iter().all(is_sound) || self.weighting.missed > u8::MAX.into()
         {
-            return Err(Invalid::at(
-                "schedule",
-                format!(
-                    "each of its bouts must seat it, as null, and at most {} of its opponents",
-                    robots - 1
-                ),
-            ));
+            let most = robots - 1;
+            let message =
+                format!("each of its bouts must seat it, as null, and at most {most} of its opponents");
+            return Err(Invalid::at("schedule", message));
         }
         Ok(())
     }

@@ -7,126 +7,120 @@ use environment::{Interrupt, TrialResult};
 use search::{Member, OffspringFactory, Phase};
 
 use crate::evaluation::mean_measures;
-use crate::{
-    Assessment, Evaluation, EvaluationBatch, Executor, Failures, Floor, Individual, Ranked, Schedule,
-    Scorecard, Scores, Statistics, mean, shown, target,
-};
+use crate::rows::{Failures, Individual, Ranked, Scores, Statistics};
+use crate::{Assessment, Evaluation, EvaluationBatch, Executor, Floor, Schedule, mean, shown, target};
 
-/// Of a genome that was thrown away and drawn again.
+/// The `stage` of a failure when a genome could not develop, and was replaced.
 const BIRTH: &str = "birth";
 const TRIAL: &str = "trial";
 
 pub(crate) struct GenerationSummary<'a> {
     batch: &'a EvaluationBatch<'a>,
-    /// In the brood's order.
+    /// The robots, in the order in which the search asked for them.
     robots: Vec<Scored>,
-    /// Their places, best first.
+    /// The robots' indices, best first.
     order: Vec<usize>,
-    /// The place of the champion, which is the first in that order unless the search knows better.
+    /// The index of the champion, which has the best score unless the search names another.
     champion: usize,
-    /// Under all their trials.
+    /// The floor under all the generation's trials.
     floor: Floor,
-    /// The place of the first robot that has reached the target, once that has been looked for.
+    /// The index of the first robot that has reached the target, once `look_for_target` has found one.
     first_at_target: Option<usize>,
 }
 
-struct Scored {
-    /// What its children inherit.
+pub(crate) struct Scored {
+    /// The genome that the robot's children inherit.
     genome: Genome,
-    /// What earned its score, if that is something else.
+    /// The genome that earned the score, if the robot learned something that is not inherited.
     learned: Option<Genome>,
-    id: u64,
+    pub id: u64,
     evaluation: Evaluation,
     assessment: Assessment,
+}
+
+impl Scored {
+    fn scoring_genome(&self) -> &Genome {
+        self.learned.as_ref().unwrap_or(&self.genome)
+    }
 }
 
 impl<'a> GenerationSummary<'a> {
     pub(crate) fn new(batch: &'a EvaluationBatch<'a>, assessments: Vec<Assessment>) -> Self {
         let world = batch.run.world;
         let floor = Floor::under(world, assessments.iter().flat_map(|it| &it.scorecard.results));
-        let scored = |(born, assessment): (&Genome, Assessment)| {
-            let mut learned = assessment.learned.as_ref().map(|genes| batch.with_genes(born, genes));
+        let scored = |(original, assessment): (&Genome, Assessment)| {
+            let mut learned = assessment.learned.as_ref().map(|genes| batch.with_genes(original, genes));
+            let inherited = learned.take_if(|_| batch.population.learning.inherited);
+            let genome = inherited.unwrap_or_else(|| original.clone());
+            let id = original.pedigree.id.expect("a search takes its genomes from the factory");
             Scored {
-                genome: learned
-                    .take_if(|_| batch.population.learning.inherited)
-                    .unwrap_or_else(|| born.clone()),
+                genome,
                 learned,
-                id: born.pedigree.id.expect("a search takes its genomes from the factory"),
+                id,
                 evaluation: assessment.scorecard.evaluation(world, floor),
                 assessment,
             }
         };
-        let members: Vec<Scored> = batch.offspring.genomes.iter().zip(assessments).map(scored).collect();
-        let mut order: Vec<usize> = (0..members.len()).collect();
+        let robots: Vec<Scored> = batch.offspring.genomes.iter().zip(assessments).map(scored).collect();
+        let mut order = Vec::from_iter(0..robots.len());
         order.sort_by(|&a, &b| {
-            let (a, b) = (&members[a], &members[b]);
-            let by_score = b.evaluation.score.total_cmp(&a.evaluation.score);
-            by_score.then(a.evaluation.failure.is_some().cmp(&b.evaluation.failure.is_some()))
+            let (a, b) = (&robots[a].evaluation, &robots[b].evaluation);
+            b.score.total_cmp(&a.score).then(a.failure.is_some().cmp(&b.failure.is_some()))
         });
-        Self { batch, robots: members, champion: order[0], order, floor, first_at_target: None }
+        Self { batch, robots, champion: order[0], order, floor, first_at_target: None }
     }
 
     fn ranked(&self) -> impl Iterator<Item = &Scored> + Clone {
-        self.order.iter().map(|&place| &self.robots[place])
+        self.order.iter().map(|&index| &self.robots[index])
     }
 
     /// The score of the brain that a robot was born with, if its population learns.
     fn before_learning(&self, Scored { evaluation, assessment, .. }: &Scored) -> Option<f64> {
-        let score = |first: &Scorecard| {
-            first.evaluation(self.batch.run.world, self.floor.lowered(&first.results)).score
-        };
-        shown(assessment.before_learning.as_ref().map_or(evaluation.score, score))
-            .filter(|_| self.batch.population.tries() > 1)
+        let (world, first) = (self.batch.run.world, assessment.before_learning.as_ref());
+        let score = first.map(|first| first.evaluation(world, self.floor.lowered(&first.results)).score);
+        shown(score.unwrap_or(evaluation.score)).filter(|_| self.batch.population.learns())
     }
 
+    /// How every trial of the generation ended, those of learning included.
     fn outcomes(&self) -> impl Iterator<Item = Outcome> {
-        let all = self.robots.iter().map(|robot| &robot.assessment);
-        all.flat_map(|assessment| {
-            assessment
-                .scorecard
-                .results
-                .iter()
-                .map(|it| it.outcome)
-                .chain(assessment.practice.iter().copied())
+        self.robots.iter().flat_map(|Scored { assessment, .. }| {
+            let scored = assessment.scorecard.results.iter().map(|result| result.outcome);
+            scored.chain(assessment.practice.iter().copied())
         })
     }
 
-    /// What the search is told, in the brood's order.
+    /// The scored robots as the search is told of them, in the order in which it asked for them.
     pub(crate) fn members(&self) -> Vec<Member> {
-        let (world, criteria) = (self.batch.run.world, &self.batch.population.criteria);
+        let EvaluationBatch { run, population, generation, pairings, .. } = self.batch;
+        let (world, criteria) = (run.world, &population.criteria);
         let member = |Scored { genome, learned, evaluation, assessment, .. }: &Scored| {
-            let (scorecard, successor) =
-                (&assessment.scorecard, self.batch.population.driver.successor(assessment));
+            let (scorecard, successor) = (&assessment.scorecard, population.driver.successor(assessment));
             let next = successor.map_or_else(|| genome.clone(), |genes| self.batch.with_genes(genome, genes));
             let mut member = Member::new(next, evaluation.score);
             member.is_sound = evaluation.failure.is_none();
-            let values =
-                criteria.iter().map(|(_, formula)| evaluation.value(formula).filter(|_| member.is_sound));
-            member.criteria = values.collect::<Option<_>>().unwrap_or_default();
+            if member.is_sound {
+                let values = criteria.iter().map(|(_, formula)| evaluation.value(formula));
+                member.criteria = values.collect::<Option<_>>().unwrap_or_default();
+            }
             let case = |trials: Vec<TrialResult>| {
                 let own = match trials.iter().all(|it| it.outcome == Outcome::Void) {
                     true => evaluation.clone(),
-                    false => {
-                        scorecard.weighting.evaluation(world, &trials, scorecard.bouts.len(), self.floor)
-                    }
+                    false => scorecard.evaluation_of(world, &trials, self.floor),
                 };
                 criteria.iter().map(move |(_, formula)| own.value(formula).unwrap_or(f64::MIN))
             };
             if !criteria.is_empty() {
-                member.cases =
-                    self.batch.pairings.cases(&assessment.scorecard).into_iter().flat_map(case).collect();
+                member.cases = pairings.cases(scorecard).into_iter().flat_map(case).collect();
             }
-            (member.generation, member.learned) = (self.batch.generation, learned.clone());
+            (member.generation, member.learned) = (*generation, learned.clone());
             member.is_noisy = assessment.is_noisy;
-            member.phase =
-                if world.has_opponent(self.batch.generation) { Phase::Opposed } else { Phase::Alone };
+            member.phase = if world.has_opponent(*generation) { Phase::Opposed } else { Phase::Alone };
             member
         };
         self.robots.iter().map(member).collect()
     }
 
-    /// Makes the robot with this id the champion.
-    pub(crate) fn crown(&mut self, id: u64) {
+    pub(crate) fn set_champion(&mut self, id: u64) {
         self.champion =
             self.robots.iter().position(|robot| robot.id == id).expect("a champion is of its generation");
     }
@@ -135,12 +129,12 @@ impl<'a> GenerationSummary<'a> {
     /// champion unless the champion has reached the target too.
     pub(crate) fn look_for_target(&mut self, executor: &Executor) -> Result<(), Interrupt> {
         let Some(target) = self.batch.run.target else { return Ok(()) };
-        // In the brood's order, or a smaller population would seem sooner for its size alone.
-        for place in 0..self.robots.len() {
-            if self.has_reached(place, target, executor)? {
-                self.first_at_target = Some(place);
-                if self.champion <= place || !self.has_reached(self.champion, target, executor)? {
-                    self.champion = place;
+        // In the order of evaluation, or a smaller population would seem sooner for its size alone.
+        for index in 0..self.robots.len() {
+            if self.has_reached(index, target, executor)? {
+                self.first_at_target = Some(index);
+                if self.champion <= index || !self.has_reached(self.champion, target, executor)? {
+                    self.champion = index;
                 }
                 break;
             }
@@ -148,86 +142,72 @@ impl<'a> GenerationSummary<'a> {
         Ok(())
     }
 
-    fn has_reached(&self, place: usize, target: f64, executor: &Executor) -> Result<bool, Interrupt> {
-        let Scored { genome, learned, evaluation, assessment, .. } = &self.robots[place];
-        let is_hit =
-            evaluation.score >= target && assessment.scorecard.results.iter().any(TrialResult::is_scored);
+    fn has_reached(&self, index: usize, target: f64, executor: &Executor) -> Result<bool, Interrupt> {
+        let robot @ Scored { evaluation, assessment, .. } = &self.robots[index];
+        let scorecard = &assessment.scorecard;
+        let is_hit = evaluation.score >= target && scorecard.results.iter().any(TrialResult::is_scored);
         if !is_hit || !assessment.is_noisy {
             return Ok(is_hit);
         }
-        let genome = learned.as_ref().unwrap_or(genome);
-        target::is_confirmed(self.batch, genome, &assessment.scorecard, target, self.floor, executor)
+        target::is_confirmed(self.batch, robot.scoring_genome(), scorecard, target, self.floor, executor)
     }
 
-    /// The id of the champion.
-    pub(crate) fn champion(&self) -> u64 {
-        self.robots[self.champion].id
+    pub(crate) fn champion(&self) -> &Scored {
+        &self.robots[self.champion]
     }
 
     pub(crate) fn champions_schedule(&self) -> Schedule {
-        let is_usual = self.floor == Floor::under(self.batch.run.world, []);
-        Schedule::of(
-            &self.robots[self.champion].assessment.scorecard,
-            &self.batch.pairings,
-            (!is_usual).then_some(self.floor),
-        )
+        let failure_score = Some(self.floor).filter(|&it| it != Floor::under(self.batch.run.world, []));
+        Schedule::of(&self.champion().assessment.scorecard, &self.batch.pairings, failure_score)
     }
 
     pub(crate) fn ranked_scores(&self) -> Scores {
-        let scores = self.ranked().map(|member| member.evaluation.score).collect();
+        let scores = self.ranked().map(|robot| robot.evaluation.score).collect();
         Scores { population: self.batch.population.name.clone(), generation: self.batch.generation, scores }
     }
 
-    /// `latest` has the latest score of everyone who may be a parent.
+    /// The generation's row of statistics. `latest` has the latest score of every possible parent, by id.
     pub(crate) fn statistics(&self, before: Option<&Statistics>, latest: &BTreeMap<u64, f64>) -> Statistics {
         let (world, Scores { population, generation, scores }) = (self.batch.run.world, self.ranked_scores());
-        let size = scores.len();
-        let champion = &self.robots[self.champion].evaluation;
-        let count =
-            |is_one: &dyn Fn(Outcome) -> bool| self.outcomes().filter(|&it| is_one(it)).count() as u64;
-        let bodies = || self.robots.iter().filter_map(|member| member.assessment.body.as_ref());
-        let measures = self.ranked().map(|member| &member.evaluation.measures[..]);
+        let (size, champion) = (scores.len(), &self.champion().evaluation);
+        let (earlier, tries) = (before.map_or(0, |it| it.evaluations), self.batch.population.tries());
+        let count = |test: fn(&Outcome) -> bool| self.outcomes().filter(test).count() as u64;
+        let bodies = || self.robots.iter().filter_map(|robot| robot.assessment.body.as_ref());
+        let measures = self.ranked().map(|robot| &robot.evaluation.measures[..]);
         Statistics {
             population,
             generation,
-            evaluations: before.map_or(0, |it| it.evaluations) + self.batch.population.evaluations(1),
+            evaluations: earlier + self.batch.population.evaluations(1),
             best: champion.score,
             // A generation has scores for all or for none, and rounding must not make one out of none.
             mean: shown(scores[0]).map_or(scores[0], |_| scores.iter().sum::<f64>() / size as f64),
             median: (scores[(size - 1) / 2] + scores[size / 2]) / 2.0,
             worst: scores[size - 1],
-            trials: before.map_or(0, |it| it.trials) + count(&|_| true),
+            trials: before.map_or(0, |it| it.trials) + count(|_| true),
             rejected: self.batch.offspring.rejections.values().sum(),
-            unready: count(&|it| matches!(it, Outcome::Failed(why) if why != Failure::Diverged)),
-            diverged: count(&|it| it == Outcome::Failed(Failure::Diverged)),
-            voided: count(&|it| it == Outcome::Void),
+            unready: count(|&it| matches!(it, Outcome::Failed(why) if why != Failure::Diverged)),
+            diverged: count(|&it| it == Outcome::Failed(Failure::Diverged)),
+            voided: count(|&it| it == Outcome::Void),
             bodies: bodies().map(|body| &body.exact).collect::<BTreeSet<_>>().len(),
             layouts: bodies().map(|body| &body.layout).collect::<BTreeSet<_>>().len(),
             parent_offspring: self.parent_offspring(latest),
-            best_before_learning: self.before_learning(&self.robots[self.champion]),
+            best_before_learning: self.before_learning(self.champion()),
             mean_before_learning: mean(self.ranked().filter_map(|robot| self.before_learning(robot))),
-            to_target: self.first_at_target.map(|place| {
-                before.map_or(0, |it| it.evaluations) + (place as u64 + 1) * self.batch.population.tries()
-            }),
+            to_target: self.first_at_target.map(|index| earlier + (index as u64 + 1) * tries),
             best_measures: world.named_measures(&champion.measures),
             mean_measures: world.named_measures(&mean_measures(measures)),
             engine: ENGINE_REVISION,
         }
     }
 
-    /// Pearson's correlation of each newborn's score with the mean of its parents'.
+    /// Pearson's correlation of each new child's score with the mean of its parents' scores.
     fn parent_offspring(&self, latest: &BTreeMap<u64, f64>) -> Option<f64> {
-        let pair = |member: &Scored| {
-            let pedigree = member.genome.pedigree;
-            let parents =
-                [pedigree.parent, pedigree.mate].into_iter().filter_map(|id| shown(*latest.get(&id?)?));
-            Some([mean(parents)?, shown(member.evaluation.score)?])
+        let pair = |Scored { genome, evaluation, .. }: &Scored| {
+            let parents = [genome.pedigree.parent, genome.pedigree.mate].into_iter();
+            Some([mean(parents.filter_map(|id| shown(*latest.get(&id?)?)))?, shown(evaluation.score)?])
         };
-        let newborn = self
-            .robots
-            .iter()
-            .filter(|member| OffspringFactory::birth_of(member.id) == self.batch.generation);
-        let pairs: Vec<[f64; 2]> = newborn.filter_map(pair).collect();
+        let is_new = |robot: &&Scored| OffspringFactory::birth_of(robot.id) == self.batch.generation;
+        let pairs: Vec<[f64; 2]> = self.robots.iter().filter(is_new).filter_map(pair).collect();
         let means = [mean(pairs.iter().map(|it| it[0]))?, mean(pairs.iter().map(|it| it[1]))?];
         let moment =
             |a: usize, b: usize| pairs.iter().map(|it| (it[a] - means[a]) * (it[b] - means[b])).sum::<f64>();
@@ -254,35 +234,34 @@ impl<'a> GenerationSummary<'a> {
 
     /// The champion, and then the best of the rest.
     pub(crate) fn top(&self, count: usize) -> Vec<Ranked> {
-        let row = |(rank, member): (u32, &Scored)| Ranked {
+        let row = |(rank, robot): (u32, &Scored)| Ranked {
             population: self.batch.population.name.clone(),
             generation: self.batch.generation,
             rank,
-            id: member.id,
-            score: member.evaluation.score,
-            genome: self.batch.population.encoding.write(member.learned.as_ref().unwrap_or(&member.genome)),
+            id: robot.id,
+            score: robot.evaluation.score,
+            genome: self.batch.population.encoding.write(robot.scoring_genome()),
         };
-        let rest = self.ranked().filter(|robot| robot.id != self.champion());
-        (1..).zip([&self.robots[self.champion]].into_iter().chain(rest)).take(count).map(row).collect()
+        let rest = self.ranked().filter(|robot| robot.id != self.champion().id);
+        (1..).zip([self.champion()].into_iter().chain(rest)).take(count).map(row).collect()
     }
 
-    /// Those whose ids are wanted, best first.
+    /// A row for each robot whose id is wanted, best first.
     pub(crate) fn individuals(&self, is_wanted: impl Fn(u64) -> bool) -> Vec<Individual> {
-        let row =
-            |(rank, robot @ Scored { genome, id, evaluation, assessment, .. }): (u32, &Scored)| Individual {
-                population: self.batch.population.name.clone(),
-                generation: self.batch.generation,
-                rank,
-                id: *id,
-                parent: genome.pedigree.parent,
-                mate: genome.pedigree.mate,
-                operator: genome.pedigree.operator,
-                score: evaluation.score,
-                score_before_learning: self.before_learning(robot),
-                measures: self.batch.run.world.named_measures(&evaluation.measures),
-                body: assessment.body.as_ref().map(|body| body.exact.clone()),
-                genome: self.batch.population.encoding.write(genome),
-            };
-        (1..).zip(self.ranked()).filter(|(_, member)| is_wanted(member.id)).map(row).collect()
+        let row = |(rank, robot): (u32, &Scored)| Individual {
+            population: self.batch.population.name.clone(),
+            generation: self.batch.generation,
+            rank,
+            id: robot.id,
+            parent: robot.genome.pedigree.parent,
+            mate: robot.genome.pedigree.mate,
+            operator: robot.genome.pedigree.operator,
+            score: robot.evaluation.score,
+            score_before_learning: self.before_learning(robot),
+            measures: self.batch.run.world.named_measures(&robot.evaluation.measures),
+            body: robot.assessment.body.as_ref().map(|body| body.exact.clone()),
+            genome: self.batch.population.encoding.write(&robot.genome),
+        };
+        (1..).zip(self.ranked()).filter(|(_, robot)| is_wanted(robot.id)).map(row).collect()
     }
 }

@@ -1,4 +1,4 @@
-//! Whether a robot has reached `budget.target`, or was only lucky.
+//! Whether a robot has reached `budget.target`, or scored that much only by chance.
 
 use base::Genome;
 use environment::{Interrupt, TrialResult};
@@ -6,11 +6,11 @@ use environment::{Interrupt, TrialResult};
 use crate::{EvaluationBatch, Executor, Floor, Participant, Scorecard, curriculum};
 
 /// A noisy robot's mean must be at the target after each of these numbers of fresh trials, in whole evaluations. The
-/// first turns away most lucky robots cheaply.
+/// smaller number rejects most chance hits cheaply.
 const CONFIRMATIONS: [usize; 2] = [8, 32];
 
-/// Whether a robot that scored the target with this record does so on fresh starts too, against the same opponents.
-/// `floor` is that of its generation.
+/// Whether a robot that scored the target with this scorecard does so on fresh starts too, against the same opponents.
+/// `floor` is the floor of the robot's generation.
 pub(crate) fn is_confirmed(
     batch: &EvaluationBatch,
     genome: &Genome,
@@ -35,7 +35,7 @@ pub(crate) fn is_confirmed(
         fresh.extend(executor.map(&rounds, evaluate)?);
         let results = || fresh.iter().flat_map(|scorecard| &scorecard.results);
         let floor = floor.lowered(results());
-        // Each is set against the target before the sum, whose rounding could put a row of exact hits below it.
+        // The target is subtracted before the sum, whose rounding could put a row of exact hits below the target.
         let lead: f64 = fresh.iter().map(|scorecard| scorecard.evaluation(world, floor).score - target).sum();
         if lead < 0.0 || !results().any(TrialResult::is_scored) {
             return Ok(false);

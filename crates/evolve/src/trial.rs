@@ -6,7 +6,7 @@ use replay::{Contestant, Origin, Recording};
 
 use crate::{Floor, Population, RunControl};
 
-/// A robot that has been entered for trials.
+/// A robot that is to play trials.
 pub struct Participant {
     /// The robot, ready to start, or why it cannot. A robot that cannot start forfeits each trial.
     pub robot: Result<PreparedRobot, Failure>,
@@ -34,10 +34,10 @@ impl From<Result<PreparedRobot, Failure>> for Participant {
     }
 }
 
-/// Who sits where in a bout: `None` for the robot that is being evaluated, and a number for each opponent.
+/// The robots of a bout, in order: `None` for the robot that is being evaluated, and an index for each opponent.
 pub type Seats = Vec<Option<usize>>;
 
-/// Which seat is that of the robot that is being evaluated.
+/// The seat of the robot that is being evaluated.
 pub fn own_seat(seats: &Seats) -> usize {
     seats.iter().position(Option::is_none).expect("a robot has a seat in each of its bouts")
 }
@@ -47,7 +47,7 @@ pub fn duels(opponents: usize) -> Vec<Seats> {
     if opponents == 0 { vec![vec![None]] } else { (0..opponents).map(|it| vec![None, Some(it)]).collect() }
 }
 
-/// The robots that can start, and the trial that leaves each on the side that it would have had.
+/// The robots that can start, and the trial that leaves each of them on the side that it would have had.
 pub fn line_up<'a>(participants: &[&'a Participant], trial: Trial) -> (Vec<&'a PreparedRobot>, Trial) {
     let robots = participants.iter().filter_map(|it| it.robot.as_ref().ok()).collect();
     (robots, Trial { swapped: trial.swapped != participants[0].robot.is_err(), ..trial })
@@ -59,7 +59,7 @@ pub type TrialCache = Cache<Vec<TrialResult>>;
 /// Plays the trials of one world, on the thread that calls it.
 #[derive(Clone, Copy)]
 pub struct TrialRunner<'a> {
-    /// The world.
+    /// The world in which trials are played.
     pub world: &'a Environment,
     control: Option<&'a RunControl<'a>>,
     cache: Option<&'a TrialCache>,
@@ -99,7 +99,7 @@ impl<'a> TrialRunner<'a> {
         Ok(results)
     }
 
-    /// Plays one trial, and returns each participant's result. Those that can start play without those that cannot.
+    /// Plays one trial, and returns each participant's result. A robot that cannot start forfeits, and the rest play on.
     pub fn play(&self, participants: &[&Participant], trial: Trial) -> Result<Vec<TrialResult>, Interrupt> {
         let (robots, trial) = line_up(participants, trial);
         let play = || {
@@ -131,15 +131,11 @@ impl<'a> TrialRunner<'a> {
         }
         let (present, absent): (Vec<_>, Vec<_>) =
             (0..participants.len()).partition(|&it| participants[it].robot.is_ok());
-        let (played, mut recording) = self.world.record(
-            &robots,
-            seated,
-            &Vec::from_iter(present.iter().map(|&it| names[it])),
-            title,
-        )?;
+        let present_names = Vec::from_iter(present.iter().map(|&it| names[it]));
+        let (played, mut recording) = self.world.record(&robots, seated, &present_names, title)?;
         let results = with_forfeits(participants, played);
 
-        // Those that forfeited come last, because objects name their contestants by place.
+        // Robots that forfeited come last, because objects name their contestants by index.
         recording.contestants.extend(absent.iter().map(|&it| Contestant::named(names[it])));
         let floor = Floor::under(self.world, &results);
         for (contestant, &robot) in recording.contestants.iter_mut().zip(present.iter().chain(&absent)) {
@@ -152,7 +148,7 @@ impl<'a> TrialRunner<'a> {
     }
 }
 
-/// Each participant's result, from the results of those that could start.
+/// Each participant's result, from the results of the robots that could start.
 fn with_forfeits(participants: &[&Participant], played: Vec<TrialResult>) -> Vec<TrialResult> {
     let mut played = played.into_iter();
     let result = |participant: &&Participant| match participant.robot {

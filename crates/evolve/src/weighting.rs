@@ -19,47 +19,42 @@ pub struct Scorecard {
 }
 
 impl Scorecard {
-    /// What all the results come to.
+    /// The robot's evaluation over all its results.
     pub fn evaluation(&self, world: &Environment, floor: Floor) -> Evaluation {
-        self.weighting.evaluation(world, &self.results, self.bouts.len(), floor)
+        self.evaluation_of(world, &self.results, floor)
+    }
+
+    /// The robot's evaluation over some of its `results`: those of a single trial, or as many from each bout in turn.
+    pub(crate) fn evaluation_of(
+        &self,
+        world: &Environment,
+        results: &[TrialResult],
+        floor: Floor,
+    ) -> Evaluation {
+        let (Weighting { missed, solo }, encounters) = (self.weighting, self.bouts.len());
+        let solo_trials = if solo > 0.0 { results.len() / encounters } else { 0 };
+        let (opposed, alone) = results.split_at(results.len() - solo_trials);
+        let of = |trials| Evaluation::of(world, trials, floor);
+        let counts = |trials: &[TrialResult]| trials.iter().any(|trial| floor.score(trial).is_some());
+        let played =
+            if counts(opposed) && counts(alone) { blend(of(opposed), of(alone), solo) } else { of(results) };
+        let missed_share = missed as f64 / (missed + encounters) as f64;
+        Evaluation { score: floor.mean_with_failures(played.score, missed_share), ..played }
     }
 }
 
 /// How much each of a robot's encounters counts. By default all count alike.
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub struct Weighting {
-    /// Rounds of a knockout that the robot did not reach. Each counts as an encounter of failed trials.
+    /// How many rounds of a knockout the robot did not reach. Each counts as an encounter of failed trials.
     pub missed: usize,
-    /// Unless this is zero, the robot was alone in its last encounter, which is this share of its score.
+    /// The share of the score that comes from the last encounter, in which the robot was alone. Zero if there was none.
     #[serde(default, skip_serializing_if = "is_zero")]
     pub solo: f64,
 }
 
 pub(crate) fn is_zero(share: &f64) -> bool {
     *share == 0.0
-}
-
-impl Weighting {
-    /// What some results come to. They are those of a single trial, or as many from each of the `encounters` in turn.
-    pub fn evaluation(
-        self,
-        world: &Environment,
-        results: &[TrialResult],
-        encounters: usize,
-        floor: Floor,
-    ) -> Evaluation {
-        let solo_trials = if self.solo > 0.0 { results.len() / encounters } else { 0 };
-        let (opposed, alone) = results.split_at(results.len() - solo_trials);
-        let of = |trials| Evaluation::of(world, trials, floor);
-        let counts = |trials: &[TrialResult]| trials.iter().any(|trial| floor.score(trial).is_some());
-        let played = if counts(opposed) && counts(alone) {
-            blend(of(opposed), of(alone), self.solo)
-        } else {
-            of(results)
-        };
-        let missed_share = self.missed as f64 / (self.missed + encounters) as f64;
-        Evaluation { score: floor.mean_with_failures(played.score, missed_share), ..played }
-    }
 }
 
 /// The weighted mean of two evaluations, in which the second has this share.

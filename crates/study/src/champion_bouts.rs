@@ -2,47 +2,41 @@
 
 use base::ENGINE_REVISION;
 use config::{Error, Run};
-use environment::{Environment, Interrupt, Trial};
+use environment::{Interrupt, Trial};
 use evolve::{Executor, Floor, Participant, Population, TrialRunner};
 use replay::Recording;
 
-use crate::progress::RunProgress;
-use crate::store::{Bout, Store};
+use crate::progress::StoredRun;
+use crate::store::Bout;
 
-/// The champions of one generation, ready to play.
+/// One round of champion bouts: the best few robots of each population after one generation, ready to play.
 pub(crate) struct ChampionBouts<'a> {
     run: Run<'a>,
     generation: u32,
-    /// For each population: the generation of its champions, which is earlier if it has ended.
+    /// For each population: the generation of its champions, which is earlier if the population has ended.
     generations: Vec<u32>,
-    /// By population, then by rank.
+    /// The robots, by population and then by rank.
     participants: Vec<Vec<Participant>>,
 }
 
-/// The best few of a generation, ready for a world.
-pub(crate) fn champions(
-    world: &Environment,
-    population: &Population,
+/// The best few robots of a generation of the population at an index, ready for trials.
+pub(crate) fn top_participants(
+    StoredRun { run, store, .. }: &StoredRun,
+    population: usize,
     generation: u32,
     most: usize,
-    store: &Store,
 ) -> Result<Vec<Participant>, Error> {
-    let top = store.top(&population.name, generation)?;
-    let genomes = top.iter().take(most).map(|it| population.encoding.read(&it.genome));
-    genomes
-        .map(|genome| {
-            Ok(Participant::new(world, &population.encoding, &genome.map_err(|it| store.damaged(it))?))
-        })
-        .collect()
+    let Population { name, encoding, .. } = &run.condition.populations[population];
+    let read = |genes| encoding.read(genes).map_err(|fault| store.damaged(fault));
+    let participant = |genes| Ok(Participant::new(&run.condition.world, encoding, &read(genes)?));
+    store.top(name, generation)?.iter().take(most).map(|it| participant(&it.genome)).collect()
 }
 
-/// Whether a meeting's bouts are stored, and were between the champions that it would now have. They were not if
+/// Whether a round's stored `bouts` exist, and were between the champions that the round would now have. They were not if
 /// a population that had ended has since been given more generations.
-pub(crate) fn was_held(run: Run, progress: &RunProgress, generation: u32, bouts: &[Bout]) -> bool {
-    let due = |name: &str| {
-        let index = run.condition.populations.iter().position(|population| population.name == name);
-        index.map(|index| progress.generation(index).min(generation))
-    };
+pub(crate) fn are_current(stored: &StoredRun, generation: u32, bouts: &[Bout]) -> bool {
+    let reached = |index| stored.progress.generation(index).min(generation);
+    let due = |name: &str| stored.run.condition.population_index(name).map(reached);
     let is_current = |it: &Bout| {
         [due(&it.population_a), due(&it.population_b)] == [it.generation_a, it.generation_b].map(Some)
     };
@@ -50,20 +44,16 @@ pub(crate) fn was_held(run: Run, progress: &RunProgress, generation: u32, bouts:
 }
 
 impl<'a> ChampionBouts<'a> {
-    pub(crate) fn call(
-        run: Run<'a>,
-        progress: &RunProgress,
-        generation: u32,
-        store: &Store,
-    ) -> Result<Self, Error> {
-        let generations: Vec<u32> = progress.generations().into_iter().map(|it| it.min(generation)).collect();
-        let participants = (run.condition.populations.iter().zip(&generations))
-            .map(|(population, &own)| champions(&run.condition.world, population, own, usize::MAX, store));
-        Ok(Self { run, generation, participants: participants.collect::<Result<_, _>>()?, generations })
+    /// Reads and prepares the robots of the round that follows a generation.
+    pub(crate) fn load(stored: &StoredRun<'a>, generation: u32) -> Result<Self, Error> {
+        let generations = Vec::from_iter(stored.progress.generations().iter().map(|&it| it.min(generation)));
+        let top = |(population, &own)| top_participants(stored, population, own, usize::MAX);
+        let participants = generations.iter().enumerate().map(top).collect::<Result<_, _>>()?;
+        Ok(Self { run: stored.run, generation, participants, generations })
     }
 
-    /// Plays each champion against each of every other population. Each pair has starting poses of its own.
-    pub(crate) fn hold(&self, executor: &Executor) -> Result<Vec<Bout>, Error> {
+    /// Plays each champion against each champion of every other population. Each pair has starting poses of its own.
+    pub(crate) fn play(&self, executor: &Executor) -> Result<Vec<Bout>, Error> {
         let (world, populations) = (&self.run.condition.world, &self.run.condition.populations);
         let seed = self.run.seed().name("meeting").number(self.generation.into());
         let ranks = |(index, top): (usize, &Vec<Participant>)| (0..top.len()).map(move |rank| (index, rank));
@@ -75,10 +65,9 @@ impl<'a> ChampionBouts<'a> {
                 schedule.extend((1..).zip(trials).map(|(number, trial)| (a, b, number, trial)));
             }
         }
+        let runner = executor.runner(world);
         let played = executor.map(&schedule, |&((a, rank_a), (b, rank_b), _, trial)| {
-            executor
-                .runner(world)
-                .play(&[&self.participants[a][rank_a], &self.participants[b][rank_b]], trial)
+            runner.play(&[&self.participants[a][rank_a], &self.participants[b][rank_b]], trial)
         })?;
         let floor = Floor::under(world, played.iter().flatten());
         let bouts =
@@ -101,39 +90,28 @@ impl<'a> ChampionBouts<'a> {
         Ok(bouts.collect())
     }
 
-    /// The robots and the trial of one of its bouts.
+    /// The robots and the trial of one of the round's bouts.
     pub(crate) fn line_up(&self, bout: &Bout) -> Option<([&Participant; 2], Trial)> {
-        let participant = |name: &str, rank: u32| {
-            let index =
-                self.run.condition.populations.iter().position(|population| population.name == name)?;
-            self.participants[index].get(rank as usize - 1)
+        let find = |name, rank: u32| {
+            self.participants[self.run.condition.population_index(name)?].get(rank as usize - 1)
         };
-        let participants =
-            [participant(&bout.population_a, bout.rank_a)?, participant(&bout.population_b, bout.rank_b)?];
-        Some((
-            participants,
-            Trial { seed: bout.seed, start: bout.start, swapped: bout.swapped, ..Trial::default() },
-        ))
+        let trial = Trial { seed: bout.seed, start: bout.start, swapped: bout.swapped, ..Trial::default() };
+        Some(([find(&bout.population_a, bout.rank_a)?, find(&bout.population_b, bout.rank_b)?], trial))
     }
 
-    /// Plays one of its bouts again, and records it.
+    /// Plays one of the round's bouts again, and records it.
     pub(crate) fn record_bout(&self, bout: &Bout) -> Result<Option<Recording>, Interrupt> {
         let Some((participants, trial)) = self.line_up(bout) else { return Ok(None) };
         let (a, b) = (&*bout.population_a, &*bout.population_b);
-        self.record(&participants, &[a, b], trial, format!("{a} against {b}, generation {}", self.generation))
+        self.record(&participants, &[a, b], trial, format!("{a} against {b}"))
     }
 
-    /// Records a population's best alone, from the same start in every generation.
+    /// Records a population's champion alone, from the same start in every generation.
     pub(crate) fn record_alone(&self, population: usize) -> Result<Option<Recording>, Interrupt> {
         let trial = self.run.condition.world.trials(self.run.seed().name("alone"))[0];
         let trial = Trial { generation: Some(self.generations[population]), ..trial };
         let name = &*self.run.condition.populations[population].name;
-        self.record(
-            &[&self.participants[population][0]],
-            &[name],
-            trial,
-            format!("{name} alone, generation {}", self.generation),
-        )
+        self.record(&[&self.participants[population][0]], &[name], trial, format!("{name} alone"))
     }
 
     fn record(
@@ -141,12 +119,12 @@ impl<'a> ChampionBouts<'a> {
         participants: &[&Participant],
         names: &[&str],
         trial: Trial,
-        title: String,
+        subject: String,
     ) -> Result<Option<Recording>, Interrupt> {
-        let runner = TrialRunner::new(&self.run.condition.world);
-        let Some((_, mut recording)) = runner.record(participants, names, trial, &title)? else {
-            return Ok(None);
-        };
+        let title = format!("{subject}, generation {}", self.generation);
+        let recorded =
+            TrialRunner::new(&self.run.condition.world).record(participants, names, trial, &title)?;
+        let Some((_, mut recording)) = recorded else { return Ok(None) };
         recording.origin.replicate = Some(self.run.replicate);
         recording.origin.generation = Some(self.generation);
         Ok(Some(recording))

@@ -1,10 +1,10 @@
-//! What analysing and publishing a run take.
+//! What analysing and publishing a run need.
 
-use config::{Champion, Error, Kinds, Run};
+use config::{Champion, Error, Kinds};
 use evolve::{Executor, Population};
 
+use crate::progress::StoredRun;
 use crate::results::Results;
-use crate::store::Store;
 
 /// A study's results folder, and the means to play its trials.
 #[derive(Clone, Copy)]
@@ -18,15 +18,13 @@ impl Context<'_> {
     /// The champion of a population's latest generation, if it has had one.
     pub(crate) fn latest_champion(
         &self,
-        run: Run,
+        StoredRun { run, store, .. }: &StoredRun,
         population: &Population,
-        store: &Store,
     ) -> Result<Option<Champion>, Error> {
         let Some(last) = store.last(&population.name)? else { return Ok(None) };
         let genes = store.top(&population.name, last.generation)?.swap_remove(0).genome;
         let schedule = store.checkpoint(&population.name)?.schedule;
-        Champion::stored(self.results.study, run, last, genes, schedule, self.kinds)
-            .map(Some)
-            .map_err(|fault| store.damaged(fault))
+        let champion = Champion::stored(self.results.study, *run, last, genes, schedule, self.kinds);
+        champion.map(Some).map_err(|fault| store.damaged(fault))
     }
 }

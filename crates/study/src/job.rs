@@ -4,7 +4,7 @@ use std::str::FromStr;
 
 use config::{Error, Kinds, Run, Study};
 
-use crate::analyst::Analyst;
+use crate::analyser::Analyser;
 use crate::claim;
 use crate::results::Results;
 use crate::runner::Runner;
@@ -13,13 +13,13 @@ use crate::session::{Options, Progress, RunMode, Session};
 /// One of the jobs among which a study's runs are dealt out, in their order.
 #[derive(Clone, Copy, Debug)]
 pub struct Job {
-    /// Counted from one.
+    /// The job's number, counted from one.
     pub number: usize,
-    /// How many there are.
+    /// How many jobs there are.
     pub count: usize,
 }
 
-/// `NUMBER/COUNT`.
+/// Reads `NUMBER/COUNT`.
 impl FromStr for Job {
     type Err = &'static str;
 
@@ -33,13 +33,13 @@ impl FromStr for Job {
 }
 
 impl Job {
-    /// Makes a folder ready for so many jobs, and gives those that have work to do.
+    /// Makes a folder ready for `count` jobs, and returns the jobs that have work to do.
     pub fn enlist(count: usize, study: &Study, kinds: &Kinds, options: &Options) -> Result<Vec<Self>, Error> {
         let session = Session::new(study, kinds, options, RunMode::Study)?;
         let _lock = claim::claim(session.results, kinds, options.across_revisions)?;
-        let (analyst, runs, mut wanted) = (Analyst::new(&session)?, study.runs(), Vec::new());
+        let (analyser, runs, mut wanted) = (Analyser::new(&session)?, study.runs(), Vec::new());
         for job in (1..=count).map(|number| Self { number, count }) {
-            if !are_complete(&analyst, &job.own(&runs))? {
+            if !are_complete(&analyser, &job.own(&runs))? {
                 wanted.push(job);
             }
         }
@@ -50,7 +50,7 @@ impl Job {
         runs.iter().copied().skip(self.number - 1).step_by(self.count).collect()
     }
 
-    /// Takes its runs to their ends. If the study is then complete, it writes the tables and calls `then`.
+    /// Takes the job's runs to their ends. If the study is then complete, writes the tables and calls `then`.
     pub fn run<T>(
         self,
         study: &Study,
@@ -63,32 +63,32 @@ impl Job {
         let (_lock, done) = claim::share(results, &own, kinds, options.across_revisions)?;
         session.begin(&own, done);
         session.each(&own, |run| match claim::run(results, run)? {
-            Some(_lock) => Runner::begin(&session, run)?.finish(),
+            Some(_lock) => Runner::run(&session, run),
             None => Ok(()),
         })?;
 
         // A run that ended before its panel did is left to the jobs that end later.
         let has_panel = study.conditions.iter().any(|it| it.is_contest());
-        let analyst = Analyst::new(&session)?;
+        let analyser = Analyser::new(&session)?;
         session.each(if has_panel { &all } else { &own }, |run| {
-            let is_due = analyst.missing(run)?.is_some_and(|it| !it.is_empty());
+            let is_due = analyser.missing(run)?.is_some_and(|it| !it.is_empty());
             if is_due
                 && let Some(_lock) = claim::run(results, run)?
-                && analyst.analyse(run)?
+                && analyser.analyse(run)?
             {
                 (session.report)(Progress::Analysed { done: 1, total: 1 });
             }
             Ok(())
         })?;
-        let is_last = are_complete(&Analyst::new(&session)?, &all)?;
+        let is_last = are_complete(&Analyser::new(&session)?, &all)?;
         is_last.then(|| results.publish(then)).transpose()
     }
 }
 
-/// It looks from the last, which is the likeliest to be unfinished.
-fn are_complete(analyst: &Analyst, runs: &[Run]) -> Result<bool, Error> {
+/// Whether all these runs have ended and been analysed. The last is the likeliest to be unfinished, so it comes first.
+fn are_complete(analyser: &Analyser, runs: &[Run]) -> Result<bool, Error> {
     for &run in runs.iter().rev() {
-        if analyst.missing(run)?.is_none_or(|it| !it.is_empty()) {
+        if analyser.missing(run)?.is_none_or(|it| !it.is_empty()) {
             return Ok(false);
         }
     }

@@ -1,7 +1,7 @@
 //! Runs a study into a results folder, alone or on a cluster, and analyses what was run. It knows no simulator. Internal
 //! to Rabbitstew: no stable interface.
 //!
-//! Each module imports only those in the groups below its own.
+//! A module imports only from its own group and the groups below, and no two modules import each other.
 
 // Commands.
 pub mod estimate;
@@ -12,7 +12,7 @@ mod verify;
 mod worker;
 
 // The runs of one command.
-mod analyst;
+mod analyser;
 mod runner;
 mod session;
 mod slices;

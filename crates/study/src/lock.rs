@@ -11,15 +11,15 @@ use std::time::Duration;
 
 use config::Error;
 
-/// The live page holds a lock for an instant, to see whether anyone else does.
-const PATIENCE: Duration = Duration::from_millis(100);
+/// The wait before a second try. The live page holds a lock for an instant, to see whether anyone else does.
+const RETRY_DELAY: Duration = Duration::from_millis(100);
 
 /// Whom a lock keeps out.
 #[derive(Clone, Copy)]
 pub(crate) enum Mode {
-    /// Only those who want an exclusive lock. The file must be open for reading.
+    /// Keeps out only those who want an exclusive lock. The file must be open for reading.
     Shared,
-    /// Everyone. The file must be open for writing.
+    /// Keeps out everyone. The file must be open for writing.
     Exclusive,
 }
 
@@ -48,16 +48,14 @@ pub(crate) fn open(path: &Path) -> io::Result<File> {
 /// Locks the file at a path, unless someone else has it.
 pub(crate) fn take(path: &Path, mode: Mode) -> Result<Option<Lock>, Error> {
     let attempt = || Lock::on(open(path).map_err(TryLockError::Error)?, mode);
-    let second_try = |_| {
-        std::thread::sleep(PATIENCE);
+    let retry = |_| {
+        std::thread::sleep(RETRY_DELAY);
         attempt()
     };
-    match attempt().or_else(second_try) {
+    match attempt().or_else(retry) {
         Ok(lock) => Ok(Some(lock)),
         Err(TryLockError::WouldBlock) => Ok(None),
-        Err(TryLockError::Error(error)) => {
-            Err(Error::in_file(path, format_args!("cannot be locked: {error}")))
-        }
+        Err(TryLockError::Error(why)) => Err(Error::in_file(path, format_args!("cannot be locked: {why}"))),
     }
 }
 

@@ -12,7 +12,7 @@ use crate::store::{Pending, Store};
 /// The most work that a crash can cost, however long a generation takes.
 const SAVE_INTERVAL: Duration = Duration::from_secs(2);
 
-/// A brood's place among those of its generation, and a genome's place in the brood.
+/// The index of a batch among the batches of its generation, and the index of a genome in that batch.
 pub(crate) type Candidate = (usize, usize);
 
 pub(crate) struct PendingResults<'a> {
@@ -24,7 +24,7 @@ pub(crate) struct PendingResults<'a> {
 }
 
 impl<'a> PendingResults<'a> {
-    /// With whatever an earlier command saved.
+    /// Starts with the assessments that an earlier command saved.
     pub(crate) fn resume(batches: &'a [EvaluationBatch<'a>], store: &'a Store) -> Result<Self, Error> {
         let mut found = BTreeMap::new();
         for (index, batch) in batches.iter().enumerate() {
@@ -39,7 +39,7 @@ impl<'a> PendingResults<'a> {
         (0..self.batches[batch].offspring.genomes.len()).map(move |place| (batch, place))
     }
 
-    /// Those that have no assessment yet.
+    /// The genomes that have no assessment yet.
     pub(crate) fn missing(&self) -> Vec<Candidate> {
         let all = (0..self.batches.len()).flat_map(|batch| self.candidates(batch));
         all.filter(|it| !self.found.contains_key(it)).collect()
@@ -51,7 +51,7 @@ impl<'a> PendingResults<'a> {
         if self.saved.elapsed() > SAVE_INTERVAL { self.save() } else { Ok(()) }
     }
 
-    /// All of them, brood by brood. If any is missing, the run has been stopped.
+    /// All the assessments, batch by batch. If any is missing, the run has been stopped, and the rest are saved.
     pub(crate) fn close(mut self) -> Result<Vec<Vec<Assessment>>, Error> {
         if !self.missing().is_empty() {
             return self.save().and(Err(Error::Stopped));

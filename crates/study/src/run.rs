@@ -4,12 +4,12 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use config::{Error, Kinds, Study};
 
-use crate::analyst::Analyst;
+use crate::analyser::Analyser;
 use crate::claim;
 use crate::results::Results;
 use crate::runner::Runner;
 use crate::session::{Options, Progress, RunMode, Session};
-use crate::slices::send_away;
+use crate::slices::evolve_remotely;
 
 /// Runs and analyses a study. `then` is called with whatever there is, stopped or not, while the folder is still
 /// locked.
@@ -25,17 +25,17 @@ pub fn run<T>(
     session.begin(&runs, done);
 
     let evolve = |run| {
-        let sent = send_away(&session, run);
+        let sent = evolve_remotely(&session, run);
         // After a stop there is no more to evolve, and this only publishes.
         if sent.is_err() {
             session.executor.control.halt();
         }
-        sent.and(Runner::begin(&session, run).and_then(Runner::finish))
+        sent.and(Runner::run(&session, run))
     };
     let outcome = session.each(&runs, evolve).and_then(|()| {
-        let (analyst, analysed) = (Analyst::new(&session)?, AtomicUsize::new(0));
+        let (analyser, analysed) = (Analyser::new(&session)?, AtomicUsize::new(0));
         session.each(&runs, |run| {
-            let had_work = analyst.analyse(run)?;
+            let had_work = analyser.analyse(run)?;
             let done = analysed.fetch_add(1, Ordering::Relaxed) + 1;
             if had_work {
                 (session.report)(Progress::Analysed { done, total: runs.len() });

@@ -12,7 +12,7 @@ use crate::store::Store;
 pub(crate) struct ChangingEvolution<'a> {
     pub evolution: Evolution<'a>,
     run: Run<'a>,
-    pub population: &'a Population,
+    population: &'a Population,
     /// The search's settings, with every change so far.
     settings: Value,
     /// The changes, by the generation from which they hold.
@@ -22,7 +22,7 @@ pub(crate) struct ChangingEvolution<'a> {
 }
 
 impl<'a> ChangingEvolution<'a> {
-    /// Takes up where the store leaves off.
+    /// Resumes a population from its run's file, with every stored change applied.
     pub(crate) fn resume(
         run: Run<'a>,
         population: &'a Population,
@@ -32,20 +32,18 @@ impl<'a> ChangingEvolution<'a> {
         let name = &population.name;
         let own = store.changes()?.into_iter().filter(|change| change.population == *name);
         let changes: BTreeMap<_, _> = own.map(|change| (change.generation, change.search)).collect();
-        let (first, all) = (
-            &run.condition.settings.populations[name].search,
-            changes.values().flat_map(Map::clone).collect(),
-        );
+        let original = &run.condition.settings.populations[name].search;
+        let all = changes.values().flat_map(Map::clone).collect();
         let (driver, settings) =
-            changed_search(population, first, &all, kinds).map_err(|fault| store.damaged(fault))?;
+            changed_search(population, original, &all, kinds).map_err(|it| store.damaged(it))?;
         let checkpoint = store.last(name)?.map(|_| store.checkpoint(name)).transpose()?;
-        let evolution = Evolution::new(run.context(), population, driver, checkpoint)
-            .map_err(|fault| store.damaged(fault))?;
+        let evolution = Evolution::new(run.context(), population, driver, checkpoint);
+        let evolution = evolution.map_err(|fault| store.damaged(fault))?;
         Ok(Self { evolution, run, population, settings, changes, requested: Map::new() })
     }
 
-    /// Makes and stores the changes that are due before a generation: the study's, and those `steered` that would
-    /// make a difference. A steered change that the search refuses is left unmade.
+    /// Applies and stores the changes that are due before a generation: the study's own, and any `steered` from the live
+    /// page that would make a difference. A steered change that the search refuses is ignored.
     pub(crate) fn apply_changes(
         &mut self,
         generation: u32,

@@ -12,8 +12,7 @@ use evolve::{Executor, shown};
 
 use crate::cluster::{Cluster, POLL, Transport};
 use crate::context::Context;
-use crate::progress::RunProgress;
-use crate::publish;
+use crate::progress::{RunProgress, total_generations};
 use crate::results::Results;
 use crate::steering::Steering;
 
@@ -24,28 +23,28 @@ pub(crate) const REFRESH: Duration = Duration::from_secs(15);
 pub struct Options<'a> {
     /// The results folder.
     pub folder: &'a Path,
-    /// With none, there is one for each core.
+    /// How many threads play trials. With no number, there is one for each core.
     pub threads: Option<usize>,
-    /// The way to workers, which then play nearly all trials.
+    /// The connection to a cluster's workers, which then play nearly all trials.
     pub transport: Option<&'a dyn Transport>,
-    /// Go on with runs that another engine revision began.
+    /// Whether to go on with runs that another engine revision began.
     pub across_revisions: bool,
-    /// Set this, from any thread, to stop.
+    /// A flag that any thread may set to stop the study.
     pub stop: &'a AtomicBool,
-    /// Called from any thread.
+    /// A callback for progress, which may be called from any thread.
     pub report: &'a (dyn Fn(Progress) + Sync),
 }
 
-/// What has just happened.
+/// What has just happened in a running study.
 #[expect(missing_docs, reason = "each variant explains its fields")]
 pub enum Progress<'a> {
-    /// So many of all the runs' generations were stored by earlier commands.
+    /// The command has begun. Earlier commands stored `done` of the `total` generations of all runs.
     Begun { done: u64, total: u64 },
-    /// A generation is stored, with each population's best score. This command has played so many trials.
+    /// A generation is stored, with each population's `best` score. This command has played this many `trials`.
     Stored { run: Run<'a>, generation: u32, best: Vec<(&'a str, f64)>, done: u64, trials: u64 },
     /// The live page has paused a run.
     Paused,
-    /// A run has been analysed, and is one of so many that are.
+    /// A run has been analysed, which makes `done` of the `total` runs.
     Analysed { done: usize, total: usize },
 }
 
@@ -56,18 +55,18 @@ pub(crate) struct Session<'a> {
     pub executor: Executor<'a>,
     pub cluster: Option<Cluster<'a>>,
     pub report: &'a (dyn Fn(Progress) + Sync),
-    /// Generations.
+    /// How many generations are stored, over all runs.
     done: AtomicU64,
-    /// When the tables are next due.
+    /// When the tables are next to be written.
     refresh: Mutex<Instant>,
 }
 
 /// How much of a study is this process's to do.
 #[derive(Clone, Copy)]
 pub(crate) enum RunMode {
-    /// All of it.
+    /// The whole study.
     Study,
-    /// Some runs and their files, beside other processes. None of them keeps the tables up to date.
+    /// Some runs and their files, beside other processes. No job keeps the tables up to date.
     Job,
     /// On a worker: one run's generations, up to the first that ends after a time, and no file but the run's own.
     Slice { until: Instant },
@@ -97,65 +96,57 @@ impl<'a> Session<'a> {
         Context { results: self.results, kinds: self.kinds, executor: &self.executor }
     }
 
-    /// Says that so many generations of these runs were stored by earlier commands.
+    /// Reports that earlier commands stored `done` generations of these runs.
     pub(crate) fn begin(&self, runs: &[Run], done: u64) {
         self.done.store(done, Ordering::Relaxed);
-        (self.report)(Progress::Begun {
-            done,
-            total: runs.iter().map(|it| u64::from(it.condition.generations())).sum(),
-        });
+        (self.report)(Progress::Begun { done, total: total_generations(runs) });
     }
 
-    /// Whether it writes champions, replays and the like.
+    /// Whether this process writes champions, replays and snapshots.
     pub(crate) fn publishes(&self) -> bool {
         !matches!(self.mode, RunMode::Slice { .. })
     }
 
-    /// Works through the runs in order, with enough of them under way that no core waits while one breeds or writes.
-    /// The trials themselves are all played on the referee's pool, or on the cluster.
+    /// Works through the runs in order, with enough of them under way that no core waits while one mutates or writes.
+    /// The trials themselves are all played on the executor's pool, or on the cluster.
     pub(crate) fn each<'r>(
         &self,
         runs: &[Run<'r>],
         work: impl Fn(Run<'r>) -> Result<(), Error> + Sync,
     ) -> Result<(), Error> {
         let (next, cluster) = (AtomicUsize::new(0), self.cluster.as_ref());
-        cluster.inspect(|it| it.expect(runs.len()));
-        let take = |&run: &Run<'r>| {
-            self.executor.control.check()?;
-            work(run)?;
-            cluster.inspect(|it| it.strike_off());
+        cluster.inspect(|it| it.runs_left.store(runs.len(), Ordering::Relaxed));
+        let drive = || {
+            let mut guard = HaltOnDrop(Some(&self.executor));
+            while let Some(&run) = runs.get(next.fetch_add(1, Ordering::Relaxed)) {
+                self.executor.control.check()?;
+                work(run)?;
+                cluster.map(|it| it.runs_left.fetch_sub(1, Ordering::Relaxed));
+            }
+            guard.0 = None;
             Ok(())
         };
-        let drive = || {
-            let mut queue = std::iter::from_fn(|| runs.get(next.fetch_add(1, Ordering::Relaxed)));
-            let mut guard = HaltOnDrop(Some(&self.executor));
-            queue.try_for_each(take).map(|()| guard.0 = None)
-        };
-        let mut errors: Vec<Error> = std::thread::scope(|scope| {
+        let errors: Vec<Error> = std::thread::scope(|scope| {
             let mut drivers = Vec::new();
             loop {
-                let wanted = cluster.map_or(self.executor.pool.current_num_threads(), Cluster::breadth);
-                drivers.extend((drivers.len()..wanted.min(runs.len())).map(|_| scope.spawn(drive)));
+                let threads = self.executor.pool.current_num_threads();
+                let wanted = cluster.map_or(threads, Cluster::concurrent_runs).min(runs.len());
+                drivers.extend((drivers.len()..wanted).map(|_| scope.spawn(drive)));
                 // More workers may join a cluster.
-                if cluster.is_none()
-                    || drivers.len() == runs.len()
-                    || drivers.iter().any(ScopedJoinHandle::is_finished)
-                {
+                let may_grow = cluster.is_some() && drivers.len() < runs.len();
+                if !may_grow || drivers.iter().any(ScopedJoinHandle::is_finished) {
                     break;
                 }
                 std::thread::sleep(POLL);
             }
-            drivers
-                .into_iter()
-                .filter_map(|it| it.join().unwrap_or_else(|panic| resume_unwind(panic)).err())
-                .collect()
+            let ended = drivers.into_iter().map(|it| it.join().unwrap_or_else(|panic| resume_unwind(panic)));
+            ended.filter_map(Result::err).collect()
         });
-        // One failure stops the other runs, and is the news.
-        errors.sort_by_key(|error| matches!(error, Error::Stopped));
-        errors.into_iter().next().map_or(Ok(()), Err)
+        // One failure stops the other runs, and is the error to report.
+        errors.into_iter().min_by_key(|error| matches!(error, Error::Stopped)).map_or(Ok(()), Err)
     }
 
-    /// Says that a generation is stored, which has completed so many of the run's.
+    /// Reports that a generation is stored, which has added `gained` to the run's count of generations done.
     pub(crate) fn announce(
         &self,
         run: Run,
@@ -166,29 +157,24 @@ impl<'a> Session<'a> {
         let latest = progress.last.iter().flatten();
         let best = latest.filter_map(|last| Some((last.population.as_str(), shown(last.best)?))).collect();
         let done = self.done.fetch_add(gained.into(), Ordering::Relaxed) + u64::from(gained);
-        (self.report)(Progress::Stored {
-            run,
-            generation,
-            best,
-            done,
-            trials: self.executor.control.played(),
-        });
+        let trials = self.executor.control.played();
+        (self.report)(Progress::Stored { run, generation, best, done, trials });
         self.refresh_tables(false)
     }
 
-    /// What the live page asks, once that is no pause. A pause begins with `settle`.
+    /// Waits until the live page no longer pauses the study, and returns what it then asks. A pause begins with `on_pause`.
     pub(crate) fn wait_while_paused(
         &self,
-        settle: impl FnOnce() -> Result<(), Error>,
+        on_pause: impl FnOnce() -> Result<(), Error>,
     ) -> Result<Steering, Error> {
-        let mut settle = Some(settle);
+        let mut on_pause = Some(on_pause);
         loop {
             let steering = Steering::read(self.results.root);
             if !steering.paused {
                 return Ok(steering);
             }
-            if let Some(settle) = settle.take() {
-                settle().and_then(|()| self.refresh_tables(true))?;
+            if let Some(on_pause) = on_pause.take() {
+                on_pause().and_then(|()| self.refresh_tables(true))?;
                 (self.report)(Progress::Paused);
             }
             self.executor.control.check()?;
@@ -196,14 +182,13 @@ impl<'a> Session<'a> {
         }
     }
 
-    /// Brings the tables up to date if that is due, or if it `is_urgent`. It never takes more than a fiftieth of the
-    /// time.
+    /// Writes the tables if they are due, or if that `is_urgent`. Their interval keeps this under a fiftieth of the time.
     fn refresh_tables(&self, is_urgent: bool) -> Result<(), Error> {
         let start = Instant::now();
         if let (RunMode::Study, Ok(mut due)) = (self.mode, self.refresh.try_lock())
             && (is_urgent || start >= *due)
         {
-            publish::tables(self.results)?;
+            self.results.publish(|_| Ok(()))?;
             *due = Instant::now() + REFRESH.max(50 * start.elapsed());
         }
         Ok(())

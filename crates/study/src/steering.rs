@@ -14,17 +14,17 @@ use crate::files;
 use crate::progress::RunProgress;
 use crate::results::{RUNS, Results, STUDY};
 
-/// By population: values for keys of its search.
+/// New values for keys of searches, by the name of the population.
 type Searches = BTreeMap<String, Map<String, Value>>;
 
 /// What the live page asks. Runs look at it before each generation.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Steering {
-    /// Whether they are to wait.
-    pub paused: bool,
+    /// Whether runs are to wait.
+    pub(crate) paused: bool,
     /// The latest value of each key that has been changed.
-    pub searches: Searches,
+    pub(crate) searches: Searches,
 }
 
 /// What one press of a button adds to the [`Steering`].
@@ -47,13 +47,13 @@ pub struct SearchInForce {
 #[derive(Debug, Serialize)]
 struct Setting {
     key: String,
-    /// Whether the study's own `[[changes]]` set it, so that it cannot be steered.
+    /// Whether the study's own `[[changes]]` set the key, so that it cannot be steered.
     scheduled: bool,
     /// Each value that some run has.
     values: Vec<Tally>,
 }
 
-/// How many runs have a value. One that has not begun is among the unfinished.
+/// How many runs have a value. A run that has not begun counts as unfinished.
 #[derive(Debug, Serialize)]
 struct Tally {
     value: Value,
@@ -64,7 +64,7 @@ struct Tally {
 /// One population's search in one run.
 struct RunSearch<'a> {
     population: &'a Population,
-    /// With every change that the run has stored.
+    /// The search's settings, with every change that the run has stored.
     settings: Value,
     /// The keys that the study's own changes set.
     scheduled: Vec<String>,
@@ -74,32 +74,25 @@ struct RunSearch<'a> {
 impl Steering {
     /// What is asked of the study in a folder, which is usually nothing.
     pub fn read(root: &Path) -> Self {
-        std::fs::read(path(root))
-            .ok()
-            .and_then(|bytes| serde_json::from_slice(&bytes).ok())
-            .unwrap_or_default()
+        let bytes = std::fs::read(path(root)).unwrap_or_default();
+        serde_json::from_slice(&bytes).unwrap_or_default()
     }
 
-    /// Asks this instead.
-    pub fn write(&self, root: &Path) -> Result<(), Error> {
+    /// Replaces what is asked of the study in a folder.
+    pub(crate) fn write(&self, root: &Path) -> Result<(), Error> {
         files::write(&path(root), &serde_json::to_vec(self).expect("it is plain data"))
     }
 
-    /// Adds a request to what is asked of a study. It is refused whole unless every unfinished run can grant it.
+    /// Adds a request to what is asked of a study. The whole request is refused unless every unfinished run can apply it.
     pub fn amend(results: Results, request: Request, kinds: &Kinds) -> Result<(), Error> {
         let mut steering = Self::read(results.root);
         let runs = if request.searches.is_empty() { Vec::new() } else { RunSearch::all(results)? };
         for (population, values) in request.searches {
-            let wished = steering.searches.entry(population.clone()).or_default();
-            wished.extend(values);
-            config::respell_search(wished, kinds);
-            let change = Change {
-                generation: 1,
-                population,
-                condition: None,
-                replicate: None,
-                search: wished.clone(),
-            };
+            let asked = steering.searches.entry(population.clone()).or_default();
+            asked.extend(values);
+            config::respell_search(asked, kinds);
+            let search = asked.clone();
+            let change = Change { generation: 1, population, condition: None, replicate: None, search };
             check(results, &change, &runs, kinds).map_err(Error::Input)?;
         }
         steering.paused = request.paused.unwrap_or(steering.paused);
@@ -120,8 +113,8 @@ impl Steering {
         Ok(results.study.conditions[0].populations.iter().map(search).collect())
     }
 
-    /// Forgets what must not outlast a stop: the pause, and the wish for any key that the study has since been given
-    /// `[[changes]]` of its own for. Other wishes stay, for the runs that have yet to grant them.
+    /// Forgets what must not outlast a stop: the pause, and the request for any key that the study has since been given
+    /// `[[changes]]` of its own for. Other requests stay, for the runs that have yet to apply them.
     pub(crate) fn resume(root: &Path) {
         if !path(root).exists() {
             return;
@@ -130,8 +123,8 @@ impl Steering {
         let study = Source::find(&root.join(STUDY)).ok();
         let planned = study.and_then(|it| Vec::<Change>::deserialize(&it.settings["changes"]).ok());
         for change in planned.into_iter().flatten().filter(|it| it.replicate.is_none()) {
-            if let Some(wished) = steering.searches.get_mut(&change.population) {
-                wished.retain(|key, _| !change.search.contains_key(key));
+            if let Some(asked) = steering.searches.get_mut(&change.population) {
+                asked.retain(|key, _| !change.search.contains_key(key));
             }
         }
         // A folder that takes no file will stop the study at its first generation, with the reason.
@@ -139,7 +132,7 @@ impl Steering {
     }
 }
 
-/// Says why some run would not make a change, or would not keep it.
+/// Refuses a change that some run would not make, or would not keep.
 fn check(results: Results, change: &Change, runs: &[RunSearch], kinds: &Kinds) -> Result<(), String> {
     results.study.check_change(change, kinds).map_err(|fault| fault.to_string())?;
     let own = runs.iter().filter(|it| it.population.name == change.population);
@@ -157,7 +150,7 @@ fn check(results: Results, change: &Change, runs: &[RunSearch], kinds: &Kinds) -
 }
 
 impl<'a> RunSearch<'a> {
-    /// Of every population in every run, begun or not.
+    /// The search of every population in every run, begun or not.
     fn all(results: Results<'a>) -> Result<Vec<Self>, Error> {
         let mut all = Vec::new();
         for run in results.runs() {
@@ -192,11 +185,8 @@ impl Setting {
         let mut tallies = BTreeMap::new();
         for run in runs {
             let value = &run.settings[&key];
-            let tally = tallies.entry(worded(value)).or_insert(Tally {
-                value: value.clone(),
-                unfinished: 0,
-                ended: 0,
-            });
+            let empty = Tally { value: value.clone(), unfinished: 0, ended: 0 };
+            let tally = tallies.entry(worded(value)).or_insert(empty);
             *if run.has_ended { &mut tally.ended } else { &mut tally.unfinished } += 1;
         }
         let scheduled = runs.iter().any(|run| !run.has_ended && run.scheduled.contains(&key));

@@ -8,53 +8,38 @@ use environment::TrialResult;
 use evolve::{Executor, Floor, Pairings, Participant, TrialRunner};
 
 use crate::analysis::{CacheKeys, Findings, Matchmaker, Panel};
-use crate::champion_bouts;
-use crate::champion_bouts::ChampionBouts;
-use crate::progress::RunProgress;
+use crate::champion_bouts::{self, ChampionBouts};
+use crate::context::Context;
+use crate::progress::StoredRun;
 use crate::results::{Results, champion_file};
-use crate::store::Store;
 
 /// What a verification found.
 #[derive(Clone, Debug, Default)]
 pub struct Verification {
-    /// The runs that were looked at.
+    /// How many runs were looked at.
     pub runs: usize,
-    /// Scores that were earned again and compared.
+    /// How many scores were earned again and compared.
     pub compared: usize,
-    /// Scores that another engine revision earned, and this one cannot.
+    /// How many scores were skipped because another engine revision earned them.
     pub skipped: usize,
-    /// A line for each that came out otherwise.
+    /// A line for each score that came out differently.
     pub mismatches: Vec<String>,
 }
 
-/// Takes at most so many runs, and so many generations and meetings of each, evenly spaced with the last among them.
+/// Earns some stored scores again. It takes at most `sample` runs, and as many generations and rounds of champion bouts of
+/// each run, evenly spaced with the last among them.
 pub fn verify(results: Results, kinds: &Kinds, sample: usize) -> Result<Verification, Error> {
     results.study.check_fitness()?;
     let stop = AtomicBool::new(false);
     let runs = spaced(results.runs().filter(|&run| results.run_path(run).exists()).collect(), sample);
-    let (executor, keys) = (Executor::new(None, &stop)?, CacheKeys::of(results)?);
+    let (executor, keys) = (&Executor::new(None, &stop)?, CacheKeys::of(results)?);
     let found = executor.map(&runs, |&run| {
         let mut found = Verification::default();
-        if let Some(store) = results.store(run)? {
-            let progress = RunProgress::of(run.condition, Some(&store))?;
-            found.champions(run, &progress, &store, sample, &executor)?;
-            found.bouts(run, &progress, &store, sample)?;
+        if let Some(stored) = &results.open(run)? {
+            found.champions(stored, sample, executor)?;
+            found.bouts(stored, sample)?;
             found.files(results, run, kinds)?;
-            // An outcome is there only if its panel is too.
-            for (index, stored) in
-                Findings::read(run, &progress, &store, &keys)?.populations.into_iter().enumerate()
-            {
-                let (Some(stored), Some(last)) = (stored.outcome, &progress.last[index]) else { continue };
-                let panel = Panel::of(results, run, &keys)?;
-                let matchmaker = Matchmaker { study: results.study, executor: &executor, panel: &panel };
-                let earned = matchmaker.outcome(run, index, &progress, &store)?.score(Floor::default());
-                found.compare(
-                    last.engine,
-                    Some(stored.score(Floor::default())),
-                    || Ok(Some(earned)),
-                    format!("{}, its outcome", run.stem(&last.population)),
-                )?;
-            }
+            found.outcomes(Context { results, kinds, executor }, stored, &keys)?;
         }
         Ok::<_, Error>(found)
     })?;
@@ -66,14 +51,11 @@ pub fn verify(results: Results, kinds: &Kinds, sample: usize) -> Result<Verifica
     })
 }
 
+/// At `most` some of the items, evenly spaced with the last among them.
 fn spaced<T>(items: Vec<T>, most: usize) -> Vec<T> {
     let count = items.len();
-    items
-        .into_iter()
-        .enumerate()
-        .filter(|(at, _)| at * most / count != (at + 1) * most / count)
-        .map(|it| it.1)
-        .collect()
+    let is_taken = |at: usize| at * most / count != (at + 1) * most / count;
+    items.into_iter().enumerate().filter(|it| is_taken(it.0)).map(|it| it.1).collect()
 }
 
 impl Verification {
@@ -83,7 +65,7 @@ impl Verification {
         engine: u32,
         stored: Option<f64>,
         earn: impl FnOnce() -> Result<Option<f64>, Error>,
-        place: String,
+        label: String,
     ) -> Result<(), Error> {
         if engine != ENGINE_REVISION {
             self.skipped += 1;
@@ -93,80 +75,62 @@ impl Verification {
         self.compared += 1;
         if earned.map(f64::to_bits) != stored.map(f64::to_bits) {
             let [stored, earned] =
-                [stored, earned].map(|it| it.map_or("no score".into(), |score| score.to_string()));
-            self.mismatches.push(format!("{place}: {stored} is stored, and it now earns {earned}"));
+                [stored, earned].map(|it| it.map_or("no score".into(), |it| it.to_string()));
+            self.mismatches.push(format!("{label}: {stored} is stored, and it now earns {earned}"));
         }
         Ok(())
     }
 
-    /// Opponents from a robot's own generation are not stored, so such scores are left to the champions' files.
-    fn champions(
-        &mut self,
-        run: Run,
-        progress: &RunProgress,
-        store: &Store,
-        sample: usize,
-        executor: &Executor,
-    ) -> Result<(), Error> {
-        let world = &run.condition.world;
+    /// Verifies champions' scores. Opponents from a robot's own generation are not stored, so scores against those are left
+    /// to the champions' files.
+    fn champions(&mut self, stored: &StoredRun, sample: usize, executor: &Executor) -> Result<(), Error> {
+        let (world, StoredRun { run, store, progress }) = (&stored.run.condition.world, stored);
+        let (runner, champion) =
+            (executor.runner(world), |of: &_, generation| store.champion(of, generation));
         for (index, population) in run.condition.populations.iter().enumerate() {
             let is_stored =
                 |&it: &u32| !world.has_opponent(it) || (it > 1 && population.pairing.champions().is_some());
             for generation in spaced((1..=progress.generation(index)).filter(is_stored).collect(), sample) {
-                let own =
-                    Participant::new(world, &population.encoding, &store.champion(population, generation)?);
-                let past_champion = |rival: &_, generation| store.champion(rival, generation);
-                let pairings = Pairings::new(
-                    run.context(),
-                    population,
-                    generation,
-                    &[],
-                    past_champion,
-                    executor.runner(world),
-                )?;
-                let record = pairings.play(0, &own)?;
-                let stored = store.top(&population.name, generation)?[0].score;
-                let place = format!("{}, the best of generation {generation}", run.stem(&population.name));
+                let own = Participant::new(world, &population.encoding, &champion(population, generation)?);
+                let pairings = Pairings::new(run.context(), population, generation, &[], champion, runner)?;
+                let scorecard = pairings.play(0, &own)?;
+                let score = store.top(&population.name, generation)?[0].score;
+                let label = format!("{}, the best of generation {generation}", run.stem(&population.name));
+                let earned = scorecard.evaluation(world, Floor::under(world, &scorecard.results)).score;
                 // What a failed trial scored may depend on the rest of its generation, which is not stored.
-                let earned = record.evaluation(world, Floor::under(world, &record.results)).score;
-                let is_unknown = !record.results.iter().all(TrialResult::is_scored)
-                    && world.info.fitness.worst != Some(0.0);
-                if !is_unknown {
-                    self.compare(
-                        store.engine(&population.name, generation)?,
-                        Some(stored),
-                        || Ok(Some(earned)),
-                        place,
-                    )?;
+                if scorecard.results.iter().all(TrialResult::is_scored)
+                    || world.info.fitness.worst == Some(0.0)
+                {
+                    let engine = store.engine(&population.name, generation)?;
+                    self.compare(engine, Some(score), || Ok(Some(earned)), label)?;
                 }
             }
         }
         Ok(())
     }
 
-    fn bouts(&mut self, run: Run, progress: &RunProgress, store: &Store, sample: usize) -> Result<(), Error> {
-        let world = &run.condition.world;
-        for generation in spaced(progress.meetings(), sample) {
-            let bouts = store.bouts(generation)?;
-            if !champion_bouts::was_held(run, progress, generation, &bouts) {
+    fn bouts(&mut self, stored: &StoredRun, sample: usize) -> Result<(), Error> {
+        let runner = TrialRunner::new(&stored.run.condition.world);
+        for generation in spaced(stored.progress.meetings(), sample) {
+            let bouts = stored.store.bouts(generation)?;
+            if !champion_bouts::are_current(stored, generation, &bouts) {
                 continue;
             }
-            let meeting = ChampionBouts::call(run, progress, generation, store)?;
+            let round = ChampionBouts::load(stored, generation)?;
+            // A failed trial scored the floor of its whole round.
+            let floor = bouts.iter().flat_map(|it| [it.score_a, it.score_b]).flatten().reduce(f64::min);
             for bout in spaced(bouts.iter().collect(), sample) {
                 let earn = || {
-                    let Some((pair, trial)) = meeting.line_up(bout) else { return Ok(None) };
-                    Ok(match TrialRunner::new(world).play(&pair, trial)?[0].outcome {
+                    let Some((pair, trial)) = round.line_up(bout) else { return Ok(None) };
+                    Ok(match runner.play(&pair, trial)?[0].outcome {
                         Outcome::Scored(score) => Some(score),
-                        // It scored the floor of its whole meeting.
-                        Outcome::Failed(_) => {
-                            bouts.iter().flat_map(|it| [it.score_a, it.score_b]).flatten().reduce(f64::min)
-                        }
+                        Outcome::Failed(_) => floor,
                         Outcome::Void => None,
                     })
                 };
-                let place =
-                    format!("{}, a champion bout of generation {generation}", run.stem(&bout.population_a));
-                self.compare(bout.engine, bout.score_a, earn, place)?;
+                let stem = stored.run.stem(&bout.population_a);
+                let label = format!("{stem}, a champion bout of generation {generation}");
+                self.compare(bout.engine, bout.score_a, earn, label)?;
             }
         }
         Ok(())
@@ -178,15 +142,25 @@ impl Verification {
             match Champion::read(&path, kinds) {
                 Ok(champion) => {
                     let engine = champion.other_engine().unwrap_or(ENGINE_REVISION);
-                    self.compare(
-                        engine,
-                        Some(champion.score()),
-                        || Ok(Some(champion.evaluation()?.score)),
-                        path.display().to_string(),
-                    )?;
+                    let earn = || Ok(Some(champion.evaluation()?.score));
+                    self.compare(engine, Some(champion.score()), earn, path.display().to_string())?;
                 }
                 Err(error) => self.mismatches.push(error.to_string()),
             }
+        }
+        Ok(())
+    }
+
+    fn outcomes(&mut self, context: Context, stored: &StoredRun, keys: &CacheKeys) -> Result<(), Error> {
+        let (Context { results, executor, .. }, StoredRun { run, store, progress }) = (context, stored);
+        // An outcome is there only if its panel is too.
+        for (index, found) in Findings::read(*run, progress, store, keys)?.populations.iter().enumerate() {
+            let (Some(outcome), Some(last)) = (&found.outcome, &progress.last[index]) else { continue };
+            let panel = &Panel::of(results, *run, keys)?;
+            let earned = Matchmaker { study: results.study, executor, panel, stored }.outcome(index)?;
+            let [score, earned] = [outcome, &earned].map(|it| Some(it.score(Floor::default())));
+            let label = format!("{}, its outcome", run.stem(&last.population));
+            self.compare(last.engine, score, || Ok(earned), label)?;
         }
         Ok(())
     }

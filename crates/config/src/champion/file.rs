@@ -13,9 +13,8 @@ use crate::condition::Run;
 use crate::error::Error;
 use crate::kinds::Kinds;
 use crate::migration;
-use crate::recipe::Recipe;
 
-/// The version of this format.
+/// The version of the format of champions' files.
 const FORMAT: u32 = 2;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -36,10 +35,10 @@ pub(super) struct File {
     pub encoding: Value,
     pub genome: Value,
     pub schedule: Schedule,
-    /// What its opponents are made of, if they are of another population.
+    /// The tables that describe the opponents, if they are of another population.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub rival: Option<Rival>,
-    /// The text of each file that those tables name.
+    /// The text of each file that the world's and the bodies' tables name.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub files: BTreeMap<String, String>,
 }
@@ -47,13 +46,13 @@ pub(super) struct File {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) struct Rival {
     pub population: String,
-    body: Value,
-    brain: Value,
-    encoding: Value,
+    pub body: Value,
+    pub brain: Value,
+    pub encoding: Value,
 }
 
 impl File {
-    /// Of a robot that has yet to be given its score.
+    /// The file of a robot that has yet to be given its score.
     pub(super) fn new(
         run: Run,
         population: &str,
@@ -63,12 +62,10 @@ impl File {
         files: &Attachments,
     ) -> Self {
         let settings = &run.condition.settings;
-        let rival = settings.populations[population]
-            .pairing
-            .as_ref()
-            .and_then(Pairing::against)
-            .unwrap_or(population);
+        let pairing = settings.populations[population].pairing.as_ref();
+        let rival = pairing.and_then(Pairing::against).unwrap_or(population);
         let [own, other] = [population, rival].map(|name| settings.populations[name].clone());
+        let tables = [&own.body, &other.body, &settings.world];
         Self {
             format: FORMAT,
             version: env!("CARGO_PKG_VERSION").into(),
@@ -81,10 +78,7 @@ impl File {
             measures: Value::Null,
             seed: run.context().starts(generation),
             world: settings.world.clone(),
-            files: [&own.body, &other.body, &settings.world]
-                .into_iter()
-                .flat_map(|it| files.named_in(it))
-                .collect(),
+            files: tables.into_iter().flat_map(|table| files.named_in(table)).collect(),
             body: own.body,
             brain: own.brain,
             encoding: own.genome,
@@ -99,35 +93,28 @@ impl File {
         }
     }
 
-    /// Messages call it `label`.
+    /// Reads the text of a champion's file, which messages call `label`.
     pub(super) fn parse(text: &str, label: &Path) -> Result<Self, Error> {
         let json: Value = serde_json::from_str(text).map_err(|error| {
-            let fault = json_fault(&error);
-            Error::on_line(
-                label,
-                error.line(),
-                format_args!("{fault}; champions are written again by their study's `run`"),
-            )
+            let advice = "champions are written again by their study's `run`";
+            Error::on_line(label, error.line(), format_args!("{}; {advice}", json_fault(&error)))
         })?;
+        let refusal = |why: &str| Err(Error::in_file(label, why));
         if json.get("individuals").is_some() {
-            return Err(Error::in_file(
-                label,
+            return refusal(
                 "holds many robots, and serves only as founders; give a champion, or one elite's own file",
-            ));
+            );
         }
         if json.get("genome").is_none() {
-            return Err(Error::in_file(label, "is not a champion: it has no genome"));
+            return refusal("is not a champion: it has no genome");
         }
         if let Some(format) = json["format"].as_u64().filter(|&format| format > FORMAT.into()) {
-            return Err(Error::in_file(
-                label,
-                format_args!("has format {format}, which needs a newer Rabbitstew"),
-            ));
+            return refusal(&format!("has format {format}, which needs a newer Rabbitstew"));
         }
         serde_json::from_str(text).map_err(|error| Error::on_line(label, error.line(), json_fault(&error)))
     }
 
-    /// Brings it to the present format.
+    /// Brings the file to the present format.
     pub(super) fn migrate(&mut self, kinds: &Kinds) {
         if self.format == migration::FIRST_FORMAT {
             migration::complete_world(&mut self.world, |world, key| kinds.worlds.has_key(world, key));
@@ -135,15 +122,5 @@ impl File {
             [&mut self.body, &mut self.brain].into_iter().chain(rival).for_each(migration::complete_robot);
             self.format = FORMAT;
         }
-    }
-
-    pub(super) fn recipe(&mut self) -> Recipe<'_> {
-        Recipe { body: &mut self.body, brain: &mut self.brain, genome: &mut self.encoding }
-    }
-}
-
-impl Rival {
-    pub(super) fn recipe(&mut self) -> Recipe<'_> {
-        Recipe { body: &mut self.body, brain: &mut self.brain, genome: &mut self.encoding }
     }
 }

@@ -5,37 +5,38 @@ mod file;
 use std::path::Path;
 
 use base::{ENGINE_REVISION, Failure, Genome, Invalid, Seed};
-use environment::{Environment, Episode, Interrupt, PreparedRobot, RobotEncoding, Trial, TrialResult};
+use environment::{Environment, Episode, Files, Interrupt, PreparedRobot, RobotEncoding, Trial, TrialResult};
 use evolve::{
-    Evaluation, Floor, Participant, Population, Schedule, Seats, Statistics, TrialRunner, curriculum,
-    line_up, own_seat,
+    Evaluation, Floor, Participant, Population, Schedule, Scorecard, Seats, Statistics, TrialRunner,
+    curriculum, line_up, own_seat,
 };
 use replay::Recording;
 use serde_json::{Value, json};
 
-use self::file::File;
+use self::file::{File, Rival};
 use crate::attachments::Attachments;
 use crate::condition::Run;
 use crate::error::Error;
 use crate::kinds::Kinds;
+use crate::robot;
 use crate::study::Study;
 use crate::text::{MEGABYTE, read_text};
 
 /// The best robot of a generation, with the world, the opponents and the seed of its score.
 pub struct Champion {
     file: File,
-    /// The world in which it was scored.
+    /// The world in which the champion was scored.
     pub world: Environment,
-    /// The encoding of its body and brain.
+    /// The encoding of the champion's body and brain.
     pub encoding: RobotEncoding,
-    /// Its genes.
+    /// The champion's genes.
     pub genome: Genome,
     opponents: Vec<Genome>,
     /// The opponents' encoding, if they are of another population.
     rival: Option<RobotEncoding>,
 }
 
-/// Which trial to play a champion in. The default is the first of those that gave its score.
+/// Which trial to play a champion in. The default is the first of the trials that gave its score.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct TrialSelector {
     /// The trial's number among all those behind the score, from zero.
@@ -62,7 +63,7 @@ pub struct PreparedTrial {
     pub robots: Vec<PreparedRobot>,
     /// The name of each robot.
     pub names: Vec<String>,
-    /// The champion's place among the robots.
+    /// The champion's index among the robots.
     pub own: usize,
 }
 
@@ -82,7 +83,7 @@ impl Champion {
         let Statistics { population, generation, best, best_measures, engine, .. } = statistics;
         let mut file = File::new(run, &population, generation, genes, schedule, &study.files);
         (file.engine, file.score, file.measures) = (engine, best, best_measures.into());
-        Self::build(file, &study.files, kinds)
+        Self::build(file, &study.files.contents, kinds)
     }
 
     /// Makes a champion of any robot of a run, by scoring it alone in the trials of a generation.
@@ -96,10 +97,11 @@ impl Champion {
     ) -> Result<Self, Interrupt> {
         let genes = population.encoding.write(genome);
         let file = File::new(run, &population.name, generation, genes, Schedule::alone(), &study.files);
-        let mut champion = Self::build(file, &study.files, kinds).expect("its study has been checked");
+        let mut champion =
+            Self::build(file, &study.files.contents, kinds).expect("its study has been checked");
         let Evaluation { score, measures, .. } = champion.evaluation()?;
-        (champion.file.score, champion.file.measures) =
-            (score, champion.world.named_measures(&measures).into());
+        champion.file.score = score;
+        champion.file.measures = champion.world.named_measures(&measures).into();
         Ok(champion)
     }
 
@@ -120,41 +122,37 @@ impl Champion {
 
     /// Reads the text of a champion's file, which messages call `label`, and checks all of it.
     pub fn parse(text: &str, label: &Path, kinds: &Kinds) -> Result<Self, Error> {
-        let within = |place: &str, fault: &dyn std::fmt::Display| {
-            Error::in_file(label, format_args!("in {place}: {fault}"))
-        };
+        let within = |place: &str, fault| Error::in_file(label, format_args!("in {place}: {fault}"));
         let file = File::parse(text, label)?;
-        let files = Attachments::of_champion(&file.files, kinds).map_err(|error| within("files", &error))?;
-        Self::build(file, &files, kinds).map_err(|fault| within(&fault.path.join("."), &fault))
+        let files =
+            Attachments::of_champion(&file.files, kinds).map_err(|it| within("files", it.to_string()))?;
+        Self::build(file, &files.contents, kinds).map_err(|it| within(&it.path.join("."), it.message))
     }
 
-    fn build(
-        mut file: File,
-        Attachments { contents: files, .. }: &Attachments,
-        kinds: &Kinds,
-    ) -> Result<Self, Invalid> {
+    fn build(mut file: File, files: &Files, kinds: &Kinds) -> Result<Self, Invalid> {
         file.migrate(kinds);
         let world = kinds.world(&mut file.world, files)?;
         file.schedule.check(world.info.robots)?;
-        let encoding = file.recipe().encoding(&world, files, kinds)?;
-        let rival = file.rival.as_mut().map(|it| it.recipe().encoding(&world, files, kinds)).transpose();
-        let rival = rival.map_err(|fault| fault.within("rival"))?;
+        let encoding =
+            robot::encoding([&mut file.body, &mut file.brain, &mut file.encoding], &world, files, kinds)?;
+        let rival = file.rival.as_mut().map(|Rival { body, brain, encoding, .. }| {
+            robot::encoding([body, brain, encoding], &world, files, kinds).map_err(|it| it.within("rival"))
+        });
+        let rival = rival.transpose()?;
         let genome = encoding.read(&file.genome).map_err(|fault| Invalid::at("genome", fault))?;
-        let opponents =
-            file.schedule.opponents.iter().map(|genes| rival.as_ref().unwrap_or(&encoding).read(genes));
-        let opponents = opponents
-            .collect::<Result<_, _>>()
-            .map_err(|fault| Invalid::at("opponents", fault).within("schedule"))?;
+        let read = |genes| rival.as_ref().unwrap_or(&encoding).read(genes);
+        let opponents = file.schedule.opponents.iter().map(read).collect::<Result<_, _>>();
+        let opponents = opponents.map_err(|fault| Invalid::at("opponents", fault).within("schedule"))?;
         Ok(Self { file, world, encoding, genome, opponents, rival })
     }
 
-    /// The text of the file that the champion's body is from, if that describes all of the body.
+    /// The text of the file that the champion's body is from, if that file describes the whole body.
     pub fn body_file(&self) -> Option<&str> {
         let path = self.file.body["path"].as_str().filter(|_| self.file.body["kind"] == "file")?;
         self.file.files.get(path).map(String::as_str)
     }
 
-    /// All in the champion's file that decides its robot.
+    /// The parts of the champion's file that decide its robot: the body, the brain, the encoding and the genes.
     pub fn essence(&self) -> Value {
         json!([self.file.body, self.file.brain, self.file.encoding, self.file.genome])
     }
@@ -164,7 +162,7 @@ impl Champion {
         &self.file.population
     }
 
-    /// The generation of which it is the champion.
+    /// The generation in which the robot was champion.
     pub fn generation(&self) -> u32 {
         self.file.generation
     }
@@ -174,7 +172,7 @@ impl Champion {
         self.file.score
     }
 
-    /// The engine revision that scored the champion, if that is not this one.
+    /// The engine revision that scored the champion, if it differs from the present revision.
     pub fn other_engine(&self) -> Option<u32> {
         Some(self.file.engine).filter(|&engine| engine != ENGINE_REVISION)
     }
@@ -184,7 +182,7 @@ impl Champion {
         self.file.schedule.floor(&self.world)
     }
 
-    /// The root of random streams that have nothing to do with those that the champion evolved under.
+    /// The root of random streams that are independent of the streams that the champion evolved under.
     pub fn fresh_seed(&self) -> Seed {
         Seed::new(self.file.seed.into()).name("afterwards")
     }
@@ -192,22 +190,16 @@ impl Champion {
     /// Plays all the trials behind the champion's score again.
     pub fn evaluation(&self) -> Result<Evaluation, Interrupt> {
         let Schedule { bouts, weighting, .. } = &self.file.schedule;
-        let (own, opponents) = (
-            self.participant(None),
-            Vec::from_iter((0..self.opponents.len()).map(|it| self.participant(Some(it)))),
-        );
-        let results =
-            TrialRunner::new(&self.world).evaluate(&own, |it| &opponents[it], bouts, &self.trials(None))?;
-        Ok(weighting.evaluation(&self.world, &results, bouts.len(), self.floor().lowered(&results)))
+        let (own, runner) = (self.participant(None), TrialRunner::new(&self.world));
+        let opponents = Vec::from_iter((0..self.opponents.len()).map(|it| self.participant(Some(it))));
+        let results = runner.evaluate(&own, |it| &opponents[it], bouts, &self.trials(None))?;
+        let floor = self.floor().lowered(&results);
+        Ok(Scorecard { bouts: bouts.clone(), results, weighting: *weighting }.evaluation(&self.world, floor))
     }
 
     fn trials(&self, seed: Option<u32>) -> Vec<Trial> {
-        curriculum::trials(
-            &self.world,
-            seed.unwrap_or(self.file.seed),
-            self.file.generation,
-            self.opponents.is_empty(),
-        )
+        let starts = seed.unwrap_or(self.file.seed);
+        curriculum::trials(&self.world, starts, self.file.generation, self.opponents.is_empty())
     }
 
     /// The selected trial, whichever opponents it has.
@@ -220,16 +212,10 @@ impl Champion {
     pub fn rerun(&self, selector: TrialSelector) -> Result<Rerun, Error> {
         let File { population, generation, replicate, .. } = &self.file;
         let (participants, names, own) = self.bout(selector, population)?;
-        let (names, title) = (
-            Vec::from_iter(names.iter().map(String::as_str)),
-            format!("{population} champion, generation {generation}"),
-        );
-        let recorded = TrialRunner::new(&self.world).record(
-            &Vec::from_iter(&participants),
-            &names,
-            self.trial(selector),
-            &title,
-        )?;
+        let names = Vec::from_iter(names.iter().map(String::as_str));
+        let title = format!("{population} champion, generation {generation}");
+        let runner = TrialRunner::new(&self.world);
+        let recorded = runner.record(&Vec::from_iter(&participants), &names, self.trial(selector), &title)?;
         let (mut results, mut recording) = recorded.expect("the champion can start");
         (recording.origin.replicate, recording.origin.generation) = (Some(*replicate), Some(*generation));
         Ok(Rerun { recording, result: results.swap_remove(own) })
@@ -239,16 +225,14 @@ impl Champion {
     pub fn prepare_trial(&self, selector: TrialSelector, name: &str) -> Result<PreparedTrial, Error> {
         let (participants, names, own) = self.bout(selector, name)?;
         let (robots, trial) = line_up(&Vec::from_iter(&participants), self.trial(selector));
-        let (episode, own) = (
-            self.world.episode(&robots, trial),
-            participants[..own].iter().filter(|it| it.robot.is_ok()).count(),
-        );
+        let episode = self.world.episode(&robots, trial);
+        let own = participants[..own].iter().filter(|it| it.robot.is_ok()).count();
         let (robots, names) =
             participants.into_iter().zip(names).filter_map(|(it, name)| Some((it.robot.ok()?, name))).unzip();
         Ok(PreparedTrial { episode, robots, names, own })
     }
 
-    /// The participants in the selected trial, their names, and the champion's place among them.
+    /// The participants in the selected trial, their names, and the champion's index among them.
     fn bout(
         &self,
         selector: TrialSelector,
@@ -258,8 +242,8 @@ impl Champion {
         let too_few = || Error::Input(format!("its score comes from only {} bouts", bouts.len() * trials));
         let seats = bouts.get(selector.trial / trials).ok_or_else(too_few)?;
         let seats: Seats = seats.iter().copied().filter(|seat| seat.is_none() || !selector.alone).collect();
-        let (own, participants) =
-            (own_seat(&seats), Vec::from_iter(seats.iter().map(|&seat| self.participant(seat))));
+        let participants = Vec::from_iter(seats.iter().map(|&seat| self.participant(seat)));
+        let own = own_seat(&seats);
         if let Err(failure) = &participants[own].robot {
             return Err(Error::Input(format!("this robot cannot start: {failure}")));
         }
@@ -271,19 +255,17 @@ impl Champion {
         Ok((participants, (0..seats.len()).map(name).collect(), own))
     }
 
-    /// One of the champion's opponents or, with none, the champion itself.
+    /// The opponent at an index or, with no index, the champion itself, ready for trials.
     pub fn participant(&self, opponent: Option<usize>) -> Participant {
-        let (rival, genome) =
-            opponent.map_or((None, &self.genome), |it| (self.rival.as_ref(), &self.opponents[it]));
-        let encoding = rival.unwrap_or(&self.encoding);
+        let (encoding, genome) = match opponent {
+            Some(index) => (self.rival.as_ref().unwrap_or(&self.encoding), &self.opponents[index]),
+            None => (&self.encoding, &self.genome),
+        };
         if self.other_engine().is_none() {
             return Participant::new(&self.world, encoding, genome);
         }
-        encoding
-            .robot(genome)
-            .map_err(Failure::Rejected)
-            .and_then(|it| self.world.prepare_even_if_restless(it))
-            .into()
+        let robot = encoding.robot(genome).map_err(Failure::Rejected);
+        robot.and_then(|it| self.world.prepare_even_if_restless(it)).into()
     }
 
     /// The first opponent that the champion met, if it met any.

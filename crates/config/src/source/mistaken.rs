@@ -1,4 +1,4 @@
-//! What to do with a file or folder that was given as a study, and is something else of ours.
+//! Advice on a file or folder that was given as a study, and is something else that Rabbitstew knows.
 
 use std::collections::BTreeMap;
 use std::fs::File;
@@ -22,22 +22,20 @@ pub(super) fn advice(path: &Path) -> Option<String> {
         return Some(format!("is a results folder, not a study; {}", resuming(path)));
     }
     if path.is_dir() {
-        return Some(
-            "is a folder, not a study; name a study file, or one that `rabbitstew list` shows".into(),
-        );
+        let advice = "is a folder, not a study; name a study file, or one that `rabbitstew list` shows";
+        return Some(advice.into());
     }
     // A pipe cannot be read again.
     let own = path.is_file().then(|| advice_for_file(path))?;
     own.or_else(|| {
-        let is_written_by_us =
-            path.extension().is_some_and(|it| ["csv", "sqlite"].iter().any(|end| it == *end));
-        let folder = path.ancestors().skip(1).take(2).find(|it| is_written_by_us && is_results_folder(it))?;
+        let is_table = path.extension().is_some_and(|it| it == "csv" || it == "sqlite");
+        let folder = path.ancestors().skip(1).take(2).find(|it| is_table && is_results_folder(it))?;
         let folder = if folder.as_os_str().is_empty() { Path::new(".") } else { folder };
         Some(format!("is one of a study's results, not the study; {}", resuming(folder)))
     })
 }
 
-/// The same for TOML that describes a body.
+/// Words to follow the path of a TOML file, if it describes a body or a figure and not a study.
 pub(super) fn advice_for_table(table: &Value) -> Option<String> {
     let has = |key| table.get(key).is_some();
     match (has("world") || has("populations"), has("nodes"), has("bones")) {
@@ -60,18 +58,16 @@ fn advice_for_file(path: &Path) -> Option<String> {
     }
     let text = read_text(path, LARGEST_FILE).ok()?;
     let text = text.trim_start();
-    if text.get(..14).is_some_and(|it| it.eq_ignore_ascii_case("<!doctype html")) {
+    let begins = |start: &str| text.get(..start.len()).is_some_and(|it| it.eq_ignore_ascii_case(start));
+    if begins("<!doctype html") {
         Some("is a web page, not a study; open it in a browser".into())
-    } else if text.starts_with('<') {
-        Some(format!(
-            "is XML, not a study; run MJCF or URDF with `rabbitstew simulate` or, in a study, {AS_A_BODY}"
-        ))
-    } else if text.starts_with('{') {
+    } else if begins("<") {
+        let advice = "run MJCF or URDF with `rabbitstew simulate`";
+        Some(format!("is XML, not a study; {advice} or, in a study, {AS_A_BODY}"))
+    } else if begins("{") {
         Some(advice_for_json(text).into())
     } else {
-        text.get(..9)
-            .filter(|it| it.eq_ignore_ascii_case("HIERARCHY"))
-            .map(|_| format!("is a BVH skeleton, not a study; in a study, {AS_A_FIGURE}"))
+        begins("HIERARCHY").then(|| format!("is a BVH skeleton, not a study; in a study, {AS_A_FIGURE}"))
     }
 }
 

@@ -25,7 +25,7 @@ use crate::text::{MEGABYTE, read_text};
 pub struct Override {
     path: Vec<String>,
     value: Value,
-    /// As the user typed it.
+    /// The change as the user typed it, for messages.
     typed: String,
 }
 
@@ -41,23 +41,20 @@ impl Override {
     }
 }
 
-/// `KEY=VALUE`. The value is TOML, but a word needs no quotes.
+/// Reads `KEY=VALUE`. The value is TOML, but a word needs no quotes.
 impl FromStr for Override {
     type Err = String;
 
     fn from_str(typed: &str) -> Result<Self, String> {
         let (key, text) = typed.split_once('=').ok_or("write KEY=VALUE, such as world.seconds=15")?;
         let text = text.trim();
-        let parsed = DeValue::parse(text)
-            .ok()
-            .and_then(|value| Lines::new(text).convert(&value, &mut Vec::new()).ok());
+        let toml = DeValue::parse(text).ok();
+        let parsed = toml.and_then(|value| Lines::new(text).convert(&value, &mut Vec::new()).ok());
         let word = |word: &str| Value::from(word.trim().trim_matches(['"', '\'']));
         // A shell takes the quotes out of ["a","b"].
+        let list = text.strip_prefix('[').and_then(|rest| rest.strip_suffix(']'));
         let value =
-            parsed.unwrap_or_else(|| match text.strip_prefix('[').and_then(|rest| rest.strip_suffix(']')) {
-                Some(list) => list.split(',').map(word).collect(),
-                None => word(text),
-            });
+            parsed.or_else(|| Some(list?.split(',').map(word).collect())).unwrap_or_else(|| word(text));
         Ok(Self { path: path_of(key), value, typed: format!("--set {typed}") })
     }
 }
@@ -77,7 +74,7 @@ fn path_of(key: &str) -> Vec<String> {
 #[derive(Clone, Debug)]
 pub struct Source {
     name: String,
-    /// What messages call it.
+    /// What messages call the study. Paths in the study are relative to the folder of this path.
     label: PathBuf,
     /// The keys and their values, as they were written.
     pub settings: Value,
@@ -86,8 +83,8 @@ pub struct Source {
 }
 
 impl Source {
-    /// The file at this path, or else the built-in study of this name, or else the file with `.toml` added, or else the
-    /// built-in study whose name differs only in letter case.
+    /// Finds a study: the file at this path, or else the built-in study of this name, or else the file with `.toml` added,
+    /// or else the built-in study whose name differs only in letter case.
     pub fn find(study: &Path) -> Result<Self, Error> {
         let file =
             [study.to_owned(), study.with_added_extension("toml")].into_iter().find(|path| path.is_file());
@@ -112,7 +109,7 @@ impl Source {
         advice.map_or(read, |advice| Err(Error::in_file(path, advice)))
     }
 
-    /// A study from text. Messages call it `label`, and its results folder takes its `name`.
+    /// Reads a study from text. Messages call the study `label`, and its results folder takes its `name`.
     pub fn parse(text: &str, label: &Path, name: &str) -> Result<Self, Error> {
         // Web pages and word processors indent with spaces that TOML does not know.
         let text = text.replace('\u{a0}', " ");
@@ -124,31 +121,19 @@ impl Source {
             Error::on_line(label, line, syntax::explain(&error, typed, offset - lines.starts[line - 1]))
         })?;
         let settings = lines.convert_table(table.get_ref(), &mut Vec::new());
-        let source = Self {
-            name: name.to_owned(),
-            label: label.to_owned(),
-            settings: Value::Null,
-            lines: lines.found,
-            overrides: Vec::new(),
-        };
-        let mut source = Self { settings: settings.map_err(|fault| source.locate(&fault))?, ..source };
+        let mut source = Self { lines: lines.found, ..Self::of(Map::new(), label, name) };
+        source.settings = settings.map_err(|fault| source.locate(&fault))?;
         for (written, joined) in sweep::join_dotted_keys(&mut source.settings) {
             source.lines.extend(source.lines.get(&written).copied().map(|line| (joined, line)));
         }
         Ok(source)
     }
 
-    /// A study that a program has built. The paths in it start from the folder of `label`.
+    /// A study that a program has built. Paths in the study are relative to the folder of `label`.
     pub fn of(table: Map<String, Value>, label: &Path, name: &str) -> Self {
-        let mut settings = table.into();
+        let (name, label, mut settings) = (name.to_owned(), label.to_owned(), table.into());
         sweep::join_dotted_keys(&mut settings);
-        Self {
-            name: name.to_owned(),
-            label: label.to_owned(),
-            settings,
-            lines: BTreeMap::new(),
-            overrides: Vec::new(),
-        }
+        Self { name, label, settings, lines: BTreeMap::new(), overrides: Vec::new() }
     }
 
     /// The built-in study's name, or the file's without its extension.
@@ -156,19 +141,18 @@ impl Source {
         &self.name
     }
 
-    /// Where the paths in it start from.
+    /// The folder that paths in the study are relative to.
     pub(crate) fn folder(&self) -> &Path {
         self.label.parent().unwrap_or(Path::new(""))
     }
 
-    /// Changes one key, or that of every population if it has `*` for the name.
+    /// Changes one key. A `*` in place of a population's name changes the key in every population.
     pub fn apply(&mut self, change: Override) -> Result<(), Error> {
         let refusal = |why: String| Error::Input(format!("{}: {why}", change.typed));
         if sweep::varies(&self.settings, &change.path) {
             let key = change.path.join(".");
-            return Err(refusal(format!(
-                "the study sweeps that key; give its values, as in --set 'sweep.{key}=[…]'"
-            )));
+            let advice = format!("give its values, as in --set 'sweep.{key}=[…]'");
+            return Err(refusal(format!("the study sweeps that key; {advice}")));
         }
         for path in sweep::paths(change.path.clone(), &self.settings) {
             set(&mut self.settings, &path, change.value.clone()).map_err(refusal)?;
@@ -177,13 +161,13 @@ impl Source {
         Ok(())
     }
 
-    /// Gives its kinds and choices their own letter case, so that `"Walk"` makes the very study that `"walk"` does.
-    /// It is for what a person typed, once every change has been applied.
+    /// Corrects the letter case of the study's kinds and choices, so that `"Walk"` makes the same study as `"walk"`. Call
+    /// this on what a person typed, once every change has been applied.
     pub fn respell(&mut self, kinds: &Kinds) {
         spelling::respell(&mut self.settings, kinds);
     }
 
-    /// Words a fault with the flag or line that it comes from.
+    /// Turns a fault into an error that names the flag or the line that caused it.
     pub fn locate(&self, fault: &Invalid) -> Error {
         let is_absent = !fault.path.is_empty() && !self.lines.contains_key(&fault.path);
         let is_cause = |change: &&Override| {
@@ -228,7 +212,7 @@ pub(crate) fn set(settings: &mut Value, path: &[String], value: Value) -> Result
 
 /// Turns TOML into plain values, and notes the line of each.
 struct Lines {
-    /// Where each line begins.
+    /// The offset at which each line begins.
     starts: Vec<usize>,
     found: BTreeMap<Vec<String>, usize>,
 }

@@ -3,17 +3,9 @@
 use base::{schema, schema_of, spelling};
 use serde_json::{Map, Value};
 
-use crate::built_in::BuiltIn;
 use crate::kinds::Kinds;
 use crate::settings::Settings;
 use crate::sweep::LISTS;
-
-impl BuiltIn {
-    /// The built-in study with this name, in any letter case.
-    pub fn in_any_case(name: &str) -> Option<Self> {
-        spelling(name, Self::ALL.iter().map(|study| study.name)).and_then(Self::named)
-    }
-}
 
 /// Respells every kind and choice in a study's settings, its sweep's too. Names, paths and formulas stay as typed, and so
 /// does a word that is no choice in any letter case, which is for the checks to refuse.
@@ -69,7 +61,7 @@ impl Speller<'_> {
         }
     }
 
-    /// The words that any kind allows at a path, since a sweep may vary the kind too. None, if some kind takes any text.
+    /// The words that any kind allows at a path, since a sweep may vary the kind too. None if some kind takes any text.
     fn words_at(&self, path: &[&str]) -> Option<Vec<&str>> {
         let Kinds { worlds, bodies, brains, genomes, searches, learners, .. } = self.kinds;
         let (root, steps) = match path {

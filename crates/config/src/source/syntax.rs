@@ -2,8 +2,8 @@
 
 /// The message for a syntax error at a byte of a line.
 pub(super) fn explain(error: &toml::de::Error, line: &str, column: usize) -> String {
-    let (reason, hint) =
-        (error.message().trim(), hint(line, column).map(|it| format!("; {it}")).unwrap_or_default());
+    let reason = error.message().trim();
+    let hint = hint(line, column).map(|it| format!("; {it}")).unwrap_or_default();
     format!("{reason}, in `{}`{hint}", String::from_iter(line.trim().chars().take(80)))
 }
 

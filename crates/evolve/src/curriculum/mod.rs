@@ -6,7 +6,7 @@ mod series;
 
 use std::sync::Arc;
 
-use base::{Invalid, Seed};
+use base::{Genome, Invalid, Seed};
 use environment::{Environment, Robot, RobotEncoding, Trial};
 
 use self::sequence::Sequence;
@@ -20,9 +20,8 @@ pub fn trials(world: &Environment, starts: u32, generation: u32, is_warm_up: boo
 
 /// Trials that no robot has met, at the end of the curriculum. They come in whole evaluations, so that sides stay balanced.
 pub fn fresh_trials(world: &Environment, seed: Seed, at_least: usize) -> Vec<Trial> {
-    (0..at_least.div_ceil(world.trial_count()))
-        .flat_map(|round| world.trials(seed.number(round as u64)))
-        .collect()
+    let rounds = 0..at_least.div_ceil(world.trial_count());
+    rounds.flat_map(|round| world.trials(seed.number(round as u64))).collect()
 }
 
 /// Gives each robot a brain for each of a world's stages, if it has stages.
@@ -36,15 +35,13 @@ pub fn staged(encoding: RobotEncoding, world: &Environment) -> Result<RobotEncod
             "the motions of a chain need one body, and this one evolves; give a champion's as a \"file\"";
         return Err(Invalid::at("body", message));
     }
-    let longest = decisions.len();
-    Ok(encoding.wrapped(
-        |encoding| Arc::new(Series { encoding, longest }),
-        move |encoding, genome| {
-            let robots: Vec<Robot> =
-                Series::parts(genome).iter().map(|part| encoding.robot(part)).collect::<Result<_, _>>()?;
-            let body = robots[0].body.clone();
-            let brains = robots.into_iter().filter_map(|robot| robot.brain).zip(decisions.iter().copied());
-            Ok(Robot { body, brain: Some(Box::new(Sequence::new(brains.collect()))) })
-        },
-    ))
+    let most_parts = decisions.len();
+    let develop = move |encoding: &RobotEncoding, genome: &Genome| {
+        let parts = Series::parts(genome).iter();
+        let robots: Vec<Robot> = parts.map(|part| encoding.robot(part)).collect::<Result<_, _>>()?;
+        let body = robots[0].body.clone();
+        let turns = robots.into_iter().filter_map(|robot| robot.brain).zip(decisions.iter().copied());
+        Ok(Robot { body, brain: Some(Box::new(Sequence::new(turns.collect()))) })
+    };
+    Ok(encoding.wrapped(|encoding| Arc::new(Series { encoding, most_parts }), develop))
 }

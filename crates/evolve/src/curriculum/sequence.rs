@@ -4,17 +4,17 @@ use base::{Diagram, Seed, Stream};
 use brain::Brain;
 use brain::program::Listing;
 
-/// Each begins fresh when its turn comes. The last goes on for good.
+/// Brains that take turns. Each starts from its initial state when its turn comes, and the last never hands over.
 pub(super) struct Sequence {
-    /// Each with the number of decisions in its turn.
+    /// Each brain, with the number of decisions in its turn.
     turns: Vec<(Box<dyn Brain>, u32)>,
     current: usize,
-    /// In that turn.
+    /// The decisions taken so far in the current turn.
     decisions: u32,
 }
 
 impl Sequence {
-    /// There must be at least one.
+    /// A sequence at its start. There must be at least one turn.
     pub(super) fn new(turns: Vec<(Box<dyn Brain>, u32)>) -> Self {
         Self { turns, current: 0, decisions: 0 }
     }
@@ -34,8 +34,8 @@ impl Brain for Sequence {
         Box::new(Self { turns, ..*self })
     }
 
-    fn begin(&mut self, mut luck: Stream) {
-        self.turns.iter_mut().for_each(|(brain, _)| brain.begin(Seed::new(luck.bits().into()).stream()));
+    fn begin(&mut self, mut noise: Stream) {
+        self.turns.iter_mut().for_each(|(brain, _)| brain.begin(Seed::new(noise.bits().into()).stream()));
     }
 
     fn is_deterministic(&self) -> bool {
@@ -46,7 +46,7 @@ impl Brain for Sequence {
         self.turns.iter_mut().all(|(brain, _)| brain.scramble(stream))
     }
 
-    /// That of the last motion.
+    /// The diagram of the last stage's brain.
     fn diagram(&self) -> Diagram {
         self.turns[self.turns.len() - 1].0.diagram()
     }

@@ -5,12 +5,12 @@ use std::sync::Arc;
 use base::{DynEncoding, Genome, Operator, Pedigree, Rejection, Stream};
 use serde_json::{Value, json};
 
-/// The encoding of a series. Only its last part varies, and a child has its first parent's earlier ones.
+/// The encoding of a genome with one part for each stage. Only the last part varies; a child inherits the earlier
+/// parts from its first parent.
 pub struct Series {
     /// The encoding of each part.
     pub(super) encoding: Arc<dyn DynEncoding>,
-    /// The most parts.
-    pub(super) longest: usize,
+    pub(super) most_parts: usize,
 }
 
 struct Parts(Vec<Genome>);
@@ -38,10 +38,8 @@ impl Series {
         let mut parts = Self::parts(parent).to_vec();
         parts.truncate(stages - 1);
         parts.resize_with(stages, || last(&series.founder(stream)).clone());
-        Genome::new(
-            Parts(parts),
-            Pedigree { founded: generation, ..parent.pedigree.child(Operator::Random, None) },
-        )
+        let pedigree = Pedigree { founded: generation, ..parent.pedigree.child(Operator::Random, None) };
+        Genome::new(Parts(parts), pedigree)
     }
 }
 
@@ -109,13 +107,12 @@ impl DynEncoding for Series {
         json!({ "motions": Vec::from_iter(Self::parts(genome).iter().map(|part| self.encoding.write(part))) })
     }
 
-    /// The genes of one part alone are a series that has just begun.
+    /// Reads a list of `motions`, or else the genes of a single part as a series that has just begun.
     fn read(&self, stored: &Value) -> Result<Genome, String> {
-        let parts =
-            stored.get("motions").map_or(Some(std::slice::from_ref(stored)), |it| Some(it.as_array()?));
-        let parts = parts.filter(|parts| (1..=self.longest).contains(&parts.len()));
-        let parts =
-            parts.ok_or_else(|| format!("this chain needs a list of 1 to {} \"motions\"", self.longest))?;
+        let (most, single) = (self.most_parts, std::slice::from_ref(stored));
+        let parts = stored.get("motions").map_or(Some(single), |it| Some(it.as_array()?));
+        let parts = parts.filter(|parts| (1..=most).contains(&parts.len()));
+        let parts = parts.ok_or_else(|| format!("this chain needs a list of 1 to {most} \"motions\""))?;
         let read =
             |(number, genes)| self.encoding.read(genes).map_err(|why| format!("in motion {number}: {why}"));
         Ok(Genome::new(Parts((1..).zip(parts).map(read).collect::<Result<_, _>>()?), Pedigree::default()))

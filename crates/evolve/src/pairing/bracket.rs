@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-/// The parts of a field whose winners meet in its last bout, which has room for so many robots.
+/// The parts of a field whose winners meet in its last bout, which has room for this many `robots`.
 pub(super) fn parts(field: &Range<usize>, robots: usize) -> Vec<Range<usize>> {
     let count = robots.min(field.len());
     let edge = |part: usize| field.start + field.len() * part / count;
@@ -18,12 +18,11 @@ pub(super) fn route(position: usize, size: usize, robots: usize) -> Vec<Range<us
     fields
 }
 
-/// The robots in all its bouts, added up.
+/// The number of robots in each bout of a knockout, summed over its bouts.
 pub(super) fn appearances(size: usize, robots: usize) -> usize {
-    if size < 2 {
-        0
-    } else {
-        parts(&(0..size), robots).iter().map(|part| 1 + appearances(part.len(), robots)).sum()
+    match size {
+        0 | 1 => 0,
+        _ => parts(&(0..size), robots).iter().map(|part| 1 + appearances(part.len(), robots)).sum(),
     }
 }
 
@@ -41,10 +40,8 @@ mod tests {
         for (size, robots) in (2..80).flat_map(|size| (2..=6).map(move |robots| (size, robots))) {
             let rounds: Vec<usize> = (0..size).map(|position| route(position, size, robots).len()).collect();
             let most = (1..).find(|&rounds| robots.pow(rounds) >= size).unwrap() as usize;
-            assert!(
-                rounds.iter().all(|&it| it > 0 && (it == most || it == most - 1)),
-                "{size}, {robots}: {rounds:?}"
-            );
+            let is_fair = rounds.iter().all(|&it| it > 0 && (it == most || it == most - 1));
+            assert!(is_fair, "{size}, {robots}: {rounds:?}");
         }
     }
 }

@@ -14,19 +14,19 @@ use crate::weighting::is_zero;
 /// A generation holds the results of all its bouts, and a champion's file all its opponents.
 const MOST_IN_A_ROUND_ROBIN: usize = 300;
 
-/// Whom each robot meets.
+/// The rule that chooses each robot's opponents in a contest.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(tag = "kind", rename_all = "kebab-case", deny_unknown_fields)]
 #[schemars(extend("type" = "object"))]
 pub enum Pairing {
-    /// All meet the best of the last generation. Founders meet one of themselves.
+    /// Every robot plays the champion of the last generation. In the first generation, one of the founders stands in for it.
     AllVersusBest(Rivals),
-    /// All meet the best of the last generation, and some champions of earlier ones, drawn anew each time. Founders
-    /// meet some of themselves.
-    HallOfFame(Several),
-    /// Each meets others of its generation, at random.
-    RandomPairs(Several),
-    /// Each meets every other of its generation. It takes at most 300 robots, two to a bout.
+    /// Every robot plays the champion of the last generation, and some earlier champions that are chosen at random in each
+    /// generation. In the first generation, founders stand in for them.
+    HallOfFame(SampledRivals),
+    /// Each robot plays opponents that are chosen at random from its own generation.
+    RandomPairs(SampledRivals),
+    /// Each robot plays every other robot of its generation. This takes at most 300 robots, two to a bout.
     RoundRobin(Rivals),
     /// The winners of each round go on to the next. A round that a robot does not reach counts as a failed trial.
     Knockout,
@@ -34,28 +34,28 @@ pub enum Pairing {
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Rivals {
-    /// Opponents come from the population of this name, not from its own. Two that name each other evolve as two
-    /// species.
+    /// The name of another population to take opponents from. By default they come from the robot's own. Two populations
+    /// that name each other coevolve as two species.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     #[schemars(with = "String")]
     against: Option<String>,
-    /// The share of each robot's score that it earns alone, in one more encounter, so that it does not forget its task.
+    /// The share of each robot's score that comes from extra trials with no opponent, so that it does not forget its task.
     #[serde(default, skip_serializing_if = "is_zero")]
     #[schemars(range(min = 0.0, max = 1.0), extend("default" = 0.0))]
     solo: f64,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
-pub struct Several {
-    /// How many each meets, one after another.
-    #[serde(default = "usual_opponents")]
+pub struct SampledRivals {
+    /// How many opponents each robot plays, one after another.
+    #[serde(default = "default_opponents")]
     #[schemars(range(min = 1, max = 100))]
     opponents: usize,
     #[serde(flatten)]
     rivals: Rivals,
 }
 
-fn usual_opponents() -> usize {
+fn default_opponents() -> usize {
     3
 }
 
@@ -69,43 +69,43 @@ impl Pairing {
     fn rivals(&self) -> Option<&Rivals> {
         match self {
             Self::AllVersusBest(rivals) | Self::RoundRobin(rivals) => Some(rivals),
-            Self::HallOfFame(several) | Self::RandomPairs(several) => Some(&several.rivals),
+            Self::HallOfFame(sampled) | Self::RandomPairs(sampled) => Some(&sampled.rivals),
             Self::Knockout => None,
         }
     }
 
-    /// The name of the population that opponents come from, if that is given.
+    /// The name of the population that opponents come from, if the study names one.
     pub fn against(&self) -> Option<&str> {
         self.rivals()?.against.as_deref()
     }
 
-    /// The share of a score that is earned in an encounter with nobody. If it is zero, there is no such encounter.
+    /// The share of a score that is earned with no opponent. If the share is zero, no such trials are played.
     pub fn solo(&self) -> f64 {
         self.rivals().map_or(0.0, |rivals| rivals.solo)
     }
 
-    /// How many past champions each robot meets, if those are its opponents.
+    /// How many past champions each robot meets, if its opponents are past champions.
     pub fn champions(&self) -> Option<usize> {
         match self {
             Self::AllVersusBest(_) => Some(1),
-            Self::HallOfFame(several) => Some(several.opponents),
+            Self::HallOfFame(sampled) => Some(sampled.opponents),
             _ => None,
         }
     }
 
-    /// How often, in all, the robots of a generation of this size face opponents or play alone. `rivals` is the size of the other
-    /// population, if they come from one.
+    /// How many encounters a generation of this size has in all, with opponents or alone. `rivals` is the size of the other
+    /// population, if opponents come from one, and `robots` is how many share a bout.
     pub fn encounters(&self, size: usize, rivals: Option<usize>, robots: usize) -> usize {
         let opposed = match self {
             Self::AllVersusBest(_) => size,
-            Self::HallOfFame(several) | Self::RandomPairs(several) => size * several.opponents,
+            Self::HallOfFame(sampled) | Self::RandomPairs(sampled) => size * sampled.opponents,
             Self::RoundRobin(_) => size * rivals.unwrap_or(size - 1),
             Self::Knockout => bracket::appearances(size, robots),
         };
         opposed + size * usize::from(self.solo() > 0.0)
     }
 
-    /// Says why the pairing cannot serve a population. The figures are those of [`Self::encounters`].
+    /// Refuses a pairing that cannot serve a population. The sizes are as for [`Self::encounters`].
     pub fn check(
         &self,
         size: usize,

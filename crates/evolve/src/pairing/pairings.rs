@@ -9,21 +9,20 @@ use base::Genome;
 use environment::{Interrupt, Trial, TrialResult};
 
 use super::{Pairing, bracket};
-use crate::{
-    Evaluation, Floor, Participant, Population, RunContext, Scorecard, Seats, TrialRunner, Weighting,
-    curriculum, own_seat,
-};
+use crate::curriculum::trials;
+use crate::trial::{Participant, Seats, TrialRunner, own_seat};
+use crate::{Evaluation, Floor, Population, RunContext, Scorecard, Weighting};
 
-/// The results of some robots together, by trial and then by seat.
-type Played = Result<Vec<Vec<TrialResult>>, Interrupt>;
+/// The results of one bout, by trial and then by seat.
+type BoutResults = Result<Vec<Vec<TrialResult>>, Interrupt>;
 
 /// Who meets whom in one generation of one population, and the means to play those bouts.
 pub struct Pairings<'a> {
     runner: TrialRunner<'a>,
-    trials: Vec<Trial>,
+    pub(crate) trials: Vec<Trial>,
     /// The trials of the next generation, unless the world is a contest.
     next_trials: Option<Vec<Trial>>,
-    /// None, if robots are alone.
+    /// The rule that chooses opponents, unless robots are alone in this generation.
     pairing: Option<&'a Pairing>,
     /// How many robots share a bout.
     robots: usize,
@@ -34,13 +33,13 @@ pub struct Pairings<'a> {
     /// Whether the opponents are the very robots that are being assessed.
     is_mutual: bool,
     participants: Vec<OnceLock<Participant>>,
-    /// For each round of chance: the opponents in order, and the position of each.
+    /// For each random round: the opponents in shuffled order, and each opponent's position in that order.
     orders: Vec<(Vec<usize>, Vec<usize>)>,
-    shared: Mutex<BTreeMap<Vec<usize>, Arc<OnceLock<Played>>>>,
+    shared: Mutex<BTreeMap<Vec<usize>, Arc<OnceLock<BoutResults>>>>,
 }
 
 impl<'a> Pairings<'a> {
-    /// Draws the bouts. `offspring` is the same generation of the population that opponents come from, and
+    /// Chooses the opponents and the bouts. `offspring` is this generation of the population that opponents come from, and
     /// `past_champion` gives that population's champion of an earlier generation.
     pub fn new<E>(
         run: RunContext<'a>,
@@ -65,7 +64,7 @@ impl<'a> Pairings<'a> {
         Ok(Self::among(opponents, run, population, generation, runner))
     }
 
-    /// Draws the bouts among opponents that have been chosen.
+    /// Arranges the bouts among opponents that have already been chosen.
     pub fn among(
         opponents: Vec<Genome>,
         run: RunContext<'a>,
@@ -75,25 +74,26 @@ impl<'a> Pairings<'a> {
     ) -> Self {
         let (world, rival) = (run.world, population.rival_among(run.populations));
         let pairing = world.has_opponent(generation).then_some(&population.pairing);
-        // This stream draws past champions too, but no pairing has both those and rounds of chance.
+        // This stream chooses past champions too, but no pairing has both past champions and random rounds.
         let mut stream = run.seed_for("pairing", population, generation).stream();
         let rounds = match pairing {
-            Some(Pairing::RandomPairs(several)) => several.opponents,
+            Some(Pairing::RandomPairs(sampled)) => sampled.opponents,
             Some(Pairing::Knockout) => 1,
             _ => 0,
         };
         let order = |_| {
-            let (mut order, mut positions): (Vec<usize>, _) =
-                ((0..opponents.len()).collect(), vec![0; opponents.len()]);
+            let mut order = Vec::from_iter(0..opponents.len());
             stream.shuffle(&mut order);
-            order.iter().enumerate().for_each(|(position, &place)| positions[place] = position);
+            let mut positions = vec![0; order.len()];
+            order.iter().enumerate().for_each(|(position, &index)| positions[index] = position);
             (order, positions)
         };
+        let trials_of =
+            |generation, is_warm_up| trials(world, run.starts(generation), generation, is_warm_up);
         Self {
             runner,
-            trials: curriculum::trials(world, run.starts(generation), generation, pairing.is_none()),
-            next_trials: (!world.is_contest())
-                .then(|| curriculum::trials(world, run.starts(generation + 1), generation + 1, true)),
+            trials: trials_of(generation, pairing.is_none()),
+            next_trials: (!world.is_contest()).then(|| trials_of(generation + 1, true)),
             pairing,
             robots: if pairing.is_some() { world.info.robots } else { 1 },
             rival,
@@ -105,25 +105,23 @@ impl<'a> Pairings<'a> {
         }
     }
 
-    /// Sorting places by this puts together the robots that share their first bout.
-    pub fn position(&self, place: usize) -> usize {
-        self.orders.first().filter(|_| self.is_mutual).map_or(place, |(_, positions)| positions[place])
+    /// A sort key for the robot at an index, which puts together the robots that share their first bout.
+    pub fn position(&self, index: usize) -> usize {
+        self.orders.first().filter(|_| self.is_mutual).map_or(index, |(_, positions)| positions[index])
     }
 
-    /// The opponents without which the robots in these places cannot be assessed.
-    pub fn opponents_of(&self, places: &[usize]) -> BTreeSet<usize> {
-        let met = |&place: &usize| self.planned_bouts(place).into_iter().flatten().flatten();
-        match self.pairing {
-            Some(Pairing::Knockout) => (0..self.opponents.len()).collect(),
-            _ => {
-                places.iter().flat_map(met).chain(places.iter().copied().filter(|_| self.is_mutual)).collect()
-            }
+    /// The opponents that are needed to assess the robots at these indices.
+    pub fn opponents_of(&self, indices: &[usize]) -> BTreeSet<usize> {
+        if matches!(self.pairing, Some(Pairing::Knockout)) {
+            return (0..self.opponents.len()).collect();
         }
+        let met = indices.iter().flat_map(|&index| self.planned_bouts(index)).flatten().flatten();
+        met.chain(indices.iter().copied().filter(|_| self.is_mutual)).collect()
     }
 
-    /// The robot in a place, if it is among the opponents too.
-    pub(crate) fn shared_participant(&self, place: usize) -> Option<&Participant> {
-        self.is_mutual.then(|| self.participant(place))
+    /// The robot at an index, if it is also one of the opponents.
+    pub(crate) fn shared_participant(&self, index: usize) -> Option<&Participant> {
+        self.is_mutual.then(|| self.participant(index))
     }
 
     fn participant(&self, opponent: usize) -> &Participant {
@@ -148,32 +146,26 @@ impl<'a> Pairings<'a> {
         })
     }
 
-    /// Plays the bouts of the robot in a place.
-    pub fn play(&self, place: usize, own: &Participant) -> Result<Scorecard, Interrupt> {
-        let (bouts, missed) = match self.pairing {
-            Some(Pairing::Knockout) => self.rounds(place)?,
-            Some(pairing) if pairing.solo() > 0.0 => {
-                ([self.planned_bouts(place), vec![vec![None]]].concat(), 0)
-            }
-            _ => (self.planned_bouts(place), 0),
+    /// Plays the bouts of the robot at an index.
+    pub fn play(&self, index: usize, own: &Participant) -> Result<Scorecard, Interrupt> {
+        let (mut bouts, missed) = match self.pairing {
+            Some(Pairing::Knockout) => self.knockout_bouts(index)?,
+            _ => (self.planned_bouts(index), 0),
         };
+        let solo = self.solo();
+        bouts.extend((solo > 0.0).then(|| vec![None]));
         if !self.is_mutual {
-            return self.play_instead(bouts, own);
+            return self.play_on(&self.trials, bouts, own);
         }
         let mut results = Vec::new();
         for seats in &bouts {
-            let all: Vec<usize> = seats.iter().map(|seat| seat.unwrap_or(place)).collect();
-            results.extend(self.meet(all)?.into_iter().map(|mut it| it.swap_remove(own_seat(seats))));
+            let all: Vec<usize> = seats.iter().map(|seat| seat.unwrap_or(index)).collect();
+            results.extend(self.play_shared(all)?.into_iter().map(|mut it| it.swap_remove(own_seat(seats))));
         }
-        Ok(Scorecard { bouts, results, weighting: Weighting { missed, ..self.weighting() } })
+        Ok(Scorecard { bouts, results, weighting: Weighting { missed, solo } })
     }
 
-    /// Plays a robot's bouts with another in its seat. The opponents gain nothing by them.
-    pub(crate) fn play_instead(&self, bouts: Vec<Seats>, own: &Participant) -> Result<Scorecard, Interrupt> {
-        self.play_on(&self.trials, bouts, own)
-    }
-
-    /// Plays some bouts on other trials than the generation's. The opponents gain nothing by them.
+    /// Plays some bouts on these trials, for one robot's score only: its opponents earn nothing by them.
     pub(crate) fn play_on(
         &self,
         trials: &[Trial],
@@ -181,16 +173,15 @@ impl<'a> Pairings<'a> {
         own: &Participant,
     ) -> Result<Scorecard, Interrupt> {
         let results = self.runner.evaluate(own, |it| self.participant(it), &bouts, trials)?;
-        Ok(Scorecard { bouts, results, weighting: self.weighting() })
+        Ok(Scorecard { bouts, results, weighting: Weighting { missed: 0, solo: self.solo() } })
     }
 
-    /// For a robot that misses no encounter.
-    fn weighting(&self) -> Weighting {
-        Weighting { missed: 0, solo: self.pairing.map_or(0.0, Pairing::solo) }
+    fn solo(&self) -> f64 {
+        self.pairing.map_or(0.0, Pairing::solo)
     }
 
-    /// A robot's bouts, unless they are a knockout's.
-    fn planned_bouts(&self, place: usize) -> Vec<Seats> {
+    /// A robot's bouts under any pairing but a knockout, whose bouts depend on who wins.
+    fn planned_bouts(&self, index: usize) -> Vec<Seats> {
         let (count, others) = (self.opponents.len(), self.robots - 1);
         let first_among = |opponents: &dyn Fn(usize) -> usize| -> Seats {
             std::iter::once(None).chain((0..others).map(opponents).map(Some)).collect()
@@ -198,36 +189,33 @@ impl<'a> Pairings<'a> {
         match self.pairing {
             None => vec![vec![None]],
             Some(Pairing::RoundRobin(_)) if self.is_mutual => {
-                let (earlier, later) = (0..place, place + 1..count);
+                let (earlier, later) = (0..index, index + 1..count);
                 earlier.map(|it| vec![Some(it), None]).chain(later.map(|it| vec![None, Some(it)])).collect()
             }
-            // A last group that falls short is filled from the first, whose robots are not scored for it.
-            Some(Pairing::RandomPairs(_)) if self.is_mutual => {
-                let group = |(order, positions): &(Vec<usize>, Vec<usize>)| {
-                    let group = (positions[place] / self.robots * self.robots..).take(self.robots);
-                    group
-                        .map(|position| (position != positions[place]).then(|| order[position % count]))
-                        .collect()
+            Some(Pairing::RandomPairs(_)) => {
+                let bout = |(order, positions): &(Vec<usize>, Vec<usize>)| {
+                    if !self.is_mutual {
+                        return first_among(&|seat| order[(index * others + seat) % count]);
+                    }
+                    // A last group that falls short is filled from the first, whose robots are not scored for it.
+                    let own = positions[index];
+                    let group = (own / self.robots * self.robots..).take(self.robots);
+                    group.map(|position| (position != own).then(|| order[position % count])).collect()
                 };
-                self.orders.iter().map(group).collect()
+                self.orders.iter().map(bout).collect()
             }
-            Some(Pairing::RandomPairs(_)) => self
-                .orders
-                .iter()
-                .map(|(order, _)| first_among(&|seat| order[(place * others + seat) % count]))
-                .collect(),
             Some(_) => (0..count).map(|opponent| first_among(&|_| opponent)).collect(),
         }
     }
 
-    /// Those of a knockout, with the number of rounds that it misses.
-    fn rounds(&self, place: usize) -> Result<(Vec<Seats>, usize), Interrupt> {
-        let (route, mut bouts) =
-            (bracket::route(self.orders[0].1[place], self.opponents.len(), self.robots), Vec::new());
+    /// A robot's bouts in a knockout, and the number of rounds that it does not reach.
+    fn knockout_bouts(&self, index: usize) -> Result<(Vec<Seats>, usize), Interrupt> {
+        let route = bracket::route(self.orders[0].1[index], self.opponents.len(), self.robots);
+        let mut bouts = Vec::new();
         for field in &route {
             let finalists = self.finalists(field)?;
-            bouts.push(finalists.iter().map(|&it| (it != place).then_some(it)).collect());
-            if self.winner(finalists)? != place {
+            bouts.push(finalists.iter().map(|&it| (it != index).then_some(it)).collect());
+            if self.winner(finalists)? != index {
                 break;
             }
         }
@@ -244,31 +232,24 @@ impl<'a> Pairings<'a> {
         bracket::parts(field, self.robots).into_iter().map(winner).collect()
     }
 
-    /// A tie goes to the earlier seat, which was drawn by lot.
+    /// The winner of a knockout's bout. A tie goes to the earlier seat, and seats are in random order.
     fn winner(&self, robots: Vec<usize>) -> Result<usize, Interrupt> {
-        let played = self.meet(robots.clone())?;
-        let floor = Floor::under(self.runner.world, played.iter().flatten());
-        let score = |seat: &usize| {
-            Evaluation::of(
-                self.runner.world,
-                &played.iter().map(|it| it[*seat].clone()).collect::<Vec<_>>(),
-                floor,
-            )
-            .score
+        let (world, played) = (self.runner.world, self.play_shared(robots.clone())?);
+        let floor = Floor::under(world, played.iter().flatten());
+        let score = |&seat: &usize| {
+            let results = Vec::from_iter(played.iter().map(|trial| trial[seat].clone()));
+            Evaluation::of(world, &results, floor).score
         };
-        Ok(robots[(0..robots.len())
-            .rev()
-            .max_by(|a, b| score(a).total_cmp(&score(b)))
-            .expect("a bout has robots")])
+        let best = (0..robots.len()).rev().max_by(|a, b| score(a).total_cmp(&score(b)));
+        Ok(robots[best.expect("a bout has robots")])
     }
 
-    /// Plays the bout of some robots of the generation, unless it has been played for another of them.
-    fn meet(&self, robots: Vec<usize>) -> Played {
+    /// Plays a bout among robots of the generation, unless it has already been played for another of those robots.
+    fn play_shared(&self, robots: Vec<usize>) -> BoutResults {
         let participants = Vec::from_iter(robots.iter().map(|&it| self.participant(it)));
-        let played =
+        let play = || self.trials.iter().map(|&trial| self.runner.play(&participants, trial)).collect();
+        let results =
             self.shared.lock().expect("nothing panics under this lock").entry(robots).or_default().clone();
-        played
-            .get_or_init(|| self.trials.iter().map(|&trial| self.runner.play(&participants, trial)).collect())
-            .clone()
+        results.get_or_init(play).clone()
     }
 }

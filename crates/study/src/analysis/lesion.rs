@@ -1,4 +1,4 @@
-//! Ways to damage a brain, to see what it was good for.
+//! Lesions: ways to damage a brain, to see what it was good for.
 
 use std::ops::Range;
 
@@ -6,17 +6,18 @@ use base::{Seed, Stream};
 use brain::Brain;
 use environment::PreparedRobot;
 
-/// A start that differs only in heading is the same start, seen from another side. So for its first seconds, each
-/// command of a robot with joints gets noise of this deviation.
-const NUDGE: (f32, f32) = (0.25, 0.02);
+/// A start that differs only in heading is the same start, seen from another side. So for this many seconds at first,
+/// each command of a robot with joints gets noise, with a standard deviation of [`NUDGE_DEVIATION`].
+const NUDGE_SECONDS: f32 = 0.25;
+const NUDGE_DEVIATION: f32 = 0.02;
 
-/// One way.
+/// One way to damage a brain.
 #[derive(Clone, Debug)]
 pub(super) enum Lesion {
     None,
     /// Every effector stays at zero, as if there were no brain.
     MotorsOff,
-    /// What it has evolved is muddled. Each trial has a scrambling of its own.
+    /// The brain's evolved parameters are scrambled, differently in each trial.
     Scrambled,
     /// The effectors stay at these values.
     Constant(Vec<f32>),
@@ -27,20 +28,20 @@ pub(super) enum Lesion {
 }
 
 impl Lesion {
-    /// Whether a robot's brain can be damaged so.
+    /// Whether a robot's brain can take this lesion.
     pub(super) fn suits(&self, robot: &PreparedRobot) -> bool {
         let scrambles = |brain: &dyn Brain| brain.duplicate().scramble(&mut Seed::new(0).stream());
         !matches!(self, Self::Scrambled) || robot.brain.as_deref().is_some_and(scrambles)
     }
 
-    /// A copy of a robot with this damage. If it `may_be_nudged`, it is, unless its motors are off.
+    /// A copy of a robot with this lesion. If it `may_be_nudged`, its first commands get noise, unless its motors are off.
     pub(super) fn inflict(&self, robot: &PreparedRobot, may_be_nudged: bool, seed: Seed) -> PreparedRobot {
         let damage = |mut brain: Box<dyn Brain>| -> Box<dyn Brain> {
             if matches!(self, Self::Scrambled) {
                 brain.scramble(&mut seed.stream());
             }
             let is_nudged = may_be_nudged && !matches!(self, Self::MotorsOff);
-            let nudging = if is_nudged { NUDGE.0 } else { 0.0 };
+            let nudging = if is_nudged { NUDGE_SECONDS } else { 0.0 };
             Box::new(Damaged { brain, lesion: self.clone(), nudging, noise: seed.name("nudge").stream() })
         };
         robot.with_brain(robot.brain.as_ref().map(|brain| damage(brain.duplicate())))
@@ -50,7 +51,7 @@ impl Lesion {
 struct Damaged {
     brain: Box<dyn Brain>,
     lesion: Lesion,
-    /// The seconds for which its commands are still to be nudged.
+    /// The seconds for which the brain's commands are still to be nudged.
     nudging: f32,
     noise: Stream,
 }
@@ -63,11 +64,8 @@ impl Brain for Damaged {
             Lesion::Constant(values) => effectors.copy_from_slice(values),
             Lesion::Sensors(cut) => {
                 let reading = |(index, &value)| if cut.contains(&index) { 0.0 } else { value };
-                self.brain.think(
-                    period,
-                    &sensors.iter().enumerate().map(reading).collect::<Vec<_>>(),
-                    effectors,
-                );
+                let readings = Vec::from_iter(sensors.iter().enumerate().map(reading));
+                self.brain.think(period, &readings, effectors);
             }
             Lesion::Motor(cut) => {
                 self.brain.think(period, sensors, effectors);
@@ -76,20 +74,18 @@ impl Brain for Damaged {
         }
         if self.nudging > 0.0 {
             self.nudging -= period;
-            effectors.iter_mut().for_each(|it| *it = it.clamp(-1.0, 1.0) + NUDGE.1 * self.noise.normal());
+            for effector in effectors {
+                *effector = effector.clamp(-1.0, 1.0) + NUDGE_DEVIATION * self.noise.normal();
+            }
         }
     }
 
-    fn begin(&mut self, luck: Stream) {
-        self.brain.begin(luck);
+    fn begin(&mut self, noise: Stream) {
+        self.brain.begin(noise);
     }
 
     fn duplicate(&self) -> Box<dyn Brain> {
-        Box::new(Self {
-            brain: self.brain.duplicate(),
-            lesion: self.lesion.clone(),
-            nudging: self.nudging,
-            noise: self.noise.clone(),
-        })
+        let (brain, lesion, noise) = (self.brain.duplicate(), self.lesion.clone(), self.noise.clone());
+        Box::new(Self { brain, lesion, noise, ..*self })
     }
 }

@@ -3,38 +3,38 @@
 use std::slice;
 
 use base::Seed;
-use config::{Error, Run, Study};
-use environment::{Environment, Trial, TrialResult};
-use evolve::{Executor, Floor, Participant, Population, Seats, curriculum, duels, line_up, mean};
+use config::{Error, Study};
+use environment::{Trial, TrialResult};
+use evolve::curriculum::fresh_trials;
+use evolve::{Executor, Floor, Participant, Population, Seats, duels, line_up, mean};
 use serde::{Deserialize, Serialize};
 
 use super::Outcome;
 use super::panel::{Finalist, Panel};
-use crate::champion_bouts::champions;
-use crate::progress::RunProgress;
-use crate::store::Store;
+use crate::champion_bouts::top_participants;
+use crate::progress::StoredRun;
 
 /// A master tournament has fewer milestones if it would otherwise have more champions than this.
 const MOST_PLAYERS: usize = 100;
-/// In the tournament and the ladder: one start, from each side.
+/// The trials of a match in the tournament or the ladder: one start, from each side.
 const SHORT_MATCH: usize = 2;
 
-/// The best of one generation, within some condition.
+/// Identifies the champion of one generation, within a condition.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[expect(missing_docs, reason = "the names say it all")]
 pub struct Player {
     pub replicate: u32,
-    /// Its place in the condition.
+    /// The population's index in the condition.
     pub population: usize,
     pub generation: u32,
 }
 
-/// Some bouts between two champions. Void ones do not count.
+/// Some bouts between two champions. Void bouts do not count.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[expect(missing_docs, reason = "the names say it all")]
 pub struct Match {
     pub players: [Player; 2],
-    /// The mean of each.
+    /// Each player's mean score.
     pub scores: [f64; 2],
     pub wins: [u32; 2],
     pub bouts: u32,
@@ -42,56 +42,49 @@ pub struct Match {
 
 type Players = Vec<(Player, Participant)>;
 
+/// Plays the champions of a run that has ended.
 pub(crate) struct Matchmaker<'a> {
     pub study: &'a Study,
     pub executor: &'a Executor<'a>,
     pub panel: &'a Panel,
+    pub stored: &'a StoredRun<'a>,
 }
 
 impl Matchmaker<'_> {
-    /// In a contest, a champion meets its opponents from the [`Panel`], and is also played alone.
-    pub(crate) fn outcome(
-        &self,
-        run: Run,
-        population: usize,
-        progress: &RunProgress,
-        store: &Store,
-    ) -> Result<Outcome, Error> {
-        let (study, world) = (self.study, &run.condition.world);
+    /// Measures a population's final champion. In a contest, it meets the [`Panel`], and is also played alone.
+    pub(crate) fn outcome(&self, index: usize) -> Result<Outcome, Error> {
+        let Self { study, executor, panel, stored: StoredRun { run, store, progress } } = *self;
+        let world = &run.condition.world;
         // The only champion of a study of one run has itself on the panel.
-        let is_itself = |it: &Finalist| self.panel.is_one_run && it.player.population == population;
-        let members = self.panel.opponents.iter().filter(|member| !is_itself(member));
-        let opponents: Vec<Participant> = members.map(|member| member.enter(world, study)).collect();
-        let own @ Population { name, encoding, .. } = &run.condition.populations[population];
-        let genome = store.champion(own, progress.generation(population))?;
-        let (own, runner) = (Participant::new(world, encoding, &genome), self.executor.runner(world));
+        let is_itself = |it: &Finalist| panel.is_one_run && it.player.population == index;
+        let members = panel.opponents.iter().filter(|member| !is_itself(member));
+        let opponents: Vec<Participant> = members.map(|member| member.participant(world, study)).collect();
+        let population @ Population { name, encoding, .. } = &run.condition.populations[index];
+        let genome = store.champion(population, progress.generation(index))?;
+        let (own, runner) = (Participant::new(world, encoding, &genome), executor.runner(world));
         let play = |schedule: &[(Seats, Trial)]| {
             let one = |(seats, trial): &(Seats, Trial)| {
                 runner.evaluate(&own, |it| &opponents[it], slice::from_ref(seats), &[*trial])
             };
-            self.executor.map(schedule, one).map(|results| results.concat())
+            executor.map(schedule, one).map(|results| results.concat())
         };
 
-        // Starts of its own, or luck with them would be shared by an arm and pass for a difference.
-        let (seed, count, bouts) =
-            (run.seed().name("outcome").name(name), study.analysis().trials as usize, duels(opponents.len()));
-        let of_bout = |(seats, seed, count): (&Seats, Seed, usize)| {
-            Vec::from_iter(
-                curriculum::fresh_trials(world, seed, count).into_iter().map(|trial| (seats.clone(), trial)),
-            )
+        // Each champion has starts of its own, or an arm would share easy ones and that would pass for a difference.
+        let seed = run.seed().name("outcome").name(name);
+        let (count, bouts) = (study.analysis().trials as usize, duels(opponents.len()));
+        let scheduled = |seats: &Seats, seed, count| {
+            Vec::from_iter(fresh_trials(world, seed, count).into_iter().map(|trial| (seats.clone(), trial)))
         };
-        let rounds =
-            (0..).zip(&bouts).map(|(round, seats)| (seats, seed.number(round), count.div_ceil(bouts.len())));
-        let schedule = Vec::from_iter(rounds.flat_map(of_bout));
-        let solos = of_bout((&duels(0)[0], seed.name("alone"), if world.is_contest() { count } else { 0 }));
+        let of_round = |(round, seats)| scheduled(seats, seed.number(round), count.div_ceil(bouts.len()));
+        let schedule = Vec::from_iter((0..).zip(&bouts).flat_map(of_round));
+        let solos = scheduled(&vec![None], seed.name("alone"), if world.is_contest() { count } else { 0 });
 
         let is_deterministic = schedule.iter().all(|(seats, trial)| {
-            let (robots, trial) = line_up(
-                &Vec::from_iter(seats.iter().map(|seat| seat.map_or(&own, |it| &opponents[it]))),
-                *trial,
-            );
-            world.trial_digest(&robots, trial)
-                == world.trial_digest(&robots, Trial { seed: !trial.seed, ..trial })
+            let participants =
+                Vec::from_iter(seats.iter().map(|seat| seat.map_or(&own, |it| &opponents[it])));
+            let (robots, trial) = line_up(&participants, *trial);
+            let reseeded = Trial { seed: !trial.seed, ..trial };
+            world.trial_digest(&robots, trial) == world.trial_digest(&robots, reseeded)
         });
         let genes = || Seed::new(0).name(&encoding.write(&genome).to_string()).digest();
         Ok(Outcome {
@@ -102,69 +95,61 @@ impl Matchmaker<'_> {
         })
     }
 
-    pub(super) fn duels(&self, run: Run, progress: &RunProgress, store: &Store) -> Result<Vec<Match>, Error> {
-        let finalists =
-            progress.generations().into_iter().enumerate().map(|(index, last)| best(run, index, last, store));
-        let players = finalists.collect::<Result<Players, _>>()?;
-        let trials = self.study.analysis().trials as usize;
-        self.play(run, "duel", &each_two(&players), |world, seed| {
-            curriculum::fresh_trials(world, seed, trials)
-        })
+    pub(super) fn duels(&self) -> Result<Vec<Match>, Error> {
+        let finalists = self.stored.progress.generations().into_iter().enumerate();
+        let players =
+            finalists.map(|(index, last)| self.player(index, last)).collect::<Result<Players, _>>()?;
+        self.play("duel", &each_two(&players), self.study.analysis().trials as usize, usize::MAX)
     }
 
-    pub(super) fn tournament(
-        &self,
-        run: Run,
-        progress: &RunProgress,
-        store: &Store,
-    ) -> Result<Vec<Match>, Error> {
-        self.play(run, "tournament", &each_two(&self.milestones(run, progress, store)?), short_match)
+    pub(super) fn tournament(&self) -> Result<Vec<Match>, Error> {
+        self.play("tournament", &each_two(&self.milestones()?), SHORT_MATCH, SHORT_MATCH)
     }
 
-    pub(super) fn ladder(
-        &self,
-        run: Run,
-        progress: &RunProgress,
-        store: &Store,
-    ) -> Result<Vec<Match>, Error> {
-        let (world, players) = (&run.condition.world, self.milestones(run, progress, store)?);
+    pub(super) fn ladder(&self) -> Result<Vec<Match>, Error> {
+        let (world, players) = (&self.stored.run.condition.world, self.milestones()?);
         let others = self.panel.peers.iter().filter(|_| !players.is_empty());
-        let others: Players = others.map(|it| (it.player, it.enter(world, self.study))).collect();
-        let pairs: Vec<_> =
-            players.iter().flat_map(|own| others.iter().map(move |other| [own, other])).collect();
-        self.play(run, "ladder", &pairs, short_match)
+        let others: Players = others.map(|it| (it.player, it.participant(world, self.study))).collect();
+        let pairs = players.iter().flat_map(|own| others.iter().map(move |other| [own, other]));
+        self.play("ladder", &Vec::from_iter(pairs), SHORT_MATCH, SHORT_MATCH)
     }
 
     /// Each population's champions of evenly spaced generations, the last always among them.
-    fn milestones(&self, run: Run, progress: &RunProgress, store: &Store) -> Result<Players, Error> {
-        let count = self.study.analysis().milestones.min((MOST_PLAYERS / progress.last.len()) as u32);
+    fn milestones(&self) -> Result<Players, Error> {
+        let generations = self.stored.progress.generations();
+        let count = self.study.analysis().milestones.min((MOST_PLAYERS / generations.len()) as u32);
         let mut players = Vec::new();
-        for (population, last) in progress.generations().into_iter().enumerate() {
+        for (population, last) in generations.into_iter().enumerate() {
             let count = count.min(last);
             for back in (0..count).rev() {
-                players.push(best(run, population, last - back * (last - 1) / (count - 1).max(1), store)?);
+                players.push(self.player(population, last - back * (last - 1) / (count - 1).max(1))?);
             }
         }
         Ok(players)
     }
 
+    fn player(&self, population: usize, generation: u32) -> Result<(Player, Participant), Error> {
+        let participant = top_participants(self.stored, population, generation, 1)?.swap_remove(0);
+        Ok((Player { replicate: self.stored.run.replicate, population, generation }, participant))
+    }
+
+    /// Plays a match for each pair: at `least` this many trials, in whole evaluations, but cut off at the `most`.
     fn play(
         &self,
-        run: Run,
         purpose: &str,
         pairs: &[[&(Player, Participant); 2]],
-        trials: impl Fn(&Environment, Seed) -> Vec<Trial>,
+        least: usize,
+        most: usize,
     ) -> Result<Vec<Match>, Error> {
-        let (world, seed) = (&run.condition.world, run.seed().name(purpose));
+        let (world, seed) = (&self.stored.run.condition.world, self.stored.run.seed().name(purpose));
         let of_pair = |index: usize| {
-            trials(world, seed.number(index as u64)).into_iter().map(move |trial| (index, trial))
+            let trials = fresh_trials(world, seed.number(index as u64), least);
+            trials.into_iter().take(most).map(move |trial| (index, trial))
         };
         let schedule: Vec<(usize, Trial)> = (0..pairs.len()).flat_map(of_pair).collect();
+        let runner = self.executor.runner(world);
         let played = self.executor.map(&schedule, |&(index, trial)| {
-            self.executor
-                .runner(world)
-                .play(&pairs[index].map(|player| &player.1), trial)
-                .map(|it| (index, it))
+            runner.play(&pairs[index].map(|player| &player.1), trial).map(|results| (index, results))
         })?;
         let floor = Floor::under(world, played.iter().flat_map(|(_, played)| played));
         let sum_up = |bouts: &[(usize, Vec<TrialResult>)]| {
@@ -179,16 +164,6 @@ impl Matchmaker<'_> {
     }
 }
 
-fn short_match(world: &Environment, seed: Seed) -> Vec<Trial> {
-    curriculum::fresh_trials(world, seed, SHORT_MATCH)[..SHORT_MATCH].to_vec()
-}
-
 fn each_two<T>(items: &[T]) -> Vec<[&T; 2]> {
     items.iter().enumerate().flat_map(|(index, a)| items[index + 1..].iter().map(move |b| [a, b])).collect()
-}
-
-fn best(run: Run, population: usize, generation: u32, store: &Store) -> Result<(Player, Participant), Error> {
-    let mut participants =
-        champions(&run.condition.world, &run.condition.populations[population], generation, 1, store)?;
-    Ok((Player { replicate: run.replicate, population, generation }, participants.swap_remove(0)))
 }

@@ -9,35 +9,35 @@ use evolve::{Evaluation, Floor, mean};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
-use super::findings::{CacheKeys, outcome_of};
+use super::findings::{CacheKeys, OUTCOME};
 use crate::results::Results;
 
 /// How a final champion did on fresh starts. [`Floors::score`] makes one number of it.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Outcome {
-    /// The mean of the trials that did not fail, if there are any. Where a score is the worst of several trials, it is the
-    /// mean of the evaluations that had no failure. Engine revision 2 counted failures in it, and not in `failure_share`.
+    /// The mean of the trials that did not fail, if there are any. Where a score is the worst of several trials, this is the
+    /// mean of the evaluations that had no failure. Engine revision 2 counted failures here, and not in `failure_share`.
     #[serde(rename = "score")]
     pub(super) real_mean: Option<f64>,
-    /// The share of those trials or evaluations that failed, leaving out void ones.
+    /// The share of the trials or evaluations that failed, leaving out void ones.
     #[serde(default)]
     pub failure_share: f64,
-    /// The floor under its own trials.
+    /// The floor under the champion's own trials.
     #[serde(default)]
     pub(super) floor: Floor,
-    /// The means over the trials that ran to their end, by name.
+    /// The mean of each measure over the trials that ran to their end, by name.
     pub measures: Map<String, Value>,
     /// In a contest: the measures on as many starts with no opponent.
     #[serde(default, skip_serializing_if = "Map::is_empty")]
     pub alone: Map<String, Value>,
-    /// How many it met; 0 if it was alone.
+    /// How many opponents the champion met; 0 if it was alone.
     pub opponents: usize,
-    /// In all.
+    /// How many trials the champion played in all.
     pub trials: usize,
-    /// How many of those failed or were void.
+    /// How many of the trials failed or were void.
     #[serde(default)]
     pub failed: usize,
-    /// A digest of its genes, if no other starts could have given it other trials.
+    /// A digest of the champion's genes, if its trials are deterministic, so that other starts would change nothing.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub deterministic_genes: Option<String>,
 }
@@ -78,12 +78,13 @@ impl Outcome {
 pub struct Floors(Vec<(Scale, Floor)>);
 
 impl Floors {
-    /// As the study now stands.
+    /// The floors of a study as its folder now stands.
     pub fn of(results: Results, keys: &CacheKeys) -> Result<Self, Error> {
         let mut floors = Self(Vec::new());
         results.each_run(|run, progress, store| {
-            for population in &run.condition.populations {
-                if let Some(outcome) = outcome_of(&population.name, run, progress, store, keys)? {
+            let key = keys.key(OUTCOME, run, progress);
+            for population in run.condition.populations.iter().filter(|_| progress.is_finished()) {
+                if let Some(outcome) = store.finding::<Outcome>(OUTCOME, &population.name, &key)? {
                     // Engine revision 2 stored no floor, and its mean is all that is known of its trials.
                     let own = outcome.real_mean.map_or(outcome.floor, |mean| outcome.floor.below(mean));
                     floors.lower(Scale::of(run.condition), own);

@@ -6,19 +6,18 @@ use config::{Error, Kinds, Source, Study};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
-use super::message;
-use super::message::Blob;
+use super::message::{self, Blob};
 use crate::files::scratch;
 use crate::results::STUDY;
 
 #[derive(Serialize, Deserialize)]
 struct StudyBundle {
     settings: Map<String, Value>,
-    /// By the path of its copy.
+    /// The contents of each file, by the path of its copy.
     files: BTreeMap<String, Blob>,
 }
 
-/// All that another process needs to make the same study.
+/// Packs all that another process needs to make the same study, as one text.
 pub fn pack(study: &Study) -> String {
     let files = study.files.copies().map(|(path, contents)| (path.to_owned(), Blob::holding(&contents)));
     let settings = study.settings.as_object().expect("a study is a table").clone();

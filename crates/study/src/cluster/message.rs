@@ -1,4 +1,4 @@
-//! What passes between a coordinator and its workers. Both have the same version, so none of it is kept stable.
+//! What passes between a coordinator and its workers. Both have the same version, so these formats need not be stable.
 
 use std::fs;
 use std::path::Path;
@@ -9,7 +9,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use super::batch::RemoteBatch;
-use crate::analysis::{Panel, Subject};
+use crate::analysis::{AnalysisTask, Panel};
 use crate::files;
 use crate::steering::Steering;
 
@@ -23,18 +23,18 @@ pub(crate) struct RemoteTask {
 
 #[derive(Serialize, Deserialize)]
 pub(crate) enum Work {
-    /// Takes the run's file on for about so long, and gives it back.
+    /// Advances the run's file for about this many `seconds`. The reply is the new file.
     Slice { store: Option<Blob>, seconds: f64, steering: Steering },
-    /// Gives the assessment of each genome.
+    /// Assesses some genomes. The reply has the assessment of each.
     Batch(RemoteBatch),
-    /// Gives each subject with its finding.
-    Analysis { store: Blob, panel: Panel, subjects: Vec<Subject> },
+    /// Measures some findings. The reply has each of the `subjects` with its finding.
+    Analysis { store: Blob, panel: Panel, subjects: Vec<AnalysisTask> },
 }
 
 #[derive(Serialize, Deserialize)]
 pub(crate) struct Reply<T> {
     pub result: T,
-    /// How many it took.
+    /// How many trials the worker played.
     pub trials: u64,
 }
 
@@ -48,9 +48,8 @@ impl Blob {
     }
 
     pub(crate) fn of(path: &Path) -> Result<Self, Error> {
-        let contents =
-            fs::read(path).map_err(|it| Error::failed(path, format_args!("cannot be read: {it}")))?;
-        Ok(Self::holding(&contents))
+        let unreadable = |error| Error::failed(path, format_args!("cannot be read: {error}"));
+        Ok(Self::holding(&fs::read(path).map_err(unreadable)?))
     }
 
     pub(crate) fn megabytes(&self) -> f64 {

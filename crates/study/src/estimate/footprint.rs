@@ -8,31 +8,31 @@ use evolve::{Driver, Population};
 use search::EliteSet;
 use serde_json::Value;
 
-/// For each robot of a generation, besides its genes: its record, its rank and its place in the search.
+/// The bytes of each robot of a generation, besides its genes: its scorecard, its rank and its entry in the search.
 const INDIVIDUAL: f64 = 1500.0;
-/// For a robot that has been built and has settled, besides its brain.
-const ENTRANT: f64 = 4000.0;
-/// For a gene or a weight, which is an `f32`.
+/// The bytes of a robot that has been built and has settled, besides its brain.
+const PREPARED_ROBOT: f64 = 4000.0;
+/// The bytes of a gene or a weight, which is an `f32`.
 const NUMBER: f64 = 4.0;
-/// What the allocator keeps beside each block.
+/// The bytes that the allocator keeps beside each block.
 const BLOCK: f64 = 16.0;
-/// Genomes may differ in size, so founders are drawn until there are this many, or their text is this long.
+/// Genomes may differ in size, so founders are sampled until there are this many, or their text is too long.
 const MOST_SAMPLES: usize = 32;
 const MOST_SAMPLED_TEXT: f64 = 100e3;
-/// A small population draws fewer, one for so many robots, so that the estimate costs next to nothing.
+/// A small population has only one sample for this many robots, so that the estimate costs next to nothing.
 const ROBOTS_PER_SAMPLE: usize = 200;
 
-/// In bytes.
+/// The memory that one run takes, in bytes.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Footprint {
     /// What a run holds while it goes on: its genomes and what is known of them.
     pub held: f64,
-    /// What storing a generation adds to that, for a moment.
+    /// What a run holds besides while it stores a generation.
     pub storing: f64,
-    /// What each thread takes that scores one of its robots.
+    /// What each thread takes while it scores one of the run's robots.
     pub trial: f64,
-    /// How many trials it can keep going at once.
-    pub breadth: f64,
+    /// How many trials the run can keep going at once.
+    pub parallel_trials: f64,
 }
 
 /// How much of an archive is filled, which only evolution will show.
@@ -50,42 +50,35 @@ impl Footprint {
             // Populations are stored one after another.
             storing: all.storing.max(own.storing),
             trial: all.trial.max(own.trial),
-            breadth: (all.breadth + own.breadth).max(condition.settings.analysis.trials.into()),
+            parallel_trials: (all.parallel_trials + own.parallel_trials)
+                .max(condition.settings.analysis.trials.into()),
         })
     }
 
     fn of_population(condition: &Condition, population: &Population, archives: Archives) -> Self {
         let (size, genome) = (population.size as f64, GenomeSize::of(population));
-        let (kept, top) =
-            (kept(condition, population, archives), size.min(condition.settings.champions.top.into()));
-        let records = &condition.settings.records;
-        let first_snapshot = records.snapshots.iter().chain(&records.snapshot_every).min();
-        let snapshot =
-            if first_snapshot.is_some_and(|&it| it <= population.generations) { size } else { 0.0 };
+        let (settings, info) = (&condition.settings, &condition.world.info);
+        let (kept, top) = (kept(condition, population, archives), size.min(settings.champions.top.into()));
+        let first_snapshot = settings.records.snapshots.iter().chain(&settings.records.snapshot_every).min();
+        let has_snapshot = first_snapshot.is_some_and(|&it| it <= population.generations);
+        let snapshot = if has_snapshot { size } else { 0.0 };
         let brain =
             population.example_robot().brain.map_or(0.0, |it| NUMBER * it.diagram().links.len() as f64);
 
-        let generations = if population.generations > 1 { size + kept } else { size };
-        let trials = condition.trials(population, population.generations).iter().sum::<f64>()
-            / f64::from(population.generations);
-        let result =
-            (size_of::<TrialResult>() + size_of::<f64>() * condition.world.info.measures.len()) as f64;
+        let genomes = if population.generations > 1 { size + kept } else { size };
+        let trials = condition.trials_per_generation(population);
+        let result = (size_of::<TrialResult>() + size_of::<f64>() * info.measures.len()) as f64;
         let meets_its_own =
             condition.is_contest() && !condition.is_all_warm_up() && population.pairing.champions().is_none();
-        let entrants = if meets_its_own { size * (ENTRANT + brain) } else { 0.0 };
-        let world = condition.world.info.footprint;
+        let opponents = if meets_its_own { size * (PREPARED_ROBOT + brain) } else { 0.0 };
+        // Each robot that is kept becomes a tree of JSON twice: in the checkpoint, and as an ancestor.
+        let trees = (2.0 * kept + top + snapshot) * genome.tree;
         Self {
-            // Each robot that is kept becomes a tree of JSON twice: in the checkpoint, and as an ancestor.
-            held: generations * genome.native
-                + size * INDIVIDUAL
-                + (2.0 * kept + top + snapshot) * genome.tree
-                + 3.0 * trials * result
-                + entrants,
-            // The checkpoint is copied into a row and printed, and SQLite copies the text twice. A snapshot's file is
-            // made likewise.
-            storing: (kept + snapshot) * (genome.tree + 3.0 * genome.text) + world.replay,
-            trial: genome.tree + genome.text + (2.0 + world.brains) * brain + world.scene,
-            breadth: size,
+            held: genomes * genome.native + size * INDIVIDUAL + trees + 3.0 * trials * result + opponents,
+            // A checkpoint or a snapshot is copied into a row and printed, and SQLite copies the text twice.
+            storing: (kept + snapshot) * (genome.tree + 3.0 * genome.text) + info.footprint.replay,
+            trial: genome.tree + genome.text + (2.0 + info.footprint.brains) * brain + info.footprint.scene,
+            parallel_trials: size,
         }
     }
 }
@@ -107,9 +100,9 @@ fn kept(condition: &Condition, population: &Population, archives: Archives) -> f
 #[derive(Default)]
 struct GenomeSize {
     native: f64,
-    /// As a [`Value`].
+    /// The bytes as a [`Value`].
     tree: f64,
-    /// As the text of JSON.
+    /// The bytes as the text of JSON.
     text: f64,
 }
 

@@ -6,16 +6,15 @@ use std::fmt;
 use config::{Error, Run, Study};
 
 use super::footprint::{Archives, Footprint};
-use super::limit::Limit;
-use crate::progress::RunProgress;
+use super::limit::memory_limit;
 use crate::results::Results;
 use crate::session::Options;
 
-/// The program itself, with the pages that it writes.
+/// The bytes of the program itself, with the pages that it writes.
 const PROGRAM: f64 = 25e6;
-/// For each run that is under way: the stacks of its threads, and the caches of its file.
+/// The bytes of each run that is under way: the stacks of its threads, and the caches of its file.
 const RUN: f64 = 0.5e6;
-/// A study is refused only if this share of its estimate is over the limit. No peak that was measured is as low.
+/// A study is refused only if this share of its estimate is over the limit. No measured peak was a smaller share.
 const LEAST_SHARE: f64 = 0.8;
 
 /// An amount of memory. It is shown to two figures, in powers of 1024, as `free` and Slurm have it.
@@ -36,17 +35,17 @@ impl fmt::Display for Bytes {
 
 /// The memory that some runs take in one process.
 pub struct Memory {
-    /// One for each run, the largest first.
+    /// The footprint of each run, the largest first.
     footprints: Vec<Footprint>,
 }
 
 impl Memory {
-    /// That of these runs. Any archive counts as empty, so that no study is refused for what may never come.
+    /// The memory of these runs. Any archive counts as empty, so that no study is refused for what may never come.
     pub fn of(runs: &[Run]) -> Self {
         Self::with(runs, Archives::Empty)
     }
 
-    /// That of these runs, if evolution fills every cell of their archives.
+    /// The memory of these runs, if evolution fills every cell of their archives.
     pub fn with_full_archives(runs: &[Run]) -> Self {
         Self::with(runs, Archives::Full)
     }
@@ -61,44 +60,42 @@ impl Memory {
         Self { footprints }
     }
 
-    /// Only the largest run, as when each run is a job of its own.
-    pub fn of_one_job(mut self) -> Self {
+    /// The memory of only the largest run, as when each run is a job of its own.
+    pub fn of_one_job(self) -> Self {
         let size = |it: &Footprint| it.held + it.storing + it.trial;
-        self.footprints =
-            Vec::from_iter(self.footprints.into_iter().max_by(|a, b| size(a).total_cmp(&size(b))));
-        self
+        let largest = self.footprints.into_iter().max_by(|a, b| size(a).total_cmp(&size(b)));
+        Self { footprints: Vec::from_iter(largest) }
     }
 
-    /// As many runs are under way as there are threads. The largest are the slowest, and so come to overlap.
+    /// The peak, with as many runs under way as there are `threads`. The largest runs are the slowest, and so overlap.
     pub fn peak(&self, threads: usize) -> Bytes {
         let under_way = || self.footprints.iter().take(threads);
         let trial = self.footprints.iter().map(|it| it.trial).fold(0.0, f64::max);
-        let trials = under_way().map(|it| it.breadth).sum::<f64>().min(threads as f64);
+        let trials = under_way().map(|it| it.parallel_trials).sum::<f64>().min(threads as f64);
         Bytes(PROGRAM + under_way().map(|it| RUN + it.held + it.storing).sum::<f64>() + trials * trial)
     }
 
     /// Whether even one trial is too much for this process.
     pub fn bars_trials(&self) -> bool {
-        Limit::of_this_process()
-            .is_some_and(|limit| self.footprints.iter().any(|it| it.trial > limit.bytes.0))
+        memory_limit().is_some_and(|(limit, _)| self.footprints.iter().any(|it| it.trial > limit))
     }
 
-    /// If this process cannot hold it on so many threads: words to follow the amount, which say why and what to do.
+    /// If this process cannot hold the runs on these `threads`: words to follow the amount, which say why and what to do.
     pub fn excess(&self, threads: usize) -> Option<String> {
-        let limit = Limit::of_this_process()?;
-        if LEAST_SHARE * self.peak(threads).0 <= limit.bytes.0 {
+        let (limit, source) = memory_limit()?;
+        if LEAST_SHARE * self.peak(threads).0 <= limit {
             return None;
         }
         let is_trial = self.footprints.iter().any(|it| it.trial > self.footprints[0].held);
-        let remedy = match (1..threads).rev().find(|&fewer| self.peak(fewer) <= limit.bytes) {
+        let remedy = match (1..threads).rev().find(|&fewer| self.peak(fewer).0 <= limit) {
             Some(fewer) => format!("with --threads {fewer} it needs {}", self.peak(fewer)),
             None if is_trial => "give it fewer robots in a trial, a smaller map or smaller brains".into(),
             None => "give it smaller populations or smaller brains".into(),
         };
-        Some(format!("more than {limit}; {remedy}"))
+        Some(format!("more than the {} {source}; {remedy}", Bytes(limit)))
     }
 
-    /// What is left to a coordinator, whose workers play the trials and may take whole runs.
+    /// The memory that is left to a coordinator, whose workers play the trials and may take whole runs.
     fn of_coordinator(self) -> Self {
         let held = |it: Footprint| Footprint { held: it.held / 2.0, ..Footprint::default() };
         Self { footprints: self.of_one_job().footprints.into_iter().map(held).collect() }
@@ -106,7 +103,7 @@ impl Memory {
 }
 
 impl Options<'_> {
-    /// Refuses runs of a study that this process cannot hold. Those that are finished in the folder do not count.
+    /// Refuses runs of a study that this process cannot hold. Runs that are finished in the folder do not count.
     pub fn check_memory(&self, study: &Study, runs: &[Run]) -> Result<(), Error> {
         let threads = self.threads.unwrap_or_else(usual_threads);
         let refusal = |runs: &[Run]| {
@@ -120,7 +117,7 @@ impl Options<'_> {
         }
         let (results, mut unfinished) = (Results { study, root: self.folder }, Vec::new());
         for &run in runs {
-            if !RunProgress::of(run.condition, results.store(run)?.as_ref())?.is_finished() {
+            if !results.progress(run)?.is_finished() {
                 unfinished.push(run);
             }
         }

@@ -13,12 +13,12 @@ use super::Digest;
 use super::access;
 use crate::lock::{Lock, Mode};
 
-/// A temporary file's name has random letters between these, so no two writers share one.
+/// A temporary file's name has random letters between this prefix and the suffix, so no two writers share one.
 const PREFIX: &str = ".rabbitstew-";
 const SUFFIX: &str = ".partial";
 
-/// A file on its way. Until it is finished, whatever is at its path stays as it was. It takes the permissions of the
-/// file that it replaces.
+/// A file that is being written. Until it is finished, whatever is at its path stays as it was. The new file takes the
+/// permissions of the file that it replaces.
 pub struct AtomicFile {
     file: BufWriter<File>,
     /// The first failure of a write, which `finish` reports.
@@ -84,7 +84,7 @@ impl AtomicFile {
         access::make_writable(self.file.get_ref()).ok();
     }
 
-    /// Where the contents are until the draft is finished.
+    /// The path of the temporary file, which holds the contents until the file is finished.
     pub(super) fn temporary(&self) -> &Path {
         &self.temporary
     }
@@ -147,7 +147,7 @@ pub fn write(path: &Path, contents: &[u8]) -> Result<(), Error> {
 
 /// Begins a file, and makes its folder, once work is under way and a refusal is no longer the user's doing.
 pub(crate) fn begin_midway(path: &Path) -> Result<AtomicFile, Error> {
-    // If this fails, so does the next line, and with better words.
+    // If this fails, so does the next line, and with a better message.
     fs::create_dir_all(folder_of(path)).ok();
     AtomicFile::begin(path).map_err(|error| Error::Failed(error.to_string()))
 }
@@ -157,16 +157,15 @@ mod tests {
     use super::*;
 
     #[test]
-    fn two_drafts_of_one_file_never_mix_and_only_an_abandoned_one_is_cleared() {
+    fn two_writers_of_one_file_never_mix_and_only_an_abandoned_temporary_file_is_cleared() {
         let folder = tempfile::tempdir().unwrap();
-        let (path, abandoned) =
-            (folder.path().join("table.csv"), folder.path().join(".rabbitstew-a.partial"));
+        let [path, abandoned] = ["table.csv", ".rabbitstew-a.partial"].map(|name| folder.path().join(name));
         fs::write(&abandoned, "half a table").unwrap();
-        let mut drafts = [AtomicFile::begin(&path).unwrap(), AtomicFile::begin(&path).unwrap()];
-        drafts.iter_mut().for_each(|draft| draft.row(["heading"]));
+        let mut files = [AtomicFile::begin(&path).unwrap(), AtomicFile::begin(&path).unwrap()];
+        files.iter_mut().for_each(|file| file.row(["heading"]));
         clear_abandoned(folder.path());
-        for (draft, row) in drafts.into_iter().zip(["first\n", "second\n"]) {
-            draft.finish(row.as_bytes()).unwrap();
+        for (file, row) in files.into_iter().zip(["first\n", "second\n"]) {
+            file.finish(row.as_bytes()).unwrap();
             assert_eq!(fs::read_to_string(&path).unwrap(), format!("heading\n{row}"));
         }
         assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);

@@ -7,7 +7,7 @@ use std::path::Path;
 
 use sha2::{Digest as _, Sha256};
 
-/// The SHA-256 of the bytes that it has been given so far.
+/// A running SHA-256 of some bytes.
 #[derive(Clone, Default)]
 pub(crate) struct Digest(Sha256);
 

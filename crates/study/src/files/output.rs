@@ -8,19 +8,17 @@ use std::path::{Path, PathBuf};
 
 use config::Error;
 
-use super::{AtomicFile, Digest};
-use crate::files::atomic::folder_of;
-use crate::files::clear_abandoned;
+use super::atomic::folder_of;
+use super::{AtomicFile, Digest, clear_abandoned};
 
 const ATTRIBUTE: &str = "user.rabbitstew.fingerprint";
 
 /// What an [`Output`] may replace.
 #[derive(Clone, Copy)]
 pub enum Replace {
-    /// Only an empty file, or an earlier output that is as it was written. A refusal names this way to ask for more,
-    /// such as `--force`.
+    /// Only an empty file, or an earlier output that is unchanged since it was written.
     Own {
-        /// The flag or argument, as the user would type it.
+        /// The flag or argument that allows more, such as `--force`, for a refusal to name.
         unless: &'static str,
     },
     /// Any regular file.
@@ -34,10 +32,10 @@ impl Replace {
     }
 }
 
-/// A file that the user has asked for, on its way.
+/// A file that the user has asked for, and that is being written.
 pub struct Output {
-    draft: AtomicFile,
-    /// With any symbolic link followed, so that the link stays a link.
+    file: AtomicFile,
+    /// The path with any symbolic link followed, so that the link stays a link.
     path: PathBuf,
     replace: Replace,
 }
@@ -48,23 +46,22 @@ impl Output {
         let broken = |error| Error::in_file(path, format_args!("is a broken link: {error}"));
         let path = if path.is_symlink() { path.canonicalize().map_err(broken)? } else { path.to_owned() };
         check(&path, replace)?;
-        Ok(Self { draft: AtomicFile::begin(&path)?, path, replace })
+        Ok(Self { file: AtomicFile::begin(&path)?, path, replace })
     }
 
     /// Adds a line of CSV.
     pub fn row(&mut self, cells: &[String]) {
-        self.draft.row(cells);
+        self.file.row(cells);
     }
 
     /// Adds the last of the contents, and puts the file in place.
     pub fn finish(mut self, contents: &[u8]) -> Result<(), Error> {
-        self.draft.add(contents);
-        let fingerprint = fingerprint(self.draft.digest(), &self.path);
-        xattr::set(self.draft.temporary(), ATTRIBUTE, &fingerprint).ok();
+        self.file.add(contents);
+        xattr::set(self.file.temporary(), ATTRIBUTE, &fingerprint(self.file.digest(), &self.path)).ok();
         // The user may have saved a file there while the contents were being made.
         check(&self.path, self.replace)?;
         clear_abandoned(folder_of(&self.path));
-        self.draft.finish(b"")
+        self.file.finish(b"")
     }
 }
 
@@ -72,7 +69,7 @@ fn fingerprint(digest: &Digest, path: &Path) -> Vec<u8> {
     digest.fingerprint(path.file_name().unwrap_or_default()).into_bytes()
 }
 
-/// Refuses to replace what would be a loss.
+/// Refuses to replace a file that may hold the user's work.
 fn check(path: &Path, replace: Replace) -> Result<(), Error> {
     let Some(present) = fs::metadata(path).ok().filter(|it| !it.is_dir()) else { return Ok(()) };
     if !present.is_file() {
@@ -86,10 +83,8 @@ fn check(path: &Path, replace: Replace) -> Result<(), Error> {
         Some(mark) if Digest::of_file(path).is_ok_and(|it| fingerprint(&it, path) == mark) => return Ok(()),
         Some(_) => "has been changed or renamed since Rabbitstew wrote it",
     };
-    Err(Error::in_file(
-        path,
-        format_args!("{why}, and would be lost; choose another name, or replace it with {unless}"),
-    ))
+    let advice = format!("choose another name, or replace it with {unless}");
+    Err(Error::in_file(path, format_args!("{why}, and would be lost; {advice}")))
 }
 
 #[cfg(test)]
@@ -116,6 +111,6 @@ mod tests {
         fs::write(&path, "private").unwrap();
         fs::set_permissions(&path, fs::Permissions::from_mode(0o600)).unwrap();
         let output = Output::begin(&path, Replace::Any).unwrap();
-        assert_eq!(fs::metadata(output.draft.temporary()).unwrap().permissions().mode() & 0o777, 0o600);
+        assert_eq!(fs::metadata(output.file.temporary()).unwrap().permissions().mode() & 0o777, 0o600);
     }
 }

@@ -9,35 +9,28 @@ use replay::review;
 use search::Member;
 use serde_json::{Value, json};
 
-use super::{first_trial, snapshot_text};
-use crate::analysis::Elite;
+use super::{first_trial, save_finding, snapshot_text};
+use crate::analysis::{Elite, findings};
 use crate::context::Context;
+use crate::progress::StoredRun;
 use crate::results::{ELITES, REPLAYS, elite_name, elite_replay};
 use crate::search_changes::ChangingEvolution;
-use crate::store::Store;
 
-/// Of a larger set, only those with the best scores get files of their own.
+/// The most elites that get files of their own. Of a larger set, those with the best scores do.
 const MOST_REPLAYS: usize = 400;
 
-/// Stores and writes those of each population's latest generation.
-pub(crate) fn elites(context: Context, run: Run, store: &Store) -> Result<(), Error> {
+/// Stores and writes the elites of each population's latest generation.
+pub(crate) fn elites(context: Context, &StoredRun { run, ref store, .. }: &StoredRun) -> Result<(), Error> {
     for population in &run.condition.populations {
         let (Some(elite_set), Some(last)) = (&population.elite_set, store.last(&population.name)?) else {
             continue;
         };
-        let kept = ChangingEvolution::resume(run, population, store, context.kinds)?
-            .evolution
-            .kept()
-            .into_iter()
-            .cloned()
-            .collect();
-        let mut members = elite_set.elites(kept);
-        Elite::keep(
-            &members.iter().map(Elite::of).collect::<Vec<_>>(),
-            &population.name,
-            last.generation,
-            store,
-        )?;
+        let evolution = ChangingEvolution::resume(run, population, store, context.kinds)?.evolution;
+        let mut members = elite_set.elites(evolution.kept().into_iter().cloned().collect());
+        // An archive can be large, and is now held twice.
+        drop(evolution);
+        let all = || Ok(Some(Vec::from_iter(members.iter().map(Elite::of))));
+        save_finding(store, findings::ELITES, &population.name, last.generation, all)?;
 
         members.sort_by(|a, b| b.score.total_cmp(&a.score));
         let individual = |member: &Member| {
@@ -55,17 +48,17 @@ pub(crate) fn elites(context: Context, run: Run, store: &Store) -> Result<(), Er
     Ok(())
 }
 
-/// Gives each a champion's file and a replay, and takes those of any that are no longer among them.
+/// Writes a champion's file and a replay for each elite, and removes the files of robots that are elites no longer.
 fn write_replays(
     context: Context,
     run: Run,
     population: &Population,
-    members: &[Member],
+    elites: &[Member],
 ) -> Result<(), Error> {
-    let results = context.results;
+    let Context { results, kinds, executor } = context;
     let name = |member: &Member| elite_name(run, &population.name, Elite::of(member).id, member.generation);
-    let (names, start): (BTreeSet<String>, _) =
-        (members.iter().map(name).collect(), run.stem(&population.name) + "-e");
+    let names: BTreeSet<String> = elites.iter().map(name).collect();
+    let start = run.stem(&population.name) + "-e";
     // Another population's name may begin with this one's stem, but does not go on with numbers alone.
     let is_own = |name: &str| {
         let numbers = name.strip_prefix(&start).and_then(|rest| rest.strip_suffix(".json")?.split_once("-g"));
@@ -79,15 +72,14 @@ fn write_replays(
         }
     }
     // A stop leaves the rest to the next command.
-    let written = context.executor.map(members, |member| {
+    let written = executor.map(elites, |member| {
         let path = format!("{ELITES}/{}", name(member));
         let replay = elite_replay(run, &population.name, Elite::of(member).id, member.generation);
         if results.path(&path).exists() && results.path(&replay).exists() {
             return Ok(());
         }
         let genome = member.learned.as_ref().unwrap_or(&member.genome);
-        let champion =
-            Champion::alone(results.study, run, population, member.generation, genome, context.kinds)?;
+        let champion = Champion::alone(results.study, run, population, member.generation, genome, kinds)?;
         results.write(&path, champion.write().as_bytes())?;
         let Some(mut recording) = first_trial(&champion)? else { return Ok(()) };
         recording.name = format!("{} elite {}", population.name, Elite::of(member).id);

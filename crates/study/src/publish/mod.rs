@@ -7,24 +7,20 @@ use base::ENGINE_REVISION;
 use config::{Champion, Change, Error, Replays, Run, TrialSelector};
 use evolve::Population;
 use replay::{Recording, review};
+use serde::Serialize;
 use serde_json::{Value, json};
 
 pub(crate) use self::elites::elites;
-use crate::analysis::ChampionSummary;
+use crate::analysis::{ChampionSummary, findings};
 use crate::champion_bouts::ChampionBouts;
 use crate::context::Context;
-use crate::progress::RunProgress;
-use crate::results::{Results, *};
+use crate::progress::StoredRun;
+use crate::results::*;
 use crate::store::{Bout, Store};
 use crate::{files, lock};
 
 /// The version of a snapshot's file.
 const SNAPSHOT_FORMAT: u32 = 2;
-
-/// Writes the files that concern the whole study.
-pub(crate) fn tables(results: Results) -> Result<(), Error> {
-    results.publish(|_| Ok(()))
-}
 
 impl Results<'_> {
     /// Writes the files that concern the whole study, and calls `then` to add the report. Processes take turns at this,
@@ -71,20 +67,36 @@ fn changes(results: Results) -> Result<(), Error> {
 }
 
 /// Writes each population's latest champion, and a replay of the first trial behind its score.
-pub(crate) fn champions(context: Context, run: Run, store: &Store) -> Result<(), Error> {
-    let Context { results, executor, .. } = context;
-    for population in &run.condition.populations {
-        let Some(champion) = context.latest_champion(run, population, store)? else { continue };
-        results.write(&champion_file(run, &population.name), champion.write().as_bytes())?;
+pub(crate) fn champions(context: Context, stored: &StoredRun) -> Result<(), Error> {
+    let (Context { results, executor, .. }, StoredRun { run, store, .. }) = (context, stored);
+    for population @ Population { name, .. } in &run.condition.populations {
+        let Some(champion) = context.latest_champion(stored, population)? else { continue };
+        results.write(&champion_file(*run, name), champion.write().as_bytes())?;
         // Another engine would record something other than what was scored.
         if champion.other_engine().is_none()
             && let Some(recording) = executor.pool.install(|| first_trial(&champion))?
         {
-            results.write(&champion_replay(run, &population.name), review::write(&recording).as_bytes())?;
-            ChampionSummary::keep(&champion, store)?;
+            results.write(&champion_replay(*run, name), review::write(&recording).as_bytes())?;
+            let summary = || ChampionSummary::of(&champion);
+            save_finding(store, findings::SUMMARY, name, champion.generation(), summary)?;
         }
     }
     Ok(())
+}
+
+/// Measures and stores a finding about one generation of a population, unless the finding is already stored.
+fn save_finding<T: Serialize>(
+    store: &Store,
+    kind: &str,
+    population: &str,
+    generation: u32,
+    measure: impl FnOnce() -> Result<Option<T>, Error>,
+) -> Result<(), Error> {
+    let key = format!("generation {generation}.");
+    if store.has_finding(kind, population, &key)? {
+        return Ok(());
+    }
+    measure()?.map_or(Ok(()), |result| store.set_finding(kind, population, &key, result))
 }
 
 /// A replay of the first trial behind a champion's score, unless the champion cannot start.
@@ -95,13 +107,11 @@ fn first_trial(champion: &Champion) -> Result<Option<Recording>, Error> {
     }
 }
 
-/// The file of some robots of a population, with the settings that make those robots of their genes.
+/// The text of a snapshot: some robots of a population, with the settings that turn their genes into robots.
 fn snapshot_text(run: Run, population: &Population, individuals: Value) -> String {
     let mut file =
         json!({ "format": SNAPSHOT_FORMAT, "condition": run.condition.name, "replicate": run.replicate });
-    for (key, table) in run.condition.recipe(&population.name) {
-        file[key] = table;
-    }
+    file.as_object_mut().expect("it is a table").extend(run.condition.robot_tables(&population.name));
     file["individuals"] = individuals;
     format!("{file}\n")
 }
@@ -109,42 +119,33 @@ fn snapshot_text(run: Run, population: &Population, individuals: Value) -> Strin
 /// Writes the snapshots that are missing.
 pub(crate) fn snapshots(
     results: Results,
-    run: Run,
-    progress: &RunProgress,
-    store: &Store,
+    StoredRun { run, store, progress }: &StoredRun,
 ) -> Result<(), Error> {
+    let records = &run.condition.settings.records;
     for (index, population) in run.condition.populations.iter().enumerate() {
-        for generation in
-            (1..=progress.generation(index)).filter(|&it| run.condition.settings.records.has_snapshot(it))
-        {
-            let path =
-                results.path(SNAPSHOTS).join(format!("{}-g{generation:04}.json", run.stem(&population.name)));
+        for generation in (1..=progress.generation(index)).filter(|&it| records.has_snapshot(it)) {
+            let name = format!("{}-g{generation:04}.json", run.stem(&population.name));
+            let path = results.path(SNAPSHOTS).join(name);
             if !path.exists() {
                 let individuals = store.snapshot(&population.name, generation)?;
-                files::write(&path, snapshot_text(run, population, json!(individuals)).as_bytes())?;
+                files::write(&path, snapshot_text(*run, population, json!(individuals)).as_bytes())?;
             }
         }
     }
     Ok(())
 }
 
-pub(crate) fn forget_replays(results: Results, run: Run, bouts: &[Bout]) {
-    for name in bouts.iter().filter_map(|bout| bout_replay(run, bout)) {
-        results.remove(&name);
-    }
+pub(crate) fn remove_replays(results: Results, run: Run, bouts: &[Bout]) {
+    bouts.iter().filter_map(|bout| bout_replay(run, bout)).for_each(|name| results.remove(&name));
 }
 
-/// Takes away the replays that a run has only because it once ended where it now stands.
-pub(crate) fn forget_ending(
-    results: Results,
-    run: Run,
-    progress: &RunProgress,
-    store: &Store,
-) -> Result<(), Error> {
-    let generation = progress.settled();
+/// Removes the replays that a run has only because it once ended where it now stands, and has since been extended.
+pub(crate) fn remove_final_replays(results: Results, stored: &StoredRun) -> Result<(), Error> {
+    let &StoredRun { run, ref store, ref progress } = stored;
+    let generation = progress.completed();
     let keeps_all = run.replicate == 1 || run.condition.settings.champions.replays == Replays::All;
-    if !(progress.is_finished() || keeps_all && progress.has_meeting(generation)) {
-        forget_replays(results, run, &store.bouts(generation)?);
+    if !(progress.is_finished() || keeps_all && progress.has_champion_bouts(generation)) {
+        remove_replays(results, run, &store.bouts(generation)?);
         for population in &run.condition.populations {
             results.remove(&solo_replay(run, &population.name, generation));
         }
@@ -152,15 +153,10 @@ pub(crate) fn forget_ending(
     Ok(())
 }
 
-/// Writes those of a meeting's replays that the study keeps and that are missing.
-pub(crate) fn replays(
-    Context { results, executor, .. }: Context,
-    run: Run,
-    progress: &RunProgress,
-    generation: u32,
-    store: &Store,
-) -> Result<(), Error> {
-    let is_last = progress.is_finished() && generation == progress.settled();
+/// Writes the missing replays of the round of champion bouts after a generation, as far as the study keeps them.
+pub(crate) fn replays(context: Context, stored: &StoredRun, generation: u32) -> Result<(), Error> {
+    let (results, &StoredRun { run, ref store, ref progress }) = (context.results, stored);
+    let is_last = progress.is_finished() && generation == progress.completed();
     match run.condition.settings.champions.replays {
         Replays::None => return Ok(()),
         Replays::Best if run.replicate > 1 && !is_last => return Ok(()),
@@ -168,6 +164,7 @@ pub(crate) fn replays(
     }
     let bouts = store.bouts(generation)?;
     let same_engine = bouts.iter().filter(|bout| bout.engine == ENGINE_REVISION);
+    // Each replay's name, with its bout or else the index of the population whose champion plays alone.
     let mut wanted: Vec<(String, Result<&Bout, usize>)> =
         same_engine.filter_map(|bout| Some((bout_replay(run, bout)?, Ok(bout)))).collect();
     for (index, population) in run.condition.populations.iter().enumerate() {
@@ -177,13 +174,10 @@ pub(crate) fn replays(
     }
     wanted.retain(|(name, _)| !results.path(name).exists());
     if !wanted.is_empty() {
-        let meeting = ChampionBouts::call(run, progress, generation, store)?;
+        let round = ChampionBouts::load(stored, generation)?;
         for (name, subject) in wanted {
-            let record = || {
-                subject
-                    .map_or_else(|population| meeting.record_alone(population), |it| meeting.record_bout(it))
-            };
-            if let Some(recording) = executor.pool.install(record)? {
+            let record = || subject.map_or_else(|it| round.record_alone(it), |it| round.record_bout(it));
+            if let Some(recording) = context.executor.pool.install(record)? {
                 results.write(&name, review::write(&recording).as_bytes())?;
             }
         }

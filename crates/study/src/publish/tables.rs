@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use base::schema::worded;
 use config::{Error, Run};
-use evolve::{Statistics, shown};
+use evolve::{Population, Statistics, shown};
 use indexmap::IndexSet;
 use serde::Serialize;
 use serde_json::{Map, Value, json};
@@ -26,21 +26,18 @@ const OUTCOME_COLUMNS: &str = "population outcome opponents trials generations e
 
 pub(super) fn write(results: Results) -> Result<(), Error> {
     let conditions = &results.study.conditions;
-    let measures: IndexSet<&str> =
+    let names: IndexSet<&str> =
         conditions.iter().flat_map(|it| &it.world.info.measures).map(|it| it.name).collect();
-    let paired: Vec<String> =
-        measures.iter().flat_map(|it| [format!("best_{it}"), format!("mean_{it}")]).collect();
+    let mut measures = Vec::from_iter(names.iter().map(ToString::to_string));
+    let mut paired = Vec::from_iter(names.iter().flat_map(|it| [format!("best_{it}"), format!("mean_{it}")]));
     let contests = conditions.iter().filter(|it| it.is_contest());
     let alone: IndexSet<String> =
         contests.flat_map(|it| it.world.info.main_measures()).map(|it| format!("alone_{it}")).collect();
-    let outcome_measures: Vec<String> = measures.iter().map(ToString::to_string).chain(alone).collect();
-    let measures: Vec<String> = measures.into_iter().map(str::to_owned).collect();
-    let learns = conditions.iter().flat_map(|it| &it.populations).any(|it| it.tries() > 1);
-    let if_learning = |columns: &'static [&str]| columns.iter().filter(|_| learns).map(ToString::to_string);
-    let paired = Vec::from_iter(
-        paired.into_iter().chain(if_learning(&["best_before_learning", "mean_before_learning"])),
-    );
-    let measures = Vec::from_iter(measures.into_iter().chain(if_learning(&["score_before_learning"])));
+    let outcome_measures: Vec<String> = measures.iter().cloned().chain(alone).collect();
+    if conditions.iter().flat_map(|it| &it.populations).any(Population::learns) {
+        paired.extend(["best_before_learning".into(), "mean_before_learning".into()]);
+        measures.push("score_before_learning".into());
+    }
     let mut wanted = vec![
         (GENERATIONS, GENERATION_COLUMNS, &paired[..]),
         (FAILURES, "population generation stage cause count", &[]),
@@ -50,34 +47,31 @@ pub(super) fn write(results: Results) -> Result<(), Error> {
     if conditions.iter().any(|it| it.is_contest() && it.populations.len() > 1) {
         wanted.extend([(BOUTS, BOUT_COLUMNS, &[][..]), (DUELS, DUEL_COLUMNS, &[])]);
     }
-    if conditions
-        .iter()
-        .any(|it| it.settings.records.snapshot_every.is_some() || !it.settings.records.snapshots.is_empty())
-    {
+    let mut records = conditions.iter().map(|it| &it.settings.records);
+    if records.any(|it| it.snapshot_every.is_some() || !it.snapshots.is_empty()) {
         wanted.push((SNAPSHOT_TABLE, INDIVIDUAL_COLUMNS, &measures));
     }
-    let charted = conditions.iter().flat_map(|it| &it.populations).filter(|it| it.elite_set.is_some());
-    let criteria: Vec<String> =
-        (0..charted.map(|it| it.criteria.len()).max().unwrap_or(0)).map(criterion).collect();
+    let with_elites = conditions.iter().flat_map(|it| &it.populations).filter(|it| it.elite_set.is_some());
+    let most_criteria = with_elites.map(|it| it.criteria.len()).max().unwrap_or(0);
+    let criteria = Vec::from_iter((0..most_criteria).map(criterion));
     if !criteria.is_empty() {
         wanted.push((ELITE_TABLE, "population id generation score evaluations", &criteria));
     }
     let mut tables = Tables(BTreeMap::new());
     for (name, own, more) in wanted {
-        let columns: Vec<String> =
-            own.split_whitespace().map(str::to_owned).chain(more.iter().cloned()).collect();
-        let mut draft = results.begin(name)?;
-        draft.row(["condition", "replicate"].into_iter().chain(columns.iter().map(String::as_str)));
-        tables.0.insert(name, (draft, columns));
+        let columns = Vec::from_iter(own.split_whitespace().map(str::to_owned).chain(more.iter().cloned()));
+        let mut file = results.begin(name)?;
+        file.row(["condition", "replicate"].into_iter().chain(columns.iter().map(String::as_str)));
+        tables.0.insert(name, (file, columns));
     }
     let keys = CacheKeys::of(results)?;
     let floors = Floors::of(results, &keys)?;
     results.each_run(|run, progress, store| tables.add_run(run, progress, store, &keys, &floors))?;
-    tables.0.into_iter().try_for_each(|(name, (draft, _))| results.finish(name, draft))?;
+    tables.0.into_iter().try_for_each(|(name, (file, _))| results.finish(name, file))?;
     conditions_table(results)
 }
 
-/// Each with its columns.
+/// The tables that are being written, by name, each with its columns.
 struct Tables(BTreeMap<&'static str, (AtomicFile, Vec<String>)>);
 
 impl Tables {
@@ -92,20 +86,13 @@ impl Tables {
         let seconds =
             |trials: u64| (trials as f64 * run.condition.world.info.clock.seconds() * 1e6).round() / 1e6;
         let mut rows = Vec::new();
-        let order = |name: &str| run.condition.populations.iter().position(|it| it.name == name);
         let mut flush = |rows: &mut Vec<Statistics>| {
-            rows.sort_by_key(|row| order(&row.population));
+            rows.sort_by_key(|row| run.condition.population_index(&row.population));
             for row in rows.drain(..) {
-                let named = [("best", &row.best_measures), ("mean", &row.mean_measures)];
-                let measures = named.iter().flat_map(|(kind, all)| {
-                    all.iter().map(move |(name, it)| (format!("{kind}_{name}"), it.clone()))
-                });
-                self.add(
-                    GENERATIONS,
-                    run,
-                    &row,
-                    &measures.chain([("seconds".into(), seconds(row.trials).into())]).collect(),
-                );
+                let measures =
+                    prefixed("best", &row.best_measures).chain(prefixed("mean", &row.mean_measures));
+                let more = measures.chain([("seconds".into(), seconds(row.trials).into())]).collect();
+                self.add(GENERATIONS, run, &row, &more);
             }
         };
         store.each_generation(|row| {
@@ -123,23 +110,16 @@ impl Tables {
         }
         let findings = Findings::read(run, progress, store, keys)?;
         findings.duels.iter().for_each(|duel| self.add(DUELS, run, duel_row(run, duel), &Map::new()));
-        for (index, (population, found)) in
-            run.condition.populations.iter().zip(&findings.populations).enumerate()
-        {
-            let mut descent = Descent::default();
+        for (index, population) in run.condition.populations.iter().enumerate() {
+            let (found, mut descent) = (&findings.populations[index], Descent::default());
             store.each_ancestor(&population.name, |row| {
                 descent.follow(&row);
                 self.add(LINEAGE, run, &row, &row.measures);
             })?;
             for elite in &found.elites {
-                let values =
-                    elite.criteria.iter().enumerate().map(|(index, &it)| (criterion(index), it.into()));
-                self.add(
-                    ELITE_TABLE,
-                    run,
-                    elite,
-                    &values.chain([("population".into(), json!(population.name))]).collect(),
-                );
+                let values = elite.criteria.iter().enumerate().map(|(at, &it)| (criterion(at), it.into()));
+                let more = values.chain([("population".into(), json!(population.name))]).collect();
+                self.add(ELITE_TABLE, run, elite, &more);
             }
             let (Some(outcome), Some(last)) = (&found.outcome, &progress.last[index]) else { continue };
             let flags = found.audit.iter().flat_map(|audit| &audit.flags).map(|flag| flag.kind.as_str());
@@ -156,20 +136,23 @@ impl Tables {
                 "last_body_change": descent.last_body_change,
                 "flags": flags.collect::<Vec<_>>().join(" "),
             });
-            let alone = outcome.alone.iter().map(|(name, value)| (format!("alone_{name}"), value.clone()));
-            self.add(OUTCOMES, run, row, &outcome.measures.clone().into_iter().chain(alone).collect());
+            let measures = outcome.measures.clone().into_iter().chain(prefixed("alone", &outcome.alone));
+            self.add(OUTCOMES, run, row, &measures.collect());
         }
         Ok(())
     }
 
-    /// Each column takes the field of its name, from the row or else from `more`.
+    /// Adds a row to a table, if that table is wanted. Each column takes the field of its name, from `row` or else `more`.
     fn add(&mut self, table: &str, run: Run, row: impl Serialize, more: &Map<String, Value>) {
-        let Some((draft, columns)) = self.0.get_mut(table) else { return };
+        let Some((file, columns)) = self.0.get_mut(table) else { return };
         let row = serde_json::to_value(row).expect("a row is plain data");
-        let cells =
-            columns.iter().map(|column| row.get(column).or(more.get(column)).map_or(String::new(), cell));
-        draft.row([run.condition.name.clone(), run.replicate.to_string()].into_iter().chain(cells));
+        let cells = columns.iter().map(|name| row.get(name).or(more.get(name)).map_or(String::new(), cell));
+        file.row([run.condition.name.clone(), run.replicate.to_string()].into_iter().chain(cells));
     }
+}
+
+fn prefixed(prefix: &str, measures: &Map<String, Value>) -> impl Iterator<Item = (String, Value)> {
+    measures.iter().map(move |(name, value)| (format!("{prefix}_{name}"), value.clone()))
 }
 
 fn duel_row(run: Run, duel: &Match) -> Value {

@@ -9,30 +9,30 @@ pub use config::folder::*;
 use config::{Error, Kinds, Replays, Run, Source, Study};
 
 use crate::lock;
-use crate::progress::RunProgress;
+use crate::progress::{RunProgress, StoredRun};
 use crate::store::{Bout, Store};
 
-pub const CONDITIONS: &str = "conditions.csv";
-pub const GENERATIONS: &str = "generations.csv";
-pub const FAILURES: &str = "failures.csv";
-pub const LINEAGE: &str = "lineage.csv";
-pub const SNAPSHOT_TABLE: &str = "snapshots.csv";
-pub const ELITE_TABLE: &str = "elites.csv";
-pub const BOUTS: &str = "champion-bouts.csv";
-pub const OUTCOMES: &str = "outcomes.csv";
-pub const DUELS: &str = "head-to-head.csv";
+pub(crate) const CONDITIONS: &str = "conditions.csv";
+pub(crate) const GENERATIONS: &str = "generations.csv";
+pub(crate) const FAILURES: &str = "failures.csv";
+pub(crate) const LINEAGE: &str = "lineage.csv";
+pub(crate) const SNAPSHOT_TABLE: &str = "snapshots.csv";
+pub(crate) const ELITE_TABLE: &str = "elites.csv";
+pub(crate) const BOUTS: &str = "champion-bouts.csv";
+pub(crate) const OUTCOMES: &str = "outcomes.csv";
+pub(crate) const DUELS: &str = "head-to-head.csv";
 pub const COMPARISONS: &str = "comparisons.csv";
 pub const REPORT: &str = "report.html";
 pub const CHAMPIONS: &str = "champions";
 pub const REPLAYS: &str = "replays";
-pub const SNAPSHOTS: &str = "snapshots";
+pub(crate) const SNAPSHOTS: &str = "snapshots";
 pub const ELITES: &str = "elites";
 pub const SLURM: &str = "slurm";
-/// In `runs`. It also marks the folder as ours.
+/// The folder's lock file, in `runs`. Its presence also marks a results folder.
 pub(crate) const LOCK: &str = ".lock";
-/// In `runs`. Whoever writes the tables holds it.
+/// The lock file that whoever writes the tables holds, in `runs`.
 pub(crate) const TABLES_LOCK: &str = ".tables.lock";
-/// In `runs`. It says which of the folder's files are as they were written.
+/// The folder of receipts, in `runs`. They say which files are unchanged since they were written.
 pub(crate) const RECEIPTS: &str = ".receipts";
 
 /// A study, and the folder that holds whatever has been run of it.
@@ -50,12 +50,8 @@ pub fn is_running(root: &Path) -> bool {
 /// The study that a results folder describes, without a look at its runs.
 pub(crate) fn described_in(root: &Path, kinds: &Kinds) -> Result<Study, Error> {
     if !is_results_folder(root) {
-        let why = if root.exists() {
-            "is not a results folder: those have a study.toml and runs/"
-        } else {
-            "no such folder"
-        };
-        return Err(Error::in_file(root, why));
+        let other_folder = "is not a results folder: those have a study.toml and runs/";
+        return Err(Error::in_file(root, if root.exists() { other_folder } else { "no such folder" }));
     }
     Study::new(&Source::find(&root.join(STUDY))?, kinds)
 }
@@ -69,9 +65,24 @@ impl<'a> Results<'a> {
         self.path(RUNS).join(format!("{}-r{}.sqlite", run.condition.name, run.replicate))
     }
 
-    /// A run's file, if it has begun.
-    pub fn store(&self, run: Run) -> Result<Option<Store>, Error> {
+    /// Opens a run's file, if the run has begun.
+    pub(crate) fn store(&self, run: Run) -> Result<Option<Store>, Error> {
         Store::open(&self.run_path(run), run)
+    }
+
+    /// Opens a run's file and reads its progress, if the run has begun.
+    pub(crate) fn open<'r>(&self, run: Run<'r>) -> Result<Option<StoredRun<'r>>, Error> {
+        self.store(run)?.map(|store| StoredRun::new(run, store)).transpose()
+    }
+
+    /// Opens a run's file and reads its progress. A run that has not begun gets a new file.
+    pub(crate) fn open_or_begin<'r>(&self, run: Run<'r>) -> Result<StoredRun<'r>, Error> {
+        StoredRun::new(run, Store::begin(&self.run_path(run), run)?)
+    }
+
+    /// How far a run has got, whether it has begun or not.
+    pub(crate) fn progress<'r>(&self, run: Run<'r>) -> Result<RunProgress<'r>, Error> {
+        RunProgress::of(run.condition, self.store(run)?.as_ref())
     }
 
     /// Every run, condition by condition.
@@ -82,16 +93,14 @@ impl<'a> Results<'a> {
         })
     }
 
-    /// Passes on each run that has begun, as it is at one moment.
+    /// Visits each run that has begun. Each visit sees the run's file as it is at one moment.
     pub fn each_run(
         &self,
         mut visit: impl FnMut(Run<'a>, &RunProgress<'a>, &Store) -> Result<(), Error>,
     ) -> Result<(), Error> {
-        self.runs().try_for_each(|run| match self.store(run)? {
-            Some(store) => {
-                store.at_once(|| visit(run, &RunProgress::of(run.condition, Some(&store))?, &store))
-            }
-            None => Ok(()),
+        self.runs().try_for_each(|run| {
+            let Some(store) = self.store(run)? else { return Ok(()) };
+            store.at_once(|| visit(run, &RunProgress::of(run.condition, Some(&store))?, &store))
         })
     }
 }
@@ -101,27 +110,27 @@ pub fn champion_file(run: Run, population: &str) -> String {
     format!("{CHAMPIONS}/{}.json", run.stem(population))
 }
 
-/// That of the first trial behind its score.
+/// The path of the replay of the first trial behind a champion's score, from the folder.
 pub fn champion_replay(run: Run, population: &str) -> String {
     format!("{REPLAYS}/{}.json", run.stem(population))
 }
 
-/// The name of an elite's file, and of its replay. What either holds follows from it.
+/// The file name of an elite, and of its replay. The name decides the contents of both.
 pub(crate) fn elite_name(run: Run, population: &str, id: u64, generation: u32) -> String {
     format!("{}-e{id}-g{generation:04}.json", run.stem(population))
 }
 
-/// The path of that replay. Only a first replicate has these.
+/// The path of an elite's replay, from the folder. Only a first replicate has such replays.
 pub fn elite_replay(run: Run, population: &str, id: u64, generation: u32) -> String {
     format!("{REPLAYS}/{}", elite_name(run, population, id, generation))
 }
 
-/// That of a generation's best alone. Only a population that has none to meet has these.
+/// The path of the replay of a generation's champion alone. Only a population with no champion bouts has such replays.
 pub fn solo_replay(run: Run, population: &str, generation: u32) -> String {
     format!("{REPLAYS}/{}-g{generation:04}.json", run.stem(population))
 }
 
-/// That of a champion bout, if the study keeps such ones.
+/// The path of a champion bout's replay, from the folder, if the study keeps a replay of that bout.
 pub fn bout_replay(run: Run, bout: &Bout) -> Option<String> {
     let Bout { population_a, rank_a, population_b, rank_b, generation, bout, .. } = bout;
     let which = match (run.condition.settings.champions.replays, [*rank_a, *rank_b, *bout]) {
@@ -129,8 +138,6 @@ pub fn bout_replay(run: Run, bout: &Bout) -> Option<String> {
         (Replays::All, _) => format!("-{rank_a}v{rank_b}-b{bout}"),
         _ => return None,
     };
-    Some(format!(
-        "{REPLAYS}/{}-g{generation:04}{which}.json",
-        run.stem(&format!("{population_a}-vs-{population_b}"))
-    ))
+    let stem = run.stem(&format!("{population_a}-vs-{population_b}"));
+    Some(format!("{REPLAYS}/{stem}-g{generation:04}{which}.json"))
 }

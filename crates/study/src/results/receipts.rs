@@ -10,8 +10,7 @@ use std::path::{Path, PathBuf};
 
 use config::Error;
 
-use crate::files;
-use crate::files::{AtomicFile, Digest};
+use crate::files::{self, AtomicFile, Digest};
 use crate::results::{RECEIPTS, RUNS, Results};
 
 impl Results<'_> {
@@ -20,9 +19,9 @@ impl Results<'_> {
         if fs::read(self.path(name)).is_ok_and(|present| present == contents) {
             return issue(&self.receipt(name, &Digest::of(contents)));
         }
-        let mut draft = self.begin(name)?;
-        draft.add(contents);
-        self.finish(name, draft)
+        let mut file = self.begin(name)?;
+        file.add(contents);
+        self.finish(name, file)
     }
 
     /// Begins a file that is written a row at a time, for [`Results::finish`] to put in place.
@@ -31,24 +30,24 @@ impl Results<'_> {
     }
 
     /// Puts in place the file that was begun under this name, unless the present one has the same contents.
-    pub fn finish(&self, name: &str, draft: AtomicFile) -> Result<(), Error> {
-        let (path, old, new) =
-            (self.path(name), self.present_receipt(name), self.receipt(name, draft.digest()));
+    pub fn finish(&self, name: &str, file: AtomicFile) -> Result<(), Error> {
+        let (old, new) = (self.present_receipt(name), self.receipt(name, file.digest()));
         // Both have receipts while one replaces the other, so a crash leaves neither looking like the user's.
         issue(&new)?;
         if old.as_ref() == Some(&new) {
             return Ok(());
         }
+        let path = self.path(name);
         if is_the_users(&path, old.as_deref()) {
             back_up(&path)?;
-            draft.make_writable();
+            file.make_writable();
         }
-        draft.finish(b"")?;
+        file.finish(b"")?;
         old.map(fs::remove_file);
         Ok(())
     }
 
-    /// Takes away a file that is out of date, if there is one.
+    /// Removes a file that is out of date, if there is one. A file of the user's is backed up instead.
     pub(crate) fn remove(&self, name: &str) {
         let (path, receipt) = (self.path(name), self.present_receipt(name));
         if is_the_users(&path, receipt.as_deref()) {
@@ -63,7 +62,7 @@ impl Results<'_> {
         self.path(RUNS).join(RECEIPTS).join(digest.fingerprint(name))
     }
 
-    /// The receipt that the file of this name has, if it is as it was written.
+    /// The path of the receipt for a file's present contents. That receipt exists only if Rabbitstew wrote them.
     fn present_receipt(&self, name: &str) -> Option<PathBuf> {
         Digest::of_file(&self.path(name)).ok().map(|digest| self.receipt(name, &digest))
     }
@@ -92,10 +91,7 @@ fn back_up(path: &Path) -> Result<(), Error> {
     let failure = |error| Error::failed(path, format_args!("cannot be renamed: {error}"));
     fs::rename(path, &backup).map_err(failure)?;
     let (path, backup) = (path.display(), backup.display());
-    writeln!(
-        io::stderr(),
-        "warning: {path} is out of date, and may hold changes of yours; it is now {backup}"
-    )
-    .ok();
+    let warning = format!("{path} is out of date, and may hold changes of yours; it is now {backup}");
+    writeln!(io::stderr(), "warning: {warning}").ok();
     Ok(())
 }

@@ -18,14 +18,14 @@ use serde::de::DeserializeOwned;
 use serde_json::json;
 
 pub use self::rows::Bout;
-pub(crate) use self::rows::{Finding, Pending};
+pub(crate) use self::rows::Pending;
 
 /// The version of `schema.sql`, kept in SQLite's `user_version`.
 const FORMAT: u32 = 4;
-/// That of the first release. Such a file is read as it is, and migrated only when its run goes on.
+/// The format of the first release. Such a file is read as it is, and migrated only when its run goes on.
 const FIRST_FORMAT: u32 = 3;
 /// How long the writer and a reader wait for each other.
-const PATIENCE: Duration = Duration::from_secs(120);
+const BUSY_TIMEOUT: Duration = Duration::from_secs(120);
 
 /// One run's file.
 pub struct Store {
@@ -38,9 +38,12 @@ impl Store {
     pub(crate) fn begin(path: &Path, run: Run) -> Result<Self, Error> {
         let store = Self::connect(path, OpenFlags::default())?;
         if !store.has_begun(run)? {
-            let (condition, study) = (&run.condition.name, run.condition.to_json());
-            let version = env!("CARGO_PKG_VERSION");
-            let row = json!({ "condition": condition, "replicate": run.replicate, "study": study, "version": version });
+            let row = json!({
+            "condition": run.condition.name,
+            "replicate": run.replicate,
+            "study": run.condition.to_json(),
+            "version": env!("CARGO_PKG_VERSION"),
+            });
             store.transact(|it| {
                 it.execute_batch(include_str!("schema.sql"))?;
                 sql::put(it, "run", row)?;
@@ -62,13 +65,13 @@ impl Store {
 
     fn connect(path: &Path, flags: OpenFlags) -> Result<Self, Error> {
         let connection = Connection::open_with_flags(path, flags - OpenFlags::SQLITE_OPEN_URI);
-        let store =
-            Self { connection: connection.map_err(|it| Error::failed(path, it))?, path: path.to_owned() };
-        store.attempt(|it| it.busy_timeout(PATIENCE))?;
+        let connection = connection.map_err(|error| Error::failed(path, error))?;
+        let store = Self { connection, path: path.to_owned() };
+        store.attempt(|it| it.busy_timeout(BUSY_TIMEOUT))?;
         Ok(store)
     }
 
-    /// Whether the file holds this run. One that holds anything else is refused.
+    /// Whether the file holds this run. A file that holds anything else is refused.
     fn has_begun(&self, run: Run) -> Result<bool, Error> {
         let refusal = |why: &str| Err(Error::in_file(&self.path, why));
         match self.attempt(format_of)? {
@@ -81,25 +84,20 @@ impl Store {
 
     /// Refuses the file of another run, which would count as an independent replicate.
     fn check_is(&self, run: Run) -> Result<(), Error> {
-        let (condition, replicate): (String, u32) = self
-            .attempt(|it| it.query_row("SELECT condition, replicate FROM run", [], |row| row.try_into()))?;
+        let query = "SELECT condition, replicate FROM run";
+        let (condition, replicate): (String, u32) =
+            self.attempt(|it| it.query_row(query, [], |row| row.try_into()))?;
         if (&condition, replicate) == (&run.condition.name, run.replicate) {
             return Ok(());
         }
-        Err(Error::in_file(
-            &self.path,
-            format_args!(
-                "is a copy of {condition}-r{replicate}.sqlite, and not an independent run; move it away"
-            ),
-        ))
+        let why = format!("is a copy of {condition}-r{replicate}.sqlite, and not an independent run");
+        Err(Error::in_file(&self.path, format_args!("{why}; move it away")))
     }
 
-    /// The error for contents that make no sense.
+    /// The error for a file whose contents make no sense.
     pub(crate) fn damaged(&self, fault: impl Display) -> Error {
-        Error::in_file(
-            &self.path,
-            format_args!("is damaged ({fault}); move it away to run this replicate again"),
-        )
+        let advice = "move it away to run this replicate again";
+        Error::in_file(&self.path, format_args!("is damaged ({fault}); {advice}"))
     }
 
     fn attempt<T>(&self, work: impl FnOnce(&Connection) -> rusqlite::Result<T>) -> Result<T, Error> {
@@ -124,7 +122,7 @@ impl Store {
     }
 
     /// Lets `read` see the file as it is at one moment, though a run may be writing it.
-    pub fn at_once<T>(&self, read: impl FnOnce() -> Result<T, Error>) -> Result<T, Error> {
+    pub(crate) fn at_once<T>(&self, read: impl FnOnce() -> Result<T, Error>) -> Result<T, Error> {
         let _transaction =
             self.connection.unchecked_transaction().map_err(|it| Error::failed(&self.path, it))?;
         read()

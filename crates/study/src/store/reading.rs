@@ -1,22 +1,20 @@
-//! Queries.
+//! The queries that read a run's file.
 
 use base::{ENGINE_REVISION, Genome};
 use config::{Change, Error};
 use evolve::{Checkpoint, Failures, Individual, Population, Ranked, Scores, Statistics};
-use rusqlite::params;
-use serde::de::DeserializeOwned;
+use rusqlite::{OptionalExtension, params};
+use serde::de::{DeserializeOwned, IgnoredAny};
 use serde_json::Value;
 
-use super::{Bout, Finding, Pending, Store};
-
-/// All of an individual but its genome.
-const FACTS: &str = "population, generation, rank, id, parent, mate, operator, score, measures, body";
+use super::{Bout, Pending, Store};
 
 impl Store {
-    /// The columns of an individual that this file has, but for its genome.
-    fn facts(&self) -> Result<String, Error> {
+    /// The columns of an individual that this file has, except the genome.
+    fn individual_columns(&self) -> Result<String, Error> {
+        let columns = "population, generation, rank, id, parent, mate, operator, score, measures, body";
         let is_first = self.attempt(super::format_of)? == super::FIRST_FORMAT;
-        Ok(if is_first { FACTS.into() } else { format!("{FACTS}, score_before_learning") })
+        Ok(if is_first { columns.into() } else { format!("{columns}, score_before_learning") })
     }
 
     /// The settings with which the run began, and the version of Rabbitstew that began it.
@@ -24,30 +22,30 @@ impl Store {
         self.attempt(|it| it.query_row("SELECT study, version FROM run", [], |row| row.try_into()))
     }
 
-    /// A population's latest generation.
+    /// The statistics of a population's latest generation, if it has had one.
     pub fn last(&self, population: &str) -> Result<Option<Statistics>, Error> {
         let query = "SELECT * FROM generations WHERE population = ? ORDER BY generation DESC LIMIT 1";
         Ok(self.rows(query, [population])?.pop())
     }
 
-    /// Passes on each generation, in order, with the populations in the order of their names.
+    /// Visits the statistics of each generation, in order, with the populations in the order of their names.
     pub fn each_generation(&self, visit: impl FnMut(Statistics)) -> Result<(), Error> {
         self.each("SELECT * FROM generations ORDER BY generation, population", [], visit)
     }
 
-    /// The scores of one in every so many of a population's generations, from the first.
+    /// The scores of one in every `stride` of a population's generations, from the first.
     pub fn scores(&self, population: &str, stride: u32) -> Result<Vec<Scores>, Error> {
         let query =
             "SELECT * FROM scores WHERE population = ? AND (generation - 1) % ? = 0 ORDER BY generation";
         self.rows(query, params![population, stride])
     }
 
-    /// Passes on each count of failures.
+    /// Visits each count of failures.
     pub fn each_failure(&self, visit: impl FnMut(Failures)) -> Result<(), Error> {
         self.each("SELECT * FROM failures ORDER BY generation, population, stage, cause", [], visit)
     }
 
-    /// Passes on a population's latest champion and its ancestors, from the founder on.
+    /// Visits a population's latest champion and its ancestors, from the founder on.
     pub fn each_ancestor(&self, population: &str, visit: impl FnMut(Individual)) -> Result<(), Error> {
         let query = format!(
             "WITH RECURSIVE line (id) AS (
@@ -56,41 +54,41 @@ impl Store {
                  UNION SELECT parent FROM ancestors JOIN line USING (id) WHERE population = ?1
              )
              SELECT {} FROM ancestors JOIN line USING (id) WHERE population = ?1 ORDER BY id",
-            self.facts()?
+            self.individual_columns()?
         );
         self.each(&query, [population], visit)
     }
 
-    /// Passes on each individual of each snapshot, without its genome.
+    /// Visits each individual of each snapshot, without its genome.
     pub(crate) fn each_in_snapshots(&self, visit: impl FnMut(Individual)) -> Result<(), Error> {
+        let columns = self.individual_columns()?;
         self.each(
-            &format!("SELECT {} FROM snapshots ORDER BY generation, population, rank", self.facts()?),
+            &format!("SELECT {columns} FROM snapshots ORDER BY generation, population, rank"),
             [],
             visit,
         )
     }
 
-    /// Best first.
+    /// Every individual of a generation that has a snapshot, best first.
     pub(crate) fn snapshot(&self, population: &str, generation: u32) -> Result<Vec<Individual>, Error> {
         let query = "SELECT * FROM snapshots WHERE population = ? AND generation = ? ORDER BY rank";
         self.rows(query, params![population, generation])
     }
 
-    /// Of a population that has had a generation.
+    /// The checkpoint of a population that has had a generation.
     pub(crate) fn checkpoint(&self, population: &str) -> Result<Checkpoint, Error> {
         let found = self.rows("SELECT * FROM checkpoints WHERE population = ?", [population])?.pop();
         found.ok_or_else(|| self.damaged(format_args!("\"{population}\" has no checkpoint")))
     }
 
-    /// Best first, and never empty.
+    /// The best few individuals of a generation, the champion first. The list is never empty.
     pub(crate) fn top(&self, population: &str, generation: u32) -> Result<Vec<Ranked>, Error> {
         let query = "SELECT * FROM champions WHERE population = ? AND generation = ? ORDER BY rank";
         let top = self.rows(query, params![population, generation])?;
         if top.is_empty() {
-            Err(self.damaged(format_args!("generation {generation} has no champions")))
-        } else {
-            Ok(top)
+            return Err(self.damaged(format_args!("generation {generation} has no champions")));
         }
+        Ok(top)
     }
 
     /// The genome of a past generation's champion.
@@ -110,26 +108,33 @@ impl Store {
         self.rows(query, params![population, generation, ENGINE_REVISION])
     }
 
-    /// The changes that were made to its searches, in order.
+    /// The changes that were made to the run's searches, in order.
     pub fn changes(&self) -> Result<Vec<Change>, Error> {
         self.rows("SELECT * FROM changes ORDER BY generation, population", [])
     }
 
-    /// The bouts of the meeting after this generation; none if it was not held.
+    /// The champion bouts that followed a generation. There are none if no round was played.
     pub fn bouts(&self, generation: u32) -> Result<Vec<Bout>, Error> {
         self.rows("SELECT * FROM bouts WHERE generation = ? ORDER BY rowid", [generation])
     }
 
-    /// A result of the analysis, if it is stored and its basis begins so.
+    /// A finding of the analysis, if it is stored under a cache key that begins with `key`.
     pub(crate) fn finding<T: DeserializeOwned>(
         &self,
         kind: &str,
         population: &str,
-        basis: &str,
+        key: &str,
     ) -> Result<Option<T>, Error> {
-        let query = "SELECT * FROM findings WHERE kind = ? AND population = ?";
-        let found =
-            self.rows::<Finding>(query, [kind, population])?.pop().filter(|it| it.basis.starts_with(basis));
-        found.map(|it| serde_json::from_value(it.result).map_err(|error| self.damaged(error))).transpose()
+        let query = "SELECT basis, result FROM findings WHERE kind = ? AND population = ?";
+        let row: Option<(String, Value)> = self.attempt(|it| {
+            it.prepare_cached(query)?.query_row([kind, population], |row| row.try_into()).optional()
+        })?;
+        let result = row.filter(|(basis, _)| basis.starts_with(key)).map(|(_, result)| result);
+        result.map(serde_json::from_value).transpose().map_err(|error| self.damaged(error))
+    }
+
+    /// Whether a finding is stored under a cache key that begins with `key`.
+    pub(crate) fn has_finding(&self, kind: &str, population: &str, key: &str) -> Result<bool, Error> {
+        Ok(self.finding::<IgnoredAny>(kind, population, key)?.is_some())
     }
 }

@@ -31,12 +31,3 @@ pub struct Bout {
     pub swapped: bool,
     pub engine: u32,
 }
-
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub(crate) struct Finding {
-    pub kind: String,
-    pub population: String,
-    pub basis: String,
-    pub engine: u32,
-    pub result: Value,
-}

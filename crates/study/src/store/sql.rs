@@ -6,7 +6,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
 
-/// The columns that hold JSON. SQLite's strict tables have no such type, nor one for truth.
+/// The columns that hold JSON. SQLite's strict tables have no such type, nor a Boolean one.
 const JSON: [&str; 11] = [
     "study",
     "best_measures",
@@ -20,7 +20,7 @@ const JSON: [&str; 11] = [
     "search",
     "result",
 ];
-const TRUTHS: [&str; 1] = ["swapped"];
+const BOOLEANS: [&str; 1] = ["swapped"];
 
 /// Adds a row, in place of any with its key.
 pub(super) fn put(connection: &Connection, table: &'static str, row: impl Serialize) -> rusqlite::Result<()> {
@@ -28,11 +28,8 @@ pub(super) fn put(connection: &Connection, table: &'static str, row: impl Serial
         unreachable!("a row is a struct of plain data")
     };
     let columns: Vec<&str> = fields.keys().map(String::as_str).collect();
-    let query = format!(
-        "REPLACE INTO {table} ({}) VALUES ({})",
-        columns.join(", "),
-        vec!["?"; columns.len()].join(", ")
-    );
+    let (names, placeholders) = (columns.join(", "), vec!["?"; columns.len()].join(", "));
+    let query = format!("REPLACE INTO {table} ({names}) VALUES ({placeholders})");
     let values = fields.iter().map(|(column, value)| match value {
         _ if JSON.contains(&column.as_str()) => Sql::Text(value.to_string()),
         Value::Bool(truth) => Sql::Integer((*truth).into()),
@@ -62,7 +59,7 @@ fn read<T: DeserializeOwned>(row: &Row, columns: &[String]) -> rusqlite::Result<
     for (index, column) in columns.iter().enumerate() {
         let value = match row.get_ref(index)? {
             _ if JSON.contains(&column.as_str()) => row.get(index)?,
-            _ if TRUTHS.contains(&column.as_str()) => row.get::<_, bool>(index)?.into(),
+            _ if BOOLEANS.contains(&column.as_str()) => row.get::<_, bool>(index)?.into(),
             ValueRef::Integer(number) => number.into(),
             ValueRef::Real(number) => number.into(),
             ValueRef::Text(_) => row.get::<_, String>(index)?.into(),

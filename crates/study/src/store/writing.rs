@@ -1,12 +1,14 @@
-//! Each of these is one transaction.
+//! The changes to a run's file. Each method is one transaction.
 
+use base::ENGINE_REVISION;
 use config::Error;
 use evolve::Generation;
 use rusqlite::{Connection, OptionalExtension, params};
+use serde::Serialize;
 use serde_json::{Map, Value, json};
 
 use super::sql::put;
-use super::{Bout, Finding, Pending, Store};
+use super::{Bout, Pending, Store};
 
 impl Store {
     /// Stores a generation of some populations.
@@ -32,7 +34,7 @@ impl Store {
         self.transact(|it| rows.iter().try_for_each(|row| put(it, "pending", row)))
     }
 
-    /// Stores the bouts of a meeting, in place of any that it had.
+    /// Stores the champion bouts that followed a generation, in place of any earlier ones.
     pub(crate) fn set_bouts(&self, generation: u32, bouts: &[Bout]) -> Result<(), Error> {
         self.transact(|it| {
             it.execute("DELETE FROM bouts WHERE generation = ?", [generation])?;
@@ -40,30 +42,33 @@ impl Store {
         })
     }
 
-    /// What was evaluated of that generation was bred otherwise, or may have met those that were, and is dropped.
+    /// Stores a change to a search. Pending assessments are dropped: their robots were made under the old settings, or may
+    /// have met robots that were.
     pub(crate) fn set_change(
         &self,
         population: &str,
         generation: u32,
         search: &Map<String, Value>,
     ) -> Result<(), Error> {
-        self.transact(|it| {
-            it.execute("DELETE FROM pending", [])?;
-            put(
-                it,
-                "changes",
-                json!({ "population": population, "generation": generation, "search": search }),
-            )
-        })
+        let row = json!({ "population": population, "generation": generation, "search": search });
+        self.transact(|it| it.execute("DELETE FROM pending", []).and_then(|_| put(it, "changes", row)))
     }
 
-    pub(crate) fn set_finding(&self, finding: &Finding) -> Result<(), Error> {
-        self.transact(|it| put(it, "findings", finding))
+    /// Stores a finding of the analysis under its cache `key`, in place of any of that kind and population.
+    pub(crate) fn set_finding(
+        &self,
+        kind: &str,
+        population: &str,
+        key: &str,
+        result: impl Serialize,
+    ) -> Result<(), Error> {
+        let row = json!({ "kind": kind, "population": population, "basis": key, "engine": ENGINE_REVISION, "result": result });
+        self.transact(|it| put(it, "findings", row))
     }
 }
 
-/// Deletes each of the dead that has no descendant, and then its parent likewise. Only first parents count: with
-/// both, nearly everyone early is an ancestor of everyone late, and nothing could be deleted.
+/// Deletes each dead individual that has no descendant, and so on up its line. Only first parents count: with both,
+/// nearly everyone early is an ancestor of everyone late, and nothing could be deleted.
 fn prune(connection: &Connection, Generation { dead, checkpoint, .. }: &Generation) -> rusqlite::Result<()> {
     let mut delete = connection.prepare_cached(
         "DELETE FROM ancestors WHERE population = ?1 AND id = ?2

@@ -7,40 +7,28 @@ use serde_json::Value;
 
 use crate::kinds::Kinds;
 
-pub(crate) struct Recipe<'a> {
-    pub body: &'a mut Value,
-    pub brain: &'a mut Value,
-    pub genome: &'a mut Value,
-}
-
-impl Recipe<'_> {
-    /// Makes the encoding of such robots for a world, and fills in the tables' defaults.
-    pub(crate) fn encoding(
-        self,
-        world: &Environment,
-        files: &Files,
-        kinds: &Kinds,
-    ) -> Result<RobotEncoding, Invalid> {
-        let [for_body, for_brain] = world.robot_defaults(kind_of(self.body), kind_of(self.brain));
-        fill_in(self.body, for_body, &kinds.bodies);
-        fill_in(self.brain, for_brain, &kinds.brains);
-        let (body, brain) = (kinds.bodies.make("body", self.body)?, kinds.brains.make("brain", self.brain)?);
-        let genome = kinds.genomes.make("genome", self.genome)?;
-        let encoding = body.encoding(BuildContext {
-            brain: &*brain,
-            genome: &genome,
-            files: Some(files),
-            world: Some(world),
-        })?;
-        if let Err(needed) = world.accepts(&encoding) {
-            let message = format!("a {} cannot live in this world, which needs {needed}", self.body["kind"]);
-            return Err(Invalid::at("kind", message).within("body"));
-        }
-        curriculum::staged(encoding, world)
+/// Makes the encoding of the robots that a `body`, a `brain` and a `genome` table describe, and fills in their defaults.
+pub(crate) fn encoding(
+    [body, brain, genome]: [&mut Value; 3],
+    world: &Environment,
+    files: &Files,
+    kinds: &Kinds,
+) -> Result<RobotEncoding, Invalid> {
+    let [for_body, for_brain] = world.robot_defaults(kind_of(body), kind_of(brain));
+    fill_in(body, for_body, &kinds.bodies);
+    fill_in(brain, for_brain, &kinds.brains);
+    let body_kind = kinds.bodies.make("body", body)?;
+    let (brain, genome) = (&*kinds.brains.make("brain", brain)?, &*kinds.genomes.make("genome", genome)?);
+    let encoding =
+        body_kind.encoding(BuildContext { brain, genome, files: Some(files), world: Some(world) })?;
+    if let Err(needed) = world.accepts(&encoding) {
+        let message = format!("a {} cannot live in this world, which needs {needed}", body["kind"]);
+        return Err(Invalid::at("kind", message).within("body"));
     }
+    curriculum::staged(encoding, world)
 }
 
-/// The kind that a table names, or else nothing.
+/// The kind that a table names, or else an empty string.
 pub(crate) fn kind_of(table: &Value) -> &str {
     table["kind"].as_str().unwrap_or_default()
 }
