@@ -94,7 +94,7 @@ def matrix(quaternion: Array) -> Array:
 
 
 def posed(specimen: Specimen, step: int) -> tuple[mujoco.MjData, mujoco.MjData]:
-    """The MJCF and the URDF, with their joints where ours were after so many steps."""
+    """The MJCF and the URDF, with their joints where ours were after `steps` steps."""
     mjcf, urdf = mujoco.MjData(specimen.mjcf), mujoco.MjData(specimen.urdf)
     for joint in map(specimen.mjcf.joint, range(specimen.mjcf.njnt)):
         part, first = joint.name.rsplit(".joint.", 1)
@@ -177,7 +177,7 @@ def walk_score(centres: Array, orientations: Array) -> float:
 
 
 def replayed(specimen: Specimen, divisor: int) -> Iterator[mujoco.MjData]:
-    """MuJoCo's state for each row of the trace, under its commands, with each step divided into so many."""
+    """MuJoCo's state for each row of the trace, under its commands, with each step divided into finer ones."""
     model = copy(specimen.mjcf)
     model.opt.timestep /= divisor
     data = at_the_start(model)

@@ -69,11 +69,11 @@ def main() -> None:
 
         body = json.loads(ask("describe"))
         leaves = body["sensors"]
-        brood = [[grow(leaves, 2) for _ in body["effectors"]] for _ in range(SIZE)]
+        offspring = [[grow(leaves, 2) for _ in body["effectors"]] for _ in range(SIZE)]
         for _ in range(arguments.generations):
-            scored = [(float(ask(written(genome))), genome) for genome in brood]
+            scored = [(float(ask(written(genome))), genome) for genome in offspring]
             score, best = max(scored, key=lambda it: it[0])
-            brood = [best, *(child() for _ in range(SIZE - 1))]
+            offspring = [best, *(child() for _ in range(SIZE - 1))]
         arguments.output.write_text(ask(f"champion {written(best)}"), encoding="utf-8")
         print(score)
 

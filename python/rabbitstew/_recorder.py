@@ -18,7 +18,7 @@ class Recorder:
     """
 
     def __init__(self, title: str, interval: float) -> None:
-        """For a replay with so many seconds between its frames."""
+        """For a replay with this many seconds between its frames."""
         self._title, self._inner = title, _engine.Recorder(title, interval)
 
     def box(self, name: str, sides: ArrayLike, colour: ArrayLike = ORANGE) -> None:

@@ -18,19 +18,19 @@ impl Transport for PythonTransport {
         Python::attach(|py| self.0.getattr(py, "slots")?.extract(py)).unwrap_or(1)
     }
 
-    fn send(&self, bundle: &str, task: String, recipient: study::Recipient) {
+    fn send(&self, bundle: &str, task: String, recipient: study::ReplyCallback) {
         // `send` passes its own exceptions to the recipient. After any other, the recipient is dropped.
         Python::attach(|py| {
-            self.0.call_method1(py, "send", (bundle, task, Recipient(Mutex::new(Some(recipient))))).ok()
+            self.0.call_method1(py, "send", (bundle, task, ReplyCallback(Mutex::new(Some(recipient))))).ok()
         });
     }
 }
 
 /// Takes one reply, or one exception.
 #[pyclass(frozen, module = "rabbitstew._engine")]
-pub(crate) struct Recipient(Mutex<Option<study::Recipient>>);
+pub(crate) struct ReplyCallback(Mutex<Option<study::ReplyCallback>>);
 
-impl Recipient {
+impl ReplyCallback {
     fn take(&self, reply: Result<String, Error>) {
         if let Some(recipient) = locked(&self.0).take() {
             recipient(reply);
@@ -39,7 +39,7 @@ impl Recipient {
 }
 
 #[pymethods]
-impl Recipient {
+impl ReplyCallback {
     fn receive(&self, reply: String) {
         self.take(Ok(reply));
     }

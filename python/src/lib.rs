@@ -20,7 +20,7 @@ mod _engine {
     #[pymodule_export]
     use crate::champion::Champion;
     #[pymodule_export]
-    use crate::cluster::{Recipient, Worker};
+    use crate::cluster::{ReplyCallback, Worker};
     #[pymodule_export]
     use crate::command::{carry_out, finding, main};
     #[pymodule_export]

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use base::{Encoding, Outcome, Seed, Stream};
-use body::graph::{Creatures, Graph, MotorType};
+use body::graph::{Graph, GraphEncoding, MotorType};
 use body::{Morphology, Senses};
 use brain::NeuralGraph;
 use clap::Parser;
@@ -34,7 +34,7 @@ fn main() {
         rigid::kinds().build_in(&settings, &Default::default()).expect("the settings are valid").thing;
     let senses = Senses { landmarks: world.info.landmarks.clone(), ..Senses::default() };
     for motor in [MotorType::Torque, MotorType::Position, MotorType::Velocity] {
-        let creatures = Creatures::new(
+        let creatures = GraphEncoding::new(
             Graph { senses: senses.clone(), motor, budget: !arguments.no_budget, ..Graph::default() },
             NeuralGraph::default(),
         );
@@ -55,7 +55,7 @@ fn main() {
 }
 
 /// A creature's number of parts and deepest penetration, unless it diverged.
-fn drive(world: &Environment, creatures: &Creatures, index: u64) -> Option<(usize, f64)> {
+fn drive(world: &Environment, creatures: &GraphEncoding, index: u64) -> Option<(usize, f64)> {
     let mut stream = Seed::new(index).stream();
     let mut genes = valid(creatures, &mut stream, |stream| creatures.random(stream));
     for _ in 0..index % MOST_MUTATIONS {

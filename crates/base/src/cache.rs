@@ -30,7 +30,7 @@ pub struct Cache<T> {
 }
 
 impl<T: Clone> Cache<T> {
-    /// It holds at least so many, and at most twice that.
+    /// A cache that holds at least `capacity` values, and at most twice as many.
     pub fn new(capacity: usize) -> Self {
         Self { capacity, shelves: Mutex::default() }
     }

@@ -54,7 +54,7 @@ pub trait Encoding: Send + Sync + 'static {
     fn weights(&self, genes: &Self::Genes) -> Option<Vec<f32>> {
         self.to_point(genes)
     }
-    /// The same body and wiring, with other [`Encoding::weights`].
+    /// A copy of `genes` that has other [`Encoding::weights`].
     fn with_weights(&self, _genes: &Self::Genes, weights: &[f32]) -> Option<Self::Genes> {
         self.nearest_to(weights)
     }

@@ -21,7 +21,7 @@ impl Invalid {
         Self::new(message).within(key)
     }
 
-    /// The same fault, seen from the table or list that holds it under `key`.
+    /// This fault, as seen from the table or list that holds it under `key`.
     pub fn within(mut self, key: impl ToString) -> Self {
         self.path.insert(0, key.to_string());
         self

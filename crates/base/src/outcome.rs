@@ -18,19 +18,19 @@ pub enum Outcome {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, thiserror::Error)]
 #[serde(rename_all = "kebab-case")]
 pub enum Failure {
-    /// Its motion ran away.
+    /// The robot's motion ran away.
     #[error("its motion ran away")]
     Diverged,
-    /// It would not come to rest before the start.
+    /// The robot would not come to rest before the start.
     #[error("it does not come to rest")]
     Restless,
-    /// It would start inside an object or another robot, and gain from being pushed out.
+    /// The robot would start inside an object or another robot, and gain from being pushed out.
     #[error("it does not fit where it starts")]
     Obstructed,
     /// The fitness formula divided by zero, or the like.
     #[error("the fitness formula has no value for it")]
     Undefined,
-    /// Its genome makes no valid robot.
+    /// The robot's genome makes no valid robot.
     #[error("{0}")]
     Rejected(Rejection),
 }
@@ -45,10 +45,10 @@ pub enum Rejection {
     /// A part is too thin or too light to simulate.
     #[error("a part is too thin or too light")]
     Degenerate,
-    /// It is larger than the study allows.
+    /// The body is larger than the study allows.
     #[error("its body is too large")]
     Oversized,
-    /// It has fewer parts than the study asks for.
+    /// The body has fewer parts than the study asks for.
     #[error("its body has too few parts")]
     Undersized,
     /// No effector drives any joint.
@@ -57,7 +57,7 @@ pub enum Rejection {
 }
 
 impl Outcome {
-    /// One word for tables, unless it was scored.
+    /// Why the trial has no score, in one word for tables.
     pub fn cause(self) -> Option<&'static str> {
         match self {
             Self::Scored(_) => None,
@@ -72,7 +72,7 @@ impl Outcome {
 }
 
 impl Rejection {
-    /// One word for tables.
+    /// The failure in one word, for tables.
     pub fn cause(self) -> &'static str {
         match self {
             Self::Overlapping => "overlapping",

@@ -26,17 +26,17 @@ impl Seed {
         name.bytes().fold(self.number(name.len() as u64), |seed, byte| seed.number(byte.into()))
     }
 
-    /// A number that tells this place from others.
+    /// A number that tells this seed from others.
     pub fn bits(self) -> u32 {
         (self.0 >> 32) as u32
     }
 
-    /// The same, as eight hexadecimal digits.
+    /// [`Self::bits`] as eight hexadecimal digits.
     pub fn digest(self) -> String {
         format!("{:08x}", self.bits())
     }
 
-    /// The numbers at this place.
+    /// The random number generator of this seed.
     pub fn stream(self) -> Stream {
         Stream(Pcg64Mcg::new(u128::from(scramble(self.0)) << 64 | u128::from(self.0)))
     }

@@ -184,7 +184,7 @@ impl<E: Encoding<Phenotype = BoxTree>> Encoding for Modules<E> {
             let (joint, hinge) = (JointId::of(part), part.checked_sub(1).map(|it| tree.hinges[it].1));
             let angle = |axis| match hinge {
                 Some(hinge) => Sensor::Joint { joint, axis, centre: 0.0, scale: 1.0 / hinge.limit },
-                None => Sensor::Numb,
+                None => Sensor::Zero,
             };
             let depth = std::iter::successors(Some(part), |&it| body.parts[it].body.parent).count() - 1;
             let sensed =

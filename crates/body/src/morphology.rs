@@ -67,14 +67,14 @@ pub enum Sensor {
     /// The sine of the time multiplied by `rate`, which is in rad/s.
     Clock { rate: f32 },
     /// Always zero, as for an axis that the joint does not have.
-    Numb,
+    Zero,
 }
 
 impl Sensor {
     /// The input with which a module reads this sensor. Adds the sensor to `sensors`, unless it is there already.
     pub(crate) fn input_among(self, sensors: &mut Vec<Self>) -> Input {
         match sensors.iter().position(|it| *it == self) {
-            _ if self == Self::Numb => Input::Constant(0.0),
+            _ if self == Self::Zero => Input::Constant(0.0),
             Some(shared) => Input::Sensor(shared),
             None => {
                 sensors.push(self);
@@ -259,7 +259,7 @@ impl environment::Body for Morphology {
                 Sensor::Range { part, name, .. } => (part, name.clone()),
                 Sensor::Tilt { part, axis } => (part, format!("tilt.{}", letter(axis))),
                 Sensor::Clock { .. } => return "clock".into(),
-                Sensor::Numb => return "numb".into(),
+                Sensor::Zero => return "numb".into(),
             };
             format!("{}.{sense}", self.part_name(*part))
         };

@@ -123,7 +123,7 @@ impl Senses {
         let fit = |channel: Channel| match channel {
             Channel::Contact => (0..morphology.parts.len()).map(|part| Sensor::Contact { part }).collect(),
             Channel::JointAngle { .. } => (0..morphology.effectors.len()).filter_map(angle).collect(),
-            _ => vec![channel.on(0, Vec3A::AXES, |_| Sensor::Numb)],
+            _ => vec![channel.on(0, Vec3A::AXES, |_| Sensor::Zero)],
         };
         Morphology { sensors: self.channels(1).into_iter().flat_map(fit).collect(), ..morphology }
     }

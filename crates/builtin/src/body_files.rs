@@ -7,7 +7,7 @@ use base::schema::validate;
 use base::{Invalid, schema_of};
 use body::exchange::{Description, Note};
 use body::figure::{Bvh, Drawing};
-use body::graph::Sketch;
+use body::graph::BodySpec;
 use body::{BodyFile, Morphology, exchange};
 use config::folder::BODIES;
 use config::text::{MEGABYTE, read_text};
@@ -69,7 +69,7 @@ fn parse(text: &str, label: &Path, kinds: &Kinds) -> Result<Attachment, Error> {
         let robot = robot.map_err(|why| Error::in_file(label, format_args!("makes no robot: {why}")))?;
         let body =
             robot.body_as::<Morphology>().ok_or_else(|| Error::in_file(label, "has no rigid parts"))?;
-        return Ok(attachment(text, "json", champion.essence(), BodyFile::Robot(Morphology::clone(&body))));
+        return Ok(attachment(text, "json", champion.identity(), BodyFile::Robot(Morphology::clone(&body))));
     }
     if text.trim().is_empty() {
         return Err(Error::in_file(label, "is empty"));
@@ -89,9 +89,10 @@ fn parse(text: &str, label: &Path, kinds: &Kinds) -> Result<Attachment, Error> {
     let made = if source.settings.get("bones").is_some() {
         of_toml(&source, "a figure file", |it: Drawing| it.check().map(|()| BodyFile::Drawing(it)))
     } else {
-        of_toml(&source, "a body file", |it: Sketch| it.morphology().map(BodyFile::Robot))
+        of_toml(&source, "a body file", |it: BodySpec| it.morphology().map(BodyFile::Robot))
     };
-    made.map(|(essence, file)| attachment(text, "toml", essence, file)).map_err(|fault| source.locate(&fault))
+    made.map(|(identity, file)| attachment(text, "toml", identity, file))
+        .map_err(|fault| source.locate(&fault))
 }
 
 /// The copy of an MJCF or URDF file holds all that the file includes.
@@ -114,8 +115,8 @@ fn of_toml<T: Serialize + DeserializeOwned + JsonSchema>(
     Ok((serde_json::to_value(&description).expect("a body's description is plain data"), load(description)?))
 }
 
-fn attachment(text: &str, extension: &'static str, essence: Value, file: BodyFile) -> Attachment {
-    Attachment { text: text.to_owned(), extension, essence, contents: Arc::new(file), warnings: Vec::new() }
+fn attachment(text: &str, extension: &'static str, identity: Value, file: BodyFile) -> Attachment {
+    Attachment { text: text.to_owned(), extension, identity, contents: Arc::new(file), warnings: Vec::new() }
 }
 
 fn is_json(text: &str) -> bool {

@@ -1,12 +1,10 @@
 //! The built-in kinds of all simulators, together. Internal to Rabbitstew: no stable interface.
 
 mod body_files;
-mod reference;
 mod swarm_files;
 
 pub use body_files::{describe, noted};
 use config::Kinds;
-pub use reference::reference_page;
 
 /// Every kind that Rabbitstew has of its own.
 pub fn kinds() -> Kinds {

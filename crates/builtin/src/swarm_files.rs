@@ -33,7 +33,7 @@ fn read_image(path: &Path, _: &Kinds) -> Result<Attachment, Error> {
     let bytes = read_bytes(path, LARGEST_IMAGE).map_err(|why| Error::in_file(path, why))?;
     let text = BASE64_STANDARD.encode(&bytes);
     Ok(Attachment {
-        essence: text.as_str().into(),
+        identity: text.as_str().into(),
         text,
         extension: "png",
         contents: Arc::new(bytes),
@@ -44,7 +44,7 @@ fn read_image(path: &Path, _: &Kinds) -> Result<Attachment, Error> {
 fn read_group(path: &Path, _: &Kinds) -> Result<Attachment, Error> {
     let robot = robot_in(&read_text(path, Champion::LARGEST_FILE)?, path)?;
     let (text, contents) = (format!("{robot:#}\n"), Arc::new(robot.clone()));
-    Ok(Attachment { text, extension: "json", essence: robot, contents, warnings: Vec::new() })
+    Ok(Attachment { text, extension: "json", identity: robot, contents, warnings: Vec::new() })
 }
 
 /// Only what makes the champion's robot is kept, or each in a line of studies would carry all those before it.

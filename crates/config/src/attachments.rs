@@ -68,7 +68,7 @@ impl Attachments {
     /// Reads a file, and returns the path of its copy.
     fn add(&mut self, file_type: &FileType, path: &Path, kinds: &Kinds) -> Result<String, Error> {
         let file = (file_type.read)(path, kinds)?;
-        let copy = format!("{}/{}.{}", file_type.folder, stem(path, &file.essence), file.extension);
+        let copy = format!("{}/{}.{}", file_type.folder, stem(path, &file.identity), file.extension);
         self.texts.insert(copy.clone(), file.text);
         self.contents.insert(copy.clone(), file.contents);
         self.warnings.insert(copy.clone(), file.warnings);
@@ -145,9 +145,9 @@ fn each_text(value: &mut Value, keys: &str, visit: Visitor) -> Result<(), Invali
     }
 }
 
-/// The file stem of a copy: the original's stem, and a digest of the `essence`, which is all that can affect a result.
-fn stem(path: &Path, essence: &Value) -> String {
-    let digest = Seed::new(0).name(&essence.to_string()).digest();
+/// The file stem of a copy: the original's stem, and a digest of the `identity`, which is all that can affect a result.
+fn stem(path: &Path, identity: &Value) -> String {
+    let digest = Seed::new(0).name(&identity.to_string()).digest();
     let stem =
         path.file_stem().unwrap_or_default().to_string_lossy().replace(|it: char| !it.is_alphanumeric(), "-");
     let stem = stem.trim_end_matches(&format!("-{digest}"));

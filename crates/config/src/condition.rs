@@ -158,7 +158,7 @@ impl Condition {
     }
 
     /// A warning, if the study ends before its curriculum does, so that outcomes count what was never evolved for.
-    pub fn shortfall(&self) -> Option<String> {
+    pub fn unfinished_curriculum(&self) -> Option<String> {
         let least = self.populations.iter().map(|population| population.generations).min()?;
         let unmet = (1..).zip(&self.world.info.curriculum.stages).find(|it| it.1.generation > least);
         let what = match (unmet, self.world.info.curriculum.phased_until) {

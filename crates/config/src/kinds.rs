@@ -60,7 +60,7 @@ pub struct Attachment {
     /// The extension of the copy's name.
     pub extension: &'static str,
     /// Everything in the file that can affect a result. The copy is named after a digest of this value.
-    pub essence: Value,
+    pub identity: Value,
     /// What the file describes.
     pub contents: Contents,
     /// What the file asks for that Rabbitstew does not support.

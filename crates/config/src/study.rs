@@ -115,7 +115,7 @@ impl Study {
         let (conditions, unsupported) = (self.conditions.iter(), self.files.warnings.values().flatten());
         let idle = BTreeSet::from_iter(conditions.clone().flat_map(|it| &it.world.info.warnings));
         let founders = BTreeSet::from_iter(conditions.flat_map(|it| it.changes_to_founders(&self.files)));
-        let unfinished = self.conditions.iter().find_map(Condition::shortfall);
+        let unfinished = self.conditions.iter().find_map(Condition::unfinished_curriculum);
         unsupported.chain(idle).cloned().chain(founders).chain(unfinished)
     }
 

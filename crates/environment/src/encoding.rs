@@ -118,7 +118,7 @@ impl RobotEncoding {
         }))
     }
 
-    /// The same bodies under other genomes. `wrap` makes the new operators from the present ones, and `develop` makes a
+    /// An encoding of these bodies that has other genomes. `wrap` makes the new operators from the present ones, and `develop` makes a
     /// robot from a new genome with the help of the present encoding.
     pub fn wrapped(
         self,

@@ -84,7 +84,7 @@ pub(crate) fn downcast<B: Body>(body: Arc<dyn Body>) -> Option<Arc<B>> {
 pub struct PreparedRobot(pub(crate) Robot);
 
 impl PreparedRobot {
-    /// The same body in the same starting pose, with another brain.
+    /// A robot that has this one's body and starting pose, and another brain.
     pub fn with_brain(&self, brain: Option<Box<dyn Brain>>) -> Self {
         Self(Robot { body: self.body.clone(), brain })
     }

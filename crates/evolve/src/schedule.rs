@@ -56,8 +56,9 @@ impl Schedule {
         if self.bouts.is_empty() || !self.bouts.iter().all(is_sound) || self.weighting.missed > u8::MAX.into()
         {
             let most = robots - 1;
-            let message =
-                format!("each of its bouts must seat it, as null, and at most {most} of its opponents");
+            let message = format!(
+                "each of its bouts must list the champion, as null, and at most {most} of its opponents"
+            );
             return Err(Invalid::at("schedule", message));
         }
         Ok(())

@@ -31,7 +31,7 @@ enum Command {
     Report(results::ReportArguments),
     /// Play a sample of a results folder's trials again, and compare the bits
     Verify(results::VerifyArguments),
-    /// Test whether a champion earns its score, or lives off the simulator
+    /// Test whether a champion earns its score, or exploits the simulator
     Audit(audit::Arguments),
     /// Watch replays, champions or a results folder in the browser, and steer a running study
     View(view::Arguments),

@@ -54,7 +54,7 @@ pub(crate) struct VerifyArguments {
     /// A results folder, finished or not
     #[arg(value_name = "DIR")]
     folder: PathBuf,
-    /// Take at most so many runs, and so many generations, meetings and bouts of each
+    /// Take at most N runs, and N generations, meetings and bouts of each
     #[arg(long, value_name = "N", default_value_t = 10, value_parser = clap::value_parser!(u32).range(1..))]
     sample: u32,
 }

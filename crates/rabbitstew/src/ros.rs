@@ -21,7 +21,7 @@ pub(crate) enum Command {
 pub(crate) struct Simulate {
     #[command(flatten)]
     swarm: PopulationArguments,
-    /// Put so many of the population's rovers on topics, up to 32; the rest keep their brains
+    /// Put N of the population's rovers on topics, up to 32; the rest keep their brains
     #[arg(long, value_name = "N", default_value_t = 1)]
     robots: usize,
     #[command(flatten)]
@@ -57,7 +57,7 @@ struct Connection {
     /// Have one command for each state, and wait for it
     #[arg(long)]
     lockstep: bool,
-    /// Or else go at so many times real time
+    /// Or else go at X times real time
     #[arg(long, value_name = "X", default_value_t = 1.0, value_parser = within(0.001..=1000.0))]
     #[arg(conflicts_with = "lockstep")]
     rate: f64,

@@ -35,7 +35,7 @@ pub(crate) struct Arguments {
     dask: Option<String>,
     #[command(flatten)]
     slurm: slurm::Arguments,
-    /// Be one of so many jobs that share a folder, as --slurm's script does
+    /// Be one of several jobs that share a folder, as --slurm's script does
     #[arg(long, value_name = "NUMBER/COUNT", help_heading = "Clusters", requires = "out")]
     #[arg(conflicts_with_all = ["slurm", "seed", "replicates", "generations", "set"])]
     job: Option<Job>,

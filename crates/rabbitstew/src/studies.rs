@@ -183,7 +183,7 @@ pub(crate) fn check(arguments: &CheckArguments) -> Result<String, Error> {
             text += "  Every generation is within world.warm_up, so no robot evolves against an opponent.\n";
         }
     }
-    let usual = if arguments.slurm { 1 } else { estimate::usual_threads() };
+    let usual = if arguments.slurm { 1 } else { estimate::default_threads() };
     Ok(text + &costs(&study, arguments.threads.map_or(usual, usize::from), arguments.slurm))
 }
 
@@ -198,7 +198,7 @@ fn costs(study: &Study, threads: usize, is_array: bool) -> String {
     };
     let mut text = String::new();
     // The time is judged by playing trials.
-    if !memory.bars_trials() {
+    if !memory.exceeds_limit_in_one_trial() {
         let time = roughly((estimate::seconds(study) / (jobs * cores) as f64).max(1.0));
         let cores = counted(cores as u64, "core");
         writeln!(text, "{subject} should take about {time} on {cores}, judged by random robots; evolved ones may be slower.")

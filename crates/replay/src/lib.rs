@@ -12,4 +12,4 @@ mod recording;
 pub mod review;
 pub mod swarm;
 
-pub use recording::{Colour, Contestant, Form, Object, Origin, Recording, Role, Signal, Touch};
+pub use recording::{Colour, Contact, Contestant, Form, Object, Origin, Recording, Role, Signal};

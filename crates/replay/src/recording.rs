@@ -4,7 +4,7 @@ use glam::Vec3A;
 use glamx::Pose3A;
 use serde_json::{Map, Value};
 
-use crate::swarm::Tape;
+use crate::swarm::SwarmRecording;
 
 /// A trial or any other motion, sampled at even intervals.
 #[derive(Clone, Debug, Default)]
@@ -22,7 +22,7 @@ pub struct Recording {
     /// Whether water fills all of space.
     pub is_under_water: bool,
     /// The rovers and the map of a swarm, whose recording has no objects.
-    pub swarm: Option<Tape>,
+    pub swarm: Option<SwarmRecording>,
     /// The trial that was recorded.
     pub origin: Origin,
 }
@@ -56,7 +56,7 @@ pub struct Object {
     /// What the object is there for.
     pub role: Role,
     /// The contacts on the object, in order of time.
-    pub touches: Vec<Touch>,
+    pub touches: Vec<Contact>,
 }
 
 impl Object {
@@ -84,7 +84,7 @@ pub enum Role {
 
 /// The sum of an object's contacts since the frame before, either with the ground or with other moving bodies.
 #[derive(Clone, Copy, Debug)]
-pub struct Touch {
+pub struct Contact {
     /// The frame that ends the interval.
     pub frame: usize,
     /// Whether the contacts are with the ground. Whatever cannot move counts as ground.
@@ -160,7 +160,7 @@ pub enum Form {
         length: f32,
     },
     /// Triangles, anticlockwise from outside.
-    ContactMaterial(Vec<[Vec3A; 3]>),
+    Mesh(Vec<[Vec3A; 3]>),
 }
 
 /// Red, green and blue as displayed, from 0 to 1.

@@ -102,7 +102,7 @@ fn world(conditions: &[&Condition]) -> String {
     sentences.push(format!("Fitness was {}{over}.", each(&|it| Some(it.world.info.fitness.text.clone()))));
     let parts = [
         ("Its goals evolved in turn, each from the state in which the last ended: ", each(&chain)),
-        ("Note that ", each(&Condition::shortfall)),
+        ("Note that ", each(&Condition::unfinished_curriculum)),
     ];
     let said = parts.into_iter().filter(|(_, words)| !words.is_empty());
     sentences.extend(said.map(|(opening, words)| format!("{opening}{words}.")));

@@ -10,7 +10,7 @@ use replay::animation::{Animation, Bone, Layout};
 use replay::{Object, Role};
 
 use crate::recorder::form;
-use crate::{Camera, RigidScene};
+use crate::{RigidRecorder, RigidScene};
 
 /// Plays an episode, and records one of its robots as bones at `rate` frames a second. There is no animation unless the
 /// episode is of rigid bodies.
@@ -28,7 +28,7 @@ pub fn animate(
         first_body: scene.arena.root(scene.slot(robot)),
         rate,
         stride: 1.0 / (rate * episode.clock().timestep),
-        camera: Camera::new(scene, ReplayOptions { names, measures: &[], frames: 0, focus: None }),
+        camera: RigidRecorder::new(scene, ReplayOptions { names, measures: &[], frames: 0, focus: None }),
         kept: Vec::new(),
         is_provisional: false,
     };
@@ -44,7 +44,7 @@ struct AnimationRecorder {
     /// Frames per second, and steps per frame.
     rate: f64,
     stride: f64,
-    camera: Camera,
+    camera: RigidRecorder,
     /// The number of each step that is kept, and the pose of each part at that step.
     kept: Vec<(u32, Vec<Pose>)>,
     /// Whether the last kept step is there only in case the trial ends on it.

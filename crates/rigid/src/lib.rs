@@ -19,7 +19,7 @@ mod trace;
 
 pub use animation::animate;
 pub use course::Course;
-pub use recorder::Camera;
+pub use recorder::RigidRecorder;
 pub use scene::RigidScene;
 pub use simulator::RigidSimulator;
 pub use tasks::{Task, kinds, share, with_contest, with_scene_task, with_task};

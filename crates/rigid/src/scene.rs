@@ -13,7 +13,7 @@ use crate::course::{MEASURES, to_f64};
 use crate::goal::Aim;
 use crate::stop_rule::{Stillness, StopRule};
 use crate::tasks::{OPPONENT, TARGET};
-use crate::{Camera, Course, RigidSimulator, trace};
+use crate::{Course, RigidRecorder, RigidSimulator, trace};
 
 /// A robot whose motion diverges within this many seconds of touching another is not to blame.
 const SHARED_BLAME: f64 = 1.0;
@@ -211,7 +211,7 @@ fn place(simulator: &RigidSimulator, arena: &mut Arena, slot: usize, mut posture
 }
 
 impl Scene for RigidScene {
-    type Recorder = Camera;
+    type Recorder = RigidRecorder;
 
     const MEASURES: &'static [Measure] = &MEASURES;
 

@@ -34,7 +34,12 @@ impl FromStr for Job {
 
 impl Job {
     /// Makes a folder ready for `count` jobs, and returns the jobs that have work to do.
-    pub fn enlist(count: usize, study: &Study, kinds: &Kinds, options: &Options) -> Result<Vec<Self>, Error> {
+    pub fn prepare(
+        count: usize,
+        study: &Study,
+        kinds: &Kinds,
+        options: &Options,
+    ) -> Result<Vec<Self>, Error> {
         let session = Session::new(study, kinds, options, RunMode::Study)?;
         let _lock = claim::claim(session.results, kinds, options.across_revisions)?;
         let (analyser, runs, mut wanted) = (Analyser::new(&session)?, study.runs(), Vec::new());

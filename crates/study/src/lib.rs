@@ -38,7 +38,7 @@ pub mod files;
 mod lock;
 
 pub use claim::study_in;
-pub use cluster::{Recipient, Transport, bundle};
+pub use cluster::{ReplyCallback, Transport, bundle};
 pub use evaluator::Evaluator;
 pub use job::Job;
 pub use progress::RunProgress;

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 /// Parents are drawn evenly from the best few.
 #[derive(Serialize, Deserialize, JsonSchema)]
 pub struct Truncation {
-    /// How many those are.
+    /// How many of the best may be parents.
     #[schemars(range(min = 1, max = 1000))]
     best: usize,
 }

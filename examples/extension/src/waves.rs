@@ -12,7 +12,7 @@ pub struct Waves {
     /// The highest frequency, in hertz.
     #[schemars(range(min = 0.01, max = 10.0))]
     fastest: f32,
-    /// The lowest.
+    /// The lowest frequency, in hertz.
     #[schemars(range(min = 0.0, max = 10.0))]
     slowest: f32,
 }

@@ -41,17 +41,17 @@ impl Formula {
         parse::parse(text, names).map(Self)
     }
 
-    /// Its value, given those of the names. There is none if, say, it divides by zero.
+    /// The formula's value, given the value of each name. There is none if, say, it divides by zero.
     pub fn value(&self, values: &[f64]) -> Option<f64> {
         Some(self.0.value(values)).filter(|value| value.is_finite())
     }
 
-    /// Whether it uses the name in this place.
+    /// Whether the formula uses the name that has this index.
     pub fn uses(&self, name: usize) -> bool {
         self.0.uses(name)
     }
 
-    /// Whether its form alone shows that it is never below zero, given which names never are.
+    /// Whether the formula's form alone shows that it is never below zero, given which names never are.
     pub fn is_never_negative(&self, is_never_negative: &[bool]) -> bool {
         self.0.is_never_negative(is_never_negative)
     }

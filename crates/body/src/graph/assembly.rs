@@ -69,7 +69,7 @@ impl<'a> Skeleton<'a> {
             centre: 0.0,
             scale: it.sign / it.reach,
         };
-        channel.on(part, [Vec3A::X, left, Vec3A::Z], |axis| self.axis(part, axis).map_or(Sensor::Numb, angle))
+        channel.on(part, [Vec3A::X, left, Vec3A::Z], |axis| self.axis(part, axis).map_or(Sensor::Zero, angle))
     }
 
     /// The body with these sensors, and a motor on each of these parts and axes.

@@ -4,7 +4,7 @@ use base::Stream;
 
 use super::genotype::{Bounds, MOST_RECURSION};
 use super::mutation::{TWINS, connect, random_connection, random_node, twin, uniform};
-use super::{Connection, Creatures, Genotype, Graph, Node};
+use super::{Connection, Genotype, Graph, GraphEncoding, Node};
 
 const MOST_RANDOM_NODES: usize = 3;
 
@@ -22,7 +22,7 @@ const STANCE: [Bounds; 3] = [[-0.8, 0.8], [-0.2, 1.0], [-0.5, 0.5]];
 /// The far end of a part.
 const TIP: [f32; 3] = [1.0, 0.0, 0.0];
 
-pub(super) fn founder(creatures: &Creatures, stream: &mut Stream) -> Genotype {
+pub(super) fn founder(creatures: &GraphEncoding, stream: &mut Stream) -> Genotype {
     let nodes = if creatures.body.is_symmetric() {
         trunk_and_limbs(creatures, stream)
     } else {
@@ -34,7 +34,7 @@ pub(super) fn founder(creatures: &Creatures, stream: &mut Stream) -> Genotype {
 }
 
 /// A few nodes, connected at random, as in Sims (1994).
-fn random_graph(creatures: &Creatures, stream: &mut Stream) -> Vec<Node> {
+fn random_graph(creatures: &GraphEncoding, stream: &mut Stream) -> Vec<Node> {
     let settings = &creatures.body;
     let count = 1 + stream.below(MOST_RANDOM_NODES.min(settings.most_nodes));
     let mut nodes = Vec::from_iter((0..count).map(|_| random_node(creatures, stream)));
@@ -54,7 +54,7 @@ fn random_graph(creatures: &Creatures, stream: &mut Stream) -> Vec<Node> {
 }
 
 /// A trunk with one or two pairs of limbs, or a chain of segments with a pair on each, or a bare chain.
-fn trunk_and_limbs(creatures: &Creatures, stream: &mut Stream) -> Vec<Node> {
+fn trunk_and_limbs(creatures: &GraphEncoding, stream: &mut Stream) -> Vec<Node> {
     let settings = &creatures.body;
     let mut nodes = vec![random_node(creatures, stream)];
     // Where along the trunk each pair is.
@@ -79,7 +79,7 @@ fn trunk_and_limbs(creatures: &Creatures, stream: &mut Stream) -> Vec<Node> {
     nodes
 }
 
-fn add_pair_of_limbs(creatures: &Creatures, nodes: &mut Vec<Node>, place: Bounds, stream: &mut Stream) {
+fn add_pair_of_limbs(creatures: &GraphEncoding, nodes: &mut Vec<Node>, place: Bounds, stream: &mut Stream) {
     let (settings, upper) = (&creatures.body, nodes.len());
     let slender = |stream: &mut Stream| Node {
         dimensions: SLENDER.map(|bounds| uniform(bounds, stream)),

@@ -21,7 +21,7 @@ use serde::{Deserialize, Serialize};
 
 use self::assembly::Skeleton;
 pub use self::genotype::{Connection, Genotype, JointType, Node, ShapeType};
-pub use self::sketch::Sketch;
+pub use self::sketch::BodySpec;
 use crate::designed::pioneer;
 use crate::senses::Channel;
 use crate::{BodyKind, BuildContext, Morphology, Senses};
@@ -179,17 +179,17 @@ impl BodyKind for Graph {
     fn encoding(&self, context: BuildContext) -> Result<RobotEncoding, Invalid> {
         self.senses.check(context)?;
         if let Some(brain) = context.brain.as_kind::<NeuralGraph>() {
-            let creatures = Creatures::new(self.clone(), brain.clone().with_genome(context.genome)?);
+            let creatures = GraphEncoding::new(self.clone(), brain.clone().with_genome(context.genome)?);
             return Ok(RobotEncoding::embodied::<Morphology>(creatures));
         }
-        let bodies = modular::ModularGraphs(Creatures::with(self.clone(), None));
+        let bodies = modular::ModularGraphs(GraphEncoding::with(self.clone(), None));
         let (ports, is_gentle) = (bodies.ports(), self.mutation == Mutation::Gentle);
         RobotEncoding::modular(Arc::new(bodies), ports, self.signals, is_gentle, context)
     }
 }
 
 /// The encoding of body graphs with brains in them.
-pub struct Creatures {
+pub struct GraphEncoding {
     body: Graph,
     /// The settings of the circuits. Without them, every circuit stays empty.
     brain: Option<NeuralGraph>,
@@ -200,7 +200,7 @@ pub struct Creatures {
     bearing: Option<Bearing>,
 }
 
-impl Creatures {
+impl GraphEncoding {
     /// The creatures that these settings allow.
     pub fn new(body: Graph, brain: NeuralGraph) -> Self {
         Self::with(body, Some(brain))
@@ -243,7 +243,7 @@ impl Creatures {
     }
 }
 
-impl Encoding for Creatures {
+impl Encoding for GraphEncoding {
     type Genes = Genotype;
     type Phenotype = Robot;
 

@@ -5,7 +5,7 @@ use brain::{Input, Module, Ports};
 use environment::ModularBody;
 
 use super::assembly::Skeleton;
-use super::{Creatures, Genotype, mutation};
+use super::{Genotype, GraphEncoding, mutation};
 use crate::Morphology;
 
 /// The most degrees of freedom of a joint.
@@ -14,7 +14,7 @@ const AXES: usize = 3;
 const CUES: usize = 2;
 
 /// The encoding of body graphs that have no circuits.
-pub(super) struct ModularGraphs(pub Creatures);
+pub(super) struct ModularGraphs(pub GraphEncoding);
 
 impl ModularGraphs {
     /// What a part offers its copy: its senses, its cues, and the axes of its joint.

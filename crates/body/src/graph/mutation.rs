@@ -5,7 +5,7 @@ use base::Stream;
 use super::genotype::{
     Bounds, DIMENSION, MOST_CONNECTIONS, MOST_RECURSION, ORIENTATION, POSITION, RANGE, SCALE,
 };
-use super::{Connection, Creatures, Genotype, Graph, Node};
+use super::{Connection, Genotype, Graph, GraphEncoding, Node};
 
 // How many changes of each kind one mutation of a body makes, on average, whatever the size of the graph.
 const SEGMENT_NUDGES: f32 = 0.6;
@@ -21,7 +21,12 @@ const NUDGE: f32 = 0.12;
 /// The share of new connections that are, or come with, a mirror image of another.
 pub(super) const TWINS: f32 = 0.5;
 
-pub(super) fn change_body(creatures: &Creatures, genotype: &mut Genotype, rate: f32, stream: &mut Stream) {
+pub(super) fn change_body(
+    creatures: &GraphEncoding,
+    genotype: &mut Genotype,
+    rate: f32,
+    stream: &mut Stream,
+) {
     let settings = &creatures.body;
     let per_node = rate / genotype.nodes.len() as f32;
     let connections: usize = genotype.nodes.iter().map(|node| node.connections.len()).sum();
@@ -91,7 +96,7 @@ pub(super) fn uniform([least, most]: Bounds, stream: &mut Stream) -> f32 {
     stream.between(least, most).min(most)
 }
 
-pub(super) fn random_node(creatures: &Creatures, stream: &mut Stream) -> Node {
+pub(super) fn random_node(creatures: &GraphEncoding, stream: &mut Stream) -> Node {
     let brain = creatures.brain.as_ref().filter(|brain| !brain.rhythm);
     Node {
         shape: stream.pick(&creatures.body.shapes),

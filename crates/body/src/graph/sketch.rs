@@ -19,7 +19,7 @@ const MOST_PARTS: usize = 100;
 /// A body file.
 #[derive(Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-pub struct Sketch {
+pub struct BodySpec {
     /// The density of every part, in kg/m³.
     #[serde(default = "defaults::density")]
     #[schemars(range(min = 10.0, max = 10000.0))]
@@ -121,7 +121,7 @@ mod defaults {
     pub(super) fn recursion() -> usize { 1 }
 }
 
-impl Sketch {
+impl BodySpec {
     /// The body, without sensors.
     pub fn morphology(&self) -> Result<Morphology, Invalid> {
         let (genotype, root_volume) = self.genotype().map_err(|fault| fault.within("nodes"))?;

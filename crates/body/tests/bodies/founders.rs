@@ -14,7 +14,7 @@ use serde_json::json;
 use crate::variation::{lineage, sighted};
 use crate::workshop::{RigidRobot, floating};
 
-fn viable_founders(creatures: &Creatures, count: usize) -> Vec<(Genotype, Robot)> {
+fn viable_founders(creatures: &GraphEncoding, count: usize) -> Vec<(Genotype, Robot)> {
     let stream = &mut Seed::new(8).stream();
     let all = (0..20 * count).map(|_| creatures.random(stream));
     let viable = Vec::from_iter(
@@ -70,7 +70,8 @@ fn is_own_mirror_image(robot: &Robot) -> bool {
 #[test]
 fn every_descendant_is_its_own_mirror_image_however_growth_is_cut_short() {
     for (symmetric, most_parts) in [(true, 4), (true, 7), (true, 12), (false, 12)] {
-        let creatures = Creatures::new(Graph { symmetric, most_parts, ..sighted() }, NeuralGraph::default());
+        let creatures =
+            GraphEncoding::new(Graph { symmetric, most_parts, ..sighted() }, NeuralGraph::default());
         let robots =
             Vec::from_iter(lineage(&creatures, 400).iter().filter_map(|genes| creatures.develop(genes).ok()));
         let mirrored = robots.iter().filter(|robot| is_own_mirror_image(robot)).count();
@@ -85,7 +86,7 @@ fn every_descendant_is_its_own_mirror_image_however_growth_is_cut_short() {
 
 #[test]
 fn a_body_with_too_few_parts_is_rejected_and_a_least_that_none_can_have_is_refused() {
-    let creatures = Creatures::new(Graph { least_parts: 6, ..sighted() }, NeuralGraph::default());
+    let creatures = GraphEncoding::new(Graph { least_parts: 6, ..sighted() }, NeuralGraph::default());
     let grown = Vec::from_iter(lineage(&creatures, 400).iter().map(|genes| creatures.develop(genes)));
     assert_eq!(grown.iter().flatten().map(|robot| robot.morphology().parts.len()).min(), Some(6));
     assert!(grown.iter().any(|it| matches!(it, Err(Rejection::Undersized))));
@@ -96,7 +97,7 @@ fn a_body_with_too_few_parts_is_rejected_and_a_least_that_none_can_have_is_refus
 
 #[test]
 fn a_founder_swings_every_joint_and_answers_to_the_side_that_its_target_is_on() {
-    for (_, robot) in viable_founders(&Creatures::new(sighted(), NeuralGraph::default()), 60) {
+    for (_, robot) in viable_founders(&GraphEncoding::new(sighted(), NeuralGraph::default()), 60) {
         let blind = commands(&robot, Vec3A::ZERO);
         let axes =
             robot.morphology().parts[1..].iter().flat_map(|part| &part.body.joints).map(|it| it.kind.dofs());
@@ -112,7 +113,7 @@ fn a_founder_swings_every_joint_and_answers_to_the_side_that_its_target_is_on() 
 #[test]
 fn a_gentle_mutant_with_a_new_shape_gives_the_commands_of_its_parent() {
     for (mutation, expected) in [(Mutation::Gentle, 0.95..=1.0), (Mutation::Sims, 0.0..=0.2)] {
-        let creatures = Creatures::new(Graph { mutation, ..sighted() }, NeuralGraph::default());
+        let creatures = GraphEncoding::new(Graph { mutation, ..sighted() }, NeuralGraph::default());
         let (stream, mut alike) = (&mut Seed::new(2).stream(), Vec::new());
         let layout = |robot: &Robot| robot.body.fingerprint().layout;
         for (genes, parent) in viable_founders(&creatures, 400) {
@@ -130,7 +131,7 @@ fn a_gentle_mutant_with_a_new_shape_gives_the_commands_of_its_parent() {
 
 #[test]
 fn a_creature_takes_back_its_own_weights_and_one_more_sets_the_tempo_of_all_its_joints() {
-    let creatures = Creatures::new(sighted(), NeuralGraph::default());
+    let creatures = GraphEncoding::new(sighted(), NeuralGraph::default());
     for (genes, robot) in viable_founders(&creatures, 30) {
         let mut weights = creatures.weights(&genes).unwrap();
         assert_eq!(creatures.with_weights(&genes, &weights).unwrap(), genes);
@@ -148,7 +149,7 @@ fn a_creature_takes_back_its_own_weights_and_one_more_sets_the_tempo_of_all_its_
 
 #[test]
 fn weights_give_back_a_brain_whose_oscillators_differ_in_frequency() {
-    let (creatures, mut mixed) = (Creatures::new(sighted(), NeuralGraph::default()), 0);
+    let (creatures, mut mixed) = (GraphEncoding::new(sighted(), NeuralGraph::default()), 0);
     for (mut genes, _) in viable_founders(&creatures, 30) {
         let mut units = genes.nodes.iter_mut().flat_map(|node| &mut node.brain.0);
         units.find(|unit| unit.role == Role::Neuron(Function::OscillateWave)).unwrap().inputs[0].weight +=
@@ -161,7 +162,8 @@ fn weights_give_back_a_brain_whose_oscillators_differ_in_frequency() {
 
 #[test]
 fn gentle_mutants_never_have_two_frequencies() {
-    let (creatures, stream) = (Creatures::new(sighted(), NeuralGraph::default()), &mut Seed::new(3).stream());
+    let (creatures, stream) =
+        (GraphEncoding::new(sighted(), NeuralGraph::default()), &mut Seed::new(3).stream());
     for (mut genes, _) in viable_founders(&creatures, 100) {
         for _ in 0..100 {
             genes = creatures.mutate(&genes, 3.0, stream);

@@ -57,7 +57,7 @@ fn unlimited() -> Graph {
 }
 
 fn grow(settings: Graph, nodes: &[Node]) -> Result<Robot, Rejection> {
-    Creatures::new(settings, NeuralGraph::default())
+    GraphEncoding::new(settings, NeuralGraph::default())
         .develop(&Genotype { nodes: nodes.to_vec(), central_brain: Circuit::default() })
 }
 

@@ -16,7 +16,7 @@ pub(crate) fn sighted() -> Graph {
 }
 
 /// Genotypes from generations of every operator, with no selection and at a high rate.
-pub(crate) fn lineage(creatures: &Creatures, count: usize) -> Vec<Genotype> {
+pub(crate) fn lineage(creatures: &GraphEncoding, count: usize) -> Vec<Genotype> {
     let stream = &mut Seed::new(11).stream();
     let mut all: Vec<Genotype> = (0..20).map(|_| creatures.random(stream)).collect();
     while all.len() < count {
@@ -42,7 +42,7 @@ fn every_descendant_is_well_formed_survives_storage_and_keeps_the_budget() {
         NeuralGraph { rhythm: false, mutation: Mutation::Sims, ..NeuralGraph::default() },
     );
     for (body, brain) in [(sighted(), NeuralGraph::default()), as_sims] {
-        let (creatures, mut valid) = (Creatures::new(body, brain), 0);
+        let (creatures, mut valid) = (GraphEncoding::new(body, brain), 0);
         for genes in lineage(&creatures, 1500) {
             creatures.check(&genes).unwrap();
             let stored = creatures.write(&creatures.read(&serde_json::to_value(&genes).unwrap()).unwrap());
@@ -77,7 +77,7 @@ fn nothing_that_the_study_leaves_out_ever_appears() {
         most_neurons: 2,
         ..NeuralGraph::default()
     };
-    for genes in lineage(&Creatures::new(body, brain), 1000) {
+    for genes in lineage(&GraphEncoding::new(body, brain), 1000) {
         assert!(genes.nodes.len() <= 2 && genes.nodes.iter().all(|node| node.shape == ShapeType::Cylinder));
         let mut connections = genes.nodes.iter().flat_map(|node| &node.connections);
         assert!(connections.all(|it| it.joint == JointType::Slider && !it.reflection && !it.terminal_only));
@@ -100,7 +100,8 @@ fn brains_are_distributed_central_or_mixed_as_asked() {
         (Control::Central, [false, true]),
         (Control::Mixed, [true, true]),
     ] {
-        let all = lineage(&Creatures::new(sighted(), NeuralGraph { control, ..NeuralGraph::default() }), 400);
+        let all =
+            lineage(&GraphEncoding::new(sighted(), NeuralGraph { control, ..NeuralGraph::default() }), 400);
         let has_local = all.iter().flat_map(local_units).any(|unit| matches!(unit.role, Role::Neuron(_)));
         assert_eq!([has_local, all.iter().any(|genes| !genes.central_brain.0.is_empty())], expected);
         assert!(all.iter().flat_map(local_units).any(|unit| matches!(unit.role, Role::Sensor(_))));
@@ -110,7 +111,7 @@ fn brains_are_distributed_central_or_mixed_as_asked() {
 #[test]
 fn a_body_with_no_sensors_still_evolves() {
     let senses = Senses { sensors: Vec::new(), ..Senses::default() };
-    let creatures = Creatures::new(Graph { senses, ..Graph::default() }, NeuralGraph::default());
+    let creatures = GraphEncoding::new(Graph { senses, ..Graph::default() }, NeuralGraph::default());
     let robots: Vec<_> =
         lineage(&creatures, 400).iter().filter_map(|genes| creatures.develop(genes).ok()).collect();
     assert!(robots.len() > 50 && robots.iter().all(|robot| robot.morphology().sensors.is_empty()));
@@ -118,7 +119,8 @@ fn a_body_with_no_sensors_still_evolves() {
 
 #[test]
 fn mutation_nearly_always_changes_something_and_at_rate_zero_nothing() {
-    let (creatures, stream) = (Creatures::new(sighted(), NeuralGraph::default()), &mut Seed::new(2).stream());
+    let (creatures, stream) =
+        (GraphEncoding::new(sighted(), NeuralGraph::default()), &mut Seed::new(2).stream());
     let parents = lineage(&creatures, 500);
     assert!(parents.iter().all(|genes| creatures.mutate(genes, 0.0, stream) == *genes));
     assert!(parents.iter().filter(|genes| creatures.mutate(genes, 1.0, stream) != **genes).count() > 450);
@@ -126,7 +128,8 @@ fn mutation_nearly_always_changes_something_and_at_rate_zero_nothing() {
 
 #[test]
 fn mating_takes_the_root_from_the_first_parent_and_nodes_from_both() {
-    let (creatures, stream) = (Creatures::new(sighted(), NeuralGraph::default()), &mut Seed::new(3).stream());
+    let (creatures, stream) =
+        (GraphEncoding::new(sighted(), NeuralGraph::default()), &mut Seed::new(3).stream());
     let has = |parent: &Genotype, node: &Node| parent.nodes.iter().any(|it| it.dimensions == node.dimensions);
     let mut mixed = [0, 0];
     for _ in 0..300 {
@@ -145,7 +148,8 @@ fn mating_takes_the_root_from_the_first_parent_and_nodes_from_both() {
 
 #[test]
 fn genes_from_a_file_are_refused_or_safe() {
-    let (creatures, stream) = (Creatures::new(sighted(), NeuralGraph::default()), &mut Seed::new(4).stream());
+    let (creatures, stream) =
+        (GraphEncoding::new(sighted(), NeuralGraph::default()), &mut Seed::new(4).stream());
     let mut refused = 0;
     for genes in lineage(&creatures, 1500) {
         let text = serde_json::to_string(&genes).unwrap();

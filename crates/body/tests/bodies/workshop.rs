@@ -5,7 +5,7 @@ use brain::BrainKind;
 use environment::{BuildContext, Robot, RobotEncoding};
 use physics::{Pose, Scene, Simulation, Vec3A};
 use rabbitstew_body::figure::Bvh;
-use rabbitstew_body::graph::Sketch;
+use rabbitstew_body::graph::BodySpec;
 use rabbitstew_body::{BodyFile, Morphology, kinds};
 use serde_json::{Value, json};
 
@@ -72,7 +72,7 @@ pub(crate) fn tadpole() -> Morphology {
 }
 
 pub(crate) fn sketched(file: Value) -> Result<Morphology, Invalid> {
-    serde_json::from_value::<Sketch>(file).unwrap().morphology()
+    serde_json::from_value::<BodySpec>(file).unwrap().morphology()
 }
 
 pub(crate) fn brain(kind: &str) -> Box<dyn BrainKind> {

@@ -6,7 +6,7 @@ use std::sync::Mutex;
 
 use config::Study;
 use serde_json::Value;
-use study::{Job, Options, Recipient, Transport, Worker, run};
+use study::{Job, Options, ReplyCallback, Transport, Worker, run};
 
 use crate::{KINDS, study};
 
@@ -32,7 +32,7 @@ impl Transport for Nearby {
         self.seats
     }
 
-    fn send(&self, bundle: &str, errand: String, recipient: Recipient) {
+    fn send(&self, bundle: &str, errand: String, recipient: ReplyCallback) {
         let mut errand: Value = serde_json::from_str(&errand).unwrap();
         if let Some(seconds) = errand.pointer_mut("/work/Leg/seconds") {
             *seconds = 0.into();
@@ -135,13 +135,13 @@ fn jobs_in_any_order_complete_a_study_and_only_the_last_says_so() {
     for (count, order) in [(6, &[6, 5, 4, 3, 2, 1][..]), (6, &[1, 3, 2, 2, 6, 5, 4]), (4, &[2, 4, 1, 3])] {
         let folder = tempfile::tempdir().unwrap();
         let options = options(folder.path(), None);
-        assert_eq!(Job::enlist(count, &study, &KINDS, &options).unwrap().len(), count);
+        assert_eq!(Job::prepare(count, &study, &KINDS, &options).unwrap().len(), count);
         let is_last =
             |&number: &usize| Job { number, count }.run(&study, &KINDS, &options, |_| Ok(())).unwrap();
         assert_eq!(order.iter().position(|it| is_last(it).is_some()), Some(order.len() - 1));
         assert!(
             files(folder.path()) == wanted
-                && Job::enlist(count, &study, &KINDS, &options).unwrap().is_empty()
+                && Job::prepare(count, &study, &KINDS, &options).unwrap().is_empty()
         );
     }
 }

@@ -4,7 +4,6 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use config::{Source, Study, schema};
-use rabbitstew_builtin::reference_page;
 
 /// Stands in for the reader's own.
 const ROBOT: &str = "<mujoco><worldbody><body><joint name='j'/><geom size='1'/></body></worldbody>
@@ -21,11 +20,11 @@ fn root() -> PathBuf {
 #[test]
 fn the_generated_pages_are_up_to_date() {
     let schema = schema(&rabbitstew_builtin::kinds());
-    for (name, text) in [
-        ("study-file.md", reference_page(&rabbitstew_builtin::kinds())),
-        ("study.schema.json", format!("{schema:#}\n")),
-    ] {
-        let path = root().join("docs").join(name);
+    let pages = crate::reference::pages();
+    for (name, text) in
+        pages.clone().into_iter().chain([("study.schema.json".into(), format!("{schema:#}\n"))])
+    {
+        let path = root().join("docs").join(&name);
         if std::env::var_os("UPDATE_DOCS").is_some() {
             fs::write(&path, &text).unwrap();
         }
@@ -33,6 +32,9 @@ fn the_generated_pages_are_up_to_date() {
             fs::read_to_string(&path).unwrap() == text,
             "{name} is stale; run this test with UPDATE_DOCS=1"
         );
+    }
+    for name in fs::read_dir(root().join("docs/keys")).unwrap().map(|it| it.unwrap().file_name()) {
+        assert!(pages.contains_key(&format!("keys/{}", name.display())), "delete {name:?}");
     }
 }
 

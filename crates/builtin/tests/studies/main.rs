@@ -6,6 +6,8 @@ mod docs;
 mod endings;
 mod file;
 mod kinds;
+mod layering;
+mod reference;
 mod repeats;
 mod swarms;
 

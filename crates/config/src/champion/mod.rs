@@ -153,7 +153,7 @@ impl Champion {
     }
 
     /// The parts of the champion's file that decide its robot: the body, the brain, the encoding and the genes.
-    pub fn essence(&self) -> Value {
+    pub fn identity(&self) -> Value {
         json!([self.file.body, self.file.brain, self.file.encoding, self.file.genome])
     }
 

@@ -85,7 +85,7 @@ impl Trials for DriveSetup {
         match action {
             "step" => self.advance(trial, body),
             "replay" => Ok(self.replay(trial)),
-            _ => Err(Error::Input(format!("a lap has no action \"{action}\""))),
+            _ => Err(Error::Input(format!("a driven trial has no action \"{action}\""))),
         }
     }
 }
@@ -146,6 +146,6 @@ impl DriveSetup {
 /// Where everything but the terrain's mesh is now, as the JSON of one frame of a log.
 fn frame(episode: &dyn Episode, name: &str) -> String {
     let mut snapshot = episode.snapshot(&[name], None, "");
-    snapshot.objects.retain(|object| !matches!(object.form, Form::ContactMaterial(_)));
+    snapshot.objects.retain(|object| !matches!(object.form, Form::Mesh(_)));
     Log::from(&snapshot).write_poses()
 }

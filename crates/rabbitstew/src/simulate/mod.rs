@@ -11,7 +11,7 @@ use config::Error;
 use config::text::read_text;
 use physics::{Pose, Shape, Simulation};
 use replay::{Role, review};
-use rigid::Camera;
+use rigid::RigidRecorder;
 use serde::Serialize;
 use study::files::{Output, Replace};
 
@@ -162,8 +162,8 @@ fn run<'a>(
 }
 
 /// A recorder for the scene, in which each jointed tree of bodies is a contestant.
-fn camera(document: &Document) -> Camera {
-    let mut camera = Camera::default();
+fn camera(document: &Document) -> RigidRecorder {
+    let mut camera = RigidRecorder::default();
     let mut roles = Vec::new();
     for (index, body) in document.scene.bodies.iter().enumerate() {
         let name = match document.body_names.get(index).map(String::as_str) {
@@ -172,7 +172,7 @@ fn camera(document: &Document) -> Camera {
             Some(name) => name.to_owned(),
         };
         let role = match body.parent.map_or(Role::Prop, |parent| roles[parent]) {
-            Role::Prop if !body.joints.is_empty() => camera.enrol(&name, index),
+            Role::Prop if !body.joints.is_empty() => camera.add_robot(&name, index),
             inherited => inherited,
         };
         roles.push(role);

@@ -55,7 +55,7 @@ pub(crate) fn submit(
     if !arguments.print {
         sbatch(Command::new("sbatch").arg("--version").stdout(Stdio::null()))?;
     }
-    let jobs = Job::enlist(study.runs().len().min(MOST_JOBS), study, crate::kinds(), options)?;
+    let jobs = Job::prepare(study.runs().len().min(MOST_JOBS), study, crate::kinds(), options)?;
     let report = format!("rabbitstew report {}", for_a_shell(options.folder));
     if jobs.is_empty() {
         // Its last job may have been killed before it wrote the tables.

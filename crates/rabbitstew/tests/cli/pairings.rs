@@ -170,6 +170,6 @@ fn a_champion_whose_bouts_make_no_sense_is_refused() {
         let mut champion = desk.json("r/champions/a-r1.json");
         champion["schedule"]["bouts"] = bouts.parse().unwrap();
         desk.write("c.json", champion.to_string());
-        desk.refuses("audit c.json", "c.json: in schedule: each of its bouts must seat it");
+        desk.refuses("audit c.json", "c.json: in schedule: each of its bouts must list the champion");
     }
 }

@@ -47,7 +47,7 @@ impl Mesh {
                 stretched("cylinder", Vec3A::new(radius, radius, length), 0.0)
             }
             Form::Capsule { radius, length } => stretched("sphere", Vec3A::splat(radius), length / 2.0),
-            Form::ContactMaterial(ref triangles) => triangles.clone(),
+            Form::Mesh(ref triangles) => triangles.clone(),
         };
         let triangles = triangles.into_iter().map(|corners| corners.map(&placed));
         Self::of(triangles.filter(|it| area(it).try_normalize().is_some()).collect())

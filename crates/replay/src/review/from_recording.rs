@@ -11,7 +11,7 @@ use super::numbers::{Color, Fraction, Rotation, Vector};
 use super::write::Names;
 use super::{Log, Motion, extension, format, from_tape};
 use crate::mesh::Mesh;
-use crate::swarm::Tape;
+use crate::swarm::SwarmRecording;
 use crate::{Colour, Contestant, Form, Object, Origin, Recording, Role, Signal};
 
 /// One of Review's meshes, standing for an object or a piece of one.
@@ -31,7 +31,7 @@ impl From<&Recording> for Log {
             for piece in pieces(&object.form) {
                 let mut declared =
                     declaration(names.claim(&(object.name.clone() + piece.suffix)), object, &piece);
-                if let Form::ContactMaterial(triangles) = &object.form {
+                if let Form::Mesh(triangles) = &object.form {
                     declared.mesh = format!("{}.stl", declared.name);
                     let triangles = triangles.iter().map(|corners| corners.map(|it| y_up(it).0.into()));
                     meshes.insert(declared.mesh.clone(), Mesh::of(triangles.collect()));
@@ -53,7 +53,7 @@ impl From<&Recording> for Log {
             generation,
             contestants: recording.contestants.iter().map(contestant).collect(),
             scene: Scene::of(recording),
-            swarm: recording.swarm.as_ref().map(Tape::pack),
+            swarm: recording.swarm.as_ref().map(SwarmRecording::pack),
             ..Notes::default()
         };
         let (name, time_step) = (Some(recording.name.clone()), recording.interval);
@@ -66,7 +66,7 @@ impl From<&Recording> for Log {
 fn pieces(form: &Form) -> Vec<Piece> {
     let piece = |suffix, mesh, scale, offset| Piece { suffix, mesh, scale, offset };
     match *form {
-        Form::ContactMaterial(_) => vec![piece("", "", [1.0; 3], 0.0)],
+        Form::Mesh(_) => vec![piece("", "", [1.0; 3], 0.0)],
         Form::Box { sides } => vec![piece("", "cube", [sides.x, sides.z, sides.y], 0.0)],
         Form::Sphere { radius } => vec![piece("", "sphere", [radius; 3], 0.0)],
         Form::Cylinder { radius, length } => vec![piece("", "cylinder", [radius, length, radius], 0.0)],

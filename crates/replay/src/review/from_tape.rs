@@ -7,7 +7,7 @@ use super::format::Object;
 use super::from_recording::matt;
 use super::numbers::{Rotation, Vector};
 use crate::Colour;
-use crate::swarm::{Picture, Sighting, Tape};
+use crate::swarm::{Picture, RoverState, SwarmRecording};
 
 /// The prefix of a rover's name, which its id follows.
 pub(super) const ROVER: &str = "rover-";
@@ -22,7 +22,7 @@ const MOST_WALLS: usize = 5_000;
 type Rectangle = [[f32; 2]; 2];
 
 /// The floor, and if the swarm is small its rovers and walls.
-pub(super) fn objects(tape: &Tape) -> Vec<(Object, Motion)> {
+pub(super) fn objects(tape: &SwarmRecording) -> Vec<(Object, Motion)> {
     let size = tape.setting.size.map(|it| it as f32);
     let floor = block("floor".into(), [[0.0; 2], size], [-FLOOR_DEPTH, 0.0], size, Colour([0.9; 3]));
     let mut objects = Vec::new();
@@ -42,7 +42,7 @@ pub(super) fn objects(tape: &Tape) -> Vec<(Object, Motion)> {
     objects
 }
 
-fn rover(first: &Sighting, frames: &[Vec<Sighting>], size: [f32; 2]) -> (Object, Motion) {
+fn rover(first: &RoverState, frames: &[Vec<RoverState>], size: [f32; 2]) -> (Object, Motion) {
     let (mut motion, (start, facing)) = (Motion::default(), pose(first, size));
     let scale = |is_present| if is_present { ROVER_SIDES } else { [0.0; 3] };
     for (frame, rovers) in frames.iter().enumerate() {
@@ -69,7 +69,7 @@ fn rover(first: &Sighting, frames: &[Vec<Sighting>], size: [f32; 2]) -> (Object,
 }
 
 /// A rover's pose, to a centimetre and about a tenth of a degree, since every digit is a byte in every frame.
-fn pose(rover: &Sighting, size: [f32; 2]) -> ([f32; 3], [f32; 4]) {
+fn pose(rover: &RoverState, size: [f32; 2]) -> ([f32; 3], [f32; 4]) {
     let rounded = |value: f64, parts: f64| ((value * parts).round() / parts) as f32 + 0.0;
     let [x, y] = [0, 1].map(|axis| rover.position[axis] - f64::from(size[axis]) / 2.0);
     let (sine, cosine) = libm::sincos(f64::from(rover.heading) / 2.0);

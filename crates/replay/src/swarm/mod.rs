@@ -13,7 +13,7 @@ use serde::{Deserialize, Serialize};
 pub(crate) use self::header::Swarm;
 pub use self::io_spec::{IoSpec, ReadingLayout, SensorSpec};
 pub(crate) use self::layers::Picture;
-pub use self::tape::Tape;
+pub use self::tape::SwarmRecording;
 
 /// All of a swarm's world that holds for the whole recording.
 #[derive(Clone, Debug)]
@@ -63,7 +63,7 @@ pub enum Holds {
 /// A swarm at one moment.
 pub trait Moment {
     /// Every rover, in rising order of id. An id is never used twice, and new ones are greater than all before.
-    fn rovers(&self) -> Vec<Sighting>;
+    fn rovers(&self) -> Vec<RoverState>;
 
     /// The readings that a rover has now, and then its last commands.
     fn signals(&self, id: u32) -> Vec<f32>;
@@ -77,7 +77,7 @@ pub trait Moment {
 
 /// The state of a rover in one frame.
 #[derive(Clone, Copy, Debug)]
-pub struct Sighting {
+pub struct RoverState {
     /// The rover's id, which it keeps for life.
     pub id: u32,
     /// The index of the rover's group.

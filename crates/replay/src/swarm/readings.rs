@@ -1,6 +1,6 @@
 //! The readings and commands of as many rovers as there is room for.
 
-use super::{Group, IoSpec, Moment, ReadingLayout, Sighting};
+use super::{Group, IoSpec, Moment, ReadingLayout, RoverState};
 
 /// How many of the 23 bits after the point are dropped from a length or an angle. That leaves one part in 4,096.
 const DROPPED_BITS: u32 = 12;
@@ -26,7 +26,7 @@ impl Readings {
     }
 
     /// Stores the readings of some rovers, and returns their indices in `rovers`, in rising order.
-    pub(super) fn add(&mut self, moment: &dyn Moment, rovers: &[Sighting]) -> Vec<usize> {
+    pub(super) fn add(&mut self, moment: &dyn Moment, rovers: &[RoverState]) -> Vec<usize> {
         let watched = self.choose(rovers);
         for rover in watched.iter().map(|&place| &rovers[place]) {
             let numbers = moment.signals(rover.id).into_iter().chain(std::iter::repeat(0.0));
@@ -47,7 +47,7 @@ impl Readings {
     }
 
     /// Chooses the lowest ids of each group in turn, so that a large group leaves room for a small one.
-    fn choose(&self, rovers: &[Sighting]) -> Vec<usize> {
+    fn choose(&self, rovers: &[RoverState]) -> Vec<usize> {
         let width = |place: usize| self.roundable[usize::from(rovers[place].group)].len().max(1);
         let room = self.room();
         let mut spent = vec![0; self.roundable.len()];

@@ -2,7 +2,7 @@
 
 use std::f32::consts::TAU;
 
-use super::Sighting;
+use super::RoverState;
 
 /// The bit of a rover's state that says that it carries a load. The four bits below it hold the role.
 const LADEN: u8 = 16;
@@ -42,7 +42,7 @@ impl Rovers {
     }
 
     /// Adds a frame. `watched` has the indices of the rovers whose readings are stored, in rising order.
-    pub(super) fn add(&mut self, rovers: &[Sighting], watched: &[usize]) {
+    pub(super) fn add(&mut self, rovers: &[RoverState], watched: &[usize]) {
         let dead = self.remove_dead(rovers);
         push_rising(&mut self.roster, dead.into_iter());
         let born = &rovers[self.last.len()..];
@@ -64,7 +64,7 @@ impl Rovers {
     }
 
     /// Forgets the dead, and returns the indices that they had. The survivors are the first of `rovers`, since ids only rise.
-    fn remove_dead(&mut self, rovers: &[Sighting]) -> Vec<usize> {
+    fn remove_dead(&mut self, rovers: &[RoverState]) -> Vec<usize> {
         let (mut dead, mut place, mut living) = (Vec::new(), 0, rovers.iter().peekable());
         self.last.retain(|known| {
             let survives = living.next_if(|rover| rover.id == known.id).is_some();
@@ -77,7 +77,7 @@ impl Rovers {
         dead
     }
 
-    fn quantised(&self, rover: &Sighting, coarseness: u8) -> Quantised {
+    fn quantised(&self, rover: &RoverState, coarseness: u8) -> Quantised {
         let steps = |axis: usize| {
             let last = (self.size[axis] * self.steps_per_metre).saturating_sub(1);
             ((rover.position[axis] * f64::from(self.steps_per_metre)) as u32).min(last) as u16

@@ -10,7 +10,7 @@ use super::header::Swarm;
 use super::layers::{LayerHistory, Picture};
 use super::readings::Readings;
 use super::rovers::Rovers;
-use super::{Holds, Moment, Setting, Sighting, header};
+use super::{Holds, Moment, RoverState, Setting, header};
 
 /// The most rovers that a small swarm ever has, counting the dead.
 const SMALL_ROVERS: usize = 200;
@@ -22,7 +22,7 @@ const DEFLATION: u32 = 3;
 
 /// A swarm's recording in the making.
 #[derive(Clone, Debug)]
-pub struct Tape {
+pub struct SwarmRecording {
     pub(crate) setting: Setting,
     /// Every frame in full, for as long as the swarm is small enough for Review.
     pub(crate) small: Option<SmallSwarm>,
@@ -37,12 +37,12 @@ pub struct Tape {
 #[derive(Clone, Debug, Default)]
 pub(crate) struct SmallSwarm {
     /// Each rover as it was first seen.
-    pub rovers: Vec<Sighting>,
-    pub frames: Vec<Vec<Sighting>>,
+    pub rovers: Vec<RoverState>,
+    pub frames: Vec<Vec<RoverState>>,
     rover_frames: usize,
 }
 
-impl Tape {
+impl SwarmRecording {
     /// A recording that is expected to have this many `frames` and `rovers`. It keeps the signals of the rover `chosen`,
     /// and of as many others as there is room for.
     pub fn new(setting: Setting, frames: usize, rovers: usize, chosen: Option<u32>) -> Self {
@@ -129,7 +129,7 @@ impl Tape {
 
 impl SmallSwarm {
     /// Adds a frame. Returns `None` if the swarm is then no longer small.
-    fn with(mut self, rovers: Vec<Sighting>) -> Option<Self> {
+    fn with(mut self, rovers: Vec<RoverState>) -> Option<Self> {
         let known = self.rovers.last().map_or(0, |last| rovers.partition_point(|rover| rover.id <= last.id));
         self.rover_frames += rovers.len();
         if self.rovers.len() + rovers.len() - known > SMALL_ROVERS || self.rover_frames > SMALL_ROVER_FRAMES {

@@ -3,7 +3,7 @@
 use base64::Engine;
 use glam::Vec3A;
 use glamx::Pose3A;
-use rabbitstew_replay::{Colour, Contestant, Form, Object, Recording, Role, Signal, Touch, review};
+use rabbitstew_replay::{Colour, Contact, Contestant, Form, Object, Recording, Role, Signal, review};
 use serde_json::{Value, json};
 
 use crate::read;
@@ -20,16 +20,11 @@ fn recording() -> Recording {
     };
     let path: Vec<Vec3A> = (0..3).map(|frame| Vec3A::new(frame as f32, 0.0, 0.5)).collect();
     let poses = path.iter().copied().map(Pose3A::from_translation).collect();
-    let touch = Touch { frame: 1, is_ground: true, point: Vec3A::X, force: Vec3A::Z };
+    let touch = Contact { frame: 1, is_ground: true, point: Vec3A::X, force: Vec3A::Z };
     let ball =
         Object { touches: vec![touch], ..object("ball", Form::Sphere { radius: 0.5 }, Role::Part(0), poses) };
     let [a, b, c, d] = [[1.0, 1.0, 0.0], [3.0, 1.0, 0.0], [3.0, 2.0, 0.25], [1.0, 2.0, 0.0]].map(Vec3A::from);
-    let hills = object(
-        "hills",
-        Form::ContactMaterial(vec![[a, b, c], [a, c, d]]),
-        Role::Prop,
-        vec![Pose3A::IDENTITY],
-    );
+    let hills = object("hills", Form::Mesh(vec![[a, b, c], [a, c, d]]), Role::Prop, vec![Pose3A::IDENTITY]);
     let signals = vec![Signal { name: "speed", part: None, unit: "m/s", values: vec![1.0; 3] }];
     let contestant =
         Contestant { name: "ball".into(), score: Some(2.0), centre: path, signals, ..Contestant::default() };

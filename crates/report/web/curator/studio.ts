@@ -10,7 +10,7 @@ import type { Pictures, Theme } from "./folder";
 import type { Log, Rabbitstew } from "./rabbitstew";
 import type { Moment, Subject } from "./subjects";
 
-/** Pictures and videos are taken so many times larger than they are wanted, and shrunk. */
+/** Pictures and videos are taken this many times larger than they are wanted, and shrunk. */
 const OVERSIZE = 2;
 /** In milliseconds. Without a graphics card a video takes long. */
 const PATIENCE = 600_000;

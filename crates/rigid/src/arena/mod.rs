@@ -14,7 +14,7 @@ use physics::{
 use replay::Role;
 
 pub(crate) use self::sensing::Landmark;
-use crate::Camera;
+use crate::RigidRecorder;
 use crate::goal::Aim;
 use crate::ground::Ground;
 use crate::settings::RigidSettings;
@@ -317,7 +317,7 @@ impl Arena {
     }
 
     /// Adds all the parts of an entity to a replay.
-    pub(crate) fn show(&self, camera: &mut Camera, entity: usize, name: &str, role: Role) {
+    pub(crate) fn show(&self, camera: &mut RigidRecorder, entity: usize, name: &str, role: Role) {
         let Entity { morphology, bodies, .. } = &self.entities[entity];
         for (body, part) in bodies.clone().zip(&morphology.parts) {
             let name = if part.name.is_empty() { name.to_owned() } else { format!("{name}-{}", part.name) };

@@ -51,7 +51,7 @@ impl Arena {
                 Sensor::Clock { rate } => {
                     libm::sinf(rate * self.clock.control_period * (self.steps / self.clock.control) as f32)
                 }
-                Sensor::Numb => 0.0,
+                Sensor::Zero => 0.0,
             });
         }
     }

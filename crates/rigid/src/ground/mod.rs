@@ -15,7 +15,7 @@ use replay::{Colour, Form, Object, Role};
 
 pub(crate) use self::terrain::Terrain;
 use self::terrain::{Obstacles, Rough, Steps};
-use crate::Camera;
+use crate::RigidRecorder;
 use crate::recorder::form;
 
 /// The most cells on each side of a heightfield. Every replay carries all its triangles.
@@ -138,9 +138,9 @@ impl Ground {
     }
 
     /// Adds the ground to a replay, except for the blocks, which are an entity.
-    pub(crate) fn show(&self, camera: &mut Camera) {
+    pub(crate) fn show(&self, camera: &mut RigidRecorder) {
         if let Some(hills) = &self.hills {
-            let mesh = Form::ContactMaterial(hills.triangles().collect());
+            let mesh = Form::Mesh(hills.triangles().collect());
             camera.add_fixed(Object::new("hills", mesh, Role::Prop), Pose::IDENTITY);
         }
         if let Some(tilt) = self.tilt() {

@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 
 use environment::{ReplayOptions, ReplayRecorder};
 use physics::{Pose, Scene, Shape, Simulation, Vec3A};
-use replay::{Form, Object, Recording, Role, Touch};
+use replay::{Contact, Form, Object, Recording, Role};
 
 use self::signals::{Quantity, RobotSignals};
 use crate::RigidScene;
@@ -18,7 +18,7 @@ const LIQUID_DENSITY: f32 = 100.0;
 
 /// Records chosen bodies of a scene for a replay. It only reads, so recording never changes what happens.
 #[derive(Clone, Debug, Default)]
-pub struct Camera {
+pub struct RigidRecorder {
     objects: Vec<Object>,
     /// For each object that moves: its index, its body, and its pose on that body.
     tracked: Vec<(usize, usize, Pose)>,
@@ -52,9 +52,9 @@ struct ContactSum {
     size: f32,
 }
 
-impl Camera {
+impl RigidRecorder {
     /// Adds a robot, by its root body, and returns the role of its parts.
-    pub fn enrol(&mut self, name: &str, root: usize) -> Role {
+    pub fn add_robot(&mut self, name: &str, root: usize) -> Role {
         self.contestants.push(RobotSignals::new(name, root, self.target));
         Role::Part(self.contestants.len() - 1)
     }
@@ -138,7 +138,7 @@ impl Camera {
         for ((object, is_ground), push) in std::mem::take(&mut self.contact_sums) {
             let (point, force) = (push.moment / push.size, push.force / self.steps as f32);
             if point.is_finite() {
-                self.objects[object].touches.push(Touch { frame: self.frames, is_ground, point, force });
+                self.objects[object].touches.push(Contact { frame: self.frames, is_ground, point, force });
             }
         }
         for signals in &mut self.contestants {
@@ -165,12 +165,12 @@ pub(crate) fn form(shape: Shape) -> Form {
     }
 }
 
-impl ReplayRecorder<RigidScene> for Camera {
+impl ReplayRecorder<RigidScene> for RigidRecorder {
     fn new(scene: &RigidScene, options: ReplayOptions) -> Self {
         let (RigidScene { simulator, arena, target, .. }, robots) = (scene, scene.robots());
         let mut camera = Self { target: *target, ..Self::default() };
         for (robot, name) in (0..robots).zip(options.names) {
-            let role = camera.enrol(name, arena.root(scene.slot(robot)));
+            let role = camera.add_robot(name, arena.root(scene.slot(robot)));
             arena.show(&mut camera, scene.slot(robot), name, role);
         }
         let props = simulator.props.iter().map(|prop| prop.name.as_str()).chain(["block"]);

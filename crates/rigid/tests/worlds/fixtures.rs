@@ -2,7 +2,7 @@
 
 use base::{Encoding, Invalid, Outcome, Seed};
 use body::designed::Pioneer;
-use body::graph::{Creatures, Graph};
+use body::graph::{Graph, GraphEncoding};
 use body::{Morphology, Senses};
 use brain::{Brain, NeuralGraph};
 pub(crate) use environment::*;
@@ -133,7 +133,7 @@ pub(crate) fn pioneer(world: &Environment, wheels: [f32; 2]) -> PreparedRobot {
 
 /// Random valid creatures, with their own brains.
 pub(crate) fn creatures(rules: Graph) -> impl Iterator<Item = Robot> {
-    let creatures = Creatures::new(Graph { senses: sighted(), ..rules }, NeuralGraph::default());
+    let creatures = GraphEncoding::new(Graph { senses: sighted(), ..rules }, NeuralGraph::default());
     (0..).filter_map(move |seed| creatures.develop(&creatures.random(&mut Seed::new(seed).stream())).ok())
 }
 

@@ -2,7 +2,7 @@
 
 use approx::{assert_abs_diff_eq, assert_relative_eq};
 use base::Seed;
-use body::graph::Sketch;
+use body::graph::BodySpec;
 use physics::Vec3A;
 use replay::Role;
 use serde_json::json;
@@ -99,7 +99,7 @@ fn a_tower_earns_no_clearance_however_it_stretches() {
         "foot": { "size": [1, 1, 0.2], "connections": [mast] },
         "mast": { "size": [2, 0.2, 0.2] },
     });
-    let sketch: Sketch = serde_json::from_value(json!({ "power": 200, "nodes": nodes })).unwrap();
+    let sketch: BodySpec = serde_json::from_value(json!({ "power": 200, "nodes": nodes })).unwrap();
     let world = world(json!({ "kind": "jump", "settle": false, "seconds": 3 }));
     let start = solo(&world, &limp(&world, sketch.morphology().unwrap()))("height");
     let measured = solo(&world, &scripted(&world, sketch.morphology().unwrap(), |time, _| [time.min(1.0)]));

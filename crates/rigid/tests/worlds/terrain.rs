@@ -64,7 +64,7 @@ fn hills_fill_their_square_up_to_their_height_and_leave_the_clearings_level() {
     let hills = |landscape: u32| {
         let terrain =
             json!({ "kind": "rough", "height": 0.3, "cell": 0.5, "extent": 10, "landscape": landscape });
-        let Form::ContactMaterial(triangles) = scenery("contest", terrain).remove(0).form else { panic!() };
+        let Form::Mesh(triangles) = scenery("contest", terrain).remove(0).form else { panic!() };
         triangles.concat()
     };
     let most = hills(1).into_iter().fold(Vec3A::ZERO, |most, corner| most.max(corner.abs()));
@@ -79,7 +79,7 @@ fn a_ball_rolls_over_hills_and_never_through_them() {
     let robot = scripted(&world, design(json!({ "kind": "ball", "force": 3 })), |_, _| [1.0, 0.0]);
     let (results, recording) = record_trial(&world, &[&robot], TRIAL);
     let hills = recording.objects.iter().find(|object| object.name == "hills").unwrap();
-    let Form::ContactMaterial(triangles) = &hills.form else { panic!() };
+    let Form::Mesh(triangles) = &hills.form else { panic!() };
     let (path, corners) = (&recording.contestants[0].centre, triangles.concat());
     assert!(path.iter().all(|centre| corners.iter().all(|corner| corner.distance(*centre) > 0.29)));
     let on_the_flat = 0.5 * 3.0 * 5.0 / 7.0 * 16.0;

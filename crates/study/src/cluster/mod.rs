@@ -26,7 +26,7 @@ pub(crate) const POLL: Duration = Duration::from_millis(100);
 const MOST_UNDER_WAY: usize = 4096;
 
 /// A callback that takes a task's reply, on any thread.
-pub type Recipient = Box<dyn FnOnce(Result<String, Error>) + Send>;
+pub type ReplyCallback = Box<dyn FnOnce(Result<String, Error>) + Send>;
 
 /// Carries tasks to workers, and tries again if a task is lost.
 pub trait Transport: Sync {
@@ -34,7 +34,7 @@ pub trait Transport: Sync {
     fn slots(&self) -> usize;
 
     /// Sends a task to a worker that has this study's `bundle`, and does not wait for the reply.
-    fn send(&self, bundle: &str, task: String, recipient: Recipient);
+    fn send(&self, bundle: &str, task: String, recipient: ReplyCallback);
 }
 
 /// The workers, as one study's coordinator sees them.

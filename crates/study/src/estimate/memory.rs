@@ -76,7 +76,7 @@ impl Memory {
     }
 
     /// Whether even one trial is too much for this process.
-    pub fn bars_trials(&self) -> bool {
+    pub fn exceeds_limit_in_one_trial(&self) -> bool {
         memory_limit().is_some_and(|(limit, _)| self.footprints.iter().any(|it| it.trial > limit))
     }
 
@@ -105,7 +105,7 @@ impl Memory {
 impl Options<'_> {
     /// Refuses runs of a study that this process cannot hold. Runs that are finished in the folder do not count.
     pub fn check_memory(&self, study: &Study, runs: &[Run]) -> Result<(), Error> {
-        let threads = self.threads.unwrap_or_else(usual_threads);
+        let threads = self.threads.unwrap_or_else(default_threads);
         let refusal = |runs: &[Run]| {
             let memory =
                 if self.transport.is_some() { Memory::of(runs).of_coordinator() } else { Memory::of(runs) };
@@ -126,7 +126,7 @@ impl Options<'_> {
 }
 
 /// How many threads a study gets unless it is told: rayon's choice, which asking rayon would start.
-pub fn usual_threads() -> usize {
+pub fn default_threads() -> usize {
     let asked = std::env::var("RAYON_NUM_THREADS").ok().and_then(|it| it.parse().ok()).filter(|&it| it > 0);
     asked.unwrap_or_else(|| std::thread::available_parallelism().map_or(1, usize::from))
 }

@@ -5,5 +5,5 @@ mod limit;
 mod memory;
 mod time;
 
-pub use memory::{Bytes, Memory, usual_threads};
+pub use memory::{Bytes, Memory, default_threads};
 pub use time::seconds;

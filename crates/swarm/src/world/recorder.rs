@@ -1,7 +1,7 @@
 //! Samples a swarm into a recording.
 
 use environment::{Measure, ReplayOptions, ReplayRecorder};
-use replay::swarm::{Group, Holds, Layer, Moment, Setting, Sighting, Tape};
+use replay::swarm::{Group, Holds, Layer, Moment, RoverState, Setting, SwarmRecording};
 use replay::{Contestant, Recording, Signal};
 
 use super::SwarmScene;
@@ -10,7 +10,7 @@ use crate::{COLOUR, GROUND, Rover, RoverSpec};
 /// Records the rovers, the map and the measures.
 #[derive(Clone)]
 pub struct SwarmRecorder {
-    tape: Tape,
+    tape: SwarmRecording,
     contestant: Contestant,
 }
 
@@ -42,7 +42,7 @@ impl ReplayRecorder<SwarmScene> for SwarmRecorder {
             |measure: &Measure| Signal { name: measure.name, part: None, unit: "", values: Vec::new() };
         let contestant =
             Contestant { signals: measures.iter().map(signal).collect(), ..Contestant::named(name) };
-        Self { tape: Tape::new(setting, frames, scene.rovers().len(), focus), contestant }
+        Self { tape: SwarmRecording::new(setting, frames, scene.rovers().len(), focus), contestant }
     }
 
     fn capture(&mut self, scene: &SwarmScene, measures: impl FnOnce() -> Vec<f64>) {
@@ -81,11 +81,11 @@ impl<'a> Frame<'a> {
 }
 
 impl Moment for Frame<'_> {
-    fn rovers(&self) -> Vec<Sighting> {
+    fn rovers(&self) -> Vec<RoverState> {
         let sighting = |&(id, slot): &(u32, usize)| {
             let Rover { pose, group, role, gauges, .. } = self.scene.rovers()[slot];
             let (position, heading) = (pose.position.into(), pose.heading());
-            Sighting { id, group, position, heading, role, is_laden: gauges.load > 0.0 }
+            RoverState { id, group, position, heading, role, is_laden: gauges.load > 0.0 }
         };
         self.slots.iter().map(sighting).collect()
     }

@@ -1,7 +1,7 @@
 //! A made-up swarm, whose rovers wander at random and lay a trail.
 
 use rabbitstew_replay::swarm::{
-    Group, Holds, IoSpec, Layer, Moment, ReadingLayout, SensorSpec, Setting, Sighting, Tape,
+    Group, Holds, IoSpec, Layer, Moment, ReadingLayout, RoverState, SensorSpec, Setting, SwarmRecording,
 };
 use rabbitstew_replay::{Contestant, Recording};
 
@@ -10,7 +10,7 @@ pub(super) const TRAIL: usize = 3;
 #[derive(Clone)]
 pub(super) struct Meadow {
     pub size: [u32; 2],
-    pub rovers: Vec<Sighting>,
+    pub rovers: Vec<RoverState>,
     /// By layer, and then by row. The trail's X and Y parts come last.
     pub rows: [Vec<Vec<f32>>; 6],
     /// So many die, and as many are born, in each step.
@@ -31,8 +31,9 @@ impl Meadow {
     }
 
     /// Returns the recording, and the rovers of each frame.
-    pub(super) fn record(&mut self, frames: usize, chosen: Option<u32>) -> (Recording, Vec<Vec<Sighting>>) {
-        let (mut tape, mut seen) = (Tape::new(self.setting(), frames, self.rovers.len(), chosen), Vec::new());
+    pub(super) fn record(&mut self, frames: usize, chosen: Option<u32>) -> (Recording, Vec<Vec<RoverState>>) {
+        let (mut tape, mut seen) =
+            (SwarmRecording::new(self.setting(), frames, self.rovers.len(), chosen), Vec::new());
         for frame in 0..frames {
             if frame > 0 {
                 self.step();
@@ -104,7 +105,7 @@ impl Meadow {
         let (id, position) = (self.next_id, self.size.map(|side| self.random() * f64::from(side)));
         let (group, heading) = (u8::from(id % 5 == 4), 6.0 * self.random() as f32);
         let role = u8::from(id % 5 == 1);
-        self.rovers.push(Sighting { id, group, position, heading, role, is_laden: false });
+        self.rovers.push(RoverState { id, group, position, heading, role, is_laden: false });
         self.next_id += 1;
     }
 
@@ -122,7 +123,7 @@ impl Meadow {
 }
 
 /// A colour, a distance, another of each, a message with its word, and then the commands.
-pub(super) fn signals(rover: &Sighting) -> Vec<f32> {
+pub(super) fn signals(rover: &RoverState) -> Vec<f32> {
     let (word, (sine, cosine)) = (rover.id as f32 + 3_000_001.0, libm::sincosf(rover.heading));
     match rover.group {
         0 => vec![
@@ -145,7 +146,7 @@ pub(super) fn signals(rover: &Sighting) -> Vec<f32> {
 }
 
 impl Moment for Meadow {
-    fn rovers(&self) -> Vec<Sighting> {
+    fn rovers(&self) -> Vec<RoverState> {
         self.rovers.clone()
     }
 

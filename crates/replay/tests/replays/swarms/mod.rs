@@ -5,7 +5,7 @@ mod meadow;
 
 use std::f64::consts::TAU;
 
-use rabbitstew_replay::swarm::{Sighting, Tape};
+use rabbitstew_replay::swarm::{RoverState, SwarmRecording};
 use rabbitstew_replay::{Recording, review};
 use serde_json::{Value, json};
 
@@ -28,7 +28,7 @@ fn angle_between(a: f64, b: f64) -> f64 {
     ((a - b + TAU / 2.0).rem_euclid(TAU) - TAU / 2.0).abs()
 }
 
-fn assert_same_rovers(decoded: &Decoded, seen: &[Vec<Sighting>], metres: f64, degrees: f64) {
+fn assert_same_rovers(decoded: &Decoded, seen: &[Vec<RoverState>], metres: f64, degrees: f64) {
     assert_eq!(
         decoded.frames.iter().map(Vec::len).collect::<Vec<_>>(),
         seen.iter().map(Vec::len).collect::<Vec<_>>()
@@ -92,12 +92,12 @@ fn a_layer_is_stored_when_it_changes_and_an_empty_one_never() {
 fn a_tape_that_is_cut_short_has_its_layers_up_to_date_in_its_last_frame() {
     // With so many frames expected, there is room for a picture only now and then.
     let mut meadow = Meadow::new([20, 12], 10);
-    let mut tape = Tape::new(meadow.setting(), 1_000_000, 10, None);
+    let mut tape = SwarmRecording::new(meadow.setting(), 1_000_000, 10, None);
     for _ in 0..5 {
         meadow.step();
         tape.add(&meadow);
     }
-    let pictures = |tape: &Tape| {
+    let pictures = |tape: &SwarmRecording| {
         let recording = Recording { interval: 1.0, swarm: Some(tape.clone()), ..Recording::default() };
         let log = serde_json::from_str(&review::write(&recording)).unwrap();
         decode(&log).layers["scent"].iter().map(|picture| picture.frame).collect::<Vec<_>>()
@@ -159,7 +159,7 @@ fn a_still_of_the_largest_map_has_coarse_layers_and_the_chosen_rover() {
 
 #[test]
 fn a_tape_without_frames_is_a_log_of_one_empty_frame() {
-    let tape = Tape::new(Meadow::new([20, 12], 0).setting(), 0, 0, None);
+    let tape = SwarmRecording::new(Meadow::new([20, 12], 0).setting(), 0, 0, None);
     let recording = Recording { interval: 1.0, swarm: Some(tape), ..Recording::default() };
     assert!(matches!(&decode(&logged(&recording).0).frames[..], [only] if only.is_empty()));
 }

@@ -10,7 +10,7 @@ import type { Part } from "../replay/pose";
 import type { Replay } from "../replay/replay";
 import type { Frame } from "./server";
 
-/** A driver needs to see further than a spectator: so many times the robot's radius. */
+/** A driver needs to see further than a spectator: this many times the robot's radius. */
 const ROOM = 2.2;
 /** In seconds. The camera cannot look ahead here, so it takes out the bob of a gait by lagging this much. */
 const LAG = 0.25;

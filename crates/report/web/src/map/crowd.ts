@@ -14,7 +14,7 @@ const RADIUS = 0.45;
 const LEGIBLE = 5;
 /** With a smaller radius, in pixels, a rover is one pixel. */
 const SPECK = 1.1;
-/** A heap of rovers is drawn smaller, rather than paint each pixel more than so many times. */
+/** A heap of rovers is drawn smaller, rather than paint each pixel more than this many times. */
 const MOST_COATS = 12;
 /** In 256ths. */
 const GHOST_OPACITY = 140;

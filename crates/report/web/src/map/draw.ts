@@ -13,7 +13,7 @@ import { drawSenses } from "./senses";
 import { acrossOf, downOf, type Sheet } from "./sheet";
 import { swatchOf } from "./swatches";
 
-/** A click may miss a rover by so many pixels. */
+/** A click may miss a rover by this many pixels. */
 const NEAR = 8;
 
 /** What a pane keeps from one picture to the next. The ground is painted again only when it looks different. */

@@ -2,10 +2,10 @@
 
 import type { Shape } from "../swarm/livery";
 
-/** No shape reaches further than so many radii. */
+/** No shape reaches further than this many radii. */
 export const EXTENT = 1.35;
 
-/** Below this radius, in pixels, masks are kept, for so many headings and so many places each way within a pixel. */
+/** Below this radius, in pixels, masks are kept, for this many headings and this many places each way within a pixel. */
 const SMALL = 9;
 const HEADINGS = 64;
 const PLACES = 4;

@@ -36,7 +36,7 @@ export interface Framing {
 const SAMPLES = 48;
 /** Of a body with many parts, this many are enough to find its middle. */
 const MOST_PATHS = 12;
-/** A scene that grows so many times over between two of those moments has blown up. */
+/** A scene that grows this many times over between two of those moments has blown up. */
 const BLOW_UP = 10;
 
 export function frameUp(

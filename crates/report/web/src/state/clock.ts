@@ -6,7 +6,7 @@ import type { Styled } from "../replay/replay";
 
 /** The greatest speed, unless the replays are long. */
 const FASTEST = 5;
-/** Replays of up to so many seconds open in real time. Longer ones open at a speed that plays them in no more. */
+/** Replays of up to this many seconds open in real time. Longer ones open at a speed that plays them in no more. */
 const PATIENCE = 60;
 const OPENING_SPEEDS = [1, 2, 5, 10, 20, 50, 100];
 
@@ -64,7 +64,7 @@ export class Clock {
     this.isPlaying.value = !this.isPlaying.value && from < to;
   }
 
-  /** Pauses on the frame so many before or after the present. */
+  /** Pauses on the frame this many before or after the present. */
   skip(frames: number): void {
     const now = this.time.value / this.step.value;
     this.isPlaying.value = false;

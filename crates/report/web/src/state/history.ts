@@ -6,7 +6,7 @@ import { effect, signal } from "@preact/signals";
 import { followLink, linkTo } from "./link";
 import type { Player } from "./player";
 
-/** The address is written once the view has rested for so many milliseconds. */
+/** The address is written once the view has rested for this many milliseconds. */
 const REST = 300;
 
 /** A place in the history. It has the names because a link leaves out the user's own files. */

@@ -12,7 +12,7 @@ const MOST_CURVES = 48;
 /** Curves of one colour are told apart by these. There is one for each replay that can be on show. */
 const DASHES = ["none", "6 3", "1.5 3", "8 3 1.5 3", "13 3", "3 1.5", "1.5 7", "7 2 1.5 2 1.5 2", "4 7"];
 
-/** Its legend has so many `rows`. */
+/** Its legend has this many `rows`. */
 export function LinePlot({ plot, rows, clock }: { plot: Plot; rows: number; clock: Clock }): VNode {
   const duration = clock.duration.value;
   const curves = plot.curves.slice(0, MOST_CURVES);

@@ -10,7 +10,7 @@ import { type Message, messagesOf, nameOfRover, roverAt, type Signals } from "..
 import type { Crowd, Swarm } from "../../swarm/unpack";
 import { brief } from "../controls";
 
-/** Of the stretches of ids whose sensors were recorded, so many are named. */
+/** Of the stretches of ids whose sensors were recorded, this many are named. */
 const MOST_STRETCHES = 4;
 const MOST_LINES = 8;
 
