@@ -69,7 +69,7 @@ fn parse(text: &str, label: &Path, kinds: &Kinds) -> Result<Attachment, Error> {
         let robot = robot.map_err(|why| Error::in_file(label, format_args!("makes no robot: {why}")))?;
         let body =
             robot.body_as::<Morphology>().ok_or_else(|| Error::in_file(label, "has no rigid parts"))?;
-        return Ok(attachment(text, "json", champion.identity(), BodyFile::Robot(Morphology::clone(&body))));
+        return Ok(attachment(text, "json", champion.identity(), BodyFile::Robot(Morphology::clone(body))));
     }
     if text.trim().is_empty() {
         return Err(Error::in_file(label, "is empty"));

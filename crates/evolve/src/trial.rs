@@ -1,4 +1,4 @@
-//! From genomes to the results of trials. Whatever scores a robot does so through [`TrialRunner::evaluate`].
+//! From genomes to the results of trials. Whatever scores a robot does so through a [`TrialRunner`].
 
 use base::{Cache, Digest, Failure, Genome, Outcome};
 use environment::{Environment, Interrupt, PreparedRobot, RobotEncoding, Trial, TrialResult, rollout};

@@ -7,6 +7,7 @@ mod base_joints;
 mod bvh;
 mod collision;
 mod compile;
+mod dispatch;
 mod drag;
 mod dynamics;
 mod energy;

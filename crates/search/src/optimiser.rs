@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use base::{DynEncoding, Genome, Registry, Settings, Stream};
+use base::{DynEncoding, Genome, Invalid, Registry, Settings, Stream};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
@@ -26,7 +26,24 @@ pub trait Optimiser: Send + Sync + 'static {
     ) -> Vec<Genome>;
 
     /// Takes the genomes that were asked for, in the same order and with their scores, and updates the `kept` members.
-    fn tell(&self, state: &mut Self::State, kept: &mut Vec<Member>, scored: Vec<Member>);
+    /// The `encoding` can give a genome as numbers, with [`DynEncoding::to_point`].
+    fn tell(
+        &self,
+        state: &mut Self::State,
+        kept: &mut Vec<Member>,
+        scored: Vec<Member>,
+        encoding: &dyn DynEncoding,
+    );
+
+    /// Says why the search cannot work on genomes like the example, before a study runs.
+    fn check(&self, _example: &Genome, _encoding: &dyn DynEncoding) -> Result<(), String> {
+        Ok(())
+    }
+
+    /// Whether it compares scores from different generations. A world whose scoring changes then refuses it.
+    fn keeps_old_scores(&self) -> bool {
+        true
+    }
 
     /// The formulas whose values are to be the `criteria` of each member.
     fn criteria(&self) -> Vec<String> {
@@ -50,6 +67,14 @@ impl<O: Optimiser> SearchKind for Arc<O> {
     fn criteria(&self) -> Vec<String> {
         O::criteria(self)
     }
+
+    fn check(&self, _: usize, encoding: &dyn DynEncoding, example: &Genome) -> Result<(), Invalid> {
+        O::check(self, example, encoding).map_err(Invalid::new)
+    }
+
+    fn keeps_old_scores(&self) -> bool {
+        O::keeps_old_scores(self)
+    }
 }
 
 struct Running<O: Optimiser> {
@@ -67,8 +92,8 @@ impl<O: Optimiser> Search for Running<O> {
         genomes
     }
 
-    fn tell(&mut self, scored: Vec<Member>, _: &dyn DynEncoding, _: &mut Stream) {
-        self.optimiser.tell(&mut self.state, &mut self.kept, scored);
+    fn tell(&mut self, scored: Vec<Member>, encoding: &dyn DynEncoding, _: &mut Stream) {
+        self.optimiser.tell(&mut self.state, &mut self.kept, scored, encoding);
     }
 
     fn kept(&self) -> Vec<&Member> {

@@ -1,6 +1,6 @@
 //! A search with state of its own.
 
-use rabbitstew::{Genome, Member, OffspringFactory, Optimiser};
+use rabbitstew::{DynEncoding, Genome, Member, OffspringFactory, Optimiser};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -41,7 +41,13 @@ impl Optimiser for Novelty {
         (0..size).map(genome).collect()
     }
 
-    fn tell(&self, archive: &mut Self::State, kept: &mut Vec<Member>, mut scored: Vec<Member>) {
+    fn tell(
+        &self,
+        archive: &mut Self::State,
+        kept: &mut Vec<Member>,
+        mut scored: Vec<Member>,
+        _: &dyn DynEncoding,
+    ) {
         scored.sort_by(|a, b| a.score.total_cmp(&b.score));
         *kept = Vec::from_iter(scored.pop());
         // A robot that failed a trial has no descriptors.

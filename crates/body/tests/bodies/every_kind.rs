@@ -48,7 +48,7 @@ fn for_each_encoding(test: impl Fn(&RobotEncoding, &str)) {
 
 /// Founders that develop, and their children by each operator, which may not.
 fn family(robots: &RobotEncoding) -> Vec<Genome> {
-    let (encoding, stream) = (&*robots, &mut stream());
+    let (encoding, stream) = (robots, &mut stream());
     let mut family: Vec<Genome> = founders(robots, 4).into_iter().map(|it| it.0).collect();
     for first in 0..4 {
         let [first, second] = [first, (first + 1) % 4].map(|it| family[it].clone());
@@ -84,7 +84,7 @@ fn children_develop_as_foretold_into_robots_whose_brains_set_every_effector() {
 #[test]
 fn a_stored_genome_makes_the_same_robot_again() {
     for_each_encoding(|robots, case| {
-        let encoding = &*robots;
+        let encoding = robots;
         let made =
             |genome| robots.robot(genome).map(|robot| (robot.morphology().fingerprint(), behaviour(&robot)));
         let stored: Vec<(Genome, Genome)> = (family(robots).into_iter().skip(3).take(4))
@@ -104,7 +104,7 @@ fn a_stored_genome_makes_the_same_robot_again() {
 #[test]
 fn tuning_changes_the_genes_and_leaves_the_body_alone() {
     for_each_encoding(|robots, case| {
-        let (encoding, stream) = (&*robots, &mut stream());
+        let (encoding, stream) = (robots, &mut stream());
         let (founder, robot) = founders(robots, 1).remove(0);
         let mut genome = founder.clone();
         for _ in 0..10 {

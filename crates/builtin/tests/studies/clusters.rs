@@ -19,29 +19,29 @@ populations.a = { size = 7, body.kind = "pioneer", brain.kind = "dense" }
 populations.b = { size = 5, body.kind = "ball", brain.kind = "recurrent" }
 "#;
 
-/// Does each errand at once, ends each leg after one generation, and has batches stay small.
+/// Does each task at once, ends each leg after one generation, and has batches stay small.
 struct Nearby {
-    seats: usize,
+    slots: usize,
     worker: Mutex<Option<Worker>>,
-    /// How many errands there have been of each kind.
+    /// How many tasks there have been of each kind.
     counts: Mutex<BTreeMap<String, usize>>,
 }
 
 impl Transport for Nearby {
     fn slots(&self) -> usize {
-        self.seats
+        self.slots
     }
 
-    fn send(&self, bundle: &str, errand: String, recipient: ReplyCallback) {
-        let mut errand: Value = serde_json::from_str(&errand).unwrap();
-        if let Some(seconds) = errand.pointer_mut("/work/Leg/seconds") {
+    fn send(&self, bundle: &str, task: String, recipient: ReplyCallback) {
+        let mut task: Value = serde_json::from_str(&task).unwrap();
+        if let Some(seconds) = task.pointer_mut("/work/Slice/seconds") {
             *seconds = 0.into();
         }
-        let kind = errand["work"].as_object().unwrap().keys().next().unwrap().clone();
+        let kind = task["work"].as_object().unwrap().keys().next().unwrap().clone();
         *self.counts.lock().unwrap().entry(kind).or_default() += 1;
         let mut worker = self.worker.lock().unwrap();
         let worker = worker.get_or_insert_with(|| Worker::new(bundle, rabbitstew_builtin::kinds()).unwrap());
-        let mut reply: Value = serde_json::from_str(&worker.run(&errand.to_string()).unwrap()).unwrap();
+        let mut reply: Value = serde_json::from_str(&worker.run(&task.to_string()).unwrap()).unwrap();
         if let Some(seconds) = reply.pointer_mut("/result/seconds") {
             *seconds = 10.into();
         }
@@ -65,11 +65,11 @@ fn files(folder: &Path) -> BTreeMap<String, Vec<u8>> {
     paths.filter_map(|entry| file(&entry.unwrap().path())).collect()
 }
 
-/// The files after some studies have been run in one folder, and the errands that it took.
-fn outcome(studies: &[Study], seats: Option<usize>) -> (BTreeMap<String, Vec<u8>>, BTreeMap<String, usize>) {
+/// The files after some studies have been run in one folder, and the tasks that it took.
+fn outcome(studies: &[Study], slots: Option<usize>) -> (BTreeMap<String, Vec<u8>>, BTreeMap<String, usize>) {
     let (folder, mut counts) = (tempfile::tempdir().unwrap(), BTreeMap::new());
     for study in studies {
-        let nearby = seats.map(|seats| Nearby { seats, worker: Mutex::default(), counts: Mutex::default() });
+        let nearby = slots.map(|slots| Nearby { slots, worker: Mutex::default(), counts: Mutex::default() });
         run(study, &KINDS, &options(folder.path(), nearby.as_ref().map(|it| it as _)), |_| Ok(())).unwrap();
         counts.extend(nearby.into_iter().flat_map(|it| it.counts.into_inner().unwrap()));
     }
@@ -77,7 +77,7 @@ fn outcome(studies: &[Study], seats: Option<usize>) -> (BTreeMap<String, Vec<u8>
 }
 
 #[test]
-fn legs_and_batches_change_nothing_under_any_pairing_learning_or_search() {
+fn slices_and_batches_change_nothing_under_any_pairing_learning_or_search() {
     let cases: [&[&str]; 9] = [
         &["replicates=2"],
         &["populations.a.pairing.kind=hall-of-fame", "populations.b.pairing.kind=knockout"],
@@ -102,12 +102,12 @@ fn legs_and_batches_change_nothing_under_any_pairing_learning_or_search() {
     ];
     for changes in cases {
         let studies = [study(STUDY, changes).unwrap()];
-        let [local, legs, batches] = [None, Some(1), Some(6)].map(|seats| outcome(&studies, seats));
+        let [local, slices, batches] = [None, Some(1), Some(6)].map(|slots| outcome(&studies, slots));
         assert!(
-            local.0.contains_key("outcomes.csv") && legs.0 == local.0 && batches.0 == local.0,
+            local.0.contains_key("outcomes.csv") && slices.0 == local.0 && batches.0 == local.0,
             "{changes:?}"
         );
-        assert!(legs.1["Slice"] >= 4 && !legs.1.contains_key("Batch"), "{:?}", legs.1);
+        assert!(slices.1["Slice"] >= 4 && !slices.1.contains_key("Batch"), "{:?}", slices.1);
         assert!(batches.1["Batch"] >= 4 * 6 && !batches.1.contains_key("Slice"), "{:?}", batches.1);
     }
 }
@@ -123,8 +123,8 @@ fn a_swarm_that_breeds_in_its_world_goes_on_from_its_heirs() {
     let text = config::BuiltIn::named("ecology").unwrap().text;
     let studies =
         [study(text, &["generations=3", "replicates=1", "world.seconds=3", "analysis.trials=1"]).unwrap()];
-    let [local, legs, batches] = [None, Some(1), Some(2)].map(|seats| outcome(&studies, seats).0);
-    assert!(legs == local && batches == local);
+    let [local, slices, batches] = [None, Some(1), Some(2)].map(|slots| outcome(&studies, slots).0);
+    assert!(slices == local && batches == local);
 }
 
 #[test]

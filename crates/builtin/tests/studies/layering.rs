@@ -1,4 +1,4 @@
-//! The code obeys the map in `docs/architecture.md`.
+//! The crates above the simulators know none of them, and the modules of `study` import one way.
 
 use std::fs;
 use std::path::Path;

@@ -100,7 +100,7 @@ impl Reference {
         );
         let meaning = |rules: &Value| {
             let words = rules["description"].as_str().unwrap_or_default().replace('\n', " ");
-            if page == MAIN { words } else { words.replace("](", "](../") }
+            if page == MAIN { words } else { words.replace("](", "](../").replace("](../#", "](#") }
         };
         writeln!(text, "\n## {title}").unwrap();
         if !path.is_empty() && schema["description"].is_string() {

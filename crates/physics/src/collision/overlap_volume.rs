@@ -1,9 +1,10 @@
 //! Estimates how much of one shape's volume is inside another shape.
 
-use fearless_simd::{Level, Simd, dispatch, prelude::*};
+use fearless_simd::{Level, Simd, prelude::*};
 use fearless_simd_macros::simd;
 use glam::{Mat3A, Vec3A};
 
+use crate::dispatch::dispatch;
 use crate::lanes::{Block, LaneSet, Lanes};
 use crate::shape::MinkowskiSum;
 use crate::wide::{WideMat3, WideVec3};

@@ -5,12 +5,13 @@ mod substeps;
 
 use std::sync::Arc;
 
-use fearless_simd::{Level, Simd, dispatch};
+use fearless_simd::{Level, Simd};
 use fearless_simd_macros::simd;
 use glam::Vec3A;
 
 pub use self::readings::ContactForce;
 use crate::collision::{self, Collisions};
+use crate::dispatch::dispatch;
 use crate::dynamics::{self, Dynamics};
 use crate::kinematics::{self, Frames};
 use crate::model::{BodyMount, Model};
@@ -107,7 +108,6 @@ impl Simulation {
         let best = Level::new();
         let all = [
             best.as_sse2().map(Level::Sse2),
-            best.as_sse4_2().map(Level::Sse4_2),
             best.as_avx2().map(Level::Avx2),
             best.as_avx512().map(Level::Avx512),
         ];

@@ -1,10 +1,10 @@
 //! Queries of a simulation: poses, velocities, forces, rays and overlaps.
 
-use fearless_simd::dispatch;
 use glam::{Affine3A, Quat, Vec3A};
 
 use super::Simulation;
 use crate::collision::{self, Collisions, Contact};
+use crate::dispatch::dispatch;
 use crate::model::{LinkId, MountedMotor};
 use crate::state::{JointState, Posture};
 use crate::step_context::StepContext;

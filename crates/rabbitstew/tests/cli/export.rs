@@ -118,7 +118,7 @@ fn a_broken_log_is_refused_with_its_frame_and_object() {
             &command.replace("FILE", "b.json"),
             r#"b.json:3: frame 1, object "it": JSON has no NaN"#,
         );
-        desk.refuses(&command.replace("FILE", "c.json"), "c.json: cannot be read: no such file");
+        desk.refuses(&command.replace("FILE", "c.json"), "c.json: cannot be read: No such file");
     }
     desk.write("empty/notes.json", "{}");
     desk.refuses("view empty", "holds no replay or champion");

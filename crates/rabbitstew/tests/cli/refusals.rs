@@ -10,7 +10,7 @@ fn a_bad_study_is_refused_before_a_folder_is_made() {
     desk.refuses("run typo.toml", "typo.toml:3: unknown key \"secnds\"; did you mean \"seconds\"?");
     desk.refuses("check huge.toml", "larger than the limit of 1 MB");
     desk.refuses("run contets", "did you mean \"contest\"?");
-    desk.refuses("run missing.toml", "missing.toml: cannot be read: no such file");
+    desk.refuses("run missing.toml", "missing.toml: cannot be read: No such file");
     desk.refuses("run contest --set populations.holistic.size=0", "size must be from 1");
     desk.refuses("run contest --generations 0", "--generations 0: generations must be from 1");
     desk.refuses("run contest --seed -1", "--seed -1: seed must be from 0");

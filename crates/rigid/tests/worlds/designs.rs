@@ -12,7 +12,7 @@ fn the_quadruped_starts_and_stays_on_its_four_feet_with_its_effectors_at_zero() 
         let morphology = design(json!({ "kind": "quadruped", "sensors": ["contact"] }));
         let robot = scripted(&world, morphology, |_, _| [0.0; 8]);
         let (mut episode, mut contacts) = (world.episode(&[&robot], TRIAL), [0.0; 9]);
-        let trunk = |episode: &dyn Episode| simulation(&*episode).frame(0).translation.z;
+        let trunk = |episode: &dyn Episode| simulation(episode).frame(0).translation.z;
         let start = trunk(&*episode);
         let result = finish(&mut *episode, &[&robot], &mut ()).remove(0);
         episode.observe(0, &mut contacts);

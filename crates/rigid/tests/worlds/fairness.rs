@@ -116,7 +116,7 @@ fn a_bout_scores_the_same_recorded_at_any_interval_repeated_or_cloned() {
         let robots = [&creature, &pioneer(&worlds[0], [0.5, 0.5])];
         let unrecorded = play(&worlds[0], &robots, TRIAL);
         for (world, frames) in worlds.iter().zip([1601, 201, 9]) {
-            let (recorded, recording) = record_trial(&world, &robots, TRIAL);
+            let (recorded, recording) = record_trial(world, &robots, TRIAL);
             assert_eq!((&recorded, recording.frames()), (&unrecorded, frames));
         }
         assert_eq!(finish(&mut *worlds[0].episode(&robots, TRIAL).duplicate(), &robots, &mut ()), unrecorded);

@@ -93,7 +93,15 @@ fn in_a_crush_no_cell_ever_has_two_rovers_or_a_rover_and_a_wall() {
 fn the_number_of_threads_changes_no_bit() {
     let [one, two, five] = [1, 2, 5].map(|threads| crush("torus", threads, |_| ()));
     assert!(one == two && one == five);
-    assert_eq!(Seed::new(0).name(&one).digest(), "22319343", "a change to this must raise ENGINE_REVISION");
+    // The names of types and fields are no part of the result.
+    let values = String::from_iter(
+        one.split_whitespace().filter(|word| !word.ends_with(':') && word.ends_with([',', ']', ')'])),
+    );
+    assert_eq!(
+        Seed::new(0).name(&values).digest(),
+        "562f3b8e",
+        "a change to this must raise ENGINE_REVISION"
+    );
 }
 
 #[test]

@@ -87,7 +87,8 @@ impl<'a> Reader<'a> {
             let warning = "margin is not applied: a joint stops at the end of its range";
             self.model.warn(element.about("margin", warning));
         }
-        if is_limited && let Some(source) = super::softening(element, ["solreflimit", "solimplimit"]) {
+        let softening = super::softening(element, ["solreflimit", "solimplimit"]);
+        if is_limited && let Some(source) = softening {
             self.model.warn(source.note("solreflimit and solimplimit are not applied: limits are rigid"));
         }
         if let Some(source) = element.source(&["solreffriction", "solimpfriction"]) {
