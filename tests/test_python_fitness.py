@@ -164,7 +164,7 @@ def test_an_exception_comes_out_as_it_is_and_no_result_is_stored_for_it():
             raise LookupError("the tenth")
         return thrifty(trial)
 
-    study = rabbitstew.Study(STUDY, fitness=frail)
+    study = rabbitstew.Study(STUDY, fitness=rabbitstew.Named("frail", frail))
     with pytest.raises(LookupError, match="the tenth"):
         study.run("r", progress=False)
     assert study.run("r", progress=False).generations.equals(study.run("whole", progress=False).generations)

@@ -27,7 +27,7 @@ class Transport:
     def slots(self) -> int:
         return self._slots
 
-    def send(self, bundle: str, task: str, recipient: _engine.Recipient) -> None:
+    def send(self, bundle: str, task: str, recipient: _engine.ReplyCallback) -> None:
         def deliver(future: Future[str]) -> None:
             self._pending.discard(future)
             failure = (
@@ -49,7 +49,7 @@ class Transport:
             self._pending.add(future)
             future.add_done_callback(deliver)
 
-    def _fail(self, failure: BaseException, recipient: _engine.Recipient) -> None:
+    def _fail(self, failure: BaseException, recipient: _engine.ReplyCallback) -> None:
         self._failure = self._failure or failure
         words = f"the workers have failed, and the same command resumes: {type(failure).__name__}: {failure}"
         recipient.fail(failure if isinstance(failure, Error) else Error(words))

@@ -49,7 +49,7 @@ pub(crate) struct GroupSettings {
     pub count: usize,
     /// The layer on which the group's rovers start, or `"anywhere"`.
     pub start: String,
-    /// The body of the group's rovers, with the keys of a [`rover`](#body-of-kind-rover).
+    /// The body of the group's rovers, with the keys of a [`rover`](keys/body.md#rover).
     #[schemars(extend("type" = "object"))]
     pub body: Value,
     /// The brain of the group's rovers, of any kind. Any genes are drawn at random for each trial.
