@@ -4,7 +4,7 @@ use glam::Vec3A;
 
 use crate::collision::Contact;
 use crate::dynamics::TreeDynamics;
-use crate::model::Model;
+use crate::model::{LinkId, Model};
 use crate::spatial::Spatial;
 use crate::state::TreeState;
 
@@ -51,20 +51,31 @@ pub(crate) fn gather(model: &Model, contacts: &[Contact], states: &[TreeState], 
     for contact in contacts.iter().filter(|contact| contact.has_impulse()) {
         let (first, second) = contact.colliders(model);
         let (first, second) = (first.and_then(|collider| collider.link), second.link);
-        for (link, other, sign) in [(second, first, 1.0), (first, second, -1.0)] {
-            let Some(link) = link else { continue };
-            let lever = contact.point - states[link.tree].com;
-            let mut impulse = Spatial::force_at(lever, contact.impulse * sign);
-            impulse.angular += contact.angular_impulse * sign;
-            let impulses = &mut trees[link.tree].impulses;
-            let is_from_another_tree = other.is_some_and(|other| other.tree != link.tree);
-            // A tree's contacts with itself are left out of the sums, where they would cancel only up to rounding.
-            if other.is_none() {
-                impulses.from_ground += impulse;
-            } else if is_from_another_tree {
-                impulses.from_trees += impulse;
-            }
-            impulses.contacts.push(LinkImpulse { link: link.index, impulse, is_from_another_tree });
-        }
+        // A loop over the two sides is slower.
+        add(contact, 1.0, (second, first), states, trees);
+        add(contact, -1.0, (first, second), states, trees);
     }
+}
+
+/// Adds a contact's impulse, times `sign`, to the tree of a link that touches the `other`.
+#[inline(always)]
+fn add(
+    contact: &Contact,
+    sign: f32,
+    (link, other): (Option<LinkId>, Option<LinkId>),
+    states: &[TreeState],
+    trees: &mut [TreeDynamics],
+) {
+    let Some(link) = link else { return };
+    let mut impulse = Spatial::force_at(contact.point - states[link.tree].com, contact.impulse * sign);
+    impulse.angular += contact.angular_impulse * sign;
+    let impulses = &mut trees[link.tree].impulses;
+    let is_from_another_tree = other.is_some_and(|other| other.tree != link.tree);
+    // A tree's contacts with itself are left out of the sums, where they would cancel only up to rounding.
+    if other.is_none() {
+        impulses.from_ground += impulse;
+    } else if is_from_another_tree {
+        impulses.from_trees += impulse;
+    }
+    impulses.contacts.push(LinkImpulse { link: link.index, impulse, is_from_another_tree });
 }

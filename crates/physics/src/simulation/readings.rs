@@ -147,6 +147,16 @@ impl Simulation {
         })
     }
 
+    /// The `bodies` of each of [`Self::contact_forces`], which are quicker to find than the forces.
+    #[inline]
+    pub fn touching(&self) -> impl Iterator<Item = [Option<usize>; 2]> {
+        self.collisions
+            .contacts
+            .iter()
+            .filter(|contact| contact.has_impulse())
+            .map(|contact| self.bodies(contact))
+    }
+
     /// The fraction of a contact's impulse that the energy projection did not undo.
     #[inline]
     fn kept_fraction(&self, contact: &Contact) -> f32 {
@@ -185,6 +195,7 @@ impl Simulation {
         collisions
     }
 
+    #[inline]
     fn bodies(&self, contact: &Contact) -> [Option<usize>; 2] {
         let (first, second) = contact.colliders(&self.model);
         [first.map(|collider| collider.body), Some(second.body)]

@@ -8,9 +8,7 @@ use std::sync::Arc;
 use base::Seed;
 use body::{Friction, Morphology, Sensor};
 use environment::Clock;
-use physics::{
-    Collider, ContactForce, Diverged, Drive, Motor, Pose, Scene, Shape, Simulation, Vec3A, overlap_fraction,
-};
+use physics::{Collider, Diverged, Drive, Motor, Pose, Scene, Shape, Simulation, Vec3A, overlap_fraction};
 use replay::Role;
 
 pub(crate) use self::sensing::Landmark;
@@ -277,7 +275,7 @@ impl Arena {
         let stepped = self.simulation.step();
         self.steps += 1;
         self.penetration = self.penetration.max(self.simulation.last_penetration());
-        for ContactForce { bodies: pair, .. } in self.simulation.contact_forces() {
+        for pair in self.simulation.touching() {
             for body in pair.into_iter().flatten() {
                 self.last_contact[body] = Some(self.steps);
             }

@@ -27,7 +27,7 @@ export function Champions(props: { exhibits: Exhibit[]; condition?: number; play
     exhibits.at(0);
   if (!exhibit) return <p class="hint">This page has no champion of that condition.</p>;
 
-  const { label, portrait, audit, outcome, replicate } = exhibit;
+  const { label, summary, audit, outcome, replicate } = exhibit;
   const history = historyWith(exhibit, chosen);
   // Another arm is shown at the same generation, or as near as it has one.
   const step = chosen && (history.find((it) => it.generation >= chosen.generation) ?? history.at(-1));
@@ -69,7 +69,7 @@ export function Champions(props: { exhibits: Exhibit[]; condition?: number; play
             title="Replay"
             player={player}
             replay={replay}
-            version={step ? chosen.version : (shown ?? portrait)?.generation}
+            version={step ? chosen.version : (shown ?? summary)?.generation}
           />
           <p class="hint">{captionOf(exhibit, shown)}</p>
         </>
@@ -78,28 +78,28 @@ export function Champions(props: { exhibits: Exhibit[]; condition?: number; play
       )}
       <p>
         The best champion of this arm is from replicate {replicate}
-        {portrait && `, generation ${portrait.generation}`}
+        {summary && `, generation ${summary.generation}`}
         {outcome !== null && `, with an outcome of ${outcome.toFixed(2)}`}. Its file is{" "}
         <code>{exhibit.file}</code>.
       </p>
       {/* A scripted rover has no links of either kind to draw. */}
-      {portrait && portrait.body.links.length + portrait.brain.links.length > 0 && (
+      {summary && summary.body.links.length + summary.brain.links.length > 0 && (
         <div class="figures">
           <Captioned
             title="Its body"
             caption="Parts, and the joints by which they grow from each other. A dot marks the end of a link."
           >
-            <BodyDiagram diagram={portrait.body} />
+            <BodyDiagram diagram={summary.body} />
           </Captioned>
           <Captioned
             title="Its brain"
             caption="From sensors on the left to motors on the right. Blue weights are positive, and orange ones negative."
           >
-            <BrainDiagram diagram={portrait.brain} inputs={portrait.inputs} outputs={portrait.outputs} />
+            <BrainDiagram diagram={summary.brain} inputs={summary.inputs} outputs={summary.outputs} />
           </Captioned>
         </div>
       )}
-      {portrait?.programs && <Programs programs={portrait.programs} />}
+      {summary?.programs && <Programs programs={summary.programs} />}
       {audit && <AuditView audit={audit} />}
     </>
   );

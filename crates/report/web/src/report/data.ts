@@ -99,7 +99,7 @@ export interface Exhibit {
   replicate: number;
   file: string;
   outcome: number | null;
-  portrait: {
+  summary: {
     generation: number;
     body: Diagram;
     brain: Diagram;
