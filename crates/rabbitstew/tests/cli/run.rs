@@ -171,7 +171,13 @@ fn every_built_in_study_is_listed_can_be_copied_and_runs() {
     assert_eq!(listed.lines().count(), 25);
     for name in listed.lines().filter_map(|line| line.split(' ').next()) {
         desk.ok(&format!("init {name}"));
-        desk.ok(&format!("run {name}.toml --generations 2 --replicates 1 --set world.seconds=0.2 --set analysis.audit=false"));
+        // Bodies that evolve take seconds to settle, however short the trial.
+        let size = if desk.read(&format!("{name}.toml")).contains("\"graph\"") {
+            "--set populations.*.size=16"
+        } else {
+            ""
+        };
+        desk.ok(&format!("run {name}.toml --generations 2 --replicates 1 --set world.seconds=0.2 --set analysis.audit=false {size}"));
         let [generations, outcomes] =
             ["generations", "outcomes"].map(|it| desk.table(&format!("results/{name}/{it}.csv")).len());
         let is_fixed = desk.read(&format!("{name}.toml")).contains("\"scripted\"");
