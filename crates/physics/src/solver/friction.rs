@@ -60,10 +60,8 @@ impl CoulombContact {
     ///            λ'ₜ = λₜ − r (vₜ + Gₙₜ (λ'ₙ − λₙ)), shortened to at most μ λ'ₙ
     /// ```
     ///
-    /// The first three cases are those of Hwangbo, Lee and Hutter, "Per-Contact Iteration Method for Solving
-    /// Contact Dynamics" (2018). They search the cone for the sliding impulse by bisection, where this takes
-    /// one step `s` against the slip, so that at a fixed point friction opposes the motion. The last case is
-    /// the usual update of projected Gauss-Seidel.
+    /// A sliding contact takes one step `s` against the slip, so that at a fixed point friction opposes the motion.
+    /// The last case is the usual update of projected Gauss-Seidel.
     #[inline(always)]
     pub(super) fn impulse_decrement(&self, impulse: Vec3A, velocity: Vec3A) -> Vec3A {
         // Separate.
