@@ -12,4 +12,5 @@ mod recording;
 pub mod review;
 pub mod swarm;
 
+pub use mesh::Shaded;
 pub use recording::{Colour, Contact, Contestant, Form, Object, Origin, Recording, Role, Signal};

@@ -11,7 +11,7 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use glam::{Affine3A, Vec3};
 
 pub(crate) use self::primitives::PRIMITIVES;
-pub(crate) use self::shading::Shaded;
+pub use self::shading::Shaded;
 
 const MOST_TRIANGLES: usize = 2_000_000;
 /// How deeply a file's nodes may nest, and how often they may be visited. Either ends a cycle.

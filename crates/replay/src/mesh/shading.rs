@@ -13,9 +13,12 @@ const MOST_FACES: usize = 256;
 
 /// A mesh as a graphics card takes it.
 #[derive(Default)]
-pub(crate) struct Shaded {
+pub struct Shaded {
+    /// Where each vertex is.
     pub positions: Vec<[f32; 3]>,
+    /// The unit normal at each vertex.
     pub normals: Vec<[f32; 3]>,
+    /// Three vertices for each triangle, anticlockwise from outside.
     pub indices: Vec<u32>,
 }
 

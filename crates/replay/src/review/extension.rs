@@ -86,30 +86,31 @@ pub(crate) struct Signal {
 /// The surroundings. What is left out follows the viewer's theme.
 #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
-pub(crate) struct Scene {
+#[expect(missing_docs, reason = "the type of `ground` explains it")]
+pub struct Scene {
     /// The colour of the sky.
     #[serde(skip_serializing_if = "Option::is_none")]
-    background: Option<Color>,
+    pub background: Option<Color>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    ground: Option<Ground>,
+    pub ground: Option<Ground>,
     /// The colour of the ground.
     #[serde(skip_serializing_if = "Option::is_none")]
-    ground_color: Option<Color>,
+    pub ground_color: Option<Color>,
     /// Whether water fills all of space. It tints the background and the ground, and has motes in it.
     #[serde(skip_serializing_if = "Option::is_none")]
-    water: Option<bool>,
+    pub water: Option<bool>,
     /// Where the light comes from, in degrees about Y, from Z towards X.
     #[serde(skip_serializing_if = "Option::is_none")]
-    light_bearing: Option<f32>,
+    pub light_bearing: Option<f32>,
     /// How high the light stands, in degrees above the horizon.
     #[serde(skip_serializing_if = "Option::is_none")]
-    light_height: Option<f32>,
+    pub light_height: Option<f32>,
     /// How strong the light is; 1 is usual.
     #[serde(skip_serializing_if = "Option::is_none")]
-    brightness: Option<f32>,
+    pub brightness: Option<f32>,
     /// Whether objects cast shadows.
     #[serde(skip_serializing_if = "Option::is_none")]
-    shadows: Option<bool>,
+    pub shadows: Option<bool>,
 }
 
 impl Scene {
@@ -124,7 +125,8 @@ impl Scene {
 /// What is drawn at y = 0.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
-enum Ground {
+#[expect(missing_docs, reason = "the names say it all")]
+pub enum Ground {
     Squares,
     Plain,
     None,

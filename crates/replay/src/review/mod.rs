@@ -8,6 +8,7 @@ mod frames;
 mod from_recording;
 mod from_tape;
 mod numbers;
+mod playback;
 mod read;
 mod stand_in;
 mod syntax;
@@ -17,8 +18,11 @@ mod write;
 
 use std::collections::BTreeMap;
 
+pub use self::extension::{Ground, Scene};
 pub(crate) use self::format::Object;
 pub use self::format::schema;
+pub use self::numbers::Color;
+pub use self::playback::Part;
 pub use self::read::read;
 pub(crate) use self::track::{Motion, Track};
 use crate::Recording;
@@ -41,7 +45,7 @@ impl Log {
         !self.meshes.is_empty()
     }
 
-    /// Whether the log is of a swarm whose rovers are not among its objects, so that only the viewer can show them.
+    /// Whether the log is of a swarm whose rovers are not among its objects, so that only a picture can show them.
     pub fn has_only_compact_swarm(&self) -> bool {
         self.head.rabbitstew.as_ref().is_some_and(|notes| notes.swarm.is_some())
             && !self.head.objects.iter().any(|object| object.name.starts_with(from_tape::ROVER))

@@ -21,7 +21,7 @@ pub(crate) struct Fraction(#[schemars(range(min = 0, max = 1))] pub f32);
 
 /// Red, green and blue as displayed (sRGB), and perhaps an opacity.
 #[derive(Clone, Debug, Serialize, JsonSchema)]
-pub(crate) struct Color(#[schemars(length(min = 3, max = 4), inner(range(min = 0, max = 1)))] pub Vec<f32>);
+pub struct Color(#[schemars(length(min = 3, max = 4), inner(range(min = 0, max = 1)))] pub Vec<f32>);
 
 pub(super) fn vector(value: &Value) -> Result<[f32; 3], String> {
     array(value).ok_or_else(|| expected("3 numbers", value))

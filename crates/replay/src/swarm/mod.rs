@@ -3,6 +3,7 @@
 mod header;
 mod io_spec;
 mod layers;
+mod playback;
 mod readings;
 mod rovers;
 mod tape;
@@ -13,6 +14,7 @@ use serde::{Deserialize, Serialize};
 pub(crate) use self::header::Swarm;
 pub use self::io_spec::{IoSpec, ReadingLayout, SensorSpec};
 pub(crate) use self::layers::Picture;
+pub use self::playback::{LayerPictures, SwarmPlayback};
 pub use self::tape::SwarmRecording;
 
 /// All of a swarm's world that holds for the whole recording.

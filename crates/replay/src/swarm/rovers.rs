@@ -5,15 +5,15 @@ use std::f32::consts::TAU;
 use super::RoverState;
 
 /// The bit of a rover's state that says that it carries a load. The four bits below it hold the role.
-const LADEN: u8 = 16;
+pub(super) const LADEN: u8 = 16;
 
 /// A rover as it is stored.
 #[derive(Clone, Copy, Debug, Default)]
-struct Quantised {
-    id: u32,
-    position: [u16; 2],
-    heading: u8,
-    state: u8,
+pub(super) struct Quantised {
+    pub id: u32,
+    pub position: [u16; 2],
+    pub heading: u8,
+    pub state: u8,
 }
 
 #[derive(Clone, Debug, Default)]
