@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use glam::{Affine3A, Vec3A};
+use replay::Colour;
 use replay::review::{Log, Part};
 
 use super::camera::Ball;
@@ -69,6 +70,16 @@ impl<'a> Shape<'a> {
             Self { part, mesh: mesh.clone(), color, opacity: part.color[3] }
         };
         log.parts().filter(|part| part.color[3] > 0.0).map(shape).collect()
+    }
+
+    /// Whether it is no robot's part and no target, and never moves.
+    pub(super) fn is_fixed(&self) -> bool {
+        !self.part.moves() && self.part.contestant.is_none() && !self.part.is_target
+    }
+
+    /// Whether it has the grey of a shape that was given no colour.
+    pub(super) fn is_plain(&self) -> bool {
+        self.color == Vec3A::from(Colour::GREY.0)
     }
 
     pub(super) fn is_round(&self) -> bool {

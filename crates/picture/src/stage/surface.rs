@@ -1,11 +1,9 @@
 //! Shades a shape's triangles, by one sun that casts shadows and by the sky.
 
 use glam::{Mat3A, Vec2, Vec3A, vec3a};
-use replay::Colour;
 
 use super::camera::Camera;
 use super::edges::Edges;
-use super::framing::SCENERY;
 use super::raster::Band;
 use super::shape::{Posed, Shape};
 use super::surroundings::{Patch, Surroundings};
@@ -65,16 +63,15 @@ struct Facet {
 
 /// Draws what a band shows of a shape.
 pub(super) fn draw(posed: &Posed, surroundings: &Surroundings, band: &mut Band) {
-    let (camera, part, [from, to]) = (surroundings.camera, &posed.shape.part, band.corners());
+    let (camera, [from, to]) = (surroundings.camera, band.corners());
     if !camera.sees(posed.bounds, from, to) {
         return;
     }
-    let is_fixed = !part.moves() && part.contestant.is_none() && !part.is_target;
     let facets = facets(posed, camera, band);
-    if is_fixed && posed.bounds.radius > SCENERY * camera.shot.scale {
+    if surroundings.is_terrain(posed) {
         draw_terrain(posed.shape, facets, surroundings, band);
     } else {
-        draw_object(posed.shape, is_fixed, facets, surroundings, band);
+        draw_object(posed.shape, facets, surroundings, band);
     }
 }
 
@@ -103,15 +100,15 @@ fn facets<'a>(posed: &'a Posed, camera: &Camera, band: &Band) -> impl Iterator<I
     })
 }
 
-/// Draws a robot's part or a prop. One that `is_fixed` fades into the distance with the ground.
+/// Draws a robot's part or a prop. A fixed one fades into the distance with the ground.
 fn draw_object(
     shape: &Shape,
-    is_fixed: bool,
     facets: impl Iterator<Item = Facet>,
     surroundings: &Surroundings,
     band: &mut Band,
 ) {
     let (Surroundings { camera, shadows, sun, brightness, .. }, part) = (surroundings, &shape.part);
+    let is_fixed = shape.is_fixed();
     let has_quarters = shape.is_round() && (part.turns() || part.contestant.is_some());
     let materials = [1.0, 1.0 - SPIN_SHADE]
         .map(|shade| Material::new(color::to_linear(shape.color) * shade, part.metallic, part.roughness));
@@ -139,7 +136,7 @@ fn draw_terrain(
     surroundings: &Surroundings,
     band: &mut Band,
 ) {
-    let (sun, is_plain) = (surroundings.sun, shape.color == Vec3A::from(Colour::GREY.0));
+    let (sun, is_plain) = (surroundings.sun, shape.is_plain());
     let color = if is_plain { TERRAIN_SHADE * surroundings.theme.ground } else { shape.color };
     // The cube exaggerates the relief, which a high sun would hardly show.
     let exposure = |normal: Vec3A| {

@@ -4,6 +4,7 @@ use glam::{Vec2, Vec3A, Vec3Swizzles, Vec4, vec3a, vec4};
 use replay::review::{Ground, Scene};
 
 use super::camera::{self, Camera};
+use super::framing::SCENERY;
 use super::shadow::{Receiver, ShadowMap};
 use super::shape::Posed;
 use super::water::Water;
@@ -45,6 +46,8 @@ pub(super) struct Surroundings<'a> {
     /// The distance from the camera's target, in metres, at which the haze hides all scenery.
     reach: f32,
     level: Receiver,
+    /// Whether any plain shape is large enough to be terrain.
+    has_terrain: bool,
 }
 
 impl<'a> Surroundings<'a> {
@@ -60,6 +63,7 @@ impl<'a> Surroundings<'a> {
             brightness: scene.brightness.unwrap_or(1.0),
             level: shadows.receiver(Vec3A::Y, 0.1),
             shadows,
+            has_terrain: shapes.iter().any(|it| it.shape.is_plain() && is_scenery(it, camera)),
             floor: camera.floor().filter(|_| !matches!(scene.ground, Some(Ground::None))),
             water: (scene.water == Some(true)).then(|| Water::new(camera, theme.background, side)),
             theme,
@@ -67,6 +71,13 @@ impl<'a> Surroundings<'a> {
             side,
             reach: REACH * (camera.shot.distance + camera.shot.target.y.abs()),
         }
+    }
+
+    /// Whether a shape is drawn as a part of the ground. The small blocks of a terrain, such as the innermost of its
+    /// stairs, must look like the large ones.
+    pub(super) fn is_terrain(&self, posed: &Posed) -> bool {
+        let is_block = posed.shape.is_plain() && posed.bounds.radius > 0.5 * self.camera.shot.scale;
+        is_scenery(posed, self.camera) || (self.has_terrain && is_block && posed.shape.is_fixed())
     }
 
     /// The colour at a point where no shape is in the way.
@@ -119,6 +130,10 @@ impl<'a> Surroundings<'a> {
         let integrals = (ends - 2.0 * (ends / 2.0).floor() - Vec4::ONE).abs();
         self.contrast * (integrals.x - integrals.y) * (integrals.z - integrals.w) / (width.x * width.z)
     }
+}
+
+fn is_scenery(posed: &Posed, camera: &Camera) -> bool {
+    posed.shape.is_fixed() && posed.bounds.radius > SCENERY * camera.shot.scale
 }
 
 /// A round number near a length: 1, 2 or 5 times a power of ten.
