@@ -3,8 +3,8 @@
 //! Each output carries its own fingerprint in an extended attribute, which no reader of its format sees. A file whose
 //! fingerprint is missing or wrong is the user's. So is every file on a disk that keeps no such attributes.
 
-use std::fs;
 use std::path::{Path, PathBuf};
+use std::{fs, io};
 
 use config::Error;
 
@@ -62,6 +62,18 @@ impl Output {
         check(&self.path, self.replace)?;
         clear_abandoned(folder_of(&self.path));
         self.file.finish(b"")
+    }
+}
+
+/// Adds to the contents. It never fails, since [`Output::finish`] reports any failure.
+impl io::Write for Output {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.file.add(bytes);
+        Ok(bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
     }
 }
 
