@@ -48,7 +48,8 @@ def test_the_notebook_draws_a_figure_and_shows_a_champion(tmp_path):
 
 
 def test_the_manuals_python_runs(tmp_path):
-    blocks = re.findall(r"```python\n(.*?)```", (EXAMPLES / "../docs/python.md").read_text(), re.DOTALL)
+    pages = "".join((EXAMPLES / "../docs" / name).read_text() for name in ("python.md", "own-code.md"))
+    blocks = re.findall(r"```python\n(.*?)```", pages, re.DOTALL)
     (tmp_path / "manual.py").write_text("\n".join(blocks))
     subprocess.run([sys.executable, "-W", "error", "manual.py"], cwd=tmp_path, check=True)
     assert {"best.json", "weave.html", "ball.json"} <= {path.name for path in tmp_path.iterdir()}

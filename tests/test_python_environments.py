@@ -45,12 +45,9 @@ def test_rewards_add_up_to_the_score_of_the_same_trial_played_whole(name):
 @pytest.mark.filterwarnings("error")
 @pytest.mark.parametrize("name", NAMES)
 def test_an_environment_can_be_made_as_stable_baselines3_makes_it(name):
-    # Its algorithms and its `make_vec_env` ask for pictures, and on a `TypeError` alone ask again without.
-    with pytest.raises(TypeError, match="no render modes; give record=True") as refusal:
-        gymnasium.make(name, render_mode="rgb_array")
-    assert isinstance(refusal.value, rabbitstew.InputError)
-    env = gymnasium.make(name)
-    assert env.get_wrapper_attr("render_mode") is None
+    # Its algorithms and its `make_vec_env` ask for pictures.
+    env = gymnasium.make(name, render_mode="rgb_array")
+    assert env.get_wrapper_attr("render_mode") == "rgb_array"
     env.action_space.seed(0)
     observation, _ = env.reset(seed=0)
     assert (
@@ -59,7 +56,7 @@ def test_an_environment_can_be_made_as_stable_baselines3_makes_it(name):
     )
 
 
-def test_with_no_render_mode_nothing_is_rendered():
+def test_every_environment_renders_pictures_if_it_is_asked_to():
     walker, rover = (rabbitstew.designed_robot(*it) for it in [("contest", "pioneer"), ("flock", "Rover")])
     for make in [
         partial(gymnasium.make, "rabbitstew/Walk-v0", body="Caterpillar"),
@@ -70,11 +67,20 @@ def test_with_no_render_mode_nothing_is_rendered():
     ]:
         env = make(render_mode=None)
         env.reset()
-        with pytest.warns(UserWarning, match="record=True"):
+        with pytest.warns(UserWarning, match="rgb_array"):
             assert env.render() is None
-        assert env.metadata["render_modes"] == []
-        with pytest.raises(TypeError, match="no render modes"):
+        assert env.metadata["render_modes"] == ["rgb_array"]
+        with pytest.raises(TypeError, match='the only render_mode is "rgb_array"'):
             make(render_mode="human")
+        with pytest.raises(rabbitstew.InputError, match="width is a whole number from 16 to 4096"):
+            make(render_mode="rgb_array", width=10**6)
+
+        env = make(render_mode="rgb_array", width=80, height=60)
+        env.reset(seed=0)
+        pictures = np.asarray(env.render())
+        assert pictures.dtype == np.uint8 and pictures.shape[-3:] == (60, 80, 3)
+        assert pictures.shape[:-3] == ((2,) if hasattr(env, "num_envs") else ())
+        assert (np.ptp(pictures, axis=-1) > 50).mean() > 0.005, "no robot is seen"
 
 
 def test_a_trial_that_is_stopped_early_is_terminated():

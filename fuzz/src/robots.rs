@@ -28,5 +28,5 @@ pub(crate) fn controls(input: &[u8]) {
     crate::save("scene.xml", SCENE.as_bytes());
     crate::save("controls.csv", input);
     let command = "rabbitstew simulate scene.xml --seconds 0.01 --controls controls.csv --json";
-    rabbitstew::host::carry_out(command.split(' ').map(Into::into)).ok();
+    rabbitstew::host::carry_out(command.split(' ').map(Into::into), &Default::default()).ok();
 }

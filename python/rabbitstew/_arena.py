@@ -13,24 +13,40 @@ from ._errors import InputError
 from ._robot import Robot
 
 Array: TypeAlias = NDArray[np.float32]
+Pixels: TypeAlias = NDArray[np.uint8]
 
-
-_NO_RENDERING = "there are no render modes; give record=True, and call env.unwrapped.replay()"
+WIDTH, HEIGHT = 640, 480
+"""The pixels of a rendered picture, unless others are asked for."""
+_SIDES = (16, 4096)
 
 
 class RenderModeError(InputError, TypeError):
-    """A `TypeError` is what an environment with no `render_mode` raises. Stable-Baselines3 asks every environment for
-    "rgb_array", and on that error asks again without."""
+    """Gymnasium's `make` and Stable-Baselines3 take a `TypeError` to mean that a `render_mode` is not supported."""
 
 
-def check_render_mode(mode: str | None) -> None:
-    if mode is not None:
-        raise RenderModeError(_NO_RENDERING)
+class Camera:
+    """Draws an environment's trials as its `render_mode` asks."""
+
+    def __init__(self, mode: str | None, width: int, height: int) -> None:
+        if mode not in (None, "rgb_array"):
+            raise RenderModeError(
+                f'the only render_mode is "rgb_array", not {mode!r}; to watch an episode, give record=True, '
+                "and call env.unwrapped.replay()"
+            )
+        self._mode = mode
+        self._size = _checks.whole("width", width, *_SIDES), _checks.whole("height", height, *_SIDES)
+
+    def draw(self, plays: Sequence[_engine.Play | None]) -> tuple[Pixels, ...] | None:
+        """A picture of each trial. With a `render_mode` of None it computes nothing, and by custom warns."""
+        if self._mode is None:
+            warnings.warn('nothing is rendered without render_mode="rgb_array"', stacklevel=3)
+            return None
+        return tuple(begun(play).render(*self._size) for play in plays)
 
 
-def render_nothing() -> None:
-    """With a `render_mode` of None, `render` computes nothing, and by custom warns."""
-    warnings.warn(_NO_RENDERING, stacklevel=3)
+def metadata(robot: Robot) -> dict[str, Any]:
+    """A picture of each step plays in real time at `render_fps`."""
+    return {"render_modes": ["rgb_array"], "render_fps": round(1 / robot._inner.period, 6)}
 
 
 def observation_space(robot: Robot) -> Space[Array]:

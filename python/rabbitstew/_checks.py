@@ -3,7 +3,7 @@
 import json
 import operator
 import os
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any, SupportsIndex, TypeAlias
 
@@ -65,9 +65,10 @@ def commands(name: str, values: ArrayLike, *shape: int) -> NDArray[np.float32]:
     return np.atleast_2d(numbers(name, values, *shape).clip(-1, 1).astype(np.float32))
 
 
-def as_json(name: str, value: object) -> str:
+def as_json(name: str, value: object, convert: Callable[[object], object] = lambda _: None) -> str:
+    """`convert` is asked first about what is no plain data, and returns None for what it does not know."""
     try:
-        return json.dumps(value, allow_nan=False, default=_plain)
+        return json.dumps(value, allow_nan=False, default=lambda it: convert(it) or _plain(it))
     except (TypeError, ValueError) as error:
         raise InputError(f"{name}: {error}") from None
 

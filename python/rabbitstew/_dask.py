@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import Any
 
 from . import _worker
+from ._code import Library
 from ._errors import InputError
-from ._fitness import FitnessCallback
 from ._transport import Transport
 
 RECOUNT = 2.0
@@ -17,10 +17,8 @@ RECOUNT = 2.0
 
 
 class DaskTransport(Transport):
-    def __init__(
-        self, client: Any, executor: Executor | None, slots: int | None, callback: FitnessCallback | None
-    ) -> None:
-        super().__init__(executor or client.get_executor(pure=False), slots or 0, callback)
+    def __init__(self, client: Any, executor: Executor | None, slots: int | None, library: Library) -> None:
+        super().__init__(executor or client.get_executor(pure=False), slots or 0, library)
         self._client, self._due = client, float("inf") if slots else 0.0
         self._slots = self.slots
         _vet(client)
@@ -75,7 +73,7 @@ def connect(address: str) -> DaskTransport:
     except (OSError, ValueError) as error:
         raise InputError(f"--dask {address}: cannot reach a scheduler: {error}") from None
     try:
-        transport = _Connection(client, None, None, None)
+        transport = _Connection(client, None, None, Library(runs_files=True))
     except Exception:
         client.close()
         raise

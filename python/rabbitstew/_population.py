@@ -10,8 +10,8 @@ from numpy.typing import ArrayLike, NDArray
 from . import _checks, _engine
 from ._champion import Champion
 from ._checks import Seed
+from ._code import Library
 from ._errors import InputError
-from ._fitness import FitnessCallback
 from ._genome import Genome
 from ._robot import Robot, Robots, several
 
@@ -45,10 +45,8 @@ class Population:
     child makes no valid robot.
     """
 
-    def __init__(
-        self, inner: _engine.Population, callback: FitnessCallback | None, recipe: tuple[Any, ...]
-    ) -> None:
-        self._inner, self._callback, self._recipe = inner, callback, recipe
+    def __init__(self, inner: _engine.Population, library: Library, recipe: tuple[Any, ...]) -> None:
+        self._inner, self._library, self._recipe = inner, library, recipe
 
     def __reduce__(self) -> tuple[Any, ...]:
         return self._recipe
@@ -115,7 +113,7 @@ class Population:
     def champion(self, genome: Genes, *, replicate: int = 1) -> Champion:
         """A genome as a champion, scored alone, to be watched, saved or exported."""
         text = self._inner.champion(self._one(genome), _checks.whole("replicate", replicate, 1))
-        return Champion._of(self._inner.name, text, self._callback)
+        return Champion._of(self._inner.name, text, self._library)
 
     def _one(self, genome: Genes) -> _engine.Genome:
         if not isinstance(genome, Genome):

@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, Any, Self, TypeVar
 from . import _checks, _engine
 from ._champion import Champion
 from ._checks import AnyPath
+from ._code import Code, Fitness, Library
 from ._errors import InputError
-from ._fitness import Fitness, FitnessCallback
 from ._replay import Replay
 
 if TYPE_CHECKING:
@@ -23,6 +23,7 @@ NAMES = [
     "population",
     "body",
     "flags",
+    "test",
     "condition_a",
     "population_a",
     "condition_b",
@@ -35,17 +36,24 @@ MOST_ROWS_SHOWN = 20
 class Results:
     """A results folder, finished or not. Each table is read when it is asked for."""
 
-    def __init__(self, folder: AnyPath, *, fitness: Fitness | None = None) -> None:
-        """If a Python function scored its champions, they need that to be scored again."""
+    def __init__(
+        self, folder: AnyPath, *, fitness: Fitness | None = None, code: Code = (), run_python: bool = False
+    ) -> None:
+        """The other arguments are for playing champions that need Python, as `Champion` takes them."""
+        self._open(folder, Library(fitness, code, runs_files=run_python))
+
+    @classmethod
+    def _of(cls, folder: AnyPath, library: Library) -> Self:
+        results = cls.__new__(cls)
+        results._open(folder, library)
+        return results
+
+    def _open(self, folder: AnyPath, library: Library) -> None:
         self.folder = _checks.path(folder).absolute()
         """Where they are."""
-        self.finding = "\n".join(_engine.finding(_checks.path(folder)))
+        self.finding = "\n".join(_engine.finding(_checks.path(folder), library))
         """What the study had found when this was opened, in the command line's words."""
-        self._callback = None if fitness is None else FitnessCallback(fitness)
-
-    def _scored_by(self, callback: FitnessCallback | None) -> Self:
-        self._callback = callback
-        return self
+        self._library = library
 
     def table(self, name: str) -> "pandas.DataFrame":
         """Any of its CSV files, such as `lineage`, with every digit."""
@@ -73,6 +81,11 @@ class Results:
         return self.table("outcomes")
 
     @property
+    def tests(self) -> "pandas.DataFrame":
+        """A row for each held-out test of each population in each run."""
+        return self.table("tests")
+
+    @property
     def comparisons(self) -> "pandas.DataFrame":
         """A row for each statistical test."""
         return self.table("comparisons")
@@ -80,7 +93,7 @@ class Results:
     @property
     def champions(self) -> Mapping[str, Champion]:
         """By the names of their files, such as `holistic-r1`."""
-        return _Shelf(self.folder / "champions", lambda path: Champion._of(path, None, self._callback))
+        return _Shelf(self.folder / "champions", lambda path: Champion._of(path, None, self._library))
 
     @property
     def replays(self) -> Mapping[str, Replay]:

@@ -1,55 +1,20 @@
-"""A robot in its world, and controllers that are written in Python."""
+"""A robot in its world."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, field
 from itertools import accumulate
 from typing import Any, Self, TypeAlias
 
 import numpy as np
-from numpy.typing import ArrayLike, DTypeLike, NDArray
+from numpy.typing import ArrayLike
 
 from . import _checks, _engine
+from ._controller import Senses
 from ._errors import InputError
 from ._replay import Replay
+from ._structure import Part, parts_of
 from ._trial import Trial
 
-
-@dataclass(frozen=True, eq=False)
-class Senses:
-    """What a controller is given at each decision. NumPy takes it for its readings."""
-
-    readings: NDArray[np.float32]
-    """In the order of `Robot.sensors`. A swarm's have a row for each rover."""
-    time: float
-    """The seconds since the trial began."""
-    ids: NDArray[np.int64]
-    """Of the rovers in those rows. Each keeps its own for life, while rows shift as rovers come and go."""
-    _columns: dict[str, int | slice] = field(repr=False)
-
-    def __len__(self) -> int:
-        return len(self.readings)
-
-    def __contains__(self, name: str) -> bool:
-        return name in self._columns
-
-    def __getitem__(self, name: Any) -> NDArray[np.float32]:
-        """One reading by its name, or all those of a rover's sensor by the sensor's. Any other index is the array's."""
-        if not isinstance(name, str):
-            picked: NDArray[np.float32] = self.readings[name]
-            return picked
-        if name not in self._columns:
-            raise InputError(f"there is no sensor {name!r}; there are {', '.join(self._columns) or 'none'}")
-        return self.readings[..., self._columns[name]]
-
-    def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> NDArray[Any]:
-        return (
-            np.array(self.readings, dtype=dtype, copy=True)
-            if copy
-            else np.asarray(self.readings, dtype=dtype)
-        )
-
-
-Controller: TypeAlias = Callable[[Senses], ArrayLike]
+Policy: TypeAlias = Callable[[Senses], ArrayLike]
 
 
 class Robot:
@@ -80,6 +45,11 @@ class Robot:
         return self._inner.parts
 
     @property
+    def structure(self) -> list[Part]:
+        """Its parts from the root on, with their shapes, joints and motors. A rover has none."""
+        return parts_of(self._inner.structure())
+
+    @property
     def mass(self) -> float | None:
         """In kilograms. A rover has none."""
         return self._inner.mass
@@ -91,7 +61,7 @@ class Robot:
 
     def play(
         self,
-        controller: Controller | None = None,
+        controller: Policy | None = None,
         *,
         opponents: "Robots" = (),
         seed: _checks.Seed = 0,
@@ -108,14 +78,14 @@ class Robot:
             [it._inner for it in (self, *several(opponents))],
             _checks.whole("trial", trial, 1) - 1,
         )
-        play = _engine.Play(robots, int(controller is not None), _checks.seed(seed), number, record)
+        play = _engine.Play(robots, int(controller is not None), _checks.seed(seed), number, record, True)
         decide, ending = self._driver(play, controller) if controller is not None else lambda: None, None
         while ending is None:
             decide()
             _, ending = play.advance()
         return Trial(**play.account(0), replay=replay_of(play, self._inner.name) if record else None)
 
-    def _driver(self, play: _engine.Play, controller: Controller) -> Callable[[], None]:
+    def _driver(self, play: _engine.Play, controller: Policy) -> Callable[[], None]:
         is_swarm, effectors = self._inner.is_swarm, len(self.effectors)
         columns: dict[str, int | slice] = {name: column for column, name in enumerate(self.sensors)}
         if is_swarm:

@@ -10,13 +10,15 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from . import _checks, _engine
+from ._body import Body
 from ._checks import AnyPath
+from ._code import Fitness, Library
 from ._errors import InputError
-from ._fitness import Fitness, FitnessCallback
 from ._population import Population
 from ._progress import Progress, reporting
 from ._results import Results
 from ._robot import Robot
+from ._settings import Settings
 from ._transport import transport_for
 
 if TYPE_CHECKING:
@@ -41,28 +43,28 @@ class Study:
         """From a file, the name of a built-in study, or a dict with the keys of a study file.
 
         `set` changes any keys, as in `{"world.seconds": 15}`. `fitness` is a function from a `Trial` to its score,
-        which takes the place of the world's formula.
+        which takes the place of the world's formula. A `Task`, a `Controller` or a `Body` may stand where its name or
+        its table would. Any Python file that the study names is run.
         """
-        self._callback = None if fitness is None else FitnessCallback(fitness)
+        self._library = Library(fitness, runs_files=True)
         flags = {"seed": seed, "replicates": replicates, "generations": generations}
-        changes = {**(set or {}), **{key: value for key, value in flags.items() if value is not None}}
-        if self._callback:
-            changes["world.fitness"] = self._callback.key
-        path, table = (
-            (None, _checks.as_json("study", study))
-            if isinstance(study, Mapping)
-            else (_checks.path(study), "")
-        )
-        written = [(key, _checks.as_json(key, value)) for key, value in changes.items()]
-        self._inner = _engine.Study(path, table, written, self._callback)
+        flags_and_fitness = {**flags, "world.fitness": self._library.fitness_key}
+        changes = {**(set or {}), **{key: it for key, it in flags_and_fitness.items() if it is not None}}
+        with Settings(self._library) as settings:
+            path, table = (
+                (None, settings.as_json("study", study))
+                if isinstance(study, Mapping)
+                else (_checks.path(study), "")
+            )
+            self._inner = _engine.Study(path, table, settings.changes(changes), self._library)
         for warning in self._inner.warnings():
             warnings.warn(warning, stacklevel=2)
 
-    def __getstate__(self) -> tuple[str, str, FitnessCallback | None]:
-        return self._inner.bundle(), self._inner.name, self._callback
+    def __getstate__(self) -> tuple[str, str, Library]:
+        return self._inner.bundle(), self._inner.name, self._library
 
-    def __setstate__(self, state: tuple[str, str, FitnessCallback | None]) -> None:
-        self._inner, self._callback = _engine.Study.from_bundle(*state), state[2]
+    def __setstate__(self, state: tuple[str, str, Library]) -> None:
+        self._inner, self._library = _engine.Study.from_bundle(*state), state[2]
 
     @property
     def settings(self) -> dict[str, Any]:
@@ -82,7 +84,7 @@ class Study:
     def population(self, name: str | None = None, *, condition: str | None = None) -> Population:
         """One of its populations, for an optimiser of your own. Where a name is left out, the first is taken."""
         recipe = partial(self.population, condition=condition), (name,)
-        return Population(_engine.Population(self._inner, condition, name), self._callback, recipe)
+        return Population(_engine.Population(self._inner, condition, name), self._library, recipe)
 
     def run(
         self,
@@ -105,13 +107,12 @@ class Study:
             raise InputError(
                 "workers describes an executor, and there is none; for this machine's cores, give threads"
             )
-        if self._callback:
-            self._callback.check("since the study was made")
+        self._library.check("since the study was made")
         count = _checks.threads(threads)
-        way = nullcontext() if executor is None else transport_for(executor, workers, self._callback)
+        way = nullcontext() if executor is None else transport_for(executor, workers, self._library)
         with way as transport, reporting(progress) as report:
             self._inner.run(folder, count, across_revisions, transport, report)
-        return Results(folder)._scored_by(self._callback)
+        return Results._of(folder, self._library)
 
     def __repr__(self) -> str:
         return f"<Study {self._inner.name}>"
@@ -123,13 +124,14 @@ def built_in_studies() -> dict[str, str]:
 
 
 def designed_robot(
-    world: str | Mapping[str, Any], body: str | Mapping[str, Any], *, fitness: Fitness | None = None
+    world: str | Mapping[str, Any], body: str | Mapping[str, Any] | Body, *, fitness: Fitness | None = None
 ) -> Robot:
     """A body that does not evolve, in a world, for a controller of your own. Each is a kind, or a study's table.
 
     Unless its table says otherwise, a jointed body has every sort of sensor but `range`. Its own brain is a random network.
     """
-    stage, shape = ({"kind": it} if isinstance(it, str) else it for it in (world, body))
+    table = {"kind": "file", "path": body} if isinstance(body, Body) else body
+    stage, shape = ({"kind": it} if isinstance(it, str) else it for it in (world, table))
     name = str(shape.get("kind", "robot")).lower()
     own = {"body": shape if name == "rover" else {"sensors": SENSORS, **shape}, "brain": {"kind": "dense"}}
     population = Study({"world": stage, "populations": {name: own}}, fitness=fitness).population()

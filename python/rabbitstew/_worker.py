@@ -6,11 +6,11 @@ import threading
 from typing import Any
 
 from . import _engine
+from ._code import Library
 from ._errors import Error
-from ._fitness import FitnessCallback
 
 MOST_STUDIES = 4
-FROM_FITNESS = "The fitness function raised this on a worker."
+FROM_USER = "The study's own code raised this on a worker."
 
 _lock = threading.Lock()
 _workers: dict[str, _engine.Worker] = {}
@@ -27,10 +27,10 @@ def check(who: str, found: str, wanted: str) -> None:
 
 def work(wanted: str, *arguments: Any) -> str:
     check(f"a worker on {socket.gethostname()}", identity(), wanted)
-    token, bundle, callback, task = arguments
+    token, bundle, library, task = arguments
     # Checking a study takes longer than a small task, so each is kept for the next.
     with _lock:
-        worker = _workers.pop(token) if token in _workers else _engine.Worker(bundle, _unpacked(callback))
+        worker = _workers.pop(token) if token in _workers else _engine.Worker(bundle, _unpacked(library))
         _workers[token] = worker
         if len(_workers) > MOST_STUDIES:
             del _workers[next(iter(_workers))]
@@ -38,17 +38,19 @@ def work(wanted: str, *arguments: Any) -> str:
         return worker.run(task)
     except Exception as error:
         if not isinstance(error, Error):
-            error.add_note(FROM_FITNESS)
+            error.add_note(FROM_USER)
         raise
 
 
-def _unpacked(callback: FitnessCallback | bytes | None) -> FitnessCallback | None:
-    if not isinstance(callback, bytes):
-        return callback
+def _unpacked(library: Library | bytes) -> Library:
+    if not isinstance(library, bytes):
+        return library
     where = f"on the worker on {socket.gethostname()}"
     try:
-        unpacked: FitnessCallback = pickle.loads(callback)
+        unpacked: Library = pickle.loads(library)
     except Exception as error:
-        raise Error(f"the fitness function cannot be loaded {where}: {error!r}") from error
+        raise Error(
+            f"the study's fitness function, task or controller cannot be loaded {where}: {error!r}"
+        ) from error
     unpacked.check(where)
     return unpacked

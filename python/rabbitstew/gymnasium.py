@@ -15,9 +15,9 @@ from gymnasium.vector.utils import batch_space
 from numpy.typing import NDArray
 
 from . import _arena, _checks, _engine
-from ._arena import Array
+from ._arena import HEIGHT, WIDTH, Array
+from ._code import Fitness
 from ._errors import InputError
-from ._fitness import Fitness
 from ._replay import Replay
 from ._robot import Robot, Robots, replay_of, several
 from ._study import designed_robot
@@ -44,14 +44,32 @@ def _line_up(robot: Robot, opponents: Robots) -> list[Robot]:
 
 
 class RobotEnv(gymnasium.Env[Array, Array], EzPickle):
-    """An agent in the place of a robot's brain. Any opponents keep theirs."""
+    """An agent in the place of a robot's brain. Any opponents keep theirs.
+
+    With `render_mode="rgb_array"`, `render` gives a picture of `width` by `height` pixels.
+    """
 
     def __init__(
-        self, robot: Robot, *, opponents: Robots = (), record: bool = False, render_mode: str | None = None
+        self,
+        robot: Robot,
+        *,
+        opponents: Robots = (),
+        record: bool = False,
+        render_mode: str | None = None,
+        width: int = WIDTH,
+        height: int = HEIGHT,
     ) -> None:
-        _arena.check_render_mode(render_mode)
-        EzPickle.__init__(self, robot, opponents=opponents, record=record)
-        self.robot = robot
+        self._camera = _arena.Camera(render_mode, width, height)
+        EzPickle.__init__(
+            self,
+            robot,
+            opponents=opponents,
+            record=record,
+            render_mode=render_mode,
+            width=width,
+            height=height,
+        )
+        self.robot, self.render_mode, self.metadata = robot, render_mode, _arena.metadata(robot)
         self.observation_space, self.action_space = (
             _arena.observation_space(robot),
             _arena.action_space(robot),
@@ -72,8 +90,10 @@ class RobotEnv(gymnasium.Env[Array, Array], EzPickle):
         info = {} if is_late is None else _arena.summary(play, 0)
         return readings[0], reward, is_late is False, is_late is True, info
 
-    def render(self) -> None:
-        _arena.render_nothing()
+    def render(self) -> Any:
+        """The present state, as an array of height by width by red, green and blue."""
+        pictures = self._camera.draw([self._play])
+        return None if pictures is None else pictures[0]
 
     def replay(self) -> Replay:
         """The episode so far, if it is being recorded."""
@@ -87,11 +107,18 @@ class RobotVectorEnv(VectorEnv[Array, Array, NDArray[Any]]):
     """
 
     def __init__(
-        self, robot: Robot, num_envs: int, *, opponents: Robots = (), render_mode: str | None = None
+        self,
+        robot: Robot,
+        num_envs: int,
+        *,
+        opponents: Robots = (),
+        render_mode: str | None = None,
+        width: int = WIDTH,
+        height: int = HEIGHT,
     ) -> None:
-        _arena.check_render_mode(render_mode)
+        self._camera, self.render_mode = _arena.Camera(render_mode, width, height), render_mode
         self.robot, self.num_envs = robot, _checks.whole("num_envs", num_envs, 1)
-        self.metadata = {"autoreset_mode": AutoresetMode.NEXT_STEP, "render_modes": []}
+        self.metadata = {"autoreset_mode": AutoresetMode.NEXT_STEP, **_arena.metadata(robot)}
         self.single_observation_space = _arena.observation_space(robot)
         self.single_action_space = _arena.action_space(robot)
         self.observation_space = batch_space(self.single_observation_space, num_envs)
@@ -142,20 +169,28 @@ class RobotVectorEnv(VectorEnv[Array, Array, NDArray[Any]]):
         self._has_ended = terminated | truncated
         return readings, rewards, terminated, truncated, infos
 
-    def render(self) -> None:
-        _arena.render_nothing()
+    def render(self) -> tuple[Any, ...] | None:
+        """A picture of each environment."""
+        return self._camera.draw(self._plays)
 
 
 def _make(
     body: str | Mapping[str, Any], fitness: Fitness | str | None = None, record: bool = False, **world: Any
 ) -> RobotEnv:
-    return RobotEnv(_robot(body, fitness, world), record=record)
+    rendering = _take_rendering(world)
+    return RobotEnv(_robot(body, fitness, world), record=record, **rendering)
 
 
 def _make_vector(
     num_envs: int, body: str | Mapping[str, Any], fitness: Fitness | str | None = None, **world: Any
 ) -> RobotVectorEnv:
-    return RobotVectorEnv(_robot(body, fitness, world), num_envs)
+    rendering = _take_rendering(world)
+    return RobotVectorEnv(_robot(body, fitness, world), num_envs, **rendering)
+
+
+def _take_rendering(keywords: dict[str, Any]) -> dict[str, Any]:
+    """Removes the keywords that are not keys of the world."""
+    return {key: keywords.pop(key) for key in ("render_mode", "width", "height") if key in keywords}
 
 
 def _robot(body: str | Mapping[str, Any], fitness: Fitness | str | None, world: dict[str, Any]) -> Robot:
@@ -163,7 +198,6 @@ def _robot(body: str | Mapping[str, Any], fitness: Fitness | str | None, world: 
         raise InputError(
             'for max_episode_steps or record, give vectorization_mode="sync"; `seconds` sets a trial\'s length'
         )
-    _arena.check_render_mode(world.pop("render_mode", None))
     if isinstance(fitness, str):
         return designed_robot(world | {"fitness": fitness}, body)
     return designed_robot(world, body, fitness=fitness)

@@ -8,7 +8,7 @@ from gymnasium.utils import EzPickle
 from pettingzoo import ParallelEnv
 
 from . import _arena, _checks, _engine
-from ._arena import Array
+from ._arena import HEIGHT, WIDTH, Array, Pixels
 from ._errors import InputError
 from ._replay import Replay
 from ._robot import Robot, replay_of, several
@@ -21,15 +21,19 @@ _Step: TypeAlias = tuple[dict[str, Array], dict[str, float], dict[str, bool], di
 
 class _Env(ParallelEnv[str, Array, Array], EzPickle):
     def __init__(
-        self, robots: Sequence[Robot], agents: Mapping[str, Robot], record: bool, render_mode: str | None
+        self,
+        robots: Sequence[Robot],
+        agents: Mapping[str, Robot],
+        record: bool,
+        render_mode: str | None,
+        size: tuple[int, int],
     ) -> None:
-        _arena.check_render_mode(render_mode)
+        self._camera, self.render_mode = _arena.Camera(render_mode, *size), render_mode
         self.metadata = {
             "name": f"rabbitstew_{type(self).__name__.removesuffix('Env').lower()}_v0",
-            "render_modes": [],
+            **_arena.metadata(robots[0]),
         }
         robots[0]._inner.check_fitness()
-        self.render_mode = None
         self.possible_agents, self.agents = list(agents), []
         self.observation_spaces = {agent: _arena.observation_space(it) for agent, it in agents.items()}
         self.action_spaces = {agent: _arena.action_space(it) for agent, it in agents.items()}
@@ -42,8 +46,10 @@ class _Env(ParallelEnv[str, Array, Array], EzPickle):
     def action_space(self, agent: str) -> Any:
         return self.action_spaces[agent]
 
-    def render(self) -> None:
-        _arena.render_nothing()
+    def render(self) -> Pixels | None:
+        """The present state, as an array of height by width by red, green and blue."""
+        pictures = self._camera.draw([self._play])
+        return None if pictures is None else pictures[0]
 
     def replay(self) -> Replay:
         """The episode so far, if it is being recorded."""
@@ -68,14 +74,19 @@ class ContestEnv(_Env):
     """Some robots in the world of the first, as the agents `robot_0`, `robot_1` and so on. Their bodies may differ."""
 
     def __init__(
-        self, robots: Sequence[Robot], *, record: bool = False, render_mode: str | None = None
+        self,
+        robots: Sequence[Robot],
+        *,
+        record: bool = False,
+        render_mode: str | None = None,
+        width: int = WIDTH,
+        height: int = HEIGHT,
     ) -> None:
-        EzPickle.__init__(self, robots, record=record)
+        EzPickle.__init__(self, robots, record=record, render_mode=render_mode, width=width, height=height)
         if not several(robots) or robots[0]._inner.room == 1:
             raise InputError('give robots of a world in which they meet, such as "contest" or "cube"')
-        super().__init__(
-            robots, {f"robot_{seat}": robot for seat, robot in enumerate(robots)}, record, render_mode
-        )
+        agents = {f"robot_{seat}": robot for seat, robot in enumerate(robots)}
+        super().__init__(robots, agents, record, render_mode, (width, height))
         self._effectors = [len(robot.effectors) for robot in robots]
 
     def reset(
@@ -114,12 +125,20 @@ class SwarmEnv(_Env):
     own brain.
     """
 
-    def __init__(self, robot: Robot, *, record: bool = False, render_mode: str | None = None) -> None:
-        EzPickle.__init__(self, robot, record=record)
+    def __init__(
+        self,
+        robot: Robot,
+        *,
+        record: bool = False,
+        render_mode: str | None = None,
+        width: int = WIDTH,
+        height: int = HEIGHT,
+    ) -> None:
+        EzPickle.__init__(self, robot, record=record, render_mode=render_mode, width=width, height=height)
         if not robot._inner.is_swarm:
             raise InputError('give a rover of a swarm\'s world, such as "flock" or "forage"')
         self._ids = {f"rover_{it}": it for it in range(robot._inner.rovers)}
-        super().__init__([robot], dict.fromkeys(self._ids, robot), record, render_mode)
+        super().__init__([robot], dict.fromkeys(self._ids, robot), record, render_mode, (width, height))
         self._effectors = len(robot.effectors)
 
     def reset(

@@ -7,7 +7,7 @@ use pyo3::prelude::*;
 use study::Transport;
 
 use crate::errors::{raised, worded};
-use crate::fitness;
+use crate::interpreter::kinds;
 use crate::threads::locked;
 
 /// Python's transport, as the engine calls it.
@@ -55,8 +55,8 @@ pub(crate) struct Worker(study::Worker);
 #[pymethods]
 impl Worker {
     #[new]
-    fn new(py: Python, bundle: &str, fitness: Option<Py<PyAny>>) -> PyResult<Self> {
-        py.detach(|| study::Worker::new(bundle, fitness::kinds_with(fitness))).map(Self).map_err(raised)
+    fn new(py: Python, bundle: &str, library: Option<Py<PyAny>>) -> PyResult<Self> {
+        py.detach(|| study::Worker::new(bundle, kinds(library))).map(Self).map_err(raised)
     }
 
     fn run(&self, py: Python, task: &str) -> PyResult<String> {

@@ -11,13 +11,14 @@ use study::{Results, Transport};
 
 use crate::cluster::PythonTransport;
 use crate::errors::{raised, worded};
-use crate::{fitness, threads};
+use crate::interpreter::{interpreter, kinds};
+use crate::threads;
 
 /// Runs the `rabbitstew` command, and returns its exit code. `again` is the command line that starts this Python.
 #[pyfunction]
-pub(crate) fn main(py: Python, arguments: Vec<OsString>, mut again: Vec<OsString>) -> u8 {
-    let host =
-        Host { program: Some(again.remove(0)), arguments: again, dask: Some(on_dask), is_extended: false };
+pub(crate) fn main(py: Python, arguments: Vec<OsString>, mut again: Vec<OsString>, library: Py<PyAny>) -> u8 {
+    let (program, interpreter) = (Some(again.remove(0)), Some(interpreter(library)));
+    let host = Host { program, arguments: again, dask: Some(on_dask), interpreter, is_extended: false };
     py.detach(|| host::main(arguments, &host))
 }
 
@@ -36,15 +37,21 @@ fn on_dask(
 
 /// Runs one command, and returns what it would print.
 #[pyfunction]
-pub(crate) fn carry_out(py: Python, arguments: Vec<OsString>) -> PyResult<String> {
-    threads::in_pool(py, || host::carry_out(arguments).map_err(raised))
+#[pyo3(signature = (arguments, library=None))]
+pub(crate) fn carry_out(
+    py: Python,
+    arguments: Vec<OsString>,
+    library: Option<Py<PyAny>>,
+) -> PyResult<String> {
+    let host = Host { interpreter: library.map(interpreter), ..Host::default() };
+    threads::in_pool(py, || host::carry_out(arguments, &host).map_err(raised))
 }
 
 /// What the study in a results folder has found.
 #[pyfunction]
-pub(crate) fn finding(py: Python, folder: PathBuf) -> PyResult<Vec<String>> {
+pub(crate) fn finding(py: Python, folder: PathBuf, library: Option<Py<PyAny>>) -> PyResult<Vec<String>> {
     let find = || -> Result<_, Error> {
-        let study = study::study_in(&folder, &fitness::kinds(None))?;
+        let study = study::study_in(&folder, &kinds(library))?;
         Ok(Report::of(Results { study: &study, root: &folder })?.finding())
     };
     py.detach(find).map_err(raised)

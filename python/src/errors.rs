@@ -1,6 +1,6 @@
 //! The engine's errors as Python's exceptions, and Python's on their way through the engine.
 
-use std::fmt::Display;
+use std::fmt::{self, Display};
 
 use pyo3::exceptions::PyKeyboardInterrupt;
 use pyo3::prelude::*;
@@ -8,11 +8,34 @@ use pyo3::prelude::*;
 pyo3::import_exception!(rabbitstew._errors, Error);
 pyo3::import_exception!(rabbitstew._errors, InputError);
 
+/// An exception from a user's code, with its words for the command line.
+#[derive(Debug)]
+pub(crate) struct UserError {
+    error: PyErr,
+    words: String,
+}
+
+impl UserError {
+    pub(crate) fn new(py: Python, error: PyErr) -> Self {
+        let describe =
+            || py.import("rabbitstew._errors")?.call_method1("describe", (error.clone_ref(py),))?.extract();
+        Self { words: describe().unwrap_or_else(|_: PyErr| error.to_string()), error }
+    }
+}
+
+impl Display for UserError {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.write_str(&self.words)
+    }
+}
+
+impl std::error::Error for UserError {}
+
 /// The exception for an error of the engine. It has the command line's message, unless a user's function raised it.
 pub(crate) fn raised(error: impl Into<config::Error>) -> PyErr {
     match error.into() {
-        config::Error::Aborted(abort) => match abort.cause::<PyErr>() {
-            Some(own) => Python::attach(|py| own.clone_ref(py)),
+        config::Error::Aborted(abort) => match abort.cause::<UserError>() {
+            Some(own) => Python::attach(|py| own.error.clone_ref(py)),
             None => Error::new_err(abort.to_string()),
         },
         config::Error::Input(message) => InputError::new_err(message),

@@ -6,12 +6,14 @@ mod cluster;
 mod command;
 mod errors;
 mod evaluation;
-mod fitness;
+mod interpreter;
 mod play;
 mod population;
 mod progress;
 mod replays;
 mod robot;
+mod scene;
+mod structure;
 mod studies;
 mod threads;
 

@@ -107,8 +107,8 @@ impl Population {
     }
 
     #[getter]
-    fn measures(&self) -> Vec<&'static str> {
-        self.origin().world().info.measure_names()
+    fn measures(&self) -> Vec<String> {
+        self.origin().world().info.measures.iter().map(|it| it.name.clone()).collect()
     }
 
     /// Whether all the population's robots have the same body.

@@ -148,6 +148,11 @@ impl Robot {
         (0..body.parts.len()).map(|part| body.part_name(part)).collect()
     }
 
+    /// The robot's parts as JSON, with their shapes, joints and motors.
+    fn structure(&self) -> String {
+        self.morphology().map_or_else(|| "[]".into(), |body| crate::structure::parts(body).to_string())
+    }
+
     #[getter]
     fn mass(&self) -> Option<f32> {
         self.morphology().map(|morphology| morphology.mass())

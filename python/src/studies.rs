@@ -10,7 +10,7 @@ use study::{Options, Transport};
 use crate::cluster::PythonTransport;
 use crate::errors::{raised, refusal};
 use crate::progress::Event;
-use crate::{fitness, threads};
+use crate::{interpreter, threads};
 
 /// What messages and the results folder call a study that has no file.
 const UNNAMED: &str = "study";
@@ -31,7 +31,7 @@ impl Study {
         path: Option<PathBuf>,
         table: &str,
         changes: Vec<(String, String)>,
-        fitness: Option<Py<PyAny>>,
+        library: Option<Py<PyAny>>,
     ) -> PyResult<Self> {
         let mut source = match path {
             Some(path) => Source::find(&path).map_err(raised)?,
@@ -41,15 +41,15 @@ impl Study {
             let change = Override::of(&key, serde_json::from_str(&value).map_err(refusal)?);
             source.apply(change).map_err(raised)?;
         }
-        let kinds = fitness::kinds(fitness);
+        let kinds = Arc::new(interpreter::kinds(library));
         source.respell(&kinds);
         let study = config::Study::new(&source, &kinds).map_err(raised)?;
         Ok(Self { study: Arc::new(study), kinds, name: source.name().to_owned() })
     }
 
     #[staticmethod]
-    fn from_bundle(bundle: &str, name: String, fitness: Option<Py<PyAny>>) -> PyResult<Self> {
-        let kinds = fitness::kinds(fitness);
+    fn from_bundle(bundle: &str, name: String, library: Option<Py<PyAny>>) -> PyResult<Self> {
+        let kinds = Arc::new(interpreter::kinds(library));
         Ok(Self { study: Arc::new(study::bundle::unpack(bundle, &kinds).map_err(raised)?), kinds, name })
     }
 

@@ -1,5 +1,6 @@
 //! The few words that all of Rabbitstew's crates share. Internal: no stable interface.
 
+mod abort;
 mod cache;
 mod diagram;
 mod formula;
@@ -13,9 +14,10 @@ mod registry;
 pub mod schema;
 mod stream;
 
+pub use abort::Abort;
 pub use cache::{Cache, Digest};
 pub use diagram::{Diagram, Link, word_for};
-pub use formula::Formula;
+pub use formula::{Formula, Reference};
 pub use genome::{DynEncoding, Encoding, EncodingOf, Genome};
 pub use invalid::Invalid;
 pub use json::json_fault;

@@ -55,6 +55,14 @@ pub fn kinds(schema: &Value) -> impl Iterator<Item = (&str, &Value)> {
         .filter_map(|kind| Some((kind["properties"]["kind"]["const"].as_str()?, kind)))
 }
 
+/// The schemas of a table's key, in each of its kinds, or the schema of a list's items.
+pub fn within<'a>(schema: &'a Value, step: &str) -> impl Iterator<Item = &'a Value> {
+    let forms = kinds(schema).map(|kind| kind.1).chain([schema]);
+    forms.filter_map(move |it| {
+        it["properties"].get(step).or(it.get("additionalProperties")).or(it.get("items"))
+    })
+}
+
 fn kind(name: &str, table: &mut Map<String, Value>, schema: &Value) -> Result<(), Invalid> {
     let (all, names) = (schema, || kinds(schema).map(|kind| kind.0));
     if let Some(usual) = schema["default"].get("kind") {

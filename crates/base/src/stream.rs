@@ -4,11 +4,26 @@ use std::f32::consts::TAU;
 
 use rand_pcg::Pcg64Mcg;
 use rand_pcg::rand_core::Rng;
+use serde::{Deserialize, Serialize};
 
 /// A place in a tree of random streams, such as seed / replicate / population / generation / purpose.
 /// Work can then be done in any order, on any thread, and again after a resume.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(into = "[u32; 2]", from = "[u32; 2]")]
 pub struct Seed(u64);
+
+/// Files hold a seed in two halves, since many readers of JSON round a number of 64 bits.
+impl From<Seed> for [u32; 2] {
+    fn from(seed: Seed) -> Self {
+        [seed.bits(), seed.0 as u32]
+    }
+}
+
+impl From<[u32; 2]> for Seed {
+    fn from([high, low]: [u32; 2]) -> Self {
+        Self(u64::from(high) << 32 | u64::from(low))
+    }
+}
 
 impl Seed {
     /// The root of a tree.

@@ -15,6 +15,12 @@ impl Friction {
     /// No friction.
     pub const NONE: Self = Self { sliding: 0.0, spinning: 0.0, rolling: 0.0 };
 
+    /// A surface that keeps its own sliding friction, whatever the world's. Of two such surfaces, the more slippery decides.
+    pub fn own(friction: f32, surface: ContactMaterial) -> ContactMaterial {
+        // Positive numbers are in the order of their bits.
+        ContactMaterial { friction, priority: i32::MAX - friction.abs().to_bits() as i32, ..surface }
+    }
+
     /// Gives these coefficients to every body of a scene.
     pub fn apply(&self, scene: &mut Scene) {
         scene.bodies.iter_mut().flat_map(|body| &mut body.colliders).for_each(|it| *it = self.on(*it));
@@ -30,7 +36,8 @@ impl Friction {
             (own, Shape::Box { .. }) => own,
             _ => FrictionModel::Rolling,
         };
-        let (friction, spinning_friction, rolling_friction) = (self.sliding, self.spinning, self.rolling);
+        let friction = if collider.surface.priority > 0 { collider.surface.friction } else { self.sliding };
+        let (spinning_friction, rolling_friction) = (self.spinning, self.rolling);
         let surface =
             ContactMaterial { grip, friction, spinning_friction, rolling_friction, ..collider.surface };
         Collider { surface, ..collider }

@@ -66,6 +66,8 @@ pub enum Sensor {
     Tilt { part: usize, axis: Vec3A },
     /// The sine of the time multiplied by `rate`, which is in rad/s.
     Clock { rate: f32 },
+    /// A number that the task gives.
+    Observation { name: String },
     /// Always zero, as for an axis that the joint does not have.
     Zero,
 }
@@ -230,17 +232,26 @@ impl Morphology {
 
     /// The height of the lowest point, with every joint at zero and the root's frame moved by `pose`.
     pub fn lowest_point(&self, pose: Pose) -> f32 {
-        let (mut poses, mut lowest) = (Vec::<Pose>::new(), f32::MAX);
+        let lowest = |(collider, placed): (Collider, Pose)| {
+            placed.translation.z - collider.shape.reach(placed.inverse_transform_vector(Vec3A::Z))
+        };
+        self.colliders(pose).into_iter().map(lowest).fold(f32::MAX, f32::min)
+    }
+
+    /// Each collider and its pose in the world, with every joint at zero and the root's frame moved by `pose`.
+    pub fn colliders(&self, pose: Pose) -> Vec<(Collider, Pose)> {
+        let (mut poses, mut colliders) = (Vec::<Pose>::new(), Vec::new());
         for Part { body, .. } in &self.parts {
             let pose = body.parent.map_or(pose, |parent| poses[parent]) * body.pose;
-            for collider in &body.colliders {
-                let placed = pose * collider.pose;
-                let reach = collider.shape.reach(placed.inverse_transform_vector(Vec3A::Z));
-                lowest = lowest.min(placed.translation.z - reach);
-            }
+            colliders.extend(body.colliders.iter().map(|&collider| (collider, pose * collider.pose)));
             poses.push(pose);
         }
-        lowest
+        colliders
+    }
+
+    /// Whether any part has a joint.
+    pub fn can_move(&self) -> bool {
+        self.parts.iter().any(|part| !part.body.joints.is_empty())
     }
 }
 
@@ -259,6 +270,7 @@ impl environment::Body for Morphology {
                 Sensor::Range { part, name, .. } => (part, name.clone()),
                 Sensor::Tilt { part, axis } => (part, format!("tilt.{}", letter(axis))),
                 Sensor::Clock { .. } => return "clock".into(),
+                Sensor::Observation { name } => return format!("task.{name}"),
                 Sensor::Zero => return "numb".into(),
             };
             format!("{}.{sense}", self.part_name(*part))

@@ -22,6 +22,10 @@ pub struct Senses {
     /// chooses.
     #[schemars(length(max = 16))]
     pub landmarks: Vec<String>,
+    /// The [observations of a Python task](own-code.md#a-task) that the robot senses. By default, all of them.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    #[schemars(length(max = 1000))]
+    pub observations: Vec<String>,
     /// How far a range sensor sees, in metres.
     #[schemars(range(min = 0.01, max = 100.0))]
     pub sensor_range: f64,
@@ -70,15 +74,30 @@ pub(crate) enum Channel {
     Clock { rate: f32 },
     Offset { landmark: String, axis: usize },
     Velocity { axis: usize },
+    Observation { name: String },
 }
 
 impl Senses {
     pub(crate) fn of(sensors: &[Sense]) -> Self {
-        Self { sensors: sensors.to_vec(), landmarks: Vec::new(), sensor_range: 5.0, clock_period: 1.0 }
+        Self {
+            sensors: sensors.to_vec(),
+            landmarks: Vec::new(),
+            observations: Vec::new(),
+            sensor_range: 5.0,
+            clock_period: 1.0,
+        }
     }
 
-    /// Refuses a landmark that some sensor points at, and that the world does not have.
+    /// Refuses an observation, or a landmark that some sensor points at, that the world does not have.
     pub(crate) fn check(&self, context: BuildContext) -> Result<(), Invalid> {
+        let offered = context.world.map_or(&self.observations, |world| &world.info.observations);
+        if let Some(name) = self.observations.iter().find(|name| !offered.contains(name)) {
+            let message = format!(
+                "the world has no observation \"{name}\"; {}",
+                suggestion(name, offered.iter().map(String::as_str))
+            );
+            return Err(Invalid::at("observations", message).within("body"));
+        }
         let can_point = self.sensors.iter().any(|sense| matches!(sense, Sense::Direction | Sense::Offset));
         let Some(known) = context.world.map(|world| &world.info.landmarks).filter(|_| can_point) else {
             return Ok(());
@@ -106,7 +125,10 @@ impl Senses {
             (Sense::Offset, self.landmarks.iter().flat_map(offsets).collect()),
             (Sense::Velocity, (0..3).map(|axis| Channel::Velocity { axis }).collect()),
         ];
-        all.into_iter().filter(|(sense, _)| self.sensors.contains(sense)).flat_map(|it| it.1).collect()
+        let chosen = all.into_iter().filter(|(sense, _)| self.sensors.contains(sense)).flat_map(|it| it.1);
+        chosen
+            .chain(self.observations.iter().map(|name| Channel::Observation { name: name.clone() }))
+            .collect()
     }
 
     /// A designed body with these sensors: of contact on every part, of every driven joint, and the rest on its root.
@@ -139,6 +161,7 @@ impl Channel {
             Self::Range { .. } => "range".into(),
             Self::Tilt { axis } => format!("tilt.{}", ["x", "y", "z"][*axis]),
             Self::Clock { .. } => "clock".into(),
+            Self::Observation { name } => format!("task.{name}"),
             Self::Offset { landmark, axis } => format!("to-{landmark}.{}", ["x", "y", "z"][*axis]),
             Self::Velocity { axis } => format!("velocity.{}", ["x", "y", "z"][*axis]),
         }
@@ -157,6 +180,7 @@ impl Channel {
             }
             Self::Tilt { axis } => Sensor::Tilt { part, axis: axes[axis] },
             Self::Clock { rate } => Sensor::Clock { rate },
+            Self::Observation { ref name } => Sensor::Observation { name: name.clone() },
             Self::Offset { ref landmark, axis } => {
                 Sensor::Offset { part, landmark: landmark.clone(), axis: axes[axis] }
             }

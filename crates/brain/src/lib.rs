@@ -13,7 +13,7 @@ pub mod program;
 use std::any::Any;
 use std::sync::Arc;
 
-use base::{Diagram, EncodingOf, Invalid, Registry, Settings, Stream};
+use base::{Abort, Diagram, EncodingOf, Invalid, Registry, Settings, Stream};
 use genome::{Genes, GenomeKind};
 pub use graph::NeuralGraph;
 pub use modular::{Input, ModularBrain, Module};
@@ -43,6 +43,12 @@ pub trait Brain: Send + Sync {
     /// Randomises what the brain has evolved, for an audit. Returns whether this kind of brain can be scrambled.
     fn scramble(&mut self, _stream: &mut Stream) -> bool {
         false
+    }
+
+    /// The error that this brain or any duplicate of it has met, if it runs a user's program.
+    #[doc(hidden)]
+    fn error(&self) -> Option<Abort> {
+        None
     }
 
     /// The brain's neurons as nodes. Links count the constant 1, the sensors, the nodes and the effectors, in that order.
@@ -96,6 +102,16 @@ pub trait Blueprint: Send + Sync + 'static {
 pub trait BrainKind: Any + Send + Sync {
     /// The encoding of this kind's brains with these ports. A fault's path begins with `brain` or `genome`.
     fn encoding(&self, ports: Ports, genome: &GenomeKind) -> Result<BrainEncoding, Invalid>;
+
+    /// The encoding for a whole body, whose sensors and effectors have these names.
+    fn named_encoding(
+        &self,
+        sensors: &[String],
+        effectors: &[String],
+        genome: &GenomeKind,
+    ) -> Result<BrainEncoding, Invalid> {
+        self.encoding(Ports::new(sensors.len(), effectors.len()), genome)
+    }
 }
 
 impl dyn BrainKind {
@@ -156,7 +172,7 @@ fn require_direct(kind: &str, genome: &GenomeKind) -> Result<(), Invalid> {
 }
 
 /// Shuffles weights, and flips the signs of half of them.
-fn scramble_weights<'a>(weights: impl IntoIterator<Item = &'a mut f32>, stream: &mut Stream) -> bool {
+pub fn scramble_weights<'a>(weights: impl IntoIterator<Item = &'a mut f32>, stream: &mut Stream) -> bool {
     let weights: Vec<&mut f32> = weights.into_iter().collect();
     let mut values: Vec<f32> = weights.iter().map(|weight| **weight).collect();
     for weight in weights {

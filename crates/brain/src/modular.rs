@@ -119,6 +119,10 @@ impl Brain for ModularBrain {
         Box::new(Self { copies, wiring: self.wiring.clone() })
     }
 
+    fn error(&self) -> Option<base::Abort> {
+        self.copies[0].error()
+    }
+
     fn is_deterministic(&self) -> bool {
         self.copies.iter().all(|copy| copy.is_deterministic())
     }

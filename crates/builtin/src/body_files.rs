@@ -18,10 +18,10 @@ use serde::de::DeserializeOwned;
 use serde_json::Value;
 
 pub(crate) const BODY: FileType = FileType {
-    key: &["populations", "*", "body", "path"],
+    key: &["body", "path"],
     folder: BODIES,
     read,
-    parse: |text, label, kinds| Ok(parse(text, label, kinds)?.contents),
+    parse: |text, label, kinds| Ok(parse(text, label, &kinds.with_interpreter(None))?.contents),
 };
 
 /// The error for a fault in an MJCF or URDF file.
@@ -39,13 +39,10 @@ pub fn describe(text: &str, path: &Path) -> Result<Description, Error> {
 }
 
 fn read(path: &Path, kinds: &Kinds) -> Result<Attachment, Error> {
-    let text = read_text(path, Champion::LARGEST_FILE)?;
+    // Only a champion's body is wanted, so any Python that it carries is not run.
+    let (text, kinds) = (read_text(path, Champion::LARGEST_FILE)?, &kinds.with_interpreter(None));
     if is_xml(&text) {
-        let attachment = of_description(&describe(&text, path)?, &text)?;
-        if attachment.text.len() as u64 > exchange::LARGEST_FILE {
-            return Err(Error::in_file(path, "is too large to copy with all that it includes"));
-        }
-        return Ok(attachment);
+        return of_description(&describe(&text, path)?, &text, path, robot);
     }
     // Or each champion in a line of studies would carry all those before it.
     if is_json(&text)
@@ -59,9 +56,7 @@ fn read(path: &Path, kinds: &Kinds) -> Result<Attachment, Error> {
 /// Reads a text that needs no other file.
 fn parse(text: &str, label: &Path, kinds: &Kinds) -> Result<Attachment, Error> {
     if is_xml(text) {
-        // A champion from a stranger must not draw in files from this computer.
-        let refuse = |_: &Path| Err("a champion's body includes no other file".into());
-        return of_description(&Description::parse(text, label, &refuse).map_err(noted)?, text);
+        return of_description(&describe_copy(text, label)?, text, label, robot);
     }
     if is_json(text) {
         let champion = Champion::parse(text, label, kinds)?;
@@ -95,11 +90,29 @@ fn parse(text: &str, label: &Path, kinds: &Kinds) -> Result<Attachment, Error> {
         .map_err(|fault| source.locate(&fault))
 }
 
-/// The copy of an MJCF or URDF file holds all that the file includes.
-fn of_description(description: &Description, text: &str) -> Result<Attachment, Error> {
-    let ((body, notes), flattened) = (description.robot().map_err(noted)?, description.flattened());
+/// Parses the MJCF or URDF in a champion. A champion from a stranger must not draw in files from this computer.
+pub(crate) fn describe_copy(text: &str, label: &Path) -> Result<Description, Error> {
+    Description::parse(text, label, &|_| Err("a champion's body includes no other file".into()))
+        .map_err(noted)
+}
+
+fn robot(description: &Description) -> Result<(BodyFile, Vec<Note>), Note> {
+    description.robot().map(|(body, notes)| (BodyFile::Robot(body), notes))
+}
+
+/// What `extract` takes from an MJCF or URDF file, with a copy that holds all that the file includes.
+pub(crate) fn of_description<T: Send + Sync + 'static>(
+    description: &Description,
+    text: &str,
+    path: &Path,
+    extract: impl Fn(&Description) -> Result<(T, Vec<Note>), Note>,
+) -> Result<Attachment, Error> {
+    let ((contents, notes), flattened) = (extract(description).map_err(noted)?, description.flattened());
     let text = if description.has_includes() { &flattened } else { text };
-    let copy = attachment(text, description.extension(), flattened.as_str().into(), BodyFile::Robot(body));
+    if text.len() as u64 > exchange::LARGEST_FILE {
+        return Err(Error::in_file(path, "is too large to copy with all that it includes"));
+    }
+    let copy = attachment(text, description.extension(), flattened.as_str().into(), contents);
     Ok(Attachment { warnings: notes.iter().map(Note::to_string).collect(), ..copy })
 }
 
@@ -115,7 +128,12 @@ fn of_toml<T: Serialize + DeserializeOwned + JsonSchema>(
     Ok((serde_json::to_value(&description).expect("a body's description is plain data"), load(description)?))
 }
 
-fn attachment(text: &str, extension: &'static str, identity: Value, file: BodyFile) -> Attachment {
+fn attachment(
+    text: &str,
+    extension: &'static str,
+    identity: Value,
+    file: impl Send + Sync + 'static,
+) -> Attachment {
     Attachment { text: text.to_owned(), extension, identity, contents: Arc::new(file), warnings: Vec::new() }
 }
 

@@ -29,7 +29,7 @@ pub(crate) const GROUP: FileType = FileType {
     parse: |text, label, _| Ok(Arc::new(robot_in(text, label)?)),
 };
 
-fn read_image(path: &Path, _: &Kinds) -> Result<Attachment, Error> {
+pub(crate) fn read_image(path: &Path, _: &Kinds) -> Result<Attachment, Error> {
     let bytes = read_bytes(path, LARGEST_IMAGE).map_err(|why| Error::in_file(path, why))?;
     let text = BASE64_STANDARD.encode(&bytes);
     Ok(Attachment {

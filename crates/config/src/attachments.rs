@@ -10,7 +10,7 @@ use environment::Files;
 use serde_json::Value;
 
 use crate::error::Error;
-use crate::folder::{FOUNDERS, MAPS};
+use crate::folder::{FOUNDERS, PYTHON};
 use crate::founders::Provenance;
 use crate::kinds::{FileType, Kinds};
 use crate::text::{MEGABYTE, read_text};
@@ -31,7 +31,17 @@ pub struct Attachments {
 impl Attachments {
     /// Reads every file that the settings name, the sweep's too, and replaces each path with the path of the file's copy.
     pub(crate) fn gather(settings: &mut Value, folder: &Path, kinds: &Kinds) -> Result<Self, Invalid> {
-        let mut all = Self::default();
+        Self::default().with_those_in(settings, folder, kinds)
+    }
+
+    /// These files, and those that some more settings name.
+    pub(crate) fn with_those_in(
+        self,
+        settings: &mut Value,
+        folder: &Path,
+        kinds: &Kinds,
+    ) -> Result<Self, Invalid> {
+        let mut all = self;
         // A study typed on Windows separates folders with backslashes.
         let found = |path: &str| {
             if path.contains(char::is_control) {
@@ -41,7 +51,7 @@ impl Attachments {
             Ok(folder.join(path.replace('\\', "/")))
         };
         each_text(settings, "", &mut |key, path| {
-            let steps = Vec::from_iter(key.split('.'));
+            let steps = steps_of(key);
             // A sweep may name one item of the list.
             if matches!(steps[..], [.., "populations", _, FOUNDERS] | [.., "populations", _, FOUNDERS, _]) {
                 *path = all.add_founders(&found(path)?)?;
@@ -100,7 +110,7 @@ impl Attachments {
     pub fn copies(&self) -> impl Iterator<Item = (&str, Vec<u8>)> {
         self.texts.iter().map(|(path, text)| {
             let decode = || BASE64_STANDARD.decode(text).expect("it was just encoded");
-            (path.as_str(), if path.starts_with(MAPS) { decode() } else { text.clone().into_bytes() })
+            (path.as_str(), if path.ends_with(".png") { decode() } else { text.clone().into_bytes() })
         })
     }
 
@@ -128,6 +138,24 @@ impl Attachments {
         }
         Ok(saved)
     }
+}
+
+/// Whether some settings name a Python file.
+pub(crate) fn name_python(settings: &Value, kinds: &Kinds) -> bool {
+    let (mut found, types) = (false, || kinds.file_types.iter().filter(|it| it.folder == PYTHON));
+    let mut note = |key: &str, _: &mut String| {
+        found |= types().any(|it| ends_with(&steps_of(key), it.key));
+        Ok(())
+    };
+    each_text(&mut settings.clone(), "", &mut note).expect("nothing is refused");
+    found
+}
+
+/// The steps of a dotted key, without those under which a setting that varies has its values.
+fn steps_of(key: &str) -> Vec<&str> {
+    let mut steps = Vec::from_iter(key.split('.'));
+    while steps.pop_if(|step| ["choice", "from", "to"].contains(step)).is_some() {}
+    steps
 }
 
 type Visitor<'a> = &'a mut dyn FnMut(&str, &mut String) -> Result<(), Error>;

@@ -1,23 +1,25 @@
 //! One combination of a study's settings, and its runs.
 
-use base::schema::validate;
+use std::sync::Arc;
+
 use base::{Invalid, Seed, suggestion};
 use environment::{Environment, Trial};
 use evolve::curriculum::Series;
 use evolve::{Driver, Population, RunContext, TrialCache, curriculum};
 use indexmap::IndexMap;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 
 use crate::attachments::Attachments;
 use crate::founders::{INHERITING_FORMAT, TABLES};
+use crate::held_out::HeldOutTest;
 use crate::kinds::Kinds;
 use crate::names::check_name;
 use crate::population::{UNPHASED, changed_search};
 use crate::robot::complete_kinds;
 use crate::settings::{Change, MOST_GENERATIONS, MainOutcome, Metric, Settings};
 use crate::sweep::DEFAULT;
-use crate::{migration, population};
+use crate::{migration, population, varying};
 
 const MOST_POPULATIONS: usize = 16;
 /// Bounds the memory that a round robin's cache takes.
@@ -33,8 +35,19 @@ pub struct Condition {
     pub world: Environment,
     /// The populations, in the study file's order.
     pub populations: Vec<Population>,
+    /// The held-out tests, in the study file's order.
+    pub tests: Vec<HeldOutTest>,
     /// The condition's settings, with every default filled in.
     pub settings: Settings,
+}
+
+/// The starts on which a final champion's outcome is measured.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct FreshStarts {
+    /// The root of their random numbers.
+    pub seed: Seed,
+    /// The least number of trials.
+    pub trials: u32,
 }
 
 /// One replicate of one condition: the unit that is independent of all others.
@@ -60,12 +73,15 @@ impl Condition {
         let migrate = |study: &mut Value| {
             migration::complete_study(study, |world, key| kinds.worlds.has_key(world, key))
         };
-        validate("the study", &mut given, schema)?;
+        let of_world = varying::validate("the study", &[], &mut given, schema)?;
         migrate(&mut given);
-        let world = kinds.world(&mut given["world"], &files.contents)?;
+        let mut world = kinds.world(&mut given["world"], &files.contents)?;
         populations.as_object_mut().into_iter().flatten().for_each(|(_, it)| complete_kinds(it, &world));
-        validate("populations", &mut populations, &schema["properties"]["populations"])
+        let rules = &schema["properties"]["populations"];
+        let of_robots = varying::validate("populations", &["populations"], &mut populations, rules)
             .map_err(|fault| fault.within("populations"))?;
+        let phased_until = &mut Arc::make_mut(&mut world.info).curriculum.phased_until;
+        *phased_until = of_world.max(of_robots).max(*phased_until);
         given["populations"] = populations;
         migrate(&mut given);
 
@@ -93,7 +109,7 @@ impl Condition {
             names.push(name);
         }
         let (name, levels) = (DEFAULT.into(), IndexMap::new());
-        let mut condition = Self { name, levels, world, populations, settings };
+        let mut condition = Self { name, levels, world, populations, tests: Vec::new(), settings };
         condition.check_goals()?;
         condition.check_main_outcome().map_err(|fault| fault.within("main_outcome"))?;
         condition.check_pairings(Self::check_pairing)?;
@@ -101,6 +117,7 @@ impl Condition {
             condition.populations[index].generations = condition.affordable(&condition.populations[index])?;
         }
         condition.check_pairings(Self::check_pace)?;
+        condition.tests = HeldOutTest::all(&condition, &files.contents, kinds)?;
         Ok(condition)
     }
 
@@ -116,7 +133,7 @@ impl Condition {
     }
 
     /// The index of the population that a `key` names. An unknown name is a fault in that key.
-    fn population_in(&self, key: &str, name: &str) -> Result<usize, Invalid> {
+    pub(crate) fn population_in(&self, key: &str, name: &str) -> Result<usize, Invalid> {
         self.population_index(name).ok_or_else(|| {
             let hint = suggestion(name, self.settings.populations.keys().map(String::as_str));
             Invalid::at(key, format!("there is no population \"{name}\"; {hint}"))
@@ -129,7 +146,7 @@ impl Condition {
             return Err(Invalid::at("target", message).within("budget"));
         }
         if self.target().is_some() && self.world.info.curriculum.phased_until.is_some() {
-            let message = format!("budget.target could be met before style counts, {UNPHASED}");
+            let message = format!("budget.target could be met before the task is at its hardest, {UNPHASED}");
             return Err(Invalid::at("target", message).within("budget"));
         }
         let check = |population: &Population| self.world.check_body(&population.example_robot());
@@ -165,7 +182,9 @@ impl Condition {
             (Some((number, stage)), _) => {
                 format!("goal {number} begins to evolve in generation {}", stage.generation)
             }
-            (None, Some(full)) if full > least => format!("style counts in full from generation {full}"),
+            (None, Some(full)) if full > least => {
+                format!("the task takes its final form in generation {full}")
+            }
             _ => return None,
         };
         Some(format!("{what}, and the study ends with {least}; outcomes count it all the same"))
@@ -335,6 +354,15 @@ impl<'a> Run<'a> {
         let seed = self.condition.seed().number(self.replicate.into());
         let Condition { name, levels, .. } = self.condition;
         if levels.is_empty() { seed } else { seed.name("condition").name(name) }
+    }
+
+    /// The starts of a population's outcome. Each champion has its own, or an arm would share easy ones and that would
+    /// pass for a difference.
+    pub fn fresh_starts(&self, population: &str) -> FreshStarts {
+        FreshStarts {
+            seed: self.seed().name("outcome").name(population),
+            trials: self.condition.settings.analysis.trials,
+        }
     }
 
     /// The run as evolution sees it.

@@ -10,8 +10,14 @@ pub const RUNS: &str = "runs";
 pub const FOUNDERS: &str = "founders";
 /// The folder of copies of the bodies that the study names.
 pub const BODIES: &str = "bodies";
-/// The folder of copies of the images that the study names.
+/// The folder of copies of the swarms' maps.
 pub const MAPS: &str = "maps";
+/// The folder of copies of the terrains' images.
+pub const TERRAINS: &str = "terrains";
+/// The folder of copies of the Python files.
+pub const PYTHON: &str = "python";
+/// The folder of copies of the MJCF scenes.
+pub const SCENES: &str = "scenes";
 
 /// Whether a folder holds a study's results.
 pub fn is_results_folder(root: &Path) -> bool {

@@ -42,7 +42,7 @@ impl Provenance {
     pub(crate) fn pass_on_settings(&self, population: &mut PopulationSettings, world: &Environment) {
         let is_known = |name: &Value| world.info.landmarks.iter().any(|known| name == known);
         let suits = |(key, value): &(&String, &Value)| match key.as_str() {
-            "path" => false,
+            "path" | "observations" => false,
             "landmarks" => value.as_array().is_some_and(|names| names.iter().all(is_known)),
             _ => true,
         };

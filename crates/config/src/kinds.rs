@@ -6,12 +6,13 @@ use std::sync::Arc;
 
 use base::{Invalid, Registry};
 use brain::BrainKind;
-use environment::{BodyKind, Environment, Files, FitnessCallback, WorldContext, WorldKinds};
+use environment::{BodyKind, Environment, Files, Interpreter, WorldKinds};
 use genome::GenomeKind;
 use search::{Learning, SearchKind};
 use serde_json::Value;
 
 use crate::error::Error;
+use crate::varying::Draws;
 
 /// The registries from which a study's tables are built.
 #[derive(Clone)]
@@ -25,16 +26,19 @@ pub struct Kinds {
     pub learners: Registry<Learning>,
     /// The types of file that the kinds' keys may name.
     pub file_types: &'static [FileType],
-    /// The host program's fitness function, for any world whose `fitness` names one.
-    pub fitness: Option<FitnessCallback>,
+    /// What finds the Python code that a study names. Without it, no such code is run.
+    pub interpreter: Option<Arc<dyn Interpreter>>,
 }
 
 impl Kinds {
+    /// These kinds, with another interpreter or none.
+    pub fn with_interpreter(&self, interpreter: Option<Arc<dyn Interpreter>>) -> Self {
+        Self { interpreter, ..self.clone() }
+    }
+
     /// Makes the world that a table describes, and fills in the table's defaults.
     pub fn world(&self, table: &mut Value, files: &Files) -> Result<Environment, Invalid> {
-        let Self { brains, genomes, fitness, .. } = self.clone();
-        let context = WorldContext { files: files.clone(), brains, genomes, fitness };
-        self.worlds.make_in("world", table, &context).map(|world| *world)
+        crate::world::build(table, files, self, Draws::Check)
     }
 }
 

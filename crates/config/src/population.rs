@@ -10,9 +10,10 @@ use serde_json::{Map, Value, json};
 use crate::kinds::Kinds;
 use crate::robot::{self, kind_of};
 use crate::settings::{PopulationSettings, default_learning};
+use crate::varying::Draws;
 
 /// Ends the refusal of whatever needs a score to mean the same in every generation.
-pub(crate) const UNPHASED: &str = "so style cannot be phased in; set style.full_generation = 1";
+pub(crate) const UNPHASED: &str = "so nothing may change over the generations; give a key that has `from` and `to` one value, and any style full_generation = 1";
 
 /// Makes a population that has no generations or founders yet, and fills in the defaults of its settings.
 pub(crate) fn build(
@@ -22,8 +23,9 @@ pub(crate) fn build(
     files: &Files,
     kinds: &Kinds,
 ) -> Result<Population, Invalid> {
-    let PopulationSettings { size, body, one_body, brain, genome, search, pairing, learning, .. } = settings;
-    let encoding = robot::encoding([body, brain, genome], world, files, kinds)?;
+    let PopulationSettings { size, body, one_body, brain, genome, search, pairing, learning, cut, .. } =
+        settings;
+    let encoding = robot::encoding([body, brain, genome], cut, world, files, kinds, Draws::Check)?;
     let driver = if world.info.is_ecology || !encoding.has_genes {
         (*size, *search, *learning) = (1, Value::Null, default_learning());
         if world.info.is_ecology { Driver::Ecology } else { Driver::Fixed }

@@ -1,7 +1,8 @@
 //! Which conditions' scores can be compared.
 
 use base::schema::worded;
-use environment::Combine;
+use environment::{Combine, Environment};
+use serde_json::Value;
 
 use crate::condition::Condition;
 
@@ -13,13 +14,19 @@ pub struct Scale(Vec<(String, &'static str)>);
 
 impl Scale {
     /// The scale of a condition's scores.
-    pub fn of(Condition { world, settings, .. }: &Condition) -> Self {
+    pub fn of(condition: &Condition) -> Self {
+        Self::new(&condition.world, &condition.settings.world)
+    }
+
+    /// The scale of a world, which this table describes.
+    pub(crate) fn new(world: &Environment, table: &Value) -> Self {
         let (info, trials) = (&world.info, world.trial_count());
         let seconds = info.score_depends_on(|measure| measure.grows_with_time).then(|| info.clock.seconds());
         let worst_of = (info.fitness.combine == Combine::Worst && trials > 1).then_some(trials);
         let mut factors = vec![
-            (worded(&settings.world["kind"]), "different kinds of world"),
+            (worded(&table["kind"]), "different kinds of world"),
             (info.fitness.text.replace(' ', ""), "different fitness formulas"),
+            (worded(&table["measures"]).replace(' ', ""), "different measures of their own"),
             (format!("{seconds:?}"), "trials of different lengths"),
         ];
         factors.extend_from_slice(&info.scale);

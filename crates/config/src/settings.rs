@@ -51,6 +51,10 @@ pub struct Settings {
     /// What is measured once all runs have ended. You may change these keys for a study that has already been run.
     #[serde(default)]
     pub analysis: Analysis,
+    /// [Held-out tests](testing.md#held-out-tests), each under a name of letters, digits, `-` and `_`. You may add or change
+    /// tests for a study that has already been run.
+    #[serde(default, skip_serializing_if = "IndexMap::is_empty")]
+    pub tests: IndexMap<String, TestSettings>,
     /// The comparison that the study is meant to decide. It cannot be changed once the study has begun.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     #[schemars(with = "MainOutcome")]
@@ -129,6 +133,28 @@ impl Default for Analysis {
     }
 }
 
+/// Changes under which the final champions are scored again. Evolution never meets them.
+#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct TestSettings {
+    /// New values for keys of the world. A table of another `kind` starts from its own defaults.
+    #[serde(skip_serializing_if = "Map::is_empty")]
+    pub world: Map<String, Value>,
+    /// New values for keys of the robots' body.
+    #[serde(skip_serializing_if = "Map::is_empty")]
+    pub body: Map<String, Value>,
+    /// New values for keys of the robots' brain.
+    #[serde(skip_serializing_if = "Map::is_empty")]
+    pub brain: Map<String, Value>,
+    /// The sensors and motors that are cut, besides those of the population's own `cut`.
+    #[serde(skip_serializing_if = "Value::is_null")]
+    #[schemars(with = "Vec<String>")]
+    pub cut: Value,
+    /// The populations that take the test. By default they all do.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub populations: Vec<String>,
+}
+
 /// The comparison that a study is meant to decide, which `docs/statistics.md` explains.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
@@ -190,6 +216,10 @@ pub struct PopulationSettings {
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     #[schemars(extend("default" = false))]
     pub one_body: bool,
+    /// The names of [sensors and motors that are cut](testing.md#cutting-sensors-and-motors), and so stay at zero.
+    #[serde(default, skip_serializing_if = "Value::is_null")]
+    #[schemars(with = "Vec<String>")]
+    pub cut: Value,
     /// The robots' controller, which maps sensors to effectors.
     pub brain: Value,
     /// How genes encode the brain, and any evolving dimensions of a designed body.

@@ -121,7 +121,9 @@ impl Study {
 
     /// Refuses a study whose fitness is a function that the host program has not supplied.
     pub fn check_fitness(&self) -> Result<(), Error> {
-        self.conditions.iter().try_for_each(|it| it.world.info.fitness.check()).map_err(Error::Input)
+        let tests = self.conditions.iter().flat_map(|it| &it.tests).map(|test| &test.world);
+        let mut worlds = self.conditions.iter().map(|it| &it.world).chain(tests);
+        worlds.try_for_each(|world| world.info.fitness.check()).map_err(Error::Input)
     }
 
     /// What is measured once all runs have ended.

@@ -7,6 +7,7 @@ use serde_json::{Map, Value};
 
 use crate::names::check_name;
 use crate::source::set;
+use crate::varying::is_expression;
 
 /// The name of the one condition of a study that sweeps nothing.
 pub(crate) const DEFAULT: &str = "default";
@@ -17,7 +18,7 @@ const EXCLUDE: &str = "exclude";
 /// The factor whose levels are the names of cases.
 const CASE: &str = "case";
 /// The keys that concern the study as a whole, and so cannot be swept.
-const UNSWEPT: [&str; 5] = ["format", "sweep", "analysis", "main_outcome", "changes"];
+const UNSWEPT: [&str; 6] = ["format", "sweep", "analysis", "tests", "main_outcome", "changes"];
 
 const MOST_CONDITIONS: usize = 2000;
 /// The limit on a condition's name, in bytes. File names add to it.
@@ -259,10 +260,10 @@ fn join(table: &mut Map<String, Value>, at: &[String], moves: &mut Vec<(Vec<Stri
     let mut pending: Vec<_> =
         std::mem::take(table).into_iter().map(|(key, value)| (vec![key], value)).rev().collect();
     while let Some((steps, value)) = pending.pop() {
-        let is_kind = value["kind"].is_string();
+        let is_value = value["kind"].is_string() || is_expression(&value);
         match value {
-            // A table with a kind is a value: it replaces the study's whole table.
-            Value::Object(inner) if !is_kind && !LISTS.contains(&&*steps[0]) => {
+            // A table with a kind is a value: it replaces the study's whole table. So is a setting that varies.
+            Value::Object(inner) if !is_value && !LISTS.contains(&&*steps[0]) => {
                 let inner = inner.into_iter().map(|(key, value)| ([&steps[..], &[key]].concat(), value));
                 pending.extend(inner.rev());
             }
@@ -282,7 +283,7 @@ pub(crate) fn fill_in(given: &Value, conditions: &[&Value]) -> Value {
         let all: Vec<&Value> = conditions.iter().map(|condition| &condition[key]).collect();
         if all.iter().all(|other| *other == value) {
             filled.insert(key.clone(), value.clone());
-        } else if all.iter().all(|other| other.is_object()) {
+        } else if all.iter().all(|other| other.is_object() && !is_expression(other)) {
             filled.insert(key.clone(), fill_in(&given[key], &all));
         }
     }

@@ -8,7 +8,7 @@ use base::{DynEncoding, EncodingOf, Genome, Invalid, Rejection};
 use brain::{BrainEncoding, BrainKind, ModularBrain, Module, Ports};
 use genome::GenomeKind;
 
-use crate::{Body, Environment, Files, Pair, Robot};
+use crate::{Body, Environment, Files, Pair, Robot, RobotChange, Varying};
 
 /// A `body.kind` of the study file.
 pub trait BodyKind: Send + Sync {
@@ -59,6 +59,8 @@ type Develop = Box<dyn Fn(&Genome) -> Result<Robot, Rejection> + Send + Sync>;
 pub struct RobotEncoding {
     /// Whether all its robots have the same body.
     pub has_one_body: bool,
+    /// Whether all its robots have one design, though genes may set some of its numbers.
+    pub is_designed: bool,
     /// Whether its robots can differ at all.
     pub has_genes: bool,
     pub(crate) body_type: TypeId,
@@ -73,6 +75,7 @@ impl RobotEncoding {
     ) -> Self {
         Self {
             has_one_body: false,
+            is_designed: false,
             has_genes: true,
             body_type: TypeId::of::<B>(),
             operators,
@@ -88,16 +91,18 @@ impl RobotEncoding {
 
     /// Robots that all have this body, and the context's kind of brain.
     pub fn fixed(body: impl Body, context: BuildContext) -> Result<Self, Invalid> {
-        let brains = context.brain.encoding(body.ports(), context.genome)?;
+        let brains =
+            context.brain.named_encoding(&body.sensor_names(), &body.effector_names(), context.genome)?;
         Ok(Self::fixed_with(body, brains))
     }
 
     /// Robots that all have this body, and brains of this encoding.
     pub fn fixed_with<B: Body>(body: B, brains: BrainEncoding) -> Self {
         let (body, operators) = (Arc::new(body), brains.clone());
-        let develop =
-            move |genome: &Genome| Ok(Robot { body: body.clone(), brain: Some(brains.phenotype(genome)?) });
-        Self { has_one_body: true, ..Self::new::<B>(operators, develop) }
+        let develop = move |genome: &Genome| {
+            Ok(Robot { body: body.clone(), brain: Some(brains.phenotype(genome)?), varying: None })
+        };
+        Self { has_one_body: true, is_designed: true, ..Self::new::<B>(operators, develop) }
     }
 
     /// Robots whose bodies have genes of their own. Each module has these `ports`, and passes `signals` numbers to its
@@ -125,15 +130,24 @@ impl RobotEncoding {
         wrap: impl FnOnce(Arc<dyn DynEncoding>) -> Arc<dyn DynEncoding>,
         develop: impl Fn(&Self, &Genome) -> Result<Robot, Rejection> + Send + Sync + 'static,
     ) -> Self {
-        let Self { has_one_body, has_genes, body_type, .. } = self;
+        let Self { has_one_body, is_designed, has_genes, body_type, .. } = self;
         let operators = wrap(self.operators.clone());
         Self {
             has_one_body,
+            is_designed,
             has_genes,
             body_type,
             operators,
             develop: Box::new(move |genome| develop(&self, genome)),
         }
+    }
+
+    /// An encoding of these robots, which undergo a change in each trial.
+    pub fn varied(self, changes: Varying<RobotChange>) -> Self {
+        let develop = move |usual: &Self, genome: &Genome| {
+            Ok(Robot { varying: Some((changes.clone(), genome.clone())), ..usual.robot(genome)? })
+        };
+        self.wrapped(|operators| operators, develop)
     }
 
     /// The robot that a genome develops into.

@@ -3,24 +3,28 @@
 use std::any::{Any, TypeId};
 use std::sync::Arc;
 
-use base::{Digest, Failure, Invalid, Seed};
+use base::{Abort, Digest, Failure, Invalid, Seed};
+use brain::Brain;
 use replay::Recording;
 use serde_json::{Map, Value};
 
 use crate::episode::TaskEpisode;
 use crate::robot::downcast;
 use crate::{
-    Clock, EnvironmentInfo, Episode, Interrupt, PreparedRobot, Robot, RobotEncoding, RobotRef, SceneTask,
-    Simulator, Trial, TrialResult, Variant, rollout,
+    Body, Clock, Cuts, Drawn, EnvironmentInfo, Episode, Interrupt, PreparedRobot, Robot, RobotEncoding,
+    RobotRef, Scene, SceneTask, Simulator, Trial, TrialResult, Variant, Varying, rollout,
 };
 
 const CHECKED: &str = "a study checks that its bodies are its simulator's";
 
 /// What a study's `[world]` table describes. Evolution, studies and reports see nothing else of a simulator or a task.
+#[derive(Clone)]
 pub struct Environment {
     /// The facts about the world.
     pub info: Arc<EnvironmentInfo>,
-    parts: Box<dyn DynParts>,
+    parts: Arc<dyn DynParts>,
+    /// The world of each trial, if settings vary. This world then has typical settings, and is never played itself.
+    varying: Option<Varying<Self>>,
 }
 
 impl Environment {
@@ -31,6 +35,11 @@ impl Environment {
         info: EnvironmentInfo,
     ) -> Self {
         Parts { simulator: Arc::new(simulator), task }.with_info(info)
+    }
+
+    /// A world whose trials are each played in another of its kind, which has the same measures.
+    pub fn varied(self, worlds: Varying<Self>) -> Self {
+        Self { varying: Some(worlds), ..self }
     }
 
     /// The simulator as its own type, if it is an `S`. It is for that simulator's bodies and commands.
@@ -61,7 +70,16 @@ impl Environment {
 
     /// The changed worlds in which an audit plays a champion.
     pub fn variants(&self) -> Vec<Variant<Self>> {
-        self.parts.variants(&self.info)
+        let mut variants = self.parts.variants(&self.info);
+        for Variant { name, world, .. } in &mut variants {
+            let (Some(worlds), name) = (self.varying.clone(), *name) else { break };
+            world.varying = Some(Arc::new(move |trial| {
+                let Drawn { value, digest } = worlds(trial)?;
+                let variant = value.variants().into_iter().find(|it| it.name == name);
+                Ok(Drawn { value: variant.map_or(value, |it| Arc::new(it.world)), digest })
+            }));
+        }
+        variants
     }
 
     /// Whether robots meet each other, at least once any warm-up is over.
@@ -80,7 +98,7 @@ impl Environment {
             .measures
             .iter()
             .zip(values)
-            .map(|(measure, &value)| (measure.name.to_owned(), value.into()))
+            .map(|(measure, &value)| (measure.name.clone(), value.into()))
             .collect()
     }
 
@@ -120,13 +138,57 @@ impl Environment {
             "this world has no room for {} robots",
             robots.len()
         );
-        self.parts.episode(&self.info, robots, trial)
+        self.drawn_episode(robots, trial).unwrap_or_else(|error| {
+            let entrants = Vec::from_iter(robots.iter().map(|robot| Entrant::of(robot)));
+            self.parts.episode(&self.info, entrants, trial, Some(error))
+        })
+    }
+
+    fn drawn_episode(&self, robots: &[&PreparedRobot], trial: Trial) -> Result<Box<dyn Episode>, Abort> {
+        let drawn = self.varying.as_ref().map(|worlds| worlds(trial)).transpose()?;
+        let world = drawn.as_ref().map_or(self, |it| &it.value);
+        let is_prepared = drawn.is_none() || world.parts.prepares_like(self.parts.simulator());
+        let entrants = robots.iter().map(|robot| world.entrant(robot, trial, is_prepared));
+        Ok(world.parts.episode(&world.info, entrants.collect::<Result<_, _>>()?, trial, None))
+    }
+
+    /// A robot as it is in one trial of this world. Unless it `is_prepared`, it was made ready for other settings.
+    fn entrant<'a>(
+        &self,
+        robot: &'a PreparedRobot,
+        trial: Trial,
+        is_prepared: bool,
+    ) -> Result<Entrant<'a>, Abort> {
+        let mut entrant = Entrant::of(robot);
+        if let Some((changes, genome)) = &robot.varying {
+            let change = changes(trial)?.value;
+            entrant.cuts = Cuts::named(&change.cut, &*robot.body);
+            if let Some(encoding) = &change.encoding {
+                let drawn = encoding.robot(genome).map_err(Failure::Rejected);
+                let drawn = drawn.and_then(|it| self.prepare_even_if_restless(it));
+                let refusal =
+                    |why| Abort::new(format!("a robot cannot start with the body that was drawn: {why}"));
+                return Ok(Entrant { body: drawn.map_err(refusal)?.0.body, ..entrant });
+            }
+        }
+        if !is_prepared && let Ok(ready) = self.prepare_even_if_restless(robot.0.with_brain(None)) {
+            entrant.body = ready.0.body;
+        }
+        Ok(entrant)
     }
 
     /// A digest of all in a trial that could affect these robots. Two trials with equal digests go the same way.
     pub fn trial_digest(&self, robots: &[&PreparedRobot], trial: Trial) -> Digest {
         let mut brains = robots.iter().filter_map(|robot| robot.brain.as_ref());
-        self.parts.trial_digest(trial, brains.all(|brain| brain.is_deterministic()))
+        let is_deterministic = brains.all(|brain| brain.is_deterministic());
+        let drawn = self.varying.as_ref().and_then(|worlds| worlds(trial).ok());
+        let world = drawn.as_ref().map_or(self, |it| &it.value).parts.trial_digest(trial, is_deterministic);
+        let changes =
+            robots.iter().filter_map(|robot| robot.varying.as_ref()?.0(trial).ok()).map(|it| it.digest);
+        match Vec::from_iter(drawn.map(|it| it.digest).into_iter().chain(changes)) {
+            draws if draws.is_empty() => world,
+            draws => Digest::of(format_args!("{world:?} {draws:?}")),
+        }
     }
 
     /// Plays a trial and records a replay, with the robots under these names.
@@ -156,6 +218,19 @@ impl Environment {
     }
 }
 
+/// A robot as it enters one trial.
+struct Entrant<'a> {
+    body: Arc<dyn Body>,
+    brain: Option<&'a dyn Brain>,
+    cuts: Cuts,
+}
+
+impl<'a> Entrant<'a> {
+    fn of(robot: &'a Robot) -> Self {
+        Self { body: robot.body.clone(), brain: robot.brain.as_deref(), cuts: Cuts::default() }
+    }
+}
+
 struct Parts<S, T> {
     simulator: Arc<S>,
     task: Arc<T>,
@@ -170,18 +245,21 @@ trait DynParts: Send + Sync {
     fn default_search(&self, body: &str, size: u32) -> Option<Value>;
     fn variants(&self, info: &EnvironmentInfo) -> Vec<Variant<Environment>>;
     fn prepare(&self, robot: Robot) -> (PreparedRobot, Result<(), Failure>);
+    fn prepares_like(&self, simulator: &dyn Any) -> bool;
+    /// With an `error`, the episode gives that at its first step.
     fn episode(
         &self,
         info: &Arc<EnvironmentInfo>,
-        robots: &[&PreparedRobot],
+        entrants: Vec<Entrant>,
         trial: Trial,
+        error: Option<Abort>,
     ) -> Box<dyn Episode>;
     fn trial_digest(&self, trial: Trial, has_deterministic_brains: bool) -> Digest;
 }
 
 impl<S: Simulator, T: SceneTask<S::Scene>> Parts<S, T> {
     fn with_info(self, info: EnvironmentInfo) -> Environment {
-        Environment { info: Arc::new(info), parts: Box::new(self) }
+        Environment { info: Arc::new(info), parts: Arc::new(self), varying: None }
     }
 }
 
@@ -214,25 +292,34 @@ impl<S: Simulator, T: SceneTask<S::Scene>> DynParts for Parts<S, T> {
         self.simulator.variants(info).into_iter().map(with_task).collect()
     }
 
-    fn prepare(&self, Robot { body, brain }: Robot) -> (PreparedRobot, Result<(), Failure>) {
+    fn prepare(&self, Robot { body, brain, varying }: Robot) -> (PreparedRobot, Result<(), Failure>) {
         let mut body = downcast(body).expect(CHECKED);
         let verdict = self.simulator.prepare(&mut body);
-        (PreparedRobot(Robot { body, brain }), verdict)
+        (PreparedRobot(Robot { body, brain, varying }), verdict)
+    }
+
+    fn prepares_like(&self, simulator: &dyn Any) -> bool {
+        simulator.downcast_ref().is_some_and(|other| self.simulator.prepares_like(other))
     }
 
     fn episode(
         &self,
         info: &Arc<EnvironmentInfo>,
-        robots: &[&PreparedRobot],
+        entrants: Vec<Entrant>,
         trial: Trial,
+        error: Option<Abort>,
     ) -> Box<dyn Episode> {
-        let typed = robots.iter().map(|robot| RobotRef {
-            body: downcast(robot.body.clone()).expect(CHECKED),
-            brain: robot.brain.as_deref(),
+        // The episode makes the cuts, unless the brains run where it cannot.
+        let cut_brain = |it: &Entrant| it.cuts.around(it.brain.filter(|_| S::Scene::RUNS_BRAINS)?);
+        let cut_brains = Vec::from_iter(entrants.iter().map(cut_brain));
+        let typed = entrants.iter().zip(&cut_brains).map(|(entrant, cut)| RobotRef {
+            body: downcast(entrant.body.clone()).expect(CHECKED),
+            brain: cut.as_deref().or(entrant.brain),
         });
         let clock = self.simulator.clock(trial, info.clock);
         let scene = self.simulator.reset(&Vec::from_iter(typed), trial, clock);
-        Box::new(TaskEpisode::new(scene, self.task.clone(), info.clone(), robots.len(), trial, clock))
+        let cuts = entrants.into_iter().map(|entrant| entrant.cuts).collect();
+        Box::new(TaskEpisode::new(scene, self.task.clone(), info.clone(), cuts, trial, clock, error))
     }
 
     fn trial_digest(&self, trial: Trial, has_deterministic_brains: bool) -> Digest {

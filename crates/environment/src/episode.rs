@@ -6,8 +6,9 @@ use std::sync::Arc;
 use base::Seed;
 use replay::Recording;
 
+use crate::cuts::zero;
 use crate::{
-    Abort, Clock, EnvironmentInfo, Flow, ReplayOptions, ReplayRecorder, Scene, SceneTask, Telemetry,
+    Abort, Clock, Cuts, EnvironmentInfo, Flow, ReplayOptions, ReplayRecorder, Scene, SceneTask, Telemetry,
     TraceStep, Trial, TrialData, TrialResult,
 };
 
@@ -68,7 +69,10 @@ pub(crate) struct TaskEpisode<S: Scene, T: SceneTask<S>> {
     task: Arc<T>,
     state: T::State,
     info: Arc<EnvironmentInfo>,
-    robots: usize,
+    /// For each robot: the sensors and motors that are cut.
+    cuts: Arc<[Cuts]>,
+    /// Why the trial could not be set up, if it could not.
+    error: Option<Abort>,
     trial: Trial,
     clock: Clock,
     steps: u32,
@@ -81,28 +85,32 @@ impl<S: Scene, T: SceneTask<S>> TaskEpisode<S, T> {
         mut scene: S,
         task: Arc<T>,
         info: Arc<EnvironmentInfo>,
-        robots: usize,
+        cuts: Arc<[Cuts]>,
         trial: Trial,
         clock: Clock,
+        error: Option<Abort>,
     ) -> Self {
         let state = task.reset(&mut scene, &mut Seed::new(trial.seed.into()).name("task").stream());
-        Self { scene, task, state, info, robots, trial, clock, steps: 0, replay: None }
+        Self { scene, task, state, info, cuts, error, trial, clock, steps: 0, replay: None }
     }
 
     fn advance(&mut self) -> Result<Option<Vec<TrialResult>>, Abort> {
-        let Self { scene, task, state, .. } = self;
+        let Self { scene, task, state, info, error, .. } = self;
+        if let Some(error) = error {
+            return Err(error.clone());
+        }
         if let Err(outcomes) = scene.step() {
             return Ok(Some(outcomes.into_iter().map(TrialResult::unmeasured).collect()));
         }
         let is_over = task.after_step(state, scene)? == Flow::Stop
             || self.steps >= self.clock.steps
-            || scene.should_stop(|scene, robot| measures(&**task, state, scene, robot));
+            || scene.should_stop(|scene, robot| measures(&**task, state, scene, info, robot));
         if !is_over {
             return Ok(None);
         }
         scene.finish();
         task.finish(state, scene);
-        (0..self.robots).map(|robot| self.result(robot).map(Some)).collect()
+        (0..self.cuts.len()).map(|robot| self.result(robot).map(Some)).collect()
     }
 
     fn result(&self, robot: usize) -> Result<TrialResult, Abort> {
@@ -118,18 +126,30 @@ impl<S: Scene, T: SceneTask<S>> TaskEpisode<S, T> {
         })
     }
 
+    /// The cuts of a robot, as `observe` and `act` number them.
+    fn cuts(&self, robot: usize) -> &Cuts {
+        &self.cuts[if S::RUNS_BRAINS { 0 } else { robot }]
+    }
+
     fn capture(&mut self) {
         if let Some((recorder, _)) = &mut self.replay {
-            recorder.capture(&self.scene, || measures(&*self.task, &self.state, &self.scene, 0));
+            recorder.capture(&self.scene, || measures(&*self.task, &self.state, &self.scene, &self.info, 0));
         }
     }
 }
 
-/// A robot's value of the task's measures, and then of the scene's.
-fn measures<S: Scene, T: SceneTask<S>>(task: &T, state: &T::State, scene: &S, robot: usize) -> Vec<f64> {
+/// A robot's value of each of a world's measures.
+fn measures<S: Scene, T: SceneTask<S>>(
+    task: &T,
+    state: &T::State,
+    scene: &S,
+    info: &EnvironmentInfo,
+    robot: usize,
+) -> Vec<f64> {
     let mut values = task.measure(state, scene, robot);
-    assert_eq!(values.len(), T::MEASURES.len(), "a task must give a value for each of its measures");
+    assert_eq!(values.len(), info.task_measures, "a task must give a value for each of its measures");
     values.extend(scene.measure(robot));
+    info.derived.extend(&mut values);
     values
 }
 
@@ -144,10 +164,16 @@ impl<S: Scene, T: SceneTask<S>> Episode for TaskEpisode<S, T> {
 
     fn observe(&self, robot: usize, sensors: &mut [f32]) {
         self.scene.observe(robot, sensors);
+        zero(sensors, &self.cuts(robot).readings);
     }
 
     fn act(&mut self, robot: usize, effectors: &[f32]) {
-        self.scene.act(robot, effectors);
+        if self.cuts(robot).effectors.is_empty() {
+            return self.scene.act(robot, effectors);
+        }
+        let mut effectors = effectors.to_vec();
+        zero(&mut effectors, &self.cuts(robot).effectors);
+        self.scene.act(robot, &effectors);
     }
 
     fn step(&mut self) -> Result<Option<Vec<TrialResult>>, Abort> {
@@ -163,7 +189,7 @@ impl<S: Scene, T: SceneTask<S>> Episode for TaskEpisode<S, T> {
     }
 
     fn measures(&self, robot: usize) -> Vec<f64> {
-        measures(&*self.task, &self.state, &self.scene, robot)
+        measures(&*self.task, &self.state, &self.scene, &self.info, robot)
     }
 
     fn score_so_far(&mut self, robot: usize) -> Option<f64> {
@@ -177,7 +203,9 @@ impl<S: Scene, T: SceneTask<S>> Episode for TaskEpisode<S, T> {
 
     fn duplicate(&self) -> Box<dyn Episode> {
         let (scene, state, replay) = (self.scene.clone(), self.state.clone(), self.replay.clone());
-        Box::new(Self { scene, state, replay, task: self.task.clone(), info: self.info.clone(), ..*self })
+        let (task, info, cuts, error) =
+            (self.task.clone(), self.info.clone(), self.cuts.clone(), self.error.clone());
+        Box::new(Self { scene, state, replay, task, info, cuts, error, ..*self })
     }
 
     fn start_recording(&mut self, names: &[&str], clock: Clock) {

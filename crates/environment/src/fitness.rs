@@ -4,23 +4,32 @@ use std::any::Any;
 use std::sync::Arc;
 
 use base::{Failure, Formula, Invalid, Outcome};
+use indexmap::IndexMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::{Abort, Measure, TrialResult};
+use crate::{Abort, Code, Measure, TrialResult, WorldContext, derived};
 
 /// Scores are clamped to this size, so that their sums and squares stay finite.
 const LARGEST_SCORE: f64 = 1e100;
-/// Names that formulas and tables already have, so no measure may take one.
-const RESERVED: [&str; 4] = ["score", "outcome", "time", "still"];
 /// A `fitness` that begins with this names a [`FitnessCallback`].
 const CALLBACK_PREFIX: &str = "python:";
 
 /// The keys that say how any world's trials are scored.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct ScoringSettings {
-    /// A trial's score, as a [formula](worlds.md#formulas) over the world's [measures](#measures).
+    /// A trial's score, as a [formula](worlds.md#formulas) over the world's [measures](#measures), or as `python:`
+    /// and the name of a [function](own-code.md#a-fitness-function).
     pub fitness: String,
+    /// [Measures of your own](tasks.md#measures-of-your-own), as `name = "formula"`. Tables record them, and any later
+    /// formula can use them.
+    #[serde(default, skip_serializing_if = "IndexMap::is_empty")]
+    pub measures: IndexMap<String, String>,
+    /// The Python file that has the world's [fitness function or task](own-code.md), by its path relative to the study file.
+    /// The results folder keeps a copy.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[schemars(with = "String")]
+    pub python: Option<String>,
     /// The most that a [failed trial](worlds.md#failed-trials) scores. It is 0 if the formula's form shows that it is
     /// never negative. A failed trial never scores more than the real ones that it is compared with.
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -36,7 +45,18 @@ pub struct ScoringSettings {
 impl ScoringSettings {
     /// One start for each evaluation, scored by this formula.
     pub fn new(fitness: &str) -> Self {
-        Self { fitness: fitness.into(), worst_score: None, starts: 1, combine: Combine::Mean }
+        let (fitness, measures) = (fitness.into(), IndexMap::new());
+        Self { fitness, measures, python: None, worst_score: None, starts: 1, combine: Combine::Mean }
+    }
+
+    /// The world's Python code of this name.
+    pub fn code<'a>(&'a self, name: &'a str, context: &'a WorldContext) -> Result<Code<'a>, Invalid> {
+        Code::new(name, "python", self.python.as_deref(), &context.files)
+    }
+
+    /// The text of `fitness`, unless that names a [`FitnessCallback`].
+    pub fn formula(&self) -> Option<&str> {
+        Some(self.fitness.as_str()).filter(|text| !text.starts_with(CALLBACK_PREFIX))
     }
 }
 
@@ -57,7 +77,7 @@ pub type FitnessCallback = Arc<dyn Fn(TrialData) -> Result<f64, Abort> + Send + 
 #[derive(Clone, Copy)]
 pub struct TrialData<'a> {
     /// The world's measures.
-    pub measures: &'a [Measure],
+    pub measures: &'a [Measure<String>],
     /// The robot's value of each measure.
     pub values: &'a [f64],
     /// The [`Scene`](crate::Scene) at the end of the trial.
@@ -85,30 +105,27 @@ enum Scorer {
     Formula(Formula),
     Callback(FitnessCallback),
     /// The study names a callback that the host program has not supplied. Trials are still measured, and are void.
-    Missing,
+    Missing(String),
 }
 
 impl FitnessFunction {
     pub(crate) fn new(
         settings: &ScoringSettings,
-        measures: &[Measure],
-        callback: Option<&FitnessCallback>,
+        measures: &[Measure<String>],
+        context: &WorldContext,
     ) -> Result<Self, Invalid> {
-        let names = Vec::from_iter(measures.iter().map(|measure| measure.name));
-        let is_taken = |&at: &usize| names[..at].contains(&names[at]) || RESERVED.contains(&names[at]);
-        if let Some(at) = (0..names.len()).find(is_taken) {
-            let message = format!("this world's measure \"{}\" has a name that is taken", names[at]);
-            return Err(Invalid::at("kind", message));
-        }
-        let scorer = if settings.fitness.starts_with(CALLBACK_PREFIX) {
-            callback.cloned().map_or(Scorer::Missing, Scorer::Callback)
-        } else {
-            let formula = Formula::parse(&settings.fitness, &names);
-            Scorer::Formula(formula.map_err(|why| Invalid::at("fitness", format!("in fitness: {why}")))?)
+        let scorer = match settings.formula().map(|text| Formula::parse(text, &derived::names(measures))) {
+            Some(Ok(formula)) => Scorer::Formula(formula),
+            Some(Err(why)) => return Err(Invalid::at("fitness", format!("in fitness: {why}"))),
+            None => {
+                let code = settings.code(&settings.fitness[CALLBACK_PREFIX.len()..], context)?;
+                let found = context.interpreter.as_ref().map_or(Ok(None), |it| it.fitness(code));
+                let missing = || Scorer::Missing(format!("world.fitness is {}", code.absence("function")));
+                found.map_err(|why| Invalid::at("fitness", why))?.map_or_else(missing, Scorer::Callback)
+            }
         };
-        let unsigned = Vec::from_iter(measures.iter().map(|measure| !measure.is_signed));
         let is_never_negative =
-            matches!(&scorer, Scorer::Formula(formula) if formula.is_never_negative(&unsigned));
+            matches!(&scorer, Scorer::Formula(formula) if derived::is_never_negative(formula, measures));
         let worst = settings.worst_score.or(is_never_negative.then_some(0.0));
         Ok(Self { text: settings.fitness.clone(), worst, draw: None, combine: settings.combine, scorer })
     }
@@ -120,11 +137,7 @@ impl FitnessFunction {
 
     /// Says why trials cannot be scored, if the study names a callback that is not at hand.
     pub fn check(&self) -> Result<(), String> {
-        let Scorer::Missing = self.scorer else { return Ok(()) };
-        let name = &self.text[CALLBACK_PREFIX.len()..];
-        Err(format!(
-            "world.fitness is the Python function {name}; this needs Python, with that given as `fitness`"
-        ))
+        if let Scorer::Missing(why) = &self.scorer { Err(why.clone()) } else { Ok(()) }
     }
 
     /// The formula's value for some measures. There is none with a callback, or where the formula is undefined.
@@ -140,7 +153,7 @@ impl FitnessFunction {
             Scorer::Callback(callback) => {
                 Some(callback(data)?).filter(|score| score.is_finite()).map(clamp).map(Outcome::Scored)
             }
-            Scorer::Missing => Some(Outcome::Void),
+            Scorer::Missing(_) => Some(Outcome::Void),
         };
         Ok(match outcome {
             Some(outcome) => TrialResult { outcome, measures: data.values.to_vec(), survivors: None },

@@ -2,15 +2,17 @@
 
 use base::Invalid;
 
+use crate::derived::{self, DerivedMeasures};
 use crate::{Clock, FitnessFunction, Measure, Scene, SceneTask, ScoringSettings, WorldContext};
 
 /// The facts about a world.
 #[derive(Clone)]
 pub struct EnvironmentInfo {
-    /// The task's measures, and then the scene's.
-    pub measures: Vec<Measure>,
+    /// The task's measures, then the scene's, and then those that the study defines.
+    pub measures: Vec<Measure<String>>,
     /// How many of the measures are the task's own.
-    task_measures: usize,
+    pub(crate) task_measures: usize,
+    pub(crate) derived: DerivedMeasures,
     /// How trials are scored.
     pub fitness: FitnessFunction,
     /// The usual clock. A trial's [own](crate::Episode::clock) may divide the same time into other steps.
@@ -31,6 +33,8 @@ pub struct EnvironmentInfo {
     pub is_ecology: bool,
     /// The names of the places that sensors may point at.
     pub landmarks: Vec<String>,
+    /// The names of the numbers that the task gives robots to sense.
+    pub observations: Vec<String>,
     /// A sentence on each setting that can have no effect.
     pub warnings: Vec<String>,
     /// The settings that change what a score means. Each is a value, and words to follow "they have" where two differ.
@@ -46,19 +50,24 @@ pub struct EnvironmentInfo {
 }
 
 impl EnvironmentInfo {
-    /// The facts about a plain world of this task, in which one robot is alone.
+    /// The facts about a plain world of this task, in which one robot is alone. The scene takes the `requested`
+    /// measures after those that it always has.
     pub fn new<S: Scene, T: SceneTask<S>>(
         task: &T,
         scoring: &ScoringSettings,
         clock: Clock,
+        requested: &[Measure<String>],
         context: &WorldContext,
     ) -> Result<Self, Invalid> {
         task.check().map_err(Invalid::new)?;
-        let measures = [T::MEASURES, S::MEASURES].concat();
+        let listed = |all: &[Measure]| Vec::from_iter(all.iter().map(|it| it.named(it.name)));
+        let own = [listed(T::MEASURES), task.more_measures()].concat();
+        let mut measures = [&own, &listed(S::MEASURES), requested].concat();
         Ok(Self {
-            fitness: FitnessFunction::new(scoring, &measures, context.fitness.as_ref())?,
+            derived: DerivedMeasures::parse(&scoring.measures, &mut measures)?,
+            fitness: FitnessFunction::new(scoring, &measures, context)?,
             measures,
-            task_measures: T::MEASURES.len(),
+            task_measures: own.len(),
             clock,
             may_end_early: false,
             fits_frames_to_trial: false,
@@ -68,6 +77,7 @@ impl EnvironmentInfo {
             curriculum: Curriculum::default(),
             is_ecology: false,
             landmarks: Vec::new(),
+            observations: Vec::new(),
             warnings: Vec::new(),
             scale: Vec::new(),
             methods: Vec::new(),
@@ -78,37 +88,40 @@ impl EnvironmentInfo {
     }
 
     /// The name of each measure.
-    pub fn measure_names(&self) -> Vec<&'static str> {
-        self.measures.iter().map(|measure| measure.name).collect()
+    pub fn measure_names(&self) -> Vec<&str> {
+        derived::names(&self.measures)
     }
 
-    /// The names of the measures that are the task's own, or that the formula uses.
-    pub fn main_measures(&self) -> Vec<&'static str> {
+    /// The names of the measures that are the task's own or the study's own, or that the formula uses.
+    pub fn main_measures(&self) -> Vec<&str> {
+        let shared = self.task_measures..self.measures.len() - self.derived.len();
         let is_main =
-            |&at: &usize| at < self.task_measures || self.fitness.formula().is_some_and(|it| it.uses(at));
-        (0..self.measures.len()).filter(is_main).map(|at| self.measures[at].name).collect()
+            |&at: &usize| !shared.contains(&at) || self.fitness.formula().is_some_and(|it| it.uses(at));
+        (0..self.measures.len()).filter(is_main).map(|at| self.measures[at].name.as_str()).collect()
     }
 
     /// Whether the score may depend on any measure that passes a test. A callback may depend on anything.
-    pub fn score_depends_on(&self, test: impl Fn(&Measure) -> bool) -> bool {
+    pub fn score_depends_on(&self, test: impl Fn(&Measure<String>) -> bool) -> bool {
         let Some(formula) = self.fitness.formula() else { return true };
-        self.measures.iter().enumerate().any(|(at, measure)| formula.uses(at) && test(measure))
+        let is_used = |at| self.derived.is_used_by(formula, at, self.measures.len());
+        self.measures.iter().enumerate().any(|(at, measure)| test(measure) && is_used(at))
     }
 }
 
 /// How a task changes over the generations, which count from one. The default never changes.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Curriculum {
     /// For this many generations at first, each robot of a contest is alone.
     pub warm_up: u32,
     /// The parts of a trial that evolve one after another, each with a brain of its own. There are none, or several.
     pub stages: Vec<Stage>,
-    /// If penalties are phased in: the generation from which they count in full. Until then, one robot's score changes.
+    /// If penalties are phased in, or settings change: the generation from which all stays the same. Until then, one
+    /// robot's score changes.
     pub phased_until: Option<u32>,
 }
 
 /// One part of a trial, such as one motion of a chain.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Stage {
     /// What is asked in the stage, in a word.
     pub name: String,

@@ -6,14 +6,18 @@
 
 mod canvas;
 mod clock;
+mod cuts;
+mod derived;
 mod encoding;
 mod environment;
 mod episode;
 mod files;
 mod fitness;
 mod info;
+mod interpreter;
 mod measure;
 mod pair;
+mod python_brain;
 mod recorder;
 mod registry;
 mod robot;
@@ -23,17 +27,25 @@ mod task;
 mod telemetry;
 mod trace;
 mod trial;
+mod varying;
 
+pub use base::Abort;
 pub use canvas::{Canvas, CanvasRecorder, Draw};
 pub use clock::{Clock, TIMESTEPS, Timing};
+pub use cuts::Cuts;
+pub use derived::check_name as check_measure_name;
 pub use encoding::{BodyKind, BuildContext, FixedBody, ModularBody, RobotEncoding};
 pub use environment::Environment;
 pub use episode::Episode;
 pub use files::Files;
 pub use fitness::{Combine, FitnessCallback, FitnessFunction, ScoringSettings, TrialData};
 pub use info::{AuditHints, Curriculum, EnvironmentInfo, Footprint, Sentence, Stage};
+pub use interpreter::{
+    Code, Controller, ControllerClass, Interpreter, Policy, Script, TaskClass, TaskInstance, TaskStep,
+};
 pub use measure::Measure;
 pub use pair::Pair;
+pub use python_brain::PythonBrain;
 pub use recorder::{ReplayOptions, ReplayRecorder};
 pub use registry::{WorldContext, WorldKinds, with_simulator};
 pub use robot::{Body, Fingerprint, PreparedRobot, Robot, RobotRef};
@@ -42,4 +54,5 @@ pub use simulator::{Probe, Scene, Simulator, Variant};
 pub use task::{Flow, SceneTask};
 pub use telemetry::Telemetry;
 pub use trace::{Trace, TraceStep};
-pub use trial::{Abort, Interrupt, Trial, TrialResult};
+pub use trial::{Interrupt, Trial, TrialResult};
+pub use varying::{Drawn, RobotChange, Varying};

@@ -3,9 +3,9 @@
 /// A number that formulas can use, and that tables have a column for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
-pub struct Measure {
+pub struct Measure<Name = &'static str> {
     /// Lower-case letters and `_`.
-    pub name: &'static str,
+    pub name: Name,
     /// A sentence that defines the measure, with its unit.
     pub meaning: &'static str,
     /// Whether the value may be negative.
@@ -35,5 +35,12 @@ impl Measure {
     /// Marks a sum over a group of robots, whose values cannot be compared between groups of different sizes.
     pub const fn total(self) -> Self {
         Self { is_total: true, ..self }
+    }
+
+    /// This measure under a name that a study has chosen.
+    #[doc(hidden)]
+    pub fn named(self, name: impl Into<String>) -> Measure<String> {
+        let Self { meaning, is_signed, grows_with_time, is_total, .. } = self;
+        Measure { name: name.into(), meaning, is_signed, grows_with_time, is_total }
     }
 }

@@ -25,7 +25,7 @@ pub struct ReplayOptions<'a> {
     /// The name of each robot.
     pub names: &'a [&'a str],
     /// The measures that the replay may plot.
-    pub measures: &'a [Measure],
+    pub measures: &'a [Measure<String>],
     /// The most frames that the replay will have.
     pub frames: usize,
     /// The copy of a robot whose readings must be kept, where there are too many copies to keep them all.

@@ -9,7 +9,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    Environment, EnvironmentInfo, Files, FitnessCallback, SceneTask, ScoringSettings, Simulator, Timing,
+    Environment, EnvironmentInfo, Files, Interpreter, SceneTask, ScoringSettings, Simulator, Timing,
 };
 
 /// The registry of `world.kind`.
@@ -24,8 +24,8 @@ pub struct WorldContext {
     pub brains: Registry<dyn BrainKind>,
     /// The kinds of genome that those brains are read from.
     pub genomes: Registry<GenomeKind>,
-    /// The host program's fitness function, for a world whose `fitness` names one.
-    pub fitness: Option<FitnessCallback>,
+    /// What finds any Python code that the world names.
+    pub interpreter: Option<Arc<dyn Interpreter>>,
 }
 
 #[derive(Serialize, Deserialize, JsonSchema)]
@@ -49,7 +49,7 @@ pub fn with_simulator<S: Simulator + Settings, T: SceneTask<S::Scene> + Settings
     let defaults =
         WorldSettings { task: T::default(), simulator: S::default(), scoring, timing: Timing::default() };
     kinds.with_defaults(name, defaults, |WorldSettings { task, simulator, scoring, timing }, context| {
-        let info = EnvironmentInfo::new(&task, &scoring, timing.clock()?, context)?;
+        let info = EnvironmentInfo::new(&task, &scoring, timing.clock()?, &[], context)?;
         Ok(Box::new(Environment::new(simulator, Arc::new(task), info)))
     })
 }

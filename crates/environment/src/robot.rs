@@ -4,9 +4,11 @@ use std::any::Any;
 use std::ops::Deref;
 use std::sync::Arc;
 
-use base::{Diagram, Seed};
+use base::{Diagram, Genome, Seed};
 use brain::{Brain, Ports};
 use serde::{Deserialize, Serialize};
+
+use crate::{RobotChange, Varying};
 
 /// A robot's body. Each simulator has its own type of body, and this trait is all that other code knows of it.
 pub trait Body: Any + Send + Sync {
@@ -62,12 +64,24 @@ pub struct Robot {
     pub body: Arc<dyn Body>,
     /// The brain in its starting state, of which each trial runs a copy. With none, every effector stays at zero.
     pub brain: Option<Box<dyn Brain>>,
+    /// How the robot differs from trial to trial, if it does, and the genome that each trial's body develops from.
+    pub(crate) varying: Option<(Varying<RobotChange>, Genome)>,
 }
 
 impl Robot {
     /// Puts a brain in a body.
     pub fn new(body: impl Body, brain: Option<Box<dyn Brain>>) -> Self {
-        Self { body: Arc::new(body), brain }
+        Self { body: Arc::new(body), brain, varying: None }
+    }
+
+    /// A robot that has this one's body, and another brain.
+    pub fn with_brain(&self, brain: Option<Box<dyn Brain>>) -> Self {
+        Self { body: self.body.clone(), brain, varying: self.varying.clone() }
+    }
+
+    /// Fails if the robot's brain has met an error in a user's program.
+    pub fn check_brain(&self) -> Result<(), base::Abort> {
+        self.brain.as_ref().and_then(|brain| brain.error()).map_or(Ok(()), Err)
     }
 
     /// The body as a simulator's own type, if it is a `B`.
@@ -86,7 +100,7 @@ pub struct PreparedRobot(pub(crate) Robot);
 impl PreparedRobot {
     /// A robot that has this one's body and starting pose, and another brain.
     pub fn with_brain(&self, brain: Option<Box<dyn Brain>>) -> Self {
-        Self(Robot { body: self.body.clone(), brain })
+        Self(self.0.with_brain(brain))
     }
 }
 

@@ -16,6 +16,7 @@ pub fn rollout(
     observer.observe_state(episode);
     while !is_stopped() {
         if let Some(results) = controllers.step(episode, observer)? {
+            robots.iter().try_for_each(|robot| robot.check_brain())?;
             return Ok(results);
         }
     }

@@ -25,6 +25,12 @@ pub trait Simulator: Sized + Send + Sync + 'static {
         Ok(())
     }
 
+    /// Whether a body that another simulator has prepared is ready for this one too. The two differ only in settings that
+    /// a study draws at random.
+    fn prepares_like(&self, _other: &Self) -> bool {
+        false
+    }
+
     /// Refuses a body that lacks something which the world's settings name.
     #[doc(hidden)]
     fn check_body(&self, _body: &Self::Body) -> Result<(), Invalid> {

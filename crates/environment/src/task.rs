@@ -38,6 +38,12 @@ pub trait SceneTask<S: Scene>: Send + Sync + 'static {
         Ok(())
     }
 
+    /// Measures that depend on the task's settings. `measure` gives their values after those of [`Self::MEASURES`].
+    #[doc(hidden)]
+    fn more_measures(&self) -> Vec<Measure<String>> {
+        Vec::new()
+    }
+
     /// In an ecology: the genes of the robots that are alive at the end of a trial.
     #[doc(hidden)]
     fn survivors(&self, _state: &Self::State, _scene: &S) -> Option<Value> {

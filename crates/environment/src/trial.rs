@@ -1,9 +1,6 @@
 //! What tells one trial from another, and the ways in which a trial can end.
 
-use std::error::Error;
-use std::sync::Arc;
-
-use base::Outcome;
+use base::{Abort, Outcome};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
@@ -48,24 +45,6 @@ impl TrialResult {
     /// Whether the trial failed by the robot's own fault.
     pub fn has_failed(&self) -> bool {
         matches!(self.outcome, Outcome::Failed(_))
-    }
-}
-
-/// An error in a task or a fitness function, such as a Python exception. No robot is to blame for it, so it ends the
-/// command, and no score is stored for the trial.
-#[derive(Clone, Debug, thiserror::Error)]
-#[error("{0}")]
-pub struct Abort(Arc<dyn Error + Send + Sync>);
-
-impl Abort {
-    /// Wraps an error, or a message.
-    pub fn new(cause: impl Into<Box<dyn Error + Send + Sync>>) -> Self {
-        Self(cause.into().into())
-    }
-
-    /// The error that was wrapped, if it is an `E`.
-    pub fn cause<E: Error + 'static>(&self) -> Option<&E> {
-        self.0.downcast_ref()
     }
 }
 

@@ -39,6 +39,11 @@ impl Schedule {
         Self { bouts, weighting: scorecard.weighting, opponents, failure_score }
     }
 
+    /// Drops what a failed trial scored in the champion's generation, which says nothing of another world.
+    pub fn forget_failure_score(&mut self) {
+        self.failure_score = None;
+    }
+
     /// The floor under all the trials of the champion's generation.
     pub fn floor(&self, world: &Environment) -> Floor {
         self.failure_score.unwrap_or_else(|| Floor::under(world, []))

@@ -20,6 +20,12 @@ impl Participant {
         encoding.robot(genome).map_err(Failure::Rejected).and_then(|robot| world.prepare(robot)).into()
     }
 
+    /// A robot for a world that it did not evolve in, where it may start even if it never comes to rest.
+    pub fn visitor(world: &Environment, encoding: &RobotEncoding, genome: &Genome) -> Self {
+        let robot = encoding.robot(genome).map_err(Failure::Rejected);
+        robot.and_then(|robot| world.prepare_even_if_restless(robot)).into()
+    }
+
     /// A member of a population, whose trials a [`TrialCache`] may remember.
     pub(crate) fn member(world: &Environment, population: &Population, genome: &Genome) -> Self {
         let identity =

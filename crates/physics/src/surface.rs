@@ -2,7 +2,8 @@
 
 use crate::lanes::max;
 
-/// A contact material. Of two surfaces' grips and of each coefficient, the larger applies, as in MuJoCo.
+/// A contact material. Of two surfaces' grips and of each coefficient, the larger applies, as in MuJoCo,
+/// unless a `priority` decides.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct ContactMaterial {
     /// The kinds of friction that act.
@@ -13,6 +14,8 @@ pub struct ContactMaterial {
     pub spinning_friction: f32,
     /// The greatest torque against rolling, per unit of normal force, in metres.
     pub rolling_friction: f32,
+    /// Of two surfaces, the one with the higher priority sets the sliding friction between them.
+    pub priority: i32,
     /// Rebound speed over approach speed.
     pub restitution: f32,
     /// The collision layers that the surface is in. Two surfaces collide if the `layers` of either share a
@@ -51,6 +54,7 @@ impl Default for ContactMaterial {
             friction: 1.0,
             spinning_friction: 0.0,
             rolling_friction: 0.0,
+            priority: 0,
             restitution: 0.0,
             layers: 1,
             mask: 1,
@@ -68,8 +72,9 @@ impl ContactMaterial {
     pub(crate) fn friction_with(&self, other: &Self) -> Friction {
         let grip = self.grip.max(other.grip);
         let from = |least: FrictionModel, a: f32, b: f32| if grip >= least { max(a, b) } else { 0.0 };
+        let bid = |own: &Self, rival: &Self| if own.priority < rival.priority { 0.0 } else { own.friction };
         Friction {
-            sliding: from(FrictionModel::Sliding, self.friction, other.friction),
+            sliding: from(FrictionModel::Sliding, bid(self, other), bid(other, self)),
             spinning: from(FrictionModel::Spinning, self.spinning_friction, other.spinning_friction),
             rolling: from(FrictionModel::Rolling, self.rolling_friction, other.rolling_friction),
         }

@@ -3,22 +3,24 @@
 use std::fmt::Write;
 use std::path::PathBuf;
 
-use config::{Champion, Error, TrialSelector};
+use config::{Error, TrialSelector};
 use study::analysis::{Audit, Figure, Test};
 
-use crate::input::warn_if_changed;
+use crate::input::{ChangeArguments, changed_champion, warn_if_changed};
 
 #[derive(clap::Args)]
 pub(crate) struct Arguments {
     /// A champion, from a results folder
     champion: PathBuf,
+    #[command(flatten)]
+    pub changes: ChangeArguments,
     /// Print JSON instead of words and tables
     #[arg(long)]
     json: bool,
 }
 
-pub(crate) fn audit(Arguments { champion: path, json }: &Arguments) -> Result<String, Error> {
-    let champion = Champion::read(path, crate::kinds())?;
+pub(crate) fn audit(Arguments { champion: path, changes, json }: &Arguments) -> Result<String, Error> {
+    let champion = changed_champion(path, changes)?;
     champion.world.info.fitness.check().map_err(|why| Error::in_file(path, why))?;
     champion.rerun(TrialSelector::default()).map_err(|error| error.about(path))?;
     warn_if_changed(path, &champion);

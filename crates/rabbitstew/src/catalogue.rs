@@ -9,12 +9,17 @@ use config::{Error, TrialSelector};
 use study::results::{CHAMPIONS, ELITES, REPLAYS, is_results_folder};
 use walkdir::WalkDir;
 
-use crate::input::{Opened, folder_of};
+use crate::input::{ChangeArguments, Opened, folder_of};
+use crate::say;
 
 /// How far down a folder is searched.
 const MOST_LEVELS: usize = 4;
 /// The most replays that the viewer shows at once.
 const MOST_SHOWN: usize = 9;
+/// The keys that mark a log or a champion. They are cut short, so that a log with misspelt keys is listed, and its fault
+/// can be told.
+const KEYS: [&str; 4] = ["\"timeSte", "\"object", "\"frame", CHAMPION_KEY];
+const CHAMPION_KEY: &str = "\"genome";
 
 /// A log or a champion.
 #[derive(Clone)]
@@ -26,11 +31,19 @@ pub(crate) struct Entry {
     root: PathBuf,
     /// Whether the file was given by name, and not found in a folder.
     pub is_named: bool,
+    changes: ChangeArguments,
 }
 
 impl Entry {
     pub(crate) fn open(&self, selector: TrialSelector) -> Result<Opened, Error> {
-        Opened::read(&self.path, &self.root, selector)
+        Opened::read(&self.path, &self.root, selector, &self.changes)
+    }
+
+    /// Says that the entry is left out, because it could not be opened.
+    pub(crate) fn warn_of_omission(&self, error: &Error) {
+        let (path, why) = (self.path.display().to_string(), error.to_string());
+        let subject = if why.starts_with(&path) { String::new() } else { format!("{path}: ") };
+        say(format_args!("warning: leaving out {subject}{why}"));
     }
 }
 
@@ -41,7 +54,8 @@ pub(crate) struct Catalogue {
 }
 
 impl Catalogue {
-    pub(crate) fn of(paths: &[PathBuf]) -> Result<Self, Error> {
+    /// Lists some files and folders. With `changes`, only the champions in a folder are listed.
+    pub(crate) fn of(paths: &[PathBuf], changes: &ChangeArguments) -> Result<Self, Error> {
         let mut catalogue = Self { entries: Vec::new(), shown: Vec::new() };
         let mut seen = BTreeSet::new();
         let given: Vec<_> = paths.iter().map(|it| (it, it.canonicalize().unwrap_or(it.clone()))).collect();
@@ -49,18 +63,22 @@ impl Catalogue {
         for (path, real) in &given {
             let name = shortest_name(real, &seen);
             if path.is_dir() {
-                catalogue.add_folder(path, &if given.len() > 1 { name + "/" } else { String::new() })?;
+                catalogue.add_folder(
+                    path,
+                    &if given.len() > 1 { name + "/" } else { String::new() },
+                    changes,
+                )?;
             } else {
                 let (path, root) = (path.to_path_buf(), folder_of(path).to_owned());
                 catalogue.shown.push(name.clone());
-                catalogue.entries.push(Entry { name, path, root, is_named: true });
+                catalogue.entries.push(Entry { name, path, root, is_named: true, changes: changes.clone() });
             }
         }
         catalogue.shown.truncate(MOST_SHOWN);
         Ok(catalogue)
     }
 
-    fn add_folder(&mut self, folder: &Path, prefix: &str) -> Result<(), Error> {
+    fn add_folder(&mut self, folder: &Path, prefix: &str, changes: &ChangeArguments) -> Result<(), Error> {
         let walk = WalkDir::new(folder).max_depth(MOST_LEVELS).into_iter();
         let visible =
             walk.filter_entry(|it| it.depth() == 0 || !it.file_name().as_encoded_bytes().starts_with(b"."));
@@ -71,9 +89,13 @@ impl Catalogue {
             path,
             root: folder.to_owned(),
             is_named: false,
+            changes: changes.clone(),
         };
-        let mut found: Vec<Entry> =
-            files.filter(|it| may_be_replay(it) && !has_replay(it, folder)).map(entry).collect();
+        let is_listed = |path: &PathBuf| match changes.is_empty() {
+            true => has_key(path, &KEYS) && !has_replay(path, folder),
+            false => has_key(path, &[CHAMPION_KEY]),
+        };
+        let mut found: Vec<Entry> = files.filter(is_listed).map(entry).collect();
         found.sort_by_cached_key(|entry| by_number(&entry.name));
 
         // Names end in -rREPLICATE-gGENERATION, so this is the last bout of a first replicate.
@@ -102,17 +124,16 @@ fn slashed<'a>(parts: impl Iterator<Item = &'a std::ffi::OsStr>) -> String {
     parts.map(|part| part.to_string_lossy()).collect::<Vec<_>>().join("/")
 }
 
-/// Whether a file may be a log or a champion. Only its start is read, so that a folder of large logs lists at once.
-fn may_be_replay(path: &Path) -> bool {
-    // Cut short, so that a log with misspelt keys is listed, and its fault can be told.
-    const KEYS: [&str; 4] = ["\"timeSte", "\"object", "\"frame", "\"genome"];
+/// Whether a file has one of some keys, and is no snapshot. Only its start is read, so that a folder of large logs lists at
+/// once.
+fn has_key(path: &Path, keys: &[&str]) -> bool {
     let mut start = Vec::new();
     if path.extension().is_some_and(|it| it.eq_ignore_ascii_case("json")) {
         File::open(path).and_then(|file| file.take(1 << 16).read_to_end(&mut start)).ok();
     }
     // Without its zeros, UTF-16 reads as ASCII.
     let start = String::from_utf8_lossy(&start).replace('\0', "");
-    KEYS.iter().any(|key| start.contains(key)) && !start.contains("\"individuals\":[")
+    keys.iter().any(|key| start.contains(key)) && !start.contains("\"individuals\":[")
 }
 
 /// Whether a file is a champion of a results folder whose bout is listed as a log too.

@@ -10,7 +10,7 @@ use clap_complete::Shell;
 use config::Error;
 
 use crate::host::Host;
-use crate::{audit, drive, export, results, ros, run, serve, simulate, studies, view, watch};
+use crate::{audit, drive, evaluate, export, results, ros, run, serve, simulate, studies, view, watch};
 
 pub(crate) static VERSION: LazyLock<String> =
     LazyLock::new(|| format!("{} (engine revision {})", env!("CARGO_PKG_VERSION"), base::ENGINE_REVISION));
@@ -31,6 +31,8 @@ enum Command {
     Report(results::ReportArguments),
     /// Play a sample of a results folder's trials again, and compare the bits
     Verify(results::VerifyArguments),
+    /// Score champions on fresh starts: as they are, under other settings, or with sensors and motors cut
+    Evaluate(evaluate::Arguments),
     /// Test whether a champion earns its score, or exploits the simulator
     Audit(audit::Arguments),
     /// Watch replays, champions or a results folder in the browser, and steer a running study
@@ -44,7 +46,7 @@ enum Command {
     Ros(ros::Command),
     /// Score genomes for an optimiser of your own, in any language, a line at a time over TCP
     Serve(serve::Arguments),
-    /// Write a bout as a web page, glTF, BVH, a Review log or a table, or a champion's body as MJCF or URDF
+    /// Write a bout as a web page, a picture, a video, glTF, BVH, a Review log or a table, or a champion's body as MJCF or URDF
     Export(export::Arguments),
     /// Run an MJCF or URDF scene, and say where its bodies end up
     Simulate(simulate::Arguments),
@@ -52,14 +54,24 @@ enum Command {
     Completions { shell: Shell },
 }
 
-fn dispatch(command: Command, host: &Host) -> Result<String, Error> {
+fn dispatch(mut command: Command, host: &Host) -> Result<String, Error> {
+    match &mut command {
+        Command::Evaluate(evaluate::Arguments { changes, .. })
+        | Command::Audit(audit::Arguments { changes, .. })
+        | Command::View(view::Arguments { changes, .. })
+        | Command::Export(export::Arguments { changes, .. }) => changes.python.attach(host)?,
+        Command::Report(results::ReportArguments { python, .. })
+        | Command::Verify(results::VerifyArguments { python, .. }) => python.attach(host)?,
+        _ => {}
+    }
     match command {
         Command::Run(arguments) => run::run(&arguments, host),
         Command::List => Ok(studies::list()),
         Command::Init(arguments) => studies::init(&arguments),
-        Command::Check(arguments) => studies::check(&arguments),
+        Command::Check(arguments) => studies::check(&arguments, host),
         Command::Report(arguments) => results::report(&arguments),
         Command::Verify(arguments) => results::verify(&arguments),
+        Command::Evaluate(arguments) => evaluate::evaluate(&arguments),
         Command::Audit(arguments) => audit::audit(&arguments),
         Command::View(arguments) => view::view(&arguments),
         Command::Drive(arguments) => drive::drive(&arguments),
@@ -79,10 +91,10 @@ fn completions(shell: Shell) -> String {
 }
 
 /// Runs a command line, from the program's name on, and returns the results that it would print.
-pub fn carry_out(arguments: impl IntoIterator<Item = OsString>) -> Result<String, Error> {
+pub fn carry_out(arguments: impl IntoIterator<Item = OsString>, host: &Host) -> Result<String, Error> {
     let words =
         |error: clap::Error| error.to_string().lines().next().unwrap_or_default().replace("error: ", "");
-    dispatch(Command::try_parse_from(arguments).map_err(|it| Error::Input(words(it)))?, &Host::default())
+    dispatch(Command::try_parse_from(arguments).map_err(|it| Error::Input(words(it)))?, host)
 }
 
 /// Runs a command line, prints its results or its error, and returns the exit code.

@@ -2,8 +2,10 @@
 
 use std::ffi::OsString;
 use std::path::Path;
+use std::sync::Arc;
 
 use config::{Error, TrialSelector};
+use environment::Interpreter;
 use study::Transport;
 
 pub use crate::command::{carry_out, main};
@@ -23,11 +25,14 @@ pub struct Host {
     pub program: Option<OsString>,
     /// How to connect to Dask, if the program is Python.
     pub dask: Option<Dask>,
+    /// What runs the Python that a study names, if the program is Python.
+    pub interpreter: Option<Arc<dyn Interpreter>>,
     /// Whether the program has kinds besides the built-in ones.
     pub is_extended: bool,
 }
 
 /// The text of a log, checked and with any meshes inside it, or else of a champion's first bout.
 pub fn read_log(path: &Path) -> Result<String, Error> {
-    Ok(Opened::read(path, input::folder_of(path), TrialSelector::default())?.for_viewer())
+    Ok(Opened::read(path, input::folder_of(path), TrialSelector::default(), &Default::default())?
+        .for_viewer())
 }

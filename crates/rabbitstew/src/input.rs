@@ -6,16 +6,41 @@ use std::path::{Path, PathBuf};
 
 use base::{ENGINE_REVISION, Outcome};
 use config::text::{MEGABYTE, read_bytes, read_text};
-use config::{Champion, Error, Rerun, TrialSelector};
+use config::{Champion, Changes, Error, Override, Rerun, TrialSelector};
 use environment::{Environment, TrialResult};
 use replay::review;
 use replay::review::Log;
 use serde::de::IgnoredAny;
 
+use crate::python::PythonArguments;
 use crate::say;
 
 /// The most bytes of a log, and of each of its mesh files. The viewer has the same limit.
 const LARGEST_FILE: u64 = 256 * MEGABYTE;
+
+// The flags that change a champion. A doc comment here would become the description of each command that has them.
+#[derive(Clone, Default, clap::Args)]
+pub(crate) struct ChangeArguments {
+    /// Change a key of a champion's world, body or brain, as in world.friction=0.1; may be repeated
+    #[arg(long, value_name = "KEY=VALUE")]
+    set: Vec<Override>,
+    /// Hold a champion's sensor or motor at zero, by its name in `audit`; may be repeated
+    #[arg(long, value_name = "NAME")]
+    cut: Vec<String>,
+    #[command(flatten)]
+    pub python: PythonArguments,
+}
+
+impl ChangeArguments {
+    /// The arguments for a champion that is to be read as it is.
+    pub(crate) fn without_changes(&self) -> Self {
+        Self { python: self.python.clone(), ..Self::default() }
+    }
+
+    pub(crate) fn is_empty(&self) -> bool {
+        self.set.is_empty() && self.cut.is_empty()
+    }
+}
 
 /// A replay, read and checked.
 pub(crate) struct Opened {
@@ -38,10 +63,18 @@ pub(crate) enum Kind {
 
 impl Opened {
     /// Reads a file, and prints its warnings. A log may name meshes anywhere under `root`.
-    pub(crate) fn read(path: &Path, root: &Path, selector: TrialSelector) -> Result<Self, Error> {
+    pub(crate) fn read(
+        path: &Path,
+        root: &Path,
+        selector: TrialSelector,
+        changes: &ChangeArguments,
+    ) -> Result<Self, Error> {
         let text = read_text(path, LARGEST_FILE)?;
         if is_champion(&text) {
-            return Self::rerun(path, selector);
+            return Self::rerun(path, selector, changes);
+        }
+        if !changes.is_empty() {
+            return Err(Error::in_file(path, "is a replay; --set and --cut are for champions"));
         }
         let files = RefCell::new(Vec::from_iter(path.canonicalize()));
         let read = review::read(&text, &|name| {
@@ -58,8 +91,8 @@ impl Opened {
         Ok(Self { log, kind: Kind::Log { text }, files: files.into_inner() })
     }
 
-    fn rerun(path: &Path, selector: TrialSelector) -> Result<Self, Error> {
-        let champion = Champion::read(path, crate::kinds())?;
+    fn rerun(path: &Path, selector: TrialSelector, changes: &ChangeArguments) -> Result<Self, Error> {
+        let champion = changed_champion(path, changes)?;
         let Rerun { recording, result } = champion.rerun(selector).map_err(|error| error.about(path))?;
         warn_if_changed(path, &champion);
         let kind = Kind::Champion { ending: ending(&champion.world, &result), champion: Box::new(champion) };
@@ -76,18 +109,31 @@ impl Opened {
 }
 
 /// Reads a champion, where a log will not do.
-pub(crate) fn champion(path: &Path) -> Result<Champion, Error> {
-    let champion = Champion::read(path, crate::kinds())?;
+pub(crate) fn champion(path: &Path, changes: &ChangeArguments) -> Result<Champion, Error> {
+    changed_champion(path, changes).inspect(|champion| warn_if_changed(path, champion))
+}
+
+/// Reads a champion, and makes any changes to it.
+pub(crate) fn changed_champion(path: &Path, arguments: &ChangeArguments) -> Result<Champion, Error> {
+    let (ChangeArguments { set, cut, .. }, kinds) = (arguments.clone(), arguments.python.kinds());
+    let champion = Champion::read(path, &kinds)?;
+    if arguments.is_empty() {
+        return Ok(champion);
+    }
     warn_if_changed(path, &champion);
-    Ok(champion)
+    champion.changed(&Changes { set, cut }, &kinds).map_err(|error| error.about(path))
 }
 
 /// How a trial ended, in words to follow a robot's name.
 pub(crate) fn ending(world: &Environment, result: &TrialResult) -> String {
-    match (result.outcome, world.info.measures.iter().zip(&result.measures).next()) {
+    let main = world.info.main_measures();
+    let measure =
+        world.info.measures.iter().zip(&result.measures).find(|it| main.contains(&it.0.name.as_str()));
+    match (result.outcome, measure) {
         (Outcome::Scored(score), Some((measure, value))) => {
             format!("scored {score:.3}, with {} {value:.2}", measure.name)
         }
+        (Outcome::Scored(score), None) if !result.measures.is_empty() => format!("scored {score:.3}"),
         (Outcome::Scored(_), None) => "won, as its opponent forfeited".into(),
         (Outcome::Failed(failure), _) => format!("failed: {failure}"),
         (Outcome::Void, Some((measure, value))) => format!("ended with {} {value:.2}", measure.name),

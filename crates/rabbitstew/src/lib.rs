@@ -25,6 +25,7 @@ mod catalogue;
 mod command;
 mod dask;
 mod drive;
+mod evaluate;
 mod export;
 #[doc(hidden)]
 pub mod host;
@@ -32,6 +33,7 @@ mod input;
 mod kinds;
 mod pace;
 mod progress;
+mod python;
 pub mod recorder;
 mod results;
 mod ros;

@@ -10,6 +10,8 @@ use report::{Report, counted};
 use study::results::{REPORT, is_running};
 use study::{Results, Verification, study_in};
 
+use crate::python::PythonArguments;
+
 /// The most mismatches that are listed. The rest are only counted.
 const MOST_LISTED: usize = 10;
 
@@ -18,10 +20,12 @@ pub(crate) struct ReportArguments {
     /// A results folder, finished or not
     #[arg(value_name = "DIR")]
     folder: PathBuf,
+    #[command(flatten)]
+    pub python: PythonArguments,
 }
 
-pub(crate) fn report(ReportArguments { folder }: &ReportArguments) -> Result<String, Error> {
-    let study = study_in(folder, crate::kinds())?;
+pub(crate) fn report(ReportArguments { folder, python }: &ReportArguments) -> Result<String, Error> {
+    let study = study_in(folder, &python.kinds())?;
     let results = Results { study: &study, root: folder };
     Viewer::get()?;
     // A running study keeps its own tables up to date.
@@ -57,11 +61,14 @@ pub(crate) struct VerifyArguments {
     /// Take at most N runs, and N generations, meetings and bouts of each
     #[arg(long, value_name = "N", default_value_t = 10, value_parser = clap::value_parser!(u32).range(1..))]
     sample: u32,
+    #[command(flatten)]
+    pub python: PythonArguments,
 }
 
-pub(crate) fn verify(VerifyArguments { folder, sample }: &VerifyArguments) -> Result<String, Error> {
-    let study = study_in(folder, crate::kinds())?;
-    let found = study::verify(Results { study: &study, root: folder }, crate::kinds(), *sample as usize)?;
+pub(crate) fn verify(VerifyArguments { folder, sample, python }: &VerifyArguments) -> Result<String, Error> {
+    let kinds = python.kinds();
+    let study = study_in(folder, &kinds)?;
+    let found = study::verify(Results { study: &study, root: folder }, &kinds, *sample as usize)?;
     let Verification { runs, compared, skipped, mismatches } = found;
     let scores = format!("{} from {}", counted(compared as u64, "stored score"), counted(runs as u64, "run"));
     let other = format!(

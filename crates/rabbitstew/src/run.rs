@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Mutex, PoisonError};
 
-use config::{Error, Study};
+use config::{Error, Kinds, Study};
 use report::viewer::Viewer;
 use study::{Job, Options, Transport};
 
@@ -27,7 +27,7 @@ pub(crate) struct Arguments {
     /// Use this many threads; the results are the same [default: all cores, or with --slurm one for each job]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
     threads: Option<u16>,
-    /// Go on with runs that another engine revision began
+    /// Go on with runs that another engine revision began, or whose Python you have since edited
     #[arg(long)]
     across_revisions: bool,
     /// Play the trials on the workers of the Dask scheduler at this address, or in this scheduler file
@@ -43,7 +43,7 @@ pub(crate) struct Arguments {
 
 pub(crate) fn run(arguments: &Arguments, host: &Host) -> Result<String, Error> {
     let dask = arguments.dask.as_ref().map(|_| dask::find(host)).transpose()?;
-    let (name, study) = arguments.study.load()?;
+    let (name, study, kinds) = arguments.study.load_to_run(host)?;
     study.check_fitness()?;
     let folder = arguments.out.clone().unwrap_or_else(|| Path::new("results").join(&name));
     if let Err(why) = Viewer::get() {
@@ -61,7 +61,7 @@ pub(crate) fn run(arguments: &Arguments, host: &Host) -> Result<String, Error> {
         };
         match arguments.slurm.is_wanted {
             true => slurm::submit(&arguments.slurm, &name, &study, &options, host),
-            false => stop_on_interrupt().and_then(|()| work(&study, &options, arguments.job)),
+            false => stop_on_interrupt().and_then(|()| work(&study, &kinds, &options, arguments.job)),
         }
     };
     match dask.zip(arguments.dask.as_deref()) {
@@ -70,11 +70,11 @@ pub(crate) fn run(arguments: &Arguments, host: &Host) -> Result<String, Error> {
     }
 }
 
-fn work(study: &Study, options: &Options, job: Option<Job>) -> Result<String, Error> {
-    let Some(job) = job else { return study::run(study, crate::kinds(), options, write_report) };
+fn work(study: &Study, kinds: &Kinds, options: &Options, job: Option<Job>) -> Result<String, Error> {
+    let Some(job) = job else { return study::run(study, kinds, options, write_report) };
     let own = Vec::from_iter(study.runs().into_iter().skip(job.number - 1).step_by(job.count));
     options.check_memory(study, &own)?;
-    let found = job.run(study, crate::kinds(), options, write_report)?;
+    let found = job.run(study, kinds, options, write_report)?;
     let unfinished = "This job is done. The one that ends last writes the tables and the report.\n";
     Ok(found.unwrap_or_else(|| unfinished.into()))
 }

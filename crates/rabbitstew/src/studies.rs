@@ -6,14 +6,16 @@ use std::io::{ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
 use base::suggestion;
-use config::{BuiltIn, Condition, Error, Override, Source, Study};
+use config::{BuiltIn, Condition, Error, Kinds, Override, Source, Study};
 use evolve::Population;
 use report::counted;
 use study::estimate;
 use study::estimate::Memory;
 use swarm::SwarmSimulator;
 
+use crate::host::Host;
 use crate::progress::roughly;
+use crate::python::hand_over;
 use crate::results::for_a_shell;
 use crate::say;
 
@@ -50,8 +52,21 @@ impl StudyArguments {
         Ok(Some((&self.study, seed.map_err(|_| Error::Input(format!("--seed is from 0 to {}", u32::MAX)))?)))
     }
 
-    /// The study's name, and the study with the flags' changes.
+    /// The study's name, and the study with the flags' changes. Any Python that it names is not run.
     pub(crate) fn load(&self) -> Result<(String, Study), Error> {
+        build(self.source()?, crate::kinds())
+    }
+
+    /// The study's name, the study, and the kinds that run any Python which it names.
+    pub(crate) fn load_to_run(&self, host: &Host) -> Result<(String, Study, Kinds), Error> {
+        let (source, kinds) = (self.source()?, crate::kinds().with_interpreter(host.interpreter.clone()));
+        if host.interpreter.is_none() && source.names_python(&kinds) {
+            return Err(hand_over(host, &format!("{} names a Python file", self.study.display()), ""));
+        }
+        build(source, &kinds).map(|(name, study)| (name, study, kinds))
+    }
+
+    fn source(&self) -> Result<Source, Error> {
         let mut source = Source::find(&self.study)?;
         let namesake = self.study.with_added_extension("toml");
         let is_built_in = self.study.to_str().and_then(BuiltIn::named).is_some() && !self.study.is_file();
@@ -62,11 +77,16 @@ impl StudyArguments {
         let flags = [("seed", self.seed), ("replicates", self.replicates), ("generations", self.generations)];
         let flags = flags.into_iter().filter_map(|(key, value)| Some(Override::flag(key, value?)));
         self.set.iter().cloned().chain(flags).try_for_each(|change| source.apply(change))?;
-        source.respell(crate::kinds());
-        let study = Study::new(&source, crate::kinds())?;
-        study.warnings().for_each(|warning| say(format_args!("warning: {warning}")));
-        Ok((source.name().to_owned(), study))
+        Ok(source)
     }
+}
+
+/// Checks a study and prints its warnings, and returns its name with it.
+fn build(mut source: Source, kinds: &Kinds) -> Result<(String, Study), Error> {
+    source.respell(kinds);
+    let study = Study::new(&source, kinds)?;
+    study.warnings().for_each(|warning| say(format_args!("warning: {warning}")));
+    Ok((source.name().to_owned(), study))
 }
 
 #[derive(clap::Args)]
@@ -164,8 +184,8 @@ pub(crate) struct CheckArguments {
     _across_revisions: bool,
 }
 
-pub(crate) fn check(arguments: &CheckArguments) -> Result<String, Error> {
-    let (name, study) = arguments.study.load()?;
+pub(crate) fn check(arguments: &CheckArguments, host: &Host) -> Result<String, Error> {
+    let (name, study, _) = arguments.study.load_to_run(host)?;
     let (conditions, runs) = (study.conditions.len() as u64, study.runs().len() as u64);
     let mut text =
         format!("{name} is valid: {} in {}.\n", counted(runs, "run"), counted(conditions, "condition"));

@@ -21,7 +21,7 @@ impl SwarmTrial {
     pub(crate) fn load(arguments: &PopulationArguments) -> Result<Self, Error> {
         let (world, robot, trial, name) = match arguments.study.champion()? {
             Some((path, seed)) => {
-                let champion = input::champion(path)?;
+                let champion = input::champion(path, &Default::default())?;
                 let trial = champion.trial(TrialSelector { seed, ..TrialSelector::default() });
                 let name = champion.population().to_owned();
                 (champion.world, champion.encoding.robot(&champion.genome), trial, name)

@@ -121,7 +121,7 @@ impl Contestant {
 #[derive(Clone, Debug)]
 pub struct Signal {
     /// The quantity's name. Signals of one name are plotted together.
-    pub name: &'static str,
+    pub name: String,
     /// The joint that the signal belongs to, if any.
     pub part: Option<String>,
     /// The SI unit of the values.

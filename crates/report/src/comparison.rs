@@ -23,6 +23,8 @@ pub(crate) struct Comparison {
     /// The indices of the two arms.
     pub arms: [usize; 2],
     pub metric: Metric,
+    /// The index and the name of the held-out test whose outcomes are compared, if any.
+    pub held_out: Option<(usize, String)>,
     /// Whether the study named this comparison beforehand, as its main outcome.
     pub is_main: bool,
     pub counts: [usize; 2],
@@ -41,33 +43,50 @@ pub(crate) struct Comparison {
 
 /// Makes every test. None is made until all runs have ended, since the first to end are not a fair sample.
 pub(crate) fn compare(data: &StudyData) -> Vec<Comparison> {
-    if !data.is_complete() {
-        return Vec::new();
-    }
-    let count = data.arms.len();
-    let pairs = (0..count).flat_map(|a| (a + 1..count).map(move |b| [a, b]));
-    // A test would take each copy of a run for more evidence.
-    let pairs = pairs.filter(|places| !places.iter().any(|&place| data.arms[place].is_copies()));
-    let pairs = pairs.filter(|&[a, b]| differ_in_one_thing(&data.arms[a], &data.arms[b]));
     // One family for the main outcome, and one for the other tests of each metric.
     let mut families: [Vec<Comparison>; 4] = Default::default();
-    for places in pairs {
+    for places in pairs(data).filter(|&[a, b]| data.arms[a].is_scored_like(&data.arms[b])) {
         for metric in [Metric::Outcome, Metric::EvaluationsToTarget, Metric::HeadToHead] {
-            let Some(comparison) = Comparison::of(data, places, metric, None) else { continue };
+            let Some(comparison) = Comparison::of(data, places, metric, None, None) else { continue };
             families[if comparison.is_main { 0 } else { 1 + metric as usize }].push(comparison);
         }
     }
-    for family in &mut families {
-        let (corrected, size) = (holm(&Vec::from_iter(family.iter().map(|it| it.p))), family.len());
-        family.iter_mut().zip(corrected).for_each(|(it, p)| (it.p_holm, it.family) = (p, size));
+    families.into_iter().flat_map(|family| corrected(data, family)).collect()
+}
 
-        let unflagged = Vec::from_iter(family.iter().map(|it| it.p_without_flagged(data)));
-        for (it, p) in family.iter_mut().zip(holm(&unflagged)) {
-            it.rests_on_flagged =
-                it.winner().is_some_and(|winner| data.arms[winner].flagged() > 0) && p >= ALPHA;
-        }
+/// Compares the arms in each held-out test. All these comparisons are one family.
+pub(crate) fn compare_held_out(data: &StudyData) -> Vec<Comparison> {
+    let of_test = |test: usize| {
+        let is_fair = move |places: &[usize; 2]| {
+            let [a, b] = places.map(|place| &data.arms[place]);
+            a.takes(test) && b.takes(test) && a.condition.tests[test].scale == b.condition.tests[test].scale
+        };
+        pairs(data)
+            .filter(is_fair)
+            .filter_map(move |it| Comparison::of(data, it, Metric::Outcome, Some(test), None))
+    };
+    corrected(data, (0..data.conditions[0].tests.len()).flat_map(of_test).collect())
+}
+
+/// The indices of each two arms that may be compared.
+fn pairs(data: &StudyData) -> impl Iterator<Item = [usize; 2]> {
+    let count = if data.is_complete() { data.arms.len() } else { 0 };
+    let pairs = (0..count).flat_map(move |a| (a + 1..count).map(move |b| [a, b]));
+    // A test would take each copy of a run for more evidence.
+    let pairs = pairs.filter(|places| !places.iter().any(|&place| data.arms[place].is_copies()));
+    pairs.filter(|&[a, b]| differ_in_one_thing(&data.arms[a], &data.arms[b]))
+}
+
+/// Applies Holm's correction to a family of comparisons.
+fn corrected(data: &StudyData, mut family: Vec<Comparison>) -> Vec<Comparison> {
+    let (corrected, size) = (holm(&Vec::from_iter(family.iter().map(|it| it.p))), family.len());
+    family.iter_mut().zip(corrected).for_each(|(it, p)| (it.p_holm, it.family) = (p, size));
+
+    let unflagged = Vec::from_iter(family.iter().map(|it| it.p_without_flagged(data)));
+    for (it, p) in family.iter_mut().zip(holm(&unflagged)) {
+        it.rests_on_flagged = it.winner().is_some_and(|winner| data.arms[winner].flagged() > 0) && p >= ALPHA;
     }
-    families.concat()
+    family
 }
 
 fn is_main([a, b]: [&Arm; 2], metric: Metric) -> bool {
@@ -79,12 +98,18 @@ fn is_main([a, b]: [&Arm; 2], metric: Metric) -> bool {
 /// Whether two arms differ in one factor. Any other difference has no single cause, and its test would cost power.
 fn differ_in_one_thing(a: &Arm, b: &Arm) -> bool {
     let levels = a.condition.levels.values().zip(b.condition.levels.values()).filter(|(a, b)| a != b).count();
-    levels + usize::from(a.population() != b.population()) == 1 && a.is_scored_like(b)
+    levels + usize::from(a.population() != b.population()) == 1
 }
 
 impl Comparison {
     /// Compares two arms, if they have the metric. `excluding` names an arm whose flagged champions are left out.
-    fn of(data: &StudyData, arms: [usize; 2], metric: Metric, excluding: Option<usize>) -> Option<Self> {
+    fn of(
+        data: &StudyData,
+        arms: [usize; 2],
+        metric: Metric,
+        test: Option<usize>,
+        excluding: Option<usize>,
+    ) -> Option<Self> {
         let [a, b] = arms.map(|place| &data.arms[place]);
         let records = arms.map(|place| {
             let all = data.arms[place].records.iter();
@@ -94,7 +119,8 @@ impl Comparison {
             return None;
         }
         let [first, second]: [Vec<f64>; 2] = match metric {
-            Metric::Outcome => records.map(|all| all.iter().filter_map(|it| it.outcome).collect()),
+            Metric::Outcome => records
+                .map(|all| all.iter().filter_map(|it| test.map_or(it.outcome, |at| it.tests[at])).collect()),
             Metric::EvaluationsToTarget => {
                 a.condition.target().filter(|&target| b.condition.target() == Some(target))?;
                 // A run that needed more than the other arm was allowed counts as never having arrived.
@@ -124,7 +150,8 @@ impl Comparison {
         Some(Self {
             arms,
             metric,
-            is_main: is_main([a, b], metric),
+            held_out: test.map(|test| (test, a.condition.tests[test].name.clone())),
+            is_main: test.is_none() && is_main([a, b], metric),
             counts: [first.len(), second.len()],
             medians: [median(&first), median(&second)],
             p,
@@ -139,7 +166,8 @@ impl Comparison {
     /// The p-value without the winner's flagged champions. It is 1 if the winner is then no longer ahead.
     fn p_without_flagged(&self, data: &StudyData) -> f64 {
         let Some(winner) = self.winner().filter(|&it| data.arms[it].flagged() > 0) else { return self.p };
-        let excluding = Self::of(data, self.arms, self.metric, Some(winner));
+        let excluding =
+            Self::of(data, self.arms, self.metric, self.held_out.as_ref().map(|it| it.0), Some(winner));
         excluding.filter(|it| it.is_first_greater == self.is_first_greater).map_or(1.0, |it| it.p)
     }
 
@@ -154,7 +182,7 @@ impl Comparison {
     }
 
     pub(crate) fn metric_name(&self) -> String {
-        base::word_for(self.metric)
+        self.held_out.as_ref().map_or_else(|| base::word_for(self.metric), |(_, name)| format!("test {name}"))
     }
 
     pub(crate) fn verdict(&self) -> Verdict {

@@ -64,6 +64,8 @@ pub(crate) struct Record {
     pub found: Found,
     /// The run's outcome, with each failed trial at the floor of the arm's scale.
     pub outcome: Option<f64>,
+    /// The run's outcome in each held-out test.
+    pub tests: Vec<Option<f64>>,
     pub evaluations_to_target: Option<u64>,
     pub last_body_change: Option<u32>,
     /// How often each operator occurs in the champion's line of descent.
@@ -162,7 +164,11 @@ impl<'a> StudyData<'a> {
             if arm.records.is_empty() {
                 arm.scores = store.scores(name, last.div_ceil(thinning.clamp(CURVE_POINTS.0, 60) as u32))?;
             }
+            let of_test = |(test, outcome): (usize, &Option<_>)| {
+                Some(floors.test_score(run.condition, test, outcome.as_ref()?))
+            };
             arm.records.push(Record {
+                tests: found.tests.iter().enumerate().map(of_test).collect(),
                 replicate: run.replicate,
                 generations,
                 outcome: found.outcome.as_ref().map(|outcome| floors.score(run.condition, outcome)),
@@ -198,7 +204,11 @@ impl<'a> StudyData<'a> {
 
     /// Whether every run has ended and been scored again.
     pub(crate) fn is_complete(&self) -> bool {
-        self.arms.iter().all(|arm| arm.outcomes().len() == arm.condition.replicates() as usize)
+        self.arms.iter().all(|arm| {
+            let taken = (0..arm.condition.tests.len()).filter(|&test| arm.takes(test));
+            let mut all = taken.map(|test| arm.test_outcomes(test)).chain([arm.outcomes()]);
+            all.all(|outcomes| outcomes.len() == arm.condition.replicates() as usize)
+        })
     }
 }
 
@@ -270,6 +280,15 @@ impl<'a> Arm<'a> {
     pub(crate) fn failure_share(&self) -> f64 {
         let outcomes = self.records.iter().filter_map(|record| record.found.outcome.as_ref());
         mean(outcomes.map(|outcome| outcome.failure_share)).unwrap_or(0.0)
+    }
+
+    /// Whether the arm takes the held-out test that has this index.
+    pub(crate) fn takes(&self, test: usize) -> bool {
+        self.condition.tests[test].encodings[self.place.1].is_some()
+    }
+
+    pub(crate) fn test_outcomes(&self, test: usize) -> Vec<f64> {
+        self.records.iter().filter_map(|record| record.tests[test]).collect()
     }
 
     pub(crate) fn outcomes(&self) -> Vec<f64> {

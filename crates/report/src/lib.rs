@@ -7,6 +7,7 @@ mod data;
 mod figures;
 mod finding;
 mod gallery;
+mod held_out;
 mod methods;
 mod page;
 pub mod statistics;

@@ -26,6 +26,7 @@ pub(crate) fn paragraph(data: &StudyData, comparisons: &[Comparison]) -> String 
         Some(runs(data)),
         (!data.changes.is_empty()).then(|| "Search settings were changed during runs, as the study file records.".into()),
         Some(outcome(data)),
+        crate::held_out::methods(data),
         data.arms.iter().any(|arm| arm.failure_share() > 0.0).then(|| {
             "A failed trial scored the same in every arm on one scale, and no more than any of their champions' other fresh trials.".into()
         }),

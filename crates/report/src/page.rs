@@ -14,12 +14,14 @@ use crate::gallery::BestChampion;
 use crate::tables::Table;
 use crate::viewer::{Contents, Viewer};
 use crate::words::listed;
-use crate::{bundle, comparison, finding, gallery, methods, tables};
+use crate::{bundle, comparison, finding, gallery, held_out, methods, tables};
 
 /// The statistics and the report of a results folder, finished or not.
 pub struct Report<'a> {
     data: StudyData<'a>,
     comparisons: Vec<Comparison>,
+    /// The comparisons within the held-out tests.
+    held_out: Vec<Comparison>,
 }
 
 /// The contents of a report's page, which `web/src/report/data.ts` reads.
@@ -57,18 +59,22 @@ impl<'a> Report<'a> {
     /// Reads the runs, which may be under way.
     pub fn of(results: Results<'a>) -> Result<Self, Error> {
         let data = StudyData::of(results)?;
-        Ok(Self { comparisons: comparison::compare(&data), data })
+        Ok(Self {
+            comparisons: comparison::compare(&data),
+            held_out: comparison::compare_held_out(&data),
+            data,
+        })
     }
 
     /// What the study found, in a sentence or two, followed by any caveats.
     pub fn finding(&self) -> Vec<String> {
-        finding::sentences(&self.data, &self.comparisons)
+        finding::sentences(&self.data, &self.comparisons, &self.held_out)
     }
 
     /// Writes `comparisons.csv` and, if this build has it, the page.
     pub fn write(&self) -> Result<(), Error> {
         let results = self.data.results;
-        comparison::write(results, &self.data.arms, &self.comparisons)?;
+        comparison::write(results, &self.data.arms, &[&self.comparisons[..], &self.held_out].concat())?;
         let Ok(viewer) = Viewer::get() else { return Ok(()) };
         let (exhibits, sections) = (gallery::exhibits(&self.data), self.sections());
         let packed = gallery::pack(&self.data, &exhibits, sections.iter().flat_map(|it| &it.figures));
@@ -126,6 +132,11 @@ impl<'a> Report<'a> {
         let tables = [tables::outcomes(data), comparisons, tables::alone(data), tables::flags(data)];
         let mut sections = vec![
             Section::new("Outcomes", figures.into_iter().flatten().chain(sweeps(data)), tables),
+            Section::new(
+                "Held-out tests",
+                held_out::figures(data),
+                [held_out::table(data), tables::comparisons(data, &self.held_out)],
+            ),
             Section::new("Elites", elites::all(data), []),
         ];
 

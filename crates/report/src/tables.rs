@@ -81,7 +81,8 @@ pub(crate) fn comparisons(data: &StudyData, comparisons: &[Comparison]) -> Optio
                 if it.rests_on_flagged { ", but only with its flagged champions" } else { "" }
             ),
         };
-        let metric = it.metric_name().replace('-', " ") + if it.is_main { " (the main outcome)" } else { "" };
+        let metric = it.metric_name().replace('-', if it.held_out.is_some() { "-" } else { " " })
+            + if it.is_main { " (the main outcome)" } else { "" };
         let a12 = format!("{:.2}", it.a12);
         vec![a, b, metric, it.test().into(), a12, p_value(it.p), p_value(it.p_holm), verdict]
     };

@@ -22,7 +22,7 @@ impl RigidScene {
         let left_out = [
             (!matches!(scenery.terrain, Terrain::None | Terrain::Flat), "the terrain (the floor is level)"),
             (scenery.water_density > 0.0, "the water"),
-            (!scenery.objects.is_empty(), "the world's objects"),
+            (!scenery.objects.is_empty() || scenery.scene.is_some(), "the world's objects"),
         ];
         export.losses.extend(left_out.into_iter().filter_map(|(is_lost, what)| is_lost.then_some(what)));
         export

@@ -11,9 +11,11 @@ use physics::{Pose, Posture, Vec3A, turn};
 use crate::arena::{Arena, ArenaBuilder, Landmark};
 use crate::course::{MEASURES, to_f64};
 use crate::goal::Aim;
+use crate::layout::Layout;
 use crate::stop_rule::{Stillness, StopRule};
 use crate::tasks::{OPPONENT, TARGET};
-use crate::{Course, RigidRecorder, RigidSimulator, trace};
+use crate::terms::TermTracker;
+use crate::{Course, History, RigidRecorder, RigidSimulator, trace};
 
 /// A robot whose motion diverges within this many seconds of touching another is not to blame.
 const SHARED_BLAME: f64 = 1.0;
@@ -34,13 +36,21 @@ pub struct RigidScene {
     courses: Vec<Course>,
     /// The stillness of the robot in each slot. It is empty unless the trial may be stopped early.
     stillness: Vec<Stillness>,
+    /// The scene terms of the robot in each slot. It is empty unless the study's formulas have some.
+    terms: Vec<TermTracker>,
+    /// All that has happened, if a user's program may ask.
+    history: Option<History>,
     pub(crate) target: Option<Vec3A>,
+    /// Where each of the study's named points is.
+    pub(crate) points: Vec<Vec3A>,
+    /// Where the first robot's opponent starts, or would have.
+    pub(crate) vacancy: Vec3A,
     /// The goals that a task has set for the first robot, for a replay to mark.
     pub(crate) aims: Vec<Aim>,
     /// The steps between the samples of a course.
     stride: u32,
     /// The entities that start inside another.
-    obstructed: Vec<usize>,
+    pub(crate) obstructed: Vec<usize>,
     pub(crate) has_diverged: bool,
 }
 
@@ -67,7 +77,7 @@ impl RigidScene {
 
     /// Where the centre of the study's object of this name is, if there is one.
     pub fn object(&self, name: &str) -> Option<[f64; 3]> {
-        let index = self.simulator.props.iter().position(|prop| prop.name == name)?;
+        let index = self.simulator.layout.props.iter().position(|prop| prop.name == name)?;
         self.arena.centres(self.robots() + index).next().map(to_f64)
     }
 
@@ -98,7 +108,8 @@ impl RigidScene {
         trial: Trial,
         clock: Clock,
     ) -> Self {
-        let (RigidSimulator { setup, settings, ground, props, .. }, count) = (&*simulator, robots.len());
+        let (RigidSimulator { setup, settings, layout, .. }, count) = (&*simulator, robots.len());
+        let Layout { ground, props, .. } = &**layout;
         let sides = count.max(setup.competition().robots.min(2));
         let side = |robot: usize| if trial.swapped { sides - 1 - robot } else { robot };
         let slots: Vec<usize> = (0..count).map(|robot| side(robot).min(count - 1)).collect();
@@ -122,7 +133,8 @@ impl RigidScene {
             Pose::from_parts(setup.start(side(robot), sides), turn(Vec3A::Z, heading))
         };
 
-        let mut builder = ArenaBuilder::new(settings, clock, ground, Seed::new(trial.seed.into()));
+        let mut builder =
+            ArenaBuilder::new(settings, setup.observations(), clock, ground, Seed::new(trial.seed.into()));
         // Swapping is its own inverse, so `slots` also gives the robot in each slot.
         for &robot in &slots {
             let body = &robots[robot].body;
@@ -134,11 +146,16 @@ impl RigidScene {
         let mut arena = builder.finish();
         for (robot, RobotRef { body, .. }) in robots.iter().enumerate() {
             if let Some(posture) = &body.start {
-                place(&simulator, &mut arena, slots[robot], posture.clone(), start(robot));
+                place(&simulator, &mut arena, slots[robot], count, posture.clone(), start(robot));
             }
         }
         let stillness = (0..count).filter(|_| simulator.stop_rule.is_some());
-        Self {
+        let has_program = settings.scoring.formula().is_none() || setup.is_program();
+        let mut scene = Self {
+            terms: Vec::new(),
+            history: has_program.then(History::default),
+            points: settings.scenery.points().map(|point| point.1).collect(),
+            vacancy,
             courses: (0..count).map(|slot| Course::begin(&arena, ground, slot, target)).collect(),
             stillness: stillness.map(|slot| Stillness::begin(&arena, slot)).collect(),
             obstructed: arena.obstructed(),
@@ -150,7 +167,52 @@ impl RigidScene {
             arena,
             slots,
             target,
-        }
+        };
+        scene.begin_records();
+        scene
+    }
+
+    /// Takes the scene as it now is for the start of the trial.
+    pub(crate) fn begin_records(&mut self) {
+        let slots = (0..self.robots()).filter(|_| !self.simulator.terms.is_empty());
+        self.terms = slots.map(|slot| TermTracker::begin(self, slot)).collect();
+        self.history = self.history.as_ref().map(|_| History::begin(&self.arena));
+    }
+
+    /// Keeps a history of the trial, which must be at its start.
+    #[doc(hidden)]
+    pub fn keep_history(&mut self) {
+        self.history = Some(History::begin(&self.arena));
+    }
+
+    /// What has happened so far, if a history is kept.
+    #[doc(hidden)]
+    pub fn history(&self) -> Option<&History> {
+        self.history.as_ref()
+    }
+
+    /// The name of each of the study's points, and where it is.
+    #[doc(hidden)]
+    pub fn points(&self) -> impl Iterator<Item = (&str, Vec3A)> {
+        self.simulator.settings.scenery.points().map(|point| point.0).zip(self.points.iter().copied())
+    }
+
+    /// The name of each body but the ground's, as one robot knows it: `robot.PART`, `opponent.PART`, or an object's name.
+    #[doc(hidden)]
+    pub fn body_names(&self, robot: usize) -> Vec<String> {
+        let own = self.slot(robot);
+        let robots = (0..self.robots()).map(|slot| match slot + usize::from(slot < own) {
+            _ if slot == own => "robot".into(),
+            _ if self.robots() == 2 => OPPONENT.into(),
+            number => format!("{OPPONENT}-{number}"),
+        });
+        let entities = robots.chain(self.simulator.layout.props.iter().map(|prop| prop.name.clone()));
+        let of_entity = |(entity, name): (usize, String)| {
+            let body = self.arena.morphology(entity);
+            let parts = (0..body.parts.len()).map(|part| body.part_name(part));
+            parts.map(move |part| if part.is_empty() { name.clone() } else { format!("{name}.{part}") })
+        };
+        entities.enumerate().flat_map(of_entity).collect()
     }
 
     /// A robot's outcome if its bout ends by another's fault. In a duel for points, it takes the points of both.
@@ -177,32 +239,47 @@ impl RigidScene {
 }
 
 /// Where a robot that is held to the world is fixed, for a start on level ground.
-fn anchor_pose(simulator: &RigidSimulator, start: Pose) -> Pose {
-    let dropped = start.append_translation(Vec3A::Z * simulator.settings.drop as f32);
-    match simulator.ground.tilt() {
-        Some(tilt) => Pose::from_rotation(tilt) * dropped,
-        None => dropped.append_translation(Vec3A::Z * simulator.ground.height(start.translation)),
+fn anchor_pose(RigidSimulator { settings, layout, .. }: &RigidSimulator, start: Pose) -> Pose {
+    let dropped = start.append_translation(Vec3A::Z * settings.drop as f32);
+    match (layout.footing(start.translation), layout.ground.tilt()) {
+        (Some(footing), _) => footing * dropped.append_translation(-start.translation),
+        (None, Some(tilt)) => Pose::from_rotation(tilt) * dropped,
+        (None, None) => dropped.append_translation(Vec3A::Z * layout.ground.height(start.translation)),
     }
 }
 
-/// Lays a robot on the ground at its start, and lifts it clear of any terrain.
-fn place(simulator: &RigidSimulator, arena: &mut Arena, slot: usize, mut posture: Posture, pose: Pose) {
-    let Pose { translation: start, rotation: heading, .. } = pose;
+/// Lays one of some `robots` on the ground or the object at its start, and lifts it clear of that.
+fn place(
+    simulator: &RigidSimulator,
+    arena: &mut Arena,
+    slot: usize,
+    robots: usize,
+    mut posture: Posture,
+    pose: Pose,
+) {
+    let (Pose { translation: start, rotation: heading, .. }, layout) = (pose, &*simulator.layout);
     let root = arena.root(slot);
     posture.turn(heading);
     posture.centre += start;
     arena.simulation.set_posture(root, &posture);
     let shift = simulator.setup.start_offset(arena, slot, start) + Vec3A::Z * simulator.settings.drop as f32;
-    if shift != Vec3A::ZERO || simulator.ground.tilt().is_some() {
+    // What takes level ground at height zero to the surface that the robot starts on.
+    let surface = match (layout.footing(start), layout.ground.tilt(), layout.ground.height(start)) {
+        (Some(footing), ..) => Some(footing * Pose::from_translation(-start)),
+        (None, Some(tilt), _) => Some(Pose::from_rotation(tilt)),
+        (None, None, height) => (height != 0.0).then(|| Pose::translation(0.0, 0.0, height)),
+    };
+    if shift != Vec3A::ZERO || surface.is_some() {
         posture.centre += shift;
-        if let Some(tilt) = simulator.ground.tilt() {
-            posture.turn(tilt);
-            posture.centre = tilt * posture.centre;
+        if let Some(surface) = surface {
+            posture.turn(surface.rotation);
+            posture.centre = surface.rotation * posture.centre + surface.translation;
         }
         arena.simulation.set_posture(root, &posture);
     }
+    let platform = layout.platform.map(|index| robots + index);
     for _ in 0..MOST_LIFTS {
-        if !simulator.ground.is_uneven() || !arena.is_buried(slot) {
+        if !(layout.ground.is_uneven() || platform.is_some()) || !arena.is_buried(slot, platform) {
             break;
         }
         posture.centre.z += LIFT;
@@ -232,16 +309,21 @@ impl Scene for RigidScene {
             self.has_diverged = true;
             return Err(self.after_divergence(entity));
         }
+        self.terms.iter_mut().for_each(|terms| terms.note_contacts(&self.arena));
+        self.history.iter_mut().for_each(|history| history.note_contacts(&self.arena));
         if self.arena.steps >= self.arena.clock.steps || self.arena.steps.is_multiple_of(self.stride) {
             for (slot, course) in self.courses.iter_mut().enumerate() {
-                course.sample(&self.arena, &self.simulator.ground, slot, self.stride);
+                course.sample(&self.arena, &self.simulator.layout.ground, slot, self.stride);
             }
+            self.terms.iter_mut().for_each(|terms| terms.sample(&self.arena));
+            self.history.iter_mut().for_each(|history| history.sample(&self.arena));
         }
         Ok(())
     }
 
     fn measure(&self, robot: usize) -> Vec<f64> {
-        self.course(robot).measures(&self.arena, self.slot(robot)).into()
+        let terms = self.terms.get(self.slot(robot)).into_iter().flat_map(|it| it.values(&self.arena));
+        self.course(robot).measures(&self.arena, self.slot(robot)).into_iter().chain(terms).collect()
     }
 
     fn update_measures(&mut self) {
@@ -265,8 +347,9 @@ impl Scene for RigidScene {
 
     fn finish(&mut self) {
         for (slot, course) in self.courses.iter_mut().enumerate() {
-            course.finish(&self.arena, &self.simulator.ground, slot, self.stride);
+            course.finish(&self.arena, &self.simulator.layout.ground, slot, self.stride);
         }
+        self.terms.iter_mut().for_each(|terms| terms.finish(&self.arena));
     }
 
     fn brain_seed(&self, _: Trial, robot: usize) -> Seed {

@@ -8,20 +8,20 @@ use environment::{
     AuditHints, Clock, Curriculum, EnvironmentInfo, Probe, RobotRef, Simulator, Stage, TIMESTEPS, Trial,
     Variant,
 };
-use physics::{Pose, Shape, Vec3A};
+use physics::Vec3A;
 use serde_json::{Value, json};
 
 use crate::goal::{Goal, STYLE};
-use crate::ground::Ground;
-use crate::scenery::Prop;
+use crate::layout::Layout;
 use crate::settings::RigidSettings;
 use crate::settle::Settler;
 use crate::stop_rule::StopRule;
 use crate::tasks::{OPPONENT, Setup, TARGET};
+use crate::terms::SceneTerms;
 use crate::{RigidScene, methods, settle};
 
-/// The radius around each start that objects must leave clear, in metres.
-const START_CLEARANCE: f32 = 0.3;
+/// The most landmarks that a body may have.
+const MOST_LANDMARKS: usize = 16;
 /// A default search has an island for this many robots, up to a limit.
 const ISLAND_SIZE: u32 = 20;
 const MOST_ISLANDS: u32 = 8;
@@ -29,7 +29,10 @@ const MOST_ISLANDS: u32 = 8;
 const FINER_STEPS: [(u32, &str); 3] =
     [(2, "half the time step"), (5, "a fifth of the time step"), (10, "a tenth of the time step")];
 const ADVICE: [(&str, &str); 2] = [
-    ("obstructed", "robots did not fit where they start; give them room, as with world.start_distance"),
+    (
+        "obstructed",
+        "robots did not fit where they start; give them room, by moving objects or opponents further away",
+    ),
     ("restless", "robots did not come to rest; world.settle = false skips that"),
 ];
 
@@ -38,9 +41,9 @@ pub struct RigidSimulator {
     pub(crate) setup: Arc<dyn Setup>,
     pub(crate) settings: RigidSettings,
     clock: Clock,
-    pub(crate) ground: Ground,
-    /// The passive objects. Any prize comes first.
-    pub(crate) props: Vec<Prop>,
+    pub(crate) layout: Arc<Layout>,
+    /// What the study's formulas ask of the scene.
+    pub(crate) terms: Arc<SceneTerms>,
     /// The goals of `reach`, `hop` or `chain`. Other worlds have none.
     pub(crate) goals: Vec<Goal>,
     pub(crate) stop_rule: Option<StopRule>,
@@ -54,9 +57,10 @@ impl RigidSimulator {
     pub(crate) fn new(
         setup: Arc<dyn Setup>,
         settings: RigidSettings,
+        layout: Arc<Layout>,
+        terms: Arc<SceneTerms>,
         info: &mut EnvironmentInfo,
     ) -> Result<Self, Invalid> {
-        let (ground, props) = lay_out(&*setup, &settings)?;
         let mut clock = settings.timing.clock()?;
         let goals = setup.goals(clock);
         if !goals.is_empty() {
@@ -71,7 +75,7 @@ impl RigidSimulator {
         let stop_rule =
             settings.stop_if.as_ref().map(|text| StopRule::parse(text, &info.measure_names())).transpose()?;
         let (draw, settler) = (info.fitness.draw, Settler::new());
-        let simulator = Self { setup, settings, clock, ground, props, goals, stop_rule, draw, settler };
+        let simulator = Self { setup, settings, clock, layout, terms, goals, stop_rule, draw, settler };
         simulator.describe(info);
         Ok(simulator)
     }
@@ -93,43 +97,60 @@ impl RigidSimulator {
             phased_until: goals.iter().filter_map(Goal::phased_until).max(),
         };
         let points = settings.scenery.points().map(|(name, _)| name);
-        let props = self.props.iter().map(|prop| prop.name.as_str()).filter(|&name| name != TARGET);
+        let props = self.layout.props.iter().map(|prop| prop.name.as_str()).filter(|&name| name != TARGET);
         info.landmarks =
-            self.own_landmarks().into_iter().chain(points).chain(props).map(String::from).collect();
+            self.task_landmarks().into_iter().chain(points).chain(props).map(String::from).collect();
+
+        info.observations = self.setup.observations().to_vec();
 
         let stop_if =
             settings.stop_if.as_ref().filter(|_| info.score_depends_on(|measure| measure.grows_with_time));
         let style = format!("{:?}", Vec::from_iter(goals.iter().map(|goal| goal.settings.style.weights())));
         let rule = stop_if.map(|rule| rule.replace(' ', "")).unwrap_or_default();
-        info.scale = vec![(style, "different style points"), (rule, "different rules for stopping a trial")];
-        (info.may_end_early, info.methods, info.advice) =
-            (self.stop_rule.is_some(), methods::sentences(settings, goals), &ADVICE);
+        let task = format!("{:?}", self.setup.is_program().then_some(&settings.scoring.python));
+        info.scale = vec![
+            (task, "different Python tasks"),
+            (style, "different style points"),
+            (rule, "different rules for stopping a trial"),
+        ];
+        (info.may_end_early, info.methods, info.advice) = (
+            self.stop_rule.is_some() || self.setup.is_program(),
+            methods::sentences(settings, goals),
+            &ADVICE,
+        );
         info.audit = AuditHints {
             has_mechanics: true,
-            is_sloping: self.ground.tilt().is_some(),
+            is_sloping: self.layout.ground.tilt().is_some(),
             is_one_pose: matches!(&goals[..], [goal] if goal.is_one_pose()),
         };
     }
 
-    /// The landmarks that the task itself has. Direction sensors point at these unless a study says otherwise.
-    fn own_landmarks(&self) -> Vec<&'static str> {
-        let has_target = self.setup.has_prize()
-            || !self.goals.is_empty()
-            || self.setup.target(0.5, &mut Seed::new(0).stream()).is_some();
+    /// The landmarks that the task itself has.
+    fn task_landmarks(&self) -> Vec<&'static str> {
+        let has_target = self.setup.has_prize() || !self.goals.is_empty() || self.setup.has_target_point();
         let landmarks = [(TARGET, has_target), (OPPONENT, self.setup.competition().robots > 1)];
         landmarks.into_iter().filter_map(|(name, is_there)| is_there.then_some(name)).collect()
     }
 
+    /// What direction sensors point at, unless a study says otherwise.
+    fn default_landmarks(&self) -> Vec<&str> {
+        if !self.setup.is_defined_by_study() {
+            return self.task_landmarks();
+        }
+        let movable = self.layout.props.iter().filter(|it| it.body.can_move()).map(|it| it.name.as_str());
+        movable.chain(self.settings.scenery.points().map(|it| it.0)).take(MOST_LANDMARKS).collect()
+    }
+
     /// Whether this kind of body evolves its shape, in a world that gives it nothing to steer towards.
     fn evolves_without_target(&self, body: &str) -> bool {
-        body == "graph" && self.own_landmarks().is_empty()
+        body == "graph" && self.default_landmarks().is_empty()
     }
 
     pub(crate) fn target(&self, trial: Trial) -> Option<Vec3A> {
         let mut stream = Seed::new(trial.seed.into()).name(TARGET).stream();
         let share =
             (f64::from(trial.start) + f64::from(stream.unit())) / f64::from(self.settings.scoring.starts);
-        self.setup.target(share, &mut stream).map(|place| place + Vec3A::Z * self.ground.height(place))
+        self.setup.target(share, &mut stream).map(|place| place + Vec3A::Z * self.layout.ground.height(place))
     }
 
     /// The goals that evolution has reached by a trial's generation.
@@ -155,45 +176,6 @@ impl RigidSimulator {
     }
 }
 
-/// Makes the ground and the objects, and refuses any object that is where a robot or the prize starts.
-fn lay_out(setup: &dyn Setup, settings: &RigidSettings) -> Result<(Ground, Vec<Prop>), Invalid> {
-    let (robots, scenery) = (setup.competition().robots, &settings.scenery);
-    // Champions meet in twos, however many share a bout in evolution.
-    let line_ups = [robots, robots.min(2)].into_iter().take(robots.min(2));
-    let starts = Vec::from_iter(line_ups.flat_map(|sides| (0..sides).map(move |it| setup.start(it, sides))));
-    let centre = setup.has_prize().then_some(Vec3A::ZERO);
-    let ground = Ground::new(&scenery.terrain, scenery.friction as f32, &starts, centre)
-        .map_err(|fault| fault.within("terrain"))?;
-    if settings.settle && (!ground.is_solid() || scenery.gravity == 0.0) {
-        let message = "a body cannot settle without ground and gravity; set settle = false";
-        return Err(Invalid::at("settle", message));
-    }
-    let (mut props, prize) = (scenery.props(&[TARGET, OPPONENT], &ground)?, setup.prize(&ground)?);
-    for (index, prop) in props.iter().enumerate() {
-        check_room(prop, &starts, prize.as_ref(), &ground)
-            .map_err(|why| Invalid::at("position", why).within(index).within("objects"))?;
-    }
-    props.splice(..0, prize);
-    Ok((ground, props))
-}
-
-fn check_room(prop: &Prop, starts: &[Vec3A], prize: Option<&Prop>, ground: &Ground) -> Result<(), String> {
-    let meets = |other: (Shape, Pose)| physics::overlap(other, (prop.shape, prop.pose)) > 0.0;
-    let room = |start: Vec3A| {
-        let centre = start.with_z(ground.height(start) + START_CLEARANCE);
-        (Shape::Sphere { radius: START_CLEARANCE }, Pose::from_translation(centre))
-    };
-    let name = &prop.name;
-    if let Some(start) = starts.iter().find(|&&start| meets(room(start))) {
-        let (x, y) = (start.x + 0.0, start.y + 0.0);
-        return Err(format!("\"{name}\" is where a robot starts, at x = {x}, y = {y}"));
-    }
-    if prize.is_some_and(|it| meets((it.shape, it.pose))) {
-        return Err(format!("\"{name}\" is where the cube is"));
-    }
-    Ok(())
-}
-
 impl Simulator for RigidSimulator {
     type Body = Morphology;
     type Scene = RigidScene;
@@ -217,7 +199,13 @@ impl Simulator for RigidSimulator {
         if rest.is_still { Ok(()) } else { Err(Failure::Restless) }
     }
 
+    fn prepares_like(&self, other: &Self) -> bool {
+        self.settings.settle == other.settings.settle
+            && self.settings.scenery.settles_like(&other.settings.scenery)
+    }
+
     fn check_body(&self, body: &Morphology) -> Result<(), Invalid> {
+        self.terms.check_body(body)?;
         self.goals.iter().try_for_each(|goal| goal.check_body(body).map_err(|fault| goal.locate(fault)))
     }
 
@@ -230,7 +218,8 @@ impl Simulator for RigidSimulator {
 
     fn trial_digest(&self, trial: Trial) -> Digest {
         let RigidSettings { sensor_noise, motor_noise, motor_variation, .. } = self.settings;
-        let noise = (sensor_noise + motor_noise + motor_variation > 0.0).then_some(trial.seed);
+        let is_random = sensor_noise + motor_noise + motor_variation > 0.0 || self.setup.is_program();
+        let noise = is_random.then_some(trial.seed);
         let headings =
             Vec::from_iter((0..self.setup.competition().robots).map(|side| self.heading_offset(trial, side)));
         let goals =
@@ -242,14 +231,15 @@ impl Simulator for RigidSimulator {
     /// With nothing to steer for, whatever rolls would win with little need of a brain. In a designed body, circuits start
     /// at random, so they must be free to be rewired.
     fn robot_defaults(&self, body: &str, brain: &str) -> [Value; 2] {
-        let landmarks = self.own_landmarks();
-        let for_body = match body {
+        let landmarks = self.default_landmarks();
+        let mut for_body = match body {
             _ if self.evolves_without_target(body) => {
                 json!({ "landmarks": landmarks, "shapes": ["box"], "wheels": false })
             }
             "graph" => json!({ "landmarks": landmarks, "wheels": true }),
             _ => json!({ "landmarks": landmarks }),
         };
+        for_body["observations"] = self.setup.observations().into();
         let is_rewired = brain == "neural-graph" && body != "graph";
         [for_body, if is_rewired { json!({ "mutation": "sims" }) } else { Value::Null }]
     }
@@ -270,8 +260,9 @@ impl Simulator for RigidSimulator {
             self.stop_rule.as_ref().map(|_| RigidSettings { stop_if: None, ..self.settings.clone() });
         let variant = |(name, probe, settings)| {
             let mut info = info.clone();
-            let simulator = Self::new(self.setup.clone(), settings, &mut info)
-                .expect("both periods are whole numbers of such steps");
+            let simulator =
+                Self::new(self.setup.clone(), settings, self.layout.clone(), self.terms.clone(), &mut info)
+                    .expect("both periods are whole numbers of such steps");
             Variant { name, probe, world: (simulator, info) }
         };
         steps

@@ -29,6 +29,9 @@ impl<'a> Analyser<'a> {
         let mut tasks = Vec::new();
         for population in 0..run.condition.populations.len() {
             tasks.push(AnalysisTask::Outcome(population));
+            let tests =
+                run.condition.tests.iter().enumerate().filter(|it| it.1.encodings[population].is_some());
+            tasks.extend(tests.map(|(test, _)| AnalysisTask::Test { test, population }));
             tasks.extend(
                 self.session.results.study.analysis().audit.then_some(AnalysisTask::Audit(population)),
             );
@@ -38,8 +41,8 @@ impl<'a> Analyser<'a> {
         }
         let mut missing = Vec::new();
         for task in tasks {
-            let (kind, population) = task.key(run);
-            if !store.has_finding(kind, population, &self.keys.key(kind, run, &progress))? {
+            let (kind, population, key) = task.key(&self.keys, run, &progress);
+            if !store.has_finding(&kind, population, &key)? {
                 missing.push(task);
             }
         }
@@ -52,8 +55,8 @@ impl<'a> Analyser<'a> {
         let (context, keys) = (self.session.context(), &self.keys);
         let (stored, panel) = (context.results.open_or_begin(run)?, Panel::of(context.results, run, keys)?);
         let save = |(task, result): (AnalysisTask, Value)| {
-            let (kind, population) = task.key(run);
-            stored.store.set_finding(kind, population, &keys.key(kind, run, &stored.progress), result)
+            let (kind, population, key) = task.key(keys, run, &stored.progress);
+            stored.store.set_finding(&kind, population, &key, result)
         };
         if let Some(cluster) = &self.session.cluster {
             let mut replies = cluster.analyse(context, run, &missing, &panel)?;

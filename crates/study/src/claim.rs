@@ -18,7 +18,7 @@ use crate::store::Store;
 /// A message lists no more differences than this.
 const MOST_DIFFERENCES: usize = 5;
 /// Every name that a study writes in its results folder.
-const OWN_NAMES: [&str; 19] = [
+const OWN_NAMES: [&str; 23] = [
     STUDY,
     CONDITIONS,
     GENERATIONS,
@@ -27,6 +27,7 @@ const OWN_NAMES: [&str; 19] = [
     SNAPSHOT_TABLE,
     BOUTS,
     OUTCOMES,
+    TESTS,
     DUELS,
     COMPARISONS,
     REPORT,
@@ -36,6 +37,9 @@ const OWN_NAMES: [&str; 19] = [
     FOUNDERS,
     BODIES,
     MAPS,
+    TERRAINS,
+    SCENES,
+    PYTHON,
     ELITES,
     ELITE_TABLE,
 ];
@@ -43,17 +47,27 @@ const OWN_NAMES: [&str; 19] = [
 /// Makes an error from a reason that begins with a verb, such as "holds".
 type Refusal<'a> = &'a dyn Fn(String) -> Error;
 
+/// Whether a study may go on with other Python files than it began with.
+#[derive(Clone, Copy, PartialEq)]
+enum Python {
+    MustBeSame,
+    MayBeEdited,
+}
+
 /// Locks a folder for a study, and says how many generations are done. If the study is refused, nothing in the folder
 /// has changed.
 pub(crate) fn claim(results: Results, kinds: &Kinds, across_revisions: bool) -> Result<(Lock, u64), Error> {
     let (Results { study, root }, lock) = (results, lock_folder(results.root)?);
     let refusal = |why| Error::in_file(root, format_args!("{why}, or choose another folder with --out"));
     // If the runs are gone, or are empty files, only `study.toml` says whose the other files are.
-    let described = Source::find(&results.path(STUDY)).and_then(|source| Study::new(&source, kinds)).ok();
+    // Its Python may be a stranger's, and is not run.
+    let read = |source: Source| Study::new(&source, &kinds.with_interpreter(None));
+    let described = Source::find(&results.path(STUDY)).and_then(read).ok();
+    let python = if across_revisions { Python::MayBeEdited } else { Python::MustBeSame };
     if let Some(described) = &described {
-        check_described(described, study).map_err(refusal)?;
+        check_described(described, study, python).map_err(refusal)?;
     }
-    let work = check_folder(results, kinds, &refusal)?;
+    let work = check_folder(results, kinds, python, &refusal)?;
     let done = work.resume(&study.runs(), across_revisions).map_err(refusal)?;
     for folder in [RUNS, CHAMPIONS, REPLAYS].map(|name| results.path(name)) {
         fs::create_dir_all(&folder).map_err(|error| unwritable(&folder, &error))?;
@@ -62,6 +76,9 @@ pub(crate) fn claim(results: Results, kinds: &Kinds, across_revisions: bool) -> 
     AtomicFile::begin(&results.path(STUDY))?;
     for (name, contents) in study.files.copies() {
         results.write(name, &contents)?;
+    }
+    if python == Python::MayBeEdited {
+        study.runs().into_iter().try_for_each(|run| adopt_python(results, run))?;
     }
     // A file that already says the same may be the very one being run, with its owner's comments.
     if described.is_none_or(|described| described.settings != study.settings) {
@@ -86,7 +103,8 @@ pub(crate) fn share(
     }
     let lock = lock::take(&results.path(RUNS).join(LOCK), Mode::Shared)?;
     let lock = lock.ok_or_else(|| refusal("another run is using this folder".into()))?;
-    let done = check_runs(results, runs, kinds, &refusal)?.resume(runs, across_revisions).map_err(refusal)?;
+    let work = check_runs(results, runs, kinds, Python::MustBeSame, &refusal)?;
+    let done = work.resume(runs, across_revisions).map_err(refusal)?;
     Ok((lock, done))
 }
 
@@ -96,12 +114,33 @@ pub(crate) fn run(results: Results, run: Run) -> Result<Option<Lock>, Error> {
     lock::take(&results.path(RUNS).join(name), Mode::Exclusive)
 }
 
-fn check_described(described: &Study, asked: &Study) -> Result<(), String> {
+/// Has a run's file name the study's present Python files.
+fn adopt_python(results: Results, run: Run) -> Result<(), Error> {
+    let Some((stored, _)) = results.store(run)?.map(|store| store.beginning()).transpose()? else {
+        return Ok(());
+    };
+    let mut edited = stored.clone();
+    take_python(&mut edited, &run.condition.to_json());
+    if edited == stored { Ok(()) } else { Store::begin(&results.run_path(run), run)?.amend_study(&edited) }
+}
+
+/// Replaces the name of each Python file's copy by the name that other settings have in its place.
+fn take_python(settings: &mut Value, other: &Value) {
+    let is_python =
+        |it: &Value| it.as_str().is_some_and(|name| Path::new(name).parent() == Some(Path::new(PYTHON)));
+    match settings {
+        Value::Object(table) => table.iter_mut().for_each(|(key, it)| take_python(it, &other[key])),
+        _ if is_python(settings) && is_python(other) => other.clone_into(settings),
+        _ => {}
+    }
+}
+
+fn check_described(described: &Study, asked: &Study, python: Python) -> Result<(), String> {
     let mut shared = described.conditions.iter().filter_map(|it| Some((it, asked.condition(&it.name)?)));
     if shared.clone().next().is_none() {
         return Err(other_sweep(&described.conditions[0].name));
     }
-    shared.try_for_each(|(described, asked)| check_same(described.to_json(), asked))
+    shared.try_for_each(|(described, asked)| check_same(described.to_json(), asked, python))
 }
 
 fn other_sweep(condition: &str) -> String {
@@ -130,31 +169,46 @@ impl StoredWork {
 }
 
 /// Refuses a folder that holds any run which is not a beginning of the study.
-fn check_folder(results: Results, kinds: &Kinds, refusal: Refusal) -> Result<StoredWork, Error> {
+fn check_folder(
+    results: Results,
+    kinds: &Kinds,
+    python: Python,
+    refusal: Refusal,
+) -> Result<StoredWork, Error> {
     let mut runs = Vec::new();
     // From the last, so that a refusal has the greatest replicate.
     for (name, replicate) in stored_runs(results.root).into_iter().rev() {
         let condition = results.study.condition(&name).ok_or_else(|| refusal(other_sweep(&name)))?;
         runs.push(Run { condition, replicate });
     }
-    check_runs(results, &runs, kinds, refusal)
+    check_runs(results, &runs, kinds, python, refusal)
 }
 
 /// Refuses any of these runs whose file is not a beginning of the study.
-fn check_runs(results: Results, runs: &[Run], kinds: &Kinds, refusal: Refusal) -> Result<StoredWork, Error> {
+fn check_runs(
+    results: Results,
+    runs: &[Run],
+    kinds: &Kinds,
+    python: Python,
+    refusal: Refusal,
+) -> Result<StoredWork, Error> {
     let (mut work, schema) = (StoredWork::default(), config::schema(kinds));
     for &run in runs {
         let Run { condition, replicate } = run;
         let Some(store) = results.store(run)? else { continue };
-        let (stored, _) = store.beginning()?;
-        if let Err(difference) = check_same(stored.clone(), condition) {
+        let (mut stored, _) = store.beginning()?;
+        if let Err(difference) = check_same(stored.clone(), condition, python) {
+            // A test may name files that this study no longer has.
+            stored.as_object_mut().and_then(|settings| settings.shift_remove("tests"));
             // Through today's types, so that settings that did not exist then take their defaults.
             let stored = Condition::build(stored, &schema, &results.study.files, kinds).map_err(|fault| {
-                // Only this study's body files are at hand.
-                let is_body = fault.path.last().is_some_and(|key| key == "body");
-                if is_body { refusal(difference) } else { store.damaged(fault) }
+                // Only this study's files are at hand.
+                let is_of_file =
+                    |key: &String| kinds.file_types.iter().any(|it| it.key.last() == Some(&key.as_str()));
+                let names_file = fault.path.last().is_some_and(|key| key == "body" || is_of_file(key));
+                if names_file { refusal(difference) } else { store.damaged(fault) }
             })?;
-            check_same(stored.to_json(), condition).map_err(refusal)?;
+            check_same(stored.to_json(), condition, python).map_err(refusal)?;
         }
         if replicate > condition.replicates() {
             let why =
@@ -194,14 +248,14 @@ fn check_past(run: Run, progress: &RunProgress, store: &Store, refusal: Refusal)
 }
 
 /// Refuses stored settings that differ from a condition's, except in keys that extend a study or do not affect evolution.
-fn check_same(mut stored: Value, asked: &Condition) -> Result<(), String> {
+fn check_same(mut stored: Value, asked: &Condition, python: Python) -> Result<(), String> {
     let is_older = stored["format"].as_u64() < Some(asked.settings.format.into());
     let advice =
         if is_older { format!(", or write format = {} in yours", stored["format"]) } else { String::new() };
     config::migration::complete_study(&mut stored, |_, key| asked.settings.world.get(key).is_some());
     let [stored, asked] = [stored, asked.to_json()].map(|mut settings| {
         for (table, keys) in [
-            ("", &["format", "generations", "replicates", "analysis", "changes"][..]),
+            ("", &["format", "generations", "replicates", "analysis", "tests", "changes"][..]),
             ("/budget", &["evaluations", "seconds"]),
         ] {
             if let Some(table) = settings.pointer_mut(table).and_then(Value::as_object_mut) {
@@ -210,7 +264,13 @@ fn check_same(mut stored: Value, asked: &Condition) -> Result<(), String> {
         }
         settings
     });
-    let mut found = Vec::new();
+    let (mut found, mut edited) = (Vec::new(), stored.clone());
+    take_python(&mut edited, &asked);
+    if edited != stored && edited == asked {
+        let why = "holds a study whose Python has since been edited; if that leaves the earlier scores as they were, \
+                   go on with --across-revisions";
+        return if python == Python::MayBeEdited { Ok(()) } else { Err(why.into()) };
+    }
     differences("", &stored, &asked, &mut found);
     if found.len() > MOST_DIFFERENCES {
         let more = found.drain(MOST_DIFFERENCES..).count();
@@ -290,6 +350,6 @@ pub fn study_in(root: &Path, kinds: &Kinds) -> Result<Study, Error> {
     let study = described_in(root, kinds)?;
     let refusal =
         |why| Error::in_file(root, format_args!("its study.toml is not that of its runs: it {why}"));
-    check_folder(Results { study: &study, root }, kinds, &refusal)?;
+    check_folder(Results { study: &study, root }, kinds, Python::MustBeSame, &refusal)?;
     Ok(study)
 }

@@ -157,7 +157,7 @@ impl Verification {
         for (index, found) in Findings::read(*run, progress, store, keys)?.populations.iter().enumerate() {
             let (Some(outcome), Some(last)) = (&found.outcome, &progress.last[index]) else { continue };
             let panel = &Panel::of(results, *run, keys)?;
-            let earned = Matchmaker { study: results.study, executor, panel, stored }.outcome(index)?;
+            let earned = Matchmaker { study: results.study, executor, panel, stored }.outcome(index, None)?;
             let [score, earned] = [outcome, &earned].map(|it| Some(it.score(Floor::default())));
             let label = format!("{}, its outcome", run.stem(&last.population));
             self.compare(last.engine, score, || Ok(earned), label)?;

@@ -5,16 +5,18 @@ mod trial;
 use std::sync::Mutex;
 
 use environment::TrialData;
-use numpy::ndarray::{Array2, Axis};
-use numpy::{IntoPyArray, PyArray2, PyArrayMethods, PyReadonlyArray2};
+use numpy::ndarray::{Array2, Array3, Axis};
+use numpy::{IntoPyArray, PyArray2, PyArray3, PyArrayMethods, PyReadonlyArray2};
+use picture::{LiveRenderer, View};
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 use rayon::prelude::*;
+use rigid::RigidScene;
 
 use self::trial::Trial;
 use crate::robot::Robot;
-use crate::threads::{in_pool, locked};
-use crate::{errors, fitness};
+use crate::threads::{in_pool, locked, pool};
+use crate::{errors, scene};
 
 /// The fewest trials that a thread takes. A decision takes some microseconds, and waking a thread as long.
 const BATCH: usize = 8;
@@ -23,6 +25,7 @@ const BATCH: usize = 8;
 pub(crate) struct Play {
     trial: Mutex<Trial>,
     is_swarm: bool,
+    renderer: Mutex<LiveRenderer>,
 }
 
 /// Does some work without the GIL, and in the thread pool if it `is_parallel`, as a swarm's is.
@@ -49,6 +52,7 @@ impl Play {
 #[pymethods]
 impl Play {
     #[new]
+    #[pyo3(signature = (robots, driven, seed, trial, is_filmed, has_history=false))]
     fn new(
         py: Python,
         robots: Vec<Py<Robot>>,
@@ -56,11 +60,15 @@ impl Play {
         seed: u32,
         trial: usize,
         is_filmed: bool,
+        has_history: bool,
     ) -> PyResult<Self> {
         let robots = Vec::from_iter(robots.iter().map(Py::get));
         let is_swarm = robots.first().ok_or_else(|| errors::refusal("a trial needs a robot"))?.is_swarm();
-        let trial = without_gil(py, is_swarm, || Trial::begin(&robots, driven, (seed, trial), is_filmed))?;
-        Ok(Self { trial: Mutex::new(trial), is_swarm })
+        let mut trial =
+            without_gil(py, is_swarm, || Trial::begin(&robots, driven, (seed, trial), is_filmed))?;
+        let scene = trial.episode.scene_mut().downcast_mut().filter(|_| has_history);
+        scene.into_iter().for_each(RigidScene::keep_history);
+        Ok(Self { trial: Mutex::new(trial), is_swarm, renderer: Mutex::default() })
     }
 
     #[getter]
@@ -92,10 +100,30 @@ impl Play {
             &trial.results.as_ref().ok_or_else(|| errors::refusal("this trial has not ended"))?[robot];
         let (world, scene) = (trial.world(), trial.episode.scene());
         let data = TrialData { measures: &world.info.measures, values: &result.measures, scene, robot };
-        let fields = fitness::fields(py, data)?;
+        let fields = scene::fields(py, data)?;
         fields.set_item("score", trial::score(world, result))?;
         fields.set_item("failure", result.outcome.cause().filter(|_| result.measures.is_empty()))?;
         Ok(fields)
+    }
+
+    /// A picture of the present state, as rows of red, green and blue.
+    fn render<'py>(
+        &self,
+        py: Python<'py>,
+        width: usize,
+        height: usize,
+    ) -> PyResult<Bound<'py, PyArray3<u8>>> {
+        assert!([width, height].iter().all(|it| View::SIDES.contains(it)), "the package checks the size");
+        let (snapshot, time) = self.with(py, |trial| Ok((trial.snapshot(), trial.seconds())))?;
+        let (view, pool) = (View::of_size([width, height]), pool(None)?);
+        let image = py.detach(|| {
+            // A thread of the pool must not hold the lock, since it takes up other work while it waits.
+            let renderer = &mut *locked(&self.renderer);
+            pool.install(|| renderer.draw(&snapshot, time, &view))
+        });
+        let pixels = image.map_err(errors::refusal)?.pixels.into_flattened();
+        let pixels = Array3::from_shape_vec((height, width, 3), pixels);
+        Ok(pixels.expect("the image has the view's size").into_pyarray(py))
     }
 
     fn log(&self, py: Python) -> PyResult<Option<String>> {

@@ -33,6 +33,7 @@ pub(super) struct Trial {
     /// For each robot: how many sensors it has, and how many effectors.
     ports: Vec<Ports>,
     pub episode: Box<dyn Episode>,
+    robots: Vec<PreparedRobot>,
     controllers: Controllers,
     /// Each robot's result, once the trial has ended.
     pub results: Option<Vec<TrialResult>>,
@@ -56,7 +57,8 @@ impl Trial {
         if !robots[0].is_swarm() {
             prepared.iter_mut().take(driven).for_each(|it| *it = it.with_brain(None));
         }
-        let (prepared, trials) = (Vec::from_iter(&prepared), world.trials(Seed::new(seed.into())));
+        let owned = prepared;
+        let (prepared, trials) = (Vec::from_iter(&owned), world.trials(Seed::new(seed.into())));
         let unknown = || refusal(format!("an evaluation in this world has only {} trials", trials.len()));
         let mut episode = world.episode(&prepared, *trials.get(number).ok_or_else(unknown)?);
 
@@ -73,6 +75,7 @@ impl Trial {
             ports: prepared.iter().map(|it| it.body.ports()).collect(),
             controllers: Controllers::new(&*episode, &prepared),
             earned: vec![0.0; robots.len()],
+            robots: owned,
             results: None,
             names,
             episode,
@@ -133,6 +136,7 @@ impl Trial {
         }
         let (control, Self { controllers, episode, .. }) = (self.episode.clock().control, &mut *self);
         let ending = (0..control).find_map(|_| controllers.step(&mut **episode, &mut ()).transpose());
+        self.robots.iter().try_for_each(|robot| robot.check_brain()).map_err(raised)?;
         self.results = ending.transpose().map_err(raised)?;
         Ok(())
     }
@@ -158,6 +162,15 @@ impl Trial {
         let is_whole = |it: &TrialResult| !it.has_failed() && !it.measures.is_empty();
         let is_late = self.episode.steps() >= self.episode.clock().steps;
         self.results.as_ref().map(|all| is_late && all.iter().all(is_whole))
+    }
+
+    /// A log of one frame, which shows the present state.
+    pub(super) fn snapshot(&self) -> review::Log {
+        let names = Vec::from_iter(self.names.iter().map(String::as_str));
+        let mut recording = self.episode.snapshot(&names, None, "");
+        // A simulation that has diverged gives no pose for what moves.
+        recording.objects.retain(|object| !object.poses.is_empty());
+        review::Log::from(&recording)
     }
 
     /// The log of what has been recorded so far.

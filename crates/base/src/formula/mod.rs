@@ -1,6 +1,9 @@
 //! Arithmetic on named numbers, as a study file writes it. `docs/worlds.md` gives the grammar.
 
 mod parse;
+mod reference;
+
+pub use self::reference::Reference;
 
 /// A formula, ready to be worked out.
 #[derive(Clone, Debug)]
@@ -38,7 +41,15 @@ enum Operation {
 impl Formula {
     /// Reads a formula that may use these names. The error says where and why.
     pub fn parse(text: &str, names: &[&str]) -> Result<Self, String> {
-        parse::parse(text, names).map(Self)
+        Self::parse_with(text, &mut |reference| reference.index_among(names))
+    }
+
+    /// Reads a formula. `resolve` gives the index of the value of each thing that the formula names, or refuses it.
+    pub fn parse_with(
+        text: &str,
+        resolve: &mut dyn FnMut(&Reference) -> Result<usize, String>,
+    ) -> Result<Self, String> {
+        parse::parse(text, resolve).map(Self)
     }
 
     /// The formula's value, given the value of each name. There is none if, say, it divides by zero.
@@ -144,6 +155,13 @@ mod tests {
     }
 
     #[test]
+    fn a_name_may_have_dots_or_arguments_however_it_is_spaced() {
+        let names = ["box.x", "mean(distance(box, goal) < 1)"];
+        let formula = Formula::parse("Box.x * mean( distance(box,goal)<1 )", &names).unwrap();
+        assert_eq!(formula.value(&[3.0, 0.5]), Some(1.5));
+    }
+
+    #[test]
     fn a_fault_is_named() {
         let (deep, long) = ("(".repeat(400), "1+".repeat(600));
         for (text, words) in [
@@ -152,6 +170,8 @@ mod tests {
             ("distance > 1 or 2", "max(a, b) for \"or\""),
             ("max(1)", "max takes two or more"),
             ("sqr(4)", "did you mean \"sqrt\"?"),
+            ("touching(a, (b)", "a \")\" is missing"),
+            ("box.x", "world.measures"),
             ("(1 + 2", "a \")\" is missing"),
             ("0,5 * distance", "with a point"),
             ("distance *", "at the end"),

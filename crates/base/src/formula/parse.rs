@@ -1,8 +1,7 @@
 //! Reads a formula by precedence climbing.
 
 use super::Operation::*;
-use super::{Operation, Term};
-use crate::suggestion;
+use super::{Operation, Reference, Term};
 
 const LONGEST: usize = 1000;
 const DEEPEST: usize = 64;
@@ -27,7 +26,7 @@ const OPERATORS: [(&str, Operation, u8); 13] = [
     ("×", Multiply, 3),
 ];
 /// Each with its number of arguments. With none, it takes two or more.
-const FUNCTIONS: [(&str, Operation, Option<usize>); 7] = [
+pub(super) const FUNCTIONS: [(&str, Operation, Option<usize>); 7] = [
     ("abs", Abs, Some(1)),
     ("sqrt", Sqrt, Some(1)),
     ("exp", Exp, Some(1)),
@@ -37,17 +36,19 @@ const FUNCTIONS: [(&str, Operation, Option<usize>); 7] = [
     ("if", If, Some(3)),
 ];
 
-struct Parser<'a> {
+type Resolver<'a> = &'a mut dyn FnMut(&Reference) -> Result<usize, String>;
+
+struct Parser<'a, 'r> {
     text: &'a str,
     rest: &'a str,
-    names: &'a [&'a str],
+    resolve: Resolver<'r>,
 }
 
-pub(super) fn parse(text: &str, names: &[&str]) -> Result<Term, String> {
+pub(super) fn parse(text: &str, resolve: Resolver) -> Result<Term, String> {
     if text.chars().count() > LONGEST {
         return Err(format!("a formula has at most {LONGEST} characters"));
     }
-    let mut parser = Parser { text, rest: text.trim_start(), names };
+    let mut parser = Parser { text, rest: text.trim_start(), resolve };
     let term = parser.expression(0, 0)?;
     match parser.rest.chars().next() {
         None => Ok(term),
@@ -60,7 +61,7 @@ pub(super) fn parse(text: &str, names: &[&str]) -> Result<Term, String> {
     }
 }
 
-impl<'a> Parser<'a> {
+impl<'a> Parser<'a, '_> {
     /// Operands, joined by operators that hold more tightly than `least`.
     fn expression(&mut self, least: u8, depth: usize) -> Result<Term, String> {
         if depth > DEEPEST {
@@ -106,24 +107,38 @@ impl<'a> Parser<'a> {
             "" => Err(self.fault("a number or a name is missing")),
             word => {
                 self.take(word.len());
-                if self.skip('(') { self.call(word, depth) } else { self.name(word) }
+                if self.skip('(') { self.call(word, depth) } else { self.reference(word, Vec::new()) }
             }
         }
     }
 
-    fn name(&self, word: &str) -> Result<Term, String> {
-        let place = self.names.iter().position(|name| name.eq_ignore_ascii_case(word));
-        let hint = || suggestion(word, self.names.iter().copied());
-        place.map(Term::Name).ok_or_else(|| format!("there is no measure \"{word}\"; {}", hint()))
+    fn reference(&mut self, name: &str, arguments: Vec<&str>) -> Result<Term, String> {
+        (self.resolve)(&Reference { name, arguments }).map(Term::Name)
+    }
+
+    /// The text of each argument, up to the bracket that closes a call.
+    fn raw_arguments(&mut self) -> Result<Vec<&'a str>, String> {
+        let (rest, mut arguments, mut start, mut depth) = (self.rest, Vec::new(), 0, 0);
+        for (at, mark) in rest.char_indices() {
+            match (mark, depth) {
+                (',' | ')', 0) => arguments.push(rest[std::mem::replace(&mut start, at + 1)..at].trim()),
+                ('(', _) => depth += 1,
+                _ => {}
+            }
+            if mark == ')' && depth == 0 {
+                self.take(start);
+                return Ok(arguments);
+            }
+            depth -= usize::from(mark == ')');
+        }
+        Err("a \")\" is missing at the end".into())
     }
 
     fn call(&mut self, word: &str, depth: usize) -> Result<Term, String> {
         let Some((name, operation, arity)) = FUNCTIONS.into_iter().find(|it| it.0.eq_ignore_ascii_case(word))
         else {
-            return Err(format!(
-                "there is no function \"{word}\"; {}",
-                suggestion(word, FUNCTIONS.map(|it| it.0))
-            ));
+            let arguments = self.raw_arguments()?;
+            return self.reference(word, arguments);
         };
         let mut terms = vec![self.expression(0, depth + 1)?];
         while self.skip(',') {
@@ -131,7 +146,7 @@ impl<'a> Parser<'a> {
         }
         self.close()?;
         match (arity, terms.len()) {
-            (None, 1) => Err(format!("{name} takes two or more values")),
+            (None, 1) => Err(format!("{name} takes two or more values; over a trial, use least or greatest")),
             (Some(wanted), given) if wanted != given => {
                 Err(format!("{name} takes {wanted}, not {given} values"))
             }
@@ -144,7 +159,7 @@ impl<'a> Parser<'a> {
     }
 
     fn word(&self) -> &'a str {
-        self.rest.split(|it: char| !it.is_alphanumeric() && it != '_').next().unwrap_or_default()
+        self.rest.split(|it: char| !it.is_alphanumeric() && !"_.".contains(it)).next().unwrap_or_default()
     }
 
     fn skip(&mut self, mark: char) -> bool {

@@ -84,7 +84,9 @@ impl<D: Design> BodyKind for Designed<D> {
         };
         let bodies = context.genome.encoding(Box::new(grow), |grown| grown.body.shape());
         let (signals, mutates_one_half) = (0, false);
-        RobotEncoding::modular(bodies, ports, signals, mutates_one_half, context)
+        let mut encoding = RobotEncoding::modular(bodies, ports, signals, mutates_one_half, context)?;
+        encoding.is_designed = true;
+        Ok(encoding)
     }
 }
 

@@ -16,24 +16,13 @@ const MOST_EFFECTORS: usize = 600;
 /// The robot is the tree of bodies that the actuators drive.
 pub(super) fn robot(mut model: Model, file: &Node) -> Result<(Morphology, Vec<Note>)> {
     let root = root(&model, file)?;
-    let members: Vec<usize> =
-        (0..model.bodies.len()).filter(|&body| model.ancestry(body).any(|it| it == root)).collect();
+    let members = model.subtree(root);
     if members.len() > MOST_PARTS || model.actuators.len() > MOST_EFFECTORS {
         let limits = format!("a robot has at most {MOST_PARTS} parts and {MOST_EFFECTORS} actuators");
         return Err(model.bodies[root].note(limits));
     }
-    let part_of = |body: usize| members.binary_search(&body).ok();
-    let joint_of = |joint: JointId| Some(JointId { body: part_of(joint.body)?, ..joint });
-    let frictions =
-        model.frictions.iter().filter_map(|&it| Some(DryFriction { joint: joint_of(it.joint)?, ..it }));
-    let exclusions = model.scene.exclusions.iter().filter_map(|&[a, b]| Some([part_of(a)?, part_of(b)?]));
-    let mut morphology = Morphology {
-        parts: parts(&model, &members),
-        effectors: effectors(&model, |joint| joint_of(joint).expect("all actuators drive the robot"))?,
-        frictions: frictions.collect(),
-        exclusions: exclusions.collect(),
-        ..Morphology::default()
-    };
+    let joint_of = |joint| joint_among(&members, joint).expect("all actuators drive the robot");
+    let mut morphology = Morphology { effectors: effectors(&model, joint_of)?, ..passive(&model, &members) };
     if morphology.parts.iter().all(|part| part.body.colliders.is_empty()) {
         return Err(model.bodies[root].note("the robot has no shapes, so nothing could touch or show it"));
     }
@@ -41,6 +30,26 @@ pub(super) fn robot(mut model: Model, file: &Node) -> Result<(Morphology, Vec<No
     replace_masks(&mut morphology, &mut model, root);
     warn_of_unused_shapes(&mut model, &members);
     Ok((morphology, model.warnings))
+}
+
+/// Some bodies of a file as one mechanism with no motors. The `members` are a subtree, in order.
+pub(super) fn passive(model: &Model, members: &[usize]) -> Morphology {
+    let part_of = |body: usize| members.binary_search(&body).ok();
+    let frictions = model
+        .frictions
+        .iter()
+        .filter_map(|&it| Some(DryFriction { joint: joint_among(members, it.joint)?, ..it }));
+    let exclusions = model.scene.exclusions.iter().filter_map(|&[a, b]| Some([part_of(a)?, part_of(b)?]));
+    Morphology {
+        parts: parts(model, members),
+        frictions: frictions.collect(),
+        exclusions: exclusions.collect(),
+        ..Morphology::default()
+    }
+}
+
+fn joint_among(members: &[usize], joint: JointId) -> Option<JointId> {
+    Some(JointId { body: members.binary_search(&joint.body).ok()?, ..joint })
 }
 
 fn root(model: &Model, file: &Node) -> Result<usize> {

@@ -7,6 +7,7 @@ mod inertia;
 mod mjcf;
 mod model;
 mod names;
+mod objects;
 mod urdf;
 mod xml;
 
@@ -17,6 +18,7 @@ use physics::Scene;
 pub use self::actuator::Actuator;
 pub use self::mjcf::write::{Start, Surroundings, write as write_mjcf};
 use self::model::{Model, Purpose};
+pub use self::objects::Objects;
 pub use self::urdf::write::write as write_urdf;
 use self::xml::Node;
 use crate::Morphology;
@@ -114,6 +116,11 @@ impl Description {
     /// The file's robot, without sensors, and warnings of what a study's world will not take from the file.
     pub fn robot(&self) -> Result<(Morphology, Vec<Note>)> {
         extraction::robot(self.read(Purpose::Robot)?, &self.root)
+    }
+
+    /// The file's bodies and shapes as passive objects, and warnings of what a study's world will not take from the file.
+    pub fn objects(&self) -> Result<(Objects, Vec<Note>)> {
+        objects::objects(self.read(Purpose::Objects)?)
     }
 
     fn read(&self, purpose: Purpose) -> Result<Model<'_>> {

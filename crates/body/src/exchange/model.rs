@@ -25,6 +25,8 @@ pub(super) enum Purpose {
     Scene,
     /// A study's world takes the place of all but the robot, so the rest need not be supported.
     Robot,
+    /// The bodies and shapes become objects in a study's world.
+    Objects,
 }
 
 #[derive(Default)]
@@ -38,6 +40,8 @@ pub(super) struct Model<'a> {
     pub order: Vec<usize>,
     /// The body that holds the world's own shapes.
     pub scenery: Body,
+    /// The element of each of those shapes.
+    pub scenery_geoms: Vec<&'a Node>,
     /// The world's own shapes and the planes, each with its collision masks.
     pub static_geoms: Vec<(&'a Node, ContactMaterial)>,
     pub actuators: Vec<(&'a Node, Actuator)>,
@@ -77,6 +81,11 @@ impl<'a> Model<'a> {
     /// A body and its ancestors, nearest first.
     pub(super) fn ancestry(&self, body: usize) -> impl Iterator<Item = usize> + Clone {
         std::iter::successors(Some(body), |&body| self.scene.bodies[body].parent)
+    }
+
+    /// A body and all its descendants, in order.
+    pub(super) fn subtree(&self, root: usize) -> Vec<usize> {
+        (0..self.bodies.len()).filter(|&body| self.ancestry(body).any(|it| it == root)).collect()
     }
 
     /// The nearest of a body and its ancestors that has a joint, unless the body is welded to the world.

@@ -4,10 +4,14 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use config::{Source, Study, schema};
+use serde_json::{Value, json};
 
 /// Stands in for the reader's own.
 const ROBOT: &str = "<mujoco><worldbody><body><joint name='j'/><geom size='1'/></body></worldbody>
     <actuator><motor joint='j'/></actuator></mujoco>";
+
+const ROOM: &str =
+    "<mujoco><worldbody><body name='door' pos='2 0 1'><joint/><geom size='0.1'/></body></worldbody></mujoco>";
 
 const SKELETON: &str =
     "HIERARCHY ROOT Hips { OFFSET 0 0 0 JOINT RightArm { OFFSET -1 3 0 JOINT RightForeArm {
@@ -17,9 +21,29 @@ fn root() -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("../..")
 }
 
+/// Lets a table stand for each number, truth value or list of those, as a range or a choice does.
+fn let_vary(schema: &mut Value) {
+    let is_plain = ["number", "integer", "boolean", "array"].iter().any(|it| schema["type"] == *it);
+    match schema {
+        Value::Array(schemas) => schemas.iter_mut().for_each(let_vary),
+        Value::Object(rules) => rules.iter_mut().filter(|it| it.0 != "default").for_each(|it| let_vary(it.1)),
+        _ => {}
+    }
+    if is_plain && schema["items"]["type"] != "object" {
+        schema["type"] = json!([schema["type"], "object"]);
+    }
+}
+
 #[test]
 fn the_generated_pages_are_up_to_date() {
-    let schema = schema(&rabbitstew_builtin::kinds());
+    let mut schema = schema(&rabbitstew_builtin::kinds());
+    for keys in [
+        "world",
+        "populations/additionalProperties/properties/body",
+        "populations/additionalProperties/properties/cut",
+    ] {
+        let_vary(schema.pointer_mut(&format!("/properties/{keys}")).unwrap());
+    }
     let pages = crate::reference::pages();
     for (name, text) in
         pages.clone().into_iter().chain([("study.schema.json".into(), format!("{schema:#}\n"))])
@@ -58,6 +82,7 @@ fn every_study_and_body_in_the_manual_is_valid() {
             let (folder, mut text) = (tempfile::tempdir().unwrap(), block.split("```").next().unwrap());
             fs::write(folder.path().join("ant.xml"), ROBOT).unwrap();
             fs::write(folder.path().join("hero.bvh"), SKELETON).unwrap();
+            fs::write(folder.path().join("room.xml"), ROOM).unwrap();
             if text.contains("[bones.") {
                 fs::write(folder.path().join("body.toml"), text).unwrap();
                 text = "world.kind = 'reach'\npopulations.a = { body = { kind = 'figure', path = 'body.toml' }, brain.kind = 'dense' }";
@@ -68,7 +93,10 @@ fn every_study_and_body_in_the_manual_is_valid() {
             }
             let source =
                 Source::parse(text, &folder.path().join(page.file_name().unwrap()), "example").unwrap();
-            Study::new(&source, &rabbitstew_builtin::kinds()).map(drop).unwrap();
+            // Python's own tests run those.
+            if !source.names_python(&rabbitstew_builtin::kinds()) {
+                Study::new(&source, &rabbitstew_builtin::kinds()).map(drop).unwrap();
+            }
             found += 1;
         }
     }

@@ -11,7 +11,7 @@ struct Filmed {
     seconds: f64,
     /// Where the robot ends, along the log's X and Z.
     place: [f64; 2],
-    measures: Vec<(&'static str, f64)>,
+    measures: Vec<(String, f64)>,
     log: Value,
 }
 
@@ -31,7 +31,7 @@ impl Filmed {
 
         let (filmed, recording) = world.record(&[&entrant], trial, &["a"], "a").unwrap();
         assert_eq!(filmed, results);
-        let names = world.info.measures.iter().map(|it| it.name);
+        let names = world.info.measures.iter().map(|it| it.name.clone());
         let [x, y, _] =
             episode.scene().downcast_ref::<rigid::RigidScene>().map_or([f64::NAN; 3], |it| it.centre(0));
         Self {
@@ -70,7 +70,7 @@ const ROVER: &str = "body.kind = 'rover', brain.kind = 'scripted'";
 #[test]
 fn a_swarm_that_arrives_early_has_hundreds_of_frames_up_to_its_arrival() {
     let filmed = Filmed::of("kind = 'route', allowance = 2000", ROVER);
-    assert!(filmed.measures.contains(&("found", 1.0)));
+    assert!(filmed.measures.contains(&("found".into(), 1.0)));
     filmed.assert_covers_the_trial();
     filmed.assert_plots_end_on_the_measures();
     assert!((300..=601).contains(&filmed.frames()), "{}", filmed.frames());
@@ -87,7 +87,7 @@ fn a_swarm_keeps_the_interval_that_it_is_given_and_still_ends_on_its_last_state(
 #[test]
 fn a_swarm_that_dies_out_is_seen_to() {
     let filmed = Filmed::of("kind = 'energy', charge = 0.02", ROVER);
-    assert!(filmed.measures.contains(&("alive", 0.0)));
+    assert!(filmed.measures.contains(&("alive".into(), 0.0)));
     filmed.assert_covers_the_trial();
     filmed.assert_plots_end_on_the_measures();
 }

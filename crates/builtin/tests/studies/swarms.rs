@@ -77,8 +77,8 @@ fn with_every_brain_a_trial_gives_the_same_bits_filmed_or_duplicated_and_another
     let is_swarms = |world: &&str| try_swarm(world, &[]).is_ok();
     let worlds: Vec<&str> = kinds.worlds.names().filter(is_swarms).collect();
     assert_eq!(worlds, ["flock", "hunt", "route", "forage", "energy", "ecology"]);
-    for (world, brain) in worlds.into_iter().flat_map(|world| kinds.brains.names().map(move |it| (world, it)))
-    {
+    let brains = || kinds.brains.names().filter(|&it| it != "python");
+    for (world, brain) in worlds.into_iter().flat_map(|world| brains().map(move |it| (world, it))) {
         let (case, brain) = (format!("{brain} in {world}"), format!("populations.a.brain.kind={brain}"));
         let outing = |seed: &str| Outing::new(world, &[&brain, seed, "world.seconds=2", "world.robots=9"]);
         let (mut first, mut duplicate) = (outing("seed=1"), None);

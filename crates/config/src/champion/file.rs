@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use crate::attachments::Attachments;
-use crate::condition::Run;
+use crate::condition::{FreshStarts, Run};
 use crate::error::Error;
 use crate::kinds::Kinds;
 use crate::migration;
@@ -29,10 +29,18 @@ pub(super) struct File {
     pub score: f64,
     pub measures: Value,
     pub seed: u32,
+    /// The starts of the run's outcome. Files of format 1 do not have them.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub fresh_starts: Option<FreshStarts>,
+    /// Whether the settings have been changed since the robot evolved.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub changed: bool,
     pub world: Value,
     pub body: Value,
     pub brain: Value,
     pub encoding: Value,
+    #[serde(default, skip_serializing_if = "Value::is_null")]
+    pub cut: Value,
     pub genome: Value,
     pub schedule: Schedule,
     /// The tables that describe the opponents, if they are of another population.
@@ -49,6 +57,8 @@ pub(super) struct Rival {
     pub body: Value,
     pub brain: Value,
     pub encoding: Value,
+    #[serde(default, skip_serializing_if = "Value::is_null")]
+    pub cut: Value,
 }
 
 impl File {
@@ -65,7 +75,7 @@ impl File {
         let pairing = settings.populations[population].pairing.as_ref();
         let rival = pairing.and_then(Pairing::against).unwrap_or(population);
         let [own, other] = [population, rival].map(|name| settings.populations[name].clone());
-        let tables = [&own.body, &other.body, &settings.world];
+        let tables = [&own.body, &own.brain, &other.body, &other.brain, &settings.world];
         Self {
             format: FORMAT,
             version: env!("CARGO_PKG_VERSION").into(),
@@ -77,11 +87,14 @@ impl File {
             score: 0.0,
             measures: Value::Null,
             seed: run.context().starts(generation),
+            fresh_starts: Some(run.fresh_starts(population)),
+            changed: false,
             world: settings.world.clone(),
             files: tables.into_iter().flat_map(|table| files.named_in(table)).collect(),
             body: own.body,
             brain: own.brain,
             encoding: own.genome,
+            cut: own.cut,
             genome,
             schedule,
             rival: (rival != population).then(|| Rival {
@@ -89,6 +102,7 @@ impl File {
                 body: other.body,
                 brain: other.brain,
                 encoding: other.genome,
+                cut: other.cut,
             }),
         }
     }

@@ -1,10 +1,11 @@
 //! A champion: all that it takes to earn its score again.
 
+mod changes;
 mod file;
 
 use std::path::Path;
 
-use base::{ENGINE_REVISION, Failure, Genome, Invalid, Seed};
+use base::{ENGINE_REVISION, Genome, Invalid, Seed};
 use environment::{Environment, Episode, Files, Interrupt, PreparedRobot, RobotEncoding, Trial, TrialResult};
 use evolve::{
     Evaluation, Floor, Participant, Population, Schedule, Scorecard, Seats, Statistics, TrialRunner,
@@ -13,14 +14,17 @@ use evolve::{
 use replay::Recording;
 use serde_json::{Value, json};
 
+pub use self::changes::Changes;
 use self::file::{File, Rival};
 use crate::attachments::Attachments;
-use crate::condition::Run;
+use crate::condition::{FreshStarts, Run};
 use crate::error::Error;
 use crate::kinds::Kinds;
-use crate::robot;
+use crate::settings::Analysis;
 use crate::study::Study;
 use crate::text::{MEGABYTE, read_text};
+use crate::varying::Draws;
+use crate::{robot, world};
 
 /// The best robot of a generation, with the world, the opponents and the seed of its score.
 pub struct Champion {
@@ -83,7 +87,7 @@ impl Champion {
         let Statistics { population, generation, best, best_measures, engine, .. } = statistics;
         let mut file = File::new(run, &population, generation, genes, schedule, &study.files);
         (file.engine, file.score, file.measures) = (engine, best, best_measures.into());
-        Self::build(file, &study.files.contents, kinds)
+        Self::build(file, &study.files.contents, kinds, Draws::Trust)
     }
 
     /// Makes a champion of any robot of a run, by scoring it alone in the trials of a generation.
@@ -97,12 +101,16 @@ impl Champion {
     ) -> Result<Self, Interrupt> {
         let genes = population.encoding.write(genome);
         let file = File::new(run, &population.name, generation, genes, Schedule::alone(), &study.files);
-        let mut champion =
-            Self::build(file, &study.files.contents, kinds).expect("its study has been checked");
-        let Evaluation { score, measures, .. } = champion.evaluation()?;
-        champion.file.score = score;
-        champion.file.measures = champion.world.named_measures(&measures).into();
-        Ok(champion)
+        Self::build(file, &study.files.contents, kinds, Draws::Trust)
+            .expect("its study has been checked")
+            .rescored()
+    }
+
+    /// The champion with the score and the measures that it now earns.
+    fn rescored(mut self) -> Result<Self, Interrupt> {
+        let Evaluation { score, measures, .. } = self.evaluation()?;
+        (self.file.score, self.file.measures) = (score, self.world.named_measures(&measures).into());
+        Ok(self)
     }
 
     /// The text of the champion's file.
@@ -126,17 +134,22 @@ impl Champion {
         let file = File::parse(text, label)?;
         let files =
             Attachments::of_champion(&file.files, kinds).map_err(|it| within("files", it.to_string()))?;
-        Self::build(file, &files.contents, kinds).map_err(|it| within(&it.path.join("."), it.message))
+        Self::build(file, &files.contents, kinds, Draws::Trust)
+            .map_err(|it| within(&it.path.join("."), it.message))
     }
 
-    fn build(mut file: File, files: &Files, kinds: &Kinds) -> Result<Self, Invalid> {
+    fn build(mut file: File, files: &Files, kinds: &Kinds, draws: Draws) -> Result<Self, Invalid> {
         file.migrate(kinds);
-        let world = kinds.world(&mut file.world, files)?;
+        let world = world::build(&mut file.world, files, kinds, draws)?;
+        if file.changed && file.schedule.check(world.info.robots).is_err() {
+            (file.schedule, file.rival) = (Schedule::alone(), None);
+        }
         file.schedule.check(world.info.robots)?;
-        let encoding =
-            robot::encoding([&mut file.body, &mut file.brain, &mut file.encoding], &world, files, kinds)?;
-        let rival = file.rival.as_mut().map(|Rival { body, brain, encoding, .. }| {
-            robot::encoding([body, brain, encoding], &world, files, kinds).map_err(|it| it.within("rival"))
+        let tables = [&mut file.body, &mut file.brain, &mut file.encoding];
+        let encoding = robot::encoding(tables, &file.cut, &world, files, kinds, draws)?;
+        let rival = file.rival.as_mut().map(|Rival { body, brain, encoding, cut, .. }| {
+            robot::encoding([body, brain, encoding], cut, &world, files, kinds, draws)
+                .map_err(|it| it.within("rival"))
         });
         let rival = rival.transpose()?;
         let genome = encoding.read(&file.genome).map_err(|fault| Invalid::at("genome", fault))?;
@@ -187,11 +200,18 @@ impl Champion {
         Seed::new(self.file.seed.into()).name("afterwards")
     }
 
+    /// The starts on which the champion's study measures its outcome or, if the file does not say, some others.
+    pub fn fresh_starts(&self) -> FreshStarts {
+        let others =
+            || FreshStarts { seed: self.fresh_seed().name("outcome"), trials: Analysis::default().trials };
+        self.file.fresh_starts.unwrap_or_else(others)
+    }
+
     /// Plays all the trials behind the champion's score again.
     pub fn evaluation(&self) -> Result<Evaluation, Interrupt> {
         let Schedule { bouts, weighting, .. } = &self.file.schedule;
         let (own, runner) = (self.participant(None), TrialRunner::new(&self.world));
-        let opponents = Vec::from_iter((0..self.opponents.len()).map(|it| self.participant(Some(it))));
+        let opponents = self.opponents();
         let results = runner.evaluate(&own, |it| &opponents[it], bouts, &self.trials(None))?;
         let floor = self.floor().lowered(&results);
         Ok(Scorecard { bouts: bouts.clone(), results, weighting: *weighting }.evaluation(&self.world, floor))
@@ -261,11 +281,13 @@ impl Champion {
             Some(index) => (self.rival.as_ref().unwrap_or(&self.encoding), &self.opponents[index]),
             None => (&self.encoding, &self.genome),
         };
-        if self.other_engine().is_none() {
-            return Participant::new(&self.world, encoding, genome);
-        }
-        let robot = encoding.robot(genome).map_err(Failure::Rejected);
-        robot.and_then(|it| self.world.prepare_even_if_restless(it)).into()
+        let is_at_home = self.other_engine().is_none() && !self.file.changed;
+        (if is_at_home { Participant::new } else { Participant::visitor })(&self.world, encoding, genome)
+    }
+
+    /// All the opponents that the champion met, ready for trials.
+    pub fn opponents(&self) -> Vec<Participant> {
+        (0..self.opponents.len()).map(|it| self.participant(Some(it))).collect()
     }
 
     /// The first opponent that the champion met, if it met any.

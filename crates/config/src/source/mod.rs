@@ -39,6 +39,18 @@ impl Override {
     pub fn of(key: &str, value: Value) -> Self {
         Self { path: path_of(key), typed: format!("{key} = {value}"), value }
     }
+
+    /// The change as it applies to a champion's own tables, which stand under no population.
+    pub(crate) fn of_champion(&self) -> Result<Self, Error> {
+        let path = self.path.get(if self.path[0] == "populations" { 2.. } else { 0.. }).unwrap_or_default();
+        match path.first().map(String::as_str) {
+            Some("world" | "body" | "brain" | "cut") => Ok(Self { path: path.to_vec(), ..self.clone() }),
+            _ => Err(Error::Input(format!(
+                "{}: a champion has only the keys of world, body and brain",
+                self.typed
+            ))),
+        }
+    }
 }
 
 /// Reads `KEY=VALUE`. The value is TOML, but a word needs no quotes.
@@ -141,6 +153,11 @@ impl Source {
         &self.name
     }
 
+    /// Whether the study names a Python file.
+    pub fn names_python(&self, kinds: &Kinds) -> bool {
+        crate::attachments::name_python(&self.settings, kinds)
+    }
+
     /// The folder that paths in the study are relative to.
     pub(crate) fn folder(&self) -> &Path {
         self.label.parent().unwrap_or(Path::new(""))
@@ -199,15 +216,19 @@ pub(crate) fn set(settings: &mut Value, path: &[String], value: Value) -> Result
                 }
                 table.entry(key).or_insert_with(|| Map::new().into())
             }
-            Value::Array(items) => {
-                let item = key.parse().ok().and_then(|index: usize| items.get_mut(index));
-                item.ok_or_else(|| format!("the list has no item \"{key}\"; items count from 0"))?
-            }
+            Value::Array(items) => item(items, key)?,
             _ => return Err(format!("{} is not a table", path[..depth].join("."))),
         };
     }
     *slot = value;
     Ok(())
+}
+
+/// The item of a list that has this index or, if it is a table, this name.
+pub(crate) fn item<'a>(items: &'a mut [Value], key: &str) -> Result<&'a mut Value, String> {
+    let index = key.parse().ok().or_else(|| items.iter().position(|item| item["name"] == key));
+    let item = index.and_then(|index: usize| items.get_mut(index));
+    item.ok_or_else(|| format!("the list has no item \"{key}\"; give an item's name, or its number from 0"))
 }
 
 /// Turns TOML into plain values, and notes the line of each.

@@ -77,9 +77,9 @@ impl Speller<'_> {
             ["world", steps @ ..] => (worlds.schema(), steps),
             steps => (&self.study, steps),
         };
-        let schemas = steps
-            .iter()
-            .fold(vec![root], |schemas, step| schemas.into_iter().flat_map(|it| within(it, step)).collect());
+        let schemas = steps.iter().fold(vec![root], |schemas, step| {
+            schemas.into_iter().flat_map(|it| schema::within(it, step)).collect()
+        });
         let mut words = Vec::new();
         for schema in schemas {
             match (schema["const"].as_str(), schema::choices(schema)) {
@@ -92,12 +92,4 @@ impl Speller<'_> {
         }
         Some(words)
     }
-}
-
-/// The schemas of a table's key, in each of its kinds, or the schema of a list's items.
-fn within<'a>(schema: &'a Value, step: &str) -> impl Iterator<Item = &'a Value> {
-    let forms = schema::kinds(schema).map(|kind| kind.1).chain([schema]);
-    forms.filter_map(move |it| {
-        it["properties"].get(step).or(it.get("additionalProperties")).or(it.get("items"))
-    })
 }

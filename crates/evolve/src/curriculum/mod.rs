@@ -39,9 +39,9 @@ pub fn staged(encoding: RobotEncoding, world: &Environment) -> Result<RobotEncod
     let develop = move |encoding: &RobotEncoding, genome: &Genome| {
         let parts = Series::parts(genome).iter();
         let robots: Vec<Robot> = parts.map(|part| encoding.robot(part)).collect::<Result<_, _>>()?;
-        let body = robots[0].body.clone();
+        let first = robots[0].with_brain(None);
         let turns = robots.into_iter().filter_map(|robot| robot.brain).zip(decisions.iter().copied());
-        Ok(Robot { body, brain: Some(Box::new(Sequence::new(turns.collect()))) })
+        Ok(first.with_brain(Some(Box::new(Sequence::new(turns.collect())))))
     };
     Ok(encoding.wrapped(|encoding| Arc::new(Series { encoding, most_parts }), develop))
 }

@@ -1,6 +1,6 @@
 //! Brains that take turns, one for each motion of a chain.
 
-use base::{Diagram, Seed, Stream};
+use base::{Abort, Diagram, Seed, Stream};
 use brain::Brain;
 use brain::program::Listing;
 
@@ -36,6 +36,10 @@ impl Brain for Sequence {
 
     fn begin(&mut self, mut noise: Stream) {
         self.turns.iter_mut().for_each(|(brain, _)| brain.begin(Seed::new(noise.bits().into()).stream()));
+    }
+
+    fn error(&self) -> Option<Abort> {
+        self.turns.iter().find_map(|(brain, _)| brain.error())
     }
 
     fn is_deterministic(&self) -> bool {

@@ -194,5 +194,8 @@ pub fn overlap(a: (Shape, Pose), b: (Shape, Pose)) -> f32 {
         let mut axis = (b.centre - a.centre).normalize_or(Vec3A::Z);
         convex::collide(&a, &b, 0.0, &mut axis, &mut gjk::Simplex::default(), &mut manifold);
     }
-    manifold.iter().fold(0.0, |deepest, point| deepest.max(-point.gap))
+    let depth = manifold.iter().fold(0.0, |deepest: f32, point| deepest.max(-point.gap));
+    // Beside a long face, a slight error in the normal of GJK looks like depth. The shapes' own axes bound it exactly.
+    let axes = [a.axes, b.axes].into_iter().flat_map(|it| [it.x_axis, it.y_axis, it.z_axis]);
+    axes.map(|axis| -a.gap_along(axis, &b).max(a.gap_along(-axis, &b))).fold(depth, f32::min).max(0.0)
 }

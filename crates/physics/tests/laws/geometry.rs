@@ -53,6 +53,17 @@ fn shallow_overlaps_are_as_deep_as_another_library_finds() {
 }
 
 #[test]
+fn a_block_just_above_a_long_tilted_slab_does_not_overlap_it() {
+    let [slab, block] = [[5.0, 1.0, 0.1], [0.1; 3]].map(|it| Shape::Box { half_sides: it.into() });
+    for seed in 0..2000 {
+        let stream = &mut Seed::new(seed).stream();
+        let tilt = Pose::from_parts(random_direction(stream) * 5.0, random_turn(stream));
+        let above = tilt * Pose::translation(stream.between(-0.2, 0.2), 0.0, 0.2 + stream.between(0.0, 2e-4));
+        assert!(overlap((slab, tilt), (block, above)) < 1e-5, "{seed}");
+    }
+}
+
+#[test]
 fn shapes_with_one_centre_overlap_by_at_least_their_thickness() {
     for seed in 0..500 {
         let stream = &mut Seed::new(seed).stream();

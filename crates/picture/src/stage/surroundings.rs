@@ -77,7 +77,9 @@ impl<'a> Surroundings<'a> {
     /// stairs, must look like the large ones.
     pub(super) fn is_terrain(&self, posed: &Posed) -> bool {
         let is_block = posed.shape.is_plain() && posed.bounds.radius > 0.5 * self.camera.shot.scale;
-        is_scenery(posed, self.camera) || (self.has_terrain && is_block && posed.shape.is_fixed())
+        let is_hills = posed.shape.is_plain() && !posed.shape.is_round() && posed.shape.part.mesh != "cube";
+        is_scenery(posed, self.camera)
+            || (posed.shape.is_fixed() && (is_hills || self.has_terrain && is_block))
     }
 
     /// The colour at a point where no shape is in the way.

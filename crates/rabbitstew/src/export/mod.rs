@@ -1,9 +1,11 @@
 //! `rabbitstew export`.
 
 mod champion;
+mod picture;
 
 use std::path::{Path, PathBuf};
 
+use ::picture::Container;
 use body::exchange::Export;
 use config::text::MEGABYTE;
 use config::{Champion, Error, TrialSelector};
@@ -18,18 +20,18 @@ use crate::catalogue::{Catalogue, Entry};
 use crate::input::{Kind, Opened};
 use crate::{input, say};
 
-/// The frames a second of an animation, unless `--fps` is given.
+/// The frames a second of an animation or a video, unless `--fps` is given.
 const FRAME_RATE: f64 = 30.0;
 /// The most bytes of replays in a page. Browsers open no page much larger.
 const LARGEST_PAGE: u64 = 400 * MEGABYTE;
 
 #[derive(clap::Args)]
 pub(crate) struct Arguments {
-    /// A replay or a champion. A page takes any number, and folders too; with none it is an empty viewer
+    /// A replay or a champion. A page or a .png takes any number, and folders too; a page of none is an empty viewer
     #[arg(value_name = "INPUT")]
     inputs: Vec<PathBuf>,
-    /// The file to write; its extension picks the format: .html, .glb, .gltf, .json for a Review log, .csv,
-    /// for a champion's motion .bvh, or for its body .xml (MJCF) or .urdf
+    /// The file to write; its extension picks the format: .html, .png, .gif, .mp4, .webm, .glb, .gltf, .json for a
+    /// Review log, .csv, for a champion's motion .bvh, or for its body .xml (MJCF) or .urdf
     #[arg(short, long)]
     output: PathBuf,
     /// For a champion: which of the bouts behind its score [default: 1]
@@ -41,12 +43,16 @@ pub(crate) struct Arguments {
     /// For a champion: leave out its opponents
     #[arg(long)]
     alone: bool,
-    /// For a champion's bones, as .bvh, .glb or .gltf: the frames a second [default: 30]
+    #[command(flatten)]
+    pub changes: input::ChangeArguments,
+    /// For a video, or a champion's bones as .bvh, .glb or .gltf: the frames a second [default: 30; a .gif 25]
     #[arg(long, value_name = "RATE", value_parser = frame_rate)]
     fps: Option<f64>,
     /// Replace the output even if Rabbitstew did not write it, or it has been changed since
     #[arg(long)]
     force: bool,
+    #[command(flatten)]
+    picture: picture::PictureArguments,
 }
 
 fn frame_rate(text: &str) -> Result<f64, String> {
@@ -74,7 +80,7 @@ impl Arguments {
     }
 
     fn selects_trial(&self) -> bool {
-        self.bout.is_some() || self.seed.is_some() || self.alone
+        self.bout.is_some() || self.seed.is_some() || self.alone || !self.changes.is_empty()
     }
 }
 
@@ -82,9 +88,11 @@ pub(crate) fn export(arguments: &Arguments) -> Result<String, Error> {
     let output = &arguments.output;
     let extension = output.extension().unwrap_or_default().to_string_lossy().to_lowercase();
     let refusal = |why: &str| Err(Error::in_file(output, why));
-    if arguments.fps.is_some() && !["bvh", "glb", "gltf"].contains(&extension.as_str()) {
-        return refusal("--fps is for .bvh, .glb and .gltf");
+    let has_frames = ["bvh", "glb", "gltf", "gif", "mp4", "webm"].contains(&extension.as_str());
+    if arguments.fps.is_some() && !has_frames {
+        return refusal("--fps is for .bvh, .glb, .gltf, .gif, .mp4 and .webm");
     }
+    arguments.picture.check(&extension).map_err(|why| Error::in_file(output, why))?;
     let remark = match extension.as_str() {
         "html" | "htm" => page(arguments)?,
         "csv" => single(arguments, |it, file| trace(it, arguments, file))?,
@@ -94,11 +102,12 @@ pub(crate) fn export(arguments: &Arguments) -> Result<String, Error> {
         "bvh" => single(arguments, |it, file| file.finish(bvh::write(&bones(&it, arguments)?).as_bytes()))?,
         "xml" => body(arguments, |champion| champion::mjcf(champion, arguments.selector()))?,
         "urdf" => body(arguments, champion::urdf)?,
-        "mp4" | "webm" | "png" => {
-            return refusal("videos and pictures are made in the viewer; run `rabbitstew view`");
-        }
+        "png" => picture::still(arguments)?,
+        "gif" => picture::gif(arguments)?,
+        "mp4" => picture::video(arguments, Container::Mp4)?,
+        "webm" => picture::video(arguments, Container::WebM)?,
         _ => {
-            let formats = ".html, .glb, .gltf, .bvh, .json, .csv, .xml or .urdf";
+            let formats = ".html, .png, .gif, .mp4, .webm, .glb, .gltf, .bvh, .json, .csv, .xml or .urdf";
             return refusal(&format!("the extension picks the format; use {formats}"));
         }
     };
@@ -112,7 +121,7 @@ fn single(
 ) -> Result<String, Error> {
     arguments.only_input("holds one replay; give one log or champion")?;
     let file = arguments.begin()?;
-    let opened = open(&Catalogue::of(&arguments.inputs)?.entries[0], arguments)?;
+    let opened = open(&Catalogue::of(&arguments.inputs, &arguments.changes)?.entries[0], arguments)?;
     let remark = remark(&opened);
     write(opened, file)?;
     Ok(remark)
@@ -148,7 +157,7 @@ fn bones(opened: &Opened, arguments: &Arguments) -> Result<Animation, Error> {
 fn body(arguments: &Arguments, write: impl Fn(&Champion) -> Result<Export, Error>) -> Result<String, Error> {
     let (output, input) = (&arguments.output, arguments.only_input("holds one body; give one champion")?);
     let file = arguments.begin()?;
-    let champion = input::champion(input)?;
+    let champion = input::champion(input, &arguments.changes)?;
     let Export { text, losses } = write(&champion).map_err(|error| error.about(input))?;
     file.finish(text.as_bytes())?;
     if !losses.is_empty() {
@@ -181,12 +190,12 @@ fn trace(opened: Opened, arguments: &Arguments, mut file: Output) -> Result<(), 
 fn page(arguments: &Arguments) -> Result<String, Error> {
     let viewer = Viewer::get()?;
     let file = arguments.begin()?;
-    let Catalogue { entries, shown } = Catalogue::of(&arguments.inputs)?;
+    let Catalogue { entries, shown } = Catalogue::of(&arguments.inputs, &arguments.changes)?;
     let (mut contents, mut remarks, mut size) = (Contents { shown, ..Contents::default() }, String::new(), 0);
     for entry in &entries {
         let opened = match open(entry, arguments) {
             Err(error) if !entry.is_named && !arguments.selects_trial() => {
-                say(format_args!("warning: leaving out {error}"));
+                entry.warn_of_omission(&error);
                 contents.shown.retain(|name| *name != entry.name);
                 continue;
             }

@@ -18,12 +18,14 @@ use serde::Deserialize;
 use super::gallery::Gallery;
 use super::live::Live;
 use crate::catalogue::Catalogue;
+use crate::input::ChangeArguments;
 use crate::say;
 use crate::serving::{json, off_thread};
 
 struct ViewState {
     viewer: Viewer,
     paths: Vec<PathBuf>,
+    changes: ChangeArguments,
     catalogue: Mutex<Catalogue>,
     live: Option<Live>,
     /// The gallery, which takes the place of the catalogue if there are no paths.
@@ -39,7 +41,7 @@ impl ViewState {
     /// `arms`, robots have the colours of their arms, as the report's player needs.
     fn page(&self, arms: bool) -> Response {
         let mut catalogue = self.catalogue();
-        if let Ok(fresh) = Catalogue::of(&self.paths) {
+        if let Ok(fresh) = Catalogue::of(&self.paths, &self.changes) {
             *catalogue = fresh;
         }
         let (names, shown): (Vec<&str>, _) = match &self.gallery {
@@ -90,11 +92,12 @@ struct ReplayQuery {
 pub(super) fn routes(
     viewer: Viewer,
     paths: Vec<PathBuf>,
+    changes: ChangeArguments,
     catalogue: Catalogue,
     live: Option<Live>,
 ) -> Router {
     let gallery = paths.is_empty().then(Gallery::built_in);
-    let state = ViewState { viewer, paths, catalogue: Mutex::new(catalogue), live, gallery };
+    let state = ViewState { viewer, paths, changes, catalogue: Mutex::new(catalogue), live, gallery };
     let report = |state: &ViewState| state.if_live(|_| Html(report::live_page(state.viewer)).into_response());
     let plain = |answer: fn(&ViewState) -> Response| {
         get(async move |State(state): State<Arc<ViewState>>| off_thread(move || answer(&state)).await)

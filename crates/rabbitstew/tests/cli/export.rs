@@ -84,9 +84,8 @@ fn a_broken_champion_or_a_bad_destination_is_refused() {
     desk.ok("export c.json -o log.json");
     desk.refuses("export log.json -o ./log.json", "is an input, and would be lost");
     desk.refuses("export c.json log.json -o out.glb", "holds one replay");
-    desk.refuses("export c.json -o out.mp4", "made in the viewer");
     desk.refuses("export c.json -o c.json", "is an input, and would be lost");
-    desk.refuses("export c.json -o out.mp3", "use .html, .glb, .gltf, .bvh, .json, .csv, .xml or .urdf");
+    desk.refuses("export c.json -o out.mp3", "use .html, .png, .gif, .mp4, .webm, .glb, .gltf, .bvh");
     desk.refuses("export c.json -o nowhere/out.json", "cannot be written");
     desk.refuses("export c.json -o out.json --bout 3", "only 2 bouts");
     for (damaged, words) in [

@@ -149,8 +149,8 @@ fn what_does_not_fit_is_refused_with_the_reason() {
             "drive a bone that it hangs from",
         ),
         ("run humanoid --set populations.humanoid.body.joints.head.x=[0,9]", "add it to driven"),
-        ("run lamp --set budget.target=-0.1", "could be met before style counts"),
-        ("run lamp --set populations.lamp.search={kind='nsga2'}", "set style.full_generation = 1"),
+        ("run lamp --set budget.target=-0.1", "could be met before the task is at its hardest"),
+        ("run lamp --set populations.lamp.search={kind='nsga2'}", "any style full_generation = 1"),
         ("run chain.toml --set budget.target=0", "would end a chain"),
         (
             "run chain.toml --set populations.a.body.kind=lamp",

@@ -168,7 +168,7 @@ fn whatever_is_deleted_is_derived_again_from_the_runs() {
 fn every_built_in_study_is_listed_can_be_copied_and_runs() {
     let desk = Desk::new();
     let listed = desk.ok("list").out;
-    assert_eq!(listed.lines().count(), 25);
+    assert_eq!(listed.lines().count(), 28);
     for name in listed.lines().filter_map(|line| line.split(' ').next()) {
         desk.ok(&format!("init {name}"));
         // Bodies that evolve take seconds to settle, however short the trial.

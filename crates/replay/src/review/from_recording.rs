@@ -133,7 +133,7 @@ fn contacts(object: &Object, with: Partner) -> Option<Contacts> {
 
 fn contestant(contestant: &Contestant) -> extension::Contestant {
     let signal = |signal: &Signal| extension::Signal {
-        name: signal.name.into(),
+        name: signal.name.clone(),
         part: signal.part.clone(),
         unit: Some(signal.unit.into()),
         values: signal.values.iter().copied().map(rounded).collect(),

@@ -25,7 +25,7 @@ fn recording() -> Recording {
         Object { touches: vec![touch], ..object("ball", Form::Sphere { radius: 0.5 }, Role::Part(0), poses) };
     let [a, b, c, d] = [[1.0, 1.0, 0.0], [3.0, 1.0, 0.0], [3.0, 2.0, 0.25], [1.0, 2.0, 0.0]].map(Vec3A::from);
     let hills = object("hills", Form::Mesh(vec![[a, b, c], [a, c, d]]), Role::Prop, vec![Pose3A::IDENTITY]);
-    let signals = vec![Signal { name: "speed", part: None, unit: "m/s", values: vec![1.0; 3] }];
+    let signals = vec![Signal { name: "speed".into(), part: None, unit: "m/s", values: vec![1.0; 3] }];
     let contestant =
         Contestant { name: "ball".into(), score: Some(2.0), centre: path, signals, ..Contestant::default() };
     Recording {

@@ -17,7 +17,11 @@ const MOST_WARNED: usize = 3;
 const MOST_NAMED: usize = 30;
 
 /// The finding, and then what a reader must know to trust it.
-pub(crate) fn sentences(data: &StudyData, comparisons: &[Comparison]) -> Vec<String> {
+pub(crate) fn sentences(
+    data: &StudyData,
+    comparisons: &[Comparison],
+    held_out: &[Comparison],
+) -> Vec<String> {
     if !data.is_complete() {
         let lack = if data.done < data.total {
             format!("{} of its {} generations are done", data.done, data.total)
@@ -28,6 +32,7 @@ pub(crate) fn sentences(data: &StudyData, comparisons: &[Comparison]) -> Vec<Str
         return [Some(claim), unfinished(data)].into_iter().flatten().collect();
     }
     let mut sentences = claims::sentences(data, comparisons);
+    sentences.extend(crate::held_out::sentences(data, held_out));
     sentences.extend(warnings::copies(data));
     sentences.extend(target::sentences(data, comparisons));
     sentences.extend(flags::summary(data));

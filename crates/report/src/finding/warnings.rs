@@ -56,7 +56,8 @@ pub(super) fn of(arm: &Arm) -> Option<String> {
     let is_no_better_than_failure = |it: &Record| Some(it.latest().best) == worst && it.outcome <= worst;
     let warning = if 2 * failed > trials {
         let cause = failures.filter(|it| it.1 != "void").max().map_or("void", |it| it.1);
-        let mut advice = info.advice.iter().chain(&[("undefined", "the fitness formula had no value")]);
+        let mut advice =
+            info.advice.iter().chain(&[("undefined", "the fitness formula or a measure had no value")]);
         let advice = advice.find(|it| it.0 == cause);
         let cause = advice.map_or(format!("failures.csv says \"{cause}\""), |it| it.1.into());
         format!(

@@ -26,7 +26,7 @@ const ABOVE = `${MARKS}&camera=22,34,0.95`;
 const MAP = "draw=&map=1.7,0,0";
 const ROVER = "draw=&map=2.2,0,0&follow=object:rover-0&select=rover-0";
 
-const CREATURES = { runs: 12, cards: 3, moment: 0.6, view: CLOSE };
+const CREATURES = { runs: 20, cards: 3, moment: 0.6, view: CLOSE };
 const EVOLVED = { runs: 4, cards: 1, moment: 0.6, view: CLOSE };
 /** Nothing evolves in these, so a run is quick. */
 const SCRIPTED = { runs: 20, cards: 1, moment: 0.6, view: MAP };
@@ -41,6 +41,7 @@ export const SUBJECTS: readonly Subject[] = [
   { ...EVOLVED, study: "lamp", world: "hop", population: "lamp" },
   { ...EVOLVED, study: "chain", world: "chain", population: "lamp" },
   { ...EVOLVED, study: "humanoid", world: "reach", population: "humanoid", moment: 1 },
+  { ...EVOLVED, study: "box", world: "arena", population: "pushers", view: ABOVE },
   { ...EVOLVED, study: "ball", world: "push", population: "ball", view: AFAR },
   { ...SCRIPTED, study: "flock", world: "flock", population: "flock", moment: 1 },
   { ...SCRIPTED, study: "hunt", world: "hunt", population: "pack", view: ROVER },

@@ -18,7 +18,9 @@ use crate::ground::Ground;
 use crate::settings::RigidSettings;
 
 /// Sets up an [`Arena`]. Entities are numbered in the order in which they are added.
-pub(crate) struct ArenaBuilder {
+pub(crate) struct ArenaBuilder<'a> {
+    /// The names of the task's observations.
+    observations: &'a [String],
     scene: Scene,
     friction: Friction,
     clock: Clock,
@@ -63,20 +65,28 @@ pub(crate) struct Arena {
     pub penetration: f32,
     /// The point and the target of the current goal.
     pub aim: Option<Aim>,
+    /// What the task gives robots to sense.
+    pub observations: Vec<f32>,
     scene: Arc<Scene>,
     noise: Noise,
     /// The robots, then the objects, and then the ground's blocks if it has any.
     entities: Vec<Entity>,
     /// The bodies from this index on are part of the ground.
-    first_block: usize,
+    pub first_block: usize,
     /// For each body: its entity, if that can move.
     movers: Vec<Option<usize>>,
     /// For each body: the last step in which it touched anything.
     last_contact: Vec<Option<u32>>,
 }
 
-impl ArenaBuilder {
-    pub(crate) fn new(settings: &RigidSettings, clock: Clock, ground: &Ground, seed: Seed) -> Self {
+impl<'a> ArenaBuilder<'a> {
+    pub(crate) fn new(
+        settings: &RigidSettings,
+        observations: &'a [String],
+        clock: Clock,
+        ground: &Ground,
+        seed: Seed,
+    ) -> Self {
         let (mut scene, friction) =
             (settings.scenery.scene(clock.timestep as f32), settings.scenery.friction());
         let noise = Noise {
@@ -86,7 +96,7 @@ impl ArenaBuilder {
             motors: settings.motor_variation as f32,
         };
         let blocks = ground.lay(&mut scene, friction.sliding);
-        Self { scene, friction, clock, noise, entities: Vec::new(), blocks }
+        Self { observations, scene, friction, clock, noise, entities: Vec::new(), blocks }
     }
 
     pub(crate) fn add(&mut self, morphology: &Arc<Morphology>, pose: Pose, find: impl Fn(&str) -> Landmark) {
@@ -95,6 +105,11 @@ impl ArenaBuilder {
         let gains = self.vary_motors(first_motor..first_motor + morphology.effectors.len());
         let resolve = |sensor: &Sensor| match sensor {
             Sensor::Direction { landmark, .. } | Sensor::Offset { landmark, .. } => find(landmark),
+            Sensor::Observation { name } => self
+                .observations
+                .iter()
+                .position(|it| it == name)
+                .map_or(Landmark::Absent, Landmark::Observation),
             _ => Landmark::Absent,
         };
         self.entities.push(Entity {
@@ -134,12 +149,11 @@ impl ArenaBuilder {
         if let Some(blocks) = self.blocks.take() {
             self.add(&Arc::new(blocks), Pose::IDENTITY, |_| Landmark::Absent);
         }
-        let Self { mut scene, friction, clock, noise, entities, .. } = self;
+        let Self { mut scene, friction, clock, noise, entities, observations, .. } = self;
         friction.apply(&mut scene);
         let mut movers = Vec::new();
         for (index, entity) in entities.iter().enumerate() {
-            let moves = !scene.bodies[entity.bodies.start].joints.is_empty();
-            movers.resize(entity.bodies.end, moves.then_some(index));
+            movers.resize(entity.bodies.end, entity.morphology.can_move().then_some(index));
         }
         Arena {
             simulation: Simulation::new(&scene),
@@ -147,6 +161,7 @@ impl ArenaBuilder {
             steps: 0,
             penetration: 0.0,
             aim: None,
+            observations: vec![0.0; observations.len()],
             last_contact: vec![None; scene.bodies.len()],
             scene: Arc::new(scene),
             noise,
@@ -297,9 +312,16 @@ impl Arena {
         pairs.filter(|[a, b]| a != b).flatten().collect()
     }
 
-    /// Whether an entity is inside the ground, or inside one of the ground's blocks.
-    pub(crate) fn is_buried(&self, entity: usize) -> bool {
-        let is_ground = |body: Option<usize>| body.is_none_or(|body| body >= self.first_block);
+    /// Whether a body is part of the ground. No body stands for the ground plane and the hills.
+    pub(crate) fn is_ground(&self, body: Option<usize>) -> bool {
+        body.is_none_or(|body| body >= self.first_block)
+    }
+
+    /// Whether an entity is inside the ground, or inside the entity that it starts on.
+    pub(crate) fn is_buried(&self, entity: usize, platform: Option<usize>) -> bool {
+        let platform = platform.map_or(0..0, |platform| self.bodies(platform));
+        let is_ground =
+            |body: Option<usize>| self.is_ground(body) || body.is_some_and(|it| platform.contains(&it));
         let is_own = |body: Option<usize>| body.is_some_and(|body| self.bodies(entity).contains(&body));
         let overlaps = self.simulation.overlapping(1e-3);
         overlaps.into_iter().any(|pair| pair.into_iter().any(is_ground) && pair.into_iter().any(is_own))
@@ -310,7 +332,7 @@ impl Arena {
         self.is_recent(self.entities[entity].last_collision, steps)
     }
 
-    fn is_recent(&self, step: Option<u32>, window: u32) -> bool {
+    pub(crate) fn is_recent(&self, step: Option<u32>, window: u32) -> bool {
         step.is_some_and(|step| self.steps - step < window)
     }
 

@@ -15,6 +15,8 @@ pub(crate) enum Landmark {
     NearestOf(usize),
     /// The target of the current goal, as seen from the point that must reach it.
     Goal,
+    /// No place, but the task's observation with this index.
+    Observation(usize),
     Absent,
 }
 
@@ -51,9 +53,32 @@ impl Arena {
                 Sensor::Clock { rate } => {
                     libm::sinf(rate * self.clock.control_period * (self.steps / self.clock.control) as f32)
                 }
+                Sensor::Observation { .. } => match *landmark {
+                    Landmark::Observation(index) => self.observations[index],
+                    _ => 0.0,
+                },
                 Sensor::Zero => 0.0,
             });
         }
+    }
+
+    /// Has every sensor that points at the point of this name point at another place.
+    pub(crate) fn move_point(&mut self, name: &str, place: Vec3A) {
+        for Entity { morphology, landmarks, .. } in &mut self.entities {
+            for (sensor, own) in morphology.sensors.iter().zip(landmarks) {
+                if matches!(sensor, Sensor::Direction { landmark, .. } | Sensor::Offset { landmark, .. } if landmark == name)
+                {
+                    *own = Landmark::Point(place);
+                }
+            }
+        }
+    }
+
+    /// The robot that is nearest to another, among the first `count` entities.
+    pub(crate) fn nearest_other(&self, entity: usize, count: usize) -> usize {
+        let distance = |other: &usize| self.centre(*other).distance_squared(self.centre(entity));
+        let others = (0..count).filter(|&other| other != entity);
+        others.min_by(|a, b| distance(a).total_cmp(&distance(b))).expect("it is not alone")
     }
 
     /// The vector from a body to a landmark, in the body's own axes.
@@ -63,15 +88,11 @@ impl Arena {
         let place = match landmark {
             Landmark::Point(place) => place,
             Landmark::Entity(other) => origin(other),
-            Landmark::NearestOf(count) => {
-                let distance = |other: &usize| self.centre(*other).distance_squared(self.centre(entity));
-                let others = (0..count).filter(|&other| other != entity);
-                origin(others.min_by(|a, b| distance(a).total_cmp(&distance(b))).expect("it is not alone"))
-            }
+            Landmark::NearestOf(count) => origin(self.nearest_other(entity, count)),
             Landmark::Goal => {
                 frame.translation + self.aim.map_or(Vec3A::ZERO, |aim| aim.gap(&self.simulation))
             }
-            Landmark::Absent => return Vec3A::ZERO,
+            Landmark::Observation(_) | Landmark::Absent => return Vec3A::ZERO,
         };
         frame.matrix3.transpose() * (place - frame.translation)
     }

@@ -87,9 +87,9 @@ impl GoalTracker {
         let (morphology, trial) = (arena.morphology(0), *trial);
         let aim = |goal: &Goal| {
             let target = goal.target(trial);
-            goal.aim(morphology, target + Vec3A::Z * simulator.ground.height(target))
+            goal.aim(morphology, target + Vec3A::Z * simulator.layout.ground.height(target))
         };
-        let normal = simulator.ground.normal();
+        let normal = simulator.layout.ground.normal();
         let soles: Vec<f32> = arena.bodies(0).map(|part| arena.lowest(part..part + 1, normal)).collect();
         let lowest = soles.iter().copied().fold(f32::MAX, f32::min);
         *aims = simulator.goals_in(trial).iter().map(aim).collect();
@@ -134,7 +134,7 @@ impl GoalTracker {
 
     /// Records a physics step.
     pub(crate) fn after_step(&mut self, arena: &mut Arena) {
-        let (parts, objects) = (arena.parts(0), arena.parts(0) + self.simulator.props.len());
+        let (parts, objects) = (arena.parts(0), arena.bodies(self.simulator.layout.props.len()).end);
         let is_bump = |own: Option<usize>, other: Option<usize>| match (own.filter(|&it| it < parts), other) {
             (None, _) => false,
             (_, Some(other)) if other < objects => other >= parts,

@@ -1,5 +1,7 @@
 //! The ground that a terrain's settings describe.
 
+mod holes;
+mod image;
 mod terrain;
 
 use std::f32::consts::{FRAC_PI_2, TAU};
@@ -7,12 +9,14 @@ use std::sync::Arc;
 
 use base::{Invalid, Seed};
 use body::{Morphology, Part};
+use environment::Files;
 use physics::{
     Body, Collider, ContactMaterial, Heightfield, Plane, Pose, Quat, Scene, Shape, Simulation, Vec2, Vec3A,
     turn,
 };
 use replay::{Colour, Form, Object, Role};
 
+pub use self::image::HeightImage;
 pub(crate) use self::terrain::Terrain;
 use self::terrain::{Obstacles, Rough, Steps};
 use crate::RigidRecorder;
@@ -31,6 +35,8 @@ const TOUCHING: f32 = 1e-3;
 pub(crate) struct Ground {
     /// The rotation of the ground plane, if there is one.
     tilt: Option<Quat>,
+    /// The height of a level ground plane. It is below zero if the blocks on it have holes between them.
+    floor: f32,
     hills: Option<Arc<Heightfield>>,
     /// Upright boxes on the ground plane, sorted by X.
     blocks: Vec<Collider>,
@@ -45,6 +51,7 @@ impl Ground {
         friction: f32,
         starts: &[Vec3A],
         prize: Option<Vec3A>,
+        files: &Files,
     ) -> Result<Self, Invalid> {
         let level = Self { tilt: Some(Quat::IDENTITY), ..Self::default() };
         let room = |at: Vec2| {
@@ -59,6 +66,14 @@ impl Ground {
             Terrain::Steps(steps) => level.with(stairs(steps, starts)?),
             Terrain::Rough(rough) => Self { hills: Some(Arc::new(hills(rough, friction, room)?)), ..level },
             Terrain::Obstacles(obstacles) => level.with(scatter_blocks(obstacles, room)?),
+            Terrain::Gaps(gaps) => {
+                Self { floor: -gaps.depth as f32, ..level }.with(holes::gaps(gaps, starts)?)
+            }
+            Terrain::Pit(pit) => Self { floor: -pit.depth as f32, ..level }.with(holes::pit(pit)),
+            Terrain::Image(image) => {
+                let level_points = Vec::from_iter(starts.iter().chain(&prize).map(|it| it.truncate()));
+                Self { hills: Some(Arc::new(image::hills(image, friction, &level_points, files)?)), ..level }
+            }
         })
     }
 
@@ -94,7 +109,7 @@ impl Ground {
             let is_over = block.pose.inverse_transform_point(point).abs().with_z(0.0).cmple(half).all();
             is_over.then_some(block.pose.translation.z + half.z)
         };
-        let plane = self.tilt().map_or(0.0, |_| -self.normal().x / self.normal().z * point.x);
+        let plane = self.tilt().map_or(self.floor, |_| -self.normal().x / self.normal().z * point.x);
         let first = self.blocks.partition_point(|block| block.pose.translation.x < point.x - self.reach);
         self.blocks[first..]
             .iter()
@@ -129,7 +144,7 @@ impl Ground {
     /// Adds the ground plane and the hills to a scene, and returns the blocks as a fixed object.
     pub(crate) fn lay(&self, scene: &mut Scene, friction: f32) -> Option<Morphology> {
         let material = ContactMaterial { friction, ..ContactMaterial::default() };
-        let plane = Plane { normal: self.normal(), ..Plane::ground(material) };
+        let plane = Plane { normal: self.normal(), offset: self.floor, surface: material };
         scene.planes.extend(self.is_solid().then_some(plane));
         scene.heightfield.clone_from(&self.hills);
         let body = Body { colliders: self.blocks.clone(), ..Body::default() };
@@ -153,7 +168,16 @@ impl Ground {
                 camera.add_fixed(line.clone(), Pose::from_parts(tilt * Vec3A::X * f32::from(metres), tilt));
             }
         }
-        camera.is_groundless = self.tilt != Some(Quat::IDENTITY);
+        if self.floor < 0.0 {
+            let span = self.blocks.iter().map(|it| it.pose.translation.abs() + it.shape.half_extents());
+            let half_sides = span.fold(Vec3A::ZERO, Vec3A::max).with_z(0.05);
+            let floor = Object {
+                colour: Colour([0.25; 3]),
+                ..Object::new("floor", form(Shape::Box { half_sides }), Role::Prop)
+            };
+            camera.add_fixed(floor, Pose::translation(0.0, 0.0, self.floor - half_sides.z));
+        }
+        camera.is_groundless = self.tilt != Some(Quat::IDENTITY) || self.floor < 0.0;
     }
 }
 

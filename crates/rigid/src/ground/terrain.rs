@@ -3,7 +3,9 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-/// The shape of the ground. It is the same in every trial.
+use crate::scenery::Coordinate;
+
+/// The shape of the ground.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(tag = "kind", rename_all = "kebab-case", deny_unknown_fields)]
 #[schemars(extend("type" = "object"))]
@@ -18,6 +20,12 @@ pub(crate) enum Terrain {
     Rough(Rough),
     /// Fixed blocks, scattered at random over a square.
     Obstacles(Obstacles),
+    /// Square trenches, one around another, about the origin.
+    Gaps(Gaps),
+    /// One oblong hole in level ground. A robot that starts over it starts at its bottom.
+    Pit(Pit),
+    /// Hills whose heights are the brightness of an image.
+    Image(Image),
     /// No ground at all.
     None,
 }
@@ -78,6 +86,56 @@ pub(crate) struct Obstacles {
 
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
+pub(crate) struct Gaps {
+    /// The width of each gap, in metres. At 0 the ground is whole.
+    #[schemars(range(min = 0.0, max = 10.0))]
+    pub width: f64,
+    /// The depth of each gap, in metres.
+    #[schemars(range(min = 0.01, max = 10.0))]
+    pub depth: f64,
+    /// The width of the ground between two gaps, in metres.
+    #[schemars(range(min = 0.05, max = 10.0))]
+    pub spacing: f64,
+    /// The number of gaps.
+    #[schemars(range(min = 1, max = 25))]
+    pub count: usize,
+    /// The distance from the origin to the first gap, in metres.
+    #[schemars(range(min = 0.3, max = 100.0))]
+    pub clearing: f64,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
+pub(crate) struct Pit {
+    /// The x and y of the pit's centre, in metres.
+    pub position: [Coordinate; 2],
+    /// The pit's length along X and its width along Y, in metres.
+    #[schemars(inner(range(min = 0.01, max = 100.0)))]
+    pub size: [f64; 2],
+    /// The depth of the pit, in metres.
+    #[schemars(range(min = 0.005, max = 10.0))]
+    pub depth: f64,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
+pub(crate) struct Image {
+    /// The path of a PNG file, relative to the study file. Its top edge is towards +Y. The results folder keeps a copy.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub path: String,
+    /// The height of white, in metres. Black is level ground.
+    #[schemars(range(min = 0.001, max = 100.0))]
+    pub height: f64,
+    /// The length of the image's longer side, in metres. Its centre is at the origin.
+    #[schemars(range(min = 1.0, max = 1000.0))]
+    pub extent: f64,
+    /// The ground within this many metres of each start is levelled, at the height of that start.
+    #[schemars(range(min = 0.0, max = 100.0))]
+    pub clearing: f64,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
 pub(crate) struct Area {
     /// The side of the square that the terrain covers, in metres.
     #[schemars(range(min = 2.0, max = 1000.0))]
@@ -111,6 +169,24 @@ impl Default for Rough {
 impl Default for Obstacles {
     fn default() -> Self {
         Self { count: 60, width: 0.5, height: 0.3, area: Area::default() }
+    }
+}
+
+impl Default for Gaps {
+    fn default() -> Self {
+        Self { width: 0.15, depth: 0.5, spacing: 0.9, count: 8, clearing: 0.7 }
+    }
+}
+
+impl Default for Pit {
+    fn default() -> Self {
+        Self { position: [2.0, 0.0].map(Coordinate), size: [1.0, 4.0], depth: 0.15 }
+    }
+}
+
+impl Default for Image {
+    fn default() -> Self {
+        Self { path: String::new(), height: 0.5, extent: 14.0, clearing: 0.8 }
     }
 }
 

@@ -16,6 +16,10 @@ use crate::tasks::TARGET;
 /// A fluid of at least this density, in kg/m³, is shown as water. A thinner one is taken for air.
 const LIQUID_DENSITY: f32 = 100.0;
 
+/// The marks of the points that formulas name: on the ground, and elsewhere.
+const DISC: Shape = Shape::Cylinder { radius: 0.15, half_length: 0.002 };
+const BALL: Shape = Shape::Sphere { radius: 0.06 };
+
 /// Records chosen bodies of a scene for a replay. It only reads, so recording never changes what happens.
 #[derive(Clone, Debug, Default)]
 pub struct RigidRecorder {
@@ -173,7 +177,7 @@ impl ReplayRecorder<RigidScene> for RigidRecorder {
             let role = camera.add_robot(name, arena.root(scene.slot(robot)));
             arena.show(&mut camera, scene.slot(robot), name, role);
         }
-        let props = simulator.props.iter().map(|prop| prop.name.as_str()).chain(["block"]);
+        let props = simulator.layout.props.iter().map(|prop| prop.name.as_str()).chain(["block"]);
         for (entity, name) in (robots..arena.entities()).zip(props) {
             arena.show(&mut camera, entity, name, if name == TARGET { Role::Target } else { Role::Prop });
         }
@@ -181,7 +185,21 @@ impl ReplayRecorder<RigidScene> for RigidRecorder {
             camera.mark(TARGET, simulator.setup.marker(), Pose::from_translation(target), Role::Target);
         }
         camera.mark_goals(&scene.aims);
-        simulator.ground.show(&mut camera);
+        let points = scene
+            .points()
+            .enumerate()
+            .filter(|it| simulator.setup.is_program() || simulator.terms.names_point(it.0));
+        for (_, (name, point)) in points {
+            let is_on_ground =
+                (point.z - simulator.layout.ground.height(point)).abs() < DISC.half_extents().z;
+            camera.mark(
+                name,
+                if is_on_ground { DISC } else { BALL },
+                Pose::from_translation(point),
+                Role::Target,
+            );
+        }
+        simulator.layout.ground.show(&mut camera);
         camera
     }
 

@@ -43,7 +43,7 @@ impl RobotSignals {
         unit: &'static str,
     ) {
         self.quantities.push(quantity);
-        self.contestant.signals.push(Signal { name, part, unit, values: Vec::new() });
+        self.contestant.signals.push(Signal { name: name.into(), part, unit, values: Vec::new() });
     }
 
     pub(super) fn add_joints(&mut self, scene: &Scene, body: usize, part: &str) {

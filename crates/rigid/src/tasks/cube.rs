@@ -14,7 +14,7 @@ use super::{Setup, TARGET};
 use crate::RigidScene;
 use crate::arena::Arena;
 use crate::ground::Ground;
-use crate::scenery::Prop;
+use crate::layout::Prop;
 
 /// Sims' contest for a loose cube, which direction sensors know as `target`. The robot that ends nearer to the cube wins,
 /// so it pays to reach the cube and to take it away from the opponent.
@@ -55,7 +55,7 @@ impl SceneTask<RigidScene> for Cube {
     const IS_DETERMINISTIC: bool = true;
 
     fn reset(&self, scene: &mut RigidScene, _: &mut Stream) -> Self::State {
-        let across = Pose::from_rotation(turn(scene.simulator.ground.normal(), PI));
+        let across = Pose::from_rotation(turn(scene.simulator.layout.ground.normal(), PI));
         let own = scene.arena.shapes(0).filter(|_| scene.robots() == 1);
         own.map(|(shape, pose)| (shape, across * pose)).collect()
     }
@@ -96,7 +96,7 @@ impl Setup for Cube {
             return Err(Invalid::at("cube_size", "the cube does not fit in the terrain's clearing"));
         }
         let body = Morphology::passive(Collider::new(shape, self.cube_mass as f32), false).into();
-        Ok(Some(Prop { name: TARGET.into(), body, shape, pose }))
+        Ok(Some(Prop { name: TARGET.into(), body, pose }))
     }
 }
 

@@ -1,5 +1,6 @@
 //! What rigid robots are asked to do. Each task adds its own settings and measures to those that all these worlds have.
 
+mod arena;
 mod competition;
 mod contest;
 mod cube;
@@ -11,12 +12,13 @@ mod travel;
 
 use std::sync::Arc;
 
-use base::{Invalid, Settings, Stream};
+use base::{Invalid, Seed, Settings, Stream};
 use environment::{Clock, Environment, EnvironmentInfo, SceneTask, Timing, WorldContext, WorldKinds};
 use physics::{Shape, Vec3A};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use self::arena::StudyTask;
 pub use self::competition::share;
 use self::competition::{Competition, SHARE};
 use self::contest::Contest;
@@ -26,8 +28,10 @@ pub use self::solo::Task;
 use crate::arena::Arena;
 use crate::goal::Goal;
 use crate::ground::{Ground, Terrain};
-use crate::scenery::{Prop, Scenery};
+use crate::layout::{Layout, Prop};
+use crate::scenery::Scenery;
 use crate::settings::RigidSettings;
+use crate::terms::SceneTerms;
 use crate::{RigidScene, RigidSimulator};
 
 pub(crate) const TARGET: &str = "target";
@@ -54,6 +58,26 @@ pub(crate) trait Setup: Send + Sync + 'static {
     /// See [`Task::target`].
     fn target(&self, _share: f64, _stream: &mut Stream) -> Option<Vec3A> {
         None
+    }
+
+    /// Whether [`Self::target`] gives a point.
+    fn has_target_point(&self) -> bool {
+        self.target(0.5, &mut Seed::new(0).stream()).is_some()
+    }
+
+    /// Whether the task is all in the study's formulas, so that its points and movable objects are what robots sense.
+    fn is_defined_by_study(&self) -> bool {
+        false
+    }
+
+    /// The names of the numbers that the task gives robots to sense.
+    fn observations(&self) -> &[String] {
+        &[]
+    }
+
+    /// Whether the task is a user's program, which may move any point and ask after any contact.
+    fn is_program(&self) -> bool {
+        false
     }
 
     /// The shape that marks the target in replays.
@@ -100,10 +124,13 @@ fn build<T: SceneTask<RigidScene>>(
     settings: RigidSettings,
     context: &WorldContext,
 ) -> Result<Box<Environment>, Invalid> {
-    let mut info = EnvironmentInfo::new(&*task, &settings.scoring, settings.timing.clock()?, context)?;
+    let (clock, layout) = (settings.timing.clock()?, Layout::new(&*setup, &settings, &context.files)?);
+    let terms = SceneTerms::of(&*setup, &settings, &layout)?;
+    let mut info = EnvironmentInfo::new(&*task, &settings.scoring, clock, &terms.measures(), context)?;
     info.fitness.draw =
         (T::MEASURES.contains(&SHARE) && settings.scoring.fitness.trim() == SHARE.name).then_some(1.0);
-    Ok(Box::new(Environment::new(RigidSimulator::new(setup, settings, &mut info)?, task, info)))
+    let simulator = RigidSimulator::new(setup, settings, layout.into(), terms.into(), &mut info)?;
+    Ok(Box::new(Environment::new(simulator, task, info)))
 }
 
 /// Adds a task that is its own setup. `adjust` changes the defaults of the shared keys.
@@ -192,6 +219,11 @@ pub fn kinds() -> WorldKinds {
     let kinds = with::<Solo<follow::Follow>>(kinds, "follow", |it| it.scoring.starts = 4);
     let kinds =
         with::<Solo<travel::Push>>(kinds, "push", |it| (it.heading_degrees, it.timing.seconds) = (0.0, 4.0));
+    let kinds =
+        kinds.with_completing("arena", WorldSettings::<StudyTask>::defaults("", |_| ()), |it, context| {
+            let task = Arc::new(it.task.complete(&mut it.shared.scoring, context)?);
+            build(task.clone(), task, it.shared.clone(), context)
+        });
     let kinds = with_goals::<Reach, false>(kinds, "reach");
     let kinds = with_goals::<Hop, false>(kinds, "hop");
     with_goals::<Chain, true>(kinds, "chain")

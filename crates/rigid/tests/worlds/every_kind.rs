@@ -11,11 +11,17 @@ fn for_each_world(settings: Value, test: impl Fn(&Environment, &str)) {
     for schema in all["oneOf"].as_array().unwrap().iter().filter(|it| it["properties"]["groups"].is_null()) {
         let terrains = schema["properties"]["terrain"]["oneOf"].as_array().unwrap();
         assert!(terrains.len() >= 6);
-        for terrain in terrains.iter().map(|it| it["properties"]["kind"]["const"].as_str().unwrap()) {
+        let names = terrains.iter().map(|it| it["properties"]["kind"]["const"].as_str().unwrap());
+        // An image needs a file.
+        for terrain in names.filter(|&it| it != "image") {
             let mut settings = settings.clone();
             (settings["kind"], settings["terrain"]) = (schema["title"].clone(), json!({ "kind": terrain }));
             if terrain == "none" {
                 (settings["settle"], settings["gravity"]) = (json!(false), json!(0));
+            }
+            if terrain == "pit" {
+                // Clear of every start.
+                settings["terrain"]["position"] = json!([0, 4]);
             }
             test(&world(settings), &format!("{} on {terrain}", schema["title"]));
         }
@@ -109,6 +115,10 @@ fn every_landmark_that_a_world_names_can_be_sensed() {
     for_each_world(json!({ "points": { "lamp": [1, 2, 3] }, "objects": objects }), |world, case| {
         let landmarks = &world.info.landmarks;
         let mut usual = world.robot_defaults("ball", "dense")[0]["landmarks"].as_array().unwrap().clone();
+        // An arena has no landmarks of its own, so its robots sense the study's.
+        if case.starts_with("\"arena") {
+            assert_eq!(std::mem::take(&mut usual), ["crate", "lamp"]);
+        }
         usual.extend([json!("lamp"), json!("crate")]);
         assert_eq!(*landmarks, usual, "{case}");
         let robot =

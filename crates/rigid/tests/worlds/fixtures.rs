@@ -166,6 +166,14 @@ pub(crate) fn solo<'a>(world: &'a Environment, prepared: &PreparedRobot) -> impl
     move |name| if name == "score" { score(&result) } else { measure(world, &result, name) }
 }
 
+/// The value of a formula after a trial of an arena, in which a ball has this thrust along X.
+pub(crate) fn in_arena(mut settings: Value, thrust: f32, formula: &str) -> f64 {
+    (settings["kind"], settings["fitness"], settings["heading_degrees"]) =
+        (json!("arena"), json!(formula), json!(0));
+    let world = world(settings);
+    solo(&world, &scripted(&world, ball(), move |_, _| [thrust, 0.0]))("score")
+}
+
 /// What one of the robots senses at the start.
 pub(crate) fn readings(
     world: &Environment,

@@ -1,9 +1,10 @@
 //! Tests whether a champion earns its score, or exploits the simulator.
 
+use std::ops::Range;
 use std::sync::atomic::AtomicBool;
 
 use config::{Champion, Error};
-use environment::{Environment, PreparedRobot, Probe, Telemetry, Trial, TrialResult, Variant, rollout};
+use environment::{Cuts, Environment, PreparedRobot, Probe, Telemetry, Trial, TrialResult, Variant, rollout};
 use evolve::{Executor, Floor, curriculum, mean};
 use serde::{Deserialize, Serialize};
 
@@ -138,19 +139,17 @@ fn audit_with(trials: usize, champion: &Champion, executor: &Executor) -> Result
     let lesions = [
         (SCRAMBLED, Lesion::Scrambled),
         (CONSTANT, Lesion::Constant(mean_effectors(&usual))),
-        (ALL_SENSORS_CUT, Lesion::Sensors(0..usize::MAX)),
+        (ALL_SENSORS_CUT, cut_readings(0..own.body.ports().sensors)),
     ];
     for (name, lesion) in lesions.into_iter().filter(|(_, lesion)| lesion.suits(own)) {
         tests.push(test(name, &both(world, &lesion)?));
     }
 
-    let mut end = 0;
-    let sensors = own.body.sensors().into_iter().map(|(name, readings)| {
-        end += readings;
-        (Lesion::Sensors(end - readings..end), name)
-    });
+    let sensors =
+        Cuts::sensors(&*own.body).into_iter().map(|(name, readings)| (cut_readings(readings), name));
+    let motors = (0..).map(|motor| Lesion::Cut(Cuts { effectors: vec![motor], ..Cuts::default() }));
     let mut cuts = Vec::new();
-    for (lesion, name) in sensors.chain((0..).map(Lesion::Motor).zip(own.body.effector_names())) {
+    for (lesion, name) in sensors.chain(motors.zip(own.body.effector_names())) {
         cuts.push(test(&name, &(play(world, &lesion, None, &trials[..FEWER_TRIALS])?, None)));
     }
 
@@ -171,6 +170,10 @@ fn audit_with(trials: usize, champion: &Champion, executor: &Executor) -> Result
     };
     (audit.flags, audit.remarks) = verdict::judge(&audit, world.info.audit);
     Ok(Some(audit))
+}
+
+fn cut_readings(readings: Range<usize>) -> Lesion {
+    Lesion::Cut(Cuts { readings: readings.collect(), ..Cuts::default() })
 }
 
 /// For each trial: how it ended for the champion, and how the champion moved.

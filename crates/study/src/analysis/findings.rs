@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use config::{Analysis, Condition, Error, Run};
+use config::{Analysis, Condition, Error, HeldOutTest, Run};
 use evolve::Individual;
 
 use super::panel::{PanelMembers, Progress};
@@ -79,6 +79,11 @@ impl CacheKeys {
             && peers.all(|&(_, has_ended)| has_ended)
     }
 
+    /// The kind of finding that a held-out test gives, and its cache key.
+    pub(crate) fn of_test(&self, test: &HeldOutTest, run: Run, progress: &RunProgress) -> (String, String) {
+        (format!("test {}", test.name), format!("{} {}.", self.key(OUTCOME, run, progress), test.digest))
+    }
+
     /// The cache key of one kind of finding about a run, which the store keeps as the finding's `basis`.
     pub(crate) fn key(&self, kind: &str, run: Run, progress: &RunProgress) -> String {
         let Analysis { trials, milestones, .. } = self.settings;
@@ -117,6 +122,8 @@ pub struct Findings {
 #[expect(missing_docs, reason = "the types say it all")]
 pub struct Found {
     pub outcome: Option<Outcome>,
+    /// The champion's outcome in each of the condition's held-out tests.
+    pub tests: Vec<Option<Outcome>>,
     pub audit: Option<Audit>,
     /// The champion's summary. While the run goes on, it may be of a slightly earlier champion.
     pub summary: Option<ChampionSummary>,
@@ -129,7 +136,7 @@ impl Findings {
     pub fn read(run: Run, progress: &RunProgress, store: &Store, keys: &CacheKeys) -> Result<Self, Error> {
         let mut findings = Self::default();
         let key = |kind| keys.key(kind, run, progress);
-        for name in run.condition.populations.iter().map(|population| &population.name) {
+        for (index, name) in run.condition.populations.iter().map(|it| &it.name).enumerate() {
             let elites = store.finding(ELITES, name, "")?.unwrap_or_default();
             let mut found = Found { summary: store.finding(SUMMARY, name, "")?, elites, ..Found::default() };
             if progress.is_finished() {
@@ -137,6 +144,7 @@ impl Findings {
                 found.audit =
                     store.finding(AUDIT, name, &key(AUDIT))?.filter(|_| keys.settings.audit).flatten();
             }
+            found.tests = held_out(run, progress, store, keys, index)?;
             findings.populations.push(found);
         }
         if progress.is_finished() && run.condition.is_contest() {
@@ -147,6 +155,22 @@ impl Findings {
         }
         Ok(findings)
     }
+}
+
+/// A population's valid outcome in each held-out test.
+pub(super) fn held_out(
+    run: Run,
+    progress: &RunProgress,
+    store: &Store,
+    keys: &CacheKeys,
+    population: usize,
+) -> Result<Vec<Option<Outcome>>, Error> {
+    let read = |test: &HeldOutTest| {
+        let (kind, key) = keys.of_test(test, run, progress);
+        let outcome = store.finding(&kind, &run.condition.populations[population].name, &key)?;
+        Ok(outcome.filter(|_| progress.is_finished() && test.encodings[population].is_some()))
+    };
+    run.condition.tests.iter().map(read).collect()
 }
 
 /// Sums up a line of descent, from its founder on.

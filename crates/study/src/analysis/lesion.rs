@@ -1,10 +1,8 @@
 //! Lesions: ways to damage a brain, to see what it was good for.
 
-use std::ops::Range;
-
-use base::{Seed, Stream};
+use base::{Abort, Seed, Stream};
 use brain::Brain;
-use environment::PreparedRobot;
+use environment::{Cuts, PreparedRobot};
 
 /// A start that differs only in heading is the same start, seen from another side. So for this many seconds at first,
 /// each command of a robot with joints gets noise, with a standard deviation of [`NUDGE_DEVIATION`].
@@ -21,10 +19,8 @@ pub(super) enum Lesion {
     Scrambled,
     /// The effectors stay at these values.
     Constant(Vec<f32>),
-    /// These readings are zero.
-    Sensors(Range<usize>),
-    /// This effector stays at zero.
-    Motor(usize),
+    /// Some readings or effectors stay at zero.
+    Cut(Cuts),
 }
 
 impl Lesion {
@@ -62,15 +58,7 @@ impl Brain for Damaged {
             Lesion::None | Lesion::Scrambled => self.brain.think(period, sensors, effectors),
             Lesion::MotorsOff => effectors.fill(0.0),
             Lesion::Constant(values) => effectors.copy_from_slice(values),
-            Lesion::Sensors(cut) => {
-                let reading = |(index, &value)| if cut.contains(&index) { 0.0 } else { value };
-                let readings = Vec::from_iter(sensors.iter().enumerate().map(reading));
-                self.brain.think(period, &readings, effectors);
-            }
-            Lesion::Motor(cut) => {
-                self.brain.think(period, sensors, effectors);
-                effectors[*cut] = 0.0;
-            }
+            Lesion::Cut(cuts) => cuts.think(&mut *self.brain, period, sensors, effectors),
         }
         if self.nudging > 0.0 {
             self.nudging -= period;
@@ -82,6 +70,10 @@ impl Brain for Damaged {
 
     fn begin(&mut self, noise: Stream) {
         self.brain.begin(noise);
+    }
+
+    fn error(&self) -> Option<Abort> {
+        self.brain.error()
     }
 
     fn duplicate(&self) -> Box<dyn Brain> {

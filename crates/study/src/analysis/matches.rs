@@ -1,15 +1,14 @@
 //! Champions against each other, on starts that none of them has met.
 
-use std::slice;
-
 use base::Seed;
-use config::{Error, Study};
+use config::{Error, HeldOutTest, Study};
 use environment::{Trial, TrialResult};
 use evolve::curriculum::fresh_trials;
-use evolve::{Executor, Floor, Participant, Population, Seats, duels, line_up, mean};
+use evolve::{Executor, Floor, Participant, Population, mean};
 use serde::{Deserialize, Serialize};
 
 use super::Outcome;
+use super::fresh::FreshTrials;
 use super::panel::{Finalist, Panel};
 use crate::champion_bouts::top_participants;
 use crate::progress::StoredRun;
@@ -51,47 +50,39 @@ pub(crate) struct Matchmaker<'a> {
 }
 
 impl Matchmaker<'_> {
-    /// Measures a population's final champion. In a contest, it meets the [`Panel`], and is also played alone.
-    pub(crate) fn outcome(&self, index: usize) -> Result<Outcome, Error> {
+    /// Measures a population's final champion, in the world that it evolved in or else in a held-out `test`. In a
+    /// contest, it meets the [`Panel`], and is also played alone.
+    pub(crate) fn outcome(&self, index: usize, test: Option<&HeldOutTest>) -> Result<Outcome, Error> {
         let Self { study, executor, panel, stored: StoredRun { run, store, progress } } = *self;
-        let world = &run.condition.world;
+        let population @ Population { name, encoding, .. } = &run.condition.populations[index];
+        let (world, genome) = (
+            test.map_or(&run.condition.world, |it| &it.world),
+            store.champion(population, progress.generation(index))?,
+        );
+        let own = match test.and_then(|test| test.encodings[index].as_ref()) {
+            Some(changed) => {
+                let misfit = |why| {
+                    Error::Input(format!("the champion of \"{name}\" does not fit a test's body: {why}"))
+                };
+                Participant::visitor(world, changed, &changed.read(&encoding.write(&genome)).map_err(misfit)?)
+            }
+            None => Participant::new(world, encoding, &genome),
+        };
         // The only champion of a study of one run has itself on the panel.
         let is_itself = |it: &Finalist| panel.is_one_run && it.player.population == index;
-        let members = panel.opponents.iter().filter(|member| !is_itself(member));
+        let members = panel.opponents.iter().filter(|member| world.is_contest() && !is_itself(member));
         let opponents: Vec<Participant> = members.map(|member| member.participant(world, study)).collect();
-        let population @ Population { name, encoding, .. } = &run.condition.populations[index];
-        let genome = store.champion(population, progress.generation(index))?;
-        let (own, runner) = (Participant::new(world, encoding, &genome), executor.runner(world));
-        let play = |schedule: &[(Seats, Trial)]| {
-            let one = |(seats, trial): &(Seats, Trial)| {
-                runner.evaluate(&own, |it| &opponents[it], slice::from_ref(seats), &[*trial])
-            };
-            executor.map(schedule, one).map(|results| results.concat())
-        };
 
-        // Each champion has starts of its own, or an arm would share easy ones and that would pass for a difference.
-        let seed = run.seed().name("outcome").name(name);
-        let (count, bouts) = (study.analysis().trials as usize, duels(opponents.len()));
-        let scheduled = |seats: &Seats, seed, count| {
-            Vec::from_iter(fresh_trials(world, seed, count).into_iter().map(|trial| (seats.clone(), trial)))
-        };
-        let of_round = |(round, seats)| scheduled(seats, seed.number(round), count.div_ceil(bouts.len()));
-        let schedule = Vec::from_iter((0..).zip(&bouts).flat_map(of_round));
-        let solos = scheduled(&vec![None], seed.name("alone"), if world.is_contest() { count } else { 0 });
-
-        let is_deterministic = schedule.iter().all(|(seats, trial)| {
-            let participants =
-                Vec::from_iter(seats.iter().map(|seat| seat.map_or(&own, |it| &opponents[it])));
-            let (robots, trial) = line_up(&participants, *trial);
-            let reseeded = Trial { seed: !trial.seed, ..trial };
-            world.trial_digest(&robots, trial) == world.trial_digest(&robots, reseeded)
-        });
+        let starts = run.fresh_starts(name);
+        let trials = FreshTrials::new(world, &own, &opponents, starts);
+        let alone = (world.is_contest() && test.is_none())
+            .then(|| FreshTrials::alone(world, &own, starts).play(executor));
         let genes = || Seed::new(0).name(&encoding.write(&genome).to_string()).digest();
         Ok(Outcome {
-            alone: Outcome::of(world, &play(&solos)?).measures,
+            alone: Outcome::of(world, &alone.transpose()?.unwrap_or_default()).measures,
             opponents: opponents.len(),
-            deterministic_genes: is_deterministic.then(genes),
-            ..Outcome::of(world, &play(&schedule)?)
+            deterministic_genes: trials.is_deterministic().then(genes),
+            ..Outcome::of(world, &trials.play(executor)?)
         })
     }
 

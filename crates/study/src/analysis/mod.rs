@@ -4,6 +4,7 @@
 mod audit;
 mod elite;
 pub(crate) mod findings;
+mod fresh;
 mod lesion;
 mod matches;
 mod outcome;
@@ -15,6 +16,7 @@ mod verdict;
 pub use self::audit::{Audit, Figure, Mechanics, Test, audit};
 pub use self::elite::Elite;
 pub use self::findings::{CacheKeys, Descent, Findings, Found};
+pub use self::fresh::{FreshScores, Opposition, evaluate};
 pub(crate) use self::matches::Matchmaker;
 pub use self::matches::{Match, Player};
 pub use self::outcome::{Floors, Outcome};

@@ -9,7 +9,7 @@ use evolve::{Evaluation, Floor, mean};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
-use super::findings::{CacheKeys, OUTCOME};
+use super::findings::{CacheKeys, OUTCOME, held_out};
 use crate::results::Results;
 
 /// How a final champion did on fresh starts. [`Floors::score`] makes one number of it.
@@ -74,8 +74,11 @@ impl Outcome {
     }
 }
 
-/// For each scale of a study: the floor under the fresh trials of all its champions.
-pub struct Floors(Vec<(Scale, Floor)>);
+/// For each scale of a study, and of each of its held-out tests: the floor under the fresh trials of all its champions.
+pub struct Floors(Vec<(Group, Floor)>);
+
+/// The index of a held-out test, if any, and a scale.
+type Group = (Option<usize>, Scale);
 
 impl Floors {
     /// The floors of a study as its folder now stands.
@@ -83,11 +86,16 @@ impl Floors {
         let mut floors = Self(Vec::new());
         results.each_run(|run, progress, store| {
             let key = keys.key(OUTCOME, run, progress);
-            for population in run.condition.populations.iter().filter(|_| progress.is_finished()) {
-                if let Some(outcome) = store.finding::<Outcome>(OUTCOME, &population.name, &key)? {
+            for (index, population) in
+                run.condition.populations.iter().enumerate().filter(|_| progress.is_finished())
+            {
+                let usual = (None, store.finding::<Outcome>(OUTCOME, &population.name, &key)?);
+                let tests = (0..).map(Some).zip(held_out(run, progress, store, keys, index)?);
+                for (test, outcome) in tests.chain([usual]) {
+                    let Some(outcome) = outcome else { continue };
                     // Engine revision 2 stored no floor, and its mean is all that is known of its trials.
                     let own = outcome.real_mean.map_or(outcome.floor, |mean| outcome.floor.below(mean));
-                    floors.lower(Scale::of(run.condition), own);
+                    floors.lower(group(run.condition, test), own);
                 }
             }
             Ok(())
@@ -95,25 +103,34 @@ impl Floors {
         Ok(floors)
     }
 
-    fn lower(&mut self, scale: Scale, to: Floor) {
-        match self.0.iter_mut().find(|(known, _)| *known == scale) {
+    fn lower(&mut self, group: Group, to: Floor) {
+        match self.0.iter_mut().find(|(known, _)| *known == group) {
             Some((_, floor)) => *floor = floor.min(to),
-            None => self.0.push((scale, to)),
+            None => self.0.push((group, to)),
         }
     }
 
-    fn under(&self, condition: &Condition) -> Floor {
-        let scale = Scale::of(condition);
-        self.0.iter().find(|(known, _)| *known == scale).map(|&(_, floor)| floor).unwrap_or_default()
+    fn under(&self, condition: &Condition, test: Option<usize>) -> Floor {
+        let group = group(condition, test);
+        self.0.iter().find(|(known, _)| *known == group).map(|&(_, floor)| floor).unwrap_or_default()
     }
 
     /// What a failed trial counts as in a condition's outcomes. See [`shown`](evolve::shown).
     pub fn failure_score(&self, condition: &Condition) -> f64 {
-        self.under(condition).value()
+        self.under(condition, None).value()
     }
 
     /// The outcome of a run of this condition, failures included. See [`shown`](evolve::shown).
     pub fn score(&self, condition: &Condition, outcome: &Outcome) -> f64 {
-        outcome.score(self.under(condition))
+        outcome.score(self.under(condition, None))
     }
+
+    /// The outcome of a run in the held-out test that has this index, failures included.
+    pub fn test_score(&self, condition: &Condition, test: usize, outcome: &Outcome) -> f64 {
+        outcome.score(self.under(condition, Some(test)))
+    }
+}
+
+fn group(condition: &Condition, test: Option<usize>) -> Group {
+    (test, test.map_or_else(|| Scale::of(condition), |test| condition.tests[test].scale.clone()))
 }

@@ -27,7 +27,10 @@ impl Results<'_> {
     /// so the last to write is also the last to have read the runs.
     pub fn publish<T>(self, then: impl FnOnce(Self) -> Result<T, Error>) -> Result<T, Error> {
         let _turn = lock::wait_for(&self.path(RUNS).join(TABLES_LOCK))?;
-        for folder in [".", RUNS, CHAMPIONS, REPLAYS, SNAPSHOTS, ELITES, BODIES, FOUNDERS, MAPS, SLURM] {
+        for folder in [
+            ".", RUNS, CHAMPIONS, REPLAYS, SNAPSHOTS, ELITES, BODIES, FOUNDERS, MAPS, TERRAINS, SCENES,
+            PYTHON, SLURM,
+        ] {
             files::clear_abandoned(&self.path(folder));
         }
         tables::write(self)?;

@@ -26,8 +26,7 @@ const OUTCOME_COLUMNS: &str = "population outcome opponents trials generations e
 
 pub(super) fn write(results: Results) -> Result<(), Error> {
     let conditions = &results.study.conditions;
-    let names: IndexSet<&str> =
-        conditions.iter().flat_map(|it| &it.world.info.measures).map(|it| it.name).collect();
+    let names: IndexSet<&str> = conditions.iter().flat_map(|it| it.world.info.measure_names()).collect();
     let mut measures = Vec::from_iter(names.iter().map(ToString::to_string));
     let mut paired = Vec::from_iter(names.iter().flat_map(|it| [format!("best_{it}"), format!("mean_{it}")]));
     let contests = conditions.iter().filter(|it| it.is_contest());
@@ -46,6 +45,13 @@ pub(super) fn write(results: Results) -> Result<(), Error> {
     ];
     if conditions.iter().any(|it| it.is_contest() && it.populations.len() > 1) {
         wanted.extend([(BOUTS, BOUT_COLUMNS, &[][..]), (DUELS, DUEL_COLUMNS, &[])]);
+    }
+    let tests = conditions.iter().flat_map(|it| &it.tests);
+    let test_measures = IndexSet::<&str>::from_iter(tests.flat_map(|it| it.world.info.measure_names()));
+    let test_measures = Vec::from_iter(test_measures.into_iter().map(str::to_owned));
+    match conditions[0].tests[..] {
+        [] => results.remove(TESTS),
+        _ => wanted.push((TESTS, "population test outcome trials failed_trials", &test_measures)),
     }
     let mut records = conditions.iter().map(|it| &it.settings.records);
     if records.any(|it| it.snapshot_every.is_some() || !it.snapshots.is_empty()) {
@@ -120,6 +126,17 @@ impl Tables {
                 let values = elite.criteria.iter().enumerate().map(|(at, &it)| (criterion(at), it.into()));
                 let more = values.chain([("population".into(), json!(population.name))]).collect();
                 self.add(ELITE_TABLE, run, elite, &more);
+            }
+            for (at, (test, outcome)) in run.condition.tests.iter().zip(&found.tests).enumerate() {
+                let Some(outcome) = outcome else { continue };
+                let row = json!({
+                    "population": population.name,
+                    "test": test.name,
+                    "outcome": floors.test_score(run.condition, at, outcome),
+                    "trials": outcome.trials,
+                    "failed_trials": outcome.failed,
+                });
+                self.add(TESTS, run, row, &outcome.measures);
             }
             let (Some(outcome), Some(last)) = (&found.outcome, &progress.last[index]) else { continue };
             let flags = found.audit.iter().flat_map(|audit| &audit.flags).map(|flag| flag.kind.as_str());

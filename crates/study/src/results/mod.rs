@@ -20,6 +20,7 @@ pub(crate) const SNAPSHOT_TABLE: &str = "snapshots.csv";
 pub(crate) const ELITE_TABLE: &str = "elites.csv";
 pub(crate) const BOUTS: &str = "champion-bouts.csv";
 pub(crate) const OUTCOMES: &str = "outcomes.csv";
+pub(crate) const TESTS: &str = "tests.csv";
 pub(crate) const DUELS: &str = "head-to-head.csv";
 pub const COMPARISONS: &str = "comparisons.csv";
 pub const REPORT: &str = "report.html";

@@ -53,6 +53,11 @@ impl Store {
         Ok(store)
     }
 
+    /// Replaces the settings that the run began with.
+    pub(crate) fn amend_study(&self, settings: &serde_json::Value) -> Result<(), Error> {
+        self.transact(|it| it.execute("UPDATE run SET study = ?", [settings.to_string()]).map(drop))
+    }
+
     /// Opens a run's file, if the run has begun. The file may be read-only; if not, a transaction that a crash
     /// cut short is rolled back.
     pub(crate) fn open(path: &Path, run: Run) -> Result<Option<Self>, Error> {

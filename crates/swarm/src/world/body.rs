@@ -58,7 +58,7 @@ impl BodyKind for RoverModel {
             (RoverBody { model: Arc::new(self.clone()), gene_pool: None }, brain.as_kind::<Scripted>());
         let brains = match script {
             Some(script) => script.wired(&self.io_spec(), genome).map_err(|fault| fault.within("brain"))?,
-            None => brain.encoding(body.ports(), genome)?,
+            None => brain.named_encoding(&body.sensor_names(), &body.effector_names(), genome)?,
         };
         if let Some(founders) = simulator.and_then(SwarmSimulator::founders) {
             let pool = GenePoolEncoding { body, brains, founders: founders.clamp(1, MOST_MEMBERS) };

@@ -38,8 +38,12 @@ impl ReplayRecorder<SwarmScene> for SwarmRecorder {
             groups: names.zip(scene.specs()).enumerate().map(group).collect(),
             layers: scene.layers().iter().enumerate().map(layer).collect(),
         };
-        let signal =
-            |measure: &Measure| Signal { name: measure.name, part: None, unit: "", values: Vec::new() };
+        let signal = |measure: &Measure<String>| Signal {
+            name: measure.name.clone(),
+            part: None,
+            unit: "",
+            values: Vec::new(),
+        };
         let contestant =
             Contestant { signals: measures.iter().map(signal).collect(), ..Contestant::named(name) };
         Self { tape: SwarmRecording::new(setting, frames, scene.rovers().len(), focus), contestant }

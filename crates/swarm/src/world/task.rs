@@ -112,7 +112,7 @@ pub(crate) fn with<T: SwarmTask>(kinds: WorldKinds, name: &'static str) -> World
     kinds.with_completing(name, defaults, |WorldSettings { task, shared }, context| {
         let simulator = SwarmSimulator::new(shared, T::defaults(shared.robots), context)?;
         let task = WithEvents(task.clone());
-        let mut info = EnvironmentInfo::new(&task, &shared.scoring, simulator.clock, context)?;
+        let mut info = EnvironmentInfo::new(&task, &shared.scoring, simulator.clock, &[], context)?;
         simulator.describe(&mut info, T::NEEDS);
         Ok(Box::new(Environment::new(simulator, Arc::new(task), info)))
     })

@@ -5,6 +5,7 @@ use physics::{Collider, ContactMaterial, FrictionModel, Plane, Pose, Shape, Vec3
 use super::Reader;
 use super::compiler::pointing;
 use super::tree::Scope;
+use crate::Friction;
 use crate::exchange::Result;
 use crate::exchange::element::Element;
 use crate::exchange::model::Purpose;
@@ -51,6 +52,7 @@ impl<'a> Reader<'a> {
         let (shape, pose) = self.shape_and_pose(&element)?;
         element.choice("shellinertia", &["false"])?;
         let mass = if has_mass { mass.unwrap_or(density * shape.volume()) } else { 0.0 };
+        self.model.scenery_geoms.extend(scope.body.is_none().then_some(node));
         let body = scope.body.map_or(&mut self.model.scenery, |it| &mut self.model.scene.bodies[it]);
         body.colliders.push(Collider { shape, pose: scope.frame * pose, mass, inertia: None, surface });
         element.finish()
@@ -59,6 +61,12 @@ impl<'a> Reader<'a> {
     fn plane(&mut self, element: &Element, scope: Scope, surface: ContactMaterial) -> Result<()> {
         if scope.body.is_some_and(|body| self.model.weld_root(body).is_some()) {
             return Err(element.error("a plane cannot be part of a body that moves"));
+        }
+        if let Some(source) = element.source(&["friction"]).filter(|_| self.model.purpose == Purpose::Objects)
+        {
+            self.model.warn(
+                source.note("the study's terrain is the ground, so world.friction takes the place of this"),
+            );
         }
         let ancestry = scope.body.into_iter().flat_map(|body| self.model.ancestry(body));
         let own = scope.frame * self.compiler.pose(element)?;
@@ -139,7 +147,7 @@ impl<'a> Reader<'a> {
         if coefficients.iter().any(|&it| it < 0.0) {
             return Err(element.about("friction", "friction must not be negative"));
         }
-        if self.model.purpose == Purpose::Scene {
+        if self.model.purpose != Purpose::Robot {
             element.only_zero(&["priority"])?;
         } else if let Some(source) = element.source(&["friction", "priority"]) {
             self.model.warn(source.note("the study's world.friction takes the place of the file's friction"));
@@ -151,6 +159,8 @@ impl<'a> Reader<'a> {
         if let Some(source) = super::softening(element, ["solref", "solimp"]) {
             self.model.warn(source.note("solref and solimp are not applied: contacts are rigid"));
         }
-        Ok(ContactMaterial { grip, friction, spinning_friction, rolling_friction, ..masks })
+        let surface = ContactMaterial { grip, friction, spinning_friction, rolling_friction, ..masks };
+        let is_own = self.model.purpose == Purpose::Objects && element.source(&["friction"]).is_some();
+        Ok(if is_own { Friction::own(friction, surface) } else { surface })
     }
 }

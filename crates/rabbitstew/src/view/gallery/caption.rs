@@ -11,7 +11,7 @@ const SWARMS: &str = "Swarms";
 const COLOURS: [&str; 6] = ["orange", "blue", "green", "pink", "pale blue", "red"];
 
 /// For each kind of world: its group, its champions' title, and its task.
-const WORLDS: [(&str, &str, &str, &str); 16] = [
+const WORLDS: [(&str, &str, &str, &str); 17] = [
     ("walk", EVOLVED, "Walker", "Get far over the ground."),
     ("swim", EVOLVED, "Swimmer", "Get far through water."),
     ("jump", EVOLVED, "Jumper", "Get clear of the ground."),
@@ -21,6 +21,7 @@ const WORLDS: [(&str, &str, &str, &str); 16] = [
     ("hop", DESIGNED, "Lamp", "Hop to a mark, and land in style."),
     ("chain", DESIGNED, "Curious lamp", "Hop up to a spot, peer at it, and hop on."),
     ("reach", DESIGNED, "Humanoid", "Reach for a point without falling over."),
+    ("arena", DESIGNED, "Box pusher", "Push a box to a goal, wherever the two are put."),
     ("push", DESIGNED, "Ball", "Push a ball as far forward as it will go."),
     ("flock", SWARMS, "Flock", "Agree on a heading by local signals alone."),
     ("hunt", SWARMS, "Hunting pack", "Surround prey that is too fast to run down."),
@@ -96,6 +97,7 @@ impl Caption {
             "hop" => format!("After {seconds} it stands {} from the mark.", length("miss")),
             "chain" => format!("It misses none of its marks by more than {}.", length("worst_miss")),
             "reach" => format!("After {seconds} its hand is {} from the point.", length("miss")),
+            "arena" => format!("After {seconds} the box is {} from the goal.", length("miss")),
             "push" => format!("It rolls {} in {seconds}.", length("forward")),
             "flock" => format!(
                 "After {seconds}, neighbours among the {robots} rovers have an alignment of {}, where 1 is perfect.",
