@@ -23,6 +23,7 @@ static READER: LazyLock<Reader> = LazyLock::new(|| match &*std::env::var("READER
     "bvh" => studies::bvh,
     "map" => studies::map,
     "mjcf" | "urdf" => robots::description,
+    "robot-mesh" => robots::robot_mesh,
     "controls" => robots::controls,
     "log" => replays::log,
     "mesh" => replays::mesh,

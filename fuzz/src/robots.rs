@@ -13,14 +13,29 @@ pub(crate) fn description(input: &[u8]) {
     // Whatever it includes is itself.
     let open = |path: &Path| Ok((path.to_owned(), text.to_string()));
     let Ok(description) = Description::parse(&text, Path::new("robot"), &open) else { return };
-    Description::parse(&description.flattened(), Path::new("copy"), &open).expect("its copy can be read");
-    if let Ok((morphology, _)) = description.robot() {
-        write_urdf(&morphology, "robot");
+    Description::parse(&description.flattened(true), Path::new("copy"), &open).expect("its copy can be read");
+    if let Ok((morphology, _)) = description.robot(&Default::default()) {
+        write_urdf(&morphology, "robot", "meshes");
     }
-    if let Ok(document) = description.scene() {
+    if let Ok(document) = description.scene(None, true) {
         let mut simulation = Simulation::new(&document.scene);
         document.actuators.iter().for_each(|actuator| actuator.control(&mut simulation, 0.5));
         simulation.step().ok();
+    }
+}
+
+/// A mesh in each format, which gives a body its hull, its mass and its looks.
+pub(crate) fn robot_mesh(input: &[u8]) {
+    for name in ["mesh.stl", "mesh.obj", "mesh.dae"] {
+        crate::save(name, input);
+        let text = format!(
+            r#"<mujoco><asset><mesh name="it" file="{name}"/></asset><worldbody><geom type="plane" size="1 1 1"/>
+            <body><freejoint/><geom type="mesh" mesh="it"/></body></worldbody></mujoco>"#
+        );
+        let description = builtin::describe(&text, Path::new("scene.xml")).expect("it is well formed");
+        if let Ok(document) = description.scene(None, true) {
+            Simulation::new(&document.scene).step().ok();
+        }
     }
 }
 

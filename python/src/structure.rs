@@ -9,15 +9,19 @@ use serde_json::{Value, json};
 pub(crate) fn parts(body: &Morphology) -> Value {
     let names = body.effector_names();
     let part = |(index, body::Part { body: own, .. }): (usize, &body::Part)| {
-        let driving = body.effectors.iter().zip(&names).filter(|it| it.0.motor.joint.body == index);
-        let motors = driving.map(|(body::Effector { motor, .. }, name)| {
+        let driving = body
+            .effectors
+            .iter()
+            .zip(&names)
+            .filter_map(|(it, name)| Some((it.motor, it.motor.joint_axis()?, name)));
+        let motors = driving.filter(|(_, (joint, _), _)| joint.body == index).map(|(motor, (joint, axis), name)| {
             let drive = match motor.drive {
                 Drive::Torque => "torque",
                 Drive::Position { .. } => "position",
                 Drive::Velocity { .. } => "velocity",
             };
             let (strength, top_speed) = (motor.strength, motor.top_speed);
-            json!({ "name": name, "joint": motor.joint.index, "axis": motor.axis, "drive": drive, "strength": strength, "top_speed": top_speed })
+            json!({ "name": name, "joint": joint.index, "axis": axis, "drive": drive, "strength": strength, "top_speed": top_speed })
         });
         let fields = json!({
             "name": body.part_name(index),
@@ -35,7 +39,7 @@ pub(crate) fn parts(body: &Morphology) -> Value {
 fn shape(collider: &Collider) -> Value {
     let sides = collider.shape.half_extents() * 2.0;
     let size = match collider.shape {
-        Shape::Box { .. } => vec![sides.x, sides.y, sides.z],
+        Shape::Box { .. } | Shape::Ellipsoid { .. } | Shape::Hull(_) => vec![sides.x, sides.y, sides.z],
         Shape::Sphere { .. } => vec![sides.x],
         Shape::Cylinder { .. } | Shape::Capsule { .. } => vec![sides.x, sides.z],
     };

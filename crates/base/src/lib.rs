@@ -21,7 +21,7 @@ pub use formula::{Formula, Reference};
 pub use genome::{DynEncoding, Encoding, EncodingOf, Genome};
 pub use invalid::Invalid;
 pub use json::json_fault;
-pub use names::{is_like, spelling, suggestion};
+pub use names::{is_like, is_typo, spelling, suggestion};
 pub use outcome::{Failure, Outcome, Rejection};
 pub use pedigree::{Operator, Pedigree};
 pub use registry::{Built, Registry, Settings, schema_of};

@@ -22,6 +22,11 @@ pub fn is_like(a: &str, b: &str) -> bool {
     likeness(a, b) > 0.55
 }
 
+/// Whether one word is the other but for its capitals and a slip of the finger, which is stricter than [`is_like`].
+pub fn is_typo(a: &str, b: &str) -> bool {
+    strsim::damerau_levenshtein(&folded(a), &folded(b)) <= 1 + usize::from(b.len() > 8)
+}
+
 fn likeness(a: &str, b: &str) -> f64 {
     let (a, b) = (folded(a), folded(b));
     let is_part = a.len() > 2 && b.len() > 2 && (a.contains(&b) || b.contains(&a));

@@ -112,8 +112,7 @@ impl BoxTree {
         };
         let servo = |(part, &(_, Hinge { limit, torque, speed, .. })): (usize, &(usize, Hinge))| {
             let drive = Drive::Position { stiffness: torque / (SERVO_BAND * limit), damping: torque / speed };
-            let motor =
-                Motor { joint: JointId::of(part), axis: 0, drive, strength: torque, top_speed: speed };
+            let motor = Motor::on_joint(JointId::of(part), 0, drive, torque, speed);
             Effector::new(motor, limit)
         };
         Morphology {

@@ -33,6 +33,7 @@ impl Morphology {
                     Shape::Cylinder { radius, half_length } | Shape::Capsule { radius, half_length } => {
                         [radius, radius, half_length]
                     }
+                    Shape::Ellipsoid { .. } | Shape::Hull(_) => collider.shape.half_extents().to_array(),
                 }));
             }
         }

@@ -1,6 +1,7 @@
 //! The bodies of rigid robots: grown from graphs, designed, rigged as figures, or read from other simulators' files.
 //! Internal to Rabbitstew: no stable interface.
 
+mod controller;
 pub mod designed;
 mod encoded;
 pub mod exchange;
@@ -8,24 +9,32 @@ pub mod figure;
 mod fingerprint;
 mod friction;
 pub mod graph;
+mod labels;
 mod morphology;
 mod senses;
+mod visual;
 
 use base::Registry;
+pub use controller::Controller;
 use designed::{Ball, Caterpillar, Designed, File, Pioneer, Quadruped};
 pub use encoded::{BoxTree, Hinge, with_encoding};
 use environment::{BodyKind, BuildContext};
 use figure::{Arm, Bvh, Drawing, Figure, FromFile, Humanoid, Lamp};
 pub use friction::Friction;
 pub use graph::Graph;
+pub use labels::{JointLabel, Labels, MotorLabel};
 pub use morphology::{DryFriction, Effector, Morphology, Part, Sensor};
 pub use senses::{Sense, Senses};
+use std::sync::Arc;
+pub use visual::{Visual, form_of};
 
 /// What a body's file describes.
 #[derive(Clone, Debug)]
 pub enum BodyFile {
     /// A whole robot, but for its sensors.
-    Robot(Morphology),
+    Robot(Box<Morphology>),
+    /// A robot in MJCF or URDF, which a study's options complete.
+    Described(Arc<exchange::Description>),
     /// A figure's bones, from TOML.
     Drawing(Drawing),
     /// A figure's bones, from BVH.

@@ -5,9 +5,13 @@ use std::sync::Arc;
 use base::{Diagram, Link};
 use brain::{Input, Ports};
 use environment::Fingerprint;
-use physics::{Body, Collider, Drive, Joint, JointId, JointKind, Motor, Pose, Posture, Scene, Vec3A};
+use physics::{
+    Body, Collider, ColliderId, Drive, ExplicitPair, Joint, JointId, JointKind, Linkage, Motor, Pose,
+    Posture, Scene, Tie, Vec3A,
+};
 
 use crate::figure::Rig;
+use crate::{Labels, Visual};
 
 /// The fastest that a joint slips while dry friction holds it, in rad/s or m/s.
 const CREEP: f32 = 1e-4;
@@ -25,6 +29,18 @@ pub struct Morphology {
     pub ignores_itself: bool,
     /// Pairs of parts that always pass through each other.
     pub exclusions: Vec<[usize; 2]>,
+    /// Pairs of shapes that always collide.
+    pub pairs: Vec<ExplicitPair>,
+    /// The closed loops, couplings and tendons.
+    pub linkage: Linkage,
+    /// The meshes that show some parts.
+    pub visuals: Vec<Visual>,
+    /// The names that the body's own file gives, if it comes from MJCF or URDF.
+    pub labels: Option<Arc<Labels>>,
+    /// Whether the body is meant to start as it is built, and so does not settle.
+    pub holds_pose: bool,
+    /// The longest physics step that suits the body, in seconds, if there is a limit.
+    pub max_timestep: Option<f32>,
     /// The joints that have dry friction.
     pub frictions: Vec<DryFriction>,
     /// The effectors' values that drive the body forward, and those that steer it left, if it is that simple to drive.
@@ -59,6 +75,13 @@ pub enum Sensor {
     Velocity { part: usize, axis: Vec3A },
     /// The position of a part's joint along one axis, less a centre and times a scale.
     Joint { joint: JointId, axis: usize, centre: f32, scale: f32 },
+    /// The velocity of a part's joint along one axis, times a scale.
+    JointVelocity { joint: JointId, axis: usize, scale: f32 },
+    /// The angular velocity of a part about one of its axes, in rad/s.
+    Gyro { part: usize, axis: Vec3A },
+    /// The acceleration of a part's centre along one of its axes since the last decision, less gravity, in units of
+    /// 9.81 m/s².
+    Accelerometer { part: usize, axis: Vec3A },
     /// How near the first thing is along a ray: 1 at its origin, and 0 at the end of its reach or beyond. The ray is in
     /// the part's frame.
     Range { part: usize, name: String, origin: Vec3A, direction: Vec3A, reach: f32 },
@@ -73,6 +96,17 @@ pub enum Sensor {
 }
 
 impl Sensor {
+    /// What an accelerometer reads as 1, in m/s².
+    pub const UNIT_ACCELERATION: f32 = 9.81;
+    /// What a sensor of a joint's velocity reads as 1, in rad/s or m/s.
+    pub(crate) const UNIT_JOINT_VELOCITY: f32 = 10.0;
+
+    /// The sensor of the velocity of the joint whose position this sensor reads, with the same sign.
+    pub(crate) fn of_velocity(self) -> Self {
+        let Self::Joint { joint, axis, scale, .. } = self else { return Self::Zero };
+        Self::JointVelocity { joint, axis, scale: scale.signum() / Self::UNIT_JOINT_VELOCITY }
+    }
+
     /// The input with which a module reads this sensor. Adds the sensor to `sensors`, unless it is there already.
     pub(crate) fn input_among(self, sensors: &mut Vec<Self>) -> Input {
         match sensors.iter().position(|it| *it == self) {
@@ -95,6 +129,8 @@ pub struct Effector {
     pub centre: f32,
     /// How much greater the command is when the brain writes 1.
     pub scale: f32,
+    /// The least and the greatest command, which may cut the effector's range short.
+    pub bounds: [f32; 2],
     /// How much the brain's output may change per second. May be infinite.
     pub ramp: f32,
 }
@@ -102,7 +138,13 @@ pub struct Effector {
 impl Effector {
     /// An effector that is centred on zero, and may change at any rate.
     pub fn new(motor: Motor, scale: f32) -> Self {
-        Self { motor, centre: 0.0, scale, ramp: f32::INFINITY }
+        Self { motor, centre: 0.0, scale, bounds: [f32::MIN, f32::MAX], ramp: f32::INFINITY }
+    }
+
+    /// The motor's command when the effector is at `level`, from −1 to 1.
+    #[inline]
+    pub fn command(&self, level: f32) -> f32 {
+        (self.centre + level * self.scale).clamp(self.bounds[0], self.bounds[1])
     }
 }
 
@@ -121,7 +163,7 @@ impl DryFriction {
         let joint = JointId { body: first + self.joint.body, ..self.joint };
         let (strength, drive) = (self.torque, Drive::Velocity { gain: self.torque / CREEP });
         for axis in 0..scene.bodies[joint.body].joints[joint.index].kind.dofs() {
-            scene.motors.push(Motor { joint, axis, drive, strength, top_speed: f32::INFINITY });
+            scene.motors.push(Motor::on_joint(joint, axis, drive, strength, f32::INFINITY));
         }
     }
 }
@@ -133,7 +175,7 @@ pub(crate) fn free_body(colliders: Vec<Collider>) -> Body {
 
 /// A body of one collider, at `pose` in its parent's frame.
 pub(crate) fn child_body(parent: usize, pose: Pose, joints: Vec<Joint>, collider: Collider) -> Body {
-    Body { parent: Some(parent), pose, joints, colliders: vec![collider], inertial: None }
+    Body { parent: Some(parent), pose, joints, colliders: vec![collider], ..Body::default() }
 }
 
 impl Morphology {
@@ -161,10 +203,22 @@ impl Morphology {
                 collider.surface.mask = !collider.surface.layers;
             }
         }
-        for Effector { mut motor, .. } in self.effectors.iter().copied() {
-            motor.joint.body += first;
-            scene.motors.push(motor);
-        }
+        scene
+            .motors
+            .extend(self.effectors.iter().map(|it| it.motor.shifted(first, scene.linkage.tendons.len())));
+        scene.linkage.equalities.extend(self.linkage.equalities.iter().map(|it| it.shifted(first)));
+        scene.linkage.tendons.extend(self.linkage.tendons.iter().map(|it| it.shifted(first)));
+        let shifted = |id| {
+            if let ColliderId::OfBody { body, index } = id {
+                ColliderId::OfBody { body: first + body, index }
+            } else {
+                id
+            }
+        };
+        scene.pairs.extend(
+            self.pairs.iter().map(|&pair| ExplicitPair { colliders: pair.colliders.map(shifted), ..pair }),
+        );
+        scene.max_substep = scene.max_substep.min(self.max_timestep.unwrap_or(f32::INFINITY));
         self.frictions.iter().for_each(|friction| friction.add_to(scene, first));
         scene.exclusions.extend(self.exclusions.iter().map(|pair| pair.map(|part| first + part)));
     }
@@ -192,23 +246,6 @@ impl Morphology {
         self.frictions.iter().find(|friction| friction.joint == joint).map_or(0.0, |friction| friction.torque)
     }
 
-    /// An axis's number in names, which count the axes of a part through all its joints.
-    pub(crate) fn axis_number(&self, joint: JointId, axis: usize) -> usize {
-        let before = &self.parts[joint.body].body.joints[..joint.index];
-        before.iter().map(|it| it.kind.dofs()).sum::<usize>() + axis
-    }
-
-    /// A part's name, as messages and tables show it.
-    pub fn part_name(&self, part: usize) -> String {
-        let name = &self.parts[part].name;
-        if name.starts_with(char::is_numeric) { format!("part-{name}") } else { name.clone() }
-    }
-
-    /// The index of the part with this name.
-    pub fn part_named(&self, name: &str) -> Option<usize> {
-        (0..self.parts.len()).find(|&part| self.parts[part].name == name || self.part_name(part) == name)
-    }
-
     /// The far end of a figure's bone, or else the centre of a part, in its own frame.
     pub fn tip(&self, part: usize) -> Vec3A {
         self.rig.as_ref().map_or_else(|| self.parts[part].body.centre(), |rig| rig.tips[part])
@@ -216,7 +253,7 @@ impl Morphology {
 
     /// How many earlier effectors drive the same axis as this one.
     pub(crate) fn motors_before(&self, effector: usize) -> usize {
-        let place = |it: &Effector| (it.motor.joint, it.motor.axis);
+        let place = |it: &Effector| it.motor.transmission;
         self.effectors[..effector].iter().filter(|it| place(it) == place(&self.effectors[effector])).count()
     }
 
@@ -230,23 +267,27 @@ impl Morphology {
         self.effectors.iter().map(|it| it.motor.strength * it.motor.top_speed / 4.0).sum()
     }
 
-    /// The height of the lowest point, with every joint at zero and the root's frame moved by `pose`.
+    /// The height of the lowest point, with every joint at its start and the root's frame moved by `pose`.
     pub fn lowest_point(&self, pose: Pose) -> f32 {
-        let lowest = |(collider, placed): (Collider, Pose)| {
-            placed.translation.z - collider.shape.reach(placed.inverse_transform_vector(Vec3A::Z))
-        };
-        self.colliders(pose).into_iter().map(lowest).fold(f32::MAX, f32::min)
+        let lowest = |(collider, placed): (&Collider, Pose)| collider.shape.lowest(placed, Vec3A::Z);
+        self.colliders(pose).into_iter().map(lowest).reduce(f32::min).unwrap_or(0.0)
     }
 
-    /// Each collider and its pose in the world, with every joint at zero and the root's frame moved by `pose`.
-    pub fn colliders(&self, pose: Pose) -> Vec<(Collider, Pose)> {
-        let (mut poses, mut colliders) = (Vec::<Pose>::new(), Vec::new());
+    /// Each part's pose in the world, with every joint at its start and the root's frame moved by `pose`.
+    pub(crate) fn poses(&self, pose: Pose) -> Vec<Pose> {
+        let mut poses = Vec::<Pose>::new();
         for Part { body, .. } in &self.parts {
-            let pose = body.parent.map_or(pose, |parent| poses[parent]) * body.pose;
-            colliders.extend(body.colliders.iter().map(|&collider| (collider, pose * collider.pose)));
-            poses.push(pose);
+            poses.push(body.parent.map_or(pose, |parent| poses[parent]) * body.start_pose());
         }
-        colliders
+        poses
+    }
+
+    /// Each collider and its pose in the world, with every joint at its start and the root's frame moved by `pose`.
+    pub fn colliders(&self, pose: Pose) -> Vec<(&Collider, Pose)> {
+        let parts = self.parts.iter().zip(self.poses(pose));
+        parts
+            .flat_map(|(part, pose)| part.body.colliders.iter().map(move |it| (it, pose * it.pose)))
+            .collect()
     }
 
     /// Whether any part has a joint.
@@ -257,41 +298,11 @@ impl Morphology {
 
 impl environment::Body for Morphology {
     fn sensor_names(&self) -> Vec<String> {
-        let letter = |axis: &Vec3A| ["x", "y", "z"][axis.abs().max_position()];
-        let name = |sensor: &Sensor| {
-            let (part, sense) = match sensor {
-                Sensor::Contact { part } => (part, "contact".into()),
-                Sensor::Direction { part, landmark, axis } => (part, format!("{landmark}.{}", letter(axis))),
-                Sensor::Offset { part, landmark, axis } => (part, format!("to-{landmark}.{}", letter(axis))),
-                Sensor::Velocity { part, axis } => (part, format!("velocity.{}", letter(axis))),
-                Sensor::Joint { joint, axis, .. } => {
-                    (&joint.body, format!("joint.{}", self.axis_number(*joint, *axis)))
-                }
-                Sensor::Range { part, name, .. } => (part, name.clone()),
-                Sensor::Tilt { part, axis } => (part, format!("tilt.{}", letter(axis))),
-                Sensor::Clock { .. } => return "clock".into(),
-                Sensor::Observation { name } => return format!("task.{name}"),
-                Sensor::Zero => return "numb".into(),
-            };
-            format!("{}.{sense}", self.part_name(*part))
-        };
-        self.sensors.iter().map(name).collect()
+        self.sensors.iter().map(|sensor| self.sensor_name(sensor)).collect()
     }
 
     fn effector_names(&self) -> Vec<String> {
-        let name = |(index, effector): (usize, &Effector)| {
-            let Motor { joint, axis, .. } = effector.motor;
-            let part = self.part_name(joint.body);
-            let name = match self.joint(joint).kind {
-                JointKind::Free => format!("{part}.thrust.{}", ["x", "y", "z"][axis - 3]),
-                _ => format!("{part}.motor.{}", self.axis_number(joint, axis)),
-            };
-            match self.motors_before(index) {
-                0 => name,
-                before => format!("{name}-{}", before + 1),
-            }
-        };
-        self.effectors.iter().enumerate().map(name).collect()
+        (0..self.effectors.len()).map(|index| self.effector_name(index)).collect()
     }
 
     fn diagram(&self) -> Diagram {

@@ -4,7 +4,7 @@ use std::f32::consts::{PI, TAU};
 
 use base::{Invalid, suggestion};
 use environment::BuildContext;
-use physics::{Joint, JointKind, Motor, Vec3A};
+use physics::{Joint, JointId, JointKind, Transmission, Vec3A};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -55,6 +55,13 @@ pub enum Sense {
     Offset,
     /// The three components of the part's velocity, in m/s and in its own axes.
     Velocity,
+    /// The velocity of a joint, in units of 10 rad/s or 10 m/s.
+    JointVelocity,
+    /// The three components of the part's angular velocity, in rad/s and in its own axes.
+    Gyro,
+    /// The three components of the part's mean acceleration since the last decision, as an accelerometer feels it: in its
+    /// own axes, and in units of 9.81 m/s². At rest on Earth, the upward component is 1.
+    Accelerometer,
 }
 
 impl Default for Senses {
@@ -74,6 +81,9 @@ pub(crate) enum Channel {
     Clock { rate: f32 },
     Offset { landmark: String, axis: usize },
     Velocity { axis: usize },
+    JointVelocity { axis: usize },
+    Gyro { axis: usize },
+    Accelerometer { axis: usize },
     Observation { name: String },
 }
 
@@ -115,7 +125,7 @@ impl Senses {
             |landmark: &String| [0, 1, 2].map(|axis| Channel::Direction { landmark: landmark.clone(), axis });
         let offsets =
             |landmark: &String| [0, 1, 2].map(|axis| Channel::Offset { landmark: landmark.clone(), axis });
-        let all: [(Sense, Vec<Channel>); 8] = [
+        let all: [(Sense, Vec<Channel>); 11] = [
             (Sense::Contact, vec![Channel::Contact]),
             (Sense::Direction, self.landmarks.iter().flat_map(directions).collect()),
             (Sense::JointAngle, (0..joint_axes).map(|axis| Channel::JointAngle { axis }).collect()),
@@ -124,6 +134,9 @@ impl Senses {
             (Sense::Clock, vec![Channel::Clock { rate: TAU / self.clock_period as f32 }]),
             (Sense::Offset, self.landmarks.iter().flat_map(offsets).collect()),
             (Sense::Velocity, (0..3).map(|axis| Channel::Velocity { axis }).collect()),
+            (Sense::JointVelocity, (0..joint_axes).map(|axis| Channel::JointVelocity { axis }).collect()),
+            (Sense::Gyro, (0..3).map(|axis| Channel::Gyro { axis }).collect()),
+            (Sense::Accelerometer, (0..3).map(|axis| Channel::Accelerometer { axis }).collect()),
         ];
         let chosen = all.into_iter().filter(|(sense, _)| self.sensors.contains(sense)).flat_map(|it| it.1);
         chosen
@@ -133,18 +146,30 @@ impl Senses {
 
     /// A designed body with these sensors: of contact on every part, of every driven joint, and the rest on its root.
     pub(crate) fn fit(&self, morphology: Morphology) -> Morphology {
-        let angle = |effector: usize| {
-            let Motor { joint, axis, .. } = morphology.effectors[effector].motor;
-            let Joint { kind, range, .. } = morphology.joint(joint);
+        let mut axes = Vec::new();
+        for effector in &morphology.effectors {
+            let driven = match effector.motor.transmission {
+                Transmission::Joint { joint, axis } => vec![(joint, axis)],
+                Transmission::Tendon(index) => {
+                    morphology.linkage.tendons[index].joints.iter().map(|it| (it.0, 0)).collect()
+                }
+                Transmission::Site { .. } => Vec::new(),
+            };
+            let is_new =
+                |it: &(JointId, usize)| !axes.contains(it) && morphology.joint(it.0).kind != JointKind::Free;
+            axes.extend(Vec::from_iter(driven.into_iter().filter(is_new)));
+        }
+        let angle = |&(joint, axis): &(JointId, usize)| {
+            let Joint { kind, range, start, .. } = morphology.joint(joint);
             let [least, most] = range.unwrap_or([-PI, PI]);
             let least = if kind == JointKind::Ball { -most } else { least };
-            let sensor =
-                Sensor::Joint { joint, axis, centre: (least + most) / 2.0, scale: 2.0 / (most - least) };
-            (kind != JointKind::Free && morphology.motors_before(effector) == 0).then_some(sensor)
+            let centre = if morphology.holds_pose { start[axis] } else { (least + most) / 2.0 };
+            Sensor::Joint { joint, axis, centre, scale: 2.0 / (most - least) }
         };
         let fit = |channel: Channel| match channel {
             Channel::Contact => (0..morphology.parts.len()).map(|part| Sensor::Contact { part }).collect(),
-            Channel::JointAngle { .. } => (0..morphology.effectors.len()).filter_map(angle).collect(),
+            Channel::JointAngle { .. } => axes.iter().map(angle).collect(),
+            Channel::JointVelocity { .. } => axes.iter().map(angle).map(Sensor::of_velocity).collect(),
             _ => vec![channel.on(0, Vec3A::AXES, |_| Sensor::Zero)],
         };
         Morphology { sensors: self.channels(1).into_iter().flat_map(fit).collect(), ..morphology }
@@ -164,6 +189,9 @@ impl Channel {
             Self::Observation { name } => format!("task.{name}"),
             Self::Offset { landmark, axis } => format!("to-{landmark}.{}", ["x", "y", "z"][*axis]),
             Self::Velocity { axis } => format!("velocity.{}", ["x", "y", "z"][*axis]),
+            Self::JointVelocity { axis } => format!("joint-velocity.{axis}"),
+            Self::Gyro { axis } => format!("gyro.{}", ["x", "y", "z"][*axis]),
+            Self::Accelerometer { axis } => format!("accelerometer.{}", ["x", "y", "z"][*axis]),
         }
     }
 
@@ -185,6 +213,12 @@ impl Channel {
                 Sensor::Offset { part, landmark: landmark.clone(), axis: axes[axis] }
             }
             Self::Velocity { axis } => Sensor::Velocity { part, axis: axes[axis] },
+            Self::JointVelocity { axis } => joint(axis).of_velocity(),
+            // A mirror reverses rotations, so in a mirrored part each axis counts as the product of the other two.
+            Self::Gyro { axis } => {
+                Sensor::Gyro { part, axis: axes[(axis + 1) % 3].cross(axes[(axis + 2) % 3]) }
+            }
+            Self::Accelerometer { axis } => Sensor::Accelerometer { part, axis: axes[axis] },
         }
     }
 }

@@ -5,6 +5,7 @@ use genome::Genes;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use crate::dataflow::{Dataflow, Transcript, Value};
 use crate::{Blueprint, Brain, Ports};
 
 /// No instruction's result goes beyond this size.
@@ -152,6 +153,31 @@ impl Brain for Interpreter {
         for (effector, value) in effectors.iter_mut().zip(&self.values[sensors.len()..]) {
             *effector = value.clamp(-1.0, 1.0);
         }
+    }
+
+    fn transcribe<'a>(&self, flow: &'a Dataflow, _period: f32, sensors: &[Value<'a>]) -> Transcript<'a> {
+        let memories = Vec::from_iter(self.ends.iter().map(|_| flow.memory(0.0)));
+        let mut values = Vec::from_iter(sensors.iter().copied().chain(memories.iter().map(|it| it.value)));
+        values.resize(self.values.len(), flow.constant(0.0));
+        for &Instruction { operator, operands, result } in &self.code {
+            let [a, b] = operands.map(|index| values[index]);
+            let value = match operator {
+                Operator::Sum => a + b,
+                Operator::Product => a * b,
+                Operator::Subtract => a - b,
+                Operator::Divide => a.divided(b, 0.0),
+                Operator::Sin => a.call("sin"),
+                Operator::Cos => a.call("cos"),
+                Operator::Min => a.if_less(b, a, b),
+                Operator::Random => return Err("draws random numbers"),
+                Operator::If => a.if_greater(0.0, b, 0.0),
+                Operator::Negate => -a,
+            };
+            values[result] = value.clamp(-LARGEST_VALUE, LARGEST_VALUE);
+        }
+        let results =
+            Vec::from_iter(memories.iter().zip(&self.ends).map(|(memory, &end)| memory.store(values[end])));
+        Ok(results[..self.ports.effectors].iter().map(|value| value.clamp(-1.0, 1.0)).collect())
     }
 
     fn duplicate(&self) -> Box<dyn Brain> {

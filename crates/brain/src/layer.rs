@@ -5,6 +5,8 @@ use std::ops::Range;
 use base::Link;
 use genome::Genes;
 
+use crate::dataflow::{Dataflow, Value};
+
 /// Neurons are summed in groups of this size, which the compiler turns into vector instructions.
 const LANES: usize = 4;
 
@@ -40,6 +42,16 @@ impl Layer {
             }
             outputs.iter_mut().zip(sums).for_each(|(output, sum)| *output = libm::tanhf(sum));
         }
+    }
+
+    pub(crate) fn transcribe<'a>(&self, flow: &'a Dataflow, inputs: &[Value<'a>]) -> Vec<Value<'a>> {
+        let output = |neuron: usize| {
+            let mut weights =
+                self.blocks[neuron / LANES * (1 + self.inputs)..].iter().map(|it| it[neuron % LANES]);
+            let bias = flow.constant(weights.next().expect("each neuron has a bias"));
+            inputs.iter().zip(weights).fold(bias, |sum, (&input, weight)| sum + input * weight).call("tanh")
+        };
+        (0..self.neurons).map(output).collect()
     }
 
     pub(crate) fn weights(&mut self) -> impl Iterator<Item = &mut f32> {

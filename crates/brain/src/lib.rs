@@ -2,6 +2,7 @@
 //! interface.
 
 mod cgp;
+pub mod dataflow;
 pub mod graph;
 mod layer;
 mod markov;
@@ -14,6 +15,7 @@ use std::any::Any;
 use std::sync::Arc;
 
 use base::{Abort, Diagram, EncodingOf, Invalid, Registry, Settings, Stream};
+use dataflow::{Dataflow, Transcript, Value};
 use genome::{Genes, GenomeKind};
 pub use graph::NeuralGraph;
 pub use modular::{Input, ModularBrain, Module};
@@ -55,6 +57,12 @@ pub trait Brain: Send + Sync {
     #[doc(hidden)]
     fn diagram(&self) -> Diagram {
         Diagram::default()
+    }
+
+    /// Adds to `flow` the code of what [`Self::think`] does, for a brain in its starting state.
+    #[doc(hidden)]
+    fn transcribe<'a>(&self, _flow: &'a Dataflow, _period: f32, _sensors: &[Value<'a>]) -> Transcript<'a> {
+        Err("is of a kind that cannot be written as code")
     }
 
     /// The name of each role that the brain shows, from role 0.

@@ -2,6 +2,7 @@
 
 use base::{Diagram, Link, Stream};
 
+use crate::dataflow::{Dataflow, Transcript, Value};
 use crate::program::Listing;
 use crate::{Brain, Ports};
 
@@ -112,6 +113,37 @@ impl Brain for ModularBrain {
             (0..signals)
                 .for_each(|signal| sent[index * signals + signal] = outputs[module.effectors.len() + signal]);
         }
+    }
+
+    fn transcribe<'a>(&self, flow: &'a Dataflow, period: f32, sensors: &[Value<'a>]) -> Transcript<'a> {
+        let (Wiring { modules, signals, shares, .. }, zero) = (&self.wiring, flow.constant(0.0));
+        let sent =
+            Vec::from_iter(modules.iter().map(|_| Vec::from_iter((0..*signals).map(|_| flow.memory(0.0)))));
+        let mut effectors =
+            vec![
+                zero;
+                modules.iter().flat_map(|it| it.effectors.iter().flatten()).max().map_or(0, |it| it + 1)
+            ];
+        for (index, (module, copy)) in modules.iter().zip(&self.copies).enumerate().rev() {
+            let own = module.sensors.iter().map(|source| match *source {
+                Input::Sensor(slot) => sensors[slot],
+                Input::Constant(value) => flow.constant(value),
+            });
+            let children = || (0..modules.len()).filter(|&child| modules[child].parent == Some(index));
+            let from_parent =
+                (0..*signals).map(|signal| module.parent.map_or(zero, |it| sent[it][signal].value));
+            let from_children = (0..*signals)
+                .map(|signal| children().fold(zero, |sum, it| sum + sent[it][signal].value * shares[it]));
+            let outputs =
+                copy.transcribe(flow, period, &Vec::from_iter(own.chain(from_parent).chain(from_children)))?;
+            for (effector, &output) in module.effectors.iter().zip(&outputs) {
+                effector.inspect(|&slot| effectors[slot] = output);
+            }
+            for (memory, &output) in sent[index].iter().zip(&outputs[module.effectors.len()..]) {
+                memory.store(output);
+            }
+        }
+        Ok(effectors)
     }
 
     fn duplicate(&self) -> Box<dyn Brain> {

@@ -5,6 +5,7 @@ use genome::Genes;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use crate::dataflow::{Dataflow, Transcript, Value};
 use crate::layer::Layer;
 use crate::{Blueprint, Brain, Ports, scramble_weights};
 
@@ -88,6 +89,23 @@ impl Brain for Network {
             inputs = outputs;
         }
         last.activate(inputs, effectors);
+    }
+
+    fn transcribe<'a>(&self, flow: &'a Dataflow, _period: f32, sensors: &[Value<'a>]) -> Transcript<'a> {
+        if self.recurrent_inputs.is_none() {
+            return Ok(self
+                .layers
+                .iter()
+                .fold(sensors.to_vec(), |inputs, layer| layer.transcribe(flow, &inputs)));
+        }
+        let memories = Vec::from_iter(self.hidden.iter().map(|_| flow.memory(0.0)));
+        let before = Vec::from_iter(sensors.iter().copied().chain(memories.iter().map(|it| it.value)));
+        let hidden = self.layers[0]
+            .transcribe(flow, &before)
+            .into_iter()
+            .zip(memories)
+            .map(|(value, it)| it.store(value));
+        Ok(self.layers[1].transcribe(flow, &Vec::from_iter(sensors.iter().copied().chain(hidden))))
     }
 
     fn duplicate(&self) -> Box<dyn Brain> {

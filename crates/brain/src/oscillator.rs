@@ -7,6 +7,7 @@ use genome::Genes;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use crate::dataflow::{Dataflow, Transcript, Value};
 use crate::{Blueprint, Brain, Ports, scramble_weights};
 
 /// The spread, in founders, of all the sensors' weights into one sum. It is slight, so that founders have a clear rhythm.
@@ -98,6 +99,27 @@ impl Brain for Chain {
             node.phase = phase - TAU * ((phase / TAU) as i32) as f32;
             behind = std::mem::replace(&mut node.angle, libm::sincosf(node.phase).into());
         }
+    }
+
+    fn transcribe<'a>(&self, flow: &'a Dataflow, period: f32, sensors: &[Value<'a>]) -> Transcript<'a> {
+        let (pull, zero) = ((self.coupling * period).min(0.25), flow.constant(0.0));
+        let phases = Vec::from_iter(self.nodes.iter().map(|_| flow.memory(0.0)));
+        let angles = Vec::from_iter(phases.iter().map(|it| ["sin", "cos"].map(|name| it.value.call(name))));
+        let effector = |(index, node): (usize, &Node)| {
+            let [behind, ahead] =
+                [index.wrapping_sub(1), index + 1].map(|it| *angles.get(it).unwrap_or(&[zero; 2]));
+            let ([sine, cosine], feedback) = (angles[index], node.weights.iter().zip(sensors));
+            let [u, v] =
+                feedback.fold([zero; 2], |[u, v], (it, &sensor)| [u + sensor * it[0], v + sensor * it[1]]);
+            let (wave, slope) =
+                (sine * node.lag[1] + cosine * node.lag[0], cosine * node.lag[1] - sine * node.lag[0]);
+            let apart = (behind[0] + ahead[0]) * cosine - (behind[1] + ahead[1]) * sine;
+            let phase =
+                phases[index].value + (v * slope + 1.0) * (TAU * self.frequency * period) + apart * pull;
+            phases[index].store(phase - (phase / TAU).call("trunc") * TAU);
+            (u + node.offset + wave * node.amplitude).clamp(-1.0, 1.0)
+        };
+        Ok(self.nodes.iter().enumerate().map(effector).collect())
     }
 
     fn duplicate(&self) -> Box<dyn Brain> {

@@ -10,7 +10,7 @@ use body::figure::{Bvh, Drawing};
 use body::graph::BodySpec;
 use body::{BodyFile, Morphology, exchange};
 use config::folder::BODIES;
-use config::text::{MEGABYTE, read_text};
+use config::text::{MEGABYTE, read_bytes, read_text};
 use config::{Attachment, Champion, Error, FileType, Kinds, Source};
 use schemars::JsonSchema;
 use serde::Serialize;
@@ -35,14 +35,16 @@ pub fn describe(text: &str, path: &Path) -> Result<Description, Error> {
         let text = read_text(path, exchange::LARGEST_FILE).map_err(|error| error.to_string())?;
         Ok((path.canonicalize().unwrap_or(path.to_owned()), text))
     };
-    Description::parse(text, path, &open).map_err(noted)
+    Ok(Description::parse(text, path, &open)
+        .map_err(noted)?
+        .with_mesh_files(|it| read_bytes(it, exchange::LARGEST_MESH)))
 }
 
 fn read(path: &Path, kinds: &Kinds) -> Result<Attachment, Error> {
     // Only a champion's body is wanted, so any Python that it carries is not run.
     let (text, kinds) = (read_text(path, Champion::LARGEST_FILE)?, &kinds.with_interpreter(None));
     if is_xml(&text) {
-        return of_description(&describe(&text, path)?, &text, path, robot);
+        return of_description(describe(&text, path)?, &text, path, robot);
     }
     // Or each champion in a line of studies would carry all those before it.
     if is_json(&text)
@@ -56,7 +58,7 @@ fn read(path: &Path, kinds: &Kinds) -> Result<Attachment, Error> {
 /// Reads a text that needs no other file.
 fn parse(text: &str, label: &Path, kinds: &Kinds) -> Result<Attachment, Error> {
     if is_xml(text) {
-        return of_description(&describe_copy(text, label)?, text, label, robot);
+        return of_description(describe_copy(text, label)?, text, label, robot);
     }
     if is_json(text) {
         let champion = Champion::parse(text, label, kinds)?;
@@ -64,7 +66,7 @@ fn parse(text: &str, label: &Path, kinds: &Kinds) -> Result<Attachment, Error> {
         let robot = robot.map_err(|why| Error::in_file(label, format_args!("makes no robot: {why}")))?;
         let body =
             robot.body_as::<Morphology>().ok_or_else(|| Error::in_file(label, "has no rigid parts"))?;
-        return Ok(attachment(text, "json", champion.identity(), BodyFile::Robot(Morphology::clone(body))));
+        return Ok(attachment(text, "json", champion.identity(), BodyFile::Robot(Box::new(body.clone()))));
     }
     if text.trim().is_empty() {
         return Err(Error::in_file(label, "is empty"));
@@ -84,7 +86,9 @@ fn parse(text: &str, label: &Path, kinds: &Kinds) -> Result<Attachment, Error> {
     let made = if source.settings.get("bones").is_some() {
         of_toml(&source, "a figure file", |it: Drawing| it.check().map(|()| BodyFile::Drawing(it)))
     } else {
-        of_toml(&source, "a body file", |it: BodySpec| it.morphology().map(BodyFile::Robot))
+        of_toml(&source, "a body file", |it: BodySpec| {
+            it.morphology().map(|body| BodyFile::Robot(Box::new(body)))
+        })
     };
     made.map(|(identity, file)| attachment(text, "toml", identity, file))
         .map_err(|fault| source.locate(&fault))
@@ -96,23 +100,25 @@ pub(crate) fn describe_copy(text: &str, label: &Path) -> Result<Description, Err
         .map_err(noted)
 }
 
-fn robot(description: &Description) -> Result<(BodyFile, Vec<Note>), Note> {
-    description.robot().map(|(body, notes)| (BodyFile::Robot(body), notes))
+fn robot(description: &Arc<Description>) -> Result<(BodyFile, Vec<Note>), Note> {
+    Ok((BodyFile::Described(description.clone()), description.check_robot()?))
 }
 
-/// What `extract` takes from an MJCF or URDF file, with a copy that holds all that the file includes.
+/// What `extract` takes from an MJCF or URDF file, with a copy that holds all that the file includes and all that is needed
+/// of its meshes.
 pub(crate) fn of_description<T: Send + Sync + 'static>(
-    description: &Description,
+    description: Description,
     text: &str,
     path: &Path,
-    extract: impl Fn(&Description) -> Result<(T, Vec<Note>), Note>,
+    extract: impl Fn(&Arc<Description>) -> Result<(T, Vec<Note>), Note>,
 ) -> Result<Attachment, Error> {
-    let ((contents, notes), flattened) = (extract(description).map_err(noted)?, description.flattened());
-    let text = if description.has_includes() { &flattened } else { text };
+    let description = Arc::new(description);
+    let ((contents, notes), flattened) = (extract(&description).map_err(noted)?, description.flattened(true));
+    let text = if description.has_dependencies() { &flattened } else { text };
     if text.len() as u64 > exchange::LARGEST_FILE {
         return Err(Error::in_file(path, "is too large to copy with all that it includes"));
     }
-    let copy = attachment(text, description.extension(), flattened.as_str().into(), contents);
+    let copy = attachment(text, description.extension(), description.flattened(false).into(), contents);
     Ok(Attachment { warnings: notes.iter().map(Note::to_string).collect(), ..copy })
 }
 

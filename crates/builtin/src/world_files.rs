@@ -4,7 +4,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
-use body::exchange::{self, Description};
+use body::exchange;
 use config::folder::{SCENES, TERRAINS};
 use config::text::read_text;
 use config::{Attachment, Contents, Error, FileType, Kinds};
@@ -19,10 +19,10 @@ pub(crate) const SCENE: FileType = FileType {
     folder: SCENES,
     read: |path, _| {
         let text = read_text(path, exchange::LARGEST_FILE)?;
-        of_description(&describe(&text, path)?, &text, path, Description::objects)
+        of_description(describe(&text, path)?, &text, path, |it| it.objects())
     },
     parse: |text, label, _| {
-        Ok(of_description(&describe_copy(text, label)?, text, label, Description::objects)?.contents)
+        Ok(of_description(describe_copy(text, label)?, text, label, |it| it.objects())?.contents)
     },
 };
 

@@ -21,6 +21,10 @@ pub(crate) fn complete_robot(table: &mut Value) {
             "overlap": 1.0, "symmetric": false, "least_parts": 2, "mutation": "sims",
             "wheels": true, "motor": "torque", "size_ratio": 3.0, "shapes": ["box", "sphere", "cylinder"],
         }),
+        Some("file") => json!({
+            "keyframe": "none", "about_pose": false, "effort": 0.0, "base": "omitted", "own_friction": false,
+            "max_timestep": 0.02,
+        }),
         Some("neural-graph") => json!({ "rhythm": false, "mutation": "sims" }),
         _ => return,
     };

@@ -113,7 +113,10 @@ impl Study {
     /// settings, and a curriculum that is left unfinished.
     pub fn warnings(&self) -> impl Iterator<Item = String> {
         let (conditions, unsupported) = (self.conditions.iter(), self.files.warnings.values().flatten());
-        let idle = BTreeSet::from_iter(conditions.clone().flat_map(|it| &it.world.info.warnings));
+        let of_bodies =
+            conditions.clone().flat_map(|it| &it.populations).flat_map(|it| &it.encoding.warnings);
+        let idle =
+            BTreeSet::from_iter(conditions.clone().flat_map(|it| &it.world.info.warnings).chain(of_bodies));
         let founders = BTreeSet::from_iter(conditions.flat_map(|it| it.changes_to_founders(&self.files)));
         let unfinished = self.conditions.iter().find_map(Condition::unfinished_curriculum);
         unsupported.chain(idle).cloned().chain(founders).chain(unfinished)

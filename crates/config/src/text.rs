@@ -17,11 +17,15 @@ const BYTE_ORDER_MARK: char = '\u{feff}';
 /// Every kind of line ending becomes `\n`.
 pub fn read_text(path: &Path, limit: u64) -> Result<String, Error> {
     let bytes = read_bytes(path, limit).map_err(|why| Error::in_file(path, why))?;
-    let text = String::from_utf8(bytes).unwrap_or_else(|other| {
+    let mut text = String::from_utf8(bytes).unwrap_or_else(|other| {
         let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
         detector.feed(other.as_bytes(), true);
         detector.guess(None, Utf8Detection::Deny).decode(other.as_bytes()).0.into_owned()
     });
+    // Some programs write the zero that ends a string of C's.
+    if let Some(end) = text.trim_end().strip_suffix('\0').map(str::len) {
+        text.truncate(end);
+    }
     if text.contains('\0') {
         return Err(Error::in_file(path, "is not text; save it as UTF-8"));
     }

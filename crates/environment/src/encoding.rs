@@ -63,6 +63,9 @@ pub struct RobotEncoding {
     pub is_designed: bool,
     /// Whether its robots can differ at all.
     pub has_genes: bool,
+    /// What the study asks of its body, and does not get.
+    #[doc(hidden)]
+    pub warnings: Vec<String>,
     pub(crate) body_type: TypeId,
     operators: Arc<dyn DynEncoding>,
     develop: Develop,
@@ -77,6 +80,7 @@ impl RobotEncoding {
             has_one_body: false,
             is_designed: false,
             has_genes: true,
+            warnings: Vec::new(),
             body_type: TypeId::of::<B>(),
             operators,
             develop: Box::new(develop),
@@ -136,6 +140,7 @@ impl RobotEncoding {
             has_one_body,
             is_designed,
             has_genes,
+            warnings: self.warnings.clone(),
             body_type,
             operators,
             develop: Box::new(move |genome| develop(&self, genome)),

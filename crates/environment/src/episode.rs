@@ -38,6 +38,9 @@ pub trait Episode: Send {
     /// The root of the random numbers for a robot's brain. There is none if the scene runs the brains itself.
     fn brain_seed(&self, robot: usize) -> Option<Seed>;
 
+    /// The cuts of a robot, as `observe` and `act` number them.
+    fn cuts(&self, robot: usize) -> &Cuts;
+
     /// A copy that goes on exactly as this episode would, with any recording so far.
     fn duplicate(&self) -> Box<dyn Episode>;
 
@@ -126,11 +129,6 @@ impl<S: Scene, T: SceneTask<S>> TaskEpisode<S, T> {
         })
     }
 
-    /// The cuts of a robot, as `observe` and `act` number them.
-    fn cuts(&self, robot: usize) -> &Cuts {
-        &self.cuts[if S::RUNS_BRAINS { 0 } else { robot }]
-    }
-
     fn capture(&mut self) {
         if let Some((recorder, _)) = &mut self.replay {
             recorder.capture(&self.scene, || measures(&*self.task, &self.state, &self.scene, &self.info, 0));
@@ -199,6 +197,10 @@ impl<S: Scene, T: SceneTask<S>> Episode for TaskEpisode<S, T> {
 
     fn brain_seed(&self, robot: usize) -> Option<Seed> {
         (!S::RUNS_BRAINS).then(|| self.scene.brain_seed(self.trial, robot))
+    }
+
+    fn cuts(&self, robot: usize) -> &Cuts {
+        &self.cuts[if S::RUNS_BRAINS { 0 } else { robot }]
     }
 
     fn duplicate(&self) -> Box<dyn Episode> {

@@ -47,7 +47,7 @@ impl DragFaces {
     pub(crate) fn new(colliders: &[MountedCollider]) -> Self {
         let mut faces = Self::default();
         let disc = |radius: f32| PI * radius * radius;
-        for &MountedCollider { geometry, lane, mass, .. } in colliders {
+        for &MountedCollider { ref geometry, lane, mass, .. } in colliders {
             let (flat_areas, flat_samples, round_area) = match geometry.shape {
                 Shape::Box { half_sides } => {
                     (4.0 * half_sides.element_product() / half_sides, half_sides * GAUSS, 0.0)
@@ -58,6 +58,13 @@ impl DragFaces {
                 }
                 Shape::Capsule { radius, half_length } => {
                     (Vec3A::Z * disc(radius), Vec3A::ZERO, 4.0 * radius * half_length + disc(radius))
+                }
+                Shape::Ellipsoid { radii } => (PI * radii.element_product() / radii, radii / 2.0, 0.0),
+                Shape::Hull(ref hull) => {
+                    // The silhouette along each axis is covered once by the front, and once by the back.
+                    let areas: Vec3A =
+                        hull.triangles().map(|[a, b, c]| (b - a).cross(c - a).abs() / 4.0).sum();
+                    (areas, geometry.sum.half_sides / 2.0, 0.0)
                 }
             };
             faces.flat_areas.set(lane, flat_areas);
@@ -71,7 +78,7 @@ impl DragFaces {
     }
 }
 
-/// Sets the drag force on each link.
+/// Adds the drag to the external force on each link.
 #[simd]
 pub(crate) fn apply<S: Simd>(
     simd: S,
@@ -82,7 +89,6 @@ pub(crate) fn apply<S: Simd>(
     dynamics: &mut Dynamics,
 ) {
     for ((tree, state), dynamics) in model.trees.iter().zip(&state.trees).zip(&mut dynamics.trees) {
-        dynamics.drag.fill(WideSpatial::default());
         for pack in tree.collider_packs.clone() {
             let (faces, axes, motion) =
                 (&model.faces[pack], colliders[pack].axes.load(simd), colliders[pack].motion.load(simd));
@@ -93,7 +99,7 @@ pub(crate) fn apply<S: Simd>(
 
             let lever = colliders[pack].centre.load(simd) - WideVec3::splat(simd, state.com);
             let linear = axes.mul_vec(own.linear);
-            let total = &mut dynamics.drag[model.collider_packs[pack].link_pack];
+            let total = &mut dynamics.external[model.collider_packs[pack].link_pack];
             *total = (total.load(simd)
                 + WideSpatial { angular: axes.mul_vec(own.angular).add_cross(lever, linear), linear })
             .store();

@@ -17,8 +17,30 @@ pub(crate) struct Impulses {
     pub limits: Vec<(usize, Vec3A)>,
     /// The total impulse from planes, the heightfield and scenery.
     pub from_ground: Spatial,
-    /// The total impulse from other trees.
+    /// The total impulse from other trees, and from whatever ties the tree to the world.
     pub from_trees: Spatial,
+    pub linkage: Vec<LinkageImpulse>,
+    /// The positive work of the motors on tendons and sites, in joules.
+    pub linkage_motor_work: f32,
+}
+
+/// The impulse of an equality, a tendon or a motor on a site, on one link.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct LinkageImpulse {
+    pub link: usize,
+    /// The impulse along the axis of the link's hinge or slider.
+    pub in_joint: f32,
+    pub on_link: Spatial,
+    pub account: Account,
+}
+
+/// How an impulse counts in a tree's [work](crate::work::Work).
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Account {
+    Applied,
+    Passive,
+    /// The impulse of an equality that holds, which does no work.
+    Ideal,
 }
 
 /// A contact's impulse on one of its two links.
@@ -35,6 +57,8 @@ impl Impulses {
     pub(crate) fn clear(&mut self) {
         self.contacts.clear();
         self.limits.clear();
+        self.linkage.clear();
+        self.linkage_motor_work = 0.0;
         (self.from_ground, self.from_trees) = (Spatial::ZERO, Spatial::ZERO);
     }
 

@@ -199,13 +199,13 @@ fn integrate_momentum<S: Simd>(
     tree: &Tree,
     state: &mut TreeState,
     frames: &Frames,
-    TreeDynamics { drag, impulses, .. }: &TreeDynamics,
+    TreeDynamics { external: forces, impulses, .. }: &TreeDynamics,
 ) -> Spatial {
     let (dt, mut external) = (model.timestep, impulses.from_ground + impulses.from_trees);
-    if !drag.is_empty() {
+    if !forces.is_empty() {
         let mut force = WideSpatial::default().load(simd);
-        for drag in drag {
-            force = force + drag.load(simd);
+        for on_pack in forces {
+            force = force + on_pack.load(simd);
         }
         external += force.reduce_sum() * dt;
     }
@@ -218,7 +218,9 @@ fn integrate_momentum<S: Simd>(
         let torque =
             state.torques[0].lane(link) - tree.packs[0].damping.lane(link) * state.joints[0].rate.lane(link);
         let of_limits = impulses.limits.iter().filter(|it| it.0 == link).map(|it| it.1);
-        torque * dt + of_limits.sum::<Vec3A>()
+        let of_linkage =
+            impulses.linkage.iter().filter(|it| it.link == link).map(|it| Vec3A::X * it.in_joint);
+        torque * dt + of_limits.chain(of_linkage).sum::<Vec3A>()
     };
     let frame = &frames.packs[0];
     let gain = base_joints.project(frame, external) + base_joints.joint_impulse(frame, in_joint);

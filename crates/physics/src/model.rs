@@ -12,10 +12,14 @@ use crate::base_joints::BaseJoints;
 use crate::bvh::Bvh;
 use crate::collision::CollisionFilter;
 use crate::drag::DragFaces;
+use crate::external::ForcedBody;
 use crate::lanes::{Block, LANES, LaneSet, clamp};
 use crate::shape::MinkowskiSum;
 use crate::wide::{WideMat3, WideQuat, WideSymmetric, WideVec3};
-use crate::{ContactMaterial, Fluid, Heightfield, Joint, JointId, Motor, Plane, Pose, Shape};
+use crate::{
+    ColliderId, ContactMaterial, Fluid, Heightfield, Joint, JointId, Linkage, Medium, Motor, Plane, Pose,
+    Shape,
+};
 
 /// The degrees of freedom of a free tree's floating base, which are numbered first in the tree.
 pub(crate) const BASE_DOFS: usize = 6;
@@ -27,11 +31,16 @@ pub(crate) struct Model {
     pub planes: Vec<Plane>,
     pub heightfield: Option<Arc<Heightfield>>,
     pub fluid: Option<Fluid>,
+    pub medium: Option<Medium>,
+    pub forced_bodies: Vec<ForcedBody>,
     pub trees: Vec<Tree>,
+    pub linkage: MountedLinkage,
     /// The layout of every link's response. The first block stands for the world, which does not respond.
     pub responses: Vec<ResponseBlock>,
     /// The motors, in the scene's order.
     pub motors: Vec<MountedMotor>,
+    /// The indices of the motors whose commands pass through a filter.
+    pub filtered_motors: Vec<usize>,
     /// The colliders, in the order of their packs.
     pub colliders: Vec<MountedCollider>,
     /// The packs of each tree in turn, and then the packs of scenery.
@@ -43,6 +52,22 @@ pub(crate) struct Model {
     pub bodies: Vec<BodyMount>,
 }
 
+/// The scene's equalities and tendons.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct MountedLinkage {
+    pub ties: Linkage,
+    /// The pairs of trees that are tied together, and so are always in one island.
+    pub tree_pairs: Vec<[usize; 2]>,
+}
+
+/// The indices of the equalities, the tendons, and the motors on tendons and sites that belong to one tree.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct TreeLinkage {
+    pub equalities: Vec<usize>,
+    pub tendons: Vec<usize>,
+    pub motors: Vec<usize>,
+}
+
 /// A kinematic tree: a creature or a loose object. A free tree has a floating base, to which its first link
 /// is welded. The base of any other tree is the world.
 #[derive(Clone, Debug, Default)]
@@ -52,6 +77,7 @@ pub(crate) struct Tree {
     pub packs: Vec<LinkPack>,
     /// The indices of the position and velocity motors, which the solver treats as constraints.
     pub servos: Vec<usize>,
+    pub linkage: TreeLinkage,
     pub responses: Range<usize>,
     pub collider_packs: Range<usize>,
     /// The number of colliders in `collider_packs`.
@@ -82,7 +108,7 @@ pub(crate) struct Link {
     pub mass: f32,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct LinkId {
     pub tree: usize,
     pub index: usize,
@@ -156,11 +182,12 @@ pub(crate) struct ResponseBlock {
     pub is_ball: bool,
 }
 
-/// A motor, and the link whose joint it drives.
+/// A motor, and the link and axis that it drives. A motor on a tendon or a site has only a tree.
 #[derive(Clone, Debug)]
 pub(crate) struct MountedMotor {
     pub motor: Motor,
     pub link: LinkId,
+    pub axis: usize,
     /// The cached value of [`Motor::back_emf`].
     pub back_emf: f32,
     /// The largest command that has an effect.
@@ -181,18 +208,19 @@ pub(crate) struct MountedCollider {
     pub inverse_mass: f32,
     pub is_free: bool,
     pub body: usize,
+    pub id: ColliderId,
     pub pack: usize,
     pub lane: usize,
 }
 
 /// A shape, with the derived quantities that collision detection needs.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Geometry {
     pub shape: Shape,
     pub sum: MinkowskiSum,
     /// The radius of the bounding sphere.
     pub radius: f32,
-    /// The radius of the largest sphere inside the shape.
+    /// The radius of the largest sphere inside a primitive.
     pub inner_radius: f32,
 }
 
@@ -204,6 +232,7 @@ pub(crate) struct ColliderPack {
     pub link_pack: usize,
     pub colliders: [u32; LANES],
     pub filled: LaneSet,
+    pub primitives: LaneSet,
     pub boxes: LaneSet,
     /// With `centre`, the collider's pose in its link's frame.
     pub axes: WideMat3,
@@ -233,12 +262,16 @@ pub(crate) struct BodyMount {
     pub com: Vec3A,
     /// The links of the body's joints, one per joint, numbered within the tree.
     pub joints: Range<usize>,
+    /// The body's own tree or, if the body is fixed to the world, the trees that stand on it.
+    pub trees: Range<usize>,
+    /// The body's highest ancestor.
+    pub root: usize,
 }
 
 impl Geometry {
     pub(crate) fn new(shape: Shape) -> Self {
         let (radius, inner_radius) = (shape.bounding_radius(), shape.half_extents().min_element());
-        Self { shape, sum: shape.minkowski_sum(), radius, inner_radius }
+        Self { sum: shape.minkowski_sum(), shape, radius, inner_radius }
     }
 }
 
@@ -272,6 +305,17 @@ impl LinkPack {
 }
 
 impl Model {
+    #[inline(always)]
+    pub(crate) fn has_external_forces(&self) -> bool {
+        self.fluid.is_some() || !self.forced_bodies.is_empty()
+    }
+
+    /// Whether the scene has any equality, any tendon or any motor on a site.
+    pub(crate) fn has_linkage(&self) -> bool {
+        let any = |it: &TreeLinkage| it.equalities.len() + it.tendons.len() + it.motors.len() > 0;
+        self.trees.iter().any(|tree| any(&tree.linkage))
+    }
+
     pub(crate) fn set_timestep(&mut self, dt: f32) {
         self.timestep = dt;
         for pack in self.trees.iter_mut().flat_map(|tree| &mut tree.packs) {

@@ -5,13 +5,15 @@ use std::sync::Arc;
 use glam::{Mat3A, Vec3A};
 
 use crate::spatial::RigidInertia;
-use crate::{ContactMaterial, Fluid, Heightfield, Motor, Pose, Shape};
+use crate::{ContactMaterial, Fluid, Heightfield, Inertial, Linkage, Medium, Motor, Pose, Shape, turn};
 
 /// A whole world at time zero. Bodies and motors are identified by their indices here.
 #[derive(Clone, Debug)]
 pub struct Scene {
     /// Seconds per step.
     pub timestep: f32,
+    /// Each step is split into substeps that are no longer than this, in seconds. It may be infinite.
+    pub max_substep: f32,
     /// The acceleration of gravity, in m/s².
     pub gravity: Vec3A,
     /// The ground, and any other infinite wall.
@@ -20,12 +22,20 @@ pub struct Scene {
     pub heightfield: Option<Arc<Heightfield>>,
     /// The fluid that fills all of space, if any.
     pub fluid: Option<Fluid>,
+    /// A fluid that drags on bodies by their inertia, and not by their shapes.
+    pub medium: Option<Medium>,
     /// The rigid bodies. Every parent comes before its children.
     pub bodies: Vec<Body>,
     /// The motors, each of which takes one command.
     pub motors: Vec<Motor>,
     /// Pairs of bodies that pass through each other.
     pub exclusions: Vec<[usize; 2]>,
+    /// Pairs of colliders that always collide, whatever their layers and the exclusions.
+    pub pairs: Vec<ExplicitPair>,
+    /// Whether bodies that are joined to each other collide too.
+    pub collides_adjacent: bool,
+    /// The equalities and tendons.
+    pub linkage: Linkage,
 }
 
 impl Default for Scene {
@@ -39,6 +49,11 @@ impl Default for Scene {
             bodies: Vec::new(),
             motors: Vec::new(),
             exclusions: Vec::new(),
+            max_substep: f32::INFINITY,
+            medium: None,
+            pairs: Vec::new(),
+            collides_adjacent: false,
+            linkage: Linkage::default(),
         }
     }
 }
@@ -49,6 +64,31 @@ impl Scene {
         self.bodies.push(body);
         self.bodies.len() - 1
     }
+
+    /// The least number of substeps in a step.
+    pub(crate) fn substeps(&self) -> u32 {
+        // A step that is too long only by rounding is not split.
+        (self.timestep / self.max_substep - 1e-3).ceil().max(1.0) as u32
+    }
+}
+
+/// Two colliders that meet with a surface of their own.
+#[derive(Clone, Copy, Debug)]
+pub struct ExplicitPair {
+    /// The two colliders.
+    pub colliders: [ColliderId; 2],
+    /// The friction and restitution between them.
+    pub surface: ContactMaterial,
+}
+
+/// Identifies one plane or collider of a scene.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[expect(missing_docs, reason = "each variant explains its fields")]
+pub enum ColliderId {
+    /// An index into [`Scene::planes`].
+    Plane(usize),
+    /// An index into [`Scene::bodies`], and one into that body's colliders.
+    OfBody { body: usize, index: usize },
 }
 
 /// The boundary of the solid half-space `normal · x ≤ offset`.
@@ -83,9 +123,32 @@ pub struct Body {
     pub colliders: Vec<Collider>,
     /// The body's mass properties, if they are stated apart from its colliders.
     pub inertial: Option<Inertial>,
+    /// The fraction of the body's weight that an upward force at its centre of mass cancels.
+    pub gravity_compensation: f32,
 }
 
 impl Body {
+    /// The body's pose in its parent's frame at time zero, with each joint at its `start`.
+    pub fn start_pose(&self) -> Pose {
+        self.joints.iter().filter(|it| it.start != Vec3A::ZERO).fold(self.pose, |pose, joint| {
+            let rotation = match joint.kind {
+                JointKind::Free => return pose,
+                JointKind::Slider(axis) => return pose * Pose::from_translation(axis * joint.start.x),
+                JointKind::Hinge(axis) => turn(axis, joint.start.x),
+                JointKind::Ball => turn(joint.start.normalize(), joint.start.length()),
+            };
+            pose * Pose::from_parts(joint.anchor - rotation * joint.anchor, rotation)
+        })
+    }
+
+    /// The mass properties of the whole body.
+    pub fn whole_inertial(&self) -> Inertial {
+        match Vec::from_iter(self.inertials())[..] {
+            [only] => only,
+            ref pieces => Inertial::combined(pieces.iter().copied()),
+        }
+    }
+
     /// The mass, in kg.
     pub fn mass(&self) -> f32 {
         self.inertials().fold(0.0, |sum, inertial| sum + inertial.mass)
@@ -103,7 +166,7 @@ impl Body {
     }
 
     /// The body's `inertial` if it has one, and otherwise the mass properties of each collider.
-    pub(crate) fn inertials(&self) -> impl Iterator<Item = Inertial> {
+    pub fn inertials(&self) -> impl Iterator<Item = Inertial> {
         let of_shapes = self.colliders.iter().filter(|_| self.inertial.is_none()).map(|collider| Inertial {
             mass: collider.mass,
             pose: collider.pose,
@@ -113,26 +176,8 @@ impl Body {
     }
 }
 
-/// Mass properties: a mass, its centre and its inertia.
-#[derive(Clone, Copy, Debug)]
-pub struct Inertial {
-    /// The mass, in kg.
-    pub mass: f32,
-    /// The centre of mass and the principal axes, in the body's frame.
-    pub pose: Pose,
-    /// The principal moments of inertia, in kg·m².
-    pub moments: Vec3A,
-}
-
-impl From<Inertial> for RigidInertia {
-    fn from(Inertial { mass, pose, moments }: Inertial) -> Self {
-        let principal = Self { mass, com: Vec3A::ZERO, rotational: Mat3A::from_diagonal(moments.into()) };
-        Self { com: pose.translation, ..principal.rotated(Mat3A::from_quat(pose.rotation)) }
-    }
-}
-
 /// A collision shape, fixed to a body.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 pub struct Collider {
     /// The kind and size of the shape.
     pub shape: Shape,
@@ -205,6 +250,8 @@ pub struct Joint {
     pub rest: f32,
     /// The inertia of a motor's rotor, reflected to the joint.
     pub armature: f32,
+    /// The position at time zero: along X for a hinge or slider, and a rotation vector for a ball.
+    pub start: Vec3A,
 }
 
 impl Joint {
@@ -218,6 +265,7 @@ impl Joint {
             stiffness: 0.0,
             rest: 0.0,
             armature: 0.0,
+            start: Vec3A::ZERO,
         }
     }
 }

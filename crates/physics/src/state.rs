@@ -2,18 +2,20 @@
 
 use glam::{DVec3, Quat, Vec3A};
 
-use crate::Drive;
 use crate::energy::EnergyBudget;
 use crate::lanes::LANES;
-use crate::model::{Model, MountedMotor, Tree};
+use crate::model::{Link, Model, MountedMotor, Tree};
 use crate::spatial::Spatial;
 use crate::wide::{WideQuat, WideSpatial, WideVec3};
+use crate::{Drive, JointKind, Transmission, turn};
 
 #[derive(Clone, Debug)]
 pub(crate) struct State {
     pub trees: Vec<TreeState>,
     /// The command of each motor.
     pub commands: Vec<f32>,
+    /// The input of each motor's filter, whose output is the command. Empty if no motor has a filter.
+    pub filter_inputs: Vec<f32>,
     /// Whether `commands` has changed since the trees' torques and thrusts were computed.
     pub has_new_commands: bool,
 }
@@ -75,11 +77,26 @@ pub(crate) struct JointState {
     pub rotation: WideQuat,
 }
 
+impl JointState {
+    fn at_start(links: &[Link]) -> Self {
+        let mut joints = Self::default();
+        for (lane, Link { joint, .. }) in
+            links.iter().enumerate().filter(|it| it.1.joint.start != Vec3A::ZERO)
+        {
+            joints.position.set(lane, joint.start);
+            if joint.kind == JointKind::Ball {
+                joints.rotation.set(lane, turn(joint.start.normalize(), joint.start.length()));
+            }
+        }
+        joints
+    }
+}
+
 impl State {
-    /// Everything at rest with its joints at zero. The caller must still set each tree's `com`.
+    /// Everything at rest with its joints at their start. The caller must still set each tree's `com`.
     pub(crate) fn new(model: &Model) -> Self {
         let at_rest = |tree: &Tree| TreeState {
-            joints: vec![JointState::default(); tree.packs.len()],
+            joints: tree.links.chunks(LANES).map(JointState::at_start).collect(),
             torques: vec![WideVec3::default(); tree.packs.len()],
             orientation: if tree.is_free { tree.start.rotation } else { Quat::IDENTITY },
             half_deltas: vec![HalfDelta::default(); tree.packs.len()],
@@ -88,6 +105,7 @@ impl State {
         Self {
             trees: model.trees.iter().map(at_rest).collect(),
             commands: vec![0.0; model.motors.len()],
+            filter_inputs: vec![0.0; if model.filtered_motors.is_empty() { 0 } else { model.motors.len() }],
             has_new_commands: false,
         }
     }
@@ -95,6 +113,11 @@ impl State {
     /// Brings the torques and thrusts up to date. If a command is NaN, the error is the index of its tree.
     #[inline(always)]
     pub(crate) fn apply_commands(&mut self, model: &Model) -> Result<(), usize> {
+        for &motor in &model.filtered_motors {
+            let fraction = -libm::expm1f(-model.timestep / model.motors[motor].motor.time_constant);
+            self.commands[motor] += fraction * (self.filter_inputs[motor] - self.commands[motor]);
+            self.has_new_commands = true;
+        }
         if !self.has_new_commands {
             return Ok(());
         }
@@ -103,13 +126,15 @@ impl State {
             tree.torques.iter_mut().for_each(|torques| *torques = WideVec3::default());
         }
         for (MountedMotor { motor, link, .. }, &command) in model.motors.iter().zip(&self.commands) {
-            let tree = &mut self.trees[link.tree];
-            match (motor.drive, motor.axis) {
+            match (motor.drive, motor.transmission) {
                 _ if command.is_nan() => return Err(link.tree),
-                (Drive::Torque, axis @ ..3) => {
-                    tree.torques[link.pack()].component_mut(axis).0[link.index % LANES] += command
+                (Drive::Torque, Transmission::Joint { axis: axis @ ..3, .. }) => {
+                    self.trees[link.tree].torques[link.pack()].component_mut(axis).0[link.index % LANES] +=
+                        command
                 }
-                (Drive::Torque, axis) => tree.thrust[axis - 3] += command,
+                (Drive::Torque, Transmission::Joint { axis, .. }) => {
+                    self.trees[link.tree].thrust[axis - 3] += command
+                }
                 _ => {}
             }
         }

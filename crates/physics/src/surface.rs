@@ -1,5 +1,7 @@
 //! Contact materials: which surfaces collide, and with what friction and restitution.
 
+use std::cmp::Ordering;
+
 use crate::lanes::max;
 
 /// A contact material. Of two surfaces' grips and of each coefficient, the larger applies, as in MuJoCo,
@@ -14,8 +16,10 @@ pub struct ContactMaterial {
     pub spinning_friction: f32,
     /// The greatest torque against rolling, per unit of normal force, in metres.
     pub rolling_friction: f32,
-    /// Of two surfaces, the one with the higher priority sets the sliding friction between them.
+    /// Of two surfaces, the one with the higher priority sets all the friction between them.
     pub priority: i32,
+    /// Of two surfaces of equal `priority`, the one for which this is higher sets the sliding friction.
+    pub sliding_priority: i32,
     /// Rebound speed over approach speed.
     pub restitution: f32,
     /// The collision layers that the surface is in. Two surfaces collide if the `layers` of either share a
@@ -55,6 +59,7 @@ impl Default for ContactMaterial {
             spinning_friction: 0.0,
             rolling_friction: 0.0,
             priority: 0,
+            sliding_priority: 0,
             restitution: 0.0,
             layers: 1,
             mask: 1,
@@ -63,21 +68,38 @@ impl Default for ContactMaterial {
 }
 
 impl ContactMaterial {
+    /// Whether the layers of two surfaces let them collide.
     #[inline(always)]
-    pub(crate) fn can_collide(&self, other: &Self) -> bool {
+    pub fn can_collide(&self, other: &Self) -> bool {
         (self.layers & other.mask) | (other.layers & self.mask) != 0
     }
 
     #[inline(always)]
     pub(crate) fn friction_with(&self, other: &Self) -> Friction {
-        let grip = self.grip.max(other.grip);
+        let [a, b] = match self.priority.cmp(&other.priority) {
+            Ordering::Equal => [self, other],
+            Ordering::Greater => [self; 2],
+            Ordering::Less => [other; 2],
+        };
+        let grip = a.grip.max(b.grip);
         let from = |least: FrictionModel, a: f32, b: f32| if grip >= least { max(a, b) } else { 0.0 };
-        let bid = |own: &Self, rival: &Self| if own.priority < rival.priority { 0.0 } else { own.friction };
+        let bid = |own: &Self, rival: &Self| {
+            if own.sliding_priority < rival.sliding_priority { 0.0 } else { own.friction }
+        };
         Friction {
-            sliding: from(FrictionModel::Sliding, bid(self, other), bid(other, self)),
-            spinning: from(FrictionModel::Spinning, self.spinning_friction, other.spinning_friction),
-            rolling: from(FrictionModel::Rolling, self.rolling_friction, other.rolling_friction),
+            sliding: from(FrictionModel::Sliding, bid(a, b), bid(b, a)),
+            spinning: from(FrictionModel::Spinning, a.spinning_friction, b.spinning_friction),
+            rolling: from(FrictionModel::Rolling, a.rolling_friction, b.rolling_friction),
         }
+    }
+
+    /// A copy of this surface that has the friction with which it meets `other`.
+    pub fn against(&self, other: &Self) -> Self {
+        let Friction { sliding: friction, spinning: spinning_friction, rolling: rolling_friction } =
+            self.friction_with(other);
+        let grip =
+            [self, other].map(|it| (it.priority, it.grip)).into_iter().max().map_or(self.grip, |it| it.1);
+        Self { grip, friction, spinning_friction, rolling_friction, priority: 0, ..*self }
     }
 }
 

@@ -8,6 +8,7 @@ use fearless_simd::{Simd, prelude::*};
 use glam::Vec3A;
 
 use crate::dynamics::TreeDynamics;
+use crate::impulses::{Account, LinkageImpulse};
 use crate::kinematics::Frames;
 use crate::lanes::{LANES, Lanes, Wide, max};
 use crate::model::{Model, Tree};
@@ -56,10 +57,11 @@ impl Work {
             }
             let by_axis = solved.component_mul(torque - solved.component_mul(pack.back_emf.load(simd)));
             motor_power += by_axis.x.max(zero) + by_axis.y.max(zero) + by_axis.z.max(zero);
-            if let Some(drag) = dynamics.drag.get(at) {
+            if let Some(external) = dynamics.external.get(at) {
                 let mean = frames.velocities[at].load(simd) - half_delta.velocity.load(simd);
-                power +=
-                    drag.load(simd).dot(mean + WideSpatial::splat(simd, Spatial::from_linear(com_velocity)));
+                power += external
+                    .load(simd)
+                    .dot(mean + WideSpatial::splat(simd, Spatial::from_linear(com_velocity)));
             }
         }
         let [applied, motor_work, ..] =
@@ -67,7 +69,7 @@ impl Work {
         let mut work = Self { applied, passive: 0.0, motor_work };
 
         for &servo in &tree.servos {
-            let (link, axis) = (model.motors[servo].link, model.motors[servo].motor.axis);
+            let (link, axis) = (model.motors[servo].link, model.motors[servo].axis);
             let rate = state.joints[link.pack()].rate.component(axis).lane(link.index);
             let half_delta = state.half_deltas[link.pack()].rate.component(axis).lane(link.index);
             work.applied += servo_impulses[servo] * (rate - half_delta);
@@ -86,6 +88,17 @@ impl Work {
             let account = if contact.is_from_another_tree { &mut work.applied } else { &mut work.passive };
             *account += contact.impulse.dot(mean_velocity(contact.link));
         }
+        for &LinkageImpulse { link, in_joint, on_link, account } in &dynamics.impulses.linkage {
+            let rate = state.joints[link / LANES].rate.x.lane(link)
+                - state.half_deltas[link / LANES].rate.x.lane(link);
+            let done = in_joint * rate + on_link.dot(mean_velocity(link));
+            match account {
+                Account::Applied => work.applied += done,
+                Account::Passive => work.passive += done,
+                Account::Ideal => {}
+            }
+        }
+        work.motor_work += dynamics.impulses.linkage_motor_work;
         if state.thrust != Vec3A::ZERO {
             let by_axis = state.thrust * mean_velocity(0).linear * model.timestep;
             work.applied += by_axis.element_sum();

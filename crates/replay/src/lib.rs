@@ -7,7 +7,7 @@
 pub mod animation;
 pub mod bvh;
 pub mod gltf;
-mod mesh;
+pub mod mesh;
 mod recording;
 pub mod review;
 pub mod swarm;

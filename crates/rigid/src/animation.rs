@@ -9,7 +9,6 @@ use physics::{JointKind, Pose, Vec3A};
 use replay::animation::{Animation, Bone, Layout};
 use replay::{Object, Role};
 
-use crate::recorder::form;
 use crate::{RigidRecorder, RigidScene};
 
 /// Plays an episode, and records one of its robots as bones at `rate` frames a second. There is no animation unless the
@@ -81,7 +80,12 @@ impl AnimationRecorder {
                 parent,
                 offset,
                 tip: inward * self.morphology.tip(index),
-                solids: part.body.colliders.iter().map(|it| (form(it.shape), inward * it.pose)).collect(),
+                solids: part
+                    .body
+                    .colliders
+                    .iter()
+                    .map(|it| (body::form_of(&it.shape), inward * it.pose))
+                    .collect(),
                 poses: resampled(&local),
             }
         };

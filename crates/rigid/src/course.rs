@@ -130,9 +130,9 @@ impl Course {
 
 fn clearance(arena: &Arena, ground: &Ground, slot: usize) -> f32 {
     let normal = ground.normal();
-    let gap = |(shape, pose): (physics::Shape, physics::Pose)| {
+    let gap = |(shape, pose): (&physics::Shape, physics::Pose)| {
         (pose.translation.z - ground.height(pose.translation)) * normal.z
-            - shape.reach(pose.inverse_transform_vector(normal))
+            - shape.reach(-pose.inverse_transform_vector(normal))
     };
     arena.shapes(slot).map(gap).fold(f32::MAX, f32::min).max(0.0)
 }

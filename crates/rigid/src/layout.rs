@@ -99,7 +99,7 @@ impl Layout {
             return Err(Invalid::at("name", taken(name)));
         }
         let is_loose = !prop.body.parts[0].body.joints.is_empty();
-        if is_loose && prop.solids().any(|(shape, pose)| self.ground.buries(shape, pose)) {
+        if is_loose && prop.solids().any(|(shape, pose)| self.ground.buries(&shape, pose)) {
             let message =
                 format!("\"{name}\" is loose and sunk in the ground; give only x and y to rest it there");
             return Err(Invalid::at("position", message));
@@ -145,12 +145,14 @@ impl Prop {
     /// Each shape that collides, and its pose at the start.
     fn solids(&self) -> impl Iterator<Item = (Shape, Pose)> {
         let colliders = self.body.colliders(self.pose).into_iter();
-        colliders.filter(|(collider, _)| collider.surface.layers != 0).map(|(it, pose)| (it.shape, pose))
+        colliders
+            .filter(|(collider, _)| collider.surface.layers != 0)
+            .map(|(it, pose)| (it.shape.clone(), pose))
     }
 
     /// How deep a shape is inside the object, in metres.
     fn overlap(&self, other: (Shape, Pose)) -> f32 {
-        self.solids().map(|own| physics::overlap(other, own)).fold(0.0, f32::max)
+        self.solids().map(|own| physics::overlap(other.clone(), own)).fold(0.0, f32::max)
     }
 
     /// The object's highest point over a point, and the tilt of its surface there.

@@ -20,6 +20,8 @@ pub(crate) fn sentences(settings: &RigidSettings, goals: &[Goal]) -> Vec<Sentenc
             "From start to start, the motors' strength or speed was changed at random, by a share of up to {}.",
             settings.motor_variation,
         ),
+        Sentence::unless_zero("Sensors were {} s late.", settings.sensor_delay),
+        Sentence::unless_zero("Commands reached the motors {} s late.", settings.motor_delay),
         Sentence {
             is_trivial: stop_if.is_none(),
             ..Sentence::new("Trials were stopped early {}.", &[&stopping])

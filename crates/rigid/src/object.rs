@@ -165,8 +165,10 @@ impl Object {
         let shape = self.shape().map_err(wrong_size)?;
         let surface = ContactMaterial { restitution: self.restitution as f32, ..ContactMaterial::default() };
         let surface = self.friction.map_or(surface, |friction| Friction::own(friction as f32, surface));
-        let mut body =
-            Morphology::passive(Collider { surface, ..Collider::new(shape, self.mass as f32) }, self.fixed);
+        let mut body = Morphology::passive(
+            Collider { surface, ..Collider::new(shape.clone(), self.mass as f32) },
+            self.fixed,
+        );
         match &self.joint {
             Some(_) if self.fixed => {
                 return Err(Invalid::at("joint", "an object that is fixed has no joint"));
@@ -174,10 +176,10 @@ impl Object {
             Some(joint) => body.parts[0].body.joints = vec![joint.joint().map_err(|it| it.within("joint"))?],
             None => {}
         }
-        Ok(Prop { name: self.name.clone(), body: body.into(), pose: self.pose(shape, ground) })
+        Ok(Prop { name: self.name.clone(), body: body.into(), pose: self.pose(&shape, ground) })
     }
 
-    fn pose(&self, shape: Shape, ground: &Ground) -> Pose {
+    fn pose(&self, shape: &Shape, ground: &Ground) -> Pose {
         let about = |axis, degrees: f64| turn(axis, degrees.to_radians() as f32);
         let tilt = about(Vec3A::NEG_Y, self.pitch_degrees) * about(Vec3A::X, self.roll_degrees);
         let [x, y] = [0, 1].map(|axis| self.position[axis].0 as f32);

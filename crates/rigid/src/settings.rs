@@ -19,7 +19,8 @@ pub(crate) struct RigidSettings {
     /// in a contest, towards the centre.
     #[schemars(range(min = 0.0, max = 180.0))]
     pub heading_degrees: f64,
-    /// Whether bodies come to rest before the clock starts, so that they gain nothing from falling.
+    /// Whether bodies come to rest before the clock starts, so that they gain nothing from falling. A robot from a file
+    /// that has a [starting pose](exchange.md#the-starting-pose) holds that instead.
     pub settle: bool,
     /// Bodies start this far above the ground, in metres.
     #[schemars(range(min = 0.0, max = 100.0))]
@@ -30,6 +31,14 @@ pub(crate) struct RigidSettings {
     /// The standard deviation of the Gaussian noise that is added to each effector at each decision.
     #[schemars(range(min = 0.0, max = 10.0))]
     pub motor_noise: f64,
+    /// The age of what sensors read when it reaches the brain, in seconds. It is rounded to whole time steps.
+    #[serde(default, skip_serializing_if = "is_zero")]
+    #[schemars(range(min = 0.0, max = 1.0))]
+    pub sensor_delay: f64,
+    /// The time that a brain's commands take to reach the motors, in seconds. It is rounded to whole time steps.
+    #[serde(default, skip_serializing_if = "is_zero")]
+    #[schemars(range(min = 0.0, max = 1.0))]
+    pub motor_delay: f64,
     /// Each start changes the motors' strength and speed at random, by up to this share, so that [no gait is tuned to one
     /// trajectory](worlds.md#trials-that-differ).
     #[schemars(range(min = 0.0, max = 0.9))]
@@ -44,6 +53,10 @@ pub(crate) struct RigidSettings {
     pub scenery: Scenery,
 }
 
+fn is_zero(number: &f64) -> bool {
+    *number == 0.0
+}
+
 impl RigidSettings {
     /// The defaults. Contact is chaotic, so starts differ a little, or a robot might owe its score to one lucky trajectory.
     pub(crate) fn scored_by(fitness: &str) -> Self {
@@ -55,6 +68,8 @@ impl RigidSettings {
             drop: 0.0,
             sensor_noise: 0.0,
             motor_noise: 0.0,
+            sensor_delay: 0.0,
+            motor_delay: 0.0,
             motor_variation: 0.1,
             timestep_variation: 1.5,
             timing: Timing::default(),

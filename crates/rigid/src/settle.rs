@@ -71,7 +71,7 @@ impl Settler {
 
     /// The body as it lies once it has stopped moving, or has had long enough to.
     pub(crate) fn at_rest(&self, morphology: &Morphology, scenery: &Scenery) -> Result<Rest, Failure> {
-        let sensorless = Morphology { sensors: Vec::new(), ..morphology.clone() };
+        let sensorless = Morphology { sensors: Vec::new(), visuals: Vec::new(), ..morphology.clone() };
         let Ok(rest) = self.0.get_or_insert_with(Digest::of(format_args!("{sensorless:?}")), || {
             Ok::<_, Infallible>(at_rest(&sensorless, scenery))
         });
@@ -115,6 +115,7 @@ impl Phase {
         for (motor, effector) in morphology.effectors.iter().enumerate().filter(|_| !self.is_slack) {
             fresh.command(motor, effector.centre);
         }
+        fresh.settle_filters();
         let laid = |posture: &Posture| {
             let mut simulation = fresh.clone();
             simulation.set_posture(0, posture);

@@ -190,7 +190,7 @@ impl Simulator for RigidSimulator {
         if body.is_anchored() {
             return Ok(());
         }
-        let rest = if self.settings.settle {
+        let rest = if self.settings.settle && !body.holds_pose {
             self.settler.at_rest(body, &self.settings.scenery)?
         } else {
             settle::as_built(body)

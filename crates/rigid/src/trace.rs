@@ -19,9 +19,13 @@ pub(crate) fn columns(arena: &Arena, slot: usize) -> Vec<(String, f32)> {
         add(&name, &["x", "y", "z"], &pose.translation.to_array());
         add(&name, &["qx", "qy", "qz", "qw"], &pose.rotation.to_array());
         add(&name, &["contact.x", "contact.y", "contact.z"], &contact_force(simulation, body).to_array());
-        for (number, (joint, _, axis)) in joint_axes(body, &part.body).enumerate() {
+        for (joint, _, axis) in joint_axes(body, &part.body) {
             let values = [simulation.joint_position(joint, axis), simulation.joint_rate(joint, axis)];
-            add(&format!("{name}.joint.{number}"), &["position", "rate"], &values);
+            add(
+                &morphology.joint_name(JointId { body: index, ..joint }, axis),
+                &["position", "rate"],
+                &values,
+            );
         }
     }
     for (motor, name) in (arena.first_motor(slot)..).zip(morphology.effector_names()) {

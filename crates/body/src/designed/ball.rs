@@ -34,7 +34,7 @@ impl Design for Ball {
     fn morphology(&self) -> Morphology {
         let colliders = vec![Collider::new(Shape::Sphere { radius: self.radius as f32 }, self.mass as f32)];
         let (joint, strength) = (JointId::of(0), self.force as f32);
-        let thruster = |axis| Motor { joint, axis, drive: Drive::Torque, strength, top_speed: f32::INFINITY };
+        let thruster = |axis| Motor::on_joint(joint, axis, Drive::Torque, strength, f32::INFINITY);
         Morphology {
             parts: vec![Part { name: "ball".into(), body: free_body(colliders) }],
             effectors: [3, 4].map(|axis| Effector::new(thruster(axis), strength)).into(),

@@ -71,16 +71,16 @@ impl Design for Caterpillar {
         let hinge = Joint { range: Some([-limit, limit]), ..Joint::new(JointKind::Hinge(Vec3A::Y)) };
         let part = |index: usize| {
             let body = match index.checked_sub(1) {
-                None => free_body(vec![collider]),
+                None => free_body(vec![collider.clone()]),
                 Some(parent) => {
-                    child_body(parent, Pose::translation(-pitch, 0.0, 0.0), vec![hinge], collider)
+                    child_body(parent, Pose::translation(-pitch, 0.0, 0.0), vec![hinge], collider.clone())
                 }
             };
             Part { name: index.to_string(), body }
         };
         let drive = Drive::Position { stiffness: self.stiffness as f32, damping: self.damping as f32 };
         let (strength, top_speed) = (f32::INFINITY, f32::INFINITY);
-        let motor = |part| Motor { joint: JointId::of(part), axis: 0, drive, strength, top_speed };
+        let motor = |part| Motor::on_joint(JointId::of(part), 0, drive, strength, top_speed);
         Morphology {
             parts: (0..self.parts).map(part).collect(),
             effectors: (1..self.parts).map(|part| Effector::new(motor(part), limit)).collect(),

@@ -78,8 +78,7 @@ impl Pioneer {
             _ => vec![channel.on(0, Vec3A::AXES, wheel_angle)],
         };
         let (drive, top_speed) = (Drive::Velocity { gain: SPEED_GAIN }, WHEEL_TOP_SPEED);
-        let motor =
-            |part| Motor { joint: JointId::of(part), axis: 0, drive, strength: WHEEL_TORQUE, top_speed };
+        let motor = |part| Motor::on_joint(JointId::of(part), 0, drive, WHEEL_TORQUE, top_speed);
         let effector = |part| Effector { ramp: RAMP, ..Effector::new(motor(part), top_speed) };
         Morphology {
             parts: parts.map(|(name, body)| Part { name: name.into(), body }).into(),

@@ -92,9 +92,8 @@ impl Design for Quadruped {
         let top_speed = self.top_speed as f32;
         let strength = 4.0 * (self.power as f32 / 8.0) / top_speed;
         let drive = Drive::Position { stiffness: strength / SERVO_BAND, damping: strength / top_speed };
-        let servo = |part| {
-            Effector::new(Motor { joint: JointId::of(part), axis: 0, drive, strength, top_speed }, RANGE)
-        };
+        let servo =
+            |part| Effector::new(Motor::on_joint(JointId::of(part), 0, drive, strength, top_speed), RANGE);
         Morphology { effectors: (1..parts.len()).map(servo).collect(), parts, ..Morphology::default() }
     }
 }

@@ -22,6 +22,19 @@ pub struct Actuator {
 }
 
 impl Actuator {
+    /// An actuator whose control is its output, without limits.
+    pub(super) fn direct(name: &str, motors: Vec<(usize, f32)>) -> Self {
+        Self {
+            name: name.to_owned(),
+            controls: UNLIMITED,
+            span: [-1.0, 1.0],
+            gain: 1.0,
+            offset: 0.0,
+            outputs: UNLIMITED,
+            motors,
+        }
+    }
+
     /// Sets the control, which holds until it is set again.
     pub fn control(&self, simulation: &mut Simulation, value: f32) {
         let output = self.output(value);

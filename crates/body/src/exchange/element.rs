@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 use std::fmt::Display;
 
-use base::suggestion;
+use base::is_typo;
 use physics::Vec3A;
 
 use super::xml::Node;
@@ -72,8 +72,7 @@ impl<'a> Element<'a> {
     pub(super) fn choice(&self, attribute: &'static str, choices: &[&'static str]) -> Result<&'static str> {
         let Some(word) = self.text(attribute) else { return Ok(choices[0]) };
         choices.iter().copied().find(|&choice| choice == word.trim()).ok_or_else(|| {
-            let hint = suggestion(word, choices.iter().copied());
-            self.about(attribute, format!("{attribute}=\"{word}\" is not supported; {hint}"))
+            self.about(attribute, format!("{attribute}=\"{word}\" is not supported{}", hint(word, choices)))
         })
     }
 
@@ -83,15 +82,24 @@ impl<'a> Element<'a> {
         let mut numbers = Vec::new();
         for layer in &self.layers {
             let Some(text) = layer.attribute(attribute) else { continue };
-            let parse = |word: &str| word.parse().ok().filter(|number: &f64| number.abs() <= LARGEST);
+            // PyBullet reads "1, 2, 3" too. In "0,5" the comma is more likely a decimal mark, so that is refused.
+            let parse = |word: &str| {
+                word.trim_end_matches(',').parse().ok().filter(|number: &f64| number.abs() <= LARGEST)
+            };
             let own: Option<Vec<f64>> = text.split_whitespace().map(parse).collect();
             let own = own.filter(|it| (least..=most).contains(&it.len())).ok_or_else(|| {
                 let wanted = match (least, most) {
                     (1, 1) => "a number".to_owned(),
+                    (_, usize::MAX) => "numbers with spaces between them".to_owned(),
                     _ if least == most => format!("{least} numbers with spaces between them"),
                     _ => format!("{least} to {most} numbers with spaces between them"),
                 };
-                let hint = if text.contains("${") { "; run xacro on the file first" } else { "" };
+                let hint = if text.contains("${") || text.contains("$(") {
+                    "; run xacro on the file first"
+                } else {
+                    ""
+                };
+                let text = &text[..text.floor_char_boundary(100)];
                 layer.note(format!(
                     "{attribute}=\"{text}\" must be {wanted}, written like 0.25 and at most {LARGEST:e}{hint}"
                 ))
@@ -132,7 +140,8 @@ impl<'a> Element<'a> {
     /// Reads a range, if `switch` turns it on. By default a range that is given is on.
     pub(super) fn limits(&self, attribute: &'static str, switch: &'static str) -> Result<Option<[f32; 2]>> {
         match (self.choice(switch, &["auto", "true", "false"])?, self.array(attribute)?) {
-            ("false", _) | ("auto", None | Some([0.0, 0.0])) => Ok(None),
+            ("false", _) | ("auto", None) => Ok(None),
+            ("auto", Some([least, most])) if least == most => Ok(None),
             (_, Some([least, most])) if least < most => Ok(Some([least, most])),
             _ => Err(self.about(attribute, format!("{attribute} must go from a lower number to a higher"))),
         }
@@ -145,12 +154,12 @@ impl<'a> Element<'a> {
 
     /// Accepts attributes that are not supported, as long as they are zero.
     pub(super) fn only_zero(&self, attributes: &[&'static str]) -> Result<()> {
-        for &attribute in attributes {
-            if self.is_nonzero(attribute)? {
-                return Err(self.about(attribute, format!("{attribute} is not supported, and must be 0")));
+        Note::all(attributes.iter().filter_map(|&attribute| match self.is_nonzero(attribute) {
+            Ok(is_nonzero) => {
+                is_nonzero.then(|| self.about(attribute, format!("{attribute} is not supported")))
             }
-        }
-        Ok(())
+            Err(fault) => Some(fault),
+        }))
     }
 
     /// Accepts attributes that change nothing here.
@@ -166,14 +175,14 @@ impl<'a> Element<'a> {
     /// Fails if an attribute was neither read nor ignored.
     pub(super) fn finish_attributes(&self) -> Result<()> {
         let asked = self.asked.borrow();
-        for layer in &self.layers {
-            let mut names = layer.attributes.iter().map(|(name, _)| name.as_str());
-            if let Some(name) = names.find(|name| !asked.contains(name) && !COSMETIC.contains(name)) {
-                let hint = suggestion(name, asked.iter().copied());
-                return Err(layer.note(format!("the attribute \"{name}\" is not supported; {hint}")));
-            }
-        }
-        Ok(())
+        let unread = self
+            .layers
+            .iter()
+            .flat_map(|layer| layer.attributes.iter().map(move |it| (layer, it.0.as_str())));
+        let unread = unread.filter(|(_, name)| !asked.contains(name) && !COSMETIC.contains(name));
+        Note::all(unread.map(|(layer, name)| {
+            layer.note(format!("the attribute \"{name}\" is not supported{}", hint(name, &asked)))
+        }))
     }
 
     /// Fails if an attribute was neither read nor ignored, or if the element has a child.
@@ -181,4 +190,12 @@ impl<'a> Element<'a> {
         self.finish_attributes()?;
         self.node.children.first().map_or(Ok(()), |child| Err(child.unsupported()))
     }
+}
+
+/// The end of a message, if `word` is a slip for one of the `known` words. Any other word would describe another robot.
+pub(super) fn hint(word: &str, known: &[&str]) -> String {
+    known
+        .iter()
+        .find(|it| is_typo(word.trim(), it))
+        .map_or(String::new(), |it| format!("; did you mean \"{it}\"?"))
 }

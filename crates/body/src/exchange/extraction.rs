@@ -1,165 +1,197 @@
 //! Takes the robot out of a file's scene, so that it can go into a study's world.
 
 use std::collections::BTreeSet;
+use std::sync::Arc;
 
-use physics::{Body, ContactMaterial, Drive, JointId, Motor, Pose, Vec3A};
+use physics::{Drive, Joint, JointKind, Pose, Tie, Transmission, Vec3A};
 
 use super::model::Model;
-use super::names::Names;
+use super::motors::{self, DrivenMotor};
+use super::options::{Base, NO_KEYFRAME, RobotOptions};
+use super::subset::Subset;
 use super::xml::Node;
-use super::{Note, Result};
-use crate::{DryFriction, Effector, Morphology, Part};
+use super::{Note, Result, stability, surfaces};
+use crate::{Effector, JointLabel, Labels, Morphology};
 
 const MOST_PARTS: usize = 200;
 const MOST_EFFECTORS: usize = 600;
 
-/// The robot is the tree of bodies that the actuators drive.
-pub(super) fn robot(mut model: Model, file: &Node) -> Result<(Morphology, Vec<Note>)> {
-    let root = root(&model, file)?;
-    let members = model.subtree(root);
-    if members.len() > MOST_PARTS || model.actuators.len() > MOST_EFFECTORS {
-        let limits = format!("a robot has at most {MOST_PARTS} parts and {MOST_EFFECTORS} actuators");
-        return Err(model.bodies[root].note(limits));
+/// The robot is the bodies that the motors drive, and all that those are joined or tied to.
+pub(super) fn robot(mut model: Model, options: &RobotOptions) -> Result<(Morphology, Vec<Note>)> {
+    let (controls, is_posed) = pose(&mut model, options)?;
+    set_base(&mut model, options.base)?;
+    if model.is_urdf() && is_posed || options.base == Base::Fixed {
+        model.exclude_overlaps();
     }
-    let joint_of = |joint| joint_among(&members, joint).expect("all actuators drive the robot");
-    let mut morphology = Morphology { effectors: effectors(&model, joint_of)?, ..passive(&model, &members) };
-    if morphology.parts.iter().all(|part| part.body.colliders.is_empty()) {
-        return Err(model.bodies[root].note("the robot has no shapes, so nothing could touch or show it"));
+    let motors = motors::choose(&mut model, options, &controls)?;
+    let (mut subset, root) = members(&model, &motors, options.base)?;
+    let node = model.bodies[root];
+    if subset.len() > MOST_PARTS || motors.len() > MOST_EFFECTORS {
+        return Err(
+            node.note(format!("a robot has at most {MOST_PARTS} parts and {MOST_EFFECTORS} actuators"))
+        );
     }
-    place(&mut morphology, &mut model, root);
-    replace_masks(&mut morphology, &mut model, root);
-    warn_of_unused_shapes(&mut model, &members);
+    let mut morphology = subset.morphology(&mut model);
+    if morphology.visuals.is_empty() && morphology.parts.iter().all(|part| part.body.colliders.is_empty()) {
+        return Err(node.note("the robot has no shapes, so nothing could touch or show it"));
+    }
+    add_motors(&mut morphology, &model, &subset, &motors)?;
+    let has_servos = morphology.effectors.iter().any(|it| matches!(it.motor.drive, Drive::Position { .. }));
+    morphology.holds_pose = is_posed || has_servos && options.about_pose;
+    place(&mut morphology, &mut model, subset.part(None).is_none().then_some(root));
+    surfaces::adapt(&mut morphology, &mut model, &subset, options, node);
+    morphology.max_timestep =
+        Some(options.max_timestep.map_or_else(|| stability::max_timestep(&morphology), |it| it as f32));
+    warn_of_runaways(&morphology, &mut model, &motors);
+    warn_of_unused_shapes(&mut model, &subset);
     Ok((morphology, model.warnings))
 }
 
-/// Some bodies of a file as one mechanism with no motors. The `members` are a subtree, in order.
-pub(super) fn passive(model: &Model, members: &[usize]) -> Morphology {
-    let part_of = |body: usize| members.binary_search(&body).ok();
-    let frictions = model
-        .frictions
-        .iter()
-        .filter_map(|&it| Some(DryFriction { joint: joint_among(members, it.joint)?, ..it }));
-    let exclusions = model.scene.exclusions.iter().filter_map(|&[a, b]| Some([part_of(a)?, part_of(b)?]));
-    Morphology {
-        parts: parts(model, members),
-        frictions: frictions.collect(),
-        exclusions: exclusions.collect(),
-        ..Morphology::default()
+/// Puts the scene in its starting pose. Returns the keyframe's controls, and whether any pose was given.
+fn pose(model: &mut Model, options: &RobotOptions) -> Result<(Vec<f32>, bool)> {
+    let names = Vec::from_iter(model.keyframes().into_iter().map(|it| it.0));
+    let usual = names.iter().find(|name| *name == "home").or(names.first());
+    let keyframe = options.keyframe.as_ref().or(usual).filter(|name| *name != NO_KEYFRAME);
+    let controls = keyframe.map_or(Ok(Vec::new()), |name| model.apply_keyframe(name))?;
+    model.apply_pose(&options.pose)?;
+    if options.keyframe.as_deref() != Some(NO_KEYFRAME) {
+        model.clamp_to_ranges();
     }
+    Ok((controls, keyframe.is_some() || !options.pose.is_empty()))
 }
 
-fn joint_among(members: &[usize], joint: JointId) -> Option<JointId> {
-    Some(JointId { body: members.binary_search(&joint.body).ok()?, ..joint })
-}
-
-fn root(model: &Model, file: &Node) -> Result<usize> {
-    let mut found = None;
-    for (node, actuator) in &model.actuators {
-        let Some(&(motor, _)) = actuator.motors.first() else { continue };
-        let ancestry = model.ancestry(model.scene.motors[motor].joint.body);
-        let root = ancestry.filter(|&body| !model.scene.bodies[body].joints.is_empty()).last();
-        if found.is_some() && found != root {
-            return Err(node.note("this drives a second robot, and the file of a body holds one"));
-        }
-        found = root;
-    }
-    let needed = if file.tag == "robot" { "a joint whose <limit> has an effort" } else { "an <actuator>" };
-    found.ok_or_else(|| file.note(format!("a brain would have nothing to drive; a robot needs {needed}")))
-}
-
-fn parts(model: &Model, members: &[usize]) -> Vec<Part> {
-    let mut names = Names::new();
-    let part = |(index, &member): (usize, &usize)| {
-        let (body, name) = (&model.scene.bodies[member], model.bodies[member].attribute("name"));
-        let parent = body.parent.and_then(|parent| members.binary_search(&parent).ok());
-        let name = names.claim(name.filter(|it| !it.is_empty()).unwrap_or(&index.to_string()));
-        Part { name, body: Body { parent, ..body.clone() } }
+/// Frees or fixes the base, which is the first child of the world that has a joint in or under it.
+fn set_base(model: &mut Model, base: Base) -> Result<()> {
+    let first = (0..model.bodies.len()).find(|&body| !model.scene.bodies[body].joints.is_empty());
+    let Some((first, top)) = first.and_then(|it| Some((it, model.ancestry(it).last()?))) else {
+        return Ok(());
     };
-    members.iter().enumerate().map(part).collect()
-}
-
-fn effectors(model: &Model, joint_of: impl Fn(JointId) -> JointId) -> Result<Vec<Effector>> {
-    let mut effectors = Vec::new();
-    for (node, actuator) in &model.actuators {
-        let (motor, scale) = match actuator.motors[..] {
-            [] => continue,
-            [(motor, scale)] => (model.scene.motors[motor], scale),
-            _ => return Err(node.note("for a brain, an actuator must have its gear along one axis")),
-        };
-        let [low, high] = actuator.span.map(|control| actuator.output(control) * scale);
-        let strength = if motor.drive == Drive::Torque { low.abs().max(high.abs()) } else { motor.strength };
-        effectors.push(Effector {
-            centre: (low + high) / 2.0,
-            ..Effector::new(Motor { joint: joint_of(motor.joint), strength, ..motor }, (high - low) / 2.0)
-        });
+    let is_free = model.scene.bodies[first].joints[0].kind == JointKind::Free;
+    match base {
+        Base::Fixed if is_free => {
+            model.scene.bodies[first].joints.clear();
+            model.joints.retain(|joint| joint.id.body != first);
+            if model.scene.motors.iter().any(|motor| motor.joint_axis().is_some_and(|it| it.0.body == first))
+            {
+                return Err(model.bodies[first]
+                    .note("an actuator drives this body's free joint, so it cannot be fixed"));
+            }
+        }
+        Base::Free if !is_free && first != top => {
+            model.scene.bodies[top].joints.push(Joint::new(JointKind::Free))
+        }
+        Base::Free if !is_free => {
+            return Err(model.bodies[top].note("this body is jointed to the world, so it cannot be free"));
+        }
+        _ => {}
     }
-    Ok(effectors)
+    model.check_masses()
 }
 
-/// Puts the root over the origin. A root that is anchored keeps its height over the file's floor.
-fn place(morphology: &mut Morphology, model: &mut Model, root: usize) {
-    let pose = model.ancestry(root).fold(Pose::IDENTITY, |pose, it| model.scene.bodies[it].pose * pose);
+/// The robot's bodies, and the first of them. Bodies that are held to the world apart, or tied to it, stand on one base.
+fn members(model: &Model, motors: &[DrivenMotor], base: Base) -> Result<(Subset, usize)> {
+    let (bodies, linkage) = (&model.scene.bodies, &model.scene.linkage);
+    let first_jointed = |body: usize| model.ancestry(body).filter(|&it| !bodies[it].joints.is_empty()).last();
+    let is_free = |root: usize| bodies[root].joints.first().is_some_and(|it| it.kind == JointKind::Free);
+    let mut roots = BTreeSet::new();
+    for motor in motors {
+        let driven = match motor.effector.motor.transmission {
+            Transmission::Joint { joint, .. } => vec![Some(joint.body)],
+            Transmission::Tendon(tendon) => linkage.tendons[tendon].bodies(),
+            Transmission::Site { body, .. } => vec![Some(body)],
+        };
+        roots.extend(driven.into_iter().flatten().filter_map(first_jointed));
+        if roots.len() > 1 && roots.iter().any(|&root| is_free(root)) {
+            return Err(motor.node.note(
+                "this drives a second robot, and the file of a body holds one; body.driven can choose",
+            ));
+        }
+    }
+    let Some(&first) = roots.first() else {
+        let needed =
+            if model.is_urdf() { "a joint that moves" } else { "an <actuator>, or joints in body.driven" };
+        return Err(model.root.note(format!("a brain would have nothing to drive; a robot needs {needed}")));
+    };
+    if is_free(first) || base == Base::Omitted && roots.len() == 1 && linkage.equalities.is_empty() {
+        return Ok((Subset::new(model, &[first], false), first));
+    }
+
+    let top = |body: Option<usize>| body.and_then(|body| model.ancestry(body).last());
+    let mut tops = BTreeSet::from_iter(roots.iter().map(|&root| top(Some(root))));
+    let ties = linkage.equalities.iter().map(Tie::bodies).chain(linkage.tendons.iter().map(Tie::bodies));
+    let ties = Vec::from_iter(
+        ties.map(|held| Vec::from_iter(held.into_iter().map(top).filter(|it| !it.is_some_and(is_free)))),
+    );
+    while let Some(tie) = ties.iter().find(|tie| {
+        tie.iter().any(|it| it.is_some() && tops.contains(it)) && !tie.iter().all(|it| tops.contains(it))
+    }) {
+        tops.extend(tie);
+    }
+    let (has_base, tops) = (tops.len() > 1, Vec::from_iter(tops.into_iter().flatten()));
+    Ok((Subset::new(model, &tops, has_base), tops[0]))
+}
+
+fn add_motors(
+    morphology: &mut Morphology,
+    model: &Model,
+    subset: &Subset,
+    motors: &[DrivenMotor],
+) -> Result<()> {
+    for DrivenMotor { node, effector, .. } in motors {
+        let motor = subset
+            .motor(effector.motor)
+            .ok_or_else(|| node.note("this pulls on something that is no part of the robot"))?;
+        morphology.effectors.push(Effector { motor, ..*effector });
+    }
+    let joints = model.joints.iter().filter(|it| !it.node.name().is_empty());
+    let joints = joints.filter_map(|it| {
+        Some(JointLabel { joint: subset.joint(it.id)?, name: it.node.name().into(), reference: it.reference })
+    });
+    morphology.labels = Some(Arc::new(Labels {
+        joints: joints.collect(),
+        motors: motors.iter().map(|it| it.label.clone()).collect(),
+    }));
+    Ok(())
+}
+
+/// Puts the first part over the origin. An anchored robot keeps its height over the file's floor. `root` is the body of the
+/// first part, unless that stands for the world.
+fn place(morphology: &mut Morphology, model: &mut Model, root: Option<usize>) {
+    let pose = model.in_world(root, Pose::IDENTITY);
     morphology.parts[0].body.pose = Pose::from_rotation(pose.rotation);
     if morphology.is_anchored() {
         let floor = model.scene.planes.iter().find(|plane| plane.normal.z > 0.999);
         let height = pose.translation.z - floor.map_or(0.0, |floor| floor.offset);
         morphology.parts[0].body.pose.translation =
             Vec3A::Z * height.max(-morphology.lowest_point(Pose::IDENTITY));
-        let warning =
-            "this robot is anchored to the world, so it starts as it is written and does not settle";
-        model.warn(model.bodies[root].note(warning));
+        let warning = "this robot is anchored to the world, so it does not settle";
+        model.warn(root.map_or(model.root, |it| model.bodies[it]).note(warning));
     }
 }
 
-/// A file's masks mean nothing beside another robot's. So a shape that met anything in the file meets all in the
-/// world, and two parts that never met become an exclusion.
-fn replace_masks(morphology: &mut Morphology, model: &mut Model, root: usize) {
-    let meet = |a: &ContactMaterial, b: &ContactMaterial| (a.layers & b.mask) | (b.layers & a.mask) != 0;
-    let is_solid = |surface: &ContactMaterial| surface.layers | surface.mask != 0;
-    let solids: Vec<Vec<ContactMaterial>> = (morphology.parts.iter())
-        .map(|part| part.body.colliders.iter().map(|it| it.surface).filter(is_solid).collect())
-        .collect();
-    let mut excluded: BTreeSet<[usize; 2]> =
-        morphology.exclusions.iter().map(|&[a, b]| [a.min(b), a.max(b)]).collect();
-    let mut is_exact = true;
-    for (a, b) in (0..solids.len()).flat_map(|b| (0..b).map(move |a| (a, b))) {
-        let meetings: Vec<bool> =
-            solids[a].iter().flat_map(|own| solids[b].iter().map(|other| meet(own, other))).collect();
-        if meetings.contains(&false) && meetings.contains(&true) {
-            is_exact &= excluded.contains(&[a, b]);
-        } else if meetings.contains(&false) {
-            excluded.insert([a, b]);
-        }
-    }
-    morphology.exclusions = excluded.into_iter().collect();
-
-    let floors: Vec<&ContactMaterial> =
-        model.static_geoms.iter().map(|it| &it.1).filter(|it| is_solid(it)).collect();
-    is_exact &=
-        floors.is_empty() || solids.iter().flatten().all(|it| floors.iter().any(|floor| meet(it, floor)));
-    if solids.iter().all(Vec::is_empty) {
-        model.warn(model.bodies[root].note("no shape of this robot collides, so no ground will hold it"));
-    } else if !is_exact {
-        let warning = "contype and conaffinity are kept only between whole parts; in a study, a geom that collides \
-                       with anything collides with the ground";
-        model.warn(model.bodies[root].note(warning));
-    }
-    let surfaces =
-        morphology.parts.iter_mut().flat_map(|part| &mut part.body.colliders).map(|it| &mut it.surface);
-    for surface in surfaces.filter(|it| is_solid(it)) {
-        *surface = ContactMaterial { grip: surface.grip, ..ContactMaterial::default() };
+fn warn_of_runaways(morphology: &Morphology, model: &mut Model, motors: &[DrivenMotor]) {
+    for (index, seconds) in stability::runaways(morphology) {
+        let Some((joint, axis)) = morphology.effectors[index].motor.joint_axis() else { continue };
+        model.warn(motors[index].node.note(format!(
+            "this motor can spin the joint \"{}\" until the simulation diverges, in {seconds:.2} s; set body.top_speed, \
+             or give the joint damping, armature or a range",
+            morphology.joint_name(joint, axis)
+        )));
     }
 }
 
-fn warn_of_unused_shapes(model: &mut Model, members: &[usize]) {
-    let is_left = |&body: &usize| !members.contains(&body) && !model.scene.bodies[body].colliders.is_empty();
+fn warn_of_unused_shapes(model: &mut Model, subset: &Subset) {
+    let is_left =
+        |&body: &usize| subset.part(body).is_none() && !model.scene.bodies[body].colliders.is_empty();
     let bodies = (0..model.bodies.len()).filter(is_left).map(|body| model.bodies[body]);
     let left: Vec<&Node> = model.static_geoms.iter().map(|it| it.0).chain(bodies).collect();
     if let Some(first) = left.first() {
         let what =
             if left.len() == 1 { "this is".into() } else { format!("this and {} more are", left.len() - 1) };
-        let warning =
-            format!("{what} no part of the robot; the study's world has its own ground and objects");
-        model.warn(first.note(warning));
+        model.warn(
+            first.note(format!(
+                "{what} no part of the robot; the study's world has its own ground and objects"
+            )),
+        );
     }
 }

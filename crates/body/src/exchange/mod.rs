@@ -4,10 +4,19 @@ mod actuator;
 mod element;
 mod extraction;
 mod inertia;
+mod keyframe;
+mod meshes;
 mod mjcf;
 mod model;
+mod motors;
 mod names;
+mod note;
 mod objects;
+mod options;
+mod stability;
+mod stl;
+mod subset;
+mod surfaces;
 mod urdf;
 mod xml;
 
@@ -16,12 +25,17 @@ use std::path::{Path, PathBuf};
 use physics::Scene;
 
 pub use self::actuator::Actuator;
+use self::meshes::Meshes;
+pub use self::meshes::{LARGEST_MESH, MeshOpener};
 pub use self::mjcf::write::{Start, Surroundings, write as write_mjcf};
 use self::model::{Model, Purpose};
+pub use self::note::Note;
 pub use self::objects::Objects;
+pub use self::options::RobotOptions;
+pub use self::stl::write as write_stl;
 pub use self::urdf::write::write as write_urdf;
 use self::xml::Node;
-use crate::Morphology;
+use crate::{Morphology, Visual};
 
 /// The most bytes in a file and all that it includes.
 pub const LARGEST_FILE: u64 = 16 << 20;
@@ -33,18 +47,6 @@ const SIGNATURE: &str = "<?xml version=\"1.0\"?>\n<!-- Exported by Rabbitstew. -
 pub type Opener<'a> = &'a dyn Fn(&Path) -> Result<(PathBuf, String), String>;
 
 type Result<T, E = Note> = std::result::Result<T, E>;
-
-/// An error or a warning, and the place that it is about.
-#[derive(Clone, Debug, thiserror::Error)]
-#[error("{}:{line}: {message}", file.display())]
-pub struct Note {
-    /// The file that the note is about: the main file, or one that it includes.
-    pub file: PathBuf,
-    /// The line, counted from one.
-    pub line: usize,
-    /// What is wrong.
-    pub message: String,
-}
 
 /// A scene, and the names that the file gave to its pieces.
 #[derive(Debug)]
@@ -59,22 +61,30 @@ pub struct Document {
     pub order: Vec<usize>,
     /// The actuators, in the file's order.
     pub actuators: Vec<Actuator>,
+    /// The control of each actuator at the start: the keyframe's, or else zero.
+    pub controls: Vec<f32>,
+    /// How the bodies that have meshes look.
+    pub visuals: Vec<Visual>,
     /// What the file asks for and does not get.
     pub warnings: Vec<Note>,
 }
 
-/// A body as the text of a file.
+/// A body as a file.
 pub struct Export {
-    /// The file's text, which begins with a comment that names Rabbitstew.
-    pub text: String,
+    /// The file's contents.
+    pub bytes: Vec<u8>,
+    /// The meshes that go with the file, each with its path relative to the file's folder.
+    pub meshes: Vec<(String, Vec<u8>)>,
     /// What the body or its world has, and the file lacks.
     pub losses: Vec<&'static str>,
 }
 
 /// An MJCF or URDF file, with all that it includes.
+#[derive(Debug)]
 pub struct Description {
     root: Node,
     has_includes: bool,
+    meshes: Meshes,
 }
 
 impl Description {
@@ -82,15 +92,24 @@ impl Description {
     pub fn parse(text: &str, path: &Path, open: Opener) -> Result<Self> {
         if text.len() as u64 > LARGEST_FILE {
             let message = format!("MJCF and URDF files have at most {} MB", LARGEST_FILE >> 20);
-            return Err(Note { file: path.to_owned(), line: 1, message });
+            return Err(Note::new(path, 1, message));
         }
         let mut root = xml::parse(text, path, 0)?;
         let has_includes = match root.tag.as_str() {
             "mujoco" => mjcf::include::expand(&mut root, text.len(), open)? > 0,
-            "robot" => false,
+            "robot" => {
+                urdf::expand_defaults(&mut root);
+                false
+            }
             _ => return Err(root.note("an MJCF file begins with <mujoco>, and a URDF file with <robot>")),
         };
-        Ok(Self { root, has_includes })
+        Ok(Self { meshes: Meshes::take_from(&mut root), root, has_includes })
+    }
+
+    /// Lets the description read the mesh files that it names. Otherwise it has only the meshes that it carries.
+    pub fn with_mesh_files(mut self, open: MeshOpener) -> Self {
+        self.meshes.open = Some(open);
+        self
     }
 
     /// The file extension of the description's format.
@@ -98,36 +117,44 @@ impl Description {
         if self.root.tag == "robot" { "urdf" } else { "xml" }
     }
 
-    /// Whether the file includes other files.
-    pub fn has_includes(&self) -> bool {
-        self.has_includes
+    /// Whether the description draws on other files, of those that have been needed so far.
+    pub fn has_dependencies(&self) -> bool {
+        self.has_includes || !self.meshes.elements(true).is_empty()
     }
 
-    /// The whole description as one file, without its comments and its original layout.
-    pub fn flattened(&self) -> String {
-        self.root.to_string()
+    /// The whole description as one file, without its comments and its original layout. It carries what has been needed
+    /// of its meshes so far, though without `with_looks` only what affects motion.
+    pub fn flattened(&self, with_looks: bool) -> String {
+        self.root.clone().with_children(self.meshes.elements(with_looks)).to_string()
     }
 
-    /// The whole scene that the file describes.
-    pub fn scene(&self) -> Result<Document> {
-        Ok(self.read(Purpose::Scene)?.into_document())
+    /// The whole scene that the file describes, as it is written or as its `keyframe` has it. Meshes that are only for
+    /// show are not read without `with_looks`.
+    pub fn scene(&self, keyframe: Option<&str>, with_looks: bool) -> Result<Document> {
+        let mut model = self.read(Purpose::Scene, with_looks)?;
+        let controls = keyframe.map_or(Ok(Vec::new()), |name| model.apply_keyframe(name))?;
+        Ok(model.into_document(controls))
     }
 
-    /// The file's robot, without sensors, and warnings of what a study's world will not take from the file.
-    pub fn robot(&self) -> Result<(Morphology, Vec<Note>)> {
-        extraction::robot(self.read(Purpose::Robot)?, &self.root)
+    /// Reads all that a robot could need, and returns warnings of what a study's world will not take from the file.
+    pub fn check_robot(&self) -> Result<Vec<Note>> {
+        Ok(self.read(Purpose::Robot, true)?.warnings)
+    }
+
+    /// The file's robot, without sensors, and any warnings besides those of [`Self::check_robot`].
+    pub fn robot(&self, options: &RobotOptions) -> Result<(Morphology, Vec<Note>)> {
+        let mut model = self.read(Purpose::Robot, true)?;
+        model.warnings.clear();
+        extraction::robot(model, options)
     }
 
     /// The file's bodies and shapes as passive objects, and warnings of what a study's world will not take from the file.
     pub fn objects(&self) -> Result<(Objects, Vec<Note>)> {
-        objects::objects(self.read(Purpose::Objects)?)
+        objects::objects(self.read(Purpose::Objects, true)?)
     }
 
-    fn read(&self, purpose: Purpose) -> Result<Model<'_>> {
-        let read = if self.root.tag == "robot" { urdf::read } else { mjcf::read };
-        let model = read(&self.root, purpose)?;
-        model.check_masses()?;
-        model.check_overlaps()?;
-        Ok(model)
+    fn read(&self, purpose: Purpose, with_looks: bool) -> Result<Model<'_>> {
+        let model = Model::new(&self.root, &self.meshes, purpose, with_looks);
+        if model.is_urdf() { urdf::read(model) } else { mjcf::read(model) }
     }
 }

@@ -29,6 +29,12 @@ impl Names {
         Self([WORLD.to_owned(), String::new()].into())
     }
 
+    /// Takes a name like the one that is wanted, which is safe as the stem of a file on any system.
+    pub(super) fn claim_file(&mut self, wanted: &str) -> String {
+        let stem = wanted.to_lowercase().replace(|it: char| !it.is_alphanumeric() && it != '_', "-");
+        self.claim(&stem[..stem.floor_char_boundary(100)])
+    }
+
     /// Takes the name that is wanted, or a similar name if that one is taken or invalid.
     pub(super) fn claim(&mut self, wanted: &str) -> String {
         let stem = wanted.replace(|it: char| it.is_control() || matches!(it, '\u{fffe}' | '\u{ffff}'), "_");

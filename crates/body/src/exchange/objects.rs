@@ -2,9 +2,9 @@
 
 use physics::{Body, Collider, Pose};
 
-use super::extraction::passive;
 use super::model::Model;
 use super::names::Names;
+use super::subset::Subset;
 use super::xml::Node;
 use super::{Note, Result};
 use crate::{Morphology, Part};
@@ -38,11 +38,13 @@ pub(super) fn objects(mut model: Model) -> Result<(Objects, Vec<Note>)> {
             morphology,
         ));
     };
-    for root in (0..model.bodies.len()).filter(|&body| model.scene.bodies[body].parent.is_none()) {
-        add(model.bodies[root], passive(&model, &model.subtree(root)));
+    for root in
+        Vec::from_iter((0..model.bodies.len()).filter(|&body| model.scene.bodies[body].parent.is_none()))
+    {
+        add(model.bodies[root], Subset::new(&model, &[root], false).morphology(&mut model));
     }
-    for (&node, &collider) in model.scenery_geoms.iter().zip(&model.scenery.colliders) {
-        let colliders = vec![Collider { pose: Pose::IDENTITY, ..collider }];
+    for (&node, collider) in model.scenery_geoms.iter().zip(&model.scenery.colliders) {
+        let colliders = vec![Collider { pose: Pose::IDENTITY, ..collider.clone() }];
         let body = Body { pose: collider.pose, colliders, ..Body::default() };
         add(node, Morphology { parts: vec![Part { name: String::new(), body }], ..Morphology::default() });
     }

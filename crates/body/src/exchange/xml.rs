@@ -2,7 +2,7 @@
 
 use std::fmt::{self, Display};
 use std::path::Path;
-use std::rc::Rc;
+use std::sync::Arc;
 
 use super::{Note, Result};
 
@@ -13,12 +13,12 @@ pub(super) const MOST_ELEMENTS: usize = 100_000;
 const MOST_ATTRIBUTES: usize = 100;
 
 /// An element. Neither format keeps anything that matters between tags.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(super) struct Node {
     pub tag: String,
     pub attributes: Vec<(String, String)>,
     pub children: Vec<Node>,
-    pub file: Rc<Path>,
+    pub file: Arc<Path>,
     line: usize,
 }
 
@@ -53,6 +53,11 @@ impl Node {
         self.attributes.iter().find(|(key, _)| key == name).map(|(_, value)| value.as_str())
     }
 
+    /// The element's name, which is empty if it has none.
+    pub(super) fn name(&self) -> &str {
+        self.attribute("name").unwrap_or_default()
+    }
+
     pub(super) fn all(&self, tag: &'static str) -> impl Iterator<Item = &Node> {
         self.children.iter().filter(move |child| child.tag == tag)
     }
@@ -65,7 +70,7 @@ impl Node {
     pub(super) fn note(&self, message: impl Display) -> Note {
         // A value may hold a line break, and a message is one line.
         let message = format!("<{}>: {message}", self.tag).replace(char::is_control, " ");
-        Note { file: self.file.to_path_buf(), line: self.line, message }
+        Note::new(&self.file, self.line, message)
     }
 
     pub(super) fn unsupported(&self) -> Note {
@@ -96,7 +101,7 @@ impl Display for Node {
 
 /// The root of a file, which is to lie within `depth` other elements.
 pub(super) fn parse(text: &str, path: &Path, depth: usize) -> Result<Node> {
-    let fault = |line, message| Note { file: path.to_owned(), line, message };
+    let fault = |line, message| Note::new(path, line, message);
     let bare = without_comments(text, depth).map_err(|(at, why)| fault(text[..=at].lines().count(), why))?;
     let document = roxmltree::Document::parse(&bare).map_err(|error| {
         use roxmltree::Error::{UnclosedRootNode, UnexpectedEndOfStream};
@@ -108,7 +113,7 @@ pub(super) fn parse(text: &str, path: &Path, depth: usize) -> Result<Node> {
     Ok(convert(document.root_element(), &path.into(), &breaks))
 }
 
-fn convert(element: roxmltree::Node, file: &Rc<Path>, breaks: &[usize]) -> Node {
+fn convert(element: roxmltree::Node, file: &Arc<Path>, breaks: &[usize]) -> Node {
     let name = element.tag_name();
     let is_macro = name.namespace().is_some_and(|space| element.lookup_prefix(space) == Some("xacro"));
     let attributes = element.attributes().filter(|attribute| attribute.namespace().is_none());

@@ -113,7 +113,7 @@ pub(crate) struct FromFile {
     /// The path of the figure's file, relative to the study file. The results folder keeps a copy.
     #[serde(default, skip_serializing_if = "String::is_empty")]
     path: String,
-    /// The length in metres to which the longest side of a BVH skeleton is scaled, since BVH has no unit.
+    /// The height in metres to which a standing BVH skeleton is scaled, since BVH has no unit.
     #[schemars(range(min = 0.1, max = 20.0))]
     skeleton_size: f64,
     /// The axis of a BVH file that points up.
@@ -137,7 +137,7 @@ impl Source for FromFile {
             }
             Some(BodyFile::Drawing(drawing)) => drawing.skeleton(),
             Some(BodyFile::Bvh(bvh)) => Ok(bvh.skeleton(self.skeleton_size as f32, self.up)),
-            Some(BodyFile::Robot(_)) => {
+            Some(BodyFile::Robot(_) | BodyFile::Described(_)) => {
                 Err(Invalid::at("kind", "this file holds a robot, and no bones; use kind = \"file\""))
             }
             None => Err(Invalid::new("a \"figure\" needs the key \"path\"")),

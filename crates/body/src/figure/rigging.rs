@@ -94,7 +94,7 @@ impl Rigging {
                 joints.push(if is_anchored { mount(&load) } else { Joint::new(JointKind::Free) });
             }
             let (parent, pose, colliders) = (bone.parent, bone.pose, bone.colliders.clone());
-            let body = Body { parent, pose, joints, colliders, inertial: None };
+            let body = Body { parent, pose, joints, colliders, ..Body::default() };
             morphology.parts.push(Part { name: bone.name.clone(), body });
         }
         if morphology.effectors.is_empty() {
@@ -156,7 +156,7 @@ impl Rigging {
             }
             MotorType::Velocity => (Drive::Velocity { gain: stiffness / top_speed }, top_speed),
         };
-        let motor = Motor { joint, axis: 0, drive, strength, top_speed };
+        let motor = Motor::on_joint(joint, 0, drive, strength, top_speed);
         Effector { ramp: 1.0 / self.response as f32, ..Effector::new(motor, scale) }
     }
 }
@@ -186,7 +186,9 @@ fn mount(load: &Load) -> Joint {
 
 /// The pairs of bones that touch from the start.
 fn exclusions(bones: &[Bone], poses: &[Pose]) -> Vec<[usize; 2]> {
-    let shapes = |bone: usize| bones[bone].colliders.iter().map(move |it| (it.shape, poses[bone] * it.pose));
-    let touch = |&[a, b]: &[usize; 2]| shapes(a).any(|one| shapes(b).any(|other| overlap(one, other) > 0.0));
+    let shapes =
+        |bone: usize| bones[bone].colliders.iter().map(move |it| (it.shape.clone(), poses[bone] * it.pose));
+    let touch =
+        |&[a, b]: &[usize; 2]| shapes(a).any(|one| shapes(b).any(|other| overlap(one.clone(), other) > 0.0));
     (0..bones.len()).flat_map(|b| (0..b).map(move |a| [a, b])).filter(touch).collect()
 }

@@ -176,7 +176,7 @@ impl JointAxis {
             }
             _ => (Drive::Velocity { gain: strength / (SERVO_BAND * top_speed) }, top_speed),
         };
-        let motor = Motor { joint: JointId::of(part), axis: self.index, drive, strength, top_speed };
+        let motor = Motor::on_joint(JointId::of(part), self.index, drive, strength, top_speed);
         Effector::new(motor, scale * self.sign)
     }
 }

@@ -202,9 +202,9 @@ pub(super) fn validate(settings: &Graph, limbs: &[Limb]) -> Result<(), Rejection
         return Err(Rejection::Degenerate);
     }
     let shapes: Vec<(Shape, Pose)> = limbs.iter().map(Limb::placed).collect();
-    for (index, &(shape, pose)) in shapes.iter().enumerate() {
+    for (index, &(ref shape, pose)) in shapes.iter().enumerate() {
         let parent = limbs[index].attachment.map(|(parent, _)| parent);
-        for (earlier, &other) in shapes[..=index].iter().enumerate() {
+        for (earlier, other) in shapes[..=index].iter().enumerate() {
             // The spheres around two parts bound how far apart any of their points are.
             let span = pose.translation.distance(other.1.translation)
                 + shape.bounding_radius()
@@ -212,7 +212,10 @@ pub(super) fn validate(settings: &Graph, limbs: &[Limb]) -> Result<(), Rejection
             if span > settings.longest as f32 {
                 return Err(Rejection::Oversized);
             }
-            if earlier != index && Some(earlier) != parent && overlap((shape, pose), other) > TOUCHING {
+            if earlier != index
+                && Some(earlier) != parent
+                && overlap((shape.clone(), pose), other.clone()) > TOUCHING
+            {
                 return Err(Rejection::Overlapping);
             }
         }

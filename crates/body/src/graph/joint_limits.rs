@@ -15,9 +15,9 @@ const LEAST_KEPT: f32 = 0.1;
 /// Narrows the range of a part's joint, so that at most the share `overlap` of it or its parent is inside the other.
 /// The error is a part that is too deep at rest, or an axle that cannot make a whole turn.
 pub(super) fn narrow(part: &mut Body, parent: &Body, overlap: f32) -> Result<(), Rejection> {
-    let (own, other, rest) = (part.colliders[0], parent.colliders[0], part.pose);
+    let (own, other, rest) = (part.colliders[0].clone(), &parent.colliders[0], part.pose);
     let buried =
-        |motion: Pose| overlap_fraction((own.shape, rest * motion * own.pose), (other.shape, other.pose));
+        |motion: Pose| overlap_fraction((&own.shape, rest * motion * own.pose), (&other.shape, other.pose));
     let at_rest = buried(Pose::IDENTITY);
     if at_rest > overlap {
         return Err(Rejection::Overlapping);

@@ -6,6 +6,8 @@ use std::ops::RangeInclusive;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use crate::dataflow::Value;
+
 /// No neuron's value goes beyond this, so no loop of neurons can overflow.
 const LARGEST_VALUE: f32 = 8.0;
 /// The time constant of `smooth`, in seconds.
@@ -136,6 +138,50 @@ impl Function {
             Self::OscillateSaw => {
                 (1.0 + d) * (2.0 * cycle(store(next_phase(before, a, dt)) + (b + c) / 2.0 + 0.5) - 1.0)
             }
+        };
+        value.clamp(-LARGEST_VALUE, LARGEST_VALUE)
+    }
+
+    /// The code of [`Self::apply`]. Exponents and logarithms are kept finite, which changes no result once it is clamped.
+    pub(super) fn transcribe<'a>(
+        self,
+        [a, b, c, d]: [Value<'a>; 4],
+        state: &mut Value<'a>,
+        dt: f32,
+    ) -> Value<'a> {
+        let before = *state;
+        let mut store = |value: Value<'a>| {
+            *state = value;
+            value
+        };
+        let cycle = |cycles: Value<'a>| cycles - cycles.call("floor");
+        let next_phase = || cycle(before + (a + 1.0).clamp(-FASTEST_OSCILLATION, FASTEST_OSCILLATION) * dt);
+        let exp = |power: Value<'a>| power.clamp(-80.0, 80.0).call("exp");
+        let value = match self {
+            Self::Weighted => ((a + b) + (c + d)).call("tanh"),
+            Self::Sum => a + b,
+            Self::Product => a * b,
+            Self::Divide => a.divided(b, 0.0),
+            Self::SumThreshold => (a + b).if_greater(c, 1.0, -1.0),
+            Self::GreaterThan => a.if_greater(b, 1.0, -1.0),
+            Self::SignOf => a.if_zero(0.0, a.if_greater(0.0, 1.0, -1.0)),
+            Self::Min => a.if_less(b, a, b),
+            Self::Max => a.if_greater(b, a, b),
+            Self::Abs => a.call("fabs"),
+            Self::If => a.if_greater(0.0, b, c),
+            Self::Interpolate => a + (b - a) * c.clamp(0.0, 1.0),
+            Self::Sin => a.call("sin"),
+            Self::Cos => a.call("cos"),
+            Self::Atan => a.call("atan"),
+            Self::Log => a.call("fabs").clamp(1e-9, 1e9).call("log"),
+            Self::Expt => exp(a),
+            Self::Sigmoid => (exp(-a) + 1.0).reciprocal(),
+            Self::Integrate => store((before + a * dt).clamp(-LARGEST_VALUE, LARGEST_VALUE)),
+            Self::Differentiate => (store(a) - before) / dt,
+            Self::Smooth => store(before + (a - before) * dt / (dt + SMOOTHING)),
+            Self::Memory => store(b.if_greater(0.0, a, before)),
+            Self::OscillateWave => (d + 1.0) * (store(next_phase()) * TAU + (b + c) * PI).call("sin"),
+            Self::OscillateSaw => (d + 1.0) * (cycle(store(next_phase()) + (b + c) / 2.0 + 0.5) * 2.0 - 1.0),
         };
         value.clamp(-LARGEST_VALUE, LARGEST_VALUE)
     }

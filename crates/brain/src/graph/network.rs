@@ -6,6 +6,7 @@ use base::{Diagram, Link, Stream, word_for};
 
 use super::wiring::Address;
 use super::{Circuit, Function, NeuralGraph, Role, Source, Wiring};
+use crate::dataflow::{Dataflow, Transcript, Value};
 use crate::{Brain, scramble_weights};
 
 /// What a brain needs to know of one part of a body.
@@ -153,6 +154,40 @@ impl Brain for Network {
         for (effector, terms) in effectors.iter_mut().zip(&self.effectors) {
             *effector = gather(&self.terms[terms.clone()], &self.values).iter().sum::<f32>().clamp(-1.0, 1.0);
         }
+    }
+
+    fn transcribe<'a>(&self, flow: &'a Dataflow, period: f32, sensors: &[Value<'a>]) -> Transcript<'a> {
+        let outputs = Vec::from_iter(self.neurons.iter().map(|_| flow.memory(0.0)));
+        let memories = Vec::from_iter(self.neurons.iter().map(|_| flow.memory(0.0)));
+        let mut states = Vec::from_iter(memories.iter().map(|it| it.value));
+        let mut values = [&[flow.constant(1.0)], sensors].concat();
+        values.extend(outputs.iter().map(|it| it.value));
+        let gather = |terms: &Range<usize>, values: &[Value<'a>]| {
+            let mut inputs = [flow.constant(0.0); 4];
+            self.terms[terms.clone()]
+                .iter()
+                .for_each(|it| inputs[it.input] = inputs[it.input] + values[it.value] * it.weight);
+            inputs
+        };
+        for _ in 0..self.updates {
+            let update = |(neuron, state): (&Neuron, _)| {
+                neuron.function.transcribe(
+                    gather(&neuron.terms, &values),
+                    state,
+                    period / self.updates as f32,
+                )
+            };
+            let next = Vec::from_iter(self.neurons.iter().zip(&mut states).map(update));
+            values[1 + sensors.len()..].copy_from_slice(&next);
+        }
+        for (memory, &value) in
+            outputs.iter().chain(&memories).zip(values[1 + sensors.len()..].iter().chain(&states))
+        {
+            memory.store(value);
+        }
+        let sums =
+            self.effectors.iter().map(|terms| gather(terms, &values)).map(|[a, b, c, d]| a + b + c + d);
+        Ok(sums.map(|sum| sum.clamp(-1.0, 1.0)).collect())
     }
 
     fn duplicate(&self) -> Box<dyn Brain> {

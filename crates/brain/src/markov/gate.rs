@@ -8,6 +8,8 @@ use genome::Genes;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use crate::dataflow::{Dataflow, Transcript, Value};
+
 /// The most inputs, and the most outputs. Genes are always read for this many, so a change of number shifts no other gene.
 const WIDEST: usize = 4;
 const PATTERNS: usize = 1 << WIDEST;
@@ -49,8 +51,12 @@ enum Rule {
     /// For each row, the running totals of the patterns' chances.
     Chances(Arc<[[u16; PATTERNS]; PATTERNS]>),
     Constants([f32; WIDEST]),
-    Fold(fn(f32, f32) -> f32),
-    OfFirst(fn(f32) -> f32),
+    Sum,
+    Difference,
+    Product,
+    Quotient,
+    Sine,
+    Cosine,
     /// For each output: the bias, and then the weights.
     Weights([[f32; 1 + WIDEST]; WIDEST]),
 }
@@ -73,14 +79,12 @@ impl Gate {
             }))),
             GateType::Arithmetic => match (genes.choice(7), [(); WIDEST].map(|()| genes.real(-1.0, 1.0))) {
                 (0, constants) => Rule::Constants(constants),
-                (1, _) => Rule::Fold(|a, b| a + b),
-                (2, _) => Rule::Fold(|a, b| a - b),
-                (3, _) => Rule::Fold(|a, b| (a * b).clamp(-LARGEST_TERM, LARGEST_TERM)),
-                (4, _) => {
-                    Rule::Fold(|a, b| if b == 0.0 { 0.0 } else { (a / b).clamp(-LARGEST_TERM, LARGEST_TERM) })
-                }
-                (5, _) => Rule::OfFirst(libm::sinf),
-                _ => Rule::OfFirst(libm::cosf),
+                (1, _) => Rule::Sum,
+                (2, _) => Rule::Difference,
+                (3, _) => Rule::Product,
+                (4, _) => Rule::Quotient,
+                (5, _) => Rule::Sine,
+                _ => Rule::Cosine,
             },
             GateType::Weighted => {
                 Rule::Weights([(); WIDEST].map(|()| [(); 1 + WIDEST].map(|()| genes.weight(0.7))))
@@ -94,6 +98,7 @@ impl Gate {
         let inputs = || self.inputs.iter().map(|&node| nodes[node]);
         let row = || inputs().rev().fold(0, |row, input| 2 * row + usize::from(input > 0.0));
         let bits = |pattern: usize| [0, 1, 2, 3].map(|bit| (pattern >> bit & 1) as f32);
+        let fold = |operation: fn(f32, f32) -> f32| [inputs().reduce(operation).unwrap_or(0.0); WIDEST];
         let values = match &self.rule {
             Rule::Patterns(table) => bits(table[row()].into()),
             Rule::Chances(table) => {
@@ -107,8 +112,14 @@ impl Gate {
                 })
             }
             Rule::Constants(constants) => *constants,
-            Rule::Fold(operation) => [inputs().reduce(operation).unwrap_or(0.0); WIDEST],
-            Rule::OfFirst(function) => [function(nodes[self.inputs[0]]); WIDEST],
+            Rule::Sum => fold(|a, b| a + b),
+            Rule::Difference => fold(|a, b| a - b),
+            Rule::Product => fold(|a, b| (a * b).clamp(-LARGEST_TERM, LARGEST_TERM)),
+            Rule::Quotient => {
+                fold(|a, b| if b == 0.0 { 0.0 } else { (a / b).clamp(-LARGEST_TERM, LARGEST_TERM) })
+            }
+            Rule::Sine => [libm::sinf(nodes[self.inputs[0]]); WIDEST],
+            Rule::Cosine => [libm::cosf(nodes[self.inputs[0]]); WIDEST],
             Rule::Weights(rows) => {
                 let mut values = [0.0; WIDEST];
                 for (value, row) in values.iter_mut().zip(&rows[..self.outputs.len()]) {
@@ -120,5 +131,42 @@ impl Gate {
             }
         };
         self.outputs.iter().zip(values).for_each(|(&node, value)| next[node] += value);
+    }
+
+    /// The code of what [`Self::fire`] adds to each output.
+    pub(super) fn transcribe<'a>(&self, flow: &'a Dataflow, nodes: &[Value<'a>]) -> Transcript<'a> {
+        let inputs = || self.inputs.iter().map(|&node| nodes[node]);
+        let fold = |operation: fn(Value<'a>, Value<'a>) -> Value<'a>| {
+            inputs().reduce(operation).expect("a gate has inputs")
+        };
+        let output = |index: usize| {
+            Ok(match &self.rule {
+                // Each input in turn halves the table.
+                Rule::Patterns(table) => {
+                    let bits = table[..1 << self.inputs.len()]
+                        .iter()
+                        .map(|it| flow.constant((it >> index & 1).into()));
+                    let halve = |rows: Vec<Value<'a>>, input: Value<'a>| {
+                        rows.chunks(2).map(|it| input.if_greater(0.0, it[1], it[0])).collect()
+                    };
+                    inputs().fold(bits.collect(), halve)[0]
+                }
+                Rule::Chances(_) => return Err("draws random numbers"),
+                Rule::Constants(constants) => flow.constant(constants[index]),
+                Rule::Sum => fold(|a, b| a + b),
+                Rule::Difference => fold(|a, b| a - b),
+                Rule::Product => fold(|a, b| (a * b).clamp(-LARGEST_TERM, LARGEST_TERM)),
+                Rule::Quotient => fold(|a, b| a.divided(b, 0.0).clamp(-LARGEST_TERM, LARGEST_TERM)),
+                Rule::Sine => nodes[self.inputs[0]].call("sin"),
+                Rule::Cosine => nodes[self.inputs[0]].call("cos"),
+                Rule::Weights(rows) => {
+                    let terms = inputs().zip(&rows[index][1..]);
+                    terms
+                        .fold(flow.constant(rows[index][0]), |sum, (input, &weight)| sum + input * weight)
+                        .call("tanh")
+                }
+            })
+        };
+        (0..self.outputs.len()).map(output).collect()
     }
 }

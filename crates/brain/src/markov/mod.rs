@@ -8,6 +8,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use self::gate::{Gate, GateType};
+use crate::dataflow::{Dataflow, Transcript, Value};
 use crate::{Blueprint, Brain, Ports};
 
 /// No node goes beyond this, so no loop of gates can overflow.
@@ -75,6 +76,22 @@ impl Brain for Network {
         for (effector, node) in effectors.iter_mut().zip(&self.nodes[sensors.len()..]) {
             *effector = node.clamp(-1.0, 1.0);
         }
+    }
+
+    fn transcribe<'a>(&self, flow: &'a Dataflow, _period: f32, sensors: &[Value<'a>]) -> Transcript<'a> {
+        let memories = Vec::from_iter(self.next.iter().map(|_| flow.memory(0.0)));
+        let nodes = Vec::from_iter(sensors.iter().copied().chain(memories.iter().map(|it| it.value)));
+        let mut next = vec![flow.constant(0.0); memories.len()];
+        for gate in &self.gates {
+            gate.outputs
+                .iter()
+                .zip(gate.transcribe(flow, &nodes)?)
+                .for_each(|(&node, value)| next[node] = next[node] + value);
+        }
+        let written = Vec::from_iter(
+            memories.iter().zip(next).map(|(it, next)| it.store(next.clamp(-LARGEST_VALUE, LARGEST_VALUE))),
+        );
+        Ok(written[..self.ports.effectors].iter().map(|node| node.clamp(-1.0, 1.0)).collect())
     }
 
     fn duplicate(&self) -> Box<dyn Brain> {

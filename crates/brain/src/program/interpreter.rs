@@ -5,9 +5,10 @@ use std::sync::Arc;
 
 use base::{Diagram, Link, Stream};
 
-use super::tree::{Node, Operator, Tree, bounded};
+use super::tree::{LARGEST_VALUE, Node, Operator, Tree, bounded};
 use super::{Listing, Vocabulary};
 use crate::Brain;
+use crate::dataflow::{Dataflow, Transcript, Value};
 
 /// An operator, and the indices of its operands among the values.
 type Instruction = (Operator, [usize; 3]);
@@ -71,6 +72,27 @@ impl Brain for Interpreter {
         }
         effectors.iter_mut().zip(&code.roots).for_each(|(it, &root)| *it = values[root].clamp(-1.0, 1.0));
         *seconds += f64::from(period);
+    }
+
+    fn transcribe<'a>(&self, flow: &'a Dataflow, period: f32, sensors: &[Value<'a>]) -> Transcript<'a> {
+        let bounded = |value: Value<'a>| value.clamp(-LARGEST_VALUE, LARGEST_VALUE);
+        let mut values =
+            Vec::from_iter([flow.decisions() * period].iter().chain(sensors).map(|&it| bounded(it)));
+        let constants = &self.values[values.len()..self.values.len() - self.code.instructions.len()];
+        values.extend(constants.iter().map(|&it| flow.constant(it)));
+        for &(operator, operands) in &self.code.instructions {
+            let [a, b, c] = operands.map(|slot| values[slot]);
+            values.push(bounded(match operator {
+                Operator::Add => a + b,
+                Operator::Subtract => a - b,
+                Operator::Multiply => a * b,
+                Operator::Divide => a.divided(b, 1.0),
+                Operator::Ifltz => a.if_less(0.0, b, c),
+                Operator::Sin => a.call("sin"),
+                Operator::Cos => a.call("cos"),
+            }));
+        }
+        Ok(self.code.roots.iter().map(|&root| values[root].clamp(-1.0, 1.0)).collect())
     }
 
     fn duplicate(&self) -> Box<dyn Brain> {

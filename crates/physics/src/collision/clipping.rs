@@ -6,7 +6,6 @@ use std::f32::consts::FRAC_1_SQRT_2;
 use arrayvec::ArrayVec;
 use glam::Vec3A;
 
-use super::convex::SKIN;
 use super::posed_shape::PosedShape;
 use super::{Manifold, ManifoldPoint};
 use crate::Shape;
@@ -17,6 +16,9 @@ const PARALLEL: f32 = 0.95;
 /// The cosine of the widest angle between the contact normal and a face's normal at which a corner still
 /// touches the face, and not its edge.
 const FACING: f32 = 0.9;
+
+/// The cosine of the widest angle between the contact normal and the normal of a face that is clipped against.
+const MIN_ALIGNMENT: f32 = 0.5;
 
 /// The sine of the least tilt at which a cylinder's end has a definite lowest point.
 const TILTED: f32 = 0.02;
@@ -47,25 +49,33 @@ struct Segment {
 }
 
 /// Adds to `out` the points whose gap is under `margin`, given the `closest` point between the shapes
-/// with their edges rounded.
-pub(super) fn clip(a: &PosedShape, b: &PosedShape, closest: &ManifoldPoint, margin: f32, out: &mut Manifold) {
+/// with their edges rounded to the radius `skin`.
+pub(super) fn clip(
+    a: &PosedShape,
+    b: &PosedShape,
+    closest: &ManifoldPoint,
+    skin: f32,
+    margin: f32,
+    out: &mut Manifold,
+) {
     let normal = closest.normal;
     let mut keep = |point: ManifoldPoint| {
         if point.gap < margin {
             out.push(point);
         }
     };
-    let (of_a, of_b) = (Feature::facing(a, normal), Feature::facing(b, -normal));
+    let (Some(of_a), Some(of_b)) = (Feature::facing(a, normal), Feature::facing(b, -normal)) else { return };
     // The bias in favour of `a` keeps the choice, and so the feature ids, from flickering.
     let b_is_reference = of_b.alignment(-normal) > of_a.alignment(normal) + 1e-3;
     let (reference, incident, outward) =
         if b_is_reference { (&of_b, &of_a, -normal) } else { (&of_a, &of_b, normal) };
     match (reference, incident) {
+        (Feature::Face { normal: face, .. }, _) if face.dot(outward) < MIN_ALIGNMENT => {}
         (Feature::Face { normal: face, polygon }, incident) => {
             let slant = 1.0 / face.dot(outward);
             // A corner is sharp against a face, and rounded against an edge. Between the two, its gap must not jump.
             let sharpness = (face.dot(outward) - FACING).max(0.0) / (1.0 - FACING);
-            let deepest = closest.gap - sharpness * SKIN;
+            let deepest = closest.gap - sharpness * skin;
             let mut clipped = incident.polygon();
             clip_to(polygon, outward, &mut clipped);
             for &Vertex { point, id } in &clipped {
@@ -79,9 +89,15 @@ pub(super) fn clip(a: &PosedShape, b: &PosedShape, closest: &ManifoldPoint, marg
 }
 
 impl Feature {
-    fn facing(posed: &PosedShape, direction: Vec3A) -> Self {
+    /// The feature of a shape that faces `direction`. A shape that is round all over has none.
+    fn facing(posed: &PosedShape, direction: Vec3A) -> Option<Self> {
         let local = posed.to_local(direction);
-        match posed.geometry.shape {
+        Some(match posed.geometry.shape {
+            Shape::Sphere { .. } | Shape::Ellipsoid { .. } => return None,
+            Shape::Hull(ref hull) => {
+                let face = hull.supporting_face(local)?;
+                Self::face(posed, face.normal, face.corners.iter().copied())
+            }
             Shape::Box { half_sides } => {
                 let axis = local.abs().max_position();
                 let side = local[axis].signum();
@@ -103,10 +119,10 @@ impl Feature {
                 to_surface: posed.axes * local.with_z(0.0).normalize_or_zero() * posed.geometry.sum.disc
                     + direction * posed.geometry.sum.ball,
             }),
-        }
+        })
     }
 
-    fn face<const N: usize>(posed: &PosedShape, normal: Vec3A, corners: [Vec3A; N]) -> Self {
+    fn face(posed: &PosedShape, normal: Vec3A, corners: impl IntoIterator<Item = Vec3A>) -> Self {
         let polygon = (0..).zip(corners).map(|(id, corner)| Vertex { point: posed.to_world(corner), id });
         Self::Face { normal: posed.axes * normal, polygon: polygon.collect() }
     }

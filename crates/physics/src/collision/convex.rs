@@ -4,20 +4,20 @@ use glam::Vec3A;
 
 use super::gjk::{self, Closest, Simplex, SupportMap};
 use super::posed_shape::PosedShape;
-use super::{Manifold, ManifoldPoint, clipping};
+use super::{Manifold, ManifoldPoint, clipping, separation};
 use crate::Shape;
 use crate::model::Geometry;
 
 /// How far a box or cylinder is shrunk to make its core, in metres. Jolt calls this the convex radius.
-pub(super) const SKIN: f32 = 0.004;
+const SKIN: f32 = 0.004;
 
 /// How much deeper than every clipped point the closest point must be to join the manifold, in metres.
 const DISTINCT_DEPTH: f32 = 3e-4;
 
-/// Adds to `manifold` the points whose gap is under `margin`. `axis` is a guess at the direction from `a` to
+/// Adds to `manifold` the points of two primitives whose gap is under `margin`. `axis` is a guess at the direction from `a` to
 /// `b`, and `simplex` comes from the pair's last call. Both are updated for the next call.
 #[inline(always)]
-pub(super) fn collide(
+pub(super) fn collide_primitives(
     a: &PosedShape,
     b: &PosedShape,
     margin: f32,
@@ -25,21 +25,44 @@ pub(super) fn collide(
     simplex: &mut Simplex,
     manifold: &mut Manifold,
 ) {
-    let (closest, is_single) = match (a.geometry.shape, b.geometry.shape) {
-        (_, Shape::Sphere { radius }) => (against_sphere(a, b.centre, radius), true),
-        (Shape::Sphere { radius }, _) => {
+    let (closest, is_single) = match (&a.geometry.shape, &b.geometry.shape) {
+        (_, &Shape::Sphere { radius }) => (against_sphere(a, b.centre, radius), true),
+        (&Shape::Sphere { radius }, _) => {
             let point = against_sphere(b, a.centre, radius);
             (ManifoldPoint { normal: -point.normal, ..point }, true)
         }
         _ => (Cores::new(a, b, SKIN).contact(simplex, *axis, margin), false),
     };
     *axis = closest.normal;
-    if closest.gap >= margin {
-        return;
+    if closest.gap < margin {
+        if !is_single {
+            clipping::clip(a, b, &closest, SKIN, margin, manifold);
+        }
+        add_if_deepest(closest, manifold);
     }
-    if !is_single {
-        clipping::clip(a, b, &closest, margin, manifold);
+}
+
+/// Does what [`collide_primitives`] does, for a pair with a hull or an ellipsoid. Returns a lower bound on the gap.
+#[inline(never)]
+pub(super) fn collide_any(
+    a: &PosedShape,
+    b: &PosedShape,
+    margin: f32,
+    axis: &mut Vec3A,
+    simplex: &mut Simplex,
+    manifold: &mut Manifold,
+) -> f32 {
+    let closest = separation::closest(a, b, simplex, *axis, margin);
+    *axis = closest.normal;
+    if closest.gap < margin {
+        clipping::clip(a, b, &closest, 0.0, margin, manifold);
+        add_if_deepest(closest, manifold);
     }
+    closest.gap
+}
+
+#[inline(always)]
+fn add_if_deepest(closest: ManifoldPoint, manifold: &mut Manifold) {
     if manifold.iter().all(|point| point.gap > closest.gap + DISTINCT_DEPTH) {
         manifold.push(closest);
     }
@@ -86,7 +109,7 @@ impl<'a> Cores<'a> {
     #[inline(always)]
     fn new(a: &'a PosedShape, b: &'a PosedShape, thickness: f32) -> Self {
         Self([a, b].map(|shape| {
-            let Geometry { sum, inner_radius, .. } = *shape.geometry;
+            let &Geometry { sum, inner_radius, .. } = shape.geometry;
             let shrinkage = if sum.ball > 0.0 { 0.0 } else { thickness.min(inner_radius / 2.0) };
             let half_sides = (sum.half_sides - shrinkage).max(Vec3A::ZERO);
             Core { shape, half_sides, disc: (sum.disc - shrinkage).max(0.0), skin: sum.ball + shrinkage }

@@ -38,6 +38,12 @@ pub(super) struct Simplex {
     size: usize,
 }
 
+impl Simplex {
+    pub(super) fn is_empty(&self) -> bool {
+        self.size == 0
+    }
+}
+
 /// Searches from `simplex`, or along `guess` if the simplex is empty. Ends early if the gap exceeds
 /// `max_gap`.
 #[inline(always)]

@@ -5,19 +5,21 @@ use fearless_simd::Simd;
 use fearless_simd_macros::simd;
 use glam::Vec3A;
 
-use super::plane::PlaneContacts;
+use super::plane::{PlaneContacts, near_points};
 use super::posed_shape::PosedShape;
 use super::{ColliderFrames, ManifoldPoint, SPECULATIVE_SPEED};
 use crate::lanes::LaneSet;
 use crate::model::{ColliderPack, MountedCollider};
-use crate::{Heightfield, Plane};
+use crate::{Heightfield, Hull, Plane};
 
 /// The number of bisections in the search along a ridge for its closest point to a collider.
 const BISECTIONS: usize = 7;
 /// An edge is a ridge if the ground falls away from it by this much, in metres over two cells.
 const MIN_BEND: f32 = 1e-5;
-/// The number of feature ids in a cell: 64 for each triangle, and two for each of the cell's three edges.
-const FEATURES: usize = 134;
+/// The number of feature ids for a triangle, which is enough for the vertices of a hull.
+const OF_TRIANGLE: usize = Hull::MAX_VERTICES;
+/// The number of feature ids in a cell: those of its two triangles, and two for each of its three edges.
+const FEATURES: usize = 2 * OF_TRIANGLE + 6;
 
 /// Reports each manifold point between `collider` and the heightfield, by ascending feature id. Level ground
 /// is left to a plane.
@@ -27,17 +29,17 @@ pub(super) fn collide<S: Simd>(
     field: &Heightfield,
     pack: &ColliderPack,
     frames: &ColliderFrames,
-    collider: &MountedCollider,
+    mounted: &MountedCollider,
     dt: f32,
     mut report: impl FnMut(ManifoldPoint),
 ) {
     let (lanes, margin) =
-        (LaneSet(1 << collider.lane), frames.travel.lane(collider.lane) + dt * SPECULATIVE_SPEED);
-    let collider = &frames.posed(collider);
+        (LaneSet(1 << mounted.lane), frames.travel.lane(mounted.lane) + dt * SPECULATIVE_SPEED);
+    let collider = &frames.posed(mounted);
     if collider.centre.z - collider.geometry.radius - margin > field.max_height {
         return;
     }
-    let extent = Vec3A::from(Vec3A::AXES.map(|axis| collider.support_distance(axis))) + margin;
+    let extent = Vec3A::from(Vec3A::AXES.map(|axis| collider.extent(axis))) + margin;
     let [columns, rows] = field.cells_under(collider.centre - extent, collider.centre + extent);
     for [column, row] in rows.flat_map(|row| columns.clone().map(move |column| [column, row])) {
         let [a, b, c, d] = field.corners([column, row]);
@@ -49,16 +51,23 @@ pub(super) fn collide<S: Simd>(
         let mut report = |id: usize, point: ManifoldPoint| {
             report(ManifoldPoint { feature: (first + id) as u32 + point.feature, ..point })
         };
-        for (id, [a, b, c]) in [(0, [a, b, c]), (64, [a, c, d])] {
+        for (id, [a, b, c]) in [(0, [a, b, c]), (OF_TRIANGLE, [a, c, d])] {
             let normal = (b - a).cross(c - a).normalize();
-            if (collider.centre - a).dot(normal) - collider.support_distance(normal) <= margin {
+            if (collider.centre - a).dot(normal) - collider.extent(normal) <= margin {
                 let plane = Plane { normal, offset: normal.dot(a), surface: field.surface };
-                for (_, point) in &mut PlaneContacts::find(simd, &plane, pack, lanes, frames, dt) {
+                let mut report = |point: ManifoldPoint| {
                     let is_inside =
                         |(from, to): (Vec3A, Vec3A)| (to - from).cross(point.position - from).z >= 0.0;
                     if [(a, b), (b, c), (c, a)].into_iter().all(is_inside) {
                         report(id, point);
                     }
+                };
+                if collider.geometry.shape.is_primitive() {
+                    for (_, point) in &mut PlaneContacts::find(simd, &plane, pack, lanes, frames, dt) {
+                        report(point);
+                    }
+                } else {
+                    near_points(simd, &plane, frames, mounted, dt, &mut report);
                 }
             }
         }
@@ -67,10 +76,10 @@ pub(super) fn collide<S: Simd>(
         let beyond =
             [[column, row.wrapping_sub(1)], [column.wrapping_sub(1), row]].map(|it| field.corner(it).z);
         for (id, ends, flanks) in
-            [(128, [a, c], b.z + d.z), (130, [a, b], c.z + beyond[0]), (132, [a, d], c.z + beyond[1])]
+            [(0, [a, c], b.z + d.z), (2, [a, b], c.z + beyond[0]), (4, [a, d], c.z + beyond[1])]
         {
             if ends[0].z + ends[1].z > flanks + MIN_BEND {
-                on_ridge(ends, collider, margin, |point| report(id, point));
+                on_ridge(ends, collider, margin, |point| report(2 * OF_TRIANGLE + id, point));
             }
         }
     }

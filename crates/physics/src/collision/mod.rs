@@ -18,6 +18,7 @@ mod overlap_volume;
 mod plane;
 mod posed_shape;
 pub(crate) mod ray;
+mod separation;
 
 use std::ops::Range;
 
@@ -34,7 +35,7 @@ use self::contact::{ContactCache, ContactPair};
 pub(crate) use self::filter::CollisionFilter;
 use self::narrow_phase::NarrowPhase;
 pub use self::overlap_volume::overlap_fraction;
-use self::plane::PlaneContacts;
+use self::plane::{PlaneContacts, near_points};
 pub(crate) use self::posed_shape::PosedShape;
 use crate::lanes::max;
 use crate::model::{ColliderPack, Geometry, Model};
@@ -76,7 +77,7 @@ pub(crate) struct Collisions {
     previous: Vec<Contact>,
     /// Per tree: the range of its contacts with the ground, itself, later trees and the scenery.
     pub tree_contacts: Vec<Range<usize>>,
-    /// The pairs of trees that have contacts with each other.
+    /// The pairs of trees that have contacts with each other, or are tied together.
     pub tree_pairs: Vec<[usize; 2]>,
     pub colliders: WorldColliders,
     broad_phase: BroadPhase,
@@ -118,6 +119,7 @@ pub(crate) fn find_contacts<S: Simd>(simd: S, step: StepContext, collisions: &mu
     colliders.update(simd, step);
     std::mem::swap(contacts, previous);
     tree_pairs.clear();
+    tree_pairs.extend_from_slice(&model.linkage.tree_pairs);
     narrow_phase.advance_clock();
     let mut near = broad_phase.find(model, &colliders.bounds).iter().peekable();
     let mut cache = ContactCache::new(contacts, previous);
@@ -155,15 +157,23 @@ fn collide_ground<S: Simd>(
     let velocity = |lane: usize, point: &ManifoldPoint| {
         frames.motion.lane(lane).velocity_at(point.position - frames.centre.lane(lane))
     };
-    for plane in &model.planes {
-        for (lane, point) in &mut PlaneContacts::find(simd, plane, pack, pack.filled, frames, dt) {
+    for (index, plane) in model.planes.iter().enumerate() {
+        let pair = |lane: usize| {
             let second = pack.colliders[lane];
-            let surfaces = [&plane.surface, &model.colliders[second as usize].surface];
-            if plane.surface.can_collide(surfaces[1]) {
-                // A plane's feature ids already include the lane.
-                let pair = ContactPair { lane: 0, first: None, second, surfaces };
-                cache.add(pair, point, velocity(lane, &point));
+            let surfaces =
+                model.filter.plane_surfaces((index, &plane.surface), &model.colliders[second as usize])?;
+            Some(ContactPair { lane, first: None, second, surfaces })
+        };
+        for (lane, point) in &mut PlaneContacts::find(simd, plane, pack, pack.primitives, frames, dt) {
+            if let Some(pair) = pair(lane) {
+                // The feature ids of primitives already include the lane.
+                cache.add(ContactPair { lane: 0, ..pair }, point, velocity(lane, &point));
             }
+        }
+        cache.row += 1;
+        for pair in pack.filled.difference(pack.primitives).filter_map(pair) {
+            let mut add = |point| cache.add(pair, point, velocity(pair.lane, &point));
+            near_points(simd, plane, frames, &model.colliders[pair.second as usize], dt, &mut add);
         }
         cache.row += 1;
     }
@@ -192,7 +202,12 @@ pub fn overlap(a: (Shape, Pose), b: (Shape, Pose)) -> f32 {
     let mut manifold = Manifold::new();
     if a.centre.distance(b.centre) < a.geometry.radius + b.geometry.radius {
         let mut axis = (b.centre - a.centre).normalize_or(Vec3A::Z);
-        convex::collide(&a, &b, 0.0, &mut axis, &mut gjk::Simplex::default(), &mut manifold);
+        let simplex = &mut gjk::Simplex::default();
+        if geometries.iter().all(|it| it.shape.is_primitive()) {
+            convex::collide_primitives(&a, &b, 0.0, &mut axis, simplex, &mut manifold);
+        } else {
+            convex::collide_any(&a, &b, 0.0, &mut axis, simplex, &mut manifold);
+        }
     }
     let depth = manifold.iter().fold(0.0, |deepest: f32, point| deepest.max(-point.gap));
     // Beside a long face, a slight error in the normal of GJK looks like depth. The shapes' own axes bound it exactly.

@@ -117,7 +117,7 @@ impl PairRow {
         let (collider, mut lanes) = (&model.colliders[first], LaneSet::default());
         let later = model.collider_packs[pack].members().filter(|&it| it > first);
         for other in later.map(|it| &model.colliders[it]) {
-            if collider.surface.can_collide(&other.surface) && !model.filter.excludes(collider, other) {
+            if model.filter.surfaces(collider, other).is_some() {
                 lanes.insert(other.lane);
             }
         }
@@ -174,9 +174,14 @@ impl PairRow {
                 simplices.push(Simplex::default());
                 simplices.len() as u32 - 1
             });
-            convex::collide(&a, &b, margin, axis, &mut simplices[slot as usize], &mut manifold);
+            let simplex = &mut simplices[slot as usize];
+            if a.geometry.shape.is_primitive() & b.geometry.shape.is_primitive() {
+                convex::collide_primitives(&a, &b, margin, axis, simplex, &mut manifold);
+            } else {
+                *clearance = convex::collide_any(&a, &b, margin, axis, simplex, &mut manifold);
+            }
             manifold.sort_unstable_by_key(|point| point.feature);
-            let surfaces = [&one.surface, &other.surface];
+            let surfaces = model.filter.explicit(one.id, other).unwrap_or([&one.surface, &other.surface]);
             let pair = ContactPair { lane, first: Some(self.first as u32), second, surfaces };
             for &point in &manifold {
                 let velocity = motion.velocity_at(point.position - b.centre);

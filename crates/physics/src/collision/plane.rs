@@ -1,6 +1,6 @@
-//! Contacts between a plane and a pack of shapes, in closed form.
+//! Contacts between a plane and a pack of primitives, in closed form, or between a plane and any one shape.
 //!
-//! A shape has up to eight candidate points on which it could rest. A box's candidates are its corners, and a
+//! A primitive has up to eight candidate points on which it could rest. A box's candidates are its corners, and a
 //! round shape's are the lowest point of each end. A level rim has no lowest point, so a standing cylinder
 //! also has four fixed candidates.
 
@@ -8,12 +8,14 @@ use std::f32::consts::FRAC_1_SQRT_2;
 use std::num::NonZero;
 
 use fearless_simd::{Simd, mask32x8, prelude::*};
+use fearless_simd_macros::simd;
+use glam::Vec3A;
 
 use super::{ColliderFrames, ManifoldPoint, SPECULATIVE_SPEED};
-use crate::Plane;
 use crate::lanes::{LANES, LaneSet, Lanes, Wide};
-use crate::model::ColliderPack;
+use crate::model::{ColliderPack, MountedCollider};
 use crate::wide::{WideMat3, WideVec3};
+use crate::{Plane, Shape};
 
 /// The cosine of the greatest tilt at which a cylinder may be standing on its end.
 const UPRIGHT: f32 = 0.95;
@@ -59,7 +61,7 @@ impl<'a> PlaneContacts<'a> {
         let height = frames.centre.load(simd).add_mul(motion.linear, dt).dot(normal) - plane.offset;
         let room = dt * SPECULATIVE_SPEED - height;
 
-        let (offsets, present) = if pack.boxes == pack.filled {
+        let (offsets, present) = if pack.boxes == pack.primitives {
             (corners(&axes, pack.half_sides.load(simd)), ALL * bits(pack.boxes))
         } else {
             mixed_candidates(simd, pack, &axes, normal)
@@ -86,6 +88,49 @@ impl Iterator for PlaneContacts<'_> {
         let position = self.centres.lane(lane) + self.offsets[candidate].lane(lane);
         let Plane { normal, offset, .. } = *self.plane;
         Some((lane, ManifoldPoint { position, normal, gap: position.dot(normal) - offset, feature }))
+    }
+}
+
+/// Reports each vertex of a hull, or the lowest point of an ellipsoid, that could reach `plane` within the step. A
+/// vertex's index is its feature id.
+#[simd]
+pub(super) fn near_points<S: Simd>(
+    simd: S,
+    plane: &Plane,
+    frames: &ColliderFrames,
+    collider: &MountedCollider,
+    dt: f32,
+    report: &mut dyn FnMut(ManifoldPoint),
+) {
+    let (posed, motion, normal) = (frames.posed(collider), frames.motion.lane(collider.lane), plane.normal);
+    let ahead = posed.to_local(normal + normal.cross(motion.angular) * dt);
+    let room = dt * SPECULATIVE_SPEED - ((posed.centre + motion.linear * dt).dot(normal) - plane.offset);
+    let mut report = |point: Vec3A, feature: usize| {
+        let position = posed.to_world(point);
+        report(ManifoldPoint {
+            position,
+            normal,
+            gap: position.dot(normal) - plane.offset,
+            feature: feature as u32,
+        });
+    };
+    match &collider.geometry.shape {
+        _ if -collider.geometry.sum.support_distance(ahead) >= room => {}
+        Shape::Hull(hull) => {
+            for (at, pack) in hull.packs.iter().enumerate() {
+                let near =
+                    LaneSet::from_mask(pack.load(simd).dot(WideVec3::splat(simd, ahead)).simd_lt(room));
+                for index in near.map(|lane| at * LANES + lane).take_while(|&it| it < hull.vertices().len()) {
+                    report(hull.vertices()[index], index);
+                }
+            }
+        }
+        shape => {
+            let lowest = shape.support(posed.to_local(-normal));
+            if lowest.dot(ahead) < room {
+                report(lowest, 0);
+            }
+        }
     }
 }
 

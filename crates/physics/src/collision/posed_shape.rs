@@ -2,6 +2,7 @@
 
 use glam::{Affine3A, Mat3A, Vec3A};
 
+use super::separation;
 use crate::Shape;
 use crate::model::Geometry;
 use crate::shape::MinkowskiSum;
@@ -28,21 +29,26 @@ impl<'a> PosedShape<'a> {
         self.centre + self.axes * point
     }
 
+    /// How far the shape extends from its centre along `direction`, either way. For a hull or an ellipsoid this
+    /// is an upper bound, from its bounding box.
     #[inline(always)]
-    pub(super) fn support_distance(&self, direction: Vec3A) -> f32 {
+    pub(super) fn extent(&self, direction: Vec3A) -> f32 {
         self.geometry.sum.support_distance(self.to_local(direction))
     }
 
-    /// The gap between the projections of two shapes onto `axis`, which is a lower bound on their distance.
-    /// It relies on every shape being symmetric about its centre.
+    /// The gap between the projections of two shapes' [extents](Self::extent) onto `axis`, which is a lower bound on
+    /// their distance.
     #[inline(always)]
     pub(super) fn gap_along(&self, axis: Vec3A, other: &Self) -> f32 {
-        (other.centre - self.centre).dot(axis) - self.support_distance(axis) - other.support_distance(axis)
+        (other.centre - self.centre).dot(axis) - self.extent(axis) - other.extent(axis)
     }
 
     /// The signed distance from the surface to `point`, and its gradient.
     #[inline(always)]
     pub(crate) fn distance_to(&self, point: Vec3A) -> (f32, Vec3A) {
+        if !self.geometry.shape.is_primitive() {
+            return separation::distance_to(self, point);
+        }
         let local = self.to_local(point - self.centre);
         let MinkowskiSum { half_sides, disc, ball } = self.geometry.sum;
 

@@ -7,7 +7,7 @@ use crate::drag::DragFaces;
 use crate::lanes::LANES;
 use crate::model::{ColliderPack, Geometry, LinkId, Model, MountedCollider};
 use crate::rotation::to_affine;
-use crate::{Scene, Shape};
+use crate::{ColliderId, Scene, Shape};
 
 pub(super) fn pack_colliders(model: &mut Model, scene: &Scene) {
     // Keyed by tree, link pack and layer. A link's second collider is in the second layer.
@@ -16,9 +16,9 @@ pub(super) fn pack_colliders(model: &mut Model, scene: &Scene) {
     let mut scenery = Vec::new();
     for (index, (body, mount)) in scene.bodies.iter().zip(&model.bodies).enumerate() {
         let volume: f32 = body.colliders.iter().map(|collider| collider.shape.volume()).sum();
-        for collider in &body.colliders {
+        for (number, collider) in body.colliders.iter().enumerate() {
             let mounted = MountedCollider {
-                geometry: Geometry::new(collider.shape),
+                geometry: Geometry::new(collider.shape.clone()),
                 mass: body
                     .inertial
                     .map_or(collider.mass, |whole| whole.mass * collider.shape.volume() / volume),
@@ -29,6 +29,7 @@ pub(super) fn pack_colliders(model: &mut Model, scene: &Scene) {
                 inverse_mass: mount.link.map_or(0.0, |link| 1.0 / model.link(link).mass),
                 is_free: mount.link.is_some_and(|link| model.trees[link.tree].is_free),
                 body: index,
+                id: ColliderId::OfBody { body: index, index: number },
                 pack: 0,
                 lane: mount.link.map_or(0, |link| link.index % LANES),
             };
@@ -65,9 +66,12 @@ fn add_pack(model: &mut Model, link_pack: usize, members: Vec<MountedCollider>) 
     }
     let mut pack = ColliderPack { link_pack, ..ColliderPack::default() };
     for mounted in members {
-        let MountedCollider { lane, placement, geometry, .. } = mounted;
+        let MountedCollider { lane, placement, ref geometry, .. } = mounted;
         pack.colliders[lane] = model.colliders.len() as u32;
         pack.filled.insert(lane);
+        if geometry.shape.is_primitive() {
+            pack.primitives.insert(lane);
+        }
         if let Shape::Box { .. } = geometry.shape {
             pack.boxes.insert(lane);
         }

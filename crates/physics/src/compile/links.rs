@@ -1,5 +1,7 @@
 //! Welds bodies into links, sorts links into trees, and mounts the motors on them.
 
+use std::ops::Range;
+
 use glam::{Mat3A, Quat, Vec3A};
 
 use crate::lanes::{Block, LANES};
@@ -8,7 +10,7 @@ use crate::model::{
 };
 use crate::rotation::to_affine;
 use crate::spatial::RigidInertia;
-use crate::{Drive, Inertial, Joint, JointKind, Pose, Scene};
+use crate::{Drive, Inertial, Joint, JointKind, Pose, Scene, Transmission};
 
 /// A link to which bodies are still being welded.
 struct LinkBuilder {
@@ -23,6 +25,19 @@ pub(super) fn build_trees(model: &mut Model, scene: &Scene) {
     let mut trees = Vec::new();
     for body in depth_first(scene) {
         model.bodies[body] = mount(scene, body, &model.bodies, &mut trees);
+    }
+    // Trees are numbered depth first, so those that stand on one fixed body have consecutive numbers.
+    for (index, body) in scene.bodies.iter().enumerate().rev() {
+        let own = model.bodies[index].trees.clone();
+        if let Some(parent) =
+            body.parent.map(|parent| &mut model.bodies[parent].trees).filter(|_| !own.is_empty())
+        {
+            *parent = if Range::is_empty(parent) {
+                own
+            } else {
+                parent.start.min(own.start)..parent.end.max(own.end)
+            };
+        }
     }
     for builders in trees {
         let tree = finish_tree(model, &builders);
@@ -74,7 +89,9 @@ fn mount(scene: &Scene, index: usize, mounts: &[BodyMount], trees: &mut Vec<Vec<
         }
         joints = index + 1 - body.joints.len()..index + 1;
     }
-    BodyMount { link, pose, placement: to_affine(pose), com: body.centre(), joints }
+    let (trees, root) =
+        (link.map_or(0..0, |it| it.tree..it.tree + 1), body.parent.map_or(index, |it| mounts[it].root));
+    BodyMount { link, pose, placement: to_affine(pose), com: body.centre(), joints, trees, root }
 }
 
 /// The frame of a joint's link, in the frame of the joint's body.
@@ -196,7 +213,20 @@ fn fill_lane(pack: &mut LinkPack, lane: usize, LinkBuilder { joint, pose, inerti
 
 pub(super) fn mount_motors(model: &mut Model, scene: &Scene) {
     for (index, &motor) in scene.motors.iter().enumerate() {
-        let (link, back_emf, axis) = (model.link_of(motor.joint), motor.back_emf(), motor.axis);
+        let (back_emf, max_command) =
+            (motor.back_emf(), if motor.drive == Drive::Torque { motor.strength } else { f32::MAX });
+        model.filtered_motors.extend((motor.time_constant > 0.0).then_some(index));
+        let Transmission::Joint { joint, axis } = motor.transmission else {
+            model.motors.push(MountedMotor {
+                motor,
+                link: LinkId::default(),
+                axis: 0,
+                back_emf,
+                max_command,
+            });
+            continue;
+        };
+        let link = model.link_of(joint);
         let kind = model.link(link).joint.kind;
         assert!(axis < kind.dofs(), "motor {index} drives no joint axis");
         let tree = &mut model.trees[link.tree];
@@ -218,7 +248,6 @@ pub(super) fn mount_motors(model: &mut Model, scene: &Scene) {
             }
             Drive::Velocity { .. } => tree.servos.push(index),
         }
-        let max_command = if motor.drive == Drive::Torque { motor.strength } else { f32::MAX };
-        model.motors.push(MountedMotor { motor, link, back_emf, max_command });
+        model.motors.push(MountedMotor { motor, link, axis, back_emf, max_command });
     }
 }

@@ -25,7 +25,7 @@ pub(super) fn compute<S: Simd>(
     frames: &Frames,
     dynamics: &mut Dynamics,
 ) {
-    let (dt, drag) = (Lanes::splat(simd, model.timestep), &dynamics.trees[index].drag);
+    let (dt, external) = (Lanes::splat(simd, model.timestep), &dynamics.trees[index].external);
     let inertias = dynamics.inertias.as_chunks_mut::<LANES>().0;
     // The base correction acts as an acceleration that every link shares, as gravity does.
     let shared = Spatial::from_linear(model.gravity) + state.base_correction * (1.0 / model.timestep);
@@ -48,8 +48,8 @@ pub(super) fn compute<S: Simd>(
         let acceleration = sum_over_ancestors(simd, (at, pack), own, &mut dynamics.accelerations) - shared;
         let inertia = frame.inertia.load(simd);
         let mut force = inertia.mul_vec(acceleration) + velocity.cross_force(inertia.mul_vec(velocity));
-        if let Some(drag) = drag.get(at) {
-            force = force - drag.load(simd);
+        if let Some(external) = external.get(at) {
+            force = force - external.load(simd);
         }
         store_augmented(&inertia, force * dt, &mut inertias[at]);
     }

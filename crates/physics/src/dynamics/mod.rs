@@ -60,8 +60,8 @@ pub(crate) struct TreeDynamics {
     /// The joints as predicted for the end of the step. Integration swaps them with the state's, after which
     /// this holds the joints at the start of the step.
     pub next: Vec<JointState>,
-    /// The fluid's force on each link. Empty if there is no fluid.
-    pub drag: Vec<WideSpatial>,
+    /// The [external force](crate::external) on each link. Empty if the scene has none.
+    pub external: Vec<WideSpatial>,
     pub impulses: Impulses,
 }
 
@@ -87,7 +87,10 @@ impl Dynamics {
         let of_tree = |tree: &Tree| TreeDynamics {
             rate_changes: vec![WideVec3::default(); tree.packs.len()],
             next: vec![JointState::default(); tree.packs.len()],
-            drag: vec![WideSpatial::default(); model.fluid.map_or(0, |_| tree.packs.len())],
+            external: vec![
+                WideSpatial::default();
+                if model.has_external_forces() { tree.packs.len() } else { 0 }
+            ],
             impulses: Impulses::default(),
         };
         let response =

@@ -1,5 +1,6 @@
 //! The simulation: its construction, its step, and changes to its state.
 
+mod inertia;
 mod readings;
 mod substeps;
 
@@ -14,12 +15,12 @@ use crate::collision::{self, Collisions};
 use crate::dispatch::dispatch;
 use crate::dynamics::{self, Dynamics};
 use crate::kinematics::{self, Frames};
-use crate::model::{BodyMount, Model};
+use crate::model::{BodyMount, Model, MountedMotor};
 use crate::solver::{self, Solver};
 use crate::spatial::Spatial;
 use crate::state::{Posture, State, TreeState};
 use crate::step_context::StepContext;
-use crate::{Scene, compile, drag, integrate};
+use crate::{Motor, Scene, compile, external, integrate};
 
 /// The integration has failed, and the simulation is of no further use.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -31,7 +32,8 @@ pub struct Diverged {
 /// A scene in motion. A clone continues exactly as the original does.
 ///
 /// Bodies and motors are identified by their indices in the scene. A creature is a moving body and all that
-/// is joined to it, and is identified by any of its bodies.
+/// is joined to it, and is identified by any of its bodies. A fixed body stands for all the creatures that are mounted
+/// on it, as a palm does for its fingers.
 #[derive(Clone, Debug)]
 pub struct Simulation {
     model: Arc<Model>,
@@ -42,8 +44,9 @@ pub struct Simulation {
     collisions: Collisions,
     solver: Solver,
     simd_level: Level,
-    /// The number of the model's steps in one step of the scene, which is a power of two.
+    /// The number of the model's steps in one step of the scene: `min_substeps` times a power of two.
     substeps: u32,
+    min_substeps: u32,
 }
 
 impl Simulation {
@@ -63,7 +66,8 @@ impl Simulation {
             collisions: Collisions::new(&model),
             solver: Solver::new(&model),
             simd_level,
-            substeps: 1,
+            substeps: scene.substeps(),
+            min_substeps: scene.substeps(),
             model: Arc::new(model),
         };
         simulation.restart();
@@ -92,8 +96,8 @@ impl Simulation {
         state.apply_commands(model)?;
         let step = StepContext { model, state, frames };
         collision::find_contacts(simd, step, collisions);
-        if let Some(fluid) = model.fluid {
-            drag::apply(simd, model, fluid, state, &collisions.colliders.frames, dynamics);
+        if model.has_external_forces() {
+            external::apply(simd, step, &collisions.colliders.frames, dynamics);
         }
         dynamics::factor(simd, step, dynamics);
         solver::solve(simd, step, dynamics, collisions, solver);
@@ -117,8 +121,17 @@ impl Simulation {
     /// Sets a motor's command, which holds until it is set again.
     #[inline]
     pub fn command(&mut self, motor: usize, value: f32) {
-        let limit = self.model.motors[motor].max_command;
-        (self.state.commands[motor], self.state.has_new_commands) = (value.clamp(-limit, limit), true);
+        let MountedMotor { motor: Motor { time_constant, .. }, max_command, .. } = self.model.motors[motor];
+        let commands =
+            if time_constant > 0.0 { &mut self.state.filter_inputs } else { &mut self.state.commands };
+        (commands[motor], self.state.has_new_commands) = (value.clamp(-max_command, max_command), true);
+    }
+
+    /// Brings the output of each motor's filter to its input, as if the present commands had always held.
+    pub fn settle_filters(&mut self) {
+        for &motor in &self.model.filtered_motors {
+            self.state.commands[motor] = self.state.filter_inputs[motor];
+        }
     }
 }
 
@@ -156,7 +169,7 @@ impl Simulation {
     }
 
     fn restart(&mut self) {
-        self.set_substeps(1);
+        self.set_substeps(self.min_substeps);
         let Self { model, state, frames, collisions, simd_level, .. } = self;
         collisions.invalidate_clearances();
         dispatch!(*simd_level, simd => integrate::restart(simd, model, state, frames));

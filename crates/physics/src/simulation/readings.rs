@@ -83,13 +83,12 @@ impl Simulation {
 
     /// The torque or force that a motor gave in the last step.
     pub fn motor_force(&self, index: usize) -> f32 {
-        let (MountedMotor { motor, link, back_emf, .. }, command) =
+        let (MountedMotor { motor, link, axis, back_emf, .. }, command) =
             (&self.model.motors[index], self.state.commands[index]);
         match motor.drive {
+            _ if motor.joint_axis().is_none() => self.solver.linkage_impulse(index) / self.model.timestep,
             Drive::Torque if *back_emf == 0.0 => command,
-            Drive::Torque => {
-                command - back_emf * self.joints(*link).rate.component(motor.axis).lane(link.index)
-            }
+            Drive::Torque => command - back_emf * self.joints(*link).rate.component(*axis).lane(link.index),
             _ => self.solver.servo_impulses()[index] / self.model.timestep,
         }
     }
@@ -97,33 +96,46 @@ impl Simulation {
     /// The centre of mass of a whole creature.
     #[inline]
     pub fn creature_centre(&self, body: usize) -> Vec3A {
-        self.state.trees[self.tree(body)].com
+        self.mean_over_trees(body, |tree| self.state.trees[tree].com)
     }
 
     /// The velocity of a whole creature's centre of mass.
     pub fn creature_velocity(&self, body: usize) -> Vec3A {
-        let (tree, motion) = (&self.model.trees[self.tree(body)], &self.frames[self.tree(body)].motion);
-        if tree.is_free { motion.com_velocity } else { motion.joint_momentum / tree.mass }
+        self.mean_over_trees(body, |index| {
+            let (tree, motion) = (&self.model.trees[index], &self.frames[index].motion);
+            if tree.is_free { motion.com_velocity } else { motion.joint_momentum / tree.mass }
+        })
+    }
+
+    /// The mean of a quantity over the trees of a creature, weighted by their masses.
+    #[inline]
+    fn mean_over_trees(&self, body: usize, quantity: impl Fn(usize) -> Vec3A) -> Vec3A {
+        let (trees, mass) =
+            (self.model.bodies[body].trees.clone(), |tree: usize| self.model.trees[tree].mass);
+        if trees.len() == 1 {
+            return quantity(trees.start);
+        }
+        trees.clone().map(|tree| quantity(tree) * mass(tree)).sum::<Vec3A>() / trees.map(mass).sum::<f32>()
     }
 
     /// The work that a creature's motors have done, in joules. Braking earns nothing back.
     pub fn motor_work(&self, body: usize) -> f64 {
-        self.state.trees[self.tree(body)].motor_work
+        self.state.trees[self.model.bodies[body].trees.clone()].iter().map(|tree| tree.motor_work).sum()
     }
 
     /// The distance from `origin`, along the unit vector `direction`, to anything but the creature of `body`.
     /// Returns `max_distance` if nothing is nearer.
     pub fn cast_ray(&self, body: usize, origin: Vec3A, direction: Vec3A, max_distance: f32) -> f32 {
         let model = &*self.model;
-        let own = model.bodies[body].link.map(|link| link.tree);
+        let own = &model.bodies[body].trees;
         let scenery = model.scenery.query(|sphere| sphere.intersects_ray(origin, direction, max_distance));
         let proxies = (0..model.trees.len())
-            .filter(|&tree| Some(tree) != own)
+            .filter(|tree| !own.contains(tree))
             .chain(scenery.map(|pack| model.trees.len() + pack));
         let colliders = proxies
             .flat_map(|proxy| &model.collider_packs[model.packs_of(proxy)])
             .flat_map(|pack| pack.members().map(|collider| &model.colliders[collider]))
-            .filter(|collider| collider.surface.layers != 0)
+            .filter(|collider| collider.surface.layers != 0 && model.bodies[collider.body].root != body)
             .map(|collider| match collider.link {
                 Some(_) => (collider, self.link_frame(collider.link) * collider.placement),
                 None => (collider, collider.placement),

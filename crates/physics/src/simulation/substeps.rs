@@ -7,13 +7,16 @@ use std::sync::Arc;
 
 use super::Simulation;
 
-const MAX_SUBSTEPS: u32 = 16;
+/// The most pieces into which the scene's own substep is split.
+const MAX_SPLIT: u32 = 16;
 
 impl Simulation {
     /// Halves the substep, if it has proved too long for any tree.
     #[inline]
     pub(super) fn refine_if_needed(&mut self) {
-        if self.state.trees.iter().any(|tree| tree.needs_substeps) && self.substeps < MAX_SUBSTEPS {
+        if self.state.trees.iter().any(|tree| tree.needs_substeps)
+            && self.substeps < MAX_SPLIT * self.min_substeps
+        {
             self.set_substeps(2 * self.substeps);
         }
     }

@@ -5,22 +5,15 @@ use std::ops::Range;
 use fearless_simd::{Simd, prelude::*};
 use glam::Vec3A;
 
-use super::joint_spec::{JointSpec, TYPICAL_LEVER, limit, servo};
+use super::row::{RowBlock, RowConstraint};
+use super::row_spec::{RowSpec, TYPICAL_LEVER, limit, servo};
 use crate::JointKind;
 use crate::dynamics::{Dynamics, Response};
 use crate::integrate::integrate_joints;
-use crate::lanes::{Block, LANES, LaneSet, Lanes, Wide, clamp, max};
+use crate::lanes::{Block, LANES, LaneSet, Lanes, Wide, max};
 use crate::model::{Link, LinkId, Model};
 use crate::step_context::StepContext;
 use crate::wide::WideVec3;
-
-/// Eight columns of a constraint's Jacobian row.
-#[derive(Clone, Debug)]
-struct RowBlock {
-    row: Block,
-    /// The block of `u` that these columns multiply.
-    block: usize,
-}
 
 /// The range of a Jacobian row's blocks, and the row's inverse effective mass.
 type Row = (Range<usize>, f32);
@@ -28,19 +21,12 @@ type Row = (Range<usize>, f32);
 /// A servo, or an active limit.
 #[derive(Clone, Debug)]
 struct JointConstraint {
-    spec: JointSpec,
+    row: RowConstraint,
     link: LinkId,
-    blocks: Range<usize>,
+    /// The weight of each of the joint's axes in the constrained rate.
+    weights: Vec3A,
     /// The index in [`JointSolver::impulses`] at which the impulse is kept between steps.
     slot: usize,
-    /// `J Jᵀ`: the change of rate per unit of impulse.
-    inverse_mass: f32,
-    /// The effective mass, `1 / (inverse_mass + compliance)`.
-    mass: f32,
-    /// `1 / (1 + back_emf · inverse_mass)`: the fraction of a motor's strength that is left once the motor has
-    /// sped its joint up.
-    derating: f32,
-    impulse: f32,
 }
 
 /// The servos and limits of one island, and the impulses that all islands keep for warm starting.
@@ -98,9 +84,15 @@ impl JointSolver {
         let (packs, joints) = (&model.trees[tree].packs, &state.trees[tree].joints);
         for &motor in &model.trees[tree].servos {
             let mounted = &model.motors[motor];
-            let row = self.add_row(simd, model.link(mounted.link), Vec3A::AXES[mounted.motor.axis], dynamics);
-            let spec = servo(mounted, state.commands[motor], &joints[mounted.link.pack()], row.1, dt);
-            self.activate(spec, mounted.link, row, motor);
+            let (link, axis, weights) = (mounted.link, mounted.axis, Vec3A::AXES[mounted.axis]);
+            let row = self.add_row(simd, model.link(link), weights, dynamics);
+            let joints = &joints[link.pack()];
+            let motion = [
+                joints.position.component(axis).lane(link.index),
+                joints.rate.component(axis).lane(link.index),
+            ];
+            let spec = servo(mounted.into(), state.commands[motor], motion, row.1, dt);
+            self.activate(spec, (link, weights), row, motor);
         }
         for (at, (pack, joints)) in packs.iter().zip(joints).enumerate() {
             let pack_id = self.first_packs[tree] + at;
@@ -116,9 +108,9 @@ impl JointSolver {
             for lane in pushed {
                 let id = LinkId { tree, index: at * LANES + lane };
                 let (link, next) = (model.link(id), &dynamics.trees[tree].next[at]);
-                let (spec, _) = limit(link, lane, joints, Vec3A::ZERO, next, dt);
-                let row = self.add_row(simd, link, spec.weights, dynamics);
-                self.activate(spec, id, row, slots + lane);
+                let (spec, weights, _) = limit(link, lane, joints, Vec3A::ZERO, next, dt);
+                let row = self.add_row(simd, link, weights, dynamics);
+                self.activate(spec, (id, weights), row, slots + lane);
             }
         }
         first
@@ -128,7 +120,7 @@ impl JointSolver {
     #[inline(always)]
     pub(super) fn warm_start<S: Simd>(&self, simd: S, first: usize, u: &mut [Block]) {
         for constraint in &self.active[first..] {
-            apply_impulse(simd, &self.blocks[constraint.blocks.clone()], u, constraint.impulse);
+            constraint.row.warm_start(simd, &self.blocks, u);
         }
     }
 
@@ -137,17 +129,7 @@ impl JointSolver {
     pub(super) fn solve<S: Simd>(&mut self, simd: S, u: &mut [Block]) -> f32 {
         let mut largest = 0.0;
         for constraint in &mut self.active {
-            let jacobian = &self.blocks[constraint.blocks.clone()];
-            let mut products = Lanes::splat(simd, 0.0);
-            for entry in jacobian {
-                products = products.add_mul(entry.row.load(simd), u[entry.block].load(simd));
-            }
-            let free_change = products.reduce_sum() - constraint.impulse * constraint.inverse_mass;
-            let error = clamp(free_change, constraint.spec.allowed) - free_change;
-            let impulse = clamp(error * constraint.mass, constraint.impulse_bounds(free_change));
-            let delta_impulse = impulse - std::mem::replace(&mut constraint.impulse, impulse);
-            apply_impulse(simd, jacobian, u, delta_impulse);
-            largest = max(largest, delta_impulse.abs() * constraint.inverse_mass);
+            largest = max(largest, constraint.row.solve(simd, &self.blocks, u));
         }
         largest * TYPICAL_LEVER
     }
@@ -176,12 +158,12 @@ impl JointSolver {
                 for lane in LaneSet::from_mask(outside).intersection(self.inactive[pack_id]) {
                     let id = LinkId { tree, index: at * LANES + lane };
                     let (link, change) = (model.link(id), predicted.rate_changes[at].lane(lane));
-                    if let (spec, true) = limit(link, lane, joints, change, next, dt) {
+                    if let (spec, weights, true) = limit(link, lane, joints, change, next, dt) {
                         if link.joint.kind != JointKind::Ball {
                             self.inactive[pack_id].remove(lane);
                         }
-                        let row = self.add_row(simd, link, spec.weights, dynamics);
-                        self.activate(spec, id, row, self.motor_count + pack_id * LANES + lane);
+                        let row = self.add_row(simd, link, weights, dynamics);
+                        self.activate(spec, (id, weights), row, self.motor_count + pack_id * LANES + lane);
                     }
                 }
             }
@@ -191,10 +173,10 @@ impl JointSolver {
 
     #[inline(always)]
     pub(super) fn store_impulses(&mut self, dynamics: &mut Dynamics) {
-        for &JointConstraint { ref spec, link, slot, impulse, .. } in &self.active {
+        for &JointConstraint { row: RowConstraint { impulse, .. }, link, weights, slot } in &self.active {
             self.impulses[slot] += impulse;
             if slot >= self.motor_count {
-                dynamics.trees[link.tree].impulses.limits.push((link.index, spec.weights * impulse));
+                dynamics.trees[link.tree].impulses.limits.push((link.index, weights * impulse));
             }
         }
     }
@@ -214,30 +196,14 @@ impl JointSolver {
 
     /// Adds a constraint on a `row` from [`Self::add_row`], and moves the impulse in `slot` into the constraint.
     #[inline(always)]
-    fn activate(&mut self, spec: JointSpec, link: LinkId, row: Row, slot: usize) {
-        let ((blocks, inverse_mass), impulse) = (row, std::mem::take(&mut self.impulses[slot]));
-        let mass = 1.0 / (inverse_mass + spec.compliance);
-        let derating = 1.0 / (1.0 + spec.back_emf * inverse_mass);
-        self.active.push(JointConstraint { spec, link, blocks, slot, inverse_mass, mass, derating, impulse });
-    }
-}
-
-impl JointConstraint {
-    /// The least and greatest impulse, if all else changes the rate by `free_change`. A motor's loss of torque
-    /// is implicit, so the motor never drives its joint past its top speed.
-    #[inline(always)]
-    fn impulse_bounds(&self, free_change: f32) -> [f32; 2] {
-        let JointSpec { max_impulse, lost_impulse, back_emf, .. } = self.spec;
-        let stall = max_impulse * self.derating;
-        let lost = (lost_impulse + back_emf * free_change) * self.derating;
-        [clamp(-stall - lost, [-max_impulse, 0.0]), clamp(stall - lost, [0.0, max_impulse])]
-    }
-}
-
-/// `u += Jᵀ impulse`
-#[inline(always)]
-fn apply_impulse<S: Simd>(simd: S, jacobian: &[RowBlock], u: &mut [Block], impulse: f32) {
-    for &RowBlock { ref row, block } in jacobian {
-        u[block] = u[block].load(simd).add_mul(row.load(simd), Lanes::splat(simd, impulse)).store();
+    fn activate(
+        &mut self,
+        spec: RowSpec,
+        (link, weights): (LinkId, Vec3A),
+        (blocks, inverse_mass): Row,
+        slot: usize,
+    ) {
+        let row = RowConstraint::new(spec, blocks, inverse_mass, std::mem::take(&mut self.impulses[slot]));
+        self.active.push(JointConstraint { row, link, weights, slot });
     }
 }

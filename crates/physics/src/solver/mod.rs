@@ -1,4 +1,4 @@
-//! The constraint solver: contacts, joint limits and servos, by projected Gauss-Seidel (sequential impulses)
+//! The constraint solver: contacts, joint limits, servos, tendons and equalities, by projected Gauss-Seidel (sequential impulses)
 //! on `u`.
 //!
 //! The stages are named as in Box2D v3: prepare, warm start, solve, store impulses. Restitution has no pass
@@ -8,19 +8,26 @@
 //! constraints that pushed in the last step, and activates the others only when the solution violates them.
 
 mod contact;
+mod equality;
 mod friction;
+mod gradient;
 mod island;
 mod jacobian;
 mod joint;
-mod joint_spec;
+mod linkage;
 mod rolling;
+mod row;
+mod row_spec;
+mod tendon;
 
 use fearless_simd::Simd;
 use fearless_simd_macros::simd;
 
 use self::contact::ContactSolver;
+pub(crate) use self::gradient::Gradients;
 use self::island::Islands;
 use self::joint::JointSolver;
+use self::linkage::LinkageSolver;
 use self::rolling::RollingSolver;
 use crate::collision::{Collisions, Contact};
 use crate::dynamics::Dynamics;
@@ -63,18 +70,30 @@ struct Constraints {
     contacts: ContactSolver,
     rolling: RollingSolver,
     joints: JointSolver,
+    /// `None` if the scene has no linkage.
+    linkage: Option<Box<LinkageSolver>>,
 }
 
 impl Solver {
     pub(crate) fn new(model: &Model) -> Self {
         let (contacts, rolling) = Default::default();
-        let constraints = Constraints { contacts, rolling, joints: JointSolver::new(model) };
+        let constraints = Constraints {
+            contacts,
+            rolling,
+            joints: JointSolver::new(model),
+            linkage: LinkageSolver::new(model),
+        };
         Self { islands: Islands::new(model), constraints }
     }
 
     /// Per motor: the last step's impulse, if the motor is a servo.
     pub(crate) fn servo_impulses(&self) -> &[f32] {
         self.constraints.joints.servo_impulses()
+    }
+
+    /// The last step's impulse of a motor on a tendon or a site.
+    pub(crate) fn linkage_impulse(&self, motor: usize) -> f32 {
+        self.constraints.linkage.as_ref().map_or(0.0, |linkage| linkage.tendons.impulses[motor])
     }
 }
 
@@ -99,10 +118,16 @@ pub(crate) fn solve<S: Simd>(
             constraints.joints.warm_start(simd, first_joint, &mut dynamics.u);
             constraints.contacts.warm_start(simd, first_contact, &mut dynamics.u);
         }
+        if let Some(solver) = &mut constraints.linkage {
+            linkage::prepare(simd, step, island, dynamics, solver);
+        }
         constraints.solve(simd, step, island, dynamics, &collisions.contacts);
         constraints.contacts.store_impulses(&mut collisions.contacts);
         constraints.rolling.store_impulses(&constraints.contacts, &mut collisions.contacts);
         constraints.joints.store_impulses(dynamics);
+        if let Some(solver) = &mut constraints.linkage {
+            linkage::store_impulses(simd, step.model, dynamics, solver);
+        }
     }
 }
 
@@ -117,7 +142,8 @@ impl Constraints {
         dynamics: &mut Dynamics,
         contacts: &[Contact],
     ) {
-        let (tolerance, max_iterations) = stopping_criteria(step, island);
+        let has_loops = self.linkage.as_ref().is_some_and(|it| !it.equalities.is_empty());
+        let (tolerance, max_iterations) = stopping_criteria(step, island, has_loops);
         let mut iterations = 0;
         loop {
             // Rolling friction follows the active contacts, so it is prepared whenever they may have grown.
@@ -144,10 +170,13 @@ impl Constraints {
     #[inline(always)]
     fn iterate<S: Simd>(&mut self, simd: S, u: &mut [Block], tolerance: f32, iterations: &mut usize) -> bool {
         loop {
-            // Joints come last, so that their limits hold best.
+            // Joints and then equalities come last, so that they hold best.
             let change = self.contacts.solve(simd, u);
             let change = max(change, self.rolling.solve(simd, u, &self.contacts));
-            let change = max(change, self.joints.solve(simd, u));
+            let mut change = max(change, self.joints.solve(simd, u));
+            if let Some(solver) = &mut self.linkage {
+                change = max(change, linkage::solve(simd, u, solver));
+            }
             *iterations += 1;
             if change < tolerance || iterations.is_multiple_of(ITERATIONS_PER_CHECK) {
                 return change < tolerance;
@@ -158,16 +187,20 @@ impl Constraints {
 
 /// An island's tolerance, in m/s, and its limit on iterations. Joints carry a load across a tree at once, but
 /// an iteration carries a load across only one contact. So a stack of trees converges slowly, and by changes
-/// that understate its error.
+/// that understate its error. A load also crosses a closed loop slowly, so loops count as one more tree.
 #[inline(always)]
-fn stopping_criteria(StepContext { model, frames, .. }: StepContext, island: &[usize]) -> (f32, usize) {
+fn stopping_criteria(
+    StepContext { model, frames, .. }: StepContext,
+    island: &[usize],
+    has_loops: bool,
+) -> (f32, usize) {
     let mut speed = 0.0;
     for &tree in island {
         speed = max(frames[tree].motion.rms_speed(model.trees[tree].mass), speed);
     }
     let acceleration = clamp(TOLERANCE_PER_SPEED * speed, TOLERANCE_RANGE);
     let tolerance = acceleration * min(model.timestep, MAX_TOLERANCE_STEP);
-    let others = island.len().min(MAX_STACK_HEIGHT) - 1;
+    let others = (island.len() + usize::from(has_loops)).min(MAX_STACK_HEIGHT) - 1;
     (tolerance / (others * others).max(1) as f32, MAX_ITERATIONS + others * ITERATIONS_PER_TREE)
 }
 

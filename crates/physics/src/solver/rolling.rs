@@ -11,7 +11,7 @@ use glam::Vec3A;
 
 use super::contact::{ContactConstraint, ContactSolver};
 use super::jacobian::{JacobianBlock, inverse_mass, subtract, subtract_impulse, velocity_change};
-use super::joint_spec::TYPICAL_LEVER;
+use super::row_spec::TYPICAL_LEVER;
 use crate::collision::Contact;
 use crate::dynamics::Dynamics;
 use crate::lanes::{Block, Wide, clamp};

@@ -125,13 +125,7 @@ fn a_racket_on_a_ball_joint_keeps_the_energy_of_a_kick() {
             [0.0; 3],
             &[Joint::new(JointKind::Ball)],
         );
-        let ideal = |axis| Motor {
-            joint: JointId::of(0),
-            axis,
-            drive: Drive::Torque,
-            strength: f32::INFINITY,
-            top_speed: f32::INFINITY,
-        };
+        let ideal = |axis| Motor::on_joint(JointId::of(0), axis, Drive::Torque, f32::INFINITY, f32::INFINITY);
         let mut rig = Rig::new(Scene { motors: vec![ideal(0), ideal(1)], ..vacuum() }, [racket]);
         rig.simulation.command(0, 40.0 / steps as f32);
         rig.simulation.command(1, 0.4 / steps as f32);
@@ -146,13 +140,7 @@ fn an_undamped_spring_or_servo_keeps_its_whole_swing() {
     for (stiffness, is_servo) in [(100.0, false), (1000.0, false), (100.0, true), (1000.0, true)] {
         let rail = Joint { rest: 0.1, ..Joint::new(JointKind::Slider(Vec3A::X)) };
         let drive = Drive::Position { stiffness, damping: 0.0 };
-        let servo = Motor {
-            joint: JointId::of(0),
-            axis: 0,
-            drive,
-            strength: f32::INFINITY,
-            top_speed: f32::INFINITY,
-        };
+        let servo = Motor::on_joint(JointId::of(0), 0, drive, f32::INFINITY, f32::INFINITY);
         let mut rig = if is_servo {
             Rig::new(Scene { motors: vec![servo], ..vacuum() }, [body(SHAPES[1], [0.0; 3], &[rail])])
         } else {

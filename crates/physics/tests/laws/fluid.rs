@@ -76,13 +76,7 @@ fn a_fluid_only_ever_takes_energy_from_a_limp_chain() {
 
 #[test]
 fn a_thruster_rolls_a_ball_at_five_sevenths_of_free_sliding_and_its_work_is_the_balls_energy() {
-    let thruster = Motor {
-        joint: JointId::of(0),
-        axis: 4,
-        drive: Drive::Torque,
-        strength: 2.0,
-        top_speed: f32::INFINITY,
-    };
+    let thruster = Motor::on_joint(JointId::of(0), 4, Drive::Torque, 2.0, f32::INFINITY);
     let mut rig =
         Rig::new(Scene { motors: vec![thruster], ..ground(1.0) }, [loose(SHAPES[1], [0.0, 0.0, 0.1])]);
     let resting = rig.energy();

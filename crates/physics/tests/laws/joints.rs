@@ -11,13 +11,7 @@ const BALL: Shape = Shape::Sphere { radius: 0.1 };
 const RAIL: JointKind = JointKind::Slider(Vec3A::X);
 
 fn driven(joint: Joint, scene: Scene, motor: impl Fn(Motor) -> Motor) -> Rig {
-    let ideal = Motor {
-        joint: JointId::of(0),
-        axis: 0,
-        drive: Drive::Torque,
-        strength: f32::INFINITY,
-        top_speed: f32::INFINITY,
-    };
+    let ideal = Motor::on_joint(JointId::of(0), 0, Drive::Torque, f32::INFINITY, f32::INFINITY);
     Rig::new(Scene { motors: vec![motor(ideal)], ..scene }, [body(BALL, [0.0; 3], &[joint])])
 }
 
@@ -145,13 +139,7 @@ fn every_joint_holds_its_limits_under_every_motor() {
         for drive in DRIVES {
             // A hundred times the torque that it takes to lift the limb, with no loss at speed.
             let joint = Joint { anchor: Vec3A::X * 0.2, range: Some([-0.4, 0.7]), ..Joint::new(kind) };
-            let motor = |axis| Motor {
-                joint: JointId::of(0),
-                axis,
-                drive,
-                strength: 200.0,
-                top_speed: f32::INFINITY,
-            };
+            let motor = |axis| Motor::on_joint(JointId::of(0), axis, drive, 200.0, f32::INFINITY);
             let scene = Scene { motors: (0..kind.dofs()).map(motor).collect(), ..Scene::default() };
             let (mut rig, mut worst) =
                 (Rig::new(scene, [body(SHAPES[0], [0.0; 3], &[Joint { damping: 2.0, ..joint }])]), f32::MIN);

@@ -132,13 +132,8 @@ fn a_creature_is_thrown_about_alike_whatever_the_order_of_its_roots_joints() {
 fn a_motor_on_a_slider_that_turns_with_its_root_pushes_along_its_present_direction() {
     use JointKind::{Hinge, Slider};
     let joints = [Hinge(Vec3A::Z), Slider(Vec3A::X), Slider(Vec3A::Y)].map(Joint::new);
-    let motor = |index| Motor {
-        joint: JointId { body: 0, index },
-        axis: 0,
-        drive: Drive::Torque,
-        strength: f32::INFINITY,
-        top_speed: f32::INFINITY,
-    };
+    let motor =
+        |index| Motor::on_joint(JointId { body: 0, index }, 0, Drive::Torque, f32::INFINITY, f32::INFINITY);
     let scene = Scene { timestep: 1e-3, motors: vec![motor(0), motor(1)], ..vacuum() };
     let mut rig = Rig::new(scene, [body(SHAPES[1], [0.0; 3], &joints)]);
     rig.simulation.command(0, 0.4);
@@ -179,13 +174,7 @@ fn a_push_along_a_rail_accelerates_all_that_it_carries_however_that_flails() {
     let carried = carried.into_iter().map(|it| Body { parent: Some(it.parent.map_or(0, |it| it + 1)), ..it });
     let mut scene = motorised(vacuum(), [carriage].into_iter().chain(carried).collect(), Drive::Torque).scene;
     let (push, flailing) = (scene.motors.len(), scene.clone());
-    scene.motors.push(Motor {
-        joint: JointId::of(0),
-        axis: 0,
-        drive: Drive::Torque,
-        strength: 3.0,
-        top_speed: f32::INFINITY,
-    });
+    scene.motors.push(Motor::on_joint(JointId::of(0), 0, Drive::Torque, 3.0, f32::INFINITY));
     let mut rig = Rig { simulation: Simulation::new(&scene), scene: flailing };
     rig.simulation.command(push, 3.0);
     rig.watch(2.0, |rig| rig.flail(stream));

@@ -69,13 +69,7 @@ fn a_creature_feels_another_only_by_touch() {
 #[test]
 fn a_runaway_is_reported_with_its_creature() {
     for command in [1e12, f32::NAN] {
-        let motor = Motor {
-            joint: JointId::of(1),
-            axis: 0,
-            drive: Drive::Torque,
-            strength: f32::INFINITY,
-            top_speed: f32::INFINITY,
-        };
+        let motor = Motor::on_joint(JointId::of(1), 0, Drive::Torque, f32::INFINITY, f32::INFINITY);
         let rotor = body(SHAPES[2], [2.0, 0.0, 0.3], &[Joint::new(JointKind::Hinge(Vec3A::X))]);
         let mut rig = Rig::new(
             Scene { motors: vec![motor], ..ground(1.0) },

@@ -286,7 +286,7 @@ pub(crate) fn motorised(mut scene: Scene, bodies: Vec<Body>, drive: Drive) -> Ri
         for joint in body.joints.iter().filter(|_| body.parent.is_some()) {
             let (strength, top_speed) =
                 if let JointKind::Slider(_) = joint.kind { (40.0, 1.5) } else { (6.0, 10.0) };
-            let motor = |axis| Motor { joint: JointId::of(index), axis, drive, strength, top_speed };
+            let motor = |axis| Motor::on_joint(JointId::of(index), axis, drive, strength, top_speed);
             scene.motors.extend((0..joint.kind.dofs()).map(motor));
         }
     }

@@ -1,8 +1,8 @@
-//! A champion's body for other simulators, its motion for animators, and its trace. An error is words to follow the name
-//! of the champion's file.
+//! A champion's body for other simulators, its controller for hardware, its motion for animators, and its trace. An error is
+//! words to follow the name of the champion's file.
 
 use body::exchange::Export;
-use body::{Morphology, exchange};
+use body::{Controller, Morphology};
 use config::{Champion, Error, PreparedTrial, TrialSelector};
 use environment::{Trace, rollout};
 use replay::animation::Animation;
@@ -22,10 +22,23 @@ pub(super) fn mjcf(champion: &Champion, selector: TrialSelector) -> Result<Expor
     Ok(scene.to_mjcf(own, champion.population()))
 }
 
-pub(super) fn urdf(champion: &Champion) -> Result<Export, Error> {
+/// What `write` makes of the champion's body.
+pub(super) fn of_body(champion: &Champion, write: impl Fn(&Morphology) -> Export) -> Result<Export, Error> {
     let robot = champion.encoding.robot(&champion.genome);
     let robot = robot.map_err(|why| Error::Input(format!("makes no robot: {why}")))?;
-    Ok(exchange::write_urdf(robot.body_as().ok_or_else(no_parts)?, champion.population()))
+    Ok(write(robot.body_as().ok_or_else(no_parts)?))
+}
+
+/// The champion's controller as the source code that `print` makes.
+pub(super) fn controller(champion: &Champion, print: fn(&Controller) -> String) -> Result<Export, Error> {
+    let selector = TrialSelector { alone: true, ..TrialSelector::default() };
+    let PreparedTrial { episode, robots, own, .. } = champion.prepare_trial(selector, "champion")?;
+    let body = robots[own].body_as().ok_or_else(no_parts)?;
+    let brain = robots[own].brain.as_deref().ok_or_else(|| Error::Input("has no brain".into()))?;
+    let controller = Controller::new(body, brain, episode.cuts(own), episode.clock().control_period);
+    let controller =
+        controller.map_err(|why| Error::Input(format!("has no controller to export: its brain {why}")))?;
+    Ok(Export { bytes: print(&controller).into(), meshes: Vec::new(), losses: Vec::new() })
 }
 
 pub(super) fn is_figure(champion: &Champion) -> bool {

@@ -6,7 +6,8 @@ mod picture;
 use std::path::{Path, PathBuf};
 
 use ::picture::Container;
-use body::exchange::Export;
+use body::Controller;
+use body::exchange::{Export, write_stl, write_urdf};
 use config::text::MEGABYTE;
 use config::{Champion, Error, TrialSelector};
 use replay::animation::Animation;
@@ -31,7 +32,8 @@ pub(crate) struct Arguments {
     #[arg(value_name = "INPUT")]
     inputs: Vec<PathBuf>,
     /// The file to write; its extension picks the format: .html, .png, .gif, .mp4, .webm, .glb, .gltf, .json for a
-    /// Review log, .csv, for a champion's motion .bvh, or for its body .xml (MJCF) or .urdf
+    /// Review log, .csv, for a champion's motion .bvh, for its body .xml (MJCF), .urdf or .stl, or for its
+    /// controller .c or .py
     #[arg(short, long)]
     output: PathBuf,
     /// For a champion: which of the bouts behind its score [default: 1]
@@ -93,6 +95,7 @@ pub(crate) fn export(arguments: &Arguments) -> Result<String, Error> {
         return refusal("--fps is for .bvh, .glb, .gltf, .gif, .mp4 and .webm");
     }
     arguments.picture.check(&extension).map_err(|why| Error::in_file(output, why))?;
+    let folder = |suffix: &str| format!("{}-{suffix}", output.file_stem().unwrap_or_default().display());
     let remark = match extension.as_str() {
         "html" | "htm" => page(arguments)?,
         "csv" => single(arguments, |it, file| trace(it, arguments, file))?,
@@ -101,13 +104,18 @@ pub(crate) fn export(arguments: &Arguments) -> Result<String, Error> {
         "glb" => single(arguments, |it, file| file.finish(&gltf(&it, arguments)?.binary()))?,
         "bvh" => single(arguments, |it, file| file.finish(bvh::write(&bones(&it, arguments)?).as_bytes()))?,
         "xml" => body(arguments, |champion| champion::mjcf(champion, arguments.selector()))?,
-        "urdf" => body(arguments, champion::urdf)?,
+        "urdf" => body(arguments, |it| {
+            champion::of_body(it, |body| write_urdf(body, it.population(), &folder("meshes")))
+        })?,
+        "stl" => body(arguments, |it| champion::of_body(it, |body| write_stl(body, &folder("parts"))))?,
+        "c" => body(arguments, |it| champion::controller(it, Controller::to_c))?,
+        "py" => body(arguments, |it| champion::controller(it, Controller::to_python))?,
         "png" => picture::still(arguments)?,
         "gif" => picture::gif(arguments)?,
         "mp4" => picture::video(arguments, Container::Mp4)?,
         "webm" => picture::video(arguments, Container::WebM)?,
         _ => {
-            let formats = ".html, .png, .gif, .mp4, .webm, .glb, .gltf, .bvh, .json, .csv, .xml or .urdf";
+            let formats = ".html, .png, .gif, .mp4, .webm, .glb, .gltf, .bvh, .json, .csv, .xml, .urdf, .stl, .c or .py";
             return refusal(&format!("the extension picks the format; use {formats}"));
         }
     };
@@ -153,17 +161,29 @@ fn bones(opened: &Opened, arguments: &Arguments) -> Result<Animation, Error> {
     animation.map_err(|error| error.about(&arguments.inputs[0]))
 }
 
-/// Writes a champion's body.
+/// Writes a champion's body or its controller, and any meshes that go with it.
 fn body(arguments: &Arguments, write: impl Fn(&Champion) -> Result<Export, Error>) -> Result<String, Error> {
-    let (output, input) = (&arguments.output, arguments.only_input("holds one body; give one champion")?);
+    let (output, input) = (&arguments.output, arguments.only_input("holds one robot; give one champion")?);
     let file = arguments.begin()?;
     let champion = input::champion(input, &arguments.changes)?;
-    let Export { text, losses } = write(&champion).map_err(|error| error.about(input))?;
-    file.finish(text.as_bytes())?;
+    let Export { bytes, meshes, losses } = write(&champion).map_err(|error| error.about(input))?;
+    let paths = Vec::from_iter(meshes.iter().map(|(path, _)| output.with_file_name(path)));
+    let folder = paths.first().and_then(|path| path.parent());
+    if let Some(folder) = folder {
+        std::fs::create_dir_all(folder)
+            .map_err(|why| Error::in_file(folder, format_args!("cannot be made: {why}")))?;
+    }
+    // Nothing is written unless every file may be.
+    let begin = |path: &PathBuf| Output::begin(path, Replace::given(arguments.force, "--force"));
+    paths.iter().try_for_each(|path| begin(path).map(drop))?;
+    paths.iter().zip(&meshes).try_for_each(|(path, (_, bytes))| begin(path)?.finish(bytes))?;
+    file.finish(&bytes)?;
     if !losses.is_empty() {
         say(format_args!("warning: {}: this leaves out {}", output.display(), losses.join("; ")));
     }
-    Ok(String::new())
+    Ok(folder.map_or(String::new(), |it| {
+        format!(" {} holds {}.", it.display(), counted(meshes.len() as u64, "STL file"))
+    }))
 }
 
 /// Refuses to replace an input, even with `--force`.

@@ -34,6 +34,9 @@ pub(crate) struct Arguments {
     /// A table with a `time` column and one column per actuator; a row holds until the next
     #[arg(long, value_name = "FILE.csv")]
     controls: Option<PathBuf>,
+    /// Start from the positions of this MJCF keyframe, and hold its controls
+    #[arg(long, value_name = "NAME")]
+    keyframe: Option<String>,
     /// Write the motion as a Review log
     #[arg(long, value_name = "FILE")]
     record: Option<PathBuf>,
@@ -64,7 +67,10 @@ struct BodyReport<'a> {
 
 pub(crate) fn simulate(arguments: &Arguments) -> Result<String, Error> {
     let path = &arguments.scene;
-    let document = describe(&read_text(path, LARGEST_FILE)?, path)?.scene().map_err(builtin::noted)?;
+    let description = describe(&read_text(path, LARGEST_FILE)?, path)?;
+    let document = description
+        .scene(arguments.keyframe.as_deref(), arguments.record.is_some())
+        .map_err(builtin::noted)?;
     document.warnings.iter().for_each(|warning| say(format_args!("warning: {warning}")));
     let steps = (arguments.seconds / document.timestep).round();
     if arguments.seconds < 0.0 || !(0.0..=MOST_STEPS).contains(&steps) {
@@ -80,7 +86,8 @@ pub(crate) fn simulate(arguments: &Arguments) -> Result<String, Error> {
     };
 
     let stride = (FRAME_INTERVAL / document.timestep).round().max(1.0) as usize;
-    let shapes: usize = document.scene.bodies.iter().map(|body| body.colliders.len()).sum();
+    let shapes =
+        document.visuals.len() + document.scene.bodies.iter().map(|body| body.colliders.len()).sum::<usize>();
     if shapes.max(1) * (steps as usize / stride) > MOST_POSES {
         let message = format!(
             "a recording holds at most {MOST_POSES} poses (shapes times frames); record fewer seconds"
@@ -110,10 +117,10 @@ pub(crate) fn simulate(arguments: &Arguments) -> Result<String, Error> {
 fn read_controls(path: &Path, document: &Document) -> Result<Controls, Error> {
     let names: Vec<&str> = document.actuators.iter().map(|actuator| actuator.name.as_str()).collect();
     let controls = Controls::read(path, &names)?;
-    for (_, name) in names.iter().enumerate().filter(|(index, _)| !controls.actuators.contains(index)) {
-        let path = path.display();
+    for (index, name) in names.iter().enumerate().filter(|(index, _)| !controls.actuators.contains(index)) {
+        let (path, control) = (path.display(), document.controls[index]);
         say(format_args!(
-            "warning: {path} has no column for the actuator \"{name}\", so its control stays 0"
+            "warning: {path} has no column for the actuator \"{name}\", so its control stays {control}"
         ));
     }
     Ok(controls)
@@ -127,8 +134,11 @@ fn run<'a>(
     mut watch: impl FnMut(usize, &Simulation),
 ) -> Report<'a> {
     let mut simulation = Simulation::new(&document.scene);
-    for actuator in &document.actuators {
-        actuator.control(&mut simulation, 0.0);
+    // As in MuJoCo, a filter starts from a control of zero.
+    document.actuators.iter().for_each(|actuator| actuator.control(&mut simulation, 0.0));
+    simulation.settle_filters();
+    for (actuator, &control) in document.actuators.iter().zip(&document.controls) {
+        actuator.control(&mut simulation, control);
     }
     let mut report = Report { steps: 0, diverged: false, max_penetration: 0.0, bodies: Vec::new() };
     let mut next_row = 0;
@@ -176,10 +186,16 @@ fn camera(document: &Document) -> RigidRecorder {
             inherited => inherited,
         };
         roles.push(role);
-        camera.watch(&document.scene, index, &name, role);
+        camera.watch(
+            &document.scene,
+            index,
+            document.visuals.iter().filter(|it| it.body == index),
+            &name,
+            role,
+        );
     }
     // A log needs at least one object.
-    if document.scene.bodies.iter().all(|body| body.colliders.is_empty()) {
+    if document.visuals.is_empty() && document.scene.bodies.iter().all(|body| body.colliders.is_empty()) {
         camera.mark("origin", Shape::Sphere { radius: 0.01 }, Pose::IDENTITY, Role::Prop);
     }
     camera

@@ -10,7 +10,8 @@ use roxmltree::{Document, Node};
 
 use super::Mesh;
 
-pub(super) fn read(text: &str) -> Result<Mesh, String> {
+/// Without `turns_y_up`, the file's own axes are kept, as ROS keeps them.
+pub(super) fn read(text: &str, turns_y_up: bool) -> Result<Mesh, String> {
     let document = Document::parse(text).map_err(|error| error.to_string())?;
     let root = document.root_element();
     let ids = root.descendants().filter_map(|node| Some((node.attribute("id")?, node))).collect();
@@ -19,7 +20,7 @@ pub(super) fn read(text: &str) -> Result<Mesh, String> {
     let setting = |name| child(child(root, "asset").ok()?, name).ok();
     let metres = setting("unit").and_then(|unit| unit.attribute("meter")?.trim().parse().ok()).unwrap_or(1.0);
     let is_z_up = setting("up_axis").and_then(|axis| axis.text()).is_some_and(|it| it.trim() == "Z_UP");
-    let [y, z] = if is_z_up { [Vec3::NEG_Z, Vec3::Y] } else { [Vec3::Y, Vec3::Z] };
+    let [y, z] = if is_z_up && turns_y_up { [Vec3::NEG_Z, Vec3::Y] } else { [Vec3::Y, Vec3::Z] };
     let [x, y, z] = [Vec3::X, y, z].map(|axis| (axis * metres).into());
 
     let scene = reader.target(child(child(root, "scene")?, "instance_visual_scene")?, "url")?;

@@ -4,6 +4,7 @@
 mod collada;
 mod gltf;
 mod primitives;
+mod robot;
 mod shading;
 mod stl;
 
@@ -11,6 +12,7 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use glam::{Affine3A, Vec3};
 
 pub(crate) use self::primitives::PRIMITIVES;
+pub use self::robot::{Triangle, read_pieces, simplify, to_stl, triangles_of};
 pub use self::shading::Shaded;
 
 const MOST_TRIANGLES: usize = 2_000_000;
@@ -46,7 +48,7 @@ impl Mesh {
         let (kind, mesh) = match text {
             _ if stl::is_binary(&bytes) => ("STL", stl::read_binary(&bytes)),
             [b'{', ..] | [b'g', b'l', b'T', b'F', ..] => ("glTF", gltf::read(text, &beside)),
-            [b'<', ..] => ("COLLADA", collada::read(&String::from_utf8_lossy(text))),
+            [b'<', ..] => ("COLLADA", collada::read(&String::from_utf8_lossy(text), true)),
             _ => ("STL", stl::read_text(&String::from_utf8_lossy(text))),
         };
         let mesh = mesh.map_err(|why| format!("cannot be read as {kind}: {why}"))?;

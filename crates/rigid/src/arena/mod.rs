@@ -1,5 +1,6 @@
 //! Robots and objects together in one simulation: their sensors, their motors, and who touches whom.
 
+mod latency;
 mod sensing;
 
 use std::ops::Range;
@@ -11,6 +12,7 @@ use environment::Clock;
 use physics::{Collider, Diverged, Drive, Motor, Pose, Scene, Shape, Simulation, Vec3A, overlap_fraction};
 use replay::Role;
 
+use self::latency::Latency;
 pub(crate) use self::sensing::Landmark;
 use crate::RigidRecorder;
 use crate::goal::Aim;
@@ -25,6 +27,8 @@ pub(crate) struct ArenaBuilder<'a> {
     friction: Friction,
     clock: Clock,
     noise: Noise,
+    /// The steps by which sensors and motors are late.
+    delays: [u32; 2],
     entities: Vec<Entity>,
     blocks: Option<Morphology>,
 }
@@ -52,6 +56,10 @@ struct Entity {
     levels: Vec<f32>,
     /// The factor on each effector's command.
     gains: Vec<f32>,
+    /// The readings and commands that are on their way, if sensors or motors are late.
+    latency: Option<Box<Latency>>,
+    /// For each part, if any has an accelerometer: its velocity at the last reading, and its mean acceleration before that.
+    accelerations: Vec<[Vec3A; 2]>,
     /// The last step in which this entity touched another that can move.
     last_collision: Option<u32>,
 }
@@ -69,6 +77,8 @@ pub(crate) struct Arena {
     pub observations: Vec<f32>,
     scene: Arc<Scene>,
     noise: Noise,
+    /// Whether any robot has late sensors or motors, or an accelerometer, and so needs attention between decisions.
+    has_history: bool,
     /// The robots, then the objects, and then the ground's blocks if it has any.
     entities: Vec<Entity>,
     /// The bodies from this index on are part of the ground.
@@ -96,7 +106,9 @@ impl<'a> ArenaBuilder<'a> {
             motors: settings.motor_variation as f32,
         };
         let blocks = ground.lay(&mut scene, friction.sliding);
-        Self { observations, scene, friction, clock, noise, entities: Vec::new(), blocks }
+        let delays =
+            [settings.sensor_delay, settings.motor_delay].map(|it| (it / clock.timestep).round() as u32);
+        Self { observations, scene, friction, clock, noise, delays, entities: Vec::new(), blocks }
     }
 
     pub(crate) fn add(&mut self, morphology: &Arc<Morphology>, pose: Pose, find: impl Fn(&str) -> Landmark) {
@@ -112,6 +124,8 @@ impl<'a> ArenaBuilder<'a> {
                 .map_or(Landmark::Absent, Landmark::Observation),
             _ => Landmark::Absent,
         };
+        let has_accelerometer =
+            morphology.sensors.iter().any(|it| matches!(it, Sensor::Accelerometer { .. }));
         self.entities.push(Entity {
             morphology: morphology.clone(),
             bodies: first_body..self.scene.bodies.len(),
@@ -119,6 +133,8 @@ impl<'a> ArenaBuilder<'a> {
             landmarks: morphology.sensors.iter().map(resolve).collect(),
             levels: vec![0.0; morphology.effectors.len()],
             gains,
+            latency: Latency::new(self.delays).filter(|_| !morphology.effectors.is_empty()).map(Box::new),
+            accelerations: vec![[Vec3A::ZERO; 2]; if has_accelerometer { morphology.parts.len() } else { 0 }],
             last_collision: None,
         });
     }
@@ -155,8 +171,17 @@ impl<'a> ArenaBuilder<'a> {
         for (index, entity) in entities.iter().enumerate() {
             movers.resize(entity.bodies.end, entity.morphology.can_move().then_some(index));
         }
+        // Until its first command arrives, each motor does what an effector of 0 asks.
+        let mut simulation = Simulation::new(&scene);
+        for Entity { morphology, first_motor, gains, .. } in &entities {
+            for (index, effector) in morphology.effectors.iter().enumerate() {
+                simulation.command(first_motor + index, effector.command(0.0) * gains[index]);
+            }
+        }
+        simulation.settle_filters();
         Arena {
-            simulation: Simulation::new(&scene),
+            simulation,
+            has_history: entities.iter().any(|it| it.latency.is_some() || !it.accelerations.is_empty()),
             clock,
             steps: 0,
             penetration: 0.0,
@@ -227,22 +252,25 @@ impl Arena {
     }
 
     /// Each shape of an entity, and its pose in the world.
-    pub(crate) fn shapes(&self, entity: usize) -> impl Iterator<Item = (Shape, Pose)> {
-        self.bodies(entity).flat_map(|body| self.colliders(body)).map(|(it, pose)| (it.shape, pose))
+    pub(crate) fn shapes(&self, entity: usize) -> impl Iterator<Item = (&Shape, Pose)> {
+        self.bodies(entity).flat_map(|body| self.colliders(body)).map(|(it, pose)| (&it.shape, pose))
     }
 
     /// The least coordinate along `normal` of any point of some bodies.
     pub(crate) fn lowest(&self, bodies: Range<usize>, normal: Vec3A) -> f32 {
-        let lowest = |(collider, pose): (&Collider, Pose)| {
-            pose.translation.dot(normal) - collider.shape.reach(pose.inverse_transform_vector(normal))
-        };
+        let lowest = |(collider, pose): (&Collider, Pose)| collider.shape.lowest(pose, normal);
         bodies.flat_map(|body| self.colliders(body)).map(lowest).fold(f32::MAX, f32::min)
     }
 
-    /// The greatest share of any of an entity's shapes that is inside a shape of the part's parent.
+    /// The greatest share of any of an entity's shapes that is inside a shape of the part's parent. The hulls of meshes
+    /// are left out, since they overlap where the meshes do not.
     pub(crate) fn joined_overlap(&self, entity: usize) -> f32 {
-        let shapes =
-            |body| self.colliders(body).filter(|it| it.0.surface.layers != 0).map(|it| (it.0.shape, it.1));
+        let is_mesh = |collider: &Collider| matches!(collider.shape, Shape::Hull(_));
+        let shapes = |body| {
+            self.colliders(body)
+                .filter(|it| it.0.surface.layers != 0 && !is_mesh(it.0))
+                .map(|it| (&it.0.shape, it.1))
+        };
         let joined = self.bodies(entity).filter_map(|it| Some((it, self.scene.bodies[it].parent?)));
         let pairs = joined
             .flat_map(|(body, parent)| shapes(body).flat_map(move |a| shapes(parent).map(move |b| (a, b))));
@@ -275,18 +303,24 @@ impl Arena {
 
     pub(crate) fn act(&mut self, entity: usize, wanted: &[f32]) {
         let mut noisy = self.noise_source(entity, 1, self.noise.effectors);
-        let Entity { morphology, first_motor, levels, gains, .. } = &mut self.entities[entity];
+        let Entity { morphology, first_motor, levels, gains, latency, .. } = &mut self.entities[entity];
         let effectors = levels.iter_mut().zip(wanted).zip(&morphology.effectors);
         for (index, ((level, wanted), effector)) in effectors.enumerate() {
             let most = effector.ramp * self.clock.control_period;
             *level += (noisy(*wanted).clamp(-1.0, 1.0) - *level).clamp(-most, most);
-            self.simulation
-                .command(*first_motor + index, (effector.centre + *level * effector.scale) * gains[index]);
+            let (motor, command) = (*first_motor + index, effector.command(*level) * gains[index]);
+            match latency {
+                Some(latency) => latency.send(self.steps, motor, command),
+                None => self.simulation.command(motor, command),
+            }
         }
     }
 
     /// Takes one physics step. The error is the entity whose motion diverged.
     pub(crate) fn step(&mut self) -> Result<(), usize> {
+        if self.has_history {
+            self.before_step();
+        }
         let stepped = self.simulation.step();
         self.steps += 1;
         self.penetration = self.penetration.max(self.simulation.last_penetration());
@@ -300,6 +334,9 @@ impl Arena {
                 self.entities[a].last_collision = Some(self.steps);
                 self.entities[b].last_collision = Some(self.steps);
             }
+        }
+        if self.has_history && stepped.is_ok() {
+            self.after_step();
         }
         stepped.map_err(|Diverged { body }| self.movers[body].expect("only what moves can run away"))
     }
@@ -339,9 +376,15 @@ impl Arena {
     /// Adds all the parts of an entity to a replay.
     pub(crate) fn show(&self, camera: &mut RigidRecorder, entity: usize, name: &str, role: Role) {
         let Entity { morphology, bodies, .. } = &self.entities[entity];
-        for (body, part) in bodies.clone().zip(&morphology.parts) {
+        for (index, (body, part)) in bodies.clone().zip(&morphology.parts).enumerate() {
             let name = if part.name.is_empty() { name.to_owned() } else { format!("{name}-{}", part.name) };
-            camera.watch(&self.scene, body, &name, role);
+            camera.watch(
+                &self.scene,
+                body,
+                morphology.visuals.iter().filter(|it| it.body == index),
+                &name,
+                role,
+            );
         }
     }
 }

@@ -22,10 +22,27 @@ pub(crate) enum Landmark {
 
 impl Arena {
     pub(crate) fn observe(&self, entity: usize, readings: &mut [f32]) {
-        let Entity { morphology, bodies, landmarks, .. } = &self.entities[entity];
+        self.read(entity, readings, self.entities[entity].latency.as_ref().and_then(|it| it.readings()));
         let mut noisy = self.noise_source(entity, 0, self.noise.sensors);
-        for ((reading, sensor), landmark) in readings.iter_mut().zip(&morphology.sensors).zip(landmarks) {
-            *reading = noisy(match *sensor {
+        readings.iter_mut().for_each(|reading| *reading = noisy(*reading));
+    }
+
+    /// Fills in what an entity's sensors read now, without noise, or else their `late` readings. The clock and a task's
+    /// observations are never late.
+    pub(super) fn read(&self, entity: usize, readings: &mut [f32], late: Option<&[f32]>) {
+        let Entity { morphology, bodies, landmarks, accelerations, .. } = &self.entities[entity];
+        let own = |joint: JointId| JointId { body: bodies.start + joint.body, ..joint };
+        let in_world = |part: usize, axis: Vec3A| self.simulation.frame(bodies.start + part).matrix3 * axis;
+        for (index, (sensor, landmark)) in morphology.sensors.iter().zip(landmarks).enumerate() {
+            readings[index] = match *sensor {
+                Sensor::Clock { rate } => {
+                    libm::sinf(rate * self.clock.control_period * (self.steps / self.clock.control) as f32)
+                }
+                Sensor::Observation { .. } => match *landmark {
+                    Landmark::Observation(index) => self.observations[index],
+                    _ => 0.0,
+                },
+                _ if let Some(late) = late => late[index],
                 // Any touch since the last decision counts, so a shorter step does not miss more of them.
                 Sensor::Contact { part } => {
                     self.is_recent(self.last_contact[bodies.start + part], self.clock.control).into()
@@ -37,28 +54,29 @@ impl Arena {
                     self.offset(entity, bodies.start + part, *landmark).dot(axis)
                 }
                 Sensor::Velocity { part, axis } => {
-                    let body = bodies.start + part;
-                    self.simulation.velocity(body).0.dot(self.simulation.frame(body).matrix3 * axis)
+                    self.simulation.velocity(bodies.start + part).0.dot(in_world(part, axis))
+                }
+                Sensor::Gyro { part, axis } => {
+                    self.simulation.velocity(bodies.start + part).1.dot(in_world(part, axis))
+                }
+                Sensor::Accelerometer { part, axis } => {
+                    (accelerations[part][1] - self.scene.gravity).dot(in_world(part, axis))
+                        / Sensor::UNIT_ACCELERATION
                 }
                 Sensor::Joint { joint, axis, centre, scale } => {
-                    let joint = JointId { body: bodies.start + joint.body, ..joint };
-                    (self.simulation.joint_position(joint, axis) - centre) * scale
+                    (self.simulation.joint_position(own(joint), axis) - centre) * scale
+                }
+                Sensor::JointVelocity { joint, axis, scale } => {
+                    self.simulation.joint_rate(own(joint), axis) * scale
                 }
                 Sensor::Range { part, origin, direction, reach, .. } => {
                     let frame = self.simulation.frame(bodies.start + part);
                     let (origin, direction) = (frame.transform_point3a(origin), frame.matrix3 * direction);
                     1.0 - self.simulation.cast_ray(bodies.start, origin, direction, reach) / reach
                 }
-                Sensor::Tilt { part, axis } => (self.simulation.frame(bodies.start + part).matrix3 * axis).z,
-                Sensor::Clock { rate } => {
-                    libm::sinf(rate * self.clock.control_period * (self.steps / self.clock.control) as f32)
-                }
-                Sensor::Observation { .. } => match *landmark {
-                    Landmark::Observation(index) => self.observations[index],
-                    _ => 0.0,
-                },
+                Sensor::Tilt { part, axis } => in_world(part, axis).z,
                 Sensor::Zero => 0.0,
-            });
+            };
         }
     }
 

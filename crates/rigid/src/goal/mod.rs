@@ -180,7 +180,8 @@ impl Goal {
             GoalKind::Reach => {
                 let last_child =
                     |&part: &usize| morphology.parts.iter().rposition(|it| it.body.parent == Some(part));
-                let driven = morphology.effectors.iter().map(|effector| effector.motor.joint.body).max();
+                let driven =
+                    morphology.effectors.iter().filter_map(|it| Some(it.motor.joint_axis()?.0.body)).max();
                 let body = named.or(std::iter::successors(driven, last_child).last()).unwrap_or(0);
                 (body, morphology.tip(body))
             }
@@ -216,7 +217,7 @@ impl Goal {
 
 /// The axes of a part that motors drive.
 fn axes(morphology: &Morphology, part: usize) -> impl Iterator<Item = (JointId, usize)> {
-    let motors = morphology.effectors.iter().map(|effector| (effector.motor.joint, effector.motor.axis));
+    let motors = morphology.effectors.iter().filter_map(|effector| effector.motor.joint_axis());
     motors.filter(move |(joint, _)| {
         joint.body == part && morphology.parts[part].body.joints[joint.index].kind != JointKind::Free
     })

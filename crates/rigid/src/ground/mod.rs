@@ -20,7 +20,6 @@ pub use self::image::HeightImage;
 pub(crate) use self::terrain::Terrain;
 use self::terrain::{Obstacles, Rough, Steps};
 use crate::RigidRecorder;
-use crate::recorder::form;
 
 /// The most cells on each side of a heightfield. Every replay carries all its triangles.
 const MOST_CELLS: usize = 120;
@@ -120,24 +119,24 @@ impl Ground {
     }
 
     /// Whether a shape is sunk in the ground.
-    pub(crate) fn buries(&self, shape: Shape, pose: Pose) -> bool {
+    pub(crate) fn buries(&self, shape: &Shape, pose: Pose) -> bool {
         self.depth(shape, pose) > TOUCHING
     }
 
     /// The pose, raised until the shape is clear of the ground.
-    pub(crate) fn lift(&self, shape: Shape, mut pose: Pose) -> Pose {
+    pub(crate) fn lift(&self, shape: &Shape, mut pose: Pose) -> Pose {
         while let Some(depth) = Some(self.depth(shape, pose)).filter(|&depth| depth > TOUCHING) {
             pose.translation.z += depth;
         }
         pose
     }
 
-    fn depth(&self, shape: Shape, pose: Pose) -> f32 {
+    fn depth(&self, shape: &Shape, pose: Pose) -> f32 {
         let mut scene = Scene::default();
         if let Some(blocks) = self.lay(&mut scene, 0.0) {
             blocks.add_to(&mut scene, Pose::IDENTITY);
         }
-        Morphology::passive(Collider::new(shape, 1.0), false).add_to(&mut scene, pose);
+        Morphology::passive(Collider::new(shape.clone(), 1.0), false).add_to(&mut scene, pose);
         Simulation::new(&scene).penetration()
     }
 
@@ -162,7 +161,7 @@ impl Ground {
             let slab = Shape::Box { half_sides: Vec3A::new(SLAB, SLAB, 0.05) };
             camera.mark("slope", slab, Pose::from_parts(self.normal() * -0.05, tilt), Role::Prop);
             // Light lines, for the eye to measure motion by.
-            let line = form(Shape::Box { half_sides: Vec3A::new(0.015, SLAB, 0.001) });
+            let line = body::form_of(&Shape::Box { half_sides: Vec3A::new(0.015, SLAB, 0.001) });
             let line = Object { colour: Colour([0.85; 3]), ..Object::new("line", line, Role::Prop) };
             for metres in 1 - SLAB as i16..SLAB as i16 {
                 camera.add_fixed(line.clone(), Pose::from_parts(tilt * Vec3A::X * f32::from(metres), tilt));
@@ -173,7 +172,7 @@ impl Ground {
             let half_sides = span.fold(Vec3A::ZERO, Vec3A::max).with_z(0.05);
             let floor = Object {
                 colour: Colour([0.25; 3]),
-                ..Object::new("floor", form(Shape::Box { half_sides }), Role::Prop)
+                ..Object::new("floor", body::form_of(&Shape::Box { half_sides }), Role::Prop)
             };
             camera.add_fixed(floor, Pose::translation(0.0, 0.0, self.floor - half_sides.z));
         }

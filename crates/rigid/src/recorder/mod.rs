@@ -4,9 +4,10 @@ mod signals;
 
 use std::collections::BTreeMap;
 
+use body::{Visual, form_of};
 use environment::{ReplayOptions, ReplayRecorder};
 use physics::{Pose, Scene, Shape, Simulation, Vec3A};
-use replay::{Contact, Form, Object, Recording, Role};
+use replay::{Contact, Object, Recording, Role};
 
 use self::signals::{Quantity, RobotSignals};
 use crate::RigidScene;
@@ -63,19 +64,30 @@ impl RigidRecorder {
         Role::Part(self.contestants.len() - 1)
     }
 
-    /// Adds all the shapes of a body and, if it is part of a robot, its joints.
-    pub fn watch(&mut self, scene: &Scene, body: usize, name: &str, role: Role) {
+    /// Adds a body, by its `visuals` or else by its colliders, and its joints if it is part of a robot.
+    pub fn watch<'a>(
+        &mut self,
+        scene: &Scene,
+        body: usize,
+        visuals: impl Iterator<Item = &'a Visual>,
+        name: &str,
+        role: Role,
+    ) {
         self.is_under_water = scene.fluid.is_some_and(|fluid| fluid.density >= LIQUID_DENSITY);
         let line = std::iter::successors(Some(body), |&body| scene.bodies[body].parent);
         let creature = line.clone().filter(|&it| !scene.bodies[it].joints.is_empty()).last();
         let placed = line.fold(Pose::IDENTITY, |pose, it| scene.bodies[it].pose * pose);
-        for collider in &scene.bodies[body].colliders {
-            let mut object = Object::new(name, form(collider.shape), role);
+        let mut forms = Vec::from_iter(visuals.map(|it| (it.form.as_ref().clone(), it.pose)));
+        if forms.is_empty() {
+            forms.extend(scene.bodies[body].colliders.iter().map(|it| (form_of(&it.shape), it.pose)));
+        }
+        for (form, pose) in forms {
+            let mut object = Object::new(name, form, role);
             if let Some(creature) = creature {
-                self.tracked.push((self.objects.len(), body, collider.pose));
+                self.tracked.push((self.objects.len(), body, pose));
                 self.movers.entry(body).or_insert(Mover { object: self.objects.len(), creature });
             } else {
-                object.poses.push(placed * collider.pose);
+                object.poses.push(placed * pose);
             }
             self.objects.push(object);
         }
@@ -99,7 +111,7 @@ impl RigidRecorder {
 
     /// Adds a fixed shape that is only there to be seen.
     pub fn mark(&mut self, name: &str, shape: Shape, pose: Pose, role: Role) {
-        self.add_fixed(Object::new(name, form(shape), role), pose);
+        self.add_fixed(Object::new(name, form_of(&shape), role), pose);
     }
 
     pub(crate) fn add_fixed(&mut self, object: Object, pose: Pose) {
@@ -157,15 +169,6 @@ impl RigidRecorder {
         let contestants = contestants.into_iter().map(|signals| signals.contestant).collect();
         let recording = Recording { name, interval, objects, contestants, ..Recording::default() };
         Recording { is_groundless, is_under_water, ..recording }
-    }
-}
-
-pub(crate) fn form(shape: Shape) -> Form {
-    match shape {
-        Shape::Box { half_sides } => Form::Box { sides: half_sides * 2.0 },
-        Shape::Sphere { radius } => Form::Sphere { radius },
-        Shape::Cylinder { radius, half_length } => Form::Cylinder { radius, length: half_length * 2.0 },
-        Shape::Capsule { radius, half_length } => Form::Capsule { radius, length: half_length * 2.0 },
     }
 }
 

@@ -57,13 +57,13 @@ impl SceneTask<RigidScene> for Cube {
     fn reset(&self, scene: &mut RigidScene, _: &mut Stream) -> Self::State {
         let across = Pose::from_rotation(turn(scene.simulator.layout.ground.normal(), PI));
         let own = scene.arena.shapes(0).filter(|_| scene.robots() == 1);
-        own.map(|(shape, pose)| (shape, across * pose)).collect()
+        own.map(|(shape, pose)| (shape.clone(), across * pose)).collect()
     }
 
     fn measure(&self, twin: &Self::State, scene: &RigidScene, robot: usize) -> Vec<f64> {
         let cube = scene.arena.centre(scene.robots());
         let distance = |slot| gap(scene.arena.shapes(slot), cube);
-        distance_and_share(scene, robot, distance, gap(twin.iter().copied(), cube))
+        distance_and_share(scene, robot, distance, gap(twin.iter().map(|(shape, pose)| (shape, *pose)), cube))
     }
 }
 
@@ -92,7 +92,7 @@ impl Setup for Cube {
         let shape = Shape::Box { half_sides: Vec3A::splat(half) };
         let centre = Vec3A::Z * ground.height(Vec3A::ZERO) + ground.normal() * half;
         let pose = Pose::from_parts(centre, ground.tilt().unwrap_or_default());
-        if ground.buries(shape, pose) {
+        if ground.buries(&shape, pose) {
             return Err(Invalid::at("cube_size", "the cube does not fit in the terrain's clearing"));
         }
         let body = Morphology::passive(Collider::new(shape, self.cube_mass as f32), false).into();
@@ -101,7 +101,7 @@ impl Setup for Cube {
 }
 
 /// The distance from a point to the nearest of some shapes.
-fn gap(shapes: impl Iterator<Item = (Shape, Pose)>, point: Vec3A) -> f64 {
+fn gap<'a>(shapes: impl Iterator<Item = (&'a Shape, Pose)>, point: Vec3A) -> f64 {
     let each = shapes.map(|(shape, pose)| shape.distance_to(pose.inverse_transform_point(point)));
     each.fold(f32::MAX, f32::min).max(0.0).into()
 }

@@ -8,7 +8,11 @@ use crate::exchange::xml::Node;
 
 pub(super) const ORIENTATIONS: [&str; 5] = ["quat", "axisangle", "euler", "xyaxes", "zaxis"];
 
-pub(super) struct Compiler {
+pub(super) struct Compiler<'a> {
+    /// The folder of mesh files, relative to the main file's.
+    pub mesh_folder: &'a str,
+    /// Whether only the last part of a mesh file's path counts.
+    pub strips_paths: bool,
     /// Radians per unit of the file's angles.
     pub angle_unit: f32,
     /// Each axis of Euler angles, and whether it turns with the frame.
@@ -23,12 +27,15 @@ pub(super) struct Compiler {
     pub total_mass: Option<f32>,
 }
 
-impl Compiler {
-    pub(super) fn read(root: &Node) -> Result<Self> {
+impl<'a> Compiler<'a> {
+    pub(super) fn read(root: &'a Node) -> Result<Self> {
         let (mut sections, blank) = (root.all("compiler").collect::<Vec<_>>(), Node::new("compiler"));
         let last = sections.pop().unwrap_or(&blank);
         let element = Element::over(sections, last);
+        let stated = |attribute| root.all("compiler").filter_map(|it| it.attribute(attribute)).last();
         let compiler = Self {
+            mesh_folder: stated("meshdir").or(stated("assetdir")).unwrap_or_default(),
+            strips_paths: element.choice("strippath", &["false", "true"])? == "true",
             angle_unit: match element.choice("angle", &["degree", "radian"])? {
                 "degree" => 1_f32.to_radians(),
                 _ => 1.0,
@@ -41,9 +48,13 @@ impl Compiler {
             balances_inertia: element.choice("balanceinertia", &["false", "true"])? == "true",
             total_mass: element.number("settotalmass")?.filter(|&mass| mass > 0.0),
         };
-        element.choice("coordinate", &["local"])?;
+        if element.text("coordinate").is_some_and(|it| it.trim() != "local") {
+            let message = "global coordinates are not supported, nor by MuJoCo since 2.3.3; save the file from an older MuJoCo";
+            return Err(element.about("coordinate", message));
+        }
+        element.choice("fitaabb", &["false"])?;
         // Without autolimits, MuJoCo refuses whatever it would have decided.
-        element.ignore(&["autolimits", "meshdir", "texturedir", "assetdir", "strippath", "fitaabb"]);
+        element.ignore(&["autolimits", "meshdir", "texturedir", "assetdir"]);
         element.ignore(&["discardvisual", "fusestatic", "alignfree", "usethread", "saveinertial"]);
         element.finish_attributes().map(|()| compiler)
     }

@@ -18,7 +18,7 @@ pub(super) struct Classes<'a>(BTreeMap<&'a str, Vec<&'a Node>>);
 /// Elements of one family share their defaults. Elements of no family are cosmetic, or are refused where they are used.
 fn family(tag: &str) -> Option<&str> {
     match tag {
-        "geom" | "joint" => Some(tag),
+        "geom" | "joint" | "mesh" | "site" | "pair" | "equality" => Some(tag),
         "tendon" | "fixed" | "spatial" => Some("tendon"),
         "general" | "motor" | "position" | "velocity" => Some("actuator"),
         "intvelocity" | "damper" | "cylinder" | "muscle" | "adhesion" | "dcmotor" => Some("actuator"),
@@ -40,8 +40,7 @@ impl<'a> Classes<'a> {
     }
 
     fn define(&mut self, element: &Element<'a>, name: &'a str, parent: &str) -> Result<()> {
-        const OTHERS: [&str; 8] =
-            ["default", "mesh", "material", "site", "camera", "light", "pair", "equality"];
+        const OTHERS: [&str; 4] = ["default", "material", "camera", "light"];
         element.finish_attributes()?;
         let mut defaults = self.0[parent].clone();
         for child in element.node.children.iter().filter(|child| !OTHERS.contains(&child.tag.as_str())) {
@@ -76,8 +75,18 @@ impl<'a> Classes<'a> {
 
     /// An element over the defaults of its class.
     pub(super) fn with_defaults(&self, node: &'a Node, inherited: &'a str) -> Result<Element<'a>> {
+        self.with_defaults_of(&node.tag, node, inherited)
+    }
+
+    /// An element over the defaults that its class has for elements with this `tag`.
+    pub(super) fn with_defaults_of(
+        &self,
+        tag: &str,
+        node: &'a Node,
+        inherited: &'a str,
+    ) -> Result<Element<'a>> {
         let defaults = self.0[self.class_of(&Element::new(node), "class", inherited)?].iter().copied();
-        let element = Element::over(defaults.filter(|it| family(&it.tag) == family(&node.tag)), node);
+        let element = Element::over(defaults.filter(|it| family(&it.tag) == family(tag)), node);
         element.ignore(&["class"]);
         Ok(element)
     }

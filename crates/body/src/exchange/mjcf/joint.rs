@@ -6,38 +6,40 @@ use super::tree::Scope;
 use super::{Reader, register};
 use crate::DryFriction;
 use crate::exchange::element::Element;
+use crate::exchange::model::FileJoint;
 use crate::exchange::xml::Node;
 use crate::exchange::{Note, Result};
-
-/// What an actuator needs to know of its joint.
-#[derive(Clone, Copy)]
-pub(super) struct NamedJoint {
-    pub id: JointId,
-    /// The file's position for the pose as it is written, where ours is zero.
-    pub reference: f32,
-    /// The file's range, whether or not it is a limit.
-    pub range: Option<[f32; 2]>,
-    /// The bounds on the force of all the joint's actuators together.
-    pub forces: Option<[f32; 2]>,
-}
 
 impl<'a> Reader<'a> {
     pub(super) fn joint(&mut self, node: &'a Node, scope: Scope<'a>, body: usize) -> Result<()> {
         let id = JointId { body, index: self.model.scene.bodies[body].joints.len() };
-        let (joint, named) = if node.tag == "freejoint" {
+        let read = if node.tag == "freejoint" {
             // It takes no defaults.
             let element = Element::new(node);
             element.ignore(&["align"]);
-            element.finish()?;
-            (Joint::new(JointKind::Free), NamedJoint { id, reference: 0.0, range: None, forces: None })
+            element.finish().map(|()| (Joint::new(JointKind::Free), FileJoint::new(node, id)))
         } else {
-            self.typed_joint(&self.classes.with_defaults(node, scope.class)?, scope, id)?
+            self.classes
+                .with_defaults(node, scope.class)
+                .and_then(|element| self.typed_joint(&element, scope, id))
         };
+        // A joint with a fault keeps its name, or all that refers to it would seem to be at fault too.
+        let stand_in = (
+            Joint::new(JointKind::Hinge(Vec3A::Z)),
+            FileJoint { range: Some([0.0, 1.0]), ..FileJoint::new(node, id) },
+        );
+        let (joint, named) = self.model.note_fault(read).unwrap_or(stand_in);
         self.model.scene.bodies[body].joints.push(joint);
+        self.model.joints.push(named);
         register(&mut self.joints, "joint", node, named)
     }
 
-    fn typed_joint(&mut self, element: &Element, scope: Scope, id: JointId) -> Result<(Joint, NamedJoint)> {
+    fn typed_joint(
+        &mut self,
+        element: &Element<'a>,
+        scope: Scope,
+        id: JointId,
+    ) -> Result<(Joint, FileJoint<'a>)> {
         let axis =
             element.direction("axis", scope.frame.rotation * element.vector("axis")?.unwrap_or(Vec3A::Z));
         let (kind, unit) = match element.choice("type", &["hinge", "slide", "ball", "free"])? {
@@ -59,13 +61,13 @@ impl<'a> Reader<'a> {
             stiffness: element.amount("stiffness")?.unwrap_or(0.0),
             rest: position("springref")?.unwrap_or(0.0) * unit - reference,
             armature: element.amount("armature")?.unwrap_or(0.0),
+            start: Vec3A::ZERO,
         };
         let has_friction = !self.disabled.contains(&"frictionloss");
         let torque = element.amount("frictionloss")?.filter(|_| has_friction).unwrap_or(0.0);
         if kind == JointKind::Free && joint.damping + joint.stiffness + joint.armature + torque > 0.0 {
-            return Err(element.error(
-                "damping, stiffness, armature and frictionloss are not supported on a free joint; <freejoint> takes none",
-            ));
+            return Err(element
+                .error("damping, stiffness, armature and frictionloss are not supported on a free joint"));
         }
         if kind == JointKind::Ball && joint.range.is_some_and(|[least, _]| least != 0.0) {
             return Err(element.error("the range of a ball joint must start at 0"));
@@ -75,11 +77,21 @@ impl<'a> Reader<'a> {
 
         let written = element.array::<2>("range")?.filter(|[least, most]| least < most);
         let forces = element.limits("actuatorfrcrange", "actuatorfrclimited")?.filter(|_| kind.dofs() == 1);
-        element.only_zero(&["springdamper"])?;
-        // It only says how gravcomp is applied, and that is refused.
-        element.ignore(&["actuatorgravcomp"]);
+        let spring_damper = element
+            .array::<2>("springdamper")?
+            .filter(|it| it[0] > 0.0 && it[1] > 0.0 && kind != JointKind::Free);
+        self.spring_dampers.extend(spring_damper.map(|it| (id, it)));
+        if element.choice("actuatorgravcomp", &["false", "true"])? == "true" && forces.is_some() {
+            self.model.warn(
+                element.about(
+                    "actuatorgravcomp",
+                    "the force of gravcomp does not count towards actuatorfrcrange",
+                ),
+            );
+        }
         element.finish()?;
-        Ok((joint, NamedJoint { id, reference, range: written.map(|it| it.map(|end| end * unit)), forces }))
+        let range = written.map(|it| it.map(|end| end * unit));
+        Ok((joint, FileJoint { reference, range, forces, ..FileJoint::new(element.node, id) }))
     }
 
     fn soft_limits(&mut self, element: &Element, is_limited: bool) -> Result<()> {

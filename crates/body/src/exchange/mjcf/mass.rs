@@ -19,24 +19,29 @@ impl<'a> Reader<'a> {
     ) -> Result<()> {
         let stated = match inertials[..] {
             [] => None,
-            [(node, scope)] => Some(self.compiler.inertial(node, scope.frame)?),
+            [(node, scope)] => self.model.note_fault(self.compiler.inertial(node, scope.frame)),
             [_, (second, _), ..] => return Err(second.note("a body has at most one of these")),
         };
         let weighs_geoms = match self.compiler.from_geoms {
             "auto" => stated.is_none(),
             word => word == "true",
         };
-        for (node, scope) in geoms {
-            self.geom(node, scope, weighs_geoms)?;
-        }
+        let mut of_meshes = Vec::new();
+        self.each(geoms, |reader, (node, scope)| {
+            reader.geom(node, scope, weighs_geoms).map(|it| of_meshes.extend(it))
+        });
         let body = &mut self.model.scene.bodies[index];
-        body.inertial = stated.filter(|_| body.mass() == 0.0);
+        body.inertial = if of_meshes.is_empty() {
+            stated.filter(|_| body.mass() == 0.0)
+        } else {
+            Some(Inertial::combined(body.inertials().chain(of_meshes)))
+        };
         self.compiler.bound(body);
         Ok(())
     }
 }
 
-impl Compiler {
+impl Compiler<'_> {
     fn inertial(&self, node: &Node, frame: Pose) -> Result<Inertial> {
         let element = Element::new(node);
         let (pose, mass) = (frame * self.pose(&element)?, element.amount("mass")?);
@@ -48,7 +53,7 @@ impl Compiler {
             Some(_) if diagonal.is_some() || element.source(&ORIENTATIONS).is_some() => {
                 return Err(node.note("fullinertia gives the moments and their axes, so nothing else may"));
             }
-            Some(entries) => inertia::principal(mass, pose, inertia::tensor(entries)),
+            Some(entries) => Inertial::from_tensor(mass, pose, inertia::tensor(entries)),
         };
         if self.least_moment > 0.0 {
             inertial.moments = inertial.moments.max(Vec3A::splat(self.least_moment));
@@ -63,7 +68,7 @@ impl Compiler {
 
     fn bound(&self, body: &mut Body) {
         if self.least_mass > 0.0 || self.least_moment > 0.0 {
-            let Inertial { mass, pose, moments } = inertia::of(body);
+            let Inertial { mass, pose, moments } = body.whole_inertial();
             let moments = moments.max(Vec3A::splat(self.least_moment));
             body.inertial = Some(Inertial { mass: mass.max(self.least_mass), pose, moments });
         }

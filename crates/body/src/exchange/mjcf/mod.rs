@@ -2,24 +2,34 @@
 
 mod actuator;
 mod compiler;
+mod contact;
 mod defaults;
+mod equality;
 mod geom;
+mod hfield;
 pub(super) mod include;
 mod joint;
 mod mass;
+mod mesh;
 mod option;
+mod site;
+mod tendon;
 mod tree;
 pub(super) mod write;
+mod write_linkage;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
+
+use physics::Transmission;
 
 use self::compiler::Compiler;
-use self::defaults::{Classes, MAIN};
-use self::joint::NamedJoint;
+use self::contact::GeomId;
+use self::defaults::Classes;
+use self::tree::Scope;
 use super::Result;
 use super::element::Element;
-use super::model::{Model, Purpose};
-use super::names::{WORLD, named};
+use super::model::{FileJoint, Model};
+use super::names::named;
 use super::xml::Node;
 
 /// The `solref` that stands for our rigid contacts and limits: 2 ms, and critically damped. MuJoCo makes it at least two steps.
@@ -31,88 +41,122 @@ fn softening<'a>(element: &Element<'a>, [solref, solimp]: [&'static str; 2]) -> 
     element.source(&[solimp]).or(element.source(&[solref]).filter(|_| !is_rigid))
 }
 
-/// Sections that have no effect on motion. A keyframe has none until a program loads it.
-const COSMETIC: [&str; 7] = ["asset", "visual", "statistic", "size", "sensor", "custom", "keyframe"];
+/// Sections that have no effect on motion, or are read only where they are used.
+const PASSIVE: [&str; 7] = ["asset", "visual", "statistic", "size", "sensor", "custom", "keyframe"];
 const READ: [&str; 8] =
     ["compiler", "option", "default", "worldbody", "contact", "actuator", "tendon", "equality"];
 
 struct Reader<'a> {
     model: Model<'a>,
-    compiler: Compiler,
+    compiler: Compiler<'a>,
     classes: Classes<'a>,
     /// What `<flag>` has turned off.
-    disabled: Vec<&'static str>,
+    disabled: BTreeSet<&'static str>,
     /// The bodies that hold a plane.
     grounds: Vec<usize>,
-    /// The bodies and joints, by name.
+    /// The names of the geoms that are in a `<pair>`.
+    paired: BTreeSet<&'a str>,
+    /// What other elements may refer to, by name.
     bodies: BTreeMap<&'a str, usize>,
-    joints: BTreeMap<&'a str, NamedJoint>,
+    joints: BTreeMap<&'a str, FileJoint<'a>>,
+    geoms: BTreeMap<&'a str, GeomId>,
+    sites: BTreeMap<&'a str, (&'a Node, Scope<'a>)>,
+    tendons: BTreeMap<&'a str, usize>,
+    meshes: BTreeMap<String, &'a Node>,
+    /// The joints with a `springdamper`, each with its time constant and damping ratio.
+    spring_dampers: Vec<(physics::JointId, [f32; 2])>,
+    /// The servos with a `dampratio`, each with the index of its motor.
+    damping_ratios: Vec<(usize, f32)>,
 }
 
 /// Reads an MJCF file. Sections may come in any order, and any number of times.
-pub(super) fn read(root: &Node, purpose: Purpose) -> Result<Model<'_>> {
-    Element::new(root).finish_attributes()?;
-    let is_known = |tag: &str| COSMETIC.contains(&tag) || READ.contains(&tag);
+pub(super) fn read(mut model: Model) -> Result<Model> {
+    let root = model.root;
+    model.note_fault(Element::new(root).finish_attributes());
+    let is_known = |tag: &str| PASSIVE.contains(&tag) || READ.contains(&tag);
     let is_empty = |section: &Node| section.children.is_empty() && section.attributes.is_empty();
-    if let Some(section) = root.children.iter().find(|it| !is_known(&it.tag) && !is_empty(it)) {
-        return Err(section.unsupported());
-    }
-    let mut reader = Reader {
-        model: Model::new(purpose),
-        compiler: Compiler::read(root)?,
-        classes: Classes::read(root)?,
-        disabled: Vec::new(),
-        grounds: Vec::new(),
-        bodies: BTreeMap::new(),
-        joints: BTreeMap::new(),
+    model
+        .faults
+        .extend(root.children.iter().filter(|it| !is_known(&it.tag) && !is_empty(it)).map(Node::unsupported));
+    // Nothing else can be understood without these.
+    let (compiler, classes) = (Compiler::read(root), Classes::read(root));
+    let (Some(compiler), Some(classes)) = (model.note_fault(compiler), model.note_fault(classes)) else {
+        return model.check_faults().map(|()| model);
     };
     let contents = |tag| root.all(tag).flat_map(|section| &section.children);
-    root.all("option").try_for_each(|option| reader.option(option))?;
-    root.all("worldbody").try_for_each(|world| reader.world(world))?;
+    let mut reader = Reader {
+        model,
+        compiler,
+        classes,
+        disabled: BTreeSet::new(),
+        grounds: Vec::new(),
+        paired: contents("contact")
+            .flat_map(|it| ["geom1", "geom2"].map(|end| it.attribute(end)))
+            .flatten()
+            .collect(),
+        bodies: BTreeMap::new(),
+        joints: BTreeMap::new(),
+        geoms: BTreeMap::new(),
+        sites: BTreeMap::new(),
+        tendons: BTreeMap::new(),
+        meshes: contents("asset").filter(|it| it.tag == "mesh").map(|it| (mesh::name_of(it), it)).collect(),
+        spring_dampers: Vec::new(),
+        damping_ratios: Vec::new(),
+    };
+    reader.each(root.all("option"), Reader::option);
+    reader.apply_flags();
+    reader.each(root.all("worldbody"), Reader::world);
     reader.compiler.scale_masses(&mut reader.model.scene.bodies);
-    contents("contact").try_for_each(|node| reader.exclusion(node))?;
-    contents("actuator").try_for_each(|node| reader.actuator(node))?;
-    contents("tendon").try_for_each(|node| reader.tendon(node))?;
-    contents("equality").try_for_each(|node| reader.equality(node))?;
+    reader.each(contents("contact"), Reader::contact);
+    reader.each(contents("tendon"), Reader::tendon);
+    reader.each(contents("equality"), Reader::equality);
+    reader.each(contents("actuator"), Reader::actuator);
+    reader.model.check_faults()?;
+    reader.model.check_masses()?;
+    reader.model.check_overlaps()?;
+    reader.derive_gains();
     Ok(reader.model)
 }
 
 impl<'a> Reader<'a> {
-    fn exclusion(&mut self, node: &Node) -> Result<()> {
-        if node.tag != "exclude" {
-            return Err(node.unsupported());
+    /// Reads each of some elements, and keeps their faults.
+    fn each<T>(
+        &mut self,
+        items: impl IntoIterator<Item = T>,
+        mut read: impl FnMut(&mut Self, T) -> Result<()>,
+    ) {
+        for item in items {
+            let result = read(self, item);
+            self.model.note_fault(result);
         }
-        let element = Element::new(node);
-        let has_ground = self.model.purpose == Purpose::Robot || !self.model.scene.planes.is_empty();
-        let body = |attribute| {
-            let (body, is_ground) = match element.required(attribute)? {
-                WORLD => (self.model.bodies.len(), has_ground),
-                name => named(&self.bodies, "body", name, node).map(|it| (*it, self.grounds.contains(it)))?,
-            };
-            let message = "a body cannot be excluded from the ground; use contype and conaffinity";
-            if is_ground { Err(node.note(message)) } else { Ok(body) }
-        };
-        let pair = [body("body1")?, body("body2")?];
-        self.model.scene.exclusions.push(pair);
-        element.finish()
     }
 
-    /// A tendon that only measures a length changes nothing.
-    fn tendon(&self, node: &'a Node) -> Result<()> {
-        let element = self.classes.with_defaults(node, MAIN)?;
-        let mut pulls = element.limits("range", "limited")?.is_some();
-        for attribute in ["stiffness", "damping", "frictionloss", "armature"] {
-            pulls |= element.is_nonzero(attribute)?;
+    /// Sets the gains that a file states relative to the inertia that they meet, in the pose as it is written.
+    fn derive_gains(&mut self) {
+        if self.spring_dampers.len() + self.damping_ratios.len() == 0 {
+            return;
         }
-        let message = "a tendon with a range, a spring, damping, friction or armature is not supported";
-        if pulls { Err(node.note(message)) } else { Ok(()) }
-    }
-
-    fn equality(&self, node: &Node) -> Result<()> {
-        if node.attribute("active") == Some("false") || self.disabled.contains(&"equality") {
-            return Ok(());
+        let (simulation, scene) = (self.model.simulation(), &mut self.model.scene);
+        for &(id, [time_constant, ratio]) in &self.spring_dampers {
+            let joint = &mut scene.bodies[id.body].joints[id.index];
+            let axes =
+                Vec::from_iter((0..joint.kind.dofs()).map(|axis| Transmission::Joint { joint: id, axis }));
+            let inertia = axes.len() as f32
+                / simulation.effective_inertias(&axes).iter().map(|it| 1.0 / it).sum::<f32>();
+            let period = time_constant * ratio;
+            (joint.stiffness, joint.damping) = (inertia / (period * period), 2.0 * inertia / time_constant);
         }
-        Err(node.note("equality constraints are not supported, and leaving one out would change the motion"))
+        let transmissions =
+            Vec::from_iter(self.damping_ratios.iter().map(|it| scene.motors[it.0].transmission));
+        for (&(motor, ratio), inertia) in
+            self.damping_ratios.iter().zip(simulation.effective_inertias(&transmissions))
+        {
+            if let physics::Drive::Position { stiffness, damping } = &mut scene.motors[motor].drive
+                && inertia.is_finite()
+            {
+                *damping = 2.0 * ratio * (*stiffness * inertia).sqrt();
+            }
+        }
     }
 }
 

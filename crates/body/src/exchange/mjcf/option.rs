@@ -1,27 +1,28 @@
-//! Reads `<option>`: the time step, gravity, and what is turned off.
+//! Reads `<option>`: the time step, gravity, the fluid, and what is turned off.
 
-use physics::Vec3A;
+use physics::{Medium, Vec3A};
 
 use super::Reader;
+use crate::exchange::Result;
 use crate::exchange::element::Element;
 use crate::exchange::model::Purpose;
 use crate::exchange::xml::Node;
-use crate::exchange::{Note, Result};
 
 impl Reader<'_> {
     pub(super) fn option(&mut self, node: &Node) -> Result<()> {
         let element = Element::new(node);
         if self.model.purpose == Purpose::Scene {
             self.surroundings(&element)?;
-        } else if element.source(&["timestep", "gravity", "density", "viscosity"]).is_some() {
-            self.model.warn(node.note("the study's world sets the time step, gravity and any fluid"));
+        } else if element.source(&["gravity", "density", "viscosity", "wind"]).is_some() {
+            self.model.warn(node.note("the study's world sets gravity and any fluid"));
         }
+        element.ignore(&["timestep"]);
         // These choose among MuJoCo's numerical methods. Ours stand in for all of them.
         element.ignore(&["integrator", "solver", "iterations", "tolerance", "cone", "jacobian", "impratio"]);
         element.ignore(&["ls_iterations", "ls_tolerance", "noslip_iterations", "noslip_tolerance"]);
         element.ignore(&["ccd_iterations", "ccd_tolerance", "sdf_iterations", "sdf_initpoints"]);
-        // These act only in a fluid, on sensors, or under the flag `override`.
-        element.ignore(&["wind", "magnetic", "o_margin", "o_solref", "o_solimp", "o_friction"]);
+        // These act only on sensors, or under the flag `override`.
+        element.ignore(&["magnetic", "o_margin", "o_solref", "o_solimp", "o_friction"]);
         element.finish_attributes()?;
         node.children.iter().try_for_each(|child| self.flags(child))
     }
@@ -33,16 +34,35 @@ impl Reader<'_> {
             }
             self.model.timestep = timestep;
         }
-        if let Some(gravity) = element.vector("gravity")?.filter(|_| !self.disabled.contains(&"gravity")) {
-            self.model.scene.gravity = gravity;
-        }
-        for medium in ["density", "viscosity"] {
-            if element.is_nonzero(medium)? {
-                let message = format!("MuJoCo's fluids are not supported, so {medium} must be 0");
-                return Err(element.error(message));
-            }
-        }
+        let scene = &mut self.model.scene;
+        scene.gravity = element.vector("gravity")?.unwrap_or(scene.gravity);
+        let before = scene.medium.unwrap_or_default();
+        scene.medium = Some(Medium {
+            density: element.amount("density")?.unwrap_or(before.density),
+            viscosity: element.amount("viscosity")?.unwrap_or(before.viscosity),
+            wind: element.vector("wind")?.unwrap_or(before.wind),
+        });
         Ok(())
+    }
+
+    /// Applies the last setting of each flag.
+    pub(super) fn apply_flags(&mut self) {
+        let (scene, disabled) = (&mut self.model.scene, &mut self.disabled);
+        if disabled.contains("constraint") {
+            disabled.extend(["contact", "limit", "frictionloss", "equality"]);
+        }
+        scene.medium = scene.medium.filter(|medium| medium.density + medium.viscosity > 0.0);
+        scene.collides_adjacent = disabled.contains("filterparent");
+        if disabled.contains("gravity") {
+            scene.gravity = Vec3A::ZERO;
+        }
+        let is_changed = ["gravity", "contact", "filterparent"].iter().any(|it| disabled.contains(it));
+        if self.model.purpose == Purpose::Robot && is_changed {
+            disabled.remove("contact");
+            let flag =
+                self.model.root.all("option").flat_map(|it| &it.children).last().unwrap_or(self.model.root);
+            self.model.warn(flag.note("the study's world decides on gravity and contact"));
+        }
     }
 
     fn flags(&mut self, node: &Node) -> Result<()> {
@@ -50,22 +70,15 @@ impl Reader<'_> {
             return Err(node.unsupported());
         }
         let element = Element::new(node);
-        let is_off = |flag| Ok::<_, Note>(element.choice(flag, &["enable", "disable"])? == "disable");
-        for flag in ["contact", "limit", "frictionloss", "equality"] {
-            if is_off(flag)? | is_off("constraint")? {
-                self.disabled.push(flag);
+        for flag in ["constraint", "contact", "limit", "frictionloss", "equality", "gravity", "filterparent"]
+        {
+            match element.text(flag).and(Some(element.choice(flag, &["enable", "disable"])?)) {
+                Some("disable") => _ = self.disabled.insert(flag),
+                Some(_) => _ = self.disabled.remove(flag),
+                None => {}
             }
         }
-        if is_off("gravity")? {
-            self.disabled.push("gravity");
-            self.model.scene.gravity = Vec3A::ZERO;
-        }
-        let is_world_changed = ["gravity", "contact"].iter().any(|it| self.disabled.contains(it));
-        if self.model.purpose == Purpose::Robot && is_world_changed {
-            self.disabled.retain(|&flag| flag != "contact");
-            self.model.warn(node.note("the study's world decides on gravity and contact"));
-        }
-        for flag in ["spring", "damper", "clampctrl", "filterparent", "actuation"] {
+        for flag in ["spring", "damper", "clampctrl", "actuation"] {
             element.choice(flag, &["enable"])?;
         }
         element.choice("override", &["disable"])?;

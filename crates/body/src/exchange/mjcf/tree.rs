@@ -9,7 +9,7 @@ use crate::exchange::element::Element;
 use crate::exchange::xml::Node;
 
 /// Elements that have no effect on motion.
-const COSMETIC: [&str; 3] = ["light", "camera", "site"];
+const COSMETIC: [&str; 2] = ["light", "camera"];
 /// MuJoCo has the same limit.
 const MOST_DOFS_PER_BODY: usize = 6;
 
@@ -29,13 +29,12 @@ impl<'a> Reader<'a> {
     pub(super) fn world(&mut self, node: &'a Node) -> Result<()> {
         Element::new(node).finish_attributes()?;
         let contents = self.contents(node, Scope { body: None, frame: Pose::IDENTITY, class: MAIN })?;
-        for (child, scope) in contents {
-            match child.tag.as_str() {
-                "body" => self.body(child, scope)?,
-                "geom" => self.geom(child, scope, false)?,
-                _ => return Err(child.unsupported()),
-            }
-        }
+        self.each(contents, |reader, (child, scope)| match child.tag.as_str() {
+            "body" => reader.body(child, scope),
+            "geom" => reader.geom(child, scope, false).map(drop),
+            "site" => register(&mut reader.sites, "site", child, (child, scope)),
+            _ => Err(child.unsupported()),
+        });
         Ok(())
     }
 
@@ -61,33 +60,40 @@ impl<'a> Reader<'a> {
         let (index, contents) = self.open_body(node, outside)?;
         let all =
             |tags: &'static [&str]| contents.iter().copied().filter(|it| tags.contains(&it.0.tag.as_str()));
-        all(&["joint", "freejoint"]).try_for_each(|(joint, scope)| self.joint(joint, scope, index))?;
-        self.check_joints(node, index)?;
-        self.add_geoms_and_mass(index, all(&["inertial"]).collect(), all(&["geom"]))?;
-        all(&["body"]).try_for_each(|(child, scope)| self.body(child, scope))
+        self.each(all(&["joint", "freejoint"]), |reader, (joint, scope)| reader.joint(joint, scope, index));
+        self.model.note_fault(self.check_joints(node, index));
+        let weighed = self.add_geoms_and_mass(index, all(&["inertial"]).collect(), all(&["geom"]));
+        self.model.note_fault(weighed);
+        self.show_geoms(index, all(&["geom"]));
+        self.each(all(&["site"]), |reader, site| register(&mut reader.sites, "site", site.0, site));
+        self.each(all(&["body"]), |reader, (child, scope)| reader.body(child, scope));
+        Ok(())
     }
 
     /// Adds a body, as yet empty.
     fn open_body(&mut self, node: &'a Node, outside: Scope<'a>) -> Result<(usize, Contents<'a>)> {
         let element = Element::new(node);
-        let pose = outside.frame * self.compiler.pose(&element)?;
+        let pose = outside.frame * self.model.note_fault(self.compiler.pose(&element)).unwrap_or_default();
         let class = self.classes.class_of(&element, "childclass", outside.class)?;
-        element.only_zero(&["gravcomp"])?;
+        let gravity_compensation = self.model.note_fault(element.number("gravcomp")).flatten().unwrap_or(0.0);
         // A mocap body stays where it is until a program moves it.
         if element.choice("mocap", &["false", "true"])? == "true" && node.all("body").next().is_some() {
             self.model.warn(node.note("a mocap body is scenery here, so its own children collide with it"));
         }
-        element.finish_attributes()?;
+        element.ignore(&["sleep"]);
+        self.model.note_fault(element.finish_attributes());
 
-        let index = self.model.add_body(node, Body { parent: outside.body, pose, ..Body::default() })?;
+        let index = self
+            .model
+            .add_body(node, Body { parent: outside.body, pose, gravity_compensation, ..Body::default() })?;
         self.model.order.push(index);
-        register(&mut self.bodies, "body", node, index)?;
+        self.model.note_fault(register(&mut self.bodies, "body", node, index));
         let contents = self.contents(node, Scope { body: Some(index), frame: Pose::IDENTITY, class })?;
-        let known = ["joint", "freejoint", "inertial", "geom", "body"];
-        match contents.iter().find(|(child, _)| !known.contains(&child.tag.as_str())) {
-            Some((child, _)) => Err(child.unsupported()),
-            None => Ok((index, contents)),
-        }
+        let known = ["joint", "freejoint", "inertial", "geom", "site", "body"];
+        self.model.faults.extend(
+            contents.iter().filter(|it| !known.contains(&it.0.tag.as_str())).map(|it| it.0.unsupported()),
+        );
+        Ok((index, contents))
     }
 
     fn check_joints(&self, node: &Node, index: usize) -> Result<()> {

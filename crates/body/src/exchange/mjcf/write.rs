@@ -3,13 +3,14 @@
 use environment::Body as _;
 use physics::{
     Body, Collider, ContactMaterial, Drive, FrictionModel, Joint, JointId, JointKind, Pose, Quat, Shape,
-    Simulation, Vec3A, turn,
+    Simulation, Transmission, Vec3A, turn,
 };
 
 use super::RIGID;
+use super::write_linkage::{geom_name, site_name};
 use crate::exchange::names::Names;
 use crate::exchange::xml::Node;
-use crate::exchange::{Export, SIGNATURE, inertia};
+use crate::exchange::{Export, SIGNATURE};
 use crate::{Effector, Friction, Morphology, Part};
 
 /// What an exported body keeps of its world.
@@ -47,12 +48,16 @@ impl Start {
     }
 }
 
-struct Writer<'a> {
-    morphology: &'a Morphology,
+pub(super) struct Writer<'a> {
+    pub morphology: &'a Morphology,
     start: &'a Start,
     friction: Friction,
     /// The name of each part.
-    names: Vec<String>,
+    pub names: Vec<String>,
+    /// The sites that tendons, equalities and actuators need.
+    pub sites: Vec<physics::Site>,
+    /// The `<mesh>` of each hull that has been written so far.
+    meshes: Vec<Node>,
     /// MuJoCo's coordinates of the start, for the joints written so far.
     coordinates: Vec<f32>,
 }
@@ -61,8 +66,19 @@ struct Writer<'a> {
 pub fn write(morphology: &Morphology, name: &str, surroundings: &Surroundings, start: &Start) -> Export {
     let mut taken = Names::new();
     let names = (0..morphology.parts.len()).map(|part| taken.claim(&morphology.part_name(part))).collect();
-    let mut writer =
-        Writer { morphology, start, friction: surroundings.friction, names, coordinates: Vec::new() };
+    let mut writer = Writer {
+        morphology,
+        start,
+        friction: surroundings.friction,
+        names,
+        sites: Vec::new(),
+        meshes: Vec::new(),
+        coordinates: Vec::new(),
+    };
+    let mut taken = Names::new();
+    let actuators = morphology.effectors.iter().zip(morphology.effector_names());
+    let actuators = Vec::from_iter(actuators.map(|(it, name)| writer.actuator(it, &taken.claim(&name))));
+    let (tendons, equalities) = (writer.tendons(), writer.equalities());
 
     let Surroundings { timestep, gravity, friction, has_ground } = *surroundings;
     let option =
@@ -70,8 +86,6 @@ pub fn write(morphology: &Morphology, name: &str, surroundings: &Surroundings, s
     let floor = Node::new("geom").with("name", "floor").with("type", "plane").with("size", "0 0 1");
     let light = Node::new("light").with("pos", "0 0 5").with("directional", true);
     let world = [light].into_iter().chain(has_ground.then_some(floor)).chain([writer.body(0)]);
-    let mut taken = Names::new();
-    let actuators = morphology.effectors.iter().zip(morphology.effector_names());
     let exclusion = |pair: &[usize; 2]| {
         Node::new("exclude").with("body1", &writer.names[pair[0]]).with("body2", &writer.names[pair[1]])
     };
@@ -85,19 +99,23 @@ pub fn write(morphology: &Morphology, name: &str, surroundings: &Surroundings, s
             Node::new("geom")
                 .with_numbers("friction", &[friction.sliding, friction.spinning, friction.rolling])
                 .with("solref", RIGID),
+            Node::new("equality").with("solref", RIGID),
         ]),
+        Node::new("asset").with_children(writer.meshes.clone()),
         Node::new("worldbody").with_children(world),
-        Node::new("contact").with_children(morphology.exclusions.iter().map(exclusion)),
-        Node::new("actuator")
-            .with_children(actuators.map(|(it, name)| writer.actuator(it, &taken.claim(&name)))),
+        Node::new("contact").with_children(writer.pairs().chain(morphology.exclusions.iter().map(exclusion))),
+        Node::new("tendon").with_children(tendons),
+        Node::new("equality").with_children(equalities),
+        Node::new("actuator").with_children(actuators),
         Node::new("keyframe").with_children([key]),
     ];
     let sections = sections.into_iter().filter(|it| it.children.len() + it.attributes.len() > 0);
     let model = Node::new("mujoco").with("model", Names::new().claim(name)).with_children(sections);
 
     let is_ramped = morphology.effectors.iter().any(|effector| effector.ramp.is_finite());
-    let losses = Vec::from_iter(is_ramped.then_some("ramps of commands"));
-    Export { text: format!("{SIGNATURE}{model}"), losses }
+    let losses = [(is_ramped, "ramps of commands"), (!morphology.visuals.is_empty(), "visual meshes")];
+    let losses = losses.into_iter().filter_map(|(is_lost, what)| is_lost.then_some(what)).collect();
+    Export { bytes: format!("{SIGNATURE}{model}").into(), meshes: Vec::new(), losses }
 }
 
 impl Writer<'_> {
@@ -105,27 +123,33 @@ impl Writer<'_> {
         let morphology = self.morphology;
         let body = &morphology.parts[part].body;
         let pose = if part == 0 { morphology.standing() * body.pose } else { body.pose };
-        let mut node = placed(Node::new("body").with("name", &self.names[part]), pose);
+        let mut node = placed(Node::new("body").with("name", &self.names[part]), pose)
+            .with_nonzero("gravcomp", &[body.gravity_compensation]);
         let is_uniform = body.inertial.is_none() && body.colliders.iter().all(|it| it.inertia.is_none());
         node.children.extend((!is_uniform).then(|| inertial(body)));
         for index in 0..body.joints.len() {
             node.children.push(self.joint(JointId { body: part, index }));
         }
-        for &collider in &body.colliders {
-            node.children.push(geom(&self.friction.on(collider), is_uniform, morphology.ignores_itself));
+        for index in 0..body.colliders.len() {
+            node.children.push(self.geom(part, index, is_uniform));
         }
+        let sites = self.sites.iter().enumerate().filter(|it| it.1.body == Some(part));
+        node.children.extend(
+            sites.map(|(index, site)| placed(Node::new("site").with("name", site_name(index)), site.pose)),
+        );
         for child in morphology.children(part) {
             node.children.push(self.body(child));
         }
         node
     }
 
-    fn joint_name(&self, id: JointId) -> String {
-        format!("{}.joint.{}", self.names[id.body], self.morphology.axis_number(id, 0))
+    pub(super) fn joint_name(&self, id: JointId) -> String {
+        let own = self.morphology.joint_label(id).map(|label| label.name.clone());
+        own.unwrap_or_else(|| format!("{}.joint.{}", self.names[id.body], self.morphology.axis_number(id, 0)))
     }
 
     fn joint(&mut self, id: JointId) -> Node {
-        let Joint { kind, anchor, range, damping, stiffness, rest, armature } = self.morphology.joint(id);
+        let Joint { kind, anchor, range, damping, stiffness, rest, armature, .. } = self.morphology.joint(id);
         let (name, positions) = (self.joint_name(id), &self.start.positions[id.body][id.index]);
         let node = Node::new("joint").with("name", &name);
         let (node, range) = match kind {
@@ -159,7 +183,7 @@ impl Writer<'_> {
     fn shared_droop(&self, id: JointId) -> f32 {
         let of_axis = |axis| {
             let mut motors = self.morphology.effectors.iter().map(|effector| effector.motor);
-            let Some(motor) = motors.find(|it| it.joint == id && it.axis == axis) else { return 0.0 };
+            let Some(motor) = motors.find(|it| it.joint_axis() == Some((id, axis))) else { return 0.0 };
             match motor.drive {
                 Drive::Torque => droop(motor),
                 Drive::Position { damping: most, .. } | Drive::Velocity { gain: most } => {
@@ -171,23 +195,43 @@ impl Writer<'_> {
     }
 
     /// The actuator for an effector. Its control is the brain's output.
-    fn actuator(&self, &Effector { motor, centre, scale, .. }: &Effector, name: &str) -> Node {
+    fn actuator(&mut self, &Effector { motor, centre, scale, bounds, .. }: &Effector, name: &str) -> Node {
         let (per_command, stiffness, damping) = match motor.drive {
             Drive::Torque => (1.0, 0.0, droop(motor)),
             Drive::Position { stiffness, damping } => (stiffness, stiffness, damping),
             Drive::Velocity { gain } => (gain, 0.0, gain),
         };
-        let bias = [per_command * centre, -stiffness, self.shared_droop(motor.joint) - damping];
-        let kind = self.morphology.joint(motor.joint).kind;
-        let mut gear = vec![0.0; if kind == JointKind::Free { motor.axis - 2 } else { motor.axis + 1 }];
-        let is_plain = bias == [0.0; 3];
-        gear.last_mut().into_iter().for_each(|it| *it = if is_plain { per_command * scale } else { 1.0 });
+        // The attribute and the name of what is driven, a gear of one, and the length that MuJoCo does not count.
+        let (attribute, target, gear, offset) = match motor.transmission {
+            Transmission::Joint { joint, axis } => {
+                let axis = if self.morphology.joint(joint).kind == JointKind::Free { axis - 3 } else { axis };
+                ("joint", self.joint_name(joint), [vec![0.0; axis], vec![1.0]].concat(), 0.0)
+            }
+            Transmission::Tendon(index) => (
+                "tendon",
+                format!("tendon.{index}"),
+                vec![1.0],
+                self.morphology.linkage.tendons[index].offset,
+            ),
+            Transmission::Site { body, force, torque } => {
+                let site = self.site(physics::Site { body: Some(body), pose: Pose::IDENTITY });
+                ("site", site, [force.to_array(), torque.to_array()].concat(), 0.0)
+            }
+        };
+        let shared = motor.joint_axis().map_or(0.0, |(joint, _)| self.shared_droop(joint));
+        let bias = [per_command * centre - stiffness * offset, -stiffness, shared - damping];
+        let is_plain = bias == [0.0; 3] && motor.time_constant == 0.0;
+        let gear =
+            Vec::from_iter(gear.iter().map(|it| if is_plain { it * per_command * scale } else { *it }));
+        let [a, b] = bounds.map(|end| ((end - centre) / scale).clamp(-1.0, 1.0));
 
-        let node = Node::new(if is_plain { "motor" } else { "general" }).with("name", name);
-        let node = node.with("joint", self.joint_name(motor.joint));
-        let node = node.with_numbers("gear", &gear).with("ctrlrange", "-1 1");
+        let mut node =
+            Node::new(if is_plain { "motor" } else { "general" }).with("name", name).with(attribute, target);
+        node = node.with_numbers("gear", &gear).with_numbers("ctrlrange", &[a.min(b), a.max(b)]);
         if is_plain {
             return node;
+        } else if motor.time_constant > 0.0 {
+            node = node.with("dyntype", "filterexact").with("dynprm", motor.time_constant);
         }
         let most =
             if motor.drive != Drive::Torque && motor.strength.is_finite() { motor.strength } else { 0.0 };
@@ -217,27 +261,51 @@ fn placed(node: Node, pose: Pose) -> Node {
 }
 
 fn inertial(body: &Body) -> Node {
-    let whole = inertia::of(body);
+    let whole = body.whole_inertial();
     let node = placed(Node::new("inertial"), whole.pose).with("mass", whole.mass);
     node.with_numbers("diaginertia", &whole.moments.to_array())
 }
 
-fn geom(collider: &Collider, has_mass: bool, ignores_itself: bool) -> Node {
-    let size = match collider.shape {
-        Shape::Box { half_sides } => half_sides.to_array().to_vec(),
-        Shape::Sphere { radius } => vec![radius],
-        Shape::Cylinder { radius, half_length } | Shape::Capsule { radius, half_length } => {
-            vec![radius, half_length]
+impl Writer<'_> {
+    fn geom(&mut self, part: usize, index: usize, has_mass: bool) -> Node {
+        let morphology = self.morphology;
+        let Collider { shape, pose, mass, surface, .. } = &morphology.parts[part].body.colliders[index];
+        let ContactMaterial { layers, mask, grip, friction, spinning_friction, rolling_friction, .. } =
+            self.friction.on(shape, *surface);
+        let mut node = Node::new("geom").with("type", shape.name());
+        node = match *shape {
+            Shape::Box { half_sides: size } | Shape::Ellipsoid { radii: size } => {
+                node.with_numbers("size", &size.to_array())
+            }
+            Shape::Sphere { radius } => node.with_numbers("size", &[radius]),
+            Shape::Cylinder { radius, half_length } | Shape::Capsule { radius, half_length } => {
+                node.with_numbers("size", &[radius, half_length])
+            }
+            Shape::Hull(ref hull) => {
+                let vertices = Vec::from_iter(hull.vertices().iter().flat_map(Vec3A::to_array));
+                self.meshes.push(
+                    Node::new("mesh").with("name", geom_name(part, index)).with_numbers("vertex", &vertices),
+                );
+                node.with("mesh", geom_name(part, index))
+            }
+        };
+        node = placed(node, *pose);
+        if !morphology.pairs.is_empty() {
+            node = node.with("name", geom_name(part, index));
         }
-    };
-    let mut node = Node::new("geom").with("type", collider.shape.name()).with_numbers("size", &size);
-    node = placed(node, collider.pose);
-    if has_mass {
-        node = node.with("mass", collider.mass);
+        if has_mass {
+            node = node.with("mass", mass);
+        }
+        if morphology.ignores_itself || [layers, mask] != [1, 1] {
+            node = node
+                .with("contype", layers)
+                .with("conaffinity", if morphology.ignores_itself { 0 } else { mask });
+        }
+        let (own, Friction { sliding, spinning, rolling }) =
+            ([friction, spinning_friction, rolling_friction], self.friction);
+        if own != [sliding, spinning, rolling] {
+            node = node.with_numbers("friction", &own).with("priority", 1);
+        }
+        if grip == FrictionModel::Sliding { node } else { node.with("condim", grip as u8) }
     }
-    let ContactMaterial { layers, mask, grip, .. } = collider.surface;
-    if ignores_itself || [layers, mask] != [1, 1] {
-        node = node.with("contype", layers).with("conaffinity", if ignores_itself { 0 } else { mask });
-    }
-    if grip == FrictionModel::Sliding { node } else { node.with("condim", grip as u8) }
 }

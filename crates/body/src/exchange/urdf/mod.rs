@@ -2,20 +2,23 @@
 
 mod joint;
 mod link;
+mod mass;
 pub(super) mod write;
 
 use std::collections::BTreeMap;
 
 use physics::{Body, Joint, JointKind, Pose, Vec3A, turn};
 
-use super::Result;
-use super::element::Element;
+use super::element::{Element, hint};
 use super::model::{Model, Purpose};
 use super::names::{WORLD, named};
 use super::xml::Node;
+use super::{Note, Result};
 
 /// Elements that say how a robot looks, what it senses, or how a program talks to it.
-const COSMETIC: [&str; 7] = [
+const COSMETIC: [&str; 9] = [
+    "joint_properties",
+    "safety_controller",
     "material",
     "visual",
     "sensor",
@@ -25,7 +28,7 @@ const COSMETIC: [&str; 7] = [
     "self_collision_checking",
 ];
 /// Elements that are meant for one other simulator or controller.
-const FOREIGN: [&str; 4] = ["gazebo", "mujoco", "contact", "safety_controller"];
+const FOREIGN: [&str; 2] = ["gazebo", "mujoco"];
 
 /// A link, and the joints that lead to it and from it.
 struct Link<'a> {
@@ -34,34 +37,47 @@ struct Link<'a> {
     children: Vec<usize>,
 }
 
-pub(super) fn read(root: &Node, purpose: Purpose) -> Result<Model<'_>> {
-    let mut model = Model::new(purpose);
-    only(&mut model, root, &["link", "joint"])?;
-    let links = links(root)?;
-    let base = base(root, &links)?;
-    // A file does not say whether its base is fixed. MuJoCo fixes it, and a robot that is to walk needs it loose.
-    let floats = |&child: &usize| links[child].joint.and_then(|it| it.attribute("type")) == Some("floating");
-    let is_loose = purpose == Purpose::Robot
-        && links[base].node.attribute("name") != Some(WORLD)
-        && !links[base].children.iter().any(floats);
+pub(super) fn read(mut model: Model) -> Result<Model> {
+    let root = model.root;
+    only(&mut model, root, &["link", "joint"]);
+    let tree = links(root).and_then(|links| Ok((base(root, &links)?, links)));
+    let Some((base, links)) = model.note_fault(tree) else { return model.check_faults().map(|()| model) };
 
     let (mut bodies, mut pending) = (vec![None; links.len()], vec![(base, None)]);
     while let Some((index, parent)) = pending.pop() {
         let Link { node, joint, children } = &links[index];
-        let joints = Vec::from_iter((is_loose && index == base).then(|| Joint::new(JointKind::Free)));
-        let body = model.add_body(node, Body { parent, joints, ..Body::default() })?;
-        link::read(&mut model, node, body)?;
-        joint.map_or(Ok(()), |joint| joint::read(&mut model, joint, body))?;
+        let body = model.add_body(node, Body { parent, ..Body::default() })?;
+        link::read(&mut model, node, body);
+        let joined = joint.map_or(Ok(()), |joint| joint::read(&mut model, joint, body));
+        model.note_fault(joined);
         pending.extend(children.iter().rev().map(|&child| (child, Some(body))));
         bodies[index] = Some(body);
     }
     for (link, body) in links.iter().zip(bodies) {
         let message = "this link hangs from a loop of joints, and URDF has only trees";
-        let body = body.ok_or_else(|| link.node.note(message))?;
-        model.order.extend((link.node.attribute("name") != Some(WORLD)).then_some(body));
+        let body = model.note_fault(body.ok_or_else(|| link.node.note(message)));
+        model.order.extend(body.filter(|_| link.node.name() != WORLD));
     }
+    model.check_faults()?;
+    joint::read_mimics(&mut model)?;
+    if model.purpose == Purpose::Robot && has_loose_base(&model) {
+        model.scene.bodies[0].joints.push(Joint::new(JointKind::Free));
+    }
+    mass::complete(&mut model);
     exclude_neighbours(&mut model);
+    model.check_overlaps()?;
+    model.exclude_overlaps();
     Ok(model)
+}
+
+/// A file does not say whether its base is fixed. MuJoCo fixes it, and a robot that is to walk needs it loose. PyBullet
+/// fixes a base that has no mass.
+fn has_loose_base(model: &Model) -> bool {
+    let bodies = &model.scene.bodies;
+    let has_mass = (0..bodies.len()).any(|body| model.weld_root(body).is_none() && bodies[body].mass() > 0.0);
+    let floats = bodies.iter().flat_map(|body| &body.joints).any(|joint| joint.kind == JointKind::Free);
+    let is_weightless = bodies[0].inertial.is_some() && !has_mass;
+    model.bodies[0].name() != WORLD && !floats && !is_weightless
 }
 
 fn links(root: &Node) -> Result<Vec<Link<'_>>> {
@@ -121,37 +137,67 @@ fn exclude_neighbours(model: &mut Model) {
     model.scene.exclusions = exclusions;
 }
 
-/// Checks that an element holds only these, besides what has no effect on motion.
-fn only(model: &mut Model, node: &Node, tags: &[&str]) -> Result<()> {
+/// Warns of the children of an element that are not among `tags`. Other programs ignore them, so they are no error.
+fn only(model: &mut Model, node: &Node, tags: &[&str]) {
     for child in &node.children {
         match child.tag.as_str() {
             tag if tags.contains(&tag) || COSMETIC.contains(&tag) => {}
             tag if FOREIGN.contains(&tag) => {
                 model.warn(child.note("this is for another program, and is not applied"))
             }
-            "xacro" => return Err(child.note("macros are not expanded; run xacro on the file first")),
-            _ => return Err(child.unsupported()),
+            "xacro" => model.faults.push(child.note("macros are not expanded; run xacro on the file first")),
+            tag if tags.contains(&tag.to_lowercase().as_str()) => model.faults.push(child.unsupported()),
+            tag => model
+                .warn(child.note(format!("this element is not known, and is ignored{}", hint(tag, tags)))),
         }
     }
-    Ok(())
 }
 
-fn optional<'a>(node: &'a Node, tag: &'static str) -> Result<Option<&'a Node>> {
-    match node.all(tag).nth(1) {
-        Some(second) => Err(second.note(format!("a <{}> has at most one of these", node.tag))),
-        None => Ok(node.all(tag).next()),
+/// Warns of the attributes of an element that have not been read.
+fn finish(model: &mut Model, element: &Element) {
+    if let Err(unread) = element.finish_attributes() {
+        model.warn(Note {
+            message: unread.message.replace("not supported", "ignored"),
+            others: Vec::new(),
+            ..unread
+        });
     }
+}
+
+/// The first child with this tag. As in other programs, any more are ignored.
+fn optional<'a>(node: &'a Node, tag: &'static str) -> Option<&'a Node> {
+    node.all(tag).next()
 }
 
 fn required<'a>(node: &'a Node, tag: &'static str) -> Result<&'a Node> {
-    optional(node, tag)?.ok_or_else(|| node.note(format!("its <{tag}> is missing")))
+    optional(node, tag).ok_or_else(|| node.note(format!("its <{tag}> is missing")))
+}
+
+/// Three numbers. PyBullet ignores a fourth, and so files have them.
+fn triple(model: &mut Model, element: &Element, attribute: &'static str) -> Result<Option<Vec3A>> {
+    if let Ok(&[x, y, z, _]) = element.numbers(attribute, 3, 4).as_deref() {
+        model.warn(element.error(format!("{attribute} has four numbers, and the last is ignored")));
+        return Ok(Some(Vec3A::new(x as f32, y as f32, z as f32)));
+    }
+    element.vector(attribute)
+}
+
+/// Replaces each `$(optenv NAME DEFAULT)`, which roslaunch would take from the environment, with its default.
+pub(super) fn expand_defaults(node: &mut Node) {
+    for (_, value) in &mut node.attributes {
+        if let Some(inside) = value.trim().strip_prefix("$(optenv ").and_then(|it| it.strip_suffix(')')) {
+            *value = inside.trim_start().split_once(' ').unwrap_or_default().1.to_owned();
+        }
+    }
+    node.children.iter_mut().for_each(expand_defaults);
 }
 
 /// The pose in an element's `<origin>`. Roll, pitch and yaw are about the fixed X, Y and Z, in that order.
-fn origin(node: &Node) -> Result<Pose> {
-    let Some(element) = optional(node, "origin")?.map(Element::new) else { return Ok(Pose::IDENTITY) };
-    let (position, [roll, pitch, yaw]) = (element.vector("xyz")?, element.array("rpy")?.unwrap_or_default());
-    element.finish()?;
+fn origin(model: &mut Model, node: &Node) -> Result<Pose> {
+    let Some(element) = optional(node, "origin").map(Element::new) else { return Ok(Pose::IDENTITY) };
+    let (position, [roll, pitch, yaw]) =
+        (triple(model, &element, "xyz")?, triple(model, &element, "rpy")?.unwrap_or_default().to_array());
+    finish(model, &element);
     let rotation = turn(Vec3A::Z, yaw) * turn(Vec3A::Y, pitch) * turn(Vec3A::X, roll);
     Ok(Pose::from_parts(position.unwrap_or_default(), rotation.normalize()))
 }

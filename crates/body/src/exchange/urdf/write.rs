@@ -2,13 +2,14 @@
 
 use std::f32::consts::PI;
 
-use physics::{Body, Collider, Drive, Joint, JointId, JointKind, Mat3A, Pose, Shape, Vec3A};
+use physics::{Body, Collider, Drive, Equality, Joint, JointId, JointKind, Mat3A, Pose, Shape, Vec3A};
+use replay::mesh::{to_stl, triangles_of};
 
 use super::link::ENTRIES;
-use crate::Morphology;
 use crate::exchange::names::{Names, WORLD};
 use crate::exchange::xml::Node;
 use crate::exchange::{Export, SIGNATURE};
+use crate::{Morphology, form_of};
 
 /// URDF has one axis to a joint, so a part with more needs links between them. Simulators want those to have
 /// mass: this share of the whole body's, as if it lay a tenth of a metre from each axis.
@@ -20,6 +21,9 @@ struct Writer<'a> {
     morphology: &'a Morphology,
     names: Names,
     nodes: Vec<Node>,
+    /// The folder of the meshes, and the path and contents of each.
+    folder: &'a str,
+    meshes: Vec<(String, Vec<u8>)>,
 }
 
 /// One degree of freedom, or a joint that is fixed or floating.
@@ -32,13 +36,33 @@ struct Axis {
     joint: Option<Joint>,
 }
 
-/// Writes a robot of this name, as it was built and just touching the ground. It hangs from a link called `world`.
-pub fn write(morphology: &Morphology, name: &str) -> Export {
+/// Writes a robot of this name, as it was built and just touching the ground. It hangs from a link called `world`, and any
+/// meshes go in `folder`.
+pub fn write(morphology: &Morphology, name: &str, folder: &str) -> Export {
+    // MuJoCo reads a floating joint from `world` as a free body. PyBullet welds it, but lets a base with mass move.
+    let world = Node::new("link")
+        .with("name", WORLD)
+        .with_children((!morphology.is_anchored()).then(|| negligible(morphology)));
     let mut writer =
-        Writer { morphology, names: Names::new(), nodes: vec![Node::new("link").with("name", WORLD)] };
+        Writer { morphology, names: Names::new(), nodes: vec![world], folder, meshes: Vec::new() };
     writer.part(0, WORLD, morphology.standing());
     let robot = Node::new("robot").with("name", Names::new().claim(name)).with_children(writer.nodes);
-    Export { text: format!("{SIGNATURE}{robot}"), losses: losses(morphology) }
+    Export { bytes: format!("{SIGNATURE}{robot}").into(), meshes: writer.meshes, losses: losses(morphology) }
+}
+
+fn negligible(morphology: &Morphology) -> Node {
+    let mass = DUMMY_LINK_MASS * morphology.mass();
+    inertial(mass, Vec3A::ZERO, Mat3A::IDENTITY * (mass * 1e-2))
+}
+
+/// The follower, the leader, the offset and the multiplier of an equality that URDF can write as `<mimic>`.
+fn as_mimic(equality: &Equality) -> Option<(JointId, JointId, f32, f32)> {
+    let Equality::Coupling { follower, leader, coefficients: [offset, factor, 0.0, 0.0, 0.0] } = equality
+    else {
+        return None;
+    };
+    let ([(follower, 1.0)], [(leader, 1.0)]) = (&follower[..], &leader[..]) else { return None };
+    Some((*follower, *leader, *offset, *factor))
 }
 
 fn losses(morphology: &Morphology) -> Vec<&'static str> {
@@ -52,7 +76,17 @@ fn losses(morphology: &Morphology) -> Vec<&'static str> {
         (any_joint(|it| it.stiffness > 0.0), "springs"),
         (any_joint(|it| it.armature > 0.0), "armature"),
         (motors.clone().any(|it| it.drive != Drive::Torque), "the gains of servos"),
-        (motors.any(|it| morphology.joint(it.joint).kind == JointKind::Free), "thrusters"),
+        (
+            motors.any(|it| it.joint_axis().is_none_or(|it| it.1 >= 3)),
+            "thrusters, and motors on tendons and sites",
+        ),
+        (!morphology.linkage.tendons.is_empty(), "tendons"),
+        (morphology.linkage.equalities.iter().any(|it| as_mimic(it).is_none()), "closed loops"),
+        (
+            morphology.parts.iter().any(|it| it.body.gravity_compensation != 0.0),
+            "the compensation of gravity",
+        ),
+        (!morphology.visuals.is_empty(), "visual meshes"),
         (morphology.effectors.iter().any(|it| it.ramp.is_finite()), "ramps of commands"),
         (has_exclusions, "which parts pass through each other"),
         (shapes.any(|it| it.surface.grip == physics::FrictionModel::Slippery), "frictionless shapes"),
@@ -72,15 +106,15 @@ impl Writer<'_> {
             let anchor = axis.joint.map_or(Vec3A::ZERO, |joint| joint.anchor);
             let (pose, inside) = (frame * Pose::from_translation(anchor), Pose::from_translation(-anchor));
             let (child, contents) = if count + 1 == axes.len() {
-                (name.clone(), contents(body, inside))
+                (name.clone(), self.contents(body, inside))
             } else {
-                let mass = DUMMY_LINK_MASS * morphology.mass();
-                let inertial = inertial(mass, Vec3A::ZERO, Mat3A::IDENTITY * (mass * 1e-2));
-                (self.names.claim(&format!("{name}.link.{count}")), vec![inertial])
+                (self.names.claim(&format!("{name}.link.{count}")), vec![negligible(morphology)])
             };
             let end = |tag, link: &str| Node::new(tag).with("link", link);
             let ends = [end("parent", &parent), end("child", &child), origin(pose)];
-            let joint = self.joint(axis, &format!("{name}.joint.{count}"), ends);
+            let own = morphology.joint_label(axis.id).filter(|_| axis.number == 0 && axis.joint.is_some());
+            let joint =
+                self.joint(axis, &own.map_or(format!("{name}.joint.{count}"), |it| it.name.clone()), ends);
             self.nodes.extend([Node::new("link").with("name", &child).with_children(contents), joint]);
             (parent, frame) = (child, inside);
         }
@@ -105,7 +139,15 @@ impl Writer<'_> {
             limit = limit.with("lower", least).with("upper", most);
         }
         let friction = self.morphology.dry_friction(axis.id);
-        node.with("type", word).with_children([
+        let mimics =
+            self.morphology.linkage.equalities.iter().filter_map(as_mimic).filter(|it| it.0 == axis.id);
+        let mimic = mimics.take(1).map(|(_, leader, offset, factor)| {
+            Node::new("mimic")
+                .with("joint", self.morphology.joint_name(leader, 0))
+                .with("multiplier", factor)
+                .with("offset", offset)
+        });
+        node.with("type", word).with_children(mimic).with_children([
             Node::new("axis").with_numbers("xyz", &direction.to_array()),
             limit.with("effort", effort).with("velocity", velocity),
             Node::new("dynamics").with("damping", joint.damping).with("friction", friction),
@@ -115,7 +157,7 @@ impl Writer<'_> {
     /// The greatest torque and speed of an axis's motor. With no motor, the torque is zero.
     fn ratings(&self, axis: &Axis, range: Option<[f32; 2]>) -> (f32, f32) {
         let mut effectors = self.morphology.effectors.iter();
-        let effector = effectors.find(|it| it.motor.joint == axis.id && it.motor.axis == axis.number);
+        let effector = effectors.find(|it| it.motor.joint_axis() == Some((axis.id, axis.number)));
         let Some(&crate::Effector { motor, scale, .. }) = effector else { return (0.0, NO_TOP_SPEED) };
         // A servo with no limit of torque gives the most when it is furthest from its aim.
         let effort = match motor.drive {
@@ -146,38 +188,49 @@ fn axes(morphology: &Morphology, part: usize) -> Vec<Axis> {
     if axes.is_empty() { vec![Axis { id: JointId::of(part), number: 0, joint: None }] } else { axes }
 }
 
-/// The mass and shapes of a body whose frame is at `frame` in its link.
-fn contents(body: &Body, frame: Pose) -> Vec<Node> {
-    let mut nodes = Vec::new();
-    if body.mass() > 0.0 {
-        nodes.push(inertial(body.mass(), frame.transform_point(body.centre()), body.inertia()));
-    }
-    for Collider { shape, pose, surface, .. } in &body.colliders {
-        let tags: &[&str] =
-            if surface.layers | surface.mask == 0 { &["visual"] } else { &["visual", "collision"] };
-        for tag in tags {
-            nodes.extend(pieces(*shape).into_iter().map(|(piece, height)| {
-                let origin = origin(frame * *pose * Pose::translation(0.0, 0.0, height));
-                Node::new(tag).with_children([origin, Node::new("geometry").with_children([piece])])
-            }));
+impl Writer<'_> {
+    /// The mass and shapes of a body whose frame is at `frame` in its link. Even no mass is stated, or simulators would
+    /// guess one.
+    fn contents(&mut self, body: &Body, frame: Pose) -> Vec<Node> {
+        let mut nodes = vec![inertial(body.mass(), frame.transform_point(body.centre()), body.inertia())];
+        for Collider { shape, pose, surface, .. } in &body.colliders {
+            let tags: &[&str] =
+                if surface.layers | surface.mask == 0 { &["visual"] } else { &["visual", "collision"] };
+            let pieces = self.pieces(shape);
+            for tag in tags {
+                nodes.extend(pieces.iter().map(|(piece, height)| {
+                    let origin = origin(frame * *pose * Pose::translation(0.0, 0.0, *height));
+                    Node::new(tag)
+                        .with_children([origin, Node::new("geometry").with_children([piece.clone()])])
+                }));
+            }
         }
+        nodes
     }
-    nodes
-}
 
-/// The shapes that make up one of our shapes in URDF, and how far along Z each lies.
-fn pieces(shape: Shape) -> Vec<(Node, f32)> {
-    let ball = |radius: f32| Node::new("sphere").with("radius", radius);
-    let tube =
-        |radius: f32, half: f32| Node::new("cylinder").with("radius", radius).with("length", 2.0 * half);
-    match shape {
-        Shape::Box { half_sides } => {
-            vec![(Node::new("box").with_numbers("size", &(half_sides * 2.0).to_array()), 0.0)]
-        }
-        Shape::Sphere { radius } => vec![(ball(radius), 0.0)],
-        Shape::Cylinder { radius, half_length } => vec![(tube(radius, half_length), 0.0)],
-        Shape::Capsule { radius, half_length } => {
-            vec![(tube(radius, half_length), 0.0), (ball(radius), half_length), (ball(radius), -half_length)]
+    /// The shapes that make up one of our shapes in URDF, and how far along Z each lies.
+    fn pieces(&mut self, shape: &Shape) -> Vec<(Node, f32)> {
+        let ball = |radius: f32| Node::new("sphere").with("radius", radius);
+        let tube =
+            |radius: f32, half: f32| Node::new("cylinder").with("radius", radius).with("length", 2.0 * half);
+        match *shape {
+            Shape::Box { half_sides } => {
+                vec![(Node::new("box").with_numbers("size", &(half_sides * 2.0).to_array()), 0.0)]
+            }
+            Shape::Sphere { radius } => vec![(ball(radius), 0.0)],
+            Shape::Cylinder { radius, half_length } => vec![(tube(radius, half_length), 0.0)],
+            Shape::Capsule { radius, half_length } => {
+                vec![
+                    (tube(radius, half_length), 0.0),
+                    (ball(radius), half_length),
+                    (ball(radius), -half_length),
+                ]
+            }
+            Shape::Ellipsoid { .. } | Shape::Hull(_) => {
+                let path = format!("{}/{}.stl", self.folder, self.meshes.len());
+                self.meshes.push((path.clone(), to_stl(triangles_of(&form_of(shape)))));
+                vec![(Node::new("mesh").with("filename", path), 0.0)]
+            }
         }
     }
 }

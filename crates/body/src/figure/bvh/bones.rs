@@ -23,24 +23,65 @@ pub(crate) enum Up {
     Z,
 }
 
+/// The box around the joints and tips of some bones, measured from the first of those joints.
+struct Bounds {
+    low: Vec3A,
+    high: Vec3A,
+}
+
+impl Bounds {
+    /// The bounds of the bones from index `first` on.
+    fn of(bones: &[Bone], first: usize) -> Self {
+        let poses = poses(bones);
+        let ends = poses.iter().zip(bones).skip(first).flat_map(|(at, it)| [at.translation, at * it.tip]);
+        let ends = ends.map(|end| end - poses[first].translation);
+        Self { low: ends.clone().fold(Vec3A::ZERO, Vec3A::min), high: ends.fold(Vec3A::ZERO, Vec3A::max) }
+    }
+
+    fn sides(&self) -> Vec3A {
+        self.high - self.low
+    }
+
+    /// Whether the height is about the longest side. Outstretched arms may span a little more.
+    fn is_upright(&self) -> bool {
+        self.sides().z >= 0.7 * self.sides().max_element()
+    }
+
+    /// Whether the bones reach well below their first joint, and well above it.
+    fn has_legs(&self) -> bool {
+        self.high.z.min(-self.low.z) > 0.2 * self.sides().max_element()
+    }
+}
+
 impl Bvh {
-    /// The skeleton, scaled so that its longest side at rest is `size` metres.
+    /// The skeleton in its first pose, with its hips over the origin. It is scaled to be `size` metres tall when it stands.
     pub(crate) fn skeleton(&self, size: f32, up: Up) -> Skeleton {
         let unscaled = Convention { is_character: true, has_z_up: up == Up::Z, ..Convention::default() };
-        let mut resting = self.bones(unscaled, size);
+        let [posed, mut resting] = [(); 2].map(|()| self.bones(unscaled, size));
         resting.iter_mut().for_each(|bone| bone.pose.rotation = Quat::IDENTITY);
-        let ends =
-            poses(&resting).into_iter().zip(&resting).flat_map(|(at, it)| [at.translation, at * it.tip]);
-        let (low, high) =
-            ends.fold((Vec3A::ZERO, Vec3A::ZERO), |(low, high), it| (low.min(it), high.max(it)));
-        let unit = size / (high - low).max_element();
+        // Many files have a root that stays on the floor, and move the hips. Where the actor stood is no bone.
+        let has_hips = self.children(0).count() == 1 && self.children(1).count() > 2;
+        let has_floor_root = has_hips && [&resting, &posed].iter().any(|it| Bounds::of(it, 1).has_legs());
+        let [at_rest, at_first] = [&resting, &posed].map(|it| Bounds::of(it, has_floor_root.into()));
+        // Some skeletons lie folded along one axis when all angles are zero, and stand only in their frames.
+        let height = match at_rest.is_upright() && at_rest.has_legs() {
+            false if at_first.is_upright() => at_first.sides().z,
+            false => at_rest.sides().max_element(),
+            true => at_rest.sides().z,
+        };
+        let unit = size / height;
         let convention =
             Convention { unit, root_offset: unscaled.inward(self.joints[0].offset) * unit, ..unscaled };
         let mut bones = self.bones(convention, size);
+        if has_floor_root {
+            let hips = bones[0].pose.rotation.inverse() * Vec3A::Z * (-at_first.low.z * unit);
+            (bones[0].tip, bones[1].pose.translation) = (hips, hips);
+        }
         // A root that only marks the floor under the hips is no pole to stand on.
-        let (hips, is_single) = (resting[0].tip, self.children(0).count() == 1);
-        let tips = poses(&resting).into_iter().zip(&resting).skip(1).map(|(at, it)| (at * it.tip).z);
-        if is_single && hips.z > 0.0 && tips.fold(f32::MAX, f32::min) < hips.z / 2.0 {
+        let hips = resting[0].tip;
+        let is_pole =
+            self.children(0).count() == 1 && hips.z > 0.0 && Bounds::of(&resting, 1).low.z < -hips.z / 2.0;
+        if has_floor_root || is_pole {
             let marker = skeleton::collider(Shape::Sphere { radius: RADII[1] * size }, Vec3A::ZERO, None);
             bones[0].colliders = vec![Collider { pose: Pose::from_translation(bones[0].tip), ..marker }];
         }

@@ -1,4 +1,4 @@
-//! What servos and limits require of a joint's rate.
+//! What servos, springs and limits require of the rate of a joint or a tendon.
 
 use glam::Vec3A;
 
@@ -13,16 +13,14 @@ const BALL_TOLERANCE: f32 = 0.2;
 
 /// How fast a joint that is past its limit may be pushed back, in m/s. Rotations convert by
 /// [`TYPICAL_LEVER`].
-const MAX_RETURN_SPEED: f32 = 0.4;
+pub(super) const MAX_RETURN_SPEED: f32 = 0.4;
 
 /// Metres per radian, wherever a rotation is compared with a translation.
 pub(super) const TYPICAL_LEVER: f32 = 0.2;
 
-/// Requires that a joint's rate end the step within a range. A servo's range is a single value.
+/// Requires that a rate end the step within a range. A servo's range is a single value.
 #[derive(Clone, Debug, Default)]
-pub(super) struct JointSpec {
-    /// The weight of each of the joint's axes in the constrained rate.
-    pub weights: Vec3A,
+pub(super) struct RowSpec {
     /// The least and greatest change of rate that satisfy the constraint.
     pub allowed: [f32; 2],
     /// The softness: the rate by which the constraint yields per unit of impulse.
@@ -35,22 +33,34 @@ pub(super) struct JointSpec {
     pub back_emf: f32,
 }
 
-/// The constraint of a servo on a joint whose rate changes by `inverse_mass` per unit of impulse.
+/// A position or velocity motor, or a spring or damper that acts like one.
+#[derive(Clone, Copy)]
+pub(super) struct Servo {
+    pub drive: Drive,
+    pub strength: f32,
+    pub back_emf: f32,
+}
+
+impl From<&MountedMotor> for Servo {
+    #[inline(always)]
+    fn from(&MountedMotor { motor, back_emf, .. }: &MountedMotor) -> Self {
+        Self { drive: motor.drive, strength: motor.strength, back_emf }
+    }
+}
+
+/// The constraint of a servo at this `position` and `rate`, which changes by `inverse_mass` per unit of impulse.
 ///
 /// The servo's force is its force at the start of the step, less `gain · Δq̇`. A position servo pulls at
 /// `q + ½ dt Δq̇`, as a spring does.
 #[inline(always)]
 pub(super) fn servo(
-    mounted: &MountedMotor,
+    Servo { drive, strength, back_emf }: Servo,
     command: f32,
-    joints: &JointState,
+    [position, rate]: [f32; 2],
     inverse_mass: f32,
     dt: f32,
-) -> JointSpec {
-    let (motor, lane) = (&mounted.motor, mounted.link.index);
-    let (position, rate) =
-        (joints.position.component(motor.axis).lane(lane), joints.rate.component(motor.axis).lane(lane));
-    let (stiffness, damping, force) = match motor.drive {
+) -> RowSpec {
+    let (stiffness, damping, force) = match drive {
         Drive::Position { stiffness, damping } => {
             (stiffness, damping, stiffness * (command - position) - damping * rate)
         }
@@ -62,17 +72,16 @@ pub(super) fn servo(
     let stopping = 1.0 / (dt * inverse_mass);
     let implicit = |damping: f32| max(0.5 * damping, damping - stopping);
     let per_gain = 1.0 / (implicit(damping) + 0.5 * dt * stiffness);
-    JointSpec {
-        weights: Vec3A::AXES[motor.axis],
+    RowSpec {
         allowed: [force * per_gain; 2],
         compliance: per_gain * (1.0 / dt),
-        max_impulse: motor.strength * dt,
-        lost_impulse: mounted.back_emf * rate * dt,
-        back_emf: implicit(mounted.back_emf) * dt,
+        max_impulse: strength * dt,
+        lost_impulse: back_emf * rate * dt,
+        back_emf: implicit(back_emf) * dt,
     }
 }
 
-/// The constraint of a link's limit, and whether `change` to the joint's rates, which leads to `next`, would
+/// The constraint of a link's limit, the weight of each of the joint's axes in it, and whether `change` to the joint's rates, which leads to `next`, would
 /// violate it. Only a ball's constraint depends on `change` and `next`.
 #[inline(always)]
 pub(super) fn limit(
@@ -82,7 +91,7 @@ pub(super) fn limit(
     change: Vec3A,
     next: &JointState,
     dt: f32,
-) -> (JointSpec, bool) {
+) -> (RowSpec, Vec3A, bool) {
     let [lower, upper] = link.joint.range.unwrap_or([f32::MIN, f32::MAX]);
     let per_metre = if let JointKind::Slider(_) = link.joint.kind { 1.0 } else { 1.0 / TYPICAL_LEVER };
     let max_approach = |gap: f32| -min_velocity(gap, dt, MAX_RETURN_SPEED * per_metre);
@@ -99,5 +108,5 @@ pub(super) fn limit(
         let allowed = [-max_approach(position - lower) - rate, max_approach(upper - position) - rate];
         (Vec3A::X, allowed, change.x < allowed[0] || change.x > allowed[1])
     };
-    (JointSpec { weights, allowed, max_impulse: f32::MAX, ..JointSpec::default() }, is_violated)
+    (RowSpec { allowed, max_impulse: f32::MAX, ..RowSpec::default() }, weights, is_violated)
 }
