@@ -1,6 +1,6 @@
 //! Reads `<tendon>`: sums of joints, and straight paths between sites.
 
-use physics::{JointSum, Tendon};
+use physics::{Body, Joint, JointSum, Site, Tendon, Vec3A};
 
 use super::defaults::MAIN;
 use super::{Reader, named, register, softening};
@@ -57,7 +57,7 @@ impl<'a> Reader<'a> {
             _ => return Err(element.node.unsupported()),
         }
         tendon.slack = match element.numbers("springlength", 1, 2)?[..] {
-            [] | [-1.0] | [-1.0, -1.0] => [self.written_length(&tendon); 2],
+            [] | [-1.0] | [-1.0, -1.0] => [self.resting_length(&tendon); 2],
             [least, most] if least <= most => [least as f32, most as f32],
             [length] => [length as f32; 2],
             _ => {
@@ -121,13 +121,22 @@ impl<'a> Reader<'a> {
         Ok(())
     }
 
-    /// A tendon's length in the pose as it is written.
-    fn written_length(&self, tendon: &Tendon) -> f32 {
-        let length = |(sites, fraction): &([physics::Site; 2], f32)| {
-            let [from, to] = sites.map(|site| self.model.in_world(site.body, site.pose).translation);
-            from.distance(to) * fraction
+    /// A tendon's length with every joint at its `springref`, which is where MuJoCo takes its spring to be slack.
+    fn resting_length(&self, tendon: &Tendon) -> f32 {
+        let bodies = &self.model.scene.bodies;
+        let resting_pose = |body: usize| {
+            let at_rest = |joint: &Joint| Joint { start: Vec3A::X * joint.rest, ..*joint };
+            let joints = bodies[body].joints.iter().map(at_rest).collect();
+            Body { pose: bodies[body].pose, joints, ..Body::default() }.start_pose()
         };
-        tendon.offset + tendon.segments.iter().map(length).sum::<f32>()
+        let place = |site: Site| {
+            let ancestry = site.body.into_iter().flat_map(|body| self.model.ancestry(body));
+            ancestry.fold(site.pose.translation, |point, body| resting_pose(body).transform_point(point))
+        };
+        let spatial =
+            tendon.segments.iter().map(|&([from, to], fraction)| place(from).distance(place(to)) * fraction);
+        let fixed = tendon.joints.iter().map(|&(id, weight)| weight * bodies[id.body].joints[id.index].rest);
+        tendon.offset + fixed.chain(spatial).sum::<f32>()
     }
 
     /// The hinge or slider that an attribute names.
