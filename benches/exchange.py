@@ -97,11 +97,12 @@ def posed(specimen: Specimen, step: int) -> tuple[mujoco.MjData, mujoco.MjData]:
     """The MJCF and the URDF, with their joints where ours were after `steps` steps."""
     mjcf, urdf = mujoco.MjData(specimen.mjcf), mujoco.MjData(specimen.urdf)
     for joint in map(specimen.mjcf.joint, range(specimen.mjcf.njnt)):
-        part, first = joint.name.rsplit(".joint.", 1)
+        part = specimen.mjcf.body(joint.bodyid[0]).name
         if joint.type[0] == FREE:
             mjcf.joint(joint.name).qpos = urdf.joint(joint.name).qpos = specimen.pose(part)[step]
         elif joint.type[0] == BALL:
-            axes = [f"{part}.joint.{int(first) + axis}" for axis in range(3)]
+            first = int(joint.name.rsplit(".joint.", 1)[1])
+            axes = [f"{part}.joint.{first + axis}" for axis in range(3)]
             vector = np.array([specimen.columns(axis, "position")[step, 0] for axis in axes])
             mujoco.mju_quatIntegrate(mjcf.joint(joint.name).qpos, vector, 1)
             # In URDF it is three hinges: R = Rx(a) Ry(b) Rz(c).

@@ -23,7 +23,7 @@ fn the_caterpillar_has_richters_figures() {
         assert!(simulation.centre(index).abs_diff_eq(hinge + Vec3A::NEG_X * 0.6, 1e-5));
     }
     for effector in &morphology.effectors {
-        let joint = morphology.parts[effector.motor.joint.body].body.joints[0];
+        let joint = morphology.parts[effector.motor.joint_axis().unwrap().0.body].body.joints[0];
         assert_eq!((joint.kind, joint.range), (JointKind::Hinge(Vec3A::Y), Some([-1.5, 1.5])));
         assert_eq!(effector.motor.drive, Drive::Position { stiffness: 255.0, damping: 5.0 });
         assert_eq!((effector.scale, effector.motor.strength), (1.5, f32::INFINITY));

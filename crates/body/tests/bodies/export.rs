@@ -2,7 +2,7 @@
 
 use physics::{JointKind, Pose, Scene, Simulation, Vec3A};
 use rabbitstew_body::Morphology;
-use rabbitstew_body::exchange::{Start, Surroundings, write_mjcf, write_urdf};
+use rabbitstew_body::exchange::{Export, RobotOptions, Start, Surroundings, write_mjcf, write_urdf};
 use serde_json::json;
 
 use crate::mjcf::{parse, read};
@@ -15,8 +15,12 @@ const SPACE: Surroundings = Surroundings {
     has_ground: false,
 };
 
+pub(crate) fn text_of(export: &Export) -> String {
+    String::from_utf8(export.bytes.clone()).unwrap()
+}
+
 fn mjcf(morphology: &Morphology, name: &str) -> String {
-    write_mjcf(morphology, name, &SPACE, &Start::of(morphology, &floating(morphology), 0)).text
+    text_of(&write_mjcf(morphology, name, &SPACE, &Start::of(morphology, &floating(morphology), 0)))
 }
 
 /// One of each kind, and graphs with each motor.
@@ -74,14 +78,14 @@ fn a_urdf_keeps_each_parts_mass_and_each_axis() {
     // A thruster has no joint to be the motor of.
     let is_jointed = |morphology: &Morphology| morphology.parts.len() > 1;
     for morphology in morphologies().into_iter().filter(is_jointed) {
-        let export = write_urdf(&morphology, "robot");
-        let (copy, _) = parse(&export.text).unwrap().robot().unwrap();
+        let export = write_urdf(&morphology, "robot", "meshes");
+        let (copy, _) = parse(&text_of(&export)).unwrap().robot(&RobotOptions::default()).unwrap();
         assert_eq!((axes(&copy), copy.effectors.len()), (axes(&morphology), morphology.effectors.len()));
         for (index, part) in morphology.parts.iter().enumerate() {
             let twin = copy.parts.iter().find(|it| it.name == morphology.part_name(index)).unwrap();
             let (tensor, tolerance) = (part.body.inertia(), 1e-4 * part.body.inertia().x_axis.x);
             assert_eq!(twin.body.mass(), part.body.mass());
-            assert!(twin.body.inertia().abs_diff_eq(tensor, tolerance), "{}", export.text);
+            assert!(twin.body.inertia().abs_diff_eq(tensor, tolerance), "{}", text_of(&export));
         }
         let has_ball =
             morphology.parts.iter().flat_map(|part| &part.body.joints).any(|it| it.kind == JointKind::Ball);
@@ -95,8 +99,8 @@ fn names_stay_text_and_stay_apart() {
     for (part, name) in morphology.parts.iter_mut().zip([odd, odd, "world", "bell\u{7}", "${x}"]) {
         part.name = name.into();
     }
-    for text in [mjcf(&morphology, odd), write_urdf(&morphology, odd).text] {
-        let (copy, _) = parse(&text).unwrap().robot().unwrap();
+    for text in [mjcf(&morphology, odd), text_of(&write_urdf(&morphology, odd, "meshes"))] {
+        let (copy, _) = parse(&text).unwrap().robot(&RobotOptions::default()).unwrap();
         let names: Vec<&str> = copy.parts.iter().map(|part| &*part.name).collect();
         assert_eq!(names, [odd, &format!("{odd}-2"), "world-2", "bell_", "${x}"]);
     }

@@ -4,6 +4,7 @@ use approx::assert_relative_eq;
 use environment::Body;
 use physics::{Pose, Scene, Simulation};
 use rabbitstew_body::Morphology;
+use rabbitstew_body::exchange::RobotOptions;
 
 use crate::mjcf::{assert_says, parse, scene};
 
@@ -16,7 +17,7 @@ fn driven(actuators: &str) -> String {
 }
 
 fn morphology(text: &str) -> Morphology {
-    parse(text).unwrap().robot().unwrap().0
+    parse(text).unwrap().robot(&RobotOptions::default()).unwrap().0
 }
 
 #[test]
@@ -30,16 +31,30 @@ fn an_effector_spans_the_range_of_its_actuator() {
         ("<position joint='b' inheritrange='0.5'/>", [0.0, 2.0]),
         ("<velocity joint='a' kv='7' ctrlrange='-1 5'/>", [-1.0, 5.0]),
     ] {
-        let effector = morphology(&driven(actuator)).effectors[0];
+        let options = RobotOptions { about_pose: false, ..RobotOptions::default() };
+        let effector = parse(&driven(actuator)).unwrap().robot(&options).unwrap().0.effectors[0];
         let commands = [-1.0, 1.0].map(|level| effector.centre + level * effector.scale);
         assert_relative_eq!(commands[..], ends[..], epsilon = 1e-6);
     }
 }
 
 #[test]
+fn a_servo_works_about_the_pose_that_the_robot_starts_in() {
+    let servo = "<actuator><position joint='a' kp='5'/></actuator>";
+    for (key, centre) in [
+        ("", 0.0),
+        ("<key qpos='0 0 0 1 0 0 0 1 0'/>", 1.0 - 30_f32.to_radians()),
+        ("<key qpos='0 0 0 1 0 0 0 1 0' ctrl='1.2'/>", 1.2 - 30_f32.to_radians()),
+    ] {
+        let effector = morphology(&scene(LIMBED, &format!("{servo}<keyframe>{key}</keyframe>"))).effectors[0];
+        assert_relative_eq!([effector.centre, effector.scale][..], [centre, 0.5][..], epsilon = 1e-6);
+    }
+}
+
+#[test]
 fn each_effector_of_a_part_has_its_own_name() {
-    let morphology = morphology(&driven("<motor joint='b'/><motor joint='a'/><velocity joint='b'/>"));
-    assert_eq!(morphology.effector_names(), ["arm.motor.1", "arm.motor.0", "arm.motor.1-2"]);
+    let text = driven("<motor joint='b'/><motor joint='a' name='elbow'/><velocity joint='b'/>");
+    assert_eq!(morphology(&text).effector_names(), ["arm.motor.1", "elbow.motor", "arm.motor.1-2"]);
 }
 
 #[test]
@@ -69,13 +84,14 @@ fn an_anchored_robot_keeps_its_height_over_the_floor_and_the_rest_is_named() {
         <body><freejoint/><geom size='1'/></body>
         <body pos='5 5 1'><body pos='0 0 0.5'><joint name='j' type='slide'/>
         <geom size='0.1' friction='2'/></body></body></worldbody><actuator><motor joint='j'/></actuator></mujoco>";
-    let (morphology, warnings) = parse(text).unwrap().robot().unwrap();
+    let description = parse(text).unwrap();
+    let (morphology, of_robot) = description.robot(&RobotOptions::default()).unwrap();
+    let warnings = [description.check_robot().unwrap(), of_robot].concat();
     assert_eq!(
         (morphology.parts.len(), morphology.parts[0].body.pose.translation),
-        (1, [0.0, 0.0, 2.5].into())
+        (2, [0.0, 0.0, 2.0].into())
     );
-    let expected =
-        [(2, "any fluid"), (6, "world.friction"), (5, "anchored"), (3, "this and 2 more are no part")];
+    let expected = [(2, "any fluid"), (5, "anchored"), (3, "this and 2 more are no part")];
     assert_eq!(warnings.len(), expected.len());
     warnings.iter().zip(expected).for_each(|(warning, (line, words))| assert_says(warning, line, words));
 }
@@ -96,6 +112,6 @@ fn a_file_that_holds_no_one_robot_is_refused() {
             "along one axis",
         ),
     ] {
-        assert_says(&parse(&text).unwrap().robot().unwrap_err(), line, words);
+        assert_says(&parse(&text).unwrap().robot(&RobotOptions::default()).unwrap_err(), line, words);
     }
 }

@@ -50,7 +50,7 @@ fn gap(first: &[Vec<f32>], second: &[Vec<f32>]) -> f32 {
 fn is_own_mirror_image(robot: &Robot) -> bool {
     let (simulation, stream) = (floating(robot.morphology()), &mut Seed::new(1).stream());
     let solid = |(index, part): (usize, &rabbitstew_body::Part)| {
-        (part.body.colliders[0].shape, simulation.pose(index) * part.body.colliders[0].pose)
+        (part.body.colliders[0].shape.clone(), simulation.pose(index) * part.body.colliders[0].pose)
     };
     let solids: Vec<(physics::Shape, Pose)> =
         robot.morphology().parts.iter().enumerate().map(solid).collect();

@@ -148,13 +148,13 @@ fn a_joint_sits_on_the_surface_of_every_shape_of_parent() {
             let robot =
                 grow(unlimited(), &[Node { shape, ..node(&[link(1, position)]) }, node(&[])]).unwrap();
             let (parent, child) =
-                (robot.morphology().parts[0].body.colliders[0], &robot.morphology().parts[1].body);
+                (&robot.morphology().parts[0].body.colliders[0], &robot.morphology().parts[1].body);
             let probe = (
                 physics::Shape::Sphere { radius: 0.01 },
                 Pose::from_translation(child.pose * child.joints[0].anchor),
             );
             assert_relative_eq!(
-                physics::overlap((parent.shape, parent.pose), probe),
+                physics::overlap((parent.shape.clone(), parent.pose), probe),
                 0.01,
                 max_relative = 1e-3
             );

@@ -20,7 +20,7 @@ pub(crate) fn parse(text: &str) -> Result<Description, Note> {
 }
 
 pub(crate) fn read(text: &str) -> Result<Document, Note> {
-    parse(text)?.scene()
+    parse(text)?.scene(None, false)
 }
 
 #[track_caller]
@@ -133,7 +133,10 @@ fn what_cannot_change_the_motion_passes_without_a_word() {
     );
     let document = read(&text).unwrap();
     assert!(document.warnings.is_empty());
-    assert_eq!(format!("{:?}", document.scene), format!("{:?}", read(&scene(CART, "")).unwrap().scene));
+    let bodies = |document: &Document| format!("{:?}", document.scene.bodies);
+    assert_eq!(bodies(&document), bodies(&read(&scene(CART, "")).unwrap()));
+    let linkage = &document.scene.linkage;
+    assert!(linkage.equalities.is_empty() && linkage.tendons.iter().all(|it| it.joints.is_empty()));
 }
 
 #[test]
@@ -160,8 +163,8 @@ fn what_would_change_who_collides_is_named() {
 fn a_fault_is_named_with_its_line() {
     let of_body = [
         ("<geom size='0.1' fricton='1'/>", 5, "did you mean \"friction\""),
-        ("<geom type='mesh' mesh='m'/>", 5, "type=\"mesh\" is not supported"),
-        ("<geom type='ellipsoid' size='1 2 3' contype='0' conaffinity='0'/>", 5, "collides or has mass"),
+        ("<geom type='mesh' mesh='m'/>", 5, "no mesh is named \"m\""),
+        ("<geom type='ellipsoid' size='1 2'/>", 5, "three radii"),
         ("<geom type='box' size='0.1 0.1'/>", 5, "three half sides"),
         ("<geom size='0,1'/>", 5, "written like 0.25"),
         ("<geom size='nan'/>", 5, "must be 1 to 3 numbers"),
@@ -170,7 +173,6 @@ fn a_fault_is_named_with_its_line() {
         ("<geom size='1' xyaxes='1 0 0 2 0 0'/>", 5, "xyaxes gives no direction"),
         ("<geom size='1' type='capsule' fromto='1 1 1 1 1 1'/>", 5, "fromto gives no direction"),
         ("<geom size='1' condim='5'/>", 5, "condim=\"5\" is not supported"),
-        ("<geom size='1' priority='1'/>", 5, "priority is not supported"),
         ("<geom size='1' class='leg'/>", 5, "no class is named \"leg\""),
         ("<geom size='1'><plugin/></geom>", 5, "<plugin>"),
         ("<inertial mass='1' diaginertia='1 1 3'/>", 5, "more than the other two"),
@@ -179,9 +181,7 @@ fn a_fault_is_named_with_its_line() {
         ("<joint/>", 4, "needs a geom with mass"),
         ("<joint/><geom type='plane'/>", 5, "a body that moves"),
         ("<joint range='1 -1'/><geom size='1'/>", 5, "from a lower number"),
-        ("<joint springdamper='1 1'/><geom size='1'/>", 5, "springdamper is not supported"),
         ("<geom size='1'/><body><freejoint/><geom size='1'/></body>", 5, "free joint"),
-        ("<body gravcomp='1'/>", 5, "gravcomp is not supported"),
         ("<body name='a'/><body name='a'/>", 5, "already named"),
         ("<replicate count='2'/>", 5, "<replicate>"),
         ("<geom size='1'>", 6, "well-formed"),
@@ -194,21 +194,20 @@ fn a_fault_is_named_with_its_line() {
         assert_says(&read(&scene(body, "")).unwrap_err(), line, words);
     }
     let of_sections = [
-        ("<tendon><fixed stiffness='1'/></tendon>", "a tendon with"),
-        ("<default><tendon range='0 1'/></default><tendon><spatial/></tendon>", "a tendon with"),
-        ("<equality><joint joint1='j'/></equality>", "equality constraints"),
-        ("<contact><pair geom1='a' geom2='b'/></contact>", "<pair>"),
+        ("<tendon><fixed stiffness='1'><joint joint='j'/></fixed></tendon>", "\"coef\""),
+        ("<tendon><spatial range='0 1'><geom geom='g'/></spatial></tendon>", "wraps around a geom"),
+        ("<equality><joint joint1='k'/></equality>", "no joint is named \"k\""),
+        ("<equality><flex flex='f'/></equality>", "<flex>"),
+        ("<contact><pair geom1='a' geom2='b'/></contact>", "no geom is named \"a\""),
         ("<contact><exclude body1='a' body2='b'/></contact>", "no body is named \"a\""),
         ("<actuator><motor joint='k'/></actuator>", "no joint is named \"k\""),
-        ("<actuator><motor tendon='t'/></actuator>", "the attribute \"joint\""),
+        ("<actuator><motor tendon='t'/></actuator>", "no tendon is named \"t\""),
         ("<actuator><muscle joint='j'/></actuator>", "<muscle>"),
-        ("<actuator><general joint='j' dyntype='filter'/></actuator>", "dyntype=\"filter\""),
-        ("<actuator><position joint='j' dampratio='1'/></actuator>", "dampratio is not supported"),
+        ("<actuator><general joint='j' dyntype='integrator'/></actuator>", "dyntype=\"integrator\""),
         ("<default><geom adhesion='1'/></default>", "\"adhesion\" is not supported"),
-        ("<option viscosity='0.1'/>", "fluids are not supported"),
-        ("<option><flag filterparent='disable'/></option>", "filterparent=\"disable\""),
+        ("<option><flag clampctrl='disable'/></option>", "clampctrl=\"disable\""),
         ("<compiler eulerseq='xyw'/>", "eulerseq must be"),
-        ("<compiler coordinate='global'/>", "coordinate=\"global\""),
+        ("<compiler coordinate='global'/>", "global coordinates are not supported"),
         ("<deformable><flex/></deformable>", "<deformable>"),
     ];
     for (sections, words) in of_sections {
@@ -216,6 +215,12 @@ fn a_fault_is_named_with_its_line() {
     }
     assert_says(&read("\n<!DOCTYPE a [<!ENTITY b 'c'>]><mujoco/>").unwrap_err(), 2, "defines entities");
     assert_says(&read("<sdf/>").unwrap_err(), 1, "begins with <mujoco>");
+}
+
+#[test]
+fn the_last_setting_of_a_flag_holds() {
+    let flags = "<option><flag contact='disable'/></option><option><flag contact='enable'/></option>";
+    assert_relative_eq!(cube_after_a_second("type='plane'", "", flags).z, 0.1, epsilon = 0.02);
 }
 
 #[test]
@@ -231,7 +236,7 @@ fn an_include_is_found_beside_the_main_file_or_its_own_and_leaves_no_trace() {
         ("in/parts/mass.xml", "<mujoco><geom size='9'/></mujoco>"),
         ("in/mass.xml", "<mujoco><geom size='0.1' mass='2'/></mujoco>"),
     ]);
-    assert_eq!(whole.unwrap().flattened(), parse(&scene(CART, "")).unwrap().flattened());
+    assert_eq!(whole.unwrap().flattened(true), parse(&scene(CART, "")).unwrap().flattened(true));
 }
 
 #[test]
@@ -248,7 +253,7 @@ fn includes_are_held_to_limits_and_a_fault_in_one_is_named_in_its_own_file() {
         (including("c", 1), "<mujoco>\n<option timestep='9'/></mujoco>".to_owned(), "c", "timestep must be"),
     ] {
         let files = [("a", &*including("b", 40)), ("b", &second), ("c", &third)];
-        let fault = among(&files).and_then(|it| it.scene()).unwrap_err();
+        let fault = among(&files).and_then(|it| it.scene(None, false)).unwrap_err();
         assert_says(&fault, 2, words);
         assert_eq!(fault.file, Path::new(file));
     }

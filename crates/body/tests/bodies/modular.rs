@@ -46,7 +46,7 @@ fn response(robot: &Robot, touched: usize, decisions: usize) -> Vec<(usize, f32)
         morphology.sensors.iter().map(|it| f32::from(*it == Sensor::Contact { part: touched })).collect();
     let mut effectors = vec![f32::NAN; morphology.effectors.len()];
     (0..decisions).for_each(|_| brain.think(0.02, &sensors, &mut effectors));
-    morphology.effectors.iter().map(|it| it.motor.joint.body).zip(effectors).collect()
+    morphology.effectors.iter().map(|it| it.motor.joint_axis().unwrap().0.body).zip(effectors).collect()
 }
 
 fn depth(morphology: &Morphology, part: usize) -> usize {

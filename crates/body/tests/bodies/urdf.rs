@@ -2,6 +2,7 @@
 
 use approx::assert_relative_eq;
 use physics::{JointKind, Simulation};
+use rabbitstew_body::exchange::RobotOptions;
 
 use crate::mjcf::{assert_says, parse, read, speed_in};
 
@@ -33,11 +34,14 @@ fn a_joint_takes_a_force_up_to_its_effort() {
 #[test]
 fn a_robots_base_is_loose_unless_it_is_the_world() {
     let text = cart(BALL, "continuous", "<limit effort='3' velocity='4'/><dynamics friction='0.5'/>");
-    let (morphology, warnings) = parse(&text).unwrap().robot().unwrap();
+    let (morphology, warnings) = parse(&text).unwrap().robot(&RobotOptions::default()).unwrap();
     assert!(warnings.is_empty() && morphology.parts[0].body.joints[0].kind == JointKind::Free);
     assert_eq!((morphology.mass(), morphology.power(), morphology.frictions[0].torque), (4.0, 3.0, 0.5));
-    let (morphology, _) = parse(&text.replace("rail", "world")).unwrap().robot().unwrap();
-    assert!(morphology.is_anchored() && morphology.mass() == 2.0);
+    for (base, mass) in [("file", 4.0), ("omitted", 2.0)] {
+        let options = serde_json::from_value(serde_json::json!({ "base": base })).unwrap();
+        let (morphology, _) = parse(&text.replace("rail", "world")).unwrap().robot(&options).unwrap();
+        assert!(morphology.is_anchored() && morphology.mass() == mass);
+    }
 }
 
 #[test]
@@ -45,10 +49,26 @@ fn what_is_for_another_program_is_named_and_looks_are_not() {
     let looks = "<visual><geometry><mesh filename='package://a.dae'/></geometry></visual>";
     let text = cart(looks, "revolute", "<limit velocity='1'/>")
         .replace("</robot>", "<gazebo/><transmission/></robot>");
-    let warnings = read(&text).unwrap().warnings;
+    let warnings = parse(&text).unwrap().scene(None, false).unwrap().warnings;
     assert_eq!(warnings.len(), 2);
     assert_says(&warnings[0], 7, "<gazebo>");
     assert_says(&warnings[1], 6, "velocity is not enforced");
+}
+
+#[test]
+fn what_other_programs_forgive_is_a_warning() {
+    for (text, line, words) in [
+        (cart("<colision/>", "fixed", ""), 3, "did you mean \"collision\""),
+        (cart("", "revolute", "<limit lower='1' upper='1'/>"), 6, "the joint is locked"),
+        (cart("", "revolute", "<origin quat_xyzw='0 0 0 1'/>"), 6, "\"quat_xyzw\" is ignored"),
+        (cart("", "revolute", "<origin xyz='0 0 0 1'/>"), 6, "the last is ignored"),
+        (cart(BALL, "revolute", "").replacen(MASS, "", 1), 2, "weighs 1 kg"),
+        (cart("", "revolute", "").replace("izz='1'", "izz='3'"), 4, "more than the other two"),
+    ] {
+        let warnings = read(&text).unwrap().warnings;
+        assert_eq!(warnings.len(), 1, "{warnings:?}");
+        assert_says(&warnings[0], line, words);
+    }
 }
 
 #[test]
@@ -58,22 +78,13 @@ fn a_fault_is_named_with_its_line() {
         format!("<joint name='k' type='fixed'><parent link='{from}'/><child link='{to}'/></joint></robot>")
     };
     for (text, line, words) in [
-        (
-            cart(&BALL.replace("sphere", "mesh"), "fixed", ""),
-            3,
-            "<mesh>: this is not supported for collision",
-        ),
+        (cart(&BALL.replace("sphere radius", "mesh filename"), "fixed", ""), 3, "the mesh \"0.1\""),
         (cart(&BALL.replace("0.1", "${r}"), "fixed", ""), 3, "run xacro"),
         (cart("<xacro:leg xmlns:xacro='http://www.ros.org/wiki/xacro'/>", "fixed", ""), 3, "run xacro"),
         (cart(&BALL.replace("0.1", "0"), "fixed", ""), 3, "a radius above zero"),
-        (cart(MASS, "fixed", ""), 3, "at most one"),
         (cart("", "revolut", ""), 5, "did you mean \"revolute\""),
-        (cart("", "revolute", "<mimic joint='k'/>"), 6, "<mimic>"),
+        (cart("", "revolute", "<mimic joint='k'/>"), 6, "no hinge or slider is named \"k\""),
         (cart("", "revolute", "<axis xyz='0 0 0'/>"), 6, "no direction"),
-        (cart("", "revolute", "<limit lower='1' upper='1'/>"), 6, "lower must be less"),
-        (cart("", "revolute", "<origin quat_xyzw='0 0 0 1'/>"), 6, "\"quat_xyzw\" is not supported"),
-        (plain.replace(MASS, ""), 2, "needs an <inertial>"),
-        (plain.replace("izz='1'", "izz='3'"), 4, "more than the other two"),
         (plain.replace("link='rail'", "link='rial'"), 5, "did you mean \"rail\""),
         (plain.replace("</robot>", "<link name='loose'/></robot>"), 7, "no joint joins"),
         (plain.replace("</robot>", &joint("rail", "cart")), 7, "only trees"),

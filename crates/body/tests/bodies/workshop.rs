@@ -87,7 +87,7 @@ pub(crate) fn robot_encoding(
     let genome = genome::kinds().build(&json!({ "kind": genome })).unwrap().thing;
     let file = match body["kind"].as_str() {
         Some("figure") => BodyFile::Bvh(Bvh::parse(SKELETON).unwrap()),
-        _ => BodyFile::Robot(tadpole()),
+        _ => BodyFile::Robot(Box::new(tadpole())),
     };
     kinds()
         .build(body)?

@@ -17,7 +17,12 @@ fn slider() -> Morphology {
         <actuator><motor joint='x' gear='4' ctrlrange='0 1'/></actuator></mujoco>";
     let description = Description::parse(text, Path::new("slider.xml"), &|_| unreachable!()).unwrap();
     let mut files = Files::default();
-    files.insert(String::new(), std::sync::Arc::new(body::BodyFile::Robot(description.robot().unwrap().0)));
+    files.insert(
+        String::new(),
+        std::sync::Arc::new(body::BodyFile::Robot(Box::new(
+            description.robot(&Default::default()).unwrap().0,
+        ))),
+    );
     design_from(json!({ "kind": "file", "sensors": ["joint-angle"] }), &files)
 }
 
