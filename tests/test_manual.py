@@ -46,6 +46,10 @@ GIVEN = {
         "rabbitstew run forage-evolved",
         "cp results/forage-evolved/champions/evolved-r1.json champion.json",
     ],
+    "your-robot.md": [
+        "rabbitstew run damage",
+        "rabbitstew export results/damage/champions/intact-r1.json -o robot.xml",
+    ],
 }
 
 SMALL = {"world.seconds": 0.5, "populations.*.size": 10, "analysis.trials": 2, "analysis.audit": "false"}

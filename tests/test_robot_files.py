@@ -5,7 +5,7 @@ from itertools import product
 import mujoco
 import numpy as np
 import pytest
-from robot_files import champion, run, simulate, trace, write_study
+from robot_files import champion, export, run, simulate, trace, write_study
 
 # A trunk on four servos, which as written start outside their range.
 LEGS = "".join(
@@ -104,3 +104,37 @@ def test_a_refusal_lists_every_cause(binary, tmp_path, name, text):
         refusal = run(binary, *command, status=2).stderr
         # Each line but the first has one fault.
         assert all(f"{name}:{line}: " in refusal for line in range(2, text.count("\n") + 2)), refusal
+
+
+# A parallelogram, whose far side is a rod that `connect` ties to the second leg.
+PARALLELOGRAM = """<mujoco><compiler angle="radian"/><default><joint axis="0 1 0" damping="0.1"/>
+  <geom type="capsule" size="0.01" contype="0"/></default><worldbody>
+  <body pos="0 0 1"><joint name="first"/><geom fromto="0 0 0 0 0 -0.2"/>
+    <body name="rod" pos="0 0 -0.2"><joint name="rod"/><geom fromto="0 0 0 0.3 0 0"/></body></body>
+  <body name="second" pos="0.3 0 1"><joint name="second"/><geom fromto="0 0 0 0 0 -0.2"/></body></worldbody>
+  <equality><connect body1="rod" body2="second" anchor="0.3 0 0"/></equality>
+  <actuator><motor joint="first"/></actuator></mujoco>"""
+
+
+def test_the_rest_of_a_loop_follows_a_posed_joint(binary, tmp_path):
+    (tmp_path / "robot.xml").write_text(PARALLELOGRAM)
+    start = trace(
+        binary, champion(binary, tmp_path, 'kind = "file", path = "robot.xml", pose.first = 0.9')
+    ).iloc[0]
+    assert [start[f"{it}.position"] for it in ("first", "rod", "second")] == pytest.approx(
+        [0.9, -0.9, 0.9], abs=2e-3
+    )
+
+    study = write_study(tmp_path, 'kind = "file", path = "robot.xml", pose = { first = 0.9, second = -0.5 }')
+    assert "cannot close" in run(binary, "check", study, status=2).stderr
+
+
+def test_a_robot_that_leaves_friction_to_its_floor_grips_without_that_floor(binary, tmp_path):
+    (
+        tmp_path / "robot.xml"
+    ).write_text("""<mujoco><default><geom condim="1" friction="0.7"/></default><worldbody>
+      <body><freejoint/><geom size="0.1"/><body pos="0.3 0 0"><joint name="j"/><geom size="0.1"/></body></body>
+      </worldbody><actuator><motor joint="j"/></actuator></mujoco>""")
+    exported = export(binary, champion(binary, tmp_path, 'kind = "file", path = "robot.xml"'), "out.xml")
+    foot = mujoco.MjModel.from_xml_path(str(exported)).geom(1)
+    assert foot.condim[0] >= 3 and foot.friction[0] == pytest.approx(0.7)

@@ -10,9 +10,9 @@ class Shape:
     """One shape of a part, posed in the part's frame."""
 
     kind: str
-    """`box`, `sphere`, `cylinder` or `capsule`. The last two lie along Z."""
+    """`box`, `sphere`, `ellipsoid`, `mesh`, `cylinder` or `capsule`. The last two lie along Z."""
     size: list[float]
-    """A box's three sides, a sphere's diameter, or the diameter and the full length of the others."""
+    """A sphere's diameter, a cylinder's or capsule's diameter and full length, or the sides of the box around any other."""
     position: list[float]
     rotation: list[float]
 

@@ -52,7 +52,7 @@ use std::sync::OnceLock;
 
 pub use base::{DynEncoding, Encoding, Failure, Genome, Outcome, Rejection, Seed, Settings, Stream};
 pub use body::{BoxTree, Hinge};
-pub use brain::{Blueprint, Brain, Ports};
+pub use brain::{Blueprint, Brain, Ports, dataflow};
 pub use environment::{
     Abort, Body, Canvas, CanvasRecorder, Clock, Draw, Flow, Measure, RobotRef, Scene, SceneTask, Simulator,
     Trial,

@@ -3,13 +3,13 @@
 use std::collections::BTreeMap;
 
 use indexmap::IndexMap;
-use physics::{JointKind, Pose, Quat, Vec3A};
+use physics::{JointId, JointKind, Pose, Quat, Vec3A};
 
-use super::Result;
 use super::element::Element;
 use super::model::{FileJoint, Model};
 use super::names::named;
 use super::xml::Node;
+use super::{Note, Result, assembly};
 
 impl<'a> Model<'a> {
     /// Each keyframe, and its name. A keyframe that has none goes by its number, from 0.
@@ -76,20 +76,24 @@ impl<'a> Model<'a> {
         self.scene.bodies[joint.id.body].joints[joint.id.index].kind
     }
 
-    /// Starts the named joints at these positions, which are in the file's own terms.
+    /// Starts the named joints at these positions, which are in the file's own terms. The other joints of their loops
+    /// and couplings follow.
     pub(super) fn apply_pose(&mut self, pose: &IndexMap<String, f64>) -> Result<()> {
-        for (name, &position) in pose {
-            let FileJoint { node, id, reference, .. } = self.joint_named(name, self.root)?;
-            let joint = &mut self.scene.bodies[id.body].joints[id.index];
-            joint.start = Vec3A::X * (position as f32 - reference);
-            if let Some([least, most]) =
-                joint.range.filter(|it| !(it[0] - 1e-4..=it[1] + 1e-4).contains(&joint.start.x))
-            {
-                let (least, most) = (least + reference, most + reference);
-                return Err(node.note(format!("body.pose puts \"{name}\" at {position}, and its range is {least} to {most} in radians or metres")));
-            }
+        let moves = Vec::from_iter(pose.iter().map(|(name, &position)| self.move_of(name, position as f32)));
+        Note::all(moves.iter().filter_map(|it| it.clone().err()))?;
+        assembly::move_joints(&mut self.scene, &Vec::from_iter(moves.into_iter().flatten()))
+            .ok_or_else(|| self.root.note("the robot's loops and couplings cannot close in body.pose"))
+    }
+
+    /// The joint with this name, and the `position` as the simulation counts it.
+    fn move_of(&self, name: &str, position: f32) -> Result<(JointId, f32)> {
+        let FileJoint { node, id, reference, .. } = self.joint_named(name, self.root)?;
+        match self.scene.bodies[id.body].joints[id.index].range.map(|range| range.map(|end| end + reference)) {
+            Some([least, most]) if !(least - 1e-4..=most + 1e-4).contains(&position) => Err(node.note(format!(
+                "body.pose puts \"{name}\" at {position}, and its range is {least} to {most} in radians or metres"
+            ))),
+            _ => Ok((id, position - reference)),
         }
-        Ok(())
     }
 
     /// Moves each hinge and slider that starts outside its range to the nearer end.

@@ -1,6 +1,7 @@
 //! Reads and writes other simulators' files: MuJoCo's MJCF, and URDF. `docs/exchange.md` lists what is understood.
 
 mod actuator;
+mod assembly;
 mod element;
 mod extraction;
 mod inertia;

@@ -80,6 +80,12 @@ pub(super) fn choose<'a>(
         }
         driven.push(motor);
     }
+    let has_servos = driven.iter().any(|it| matches!(it.effector.motor.drive, Drive::Position { .. }));
+    if !has_servos && options.stiffness.or(options.damping).or(options.reach).is_some() {
+        model.warn(model.root.note(
+            "body.stiffness, damping and reach act on position motors, and there are none; set body.motor = \"position\"",
+        ));
+    }
     Ok(driven)
 }
 

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use physics::{ColliderId, ContactMaterial};
+use physics::{ColliderId, ContactMaterial, FrictionModel};
 
 use super::model::Model;
 use super::options::RobotOptions;
@@ -38,8 +38,10 @@ pub(super) fn adapt(
             }
             is_exact &= floors.is_empty() || floor.is_some() || paired.is_some();
             own.push(*surface);
+            // With no floor in the file, a shape keeps its own friction, even if it left the floor to turn friction on.
+            let like = ContactMaterial { grip: FrictionModel::Sliding, priority: 0, ..*surface };
             let met =
-                paired.map_or_else(|| surface.against(floor.unwrap_or(surface)), |pair| pair.against(&pair));
+                paired.map_or_else(|| surface.against(floor.unwrap_or(&like)), |pair| pair.against(&pair));
             let plain = ContactMaterial { grip: surface.grip, ..ContactMaterial::default() };
             *surface =
                 if options.own_friction { ContactMaterial { layers: 1, mask: 1, ..met } } else { plain };

@@ -81,6 +81,7 @@ fn every_study_and_body_in_the_manual_is_valid() {
         for block in fs::read_to_string(&page).unwrap().split("```toml\n").skip(1) {
             let (folder, mut text) = (tempfile::tempdir().unwrap(), block.split("```").next().unwrap());
             fs::write(folder.path().join("ant.xml"), ROBOT).unwrap();
+            fs::write(folder.path().join("robot.xml"), ROBOT).unwrap();
             fs::write(folder.path().join("hero.bvh"), SKELETON).unwrap();
             fs::write(folder.path().join("room.xml"), ROOM).unwrap();
             if text.contains("[bones.") {

@@ -40,16 +40,16 @@ fn round_shapes_roll_at_the_rate_that_their_inertia_allows() {
         Shape::Cylinder { radius, half_length },
         Shape::Capsule { radius, half_length },
     ] {
-        let mut roller = loose(shape, [0.0, 0.0, radius]);
+        let mut roller = loose(shape.clone(), [0.0, 0.0, radius]);
         roller.pose.rotation = turn(Vec3A::X, FRAC_PI_2);
-        let expected = 1.0 / (1.0 + inertia(shape, 1.0).z / (radius * radius));
+        let expected = 1.0 / (1.0 + inertia(&shape, 1.0).z / (radius * radius));
         assert_relative_eq!(share_of_free_sliding(roller, 0.3, Vec3A::X), expected, max_relative = 0.01);
     }
 }
 
 /// A ball with `grip`, 5 mm of spinning friction and 2 mm of rolling friction.
 fn gripping_ball(grip: FrictionModel, scene: Scene) -> Rig {
-    let mut ball = loose(SHAPES[1], [0.0, 0.0, 0.1]);
+    let mut ball = loose(SHAPES[1].clone(), [0.0, 0.0, 0.1]);
     ball.colliders[0].surface = ContactMaterial {
         grip,
         spinning_friction: 0.005,
@@ -152,7 +152,7 @@ fn an_overlap_is_undone_in_the_same_time_at_any_step() {
 #[test]
 fn a_ball_rebounds_to_the_square_of_its_restitution() {
     for restitution in [0.0, 0.5, 0.8, 1.0] {
-        let mut ball = loose(SHAPES[1], [0.0, 0.0, 1.1]);
+        let mut ball = loose(SHAPES[1].clone(), [0.0, 0.0, 1.1]);
         ball.colliders[0].surface.restitution = restitution;
         let mut rig = Rig::new(ground(0.5), [ball]);
         rig.run(0.47);
@@ -164,7 +164,7 @@ fn a_ball_rebounds_to_the_square_of_its_restitution() {
 
 #[test]
 fn equal_elastic_balls_swap_their_velocities() {
-    let mut balls = [-0.5, 0.0].map(|x| loose(SHAPES[1], [x, 0.0, 0.0]));
+    let mut balls = [-0.5, 0.0].map(|x| loose(SHAPES[1].clone(), [x, 0.0, 0.0]));
     balls[0].colliders[0].surface.restitution = 1.0;
     let mut rig = Rig::new(vacuum(), balls);
     rig.simulation.set_velocity(0, Vec3A::X * 2.0, Vec3A::ZERO);
@@ -176,15 +176,17 @@ fn equal_elastic_balls_swap_their_velocities() {
 #[test]
 fn every_shape_rests_on_every_other_between_creatures_and_within_one() {
     let rail = [Joint::new(JointKind::Slider(Vec3A::Z))];
-    for (lower, upper) in SHAPES.into_iter().flat_map(|lower| SHAPES.map(|upper| (lower, upper))) {
+    for (lower, upper) in SHAPES.into_iter().flat_map(|lower| SHAPES.map(|upper| (lower.clone(), upper))) {
         for parent in [None, Some(0)] {
-            let carrier = body(SHAPES[1], [2.0, 0.0, 1.0], &[Joint::new(JointKind::Slider(Vec3A::Y))]);
+            let carrier =
+                body(SHAPES[1].clone(), [2.0, 0.0, 1.0], &[Joint::new(JointKind::Slider(Vec3A::Y))]);
             let shift = if parent.is_some() { [-2.0, -1.0] } else { [0.0, 0.0] };
             let stacked = |shape, height: f32| Body {
                 parent,
                 ..body(shape, [shift[0], 0.0, height + shift[1]], &rail)
             };
-            let mut rig = Rig::new(ground(1.0), [carrier, stacked(lower, 0.15), stacked(upper, 0.6)]);
+            let mut rig =
+                Rig::new(ground(1.0), [carrier, stacked(lower.clone(), 0.15), stacked(upper.clone(), 0.6)]);
             rig.run(2.0);
             assert_abs_diff_eq!(rig.simulation.centre(1).z, 0.1, epsilon = 1e-3);
             assert_abs_diff_eq!(rig.simulation.centre(2).z, 0.3, epsilon = 1e-3);
@@ -195,8 +197,14 @@ fn every_shape_rests_on_every_other_between_creatures_and_within_one() {
 #[test]
 fn a_loose_tower_on_fixed_scenery_stands_still() {
     let table = body(SLAB, [0.0, 0.0, 0.1], &[]);
-    let tower = [(SHAPES[2], 0.3), (SHAPES[0], 0.5), (SHAPES[0], 0.7), (SHAPES[2], 0.9)];
-    let mut bodies: Vec<Body> = tower.iter().map(|&(shape, z)| loose(shape, [z / 30.0, 0.0, z])).collect();
+    let tower = [
+        (SHAPES[2].clone(), 0.3),
+        (SHAPES[0].clone(), 0.5),
+        (SHAPES[0].clone(), 0.7),
+        (SHAPES[2].clone(), 0.9),
+    ];
+    let mut bodies: Vec<Body> =
+        tower.iter().map(|(shape, z)| loose(shape.clone(), [z / 30.0, 0.0, *z])).collect();
     bodies.iter_mut().for_each(|body| body.colliders[0].surface.friction = 0.6);
     let mut rig = Rig::new(ground(0.6), bodies.into_iter().chain([table]));
     rig.run(20.0);
@@ -208,9 +216,14 @@ fn a_loose_tower_on_fixed_scenery_stands_still() {
 
 #[test]
 fn a_tall_stack_stands_still_and_so_does_a_heavy_block_on_a_light_one() {
-    for (shape, masses) in [(SHAPES[0], &[1.0; 12][..]), (SHAPES[2], &[1.0; 8]), (SHAPES[0], &[1.0, 100.0])] {
+    for (shape, masses) in [
+        (SHAPES[0].clone(), &[1.0; 12][..]),
+        (SHAPES[2].clone(), &[1.0; 8]),
+        (SHAPES[0].clone(), &[1.0, 100.0]),
+    ] {
         let place = |index: usize| [0.0, 0.0, 0.1 + 0.2 * index as f32];
-        let mut bodies: Vec<Body> = (0..masses.len()).map(|index| loose(shape, place(index))).collect();
+        let mut bodies: Vec<Body> =
+            (0..masses.len()).map(|index| loose(shape.clone(), place(index))).collect();
         for (body, &mass) in bodies.iter_mut().zip(masses) {
             (body.colliders[0].mass, body.colliders[0].surface.friction) = (mass, 1.0);
         }
@@ -226,7 +239,7 @@ fn any_shape_dropped_any_way_up_comes_to_lie_on_top_of_the_scenery() {
     for seed in 0..40 {
         let stream = &mut Seed::new(seed).stream();
         let (shape, floor) = (random_shape(stream), Shape::Box { half_sides: Vec3A::new(20.0, 20.0, 0.5) });
-        let mut dropped = loose(shape, [0.0, 0.0, 1.0]);
+        let mut dropped = loose(shape.clone(), [0.0, 0.0, 1.0]);
         (dropped.pose.rotation, dropped.colliders[0].surface.friction) = (random_turn(stream), 0.8);
         let mut rig = Rig::new(Scene::default(), [dropped, body(floor, [0.0, 0.0, -0.5], &[])]);
         let lowest = |rig: &Rig| {
@@ -253,11 +266,11 @@ fn only_parts_that_are_joined_or_welded_may_overlap() {
     let overlaps = |joints: [&[Joint]; 2], parents: [usize; 2]| {
         let part = |index: usize, x| Body {
             parent: Some(parents[index]),
-            ..body(SHAPES[1], [x, 0.0, 0.0], joints[index])
+            ..body(SHAPES[1].clone(), [x, 0.0, 0.0], joints[index])
         };
         // The first child is far from the root. The second is back inside the root, or inside the first.
         let second = if parents[1] == 0 { 1.05 } else { -0.95 };
-        Rig::new(vacuum(), [loose(SHAPES[1], [0.0; 3]), part(0, 1.0), part(1, second)])
+        Rig::new(vacuum(), [loose(SHAPES[1].clone(), [0.0; 3]), part(0, 1.0), part(1, second)])
             .simulation
             .penetration()
             > 0.0
@@ -271,7 +284,7 @@ fn only_parts_that_are_joined_or_welded_may_overlap() {
 
 #[test]
 fn two_bodies_that_are_excluded_pass_through_each_other_and_nothing_else() {
-    let balls = [0.0, 0.15, -0.15].map(|x| loose(SHAPES[1], [x, 0.0, 0.0]));
+    let balls = [0.0, 0.15, -0.15].map(|x| loose(SHAPES[1].clone(), [x, 0.0, 0.0]));
     let rig = Rig::new(Scene { exclusions: vec![[1, 0]], ..vacuum() }, balls);
     assert_eq!(rig.simulation.overlapping(0.01), [[Some(0), Some(2)]]);
 }
@@ -297,7 +310,7 @@ fn strong_creatures_that_jam_on_very_rough_surfaces_do_not_blow_up() {
 #[test]
 fn surfaces_collide_if_the_layers_of_either_meet_the_mask_of_the_other() {
     for (layers, mask, lands) in [(1, 0, true), (0, 1, true), (2, 2, false), (0, 0, false)] {
-        let mut ball = loose(SHAPES[1], [0.0, 0.0, 0.2]);
+        let mut ball = loose(SHAPES[1].clone(), [0.0, 0.0, 0.2]);
         ball.colliders[0].surface = ContactMaterial { layers, mask, ..ContactMaterial::default() };
         let mut rig = Rig::new(ground(1.0), [ball]);
         rig.run(1.0);

@@ -73,7 +73,7 @@ fn an_undamped_chain_of_balls_keeps_its_energy_for_a_minute() {
 
 #[test]
 fn a_split_step_lasts_as_long_as_a_whole_one() {
-    let falling = loose(SHAPES[1], [0.0, 9.0, 0.0]);
+    let falling = loose(SHAPES[1].clone(), [0.0, 9.0, 0.0]);
     let mut rig = Rig::new(Scene::default(), chain(5, JointKind::Ball, None).chain([falling]));
     rig.run(10.0);
     let speed = -rig.simulation.velocity(5).0.z;
@@ -110,7 +110,7 @@ fn a_tumbling_brick_keeps_its_energy() {
         [Vec3A::new(1.0, 0.05, 0.0), Vec3A::new(0.05, 1.0, 0.0), Vec3A::new(0.3, 0.3, 1.0), Vec3A::ONE]
     {
         for spin in [3.0, 15.0, 30.0] {
-            let mut rig = Rig::new(vacuum(), [loose(brick, [0.0; 3])]);
+            let mut rig = Rig::new(vacuum(), [loose(brick.clone(), [0.0; 3])]);
             rig.simulation.set_velocity(0, Vec3A::ZERO, axis * spin);
             assert_kept(energies(rig, 60.0, 0.0), axis * spin);
         }
@@ -142,9 +142,9 @@ fn an_undamped_spring_or_servo_keeps_its_whole_swing() {
         let drive = Drive::Position { stiffness, damping: 0.0 };
         let servo = Motor::on_joint(JointId::of(0), 0, drive, f32::INFINITY, f32::INFINITY);
         let mut rig = if is_servo {
-            Rig::new(Scene { motors: vec![servo], ..vacuum() }, [body(SHAPES[1], [0.0; 3], &[rail])])
+            Rig::new(Scene { motors: vec![servo], ..vacuum() }, [body(SHAPES[1].clone(), [0.0; 3], &[rail])])
         } else {
-            Rig::new(vacuum(), [body(SHAPES[1], [0.0; 3], &[Joint { stiffness, ..rail }])])
+            Rig::new(vacuum(), [body(SHAPES[1].clone(), [0.0; 3], &[Joint { stiffness, ..rail }])])
         };
         (0..rig.scene.motors.len()).for_each(|motor| rig.simulation.command(motor, 0.1));
         rig.run(59.0);
@@ -206,8 +206,8 @@ fn a_stiff_undamped_spring_neither_grows_nor_dies_away() {
             let stiffness = if kind == hinge { linear / 100.0 } else { linear };
             let spring = Joint { stiffness, rest: 0.05, anchor: Vec3A::NEG_X * 0.15, ..Joint::new(kind) };
             let bodies = [
-                loose(SHAPES[0], [0.0, 5.0, 0.0]),
-                Body { parent, ..body(SHAPES[1], [0.3, 0.0, 0.0], &[spring]) },
+                loose(SHAPES[0].clone(), [0.0, 5.0, 0.0]),
+                Body { parent, ..body(SHAPES[1].clone(), [0.3, 0.0, 0.0], &[spring]) },
             ];
             let mut rig = Rig::new(Scene { timestep, ..vacuum() }, bodies);
             let [first, last] = [2.0, 58.0].map(|seconds| {
@@ -229,8 +229,11 @@ fn a_stiff_undamped_spring_neither_grows_nor_dies_away() {
 fn a_pendulum_on_a_rail_swings_alike_with_a_rotor_and_with_a_carriage_of_that_mass() {
     for timestep in [1e-4, 0.001, 0.005] {
         let [with_rotor, with_carriage] = [(1.0, 1.0), (0.0, 2.0)].map(|(armature, mass)| {
-            let mut cart =
-                body(SHAPES[1], [0.0; 3], &[Joint { armature, ..Joint::new(JointKind::Slider(Vec3A::X)) }]);
+            let mut cart = body(
+                SHAPES[1].clone(),
+                [0.0; 3],
+                &[Joint { armature, ..Joint::new(JointKind::Slider(Vec3A::X)) }],
+            );
             cart.colliders[0].mass = mass;
             let bodies = [cart].into_iter().chain(chain(1, JointKind::Hinge(Vec3A::Y), Some(0)));
             let mut rig = Rig::new(Scene { timestep, ..Scene::default() }, bodies);

@@ -15,13 +15,13 @@ fn fluid(density: f32, linear_speed: f32) -> Scene {
 fn each_shape_sinks_at_the_speed_at_which_drag_is_its_weight() {
     let (up, across) = (Quat::IDENTITY, turn(Vec3A::X, PI / 2.0));
     let cases = [
-        (SHAPES[0], up, 0.3 * 0.24),
-        (SHAPES[0], across, 0.3 * 0.2),
-        (SHAPES[1], up, PI * 0.1 * 0.1),
-        (SHAPES[2], up, PI * 0.13 * 0.13),
-        (SHAPES[2], across, 0.26 * 0.2),
-        (SHAPES[3], up, PI * 0.06 * 0.06),
-        (SHAPES[3], across, 0.12 * 0.08 + PI * 0.06 * 0.06),
+        (SHAPES[0].clone(), up, 0.3 * 0.24),
+        (SHAPES[0].clone(), across, 0.3 * 0.2),
+        (SHAPES[1].clone(), up, PI * 0.1 * 0.1),
+        (SHAPES[2].clone(), up, PI * 0.13 * 0.13),
+        (SHAPES[2].clone(), across, 0.26 * 0.2),
+        (SHAPES[3].clone(), up, PI * 0.06 * 0.06),
+        (SHAPES[3].clone(), across, 0.12 * 0.08 + PI * 0.06 * 0.06),
     ];
     for (shape, rotation, area) in cases {
         let scene = Scene { gravity: Vec3A::NEG_Z * GRAVITY, ..fluid(1000.0, 0.0) };
@@ -40,10 +40,10 @@ fn each_shape_sinks_at_the_speed_at_which_drag_is_its_weight() {
 fn a_spinning_box_slows_as_the_pressure_on_its_faces_says() {
     // With a pressure of k v, a face of half width h and area A gives a torque of k ω A h² / 3.
     let (k, [x, y, z]) = (5.0, [0.15, 0.12, 0.1]);
-    let mut rig = Rig::new(fluid(0.001, 2.0 * k / 0.001), [loose(SHAPES[0], [0.0; 3])]);
+    let mut rig = Rig::new(fluid(0.001, 2.0 * k / 0.001), [loose(SHAPES[0].clone(), [0.0; 3])]);
     rig.simulation.set_velocity(0, Vec3A::ZERO, Vec3A::Z);
     rig.run(2.0);
-    let rate = k * 4.0 * z * (x * x * x + y * y * y) / 3.0 / inertia(SHAPES[0], 1.0).z;
+    let rate = k * 4.0 * z * (x * x * x + y * y * y) / 3.0 / inertia(&SHAPES[0], 1.0).z;
     assert_relative_eq!(rig.simulation.velocity(0).1.z, libm::expf(-2.0 * rate), max_relative = 2e-3);
 }
 
@@ -65,8 +65,10 @@ fn a_fluid_only_ever_takes_energy_from_a_limp_chain() {
     for _ in 0..50 {
         let hinge =
             Joint { anchor: Vec3A::NEG_X * 0.3, ..Joint::new(JointKind::Hinge(random_direction(stream))) };
-        let link = |parent| Body { parent: Some(parent), ..body(SHAPES[parent], [0.6, 0.0, 0.0], &[hinge]) };
-        let mut rig = Rig::new(fluid(1000.0, 0.05), [loose(SHAPES[3], [0.0; 3]), link(0), link(1), link(2)]);
+        let link =
+            |parent| Body { parent: Some(parent), ..body(SHAPES[parent].clone(), [0.6, 0.0, 0.0], &[hinge]) };
+        let mut rig =
+            Rig::new(fluid(1000.0, 0.05), [loose(SHAPES[3].clone(), [0.0; 3]), link(0), link(1), link(2)]);
         rig.simulation.set_velocity(0, random_direction(stream) * 2.0, random_direction(stream) * 3.0);
         let (start, mut before) = (rig.energy(), rig.energy());
         rig.watch(2.0, |rig| assert!(rig.energy() <= std::mem::replace(&mut before, rig.energy()) * 1.001));
@@ -77,8 +79,10 @@ fn a_fluid_only_ever_takes_energy_from_a_limp_chain() {
 #[test]
 fn a_thruster_rolls_a_ball_at_five_sevenths_of_free_sliding_and_its_work_is_the_balls_energy() {
     let thruster = Motor::on_joint(JointId::of(0), 4, Drive::Torque, 2.0, f32::INFINITY);
-    let mut rig =
-        Rig::new(Scene { motors: vec![thruster], ..ground(1.0) }, [loose(SHAPES[1], [0.0, 0.0, 0.1])]);
+    let mut rig = Rig::new(
+        Scene { motors: vec![thruster], ..ground(1.0) },
+        [loose(SHAPES[1].clone(), [0.0, 0.0, 0.1])],
+    );
     let resting = rig.energy();
     rig.simulation.command(0, 5.0);
     rig.run(3.0);

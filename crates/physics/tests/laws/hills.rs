@@ -9,7 +9,7 @@ use parry3d::shape::Triangle;
 
 use crate::rig::*;
 
-fn on(field: Heightfield) -> Scene {
+pub(crate) fn on(field: Heightfield) -> Scene {
     Scene { heightfield: Some(Arc::new(field)), ..ground(1.0) }
 }
 
@@ -22,14 +22,14 @@ pub(crate) fn rough(seed: u64) -> Heightfield {
 fn a_sphere_rolls_down_a_hillside_at_five_sevenths_of_free_sliding() {
     let field = Heightfield::new(60, 0.25, ContactMaterial::default(), |at| 2.0 - 0.12 * at.x - 0.05 * at.y);
     let normal = Vec3A::new(0.12, 0.05, 1.0).normalize();
-    let mut rig = Rig::new(on(field), [loose(SHAPES[1], (Vec3A::Z * 2.0 + normal * 0.1).into())]);
+    let mut rig = Rig::new(on(field), [loose(SHAPES[1].clone(), (Vec3A::Z * 2.0 + normal * 0.1).into())]);
     rig.run(3.0);
     let expected = 5.0 / 7.0 * GRAVITY * normal.with_z(0.0).length() * 3.0;
     assert_relative_eq!(rig.simulation.creature_velocity(0).length(), expected, max_relative = 0.01);
 }
 
 /// The penetration depth of a shape in `field`, according to `parry3d`, over every triangle nearby.
-fn depth(field: &Heightfield, shape: Shape, pose: Pose) -> f32 {
+pub(crate) fn depth(field: &Heightfield, shape: &Shape, pose: Pose) -> f32 {
     let (solid, upright) = in_parry(shape);
     let pose = parry3d::math::Pose::from_parts(pose.translation.into(), pose.rotation * upright);
     let near = field
@@ -50,12 +50,12 @@ fn shapes_thrown_on_rough_ground_stay_out_of_it_and_gain_no_energy() {
         let (field, stream) = (rough(seed), &mut Seed::new(seed).number(1).stream());
         let shape = random_shape(stream).scaled(stream.between(1.0, 2.0));
         let pose = Pose::from_parts(Vec3A::Z * (0.3 + shape.bounding_radius()), random_turn(stream));
-        let mut rig = Rig::new(on(field.clone()), [Body { pose, ..loose(shape, [0.0; 3]) }]);
+        let mut rig = Rig::new(on(field.clone()), [Body { pose, ..loose(shape.clone(), [0.0; 3]) }]);
         rig.simulation.set_velocity(0, random_direction(stream) * 1.5, random_direction(stream) * 3.0);
         let start = rig.energy();
         for _ in 0..60 {
             rig.run(0.05);
-            let depth = depth(&field, shape, rig.simulation.pose(0));
+            let depth = depth(&field, &shape, rig.simulation.pose(0));
             assert!(depth < 0.008, "seed {seed}: {shape:?} is {depth} m deep");
             assert!(rig.energy() < start * 1.001, "seed {seed}");
         }

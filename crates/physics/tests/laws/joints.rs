@@ -141,8 +141,10 @@ fn every_joint_holds_its_limits_under_every_motor() {
             let joint = Joint { anchor: Vec3A::X * 0.2, range: Some([-0.4, 0.7]), ..Joint::new(kind) };
             let motor = |axis| Motor::on_joint(JointId::of(0), axis, drive, 200.0, f32::INFINITY);
             let scene = Scene { motors: (0..kind.dofs()).map(motor).collect(), ..Scene::default() };
-            let (mut rig, mut worst) =
-                (Rig::new(scene, [body(SHAPES[0], [0.0; 3], &[Joint { damping: 2.0, ..joint }])]), f32::MIN);
+            let (mut rig, mut worst) = (
+                Rig::new(scene, [body(SHAPES[0].clone(), [0.0; 3], &[Joint { damping: 2.0, ..joint }])]),
+                f32::MIN,
+            );
             let stream = &mut Seed::new(1).stream();
             rig.watch(20.0, |rig| {
                 rig.flail(stream);

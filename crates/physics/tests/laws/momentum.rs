@@ -49,7 +49,8 @@ fn colliding_bodies_only_exchange_momentum() {
 
 #[test]
 fn slow_motion_is_not_lost_far_from_the_origin() {
-    let mut rig = Rig::new(Scene { timestep: 1e-4, ..vacuum() }, [loose(SHAPES[1], [100.0, 0.0, 0.0])]);
+    let mut rig =
+        Rig::new(Scene { timestep: 1e-4, ..vacuum() }, [loose(SHAPES[1].clone(), [100.0, 0.0, 0.0])]);
     rig.simulation.set_velocity(0, Vec3A::X * 0.01, Vec3A::ZERO);
     rig.run(3.0);
     assert!((rig.simulation.centre(0).x - 100.03).abs() < 2e-5);
@@ -135,7 +136,7 @@ fn a_motor_on_a_slider_that_turns_with_its_root_pushes_along_its_present_directi
     let motor =
         |index| Motor::on_joint(JointId { body: 0, index }, 0, Drive::Torque, f32::INFINITY, f32::INFINITY);
     let scene = Scene { timestep: 1e-3, motors: vec![motor(0), motor(1)], ..vacuum() };
-    let mut rig = Rig::new(scene, [body(SHAPES[1], [0.0; 3], &joints)]);
+    let mut rig = Rig::new(scene, [body(SHAPES[1].clone(), [0.0; 3], &joints)]);
     rig.simulation.command(0, 0.4);
     rig.run(0.01);
     rig.simulation.command(0, 0.0);
@@ -167,7 +168,7 @@ fn flailing_on_ice_moves_neither_a_free_creature_nor_a_planar_one() {
 fn a_push_along_a_rail_accelerates_all_that_it_carries_however_that_flails() {
     let stream = &mut Seed::new(1).stream();
     let rail = Joint { armature: 2.0, ..Joint::new(JointKind::Slider(Vec3A::X)) };
-    let mut carriage = body(SHAPES[1], [0.0, 5.0, 0.0], &[rail]);
+    let mut carriage = body(SHAPES[1].clone(), [0.0, 5.0, 0.0], &[rail]);
     carriage.colliders[0].mass = 7.0;
     let carried =
         mechanism(&[JointKind::Slider(Vec3A::new(0.6, 0.0, 0.8))], [0.0, -5.0, 0.0], 5, 0.01, stream);

@@ -17,9 +17,12 @@ fn a_ray_passes_through_its_own_creature_and_meets_any_other_solid() {
     for _ in 0..3000 {
         let (shape, pose) =
             (random_shape(stream), Pose::from_parts(random_direction(stream), random_turn(stream)));
-        let rig = Rig::new(vacuum(), [loose(SHAPES[0], [0.0; 3]), Body { pose, ..loose(shape, [0.0; 3]) }]);
+        let rig = Rig::new(
+            vacuum(),
+            [loose(SHAPES[0].clone(), [0.0; 3]), Body { pose, ..loose(shape.clone(), [0.0; 3]) }],
+        );
         let direction = (pose.translation + random_direction(stream) * 0.15).normalize();
-        let (solid, upright) = in_parry(shape);
+        let (solid, upright) = in_parry(&shape);
         let pose = parry3d::math::Pose::from_parts(pose.translation.into(), pose.rotation * upright);
         // Its own ray casts on round shapes are good to only some millimetres, and its distances are exact.
         let distance = |along: f32| solid.distance_to_point(&pose, (direction * along).into(), true);
@@ -39,7 +42,7 @@ fn a_ray_meets_the_nearest_of_the_hills_and_the_plain() {
     let (field, stream) = (Arc::new(rough(1)), &mut Seed::new(2).stream());
     let rig = Rig::new(
         Scene { heightfield: Some(field.clone()), ..ground(1.0) },
-        [loose(SHAPES[1], [0.0, 0.0, 1.0])],
+        [loose(SHAPES[1].clone(), [0.0, 0.0, 1.0])],
     );
     let square = [Vec3A::X, Vec3A::NEG_Y, Vec3A::NEG_Z, Vec3A::new(1.0, 1.0, -0.1)];
     for index in 0..400 {
@@ -69,8 +72,9 @@ fn a_ray_finds_among_much_scenery_what_it_finds_of_each_piece_alone() {
         piece
     };
     let pieces: Vec<Body> = (0..100).map(|_| piece()).collect();
-    let with_eye =
-        |pieces: &[Body]| Rig::new(vacuum(), [&[loose(SHAPES[1], [9.0; 3])], pieces].concat()).simulation;
+    let with_eye = |pieces: &[Body]| {
+        Rig::new(vacuum(), [&[loose(SHAPES[1].clone(), [9.0; 3])], pieces].concat()).simulation
+    };
     let (all, each, mut hits) = (with_eye(&pieces), Vec::from_iter(pieces.chunks(1).map(with_eye)), 0);
     for _ in 0..300 {
         let (origin, direction) = (random_direction(stream), random_direction(stream));

@@ -70,10 +70,10 @@ fn a_creature_feels_another_only_by_touch() {
 fn a_runaway_is_reported_with_its_creature() {
     for command in [1e12, f32::NAN] {
         let motor = Motor::on_joint(JointId::of(1), 0, Drive::Torque, f32::INFINITY, f32::INFINITY);
-        let rotor = body(SHAPES[2], [2.0, 0.0, 0.3], &[Joint::new(JointKind::Hinge(Vec3A::X))]);
+        let rotor = body(SHAPES[2].clone(), [2.0, 0.0, 0.3], &[Joint::new(JointKind::Hinge(Vec3A::X))]);
         let mut rig = Rig::new(
             Scene { motors: vec![motor], ..ground(1.0) },
-            [loose(SHAPES[0], [0.0, 0.0, 0.1]), rotor],
+            [loose(SHAPES[0].clone(), [0.0, 0.0, 0.1]), rotor],
         );
         rig.simulation.command(0, command);
         assert_eq!(rig.simulation.step(), Err(Diverged { body: 1 }));

@@ -40,6 +40,7 @@ pub(crate) fn body(shape: Shape, at: [f32; 3], joints: &[Joint]) -> Body {
         joints: joints.to_vec(),
         colliders,
         inertial: None,
+        gravity_compensation: 0.0,
     }
 }
 
@@ -81,7 +82,7 @@ impl Rig {
     /// Each body's mass, centre, velocity, angular velocity and angular momentum about its centre.
     fn motions(&self) -> impl Iterator<Item = (f32, Vec3A, Vec3A, Vec3A, Vec3A)> {
         self.scene.bodies.iter().enumerate().map(|(index, body)| {
-            let Collider { shape, pose, mass, .. } = body.colliders[0];
+            let Collider { ref shape, pose, mass, .. } = body.colliders[0];
             let (rotation, (velocity, spin)) =
                 (self.simulation.pose(index).rotation * pose.rotation, self.simulation.velocity(index));
             let own = rotation * (inertia(shape, mass) * (rotation.inverse() * spin));
@@ -130,7 +131,7 @@ impl Rig {
         self.simulation.step().unwrap();
         let kinetic =
             before.into_iter().zip(poses(self)).zip(&self.scene.bodies).map(|((from, to), body)| {
-                let Collider { shape, mass, .. } = body.colliders[0];
+                let Collider { ref shape, mass, .. } = body.colliders[0];
                 let turn = from.1.inverse() * to.1;
                 let (axis, sine) = Vec3A::from(turn.xyz()).normalize_and_length();
                 let spin = axis * (2.0 * libm::atan2f(sine, turn.w.abs()) / dt);
@@ -207,21 +208,34 @@ pub(crate) fn roots_that_can_lock(stream: &mut Stream) -> Vec<Root> {
 }
 
 /// The shape as `parry3d` has it, and the turn that lays its Y axis along our Z.
-pub(crate) fn in_parry(shape: Shape) -> (SharedShape, Quat) {
+pub(crate) fn in_parry(shape: &Shape) -> (SharedShape, Quat) {
     let upright = turn(Vec3A::X, std::f32::consts::FRAC_PI_2);
-    match shape {
+    match *shape {
         Shape::Box { half_sides: h } => (SharedShape::cuboid(h.x, h.y, h.z), Quat::IDENTITY),
         Shape::Sphere { radius } => (SharedShape::ball(radius), Quat::IDENTITY),
         Shape::Cylinder { radius, half_length } => (SharedShape::cylinder(half_length, radius), upright),
         Shape::Capsule { radius, half_length } => (SharedShape::capsule_y(half_length, radius), upright),
+        Shape::Ellipsoid { radii } => {
+            let (on_sphere, _) = parry3d::shape::Ball::new(1.0).to_trimesh(48, 24);
+            let points = Vec::from_iter(on_sphere.into_iter().map(|it| radii * Vec3A::from(it)));
+            (hull_in_parry(&points), Quat::IDENTITY)
+        }
+        Shape::Hull(ref hull) => (hull_in_parry(hull.vertices()), Quat::IDENTITY),
     }
 }
 
+/// The convex hull of `points`, as `parry3d` builds it.
+pub(crate) fn hull_in_parry(points: &[Vec3A]) -> SharedShape {
+    SharedShape::convex_hull(&Vec::from_iter(points.iter().map(|&it| it.into()))).unwrap()
+}
+
 /// The principal moments of inertia, according to `parry3d`.
-pub(crate) fn inertia(shape: Shape, mass: f32) -> Vec3A {
+pub(crate) fn inertia(shape: &Shape, mass: f32) -> Vec3A {
     let (solid, rotation) = in_parry(shape);
     let properties: MassProperties = solid.mass_properties(1.0);
-    (rotation * Vec3A::from(properties.principal_inertia())).abs() * (mass / properties.mass())
+    let tensor = properties.reconstruct_inertia_matrix();
+    let moments = Vec3A::new(tensor.x_axis.x, tensor.y_axis.y, tensor.z_axis.z);
+    (rotation * moments).abs() * (mass / properties.mass())
 }
 
 pub(crate) fn random_direction(stream: &mut Stream) -> Vec3A {
@@ -240,7 +254,7 @@ pub(crate) fn random_shape(stream: &mut Stream) -> Shape {
         Shape::Cylinder { radius: a, half_length: b },
         Shape::Capsule { radius: a, half_length: b / 2.0 },
     ];
-    stream.pick(&shapes)
+    shapes[stream.below(shapes.len())].clone()
 }
 
 /// A branching mechanism that hangs from undamped `root` joints, with every kind of joint and no overlap. Its parts are
@@ -270,7 +284,8 @@ pub(crate) fn mechanism(
         };
         let pose = poses[parent] * part.pose;
         let is_clear = |(other, &placed): (&Body, &Pose)| {
-            overlap((other.colliders[0].shape, placed), (part.colliders[0].shape, pose)) == 0.0
+            overlap((other.colliders[0].shape.clone(), placed), (part.colliders[0].shape.clone(), pose))
+                == 0.0
         };
         if bodies.iter().zip(&poses).all(is_clear) {
             bodies.push(part);

@@ -46,7 +46,7 @@ fn results_and_champions_need_neither_the_file_nor_its_includes() {
     let changed = desk.attempt("run in/s.toml --generations 2 --set champions.every=1 --out whole");
     assert!(changed.code == Some(2) && changed.err.contains("holds a different study"), "{}", changed.err);
     desk.write("in/parts/leg.xml", LEG.replace("capsule", "mesh"));
-    desk.refuses("run in/s.toml", "leg.xml:4: <geom>: type=\"mesh\" is not supported");
+    desk.refuses("run in/s.toml", "leg.xml:4: <geom>: the attribute \"mesh\" is missing");
 
     std::fs::remove_dir_all(desk.path("in")).unwrap();
     desk.ok("run whole/study.toml --out again");

@@ -68,7 +68,7 @@ fn a_run_in_which_nothing_could_evolve_says_why() {
     for (folder, (changes, words)) in [
         (
             "world.fitness=1/0",
-            "100% of the trials of ball failed or were void. Most often, the fitness formula had no value",
+            "100% of the trials of ball failed or were void. Most often, the fitness formula or a measure had no value",
         ),
         (
             "world={kind='contest',start_distance=0.5} --set populations.ball.body.radius=0.6",

@@ -16,6 +16,9 @@ pub type Triangle = [Vec3A; 3];
 pub fn read_pieces(extension: &str, bytes: &[u8]) -> Result<Vec<Vec<Triangle>>, String> {
     let text = || String::from_utf8_lossy(bytes).trim_start_matches('\u{feff}').trim_start().to_owned();
     let (format, pieces) = match extension.to_ascii_lowercase().as_str() {
+        _ if bytes.starts_with(b"version https://git-lfs") => {
+            return Err("is a Git LFS pointer; `git lfs pull` fetches the mesh itself".into());
+        }
         "stl" if stl::is_binary(bytes) => ("STL", stl::read_binary(bytes).map(|it| vec![it])),
         "stl" => ("STL", stl::read_text(&text()).map(|it| vec![it])),
         "obj" => ("OBJ", read_obj(&text())),

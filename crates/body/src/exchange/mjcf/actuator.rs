@@ -146,6 +146,11 @@ impl<'a> Reader<'a> {
             actuator.motors.push((index, scale));
             self.model.scene.motors.push(motor);
         }
+        if time_constant > 0.0 && actuator.outputs != UNLIMITED {
+            self.model.warn(
+                element.node.note("forcerange is applied before this motor's filter, and not after it"),
+            );
+        }
         Ok(actuator)
     }
 
