@@ -63,7 +63,8 @@ def try_gait(binary: str, scene: Path, seed: int) -> None:
         start = time.monotonic()
         cpu = cpu_seconds(binary, "run", study, f"--seed={seed}", "--threads=2", "--out", out)
         wall, champion = time.monotonic() - start, out / "champions/robots-r1.json"
-        measures = json.loads(output(binary, "evaluate", champion, "--json"))[0]["measures"]
+        on_flat = output(binary, "evaluate", champion, "--json", '--set=world.terrain={ kind = "flat" }')
+        measures = json.loads(on_flat)[0]["measures"]
         output(binary, "export", champion, "-o", controller)
         walk = runpy.run_path(str(ROOT / "examples/in_mujoco.py"))["walk"]
         forward, is_upright = walk(load(scene), controller, SECONDS)

@@ -8,12 +8,12 @@ import mujoco
 
 
 def measure(name: str, data: mujoco.MjData) -> float:
-    """What a sensor reads. The tilt and gyro sensors are taken to be on the first body, which is free."""
+    """What a sensor reads. Any but a joint's is on the first body, and the landmark `ahead` is far along X."""
     place, kind = name.rsplit(".", 1)
     if kind in ("angle", "velocity"):
         return float((data.joint(place).qpos if kind == "angle" else data.joint(place).qvel)[0])
-    axes = {"tilt": data.xmat[1, 6:], "gyro": data.qvel[3:6]}[place.rsplit(".", 1)[-1]]
-    return float(axes["xyz".index(kind)])
+    vectors = {"ahead": data.xmat[1, :3], "tilt": data.xmat[1, 6:], "gyro": data.qvel[3:6]}
+    return float(vectors[place.rsplit(".", 1)[-1]]["xyz".index(kind)])
 
 
 def walk(model: mujoco.MjModel, source: Path, seconds: float) -> tuple[float, bool]:
