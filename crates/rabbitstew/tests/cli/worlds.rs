@@ -72,7 +72,7 @@ fn a_run_in_which_nothing_could_evolve_says_why() {
         ),
         (
             "world={kind='contest',start_distance=0.5} --set populations.ball.body.radius=0.6",
-            "as with world.start_distance",
+            "robots did not fit where they start",
         ),
         ("world.fitness=0*energy", "no robot of ball ends with a higher score than a failed trial gets"),
         ("populations.ball.search={kind='nsga2',objectives=['score','1/0']}", "ball has no elites"),
