@@ -137,10 +137,12 @@ test("a file of the user's opens from the cards, and Back returns to them", asyn
 
 test("the viewer has words for every measure of every kind of world", () => {
   for (const stem of STEMS) {
-    const { body, measures } = stored(stem);
+    const { body, measures, world } = stored(stem);
     const known = body.kind === "rover" ? SWARM_MEASURES : BODY_MEASURES;
+    // A study's own measures and scene terms go by their own text.
+    const isOwn = (name: string) => name.includes("(") || name in (world.measures ?? {});
     expect(
-      Object.keys(measures).filter((name) => !known.has(name)),
+      Object.keys(measures).filter((name) => !known.has(name) && !isOwn(name)),
       stem,
     ).toEqual([]);
   }
