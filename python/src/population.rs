@@ -8,7 +8,6 @@ use config::Kinds;
 use evolve::Evaluation;
 use numpy::{PyArray1, PyReadonlyArray2};
 use pyo3::prelude::*;
-use rayon::prelude::*;
 use search::OffspringFactory;
 use study::Evaluator;
 
@@ -182,9 +181,7 @@ impl Population {
         let genomes: Vec<_> = genomes.iter().map(|it| self.adopt(it)).collect::<PyResult<_>>()?;
         let pool = threads::pool(threads)?;
         let evaluate_all = |stop: &AtomicBool, _: &(dyn Fn(()) + Sync)| {
-            let evaluate = |genome| evaluator.evaluate(genome, replicate, &opponents, stop);
-            let all = || genomes.par_iter().with_max_len(1).map(evaluate).collect::<Result<Vec<_>, _>>();
-            pool.install(all).map_err(raised)
+            pool.install(|| evaluator.evaluate(&genomes, replicate, &opponents, stop)).map_err(raised)
         };
         let evaluations = threads::interruptible(py, |_, ()| Ok(()), evaluate_all)?;
         Ok(evaluation::arrays(py, &evaluations, &descriptors, world.info.measures.len()))

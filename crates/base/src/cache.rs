@@ -37,14 +37,23 @@ impl<T: Clone> Cache<T> {
 
     /// What `work` gives, or gave for the same key. An error is not remembered. Other threads do not wait for the work.
     pub fn get_or_insert_with<E>(&self, key: Digest, work: impl FnOnce() -> Result<T, E>) -> Result<T, E> {
-        let known = self.shelves().iter().find_map(|shelf| shelf.get(&key)).cloned();
-        let result = known.map_or_else(work, Ok)?;
+        let result = self.get(key).map_or_else(work, Ok)?;
+        self.insert(key, result.clone());
+        Ok(result)
+    }
+
+    /// The value for a key, if it is remembered. Only to [insert](Self::insert) it again counts as a use.
+    pub fn get(&self, key: Digest) -> Option<T> {
+        self.shelves().iter().find_map(|shelf| shelf.get(&key)).cloned()
+    }
+
+    /// Remembers a value.
+    pub fn insert(&self, key: Digest, value: T) {
         let [recent, older] = &mut *self.shelves();
         if recent.len() >= self.capacity {
             *older = std::mem::take(recent);
         }
-        recent.insert(key, result.clone());
-        Ok(result)
+        recent.insert(key, value);
     }
 
     fn shelves(&self) -> MutexGuard<'_, [BTreeMap<Digest, T>; 2]> {

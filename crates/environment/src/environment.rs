@@ -58,6 +58,11 @@ impl Environment {
         self.parts.check_body(robot)
     }
 
+    /// A number that is equal for robots whose trials are [faster together](crate::rollout_all), if this robot's are.
+    pub fn batch_key(&self, robot: &Robot) -> Option<u64> {
+        self.parts.batch_key(robot)
+    }
+
     /// The defaults that this world gives to the `body` and `brain` tables of these kinds.
     pub fn robot_defaults(&self, body: &str, brain: &str) -> [Value; 2] {
         self.parts.robot_defaults(body, brain)
@@ -241,6 +246,7 @@ trait DynParts: Send + Sync {
     fn simulator(&self) -> &dyn Any;
     fn bodies(&self) -> (TypeId, &'static str);
     fn check_body(&self, robot: &Robot) -> Result<(), Invalid>;
+    fn batch_key(&self, robot: &Robot) -> Option<u64>;
     fn robot_defaults(&self, body: &str, brain: &str) -> [Value; 2];
     fn default_search(&self, body: &str, size: u32) -> Option<Value>;
     fn variants(&self, info: &EnvironmentInfo) -> Vec<Variant<Environment>>;
@@ -274,6 +280,10 @@ impl<S: Simulator, T: SceneTask<S::Scene>> DynParts for Parts<S, T> {
 
     fn check_body(&self, robot: &Robot) -> Result<(), Invalid> {
         self.simulator.check_body(robot.body_as().expect(CHECKED))
+    }
+
+    fn batch_key(&self, robot: &Robot) -> Option<u64> {
+        self.simulator.batch_key(robot.body_as().expect(CHECKED))
     }
 
     fn robot_defaults(&self, body: &str, brain: &str) -> [Value; 2] {

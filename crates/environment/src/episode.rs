@@ -8,8 +8,8 @@ use replay::Recording;
 
 use crate::cuts::zero;
 use crate::{
-    Abort, Clock, Cuts, EnvironmentInfo, Flow, ReplayOptions, ReplayRecorder, Scene, SceneTask, Telemetry,
-    TraceStep, Trial, TrialData, TrialResult,
+    Abort, Batching, Clock, Cuts, EnvironmentInfo, Flow, ReplayOptions, ReplayRecorder, Scene, SceneTask,
+    Telemetry, TraceStep, Trial, TrialData, TrialResult,
 };
 
 /// A trial in progress, of any task in any simulator. Robots go by their order among those that the trial was given.
@@ -28,6 +28,9 @@ pub trait Episode: Send {
 
     /// Takes one time step. Returns each robot's result if that ended the trial.
     fn step(&mut self) -> Result<Option<Vec<TrialResult>>, Abort>;
+
+    /// How the episode can be stepped together with others, if it can.
+    fn batching(&self) -> Option<Batching>;
 
     /// A robot's measures so far.
     fn measures(&self, robot: usize) -> Vec<f64>;
@@ -184,6 +187,10 @@ impl<S: Scene, T: SceneTask<S>> Episode for TaskEpisode<S, T> {
             }
         }
         ending
+    }
+
+    fn batching(&self) -> Option<Batching> {
+        self.scene.batching()
     }
 
     fn measures(&self, robot: usize) -> Vec<f64> {

@@ -15,6 +15,7 @@ mod files;
 mod fitness;
 mod info;
 mod interpreter;
+mod lockstep;
 mod measure;
 mod pair;
 mod python_brain;
@@ -43,6 +44,7 @@ pub use info::{AuditHints, Curriculum, EnvironmentInfo, Footprint, Sentence, Sta
 pub use interpreter::{
     Code, Controller, ControllerClass, Interpreter, Policy, Script, TaskClass, TaskInstance, TaskStep,
 };
+pub use lockstep::{Batching, Bout, FEWEST_LANES, LANES, Lockstep, SceneBatch, rollout_all};
 pub use measure::Measure;
 pub use pair::Pair;
 pub use python_brain::PythonBrain;

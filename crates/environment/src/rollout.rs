@@ -69,6 +69,15 @@ impl Controllers {
         episode: &mut dyn Episode,
         observer: &mut dyn Observer,
     ) -> Result<Option<Vec<TrialResult>>, Abort> {
+        self.decide(episode, observer);
+        let ending = episode.step();
+        observer.observe_state(episode);
+        ending
+    }
+
+    /// Takes any decisions that are due before the next time step.
+    #[inline]
+    pub fn decide(&mut self, episode: &mut dyn Episode, observer: &mut dyn Observer) {
         let clock = episode.clock();
         if episode.steps().is_multiple_of(clock.control) {
             for Controller { robot, brain, sensors, effectors } in &mut self.0 {
@@ -78,8 +87,5 @@ impl Controllers {
                 observer.observe_decision(*robot, sensors, &**brain, effectors);
             }
         }
-        let ending = episode.step();
-        observer.observe_state(episode);
-        ending
     }
 }

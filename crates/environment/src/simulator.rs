@@ -5,7 +5,9 @@ use std::sync::Arc;
 use base::{Digest, Failure, Invalid, Outcome, Seed};
 use serde_json::Value;
 
-use crate::{Body, Clock, EnvironmentInfo, Measure, ReplayRecorder, RobotRef, Telemetry, TraceStep, Trial};
+use crate::{
+    Batching, Body, Clock, EnvironmentInfo, Measure, ReplayRecorder, RobotRef, Telemetry, TraceStep, Trial,
+};
 
 /// The constant part of a simulation: the settings that all trials of a world share. It makes a [`Scene`] for each trial.
 pub trait Simulator: Sized + Send + Sync + 'static {
@@ -29,6 +31,12 @@ pub trait Simulator: Sized + Send + Sync + 'static {
     /// a study draws at random.
     fn prepares_like(&self, _other: &Self) -> bool {
         false
+    }
+
+    /// A number that is equal for bodies whose scenes can be [stepped together](Scene::batching).
+    #[doc(hidden)]
+    fn batch_key(&self, _body: &Self::Body) -> Option<u64> {
+        None
     }
 
     /// Refuses a body that lacks something which the world's settings name.
@@ -89,6 +97,12 @@ pub trait Scene: Clone + Send + 'static {
 
     /// Takes one time step. If the trial cannot go on, as when the physics diverges, the error has each robot's outcome.
     fn step(&mut self) -> Result<(), Vec<Outcome>>;
+
+    /// How the scene can be stepped together with others, if that is faster.
+    #[doc(hidden)]
+    fn batching(&self) -> Option<Batching> {
+        None
+    }
 
     /// A robot's value of each of [`Self::MEASURES`].
     fn measure(&self, _robot: usize) -> Vec<f64> {

@@ -2,12 +2,14 @@
 
 use std::collections::BTreeMap;
 
-use base::{Genome, Outcome, Rejection};
-use environment::{Fingerprint, Interrupt};
+use base::{DynEncoding, Genome, Outcome, Rejection, Seed};
+use environment::{Environment, Fingerprint, Interrupt};
+use search::Learner;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::{Floor, Pairings, Participant, Population, RunContext, Scorecard};
+use crate::group::{Entry, Group};
+use crate::{Executor, Floor, Pairings, Participant, Population, RunContext, Scorecard};
 
 /// The genomes that a search has asked to have scored.
 pub struct Offspring {
@@ -54,51 +56,125 @@ impl EvaluationBatch<'_> {
         genome
     }
 
-    /// Evaluates the genome at an index, and lets its robot learn. Genomes may be assessed on any thread, in any order.
-    pub fn assess(&self, index: usize) -> Result<Assessment, Interrupt> {
+    /// Evaluates a group of the genomes, by their indices, and lets their robots learn. Groups may be assessed on any thread,
+    /// in any order.
+    fn assess(&self, group: Group<usize>) -> Result<Vec<(usize, Assessment)>, Interrupt> {
         let Self { run, population, offspring, pairings, .. } = self;
-        let mut fresh = None;
-        let own = pairings.shared_participant(index).unwrap_or_else(|| {
-            fresh.insert(Participant::member(run.world, population, &offspring.genomes[index]))
-        });
-        let mut assessment = Assessment {
-            scorecard: pairings.play(index, own)?,
-            body: own.robot.as_ref().ok().map(|robot| robot.body.fingerprint()),
-            learned: None,
-            before_learning: None,
-            practice: Vec::new(),
-            is_noisy: pairings.is_noisy_for(own) || (population.learns() && !population.learning.inherited),
+        let prepare = |(index, robot)| match pairings.shared_participant(index) {
+            Some(_) => (index, None),
+            None => (
+                index,
+                Some(
+                    Participant::of_robot(run.world, robot).identified(population, &offspring.genomes[index]),
+                ),
+            ),
         };
+        let fresh = Vec::from_iter(group.into_iter().map(prepare));
+        let robots = Vec::from_iter(fresh.iter().filter_map(|(index, fresh)| {
+            Some((*index, fresh.as_ref().or_else(|| pairings.shared_participant(*index))?))
+        }));
+        let first_try = |(&(index, own), scorecard): (&(usize, &Participant), _)| {
+            let assessment = Assessment {
+                scorecard,
+                body: own.robot.as_ref().ok().map(|robot| robot.body.fingerprint()),
+                learned: None,
+                before_learning: None,
+                practice: Vec::new(),
+                is_noisy: pairings.is_noisy_for(own)
+                    || (population.learns() && !population.learning.inherited),
+            };
+            (index, assessment)
+        };
+        let mut assessments = Vec::from_iter(robots.iter().zip(pairings.play(&robots)?).map(first_try));
         if population.learns() {
-            self.learn(index, &mut assessment)?;
+            self.learn(&mut assessments)?;
         }
-        Ok(assessment)
+        Ok(assessments)
     }
 
-    /// Has the population's learner try other brains in the same bouts, and keeps the best.
-    fn learn(&self, index: usize, assessment: &mut Assessment) -> Result<(), Interrupt> {
+    /// Has each robot's learner try other brains in the same bouts, and keeps the best.
+    fn learn(&self, assessments: &mut [(usize, Assessment)]) -> Result<(), Interrupt> {
         let Self { run, population, pairings, .. } = self;
         let (world, encoding) = (run.world, &*population.encoding);
-        let seed = run.seed_for("learning", population, self.generation).number(index as u64);
-        let score = |scorecard: &Scorecard, floor| scorecard.evaluation(world, floor).score;
-        let mut best = self.offspring.genomes[index].clone();
-        let mut learner = population.learning.kind.start(&best, encoding);
-        for step in 1..population.tries() {
-            let tried = learner.ask(&best, encoding, &mut seed.number(step).stream());
-            let robot = Participant::member(world, population, &tried);
-            let mut scorecard =
-                pairings.play_on(&pairings.trials, assessment.scorecard.bouts.clone(), &robot)?;
-            let lone_floor = Floor::for_outsiders(world).lowered(&scorecard.results);
-            learner.tell(&tried, score(&scorecard, lone_floor), encoding);
-            let floor = Floor::under(world, scorecard.results.iter().chain(&assessment.scorecard.results));
-            if score(&scorecard, floor) > score(&assessment.scorecard, floor) {
-                std::mem::swap(&mut scorecard, &mut assessment.scorecard);
-                assessment.before_learning.get_or_insert_with(|| scorecard.clone());
-                assessment.learned = Some(encoding.write(&tried));
-                best = tried;
+        let seed = run.seed_for("learning", population, self.generation);
+        let start = |&(index, _): &(usize, _)| {
+            let best = self.offspring.genomes[index].clone();
+            Pupil {
+                learner: population.learning.kind.start(&best, encoding),
+                best,
+                seed: seed.number(index as u64),
             }
-            assessment.practice.extend(scorecard.results.iter().map(|result| result.outcome));
+        };
+        let mut pupils = Vec::from_iter(assessments.iter().map(start));
+        for step in 1..population.tries() {
+            let ask = |it: &mut Pupil| it.learner.ask(&it.best, encoding, &mut it.seed.number(step).stream());
+            let tried = Vec::from_iter(pupils.iter_mut().map(ask));
+            let robots =
+                Vec::from_iter(tried.iter().map(|genome| Participant::member(world, population, genome)));
+            let bouts = assessments.iter().map(|it| it.1.scorecard.bouts.clone());
+            let scorecards = pairings.play_on(&pairings.trials, robots.iter().zip(bouts).collect())?;
+            for ((pupil, (_, assessment)), attempt) in
+                pupils.iter_mut().zip(&mut *assessments).zip(tried.into_iter().zip(scorecards))
+            {
+                pupil.tell(world, encoding, attempt, assessment);
+            }
         }
         Ok(())
+    }
+}
+
+/// A robot that is learning.
+struct Pupil {
+    learner: Box<dyn Learner>,
+    best: Genome,
+    seed: Seed,
+}
+
+impl Pupil {
+    /// Tells the learner how a try went, and keeps the try if it is the best so far.
+    fn tell(
+        &mut self,
+        world: &Environment,
+        encoding: &dyn DynEncoding,
+        (tried, mut scorecard): (Genome, Scorecard),
+        assessment: &mut Assessment,
+    ) {
+        let score = |scorecard: &Scorecard, floor| scorecard.evaluation(world, floor).score;
+        let lone_floor = Floor::for_outsiders(world).lowered(&scorecard.results);
+        self.learner.tell(&tried, score(&scorecard, lone_floor), encoding);
+        let floor = Floor::under(world, scorecard.results.iter().chain(&assessment.scorecard.results));
+        if score(&scorecard, floor) > score(&assessment.scorecard, floor) {
+            std::mem::swap(&mut scorecard, &mut assessment.scorecard);
+            assessment.before_learning.get_or_insert_with(|| scorecard.clone());
+            assessment.learned = Some(encoding.write(&tried));
+            self.best = tried;
+        }
+        assessment.practice.extend(scorecard.results.iter().map(|result| result.outcome));
+    }
+}
+
+/// The index of a batch among the batches of its generation, and the index of a genome in that batch.
+pub type Candidate = (usize, usize);
+
+impl Executor<'_> {
+    /// Assesses some candidates from the `batches` of one generation on the pool, and reports each as soon as it is done.
+    pub fn assess(
+        &self,
+        batches: &[EvaluationBatch],
+        candidates: &[Candidate],
+        report: impl Fn(Candidate, Assessment) + Sync,
+    ) -> Result<(), Interrupt> {
+        let Some(world) = batches.first().map(|batch| batch.run.world) else { return Ok(()) };
+        let entry = |&label @ (class, index): &Candidate| {
+            let EvaluationBatch { population, offspring, pairings, .. } = &batches[class];
+            let class = (!pairings.is_mutual).then_some(class);
+            Entry { label, genome: (&offspring.genomes[index], &population.encoding), class }
+        };
+        self.for_each_group(world, &Vec::from_iter(candidates.iter().map(entry)), |group| {
+            let batch = group[0].0.0;
+            let group = group.into_iter().map(|((_, index), robot)| (index, robot)).collect();
+            batches[batch].assess(group)?.into_iter().for_each(|(index, it)| report((batch, index), it));
+            Ok(())
+        })
     }
 }

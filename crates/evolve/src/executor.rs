@@ -1,12 +1,13 @@
 //! The threads that play trials, and the means to stop them.
 
-use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize, Ordering};
 
 use environment::{Abort, Environment, Interrupt};
 use rayon::ThreadPool;
 use rayon::prelude::*;
 
 use crate::TrialRunner;
+use crate::group::{self, Entry, Group};
 
 /// Whether a command may go on, and how many trials it has played.
 pub struct RunControl<'a> {
@@ -51,6 +52,8 @@ pub struct Executor<'a> {
     pub pool: ThreadPool,
     /// Stops the work, and counts it.
     pub control: RunControl<'a>,
+    /// How many sets of groups are sharing the pool.
+    sharing: AtomicUsize,
 }
 
 impl<'a> Executor<'a> {
@@ -58,7 +61,7 @@ impl<'a> Executor<'a> {
     pub fn new(threads: Option<usize>, stop: &'a AtomicBool) -> Result<Self, Interrupt> {
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads.unwrap_or(0)).build();
         let pool = pool.map_err(|error| Abort::new(format!("cannot start threads: {error}")))?;
-        Ok(Self { pool, control: RunControl::new(stop) })
+        Ok(Self { pool, control: RunControl::new(stop), sharing: AtomicUsize::new(0) })
     }
 
     /// A runner for a world's trials, which this executor counts and can stop.
@@ -74,5 +77,20 @@ impl<'a> Executor<'a> {
     ) -> Result<Vec<T>, E> {
         let checked = |job| self.control.check().map_err(E::from).and_then(|()| work(job));
         self.pool.install(|| jobs.par_iter().with_max_len(1).map(checked).collect())
+    }
+
+    /// Does some work for each [group](group::for_each_group) of the entries, on this caller's share of the pool.
+    pub(crate) fn for_each_group<T: Copy + Send + Sync>(
+        &self,
+        world: &Environment,
+        entries: &[Entry<T>],
+        work: impl Fn(Group<T>) -> Result<(), Interrupt> + Sync,
+    ) -> Result<(), Interrupt> {
+        let threads =
+            self.pool.current_num_threads().div_ceil(self.sharing.fetch_add(1, Ordering::Relaxed) + 1);
+        let checked = |group| self.control.check().and_then(|()| work(group));
+        let outcome = self.pool.install(|| group::for_each_group(world, entries, threads, checked));
+        self.sharing.fetch_sub(1, Ordering::Relaxed);
+        outcome
     }
 }

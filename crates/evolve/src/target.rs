@@ -26,7 +26,7 @@ pub(crate) fn is_confirmed(
     let evaluate = |&round: &usize| {
         let starts = seed.number(round as u64).stream().bits();
         let trials = curriculum::trials(world, starts, generation, !world.has_opponent(generation));
-        let played = batch.pairings.play_on(&trials, scorecard.bouts.clone(), &own)?;
+        let played = batch.pairings.play_on(&trials, vec![(&own, scorecard.bouts.clone())])?.swap_remove(0);
         Ok::<_, Interrupt>(Scorecard { weighting: scorecard.weighting, ..played })
     };
     let mut fresh: Vec<Scorecard> = Vec::new();

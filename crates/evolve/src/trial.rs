@@ -1,7 +1,11 @@
 //! From genomes to the results of trials. Whatever scores a robot does so through a [`TrialRunner`].
 
-use base::{Cache, Digest, Failure, Genome, Outcome};
-use environment::{Environment, Interrupt, PreparedRobot, RobotEncoding, Trial, TrialResult, rollout};
+use std::collections::BTreeMap;
+
+use base::{Cache, Digest, Failure, Genome, Outcome, Rejection};
+use environment::{
+    Bout, Environment, Interrupt, PreparedRobot, Robot, RobotEncoding, Trial, TrialResult, rollout_all,
+};
 use replay::{Contestant, Origin, Recording};
 
 use crate::{Floor, Population, RunControl};
@@ -17,7 +21,12 @@ pub struct Participant {
 impl Participant {
     /// Develops a genome, and makes the robot ready for a world.
     pub fn new(world: &Environment, encoding: &RobotEncoding, genome: &Genome) -> Self {
-        encoding.robot(genome).map_err(Failure::Rejected).and_then(|robot| world.prepare(robot)).into()
+        Self::of_robot(world, encoding.robot(genome))
+    }
+
+    /// Makes ready for a world whatever a genome has developed into.
+    pub fn of_robot(world: &Environment, robot: Result<Robot, Rejection>) -> Self {
+        robot.map_err(Failure::Rejected).and_then(|robot| world.prepare(robot)).into()
     }
 
     /// A robot for a world that it did not evolve in, where it may start even if it never comes to rest.
@@ -28,9 +37,14 @@ impl Participant {
 
     /// A member of a population, whose trials a [`TrialCache`] may remember.
     pub(crate) fn member(world: &Environment, population: &Population, genome: &Genome) -> Self {
+        Self::new(world, &population.encoding, genome).identified(population, genome)
+    }
+
+    /// Lets a [`TrialCache`] remember the trials of the robot that has developed from a population's genome.
+    pub(crate) fn identified(self, population: &Population, genome: &Genome) -> Self {
         let identity =
             Digest::of(format_args!("{:?} {}", population.name, population.encoding.write(genome)));
-        Self { identity: Some(identity), ..Self::new(world, &population.encoding, genome) }
+        Self { identity: Some(identity), ..self }
     }
 }
 
@@ -54,13 +68,21 @@ pub fn duels(opponents: usize) -> Vec<Seats> {
 }
 
 /// The robots that can start, and the trial that leaves each of them on the side that it would have had.
-pub fn line_up<'a>(participants: &[&'a Participant], trial: Trial) -> (Vec<&'a PreparedRobot>, Trial) {
+pub fn line_up<'a>(participants: &[&'a Participant], trial: Trial) -> Bout<'a> {
     let robots = participants.iter().filter_map(|it| it.robot.as_ref().ok()).collect();
     (robots, Trial { swapped: trial.swapped != participants[0].robot.is_err(), ..trial })
 }
 
 /// The results of a run's latest trials, by the robots' identities and the trial's digest.
 pub type TrialCache = Cache<Vec<TrialResult>>;
+
+/// Where a trial's results come from.
+#[derive(Clone)]
+enum Source {
+    Known(Vec<TrialResult>),
+    /// The bout with this index among those that are to be played.
+    Bout(usize),
+}
 
 /// Plays the trials of one world, on the thread that calls it.
 #[derive(Clone, Copy)]
@@ -95,32 +117,82 @@ impl<'a> TrialRunner<'a> {
         bouts: &[Seats],
         trials: &[Trial],
     ) -> Result<Vec<TrialResult>, Interrupt> {
-        let mut results = Vec::new();
-        for seats in bouts {
-            let participants = Vec::from_iter(seats.iter().map(|seat| seat.map_or(robot, &opponent)));
+        Ok(self.evaluate_all(&[(robot, bouts)], opponent, trials)?.swap_remove(0))
+    }
+
+    /// [Evaluates](Self::evaluate) each of some robots in its own bouts. Robots of one build are faster together.
+    pub fn evaluate_all<'p>(
+        &self,
+        robots: &[(&'p Participant, &[Seats])],
+        opponent: impl Fn(usize) -> &'p Participant,
+        trials: &[Trial],
+    ) -> Result<Vec<Vec<TrialResult>>, Interrupt> {
+        // All the robots play one trial before any plays the next, so that trials of one length are together.
+        let (mut owners, mut all) = (Vec::new(), Vec::new());
+        for bout in 0..robots.iter().map(|it| it.1.len()).max().unwrap_or(0) {
             for &trial in trials {
-                results.push(self.play(&participants, trial)?.swap_remove(own_seat(seats)));
+                for (index, &(robot, bouts)) in robots.iter().enumerate().filter(|it| bout < it.1.1.len()) {
+                    owners.push((index, own_seat(&bouts[bout])));
+                    all.push((
+                        Vec::from_iter(bouts[bout].iter().map(|seat| seat.map_or(robot, &opponent))),
+                        trial,
+                    ));
+                }
             }
+        }
+        let mut results = vec![Vec::new(); robots.len()];
+        for ((index, seat), mut played) in owners.into_iter().zip(self.play_all(&all)?) {
+            results[index].push(played.swap_remove(seat));
         }
         Ok(results)
     }
 
     /// Plays one trial, and returns each participant's result. A robot that cannot start forfeits, and the rest play on.
     pub fn play(&self, participants: &[&Participant], trial: Trial) -> Result<Vec<TrialResult>, Interrupt> {
-        let (robots, trial) = line_up(participants, trial);
-        let play = || {
-            self.control.inspect(|control| control.count(1));
-            let is_stopped = || self.control.is_some_and(|control| control.check().is_err());
-            let played = match robots.len() {
-                0 => Vec::new(),
-                _ => rollout(&mut *self.world.episode(&robots, trial), &robots, &mut (), is_stopped)?,
+        Ok(self.play_all(&[(participants.to_vec(), trial)])?.swap_remove(0))
+    }
+
+    /// [Plays](Self::play) each of some trials.
+    pub fn play_all(
+        &self,
+        trials: &[(Vec<&Participant>, Trial)],
+    ) -> Result<Vec<Vec<TrialResult>>, Interrupt> {
+        let (mut bouts, mut planned, mut sources) = (Vec::new(), BTreeMap::new(), Vec::new());
+        for (participants, trial) in trials {
+            let bout = line_up(participants, *trial);
+            let key = self.cache_key(participants, &bout);
+            let plan = || {
+                self.control.inspect(|control| control.count(1));
+                if bout.0.is_empty() {
+                    return Source::Known(with_forfeits(participants, Vec::new()));
+                }
+                bouts.push(bout);
+                Source::Bout(bouts.len() - 1)
             };
-            Ok(with_forfeits(participants, played))
-        };
-        let identities: Option<Vec<Digest>> = participants.iter().map(|it| it.identity).collect();
-        let Some((cache, identities)) = self.cache.zip(identities) else { return play() };
-        let key = Digest::of(format_args!("{identities:?} {:?}", self.world.trial_digest(&robots, trial)));
-        cache.get_or_insert_with(key, play)
+            let source = match key.zip(self.cache).map(|(key, cache)| (key, cache.get(key))) {
+                Some((_, Some(results))) => Source::Known(results),
+                Some((key, None)) => planned.entry(key).or_insert_with(plan).clone(),
+                None => plan(),
+            };
+            sources.push((key, source));
+        }
+        let is_stopped = || self.control.is_some_and(|control| control.check().is_err());
+        let played = rollout_all(self.world, &bouts, is_stopped)?;
+        let results = trials.iter().zip(sources).map(|((participants, _), (key, source))| {
+            let results = match source {
+                Source::Known(results) => results,
+                Source::Bout(index) => with_forfeits(participants, played[index].clone()),
+            };
+            key.zip(self.cache).inspect(|(key, cache)| cache.insert(*key, results.clone()));
+            results
+        });
+        Ok(results.collect())
+    }
+
+    /// What a trial's results are cached under, if they may be.
+    fn cache_key(&self, participants: &[&Participant], (robots, trial): &Bout) -> Option<Digest> {
+        let identities: Vec<Digest> = self.cache.and(participants.iter().map(|it| it.identity).collect())?;
+        Some(Digest::of(format_args!("{identities:?} {:?}", self.world.trial_digest(robots, *trial))))
     }
 
     /// Plays one trial and records it, with the participants under these names. There is no replay if none can start.

@@ -1,9 +1,11 @@
 //! A bounding volume hierarchy of spheres, over the packs of scenery.
 
+use std::cell::Cell;
+
 use glam::Vec3A;
 
 use crate::lanes::LANES;
-use crate::model::{BoundingSphere, MountedCollider};
+use crate::model::{BoundingSphere, ColliderPack, MountedCollider};
 
 /// A bounding volume hierarchy. The nodes are in depth-first order, so a query needs no stack.
 #[derive(Clone, Debug, Default)]
@@ -55,6 +57,21 @@ impl Bvh {
             self.add(upper);
         }
         self.nodes[index].next = self.nodes.len();
+    }
+
+    /// The largest sphere about a point that meets the bounding sphere of none of the colliders in `packs`, which are this
+    /// hierarchy's.
+    pub(crate) fn clearing(&self, centre: Vec3A, packs: &[ColliderPack]) -> BoundingSphere {
+        let radius = Cell::new(f32::MAX);
+        for pack in self
+            .query(|sphere| centre.distance(sphere.centre) - sphere.radius < radius.get())
+            .map(|it| &packs[it])
+        {
+            let gaps =
+                pack.filled.map(|lane| centre.distance(pack.centre.lane(lane)) - pack.radius.lane(lane));
+            radius.set(gaps.fold(radius.get(), f32::min));
+        }
+        BoundingSphere { centre, radius: radius.get() }
     }
 
     /// The packs, in ascending order, for which every enclosing sphere passes `is_near`.

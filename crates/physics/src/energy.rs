@@ -8,7 +8,7 @@
 //! A spring counts as a source of work, and not as a store. The energy in a stiff spring within a step
 //! depends on its rate, so correcting that energy by scaling rates would be unstable.
 
-use fearless_simd::{Simd, prelude::*};
+use fearless_simd::Simd;
 use glam::Vec3A;
 
 use crate::kinematics::Frames;
@@ -121,16 +121,16 @@ impl EnergyBudget {
 }
 
 /// Brings a tree's energy back to its budget. Runs between [`decompose`](crate::momentum::decompose) and
-/// [`enforce`](crate::momentum::enforce).
+/// [`enforce`](crate::momentum::enforce). Returns the factor by which the caller must [scale the joints](scale_joints),
+/// unless they stay as they are.
 #[inline(always)]
-pub(crate) fn project<S: Simd>(
-    simd: S,
+pub(crate) fn project(
     model: &Model,
     tree: &Tree,
     state: &mut TreeState,
     frames: &mut Frames,
     mid_step: &MidStep,
-) {
+) -> Option<f32> {
     let energies @ Energies { kinetic, internal, .. } = Energies::between(mid_step, frames);
     let (budget, excess) = state.budget.compare(&energies, mid_step.spurious_work);
     let squared_angle = (mid_step.squared_rates + mid_step.motion.locked_velocity.angular.length_squared())
@@ -149,24 +149,29 @@ pub(crate) fn project<S: Simd>(
             undo_ground_impulse(tree, state, frames, mid_step.from_ground, excess - from_joints - tolerance);
         from_joints = clamp(excess - from_ground - tolerance, [from_joints, internal]);
     }
-    if from_joints != 0.0 {
-        scale_joints(simd, state, frames, 1.0 - from_joints / internal);
-    }
+    let scale =
+        (from_joints != 0.0).then(|| scale_internal_energy(&mut frames.motion, 1.0 - from_joints / internal));
     let residual = excess - from_ground - from_joints;
     if (residual.abs() > 0.5 * tolerance) & mid_step.is_airborne {
         state.base_correction.angular += tumbling_correction(model, tree, state, frames, residual, fraction);
     }
     state.budget.carry_over(budget, residual, kinetic, mid_step.spurious_work);
+    scale
 }
 
-/// Multiplies the internal energy by `factor`, which leaves the momentum alone.
+/// Multiplies the internal energy by `factor`, which leaves the momentum alone. Returns the factor on the joints' rates.
 #[inline(always)]
-fn scale_joints<S: Simd>(simd: S, state: &mut TreeState, frames: &mut Frames, factor: f32) {
-    let (motion, scale) = (&mut frames.motion, factor.sqrt());
+fn scale_internal_energy(motion: &mut TreeMotion, factor: f32) -> f32 {
+    let scale = factor.sqrt();
     motion.internal_energy *= factor;
     motion.joint_momentum *= scale;
     motion.base_reaction = motion.base_reaction * scale;
-    let scale = Lanes::splat(simd, scale);
+    scale
+}
+
+/// Multiplies the joints' rates, and the velocities that they cause.
+#[inline(always)]
+pub(crate) fn scale_joints<S: Simd>(simd: S, state: &mut TreeState, frames: &mut Frames, scale: Lanes<S>) {
     for (joints, velocity) in state.joints.iter_mut().zip(&mut frames.velocities) {
         joints.rate = (joints.rate.load(simd) * scale).store();
         *velocity = (velocity.load(simd) * scale).store();

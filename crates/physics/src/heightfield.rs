@@ -1,21 +1,40 @@
 //! Terrain as a square grid of heights, with each cell split into two triangles.
 
-use std::ops::RangeInclusive;
+use std::ops::Range;
 
-use glam::{Vec2, Vec3A};
+use glam::{Vec2, Vec3, Vec3A};
 
 use crate::ContactMaterial;
+
+/// An edge is a ridge if the ground falls away from it by this much, in metres over two cells.
+const MIN_BEND: f32 = 1e-5;
+/// More than rounding can add to a height, in metres.
+const ROUNDING: f32 = 1e-4;
 
 /// A square of terrain, centred on the origin. Cells and their corners are indexed by column and row, from
 /// the least X and Y. A cell's diagonal runs from its least corner to its greatest.
 #[derive(Clone, Debug)]
 pub struct Heightfield {
     cells: usize,
+    half_cells: f32,
     spacing: f32,
     /// The height of each corner in metres, row by row.
     heights: Vec<f32>,
+    /// What collision detection needs to know of each cell, by its [index](Self::index).
+    pub(crate) facets: Vec<Facets>,
     pub(crate) max_height: f32,
     pub(crate) surface: ContactMaterial,
+}
+
+/// The two triangles of a cell, and three of its edges.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Facets {
+    /// The height of the highest corner.
+    pub top: f32,
+    /// The normals of the triangles before and after the diagonal, anticlockwise.
+    pub normals: [Vec3; 2],
+    /// Whether the ground falls away from the diagonal, from the edge along X and from the edge along Y.
+    pub ridges: [bool; 3],
 }
 
 impl Heightfield {
@@ -27,22 +46,46 @@ impl Heightfield {
         surface: ContactMaterial,
         mut height: impl FnMut(Vec2) -> f32,
     ) -> Self {
-        let mut field = Self { cells, spacing, heights: Vec::new(), max_height: 0.0, surface };
+        let mut field = Self {
+            cells,
+            half_cells: cells as f32 / 2.0,
+            spacing,
+            heights: Vec::new(),
+            facets: Vec::new(),
+            max_height: 0.0,
+            surface,
+        };
         for corner in (0..=cells).flat_map(|row| (0..=cells).map(move |column| [column, row])) {
             let is_rim = corner.iter().any(|&it| it == 0 || it == cells);
             field.heights.push(if is_rim { 0.0 } else { height(field.corner_xy(corner)).max(0.0) });
         }
         field.max_height = field.heights.iter().copied().fold(0.0, f32::max);
+        field.facets = (0..field.heights.len())
+            .map(|at| field.facets_of([at % (cells + 1), at / (cells + 1)]))
+            .collect();
         field
     }
 
+    fn facets_of(&self, [column, row]: [usize; 2]) -> Facets {
+        let [a, b, c, d] = self.corners([column, row]);
+        let (below, left) =
+            (self.corner([column, row.wrapping_sub(1)]), self.corner([column.wrapping_sub(1), row]));
+        // Each edge is the diagonal of a parallelogram, whose other corners say which way it bends.
+        let is_ridge = |end: Vec3A, flanks: f32| a.z + end.z > flanks + MIN_BEND;
+        Facets {
+            top: a.max(b).max(c.max(d)).z,
+            normals: [(b - a).cross(c - a).normalize().into(), (c - a).cross(d - a).normalize().into()],
+            ridges: [is_ridge(c, b.z + d.z), is_ridge(b, c.z + below.z), is_ridge(d, c.z + left.z)],
+        }
+    }
+
     fn corner_xy(&self, [column, row]: [usize; 2]) -> Vec2 {
-        (Vec2::new(column as f32, row as f32) - self.cells as f32 / 2.0) * self.spacing
+        (Vec2::new(column as i32 as f32, row as i32 as f32) - self.half_cells) * self.spacing
     }
 
     /// The position of `point` in units of cells, from the least corner.
     fn to_grid(&self, point: Vec3A) -> Vec2 {
-        point.truncate() / self.spacing + self.cells as f32 / 2.0
+        point.truncate() / self.spacing + self.half_cells
     }
 
     /// The row-major index of a corner, which is also the index of the cell that has it as its least corner.
@@ -52,7 +95,7 @@ impl Heightfield {
     }
 
     /// The position of a corner. Beyond the rim, the ground is level.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn corner(&self, [column, row]: [usize; 2]) -> Vec3A {
         let is_within = column <= self.cells && row <= self.cells;
         let height = if is_within { self.heights[self.index([column, row])] } else { 0.0 };
@@ -60,16 +103,24 @@ impl Heightfield {
     }
 
     /// The corners of a cell, anticlockwise from the least.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn corners(&self, [column, row]: [usize; 2]) -> [Vec3A; 4] {
-        [[0, 0], [1, 0], [1, 1], [0, 1]].map(|[right, up]| self.corner([column + right, row + up]))
+        let (right, up) = (column + 1, row + 1);
+        [
+            self.corner([column, row]),
+            self.corner([right, row]),
+            self.corner([right, up]),
+            self.corner([column, up]),
+        ]
     }
 
     /// The columns and the rows that lie under a box.
     #[inline]
-    pub(crate) fn cells_under(&self, lower: Vec3A, upper: Vec3A) -> [RangeInclusive<usize>; 2] {
+    pub(crate) fn cells_under(&self, lower: Vec3A, upper: Vec3A) -> [Range<usize>; 2] {
         let (lower, upper) = (self.to_grid(lower), self.to_grid(upper));
-        [0, 1].map(|axis| lower[axis] as usize..=(upper[axis] as usize).min(self.cells - 1))
+        let range =
+            |lower: f32, upper: f32| lower as u32 as usize..(upper as u32 as usize + 1).min(self.cells);
+        [range(lower.x, upper.x), range(lower.y, upper.y)]
     }
 
     /// The height of the ground under a point.
@@ -78,8 +129,10 @@ impl Heightfield {
         if at.min_element() <= 0.0 || at.max_element() >= self.cells as f32 {
             return 0.0;
         }
-        let [a, b, c, d] = self.corners([at.x as usize, at.y as usize]).map(|corner| corner.z);
-        let Vec2 { x, y } = at - at.floor();
+        let [column, row] = [at.x as u32, at.y as u32];
+        let (least, across) = (self.index([column as usize, row as usize]), self.cells + 1);
+        let [a, b, c, d] = [least, least + 1, least + across + 1, least + across].map(|it| self.heights[it]);
+        let Vec2 { x, y } = at - Vec2::new(column as f32, row as f32);
         if x > y { a + (b - a) * x + (c - b) * y } else { a + (d - a) * y + (c - d) * x }
     }
 
@@ -94,6 +147,9 @@ impl Heightfield {
     /// The distance along a ray to the terrain, if it is less than `max_distance`. The ray's height above the
     /// terrain is linear between the places where the ray crosses a column, a row or a diagonal.
     pub(crate) fn cast_ray(&self, origin: Vec3A, direction: Vec3A, max_distance: f32) -> Option<f32> {
+        if origin.z.min(origin.z + direction.z * max_distance) > self.max_height + ROUNDING {
+            return None;
+        }
         let (start, rate) = (self.to_grid(origin), direction.truncate() / self.spacing);
         let mut crossings = [(start.x, rate.x), (start.y, rate.y), (start.x - start.y, rate.x - rate.y)].map(
             |(start, rate)| {

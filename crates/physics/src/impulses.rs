@@ -73,8 +73,7 @@ impl Impulses {
 #[inline(always)]
 pub(crate) fn gather(model: &Model, contacts: &[Contact], states: &[TreeState], trees: &mut [TreeDynamics]) {
     for contact in contacts.iter().filter(|contact| contact.has_impulse()) {
-        let (first, second) = contact.colliders(model);
-        let (first, second) = (first.and_then(|collider| collider.link), second.link);
+        let [first, second] = contact.links(model);
         // A loop over the two sides is slower.
         add(contact, 1.0, (second, first), states, trees);
         add(contact, -1.0, (first, second), states, trees);

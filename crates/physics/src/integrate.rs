@@ -12,16 +12,17 @@ use crate::base_joints::BaseJoints;
 use crate::collision::Contact;
 use crate::dynamics::{Dynamics, TreeDynamics};
 use crate::energy::{self, MidStep};
+use crate::impulses::{self, Impulses};
 use crate::kinematics::{self, Frames};
-use crate::lanes::{Lanes, Wide};
+use crate::lanes::{LANES, Lanes, Wide};
 use crate::model::{LinkPack, Model, Tree};
+use crate::momentum;
 use crate::rotation::small_rotation;
 use crate::spatial::Spatial;
 use crate::state::{JointState, State, TreeState};
 use crate::step_context::StepContext;
 use crate::wide::{WideSpatial, WideVec3, revolutions};
 use crate::work::Work;
-use crate::{impulses, momentum};
 
 /// Slower rates become zero, before their products decay into subnormal numbers, on which processors stall.
 const NEGLIGIBLE_RATE: f32 = 1e-10;
@@ -38,7 +39,8 @@ pub(crate) fn predict_joints<S: Simd>(simd: S, step: StepContext, trees: &[usize
         for (at, (pack, joints)) in packs.enumerate() {
             let (change, predicted) = (dynamics.rate_change(simd, pack), &mut dynamics.trees[tree]);
             predicted.rate_changes[at] = change.store();
-            integrate_joints(simd, pack, joints, change, step.model.timestep, &mut predicted.next[at]);
+            let dt = Lanes::splat(simd, step.model.timestep);
+            integrate_joints(simd, pack, joints, change, dt, &mut predicted.next[at]);
         }
     }
 }
@@ -50,12 +52,11 @@ pub(crate) fn integrate_joints<S: Simd>(
     pack: &LinkPack,
     joints: &JointState,
     change: WideVec3<Lanes<S>>,
-    dt: f32,
+    dt: Lanes<S>,
     next: &mut JointState,
 ) {
     let WideVec3 { x, y, z } = joints.rate.load(simd) + change;
-    let (rate, dt) =
-        (WideVec3 { x: flush_to_zero(x), y: flush_to_zero(y), z: flush_to_zero(z) }, Lanes::splat(simd, dt));
+    let rate = WideVec3 { x: flush_to_zero(x), y: flush_to_zero(y), z: flush_to_zero(z) };
     next.rate = rate.store();
     let position = joints.position.x.load(simd).add_mul(rate.x, dt);
     let position = position.sub_mul(revolutions(position), pack.wraps.load(simd) * TAU);
@@ -97,10 +98,7 @@ pub(crate) fn advance<S: Simd>(
         let mid_step = integrate_velocities(simd, model, tree, state, frames, solved, servo_impulses);
 
         // Divergence is checked first, because the energy projection could damp it and so hide it.
-        let is_slow = |velocity: Vec3A| velocity.abs().cmplt(Vec3A::splat(DIVERGENCE_SPEED));
-        let is_stable =
-            (is_slow(base.angular) & is_slow(base.linear) & is_slow(frames.motion.com_velocity)).all();
-        if !(is_stable && mid_step.squared_rates < DIVERGENCE_SPEED * DIVERGENCE_SPEED) {
+        if has_diverged(base, &mid_step) {
             return Err(index);
         }
         if tree.is_free {
@@ -108,9 +106,10 @@ pub(crate) fn advance<S: Simd>(
         } else if let Some(base_joints) = &tree.base_joints {
             integrate_sliders(simd, tree, base_joints, state, frames, model.timestep);
         }
-        update_pose(simd, model, tree, state, frames);
-        state.base_correction = (mid_step.motion.base_velocity() - frames.motion.base_velocity()) * 0.5;
-        energy::project(simd, model, tree, state, frames, &mid_step);
+        update_pose(simd, tree, state, frames);
+        if let Some(scale) = correct(model, tree, state, frames, &mid_step) {
+            energy::scale_joints(simd, state, frames, Lanes::splat(simd, scale));
+        }
         momentum::enforce(simd, tree, state, frames);
         if let Some(base_joints) = &tree.base_joints {
             state.rate_correction = WideVec3::default();
@@ -121,12 +120,41 @@ pub(crate) fn advance<S: Simd>(
     Ok(())
 }
 
+/// Whether a tree moves faster than anything can, given the solved velocity of its base.
+#[inline(always)]
+pub(crate) fn has_diverged(base: Spatial, mid_step: &MidStep) -> bool {
+    let is_slow = |velocity: Vec3A| velocity.abs().cmplt(Vec3A::splat(DIVERGENCE_SPEED));
+    let is_stable =
+        (is_slow(base.angular) & is_slow(base.linear) & is_slow(mid_step.motion.com_velocity)).all();
+    !(is_stable && mid_step.squared_rates < DIVERGENCE_SPEED * DIVERGENCE_SPEED)
+}
+
+/// Finds the next step's base correction for a tree in its new pose, and [projects](energy::project) its energy.
+#[inline(always)]
+pub(crate) fn correct(
+    model: &Model,
+    tree: &Tree,
+    state: &mut TreeState,
+    frames: &mut Frames,
+    mid_step: &MidStep,
+) -> Option<f32> {
+    frames.potential_energy = potential_energy(model, tree, state);
+    state.base_correction = (mid_step.motion.base_velocity() - frames.motion.base_velocity()) * 0.5;
+    energy::project(model, tree, state, frames, mid_step)
+}
+
+#[inline(always)]
+fn potential_energy(model: &Model, tree: &Tree, state: &TreeState) -> f32 {
+    -tree.mass * model.gravity.dot(state.com)
+}
+
 /// Recomputes all that follows from the state, after the caller has changed the state.
 #[simd]
 pub(crate) fn restart<S: Simd>(simd: S, model: &Model, state: &mut State, frames: &mut [Frames]) {
     for ((tree, state), frames) in model.trees.iter().zip(&mut state.trees).zip(frames) {
         state.clear_history();
-        update_pose(simd, model, tree, state, frames);
+        update_pose(simd, tree, state, frames);
+        frames.potential_energy = potential_energy(model, tree, state);
         momentum::enforce(simd, tree, state, frames);
         let moments = |base: &BaseJoints| base.first_moments(&state.joints[0], state.com).as_dvec3();
         state.first_moments = tree.base_joints.as_ref().map_or(DVec3::ZERO, moments);
@@ -135,12 +163,11 @@ pub(crate) fn restart<S: Simd>(simd: S, model: &Model, state: &mut State, frames
 
 /// Runs a tree's forward kinematics, and decomposes its motion in the new pose.
 #[inline(always)]
-fn update_pose<S: Simd>(simd: S, model: &Model, tree: &Tree, state: &mut TreeState, frames: &mut Frames) {
+fn update_pose<S: Simd>(simd: S, tree: &Tree, state: &mut TreeState, frames: &mut Frames) {
     let com = kinematics::forward(simd, tree, state, &mut frames.packs);
     if !tree.is_free {
         state.com = com;
     }
-    frames.potential_energy = -tree.mass * model.gravity.dot(state.com);
     momentum::update_locked_inertia(simd, tree, frames);
     momentum::decompose(simd, tree, state, frames);
 }
@@ -157,43 +184,80 @@ fn integrate_velocities<S: Simd>(
     dynamics: &mut TreeDynamics,
     servo_impulses: &[f32],
 ) -> MidStep {
-    std::mem::swap(&mut state.joints, &mut dynamics.next);
+    adopt_joints(state, frames, dynamics);
     let from_ground = integrate_momentum(simd, model, tree, state, frames, dynamics);
 
     let old_com_velocity = frames.motion.com_velocity;
-    for (half_delta, &velocity) in state.half_deltas.iter_mut().zip(&frames.velocities) {
-        half_delta.velocity = velocity;
-    }
     momentum::decompose(simd, tree, state, frames);
     momentum::enforce(simd, tree, state, frames);
-    let (half, mut squared_rates) = (Lanes::splat(simd, 0.5), Lanes::splat(simd, 0.0));
-    for (at, half_delta) in state.half_deltas.iter_mut().enumerate() {
-        let rate = state.joints[at].rate.load(simd);
-        half_delta.velocity =
-            ((frames.velocities[at].load(simd) - half_delta.velocity.load(simd)) * half).store();
-        half_delta.rate = ((rate - dynamics.next[at].rate.load(simd)) * half).store();
-        squared_rates += rate.dot(rate);
+    let mut squared_rates = Lanes::splat(simd, 0.0);
+    for at in 0..tree.packs.len() {
+        squared_rates += update_half_delta(simd, at, state, frames, dynamics);
     }
 
     let com_velocity = old_com_velocity.midpoint(frames.motion.com_velocity);
-    let work = Work::on(simd, model, tree, (state, frames, dynamics), com_velocity, servo_impulses);
-    let spurious_work = state.budget.add_work(&work, tree.mass * model.gravity.length());
-    state.motor_work += f64::from(work.motor_work);
-    let is_airborne = !dynamics.impulses.has_external();
-    dynamics.impulses.clear();
-    MidStep {
-        motion: frames.motion,
-        potential_energy: frames.potential_energy,
-        squared_rates: squared_rates.reduce_sum(),
+    let links = (&*state, &*frames, |link| (link / LANES, link));
+    let work = Work::of_joints(simd, (model, tree), (state, frames, dynamics), com_velocity, servo_impulses)
+        .with_impulses(links, &dynamics.impulses, (state.thrust, model.timestep), com_velocity);
+    account_for(
+        &work,
+        (model, tree),
+        state,
+        frames,
+        &mut dynamics.impulses,
         from_ground,
-        spurious_work,
-        is_airborne,
+        squared_rates.reduce_sum(),
+    )
+}
+
+/// Makes the predicted joints the present ones, and keeps the links' old velocities for [`update_half_delta`].
+#[inline(always)]
+pub(crate) fn adopt_joints(state: &mut TreeState, frames: &Frames, dynamics: &mut TreeDynamics) {
+    std::mem::swap(&mut state.joints, &mut dynamics.next);
+    for (half_delta, &velocity) in state.half_deltas.iter_mut().zip(&frames.velocities) {
+        half_delta.velocity = velocity;
     }
+}
+
+/// Finds half of the step's change in the velocities of one pack. Returns the squares of its joints' rates.
+#[inline(always)]
+pub(crate) fn update_half_delta<S: Simd>(
+    simd: S,
+    at: usize,
+    state: &mut TreeState,
+    frames: &Frames,
+    dynamics: &TreeDynamics,
+) -> Lanes<S> {
+    let (half, half_delta) = (Lanes::splat(simd, 0.5), &mut state.half_deltas[at]);
+    let rate = state.joints[at].rate.load(simd);
+    half_delta.velocity =
+        ((frames.velocities[at].load(simd) - half_delta.velocity.load(simd)) * half).store();
+    half_delta.rate = ((rate - dynamics.next[at].rate.load(simd)) * half).store();
+    rate.dot(rate)
+}
+
+/// Adds a step's work to a tree's energy budget, and clears the step's impulses.
+#[inline(always)]
+pub(crate) fn account_for(
+    work: &Work,
+    (model, tree): (&Model, &Tree),
+    state: &mut TreeState,
+    frames: &Frames,
+    impulses: &mut Impulses,
+    from_ground: Spatial,
+    squared_rates: f32,
+) -> MidStep {
+    let spurious_work = state.budget.add_work(work, tree.mass * model.gravity.length());
+    state.motor_work += f64::from(work.motor_work);
+    let is_airborne = !impulses.has_external();
+    impulses.clear();
+    let Frames { motion, potential_energy, .. } = *frames;
+    MidStep { motion, potential_energy, squared_rates, from_ground, spurious_work, is_airborne }
 }
 
 /// Adds every external impulse to a tree's momentum. Returns the part that came from the ground.
 #[inline(always)]
-fn integrate_momentum<S: Simd>(
+pub(crate) fn integrate_momentum<S: Simd>(
     simd: S,
     model: &Model,
     tree: &Tree,
@@ -229,7 +293,7 @@ fn integrate_momentum<S: Simd>(
 }
 
 #[inline(always)]
-fn integrate_base(state: &mut TreeState, com_velocity: Vec3A, angular: Vec3A, dt: f32) {
+pub(crate) fn integrate_base(state: &mut TreeState, com_velocity: Vec3A, angular: Vec3A, dt: f32) {
     state.orientation = (small_rotation(angular * dt) * state.orientation).normalize();
 
     // Kahan summation, without which slow motion far from the origin would round away to nothing.

@@ -31,7 +31,7 @@ pub(crate) struct Frames {
 /// small.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct PackFrames {
-    rotation: WideQuat,
+    pub rotation: WideQuat,
     pub axes: WideMat3,
     pub origin: WideVec3,
     com: WideVec3,
@@ -41,8 +41,8 @@ pub(crate) struct PackFrames {
 }
 
 impl Frames {
-    pub(crate) fn new(tree: &Tree) -> Self {
-        let count = tree.packs.len();
+    /// The frames of a tree of `count` packs.
+    pub(crate) fn new(count: usize) -> Self {
         Self {
             packs: vec![PackFrames::default(); count],
             velocities: vec![WideSpatial::default(); count],
@@ -107,7 +107,7 @@ pub(crate) fn forward<S: Simd>(simd: S, tree: &Tree, state: &TreeState, frames: 
     }
     let com = moment.reduce_sum() * (1.0 / tree.mass);
     for (pack, frame) in tree.packs.iter().zip(frames) {
-        express_about_com(simd, pack, WideVec3::splat(simd, com), frame);
+        frame.express_about(simd, pack, WideVec3::splat(simd, com));
     }
     com
 }
@@ -121,11 +121,7 @@ fn compose_frames<S: Simd>(
     joints: &JointState,
     frames: &mut [PackFrames],
 ) -> WideVec3<Lanes<S>> {
-    let position = joints.position.x.load(simd);
-    let mut local = pack.rest_rotation.load(simd).mul_rotation_x(position * pack.is_hinge.load(simd));
-    if pack.has_balls() {
-        local = local.mul_quat(joints.rotation.load(simd));
-    }
+    let local = local_rotation(simd, pack, joints, pack.has_balls());
 
     // Rotations do not sum. But parents come first, so each parent's rotation is final when it is passed on.
     let mut parent = base;
@@ -135,32 +131,71 @@ fn compose_frames<S: Simd>(
         parent = parent.blend(children.mask(simd), frames[pack].rotation.broadcast(simd, lane));
         rotation = parent.mul_quat(local);
     }
-    let axes = rotation.to_matrix();
-    let mut origin =
-        parent.mul_vec(pack.offset.load(simd)).add_mul(axes.x, position * pack.is_slider.load(simd));
-    let frame = &mut frames[index];
-    (frame.rotation, frame.axes, frame.origin) = (rotation.store(), axes.store(), origin.store());
-
+    let mut origin = frames[index].orient(simd, pack, joints, parent, rotation);
     for &Ancestor { pack, lane, ref descendants, .. } in &pack.ancestors {
         origin = origin.add_mul(frames[pack].origin.broadcast(simd, lane), descendants.load(simd));
     }
-    let com = origin + axes.mul_vec(pack.com.load(simd));
-    (frames[index].origin, frames[index].com) = (origin.store(), com.store());
-    com
+    frames[index].place(simd, pack, origin)
 }
 
-/// Makes a pack's frames relative to `com`, and finds its inertias and motion subspaces about `com`.
+/// The rotation of each link in its parent's frame.
 #[inline(always)]
-fn express_about_com<S: Simd>(simd: S, pack: &LinkPack, com: WideVec3<Lanes<S>>, frame: &mut PackFrames) {
-    let (axes, origin) = (frame.axes.load(simd), frame.origin.load(simd) - com);
-    frame.origin = origin.store();
-    let slide = axes.x * pack.is_slider.load(simd);
-    let rotation = axes.x - slide;
-    frame.subspace[0] = WideSpatial { angular: rotation, linear: slide.add_cross(origin, rotation) }.store();
-    if pack.has_balls() {
-        frame.subspace[1] = WideSpatial { angular: axes.y, linear: origin.cross(axes.y) }.store();
-        frame.subspace[2] = WideSpatial { angular: axes.z, linear: origin.cross(axes.z) }.store();
+pub(crate) fn local_rotation<S: Simd>(
+    simd: S,
+    pack: &LinkPack,
+    joints: &JointState,
+    with_balls: bool,
+) -> WideQuat<Lanes<S>> {
+    let angle = joints.position.x.load(simd) * pack.is_hinge.load(simd);
+    let local = pack.rest_rotation.load(simd).mul_rotation_x(angle);
+    if with_balls { local.mul_quat(joints.rotation.load(simd)) } else { local }
+}
+
+/// The stages of forward kinematics that need no other link, in order.
+impl PackFrames {
+    /// Takes the rotations of the links and of their parents. Returns each link's origin, less its parent's.
+    #[inline(always)]
+    pub(crate) fn orient<S: Simd>(
+        &mut self,
+        simd: S,
+        pack: &LinkPack,
+        joints: &JointState,
+        parent: WideQuat<Lanes<S>>,
+        rotation: WideQuat<Lanes<S>>,
+    ) -> WideVec3<Lanes<S>> {
+        let (axes, slide) = (rotation.to_matrix(), joints.position.x.load(simd) * pack.is_slider.load(simd));
+        let origin = parent.mul_vec(pack.offset.load(simd)).add_mul(axes.x, slide);
+        (self.rotation, self.axes, self.origin) = (rotation.store(), axes.store(), origin.store());
+        origin
     }
-    let own = pack.inertia.load(simd).rotated(axes);
-    frame.inertia = WideInertia::new(pack.mass.load(simd), frame.com.load(simd) - com, own).store();
+
+    /// Takes the links' origins relative to the base. Returns their centres of mass.
+    #[inline(always)]
+    pub(crate) fn place<S: Simd>(
+        &mut self,
+        simd: S,
+        pack: &LinkPack,
+        origin: WideVec3<Lanes<S>>,
+    ) -> WideVec3<Lanes<S>> {
+        let com = origin + self.axes.load(simd).mul_vec(pack.com.load(simd));
+        (self.origin, self.com) = (origin.store(), com.store());
+        com
+    }
+
+    /// Makes the frames relative to `com`, and finds the inertias and motion subspaces about `com`.
+    #[inline(always)]
+    pub(crate) fn express_about<S: Simd>(&mut self, simd: S, pack: &LinkPack, com: WideVec3<Lanes<S>>) {
+        let (axes, origin) = (self.axes.load(simd), self.origin.load(simd) - com);
+        self.origin = origin.store();
+        let slide = axes.x * pack.is_slider.load(simd);
+        let rotation = axes.x - slide;
+        self.subspace[0] =
+            WideSpatial { angular: rotation, linear: slide.add_cross(origin, rotation) }.store();
+        if pack.has_balls() {
+            self.subspace[1] = WideSpatial { angular: axes.y, linear: origin.cross(axes.y) }.store();
+            self.subspace[2] = WideSpatial { angular: axes.z, linear: origin.cross(axes.z) }.store();
+        }
+        let own = pack.inertia.load(simd).rotated(axes);
+        self.inertia = WideInertia::new(pack.mass.load(simd), self.com.load(simd) - com, own).store();
+    }
 }

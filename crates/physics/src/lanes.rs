@@ -1,10 +1,14 @@
-//! SIMD vectors of eight floats: one quantity of eight links, or eight entries of a row of the solver.
+//! SIMD vectors of eight floats: one quantity of eight links or of eight worlds, or eight entries of a row of the solver.
 //!
 //! The width is eight on every processor, and sums have a fixed order. A multiply is fused with an add only
 //! in [`Wide::add_mul`] and [`Wide::sub_mul`], and there always: a processor without FMA computes the same
 //! rounding in software. So every instruction set gives the same bits.
 
+use std::ops::{Add, Div, Mul, Neg, Sub};
+
 use fearless_simd::{Simd, f32x8, mask32x8, prelude::*};
+
+use crate::shuffle::transpose;
 
 pub(crate) const LANES: usize = 8;
 
@@ -58,12 +62,42 @@ impl Block {
     }
 }
 
+/// A [`Block`], or a struct whose fields are made of them.
+pub(crate) trait Blocks: Sized {
+    /// Sets `lane` to what `from` has in `from_lane`.
+    fn copy_lane(&mut self, lane: usize, from: &Self, from_lane: usize);
+
+    /// Sets lane `i` of `to[j]` to lane `j` of `from[i]`.
+    fn transpose<S: Simd>(simd: S, from: [&Self; LANES], to: [&mut Self; LANES]);
+}
+
+impl Blocks for Block {
+    #[inline(always)]
+    fn copy_lane(&mut self, lane: usize, from: &Self, from_lane: usize) {
+        self.set(lane, from.lane(from_lane));
+    }
+
+    #[inline(always)]
+    fn transpose<S: Simd>(simd: S, from: [&Self; LANES], to: [&mut Self; LANES]) {
+        let mut rows = [Lanes::splat(simd, 0.0); LANES];
+        for lane in 0..LANES {
+            rows[lane] = from[lane].load(simd);
+        }
+        let columns = transpose(rows);
+        for lane in 0..LANES {
+            *to[lane] = columns[lane].store();
+        }
+    }
+}
+
 /// [`Lanes`], or a struct whose fields are made of them.
 pub(crate) trait Wide<S: Simd>: Copy {
     /// The type that holds this value in memory.
     type Stored;
 
     fn store(self) -> Self::Stored;
+
+    fn from_stored(simd: S, stored: &Self::Stored) -> Self;
 
     /// `self + other · factor`, as a fused multiply-add. It is not called `mul_add`, because the method of
     /// that name on floats and on [`Lanes`] takes the addend last.
@@ -82,6 +116,11 @@ impl<S: Simd> Wide<S> for Lanes<S> {
     #[inline(always)]
     fn store(self) -> Block {
         Block(self.to_array())
+    }
+
+    #[inline(always)]
+    fn from_stored(simd: S, stored: &Block) -> Self {
+        stored.load(simd)
     }
 
     #[inline(always)]
@@ -108,6 +147,27 @@ impl LaneSet {
     #[inline(always)]
     pub(crate) fn from_mask<S: Simd>(mask: mask32x8<S>) -> Self {
         Self(mask.to_bitmask() as u32)
+    }
+
+    #[inline(always)]
+    pub(crate) fn mask<S: Simd>(self, simd: S) -> mask32x8<S> {
+        mask32x8::from_bitmask(simd, self.0.into())
+    }
+
+    /// `value` in the lanes of the set, and zero in the rest.
+    #[inline(always)]
+    pub(crate) fn fill<S: Simd>(self, simd: S, value: f32) -> Lanes<S> {
+        self.mask(simd).select(Lanes::splat(simd, value), Lanes::splat(simd, 0.0))
+    }
+
+    #[inline(always)]
+    pub(crate) fn contains(self, lane: usize) -> bool {
+        self.0 & (1 << (lane % LANES)) != 0
+    }
+
+    #[inline(always)]
+    pub(crate) fn union(self, other: Self) -> Self {
+        Self(self.0 | other.0)
     }
 
     #[inline(always)]
@@ -174,20 +234,80 @@ pub(crate) fn broadcast_six<S: Simd>(simd: S, block: &Block) -> [Lanes<S>; 6] {
     broadcast
 }
 
+/// A float, or one float in each lane. Algebra on this trait serves both one world and a [batch](crate::batch).
+pub(crate) trait Real:
+    Copy
+    + Add<Output = Self>
+    + Sub<Output = Self>
+    + Mul<Output = Self>
+    + Div<Output = Self>
+    + Neg<Output = Self>
+    + Add<f32, Output = Self>
+    + Mul<f32, Output = Self>
+{
+    /// `value`, as a number of the same type as `self`.
+    fn constant(self, value: f32) -> Self;
+
+    /// `self` where it is greater than `other`, and otherwise `other`.
+    fn if_greater(self, other: Self) -> Self;
+
+    /// `self` where it is less than `other`, and otherwise `other`.
+    fn if_less(self, other: Self) -> Self;
+
+    #[inline(always)]
+    fn reciprocal(self) -> Self {
+        self.constant(1.0) / self
+    }
+}
+
+impl Real for f32 {
+    #[inline(always)]
+    fn constant(self, value: f32) -> Self {
+        value
+    }
+
+    #[inline(always)]
+    fn if_greater(self, other: Self) -> Self {
+        if self > other { self } else { other }
+    }
+
+    #[inline(always)]
+    fn if_less(self, other: Self) -> Self {
+        if self < other { self } else { other }
+    }
+}
+
+impl<S: Simd> Real for Lanes<S> {
+    #[inline(always)]
+    fn constant(self, value: f32) -> Self {
+        Self::splat(self.simd, value)
+    }
+
+    #[inline(always)]
+    fn if_greater(self, other: Self) -> Self {
+        self.max(other)
+    }
+
+    #[inline(always)]
+    fn if_less(self, other: Self) -> Self {
+        self.min(other)
+    }
+}
+
 /// `f32::max` without its handling of NaN, which would lengthen the solver's dependency chain.
 #[inline(always)]
-pub(crate) fn max(a: f32, b: f32) -> f32 {
-    if a > b { a } else { b }
+pub(crate) fn max<T: Real>(a: T, b: T) -> T {
+    a.if_greater(b)
 }
 
 /// `f32::min` without its handling of NaN, which is slow.
 #[inline(always)]
-pub(crate) fn min(a: f32, b: f32) -> f32 {
-    if a < b { a } else { b }
+pub(crate) fn min<T: Real>(a: T, b: T) -> T {
+    a.if_less(b)
 }
 
 /// `f32::clamp` without its handling of NaN or its check that the bounds are in order.
 #[inline(always)]
-pub(crate) fn clamp(value: f32, [lower, upper]: [f32; 2]) -> f32 {
+pub(crate) fn clamp<T: Real>(value: T, [lower, upper]: [T; 2]) -> T {
     min(max(value, lower), upper)
 }

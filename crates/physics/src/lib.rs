@@ -4,6 +4,7 @@
 //! `docs/physics.md` explains the method. Internal to Rabbitstew: no stable interface.
 
 mod base_joints;
+mod batch;
 mod bvh;
 mod collision;
 mod compile;
@@ -36,6 +37,7 @@ mod surface;
 mod wide;
 mod work;
 
+pub use batch::{Batch, BatchKey};
 pub use collision::{overlap, overlap_fraction};
 pub use drag::Fluid;
 pub use external::Medium;

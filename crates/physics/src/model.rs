@@ -13,7 +13,7 @@ use crate::bvh::Bvh;
 use crate::collision::CollisionFilter;
 use crate::drag::DragFaces;
 use crate::external::ForcedBody;
-use crate::lanes::{Block, LANES, LaneSet, clamp};
+use crate::lanes::{Block, Blocks, LANES, LaneSet, clamp};
 use crate::shape::MinkowskiSum;
 use crate::wide::{WideMat3, WideQuat, WideSymmetric, WideVec3};
 use crate::{
@@ -234,6 +234,7 @@ pub(crate) struct ColliderPack {
     pub filled: LaneSet,
     pub primitives: LaneSet,
     pub boxes: LaneSet,
+    pub cylinders: LaneSet,
     /// With `centre`, the collider's pose in its link's frame.
     pub axes: WideMat3,
     pub centre: WideVec3,
@@ -298,6 +299,24 @@ impl ColliderPack {
 }
 
 impl LinkPack {
+    /// Gives `lane` the link that `from` has in `from_lane`. The link's ancestors and responses are left out.
+    pub(crate) fn copy_link(&mut self, lane: usize, from: &Self, from_lane: usize) {
+        macro_rules! copy {
+            ($($field:ident),+) => { $(self.$field.copy_lane(lane, &from.$field, from_lane);)+ };
+        }
+        copy!(rest_rotation, offset, mass, com, inertia, is_hinge, is_slider, is_ball, wraps);
+        copy!(armature, stiffness, rest, back_emf, damping, lower, upper);
+        for (own, other) in self.added_inertia.iter_mut().zip(&from.added_inertia) {
+            own.copy_lane(lane, other, from_lane);
+        }
+        for (own, other) in [(&mut self.limited, from.limited), (&mut self.balls, from.balls)] {
+            if other.contains(from_lane) {
+                own.insert(lane);
+            }
+        }
+        self.has_springs |= from.stiffness.lane(from_lane) > 0.0;
+    }
+
     #[inline(always)]
     pub(crate) fn has_balls(&self) -> bool {
         !self.balls.is_empty()
@@ -339,6 +358,10 @@ impl Model {
     #[inline(always)]
     pub(crate) fn link(&self, id: LinkId) -> &Link {
         &self.trees[id.tree].links[id.index]
+    }
+
+    pub(crate) fn scenery_packs(&self) -> &[ColliderPack] {
+        &self.collider_packs[self.collider_packs.len() - self.scenery.packs..]
     }
 
     /// The collider packs of a proxy, which is the broad phase's unit: a whole tree, or one pack of scenery.

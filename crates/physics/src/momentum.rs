@@ -8,11 +8,11 @@
 use fearless_simd::{Simd, prelude::*};
 use glam::{Mat3A, Vec3A};
 
-use crate::kinematics::{Frames, sum_over_ancestors};
+use crate::kinematics::{Frames, PackFrames, sum_over_ancestors};
 use crate::lanes::{Lanes, Wide, max};
-use crate::model::Tree;
+use crate::model::{LinkPack, Tree};
 use crate::spatial::{Spatial, symmetric_inverse};
-use crate::state::TreeState;
+use crate::state::{JointState, TreeState};
 use crate::wide::{WideSpatial, WideSymmetric};
 
 /// The inverse of a tree's locked inertia, which has no cross terms. It is zero in the directions in which
@@ -86,14 +86,40 @@ pub(crate) fn update_locked_inertia<S: Simd>(simd: S, tree: &Tree, frames: &mut 
     for frame in &frames.packs {
         locked_inertia = locked_inertia + frame.inertia.rotational.load(simd);
     }
-    frames.locked_inertia = locked_inertia.reduce_sum();
-    if tree.is_free {
-        // The inertia is inverted per kilogram, or a small body's determinant would underflow.
-        let per_kilogram = 1.0 / tree.mass;
-        let angular = symmetric_inverse(frames.locked_inertia * per_kilogram, per_kilogram);
-        frames.inverse_inertia = InverseInertia { angular, linear: Mat3A::IDENTITY * per_kilogram };
-    } else if let Some(base_joints) = &tree.base_joints {
-        frames.inverse_inertia = base_joints.inverse_inertia(&frames.packs[0], frames.locked_inertia);
+    frames.set_locked_inertia(tree, locked_inertia.reduce_sum());
+}
+
+impl Frames {
+    #[inline(always)]
+    pub(crate) fn set_locked_inertia(&mut self, tree: &Tree, inertia: Mat3A) {
+        self.locked_inertia = inertia;
+        if tree.is_free {
+            // The inertia is inverted per kilogram, or a small body's determinant would underflow.
+            let per_kilogram = 1.0 / tree.mass;
+            let angular = symmetric_inverse(inertia * per_kilogram, per_kilogram);
+            self.inverse_inertia = InverseInertia { angular, linear: Mat3A::IDENTITY * per_kilogram };
+        } else if let Some(base_joints) = &tree.base_joints {
+            self.inverse_inertia = base_joints.inverse_inertia(&self.packs[0], inertia);
+        }
+    }
+
+    /// Decomposes the tree's motion, given the `momentum` and twice the kinetic energy of the joints' rates alone.
+    #[inline(always)]
+    pub(crate) fn set_motion(
+        &mut self,
+        tree: &Tree,
+        state: &TreeState,
+        mut momentum: Spatial,
+        twice_kinetic: f32,
+    ) {
+        let motion = &mut self.motion;
+        motion.joint_momentum = momentum.linear;
+        if let Some(base_joints) = &tree.base_joints {
+            momentum = base_joints.momentum(&self.packs[0], &state.joints[0], momentum);
+        }
+        motion.set_momentum(tree, &self.inverse_inertia, state.momentum);
+        motion.base_reaction = self.inverse_inertia.mul_vec(momentum) * -1.0;
+        motion.internal_energy = 0.5 * max(twice_kinetic + motion.base_reaction.dot(momentum), 0.0);
     }
 }
 
@@ -101,27 +127,57 @@ pub(crate) fn update_locked_inertia<S: Simd>(simd: S, tree: &Tree, frames: &mut 
 /// parts.
 #[inline(always)]
 pub(crate) fn decompose<S: Simd>(simd: S, tree: &Tree, state: &TreeState, frames: &mut Frames) {
-    let (mut momentum, mut twice_kinetic) = (WideSpatial::default().load(simd), Lanes::splat(simd, 0.0));
+    let mut sums = MotionSums::zero(simd);
     for (index, ((pack, joints), frame)) in
         tree.packs.iter().zip(&state.joints).zip(&frames.packs).enumerate()
     {
         let own = frame.joint_velocity(simd, pack, &joints.rate);
         let velocity = sum_over_ancestors(simd, (index, pack), own, &mut frames.velocities);
-        let (of_links, rate) = (frame.inertia.load(simd).mul_vec(velocity), joints.rate.load(simd));
-        momentum = momentum + of_links;
-        twice_kinetic =
-            twice_kinetic.add_mul(rate.dot(rate), pack.armature.load(simd)) + of_links.dot(velocity);
+        sums.add_links(pack, joints, frame, velocity);
     }
-    let (angular, twice_kinetic) = momentum.angular.reduce_sum_with(twice_kinetic);
-    let mut momentum = Spatial { angular, linear: momentum.linear.reduce_sum() };
-    let motion = &mut frames.motion;
-    motion.joint_momentum = momentum.linear;
-    if let Some(base_joints) = &tree.base_joints {
-        momentum = base_joints.momentum(&frames.packs[0], &state.joints[0], momentum);
+    let (angular, twice_kinetic) = sums.momentum.angular.reduce_sum_with(sums.twice_kinetic);
+    let momentum = Spatial { angular, linear: sums.momentum.linear.reduce_sum() };
+    frames.set_motion(tree, state, momentum, twice_kinetic);
+}
+
+/// The momentum and twice the kinetic energy of some links, lane by lane.
+#[derive(Clone, Copy)]
+pub(crate) struct MotionSums<S: Simd> {
+    pub momentum: WideSpatial<Lanes<S>>,
+    pub twice_kinetic: Lanes<S>,
+}
+
+impl<S: Simd> MotionSums<S> {
+    #[inline(always)]
+    pub(crate) fn zero(simd: S) -> Self {
+        Self { momentum: WideSpatial::default().load(simd), twice_kinetic: Lanes::splat(simd, 0.0) }
     }
-    motion.set_momentum(tree, &frames.inverse_inertia, state.momentum);
-    motion.base_reaction = frames.inverse_inertia.mul_vec(momentum) * -1.0;
-    motion.internal_energy = 0.5 * max(twice_kinetic + motion.base_reaction.dot(momentum), 0.0);
+
+    #[inline(always)]
+    pub(crate) fn add_links(
+        &mut self,
+        pack: &LinkPack,
+        joints: &JointState,
+        frame: &PackFrames,
+        velocity: WideSpatial<Lanes<S>>,
+    ) {
+        let simd = self.twice_kinetic.simd;
+        let (momentum, rate) = (frame.inertia.load(simd).mul_vec(velocity), joints.rate.load(simd));
+        self.momentum = self.momentum + momentum;
+        self.twice_kinetic =
+            self.twice_kinetic.add_mul(rate.dot(rate), pack.armature.load(simd)) + momentum.dot(velocity);
+    }
+}
+
+impl<S: Simd> std::ops::Add for MotionSums<S> {
+    type Output = Self;
+    #[inline(always)]
+    fn add(self, other: Self) -> Self {
+        Self {
+            momentum: self.momentum + other.momentum,
+            twice_kinetic: self.twice_kinetic + other.twice_kinetic,
+        }
+    }
 }
 
 /// Adds velocity to the base or the base joints, so that the tree has exactly the momentum in `state`. Runs
@@ -129,12 +185,16 @@ pub(crate) fn decompose<S: Simd>(simd: S, tree: &Tree, state: &TreeState, frames
 #[inline(always)]
 pub(crate) fn enforce<S: Simd>(simd: S, tree: &Tree, state: &mut TreeState, frames: &mut Frames) {
     if tree.is_free {
-        let base = WideSpatial::splat(simd, frames.motion.base_velocity());
-        for velocity in &mut frames.velocities {
-            *velocity = (velocity.load(simd) + base).store();
-        }
+        add_velocity(simd, &mut frames.velocities, WideSpatial::splat(simd, frames.motion.base_velocity()));
     } else if let Some(base_joints) = &tree.base_joints {
         base_joints.add_velocity(&frames.packs[0], &mut state.joints[0].rate, frames.motion.base_velocity());
         decompose(simd, tree, state, frames);
+    }
+}
+
+#[inline(always)]
+pub(crate) fn add_velocity<S: Simd>(simd: S, velocities: &mut [WideSpatial], more: WideSpatial<Lanes<S>>) {
+    for velocity in velocities {
+        *velocity = (velocity.load(simd) + more).store();
     }
 }

@@ -97,10 +97,8 @@ impl State {
     pub(crate) fn new(model: &Model) -> Self {
         let at_rest = |tree: &Tree| TreeState {
             joints: tree.links.chunks(LANES).map(JointState::at_start).collect(),
-            torques: vec![WideVec3::default(); tree.packs.len()],
             orientation: if tree.is_free { tree.start.rotation } else { Quat::IDENTITY },
-            half_deltas: vec![HalfDelta::default(); tree.packs.len()],
-            ..TreeState::default()
+            ..TreeState::new(tree.packs.len())
         };
         Self {
             trees: model.trees.iter().map(at_rest).collect(),
@@ -144,6 +142,16 @@ impl State {
 }
 
 impl TreeState {
+    /// A tree at rest, with its joints at zero.
+    pub(crate) fn new(packs: usize) -> Self {
+        Self {
+            joints: vec![JointState::default(); packs],
+            torques: vec![WideVec3::default(); packs],
+            half_deltas: vec![HalfDelta::default(); packs],
+            ..Self::default()
+        }
+    }
+
     pub(crate) fn halt(&mut self) {
         self.joints.iter_mut().for_each(|joints| joints.rate = WideVec3::default());
         self.momentum = Spatial::ZERO;

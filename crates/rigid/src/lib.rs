@@ -2,6 +2,7 @@
 
 mod animation;
 mod arena;
+mod batch;
 mod course;
 mod export;
 mod goal;

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use base::{Failure, Outcome, Seed};
 use body::Morphology;
-use environment::{Clock, Measure, RobotRef, Scene, Telemetry, TraceStep, Trial};
+use environment::{Batching, Clock, Measure, RobotRef, Scene, Telemetry, TraceStep, Trial};
 use physics::{Pose, Posture, Vec3A, turn};
 
 use crate::arena::{Arena, ArenaBuilder, Landmark};
@@ -52,6 +52,7 @@ pub struct RigidScene {
     /// The entities that start inside another.
     pub(crate) obstructed: Vec<usize>,
     pub(crate) has_diverged: bool,
+    batching: Option<Batching>,
 }
 
 impl RigidScene {
@@ -162,6 +163,7 @@ impl RigidScene {
             stride: Course::stride(clock.timestep),
             aims: Vec::new(),
             has_diverged: false,
+            batching: None,
             simulator,
             trial,
             arena,
@@ -169,6 +171,7 @@ impl RigidScene {
             target,
         };
         scene.begin_records();
+        scene.batching = scene.find_batching();
         scene
     }
 
@@ -319,6 +322,10 @@ impl Scene for RigidScene {
             self.history.iter_mut().for_each(|history| history.sample(&self.arena));
         }
         Ok(())
+    }
+
+    fn batching(&self) -> Option<Batching> {
+        self.batching
     }
 
     fn measure(&self, robot: usize) -> Vec<f64> {

@@ -204,6 +204,10 @@ impl Simulator for RigidSimulator {
             && self.settings.scenery.settles_like(&other.settings.scenery)
     }
 
+    fn batch_key(&self, body: &Morphology) -> Option<u64> {
+        self.batch_key_with(body).map(|key| key.0)
+    }
+
     fn check_body(&self, body: &Morphology) -> Result<(), Invalid> {
         self.terms.check_body(body)?;
         self.goals.iter().try_for_each(|goal| goal.check_body(body).map_err(|fault| goal.locate(fault)))

@@ -1,12 +1,16 @@
 //! Scores the genomes of an external optimiser, as a study would score its own.
 
+use std::sync::OnceLock;
 use std::sync::atomic::AtomicBool;
 
 use base::Genome;
 use brain::program::{Operator, Vocabulary};
 use config::{Champion, Kinds, Run, Study};
 use environment::Interrupt;
-use evolve::{Evaluation, Floor, Participant, Population, RunControl, TrialRunner, curriculum, duels};
+use evolve::{
+    Entry, Evaluation, Floor, Participant, Population, RunControl, TrialRunner, curriculum, duels,
+    for_each_group,
+};
 use serde_json::{Value, json};
 
 /// Scores genomes of one population in its world, under the conditions of the population's last generation.
@@ -70,24 +74,39 @@ impl<'a> Evaluator<'a> {
         self.population.encoding.read(&genes)
     }
 
-    /// Evaluates a genome on the starts of a replicate, alone or against each opponent in turn, unless `stop` is set. A robot
-    /// that fails all its trials gets the `worst_score` of [`Self::description`].
+    /// Evaluates some genomes on the present thread pool, unless `stop` is set. Each plays the starts of a replicate, alone or
+    /// against each opponent in turn. A robot that fails all its trials gets the `worst_score` of [`Self::description`].
     pub fn evaluate(
         &self,
-        genome: &Genome,
+        genomes: &[Genome],
         replicate: u32,
         opponents: &[Participant],
         stop: &AtomicBool,
-    ) -> Result<Evaluation, Interrupt> {
+    ) -> Result<Vec<Evaluation>, Interrupt> {
         let (world, generation) = (&self.run.condition.world, self.population.generations);
-        let control = RunControl::new(stop);
-        control.check()?;
         let starts = Run { replicate, ..self.run }.context().starts(generation);
         let trials = curriculum::trials(world, starts, generation, opponents.is_empty());
-        let own = Participant::new(world, &self.population.encoding, genome);
+        let (control, bouts) = (RunControl::new(stop), duels(opponents.len()));
         let runner = TrialRunner::new(world).controlled_by(&control);
-        let results = runner.evaluate(&own, |it| &opponents[it], &duels(opponents.len()), &trials)?;
-        Ok(Evaluation::of(world, &results, Floor::for_outsiders(world).lowered(&results)))
+
+        let entry =
+            |(label, genome)| Entry { label, genome: (genome, &self.population.encoding), class: Some(0) };
+        let entries = Vec::from_iter(genomes.iter().enumerate().map(entry));
+        let evaluations = Vec::from_iter(genomes.iter().map(|_| OnceLock::new()));
+        for_each_group(world, &entries, rayon::current_num_threads(), |group| {
+            control.check()?;
+            let (indices, robots): (Vec<usize>, Vec<_>) =
+                group.into_iter().map(|(index, robot)| (index, Participant::of_robot(world, robot))).unzip();
+            let seated = Vec::from_iter(robots.iter().map(|robot| (robot, &bouts[..])));
+            for (index, results) in
+                indices.into_iter().zip(runner.evaluate_all(&seated, |it| &opponents[it], &trials)?)
+            {
+                let floor = Floor::for_outsiders(world).lowered(&results);
+                evaluations[index].get_or_init(|| Evaluation::of(world, &results, floor));
+            }
+            Ok::<_, Interrupt>(())
+        })?;
+        Ok(evaluations.into_iter().filter_map(OnceLock::into_inner).collect())
     }
 
     /// Scores a genome alone, and returns a champion's file for it, on one line.

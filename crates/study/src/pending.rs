@@ -5,15 +5,12 @@ use std::time::{Duration, Instant};
 
 use base::ENGINE_REVISION;
 use config::Error;
-use evolve::{Assessment, EvaluationBatch};
+use evolve::{Assessment, Candidate, EvaluationBatch};
 
 use crate::store::{Pending, Store};
 
 /// The most work that a crash can cost, however long a generation takes.
 const SAVE_INTERVAL: Duration = Duration::from_secs(2);
-
-/// The index of a batch among the batches of its generation, and the index of a genome in that batch.
-pub(crate) type Candidate = (usize, usize);
 
 pub(crate) struct PendingResults<'a> {
     batches: &'a [EvaluationBatch<'a>],

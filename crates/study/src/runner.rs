@@ -6,10 +6,9 @@ use std::time::Instant;
 
 use config::{Error, Run};
 use evolve::{Assessment, EvaluationBatch, Generation, Offspring, Pairings, Population, TrialCache};
-use rayon::prelude::*;
 
 use crate::champion_bouts::ChampionBouts;
-use crate::pending::{Candidate, PendingResults};
+use crate::pending::PendingResults;
 use crate::progress::StoredRun;
 use crate::search_changes::ChangingEvolution;
 use crate::session::{REFRESH, RunMode, Session};
@@ -174,23 +173,17 @@ impl<'a> Runner<'a> {
             None => executor.pool.in_place_scope(|scope| {
                 let (sender, receiver) = mpsc::channel();
                 scope.spawn(move |_| {
-                    let work = |sender: &mut mpsc::Sender<_>, (batch, index): Candidate| {
-                        let assessed = executor.control.check().and_then(|()| batches[batch].assess(index));
-                        let goes_on = assessed.is_ok();
-                        sender.send(((batch, index), assessed)).ok().filter(|()| goes_on)
-                    };
-                    missing.into_par_iter().with_max_len(1).try_for_each_with(sender, work);
+                    let report = |who, assessment| drop(sender.send(Ok((who, assessment))));
+                    if let Err(interrupt) = executor.assess(batches, &missing, report) {
+                        drop(sender.send(Err(interrupt)));
+                    }
                 });
                 self.commit()?;
-                // What the other threads finish after an interrupt is kept too.
-                let mut interrupt = None;
-                for (who, assessed) in receiver {
-                    match assessed {
-                        Ok(assessment) => pending.add(who, assessment)?,
-                        Err(error) => interrupt = interrupt.or(Some(error)),
-                    }
-                }
-                interrupt.map_or(Ok(()), |it| Err(it.into()))
+                // An interrupt comes last, so what the other threads finish after it is kept too.
+                receiver.into_iter().try_for_each(|assessed| {
+                    let (who, assessment) = assessed?;
+                    pending.add(who, assessment)
+                })
             }),
         };
         outcome.and(pending.close())

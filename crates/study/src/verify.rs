@@ -93,7 +93,7 @@ impl Verification {
             for generation in spaced((1..=progress.generation(index)).filter(is_stored).collect(), sample) {
                 let own = Participant::new(world, &population.encoding, &champion(population, generation)?);
                 let pairings = Pairings::new(run.context(), population, generation, &[], champion, runner)?;
-                let scorecard = pairings.play(0, &own)?;
+                let scorecard = pairings.play(&[(0, &own)])?.swap_remove(0);
                 let score = store.top(&population.name, generation)?[0].score;
                 let label = format!("{}, the best of generation {generation}", run.stem(&population.name));
                 let earned = scorecard.evaluation(world, Floor::under(world, &scorecard.results)).score;

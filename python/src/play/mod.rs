@@ -4,7 +4,7 @@ mod trial;
 
 use std::sync::Mutex;
 
-use environment::TrialData;
+use environment::{LANES, TrialData};
 use numpy::ndarray::{Array2, Array3, Axis};
 use numpy::{IntoPyArray, PyArray2, PyArray3, PyArrayMethods, PyReadonlyArray2};
 use picture::{LiveRenderer, View};
@@ -17,9 +17,6 @@ use self::trial::Trial;
 use crate::robot::Robot;
 use crate::threads::{in_pool, locked, pool};
 use crate::{errors, scene};
-
-/// The fewest trials that a thread takes. A decision takes some microseconds, and waking a thread as long.
-const BATCH: usize = 8;
 
 #[pyclass(frozen, module = "rabbitstew._engine")]
 pub(crate) struct Play {
@@ -90,7 +87,7 @@ impl Play {
 
     /// Goes on to the next decision, and returns each robot's reward and any ending.
     fn advance(&self, py: Python) -> PyResult<(Vec<f64>, Option<bool>)> {
-        self.with(py, |trial| trial.advance().map(|()| (trial.rewards(), trial.ending())))
+        self.with(py, |trial| Trial::advance(&mut [trial]).map(|()| (trial.rewards(), trial.ending())))
     }
 
     /// The arguments of a robot's `rabbitstew.Trial`, once the trial has ended.
@@ -142,17 +139,20 @@ pub(crate) fn advance_all<'py>(
     commands: PyReadonlyArray2<f32>,
 ) -> PyResult<Steps<'py>> {
     let commands = commands.to_owned_array();
-    let step = |(row, play): (usize, &Py<Play>)| {
-        let mut trial = locked(&play.get().trial);
-        trial.act(&[0], commands.row(row).insert_axis(Axis(0)));
-        trial.advance().map(|()| (trial.observe(&[0]), (trial.rewards()[0], trial.ending())))
-    };
-    let steps: Vec<_> = match plays.len() < 2 * BATCH {
-        true => without_gil(py, false, || plays.iter().enumerate().map(step).collect()),
-        false => {
-            without_gil(py, true, || plays.par_iter().enumerate().with_min_len(BATCH).map(step).collect())
+    let step = |(batch, plays): (usize, &[Py<Play>])| {
+        let mut trials = Vec::from_iter(plays.iter().map(|play| locked(&play.get().trial)));
+        for (row, trial) in (batch * LANES..).zip(&mut trials) {
+            trial.act(&[0], commands.row(row).insert_axis(Axis(0)));
         }
+        Trial::advance(&mut Vec::from_iter(trials.iter_mut().map(|it| &mut **it)))?;
+        Ok(Vec::from_iter(trials.iter_mut().map(|it| (it.observe(&[0]), (it.rewards()[0], it.ending())))))
+    };
+    // A decision takes some microseconds, and waking a thread as long.
+    let steps: Vec<Vec<_>> = match plays.len() < 2 * LANES {
+        true => without_gil(py, false, || plays.chunks(LANES).enumerate().map(step).collect()),
+        false => without_gil(py, true, || plays.par_chunks(LANES).enumerate().map(step).collect()),
     }?;
+    let steps = steps.concat();
     let width = steps.first().map_or(0, |step| step.0.ncols());
     let readings = Array2::from_shape_fn((steps.len(), width), |(row, column)| steps[row].0[(0, column)]);
     let (rewards, endings) = steps.into_iter().map(|step| step.1).unzip();

@@ -2,7 +2,9 @@
 
 use base::{Outcome, Seed};
 use brain::Ports;
-use environment::{Controllers, Environment, Episode, PreparedRobot, TrialResult};
+use environment::{
+    Abort, Controllers, Environment, Episode, FEWEST_LANES, LANES, Lockstep, PreparedRobot, TrialResult,
+};
 use numpy::ndarray::{Array2, ArrayView2};
 use pyo3::prelude::*;
 use rayon::prelude::*;
@@ -35,6 +37,8 @@ pub(super) struct Trial {
     pub episode: Box<dyn Episode>,
     robots: Vec<PreparedRobot>,
     controllers: Controllers,
+    /// What steps this trial with those that follow it in a vector of environments.
+    lockstep: Lockstep,
     /// Each robot's result, once the trial has ended.
     pub results: Option<Vec<TrialResult>>,
     /// For each robot: the sum of its rewards.
@@ -74,6 +78,7 @@ impl Trial {
             origin: robots[0].origin.clone(),
             ports: prepared.iter().map(|it| it.body.ports()).collect(),
             controllers: Controllers::new(&*episode, &prepared),
+            lockstep: Lockstep::default(),
             earned: vec![0.0; robots.len()],
             robots: owned,
             results: None,
@@ -129,16 +134,41 @@ impl Trial {
         robots.iter().zip(commands.rows()).for_each(|(&robot, row)| self.episode.act(robot, &row.to_vec()));
     }
 
-    /// Goes on to the next decision, or to the end.
-    pub(super) fn advance(&mut self) -> PyResult<()> {
-        if self.results.is_some() {
+    /// Takes each of up to [`LANES`] trials to its next decision, or to its end.
+    pub(super) fn advance(trials: &mut [&mut Self]) -> PyResult<()> {
+        if trials.iter().any(|trial| trial.results.is_some()) {
             return Err(refusal("this trial has ended; reset it"));
         }
-        let (control, Self { controllers, episode, .. }) = (self.episode.clock().control, &mut *self);
-        let ending = (0..control).find_map(|_| controllers.step(&mut **episode, &mut ()).transpose());
-        self.robots.iter().try_for_each(|robot| robot.check_brain()).map_err(raised)?;
-        self.results = ending.transpose().map_err(raised)?;
+        let mut lockstep = std::mem::take(&mut trials[0].lockstep);
+        let mut rest = trials.iter_mut();
+        let mut lanes: [_; LANES] = std::array::from_fn(|_| rest.next());
+        while lanes.iter().any(Option::is_some) {
+            lanes.iter_mut().flatten().for_each(|it| it.decide());
+            if lanes.iter().flatten().count() >= FEWEST_LANES {
+                lockstep.advance(lanes.each_mut().map(|lane| lane.as_mut().map(|it| &mut *it.episode)));
+            }
+            // Every trial must complete its step, even if another's fails.
+            let steps = lanes.each_mut().map(|lane| lane.as_mut().map_or(Ok(()), |it| it.step()));
+            steps.into_iter().collect::<Result<(), _>>().map_err(raised)?;
+            lanes.iter_mut().for_each(|lane| *lane = lane.take().filter(|it| !it.awaits_decision()));
+        }
+        trials[0].lockstep = lockstep;
         Ok(())
+    }
+
+    fn decide(&mut self) {
+        self.controllers.decide(&mut *self.episode, &mut ());
+    }
+
+    fn step(&mut self) -> Result<(), Abort> {
+        let ending = self.episode.step();
+        self.robots.iter().try_for_each(|robot| robot.check_brain())?;
+        self.results = ending?;
+        Ok(())
+    }
+
+    fn awaits_decision(&self) -> bool {
+        self.results.is_some() || self.episode.steps().is_multiple_of(self.episode.clock().control)
     }
 
     /// What each robot's score has gained since the last call. In the end, a robot's rewards add up to its score.

@@ -31,7 +31,7 @@ pub struct Pairings<'a> {
     /// The genomes that robots may meet.
     pub opponents: Vec<Genome>,
     /// Whether the opponents are the very robots that are being assessed.
-    is_mutual: bool,
+    pub(crate) is_mutual: bool,
     participants: Vec<OnceLock<Participant>>,
     /// For each random round: the opponents in shuffled order, and each opponent's position in that order.
     orders: Vec<(Vec<usize>, Vec<usize>)>,
@@ -146,34 +146,45 @@ impl<'a> Pairings<'a> {
         })
     }
 
-    /// Plays the bouts of the robot at an index.
-    pub fn play(&self, index: usize, own: &Participant) -> Result<Scorecard, Interrupt> {
+    /// Plays the bouts of some robots, each of which comes with its index.
+    pub fn play(&self, robots: &[(usize, &Participant)]) -> Result<Vec<Scorecard>, Interrupt> {
+        let alone = || (self.solo() > 0.0).then(|| vec![None]);
+        if self.is_mutual {
+            return robots.iter().map(|&(index, _)| self.play_mutual(index, alone())).collect();
+        }
+        let bouts = |index| self.planned_bouts(index).into_iter().chain(alone()).collect();
+        self.play_on(&self.trials, robots.iter().map(|&(index, own)| (own, bouts(index))).collect())
+    }
+
+    /// Plays the bouts of the robot at an index against its own generation, and any trials `alone`.
+    fn play_mutual(&self, index: usize, alone: Option<Seats>) -> Result<Scorecard, Interrupt> {
         let (mut bouts, missed) = match self.pairing {
             Some(Pairing::Knockout) => self.knockout_bouts(index)?,
             _ => (self.planned_bouts(index), 0),
         };
-        let solo = self.solo();
-        bouts.extend((solo > 0.0).then(|| vec![None]));
-        if !self.is_mutual {
-            return self.play_on(&self.trials, bouts, own);
-        }
+        bouts.extend(alone);
         let mut results = Vec::new();
         for seats in &bouts {
             let all: Vec<usize> = seats.iter().map(|seat| seat.unwrap_or(index)).collect();
             results.extend(self.play_shared(all)?.into_iter().map(|mut it| it.swap_remove(own_seat(seats))));
         }
-        Ok(Scorecard { bouts, results, weighting: Weighting { missed, solo } })
+        Ok(Scorecard { bouts, results, weighting: Weighting { missed, solo: self.solo() } })
     }
 
-    /// Plays some bouts on these trials, for one robot's score only: its opponents earn nothing by them.
+    /// Plays some robots' bouts on these trials, for those robots' scores only: their opponents earn nothing by them.
     pub(crate) fn play_on(
         &self,
         trials: &[Trial],
-        bouts: Vec<Seats>,
-        own: &Participant,
-    ) -> Result<Scorecard, Interrupt> {
-        let results = self.runner.evaluate(own, |it| self.participant(it), &bouts, trials)?;
-        Ok(Scorecard { bouts, results, weighting: Weighting { missed: 0, solo: self.solo() } })
+        robots: Vec<(&Participant, Vec<Seats>)>,
+    ) -> Result<Vec<Scorecard>, Interrupt> {
+        let seated = Vec::from_iter(robots.iter().map(|(own, bouts)| (*own, &bouts[..])));
+        let results = self.runner.evaluate_all(&seated, |it| self.participant(it), trials)?;
+        let scorecard = |((_, bouts), results)| Scorecard {
+            bouts,
+            results,
+            weighting: Weighting { missed: 0, solo: self.solo() },
+        };
+        Ok(robots.into_iter().zip(results).map(scorecard).collect())
     }
 
     fn solo(&self) -> f64 {
@@ -247,7 +258,9 @@ impl<'a> Pairings<'a> {
     /// Plays a bout among robots of the generation, unless it has already been played for another of those robots.
     fn play_shared(&self, robots: Vec<usize>) -> BoutResults {
         let participants = Vec::from_iter(robots.iter().map(|&it| self.participant(it)));
-        let play = || self.trials.iter().map(|&trial| self.runner.play(&participants, trial)).collect();
+        let play = || {
+            self.runner.play_all(&Vec::from_iter(self.trials.iter().map(|&it| (participants.clone(), it))))
+        };
         let results =
             self.shared.lock().expect("nothing panics under this lock").entry(robots).or_default().clone();
         results.get_or_init(play).clone()

@@ -8,11 +8,16 @@ use crate::model::{BoundingSphere, Model};
 /// intersect.
 const ROUNDING: f32 = 1e-5;
 
+/// How far a tree may stray from the centre of its clearing before it gets another, in metres.
+const STRAY: f32 = 1.0;
+
 #[derive(Clone, Debug)]
 pub(super) struct BroadPhase {
     /// The trees' intervals in their last sorted order, which is seldom far from the next.
     intervals: Vec<Interval>,
     found: Vec<[usize; 2]>,
+    /// Per tree, if there is scenery: a sphere that is clear of it, about a place where the tree has lately been.
+    clearings: Vec<Option<BoundingSphere>>,
 }
 
 /// The projection of a tree's bounding sphere onto the sweep's axis.
@@ -26,7 +31,7 @@ struct Interval {
 impl BroadPhase {
     pub(super) fn new(trees: usize) -> Self {
         let intervals = (0..trees).map(|tree| Interval { tree, start: 0.0, end: 0.0 }).collect();
-        Self { intervals, found: Vec::new() }
+        Self { intervals, found: Vec::new(), clearings: vec![None; trees] }
     }
 
     /// Pairs each tree with each [proxy](Model::packs_of) whose bounding sphere intersects the tree's,
@@ -36,14 +41,28 @@ impl BroadPhase {
         self.found.clear();
         for (tree, own) in trees.iter().enumerate() {
             self.found.push([tree, tree]);
-            let near = model.scenery.query(|scenery| own.intersects(scenery));
-            self.found.extend(near.map(|pack| [tree, trees.len() + pack]));
+            if model.scenery.packs > 0 {
+                let near = model.scenery.query(|scenery| own.intersects(scenery));
+                self.found.extend(near.map(|pack| [tree, trees.len() + pack]));
+                if self.clearings[tree]
+                    .is_none_or(|it| it.centre.distance_squared(own.centre) > STRAY * STRAY)
+                {
+                    self.clearings[tree] = Some(model.scenery.clearing(own.centre, model.scenery_packs()));
+                }
+            }
         }
         if trees.len() > 1 {
             self.sweep_and_prune(trees);
             self.found.sort_unstable();
         }
         &self.found
+    }
+
+    /// Whether all scenery is known to be further than `reach` from a point near a tree.
+    #[inline]
+    pub(super) fn is_clear(&self, tree: usize, point: Vec3A, reach: f32) -> bool {
+        let clearing = self.clearings.get(tree).copied().flatten();
+        clearing.is_some_and(|it| (it.centre.distance(point) + reach) * (1.0 + ROUNDING) < it.radius)
     }
 
     /// Adds the pairs of trees that intersect, by sweeping along the axis on which the trees are most spread

@@ -5,7 +5,7 @@ use glam::Vec3A;
 use super::ManifoldPoint;
 use crate::ContactMaterial;
 use crate::lanes::{LANES, max};
-use crate::model::{Model, MountedCollider};
+use crate::model::{LinkId, Model, MountedCollider};
 use crate::surface::Friction;
 
 /// One contact point between two colliders, or between the ground and a collider. Vectors are in world axes.
@@ -36,6 +36,13 @@ impl Contact {
     #[inline(always)]
     pub(crate) fn has_impulse(&self) -> bool {
         self.impulse != Vec3A::ZERO
+    }
+
+    /// The links of the first and the second collider. `None` is the ground or scenery.
+    #[inline(always)]
+    pub(crate) fn links(&self, model: &Model) -> [Option<LinkId>; 2] {
+        let (first, second) = self.colliders(model);
+        [first.and_then(|collider| collider.link), second.link]
     }
 
     #[inline(always)]

@@ -35,12 +35,13 @@ use self::contact::{ContactCache, ContactPair};
 pub(crate) use self::filter::CollisionFilter;
 use self::narrow_phase::NarrowPhase;
 pub use self::overlap_volume::overlap_fraction;
-use self::plane::{PlaneContacts, near_points};
+use self::plane::{PlaneContacts, near_points, within_reach};
 pub(crate) use self::posed_shape::PosedShape;
 use crate::lanes::max;
 use crate::model::{ColliderPack, Geometry, Model};
 use crate::rotation::to_affine;
 use crate::step_context::StepContext;
+use crate::wide::WideVec3;
 use crate::{Pose, Shape};
 
 /// The closing speed, in m/s, that a step's forces and impacts may add to what two colliders already have. It
@@ -82,11 +83,13 @@ pub(crate) struct Collisions {
     pub colliders: WorldColliders,
     broad_phase: BroadPhase,
     narrow_phase: NarrowPhase,
+    /// Scratch space for [`PlaneContacts`].
+    offsets: [WideVec3; 8],
 }
 
 impl Collisions {
     pub(crate) fn new(model: &Model) -> Self {
-        let capacity = 4 * model.colliders.len();
+        let capacity = 4 * model.trees.iter().map(|tree| tree.collider_count).sum::<usize>();
         Self {
             contacts: Vec::with_capacity(capacity),
             previous: Vec::with_capacity(capacity),
@@ -95,12 +98,19 @@ impl Collisions {
             colliders: WorldColliders::new(model),
             broad_phase: BroadPhase::new(model.trees.len()),
             narrow_phase: NarrowPhase::new(model),
+            offsets: Default::default(),
         }
     }
 
     /// Discards the cached gaps between pairs. Call this when colliders have moved other than by a step.
     pub(crate) fn invalidate_clearances(&mut self) {
         self.narrow_phase.advance_clock();
+    }
+
+    /// Whether all scenery is known to be further than `reach` from a point near a tree.
+    #[inline]
+    pub(crate) fn is_clear_of_scenery(&self, tree: usize, point: Vec3A, reach: f32) -> bool {
+        self.broad_phase.is_clear(tree, point, reach)
     }
 
     /// The deepest overlap among the contacts, in metres.
@@ -113,8 +123,16 @@ impl Collisions {
 /// Replaces the contacts with those of the present pose, each with its last impulse for warm starting.
 #[simd]
 pub(crate) fn find_contacts<S: Simd>(simd: S, step: StepContext, collisions: &mut Collisions) {
-    let Collisions { contacts, previous, tree_contacts, tree_pairs, colliders, broad_phase, narrow_phase } =
-        collisions;
+    let Collisions {
+        contacts,
+        previous,
+        tree_contacts,
+        tree_pairs,
+        colliders,
+        broad_phase,
+        narrow_phase,
+        offsets,
+    } = collisions;
     let model = step.model;
     colliders.update(simd, step);
     std::mem::swap(contacts, previous);
@@ -126,7 +144,14 @@ pub(crate) fn find_contacts<S: Simd>(simd: S, step: StepContext, collisions: &mu
     for (index, (tree, own)) in model.trees.iter().zip(tree_contacts).enumerate() {
         let first = cache.len();
         for at in tree.collider_packs.clone() {
-            collide_ground(simd, model, &model.collider_packs[at], &colliders.frames[at], &mut cache);
+            collide_ground(
+                simd,
+                model,
+                &model.collider_packs[at],
+                &colliders.frames[at],
+                offsets,
+                &mut cache,
+            );
         }
         // A row number is reserved for each of the tree's colliders against every pack, near or not, so that
         // the cache's keys are the same in every step.
@@ -151,6 +176,7 @@ fn collide_ground<S: Simd>(
     model: &Model,
     pack: &ColliderPack,
     frames: &ColliderFrames,
+    offsets: &mut [WideVec3; 8],
     cache: &mut ContactCache,
 ) {
     let dt = model.timestep;
@@ -158,32 +184,40 @@ fn collide_ground<S: Simd>(
         frames.motion.lane(lane).velocity_at(point.position - frames.centre.lane(lane))
     };
     for (index, plane) in model.planes.iter().enumerate() {
+        let near = within_reach(simd, plane, pack, frames, dt);
+        if near.is_empty() {
+            cache.row += 2;
+            continue;
+        }
         let pair = |lane: usize| {
             let second = pack.colliders[lane];
             let surfaces =
                 model.filter.plane_surfaces((index, &plane.surface), &model.colliders[second as usize])?;
             Some(ContactPair { lane, first: None, second, surfaces })
         };
-        for (lane, point) in &mut PlaneContacts::find(simd, plane, pack, pack.primitives, frames, dt) {
+        for (lane, point) in &mut PlaneContacts::find(simd, plane, pack, pack.primitives, frames, dt, offsets)
+        {
             if let Some(pair) = pair(lane) {
                 // The feature ids of primitives already include the lane.
                 cache.add(ContactPair { lane: 0, ..pair }, point, velocity(lane, &point));
             }
         }
         cache.row += 1;
-        for pair in pack.filled.difference(pack.primitives).filter_map(pair) {
+        for pair in near.difference(pack.primitives).filter_map(pair) {
             let mut add = |point| cache.add(pair, point, velocity(pair.lane, &point));
             near_points(simd, plane, frames, &model.colliders[pair.second as usize], dt, &mut add);
         }
         cache.row += 1;
     }
     if let Some(field) = &model.heightfield {
-        for lane in pack.filled {
+        let (near, extents) = heightfield::within_reach(simd, field, pack, frames, dt);
+        for lane in near {
             let (second, collider) = (pack.colliders[lane], &model.colliders[pack.colliders[lane] as usize]);
             if field.surface.can_collide(&collider.surface) {
                 let pair =
                     ContactPair { lane, first: None, second, surfaces: [&field.surface, &collider.surface] };
-                heightfield::collide(simd, field, pack, frames, collider, dt, |point| {
+                let reach = (extents.lane(lane), dt);
+                heightfield::collide(simd, field, (pack, frames, collider), reach, offsets, &mut |point| {
                     if point.is_near(velocity(lane, &point), dt) {
                         cache.add(pair, point, velocity(lane, &point));
                     }

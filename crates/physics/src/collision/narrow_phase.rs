@@ -51,10 +51,11 @@ struct PairRow {
 
 impl NarrowPhase {
     pub(super) fn new(model: &Model) -> Self {
+        let capacity = model.trees.iter().map(|tree| tree.collider_count).sum();
         Self {
             groups: vec![Vec::new(); model.trees.len()],
-            rows: Vec::with_capacity(model.colliders.len()),
-            simplices: Vec::with_capacity(model.colliders.len()),
+            rows: Vec::with_capacity(capacity),
+            simplices: Vec::with_capacity(capacity),
             tick: 0,
         }
     }

@@ -22,6 +22,9 @@ const UPRIGHT: f32 = 0.95;
 /// The sine of the least tilt at which a cylinder's rim has a lowest point.
 const LEVEL: f32 = 1e-6;
 
+/// More than rounding can move a collider that is a kilometre from the origin, in metres.
+const ROUNDING: f32 = 1e-3;
+
 /// Every candidate of the first lane. A set of candidates has a byte for each candidate, with a bit for each
 /// lane.
 const ALL: u64 = u64::from_le_bytes([1; 8]);
@@ -37,7 +40,7 @@ pub(super) struct PlaneContacts<'a> {
     plane: &'a Plane,
     centres: &'a WideVec3,
     /// The candidates' offsets from `centres`.
-    offsets: [WideVec3; 8],
+    offsets: &'a mut [WideVec3; 8],
     /// The set of candidates that have not been yielded yet.
     near: u64,
 }
@@ -51,6 +54,7 @@ impl<'a> PlaneContacts<'a> {
         lanes: LaneSet,
         frames: &'a ColliderFrames,
         dt: f32,
+        offsets: &'a mut [WideVec3; 8],
     ) -> Self {
         let (normal, axes) = (WideVec3::splat(simd, plane.normal), frames.axes.load(simd));
         let (motion, dt) = (frames.motion.load(simd), Lanes::splat(simd, dt));
@@ -61,20 +65,51 @@ impl<'a> PlaneContacts<'a> {
         let height = frames.centre.load(simd).add_mul(motion.linear, dt).dot(normal) - plane.offset;
         let room = dt * SPECULATIVE_SPEED - height;
 
-        let (offsets, present) = if pack.boxes == pack.primitives {
-            (corners(&axes, pack.half_sides.load(simd)), ALL * bits(pack.boxes))
+        let mut contacts = Self { plane, centres: &frames.centre, offsets, near: 0 };
+        if pack.boxes == pack.primitives {
+            contacts.test(0, corners(&axes, pack.half_sides.load(simd)), ahead, room);
+        } else if pack.boxes.union(pack.cylinders).is_empty() {
+            let (ball, sides) = (normal * -pack.ball.load(simd), pack.half_sides.z.load(simd));
+            contacts.test(LOWEST[0], [ball.add_mul(axes.z, sides), ball.sub_mul(axes.z, sides)], ahead, room);
+            contacts.near &= !(mask_bits(sides.simd_le(0.0)) << (LOWEST[1] * LANES));
         } else {
-            mixed_candidates(simd, pack, &axes, normal)
-        };
-        let mut contacts =
-            Self { plane, centres: &frames.centre, offsets: [WideVec3::default(); 8], near: 0 };
-        for (candidate, offset) in offsets.into_iter().enumerate() {
-            contacts.offsets[candidate] = offset.store();
-            contacts.near |= mask_bits(offset.dot(ahead).simd_lt(room)) << (candidate * LANES);
+            let (offsets, present) = mixed_candidates(simd, pack, &axes, normal);
+            contacts.test(0, offsets, ahead, room);
+            contacts.near &= present;
         }
-        contacts.near &= present & (ALL * bits(lanes));
+        contacts.near &= ALL * bits(lanes);
         contacts
     }
+
+    /// Keeps the candidates from number `first` on, and adds to `near` those for which `offset · ahead < room`.
+    #[inline(always)]
+    fn test<S: Simd, const N: usize>(
+        &mut self,
+        first: usize,
+        offsets: [WideVec3<Lanes<S>>; N],
+        ahead: WideVec3<Lanes<S>>,
+        room: Lanes<S>,
+    ) {
+        for (at, offset) in offsets.iter().enumerate() {
+            self.offsets[first + at] = offset.store();
+            self.near |= mask_bits(offset.dot(ahead).simd_lt(room)) << ((first + at) * LANES);
+        }
+    }
+}
+
+/// The lanes of a pack whose bounding spheres could reach `plane` within the step.
+#[inline(always)]
+pub(super) fn within_reach<S: Simd>(
+    simd: S,
+    plane: &Plane,
+    pack: &ColliderPack,
+    frames: &ColliderFrames,
+    dt: f32,
+) -> LaneSet {
+    let height = frames.centre.load(simd).dot(WideVec3::splat(simd, plane.normal));
+    let lowest = height - pack.radius.load(simd) - frames.travel.load(simd);
+    LaneSet::from_mask(lowest.simd_lt(plane.offset + dt * SPECULATIVE_SPEED + ROUNDING))
+        .intersection(pack.filled)
 }
 
 impl Iterator for PlaneContacts<'_> {

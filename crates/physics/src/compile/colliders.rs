@@ -72,8 +72,10 @@ fn add_pack(model: &mut Model, link_pack: usize, members: Vec<MountedCollider>) 
         if geometry.shape.is_primitive() {
             pack.primitives.insert(lane);
         }
-        if let Shape::Box { .. } = geometry.shape {
-            pack.boxes.insert(lane);
+        match geometry.shape {
+            Shape::Box { .. } => pack.boxes.insert(lane),
+            Shape::Cylinder { .. } => pack.cylinders.insert(lane),
+            _ => {}
         }
         pack.axes.set(lane, placement.matrix3);
         pack.centre.set(lane, placement.translation);

@@ -5,15 +5,15 @@ use glam::Vec3A;
 
 use super::{AugmentedInertia, Dynamics};
 use crate::kinematics::{Frames, PackFrames};
-use crate::lanes::{Block, LANES, Lanes, Wide, broadcast_six, load_six, max, store_six, weighted_sum};
+use crate::lanes::{Block, LANES, Lanes, Real, Wide, broadcast_six, load_six, max, store_six, weighted_sum};
 use crate::model::{BASE_DOFS, LinkPack, Model, ResponseBlock, Tree};
 
 /// The least `D` per kilogram of the tree. It keeps `D` positive where rounding has cancelled a very thin
 /// part's inertia.
-const MIN_DIAGONAL: f32 = 1e-12;
+pub(crate) const MIN_DIAGONAL: f32 = 1e-12;
 
 /// The lane of each column of an [`AugmentedInertia`] that holds the link's bias impulse `p`.
-const IMPULSE: usize = 6;
+pub(crate) const IMPULSE: usize = 6;
 
 /// The factors of eight degrees of freedom, as the inward pass leaves them.
 #[derive(Clone, Debug)]
@@ -145,25 +145,52 @@ fn eliminate_base<S: Simd>(
     let mut bias = inertia.map(|column| column[IMPULSE]);
     (bias[3], bias[4], bias[5]) = (bias[3] - thrust.x, bias[4] - thrust.y, bias[5] - thrust.z);
     // Each elimination depends on the last, and scalar arithmetic has the lowest latency.
+    let diagonal = factor_base(&mut inertia, &mut bias, min_diagonal);
+    let mut units = [Lanes::splat(simd, 0.0); 6];
+    let mut couplings = [units; 6];
+    for dof in 0..BASE_DOFS {
+        (factors.diagonal.0[dof], factors.biases.0[dof]) = (diagonal[dof], bias[dof]);
+        units[dof] = Block::unit(dof).load(simd);
+        for earlier in 0..dof {
+            couplings[dof][earlier] = Lanes::splat(simd, inertia[dof][earlier]);
+        }
+    }
+    base_response(units, &couplings)
+}
+
+/// The inward pass for a floating base. Leaves `U / D` before the diagonal of each column of `inertia`, and `−y` in
+/// `bias`. Returns `D`.
+#[inline(always)]
+pub(crate) fn factor_base<T: Real, const ROWS: usize>(
+    inertia: &mut [[T; ROWS]; 6],
+    bias: &mut [T; 6],
+    min_diagonal: T,
+) -> [T; 6] {
+    let mut diagonal = [min_diagonal; 6];
     for dof in (0..BASE_DOFS).rev() {
-        let (projected, diagonal) = (inertia[dof], max(inertia[dof][dof], min_diagonal));
-        let inverse = 1.0 / diagonal;
+        let projected = inertia[dof];
+        diagonal[dof] = max(projected[dof], min_diagonal);
+        let inverse = diagonal[dof].reciprocal();
         for column in 0..dof {
             let coupling = projected[column] * inverse;
             for row in 0..column {
-                inertia[column][row] -= projected[row] * coupling;
+                inertia[column][row] = inertia[column][row] - projected[row] * coupling;
             }
-            inertia[column][column] -= projected[column] * projected[column] * inverse;
-            bias[column] -= bias[dof] * coupling;
+            inertia[column][column] =
+                inertia[column][column] - projected[column] * projected[column] * inverse;
+            bias[column] = bias[column] - bias[dof] * coupling;
             inertia[dof][column] = coupling;
         }
-        (factors.diagonal.0[dof], factors.biases.0[dof]) = (diagonal, bias[dof]);
     }
-    let mut w = [Lanes::splat(simd, 0.0); 6];
+    diagonal
+}
+
+/// The outward pass for a floating base, from the unit rows `w`.
+#[inline(always)]
+pub(crate) fn base_response<S: Simd>(mut w: [Lanes<S>; 6], couplings: &[[Lanes<S>; 6]; 6]) -> [Lanes<S>; 6] {
     for dof in 0..BASE_DOFS {
-        w[dof] = Block::unit(dof).load(simd);
         for earlier in 0..dof {
-            w[dof] = w[dof].sub_mul(w[earlier], Lanes::splat(simd, inertia[dof][earlier]));
+            w[dof] = w[dof].sub_mul(w[earlier], couplings[dof][earlier]);
         }
     }
     w
@@ -203,10 +230,22 @@ fn substitute_axis<S: Simd>(
 ) -> Block {
     let (simd, dof) = (w[0].simd, layout.first_dof + axis);
     let FactorBlock { couplings, scales, .. } = &factors[dof / LANES];
-    let row = layout.units[axis].load(simd) * scales.load(simd)
-        - weighted_sum(w, &broadcast_six(simd, &couplings[dof % LANES]));
-    for (w, along) in w.iter_mut().zip(frame.subspace[axis].broadcast(simd, layout.link).to_array()) {
+    let own = layout.units[axis].load(simd) * scales.load(simd);
+    let subspace = frame.subspace[axis].broadcast(simd, layout.link).to_array();
+    substitute(own, &broadcast_six(simd, &couplings[dof % LANES]), subspace, w).store()
+}
+
+/// One line of the outward pass, where `own` is `e[k] / √D`. Returns `K[k]`.
+#[inline(always)]
+pub(crate) fn substitute<S: Simd>(
+    own: Lanes<S>,
+    couplings: &[Lanes<S>; 6],
+    subspace: [Lanes<S>; 6],
+    w: &mut [Lanes<S>; 6],
+) -> Lanes<S> {
+    let row = own - weighted_sum(w, couplings);
+    for (w, along) in w.iter_mut().zip(subspace) {
         *w = w.add_mul(row, along);
     }
-    row.store()
+    row
 }

@@ -4,8 +4,8 @@
 //! coordinates the mass matrix is the identity, so one Jacobian row both measures a constraint's velocity and
 //! applies its impulse.
 
-mod bias;
-mod factor;
+pub(crate) mod bias;
+pub(crate) mod factor;
 
 use std::ops::Range;
 
@@ -65,6 +65,17 @@ pub(crate) struct TreeDynamics {
     pub impulses: Impulses,
 }
 
+impl TreeDynamics {
+    pub(crate) fn new(packs: usize, has_external_forces: bool) -> Self {
+        Self {
+            rate_changes: vec![WideVec3::default(); packs],
+            next: vec![JointState::default(); packs],
+            external: vec![WideSpatial::default(); if has_external_forces { packs } else { 0 }],
+            impulses: Impulses::default(),
+        }
+    }
+}
+
 impl Response {
     /// The Jacobian of the link's angular velocity with respect to this block of `u`.
     #[inline(always)]
@@ -84,15 +95,7 @@ impl Dynamics {
     pub(crate) fn new(model: &Model) -> Self {
         let most_packs = model.trees.iter().map(|tree| tree.packs.len()).max().unwrap_or(0);
         let blocks = model.trees.last().map_or(0, |tree| tree.blocks.end);
-        let of_tree = |tree: &Tree| TreeDynamics {
-            rate_changes: vec![WideVec3::default(); tree.packs.len()],
-            next: vec![JointState::default(); tree.packs.len()],
-            external: vec![
-                WideSpatial::default();
-                if model.has_external_forces() { tree.packs.len() } else { 0 }
-            ],
-            impulses: Impulses::default(),
-        };
+        let of_tree = |tree: &Tree| TreeDynamics::new(tree.packs.len(), model.has_external_forces());
         let response =
             |it: &ResponseBlock| Response { block: it.block, link: it.link, ..Response::default() };
         Self {

@@ -61,7 +61,7 @@ impl Hull {
     }
 
     fn new(vertices: Vec<Vec3A>, triangles: Vec<[usize; 3]>, volume: f32, unit_inertia: Vec3A) -> Self {
-        let mut packs = vec![WideVec3::default(); vertices.len().div_ceil(LANES)];
+        let mut packs = vec![<WideVec3>::default(); vertices.len().div_ceil(LANES)];
         vertices.iter().enumerate().for_each(|(index, &vertex)| packs[index / LANES].set(index, vertex));
         let radius = vertices.iter().map(|vertex| vertex.length()).fold(0.0, f32::max);
         let (faces, faces_at) = faces::merge(&vertices, &triangles, COPLANAR * radius);

@@ -19,7 +19,9 @@ impl Simulation {
     pub fn effective_inertias(&self, transmissions: &[Transmission]) -> Vec<f32> {
         let mut model = Model::clone(&self.model);
         model.set_timestep(INSTANT);
-        let step = StepContext { model: &model, state: &self.state, frames: &self.frames };
+        let mut whole = self.clone();
+        whole.complete_frames();
+        let step = StepContext { model: &model, state: &whole.state, frames: &whole.frames };
         dispatch!(self.simd_level, simd => inertias(simd, step, transmissions))
     }
 }

@@ -11,11 +11,12 @@ use fearless_simd_macros::simd;
 use glam::Vec3A;
 
 pub use self::readings::ContactForce;
+use crate::batch::Stamp;
 use crate::collision::{self, Collisions};
 use crate::dispatch::dispatch;
 use crate::dynamics::{self, Dynamics};
 use crate::kinematics::{self, Frames};
-use crate::model::{BodyMount, Model, MountedMotor};
+use crate::model::{BodyMount, Model, MountedMotor, Tree};
 use crate::solver::{self, Solver};
 use crate::spatial::Spatial;
 use crate::state::{Posture, State, TreeState};
@@ -36,17 +37,19 @@ pub struct Diverged {
 /// on it, as a palm does for its fingers.
 #[derive(Clone, Debug)]
 pub struct Simulation {
-    model: Arc<Model>,
-    state: State,
+    pub(crate) model: Arc<Model>,
+    pub(crate) state: State,
     /// The kinematics of each tree.
-    frames: Vec<Frames>,
-    dynamics: Dynamics,
-    collisions: Collisions,
-    solver: Solver,
+    pub(crate) frames: Vec<Frames>,
+    pub(crate) dynamics: Dynamics,
+    pub(crate) collisions: Collisions,
+    pub(crate) solver: Solver,
     simd_level: Level,
     /// The number of the model's steps in one step of the scene: `min_substeps` times a power of two.
-    substeps: u32,
+    pub(crate) substeps: u32,
     min_substeps: u32,
+    /// The step of a batch that gave the present state, if one did. The frames then lack their inertias and subspaces.
+    pub(crate) stamp: Option<Stamp>,
 }
 
 impl Simulation {
@@ -57,8 +60,11 @@ impl Simulation {
     pub fn new(scene: &Scene) -> Self {
         let model = compile::compile(scene);
         let (mut state, simd_level) = (State::new(&model), Level::new());
-        let mut frames: Vec<Frames> = model.trees.iter().map(Frames::new).collect();
-        dispatch!(simd_level, simd => init_centres_of_mass(simd, &model, &mut state, &mut frames));
+        let mut frames: Vec<Frames> = model.trees.iter().map(|tree| Frames::new(tree.packs.len())).collect();
+        for ((tree, state), frames) in model.trees.iter().zip(&mut state.trees).zip(&mut frames) {
+            let com = dispatch!(simd_level, simd => forward_kinematics(simd, tree, state, frames));
+            state.com = tree.start.translation + com;
+        }
         let mut simulation = Self {
             state,
             frames,
@@ -68,6 +74,7 @@ impl Simulation {
             simd_level,
             substeps: scene.substeps(),
             min_substeps: scene.substeps(),
+            stamp: None,
             model: Arc::new(model),
         };
         simulation.restart();
@@ -80,13 +87,25 @@ impl Simulation {
         (0..self.substeps).try_for_each(|_| self.substep())
     }
 
-    fn substep(&mut self) -> Result<(), Diverged> {
-        dispatch!(self.simd_level, simd => self.step_with(simd)).map_err(|tree| {
-            let is_root =
-                |it: &BodyMount| it.joints.contains(&0) && it.link.is_some_and(|it| it.tree == tree);
-            let body = self.model.bodies.iter().position(is_root).expect("every link comes from a body");
-            Diverged { body }
-        })
+    pub(crate) fn substep(&mut self) -> Result<(), Diverged> {
+        if self.stamp.is_some() {
+            self.complete_frames();
+        }
+        dispatch!(self.simd_level, simd => self.step_with(simd)).map_err(|tree| self.diverged(tree))
+    }
+
+    /// Computes what a batch has left out of the frames.
+    #[cold]
+    fn complete_frames(&mut self) {
+        self.stamp = None;
+        for ((tree, state), frames) in self.model.trees.iter().zip(&self.state.trees).zip(&mut self.frames) {
+            dispatch!(self.simd_level, simd => forward_kinematics(simd, tree, state, frames));
+        }
+    }
+
+    pub(crate) fn diverged(&self, tree: usize) -> Diverged {
+        let is_root = |it: &BodyMount| it.joints.contains(&0) && it.link.is_some_and(|it| it.tree == tree);
+        Diverged { body: self.model.bodies.iter().position(is_root).expect("every link comes from a body") }
     }
 
     /// The stages of one substep. The error is the index of the tree that diverged.
@@ -135,12 +154,10 @@ impl Simulation {
     }
 }
 
-/// Sets each tree's centre of mass from the initial pose of its base.
+/// Computes a tree's frames. Returns its centre of mass, relative to its base.
 #[simd]
-fn init_centres_of_mass<S: Simd>(simd: S, model: &Model, state: &mut State, frames: &mut [Frames]) {
-    for ((tree, state), frames) in model.trees.iter().zip(&mut state.trees).zip(frames) {
-        state.com = tree.start.translation + kinematics::forward(simd, tree, state, &mut frames.packs);
-    }
+fn forward_kinematics<S: Simd>(simd: S, tree: &Tree, state: &TreeState, frames: &mut Frames) -> Vec3A {
+    kinematics::forward(simd, tree, state, &mut frames.packs)
 }
 
 /// Changes to the state from outside. Each resets the energy budgets and the substeps.
@@ -170,6 +187,7 @@ impl Simulation {
 
     fn restart(&mut self) {
         self.set_substeps(self.min_substeps);
+        self.stamp = None;
         let Self { model, state, frames, collisions, simd_level, .. } = self;
         collisions.invalidate_clearances();
         dispatch!(*simd_level, simd => integrate::restart(simd, model, state, frames));

@@ -5,7 +5,7 @@ use glam::{Affine3A, Quat, Vec3A};
 use super::Simulation;
 use crate::collision::{self, Collisions, Contact};
 use crate::dispatch::dispatch;
-use crate::model::{LinkId, MountedMotor};
+use crate::model::{BoundingSphere, LinkId, MountedMotor};
 use crate::state::{JointState, Posture};
 use crate::step_context::StepContext;
 use crate::{Drive, JointId, Pose};
@@ -128,7 +128,9 @@ impl Simulation {
     pub fn cast_ray(&self, body: usize, origin: Vec3A, direction: Vec3A, max_distance: f32) -> f32 {
         let model = &*self.model;
         let own = &model.bodies[body].trees;
-        let scenery = model.scenery.query(|sphere| sphere.intersects_ray(origin, direction, max_distance));
+        let is_clear = self.collisions.is_clear_of_scenery(own.start, origin, max_distance);
+        let meets = |sphere: &BoundingSphere| sphere.intersects_ray(origin, direction, max_distance);
+        let scenery = model.scenery.query(|sphere| !is_clear && meets(sphere));
         let proxies = (0..model.trees.len())
             .filter(|tree| !own.contains(tree))
             .chain(scenery.map(|pack| model.trees.len() + pack));
@@ -172,9 +174,8 @@ impl Simulation {
     /// The fraction of a contact's impulse that the energy projection did not undo.
     #[inline]
     fn kept_fraction(&self, contact: &Contact) -> f32 {
-        let (first, second) = contact.colliders(&self.model);
-        match (first.and_then(|collider| collider.link), second.link) {
-            (None, Some(link)) | (Some(link), None) => 1.0 - self.state.trees[link.tree].undone_fraction,
+        match contact.links(&self.model) {
+            [None, Some(link)] | [Some(link), None] => 1.0 - self.state.trees[link.tree].undone_fraction,
             _ => 1.0,
         }
     }

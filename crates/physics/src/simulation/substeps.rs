@@ -13,7 +13,7 @@ const MAX_SPLIT: u32 = 16;
 impl Simulation {
     /// Halves the substep, if it has proved too long for any tree.
     #[inline]
-    pub(super) fn refine_if_needed(&mut self) {
+    pub(crate) fn refine_if_needed(&mut self) {
         if self.state.trees.iter().any(|tree| tree.needs_substeps)
             && self.substeps < MAX_SPLIT * self.min_substeps
         {

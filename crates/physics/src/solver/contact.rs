@@ -123,8 +123,7 @@ impl ContactSolver {
             if let Some(first) = first {
                 change -= normal_velocity_change(simd, step.state, dynamics, contact, first);
             }
-            let approach = -contact.normal.dot(contact.velocity);
-            if change.reduce_sum() < approach + target_velocity(contact, approach, step.model.timestep) {
+            if change.reduce_sum() < least_change(contact, step.model.timestep) {
                 let index = self.inactive.swap_remove(position);
                 self.activate(simd, step, dynamics, index, contact);
             }
@@ -162,17 +161,13 @@ impl ContactSolver {
             }
         }
 
-        let (jacobian, mut axes) = (&mut self.blocks[start..], Mat3A::IDENTITY);
-        let (mut bias, mut impulse) = (contact.velocity, contact.impulse);
+        let (jacobian, ContactFrame { axes, bias, impulse }) =
+            (&mut self.blocks[start..], ContactFrame::new(contact, model.timestep));
         if contact.normal != Vec3A::Z {
-            let (x, y) = contact.normal.any_orthonormal_pair();
-            axes = Mat3A::from_cols(x, y, contact.normal);
-            (bias, impulse) = (axes.transpose() * bias, axes.transpose() * impulse);
             for JacobianBlock { rows, .. } in &mut *jacobian {
                 *rows = WideMat3::splat(simd, axes).to_local(rows.load(simd)).store();
             }
         }
-        bias -= Vec3A::Z * target_velocity(contact, -bias.z, model.timestep);
 
         let (diagonal, off_diagonal) = inverse_mass(simd, jacobian);
         let (blocks, compliance) = (start..self.blocks.len(), compliance(first, second));
@@ -182,6 +177,35 @@ impl ContactSolver {
         }
         self.active.push(ContactConstraint { index, blocks, axes, bias, compliance, coulomb, impulse });
     }
+}
+
+/// A contact's axes in the world, with the normal as Z, and two of its vectors in those axes.
+pub(crate) struct ContactFrame {
+    pub axes: Mat3A,
+    /// The relative velocity at `u = 0`, less the target velocity.
+    pub bias: Vec3A,
+    /// The last step's impulse.
+    pub impulse: Vec3A,
+}
+
+impl ContactFrame {
+    #[inline(always)]
+    pub(crate) fn new(contact: &Contact, dt: f32) -> Self {
+        let (mut axes, mut bias, mut impulse) = (Mat3A::IDENTITY, contact.velocity, contact.impulse);
+        if contact.normal != Vec3A::Z {
+            let (x, y) = contact.normal.any_orthonormal_pair();
+            axes = Mat3A::from_cols(x, y, contact.normal);
+            (bias, impulse) = (axes.transpose() * bias, axes.transpose() * impulse);
+        }
+        Self { axes, bias: bias - Vec3A::Z * target_velocity(contact, -bias.z, dt), impulse }
+    }
+}
+
+/// The least that a step must add to a contact's normal velocity.
+#[inline(always)]
+pub(crate) fn least_change(contact: &Contact, dt: f32) -> f32 {
+    let approach = -contact.normal.dot(contact.velocity);
+    approach + target_velocity(contact, approach, dt)
 }
 
 /// The responses of the link of `collider`, and the contact point relative to its tree's centre of mass.
@@ -230,7 +254,7 @@ fn target_velocity(contact: &Contact, approach: f32, dt: f32) -> f32 {
 /// A contact's softness, in 1/kg. It is zero where a free tree touches something outside itself, because such
 /// a contact can always give way.
 #[inline(always)]
-fn compliance(first: Option<&MountedCollider>, second: &MountedCollider) -> f32 {
+pub(crate) fn compliance(first: Option<&MountedCollider>, second: &MountedCollider) -> f32 {
     let tree = |collider: &MountedCollider| collider.link.map(|link| link.tree);
     match first {
         None if second.is_free => 0.0,

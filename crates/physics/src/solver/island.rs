@@ -4,7 +4,7 @@
 use crate::model::Model;
 
 #[derive(Clone, Debug)]
-pub(super) struct Islands {
+pub(crate) struct Islands {
     /// The pairs of touching trees from which the islands were last built.
     tree_pairs: Vec<[usize; 2]>,
     /// Per tree: the lowest-numbered tree of its island.
@@ -21,7 +21,7 @@ impl Islands {
 
     /// The trees of each island in ascending order, given the pairs of trees that touch.
     #[inline(always)]
-    pub(super) fn find(&mut self, tree_pairs: &[[usize; 2]]) -> impl Iterator<Item = &[usize]> {
+    pub(crate) fn find(&mut self, tree_pairs: &[[usize; 2]]) -> impl Iterator<Item = &[usize]> {
         if !self.tree_pairs.iter().eq(tree_pairs) {
             self.rebuild(tree_pairs);
         }

@@ -7,7 +7,7 @@ use fearless_simd::Simd;
 use glam::Vec3A;
 
 use crate::lanes::{Block, Lanes, Wide};
-use crate::wide::WideVec3;
+use crate::wide::{WideSymmetric, WideVec3};
 
 /// Eight columns of the three rows of a Jacobian.
 #[derive(Clone, Debug)]
@@ -36,13 +36,22 @@ pub(super) fn subtract<S: Simd>(
 /// The inverse effective mass `J Jᵀ`: its diagonal, and its entries YZ, ZX and XY.
 #[inline(always)]
 pub(super) fn inverse_mass<S: Simd>(simd: S, jacobian: &[JacobianBlock]) -> (Vec3A, Vec3A) {
-    let [mut diagonal, mut off_diagonal] = [WideVec3::zero(simd); 2];
+    let mut sums = WideSymmetric::default().load(simd);
     for entry in jacobian {
-        let rows @ WideVec3 { x, y, z } = entry.rows.load(simd);
-        diagonal = diagonal + rows.component_mul(rows);
-        off_diagonal = off_diagonal + WideVec3 { x: y * z, y: z * x, z: x * y };
+        sums = sums + outer_product(entry.rows.load(simd));
     }
-    (diagonal.reduce_sum(), off_diagonal.reduce_sum())
+    (sums.diagonal.reduce_sum(), sums.off_diagonal.reduce_sum())
+}
+
+/// What one column of `J` adds to `J Jᵀ`.
+#[inline(always)]
+pub(crate) fn outer_product<S: Simd>(
+    column @ WideVec3 { x, y, z }: WideVec3<Lanes<S>>,
+) -> WideSymmetric<Lanes<S>> {
+    WideSymmetric {
+        diagonal: column.component_mul(column),
+        off_diagonal: WideVec3 { x: y * z, y: z * x, z: x * y },
+    }
 }
 
 /// `J u`: what `u` adds to the velocity along each row.
@@ -63,9 +72,18 @@ pub(super) fn subtract_impulse<S: Simd>(
     u: &mut [Block],
     impulse: Vec3A,
 ) {
-    let WideVec3 { x, y, z } = WideVec3::splat(simd, impulse);
+    let impulse = WideVec3::splat(simd, impulse);
     for entry in jacobian {
-        let (rows, u) = (entry.rows.load(simd), &mut u[entry.block]);
-        *u = (u.load(simd).sub_mul(rows.z, z) - (rows.x * x).add_mul(rows.y, y)).store();
+        u[entry.block] = less_impulse(u[entry.block].load(simd), entry.rows.load(simd), impulse).store();
     }
+}
+
+/// `u − column · impulse`
+#[inline(always)]
+pub(crate) fn less_impulse<S: Simd>(
+    u: Lanes<S>,
+    column: WideVec3<Lanes<S>>,
+    impulse: WideVec3<Lanes<S>>,
+) -> Lanes<S> {
+    u.sub_mul(column.z, impulse.z) - (column.x * impulse.x).add_mul(column.y, impulse.y)
 }

@@ -6,7 +6,7 @@ use fearless_simd::{Simd, prelude::*};
 use glam::Vec3A;
 
 use super::row::{RowBlock, RowConstraint};
-use super::row_spec::{RowSpec, TYPICAL_LEVER, limit, servo};
+use super::row_spec::{RowSpec, TYPICAL_LEVER, beyond_limits, limit, servo};
 use crate::JointKind;
 use crate::dynamics::{Dynamics, Response};
 use crate::integrate::integrate_joints;
@@ -22,46 +22,48 @@ type Row = (Range<usize>, f32);
 #[derive(Clone, Debug)]
 struct JointConstraint {
     row: RowConstraint,
-    link: LinkId,
-    /// The weight of each of the joint's axes in the constrained rate.
-    weights: Vec3A,
-    /// The index in [`JointSolver::impulses`] at which the impulse is kept between steps.
-    slot: usize,
+    source: Source,
 }
 
-/// The servos and limits of one island, and the impulses that all islands keep for warm starting.
+#[derive(Clone, Copy, Debug)]
+enum Source {
+    /// The motor with this index.
+    Servo(usize),
+    /// A link's limit, and the weight of each of the joint's axes in the constrained rate.
+    Limit(LinkId, Vec3A),
+}
+
+/// The servos and limits of one island.
 #[derive(Clone, Debug)]
 pub(super) struct JointSolver {
     active: Vec<JointConstraint>,
     blocks: Vec<RowBlock>,
-    /// The last impulse of each motor, and then of the limit in each lane of each pack.
-    impulses: Vec<f32>,
-    motor_count: usize,
-    /// Per tree: the index of its first pack among the packs of all trees.
-    first_packs: Vec<usize>,
-    /// Per pack: the limits that may yet need a constraint. A ball may need several, so it always stays here.
-    inactive: Vec<LaneSet>,
+    /// Per pack of each tree: the limits that may yet need a constraint. A ball may need several, so it always stays here.
+    inactive: Vec<Vec<LaneSet>>,
+}
+
+/// The last step's impulses, which are kept for warm starting.
+#[derive(Clone, Debug)]
+pub(crate) struct JointImpulses {
+    /// Per motor: the impulse, if the motor is a servo.
+    pub servos: Vec<f32>,
+    /// Per pack of each tree: the impulses of the limits.
+    pub limits: Vec<Vec<Block>>,
+}
+
+impl JointImpulses {
+    pub(super) fn new(model: &Model) -> Self {
+        Self { servos: vec![0.0; model.motors.len()], limits: per_pack(model) }
+    }
+}
+
+fn per_pack<T: Clone + Default>(model: &Model) -> Vec<Vec<T>> {
+    model.trees.iter().map(|tree| vec![T::default(); tree.packs.len()]).collect()
 }
 
 impl JointSolver {
     pub(super) fn new(model: &Model) -> Self {
-        let mut packs = 0;
-        let first_packs = model.trees.iter().map(|tree| {
-            packs += tree.packs.len();
-            packs - tree.packs.len()
-        });
-        Self {
-            active: Vec::new(),
-            blocks: Vec::new(),
-            first_packs: first_packs.collect(),
-            impulses: vec![0.0; model.motors.len() + packs * LANES],
-            motor_count: model.motors.len(),
-            inactive: vec![LaneSet::default(); packs],
-        }
-    }
-
-    pub(super) fn servo_impulses(&self) -> &[f32] {
-        &self.impulses[..self.motor_count]
+        Self { active: Vec::new(), blocks: Vec::new(), inactive: per_pack(model) }
     }
 
     #[inline(always)]
@@ -79,6 +81,7 @@ impl JointSolver {
         StepContext { model, state, .. }: StepContext,
         tree: usize,
         dynamics: &mut Dynamics,
+        impulses: &mut JointImpulses,
     ) -> usize {
         let (first, dt) = (self.active.len(), model.timestep);
         let (packs, joints) = (&model.trees[tree].packs, &state.trees[tree].joints);
@@ -92,25 +95,23 @@ impl JointSolver {
                 joints.rate.component(axis).lane(link.index),
             ];
             let spec = servo(mounted.into(), state.commands[motor], motion, row.1, dt);
-            self.activate(spec, (link, weights), row, motor);
+            self.activate(spec, row, impulses.servos[motor], Source::Servo(motor));
         }
         for (at, (pack, joints)) in packs.iter().zip(joints).enumerate() {
-            let pack_id = self.first_packs[tree] + at;
-            let slots = self.motor_count + pack_id * LANES;
-            let impulses = Lanes::from_slice(simd, &self.impulses[slots..slots + LANES]);
-            let pushed = LaneSet::from_mask(impulses.abs().simd_gt(0.0));
-            self.inactive[pack_id] = pack.limited.difference(pushed.difference(pack.balls));
+            let impulses = std::mem::take(&mut impulses.limits[tree][at]);
+            let pushed = LaneSet::from_mask(impulses.load(simd).abs().simd_gt(0.0));
+            self.inactive[tree][at] = pack.limited.difference(pushed.difference(pack.balls));
             if !pushed.intersection(pack.balls).is_empty() {
                 // A ball's limit is linearised where the ball would be if its rates did not change.
                 let next = &mut dynamics.trees[tree].next[at];
-                integrate_joints(simd, pack, joints, WideVec3::zero(simd), dt, next);
+                integrate_joints(simd, pack, joints, WideVec3::zero(simd), Lanes::splat(simd, dt), next);
             }
             for lane in pushed {
                 let id = LinkId { tree, index: at * LANES + lane };
                 let (link, next) = (model.link(id), &dynamics.trees[tree].next[at]);
                 let (spec, weights, _) = limit(link, lane, joints, Vec3A::ZERO, next, dt);
                 let row = self.add_row(simd, link, weights, dynamics);
-                self.activate(spec, (id, weights), row, slots + lane);
+                self.activate(spec, row, impulses.lane(lane), Source::Limit(id, weights));
             }
         }
         first
@@ -148,22 +149,16 @@ impl JointSolver {
         for &tree in island {
             let (packs, predicted) = (&model.trees[tree].packs, &dynamics.trees[tree]);
             for (at, (pack, joints)) in packs.iter().zip(&state.trees[tree].joints).enumerate() {
-                let (pack_id, next) = (self.first_packs[tree] + at, &predicted.next[at]);
-                let mut position = next.position.x.load(simd);
-                if pack.has_balls() {
-                    position = position.blend(pack.is_ball.mask(simd), next.position.load(simd).length());
-                }
-                let outside =
-                    position.simd_lt(pack.lower.load(simd)) | position.simd_gt(pack.upper.load(simd));
-                for lane in LaneSet::from_mask(outside).intersection(self.inactive[pack_id]) {
+                let next = &predicted.next[at];
+                for lane in beyond_limits(simd, pack, next).intersection(self.inactive[tree][at]) {
                     let id = LinkId { tree, index: at * LANES + lane };
                     let (link, change) = (model.link(id), predicted.rate_changes[at].lane(lane));
                     if let (spec, weights, true) = limit(link, lane, joints, change, next, dt) {
                         if link.joint.kind != JointKind::Ball {
-                            self.inactive[pack_id].remove(lane);
+                            self.inactive[tree][at].remove(lane);
                         }
                         let row = self.add_row(simd, link, weights, dynamics);
-                        self.activate(spec, (id, weights), row, self.motor_count + pack_id * LANES + lane);
+                        self.activate(spec, row, 0.0, Source::Limit(id, weights));
                     }
                 }
             }
@@ -172,11 +167,15 @@ impl JointSolver {
     }
 
     #[inline(always)]
-    pub(super) fn store_impulses(&mut self, dynamics: &mut Dynamics) {
-        for &JointConstraint { row: RowConstraint { impulse, .. }, link, weights, slot } in &self.active {
-            self.impulses[slot] += impulse;
-            if slot >= self.motor_count {
-                dynamics.trees[link.tree].impulses.limits.push((link.index, weights * impulse));
+    pub(super) fn store_impulses(&self, impulses: &mut JointImpulses, dynamics: &mut Dynamics) {
+        for JointConstraint { row, source } in &self.active {
+            match *source {
+                // Adding zero turns a negative zero into a positive one.
+                Source::Servo(motor) => impulses.servos[motor] = row.impulse + 0.0,
+                Source::Limit(link, weights) => {
+                    impulses.limits[link.tree][link.pack()].0[link.index % LANES] += row.impulse;
+                    dynamics.trees[link.tree].impulses.limits.push((link.index, weights * row.impulse));
+                }
             }
         }
     }
@@ -194,16 +193,10 @@ impl JointSolver {
         (start..self.blocks.len(), squares.reduce_sum())
     }
 
-    /// Adds a constraint on a `row` from [`Self::add_row`], and moves the impulse in `slot` into the constraint.
+    /// Adds a constraint on a row from [`Self::add_row`], which starts from `impulse`.
     #[inline(always)]
-    fn activate(
-        &mut self,
-        spec: RowSpec,
-        (link, weights): (LinkId, Vec3A),
-        (blocks, inverse_mass): Row,
-        slot: usize,
-    ) {
-        let row = RowConstraint::new(spec, blocks, inverse_mass, std::mem::take(&mut self.impulses[slot]));
-        self.active.push(JointConstraint { row, link, weights, slot });
+    fn activate(&mut self, spec: RowSpec, (blocks, inverse_mass): Row, impulse: f32, source: Source) {
+        self.active
+            .push(JointConstraint { row: RowConstraint::new(spec, blocks, inverse_mass, impulse), source });
     }
 }

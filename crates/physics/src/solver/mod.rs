@@ -7,17 +7,17 @@
 //! Most constraints are idle in any one step, so the solver keeps an active set. A solve begins with the
 //! constraints that pushed in the last step, and activates the others only when the solution violates them.
 
-mod contact;
+pub(crate) mod contact;
 mod equality;
 mod friction;
 mod gradient;
-mod island;
-mod jacobian;
+pub(crate) mod island;
+pub(crate) mod jacobian;
 mod joint;
 mod linkage;
-mod rolling;
-mod row;
-mod row_spec;
+pub(crate) mod rolling;
+pub(crate) mod row;
+pub(crate) mod row_spec;
 mod tendon;
 
 use fearless_simd::Simd;
@@ -26,13 +26,13 @@ use fearless_simd_macros::simd;
 use self::contact::ContactSolver;
 pub(crate) use self::gradient::Gradients;
 use self::island::Islands;
-use self::joint::JointSolver;
+use self::joint::{JointImpulses, JointSolver};
 use self::linkage::LinkageSolver;
 use self::rolling::RollingSolver;
 use crate::collision::{Collisions, Contact};
 use crate::dynamics::Dynamics;
 use crate::integrate::predict_joints;
-use crate::lanes::{Block, clamp, max, min};
+use crate::lanes::{Block, Real, clamp, max, min};
 use crate::model::Model;
 use crate::step_context::StepContext;
 
@@ -45,7 +45,7 @@ const TOLERANCE_RANGE: [f32; 2] = [0.04, 10.0];
 /// A step that is longer than this, in seconds, is allowed no more error in velocity than a step this long.
 const MAX_TOLERANCE_STEP: f32 = 0.005;
 /// The most iterations between two checks of the inactive constraints.
-const ITERATIONS_PER_CHECK: usize = 8;
+pub(crate) const ITERATIONS_PER_CHECK: usize = 8;
 /// The most iterations for an island of one tree. Every limit on iterations must fall on a check.
 const MAX_ITERATIONS: usize = 3 * ITERATIONS_PER_CHECK;
 /// The further iterations that are allowed for each further tree of an island.
@@ -60,7 +60,9 @@ const BAUMGARTE_TIME: f32 = 0.015;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Solver {
-    islands: Islands,
+    pub islands: Islands,
+    /// The impulses of servos and limits, which are kept for warm starting.
+    pub joint_impulses: JointImpulses,
     constraints: Constraints,
 }
 
@@ -83,12 +85,12 @@ impl Solver {
             joints: JointSolver::new(model),
             linkage: LinkageSolver::new(model),
         };
-        Self { islands: Islands::new(model), constraints }
+        Self { islands: Islands::new(model), joint_impulses: JointImpulses::new(model), constraints }
     }
 
     /// Per motor: the last step's impulse, if the motor is a servo.
     pub(crate) fn servo_impulses(&self) -> &[f32] {
-        self.constraints.joints.servo_impulses()
+        &self.joint_impulses.servos
     }
 
     /// The last step's impulse of a motor on a tendon or a site.
@@ -107,13 +109,13 @@ pub(crate) fn solve<S: Simd>(
     collisions: &mut Collisions,
     solver: &mut Solver,
 ) {
-    let Solver { islands, constraints } = solver;
+    let Solver { islands, joint_impulses, constraints } = solver;
     for island in islands.find(&collisions.tree_pairs) {
         constraints.contacts.clear();
         constraints.rolling.clear();
         constraints.joints.clear();
         for &tree in island {
-            let first_joint = constraints.joints.prepare(simd, step, tree, dynamics);
+            let first_joint = constraints.joints.prepare(simd, step, tree, dynamics, joint_impulses);
             let first_contact = constraints.contacts.prepare(simd, step, tree, dynamics, collisions);
             constraints.joints.warm_start(simd, first_joint, &mut dynamics.u);
             constraints.contacts.warm_start(simd, first_contact, &mut dynamics.u);
@@ -124,7 +126,7 @@ pub(crate) fn solve<S: Simd>(
         constraints.solve(simd, step, island, dynamics, &collisions.contacts);
         constraints.contacts.store_impulses(&mut collisions.contacts);
         constraints.rolling.store_impulses(&constraints.contacts, &mut collisions.contacts);
-        constraints.joints.store_impulses(dynamics);
+        constraints.joints.store_impulses(joint_impulses, dynamics);
         if let Some(solver) = &mut constraints.linkage {
             linkage::store_impulses(simd, step.model, dynamics, solver);
         }
@@ -189,7 +191,7 @@ impl Constraints {
 /// an iteration carries a load across only one contact. So a stack of trees converges slowly, and by changes
 /// that understate its error. A load also crosses a closed loop slowly, so loops count as one more tree.
 #[inline(always)]
-fn stopping_criteria(
+pub(crate) fn stopping_criteria(
     StepContext { model, frames, .. }: StepContext,
     island: &[usize],
     has_loops: bool,
@@ -210,6 +212,6 @@ fn stopping_criteria(
 /// by Baumgarte stabilisation, with the factor `dt / (BAUMGARTE_TIME + dt)`. The push is capped at
 /// `max_push_speed`, so that it cannot serve as a spring.
 #[inline(always)]
-fn min_velocity(gap: f32, dt: f32, max_push_speed: f32) -> f32 {
-    min(gap * (-1.0 / dt), min(gap * (-1.0 / (BAUMGARTE_TIME + dt)), max_push_speed))
+fn min_velocity<T: Real>(gap: T, dt: T, max_push_speed: T) -> T {
+    min(gap * -dt.reciprocal(), min(gap * -(dt + BAUMGARTE_TIME).reciprocal(), max_push_speed))
 }

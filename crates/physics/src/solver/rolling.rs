@@ -14,6 +14,7 @@ use super::jacobian::{JacobianBlock, inverse_mass, subtract, subtract_impulse, v
 use super::row_spec::TYPICAL_LEVER;
 use crate::collision::Contact;
 use crate::dynamics::Dynamics;
+use crate::kinematics::Frames;
 use crate::lanes::{Block, Wide, clamp};
 use crate::model::MountedCollider;
 use crate::step_context::StepContext;
@@ -21,7 +22,7 @@ use crate::surface::Friction;
 use crate::wide::WideMat3;
 
 /// Keeps the update finite about an axis on which joints let neither collider rotate, in 1 / (kg·m²).
-const MIN_INVERSE_MASS: f32 = 1e-6;
+pub(crate) const MIN_INVERSE_MASS: f32 = 1e-6;
 
 /// The rolling and spinning friction of one contact. Vectors are in the contact's axes, with Z as the normal.
 #[derive(Clone, Debug)]
@@ -65,9 +66,6 @@ impl RollingSolver {
         owners: &ContactSolver,
         contacts: &[Contact],
     ) -> usize {
-        let spin = |side: &MountedCollider| {
-            side.link.map_or(Vec3A::ZERO, |it| frames[it.tree].velocities[it.pack()].angular.lane(it.index))
-        };
         let before = self.active.len();
         for &owner in &owners.with_rolling[before..] {
             let (contact, axes) = (&contacts[owners.active[owner].index], owners.active[owner].axes);
@@ -90,7 +88,7 @@ impl RollingSolver {
             self.active.push(RollingConstraint {
                 owner,
                 blocks: start..self.blocks.len(),
-                bias: axes.transpose() * (spin(second) - first.map_or(Vec3A::ZERO, spin)),
+                bias: axes.transpose() * relative_spin(frames, first, second),
                 inverse_masses,
                 masses: inverse_masses.recip(),
                 friction: contact.friction,
@@ -134,4 +132,17 @@ impl RollingSolver {
             contacts[index].angular_impulse = axes * constraint.impulse;
         }
     }
+}
+
+/// The angular velocity of the `second` collider, relative to the `first`.
+#[inline(always)]
+pub(crate) fn relative_spin(
+    frames: &[Frames],
+    first: Option<&MountedCollider>,
+    second: &MountedCollider,
+) -> Vec3A {
+    let spin = |side: &MountedCollider| {
+        side.link.map_or(Vec3A::ZERO, |it| frames[it.tree].velocities[it.pack()].angular.lane(it.index))
+    };
+    spin(second) - first.map_or(Vec3A::ZERO, spin)
 }

@@ -3,9 +3,8 @@
 use fearless_simd::Simd;
 
 use super::gradient::{Gradient, Gradients};
-use super::min_velocity;
 use super::row::{RowConstraint, rate_change};
-use super::row_spec::{MAX_RETURN_SPEED, RowSpec, Servo, TYPICAL_LEVER, servo};
+use super::row_spec::{MAX_RETURN_SPEED, RowSpec, Servo, TYPICAL_LEVER, servo, within_range};
 use crate::dynamics::Dynamics;
 use crate::impulses::Account;
 use crate::lanes::{Block, clamp, max};
@@ -104,11 +103,8 @@ impl TendonSolver {
         let Gradient { value: length, rate, inverse_mass, .. } = gradient;
         let stiffness = if slack[0] < length && length < slack[1] { 0.0 } else { stiffness };
         if stiffness + damping > 0.0 {
-            let spring = Servo {
-                drive: Drive::Position { stiffness, damping },
-                strength: f32::INFINITY,
-                back_emf: 0.0,
-            };
+            let spring =
+                Servo { stiffness, damping, commands_rate: 0.0, strength: f32::INFINITY, back_emf: 0.0 };
             let spec = servo(spring, clamp(length, slack), [length, rate], inverse_mass, dt);
             self.activate(spec, &gradient, Account::Applied, slot);
         }
@@ -116,13 +112,10 @@ impl TendonSolver {
             let spec = RowSpec { allowed: [-rate; 2], max_impulse: friction * dt, ..RowSpec::default() };
             self.activate(spec, &gradient, Account::Passive, slot + 1);
         }
-        if let Some([least, most]) = range {
+        if let Some(range) = range {
             let speed =
                 if tendon.segments.is_empty() { MAX_RETURN_SPEED / TYPICAL_LEVER } else { MAX_RETURN_SPEED };
-            let allowed = [
-                min_velocity(length - least, dt, speed) - rate,
-                -min_velocity(most - length, dt, speed) - rate,
-            ];
+            let allowed = within_range([length, rate], range, speed, dt);
             self.activate(
                 RowSpec { allowed, max_impulse: f32::MAX, ..RowSpec::default() },
                 &gradient,

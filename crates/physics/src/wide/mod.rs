@@ -20,8 +20,29 @@ macro_rules! impl_fieldwise_ops {
             }
         }
 
+        impl crate::lanes::Blocks for $name<Block> {
+            #[inline(always)]
+            fn copy_lane(&mut self, lane: usize, from: &Self, from_lane: usize) {
+                $(self.$field.copy_lane(lane, &from.$field, from_lane);)+
+            }
+
+            #[inline(always)]
+            fn transpose<S: Simd>(simd: S, from: [&Self; 8], mut to: [&mut Self; 8]) {
+                $(crate::lanes::Blocks::transpose(
+                    simd,
+                    from.map(|it| &it.$field),
+                    to.each_mut().map(|it| &mut it.$field),
+                );)+
+            }
+        }
+
         impl<S: Simd> Wide<S> for $name<Lanes<S>> {
             type Stored = $name<Block>;
+
+            #[inline(always)]
+            fn from_stored(simd: S, stored: &Self::Stored) -> Self {
+                stored.load(simd)
+            }
 
             #[inline(always)]
             fn store(self) -> Self::Stored {

@@ -42,6 +42,7 @@ impl Default for WideQuat {
 }
 
 impl WideQuat {
+    #[inline(always)]
     pub(crate) fn set(&mut self, lane: usize, value: Quat) {
         self.vector.set(lane, value.xyz().into());
         self.scalar.set(lane, value.w);

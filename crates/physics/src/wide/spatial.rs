@@ -41,6 +41,12 @@ impl WideSpatial {
     pub(crate) fn lane(&self, lane: usize) -> Spatial {
         Spatial { angular: self.angular.lane(lane), linear: self.linear.lane(lane) }
     }
+
+    #[inline(always)]
+    pub(crate) fn set(&mut self, lane: usize, value: Spatial) {
+        self.angular.set(lane, value.angular);
+        self.linear.set(lane, value.linear);
+    }
 }
 
 impl<S: Simd> WideSpatial<Lanes<S>> {
@@ -87,6 +93,11 @@ impl<S: Simd> WideSpatial<Lanes<S>> {
 }
 
 impl WideSymmetric {
+    #[inline(always)]
+    pub(crate) fn lane(&self, lane: usize) -> Mat3A {
+        symmetric(self.diagonal.lane(lane), self.off_diagonal.lane(lane))
+    }
+
     pub(crate) fn set(&mut self, lane: usize, Mat3A { x_axis: x, y_axis: y, z_axis: z }: Mat3A) {
         self.diagonal.set(lane, Vec3A::new(x.x, y.y, z.z));
         self.off_diagonal.set(lane, Vec3A::new(y.z, z.x, x.y));
@@ -121,13 +132,17 @@ impl<S: Simd> WideSymmetric<Lanes<S>> {
     /// The sum over all lanes.
     #[inline(always)]
     pub(crate) fn reduce_sum(self) -> Mat3A {
-        let (diagonal, off_diagonal) = (self.diagonal.reduce_sum(), self.off_diagonal.reduce_sum());
-        Mat3A::from_cols(
-            Vec3A::new(diagonal.x, off_diagonal.z, off_diagonal.y),
-            Vec3A::new(off_diagonal.z, diagonal.y, off_diagonal.x),
-            Vec3A::new(off_diagonal.y, off_diagonal.x, diagonal.z),
-        )
+        symmetric(self.diagonal.reduce_sum(), self.off_diagonal.reduce_sum())
     }
+}
+
+#[inline(always)]
+fn symmetric(diagonal: Vec3A, off_diagonal: Vec3A) -> Mat3A {
+    Mat3A::from_cols(
+        Vec3A::new(diagonal.x, off_diagonal.z, off_diagonal.y),
+        Vec3A::new(off_diagonal.z, diagonal.y, off_diagonal.x),
+        Vec3A::new(off_diagonal.y, off_diagonal.x, diagonal.z),
+    )
 }
 
 impl<S: Simd> WideInertia<Lanes<S>> {

@@ -3,7 +3,7 @@
 use fearless_simd::{Simd, prelude::*};
 use glam::{Mat3A, Vec3A};
 
-use crate::lanes::{Block, Lanes, Wide};
+use crate::lanes::{Block, LANES, Lanes, Wide};
 use crate::shuffle::reduce_sums_4;
 
 /// Eight 3-vectors.
@@ -65,6 +65,16 @@ impl<S: Simd> WideVec3<Lanes<S>> {
     pub(crate) fn splat(simd: S, value: Vec3A) -> Self {
         let [x, y, z] = value.to_array();
         Self { x: Lanes::splat(simd, x), y: Lanes::splat(simd, y), z: Lanes::splat(simd, z) }
+    }
+
+    #[inline(always)]
+    pub(crate) fn lane(&self, lane: usize) -> Vec3A {
+        Vec3A::new(self.x[lane % LANES], self.y[lane % LANES], self.z[lane % LANES])
+    }
+
+    #[inline(always)]
+    pub(crate) fn set(&mut self, lane: usize, value: Vec3A) {
+        [self.x[lane % LANES], self.y[lane % LANES], self.z[lane % LANES]] = value.to_array();
     }
 
     #[inline(always)]

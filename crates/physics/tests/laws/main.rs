@@ -1,5 +1,6 @@
 //! The physics against closed forms, conservation laws and another library.
 
+mod batches;
 mod contact;
 mod energy;
 mod fluid;

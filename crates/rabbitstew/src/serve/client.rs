@@ -50,7 +50,9 @@ fn answer(line: &str, evaluator: &Evaluator, starts: &mut u32) -> Result<String,
         }
         "champion" => evaluator.champion(&evaluator.read(rest)?, *starts).map_err(|it| it.to_string()),
         _ => {
-            let evaluation = evaluator.evaluate(&evaluator.read(line)?, *starts, &[], &false.into());
+            let evaluation = evaluator
+                .evaluate(&[evaluator.read(line)?], *starts, &[], &false.into())
+                .map(|mut all| all.swap_remove(0));
             evaluation.map(|it| it.score.to_string()).map_err(|it| it.to_string())
         }
     }

@@ -67,6 +67,8 @@ struct Entity {
 #[derive(Clone)]
 pub(crate) struct Arena {
     pub simulation: Simulation,
+    /// How the simulation's next step went, if a batch has already taken it.
+    pub stepped: Option<Result<(), Diverged>>,
     pub clock: Clock,
     pub steps: u32,
     /// The deepest overlap so far, in metres.
@@ -181,6 +183,7 @@ impl<'a> ArenaBuilder<'a> {
         simulation.settle_filters();
         Arena {
             simulation,
+            stepped: None,
             has_history: entities.iter().any(|it| it.latency.is_some() || !it.accelerations.is_empty()),
             clock,
             steps: 0,
@@ -316,12 +319,17 @@ impl Arena {
         }
     }
 
-    /// Takes one physics step. The error is the entity whose motion diverged.
-    pub(crate) fn step(&mut self) -> Result<(), usize> {
+    /// Returns the simulation, ready for its next step.
+    pub(crate) fn begin_step(&mut self) -> &mut Simulation {
         if self.has_history {
             self.before_step();
         }
-        let stepped = self.simulation.step();
+        &mut self.simulation
+    }
+
+    /// Takes one physics step, or completes a batch's. The error is the entity whose motion diverged.
+    pub(crate) fn step(&mut self) -> Result<(), usize> {
+        let stepped = self.stepped.take().unwrap_or_else(|| self.begin_step().step());
         self.steps += 1;
         self.penetration = self.penetration.max(self.simulation.last_penetration());
         for pair in self.simulation.touching() {

@@ -1,13 +1,12 @@
 //! A champion's trials on starts that it has never met. Outcomes, held-out tests and `evaluate` all play these.
 
-use std::slice;
 use std::sync::atomic::AtomicBool;
 
 use base::Seed;
 use config::{Champion, Error, FreshStarts};
 use environment::{Environment, Trial, TrialResult};
 use evolve::curriculum::fresh_trials;
-use evolve::{Executor, Floor, Participant, Seats, duels, line_up, shown};
+use evolve::{Executor, Floor, Participant, Seats, duels, line_up, own_seat, shown};
 use serde::Serialize;
 use serde_json::{Map, Value};
 
@@ -43,18 +42,29 @@ impl<'a> FreshTrials<'a> {
 
     pub(super) fn play(&self, executor: &Executor) -> Result<Vec<TrialResult>, Error> {
         let runner = executor.runner(self.world);
-        let play = |(seats, trial): &(Seats, Trial)| {
-            runner.evaluate(self.own, |it| &self.opponents[it], slice::from_ref(seats), &[*trial])
+        let play = |share: &&[(Seats, Trial)]| {
+            let played = runner
+                .play_all(&Vec::from_iter(share.iter().map(|(seats, it)| (self.participants(seats), *it))))?;
+            let own = played
+                .into_iter()
+                .zip(*share)
+                .map(|(mut results, (seats, _))| results.swap_remove(own_seat(seats)));
+            Ok::<_, Error>(Vec::from_iter(own))
         };
-        Ok(executor.map(&self.schedule, play)?.concat())
+        let is_batched = self.own.robot.as_ref().is_ok_and(|robot| self.world.batch_key(robot).is_some());
+        let length =
+            if is_batched { self.schedule.len().div_ceil(executor.pool.current_num_threads()) } else { 1 };
+        Ok(executor.map(&Vec::from_iter(self.schedule.chunks(length.max(1))), play)?.concat())
+    }
+
+    fn participants(&self, seats: &Seats) -> Vec<&'a Participant> {
+        seats.iter().map(|seat| seat.map_or(self.own, |it| &self.opponents[it])).collect()
     }
 
     /// Whether other starts would change nothing.
     pub(super) fn is_deterministic(&self) -> bool {
         self.schedule.iter().all(|(seats, trial)| {
-            let participants =
-                Vec::from_iter(seats.iter().map(|seat| seat.map_or(self.own, |it| &self.opponents[it])));
-            let (robots, trial) = line_up(&participants, *trial);
+            let (robots, trial) = line_up(&self.participants(seats), *trial);
             let reseeded = Trial { seed: !trial.seed, ..trial };
             self.world.trial_digest(&robots, trial) == self.world.trial_digest(&robots, reseeded)
         })

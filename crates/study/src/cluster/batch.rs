@@ -3,17 +3,17 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::sync::atomic::Ordering;
+use std::sync::mpsc;
 use std::time::Instant;
 
 use base::Genome;
 use config::{Error, Run};
-use evolve::{Assessment, EvaluationBatch, Executor, Offspring, Pairings, Population};
+use evolve::{Assessment, Candidate, EvaluationBatch, Executor, Offspring, Pairings, Population};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::Cluster;
 use super::message::{Work, garbled};
-use crate::pending::Candidate;
 
 /// Each slot gets a batch of half its genomes, and then two of a quarter. Genomes differ in cost, and the small batches
 /// even that out: the "factoring" of Hummel, Schonberg and Flynn (1992).
@@ -85,8 +85,12 @@ impl RemoteBatch {
         let runner = executor.runner(run.world).with_cache(&cache);
         let pairings = Pairings::among(opponents, run, population, generation, runner);
         let batch = EvaluationBatch { run, population, generation, offspring: &offspring, pairings };
-        let assess = |&index: &usize| batch.assess(index).map(|it| ((self.batch, index), it));
-        let assessments = executor.map(&Vec::from_iter(self.own.genes.keys().copied()), assess)?;
+        let (candidates, (sender, receiver)) =
+            (Vec::from_iter(self.own.genes.keys().map(|&it| (0, it))), mpsc::channel());
+        executor.assess(&[batch], &candidates, move |(_, index), it| {
+            drop(sender.send(((self.batch, index), it)))
+        })?;
+        let assessments = receiver.into_iter().collect();
         Ok(AssessedBatch { assessments, seconds: start.elapsed().as_secs_f64() })
     }
 }
