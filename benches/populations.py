@@ -28,17 +28,17 @@ search = {{ kind = "random" }}
 """
 
 
-def in_rabbitstew(binary: str, folder: Path, body: str, timestep: float) -> float:
-    """Microseconds a step, with sensing, thinking, breeding and storing. A run of one generation is taken off."""
+def cost_of_a_second(binary: str, folder: Path, text: str) -> float:
+    """The CPU seconds of one simulated second of a study, with its breeding and storing. A run of one generation is taken off."""
     study, costs = folder / "study.toml", []
-    study.write_text(STUDY.format(seconds=SECONDS, timestep=timestep, body=body))
-    for generations in (1, 11):
+    study.write_text(text)
+    for generations in (1, 7):
         out = Path(tempfile.mkdtemp(dir=folder))
         cpu = cpu_seconds(binary, "run", study, f"--generations={generations}", "--threads=1", "--out", out)
         with open(out / "generations.csv", newline="") as file:
-            costs.append([cpu, max(float(row["seconds"]) for row in csv.DictReader(file)) / timestep])
-    cpu, steps = np.diff(costs, axis=0)[0]
-    return float(1e6 * cpu / steps)
+            costs.append([cpu, max(float(row["seconds"]) for row in csv.DictReader(file))])
+    cpu, simulated = np.diff(costs, axis=0)[0]
+    return float(cpu / simulated)
 
 
 def in_mujoco(model: mujoco.MjModel) -> float:
@@ -58,9 +58,11 @@ def in_mujoco(model: mujoco.MjModel) -> float:
 
 def row(name: str, binary: str, folder: Path, body: str, model: mujoco.MjModel) -> None:
     """The engines take turns, and the least of three times counts."""
-    rounds = [[in_rabbitstew(binary, folder, body, model.opt.timestep), in_mujoco(model)] for _ in range(3)]
+    step = model.opt.timestep
+    study = STUDY.format(seconds=SECONDS, timestep=step, body=body)
+    rounds = [[1e6 * step * cost_of_a_second(binary, folder, study), in_mujoco(model)] for _ in range(3)]
     ours, theirs = np.min(rounds, axis=0)
-    print(f"{name:32}{1e3 * model.opt.timestep:6.0f}{ours:12.2f}{theirs:8.1f}{theirs / ours:7.1f}x", flush=True)
+    print(f"{name:32}{1e3 * step:6.0f}{ours:12.2f}{theirs:8.1f}{theirs / ours:7.1f}x", flush=True)
 
 
 def of_file(path: Path) -> str:

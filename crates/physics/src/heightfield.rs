@@ -5,6 +5,7 @@ use std::ops::Range;
 use glam::{Vec2, Vec3, Vec3A};
 
 use crate::ContactMaterial;
+use crate::model::BoundingSphere;
 
 /// An edge is a ridge if the ground falls away from it by this much, in metres over two cells.
 const MIN_BEND: f32 = 1e-5;
@@ -121,6 +122,13 @@ impl Heightfield {
         let range =
             |lower: f32, upper: f32| lower as u32 as usize..(upper as u32 as usize + 1).min(self.cells);
         [range(lower.x, upper.x), range(lower.y, upper.y)]
+    }
+
+    /// Whether the ground is at height zero everywhere under a sphere.
+    #[inline]
+    pub(crate) fn is_level_under(&self, &BoundingSphere { centre, radius }: &BoundingSphere) -> bool {
+        let [columns, mut rows] = self.cells_under(centre - radius, centre + radius);
+        rows.all(|row| columns.clone().all(|column| self.facets[self.index([column, row])].top <= 0.0))
     }
 
     /// The height of the ground under a point.

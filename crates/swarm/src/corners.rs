@@ -32,6 +32,10 @@ impl Corners {
         Self(bits.into())
     }
 
+    pub(crate) fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
     /// A test of whether a cell is behind a corner, for a ray at this angle. None, if the map has no such corners.
     #[inline]
     pub(crate) fn facing(&self, degrees: usize) -> Option<impl Fn(usize) -> bool> {

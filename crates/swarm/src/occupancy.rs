@@ -37,6 +37,13 @@ impl Occupancy {
         move |index| cells[index].load(Relaxed)
     }
 
+    /// A function that reads the cell at some distance past the index `first`.
+    #[inline]
+    pub(crate) fn reader_from(&self, first: usize) -> impl Fn(u32) -> u8 {
+        let cells = &self.0[first..];
+        move |distance| cells[distance as usize].load(Relaxed)
+    }
+
     #[inline]
     pub(crate) fn set(&self, index: usize, contents: u8) {
         self.0[index].store(contents, Relaxed);

@@ -1,12 +1,19 @@
 //! The cells along straight lines.
 
+use std::hint::select_unpredictable;
+
 use glam::DVec2;
 
 use crate::grid::MARGIN;
+use crate::occupancy::Occupancy;
 use crate::{Cell, Grid};
 
 /// How many cells of a line are tested together.
 const CHUNK: usize = 4;
+/// The most chunks of a short ray.
+const SHORT: usize = 8;
+/// How many short rays are cast together.
+pub(crate) const BUNDLE: usize = 8;
 
 /// The offsets from a cell to the cells on Bresenham's line at an angle. The line has one cell in each column or, if it is
 /// steep, in each row: the cell in which it crosses the middle of that column or row.
@@ -64,6 +71,36 @@ impl Rays {
 }
 
 impl RayCaster<'_> {
+    /// A function that gives, for up to [`BUNDLE`] angles, the offset to the first cell that is not free, or else to one that
+    /// is out of range. None, unless the rays are short and keep within the map.
+    ///
+    /// No processor can predict where a short ray ends, so it is faster to test every cell than to stop at the first.
+    #[inline(always)]
+    pub(crate) fn bundles<'a>(
+        &'a self,
+        occupancy: &'a Occupancy,
+    ) -> Option<impl Fn([usize; BUNDLE]) -> [[u16; 2]; BUNDLE]> {
+        let Rays { offsets, indices, length, .. } = self.rays;
+        let contents = occupancy.reader_from(self.corner.filter(|_| *length <= SHORT)?);
+        Some(move |angles: [usize; BUNDLE]| {
+            let chunks = angles.map(|degrees| {
+                let chunks = indices[degrees * length..][..*length].iter().enumerate();
+                let is_free =
+                    |[a, b, c, d]: [u32; CHUNK]| contents(a) | contents(b) | contents(c) | contents(d) == 0;
+                degrees * length
+                    + chunks.rfold(0, |first, (at, &it)| select_unpredictable(is_free(it), first, at))
+            });
+            chunks.map(|chunk| {
+                let marks = u32::from_le_bytes(indices[chunk].map(&contents));
+                select_unpredictable(
+                    marks == 0,
+                    [u16::MAX; 2],
+                    offsets[chunk][marks.trailing_zeros() as usize / 8 % CHUNK],
+                )
+            })
+        })
+    }
+
     /// The first result of `look` along the ray at an angle, and the offset to that cell. `look` is given only the indices
     /// whose `mark` is not 0.
     #[inline(always)]

@@ -5,10 +5,10 @@ use std::f32::consts::PI;
 use glam::{DVec2, Vec2};
 use replay::swarm::{ReadingLayout, SensorSpec};
 
-use crate::grid::{cell_of, centre_of};
+use crate::grid::{MARGIN, cell_of, centre_of};
 use crate::layer::{COLOUR, GROUND, INFRARED};
 use crate::occupancy::{ROVER, WALL};
-use crate::ray::{RayCaster, Rays};
+use crate::ray::{BUNDLE, RayCaster, Rays};
 use crate::sensor::StateKey;
 use crate::spec::{Origin, Reader};
 use crate::{Grid, Pose, Rover, RoverSpec, SwarmState, radio};
@@ -27,6 +27,22 @@ impl SwarmState {
         for (instrument, reader) in spec.io_spec.instruments.iter().zip(&spec.readers) {
             let readings = &mut readings[instrument.places()];
             match reader {
+                Reader::Rays { rays, degrees, is_cone, .. }
+                    if reader.origin(instrument) == Origin::Scan
+                        && self.corners.is_empty()
+                        && let Some(cast) = rays.at(self.grid(), rover.cell()).bundles(&self.occupancy) =>
+                {
+                    let (heading, to_centre) =
+                        (rover.pose.degrees(), (centre_of(rover.cell()) - rover.pose.position).as_vec2());
+                    read_distances(instrument, degrees, *is_cone, readings, |angles| {
+                        let offsets = cast(angles.map(|degrees| turned(heading, degrees)));
+                        let along = |axis: usize| {
+                            offsets.map(|it| (f32::from(it[axis]) - MARGIN as f32) + to_centre[axis])
+                        };
+                        let [x, y] = [along(0), along(1)];
+                        std::array::from_fn(|ray| (x[ray] * x[ray] + y[ray] * y[ray]).sqrt())
+                    });
+                }
                 Reader::Rays { layer: GROUND, rays, degrees, is_cone } => {
                     read_rays(instrument, degrees, *is_cone, readings, self.cast_solid(rays, rover));
                 }
@@ -128,8 +144,9 @@ impl RoverSpec {
             let readings = &mut readings[instrument.places()];
             match (reader, reader.origin(instrument)) {
                 (Reader::Rays { degrees, is_cone, .. }, Origin::Scan) => {
-                    let cast = |degrees: usize| Some((WALL.into(), scan[degrees]));
-                    read_rays(instrument, degrees, *is_cone, readings, cast);
+                    read_distances(instrument, degrees, *is_cone, readings, |angles| {
+                        angles.map(|it| scan[it])
+                    });
                 }
                 (Reader::Odometry, _) => read_odometry(instrument, grid, pose, home, readings),
                 _ => {}
@@ -173,6 +190,33 @@ fn read_rays(
             ReadingLayout::Distance => readings[reading] = distance,
             ReadingLayout::Value => readings[reading] = value,
             _ => readings[2 * reading..][..2].copy_from_slice(&[value, distance]),
+        }
+    }
+}
+
+/// Fills in the readings of a sensor that reads only how far solid things are, from the distances at some angles.
+#[inline(never)]
+fn read_distances(
+    instrument: &SensorSpec,
+    degrees: &[usize],
+    is_cone: bool,
+    readings: &mut [f32],
+    cast: impl Fn([usize; BUNDLE]) -> [f32; BUNDLE],
+) {
+    let (range, is_nearness) = (instrument.range as f32, instrument.reads == ReadingLayout::Nearness);
+    let read = |distance: f32| match is_nearness {
+        true => (1.0 - distance / range).max(0.0),
+        false if distance <= range => distance,
+        false => 0.0,
+    };
+    let mut nearest = f32::INFINITY;
+    for (bundle, degrees) in degrees.chunks(BUNDLE).enumerate() {
+        let distances = cast(std::array::from_fn(|ray| degrees[ray.min(degrees.len() - 1)]));
+        if is_cone {
+            nearest = distances.into_iter().fold(nearest, f32::min);
+            readings[0] = read(nearest);
+        } else {
+            readings[bundle * BUNDLE..].iter_mut().zip(distances.map(read)).for_each(|(to, it)| *to = it);
         }
     }
 }

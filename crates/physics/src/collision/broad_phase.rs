@@ -42,12 +42,14 @@ impl BroadPhase {
         for (tree, own) in trees.iter().enumerate() {
             self.found.push([tree, tree]);
             if model.scenery.packs > 0 {
-                let near = model.scenery.query(|scenery| own.intersects(scenery));
-                self.found.extend(near.map(|pack| [tree, trees.len() + pack]));
                 if self.clearings[tree]
                     .is_none_or(|it| it.centre.distance_squared(own.centre) > STRAY * STRAY)
                 {
                     self.clearings[tree] = Some(model.scenery.clearing(own.centre, model.scenery_packs()));
+                }
+                if !self.is_clear(tree, own.centre, own.radius) {
+                    let near = model.scenery.query(|scenery| own.intersects(scenery));
+                    self.found.extend(near.map(|pack| [tree, trees.len() + pack]));
                 }
             }
         }

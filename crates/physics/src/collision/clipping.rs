@@ -76,9 +76,9 @@ pub(super) fn clip(
             // A corner is sharp against a face, and rounded against an edge. Between the two, its gap must not jump.
             let sharpness = (face.dot(outward) - FACING).max(0.0) / (1.0 - FACING);
             let deepest = closest.gap - sharpness * skin;
-            let mut clipped = incident.polygon();
-            clip_to(polygon, outward, &mut clipped);
-            for &Vertex { point, id } in &clipped {
+            let (mut subject, mut spare) = (Polygon::new(), Polygon::new());
+            incident.outline(&mut subject);
+            for &Vertex { point, id } in clip_to(polygon, outward, &mut subject, &mut spare) {
                 let gap = ((point - polygon[0].point).dot(*face) * slant).max(deepest);
                 keep(ManifoldPoint { position: point - outward * (gap / 2.0), normal, gap, feature: id });
             }
@@ -90,6 +90,7 @@ pub(super) fn clip(
 
 impl Feature {
     /// The feature of a shape that faces `direction`. A shape that is round all over has none.
+    #[inline(always)]
     fn facing(posed: &PosedShape, direction: Vec3A) -> Option<Self> {
         let local = posed.to_local(direction);
         Some(match posed.geometry.shape {
@@ -122,6 +123,7 @@ impl Feature {
         })
     }
 
+    #[inline(always)]
     fn face(posed: &PosedShape, normal: Vec3A, corners: impl IntoIterator<Item = Vec3A>) -> Self {
         let polygon = (0..).zip(corners).map(|(id, corner)| Vertex { point: posed.to_world(corner), id });
         Self::Face { normal: posed.axes * normal, polygon: polygon.collect() }
@@ -134,36 +136,47 @@ impl Feature {
         }
     }
 
-    fn polygon(&self) -> Polygon {
+    /// Adds the feature's vertices to a polygon.
+    #[inline(always)]
+    fn outline(&self, out: &mut Polygon) {
         match self {
-            Self::Face { polygon, .. } => polygon.iter().copied().collect(),
+            Self::Face { polygon, .. } => polygon.iter().for_each(|&vertex| out.push(vertex)),
             Self::Segment(Segment { ends, to_surface, .. }) => {
-                (0..).zip(ends).map(|(id, end)| Vertex { point: end + to_surface, id }).collect()
+                (0..).zip(ends).for_each(|(id, end)| out.push(Vertex { point: end + to_surface, id }));
             }
         }
     }
 }
 
-/// Keeps the part of `subject` that lies over `window`, seen along `outward` (Sutherland-Hodgman clipping).
-fn clip_to(window: &[Vertex], outward: Vec3A, subject: &mut Polygon) {
+/// The part of `subject` that lies over `window`, seen along `outward` (Sutherland-Hodgman clipping). Each cut is written to
+/// whichever of the two polygons is `spare`.
+#[inline(always)]
+fn clip_to<'a>(
+    window: &[Vertex],
+    outward: Vec3A,
+    mut subject: &'a mut Polygon,
+    mut spare: &'a mut Polygon,
+) -> &'a [Vertex] {
     let mut from = window[window.len() - 1];
     for &to in window {
         let inward = outward.cross(to.point - from.point);
         // Slightly generous, so that equal faces lying flush keep their corners.
         let slack = 1e-4 * inward.length_squared();
         let inside = |point: Vec3A| (point - from.point).dot(inward) + slack;
-        if subject.iter().any(|vertex| inside(vertex.point) < 0.0) {
-            *subject = cut(subject, to.id, inside);
+        if subject.iter().fold(false, |is_cut, vertex| is_cut | (inside(vertex.point) < 0.0)) {
+            cut(subject, to.id, inside, spare);
+            std::mem::swap(&mut subject, &mut spare);
         }
         from = to;
     }
+    subject
 }
 
-/// The part of `polygon` where `inside` is not negative. New vertices take their ids from `edge`.
-#[inline]
-fn cut(polygon: &Polygon, edge: u32, inside: impl Fn(Vec3A) -> f32) -> Polygon {
-    let mut kept = Polygon::new();
-    let Some(&last) = polygon.last() else { return kept };
+/// Replaces `kept` with the part of `polygon` where `inside` is not negative. New vertices take their ids from `edge`.
+#[inline(always)]
+fn cut(polygon: &[Vertex], edge: u32, inside: impl Fn(Vec3A) -> f32, kept: &mut Polygon) {
+    kept.clear();
+    let Some(&last) = polygon.last() else { return };
     let mut from = (last, inside(last.point));
     for (index, &vertex) in polygon.iter().enumerate() {
         let to = (vertex, inside(vertex.point));
@@ -180,7 +193,6 @@ fn cut(polygon: &Polygon, edge: u32, inside: impl Fn(Vec3A) -> f32) -> Polygon {
         }
         from = to;
     }
-    kept
 }
 
 /// Two parallel segments touch at both ends of the interval that they share.

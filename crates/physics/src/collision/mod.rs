@@ -42,7 +42,7 @@ use crate::model::{ColliderPack, Geometry, Model};
 use crate::rotation::to_affine;
 use crate::step_context::StepContext;
 use crate::wide::WideVec3;
-use crate::{Pose, Shape};
+use crate::{Heightfield, Pose, Shape};
 
 /// The closing speed, in m/s, that a step's forces and impacts may add to what two colliders already have. It
 /// sets the margin of speculative contacts.
@@ -143,15 +143,10 @@ pub(crate) fn find_contacts<S: Simd>(simd: S, step: StepContext, collisions: &mu
     let mut cache = ContactCache::new(contacts, previous);
     for (index, (tree, own)) in model.trees.iter().zip(tree_contacts).enumerate() {
         let first = cache.len();
+        let hills = model.heightfield.as_deref().filter(|it| !it.is_level_under(&colliders.bounds[index]));
         for at in tree.collider_packs.clone() {
-            collide_ground(
-                simd,
-                model,
-                &model.collider_packs[at],
-                &colliders.frames[at],
-                offsets,
-                &mut cache,
-            );
+            let pack = (&model.collider_packs[at], &colliders.frames[at]);
+            collide_ground(simd, (model, hills), pack, offsets, &mut cache);
         }
         // A row number is reserved for each of the tree's colliders against every pack, near or not, so that
         // the cache's keys are the same in every step.
@@ -169,13 +164,12 @@ pub(crate) fn find_contacts<S: Simd>(simd: S, step: StepContext, collisions: &mu
     }
 }
 
-/// Adds a pack's contacts with the planes and the heightfield to `cache`.
+/// Adds a pack's contacts with the planes, and with any `hills` that are near, to `cache`.
 #[inline(always)]
 fn collide_ground<S: Simd>(
     simd: S,
-    model: &Model,
-    pack: &ColliderPack,
-    frames: &ColliderFrames,
+    (model, hills): (&Model, Option<&Heightfield>),
+    (pack, frames): (&ColliderPack, &ColliderFrames),
     offsets: &mut [WideVec3; 8],
     cache: &mut ContactCache,
 ) {
@@ -209,7 +203,7 @@ fn collide_ground<S: Simd>(
         }
         cache.row += 1;
     }
-    if let Some(field) = &model.heightfield {
+    if let Some(field) = hills {
         let (near, extents) = heightfield::within_reach(simd, field, pack, frames, dt);
         for lane in near {
             let (second, collider) = (pack.colliders[lane], &model.colliders[pack.colliders[lane] as usize]);
@@ -224,8 +218,8 @@ fn collide_ground<S: Simd>(
                 });
             }
         }
-        cache.row += 1;
     }
+    cache.row += 1;
 }
 
 /// The penetration depth of two shapes, in metres. It is zero if they are apart.

@@ -11,9 +11,12 @@ const LAYERS: [&str; 4] = ["ground", "colour", "infrared", "light"];
 /// A walled or toroidal map of any small size, with two colours of rover that have these sensors and have moved about.
 fn random(seed: u64, sensors: Value) -> Swarm<TestController> {
     let stream = &mut Seed::new(seed).stream();
-    // Rays are followed in another way near the edges than far from them.
+    // Rays are followed in another way near the edges, or where two walls meet at a corner, than elsewhere.
     let size = [(); 2].map(|()| if seed.is_multiple_of(8) { 70 } else { 9 } + stream.below(40));
-    let specks = |set: Value| json!({ "set": set, "count": size[0] * size[1] / 40 });
+    let specks = |set: Value| {
+        let count = if seed % 16 == 8 && set["ground"] == 1 { 8 } else { size[0] * size[1] / 40 };
+        json!({ "set": set, "count": count })
+    };
     let patches = [
         json!({ "ground": 1 }),
         json!({ "ground": 1, "colour": 7 }),
