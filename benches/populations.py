@@ -85,7 +85,13 @@ def main() -> None:
         pioneer, study = '{ kind = "pioneer" }', folder / "pioneer.toml"
         study.write_text(STUDY.format(seconds=1, timestep=0.005, body=pioneer))
         output(arguments.binary, "run", study, "--generations=1", "--out", folder / "pioneer")
-        output(arguments.binary, "export", folder / "pioneer/champions/robots-r1.json", "-o", folder / "pioneer.xml")
+        output(
+            arguments.binary,
+            "export",
+            folder / "pioneer/champions/robots-r1.json",
+            "-o",
+            folder / "pioneer.xml",
+        )
         row("Pioneer", arguments.binary, folder, pioneer, load(folder / "pioneer.xml"))
         for scene in arguments.scenes:
             row(scene.parent.name, arguments.binary, folder, of_file(scene), load(scene))

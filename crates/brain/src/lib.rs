@@ -47,6 +47,12 @@ pub trait Brain: Send + Sync {
         false
     }
 
+    /// Whether the brain runs a user's program. Its copies may then share state, so their trials are not interleaved.
+    #[doc(hidden)]
+    fn is_program(&self) -> bool {
+        false
+    }
+
     /// The error that this brain or any duplicate of it has met, if it runs a user's program.
     #[doc(hidden)]
     fn error(&self) -> Option<Abort> {

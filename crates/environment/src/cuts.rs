@@ -93,6 +93,10 @@ impl Brain for CutBrain {
         self.brain.neurons()
     }
 
+    fn is_program(&self) -> bool {
+        self.brain.is_program()
+    }
+
     fn error(&self) -> Option<Abort> {
         self.brain.error()
     }

@@ -61,9 +61,10 @@ pub fn rollout_all(
 ) -> Result<Vec<Vec<TrialResult>>, Interrupt> {
     let mut waiting = bouts.iter().map(|(robots, trial)| world.episode(robots, *trial)).enumerate();
     let (mut results, mut lockstep) = (vec![Vec::new(); bouts.len()], Lockstep::default());
-    let mut next = waiting.next();
+    let has_program = |bout: &Bout| bout.0.iter().flat_map(|it| &it.brain).any(|brain| brain.is_program());
+    let (may_share, mut next) = (!bouts.iter().any(has_program), waiting.next());
     while let Some((first, mut episode)) = next {
-        let key = key_of(&*episode).filter(|_| bouts.len() - first >= FEWEST_LANES);
+        let key = key_of(&*episode).filter(|_| may_share && bouts.len() - first >= FEWEST_LANES);
         if key.is_none() {
             results[first] = rollout(&mut *episode, &bouts[first].0, &mut (), &is_stopped)?;
             drop(episode);

@@ -165,6 +165,10 @@ impl Brain for Running {
         scramble_weights(&mut self.parameters, stream)
     }
 
+    fn is_program(&self) -> bool {
+        true
+    }
+
     fn error(&self) -> Option<Abort> {
         self.error.get().cloned()
     }

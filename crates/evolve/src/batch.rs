@@ -1,5 +1,6 @@
 //! A new generation, and the evaluation of each of its robots.
 
+use std::cell::OnceCell;
 use std::collections::BTreeMap;
 
 use base::{DynEncoding, Genome, Outcome, Rejection, Seed};
@@ -8,7 +9,7 @@ use search::Learner;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::group::{Entry, Group};
+use crate::group::Entry;
 use crate::{Executor, Floor, Pairings, Participant, Population, RunContext, Scorecard};
 
 /// The genomes that a search has asked to have scored.
@@ -58,20 +59,12 @@ impl EvaluationBatch<'_> {
 
     /// Evaluates a group of the genomes, by their indices, and lets their robots learn. Groups may be assessed on any thread,
     /// in any order.
-    fn assess(&self, group: Group<usize>) -> Result<Vec<(usize, Assessment)>, Interrupt> {
+    fn assess(&self, group: &[usize]) -> Result<Vec<(usize, Assessment)>, Interrupt> {
         let Self { run, population, offspring, pairings, .. } = self;
-        let prepare = |(index, robot)| match pairings.shared_participant(index) {
-            Some(_) => (index, None),
-            None => (
-                index,
-                Some(
-                    Participant::of_robot(run.world, robot).identified(population, &offspring.genomes[index]),
-                ),
-            ),
-        };
-        let fresh = Vec::from_iter(group.into_iter().map(prepare));
-        let robots = Vec::from_iter(fresh.iter().filter_map(|(index, fresh)| {
-            Some((*index, fresh.as_ref().or_else(|| pairings.shared_participant(*index))?))
+        let fresh = Vec::from_iter(group.iter().map(|_| OnceCell::new()));
+        let robots = Vec::from_iter(group.iter().zip(&fresh).map(|(&index, fresh)| {
+            let develop = || Participant::member(run.world, population, &offspring.genomes[index]);
+            (index, pairings.shared_participant(index).unwrap_or_else(|| fresh.get_or_init(develop)))
         }));
         let first_try = |(&(index, own), scorecard): (&(usize, &Participant), _)| {
             let assessment = Assessment {
@@ -157,7 +150,7 @@ impl Pupil {
 pub type Candidate = (usize, usize);
 
 impl Executor<'_> {
-    /// Assesses some candidates from the `batches` of one generation on the pool, and reports each as soon as it is done.
+    /// Assesses some candidates from the `batches` of one generation on the pool, and reports each as soon as its group is done.
     pub fn assess(
         &self,
         batches: &[EvaluationBatch],
@@ -165,15 +158,15 @@ impl Executor<'_> {
         report: impl Fn(Candidate, Assessment) + Sync,
     ) -> Result<(), Interrupt> {
         let Some(world) = batches.first().map(|batch| batch.run.world) else { return Ok(()) };
-        let entry = |&label @ (class, index): &Candidate| {
-            let EvaluationBatch { population, offspring, pairings, .. } = &batches[class];
-            let class = (!pairings.is_mutual).then_some(class);
-            Entry { label, genome: (&offspring.genomes[index], &population.encoding), class }
+        let entry = |&label @ (batch, index): &Candidate| {
+            let EvaluationBatch { population, offspring, pairings, .. } = &batches[batch];
+            let genome = (&offspring.genomes[index], &population.encoding);
+            // Robots that meet each other share their bouts, so each must be free to wait for another.
+            Entry { label, genome, class: (!pairings.is_mutual).then_some(batch), tries: population.tries() }
         };
         self.for_each_group(world, &Vec::from_iter(candidates.iter().map(entry)), |group| {
-            let batch = group[0].0.0;
-            let group = group.into_iter().map(|((_, index), robot)| (index, robot)).collect();
-            batches[batch].assess(group)?.into_iter().for_each(|(index, it)| report((batch, index), it));
+            let ((batch, _), indices) = (group[0], Vec::from_iter(group.iter().map(|&(_, index)| index)));
+            batches[batch].assess(&indices)?.into_iter().for_each(|(index, it)| report((batch, index), it));
             Ok(())
         })
     }

@@ -7,7 +7,7 @@ use rayon::ThreadPool;
 use rayon::prelude::*;
 
 use crate::TrialRunner;
-use crate::group::{self, Entry, Group};
+use crate::group::{self, Entry};
 
 /// Whether a command may go on, and how many trials it has played.
 pub struct RunControl<'a> {
@@ -52,7 +52,7 @@ pub struct Executor<'a> {
     pub pool: ThreadPool,
     /// Stops the work, and counts it.
     pub control: RunControl<'a>,
-    /// How many sets of groups are sharing the pool.
+    /// How many runs are assessing robots at this moment. Each sizes its groups for its share of the threads.
     sharing: AtomicUsize,
 }
 
@@ -84,7 +84,7 @@ impl<'a> Executor<'a> {
         &self,
         world: &Environment,
         entries: &[Entry<T>],
-        work: impl Fn(Group<T>) -> Result<(), Interrupt> + Sync,
+        work: impl Fn(Vec<T>) -> Result<(), Interrupt> + Sync,
     ) -> Result<(), Interrupt> {
         let threads =
             self.pool.current_num_threads().div_ceil(self.sharing.fetch_add(1, Ordering::Relaxed) + 1);

@@ -3,12 +3,12 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use base::{Genome, Rejection};
-use environment::{Environment, FEWEST_LANES, LANES, Robot, RobotEncoding};
+use base::Genome;
+use environment::{Environment, FEWEST_LANES, LANES, RobotEncoding};
 use rayon::prelude::*;
 
-/// The most robots that one thread sorts at a time, and so holds in memory.
-const WINDOW: usize = 512;
+/// The most time steps in all the trials of a group, which take some seconds. A stop loses the groups that are under way.
+const MOST_STEPS: u64 = 10_000_000;
 
 /// A genome that is to be evaluated.
 pub struct Entry<'a, T> {
@@ -18,31 +18,40 @@ pub struct Entry<'a, T> {
     pub genome: (&'a Genome, &'a RobotEncoding),
     /// Only entries of one class share a group. An entry of no class stays alone.
     pub class: Option<usize>,
+    /// How many brains the robot will try, each in all of the world's trials.
+    pub tries: u64,
 }
 
-/// Some entries' labels, and what their genomes have developed into.
-pub type Group<T> = Vec<(T, Result<Robot, Rejection>)>;
+impl<T> Entry<'_, T> {
+    /// Entries with equal keys may share a group. The robot is not kept, since a whole generation's may not fit in memory.
+    fn key(&self, world: &Environment) -> Option<(usize, u64)> {
+        let steps = self.tries * world.trial_count() as u64 * u64::from(world.info.clock.steps);
+        let (class, (genome, encoding)) =
+            (self.class.filter(|_| steps * LANES as u64 <= MOST_STEPS)?, self.genome);
+        let robot = encoding
+            .robot(genome)
+            .ok()
+            .filter(|it| !it.brain.as_ref().is_some_and(|brain| brain.is_program()))?;
+        Some((class, world.batch_key(&robot)?))
+    }
+}
 
-/// Does some work for each group of the entries, on the present thread pool. The groups are sized to keep this many
-/// `threads` busy.
+/// Does some work for the labels of each group of the entries, on the present thread pool. The groups are sized to keep this
+/// many `threads` busy.
 pub fn for_each_group<T: Copy + Send + Sync, E: Send>(
     world: &Environment,
     entries: &[Entry<T>],
     threads: usize,
-    work: impl Fn(Group<T>) -> Result<(), E> + Sync,
+    work: impl Fn(Vec<T>) -> Result<(), E> + Sync,
 ) -> Result<(), E> {
     // Each thread should get as many groups as the others.
-    let size = entries.len().div_ceil(entries.len().div_ceil(LANES).next_multiple_of(threads).max(1));
-    entries.par_chunks(WINDOW).with_max_len(1).try_for_each(|entries| {
-        let develop = |&Entry { label, genome: (genome, encoding), class }: &Entry<T>| {
-            let robot = encoding.robot(genome);
-            (class.and_then(|class| Some((class, world.batch_key(robot.as_ref().ok()?)?))), (label, robot))
-        };
-        let developed = entries.par_iter().map(develop).collect();
-        let mut groups = grouped(developed, size, FEWEST_LANES.div_ceil(world.trial_count())).into_iter();
-        // A lone group stays on the caller's thread, which need not be the pool's.
-        if groups.len() == 1 { groups.try_for_each(&work) } else { groups.par_bridge().try_for_each(&work) }
-    })
+    let count = entries.len().div_ceil(LANES).next_multiple_of(threads).max(1);
+    let (most, fewest) = (entries.len().div_ceil(count), FEWEST_LANES.div_ceil(world.trial_count()));
+    let key = |entry: &Entry<T>| if most >= fewest.max(2) { entry.key(world) } else { None };
+    let mut groups =
+        grouped(entries.par_iter().map(|it| (key(it), it.label)).collect(), most, fewest).into_iter();
+    // A lone group stays on the caller's thread, which need not be the pool's.
+    if groups.len() == 1 { groups.try_for_each(&work) } else { groups.par_bridge().try_for_each(&work) }
 }
 
 /// Groups of `fewest` to `most` items that have one key, and each other item alone. The largest groups come first, so that
@@ -50,7 +59,7 @@ pub fn for_each_group<T: Copy + Send + Sync, E: Send>(
 fn grouped<K: Ord, T>(items: Vec<(Option<K>, T)>, most: usize, fewest: usize) -> Vec<Vec<T>> {
     let (mut groups, mut open) = (Vec::new(), BTreeMap::<K, Vec<T>>::new());
     for (key, item) in items {
-        let Some(key) = key.filter(|_| most >= fewest) else {
+        let Some(key) = key else {
             groups.push(vec![item]);
             continue;
         };

@@ -26,7 +26,7 @@ pub use evaluation::{Evaluation, mean};
 pub use evolution::Evolution;
 pub use executor::{Executor, RunControl};
 pub use floor::{Floor, shown};
-pub use group::{Entry, Group, for_each_group};
+pub use group::{Entry, for_each_group};
 pub use pairing::{Pairing, Pairings};
 pub use population::Population;
 pub use rows::{Checkpoint, Failures, Generation, Individual, Ranked, Scores, Statistics};

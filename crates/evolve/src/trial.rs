@@ -2,9 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use base::{Cache, Digest, Failure, Genome, Outcome, Rejection};
+use base::{Cache, Digest, Failure, Genome, Outcome};
 use environment::{
-    Bout, Environment, Interrupt, PreparedRobot, Robot, RobotEncoding, Trial, TrialResult, rollout_all,
+    Bout, Environment, Interrupt, PreparedRobot, RobotEncoding, Trial, TrialResult, rollout_all,
 };
 use replay::{Contestant, Origin, Recording};
 
@@ -21,12 +21,7 @@ pub struct Participant {
 impl Participant {
     /// Develops a genome, and makes the robot ready for a world.
     pub fn new(world: &Environment, encoding: &RobotEncoding, genome: &Genome) -> Self {
-        Self::of_robot(world, encoding.robot(genome))
-    }
-
-    /// Makes ready for a world whatever a genome has developed into.
-    pub fn of_robot(world: &Environment, robot: Result<Robot, Rejection>) -> Self {
-        robot.map_err(Failure::Rejected).and_then(|robot| world.prepare(robot)).into()
+        encoding.robot(genome).map_err(Failure::Rejected).and_then(|robot| world.prepare(robot)).into()
     }
 
     /// A robot for a world that it did not evolve in, where it may start even if it never comes to rest.
@@ -37,14 +32,9 @@ impl Participant {
 
     /// A member of a population, whose trials a [`TrialCache`] may remember.
     pub(crate) fn member(world: &Environment, population: &Population, genome: &Genome) -> Self {
-        Self::new(world, &population.encoding, genome).identified(population, genome)
-    }
-
-    /// Lets a [`TrialCache`] remember the trials of the robot that has developed from a population's genome.
-    pub(crate) fn identified(self, population: &Population, genome: &Genome) -> Self {
         let identity =
             Digest::of(format_args!("{:?} {}", population.name, population.encoding.write(genome)));
-        Self { identity: Some(identity), ..self }
+        Self { identity: Some(identity), ..Self::new(world, &population.encoding, genome) }
     }
 }
 
@@ -162,8 +152,8 @@ impl<'a> TrialRunner<'a> {
             let bout = line_up(participants, *trial);
             let key = self.cache_key(participants, &bout);
             let plan = || {
-                self.control.inspect(|control| control.count(1));
                 if bout.0.is_empty() {
+                    self.control.inspect(|control| control.count(1));
                     return Source::Known(with_forfeits(participants, Vec::new()));
                 }
                 bouts.push(bout);
@@ -178,6 +168,7 @@ impl<'a> TrialRunner<'a> {
         }
         let is_stopped = || self.control.is_some_and(|control| control.check().is_err());
         let played = rollout_all(self.world, &bouts, is_stopped)?;
+        self.control.inspect(|control| control.count(played.len() as u64));
         let results = trials.iter().zip(sources).map(|((participants, _), (key, source))| {
             let results = match source {
                 Source::Known(results) => results,

@@ -3,10 +3,12 @@
 use std::any::Any;
 
 use body::Morphology;
-use environment::{Batching, LANES, SceneBatch};
+use environment::{Batching, FEWEST_LANES, LANES, SceneBatch};
 use physics::{Batch, BatchKey, Pose, Scene, Simulation};
 
 use crate::{RigidScene, RigidSimulator};
+
+const _: () = assert!(FEWEST_LANES == Batch::FEWEST);
 
 struct RigidBatch(Batch);
 
@@ -21,7 +23,7 @@ impl SceneBatch for RigidBatch {
 }
 
 impl RigidScene {
-    /// How the scene can be stepped in a batch. A user's program is left to run one trial at a time.
+    /// How the scene can be stepped in a batch. A task that is a user's program is left to run one trial at a time.
     pub(crate) fn find_batching(&self) -> Option<Batching> {
         let can_start = self.obstructed.is_empty() && !self.simulator.setup.is_program();
         let BatchKey(key) = self.arena.simulation.batch_key().filter(|_| can_start)?;
@@ -30,11 +32,15 @@ impl RigidScene {
 }
 
 impl RigidSimulator {
-    /// The key of a scene that has nothing but a body and the objects that can move.
+    /// The key of a scene that has nothing but a body and the objects that can move. It only guides the grouping of
+    /// robots. A trial's own scene decides whether it joins a batch.
     pub(crate) fn batch_key_with(&self, body: &Morphology) -> Option<BatchKey> {
+        if self.setup.is_program() {
+            return None;
+        }
         let (mut scene, objects) = (Scene::default(), self.layout.props.iter().map(|prop| &*prop.body));
         let movers = std::iter::once(body).chain(objects.filter(|it| it.can_move()));
         movers.for_each(|it| it.add_to(&mut scene, Pose::IDENTITY));
-        Simulation::new(&scene).batch_key().filter(|_| !self.setup.is_program())
+        Simulation::new(&scene).batch_key()
     }
 }

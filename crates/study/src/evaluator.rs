@@ -89,17 +89,22 @@ impl<'a> Evaluator<'a> {
         let (control, bouts) = (RunControl::new(stop), duels(opponents.len()));
         let runner = TrialRunner::new(world).controlled_by(&control);
 
-        let entry =
-            |(label, genome)| Entry { label, genome: (genome, &self.population.encoding), class: Some(0) };
+        let entry = |(label, genome)| Entry {
+            label,
+            genome: (genome, &self.population.encoding),
+            class: Some(0),
+            tries: 1,
+        };
         let entries = Vec::from_iter(genomes.iter().enumerate().map(entry));
         let evaluations = Vec::from_iter(genomes.iter().map(|_| OnceLock::new()));
         for_each_group(world, &entries, rayon::current_num_threads(), |group| {
             control.check()?;
-            let (indices, robots): (Vec<usize>, Vec<_>) =
-                group.into_iter().map(|(index, robot)| (index, Participant::of_robot(world, robot))).unzip();
+            let develop =
+                |&index: &usize| Participant::new(world, &self.population.encoding, &genomes[index]);
+            let robots = Vec::from_iter(group.iter().map(develop));
             let seated = Vec::from_iter(robots.iter().map(|robot| (robot, &bouts[..])));
             for (index, results) in
-                indices.into_iter().zip(runner.evaluate_all(&seated, |it| &opponents[it], &trials)?)
+                group.into_iter().zip(runner.evaluate_all(&seated, |it| &opponents[it], &trials)?)
             {
                 let floor = Floor::for_outsiders(world).lowered(&results);
                 evaluations[index].get_or_init(|| Evaluation::of(world, &results, floor));

@@ -9,7 +9,7 @@ use evolve::{Assessment, Candidate, EvaluationBatch};
 
 use crate::store::{Pending, Store};
 
-/// The most work that a crash can cost, however long a generation takes.
+/// How long a finished assessment may go unsaved, however long a generation takes.
 const SAVE_INTERVAL: Duration = Duration::from_secs(2);
 
 pub(crate) struct PendingResults<'a> {

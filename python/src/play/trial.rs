@@ -139,7 +139,7 @@ impl Trial {
         if trials.iter().any(|trial| trial.results.is_some()) {
             return Err(refusal("this trial has ended; reset it"));
         }
-        let mut lockstep = std::mem::take(&mut trials[0].lockstep);
+        let (mut lockstep, mut outcome) = (std::mem::take(&mut trials[0].lockstep), Ok(()));
         let mut rest = trials.iter_mut();
         let mut lanes: [_; LANES] = std::array::from_fn(|_| rest.next());
         while lanes.iter().any(Option::is_some) {
@@ -147,13 +147,15 @@ impl Trial {
             if lanes.iter().flatten().count() >= FEWEST_LANES {
                 lockstep.advance(lanes.each_mut().map(|lane| lane.as_mut().map(|it| &mut *it.episode)));
             }
-            // Every trial must complete its step, even if another's fails.
-            let steps = lanes.each_mut().map(|lane| lane.as_mut().map_or(Ok(()), |it| it.step()));
-            steps.into_iter().collect::<Result<(), _>>().map_err(raised)?;
-            lanes.iter_mut().for_each(|lane| *lane = lane.take().filter(|it| !it.awaits_decision()));
+            // The other trials go on to their next decisions, even if one fails.
+            for lane in &mut lanes {
+                let stepped = lane.as_mut().map_or(Ok(()), |it| it.step());
+                lane.take_if(|it| stepped.is_err() || it.awaits_decision());
+                outcome = outcome.and(stepped);
+            }
         }
         trials[0].lockstep = lockstep;
-        Ok(())
+        outcome.map_err(raised)
     }
 
     fn decide(&mut self) {

@@ -7,6 +7,7 @@ mod endings;
 mod file;
 mod kinds;
 mod layering;
+mod lockstep;
 mod reference;
 mod repeats;
 mod swarms;

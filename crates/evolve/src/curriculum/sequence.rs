@@ -38,6 +38,10 @@ impl Brain for Sequence {
         self.turns.iter_mut().for_each(|(brain, _)| brain.begin(Seed::new(noise.bits().into()).stream()));
     }
 
+    fn is_program(&self) -> bool {
+        self.turns.iter().any(|(brain, _)| brain.is_program())
+    }
+
     fn error(&self) -> Option<Abort> {
         self.turns.iter().find_map(|(brain, _)| brain.error())
     }

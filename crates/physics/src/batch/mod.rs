@@ -81,7 +81,7 @@ impl Default for Batch {
 
 impl Batch {
     /// Fewer worlds than this are faster alone.
-    const FEWEST: usize = 5;
+    pub const FEWEST: usize = 5;
 
     /// Advances each world by one of its own time steps, just as [`Simulation::step`] would. A world is fastest if it stays
     /// in its lane from step to step.

@@ -321,6 +321,7 @@ impl Arena {
 
     /// Returns the simulation, ready for its next step.
     pub(crate) fn begin_step(&mut self) -> &mut Simulation {
+        debug_assert!(self.stepped.is_none(), "a batch's step must be completed before the next begins");
         if self.has_history {
             self.before_step();
         }

@@ -72,6 +72,10 @@ impl Brain for Damaged {
         self.brain.begin(noise);
     }
 
+    fn is_program(&self) -> bool {
+        self.brain.is_program()
+    }
+
     fn error(&self) -> Option<Abort> {
         self.brain.error()
     }

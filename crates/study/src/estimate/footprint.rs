@@ -3,7 +3,7 @@
 
 use base::Seed;
 use config::Condition;
-use environment::TrialResult;
+use environment::{LANES, TrialResult};
 use evolve::{Driver, Population};
 use search::EliteSet;
 use serde_json::Value;
@@ -29,7 +29,7 @@ pub(super) struct Footprint {
     pub held: f64,
     /// What a run holds besides while it stores a generation.
     pub storing: f64,
-    /// What each thread takes while it scores one of the run's robots.
+    /// What each thread takes while it scores a group of the run's robots.
     pub trial: f64,
     /// How many trials the run can keep going at once.
     pub parallel_trials: f64,
@@ -62,8 +62,9 @@ impl Footprint {
         let first_snapshot = settings.records.snapshots.iter().chain(&settings.records.snapshot_every).min();
         let has_snapshot = first_snapshot.is_some_and(|&it| it <= population.generations);
         let snapshot = if has_snapshot { size } else { 0.0 };
-        let brain =
-            population.example_robot().brain.map_or(0.0, |it| NUMBER * it.diagram().links.len() as f64);
+        let robot = population.example_robot();
+        let lanes = if condition.world.batch_key(&robot).is_some() { LANES as f64 } else { 1.0 };
+        let brain = robot.brain.map_or(0.0, |it| NUMBER * it.diagram().links.len() as f64);
 
         let genomes = if population.generations > 1 { size + kept } else { size };
         let trials = condition.trials_per_generation(population);
@@ -77,7 +78,9 @@ impl Footprint {
             held: genomes * genome.native + size * INDIVIDUAL + trees + 3.0 * trials * result + opponents,
             // A checkpoint or a snapshot is copied into a row and printed, and SQLite copies the text twice.
             storing: (kept + snapshot) * (genome.tree + 3.0 * genome.text) + info.footprint.replay,
-            trial: genome.tree + genome.text + (2.0 + info.footprint.brains) * brain + info.footprint.scene,
+            trial: genome.tree
+                + genome.text
+                + lanes * ((2.0 + info.footprint.brains) * brain + info.footprint.scene),
             parallel_trials: size,
         }
     }
