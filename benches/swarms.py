@@ -12,7 +12,7 @@ from pathlib import Path
 
 HERE = Path(__file__).parent
 STEPS_A_SECOND = 10
-SIZES = {1_000: 600, 10_000: 600, 250_000: 128, 1_000_000: 128}  # robots, and the steps that are timed
+SIZES = {1_000: 600, 10_000: 600, 500_000: 128, 1_000_000: 64}  # robots, and the steps that are timed
 MOST_FOR_ENKI = 10_000  # its cost grows with the square
 
 
@@ -68,9 +68,9 @@ def main() -> None:
     for (name, robots), all_rounds in costs.items():
         time, memory = spread([it.nanoseconds for it in all_rounds]), max(it.megabytes for it in all_rounds)
         print(f"{robots:9}  {name:10}{time:30}{memory:6.0f}  {ratios((name, robots), ('1 thread', robots))}")
-    paces = [1e9 / (it.nanoseconds * 250_000 * STEPS_A_SECOND) for it in costs["2 threads", 250_000]]
-    print(f"250,000 on two threads run at {spread(paces, 2)} times real time.")
-    print(f"Two threads give {ratios(('1 thread', 250_000), ('2 threads', 250_000))} times one.")
+    paces = [1e9 / (it.nanoseconds * 500_000 * STEPS_A_SECOND) for it in costs["2 threads", 500_000]]
+    print(f"500,000 on two threads run at {spread(paces, 2)} times real time.")
+    print(f"Two threads give {ratios(('1 thread', 500_000), ('2 threads', 500_000))} times one.")
     for name in ("1 thread", "2 threads"):
         print(
             f"On {name}, a robot of 1,000,000 costs {ratios((name, 1_000_000), (name, 10_000))} times one of 10,000."
