@@ -17,9 +17,10 @@ import rabbitstew.gymnasium
 
 SIZE, GENERATIONS = 100, 40
 # The `random` search draws fresh genomes, so both sides score the same sort, and neither meets a trial twice.
+# With one time step, every generation costs the same.
 STUDY = """
 generations = {generations}
-world = {{ kind = "walk", seconds = 8 }}
+world = {{ kind = "walk", seconds = 8, timestep_variation = 0 }}
 analysis = {{ trials = 1, audit = false }}
 champions.replays = "none"
 populations.a = {{ size = {size}, body.kind = "{body}", brain.kind = "{brain}", search.kind = "random" }}
