@@ -1,4 +1,4 @@
-//! The one simulation loop. Scoring, recording, auditing, driving by hand and Python all go through it.
+//! The simulation loop of one trial, and the controllers that every way of playing a trial shares.
 
 use brain::Brain;
 

@@ -7,7 +7,7 @@ use base::Genome;
 use environment::{Environment, FEWEST_LANES, LANES, RobotEncoding};
 use rayon::prelude::*;
 
-/// The most time steps in all the trials of a group, which take some seconds. A stop loses the groups that are under way.
+/// The most time steps in all the trials of a group. After a stop, the groups that were under way are played again.
 const MOST_STEPS: u64 = 10_000_000;
 
 /// A genome that is to be evaluated.
