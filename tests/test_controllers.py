@@ -87,3 +87,18 @@ def test_an_exported_controller_gives_the_champions_commands(binary, tmp_path, b
     assert python["OUTPUTS"] == list(CONTROLS)
     assert np.abs(run_c(export(binary, champion, "controller.c"), inputs, len(CONTROLS)) - ours).max() < 1e-5
     assert np.abs(in_python - ours).max() < 1e-4
+
+
+@pytest.mark.parametrize("steering", ["weights", "sides"])
+def test_an_exported_cpg_steers_as_the_champion_did(binary, tmp_path, steering):
+    study = STUDY.format(brain="cpg", seed=1, sensors=[]).split("body =")[0].replace('"walk"', '"follow"')
+    body = 'body = { kind = "modular", design = "gecko" }'
+    (tmp_path / "study.toml").write_text(f'{study}brain.steering = "{steering}"\n{body}')
+    champion = exchange.evolve(binary, str(tmp_path / "study.toml"), tmp_path / "out", "--threads=1")[0]
+    python = runpy.run_path(str(export(binary, champion, "controller.py")))
+    steps = trace(binary, champion)
+    decisions = steps.iloc[1 :: round(python["PERIOD"] / steps.time[1])]
+    assert list(python["INPUTS"]) == ["core.target.x", "core.target.y"]
+    ours = decisions[[f"{name}.command" for name in python["OUTPUTS"]]].to_numpy() * np.pi / 3
+    in_c = run_c(export(binary, champion, "controller.c"), decisions[list(python["INPUTS"])], 6)
+    assert np.abs(in_c - ours).max() < 1e-5

@@ -1,7 +1,8 @@
-//! MJCF, URDF, and the table of controls for a scene.
+//! MJCF, URDF, modular bodies, and the table of controls for a scene.
 
 use std::path::Path;
 
+use body::Plan;
 use body::exchange::{Description, write_urdf};
 use physics::Simulation;
 
@@ -22,6 +23,17 @@ pub(crate) fn description(input: &[u8]) {
         document.actuators.iter().for_each(|actuator| actuator.control(&mut simulation, 0.5));
         simulation.step().ok();
     }
+}
+
+pub(crate) fn ariel(input: &[u8]) {
+    let Ok(Ok(plan)) = serde_json::from_slice(input).map(|file| Plan::from_ariel(&file)) else { return };
+    Plan::from_ariel(&plan.to_ariel()).expect("what is written can be read");
+}
+
+pub(crate) fn design(input: &[u8]) {
+    let Ok(plan) = Plan::of_design(&String::from_utf8_lossy(input)) else { return };
+    assert_eq!(Plan::parse(&plan.to_string()).as_ref(), Ok(&plan));
+    Plan::from_ariel(&plan.to_ariel()).expect("what is written can be read");
 }
 
 /// A mesh in each format, which gives a body its hull, its mass and its looks.

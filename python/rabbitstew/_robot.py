@@ -50,6 +50,16 @@ class Robot:
         return parts_of(self._inner.structure())
 
     @property
+    def shape(self) -> dict[str, float]:
+        """Its `joints`, `limbs`, `branching`, `coverage`, `proportion` and `symmetry`. A rover has none."""
+        return dict(self._inner.shape)
+
+    @property
+    def design(self) -> str | None:
+        """If it is modular: its modules, spelt out as `body.design` takes them."""
+        return self._inner.design
+
+    @property
     def mass(self) -> float | None:
         """In kilograms. A rover has none."""
         return self._inner.mass

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use base::Genome;
 use body::Morphology;
-use environment::{Body, Environment, PreparedRobot, RobotEncoding};
+use environment::{Body, Environment, PreparedRobot, RobotEncoding, shape};
 use pyo3::prelude::*;
 use swarm::SwarmSimulator;
 
@@ -151,6 +151,18 @@ impl Robot {
     /// The robot's parts as JSON, with their shapes, joints and motors.
     fn structure(&self) -> String {
         self.morphology().map_or_else(|| "[]".into(), |body| crate::structure::parts(body).to_string())
+    }
+
+    /// The name and the value of each measure of shape.
+    #[getter]
+    fn shape(&self) -> Vec<(&'static str, f64)> {
+        let values = self.morphology().into_iter().flat_map(Morphology::descriptors);
+        shape::MEASURES.iter().map(|measure| measure.name).zip(values).collect()
+    }
+
+    #[getter]
+    fn design(&self) -> Option<String> {
+        Some(self.morphology()?.plan.as_ref()?.to_string())
     }
 
     #[getter]

@@ -3,8 +3,8 @@
 use std::any::Any;
 use std::sync::Arc;
 
-use serde::Serialize;
 use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use crate::{Diagram, Operator, Pedigree, Rejection, Stream};
@@ -58,10 +58,28 @@ pub trait Encoding: Send + Sync + 'static {
     fn with_weights(&self, _genes: &Self::Genes, weights: &[f32]) -> Option<Self::Genes> {
         self.nearest_to(weights)
     }
+    /// The genes as NEAT compares them, if it can. By default these are the coordinates of [`Encoding::to_point`].
+    fn markings(&self, genes: &Self::Genes) -> Option<Vec<MarkedGene>> {
+        Some((0..).zip(self.to_point(genes)?).map(|(marking, value)| MarkedGene { marking, value }).collect())
+    }
+    /// NEAT's crossover: the structure of the `fitter` parent, in which each gene that the `other` has too may come from
+    /// either. An encoding without it uses its usual crossover.
+    fn cross_aligned(&self, fitter: &Self::Genes, other: &Self::Genes, stream: &mut Stream) -> Self::Genes {
+        self.cross(fitter, other, stream)
+    }
     /// The body that genes describe, if they describe one as a graph.
     fn draw(&self, _genes: &Self::Genes) -> Option<Diagram> {
         None
     }
+}
+
+/// A gene with its historical marking (Stanley and Miikkulainen 2002).
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct MarkedGene {
+    /// A number that the gene shares with its counterparts in other genomes, and with no other gene of its own.
+    pub marking: u32,
+    /// The gene's weight, on the scale of [`Encoding::to_point`], or zero if it has none.
+    pub value: f32,
 }
 
 /// The genes of any encoding. Cheap to clone.
@@ -107,6 +125,10 @@ pub trait DynEncoding: Send + Sync {
     fn brain_weights(&self, genome: &Genome) -> Option<Vec<f32>>;
     /// See [`Encoding::with_weights`]. It is the same individual, which must have weights.
     fn reweighted(&self, genome: &Genome, weights: &[f32]) -> Genome;
+    /// See [`Encoding::markings`].
+    fn marked_genes(&self, genome: &Genome) -> Option<Vec<MarkedGene>>;
+    /// See [`Encoding::cross_aligned`].
+    fn crossed_aligned(&self, fitter: &Genome, other: &Genome, stream: &mut Stream) -> Genome;
     /// Whether the genome develops and, if so, its [`Encoding::shape`].
     fn viability(&self, genome: &Genome) -> Result<u32, Rejection>;
     /// See [`Encoding::draw`].
@@ -177,6 +199,15 @@ impl<E: Encoding> DynEncoding for E {
         Genome::new(genes, genome.pedigree)
     }
 
+    fn marked_genes(&self, genome: &Genome) -> Option<Vec<MarkedGene>> {
+        self.markings(genome.genes())
+    }
+
+    fn crossed_aligned(&self, fitter: &Genome, other: &Genome, stream: &mut Stream) -> Genome {
+        let pedigree = fitter.pedigree.child(Operator::Crossover, Some(&other.pedigree));
+        Genome::new(self.cross_aligned(fitter.genes(), other.genes(), stream), pedigree)
+    }
+
     fn viability(&self, genome: &Genome) -> Result<u32, Rejection> {
         self.phenotype(genome).map(|phenotype| self.shape(&phenotype))
     }
@@ -193,7 +224,7 @@ impl<E: Encoding> DynEncoding for E {
 
     fn read(&self, stored: &Value) -> Result<Genome, String> {
         let genes: E::Genes =
-            serde::Deserialize::deserialize(stored).map_err(|error: serde_json::Error| error.to_string())?;
+            Deserialize::deserialize(stored).map_err(|error: serde_json::Error| error.to_string())?;
         self.check(&genes)?;
         Ok(Genome::new(genes, Pedigree::default()))
     }

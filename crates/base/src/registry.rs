@@ -162,7 +162,7 @@ impl<T: ?Sized + 'static> Registry<T> {
 }
 
 /// What is given, with the defaults of what is not. A table within it keeps its own too, unless it is of another kind.
-fn laid_over(usual: Value, given: Value) -> Value {
+pub fn laid_over(usual: Value, given: Value) -> Value {
     match (usual, given) {
         (Value::Object(mut usual), Value::Object(given))
             if given.get("kind").is_none_or(|it| usual.get("kind") == Some(it)) =>

@@ -96,6 +96,11 @@ impl Stream {
         self.unit() < probability
     }
 
+    /// One of the two whole numbers beside `mean`, with chances that make that the mean.
+    pub fn rounded(&mut self, mean: f32) -> usize {
+        mean as usize + usize::from(self.chance(mean.fract()))
+    }
+
     /// Normal with mean 0 and deviation 1, by the method of Box and Muller.
     pub fn normal(&mut self) -> f32 {
         (-2.0 * libm::logf(1.0 - self.unit())).sqrt() * libm::cosf(TAU * self.unit())

@@ -2,15 +2,16 @@
 
 use std::sync::Arc;
 
-use base::{Encoding, Invalid, Registry, Rejection, Settings, Stream};
-use brain::{Input, Module, Ports};
-use environment::{BodyKind, BuildContext, ModularBody, RobotEncoding};
+use base::{Encoding, Invalid, MarkedGene, Registry, Rejection, Settings, Stream};
+use environment::{BodyKind, BuildContext, RobotEncoding};
 use physics::{Collider, Drive, Joint, JointId, JointKind, Motor, Pose, Shape, Vec3A, overlap};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use crate::budget::Budget;
+use crate::hinged::Wiring;
 use crate::morphology::{child_body, free_body};
-use crate::{Effector, Morphology, Part, Senses, Sensor};
+use crate::{Effector, Morphology, Part, Senses};
 
 /// The least side of a box, in metres, and the least mass, in kg.
 const THINNEST: f32 = 0.02;
@@ -128,7 +129,7 @@ pub fn with_encoding<E>(kinds: Registry<dyn BodyKind>, name: &'static str) -> Re
 where
     E: Encoding<Phenotype = BoxTree> + Settings,
 {
-    kinds.with(name, |settings: Encoded<E>| Ok(Box::new(Modules(Arc::new(settings)))))
+    kinds.with(name, |settings: Encoded<E>| Ok(Box::new(Bodies(Arc::new(settings)))))
 }
 
 #[derive(Default, Serialize, Deserialize, JsonSchema)]
@@ -136,24 +137,32 @@ struct Encoded<E> {
     #[serde(flatten)]
     encoding: E,
     #[serde(flatten)]
+    budget: Budget,
+    #[serde(flatten)]
     senses: Senses,
 }
 
-/// An encoding of box trees, as an encoding of bodies with a module in each part.
-struct Modules<E>(Arc<Encoded<E>>);
+/// An encoding of box trees, as an encoding of bodies that have no sensors yet.
+struct Bodies<E>(Arc<Encoded<E>>);
 
-impl<E: Encoding<Phenotype = BoxTree>> BodyKind for Modules<E> {
+impl<E: Encoding<Phenotype = BoxTree>> BodyKind for Bodies<E> {
     fn encoding(&self, context: BuildContext) -> Result<RobotEncoding, Invalid> {
         self.0.senses.check(context)?;
-        // A module reads its part's senses and its part's depth in the tree, and passes one signal to its neighbours.
-        let (ports, signals) = (Ports::new(self.0.senses.channels(1).len() + 1, 1), 1);
-        RobotEncoding::modular(Arc::new(Self(self.0.clone())), ports, signals, true, context)
+        self.0.budget.check(true).map_err(|fault| fault.within("body"))?;
+        let wiring = Wiring::new(&self.0.senses);
+        let copies = wiring.copies();
+        RobotEncoding::evolving(
+            Arc::new(Self(self.0.clone())),
+            move |body| wiring.wire(body),
+            copies,
+            context,
+        )
     }
 }
 
-impl<E: Encoding<Phenotype = BoxTree>> Encoding for Modules<E> {
+impl<E: Encoding<Phenotype = BoxTree>> Encoding for Bodies<E> {
     type Genes = E::Genes;
-    type Phenotype = ModularBody<Morphology>;
+    type Phenotype = Morphology;
 
     fn random(&self, stream: &mut Stream) -> E::Genes {
         self.0.encoding.random(stream)
@@ -175,27 +184,20 @@ impl<E: Encoding<Phenotype = BoxTree>> Encoding for Modules<E> {
         self.0.encoding.check(genes)
     }
 
-    fn develop(&self, genes: &E::Genes) -> Result<Self::Phenotype, Rejection> {
-        let tree = self.0.encoding.develop(genes)?;
-        tree.check()?;
-        let (mut body, channels, mut modules) = (tree.morphology(), self.0.senses.channels(1), Vec::new());
-        for part in 0..body.parts.len() {
-            let (joint, hinge) = (JointId::of(part), part.checked_sub(1).map(|it| tree.hinges[it].1));
-            let angle = |axis| match hinge {
-                Some(hinge) => Sensor::Joint { joint, axis, centre: 0.0, scale: 1.0 / hinge.limit },
-                None => Sensor::Zero,
-            };
-            let depth = std::iter::successors(Some(part), |&it| body.parts[it].body.parent).count() - 1;
-            let sensed =
-                channels.iter().map(|it| it.on(part, Vec3A::AXES, angle).input_among(&mut body.sensors));
-            let sensors = sensed.chain([Input::Constant(depth as f32 / 2.0 - 1.0)]).collect();
-            let parent = body.parts[part].body.parent;
-            modules.push(Module { sensors, effectors: vec![part.checked_sub(1)], parent });
-        }
-        Ok(ModularBody { body, modules })
+    fn markings(&self, genes: &E::Genes) -> Option<Vec<MarkedGene>> {
+        self.0.encoding.markings(genes)
     }
 
-    fn shape(&self, grown: &Self::Phenotype) -> u32 {
-        grown.body.shape()
+    fn cross_aligned(&self, fitter: &E::Genes, other: &E::Genes, stream: &mut Stream) -> E::Genes {
+        self.0.encoding.cross_aligned(fitter, other, stream)
+    }
+
+    fn develop(&self, genes: &E::Genes) -> Result<Morphology, Rejection> {
+        let tree = self.0.encoding.develop(genes)?;
+        tree.check().map(|()| self.0.budget.apply(tree.morphology()))
+    }
+
+    fn shape(&self, body: &Morphology) -> u32 {
+        body.shape()
     }
 }

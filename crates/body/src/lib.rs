@@ -1,6 +1,7 @@
-//! The bodies of rigid robots: grown from graphs, designed, rigged as figures, or read from other simulators' files.
+//! The bodies of rigid robots: grown from graphs, built of modules, designed, rigged as figures, or read from other simulators' files.
 //! Internal to Rabbitstew: no stable interface.
 
+mod budget;
 mod controller;
 pub mod designed;
 mod encoded;
@@ -9,8 +10,11 @@ pub mod figure;
 mod fingerprint;
 mod friction;
 pub mod graph;
+mod hinged;
 mod labels;
+mod modular;
 mod morphology;
+mod outline;
 mod senses;
 mod visual;
 
@@ -23,6 +27,8 @@ use figure::{Arm, Bvh, Drawing, Figure, FromFile, Humanoid, Lamp};
 pub use friction::Friction;
 pub use graph::Graph;
 pub use labels::{JointLabel, Labels, MotorLabel};
+use modular::Modular;
+pub use modular::Plan;
 pub use morphology::{DryFriction, Effector, Morphology, Part, Sensor};
 pub use senses::{Sense, Senses};
 use std::sync::Arc;
@@ -35,6 +41,8 @@ pub enum BodyFile {
     Robot(Box<Morphology>),
     /// A robot in MJCF or URDF, which a study's options complete.
     Described(Arc<exchange::Description>),
+    /// The modules of a robot, from ARIEL's JSON.
+    Modular(Plan),
     /// A figure's bones, from TOML.
     Drawing(Drawing),
     /// A figure's bones, from BVH.
@@ -42,6 +50,9 @@ pub enum BodyFile {
 }
 
 impl BodyFile {
+    /// Refuses one of ARIEL's bodies to another kind.
+    const IS_MODULAR: &str = "this file holds one of ARIEL's bodies; use kind = \"modular\"";
+
     /// The file at a path, if the study has read one there.
     fn at<'a>(path: &str, context: BuildContext<'a>) -> Option<&'a Self> {
         context.files?.get(path)
@@ -52,6 +63,7 @@ impl BodyFile {
 pub fn kinds() -> Registry<dyn BodyKind> {
     Registry::<dyn BodyKind>::default()
         .with("graph", |settings: Graph| Ok(Box::new(settings.checked()?)))
+        .with("modular", |settings: Modular| Ok(Box::new(settings)))
         .with("pioneer", |settings: Pioneer| Ok(Box::new(settings)))
         .with("ball", Designed::<Ball>::build)
         .with("caterpillar", Designed::<Caterpillar>::build)

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use base::{Diagram, Link};
-use brain::{Input, Ports};
+use brain::{Input, MotorLayout, Ports};
 use environment::Fingerprint;
 use physics::{
     Body, Collider, ColliderId, Drive, ExplicitPair, Joint, JointId, JointKind, Linkage, Motor, Pose,
@@ -11,7 +11,7 @@ use physics::{
 };
 
 use crate::figure::Rig;
-use crate::{Labels, Visual};
+use crate::{Labels, Plan, Visual};
 
 /// The fastest that a joint slips while dry friction holds it, in rad/s or m/s.
 const CREEP: f32 = 1e-4;
@@ -47,6 +47,8 @@ pub struct Morphology {
     pub steering: Option<[[f32; 2]; 2]>,
     /// What an animation needs to know of the body, if it is a figure.
     pub rig: Option<Arc<Rig>>,
+    /// The modules that the parts are, if the body is modular.
+    pub plan: Option<Arc<Plan>>,
     /// How the body lies at the start of a trial, over the origin and facing along X, once a world has prepared it. A body
     /// that is anchored has none, and starts as it was built.
     pub start: Option<Posture>,
@@ -317,6 +319,10 @@ impl environment::Body for Morphology {
 
     fn ports(&self) -> Ports {
         Ports::new(self.sensors.len(), self.effectors.len())
+    }
+
+    fn motor_layout(&self) -> MotorLayout {
+        self.motor_places()
     }
 
     fn fingerprint(&self) -> Fingerprint {

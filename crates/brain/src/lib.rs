@@ -2,6 +2,7 @@
 //! interface.
 
 mod cgp;
+mod cpg;
 pub mod dataflow;
 pub mod graph;
 mod layer;
@@ -15,6 +16,7 @@ use std::any::Any;
 use std::sync::Arc;
 
 use base::{Abort, Diagram, EncodingOf, Invalid, Registry, Settings, Stream};
+pub use cpg::{Cpg, MotorLayout, MotorPlace};
 use dataflow::{Dataflow, Transcript, Value};
 use genome::{Genes, GenomeKind};
 pub use graph::NeuralGraph;
@@ -174,7 +176,8 @@ pub fn kinds() -> Registry<dyn BrainKind> {
     let kinds = with_blueprint::<network::Recurrent>(kinds, "recurrent");
     let kinds = with_blueprint::<markov::Markov>(kinds, "markov");
     let kinds = with_blueprint::<cgp::Cgp>(kinds, "cgp");
-    with_blueprint::<oscillator::Oscillator>(kinds, "oscillator").with("program", Program::checked)
+    let kinds = with_blueprint::<oscillator::Oscillator>(kinds, "oscillator");
+    kinds.with("cpg", Cpg::checked).with("program", Program::checked)
 }
 
 /// Refuses any genome but the direct one, for a kind of brain that is its own genome.

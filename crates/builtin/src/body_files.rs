@@ -1,4 +1,4 @@
-//! The files that a rigid body may be read from: MJCF, URDF, BVH, TOML, or a champion.
+//! The files that a rigid body may be read from: MJCF, URDF, BVH, TOML, ARIEL's JSON, or a champion.
 
 use std::path::Path;
 use std::sync::Arc;
@@ -8,7 +8,7 @@ use base::{Invalid, schema_of};
 use body::exchange::{Description, Note};
 use body::figure::{Bvh, Drawing};
 use body::graph::BodySpec;
-use body::{BodyFile, Morphology, exchange};
+use body::{BodyFile, Morphology, Plan, exchange};
 use config::folder::BODIES;
 use config::text::{MEGABYTE, read_bytes, read_text};
 use config::{Attachment, Champion, Error, FileType, Kinds, Source};
@@ -48,6 +48,7 @@ fn read(path: &Path, kinds: &Kinds) -> Result<Attachment, Error> {
     }
     // Or each champion in a line of studies would carry all those before it.
     if is_json(&text)
+        && ariel_body(&text).is_none()
         && let Some(inner) = Champion::parse(&text, path, kinds)?.body_file()
     {
         return Ok(Attachment { warnings: Vec::new(), ..parse(inner, path, kinds)? });
@@ -59,6 +60,10 @@ fn read(path: &Path, kinds: &Kinds) -> Result<Attachment, Error> {
 fn parse(text: &str, label: &Path, kinds: &Kinds) -> Result<Attachment, Error> {
     if is_xml(text) {
         return of_description(describe_copy(text, label)?, text, label, robot);
+    }
+    if let Some(file) = ariel_body(text) {
+        let plan = Plan::from_ariel(&file).map_err(|why| Error::in_file(label, why))?;
+        return Ok(attachment(text, "json", plan.to_string().into(), BodyFile::Modular(plan)));
     }
     if is_json(text) {
         let champion = Champion::parse(text, label, kinds)?;
@@ -79,7 +84,7 @@ fn parse(text: &str, label: &Path, kinds: &Kinds) -> Result<Attachment, Error> {
     if text.len() as u64 > MEGABYTE {
         return Err(Error::in_file(
             label,
-            "is no body file: those are MJCF, URDF, BVH, TOML of at most 1 MB, or champions",
+            "is no body file: those are MJCF, URDF, BVH, TOML of at most 1 MB, ARIEL's JSON, or champions",
         ));
     }
     let source = Source::parse(text, label, "")?;
@@ -141,6 +146,11 @@ fn attachment(
     file: impl Send + Sync + 'static,
 ) -> Attachment {
     Attachment { text: text.to_owned(), extension, identity, contents: Arc::new(file), warnings: Vec::new() }
+}
+
+/// The JSON in a text, if that is one of ARIEL's bodies.
+fn ariel_body(text: &str) -> Option<Value> {
+    serde_json::from_str(text).ok().filter(Plan::is_ariel)
 }
 
 fn is_json(text: &str) -> bool {

@@ -131,7 +131,10 @@ fn criteria(
     settings: &Value,
     world: &Environment,
 ) -> Result<Vec<(String, Formula)>, Invalid> {
-    let key = ["objectives", "axes"].into_iter().find(|&key| settings.get(key).is_some()).unwrap_or("kind");
+    let key = ["objectives", "axes", "descriptors"]
+        .into_iter()
+        .find(|&key| settings.get(key).is_some())
+        .unwrap_or("kind");
     let parse = |(index, text): (usize, String)| {
         let start = String::from_iter(text.chars().take(60));
         let refusal = |why| Invalid::at(index, format!("in {start:?}: {why}")).within(key);

@@ -4,8 +4,8 @@ use std::any::TypeId;
 use std::ops::Deref;
 use std::sync::Arc;
 
-use base::{DynEncoding, EncodingOf, Genome, Invalid, Rejection};
-use brain::{BrainEncoding, BrainKind, ModularBrain, Module, Ports};
+use base::{DynEncoding, EncodingOf, Genome, Invalid, Rejection, Stream};
+use brain::{BrainEncoding, BrainKind, Cpg, ModularBrain, Module, MotorLayout, Ports};
 use genome::GenomeKind;
 
 use crate::{Body, Environment, Files, Pair, Robot, RobotChange, Varying};
@@ -53,6 +53,17 @@ pub struct ModularBody<B> {
     pub modules: Vec<Module>,
 }
 
+/// How copies of one brain serve a [`ModularBody`].
+#[derive(Clone, Copy)]
+pub struct BrainCopies {
+    /// The ports of each module.
+    pub ports: Ports,
+    /// How many numbers each copy passes to its neighbours.
+    pub signals: usize,
+    /// Whether a mutant that has a new body keeps its parent's brain.
+    pub mutates_one_half: bool,
+}
+
 type Develop = Box<dyn Fn(&Genome) -> Result<Robot, Rejection> + Send + Sync>;
 
 /// The genomes of a population, and the robots that they develop into. It dereferences to the genomes' operators.
@@ -95,8 +106,12 @@ impl RobotEncoding {
 
     /// Robots that all have this body, and the context's kind of brain.
     pub fn fixed(body: impl Body, context: BuildContext) -> Result<Self, Invalid> {
-        let brains =
-            context.brain.named_encoding(&body.sensor_names(), &body.effector_names(), context.genome)?;
+        let brains = match context.brain.as_kind::<Cpg>() {
+            Some(cpg) => cpg.encoding_for(body.motor_layout(), context.genome)?,
+            None => {
+                context.brain.named_encoding(&body.sensor_names(), &body.effector_names(), context.genome)?
+            }
+        };
         Ok(Self::fixed_with(body, brains))
     }
 
@@ -109,22 +124,49 @@ impl RobotEncoding {
         Self { has_one_body: true, is_designed: true, ..Self::new::<B>(operators, develop) }
     }
 
-    /// Robots whose bodies have genes of their own. Each module has these `ports`, and passes `signals` numbers to its
-    /// neighbours. With `mutates_one_half`, a mutant that has a new body keeps its parent's brain.
-    pub fn modular<B: Body>(
-        bodies: Arc<dyn EncodingOf<ModularBody<B>>>,
-        ports: Ports,
-        signals: usize,
-        mutates_one_half: bool,
+    /// Robots whose bodies have genes of their own, which develop into what `assemble` makes a body of.
+    pub fn evolving<P: 'static, B: Body>(
+        bodies: Arc<dyn EncodingOf<P>>,
+        assemble: impl Fn(P) -> ModularBody<B> + Send + Sync + 'static,
+        BrainCopies { ports, signals, mutates_one_half }: BrainCopies,
         context: BuildContext,
     ) -> Result<Self, Invalid> {
+        let (body, grow) = (bodies.clone(), move |genome: &Genome| bodies.phenotype(genome).map(&assemble));
+        if let Some(cpg) = context.brain.as_kind::<Cpg>() {
+            let brain = cpg.encoding_for(MotorLayout::default(), context.genome)?;
+            let pair = Pair { body, brain, mutates_one_half, refit: None };
+            return Ok(Self::refitting(pair, move |genome| Ok(grow(genome)?.body), cpg, context.genome));
+        }
         let brains = context.brain.encoding(ModularBrain::ports(ports, signals), context.genome)?;
-        let pair = Pair { body: bodies.clone(), brain: brains.clone(), mutates_one_half };
+        let pair = Pair { body, brain: brains.clone(), mutates_one_half, refit: None };
         Ok(Self::new::<B>(Arc::new(pair), move |genome| {
-            let (ModularBody { body, modules }, brain) = Pair::develop(genome, &*bodies, &*brains)?;
+            let [body, brain] = Pair::split(genome);
+            let (ModularBody { body, modules }, brain) = (grow(body)?, brains.phenotype(brain)?);
             let brain = ModularBrain::new(&*brain, modules, body.ports().sensors, signals);
             Ok(Robot::new(body, Some(Box::new(brain))))
         }))
+    }
+
+    /// Robots with one network of oscillators for the whole body, which is fitted to each new body.
+    fn refitting<B: Body>(
+        pair: Pair,
+        grow: impl Fn(&Genome) -> Result<B, Rejection> + Send + Sync + 'static,
+        cpg: &Cpg,
+        kind: &GenomeKind,
+    ) -> Self {
+        let shared = Arc::new((grow, cpg.clone()));
+        let (own, kind) = (shared.clone(), kind.clone());
+        let refit = move |body: &Genome, brain: &Genome, stream: &mut Stream| {
+            let (grow, cpg) = &*own;
+            grow(body).map_or_else(|_| brain.clone(), |body| cpg.refitted(brain, body.motor_layout(), stream))
+        };
+        Self::new::<B>(Arc::new(Pair { refit: Some(Box::new(refit)), ..pair }), move |genome| {
+            let ((grow, cpg), [body, brain]) = (&*shared, Pair::split(genome));
+            let body = grow(body)?;
+            let brains =
+                cpg.encoding_for(body.motor_layout(), &kind).expect("the genome's kind has been accepted");
+            Ok(Robot::new(body, Some(brains.phenotype(brain)?)))
+        })
     }
 
     /// An encoding of these bodies that has other genomes. `wrap` makes the new operators from the present ones, and `develop` makes a

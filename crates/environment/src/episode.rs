@@ -149,7 +149,8 @@ fn measures<S: Scene, T: SceneTask<S>>(
 ) -> Vec<f64> {
     let mut values = task.measure(state, scene, robot);
     assert_eq!(values.len(), info.task_measures, "a task must give a value for each of its measures");
-    values.extend(scene.measure(robot));
+    let shared = scene.measure(robot).into_iter().enumerate();
+    values.extend(shared.filter(|(at, _)| !info.shadowed.contains(at)).map(|(_, value)| value));
     info.derived.extend(&mut values);
     values
 }

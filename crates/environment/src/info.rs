@@ -12,6 +12,8 @@ pub struct EnvironmentInfo {
     pub measures: Vec<Measure<String>>,
     /// How many of the measures are the task's own.
     pub(crate) task_measures: usize,
+    /// The indices of the scene's measures that are left out, since the task has its own of their names.
+    pub(crate) shadowed: Vec<usize>,
     pub(crate) derived: DerivedMeasures,
     /// How trials are scored.
     pub fitness: FitnessFunction,
@@ -62,12 +64,15 @@ impl EnvironmentInfo {
         task.check().map_err(Invalid::new)?;
         let listed = |all: &[Measure]| Vec::from_iter(all.iter().map(|it| it.named(it.name)));
         let own = [listed(T::MEASURES), task.more_measures()].concat();
-        let mut measures = [&own, &listed(S::MEASURES), requested].concat();
+        let is_shadowed = |measure: &Measure| own.iter().any(|it| it.name == measure.name);
+        let shared = Vec::from_iter(S::MEASURES.iter().copied().filter(|it| !is_shadowed(it)));
+        let mut measures = [&own, &listed(&shared), requested].concat();
         Ok(Self {
             derived: DerivedMeasures::parse(&scoring.measures, &mut measures)?,
             fitness: FitnessFunction::new(scoring, &measures, context)?,
             measures,
             task_measures: own.len(),
+            shadowed: (0..S::MEASURES.len()).filter(|&at| is_shadowed(&S::MEASURES[at])).collect(),
             clock,
             may_end_early: false,
             fits_frames_to_trial: false,

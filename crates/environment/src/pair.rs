@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use base::{Diagram, DynEncoding, EncodingOf, Genome, Operator, Pedigree, Rejection, Stream};
+use base::{Diagram, DynEncoding, Genome, MarkedGene, Operator, Pedigree, Rejection, Seed, Stream};
 use serde_json::{Value, json};
 
 /// The genetics of a body and of a brain, together.
@@ -13,7 +13,12 @@ pub struct Pair {
     pub brain: Arc<dyn DynEncoding>,
     /// Whether a mutant with a new body keeps its parent's brain.
     pub mutates_one_half: bool,
+    /// What suits a brain's genome to a body that may have changed, if the brain's genes go by places in the body.
+    pub(crate) refit: Option<Refit>,
 }
+
+/// Takes the genomes of a body and of a brain, and gives the brain's genome for that body.
+type Refit = Box<dyn Fn(&Genome, &Genome, &mut Stream) -> Genome + Send + Sync>;
 
 struct Halves {
     body: Genome,
@@ -25,13 +30,15 @@ impl Pair {
     /// (Cheney et al. 2016), so the others are left to improve their brains.
     pub const BODY_MUTANTS: f32 = 0.35;
 
-    /// What the halves of one of its genomes make. These must be the species that it was made of.
-    pub fn develop<A, B>(
-        genome: &Genome,
-        body: &dyn EncodingOf<A>,
-        brain: &dyn EncodingOf<B>,
-    ) -> Result<(A, B), Rejection> {
-        Ok((body.phenotype(&halves(genome).body)?, brain.phenotype(&halves(genome).brain)?))
+    /// The genomes of the body and of the brain, which make up a genome of this encoding.
+    pub(crate) fn split(genome: &Genome) -> [&Genome; 2] {
+        [&halves(genome).body, &halves(genome).brain]
+    }
+
+    /// The genome of a body that may be new, and of a brain.
+    fn joined(&self, body: Genome, brain: Genome, pedigree: Pedigree, stream: &mut Stream) -> Genome {
+        let refitted = self.refit.as_ref().map(|refit| refit(&body, &brain, stream));
+        whole(body, refitted.unwrap_or(brain), pedigree)
     }
 }
 
@@ -47,7 +54,7 @@ impl DynEncoding for Pair {
     fn founder(&self, stream: &mut Stream) -> Genome {
         let body = self.body.founder(stream);
         let pedigree = body.pedigree;
-        whole(body, self.brain.founder(stream), pedigree)
+        self.joined(body, self.brain.founder(stream), pedigree, stream)
     }
 
     fn mutant(&self, parent: &Genome, rate: f32, stream: &mut Stream) -> Genome {
@@ -56,26 +63,24 @@ impl DynEncoding for Pair {
         let body = if changes_body { self.body.mutant(body, rate, stream) } else { body.clone() };
         let keeps_brain = changes_body && self.mutates_one_half;
         let brain = if keeps_brain { brain.clone() } else { self.brain.mutant(brain, rate, stream) };
-        whole(body, brain, parent.pedigree.child(Operator::Mutation, None))
+        let pedigree = parent.pedigree.child(Operator::Mutation, None);
+        if changes_body { self.joined(body, brain, pedigree, stream) } else { whole(body, brain, pedigree) }
     }
 
     fn crossed(&self, first: &Genome, second: &Genome, stream: &mut Stream) -> Genome {
         let (a, b) = (halves(first), halves(second));
         let pedigree = first.pedigree.child(Operator::Crossover, Some(&second.pedigree));
-        whole(
-            self.body.crossed(&a.body, &b.body, stream),
-            self.brain.crossed(&a.brain, &b.brain, stream),
-            pedigree,
-        )
+        let body = self.body.crossed(&a.body, &b.body, stream);
+        self.joined(body, self.brain.crossed(&a.brain, &b.brain, stream), pedigree, stream)
     }
 
     fn grafted(&self, first: &Genome, second: &Genome, stream: &mut Stream) -> Genome {
         let (a, b) = (halves(first), halves(second));
         let pedigree = first.pedigree.child(Operator::Grafting, Some(&second.pedigree));
         if stream.chance(0.5) {
-            whole(self.body.grafted(&a.body, &b.body, stream), a.brain.clone(), pedigree)
+            self.joined(self.body.grafted(&a.body, &b.body, stream), a.brain.clone(), pedigree, stream)
         } else {
-            whole(a.body.clone(), self.brain.grafted(&a.brain, &b.brain, stream), pedigree)
+            self.joined(a.body.clone(), self.brain.grafted(&a.brain, &b.brain, stream), pedigree, stream)
         }
     }
 
@@ -102,6 +107,22 @@ impl DynEncoding for Pair {
     fn reweighted(&self, genome: &Genome, weights: &[f32]) -> Genome {
         let Halves { body, brain } = halves(genome);
         whole(body.clone(), self.brain.reweighted(brain, weights), genome.pedigree)
+    }
+
+    fn marked_genes(&self, genome: &Genome) -> Option<Vec<MarkedGene>> {
+        let Halves { body, brain } = halves(genome);
+        // The halves number their genes independently, and a gene of the body must match none of the brain.
+        let renumbered =
+            |gene: MarkedGene| MarkedGene { marking: Seed::new(gene.marking.into()).bits(), ..gene };
+        let of_body = self.body.marked_genes(body).map(|genes| genes.into_iter().map(renumbered).collect());
+        [of_body, self.brain.marked_genes(brain)].into_iter().flatten().reduce(|a, b| [a, b].concat())
+    }
+
+    fn crossed_aligned(&self, fitter: &Genome, other: &Genome, stream: &mut Stream) -> Genome {
+        let (a, b) = (halves(fitter), halves(other));
+        let pedigree = fitter.pedigree.child(Operator::Crossover, Some(&other.pedigree));
+        let body = self.body.crossed_aligned(&a.body, &b.body, stream);
+        self.joined(body, self.brain.crossed_aligned(&a.brain, &b.brain, stream), pedigree, stream)
     }
 
     fn viability(&self, genome: &Genome) -> Result<u32, Rejection> {

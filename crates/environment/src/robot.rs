@@ -5,7 +5,7 @@ use std::ops::Deref;
 use std::sync::Arc;
 
 use base::{Diagram, Genome, Seed};
-use brain::{Brain, Ports};
+use brain::{Brain, MotorLayout, Ports};
 use serde::{Deserialize, Serialize};
 
 use crate::{RobotChange, Varying};
@@ -32,6 +32,12 @@ pub trait Body: Any + Send + Sync {
     #[doc(hidden)]
     fn fingerprint(&self) -> Fingerprint {
         Fingerprint::named("body")
+    }
+
+    /// Where the body's motors are, for a brain that is fitted to them.
+    #[doc(hidden)]
+    fn motor_layout(&self) -> MotorLayout {
+        MotorLayout::in_a_row(self.ports())
     }
 
     /// The body's parts and joints, for the report.

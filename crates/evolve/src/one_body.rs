@@ -1,6 +1,6 @@
 //! Operators that vary only the brain, though the encoding could vary the body too.
 
-use base::{Diagram, DynEncoding, Genome, Operator, Pedigree, Rejection, Stream};
+use base::{Diagram, DynEncoding, Genome, MarkedGene, Operator, Pedigree, Rejection, Stream};
 use serde_json::Value;
 
 /// How many mutations separate a founder's brain from the brain that came with the body.
@@ -37,7 +37,7 @@ impl DynEncoding for OneBody<'_> {
     }
 
     fn mutant(&self, parent: &Genome, rate: f32, stream: &mut Stream) -> Genome {
-        let times = rate as usize + usize::from(stream.chance(rate.fract()));
+        let times = stream.rounded(rate);
         self.tuned_again(parent, times, parent.pedigree.child(Operator::Mutation, None), stream)
     }
 
@@ -67,6 +67,14 @@ impl DynEncoding for OneBody<'_> {
 
     fn reweighted(&self, genome: &Genome, weights: &[f32]) -> Genome {
         self.encoding.reweighted(genome, weights)
+    }
+
+    fn marked_genes(&self, genome: &Genome) -> Option<Vec<MarkedGene>> {
+        self.encoding.marked_genes(genome)
+    }
+
+    fn crossed_aligned(&self, fitter: &Genome, other: &Genome, stream: &mut Stream) -> Genome {
+        self.crossed(fitter, other, stream)
     }
 
     fn viability(&self, genome: &Genome) -> Result<u32, Rejection> {

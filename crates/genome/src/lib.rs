@@ -1,6 +1,7 @@
 //! Genomes that know nothing of what they describe. A brain or a body reads its numbers through one handler,
 //! [`Genes`], and so has every kind of genome, with its operators. Internal to Rabbitstew: no stable interface.
 
+pub mod cppn;
 mod direct;
 mod genes;
 mod sites;

@@ -16,6 +16,7 @@ mod renderer;
 mod sheet;
 mod stage;
 mod text;
+mod thumbnail;
 mod video;
 mod view;
 
@@ -24,5 +25,6 @@ pub use self::gif::{FASTEST_GIF, write_gif};
 pub use self::image::Image;
 pub use self::renderer::{LiveRenderer, Renderer};
 pub use self::sheet::Sheet;
+pub use self::thumbnail::thumbnail;
 pub use self::video::{Container, Ffmpeg};
 pub use self::view::View;

@@ -50,7 +50,9 @@ mod watch;
 use std::process::ExitCode;
 use std::sync::OnceLock;
 
-pub use base::{DynEncoding, Encoding, Failure, Genome, Outcome, Rejection, Seed, Settings, Stream};
+pub use base::{
+    DynEncoding, Encoding, Failure, Genome, MarkedGene, Outcome, Rejection, Seed, Settings, Stream,
+};
 pub use body::{BoxTree, Hinge};
 pub use brain::{Blueprint, Brain, Ports, dataflow};
 pub use environment::{

@@ -197,6 +197,11 @@ impl<'a> StudyData<'a> {
         self.arms.iter().flat_map(|arm| &arm.records)
     }
 
+    /// What the title of a figure of one arm ends with.
+    pub(crate) fn title_suffix(&self, arm: &Arm) -> String {
+        if self.arms.len() > 1 { format!(": {}", arm.label) } else { String::new() }
+    }
+
     /// Whether any population has more than one member for a search to select among.
     pub(crate) fn has_searches(&self) -> bool {
         self.arms.iter().any(|arm| arm.settings().size > 1)

@@ -9,12 +9,15 @@ use study::{Results, Steering};
 use crate::comparison::Comparison;
 use crate::data::{Record, StudyData, described};
 use crate::figures::outcomes::{scales, strips, sweeps};
-use crate::figures::{Figure, colours, competition, elites, evolution};
+use crate::figures::{Figure, bodies, colours, competition, elites, evolution};
 use crate::gallery::BestChampion;
 use crate::tables::Table;
 use crate::viewer::{Contents, Viewer};
 use crate::words::listed;
 use crate::{bundle, comparison, finding, gallery, held_out, methods, tables};
+
+/// The most bytes of all the pictures in a page.
+const MOST_PICTURE_BYTES: usize = 6 << 20;
 
 /// The statistics and the report of a results folder, finished or not.
 pub struct Report<'a> {
@@ -144,6 +147,8 @@ impl<'a> Report<'a> {
             let figures = evolution::scores(data).into_iter().flatten().chain(evolution::measures(data));
             let tables = [tables::failures(data), tables::changes(data)];
             sections.push(Section::new("Evolution", figures, tables));
+            sections.push(Section::new("Learning", evolution::learning(data).into_iter().flatten(), []));
+            sections.push(Section::new("Shape", bodies::shapes(data), []));
         }
 
         let figures =
@@ -152,10 +157,21 @@ impl<'a> Report<'a> {
         sections.push(Section::new("Competitive progress", figures, [competition::cycles(data)]));
 
         if data.has_searches() {
-            let figures = evolution::heredity(data).into_iter().flatten();
+            let figures = evolution::heredity(data).into_iter().flatten().chain(bodies::family_trees(data));
             sections.push(Section::new("Heredity and diversity", figures, [tables::descent(data)]));
         }
-        sections.push(Section::new("Champions", evolution::paths(data), []));
+        sections.push(Section::new(
+            "Champions",
+            bodies::contact_sheets(data).into_iter().chain(evolution::paths(data)),
+            [],
+        ));
+        // The champions come last, and have the first claim.
+        let mut room = MOST_PICTURE_BYTES;
+        sections
+            .iter_mut()
+            .rev()
+            .flat_map(|it| &mut it.figures)
+            .for_each(|it| it.illustrate(data.results, &mut room));
         // The page puts the champions themselves in their section.
         let has_champions = data.records().next().is_some();
         sections.retain(|it| {

@@ -1,6 +1,6 @@
 //! Where a rigid robot went in a trial, and the measures that follow from that.
 
-use environment::Measure;
+use environment::{Measure, shape};
 use physics::Vec3A;
 
 use crate::arena::Arena;
@@ -12,17 +12,27 @@ const SAMPLING: f64 = 0.02;
 const UPRIGHT: f32 = 0.5;
 
 /// The measures that every world of rigid bodies has, after its own.
-pub(crate) const MEASURES: [Measure; 9] = [
-    Measure::signed("forward", "How far the robot's centre of mass has moved along X, in metres."),
-    Measure::signed("height", "The centre of mass's final height above the ground, in metres.").steady(),
-    Measure::signed("peak", "The centre of mass's greatest height above the ground, in metres."),
-    Measure::new("upright", "The seconds that the first part spends within 60° of its starting tilt."),
-    Measure::new("contact", "The mean share of the robot's parts that touch anything, from 0 to 1.").steady(),
-    Measure::new("effort", "The mean absolute value of the robot's effectors, from 0 to 1.").steady(),
-    Measure::new("energy", "The work done by the robot's motors, in joules. Braking earns nothing back."),
-    Measure::new("parts", "How many parts the robot has.").steady(),
-    Measure::new("penetration", "The deepest overlap between any two shapes in the trial, in metres."),
-];
+pub(crate) const MEASURES: [Measure; 15] = {
+    let [joints, limbs, branching, coverage, proportion, symmetry] = shape::MEASURES;
+    [
+        Measure::signed("forward", "How far the robot's centre of mass has moved along X, in metres."),
+        Measure::signed("height", "The centre of mass's final height above the ground, in metres.").steady(),
+        Measure::signed("peak", "The centre of mass's greatest height above the ground, in metres."),
+        Measure::new("upright", "The seconds that the first part spends within 60° of its starting tilt."),
+        Measure::new("contact", "The mean share of the robot's parts that touch anything, from 0 to 1.")
+            .steady(),
+        Measure::new("effort", "The mean absolute value of the robot's effectors, from 0 to 1.").steady(),
+        Measure::new("energy", "The work done by the robot's motors, in joules. Braking earns nothing back."),
+        Measure::new("parts", "How many parts the robot has.").steady(),
+        Measure::new("penetration", "The deepest overlap between any two shapes in the trial, in metres."),
+        joints,
+        limbs,
+        branching,
+        coverage,
+        proportion,
+        symmetry,
+    ]
+};
 
 /// The trajectory of a robot in a trial. Positions are in metres, with Z up.
 #[derive(Clone, Debug)]
@@ -38,6 +48,8 @@ pub struct Course {
     up: Vec3A,
     /// The height of the centre of mass above the ground: the latest, and the greatest.
     heights: [f32; 2],
+    /// The values of the measures of shape.
+    shape: [f64; shape::MEASURES.len()],
     /// Sums over the samples.
     upright: u32,
     contact: f64,
@@ -76,6 +88,7 @@ impl Course {
             origins: [arena.mean_origin(slot); 2],
             up: arena.simulation.frame(arena.root(slot)).matrix3.transpose() * Vec3A::Z,
             heights: [centre.z - ground.height(centre); 2],
+            shape: arena.morphology(slot).descriptors(),
             upright: 0,
             contact: 0.0,
             effort: 0.0,
@@ -114,6 +127,7 @@ impl Course {
     /// The values of [`MEASURES`].
     pub(crate) fn measures(&self, arena: &Arena, slot: usize) -> [f64; MEASURES.len()] {
         let samples = self.clearances.len() as f64;
+        let [joints, limbs, branching, coverage, proportion, symmetry] = self.shape;
         [
             self.path[self.path.len() - 1][0] - self.path[0][0],
             self.heights[0].into(),
@@ -124,6 +138,12 @@ impl Course {
             arena.simulation.motor_work(arena.root(slot)),
             arena.parts(slot) as f64,
             arena.penetration.into(),
+            joints,
+            limbs,
+            branching,
+            coverage,
+            proportion,
+            symmetry,
         ]
     }
 }

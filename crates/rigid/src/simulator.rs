@@ -22,6 +22,8 @@ use crate::{RigidScene, methods, settle};
 
 /// The most landmarks that a body may have.
 const MOST_LANDMARKS: usize = 16;
+/// The kinds of body that a user has built to a certain mass and power, which a contest therefore leaves alone.
+const OWN_BUILD: [&str; 5] = ["file", "figure", "arm", "lamp", "humanoid"];
 /// A default search has an island for this many robots, up to a limit.
 const ISLAND_SIZE: u32 = 20;
 const MOST_ISLANDS: u32 = 8;
@@ -244,8 +246,15 @@ impl Simulator for RigidSimulator {
             _ => json!({ "landmarks": landmarks }),
         };
         for_body["observations"] = self.setup.observations().into();
-        let is_rewired = brain == "neural-graph" && body != "graph";
-        [for_body, if is_rewired { json!({ "mutation": "sims" }) } else { Value::Null }]
+        if self.setup.competition().robots > 1 && !OWN_BUILD.contains(&body) {
+            for_body["budget"] = true.into();
+        }
+        let for_brain = match brain {
+            "neural-graph" if body != "graph" => json!({ "mutation": "sims" }),
+            "cpg" if landmarks.is_empty() => json!({ "steering": "none" }),
+            _ => Value::Null,
+        };
+        [for_body, for_brain]
     }
 
     /// A gait's score varies little, so survivors would hold a run to its first good body.

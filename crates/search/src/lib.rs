@@ -5,6 +5,8 @@ mod genetic;
 mod islands;
 mod learning;
 mod member;
+mod neat;
+mod novelty;
 mod offspring;
 mod optimiser;
 mod pareto;
@@ -91,11 +93,12 @@ impl EliteSet {
 }
 
 /// The keys that decide what a search keeps, and so cannot change in the course of a run.
-pub const FIXED_KEYS: [&str; 4] = ["kind", "islands", "objectives", "axes"];
+pub const FIXED_KEYS: [&str; 5] = ["kind", "islands", "objectives", "axes", "descriptors"];
 
 /// The built-in kinds of search.
 pub fn kinds() -> Registry<dyn SearchKind> {
-    selections::with_all(Registry::default().with("sims", sims::Sims::build))
+    let kinds = selections::with_all(Registry::default().with("sims", sims::Sims::build));
+    with_optimiser::<novelty::Novelty>(with_optimiser::<neat::Neat>(kinds, "neat"), "novelty")
         .with("cma-es", |settings: cma::CmaEs| Ok(Box::new(settings)))
         .with("random", |settings: random::Random| Ok(Box::new(settings)))
 }

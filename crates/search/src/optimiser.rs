@@ -40,6 +40,11 @@ pub trait Optimiser: Send + Sync + 'static {
         Ok(())
     }
 
+    /// Says why a stored state cannot go with the members that were stored with it.
+    fn check_state(&self, _state: &Self::State, _kept: &[Member]) -> Result<(), String> {
+        Ok(())
+    }
+
     /// Whether it compares scores from different generations. A world whose scoring changes then refuses it.
     fn keeps_old_scores(&self) -> bool {
         true
@@ -107,6 +112,6 @@ impl<O: Optimiser> Search for Running<O> {
     fn restore(&mut self, saved: &Value, encoding: &dyn DynEncoding) -> Result<(), String> {
         self.state = O::State::deserialize(&saved["state"]).map_err(|error| error.to_string())?;
         self.kept = restore_all(&saved["kept"], encoding)?;
-        Ok(())
+        self.optimiser.check_state(&self.state, &self.kept)
     }
 }

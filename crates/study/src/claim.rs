@@ -18,7 +18,7 @@ use crate::store::Store;
 /// A message lists no more differences than this.
 const MOST_DIFFERENCES: usize = 5;
 /// Every name that a study writes in its results folder.
-const OWN_NAMES: [&str; 23] = [
+const OWN_NAMES: [&str; 24] = [
     STUDY,
     CONDITIONS,
     GENERATIONS,
@@ -33,6 +33,7 @@ const OWN_NAMES: [&str; 23] = [
     REPORT,
     CHAMPIONS,
     REPLAYS,
+    PICTURES,
     SNAPSHOTS,
     FOUNDERS,
     BODIES,

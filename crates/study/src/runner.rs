@@ -47,7 +47,8 @@ impl<'a> Runner<'a> {
         }
         publish::champions(self.session.context(), &self.stored)?;
         publish::snapshots(self.session.results, &self.stored)?;
-        publish::elites(self.session.context(), &self.stored)
+        publish::elites(self.session.context(), &self.stored)?;
+        publish::families(self.session.context(), &self.stored)
     }
 
     fn evolve(&mut self) -> Result<(), Error> {

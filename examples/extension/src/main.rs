@@ -3,7 +3,7 @@
 mod annealing;
 mod cart_pole;
 mod fetch;
-mod novelty;
+mod one_fifth;
 mod spine;
 mod sumo;
 mod truncation;
@@ -20,7 +20,7 @@ fn main() -> ExitCode {
         .with_brain::<waves::Waves>("waves")
         .with_body::<spine::Spine>("spine")
         .with_search::<truncation::Truncation>("truncation")
-        .with_optimiser::<novelty::Novelty>("novelty")
+        .with_optimiser::<one_fifth::OneFifth>("one-fifth")
         .with_learner::<annealing::Annealing>("annealing")
         .with_simulator::<cart_pole::Track, cart_pole::Balance>("cart-pole")
         .with_fixed_body::<cart_pole::Cart>("cart");

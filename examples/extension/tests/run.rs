@@ -80,10 +80,10 @@ fn wrestlers_meet_in_the_ring_and_push() {
 }
 
 #[test]
-fn spines_differ_and_learn_to_crawl_under_a_search_whose_archive_is_resumed() {
+fn spines_differ_and_learn_to_crawl_under_a_search_whose_state_is_resumed() {
     let folder = tempfile::tempdir().unwrap();
     let [bodies, best, born] = resumed(folder.path(), "spine", ["bodies", "mean", "mean_before_learning"]);
-    assert!(bodies.iter().all(|&count| count > 3.0), "{bodies:?}");
+    assert!(bodies[0] > 8.0 && bodies[7] > 1.0, "{bodies:?}");
     assert!(
         best.iter().zip(&born).all(|(after, before)| after > before) && best[7] > 0.2,
         "{best:?} {born:?}"

@@ -5,6 +5,7 @@ use environment::RobotEncoding;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use crate::budget::Budget;
 use crate::exchange::{Note, RobotOptions};
 use crate::{BodyFile, BodyKind, BuildContext, Sense, Senses};
 
@@ -18,13 +19,15 @@ pub(crate) struct File {
     #[serde(flatten)]
     options: RobotOptions,
     #[serde(flatten)]
+    budget: Budget,
+    #[serde(flatten)]
     senses: Senses,
 }
 
 impl Default for File {
     fn default() -> Self {
         let senses = Senses::of(&[Sense::Contact, Sense::Direction, Sense::JointAngle, Sense::Clock]);
-        Self { path: String::new(), options: RobotOptions::default(), senses }
+        Self { path: String::new(), options: RobotOptions::default(), budget: Budget::default(), senses }
     }
 }
 
@@ -35,14 +38,17 @@ impl BodyKind for File {
             Some(BodyFile::Described(description)) => {
                 let refused = |note: Note| Invalid::at("path", note.to_string()).within("body");
                 let (body, warnings) = description.robot(&self.options).map_err(refused)?;
-                let mut encoding = RobotEncoding::fixed(self.senses.fit(body), context)?;
+                let mut encoding = RobotEncoding::fixed(self.senses.fit(self.budget.fit(body)?), context)?;
                 encoding.warnings = warnings.iter().map(Note::to_string).collect();
                 return Ok(encoding);
             }
             Some(BodyFile::Robot(body)) => match self.options.key_that_needs_a_description() {
                 Some(key) => Invalid::at(key, format!("{key} is for a robot in MJCF or URDF")),
-                None => return RobotEncoding::fixed(self.senses.fit(*body.clone()), context),
+                None => {
+                    return RobotEncoding::fixed(self.senses.fit(self.budget.fit(*body.clone())?), context);
+                }
             },
+            Some(BodyFile::Modular(_)) => Invalid::at("kind", BodyFile::IS_MODULAR),
             Some(_) => Invalid::at("kind", "this file holds bones; use kind = \"figure\""),
             None => Invalid::new("a \"file\" body needs the key \"path\""),
         };

@@ -8,7 +8,7 @@ mod quadruped;
 
 use base::{Invalid, Settings, schema_of};
 use brain::{Input, Module, Ports};
-use environment::{Body, ModularBody, RobotEncoding};
+use environment::{Body, BrainCopies, ModularBody, RobotEncoding};
 use genome::{Genes, Trait};
 use indexmap::IndexMap;
 use schemars::JsonSchema;
@@ -83,8 +83,8 @@ impl<D: Design> BodyKind for Designed<D> {
             ModularBody { body: morphology, modules: vec![Module { sensors, effectors, parent: None }] }
         };
         let bodies = context.genome.encoding(Box::new(grow), |grown| grown.body.shape());
-        let (signals, mutates_one_half) = (0, false);
-        let mut encoding = RobotEncoding::modular(bodies, ports, signals, mutates_one_half, context)?;
+        let copies = BrainCopies { ports, signals: 0, mutates_one_half: false };
+        let mut encoding = RobotEncoding::evolving(bodies, |grown| grown, copies, context)?;
         encoding.is_designed = true;
         Ok(encoding)
     }

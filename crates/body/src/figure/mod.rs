@@ -16,6 +16,7 @@ pub use self::drawing::Drawing;
 use self::rigging::Rigging;
 use self::skeleton::Skeleton;
 pub use self::skeleton::{Convention, Rig};
+use crate::budget::Budget;
 use crate::graph::MotorType;
 use crate::{BodyFile, BodyKind, BuildContext, Sense, Senses};
 
@@ -39,12 +40,19 @@ pub(crate) struct Figure<S> {
     #[serde(flatten)]
     rigging: Rigging,
     #[serde(flatten)]
+    budget: Budget,
+    #[serde(flatten)]
     senses: Senses,
 }
 
 impl<S: Source> Default for Figure<S> {
     fn default() -> Self {
-        Self { source: S::default(), rigging: S::rigging(), senses: Senses::of(S::SENSES) }
+        Self {
+            source: S::default(),
+            rigging: S::rigging(),
+            budget: Budget::default(),
+            senses: Senses::of(S::SENSES),
+        }
     }
 }
 
@@ -52,7 +60,8 @@ impl<S: Source> BodyKind for Figure<S> {
     fn encoding(&self, context: BuildContext) -> Result<RobotEncoding, Invalid> {
         self.senses.check(context)?;
         let morphology = self.source.skeleton(context).and_then(|skeleton| self.rigging.morphology(skeleton));
-        RobotEncoding::fixed(self.senses.fit(morphology.map_err(|fault| fault.within("body"))?), context)
+        let morphology = self.budget.fit(morphology.map_err(|fault| fault.within("body"))?)?;
+        RobotEncoding::fixed(self.senses.fit(morphology), context)
     }
 }
 
@@ -140,6 +149,7 @@ impl Source for FromFile {
             Some(BodyFile::Robot(_) | BodyFile::Described(_)) => {
                 Err(Invalid::at("kind", "this file holds a robot, and no bones; use kind = \"file\""))
             }
+            Some(BodyFile::Modular(_)) => Err(Invalid::at("kind", BodyFile::IS_MODULAR)),
             None => Err(Invalid::new("a \"figure\" needs the key \"path\"")),
         }
     }

@@ -12,10 +12,10 @@ mod sketch;
 
 use std::sync::Arc;
 
-use base::{Encoding, Invalid, Rejection, Stream};
+use base::{Encoding, Invalid, MarkedGene, Rejection, Stream};
 use brain::graph::{Bearing, Mutation};
 use brain::{NeuralGraph, graph};
-use environment::{Pair, Robot, RobotEncoding};
+use environment::{BrainCopies, Pair, Robot, RobotEncoding};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -183,8 +183,9 @@ impl BodyKind for Graph {
             return Ok(RobotEncoding::embodied::<Morphology>(creatures));
         }
         let bodies = modular::ModularGraphs(GraphEncoding::with(self.clone(), None));
-        let (ports, is_gentle) = (bodies.ports(), self.mutation == Mutation::Gentle);
-        RobotEncoding::modular(Arc::new(bodies), ports, self.signals, is_gentle, context)
+        let (ports, mutates_one_half) = (bodies.ports(), self.mutation == Mutation::Gentle);
+        let copies = BrainCopies { ports, signals: self.signals, mutates_one_half };
+        RobotEncoding::evolving(Arc::new(bodies), |grown| grown, copies, context)
     }
 }
 
@@ -276,6 +277,16 @@ impl Encoding for GraphEncoding {
         let mut genotype = genes.clone();
         genotype.rewire(|wiring| wiring.set_weights(weights));
         Some(genotype)
+    }
+
+    fn markings(&self, genes: &Genotype) -> Option<Vec<MarkedGene>> {
+        Some(genes.clone().rewire(|wiring| wiring.markings()))
+    }
+
+    fn cross_aligned(&self, fitter: &Genotype, other: &Genotype, stream: &mut Stream) -> Genotype {
+        let mut genotype = fitter.clone();
+        genotype.rewire(|wiring| wiring.inherit(&self.markings(other).unwrap_or_default(), stream));
+        genotype
     }
 
     fn shape(&self, robot: &Robot) -> u32 {

@@ -12,11 +12,13 @@ use serde_json::{Value, json};
 
 use crate::workshop::*;
 
-/// Each kind that has parts, with all senses, and two designs whose numbers evolve.
+/// Each kind that has parts, with all senses, two designs whose numbers evolve, and the other ways to a modular body.
 fn bodies() -> Vec<Value> {
     let mut bodies: Vec<Value> = rigid_kinds().iter().map(|kind| json!({ "kind": kind })).collect();
     bodies.push(json!({ "kind": "caterpillar", "evolve": { "parts": [2, 7], "length": [0.25, 2.5] } }));
     bodies.push(json!({ "kind": "quadruped", "evolve": { "shin": [0.1, 0.4] } }));
+    bodies.extend(["cppn", "l-system"].map(|it| json!({ "kind": "modular", "encoding": it })));
+    bodies.push(json!({ "kind": "modular", "design": "gecko" }));
     for body in &mut bodies {
         body["sensors"] =
             json!(["contact", "direction", "joint-angle", "range", "tilt", "clock", "offset", "velocity"]);
@@ -32,7 +34,7 @@ fn for_each_encoding(test: impl Fn(&RobotEncoding, &str)) {
             for genome in genome::kinds().names() {
                 let case = format!("{} {}, {brain_kind}, {genome}", body["kind"], body["evolve"]);
                 let is_possible =
-                    !["neural-graph", "program"].contains(&brain_kind.as_str()) || genome == "direct";
+                    !["neural-graph", "cpg", "program"].contains(&brain_kind.as_str()) || genome == "direct";
                 match robot_encoding(&body, &*brain(brain_kind), genome) {
                     Ok(robots) if is_possible => test(&robots, &case),
                     Ok(_) => panic!("{case} should be refused"),

@@ -89,10 +89,11 @@ pub(crate) fn robot_encoding(
         Some("figure") => BodyFile::Bvh(Bvh::parse(SKELETON).unwrap()),
         _ => BodyFile::Robot(Box::new(tadpole())),
     };
+    let files = (body["kind"] != "modular").then(|| files(file));
     kinds()
         .build(body)?
         .thing
-        .encoding(BuildContext { files: Some(&files(file)), ..BuildContext::new(brain, &genome) })
+        .encoding(BuildContext { files: files.as_ref(), ..BuildContext::new(brain, &genome) })
 }
 
 pub(crate) fn stream() -> Stream {
@@ -135,4 +136,10 @@ pub(crate) fn behaviour(robot: &Robot) -> Vec<f32> {
         effectors
     };
     (0..6).flat_map(decide).collect()
+}
+
+/// Each part's pose in the root's frame, by its name.
+pub(crate) fn poses(morphology: &Morphology) -> std::collections::BTreeMap<String, Pose> {
+    let simulation = floating(morphology);
+    morphology.parts.iter().enumerate().map(|(at, part)| (part.name.clone(), simulation.pose(at))).collect()
 }

@@ -5,6 +5,7 @@
 mod circuit;
 mod function;
 mod gentle;
+mod markings;
 mod network;
 mod rhythm;
 mod single;

@@ -1,6 +1,6 @@
 //! One circuit for a whole body whose sensors and effectors are given.
 
-use base::{Encoding, Rejection, Stream};
+use base::{Encoding, MarkedGene, Rejection, Stream};
 
 use super::network::build;
 use super::variation::{add, add_sensor};
@@ -107,6 +107,16 @@ impl Encoding for SingleCircuit {
 
     fn with_weights(&self, genes: &Circuit, weights: &[f32]) -> Option<Circuit> {
         Some(Self::changed(genes.clone(), |wiring| wiring.set_weights(weights)))
+    }
+
+    fn markings(&self, genes: &Circuit) -> Option<Vec<MarkedGene>> {
+        Some(Wiring { circuits: vec![genes.clone()], joins: Vec::new() }.markings())
+    }
+
+    fn cross_aligned(&self, fitter: &Circuit, other: &Circuit, stream: &mut Stream) -> Circuit {
+        Self::changed(fitter.clone(), |wiring| {
+            wiring.inherit(&self.markings(other).unwrap_or_default(), stream)
+        })
     }
 
     fn check(&self, genes: &Circuit) -> Result<(), String> {

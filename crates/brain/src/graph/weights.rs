@@ -48,7 +48,7 @@ impl Wiring {
     }
 }
 
-fn has_tempo(unit: &Unit) -> bool {
+pub(super) fn has_tempo(unit: &Unit) -> bool {
     matches!(unit.role, Role::Neuron(function) if function.oscillates())
         && unit.inputs.first().is_some_and(|input| input.from == Source::Constant)
 }

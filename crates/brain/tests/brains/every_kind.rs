@@ -24,6 +24,7 @@ fn every_case() -> Vec<Case> {
         json!({ "kind": "recurrent", "hidden": 0 }),
         json!({ "kind": "cgp", "hidden": 0, "operators": ["random", "cos", "divide", "product"] }),
         json!({ "kind": "oscillator", "feedback": false }),
+        json!({ "kind": "cpg", "weights": "cppn", "weight_limit": 50, "steering": "none" }),
         json!({ "kind": "program", "operators": ["sin", "cos", "*", "%"], "crossover": "one-point" }),
         json!({ "kind": "program", "crossover": "uniform", "time": false }),
     ];
@@ -40,7 +41,8 @@ fn every_case() -> Vec<Case> {
             for ports in [Ports::new(0, 1), Ports::new(1, 4), Ports::new(9, 5)] {
                 let encoding = kind.encoding(ports, &genome::kinds().build(genome).unwrap().thing);
                 let name = format!("{brain} {genome} {ports:?}");
-                let is_refused = ["neural-graph", "program"].contains(&brain["kind"].as_str().unwrap())
+                let is_refused = ["neural-graph", "cpg", "program"]
+                    .contains(&brain["kind"].as_str().unwrap())
                     && genome["kind"] != "direct";
                 assert_eq!(encoding.is_err(), is_refused, "{name}");
                 cases.extend(encoding.map(|encoding| Case { name, ports, encoding }));

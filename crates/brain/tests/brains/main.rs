@@ -1,6 +1,7 @@
 //! What every kind of brain promises, and what each computes.
 
 mod cgp;
+mod cpg;
 mod every_kind;
 mod graph;
 mod markov;

@@ -28,7 +28,7 @@ fn a_filled_in_study_reads_back_as_itself() {
         let defaults = if text.contains("rover") {
             ["timestep = 0.1", "radio_loss = "]
         } else {
-            ["gravity = ", "inherited = "]
+            ["gravity = ", "clock_period = "]
         };
         assert!(defaults.iter().all(|it| filled.contains(it)));
         assert_eq!(study(&filled, &[]).unwrap().to_toml(), filled);

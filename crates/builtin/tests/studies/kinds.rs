@@ -45,17 +45,17 @@ fn set(key: &str, kind: &str) -> String {
 }
 
 #[test]
-fn every_brain_runs_with_every_search_but_cma_es_needs_a_fixed_structure() {
+fn every_brain_runs_with_every_search_but_cma_es_and_neat_need_genes_that_line_up() {
     let (kinds, mut refused) = (rabbitstew_builtin::kinds(), Vec::new());
     for (brain, search) in
         jointed(kinds.brains.names()).flat_map(|brain| kinds.searches.names().map(move |it| (brain, it)))
     {
         if let Err(reason) = attempt(&[set("brain", brain), set("search", search)]) {
-            assert!(reason.contains("cma-es needs a genome that is always as many numbers"), "{reason}");
+            assert!(reason.contains(&format!("{search} needs ")), "{reason}");
             refused.push((brain, search));
         }
     }
-    assert_eq!(refused, [("neural-graph", "cma-es"), ("program", "cma-es")]);
+    assert_eq!(refused, [("neural-graph", "cma-es"), ("program", "neat"), ("program", "cma-es")]);
 }
 
 #[test]
@@ -73,10 +73,24 @@ fn every_brain_is_read_from_every_genome_on_designed_and_evolving_bodies_unless_
             ]);
             assert_eq!(
                 outcome.is_err(),
-                ["neural-graph", "program"].contains(&brain) && genome != "direct",
+                ["neural-graph", "cpg", "program"].contains(&brain) && genome != "direct",
                 "{brain}, {genome}: {outcome:?}"
             );
         }
+    }
+}
+
+#[test]
+fn every_encoding_of_modules_runs_with_every_search_but_cma_es_and_with_every_brain() {
+    let (kinds, encodings) = (rabbitstew_builtin::kinds(), ["tree", "cppn", "l-system"].into_iter().cycle());
+    let with_searches = kinds.searches.names().map(|search| ("cpg", search));
+    let pairs = with_searches.chain(jointed(kinds.brains.names()).map(|brain| (brain, "neat")));
+    for ((brain, search), encoding) in pairs.zip(encodings) {
+        let body =
+            format!("populations.caterpillar.body={{kind='modular',encoding='{encoding}',most_modules=6}}");
+        let outcome =
+            attempt(&[body, set("brain", brain), set("search", search), "world.settle=false".into()]);
+        assert_eq!(outcome.is_err(), search == "cma-es", "{encoding}, {brain}, {search}: {outcome:?}");
     }
 }
 

@@ -96,7 +96,7 @@ impl Reference {
         let (text, folder) = (self.page(page), if page == MAIN { "keys/" } else { "" });
         let (within, stays) = (
             |key: &str| format!("{path}.{key}").trim_start_matches('.').to_owned(),
-            page == MAIN || page.ends_with("-file.md"),
+            page == MAIN || page == "keys/modules.md" || page.ends_with("-file.md"),
         );
         let meaning = |rules: &Value| {
             let words = rules["description"].as_str().unwrap_or_default().replace('\n', " ");

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use base::{DynEncoding, Genome, Operator, Pedigree, Rejection, Stream};
+use base::{DynEncoding, Genome, MarkedGene, Operator, Pedigree, Rejection, Stream};
 use serde_json::{Value, json};
 
 /// The encoding of a genome with one part for each stage. Only the last part varies; a child inherits the earlier
@@ -93,6 +93,15 @@ impl DynEncoding for Series {
 
     fn reweighted(&self, genome: &Genome, weights: &[f32]) -> Genome {
         ending_in(self.encoding.reweighted(last(genome), weights), genome, genome.pedigree)
+    }
+
+    fn marked_genes(&self, genome: &Genome) -> Option<Vec<MarkedGene>> {
+        self.encoding.marked_genes(last(genome))
+    }
+
+    fn crossed_aligned(&self, fitter: &Genome, other: &Genome, stream: &mut Stream) -> Genome {
+        let pedigree = fitter.pedigree.child(Operator::Crossover, Some(&other.pedigree));
+        ending_in(self.encoding.crossed_aligned(last(fitter), last(other), stream), fitter, pedigree)
     }
 
     fn viability(&self, genome: &Genome) -> Result<u32, Rejection> {

@@ -23,10 +23,17 @@ pub(super) fn mjcf(champion: &Champion, selector: TrialSelector) -> Result<Expor
 }
 
 /// What `write` makes of the champion's body.
-pub(super) fn of_body(champion: &Champion, write: impl Fn(&Morphology) -> Export) -> Result<Export, Error> {
+pub(super) fn with_body<T>(champion: &Champion, write: impl Fn(&Morphology) -> T) -> Result<T, Error> {
     let robot = champion.encoding.robot(&champion.genome);
     let robot = robot.map_err(|why| Error::Input(format!("makes no robot: {why}")))?;
     Ok(write(robot.body_as().ok_or_else(no_parts)?))
+}
+
+/// The champion's modules as ARIEL's JSON.
+pub(super) fn ariel(champion: &Champion) -> Result<Export, Error> {
+    let plan = with_body(champion, |body| body.plan.clone())?;
+    let plan = plan.ok_or_else(|| Error::Input("is not a modular robot, as ARIEL's are".into()))?;
+    Ok(Export { bytes: format!("{:#}\n", plan.to_ariel()).into(), meshes: Vec::new(), losses: Vec::new() })
 }
 
 /// The champion's controller as the source code that `print` makes.

@@ -32,7 +32,7 @@ pub(crate) struct Arguments {
     #[arg(value_name = "INPUT")]
     inputs: Vec<PathBuf>,
     /// The file to write; its extension picks the format: .html, .png, .gif, .mp4, .webm, .glb, .gltf, .json for a
-    /// Review log, .csv, for a champion's motion .bvh, for its body .xml (MJCF), .urdf or .stl, or for its
+    /// Review log, .csv, for a champion's motion .bvh, for its body .xml (MJCF), .urdf, .stl or .ariel.json, or for its
     /// controller .c or .py
     #[arg(short, long)]
     output: PathBuf,
@@ -96,18 +96,20 @@ pub(crate) fn export(arguments: &Arguments) -> Result<String, Error> {
     }
     arguments.picture.check(&extension).map_err(|why| Error::in_file(output, why))?;
     let folder = |suffix: &str| format!("{}-{suffix}", output.file_stem().unwrap_or_default().display());
+    let is_ariel = output.to_string_lossy().to_lowercase().ends_with(".ariel.json");
     let remark = match extension.as_str() {
         "html" | "htm" => page(arguments)?,
         "csv" => single(arguments, |it, file| trace(it, arguments, file))?,
+        "json" if is_ariel => body(arguments, champion::ariel)?,
         "json" => single(arguments, |it, file| file.finish(it.log.write().as_bytes()))?,
         "gltf" => single(arguments, |it, file| file.finish(gltf(&it, arguments)?.text().as_bytes()))?,
         "glb" => single(arguments, |it, file| file.finish(&gltf(&it, arguments)?.binary()))?,
         "bvh" => single(arguments, |it, file| file.finish(bvh::write(&bones(&it, arguments)?).as_bytes()))?,
         "xml" => body(arguments, |champion| champion::mjcf(champion, arguments.selector()))?,
         "urdf" => body(arguments, |it| {
-            champion::of_body(it, |body| write_urdf(body, it.population(), &folder("meshes")))
+            champion::with_body(it, |body| write_urdf(body, it.population(), &folder("meshes")))
         })?,
-        "stl" => body(arguments, |it| champion::of_body(it, |body| write_stl(body, &folder("parts"))))?,
+        "stl" => body(arguments, |it| champion::with_body(it, |body| write_stl(body, &folder("parts"))))?,
         "c" => body(arguments, |it| champion::controller(it, Controller::to_c))?,
         "py" => body(arguments, |it| champion::controller(it, Controller::to_python))?,
         "png" => picture::still(arguments)?,
@@ -115,7 +117,7 @@ pub(crate) fn export(arguments: &Arguments) -> Result<String, Error> {
         "mp4" => picture::video(arguments, Container::Mp4)?,
         "webm" => picture::video(arguments, Container::WebM)?,
         _ => {
-            let formats = ".html, .png, .gif, .mp4, .webm, .glb, .gltf, .bvh, .json, .csv, .xml, .urdf, .stl, .c or .py";
+            let formats = ".html, .png, .gif, .mp4, .webm, .glb, .gltf, .bvh, .json, .csv, .xml, .urdf, .stl, .ariel.json, .c or .py";
             return refusal(&format!("the extension picks the format; use {formats}"));
         }
     };

@@ -14,6 +14,7 @@ mod files;
 mod founders;
 mod learning;
 mod memory;
+mod modular;
 mod motion;
 mod pairings;
 mod records;

@@ -31,7 +31,9 @@ fn a_run_says_who_is_ahead_and_leaves_tables_champions_and_replays() {
     expected.extend(["replays/holistic-r1.json", "replays/conventional-r1.json"]);
     expected.extend(meetings.iter().map(String::as_str));
     expected.sort_unstable();
-    assert_eq!(desk.results("results/contest").keys().collect::<Vec<_>>(), expected);
+    let files = desk.results("results/contest");
+    let is_of_family = |name: &str| name.starts_with("pictures/") || name.contains("-r1-a");
+    assert_eq!(Vec::from_iter(files.keys().filter(|it| !is_of_family(it))), expected);
     assert!(desk.path("results/contest/runs/default-r1.sqlite").is_file());
 
     assert!(
@@ -74,7 +76,7 @@ fn threads_change_nothing_and_the_seed_changes_everything() {
     }
     assert!(desk.results("1") == desk.results("2") && desk.results("1") == desk.results("5"));
     let other = desk.results("other");
-    assert!(desk.results("1").iter().all(|(name, first)| *first != other[name]));
+    assert!(desk.results("1").iter().all(|(name, first)| Some(first) != other.get(name)));
 }
 
 /// If this fails because results were changed on purpose, raise `ENGINE_REVISION` along with the figure.
@@ -168,7 +170,7 @@ fn whatever_is_deleted_is_derived_again_from_the_runs() {
 fn every_built_in_study_is_listed_can_be_copied_and_runs() {
     let desk = Desk::new();
     let listed = desk.ok("list").out;
-    assert_eq!(listed.lines().count(), 28);
+    assert_eq!(listed.lines().count(), 33);
     for name in listed.lines().filter_map(|line| line.split(' ').next()) {
         desk.ok(&format!("init {name}"));
         // Bodies that evolve take seconds to settle, however short the trial.

@@ -4,7 +4,7 @@ use config::Run;
 use search::{Axis, EliteSet};
 use serde_json::json;
 use study::analysis::Elite;
-use study::results::elite_replay;
+use study::results::Exhibit;
 
 use super::{Figure, Kind, first_within, rounded};
 use crate::data::{Arm, StudyData};
@@ -15,7 +15,7 @@ const MOST_POINTS: usize = 40_000;
 /// A figure for each arm whose search keeps a Pareto front or an archive.
 pub(crate) fn all(data: &StudyData) -> Vec<Figure> {
     let of_arm = |arm: &Arm| {
-        let suffix = if data.arms.len() > 1 { format!(": {}", arm.label) } else { String::new() };
+        let suffix = data.title_suffix(arm);
         let names: Vec<&str> = arm.settings().criteria.iter().map(|it| it.0.as_str()).collect();
         match arm.settings().elite_set.as_ref()? {
             EliteSet::Front => front(data, arm, &suffix, &names),
@@ -27,7 +27,7 @@ pub(crate) fn all(data: &StudyData) -> Vec<Figure> {
 
 fn replay(data: &StudyData, arm: &Arm, replicate: u32, elite: &Elite) -> Option<String> {
     let run = Run { condition: arm.condition, replicate };
-    let name = elite_replay(run, arm.population(), elite.id, elite.generation);
+    let name = Exhibit::Elite.replay(run, arm.population(), elite.id, elite.generation);
     (replicate == 1 && data.results.path(&name).is_file()).then_some(name)
 }
 

@@ -47,7 +47,7 @@ impl Effort {
 }
 
 /// Plots one column of `generations.csv`.
-fn curves(
+pub(super) fn curves(
     data: &StudyData,
     [title, caption]: [&str; 2],
     of: impl Fn(&Statistics) -> Option<f64>,
@@ -88,6 +88,20 @@ pub(crate) fn scores(data: &StudyData) -> Vec<Option<Figure>> {
     let caveat = if has_opponents { caveat } else { "" };
     let best = curves(data, ["Best score", caveat], |row| Some(row.best));
     vec![best, curves(data, ["Mean score", caveat], |row| Some(row.mean)), every_score(data)]
+}
+
+/// Plots what learning gained, and what robots could do before they learned.
+pub(crate) fn learning(data: &StudyData) -> [Option<Figure>; 2] {
+    let gain = [
+        "Mean gain from learning",
+        "Each robot's score, less that of the brain that it began the generation with.",
+    ];
+    let before =
+        ["Mean score before learning", "Where this rises, robots inherit what they would have had to learn."];
+    [
+        curves(data, gain, |row| Some(row.mean - row.mean_before_learning?)),
+        curves(data, before, |row| row.mean_before_learning),
+    ]
 }
 
 /// Plots how well scores are inherited, and how diverse the bodies are.

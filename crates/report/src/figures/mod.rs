@@ -1,5 +1,6 @@
 //! The figures of a report, as data. `web/src/report/draw.ts` draws them.
 
+pub(crate) mod bodies;
 pub(crate) mod colours;
 pub(crate) mod competition;
 pub(crate) mod elites;
@@ -8,12 +9,18 @@ pub(crate) mod outcomes;
 
 use std::collections::BTreeMap;
 
+use base64::prelude::{BASE64_STANDARD, Engine};
 use serde::Serialize;
 use serde_json::{Value, json};
+use study::Results;
+use study::results::picture_of;
 
 use self::colours::Style;
 use crate::data::Arm;
 use crate::statistics::{Estimate, FEWEST};
+
+/// With more cells than this along a side, an archive's are too small for pictures.
+const MOST_PICTURED_CELLS: u64 = 16;
 
 #[derive(Clone, Copy, Debug, Default, Serialize)]
 #[serde(rename_all = "kebab-case")]
@@ -35,6 +42,10 @@ pub(crate) enum Kind {
     Front,
     /// Cells that are robots. A row has the low edges of its cell, and then its score.
     Archive,
+    /// Pictures of robots, in the order of their rows.
+    Sheet,
+    /// Pictures of robots, each below its ancestor. A row ends with the robot's id and that ancestor's.
+    Family,
 }
 
 #[derive(Default, Serialize)]
@@ -53,6 +64,9 @@ pub(crate) struct Figure {
     /// The replay of each row, if rows are robots.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     replays: Vec<Option<String>>,
+    /// The picture of each row's robot, as a data URL, if the page has room for the figure's pictures.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pictures: Vec<Option<String>>,
     /// The range and the number of cells of each axis of an archive.
     #[serde(skip_serializing_if = "Option::is_none")]
     grid: Option<[Value; 2]>,
@@ -117,6 +131,23 @@ impl Figure {
         let mut robots: Vec<_> = self.replays.iter().zip(&self.rows).collect();
         robots.sort_by(|a, b| score(b.1).total_cmp(&score(a.1)));
         robots.into_iter().filter_map(|(replay, _)| replay.as_deref()).collect()
+    }
+
+    /// Adds the pictures of the figure's robots, if it is of a kind that draws them and they all fit in some bytes of `room`.
+    pub(crate) fn illustrate(&mut self, results: Results, room: &mut usize) {
+        let is_coarse = |axis: &Value| axis["cells"].as_u64() <= Some(MOST_PICTURED_CELLS);
+        if matches!(self.kind, Kind::Front) || !self.grid.iter().flatten().all(is_coarse) {
+            return;
+        }
+        let read = |replay: &Option<String>| {
+            let file = std::fs::read(results.path(&picture_of(replay.as_ref()?))).ok()?;
+            Some(format!("data:image/png;base64,{}", BASE64_STANDARD.encode(file)))
+        };
+        let pictures = Vec::from_iter(self.replays.iter().map(read));
+        let size: usize = pictures.iter().flatten().map(String::len).sum();
+        if (1..=*room).contains(&size) {
+            (self.pictures, *room) = (pictures, *room - size);
+        }
     }
 
     /// Begins a series that is no single arm.

@@ -4,10 +4,8 @@ import { randomBytes } from "node:crypto";
 import { readdirSync, rmSync } from "node:fs";
 import { pathToFileURL } from "node:url";
 
-import type { Locator, Page } from "@playwright/test";
-
 import { type Desk, expect, test } from "./desk";
-import { rowsOf, saved } from "./figures";
+import { expectPlaying, figureOf, rowsOf, saved } from "./figures";
 
 /** Runs a search into the folder `r`, and returns the address of its report. */
 function evolve(desk: Desk, search: string, ...more: string[]) {
@@ -15,24 +13,6 @@ function evolve(desk: Desk, search: string, ...more: string[]) {
   sets.push(`populations.caterpillar.search={kind="${search}"}`);
   desk.run("run", "caterpillar", "--out=r", "--generations=3", ...sets.map((it) => `--set=${it}`), ...more);
   return pathToFileURL(desk.path("r/report.html")).href;
-}
-
-function figureOf(page: Page, name: RegExp) {
-  const figure = page.getByRole("figure", { name }).first();
-  return { figure, points: figure.locator("svg").getByRole("button") };
-}
-
-/** That the point alone is marked, and that the player beside it has its replay. */
-async function expectPlaying(page: Page, point: Locator) {
-  await expect(point).toHaveAttribute("aria-pressed", "true");
-  await expect(page.locator("svg").getByRole("button", { pressed: true })).toHaveCount(1);
-  const player = page.getByTitle(/^Replay from/).contentFrame();
-  const shown = () =>
-    player.locator("body").evaluate(() => new URLSearchParams(location.hash.slice(1)).get("show"));
-  await expect.poll(() => shown().catch(() => undefined)).toBe(await point.getAttribute("data-replay"));
-  await expect(player.getByRole("main")).toHaveAttribute("aria-busy", "false");
-  await expect(player.getByLabel("Time", { exact: true })).toBeVisible();
-  await expect(player.getByRole("alert")).toHaveCount(0);
 }
 
 test("a front has every run, and the dots of the first play offline", async ({

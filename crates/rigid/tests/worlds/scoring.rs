@@ -77,25 +77,14 @@ impl<const IS_TAKEN: bool> Task for Roam<IS_TAKEN> {
 }
 
 #[test]
-fn an_added_task_sees_the_whole_path_and_may_not_take_a_shared_name() {
+fn an_added_task_sees_the_whole_path_and_its_measure_hides_a_shared_one_of_that_name() {
     let kinds = with_task::<Roam<true>>(with_task::<Roam<false>>(kinds(), "roam"), "clash");
-    let world = kinds
-        .build_in(
-            &json!({ "kind": "roam", "seconds": 4, "motor_variation": 0, "rolling_friction": 0 }),
-            &WorldContext::default(),
-        )
-        .unwrap()
-        .thing;
     let out_and_back = |time: f32, _: &[f32]| [if (0.99..2.99).contains(&time) { -1.0 } else { 1.0 }, 0.0];
-    let measured = solo(&world, &scripted(&world, ball(), out_and_back));
-    assert_relative_eq!(measured("score"), 4.0 * 0.5 * 5.0 / 7.0, max_relative = 0.02);
-    assert!(measured("forward").abs() < 0.02);
-    assert!(
-        kinds
-            .build_in(&json!({ "kind": "clash" }), &WorldContext::default())
-            .err()
-            .unwrap()
-            .message
-            .contains("\"energy\"")
-    );
+    for (kind, name) in [("roam", "mileage"), ("clash", "energy")] {
+        let table = json!({ "kind": kind, "seconds": 4, "motor_variation": 0, "rolling_friction": 0, "fitness": name });
+        let world = kinds.build_in(&table, &WorldContext::default()).unwrap().thing;
+        let measured = solo(&world, &scripted(&world, ball(), out_and_back));
+        assert_relative_eq!(measured("score"), 4.0 * 0.5 * 5.0 / 7.0, max_relative = 0.02);
+        assert!(measured("forward").abs() < 0.02 && measured("parts") == 1.0);
+    }
 }

@@ -27,6 +27,7 @@ fn every_kind() -> Vec<Value> {
                 .filter(|_| usual.get("islands").is_some()),
         );
     }
+    all.push(json!({ "kind": "novelty", "local_competition": true }));
     all
 }
 
@@ -140,7 +141,7 @@ fn every_search_but_the_controls_beats_as_many_random_genomes_though_some_trials
         let expected = match kind["kind"].as_str().unwrap() {
             "random" => 0.6..1.3,
             "drift" if kind["elites"] != 3 => 0.6..f64::MAX,
-            "drift" => continue,
+            "drift" | "novelty" => continue,
             _ => 0.0..0.25,
         };
         assert!(expected.contains(&share), "{kind}: {share}");

@@ -6,13 +6,14 @@ use config::{Analysis, Condition, Error, HeldOutTest, Run};
 use evolve::Individual;
 
 use super::panel::{PanelMembers, Progress};
-use super::{Audit, ChampionSummary, Elite, Match, Outcome, panel};
+use super::{Audit, ChampionSummary, Elite, Match, Outcome, Relative, panel};
 use crate::progress::{RunProgress, StoredRun};
 use crate::results::Results;
 use crate::store::Store;
 
 pub(crate) const SUMMARY: &str = "portrait";
 pub(crate) const ELITES: &str = "elites";
+pub(crate) const FAMILY: &str = "family";
 pub(super) const OUTCOME: &str = "outcome";
 pub(super) const AUDIT: &str = "audit";
 pub(super) const DUELS: &str = "duels";
@@ -129,6 +130,8 @@ pub struct Found {
     pub summary: Option<ChampionSummary>,
     /// The search's Pareto front or archive. While the run goes on, it may be of a slightly earlier generation.
     pub elites: Vec<Elite>,
+    /// The family tree, as it was when the run last ended.
+    pub family: Vec<Relative>,
 }
 
 impl Findings {
@@ -139,6 +142,7 @@ impl Findings {
         for (index, name) in run.condition.populations.iter().map(|it| &it.name).enumerate() {
             let elites = store.finding(ELITES, name, "")?.unwrap_or_default();
             let mut found = Found { summary: store.finding(SUMMARY, name, "")?, elites, ..Found::default() };
+            found.family = store.finding(FAMILY, name, "")?.unwrap_or_default();
             if progress.is_finished() {
                 found.outcome = store.finding(OUTCOME, name, &key(OUTCOME))?;
                 found.audit =

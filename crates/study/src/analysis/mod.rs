@@ -3,6 +3,7 @@
 
 mod audit;
 mod elite;
+mod family;
 pub(crate) mod findings;
 mod fresh;
 mod lesion;
@@ -15,6 +16,8 @@ mod verdict;
 
 pub use self::audit::{Audit, Figure, Mechanics, Test, audit};
 pub use self::elite::Elite;
+pub use self::family::Relative;
+pub(crate) use self::family::family_tree;
 pub use self::findings::{CacheKeys, Descent, Findings, Found};
 pub use self::fresh::{FreshScores, Opposition, evaluate};
 pub(crate) use self::matches::Matchmaker;

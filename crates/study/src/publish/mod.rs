@@ -1,6 +1,7 @@
 //! Derives the files of a results folder from its runs.
 
 mod elites;
+mod exhibits;
 mod tables;
 
 use base::ENGINE_REVISION;
@@ -11,7 +12,8 @@ use serde::Serialize;
 use serde_json::{Value, json};
 
 pub(crate) use self::elites::elites;
-use crate::analysis::{ChampionSummary, findings};
+use self::exhibits::Exhibited;
+use crate::analysis::{ChampionSummary, Relative, family_tree, findings};
 use crate::champion_bouts::ChampionBouts;
 use crate::context::Context;
 use crate::progress::StoredRun;
@@ -28,8 +30,8 @@ impl Results<'_> {
     pub fn publish<T>(self, then: impl FnOnce(Self) -> Result<T, Error>) -> Result<T, Error> {
         let _turn = lock::wait_for(&self.path(RUNS).join(TABLES_LOCK))?;
         for folder in [
-            ".", RUNS, CHAMPIONS, REPLAYS, SNAPSHOTS, ELITES, BODIES, FOUNDERS, MAPS, TERRAINS, SCENES,
-            PYTHON, SLURM,
+            ".", RUNS, CHAMPIONS, REPLAYS, PICTURES, SNAPSHOTS, ELITES, BODIES, FOUNDERS, MAPS, TERRAINS,
+            SCENES, PYTHON, SLURM,
         ] {
             files::clear_abandoned(&self.path(folder));
         }
@@ -80,9 +82,49 @@ pub(crate) fn champions(context: Context, stored: &StoredRun) -> Result<(), Erro
             && let Some(recording) = executor.pool.install(|| first_trial(&champion))?
         {
             results.write(&champion_replay(*run, name), review::write(&recording).as_bytes())?;
+            write_picture(results, population, &champion_replay(*run, name), &recording)?;
             let summary = || ChampionSummary::of(&champion);
             save_finding(store, findings::SUMMARY, name, champion.generation(), summary)?;
         }
+    }
+    Ok(())
+}
+
+/// Writes the picture that goes with a replay of a population's robot, if that population's bodies differ.
+fn write_picture(
+    results: Results,
+    population: &Population,
+    replay: &str,
+    recording: &Recording,
+) -> Result<(), Error> {
+    let own = recording.contestants.iter().position(|it| it.name == population.name);
+    let picture =
+        own.filter(|_| !population.encoding.has_one_body).and_then(|own| picture::thumbnail(recording, own));
+    picture.map_or(Ok(()), |picture| results.write(&picture_of(replay), &picture))
+}
+
+/// Stores the family tree of each population whose bodies differ, and writes its robots' files, once a first replicate has
+/// ended.
+pub(crate) fn families(
+    context: Context,
+    StoredRun { run, store, progress }: &StoredRun,
+) -> Result<(), Error> {
+    if run.replicate > 1
+        || !progress.is_finished()
+        || run.condition.settings.champions.replays == Replays::None
+    {
+        return Ok(());
+    }
+    for population @ Population { name, encoding, .. } in &run.condition.populations {
+        let last = store.last(name)?.filter(|it| it.engine == ENGINE_REVISION && !encoding.has_one_body);
+        let Some(last) = last else { continue };
+        let tree = family_tree(store, name, last.generation)?;
+        save_finding(store, findings::FAMILY, name, last.generation, || Ok(Some(&tree)))?;
+        let exhibited = |&Relative { id, generation, .. }: &Relative| {
+            Ok(Exhibited { id, generation, genome: store.ancestor(population, id)? })
+        };
+        let robots: Vec<Exhibited> = tree.iter().map(exhibited).collect::<Result<_, Error>>()?;
+        exhibits::write(context, *run, population, Exhibit::Ancestor, &robots)?;
     }
     Ok(())
 }

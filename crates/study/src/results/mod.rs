@@ -26,6 +26,7 @@ pub const COMPARISONS: &str = "comparisons.csv";
 pub const REPORT: &str = "report.html";
 pub const CHAMPIONS: &str = "champions";
 pub const REPLAYS: &str = "replays";
+pub(crate) const PICTURES: &str = "pictures";
 pub(crate) const SNAPSHOTS: &str = "snapshots";
 pub const ELITES: &str = "elites";
 pub const SLURM: &str = "slurm";
@@ -116,14 +117,30 @@ pub fn champion_replay(run: Run, population: &str) -> String {
     format!("{REPLAYS}/{}.json", run.stem(population))
 }
 
-/// The file name of an elite, and of its replay. The name decides the contents of both.
-pub(crate) fn elite_name(run: Run, population: &str, id: u64, generation: u32) -> String {
-    format!("{}-e{id}-g{generation:04}.json", run.stem(population))
+/// Why a robot that is no champion has files of its own. Only the robots of a first replicate do.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Exhibit {
+    /// It is on a Pareto front or in an archive.
+    Elite,
+    /// It is in the family tree.
+    Ancestor,
 }
 
-/// The path of an elite's replay, from the folder. Only a first replicate has such replays.
-pub fn elite_replay(run: Run, population: &str, id: u64, generation: u32) -> String {
-    format!("{REPLAYS}/{}", elite_name(run, population, id, generation))
+impl Exhibit {
+    /// How the name of each such file begins.
+    pub(crate) fn stem(self, run: Run, population: &str) -> String {
+        run.stem(population) + if self == Self::Elite { "-e" } else { "-a" }
+    }
+
+    /// The path of such a robot's replay, from the folder. The name decides the contents.
+    pub fn replay(self, run: Run, population: &str, id: u64, generation: u32) -> String {
+        format!("{REPLAYS}/{}{id}-g{generation:04}.json", self.stem(run, population))
+    }
+}
+
+/// The path of the picture of the robot in a replay. Only a body that evolves has one.
+pub fn picture_of(replay: &str) -> String {
+    format!("{PICTURES}{}.png", replay.trim_start_matches(REPLAYS).trim_end_matches(".json"))
 }
 
 /// The path of the replay of a generation's champion alone. Only a population with no champion bouts has such replays.

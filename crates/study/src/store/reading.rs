@@ -59,6 +59,21 @@ impl Store {
         self.each(&query, [population], visit)
     }
 
+    /// The `id`, `parent`, `generation`, `score` and `body` of each of a population's living individuals and their ancestors.
+    pub(crate) fn relatives<T: DeserializeOwned>(&self, population: &str) -> Result<Vec<T>, Error> {
+        self.rows(
+            "SELECT id, parent, generation, score, body FROM ancestors WHERE population = ?",
+            [population],
+        )
+    }
+
+    /// The genome of a living individual, or of an ancestor of one.
+    pub(crate) fn ancestor(&self, population: &Population, id: u64) -> Result<Genome, Error> {
+        let query = "SELECT genome FROM ancestors WHERE population = ? AND id = ?";
+        let genes = self.attempt(|it| it.query_row(query, params![population.name, id], |row| row.get(0)))?;
+        population.encoding.read(&genes).map_err(|fault| self.damaged(fault))
+    }
+
     /// Visits each individual of each snapshot, without its genome.
     pub(crate) fn each_in_snapshots(&self, visit: impl FnMut(Individual)) -> Result<(), Error> {
         let columns = self.individual_columns()?;

@@ -144,7 +144,7 @@ CREATE TABLE bouts (
 
 -- What the analysis found. Each is measured again when its basis no longer holds.
 CREATE TABLE findings (
-    kind       TEXT NOT NULL,    -- portrait, elites, outcome, audit, duels, tournament or ladder
+    kind       TEXT NOT NULL,    -- portrait, elites, family, outcome, audit, duels, tournament or ladder
     population TEXT NOT NULL,    -- empty for the last three, which concern the whole run
     basis      TEXT NOT NULL,    -- the champions and settings that it was measured with
     engine     INTEGER NOT NULL,

@@ -183,13 +183,7 @@ impl Writer<'_> {
     fn shared_droop(&self, id: JointId) -> f32 {
         let of_axis = |axis| {
             let mut motors = self.morphology.effectors.iter().map(|effector| effector.motor);
-            let Some(motor) = motors.find(|it| it.joint_axis() == Some((id, axis))) else { return 0.0 };
-            match motor.drive {
-                Drive::Torque => droop(motor),
-                Drive::Position { damping: most, .. } | Drive::Velocity { gain: most } => {
-                    droop(motor).min(most)
-                }
-            }
+            motors.find(|it| it.joint_axis() == Some((id, axis))).map_or(0.0, droop)
         };
         (0..self.morphology.joint(id).kind.dofs()).map(of_axis).fold(f32::INFINITY, f32::min)
     }
@@ -219,7 +213,8 @@ impl Writer<'_> {
             }
         };
         let shared = motor.joint_axis().map_or(0.0, |(joint, _)| self.shared_droop(joint));
-        let bias = [per_command * centre - stiffness * offset, -stiffness, shared - damping];
+        // MuJoCo may take a positive third number for a damping ratio.
+        let bias = [per_command * centre - stiffness * offset, -stiffness, (shared - damping).min(0.0)];
         let is_plain = bias == [0.0; 3] && motor.time_constant == 0.0;
         let gear =
             Vec::from_iter(gear.iter().map(|it| if is_plain { it * per_command * scale } else { *it }));

@@ -82,5 +82,6 @@ function invitation({ kind }: Figure, points: Point[]): string {
   if (playable === 0)
     return "This file has no room for these replays. “rabbitstew view” on the results folder plays them.";
   const cell = playable === points.length ? "a cell" : `one of the ${playable} cells with a dot`;
-  return `Click ${kind === "archive" ? cell : "a solid dot"} to watch that robot, or reach it with Tab and the arrows, and press Enter.`;
+  const target = kind === "archive" ? cell : kind === "front" ? "a solid dot" : "a picture";
+  return `Click ${target} to watch that robot, or reach it with Tab and the arrows, and press Enter.`;
 }

@@ -13,7 +13,7 @@ export interface Report {
 }
 
 export interface Figure {
-  kind: "curves" | "strips" | "sweep" | "cloud" | "map" | "matrix" | "front" | "archive";
+  kind: "curves" | "strips" | "sweep" | "cloud" | "map" | "matrix" | "front" | "archive" | "sheet" | "family";
   title: string;
   caption: string;
   x: string;
@@ -23,6 +23,8 @@ export interface Figure {
   rows: [number, number | null, number | string | null, number, (number | null)?, (number | null)?][];
   /** One for each row. */
   replays?: (string | null)[];
+  /** One for each row, as a data URL. */
+  pictures?: (string | null)[];
   /** Of an archive, for x and y. */
   grid?: [Axis, Axis];
 }
@@ -46,10 +48,11 @@ export interface Point {
   replicate: number | null;
   x: number | string | null;
   y: number;
-  /** Of a cell, its value. */
+  /** Of a cell, its value. In a family tree, the robot's id, and `high` is its ancestor's. */
   low: number | null;
   high: number | null;
   replay: string | null;
+  picture: string | null;
   /** Whether the page can play that. */
   isPlayable?: boolean;
 }
@@ -119,7 +122,7 @@ export interface Step {
 }
 
 /** Those of one condition, or of all. */
-export function pointsOf({ rows, series, replays }: Figure, condition?: number): Point[] {
+export function pointsOf({ rows, series, replays, pictures }: Figure, condition?: number): Point[] {
   const isShown = series.map((it) => condition === undefined || (it.condition ?? condition) === condition);
   return rows
     .map(([index, replicate, x, y, low = null, high = null], row) => ({
@@ -130,6 +133,7 @@ export function pointsOf({ rows, series, replays }: Figure, condition?: number):
       low,
       high,
       replay: replays?.at(row) ?? null,
+      picture: pictures?.at(row) ?? null,
     }))
     .filter((_, row) => isShown[rows[row][0]]);
 }

@@ -2,6 +2,7 @@
 
 import * as Plot from "@observablehq/plot";
 
+import { family, sheet } from "./bodies";
 import type { Figure, Point } from "./data";
 import { axis, colorOf, extent, HEIGHT, number, type Options, seriesOf, split, WIDTH } from "./drawing";
 import { archive, front } from "./elites";
@@ -10,7 +11,9 @@ import { strips, sweep } from "./outcomes";
 import { FONT_SIZE } from "./text";
 
 export function draw(figure: Figure, points: Point[]): SVGSVGElement {
-  const key = keyTo(["strips", "matrix", "archive"].includes(figure.kind) ? [] : seriesOf(points));
+  const key = keyTo(
+    ["strips", "matrix", "archive", "sheet", "family"].includes(figure.kind) ? [] : seriesOf(points),
+  );
   const marginTop = 14 + key.height;
   const { marks, ...options } = PLOTS[figure.kind](figure, points, marginTop);
   const rules = figure.rule === undefined || figure.kind === "matrix" ? [] : [figure.rule];
@@ -109,6 +112,8 @@ const PLOTS: Record<Figure["kind"], (figure: Figure, points: Point[], marginTop:
   sweep,
   front,
   archive,
+  sheet,
+  family,
 };
 
 function runOf({ series, replicate }: Point): string {

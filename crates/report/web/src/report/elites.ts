@@ -3,13 +3,16 @@
 import * as Plot from "@observablehq/plot";
 
 import { cellOf, type Figure, type Point } from "./data";
-import { axis, colorOf, element, number, type Options } from "./drawing";
+import { axis, colorOf, element, number, type Options, WIDTH } from "./drawing";
 
 /** Viridis without its ends, which would be lost on a dark page and on a light one. */
 const SHADES = { scheme: "viridis", range: [0.18, 0.94] } as const;
 /** The legend's bar, in pixels. */
 const RAMP = { left: 150, width: 180, top: 8, height: 10, steps: 45 };
 const MOST_TICKS = 10;
+/** What an archive's margins take in all, and the greatest height of a cell that has a picture, in pixels. */
+const MARGINS = { across: 80, down: 68 };
+const LARGEST_CELL = 90;
 
 export function front(figure: Figure, points: Point[]): Options {
   // In the order in which the arrow keys visit them.
@@ -59,8 +62,14 @@ export function archive(figure: Figure, given: Point[]): Options {
   const middle = (ends: (it: Point) => number[]) => (it: Point) => (ends(it)[0] + ends(it)[1]) / 2;
   // Unless all cells play, a dot tells which do.
   const marked = points.every((it) => it.isPlayable) ? [] : points.filter((it) => it.isPlayable);
+  const pictured = points.filter((it) => it.picture !== null);
+  // A cell that has a picture is square, unless the figure would be taller than it is wide.
+  const cellWidth = (WIDTH - MARGINS.across) / grid[0].cells;
+  const cellHeight = Math.min(cellWidth, LARGEST_CELL, (WIDTH - MARGINS.across) / grid[1].cells);
+  const dot = { x: middle(across), y: middle(up), pointerEvents: "none" };
+  const corner = pictured.length > 0 ? { dx: 4 - cellWidth / 2, dy: 4 - cellHeight / 2 } : {};
   return {
-    height: isFlat ? 130 : 340,
+    height: pictured.length > 0 ? MARGINS.down + grid[1].cells * cellHeight : isFlat ? 130 : 340,
     marginTop: 32,
     x: xScale,
     y: isFlat ? { domain: grid[1].range, axis: null } : yScale,
@@ -77,14 +86,15 @@ export function archive(figure: Figure, given: Point[]): Options {
         title,
         render: named(points, title),
       }),
-      Plot.dot(marked, { x: middle(across), y: middle(up), r: 1.5, fill: "white", pointerEvents: "none" }),
+      Plot.image(pictured, { ...dot, src: "picture", width: cellWidth - 5, height: cellHeight - 5 }),
+      Plot.dot(marked, { ...dot, ...corner, r: 1.5, fill: "white" }),
       (_: unknown, { scales }: Plot.ScaleFunctions) => legend(scales.color),
     ],
   };
 }
 
 /** Makes a button of each point. `picking.ts` gives them life. */
-function named(points: Point[], nameOf: (point: Point) => string): Plot.RenderFunction {
+export function named(points: Point[], nameOf: (point: Point) => string): Plot.RenderFunction {
   return (indices, scales, values, dimensions, context, next) => {
     const group = next?.(indices, scales, values, dimensions, context) ?? null;
     [...(group?.children ?? [])].forEach((shape, at) => {

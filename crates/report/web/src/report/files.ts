@@ -44,7 +44,9 @@ function columnsOf({ kind, x, y, grid }: Figure): Column[] {
     [y, (it) => it.y],
   ];
   if (kind === "matrix") return [...place, score];
-  if (kind === "front") return [series, replicate, ...place, replay];
+  if (kind === "front" || kind === "sheet") return [series, replicate, ...place, replay];
+  if (kind === "family")
+    return [series, replicate, ["id", (it) => it.low], ["ancestor", (it) => it.high], ...place, replay];
   if (grid) {
     const edges = [...edgesOf(x, grid[0], "x"), ...(y === "" ? [] : edgesOf(y, grid[1], "y"))];
     return [series, replicate, ...edges, score, replay];
