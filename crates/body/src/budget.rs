@@ -29,6 +29,10 @@ impl Default for Budget {
 }
 
 impl Budget {
+    pub(crate) fn is_kept(&self) -> bool {
+        self.budget
+    }
+
     /// Refuses a key that could have no effect, and a budget for motors whose power has no limit.
     pub(crate) fn check(&self, has_finite_power: bool) -> Result<(), Invalid> {
         let idle = |key: &str| Err(Invalid::at(key, format!("{key} has no effect unless budget is true")));

@@ -109,6 +109,12 @@ impl Senses {
             return Err(Invalid::at("observations", message).within("body"));
         }
         let can_point = self.sensors.iter().any(|sense| matches!(sense, Sense::Direction | Sense::Offset));
+        let must_steer = context.brain.as_kind::<brain::Cpg>().is_some_and(brain::Cpg::steers_by_sides);
+        if must_steer && (!can_point || self.landmarks.is_empty()) {
+            let message =
+                "steering needs a body that has a landmark, and a \"direction\" or an \"offset\" sensor";
+            return Err(Invalid::at("steering", message).within("brain"));
+        }
         let Some(known) = context.world.map(|world| &world.info.landmarks).filter(|_| can_point) else {
             return Ok(());
         };

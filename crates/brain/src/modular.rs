@@ -22,13 +22,15 @@ pub struct Module {
 pub enum Input {
     /// The body's sensor with this index.
     Sensor(usize),
+    /// The greatest of the body's sensors from the first of these indices to the second.
+    Greatest([usize; 2]),
     /// A fixed value.
     Constant(f32),
 }
 
 impl Input {
     fn sensor(self) -> Option<usize> {
-        if let Self::Sensor(index) = self { Some(index) } else { None }
+        if let Self::Sensor(index) | Self::Greatest([index, _]) = self { Some(index) } else { None }
     }
 }
 
@@ -99,6 +101,9 @@ impl Brain for ModularBrain {
             for (input, source) in own.iter_mut().zip(&module.sensors) {
                 *input = match *source {
                     Input::Sensor(slot) => sensors[slot],
+                    Input::Greatest([first, last]) => {
+                        sensors[first..=last].iter().fold(f32::MIN, |a, &b| a.max(b))
+                    }
                     Input::Constant(value) => value,
                 };
             }
@@ -127,6 +132,9 @@ impl Brain for ModularBrain {
         for (index, (module, copy)) in modules.iter().zip(&self.copies).enumerate().rev() {
             let own = module.sensors.iter().map(|source| match *source {
                 Input::Sensor(slot) => sensors[slot],
+                Input::Greatest([first, last]) => {
+                    sensors[first + 1..=last].iter().fold(sensors[first], |a, &b| a.if_greater(b, a, b))
+                }
                 Input::Constant(value) => flow.constant(value),
             });
             let children = || (0..modules.len()).filter(|&child| modules[child].parent == Some(index));

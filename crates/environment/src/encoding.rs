@@ -156,7 +156,7 @@ impl RobotEncoding {
     ) -> Self {
         let shared = Arc::new((grow, cpg.clone()));
         let (own, kind) = (shared.clone(), kind.clone());
-        let refit = move |body: &Genome, brain: &Genome, stream: &mut Stream| {
+        let refit = move |body: &Genome, brain: &Genome, stream: Option<&mut Stream>| {
             let (grow, cpg) = &*own;
             grow(body).map_or_else(|_| brain.clone(), |body| cpg.refitted(brain, body.motor_layout(), stream))
         };

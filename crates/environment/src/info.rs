@@ -12,7 +12,7 @@ pub struct EnvironmentInfo {
     pub measures: Vec<Measure<String>>,
     /// How many of the measures are the task's own.
     pub(crate) task_measures: usize,
-    /// The indices of the scene's measures that are left out, since the task has its own of their names.
+    /// The indices of the scene's measures that are left out, since the task or the study has its own of their names.
     pub(crate) shadowed: Vec<usize>,
     pub(crate) derived: DerivedMeasures,
     /// How trials are scored.
@@ -64,7 +64,13 @@ impl EnvironmentInfo {
         task.check().map_err(Invalid::new)?;
         let listed = |all: &[Measure]| Vec::from_iter(all.iter().map(|it| it.named(it.name)));
         let own = [listed(T::MEASURES), task.more_measures()].concat();
-        let is_shadowed = |measure: &Measure| own.iter().any(|it| it.name == measure.name);
+        // The measures of shape have everyday names, which a study may want for its own.
+        let is_redefined = |name: &str| {
+            crate::shape::MEASURES.iter().any(|it| it.name == name)
+                && base::spelling(name, scoring.measures.keys().map(String::as_str)).is_some()
+        };
+        let is_shadowed =
+            |measure: &Measure| is_redefined(measure.name) || own.iter().any(|it| it.name == measure.name);
         let shared = Vec::from_iter(S::MEASURES.iter().copied().filter(|it| !is_shadowed(it)));
         let mut measures = [&own, &listed(&shared), requested].concat();
         Ok(Self {

@@ -17,8 +17,9 @@ pub struct Pair {
     pub(crate) refit: Option<Refit>,
 }
 
-/// Takes the genomes of a body and of a brain, and gives the brain's genome for that body.
-type Refit = Box<dyn Fn(&Genome, &Genome, &mut Stream) -> Genome + Send + Sync>;
+/// Takes the genomes of a body and of a brain, and gives the brain's genome for that body. New genes are drawn from the
+/// stream or, without one, have no effect yet.
+type Refit = Box<dyn Fn(&Genome, &Genome, Option<&mut Stream>) -> Genome + Send + Sync>;
 
 struct Halves {
     body: Genome,
@@ -37,7 +38,7 @@ impl Pair {
 
     /// The genome of a body that may be new, and of a brain.
     fn joined(&self, body: Genome, brain: Genome, pedigree: Pedigree, stream: &mut Stream) -> Genome {
-        let refitted = self.refit.as_ref().map(|refit| refit(&body, &brain, stream));
+        let refitted = self.refit.as_ref().map(|refit| refit(&body, &brain, Some(stream)));
         whole(body, refitted.unwrap_or(brain), pedigree)
     }
 }
@@ -143,6 +144,9 @@ impl DynEncoding for Pair {
             let genes = stored.get(key).ok_or_else(|| format!("there are no genes for the {key}"))?;
             encoding.read(genes).map_err(|fault| format!("in the {key}: {fault}"))
         };
-        Ok(whole(half("body", &*self.body)?, half("brain", &*self.brain)?, Pedigree::default()))
+        let (body, brain) = (half("body", &*self.body)?, half("brain", &*self.brain)?);
+        // A founder may have evolved under settings that called for fewer genes.
+        let refitted = self.refit.as_ref().map(|refit| refit(&body, &brain, None));
+        Ok(whole(body, refitted.unwrap_or(brain), Pedigree::default()))
     }
 }

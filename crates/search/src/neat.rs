@@ -4,6 +4,7 @@
 use std::cmp::Ordering;
 
 use base::{DynEncoding, Genome, MarkedGene};
+use indexmap::IndexMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -177,39 +178,43 @@ impl Speciation {
         aim: usize,
         encoding: &dyn DynEncoding,
     ) -> Vec<(Species, Vec<Member>)> {
-        let mut all = Vec::from_iter(self.species.drain(..).map(|species| (species, Vec::new())));
-        // Each species that has members, with the genes of its best.
-        let mut living = Vec::new();
-        for member in members {
+        let genes_of = |member: &Member| {
             let mut genes = encoding.marked_genes(&member.genome).unwrap_or_default();
             genes.sort_by_key(|gene| gene.marking);
-            let distances = all.iter().map(|(species, _)| distance(&species.representative, &genes));
+            genes
+        };
+        let (mut species, mut sorted) =
+            (std::mem::take(&mut self.species), IndexMap::<usize, Vec<Member>>::new());
+        for member in members {
+            let genes = genes_of(&member);
+            let distances = species.iter().map(|it| distance(&it.representative, &genes));
             let nearest = distances.enumerate().min_by(|a, b| a.1.total_cmp(&b.1));
-            // Unrelated founders are all far apart, and would each make a species.
-            let home = nearest
-                .filter(|&(_, it)| it < self.threshold || living.len() >= 2 * aim)
-                .map_or(all.len(), |it| it.0);
-            if home == all.len() {
-                let representative = genes.clone();
-                all.push((
-                    Species { representative, record: f64::MIN, stagnant: 0, fitness: 0.0, parents: 0 },
-                    Vec::new(),
-                ));
-            }
-            living.extend(all[home].1.is_empty().then_some((home, genes)));
-            all[home].1.push(member);
+            let home = match nearest {
+                // Unrelated founders are all far apart, and without a limit would each make a species.
+                Some((home, distance)) if distance < self.threshold || sorted.len() >= 2 * aim => home,
+                _ => {
+                    species.push(Species {
+                        representative: genes,
+                        record: f64::MIN,
+                        stagnant: 0,
+                        fitness: 0.0,
+                        parents: 0,
+                    });
+                    species.len() - 1
+                }
+            };
+            sorted.entry(home).or_default().push(member);
         }
-        let threshold = match living.len().cmp(&aim) {
+        let threshold = match sorted.len().cmp(&aim) {
             Ordering::Less => self.threshold / THRESHOLD_FACTOR,
             Ordering::Equal => self.threshold,
             Ordering::Greater => self.threshold * THRESHOLD_FACTOR,
         };
         self.threshold = threshold.clamp(THRESHOLDS[0], THRESHOLDS[1]);
-        let renewed = |(home, representative): (usize, _)| {
-            let (species, members) = &mut all[home];
-            (Species { representative, ..*species }, std::mem::take(members))
+        let renewed = |(home, members): (usize, Vec<Member>)| {
+            (Species { representative: genes_of(&members[0]), ..species[home] }, members)
         };
-        living.into_iter().map(renewed).collect()
+        sorted.into_iter().map(renewed).collect()
     }
 }
 

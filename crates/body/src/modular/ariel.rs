@@ -22,8 +22,14 @@ impl Plan {
     /// Reads one of ARIEL's bodies. As in ARIEL, a node that is `NONE` or is not joined to the core is no part of it.
     pub fn from_ariel(file: &Value) -> Result<Self, String> {
         let (modules, children) = (modules_of(&file["nodes"])?, children_of(file)?);
+        if let Some(parent) = children.keys().find(|&it| !modules.contains_key(it)) {
+            return Err(format!("an edge is from {parent}, and there is no such node"));
+        }
         let mut cores = modules.iter().filter(|(_, it)| it.is_some_and(|it| it.kind == ModuleKind::Core));
         let (core, _) = cores.next().ok_or("no node is of the type CORE")?;
+        if let Some((other, _)) = cores.next() {
+            return Err(format!("a body has only one core, but nodes {core} and {other} are both cores"));
+        }
         let (mut plan, mut placed) = (Self::bare(), BTreeMap::from([(core, String::new())]));
         let mut open = vec![core];
         while let Some(parent) = open.pop() {
@@ -54,11 +60,17 @@ impl Plan {
             Roll::of_degrees(degrees % period).expect("both are multiples of 45")
         });
         let ids = BTreeMap::from_iter(plan.0.keys().zip(0..));
-        let node = |(Module { kind, roll }, id): (&Module, usize)| json!({ "type": kind.name().to_uppercase(), "rotation": format!("DEG_{}", roll.degrees()), "id": id });
+        let node = |(module, id): (&Module, usize)| {
+            let (kind, rotation) =
+                (module.kind.name().to_uppercase(), format!("DEG_{}", module.roll.degrees()));
+            json!({ "type": kind, "rotation": rotation, "id": id })
+        };
         let mut edges = Vec::new();
         for (&path, id) in &ids {
-            let edge = |slot| json!({ "face": FACES[slot as usize], "source": id, "target": ids[&child_path(path, slot)] });
-            edges.extend(plan.filled_slots(path).map(edge));
+            for slot in plan.filled_slots(path) {
+                let child = ids[&child_path(path, slot)];
+                edges.push(json!({ "face": FACES[slot as usize], "source": id, "target": child }));
+            }
         }
         let nodes = Vec::from_iter(plan.0.values().zip(0..).map(node));
         json!({ "directed": true, "multigraph": false, "graph": { "design": self.to_string() }, "nodes": nodes, "edges": edges })

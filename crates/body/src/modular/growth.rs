@@ -98,10 +98,12 @@ impl Growth {
 
     /// Rejects a body that is too small, or that cannot move.
     pub(super) fn accept(&self, plan: Plan) -> Result<Plan, Rejection> {
-        match () {
-            () if !plan.has_hinge() => Err(Rejection::Motorless),
-            () if plan.0.len() < self.sizes[0] => Err(Rejection::Undersized),
-            () => Ok(plan),
+        if !plan.has_hinge() {
+            Err(Rejection::Motorless)
+        } else if plan.0.len() < self.sizes[0] {
+            Err(Rejection::Undersized)
+        } else {
+            Ok(plan)
         }
     }
 }

@@ -138,14 +138,13 @@ impl Kit {
         let kit: Self = serde_json::from_value(laid_over(usual, changes.clone().into()))
             .map_err(|error| Invalid::new(error.to_string()))?;
         let Hinge { pivot, length, torque, top_speed, .. } = kit.hinge;
-        let fault = match () {
-            () if pivot > length => "a hinge's pivot must be within its length",
-            () if torque.is_none() && top_speed.is_some() => {
-                "a servo that has a top_speed needs a torque too"
-            }
-            () => return Ok(kit),
-        };
-        Err(Invalid::at("hinge", fault))
+        if pivot > length {
+            Err(Invalid::at("hinge", "a hinge's pivot must be within its length"))
+        } else if torque.is_none() && top_speed.is_some() {
+            Err(Invalid::at("hinge", "a servo that has a top_speed needs a torque too"))
+        } else {
+            Ok(kit)
+        }
     }
 
     /// The boxes that move with a module, in its frame.

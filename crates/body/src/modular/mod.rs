@@ -130,6 +130,15 @@ impl Evolving {
                 format!("least_modules ({least_modules}) is more than most_modules ({most_modules})");
             return Err(Invalid::at(key, message));
         }
+        let (usual, uses) = (Self::default(), |encoding| self.encoding == encoding);
+        if rewritings != usual.rewritings && !uses(BodyEncoding::LSystem) {
+            return Err(Invalid::at(
+                "rewritings",
+                "rewritings has no effect unless encoding is \"l-system\"",
+            ));
+        } else if self.cppn != usual.cppn && !uses(BodyEncoding::Cppn) {
+            return Err(Invalid::at("activations", "activations has no effect unless encoding is \"cppn\""));
+        }
         let growth = Arc::new(Growth { kit, sizes: [least_modules, most_modules], is_flat: flat });
         Ok(match self.encoding {
             BodyEncoding::Tree => Arc::new(TreeEncoding(growth)),
@@ -162,7 +171,19 @@ impl Modular {
         let usual = if self.path.is_empty() { KitName::V2 } else { KitName::Ariel };
         let kit =
             Kit::new(self.kit.unwrap_or(usual), &self.modules).map_err(|fault| fault.within("modules"))?;
-        self.budget.check(!self.like_revolve2 && kit.hinge.top_speed.is_some())?;
+        if self.like_revolve2 {
+            let changes =
+                |module: &str, key: &str| self.modules.get(module).is_some_and(|it| it.get(key).is_some());
+            if changes("core", "mass") || changes("hinge", "torque") || changes("hinge", "top_speed") {
+                let message = "like_revolve2 overrides the core's mass, and the hinge's torque and top_speed";
+                return Err(Invalid::at("modules", message));
+            } else if self.budget.is_kept() {
+                let message =
+                    "with like_revolve2 the servos have no limit to their power, so set budget = false";
+                return Err(Invalid::at("like_revolve2", message));
+            }
+        }
+        self.budget.check(kit.hinge.top_speed.is_some())?;
         Ok(kit)
     }
 

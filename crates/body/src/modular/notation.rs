@@ -18,6 +18,9 @@ impl Plan {
         match spelling(design.trim(), names()) {
             Some(name) => Self::parse(&designs[name]),
             None if design.contains([' ', '(']) => Self::parse(design),
+            None if let Some((name, kit @ ("v1" | "v2"))) = design.rsplit_once('_') => {
+                Err(format!("write design = {name:?} and kit = {kit:?}"))
+            }
             None => Err(format!("there is no design {design:?}; {}", suggestion(design, names()))),
         }
     }

@@ -161,20 +161,18 @@ impl Plan {
     /// Puts a module on a slot of one that the body has, and returns its path. An error says why it cannot go there.
     pub(super) fn attach(&mut self, parent: &str, slot: Slot, module: Module) -> Result<String, String> {
         let (path, holder) = (child_path(parent, slot), self.0[parent].kind);
-        match () {
-            () if module.kind == ModuleKind::Core => return Err("a body has only one core".into()),
-            () if !holder.has(slot) => {
-                return Err(format!("a {} has no {} slot", holder.name(), slot.name()));
-            }
-            () if self.0.contains_key(&path) => {
-                return Err(format!("the {} of this {} has two modules", slot.name(), holder.name()));
-            }
-            () if self.0.len() == MOST_MODULES => {
-                return Err(format!("a body has at most {MOST_MODULES} modules"));
-            }
-            () => self.0.insert(path.clone(), module),
-        };
-        Ok(path)
+        if module.kind == ModuleKind::Core {
+            Err("a body has only one core".into())
+        } else if !holder.has(slot) {
+            Err(format!("a {} has no {} slot", holder.name(), slot.name()))
+        } else if self.0.contains_key(&path) {
+            Err(format!("the {} of this {} has two modules", slot.name(), holder.name()))
+        } else if self.0.len() == MOST_MODULES {
+            Err(format!("a body has at most {MOST_MODULES} modules"))
+        } else {
+            self.0.insert(path.clone(), module);
+            Ok(path)
+        }
     }
 
     /// The slots of a module that have children.

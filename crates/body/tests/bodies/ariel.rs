@@ -121,6 +121,7 @@ fn a_fault_is_named_with_its_node_or_edge() {
         (file(&[("CORE", 0), ("BRICK", 30)], &[]), "node 1 needs a \"rotation\""),
         (file(&nodes, &[(0, 1, "SIDE")]), "edge 1 needs a \"face\""),
         (file(&nodes, &[(0, 7, "TOP")]), "from 0 to 7: there is no such node"),
+        (file(&nodes, &[(7, 1, "TOP")]), "from 7, and there is no such node"),
         (file(&nodes, &[(0, 1, "TOP"), (0, 2, "TOP")]), "the top of this core has two modules"),
         (file(&nodes, &[(0, 1, "TOP"), (1, 2, "LEFT")]), "a hinge has no left slot"),
         (file(&nodes, &[(0, 2, "TOP"), (2, 2, "LEFT")]), "joined to the body already"),

@@ -122,3 +122,19 @@ fn a_child_with_a_new_body_has_what_its_parent_learned_wherever_it_has_the_same_
         assert!(changed > 20, "{encoding}: {changed}");
     }
 }
+
+#[test]
+fn a_copy_of_a_brain_feels_the_bricks_that_move_with_it() {
+    let body = json!({ "kind": "modular", "least_modules": 2, "sensors": ["contact"] });
+    let robots = robot_encoding(&body, &*brain("dense"), "direct").unwrap();
+    let mut genes = robots.write(&founders(&robots, 1)[0].0);
+    genes["body"] = json!({ "f": "hinge", "ff": "brick" });
+    let robot = robots.robot(&robots.read(&genes).unwrap()).unwrap();
+    let command = |touches: [f32; 3]| {
+        let mut effectors = [0.0];
+        robot.brain.as_ref().unwrap().duplicate().think(0.02, &touches, &mut effectors);
+        effectors[0]
+    };
+    assert_eq!(command([0.0, 0.0, 1.0]), command([0.0, 1.0, 0.0]));
+    assert_ne!(command([0.0, 0.0, 1.0]), command([0.0; 3]));
+}

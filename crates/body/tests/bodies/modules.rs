@@ -98,6 +98,7 @@ fn what_cannot_be_built_is_refused_with_the_reason() {
     let long = format!("C{}", " H".repeat(100));
     for (design, words) in [
         ("geko", "did you mean \"gecko\""),
+        ("gecko_v1", "kit = \"v1\""),
         ("H B", "begins with its core"),
         ("C H(l: B)", "after 8 characters of the design: a hinge has no left slot"),
         ("C(f: H, f: B)", "the front of this core has two modules"),
@@ -113,5 +114,10 @@ fn what_cannot_be_built_is_refused_with_the_reason() {
     }
     assert!(refusal(body("gecko", json!({ "encoding": "cppn" }))).contains("encoding has no effect"));
     assert!(refusal(body("gecko", json!({ "kit": "ariel", "budget": true }))).contains("a top speed"));
+    assert!(
+        refusal(body("gecko", json!({ "like_revolve2": true, "budget": true })))
+            .contains("with like_revolve2")
+    );
+    assert!(refusal(json!({ "kind": "modular", "rewritings": 5 })).contains("rewritings has no effect"));
     assert!(refusal(json!({ "kind": "modular", "most_modules": 3 })).contains("least_modules (6) is more"));
 }

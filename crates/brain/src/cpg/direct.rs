@@ -1,6 +1,6 @@
 //! Weights that are genes, each under the name of its place in the body.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use base::{Encoding, MarkedGene, Rejection, Seed, Stream};
 
@@ -44,6 +44,12 @@ impl DirectWeights {
         self.settings.weights_of(&self.layout).into_iter().map(|weight| self.layout.name(weight))
     }
 
+    /// Some genes, with a zero for each weight of this body that they lack. So a founder that did not steer, or had no
+    /// couplings between siblings, moves as it did and can gain them.
+    pub(super) fn padded(&self, genes: &Weights) -> Weights {
+        self.names().map(|name| (name, 0.0)).chain(genes.clone()).collect()
+    }
+
     /// This body's weights: those that are `inherited`, and random ones in place of the rest. New oscillators share one
     /// frequency, with any that is inherited, and are weakly coupled. They then keep in step, and make a regular gait.
     pub(super) fn completed(&self, inherited: &Weights, stream: &mut Stream) -> Weights {
@@ -84,7 +90,8 @@ impl Encoding for DirectWeights {
     }
 
     fn mutate(&self, genes: &Weights, rate: f32, stream: &mut Stream) -> Weights {
-        let (mut child, per_weight) = (genes.clone(), rate / genes.len() as f32);
+        let mut child = self.padded(genes);
+        let per_weight = rate / child.len() as f32;
         if stream.chance(rate.min(1.0) * TEMPO_CHANGES) {
             let factor = libm::expf(TEMPO_STEP * stream.normal());
             child.values_mut().for_each(|value| *value = (*value * factor).clamp(-1.0, 1.0));
@@ -114,11 +121,16 @@ impl Encoding for DirectWeights {
     }
 
     fn weights(&self, genes: &Weights) -> Option<Vec<f32>> {
-        Some(genes.values().map(|value| value / DEVIATION).collect())
+        Some(self.padded(genes).values().map(|value| value / DEVIATION).collect())
     }
 
     fn with_weights(&self, genes: &Weights, weights: &[f32]) -> Option<Weights> {
-        Some(genes.keys().cloned().zip(weights.iter().map(|it| (it * DEVIATION).clamp(-1.0, 1.0))).collect())
+        Some(
+            self.padded(genes)
+                .into_keys()
+                .zip(weights.iter().map(|it| (it * DEVIATION).clamp(-1.0, 1.0)))
+                .collect(),
+        )
     }
 
     fn to_point(&self, genes: &Weights) -> Option<Vec<f32>> {
@@ -126,26 +138,26 @@ impl Encoding for DirectWeights {
     }
 
     fn nearest_to(&self, point: &[f32]) -> Option<Weights> {
-        self.with_weights(&self.names().map(|name| (name, 0.0)).collect(), point)
+        self.with_weights(&Weights::new(), point)
     }
 
     fn markings(&self, genes: &Weights) -> Option<Vec<MarkedGene>> {
         let marked =
             |(name, value): (&String, f32)| MarkedGene { marking: Seed::new(0).name(name).bits(), value };
-        Some(genes.keys().zip(self.weights(genes)?).map(marked).collect())
+        Some(self.padded(genes).keys().zip(self.weights(genes)?).map(marked).collect())
     }
 
     fn check(&self, genes: &Weights) -> Result<(), String> {
         if let Some((name, value)) = genes.iter().find(|(_, value)| !(-1.0..=1.0).contains(*value)) {
             return Err(format!("the weight \"{name}\" is {value}, and must be from -1 to 1"));
         }
-        let names = Vec::from_iter(self.names());
-        let most = if names.is_empty() { MOST_WEIGHTS } else { names.len() };
-        match names.iter().find(|&name| !genes.contains_key(name)) {
-            Some(name) => Err(format!("this body needs a weight \"{name}\"")),
-            None if genes.len() > most => {
-                Err(format!("there are {} weights, and this body takes {most}", genes.len()))
-            }
+        let names = BTreeSet::from_iter(self.names());
+        if let Some(name) = names.iter().find(|&name| is_frequency(name) && !genes.contains_key(name)) {
+            return Err(format!("this body needs a weight \"{name}\""));
+        }
+        match genes.keys().find(|&name| !names.is_empty() && !names.contains(name)) {
+            Some(name) => Err(format!("this body and these settings have no use for the weight \"{name}\"")),
+            None if genes.len() > MOST_WEIGHTS => Err(format!("there are over {MOST_WEIGHTS} weights")),
             None => Ok(()),
         }
     }

@@ -80,6 +80,11 @@ impl Cpg {
         Ok(Box::new(self))
     }
 
+    /// Whether the settings ask for steering by sides, which is never a default.
+    pub fn steers_by_sides(&self) -> bool {
+        self.steering == Steering::Sides
+    }
+
     /// The encoding of the brains of one body. Its genomes suit any other body too, once they have been
     /// [refitted](Self::refitted).
     pub fn encoding_for(&self, layout: MotorLayout, genome: &GenomeKind) -> Result<BrainEncoding, Invalid> {
@@ -94,11 +99,13 @@ impl Cpg {
         })
     }
 
-    /// A genome for a body that has changed. Each motor that is in a place where the genome had one keeps its weights.
-    pub fn refitted(&self, genome: &Genome, layout: MotorLayout, stream: &mut Stream) -> Genome {
+    /// A genome for a body that has changed. Each motor that is in a place where the genome had one keeps its weights. The other
+    /// weights are drawn from the stream or, without one, are zero.
+    pub fn refitted(&self, genome: &Genome, layout: MotorLayout, stream: Option<&mut Stream>) -> Genome {
         match self.weights {
             Source::Direct => {
-                let genes = DirectWeights::new(self.clone(), layout).completed(genome.genes(), stream);
+                let (encoding, genes) = (DirectWeights::new(self.clone(), layout), genome.genes());
+                let genes = stream.map_or_else(|| encoding.padded(genes), |it| encoding.completed(genes, it));
                 Genome::new(genes, genome.pedigree)
             }
             Source::Cppn => genome.clone(),

@@ -43,11 +43,20 @@ fn a_coupling_turns_one_motor_into_the_other() {
 }
 
 #[test]
-fn siblings_are_coupled_only_on_request() {
-    let genes = json!({ "0,1,0": 0, "0,-1,0": 0 });
-    assert!(two_sided(json!({ "steering": "none" })).read(&genes).is_ok());
-    let refusal = two_sided(json!({ "steering": "none", "siblings": true })).read(&genes).err().unwrap();
-    assert_eq!(refusal, "this body needs a weight \"0,1,0 to 0,-1,0\"");
+fn siblings_are_coupled_only_on_request_and_a_founder_gains_the_weights_that_it_lacks() {
+    let weights = |settings: Value| {
+        let encoding = two_sided(settings);
+        let founder = encoding.read(&json!({ "0,1,0": 0.5, "0,-1,0": 0 })).unwrap();
+        let mutant = encoding.write(&encoding.mutant(&founder, 1.0, &mut base::Seed::new(1).stream()));
+        [encoding.brain_weights(&founder).unwrap().len(), mutant.as_object().unwrap().len()]
+    };
+    assert_eq!(weights(json!({ "steering": "none" })), [2; 2]);
+    assert_eq!(weights(json!({ "steering": "none", "siblings": true })), [3; 2]);
+    assert_eq!(weights(json!({})), [6; 2]);
+    assert_eq!(
+        two_sided(json!({})).read(&json!({ "0,1,0": 0 })).err().unwrap(),
+        "this body needs a weight \"0,-1,0\""
+    );
 }
 
 #[test]

@@ -110,7 +110,7 @@ impl File {
     /// Reads the text of a champion's file, which messages call `label`.
     pub(super) fn parse(text: &str, label: &Path) -> Result<Self, Error> {
         let json: Value = serde_json::from_str(text).map_err(|error| {
-            let advice = "champions are written again by their study's `run`";
+            let advice = "if it was a champion, its study's `run` will write it again";
             Error::on_line(label, error.line(), format_args!("{}; {advice}", json_fault(&error)))
         })?;
         let refusal = |why: &str| Err(Error::in_file(label, why));

@@ -46,8 +46,8 @@ impl<P> CppnEncoding<P> {
     /// Puts a node in a link. The link into the node has a weight of 1, and the link out of it has the old weight.
     fn split_link(&self, genes: &mut Cppn, stream: &mut Stream) {
         let split = genes.links.remove(stream.below(genes.links.len()));
-        let ids = (0..).map(|count| Seed::new(split.marking().into()).number(count).bits() | HIDDEN);
-        let id = { ids }.find(|&id| genes.nodes.iter().all(|it| it.id != id)).expect("the ids never end");
+        let mut ids = (0..).map(|count| Seed::new(split.marking().into()).number(count).bits() | HIDDEN);
+        let id = ids.find(|&id| genes.nodes.iter().all(|it| it.id != id)).expect("the ids never end");
         let place = genes.nodes.iter().position(|it| it.id == split.from).map_or(0, |it| it + 1);
         genes.nodes.insert(place, Node { id, activation: stream.pick(&self.activations) });
         genes.links.extend([Link { to: id, weight: 1.0, ..split }, Link { from: id, ..split }]);

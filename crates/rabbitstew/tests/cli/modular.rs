@@ -63,3 +63,26 @@ fn in_a_contest_a_modular_body_has_the_budget_unless_the_study_says_otherwise() 
         assert_eq!(desk.json(&format!("{out}/champions/robots-r1.json"))["body"]["budget"], has_budget);
     }
 }
+
+#[test]
+fn a_walker_that_founds_a_population_with_a_target_gains_weights_for_steering() {
+    let desk = Desk::new();
+    desk.ok(&format!("run modular {SMALL} --generations 1 --out a"));
+    let steering = format!("run modular {SMALL} --generations 2 --set populations.robots.brain.steering=");
+    desk.refuses(&format!("{steering}sides"), "steering needs a body that has a landmark");
+    let keys = ["founders=['a/champions/robots-r1.json']", "one_body=true", "body.landmarks=['target']"];
+    let keys = keys.map(|it| format!("--set populations.robots.{it}")).join(" ");
+    desk.ok(&format!("{steering}weights --set world.kind=follow {keys} --out b"));
+    let [before, after] = ["a", "b"].map(|it| desk.json(&format!("{it}/champions/robots-r1.json")));
+    let weights =
+        |champion: &serde_json::Value| champion["genome"]["brain"].as_object().unwrap().len() as f64;
+    assert_eq!(weights(&after), weights(&before) + 2.0 * before["measures"]["joints"].as_f64().unwrap());
+}
+
+#[test]
+fn a_study_may_give_a_measure_of_its_own_the_name_of_a_measure_of_shape() {
+    let desk = Desk::new();
+    desk.ok("run gecko --set world.seconds=0.5 --generations 1 --set world.measures={limbs='parts+1',Symmetry='7'}");
+    let measures = &desk.json("results/gecko/champions/geckos-r1.json")["measures"];
+    assert_eq!(["joints", "limbs", "Symmetry"].map(|it| measures[it].as_f64()), [6.0, 14.0, 7.0].map(Some));
+}

@@ -1,7 +1,7 @@
 //! Figures of bodies that evolve: their shape over the generations, contact sheets and family trees.
 
 use config::Run;
-use environment::shape;
+use environment::{Measure, shape};
 use evolve::shown;
 use serde_json::json;
 use study::results::{Exhibit, champion_replay, picture_of};
@@ -21,9 +21,11 @@ fn evolving<'a>(data: &'a StudyData) -> impl Iterator<Item = &'a Arm<'a>> {
 /// The mean of each measure of shape over the generations, if any body evolves.
 pub(crate) fn shapes(data: &StudyData) -> Vec<Figure> {
     let Some(arm) = evolving(data).next() else { return Vec::new() };
-    let is_of_shape = |name: &str| name == "parts" || shape::MEASURES.iter().any(|it| it.name == name);
-    let measures = arm.condition.world.info.measures.iter().filter(|it| is_of_shape(&it.name));
-    let figure = |measure: &environment::Measure<String>| {
+    let is_of_shape = |own: &&Measure<String>| {
+        own.name == "parts" || shape::MEASURES.iter().any(|it| it.meaning == own.meaning)
+    };
+    let measures = arm.condition.world.info.measures.iter().filter(is_of_shape);
+    let figure = |measure: &Measure<String>| {
         let title = format!("Mean {}", measure.name);
         curves(data, [&title, measure.meaning], |row| row.mean_measures.get(&measure.name)?.as_f64())
     };
@@ -67,7 +69,7 @@ pub(crate) fn family_trees(data: &StudyData) -> Vec<Figure> {
         let (record, learning) = (arm.records.first()?, &arm.settings().learning);
         let unlearned = arm.settings().learns() && !learning.inherited;
         let caption = format!(
-            "The champion of replicate {} ends the left line, and the other lines end in the best living robots of other shapes. Above them are their founders, the forks, and some changes of body. Each has the generation of its birth and its score then.{}",
+            "The champion of replicate {} ends the left line, and the other lines end in the best living robots of other shapes that are not its descendants. Above them are their founders, the forks, and some changes of body. Each has the generation of its birth and its score then.{}",
             record.replicate,
             if unlearned {
                 " A replay shows the brain that it was born with, before it learned."

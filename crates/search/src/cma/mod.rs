@@ -41,7 +41,7 @@ impl SearchKind for CmaEs {
 
     fn check(&self, size: usize, encoding: &dyn DynEncoding, example: &Genome) -> Result<(), Invalid> {
         let refusal = match encoding.point(example).map(|point| point.len()) {
-            None => "cma-es needs a genome that is always as many numbers: a \"direct\" one, of a designed body and of any brain but \"neural-graph\"".into(),
+            None => "cma-es needs a genome that is always as many numbers: a \"direct\" one, of a designed body, and of a brain that is no \"neural-graph\" and whose weights come from no CPPN".into(),
             Some(count @ ..=MOST_DIMENSIONS) if count > 0 => match self.elitism.elites + FEWEST_SAMPLES {
                 least if size < least => format!("cma-es needs a size of at least {least}: {FEWEST_SAMPLES} more than its elites"),
                 _ => return Ok(()),

@@ -32,20 +32,25 @@ pub(crate) fn family_tree(store: &Store, population: &str, generation: u32) -> R
     let all = BTreeMap::from_iter(store.relatives::<Relative>(population)?.into_iter().map(|it| (it.id, it)));
     let mut living = Vec::from_iter(store.checkpoint(population)?.living);
     living.sort_by(|a, b| b.1.total_cmp(&a.1));
-    let ids = [store.top(population, generation)?[0].id].into_iter().chain(living.into_iter().map(|it| it.0));
+    let champion = store.top(population, generation)?[0].id;
+    // The champion's own descendants are left out, so that it ends its line.
+    let others = living.into_iter().map(|it| it.0).filter(|id| line(&all, *id).all(|it| it.id != champion));
+    let ids = [champion].into_iter().chain(others);
     let mut bodies = BTreeSet::new();
     let leaves = ids.filter_map(|id| all.get(&id)).filter(|it| it.body.is_some() && bodies.insert(&it.body));
     Ok(reduced(&all, &Vec::from_iter(leaves.take(MOST_LINES).map(|it| it.id))))
 }
 
+/// A robot, and then its ancestors. Ids rise with time, so a damaged file cannot make a loop.
+fn line(all: &BTreeMap<u64, Relative>, id: u64) -> impl Iterator<Item = &Relative> {
+    std::iter::successors(all.get(&id), |own| all.get(&own.parent.filter(|&id| id < own.id)?))
+}
+
 /// The `leaves`, their founders and the robots at which their lines fork, and then as many of the changes of body in the
 /// first leaf's line as fit. Ancestors come before their descendants, and the first line before the others.
 fn reduced(all: &BTreeMap<u64, Relative>, leaves: &[u64]) -> Vec<Relative> {
-    // Ids rise with time, so a damaged file cannot make a loop.
-    let parent_of = |own: &Relative| all.get(&own.parent.filter(|&id| id < own.id)?);
-    let line = |id: &u64| Vec::from_iter(std::iter::successors(all.get(id), |&it| parent_of(it)));
-    let (lines, mut seen, mut shown) =
-        (Vec::from_iter(leaves.iter().map(line)), BTreeSet::new(), BTreeSet::new());
+    let lines = Vec::from_iter(leaves.iter().map(|&id| Vec::from_iter(line(all, id))));
+    let (mut seen, mut shown) = (BTreeSet::new(), BTreeSet::new());
     for line in &lines {
         let fork = line.iter().find(|it| !seen.insert(it.id));
         shown.extend([line.first(), fork, line.last()].into_iter().flatten().map(|it| it.id));
@@ -53,7 +58,7 @@ fn reduced(all: &BTreeMap<u64, Relative>, leaves: &[u64]) -> Vec<Relative> {
     if let Some(first) = lines.first() {
         let (known, mut changes): (Vec<&Relative>, Vec<_>) =
             first.iter().partition(|it| shown.contains(&it.id));
-        changes.retain(|own| parent_of(own).is_some_and(|parent| parent.body != own.body));
+        changes.retain(|own| line(all, own.id).nth(1).is_some_and(|parent| parent.body != own.body));
         let count = changes.len().min(LONGEST_LINE.saturating_sub(known.len()));
         shown.extend((0..count).map(|at| changes[(2 * at + 1) * changes.len() / (2 * count)].id));
     }
