@@ -98,6 +98,13 @@ def test_a_modular_robot_has_its_design_and_the_measures_of_its_shape():
     design = "C(f: H B, r: H, b: H B, l: H)"
     robot = rabbitstew.designed_robot("walk", {"kind": "modular", "design": design.lower()})
     assert robot.design == design
-    expected = {"joints": 4, "limbs": 4 / 5, "branching": 1, "coverage": 7 / 15, "proportion": 3 / 5, "symmetry": 1}
+    expected = {
+        "joints": 4,
+        "limbs": 4 / 5,
+        "branching": 1,
+        "coverage": 7 / 15,
+        "proportion": 3 / 5,
+        "symmetry": 1,
+    }
     assert robot.shape == pytest.approx(expected)
     assert rabbitstew.designed_robot("walk", "quadruped").design is None
