@@ -10,7 +10,9 @@ pub mod gltf;
 pub mod mesh;
 mod recording;
 pub mod review;
+pub mod soft;
 pub mod swarm;
 
 pub use mesh::Shaded;
 pub use recording::{Colour, Contact, Contestant, Form, Object, Origin, Recording, Role, Signal};
+pub use soft::{Material, SoftBody, Voxel};

@@ -4,6 +4,7 @@ use glam::Vec3A;
 use glamx::Pose3A;
 use serde_json::{Map, Value};
 
+use crate::soft::SoftBody;
 use crate::swarm::SwarmRecording;
 
 /// A trial or any other motion, sampled at even intervals.
@@ -15,7 +16,9 @@ pub struct Recording {
     pub interval: f64,
     /// The objects. A camera should follow the first.
     pub objects: Vec<Object>,
-    /// The robots among the objects.
+    /// The soft bodies. A robot comes first.
+    pub soft_bodies: Vec<SoftBody>,
+    /// The robots among the objects and the soft bodies.
     pub contestants: Vec<Contestant>,
     /// Whether the scene is in empty space, where a viewer should draw no ground.
     pub is_groundless: bool,
@@ -31,7 +34,8 @@ impl Recording {
     /// The number of frames.
     pub fn frames(&self) -> usize {
         let taped = self.swarm.as_ref().map(|tape| tape.frames().max(1));
-        self.objects.iter().map(|object| object.poses.len()).chain(taped).max().unwrap_or(1)
+        let deformed = self.soft_bodies.iter().map(|body| body.points.len());
+        self.objects.iter().map(|object| object.poses.len()).chain(deformed).chain(taped).max().unwrap_or(1)
     }
 
     /// Drops the plots and contacts, which make up most of a log's size, and keeps the motion and scores.
