@@ -1,7 +1,7 @@
 //! A small picture of one robot's body, on a transparent background.
 
 use replay::review::Log;
-use replay::{Object, Recording, Role};
+use replay::{Object, Recording, Role, SoftBody};
 
 use crate::{Renderer, View};
 
@@ -9,6 +9,8 @@ use crate::{Renderer, View};
 const SIDE: usize = 176;
 /// The camera looks down steeply, since most bodies lie flat. The angle is in degrees.
 const ELEVATION: f32 = 50.0;
+/// A soft robot is one large part, which the camera would give a wide margin.
+const SOFT_ZOOM: f32 = 1.25;
 
 /// A PNG file of a contestant at the start of a recording, cropped to its outline. There is none if it has no shapes.
 pub fn thumbnail(recording: &Recording, contestant: usize) -> Option<Vec<u8>> {
@@ -17,15 +19,27 @@ pub fn thumbnail(recording: &Recording, contestant: usize) -> Option<Vec<u8>> {
         poses: it.poses[..1].to_vec(),
         ..Object::new(&it.name, it.form.clone(), Role::Part(0))
     };
+    let bodies = recording.soft_bodies.iter().filter(|it| it.role == Role::Part(contestant));
+    let undeformed = |it: &SoftBody| SoftBody {
+        name: it.name.clone(),
+        role: Role::Part(0),
+        voxels: it.voxels.clone(),
+        points: it.points.iter().take(1).cloned().collect(),
+        actuation: Vec::new(),
+    };
     let log = Log::from(&Recording {
         interval: recording.interval,
         objects: parts.map(at_start).collect(),
+        soft_bodies: bodies.map(undeformed).collect(),
         contestants: vec![replay::Contestant::default()],
         is_groundless: true,
         ..Recording::default()
     });
-    let (renderer, view) =
-        (Renderer::new(&log).ok()?, View { elevation: ELEVATION.to_radians(), ..View::of_size([SIDE; 2]) });
+    let (renderer, usual) = (Renderer::new(&log).ok()?, View::of_size([SIDE; 2]));
+    let view = match log.has_soft_bodies() {
+        true => View { zoom: SOFT_ZOOM, ..usual },
+        false => View { elevation: Some(ELEVATION.to_radians()), ..usual },
+    };
     let [light, dark] = [false, true].map(|is_dark| renderer.draw(0.0, &View { is_dark, ..view }).pixels);
     let pixels = Vec::from_iter(
         light.iter().zip(&dark).map(|(&on_light, &on_dark)| matted([on_light, on_dark], [light[0], dark[0]])),

@@ -7,10 +7,10 @@ use std::ops::RangeInclusive;
 pub struct View {
     /// The width and the height in pixels, each within [`View::SIDES`].
     pub size: [usize; 2],
-    /// The camera's direction from its subject, in radians about Y, from Z towards X.
-    pub azimuth: f32,
-    /// The camera's angle above the horizon, in radians.
-    pub elevation: f32,
+    /// The camera's direction from its subject, in radians about Y, from Z towards X. None is the log's usual one.
+    pub azimuth: Option<f32>,
+    /// The camera's angle above the horizon, in radians. None is the log's usual one.
+    pub elevation: Option<f32>,
     /// At 1 the subject just fits, and at 2 it is about twice as large.
     pub zoom: f32,
     /// Whether the background is dark, where the log does not give its colour.
@@ -25,7 +25,6 @@ impl View {
 
     /// The viewer's usual view, at a size.
     pub fn of_size(size: [usize; 2]) -> Self {
-        let angle = 22_f32.to_radians();
-        Self { size, azimuth: angle, elevation: angle, zoom: 1.0, is_dark: false, has_trails: true }
+        Self { size, azimuth: None, elevation: None, zoom: 1.0, is_dark: false, has_trails: true }
     }
 }

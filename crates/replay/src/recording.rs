@@ -34,7 +34,7 @@ impl Recording {
     /// The number of frames.
     pub fn frames(&self) -> usize {
         let taped = self.swarm.as_ref().map(|tape| tape.frames().max(1));
-        let deformed = self.soft_bodies.iter().map(|body| body.points.len());
+        let deformed = self.soft_bodies.iter().map(|body| body.points.len().max(body.actuation.len()));
         self.objects.iter().map(|object| object.poses.len()).chain(deformed).chain(taped).max().unwrap_or(1)
     }
 

@@ -21,6 +21,8 @@ pub(crate) struct Shot {
     pub(super) distance: f32,
     /// About the radius of a robot, which sets the size of the ground's squares and the water's motes.
     pub(super) scale: f32,
+    /// The camera's right, down and forward axes.
+    axes: [Vec3A; 3],
 }
 
 /// The unit vector at an azimuth about Y, from Z towards X, and at an elevation above the horizon.
@@ -38,8 +40,8 @@ pub(super) fn axes(azimuth: f32, elevation: f32) -> [Vec3A; 3] {
 
 impl Shot {
     /// The nearest shot that has all of some balls in view, and then zoomed. There must be at least one ball.
-    pub(super) fn fitting(balls: &[Ball], scale: f32, view: &View) -> Self {
-        let [right, down, forward] = axes(view.azimuth, view.elevation);
+    pub(super) fn fitting(balls: &[Ball], scale: f32, axes: [Vec3A; 3], view: &View) -> Self {
+        let [right, down, forward] = axes;
         // A ball at (x, z) is between the two edges of slope s if |x − eye.x| + r √(1 + s²) ≤ s (z − eye.z). So the
         // eye is where the tightest such edges from either side meet.
         let eye_along = |axis: Vec3A, slope: f32| {
@@ -57,7 +59,7 @@ impl Shot {
         let depths = balls.iter().map(|it| it.centre.dot(forward));
         let z = (depths.clone().fold(f32::MAX, f32::min) + depths.fold(f32::MIN, f32::max)) / 2.0;
         let distance = (z - for_width.min(for_height)) / view.zoom;
-        Self { target: x * right + y * down + z * forward, distance, scale }
+        Self { target: x * right + y * down + z * forward, distance, scale, axes }
     }
 }
 
@@ -117,7 +119,7 @@ pub(super) struct Camera {
 
 impl Camera {
     pub(super) fn new(shot: Shot, view: &View) -> Self {
-        let [right, down, forward] = axes(view.azimuth, view.elevation);
+        let [right, down, forward] = shot.axes;
         let size = Vec2::from(view.size.map(|side| side as f32));
         let (middle, focal) = (size / 2.0, size.y / 2.0 / SLOPE);
         Self {

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::f64::consts::PI;
 
 use glam::{BVec3A, Vec3A, Vec3Swizzles};
-use replay::review::Log;
+use replay::review::{Ground, Log};
 
 use super::camera::{Ball, soft_clamp};
 use super::shape::Shape;
@@ -22,6 +22,10 @@ const MOST_PARTS: usize = 12;
 /// The room around a subject, as shares of its own radius and of its largest part's. The second keeps a compact body,
 /// such as a ball, from filling the picture.
 const MARGINS: [f32; 2] = [0.04, 0.35];
+/// A soft robot's task lies in the terrain about it. So the camera sees this many times as far, and aims above the robot
+/// by this share of its reach, since nothing is under the terrain.
+const SOFT_ROOM: f32 = 1.35;
+const SOFT_LIFT: f32 = 0.35;
 /// The gaps from a robot, in its radii, between which the camera lets go of a target, and of another loose object.
 const TARGET_GAPS: [f32; 2] = [8.0, 16.0];
 const OBJECT_GAPS: [f32; 2] = [2.0, 6.0];
@@ -87,8 +91,17 @@ impl<'a> Subject<'a> {
         present + soft_clamp(hann().map(weighted).sum(), self.radius)
     }
 
+    /// Whether it is a soft robot, and not one that is shown by itself in empty space.
+    fn is_on_soft_terrain(&self) -> bool {
+        let part = &self.shapes[0].part;
+        part.soft.is_some()
+            && part.contestant.is_some()
+            && !matches!(self.log.scene().ground, Some(Ground::None))
+    }
+
     fn ball(&self, frame: f64) -> Ball {
-        Ball { centre: self.smoothed(frame), radius: self.reach }
+        let (room, lift) = if self.is_on_soft_terrain() { (SOFT_ROOM, SOFT_LIFT) } else { (1.0, 0.0) };
+        Ball { centre: self.smoothed(frame) + lift * self.reach * Vec3A::Y, radius: room * self.reach }
     }
 }
 
@@ -120,8 +133,10 @@ impl<'a> Framing<'a> {
         if robots.is_empty() {
             robots.extend(traveller(log, &movers, &moments));
         } else {
-            let is_loose =
-                |it: &&Shape| it.part.contestant.is_none() && (it.part.is_target || it.part.moves());
+            let is_loose = |Shape { part, .. }: &&Shape| {
+                let is_free = part.soft.map_or(part.moves(), |body| !body.is_anchored());
+                part.contestant.is_none() && (part.is_target || is_free)
+            };
             let subject = |shape: &Shape<'a>| Subject::new(log, vec![shape.clone()], &moments[..1]);
             objects.extend(shapes.iter().filter(is_loose).map(subject));
         }
@@ -152,7 +167,9 @@ impl<'a> Framing<'a> {
 
     /// How firmly the camera holds an object in view, from 0 to 1. It changes slowly, however fast a robot comes or goes.
     fn hold(&self, object: &Subject, frame: f64) -> f32 {
-        let [near, far] = if object.shapes[0].part.is_target { TARGET_GAPS } else { OBJECT_GAPS };
+        // Seen from the side, a far target would leave the robot a speck.
+        let is_sought = object.shapes[0].part.is_target && !object.log.has_soft_bodies();
+        let [near, far] = if is_sought { TARGET_GAPS } else { OBJECT_GAPS };
         let (window, last) = (EASING / object.log.time_step(), (object.log.frames() - 1) as f64);
         let weighted = |(share, weight): (f64, f32)| {
             let then = (frame + share * window).clamp(0.0, last);

@@ -27,6 +27,9 @@ use crate::{Image, View};
 
 /// The rows that one thread draws at a time. Fewer fit a cache better, but every band visits every triangle near it.
 const BAND_ROWS: usize = 48;
+/// The camera's usual azimuth and elevation in degrees. Soft bodies move in one plane, so they are seen from the side.
+const USUAL_ANGLES: [f32; 2] = [22.0, 22.0];
+const SIDE_ANGLES: [f32; 2] = [6.0, 10.0];
 
 /// A log's shapes, ready to draw.
 pub(crate) struct Stage<'a> {
@@ -34,6 +37,8 @@ pub(crate) struct Stage<'a> {
     framing: Framing<'a>,
     trails: Vec<Trail>,
     scene: Scene,
+    /// The azimuth and the elevation of a view that gives none, in radians.
+    angles: [f32; 2],
 }
 
 impl<'a> Stage<'a> {
@@ -41,17 +46,27 @@ impl<'a> Stage<'a> {
         let shapes = Shape::all_of(log, meshes);
         let framing = Framing::new(log, &shapes);
         let trail = |robot: &framing::Subject| Trail::new(log.frames(), |it| robot.centre(it), robot.color());
-        Self { trails: framing.robots.iter().map(trail).collect(), shapes, framing, scene: log.scene() }
+        let angles = if log.has_soft_bodies() { SIDE_ANGLES } else { USUAL_ANGLES }.map(f32::to_radians);
+        Self {
+            trails: framing.robots.iter().map(trail).collect(),
+            shapes,
+            framing,
+            scene: log.scene(),
+            angles,
+        }
     }
 
     /// Where the camera should be at a moment.
     pub(crate) fn shot(&self, frame: f64, view: &View) -> Shot {
-        Shot::fitting(&self.framing.balls(frame), self.framing.scale, view)
+        let axes =
+            camera::axes(view.azimuth.unwrap_or(self.angles[0]), view.elevation.unwrap_or(self.angles[1]));
+        Shot::fitting(&self.framing.balls(frame), self.framing.scale, axes, view)
     }
 
     pub(crate) fn draw(&self, frame: f64, view: &View, shot: Shot) -> Image {
         let camera = Camera::new(shot, view);
-        let mut posed: Vec<Posed> = self.shapes.iter().map(|shape| shape.posed(frame)).collect();
+        let shapes: Vec<Shape> = self.shapes.iter().map(|shape| shape.deformed(frame)).collect();
+        let mut posed: Vec<Posed> = shapes.iter().map(|shape| shape.posed(frame)).collect();
         // Near shapes go first, so that what they hide is never shaded. Glass goes last, from the back.
         let depth = |it: &Posed| camera.project(it.bounds.centre).z + it.bounds.radius;
         posed.sort_by(|a, b| depth(a).total_cmp(&depth(b)));

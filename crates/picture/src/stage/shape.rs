@@ -3,11 +3,13 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use glam::{Affine3A, Vec3A};
+use glam::{Affine3A, Vec2, Vec3, Vec3A};
 use replay::Colour;
 use replay::review::{Log, Part};
+use replay::soft::Slabs;
 
 use super::camera::Ball;
+use crate::color::to_linear;
 
 /// How far each of a robot's parts in turn goes towards white or, below zero, towards black. Parts that are joined are
 /// mostly close in that order, so each step is far from the two before it.
@@ -21,6 +23,8 @@ pub(super) struct Mesh {
     pub positions: Vec<Vec3A>,
     pub normals: Vec<Vec3A>,
     pub triangles: Vec<[u32; 3]>,
+    /// The linear colour of each vertex. There are none if all have their shape's colour.
+    pub colors: Vec<Vec3A>,
     /// The middle and the half sides of the least box that holds it.
     middle: Vec3A,
     half_sides: Vec3A,
@@ -31,10 +35,20 @@ impl Mesh {
         let shaded = log.mesh(name);
         let [positions, normals] =
             [shaded.positions, shaded.normals].map(|it| Vec::from_iter(it.into_iter().map(Vec3A::from)));
+        Self::new(positions, normals, shaded.indices.as_chunks().0.to_vec(), Vec::new())
+    }
+
+    fn new(positions: Vec<Vec3A>, normals: Vec<Vec3A>, triangles: Vec<[u32; 3]>, colors: Vec<Vec3A>) -> Self {
         let low = positions.iter().copied().fold(Vec3A::MAX, Vec3A::min);
         let high = positions.iter().copied().fold(Vec3A::MIN, Vec3A::max);
-        let triangles = shaded.indices.as_chunks().0.to_vec();
-        Self { positions, normals, triangles, middle: (low + high) / 2.0, half_sides: (high - low) / 2.0 }
+        Self {
+            positions,
+            normals,
+            triangles,
+            colors,
+            middle: (low + high) / 2.0,
+            half_sides: (high - low) / 2.0,
+        }
     }
 }
 
@@ -45,6 +59,8 @@ pub(super) struct Shape<'a> {
     pub mesh: Arc<Mesh>,
     pub color: Vec3A,
     pub opacity: f32,
+    /// The surface of a soft body, which replaces the mesh when the shape is [deformed](Self::deformed).
+    slabs: Option<Arc<Slabs<'a>>>,
 }
 
 /// A shape at one moment.
@@ -67,14 +83,34 @@ impl<'a> Shape<'a> {
                 color = color.lerp(if step > 0.0 { Vec3A::ONE } else { Vec3A::ZERO }, step.abs());
             }
             let mesh = meshes.0.entry(part.mesh.into()).or_insert_with(|| Arc::new(Mesh::of(log, part.mesh)));
-            Self { part, mesh: mesh.clone(), color, opacity: part.color[3] }
+            let slabs = part.soft.map(|body| Arc::new(Slabs::of(body)));
+            Self { part, mesh: mesh.clone(), color, opacity: part.color[3], slabs }
         };
         log.parts().filter(|part| part.color[3] > 0.0).map(shape).collect()
     }
 
-    /// Whether it is no robot's part and no target, and never moves.
+    /// The shape with the triangles that it has at a moment. Only a soft body's ever change.
+    pub(super) fn deformed(&self, frame: f64) -> Self {
+        let Some(slabs) = &self.slabs else { return self.clone() };
+        let positions = Vec::from_iter(slabs.positions(frame).into_iter().map(Vec3A::from));
+        let colors = slabs.colors(Some(frame), Vec3::from(self.color), self.part.contestant.is_some());
+        // The vertices of a colour come in runs, and the conversion is slow.
+        let runs = colors.chunk_by(|a, b| a == b);
+        let colors = runs.flat_map(|run| std::iter::repeat_n(to_linear(run[0].into()), run.len())).collect();
+        // A normal of zero leaves each triangle its own.
+        let normals = vec![Vec3A::ZERO; positions.len()];
+        Self {
+            mesh: Arc::new(Mesh::new(positions, normals, slabs.triangles.clone(), colors)),
+            ..self.clone()
+        }
+    }
+
+    /// Whether it is rigid, is no robot's part and no target, and never moves.
     pub(super) fn is_fixed(&self) -> bool {
-        !self.part.moves() && self.part.contestant.is_none() && !self.part.is_target
+        !self.part.moves()
+            && self.part.contestant.is_none()
+            && !self.part.is_target
+            && self.part.soft.is_none()
     }
 
     /// Whether it has the grey of a shape that was given no colour.
@@ -87,6 +123,13 @@ impl<'a> Shape<'a> {
     }
 
     pub(super) fn posed(&self, frame: f64) -> Posed<'_> {
+        if let Some(body) = self.part.soft {
+            let bound = |[low, high]: [Vec2; 2], point: Vec2| [low.min(point), high.max(point)];
+            let [low, high] = body.points(frame).fold([Vec2::MAX, Vec2::MIN], bound);
+            let centre = ((low + high) / 2.0).extend(0.0).into();
+            let bounds = Ball { centre, radius: (high - low).extend(body.depth()).length() / 2.0 };
+            return Posed { shape: self, transform: Affine3A::IDENTITY, bounds };
+        }
         let transform = self.part.transform(frame);
         let scale = Vec3A::from([0, 1, 2].map(|axis| transform.matrix3.col(axis).length()));
         let half_sides = self.mesh.half_sides * scale;

@@ -59,6 +59,8 @@ struct Facet {
     normals: [Vec3A; 3],
     /// The sum of its corners, in its mesh's axes.
     middle: Vec3A,
+    /// Its linear colour, if that is not its shape's.
+    color: Option<Vec3A>,
 }
 
 /// Draws what a band shows of a shape.
@@ -96,6 +98,7 @@ fn facets<'a>(posed: &'a Posed, camera: &Camera, band: &Band) -> impl Iterator<I
             normal: side * outwards,
             normals: corners.map(|it| side * (normal_matrix * mesh.normals[it]).normalize_or(outwards)),
             middle: mesh.positions[a] + mesh.positions[b] + mesh.positions[c],
+            color: mesh.colors.get(a).copied(),
         })
     })
 }
@@ -112,8 +115,10 @@ fn draw_object(
     let has_quarters = shape.is_round() && (part.turns() || part.contestant.is_some());
     let materials = [1.0, 1.0 - SPIN_SHADE]
         .map(|shade| Material::new(color::to_linear(shape.color) * shade, part.metallic, part.roughness));
-    for Facet { edges, plane, normal, normals, middle } in facets {
-        let material = &materials[usize::from(has_quarters && middle.x * middle.z > 0.0)];
+    for Facet { edges, plane, normal, normals, middle, color } in facets {
+        let own = color.map(|color| Material::new(color, part.metallic, part.roughness));
+        let material =
+            own.as_ref().unwrap_or(&materials[usize::from(has_quarters && middle.x * middle.z > 0.0)]);
         let receiver = shadows.receiver(normal, CLEARANCE);
         band.triangle(&edges, shape.opacity, |point| {
             let [first, second, third] = edges.functions.map(|it| it.dot(homogeneous(point)));

@@ -1,6 +1,7 @@
 //! Pictures are held against closed forms. `tests/test_pictures.py` decodes the files with Pillow and FFmpeg.
 
 mod shapes;
+mod soft;
 mod swarms;
 
 use glam::{DVec2, dvec2};

@@ -41,7 +41,7 @@ fn silhouettes_have_their_true_areas_to_a_fraction_of_a_pixel() {
     square["rotation"] = json!([0, 0, 0.2, 1]);
     let mut disc = object("disc", "cylinder", [0.5, 1e-4, 0.5], [1.0, 0.0, 0.0], &RED);
     disc["rotation"] = json!([1, 0, 0, 1]);
-    let view = View { azimuth: 0.0, elevation: 0.0, ..View::of_size([200, 100]) };
+    let view = View { azimuth: Some(0.0), elevation: Some(0.0), ..View::of_size([200, 100]) };
     let areas = |disc: &Value| {
         let image = still(scene.clone(), &[square.clone(), disc.clone()], &view);
         let halves = [0, 1].map(|half| {
@@ -71,7 +71,7 @@ fn a_balls_shadow_is_the_ellipse_that_the_sun_casts_on_the_ground_or_on_a_slab()
         object("from", "cube", [0.2, 1e-3, 0.2], [-1.5, 0.0, 1.0], &RED),
         object("to", "cube", [0.2, 1e-3, 0.2], [0.5, 0.0, 1.0], &GREEN),
     ];
-    let view = View { azimuth: 0.0, elevation: 90_f32.to_radians(), ..View::of_size([300, 300]) };
+    let view = View { azimuth: Some(0.0), elevation: Some(90_f32.to_radians()), ..View::of_size([300, 300]) };
     for ground in ["plain", "none"] {
         let scene =
             json!({"ground": ground, "groundColor": [1, 1, 1], "lightBearing": 90, "lightHeight": 45});
@@ -92,7 +92,7 @@ fn a_balls_shadow_is_the_ellipse_that_the_sun_casts_on_the_ground_or_on_a_slab()
 
 #[test]
 fn a_slab_that_reaches_behind_the_camera_has_no_holes_and_does_not_move_the_camera() {
-    let view = View { elevation: 0.9, has_trails: false, ..View::of_size([160, 120]) };
+    let view = View { elevation: Some(0.9), has_trails: false, ..View::of_size([160, 120]) };
     let [alone, on_slab] =
         [&[][..], &[object("slab", "cube", [100.0, 1.0, 100.0], [3.0, -0.5, 7.0], &GREEN)]]
             .map(|it| Renderer::new(&read(&hopper(json!({"ground": "none"}), it))).unwrap().draw(1.0, &view));

@@ -47,10 +47,10 @@ pub(super) struct PictureArguments {
     /// For a video: how many times as fast as life it plays [default: 1]
     #[arg(long, value_name = "FACTOR", value_parser = number(0.001..=1e6), allow_negative_numbers = true)]
     speed: Option<f64>,
-    /// The camera's way round its subject: at 0 it looks along Y, and at 90 against X [default: 22]
+    /// The camera's way round its subject: at 0 it looks along Y, and at 90 against X [default: 22; 6 for soft bodies]
     #[arg(long, value_name = "DEGREES", value_parser = number(-360.0..=360.0), allow_negative_numbers = true)]
     azimuth: Option<f64>,
-    /// The camera's angle above the horizon [default: 22]
+    /// The camera's angle above the horizon [default: 22; 10 for soft bodies]
     #[arg(long, value_name = "DEGREES", value_parser = number(-90.0..=90.0), allow_negative_numbers = true)]
     elevation: Option<f64>,
     /// Above 1 the camera is nearer, and below 1 further off [default: 1]
@@ -113,8 +113,8 @@ impl PictureArguments {
         let usual = View::of_size(self.size.unwrap_or(usual_size));
         let radians = |degrees: f64| degrees.to_radians() as f32;
         View {
-            azimuth: self.azimuth.map_or(usual.azimuth, radians),
-            elevation: self.elevation.map_or(usual.elevation, radians),
+            azimuth: self.azimuth.map(radians),
+            elevation: self.elevation.map(radians),
             zoom: self.zoom.map_or(usual.zoom, |zoom| zoom as f32),
             is_dark: self.dark,
             has_trails: !self.no_trails,

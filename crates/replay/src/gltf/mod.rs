@@ -1,6 +1,7 @@
 //! Writes a log or an animation as glTF 2.0. One animation holds every channel, since most programs play only the first.
 
 mod skeleton;
+mod soft;
 
 use std::collections::BTreeMap;
 
@@ -85,8 +86,11 @@ struct Builder<'a> {
 impl<'a> Builder<'a> {
     fn of(log: &'a Log) -> Self {
         let mut builder = Self::default();
-        for (object, motion) in log.head.objects.iter().zip(&log.motions).filter(|(it, _)| !it.is_hidden()) {
-            builder.object(log, object, motion);
+        for (object, motion, soft) in log.contents().filter(|(object, ..)| !object.is_hidden()) {
+            match soft {
+                Some(body) => builder.soft_body(log, object, body),
+                None => builder.object(log, object, motion),
+            }
         }
         builder
     }
@@ -152,8 +156,10 @@ impl<'a> Builder<'a> {
     /// The triangles of a mesh, without a material.
     fn primitive(&mut self, shaded: &Shaded) -> Primitive {
         let attributes = [(Semantic::Positions, &shaded.positions), (Semantic::Normals, &shaded.normals)]
+            .into_iter()
+            .filter(|(_, rows)| !rows.is_empty())
             .map(|(semantic, rows)| (Valid(semantic), self.floats(rows, Some(Target::ArrayBuffer))))
-            .into();
+            .collect();
         let (words, count) = (shaded.indices.iter().copied(), shaded.indices.len());
         let format = (ComponentType::U32, Type::Scalar);
         let indices = Some(self.accessor(words, count, format, Some(Target::ElementArrayBuffer)));
@@ -235,6 +241,10 @@ impl<'a> Builder<'a> {
 
 fn node(place: usize) -> Index<Node> {
     Index::new(place as u32)
+}
+
+fn named(name: String) -> Node {
+    Node { name: Some(name), ..Node::default() }
 }
 
 fn unit(rotation: [f32; 4]) -> Vec4 {

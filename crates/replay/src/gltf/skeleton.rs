@@ -11,7 +11,7 @@ use gltf::json::mesh::{Primitive, Semantic};
 use gltf::json::validation::Checked::Valid;
 use gltf::json::{self, Node, Skin};
 
-use super::{Builder, continuous, node, record};
+use super::{Builder, continuous, named, node, record};
 use crate::animation::Animation;
 use crate::mesh::{Mesh, Shaded};
 use crate::review::{Log, Track};
@@ -95,8 +95,4 @@ impl Builder<'_> {
         let Colour([red, green, blue]) = Colour::of_contestant(0);
         Primitive { material: Some(self.material([red, green, blue, 1.0], [0.0, 0.7])), ..primitive }
     }
-}
-
-fn named(name: String) -> Node {
-    Node { name: Some(name), ..Node::default() }
 }

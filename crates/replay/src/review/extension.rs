@@ -9,6 +9,7 @@ use serde_json::{Map, Value};
 
 use super::numbers::{Color, Vector};
 use crate::Recording;
+use crate::soft::Packed;
 use crate::swarm::Swarm;
 
 /// The version of these keys.
@@ -118,7 +119,12 @@ impl Scene {
     pub(super) fn of(recording: &Recording) -> Option<Self> {
         let ground = recording.is_groundless.then_some(Ground::None);
         let water = recording.is_under_water.then_some(true);
-        (ground.is_some() || water.is_some()).then(|| Self { ground, water, ..Self::default() })
+        let scene = Self { ground, water, ..Self::default() };
+        if recording.soft_bodies.is_empty() {
+            return (ground.is_some() || water.is_some()).then_some(scene);
+        }
+        // Soft bodies are seen from the side, which the usual high sun leaves dull.
+        Some(Self { light_bearing: Some(-25.0), light_height: Some(38.0), brightness: Some(1.15), ..scene })
     }
 }
 
@@ -156,6 +162,8 @@ pub(crate) struct ObjectNotes {
     /// mesh, and every scale in the log is the cube's.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub mesh: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub soft: Option<Packed>,
     /// What pressed on it.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub contacts: Vec<Contacts>,

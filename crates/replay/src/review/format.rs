@@ -119,6 +119,14 @@ impl Object {
         self.rabbitstew.as_ref().is_some_and(|notes| notes.hidden)
     }
 
+    pub(crate) fn is_piece(&self) -> bool {
+        self.rabbitstew.as_ref().is_some_and(|notes| notes.piece)
+    }
+
+    pub(crate) fn contestant(&self) -> Option<usize> {
+        self.rabbitstew.as_ref()?.contestant
+    }
+
     pub(crate) fn translation(&self) -> [f32; 3] {
         self.translation.map_or([0.0; 3], |it| it.0)
     }

@@ -9,7 +9,7 @@ use super::extension::{Capsule, Contacts, Notes, ObjectNotes, Partner, Scene};
 use super::format::{Head, Material};
 use super::numbers::{Color, Fraction, Rotation, Vector};
 use super::write::Names;
-use super::{Log, Motion, extension, format, from_tape};
+use super::{Log, Motion, extension, format, from_soft, from_tape};
 use crate::mesh::Mesh;
 use crate::swarm::SwarmRecording;
 use crate::{Colour, Contestant, Form, Object, Origin, Recording, Role, Signal};
@@ -26,7 +26,15 @@ struct Piece {
 impl From<&Recording> for Log {
     fn from(recording: &Recording) -> Self {
         let (mut names, mut objects, mut motions) = (Names::default(), Vec::new(), Vec::new());
-        let mut meshes = BTreeMap::new();
+        let (mut meshes, mut soft_bodies) = (BTreeMap::new(), BTreeMap::new());
+        for body in recording.soft_bodies.iter().filter(|it| !it.voxels.is_empty() && !it.points.is_empty()) {
+            let (boxes, played) = from_soft::objects(body, &mut names);
+            soft_bodies.insert(objects.len(), played);
+            for (object, motion) in boxes {
+                objects.push(object);
+                motions.push(motion);
+            }
+        }
         for object in &recording.objects {
             for piece in pieces(&object.form) {
                 let mut declared =
@@ -58,7 +66,7 @@ impl From<&Recording> for Log {
         };
         let (name, time_step) = (Some(recording.name.clone()), recording.interval);
         let head = Head { name, time_step, rabbitstew: Some(notes), objects, other: serde_json::Map::new() };
-        Self { head, motions, frames: recording.frames(), meshes }
+        Self { head, motions, frames: recording.frames(), meshes, soft_bodies }
     }
 }
 

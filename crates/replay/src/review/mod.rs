@@ -6,6 +6,7 @@ mod extension;
 mod format;
 mod frames;
 mod from_recording;
+mod from_soft;
 mod from_tape;
 mod numbers;
 mod playback;
@@ -27,6 +28,7 @@ pub use self::read::read;
 pub(crate) use self::track::{Motion, Track};
 use crate::Recording;
 use crate::mesh::Mesh;
+use crate::soft::Deformation;
 
 /// A log that is known to be sound, with the meshes that it names.
 #[derive(Clone, Debug)]
@@ -37,9 +39,31 @@ pub struct Log {
     pub(crate) frames: usize,
     /// Every mesh but the three primitives, by the name that objects give it.
     pub(crate) meshes: BTreeMap<String, Mesh>,
+    /// The soft bodies, by the index of the object that carries each.
+    pub(crate) soft_bodies: BTreeMap<usize, Deformation>,
 }
 
 impl Log {
+    /// Each object with its motion and any soft body that it carries. The pieces of a soft body, which are only for
+    /// Review, are left out.
+    pub(crate) fn contents(&self) -> impl Iterator<Item = (&Object, &Motion, Option<&Deformation>)> {
+        let mut is_owner_soft = false;
+        self.head.objects.iter().zip(&self.motions).enumerate().filter_map(
+            move |(index, (object, motion))| {
+                let soft = self.soft_bodies.get(&index);
+                if !object.is_piece() {
+                    is_owner_soft = soft.is_some();
+                }
+                (soft.is_some() || !is_owner_soft).then_some((object, motion, soft))
+            },
+        )
+    }
+
+    /// Whether any object is a soft body.
+    pub fn has_soft_bodies(&self) -> bool {
+        !self.soft_bodies.is_empty()
+    }
+
     /// Whether any object is more than a cube, sphere or cylinder.
     pub fn has_meshes(&self) -> bool {
         !self.meshes.is_empty()

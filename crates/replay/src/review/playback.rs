@@ -6,6 +6,7 @@ use glam::{Affine3A, DVec4, Quat, Vec3};
 use super::extension::Scene;
 use super::{Log, Motion, Object, Track};
 use crate::mesh::{Mesh, Shaded};
+use crate::soft::Deformation;
 use crate::swarm::SwarmPlayback;
 
 /// One of a log's objects, with the format's defaults filled in.
@@ -25,6 +26,8 @@ pub struct Part<'a> {
     pub is_target: bool,
     /// Whether it is a piece of the part before it, as the ends of a capsule are.
     pub is_piece: bool,
+    /// The soft body to draw in place of its mesh, which is then only a box near that body.
+    pub soft: Option<&'a Deformation>,
     object: &'a Object,
     motion: &'a Motion,
 }
@@ -72,17 +75,17 @@ impl Log {
 
     /// The objects that are not hidden.
     pub fn parts(&self) -> impl Iterator<Item = Part<'_>> {
-        let shown = self.head.objects.iter().zip(&self.motions).filter(|(object, _)| !object.is_hidden());
-        shown.map(|(object, motion)| {
+        self.contents().filter(|(object, ..)| !object.is_hidden()).map(|(object, motion, soft)| {
             let (notes, [metallic, roughness]) = (object.rabbitstew.as_ref(), object.finish());
             Part {
                 mesh: &object.mesh,
                 color: object.color(),
                 metallic,
                 roughness,
-                contestant: notes.and_then(|it| it.contestant),
+                contestant: object.contestant(),
                 is_target: notes.is_some_and(|it| it.target),
-                is_piece: notes.is_some_and(|it| it.piece),
+                is_piece: object.is_piece(),
+                soft,
                 object,
                 motion,
             }

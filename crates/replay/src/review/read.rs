@@ -14,6 +14,7 @@ use super::syntax::Keys;
 use super::{Fault, Log, frames, quoted, stand_in, syntax};
 use crate::mesh;
 use crate::mesh::{Fetch, Mesh};
+use crate::soft::{Deformation, Totals};
 
 const EXTENSION: &str = "rabbitstew";
 
@@ -31,7 +32,8 @@ pub fn read(text: &str, fetch: &Fetch) -> Result<(Log, Vec<String>), Fault> {
     let head = head(&keys, &mut warnings)?;
     let (motions, frames) = frames::read(frames, &head.objects, &mut warnings)?;
     let meshes = meshes(&head, fetch, &mut warnings)?;
-    let mut log = Log { head, motions, frames, meshes };
+    let soft_bodies = soft_bodies(&head.objects, frames)?;
+    let mut log = Log { head, motions, frames, meshes, soft_bodies };
     stand_in::replace_cubes(&mut log);
     Ok((log, warnings))
 }
@@ -124,6 +126,18 @@ fn typed<T: DeserializeOwned + Serialize>(value: &Value, key: &str) -> Result<T,
         Some(path) => Err(fault(format!("{key}{path}"), "this number is past the limit of 3.4e38")),
         None => Ok(read),
     }
+}
+
+fn soft_bodies(objects: &[Object], frames: usize) -> Result<BTreeMap<usize, Deformation>, String> {
+    let (mut bodies, mut totals) = (BTreeMap::new(), Totals::default());
+    for (index, object) in objects.iter().enumerate() {
+        if let Some(packed) = object.rabbitstew.as_ref().and_then(|notes| notes.soft.as_ref()) {
+            let body = packed.check(frames, &mut totals).and_then(|()| packed.unpack());
+            let place = |why| format!("object {}: {EXTENSION}.soft{why}", quoted(&object.name));
+            bodies.insert(index, body.map_err(place)?);
+        }
+    }
+    Ok(bodies)
 }
 
 fn meshes(head: &Head, fetch: &Fetch, warnings: &mut Vec<String>) -> Result<BTreeMap<String, Mesh>, String> {

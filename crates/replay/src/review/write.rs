@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use indexmap::IndexMap;
+use serde::Serialize;
 
 use super::extension::{FORMAT, ObjectNotes};
 use super::format::{Change, File, Object};
@@ -33,10 +34,20 @@ impl Log {
     }
 
     /// The JSON of a frame that puts every object at its starting pose, under the name that [`Self::write`] gives it.
+    /// A soft body's entry also has its points and commands, as `soft`.
     pub fn write_poses(mut self) -> String {
+        #[derive(Serialize)]
+        struct Entry<'a> {
+            #[serde(flatten)]
+            pose: Change,
+            #[serde(skip_serializing_if = "Option::is_none")]
+            soft: Option<&'a [f32]>,
+        }
         give_safe_names(&mut self.head.objects);
-        let objects = self.head.objects.iter();
-        let poses = objects.map(|it| (&it.name, Change { t: it.translation, r: it.rotation, s: None }));
+        let poses = self.contents().map(|(object, _, body)| {
+            let pose = Change { t: object.translation, r: object.rotation, s: None };
+            (&object.name, Entry { pose, soft: body.map(|it| &it.rows[0][..]) })
+        });
         serde_json::to_string(&poses.collect::<IndexMap<_, _>>()).expect("a log is plain data")
     }
 }

@@ -18,6 +18,9 @@ pub enum Material {
 }
 
 impl Material {
+    pub(super) const ALL: [Self; 5] =
+        [Self::Rigid, Self::Soft, Self::HorizontalActuator, Self::VerticalActuator, Self::Fixed];
+
     /// Whether a voxel of this material takes commands.
     pub fn is_actuator(self) -> bool {
         matches!(self, Self::HorizontalActuator | Self::VerticalActuator)

@@ -4,6 +4,7 @@
 mod meshes;
 mod reading;
 mod recordings;
+mod soft;
 mod swarms;
 mod writing;
 
