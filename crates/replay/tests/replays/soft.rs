@@ -140,3 +140,12 @@ fn the_limits_are_on_all_bodies_together() {
     assert!(log(2, 1, 5001).unwrap_err().message.contains("limit of 10000 voxels"));
     assert!(log(1, 100_001, 1).unwrap_err().message.contains("limit of 20000000 stored numbers"));
 }
+
+#[test]
+fn a_driver_gets_the_points_and_commands_of_a_snapshot() {
+    let soft_bodies =
+        vec![SoftBody { actuation: vec![vec![0.5]], ..body(Role::Prop, &["3"], 1, |point, _| point) }];
+    let poses = review::Log::from(&Recording { soft_bodies, ..Recording::default() }).write_poses();
+    let frame: Value = serde_json::from_str(&poses).unwrap();
+    assert_eq!(frame["body"]["soft"], json!([0.0, 0.1, 0.1, 0.1, 0.1, 0.0, 0.0, 0.0, 0.5]));
+}

@@ -48,8 +48,9 @@ export class Puppet {
   /** Takes the poses at a time of the trial. Returns the time at which a view of the replay shows them. */
   pose(frame: Frame, time: number): number {
     const { parts, log } = this.replay;
-    for (const { name, index, motion } of parts) {
-      const { t, r, s } = frame[name] ?? {};
+    for (const { name, index, motion, soft } of parts) {
+      const { t, r, s, soft: row } = frame[name] ?? {};
+      if (soft && row?.length === soft.width) soft.values.set(row);
       // A trial that has blown up keeps its last sound pose.
       if (!vectorFault(t)) hold(motion.t, t as number[]);
       if (!rotationFault(r)) hold(motion.r, new Quaternion(...(r as number[])).normalize().toArray());

@@ -13,8 +13,8 @@ export interface Vehicle {
   arrows: { forward: number[]; left: number[] } | null;
 }
 
-/** As in a log, by the names of objects. */
-export type Frame = Partial<Record<string, Partial<Record<"t" | "r" | "s", unknown>>>>;
+/** As in a log, by the names of objects. A soft body has a row of its points and commands too. */
+export type Frame = Partial<Record<string, Partial<Record<"t" | "r" | "s", unknown> & { soft: number[] }>>>;
 
 export interface Ending {
   words: string;

@@ -17,8 +17,11 @@ import { Fault } from "../log/fault";
 import type { Log } from "../log/read";
 import type { Track } from "../log/track";
 import type { Look } from "../replay/look";
+import { standsInForSoft } from "../replay/pose";
 import type { Styled } from "../replay/replay";
+import { paletteOf } from "../soft/colors";
 import { idOf } from "../swarm/rovers";
+import { skinned } from "./skin";
 
 export async function gltf({ replay, looks }: Styled, binary: boolean): Promise<Blob> {
   if (replay.log.swarm && replay.parts.every((part) => idOf(part.name) === undefined))
@@ -26,7 +29,15 @@ export async function gltf({ replay, looks }: Styled, binary: boolean): Promise<
   const scene = Object.assign(new Scene(), { name: replay.title });
   const materials = new Map<string, MeshStandardMaterial>();
   const channels: KeyframeTrack[] = [];
-  for (const { index, label, shape, motion } of replay.parts.filter((part) => !looks[part.index].hidden)) {
+  const shown = replay.parts.filter((part) => !looks[part.index].hidden);
+  for (const { index, label, soft, contestant } of shown) {
+    if (!soft) continue;
+    const palette = paletteOf(looks[index].color, contestant !== undefined);
+    const made = skinned(label, soft, palette, materialOf({ ...looks[index], color: [1, 1, 1] }), replay.log);
+    scene.add(...made.nodes);
+    channels.push(...made.channels);
+  }
+  for (const { index, label, shape, motion } of shown.filter((it) => !standsInForSoft(it, replay.parts))) {
     const key = JSON.stringify(looks[index]);
     if (!materials.has(key)) materials.set(key, materialOf(looks[index]));
     const mesh = Object.assign(new Mesh(shape, materials.get(key)), { name: label });

@@ -2,6 +2,7 @@
 
 import * as v from "valibot";
 
+import { packed } from "../soft/header";
 import { expected } from "./fault";
 
 /** The version of the `rabbitstew` keys. */
@@ -116,6 +117,7 @@ const objectNotes = v.object({
   hidden: v.optional(flag),
   capsule: v.nullish(v.object({ radius: number, length: number })),
   mesh: v.nullish(text),
+  soft: v.nullish(packed),
   contacts: v.optional(v.array(contacts), []),
 });
 

@@ -3,6 +3,7 @@
 
 import * as v from "valibot";
 
+import { type SoftBody, softBodiesOf } from "../soft/unpack";
 import { header } from "../swarm/header";
 import { type Swarm, unpack } from "../swarm/unpack";
 import { expected, Fault, isRecord, quoted } from "./fault";
@@ -24,13 +25,16 @@ export interface Log {
   motions: Motion[];
   /** If there is one, it is drawn in place of the objects. */
   swarm?: Swarm;
+  /** By the index of the object that carries each, in whose place it is drawn. */
+  softBodies?: Map<number, SoftBody>;
   /** Of all that is ignored, or that Review would take otherwise. */
   warnings: string[];
 }
 
-/** With its swarm, if it has one. */
+/** With its soft bodies, and its swarm if it has one. */
 export async function readWhole(file: Record<string, unknown>, warnings: string[]): Promise<Log> {
   const log = read(file, warnings);
+  log.softBodies = await softBodiesOf(log.objects, log.frames);
   const given = isRecord(file.rabbitstew) ? file.rabbitstew.swarm : undefined;
   if (given == null) return log;
   if (!isRecord(given)) throw new Fault(`rabbitstew.swarm: ${expected("a JSON object", given)}`);

@@ -58,7 +58,9 @@ export function frameUp(
   const body = subjects.length > 0 ? undefined : travellingBody(lead, movers, frames);
   if (body) subjects = [body];
   const scale = subjects.length > 0 ? Math.max(...subjects.map((it) => it.radius)) : whole.radius / 2;
-  const targets = parts.filter((part) => part.isTarget && subjects.length > 0);
+  // Soft bodies are seen from the side, where a far target would leave the robot a speck.
+  const keepsTargets = subjects.length > 0 && !parts.some((part) => part.soft);
+  const targets = parts.filter((part) => part.isTarget && keepsTargets);
   subjects.push(...targets.map((part) => ({ paths: [part.motion.t], radius: ballAt(part, 0).radius })));
   return { whole, subjects, lead, scale, isSunken };
 }

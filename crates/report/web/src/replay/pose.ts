@@ -4,6 +4,7 @@ import { type BufferGeometry, type Matrix4, Quaternion, Sphere, Vector3 } from "
 
 import type { Contacts } from "../log/format";
 import { lastUpTo, type Motion, type Track } from "../log/track";
+import type { SoftBody } from "../soft/unpack";
 import { boundsOf } from "./shapes";
 
 /** One of a log's objects. */
@@ -21,6 +22,8 @@ export interface Part {
   contestant?: number;
   isTarget: boolean;
   contacts: Contacts[];
+  /** If there is one, it is drawn in place of the part and its pieces, which are boxes near it. */
+  soft?: SoftBody;
 }
 
 const [translation, rotation, scale] = [new Vector3(), new Quaternion(), new Vector3()];
@@ -63,6 +66,11 @@ export function ballAt({ motion, shape, mesh }: Part, frame: number, out = new S
     .applyQuaternion(rotationAt(motion.r, frame, rotation));
   out.center.add(vectorAt(motion.t, frame, translation));
   return out;
+}
+
+/** Whether a part is a soft body or one of its boxes, so that its own shape is not drawn. */
+export function standsInForSoft({ soft, owner }: Part, parts: readonly Part[]): boolean {
+  return !!(soft ?? parts[owner].soft);
 }
 
 export function moves({ motion: { t, r, s } }: Part): boolean {

@@ -55,6 +55,10 @@ export function colorOf({ parts }: Contestant, { replay, looks }: Styled): strin
   return parts.length > 0 ? toHex(looks[parts[0].index].color) : "#888888";
 }
 
+export function hasSoftBodies({ log }: Replay): boolean {
+  return !!log.softBodies?.size;
+}
+
 export async function openReplay(source: Source): Promise<Replay> {
   const file = source.log();
   return replayOf(await readLog(file), source, await file);
@@ -116,6 +120,7 @@ async function partsOf(log: Log, source: Source): Promise<Part[]> {
       contestant: notes.contestant ?? undefined,
       isTarget: !!notes.target,
       contacts: notes.contacts,
+      soft: log.softBodies?.get(index),
     });
   }
   return parts;

@@ -5,7 +5,7 @@ import { Box3, Euler, MathUtils, type PerspectiveCamera, Sphere, Vector3 } from 
 
 import { meanAt, type Shot, type Subject } from "../replay/framing";
 import { ballAt, spread } from "../replay/pose";
-import { frameAt, type Replay } from "../replay/replay";
+import { frameAt, hasSoftBodies, type Replay } from "../replay/replay";
 import { type Follow, HOME, type Orbit } from "./view";
 
 /** From the top of the picture to the bottom, in degrees. */
@@ -13,15 +13,18 @@ export const FIELD_OF_VIEW = 35;
 /** Seconds before and after the present over which a subject's path is smoothed. */
 const SMOOTHING = 0.6;
 const TAPS = spread(-1, 1, 27).slice(1, -1);
+/** A soft robot's task lies in the terrain about it, and nothing is under that. These are in the robot's radii. */
+const SOFT = { room: 1.8, lift: 0.45 };
 
 /** What to fit in, to follow something in a replay. */
 export function shotOf(replay: Replay, follow: Follow, time: number): Shot {
   const subjects = subjectsOf(replay, follow);
   if (subjects.length === 0) return replay.framing.whole;
-  const room = subjects.length > 1 ? 1.15 : 1.5;
+  const { room, lift } = hasSoftBodies(replay) ? SOFT : { room: subjects.length > 1 ? 1.15 : 1.5, lift: 0 };
   return enclosing(
     subjects.map((it) => {
       const [centre, radius] = [smoothed(replay, it, time), it.radius * room];
+      centre.y += lift * it.radius;
       return { centre, radius, halfHeight: 0.6 * radius, balls: [new Sphere(centre, radius)] };
     }),
   );

@@ -12,9 +12,12 @@ import {
   type Vector3,
 } from "three";
 
-import type { Look } from "../replay/look";
-import { matrixAt, moves, type Part } from "../replay/pose";
+import { fromHex, type Look } from "../replay/look";
+import { matrixAt, moves, type Part, standsInForSoft } from "../replay/pose";
 import type { Replay } from "../replay/replay";
+import { ghostPalette, paletteOf } from "../soft/colors";
+import { SoftMesh } from "../soft/mesh";
+import type { SoftBody } from "../soft/unpack";
 import { objectMaterial } from "./materials";
 import { displayed, shadedColors } from "./shades";
 
@@ -32,6 +35,7 @@ interface Batch {
 export class Instances {
   readonly group = new Group();
   private readonly batches: Batch[];
+  private readonly softMeshes: SoftMesh[];
   private readonly spinShade = { value: 0 };
   private frame?: number;
   private isShaded?: boolean;
@@ -46,7 +50,9 @@ export class Instances {
     const alike = new Map<string, Part[]>();
     const shapes = [...new Set(replay.parts.map((part) => part.shape))];
     const isWanted = (part: Part): boolean => !ghost || moves(part) || !moves(replay.framing.lead);
-    for (const part of replay.parts.filter((it) => !looks[it.index].hidden && isWanted(it))) {
+    const shown = replay.parts.filter((it) => !looks[it.index].hidden && isWanted(it));
+    this.softMeshes = shown.flatMap((part) => (part.soft ? this.softMesh(part, part.soft) : []));
+    for (const part of shown.filter((it) => !standsInForSoft(it, replay.parts))) {
       const { opacity, metallic, roughness } = looks[part.index];
       const key = [
         shapes.indexOf(part.shape),
@@ -78,6 +84,7 @@ export class Instances {
     this.spinShade.value = marksSpin ? SPIN_SHADE : 0;
     if (frame === this.frame) return;
     this.frame = frame;
+    for (const soft of this.softMeshes) soft.pose(frame);
     const matrix = new Matrix4();
     for (const { mesh, parts, isMirrored } of this.batches) {
       parts.forEach((part, instance) => {
@@ -96,6 +103,10 @@ export class Instances {
       const { center, radius } = (mesh.boundingSphere ?? new Sphere()).clone().applyMatrix4(mesh.matrixWorld);
       return center.distanceTo(point) + radius;
     });
+    for (const { mesh } of this.softMeshes) {
+      const { center, radius } = mesh.geometry.boundingSphere ?? new Sphere();
+      reaches.push(center.distanceTo(point) + radius);
+    }
     return reaches.reduce((a, b) => Math.max(a, b), 0);
   }
 
@@ -106,13 +117,31 @@ export class Instances {
         .intersectObject(mesh)
         .map(({ instanceId = 0, distance }: Intersection) => ({ part: parts[instanceId], distance })),
     );
+    for (const { mesh, part } of this.softMeshes)
+      found.push(...ray.intersectObject(mesh).map(({ distance }) => ({ part, distance })));
     return found.sort((a, b) => a.distance - b.distance).at(0)?.part;
   }
 
   dispose(): void {
+    for (const soft of this.softMeshes) soft.dispose();
     for (const { mesh, material } of this.batches) {
       for (const it of [mesh.geometry, material, mesh]) it.dispose();
     }
+  }
+
+  private softMesh(part: Part, body: SoftBody): SoftMesh {
+    const [look, { ghost }] = [this.looks[part.index], this];
+    const opacity = look.opacity * (ghost ? GHOST_OPACITY : 1);
+    const palette = ghost
+      ? ghostPalette(fromHex(ghost))
+      : paletteOf(look.color, part.contestant !== undefined);
+    const material = objectMaterial({ ...look, opacity, spinShade: { value: 0 } }, this.isFine);
+    const soft = new SoftMesh(part, body, palette, material);
+    soft.mesh.castShadow = opacity > 0.5;
+    // A ghost is a little thinner, or its faces would flicker against those of the solid replay.
+    if (ghost) soft.mesh.scale.z = 0.95;
+    this.group.add(soft.mesh);
+    return soft;
   }
 
   private batch(parts: Part[]): Batch {

@@ -19,6 +19,8 @@ const VERTEX = `
     vToEye = -mvPosition.xyz;
     #ifdef USE_INSTANCING_COLOR
       vTint = instanceColor;
+    #elif defined(USE_COLOR)
+      vTint = color;
     #endif
   }`;
 
@@ -109,7 +111,7 @@ export interface Finish {
   spinShade: IUniform<number>;
 }
 
-/** For instances, each with its own colour. */
+/** For instances or vertices, each with its own colour. */
 export function objectMaterial(
   { opacity, metallic, roughness, spinShade }: Finish,
   isFine: boolean,

@@ -8,8 +8,10 @@ import { drawMap } from "../map/draw";
 import { cornersOf } from "../replay/framing";
 import { toHex } from "../replay/look";
 import { matrixAt, vectorAt } from "../replay/pose";
-import { colorOf, type Replay } from "../replay/replay";
+import { colorOf, hasSoftBodies, type Replay } from "../replay/replay";
 import { boundsOf } from "../replay/shapes";
+import { boxAt } from "../soft/body";
+import { drawSoftLegend } from "../soft/legend";
 import { inksOn, LABEL_FONT, lengthOf, shortened } from "./lettering";
 import type { Pane, Placed } from "./panes";
 import { freePlace, type Rectangle } from "./tags";
@@ -38,6 +40,7 @@ export function drawOverlay(context: CanvasRenderingContext2D, view: View, panes
       if (placed.index === view.focus && view.selected !== undefined) pen.outline(placed, view.selected);
     }
     if (view.overlays.labels && !view.isUnlabelled) {
+      pen.legend();
       pen.captions();
       pen.labels(deep);
       pen.finish();
@@ -99,6 +102,15 @@ class Pen {
     this.context.strokeRect(0, 0, this.pane.width + 1, this.pane.height + 1);
   }
 
+  /** Side by side, the replay in focus has it. */
+  legend(): void {
+    const { context, pane, view } = this;
+    const placed = pane.replays.find(({ index }) => index === (view.only ?? view.focus));
+    if (!placed || !hasSoftBodies(placed.replay)) return;
+    const place = drawSoftLegend(context, placed, pane, inksOn(pane.scenery));
+    if (place) this.taken.push(place);
+  }
+
   captions(): void {
     const { pane, view } = this;
     if (pane.scenery.ground === "squares" && !pane.sheet) {
@@ -147,7 +159,9 @@ class Pen {
     const part = replay.parts.find((it) => it.name === name);
     if (!part) return;
     const matrix = matrixAt(part, frame, new Matrix4());
-    const corners = cornersOf(boundsOf(part.shape)).map((corner) => corner.applyMatrix4(matrix));
+    const corners = part.soft
+      ? cornersOf(boxAt(part.soft, frame))
+      : cornersOf(boundsOf(part.shape)).map((corner) => corner.applyMatrix4(matrix));
     corners.forEach((corner, bits) => {
       for (const axis of [1, 2, 4])
         if (!(bits & axis)) this.stroke(corner, corners[bits | axis], this.ink, 1.25);

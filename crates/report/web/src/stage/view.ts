@@ -2,7 +2,7 @@
 
 import type { Scene } from "../log/format";
 import { toHex } from "../replay/look";
-import type { Replay, Styled } from "../replay/replay";
+import { hasSoftBodies, type Replay, type Styled } from "../replay/replay";
 
 export type Theme = "light" | "dark";
 export type Layout = "side" | "ghosts";
@@ -21,6 +21,12 @@ export interface Orbit {
 }
 
 export const HOME: Orbit = { bearing: 22, height: 22, distance: 1, pan: [0, 0, 0] };
+const FROM_THE_SIDE: Orbit = { ...HOME, bearing: 6, height: 10 };
+
+/** The camera that a replay opens with. Soft bodies move in one plane, so they are seen from the side. */
+export function homeOf(replay: Replay | undefined): Orbit {
+  return replay && hasSoftBodies(replay) ? FROM_THE_SIDE : HOME;
+}
 
 /** The camera over a swarm's map, relative to what it frames, and the layers that are left out. */
 export interface Chart {

@@ -2,7 +2,7 @@
 
 import { batch } from "@preact/signals";
 
-import { HOME, type Orbit, type Overlays, USUAL_OVERLAYS, WHOLE_CHART, zoomed } from "../stage/view";
+import { type Orbit, type Overlays, USUAL_OVERLAYS, WHOLE_CHART, zoomed } from "../stage/view";
 import type { Player } from "./player";
 
 /** A link to the present view. With a time in it, it opens paused there. */
@@ -20,7 +20,7 @@ export function linkTo(player: Player, hasTime: boolean): string {
   put("t", hasTime ? written([clock.time.value], 7) : undefined);
   put("range", written(clock.range.value, 7), written([0, clock.duration.value], 7));
   put("speed", written([clock.speed.value], 3), String(clock.usualSpeed.value));
-  put("camera", writtenOrbit(orbit.value), writtenOrbit(HOME));
+  put("camera", writtenOrbit(orbit.value), writtenOrbit(player.home.value));
   put("map", written([chart.value.zoom, ...chart.value.pan], 6), "1,0,0");
   for (const layer of chart.value.hidden) put("hide", layer);
   put("follow", player.follow.value, "auto");
@@ -77,7 +77,7 @@ export async function followLink(
   batch(() => {
     player.layout.value = keys.get("layout") === "ghosts" ? "ghosts" : "side";
     player.focused.value = player.library.names.at((numbers("focus").at(0) ?? 1) - 1);
-    player.orbit.value = orbitOf(numbers("camera"));
+    player.orbit.value = orbitOf(numbers("camera"), player.home.value);
     const [zoom = 1, x = 0, y = 0]: (number | undefined)[] = numbers("map");
     player.chart.value = zoomed(
       { ...WHOLE_CHART, pan: [x, y], hidden: keys.getAll("hide") },
@@ -110,8 +110,8 @@ function writtenOrbit({ bearing, height, distance, pan }: Orbit): string {
   return written([bearing, height, distance, ...(pan.some((it) => it !== 0) ? pan : [])], 5);
 }
 
-function orbitOf(values: number[]): Orbit {
-  const [bearing = HOME.bearing, height = HOME.height, distance = 1, x = 0, y = 0, z = 0]: (
+function orbitOf(values: number[], home: Orbit): Orbit {
+  const [bearing = home.bearing, height = home.height, distance = 1, x = 0, y = 0, z = 0]: (
     number | undefined
   )[] = values;
   return {

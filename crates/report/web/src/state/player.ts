@@ -7,6 +7,7 @@ import type { Styled } from "../replay/replay";
 import {
   type Follow,
   HOME,
+  homeOf,
   type Layout,
   type Overlays,
   sceneOf,
@@ -40,6 +41,7 @@ export class Player {
   /** Which replay is edited and exported, and is solid among ghosts. */
   readonly focus = computed(() => Math.max(0, this.library.names.indexOf(this.focused.value ?? "")));
   readonly current = computed(() => this.library.shown.value.at(this.focus.value));
+  readonly home = computed(() => homeOf(this.current.value?.replay));
   readonly scene = computed(() => sceneOf(this.current.value?.replay, this.sceneChanges.value));
   readonly scenery = computed(() => sceneryOf(this.scene.value, this.theme.value));
   readonly view = computed((): View => ({
@@ -57,6 +59,8 @@ export class Player {
   }));
 
   private savedSceneChanges = this.sceneChanges.value;
+  /** The home of the replay that the camera was last set for. */
+  private lastHome = HOME;
 
   get hasUnsavedEdits(): boolean {
     const changes = this.sceneChanges.value;
@@ -100,7 +104,7 @@ export class Player {
   }
 
   resetCamera(): void {
-    this.orbit.value = HOME;
+    this.orbit.value = this.home.value;
     this.chart.value = { ...WHOLE_CHART, hidden: this.chart.value.hidden };
     this.follow.value = "auto";
   }
@@ -133,11 +137,13 @@ export class Player {
     });
   }
 
-  /** A zoom or a pan that suited other replays may miss these altogether. The angle suits any, and is kept. */
+  /** A zoom or a pan that suited other replays may miss these altogether. The angle is kept, unless their home differs. */
   private reframe(): void {
     batch(() => {
       this.forgetAbsent();
-      this.orbit.value = { ...this.orbit.value, distance: HOME.distance, pan: HOME.pan };
+      const { bearing, height } = this.home.value === this.lastHome ? this.orbit.value : this.home.value;
+      this.orbit.value = { ...HOME, bearing, height };
+      this.lastHome = this.home.value;
       this.chart.value = { ...WHOLE_CHART, hidden: this.chart.value.hidden };
     });
   }

@@ -2,40 +2,10 @@
 
 import { Fault } from "../log/fault";
 
+export const DATA = "rabbitstew.swarm.data";
+
 export function fault(words: string): Fault {
-  return new Fault(`rabbitstew.swarm.data: ${words}`);
-}
-
-/** Stops as soon as there is more than was promised, so that a small file cannot fill the memory. */
-export async function inflated(base64: string, length: number): Promise<Uint8Array<ArrayBuffer>> {
-  const bytes = new Uint8Array(length);
-  let filled = 0;
-  try {
-    const text = atob(base64);
-    const packed = new Uint8Array(text.length);
-    for (let at = 0; at < text.length; at++) packed[at] = text.charCodeAt(at);
-    const reader = piecesOf(packed).pipeThrough(new DecompressionStream("deflate")).getReader();
-    for (let piece = await reader.read(); !piece.done; piece = await reader.read()) {
-      filled += piece.value.length;
-      if (filled > length) break;
-      bytes.set(piece.value, filled - piece.value.length);
-    }
-    await reader.cancel();
-  } catch {
-    throw fault("is damaged: it is not a whole zlib stream in base64");
-  }
-  if (filled !== length)
-    throw fault(`is damaged: it has ${filled > length ? "more" : "fewer"} than the ${length} bytes promised`);
-  return bytes;
-}
-
-/** A browser inflates all of each piece that it is given, which may grow a thousandfold. */
-function piecesOf(bytes: Uint8Array<ArrayBuffer>): ReadableStream<BufferSource> {
-  let at = 0;
-  return new ReadableStream<BufferSource>({
-    pull: (stream) =>
-      at < bytes.length ? stream.enqueue(bytes.subarray(at, (at += 2 ** 16))) : stream.close(),
-  });
+  return new Fault(`${DATA}: ${words}`);
 }
 
 export class Stream {

@@ -1,7 +1,8 @@
 // Decodes a swarm's recording, as `docs/log-format.md` lays it out, so that any frame can be drawn at once.
 
+import { inflated } from "../log/inflate";
 import { type Header, type LayerHeader, widthOf } from "./header";
-import { fault, inflated, Stream } from "./stream";
+import { DATA, fault, Stream } from "./stream";
 
 /** Each takes from 6 to 11 bytes of memory. */
 const MOST_ROVER_FRAMES = 40_000_000;
@@ -58,7 +59,7 @@ interface Roll extends Pick<Crowd, "ids" | "groups" | "watched"> {
 }
 
 export async function unpack({ data, bytes, layers, ...head }: Header, frames: number): Promise<Swarm> {
-  const stream = new Stream(await inflated(data, bytes));
+  const stream = new Stream(await inflated(data, bytes, DATA));
   const rolls = readRolls(stream, frames, head.groups.length);
   const poses = readPoses(stream, rolls);
   const signals = readSignals(stream, rolls, head.groups.map(widthOf));
