@@ -66,7 +66,8 @@ def small(words):
         del sizes["--generations"]
     words = [sizes.get(flag, word) for flag, word in zip(["", *words], words, strict=False)]
     flags = [f"{flag}={size}" for flag, size in sizes.items() if flag not in words]
-    for key, value in SMALL.items():
+    is_soft = words[place].startswith("soft")
+    for key, value in (SMALL | {"populations.*.learning.steps": 512} if is_soft else SMALL).items():
         check = ["rabbitstew", "check", words[place], f"--set={key}={value}"]
         if (
             key not in " ".join(words)

@@ -7,6 +7,7 @@
 
 mod replays;
 mod robots;
+mod soft;
 mod studies;
 mod texts;
 
@@ -27,6 +28,8 @@ static READER: LazyLock<Reader> = LazyLock::new(|| match &*std::env::var("READER
     "design" => robots::design,
     "robot-mesh" => robots::robot_mesh,
     "controls" => robots::controls,
+    "npz" => soft::robot,
+    "world" => soft::world,
     "log" => replays::log,
     "mesh" => replays::mesh,
     other => panic!("READER is \"{other}\", which names none"),

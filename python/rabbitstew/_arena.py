@@ -33,12 +33,12 @@ class Camera:
                 f'the only render_mode is "rgb_array", not {mode!r}; to watch an episode, give record=True, '
                 "and call env.unwrapped.replay()"
             )
-        self._mode = mode
+        self.mode = mode
         self._size = _checks.whole("width", width, *_SIDES), _checks.whole("height", height, *_SIDES)
 
     def draw(self, plays: Sequence[_engine.Play | None]) -> tuple[Pixels, ...] | None:
         """A picture of each trial. With a `render_mode` of None it computes nothing, and by custom warns."""
-        if self._mode is None:
+        if self.mode is None:
             warnings.warn('nothing is rendered without render_mode="rgb_array"', stacklevel=3)
             return None
         return tuple(begun(play).render(*self._size) for play in plays)

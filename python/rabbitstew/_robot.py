@@ -5,7 +5,7 @@ from itertools import accumulate
 from typing import Any, Self, TypeAlias
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from . import _checks, _engine
 from ._controller import Senses
@@ -60,14 +60,24 @@ class Robot:
         return self._inner.design
 
     @property
+    def grid(self) -> NDArray[np.int64] | None:
+        """If it is soft: the codes of its voxels, as Evolution Gym takes them."""
+        return None if self._inner.grid is None else np.array(self._inner.grid)
+
+    @property
     def mass(self) -> float | None:
-        """In kilograms. A rover has none."""
+        """In kilograms. Only a jointed robot has one."""
         return self._inner.mass
 
     @property
     def period(self) -> float:
         """The seconds between its decisions."""
         return self._inner.period
+
+    def brain(self, seed: _checks.Seed = 0) -> Callable[[ArrayLike], NDArray[np.float32]]:
+        """A fresh copy of its brain, for another simulator. Each call takes its readings, and returns its commands."""
+        brain, sensors = _engine.Brain(self._inner, _checks.seed(seed)), len(self.sensors)
+        return lambda readings: brain.think(_checks.numbers("the readings", readings, sensors).tolist())
 
     def play(
         self,

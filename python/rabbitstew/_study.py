@@ -133,7 +133,10 @@ def designed_robot(
     table = {"kind": "file", "path": body} if isinstance(body, Body) else body
     stage, shape = ({"kind": it} if isinstance(it, str) else it for it in (world, table))
     name = str(shape.get("kind", "robot")).lower()
-    own = {"body": shape if name == "rover" else {"sensors": SENSORS, **shape}, "brain": {"kind": "dense"}}
+    own = {
+        "body": shape if name in ("rover", "voxels") else {"sensors": SENSORS, **shape},
+        "brain": {"kind": "dense"},
+    }
     population = Study({"world": stage, "populations": {name: own}}, fitness=fitness).population()
     if not population._inner.has_one_body:
         raise InputError(f'a "{name}" body evolves; grow one from a genome, or take the robot of a champion')

@@ -28,7 +28,7 @@ class Trial:
     """The world's, by name. A trial that was cut short has none."""
     seconds: float
     path: NDArray[np.float64] = field(default_factory=lambda: np.empty((0, 3)), repr=False)
-    """A robot's centre of mass at the start, then about every 20 ms, and at the end."""
+    """A robot's centre of mass at the start, then about every 20 ms, and at the end. A soft robot's is every 10 ms."""
     target: NDArray[np.float64] | None = field(default=None, repr=False)
     """The place that it was to make for, if the world has one that stays put."""
     positions: NDArray[np.float64] = field(default_factory=lambda: np.empty((0, 2)), repr=False)

@@ -1,4 +1,5 @@
-"""Gymnasium environments. Importing this registers `rabbitstew/Walk-v0` and the others of `WORLDS`.
+"""Gymnasium environments. Importing this registers `rabbitstew/Walk-v0` and the others of `WORLDS`, and also
+the tasks of `rabbitstew.evogym`, which follow Evolution Gym in place of the rules below.
 
 A step is one decision. Its reward is what the world's fitness has gained by it, so an episode's rewards add up to the
 trial's score. An episode is truncated when its time is up, and terminated if it ends for any other reason.
@@ -9,18 +10,17 @@ from typing import Any
 
 import gymnasium
 import numpy as np
-from gymnasium.utils import EzPickle, seeding
-from gymnasium.vector import AutoresetMode, VectorEnv
-from gymnasium.vector.utils import batch_space
+from gymnasium.utils import EzPickle
 from numpy.typing import NDArray
 
-from . import _arena, _checks, _engine
+from . import _arena, _checks, _engine, evogym  # noqa: F401 (it registers its tasks)
 from ._arena import HEIGHT, WIDTH, Array
 from ._code import Fitness
 from ._errors import InputError
 from ._replay import Replay
 from ._robot import Robot, Robots, replay_of, several
 from ._study import designed_robot
+from ._vector import Outcomes, PlayVectorEnv
 
 __all__ = ["WORLDS", "RobotEnv", "RobotVectorEnv"]
 
@@ -100,7 +100,7 @@ class RobotEnv(gymnasium.Env[Array, Array], EzPickle):
         return replay_of(_arena.begun(self._play), self.robot._inner.name)
 
 
-class RobotVectorEnv(VectorEnv[Array, Array, NDArray[Any]]):
+class RobotVectorEnv(PlayVectorEnv[Array]):
     """So many of those, stepped together on all cores. One that has ended begins again at the next step.
 
     It gives the same numbers as Gymnasium's own `SyncVectorEnv` of them.
@@ -116,62 +116,20 @@ class RobotVectorEnv(VectorEnv[Array, Array, NDArray[Any]]):
         width: int = WIDTH,
         height: int = HEIGHT,
     ) -> None:
-        self._camera, self.render_mode = _arena.Camera(render_mode, width, height), render_mode
-        self.robot, self.num_envs = robot, _checks.whole("num_envs", num_envs, 1)
-        self.metadata = {"autoreset_mode": AutoresetMode.NEXT_STEP, **_arena.metadata(robot)}
-        self.single_observation_space = _arena.observation_space(robot)
-        self.single_action_space = _arena.action_space(robot)
-        self.observation_space = batch_space(self.single_observation_space, num_envs)
-        self.action_space = batch_space(self.single_action_space, num_envs)
-        self._robots, self._ports = _line_up(robot, opponents), (len(robot.sensors), len(robot.effectors))
-        self._chances = [seeding.np_random()[0] for _ in range(num_envs)]
-        self._plays: list[_engine.Play | None] = [None] * num_envs
-        self._has_ended = np.zeros(num_envs, bool)
+        camera, self.robot = _arena.Camera(render_mode, width, height), robot
+        spaces = _arena.observation_space(robot), _arena.action_space(robot)
+        super().__init__(_line_up(robot, opponents), num_envs, spaces, camera)
 
-    def reset(
-        self, *, seed: int | Sequence[int | None] | None = None, options: dict[str, Any] | None = None
-    ) -> tuple[Array, dict[str, Any]]:
-        """`seed` may be one for each, and `options["reset_mask"]` may say which to reset."""
-        rows = range(self.num_envs)
-        seeds = seed if isinstance(seed, Sequence) else [None if seed is None else seed + row for row in rows]
-        mask = (options or {}).get("reset_mask", [True] * self.num_envs)
-        if not len(seeds) == len(mask) == self.num_envs:
-            raise InputError(
-                f"a list of seeds, or a reset_mask, has an item for each of the {self.num_envs} environments"
-            )
-        for row in np.flatnonzero(mask).tolist():
-            if seeds[row] is not None:
-                self._chances[row] = seeding.np_random(seeds[row])[0]
-            self._begin(row)
-            self._has_ended[row] = False
-        return np.concatenate([_arena.begun(play).observe([0]) for play in self._plays]), {}
-
-    def _begin(self, row: int) -> Array:
-        play = self._plays[row] = _arena.begin(self._robots, 1, self._chances[row], False)
+    def _observe(self, play: _engine.Play) -> Array:
         readings: Array = play.observe([0])[0]
         return readings
 
-    def step(self, actions: Array) -> tuple[Array, NDArray[Any], NDArray[Any], NDArray[Any], dict[str, Any]]:
-        commands = _checks.commands("the actions", actions, self.num_envs, self._ports[1])
-        going = np.flatnonzero(~self._has_ended).tolist()
-        plays = [_arena.begun(self._plays[row]) for row in going]
-        readings, rewards = np.empty((self.num_envs, self._ports[0]), np.float32), np.zeros(self.num_envs)
-        terminated, truncated = np.zeros((2, self.num_envs), bool)
-        infos: dict[str, Any] = {}
-        if going:
-            readings[going], rewards[going], endings = _engine.advance_all(plays, commands[going])
-            for row, play, is_late in zip(going, plays, endings, strict=True):
-                if is_late is not None:
-                    (truncated if is_late else terminated)[row] = True
-                    infos = self._add_info(infos, _arena.summary(play, 0), row)
-        for row in np.flatnonzero(self._has_ended).tolist():
-            readings[row] = self._begin(row)
-        self._has_ended = terminated | truncated
-        return readings, rewards, terminated, truncated, infos
+    def _advance(self, plays: Sequence[_engine.Play], actions: NDArray[np.float64]) -> Outcomes[Array]:
+        readings, rewards, endings = _engine.advance_all(plays, actions.clip(-1, 1).astype(np.float32))
+        return Outcomes(readings, rewards, [it is False for it in endings], [it is True for it in endings])
 
-    def render(self) -> tuple[Any, ...] | None:
-        """A picture of each environment."""
-        return self._camera.draw(self._plays)
+    def _last_info(self, play: _engine.Play) -> dict[str, Any]:
+        return _arena.summary(play, 0)
 
 
 def _make(

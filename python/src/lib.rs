@@ -1,6 +1,7 @@
 //! `rabbitstew._engine`: what the Python package needs of the engine, in plain types. The package beside this is the
 //! interface, and `_engine.pyi` describes this module.
 
+mod brain;
 mod champion;
 mod cluster;
 mod command;
@@ -20,11 +21,15 @@ mod threads;
 #[pyo3::pymodule]
 mod _engine {
     #[pymodule_export]
+    use crate::brain::Brain;
+    #[pymodule_export]
     use crate::champion::Champion;
     #[pymodule_export]
     use crate::cluster::{ReplyCallback, Worker};
     #[pymodule_export]
     use crate::command::{carry_out, finding, main};
+    #[pymodule_export]
+    use crate::play::soft::{soft_observation, soft_points, soft_step, soft_tasks};
     #[pymodule_export]
     use crate::play::{Play, advance_all};
     #[pymodule_export]

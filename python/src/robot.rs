@@ -7,6 +7,7 @@ use base::Genome;
 use body::Morphology;
 use environment::{Body, Environment, PreparedRobot, RobotEncoding, shape};
 use pyo3::prelude::*;
+use soft::VoxelBody;
 use swarm::SwarmSimulator;
 
 use crate::errors::refusal;
@@ -64,13 +65,21 @@ impl Robot {
         (&*self.body as &dyn Any).downcast_ref()
     }
 
+    fn voxel_body(&self) -> Option<&VoxelBody> {
+        (&*self.body as &dyn Any).downcast_ref()
+    }
+
     /// Makes the robot ready for trials in a world, which may be another robot's.
     pub(crate) fn prepare(&self, world: &Environment) -> PyResult<PreparedRobot> {
         if world.accepts(self.origin.encoding()).is_err() {
-            return Err(refusal("rovers and jointed robots cannot share a world"));
+            return Err(refusal("rovers, soft robots and jointed robots cannot share a world"));
         }
-        let robot = self.origin.encoding().robot(&self.genome).expect("it has grown before");
-        world.prepare(robot).map_err(|failure| refusal(format!("this robot cannot start: {failure}")))
+        world.prepare(self.grown()).map_err(|failure| refusal(format!("this robot cannot start: {failure}")))
+    }
+
+    /// The body, with a fresh brain.
+    pub(crate) fn grown(&self) -> environment::Robot {
+        self.origin.encoding().robot(&self.genome).expect("it has grown before")
     }
 }
 
@@ -156,8 +165,17 @@ impl Robot {
     /// The name and the value of each measure of shape.
     #[getter]
     fn shape(&self) -> Vec<(&'static str, f64)> {
+        if let Some(body) = self.voxel_body() {
+            return soft::SHAPE_MEASURES.iter().map(|measure| measure.name).zip(body.shape()).collect();
+        }
         let values = self.morphology().into_iter().flat_map(Morphology::descriptors);
         shape::MEASURES.iter().map(|measure| measure.name).zip(values).collect()
+    }
+
+    #[getter]
+    fn grid(&self) -> Option<Vec<Vec<u32>>> {
+        let rows = self.voxel_body()?.grid().codes().into_iter();
+        Some(rows.map(|row| row.into_iter().map(u32::from).collect()).collect())
     }
 
     #[getter]

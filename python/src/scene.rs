@@ -7,6 +7,7 @@ use physics::{Quat, Vec3A};
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 use rigid::{Course, RigidScene};
+use soft::SoftScene;
 use swarm::SwarmScene;
 
 /// The arguments of `rabbitstew.Trial`.
@@ -20,6 +21,11 @@ pub(crate) fn fields<'py>(py: Python<'py>, data: TrialData) -> PyResult<Bound<'p
     }
     if let Some(scene) = data.scene.downcast_ref() {
         add_rovers(scene, &fields)?;
+    }
+    if let Some(scene) = data.scene.downcast_ref::<SoftScene>() {
+        let path = Vec::from_iter(scene.path().iter().map(|&[x, z]| [x, 0.0, z]));
+        fields.set_item("seconds", scene.seconds())?;
+        fields.set_item("path", Array2::from(path).into_pyarray(py))?;
     }
     Ok(fields)
 }

@@ -24,7 +24,7 @@ pub use json::json_fault;
 pub use names::{is_like, is_typo, spelling, suggestion};
 pub use outcome::{Failure, Outcome, Rejection};
 pub use pedigree::{Operator, Pedigree};
-pub use registry::{Built, Registry, Settings, laid_over, schema_of};
+pub use registry::{Built, Registry, Settings, changed_key, laid_over, schema_of};
 pub use stream::{Seed, Stream};
 
 /// Rises with any change that alters a trajectory, a body grown from a genome, or a random draw.

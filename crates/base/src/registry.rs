@@ -177,6 +177,12 @@ pub fn laid_over(usual: Value, given: Value) -> Value {
     }
 }
 
+/// The first key of some settings that is not at its default.
+pub fn changed_key<S: Serialize + Default>(settings: &S) -> Option<String> {
+    let usual = table_of(&S::default());
+    table_of(settings).into_iter().find(|(key, value)| usual.get(key) != Some(value)).map(|(key, _)| key)
+}
+
 fn kind_schema<S: JsonSchema>(name: &str, defaults: Map<String, Value>) -> Value {
     let mut schema = schema_of::<S>();
     for (key, value) in defaults {

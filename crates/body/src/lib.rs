@@ -52,6 +52,8 @@ pub enum BodyFile {
 impl BodyFile {
     /// Refuses one of ARIEL's bodies to another kind.
     const IS_MODULAR: &str = "this file holds one of ARIEL's bodies; use kind = \"modular\"";
+    /// Refuses a file that has been read, and holds no rigid body.
+    const IS_SOFT: &str = "this file holds no rigid body; for a soft robot, use kind = \"voxels\"";
 
     /// The file at a path, if the study has read one there.
     fn at<'a>(path: &str, context: BuildContext<'a>) -> Option<&'a Self> {

@@ -33,23 +33,64 @@ impl Layer {
         Self { blocks, inputs, neurons }
     }
 
+    /// A layer from its neurons' biases, and then their weights for each input in turn.
+    pub(crate) fn of_rows(weights: &[f32], inputs: usize, neurons: usize) -> Self {
+        let mut blocks = vec![[0.0; LANES]; (1 + inputs) * neurons.div_ceil(LANES)];
+        for (at, &weight) in weights.iter().enumerate() {
+            let (row, neuron) = (at / neurons, at % neurons);
+            blocks[neuron / LANES * (1 + inputs) + row][neuron % LANES] = weight;
+        }
+        Self { blocks, inputs, neurons }
+    }
+
     #[inline]
     pub(crate) fn activate(&self, inputs: &[f32], outputs: &mut [f32]) {
+        self.apply(inputs, outputs, libm::tanhf);
+    }
+
+    /// Activates layers that each read the one before, and keeps their outputs in `neurons`. Returns those of the last.
+    #[inline]
+    pub(crate) fn activate_in_turn<'a>(
+        layers: &[Self],
+        mut inputs: &'a [f32],
+        mut neurons: &'a mut [f32],
+    ) -> &'a [f32] {
+        for layer in layers {
+            let outputs = neurons.split_off_mut(..layer.neurons).expect("each neuron has a place");
+            layer.activate(inputs, outputs);
+            inputs = outputs;
+        }
+        inputs
+    }
+
+    /// Works out the outputs with another function than tanh.
+    #[inline]
+    pub(crate) fn apply(&self, inputs: &[f32], outputs: &mut [f32], function: impl Fn(f32) -> f32) {
         for (outputs, rows) in outputs.chunks_mut(LANES).zip(self.blocks.chunks(1 + self.inputs)) {
             let mut sums = rows[0];
             for (weights, input) in rows[1..].iter().zip(inputs) {
                 sums.iter_mut().zip(weights).for_each(|(sum, weight)| *sum += weight * input);
             }
-            outputs.iter_mut().zip(sums).for_each(|(output, sum)| *output = libm::tanhf(sum));
+            outputs.iter_mut().zip(sums).for_each(|(output, sum)| *output = function(sum));
         }
     }
 
     pub(crate) fn transcribe<'a>(&self, flow: &'a Dataflow, inputs: &[Value<'a>]) -> Vec<Value<'a>> {
+        self.transcribe_with(flow, inputs, |sum| sum.call("tanh"))
+    }
+
+    /// The code of [`Self::apply`].
+    pub(crate) fn transcribe_with<'a>(
+        &self,
+        flow: &'a Dataflow,
+        inputs: &[Value<'a>],
+        function: impl Fn(Value<'a>) -> Value<'a>,
+    ) -> Vec<Value<'a>> {
         let output = |neuron: usize| {
             let mut weights =
                 self.blocks[neuron / LANES * (1 + self.inputs)..].iter().map(|it| it[neuron % LANES]);
             let bias = flow.constant(weights.next().expect("each neuron has a bias"));
-            inputs.iter().zip(weights).fold(bias, |sum, (&input, weight)| sum + input * weight).call("tanh")
+            function(inputs.iter().zip(weights).fold(bias, |sum, (&input, weight)| sum + input * weight))
         };
         (0..self.neurons).map(output).collect()
     }

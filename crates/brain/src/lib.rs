@@ -10,7 +10,9 @@ mod markov;
 mod modular;
 mod network;
 mod oscillator;
+mod policy;
 pub mod program;
+mod wiring;
 
 use std::any::Any;
 use std::sync::Arc;
@@ -20,8 +22,10 @@ pub use cpg::{Cpg, MotorLayout, MotorPlace};
 use dataflow::{Dataflow, Transcript, Value};
 use genome::{Genes, GenomeKind};
 pub use graph::NeuralGraph;
-pub use modular::{Input, ModularBrain, Module};
+pub use modular::ModularBrain;
+pub use policy::Trainable;
 use program::Program;
+pub use wiring::{Input, Module, Wiring};
 
 /// A running controller, with whatever it remembers.
 pub trait Brain: Send + Sync {
@@ -71,6 +75,12 @@ pub trait Brain: Send + Sync {
     #[doc(hidden)]
     fn transcribe<'a>(&self, _flow: &'a Dataflow, _period: f32, _sensors: &[Value<'a>]) -> Transcript<'a> {
         Err("is of a kind that cannot be written as code")
+    }
+
+    /// What PPO needs to train the brain, if it can.
+    #[doc(hidden)]
+    fn trainable(&self) -> Option<Trainable> {
+        None
     }
 
     /// The name of each role that the brain shows, from role 0.
@@ -128,6 +138,12 @@ pub trait BrainKind: Any + Send + Sync {
     ) -> Result<BrainEncoding, Invalid> {
         self.encoding(Ports::new(sensors.len(), effectors.len()), genome)
     }
+
+    /// Whether only learning changes these brains, so that a mutation must change the body to change anything.
+    #[doc(hidden)]
+    fn is_learned(&self) -> bool {
+        false
+    }
 }
 
 impl dyn BrainKind {
@@ -172,7 +188,7 @@ pub fn with_blueprint<B: Blueprint + Settings>(
 /// The built-in kinds that suit any body.
 pub fn kinds() -> Registry<dyn BrainKind> {
     let kinds = Registry::<dyn BrainKind>::default().with("neural-graph", |it: NeuralGraph| Ok(Box::new(it)));
-    let kinds = with_blueprint::<network::Dense>(kinds, "dense");
+    let kinds = kinds.with("dense", network::Dense::build_kind);
     let kinds = with_blueprint::<network::Recurrent>(kinds, "recurrent");
     let kinds = with_blueprint::<markov::Markov>(kinds, "markov");
     let kinds = with_blueprint::<cgp::Cgp>(kinds, "cgp");

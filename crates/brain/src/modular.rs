@@ -1,58 +1,16 @@
 //! Copies of one brain, each wired to some of a body's sensors and effectors, and to its neighbours.
 
-use base::{Diagram, Link, Stream};
+use base::{Diagram, Stream};
 
 use crate::dataflow::{Dataflow, Transcript, Value};
 use crate::program::Listing;
-use crate::{Brain, Ports};
+use crate::{Brain, Input, Module, Ports, Trainable, Wiring};
 
-/// How one copy of a brain is wired to the body.
-#[derive(Clone, Debug)]
-pub struct Module {
-    /// The inputs that the copy reads, before any signals.
-    pub sensors: Vec<Input>,
-    /// For each number that the copy writes, before any signals: the body's effector, if the body has one for it.
-    pub effectors: Vec<Option<usize>>,
-    /// The index of the parent module, which comes earlier.
-    pub parent: Option<usize>,
-}
-
-/// One number that a copy reads.
-#[derive(Clone, Copy, Debug)]
-pub enum Input {
-    /// The body's sensor with this index.
-    Sensor(usize),
-    /// The greatest of the body's sensors from the first of these indices to the second.
-    Greatest([usize; 2]),
-    /// A fixed value.
-    Constant(f32),
-}
-
-impl Input {
-    fn sensor(self) -> Option<usize> {
-        if let Self::Sensor(index) | Self::Greatest([index, _]) = self { Some(index) } else { None }
-    }
-}
-
-/// One brain made of a copy in each module. Each copy also writes some signals. At the next decision it reads its
-/// parent's signals, and then the means of its children's.
+/// One brain made of a copy in each module.
 pub struct ModularBrain {
     copies: Vec<Box<dyn Brain>>,
     wiring: Wiring,
-}
-
-#[derive(Clone)]
-struct Wiring {
-    modules: Vec<Module>,
-    /// The number of sensors of the whole body.
-    sensors: usize,
-    signals: usize,
-    /// Each module's share in the mean that its parent receives.
-    shares: Vec<f32>,
-    /// For each module: the signals that it sent, and the means that it receives from its children.
-    sent: Vec<f32>,
-    received: Vec<f32>,
-    /// Scratch space for the copy that is running.
+    /// Room for the inputs and the outputs of all copies.
     inputs: Vec<f32>,
     outputs: Vec<f32>,
 }
@@ -66,58 +24,29 @@ impl ModularBrain {
     /// Puts a copy of `brain` in each module. All modules have the same size, and `sensors` counts the whole body's
     /// sensors.
     pub fn new(brain: &dyn Brain, modules: Vec<Module>, sensors: usize, signals: usize) -> Self {
-        let ports = Self::ports(Ports::new(modules[0].sensors.len(), modules[0].effectors.len()), signals);
-        let share = |module: &Module| {
-            1.0 / modules.iter().filter(|other| other.parent == module.parent).count() as f32
-        };
-        let wiring = Wiring {
-            sensors,
-            signals,
-            shares: modules.iter().map(share).collect(),
-            sent: vec![0.0; modules.len() * signals],
-            received: vec![0.0; modules.len() * signals],
-            inputs: vec![0.0; ports.sensors],
-            outputs: vec![0.0; ports.effectors],
-            modules,
-        };
-        Self { copies: wiring.modules.iter().map(|_| brain.duplicate()).collect(), wiring }
+        let wiring = Wiring::new(modules, sensors, signals);
+        let (ports, count) = (wiring.ports(), wiring.modules.len());
+        let (inputs, outputs) = (vec![0.0; count * ports.sensors], vec![0.0; count * ports.effectors]);
+        Self { copies: (0..count).map(|_| brain.duplicate()).collect(), wiring, inputs, outputs }
     }
 }
 
 impl Brain for ModularBrain {
     fn think(&mut self, period: f32, sensors: &[f32], effectors: &mut [f32]) {
-        let Wiring { modules, signals, shares, sent, received, inputs, outputs, .. } = &mut self.wiring;
-        let signals = *signals;
-        received.fill(0.0);
-        for (index, module) in modules.iter().enumerate() {
-            let Some(parent) = module.parent else { continue };
-            for signal in 0..signals {
-                received[parent * signals + signal] += sent[index * signals + signal] * shares[index];
-            }
+        let Ports { sensors: reads, effectors: writes } = self.wiring.ports();
+        self.wiring.read(sensors, &mut self.inputs);
+        for (index, copy) in self.copies.iter_mut().enumerate().rev() {
+            copy.think(
+                period,
+                &self.inputs[index * reads..][..reads],
+                &mut self.outputs[index * writes..][..writes],
+            );
         }
-        // Children first, so that each still finds what its parent sent last time.
-        for (index, (module, copy)) in modules.iter().zip(&mut self.copies).enumerate().rev() {
-            let (own, others) = inputs.split_at_mut(module.sensors.len());
-            for (input, source) in own.iter_mut().zip(&module.sensors) {
-                *input = match *source {
-                    Input::Sensor(slot) => sensors[slot],
-                    Input::Greatest([first, last]) => {
-                        sensors[first..=last].iter().fold(f32::MIN, |a, &b| a.max(b))
-                    }
-                    Input::Constant(value) => value,
-                };
-            }
-            for signal in 0..signals {
-                others[signal] = module.parent.map_or(0.0, |parent| sent[parent * signals + signal]);
-                others[signals + signal] = received[index * signals + signal];
-            }
-            copy.think(period, inputs, outputs);
-            for (effector, &output) in module.effectors.iter().zip(&*outputs) {
-                effector.inspect(|&slot| effectors[slot] = output);
-            }
-            (0..signals)
-                .for_each(|signal| sent[index * signals + signal] = outputs[module.effectors.len() + signal]);
-        }
+        self.wiring.write(&self.outputs, effectors);
+    }
+
+    fn trainable(&self) -> Option<Trainable> {
+        Some(Trainable { wiring: self.wiring.clone(), ..self.copies[0].trainable()? })
     }
 
     fn transcribe<'a>(&self, flow: &'a Dataflow, period: f32, sensors: &[Value<'a>]) -> Transcript<'a> {
@@ -156,7 +85,12 @@ impl Brain for ModularBrain {
 
     fn duplicate(&self) -> Box<dyn Brain> {
         let copies = self.copies.iter().map(|copy| copy.duplicate()).collect();
-        Box::new(Self { copies, wiring: self.wiring.clone() })
+        Box::new(Self {
+            copies,
+            wiring: self.wiring.clone(),
+            inputs: self.inputs.clone(),
+            outputs: self.outputs.clone(),
+        })
     }
 
     fn error(&self) -> Option<base::Abort> {
@@ -181,19 +115,9 @@ impl Brain for ModularBrain {
         self.copies.iter_mut().all(|copy| copy.scramble(&mut stream.clone()))
     }
 
-    /// Each copy is one node.
+    /// A policy reads too much for its wiring to be worth a drawing.
     fn diagram(&self) -> Diagram {
-        let Wiring { modules, sensors, signals, .. } = &self.wiring;
-        let (first, mut links) = (1 + sensors, Vec::new());
-        for (own, module) in (first..).zip(modules) {
-            let read = module.sensors.iter().filter_map(|input| Some([1 + input.sensor()?, own]));
-            let written = module.effectors.iter().flatten().map(|slot| [own, first + modules.len() + slot]);
-            let parent = module.parent.filter(|_| *signals > 0);
-            let signals =
-                parent.into_iter().flat_map(|parent| [[first + parent, own], [own, first + parent]]);
-            links.extend(read.chain(written).chain(signals).map(|[from, to]| Link::weighted(from, to, 1.0)));
-        }
-        Diagram { nodes: (0..modules.len()).map(|index| format!("copy {index}")).collect(), links }
+        if self.copies[0].trainable().is_some() { Diagram::default() } else { self.wiring.diagram() }
     }
 
     /// The listing that all copies share. If there are several, names leave out the part.

@@ -1,13 +1,16 @@
 //! Neural networks of a fixed shape, feedforward or recurrent.
 
-use base::{Diagram, Stream};
+use std::sync::Arc;
+
+use base::{Diagram, Invalid, Stream};
 use genome::Genes;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::dataflow::{Dataflow, Transcript, Value};
 use crate::layer::Layer;
-use crate::{Blueprint, Brain, Ports, scramble_weights};
+use crate::policy::PolicyKind;
+use crate::{Blueprint, Brain, BrainKind, Ports, scramble_weights};
 
 /// A feedforward neural network: fully connected layers of tanh neurons. It has no memory, so any rhythm must come from
 /// its sensors.
@@ -17,11 +20,22 @@ pub(crate) struct Dense {
     /// The number of neurons in each hidden layer.
     #[schemars(length(max = 8), inner(range(min = 1, max = 256)))]
     hidden: Vec<usize>,
+    /// Whether the network is a [policy that `ppo` trains](learning.md#ppo), and that mutation leaves alone. With that learner
+    /// this is the default, and `hidden` is `[64, 64]`.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    #[schemars(extend("default" = false))]
+    policy: bool,
 }
 
 impl Default for Dense {
     fn default() -> Self {
-        Self { hidden: vec![4] }
+        Self { hidden: vec![4], policy: false }
+    }
+}
+
+impl Dense {
+    pub(crate) fn build_kind(self) -> Result<Box<dyn BrainKind>, Invalid> {
+        Ok(if self.policy { Box::new(PolicyKind { hidden: self.hidden }) } else { Box::new(Arc::new(self)) })
     }
 }
 
@@ -82,13 +96,7 @@ impl Brain for Network {
             inputs[sensors.len()..].copy_from_slice(&self.hidden);
             return last.activate(inputs, effectors);
         }
-        let (mut inputs, mut unused) = (sensors, &mut self.hidden[..]);
-        for layer in layers {
-            let outputs = unused.split_off_mut(..layer.neurons).expect("each neuron has a place");
-            layer.activate(inputs, outputs);
-            inputs = outputs;
-        }
-        last.activate(inputs, effectors);
+        last.activate(Layer::activate_in_turn(layers, sensors, &mut self.hidden), effectors);
     }
 
     fn transcribe<'a>(&self, flow: &'a Dataflow, _period: f32, sensors: &[Value<'a>]) -> Transcript<'a> {

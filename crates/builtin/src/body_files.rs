@@ -1,4 +1,4 @@
-//! The files that a rigid body may be read from: MJCF, URDF, BVH, TOML, ARIEL's JSON, or a champion.
+//! The files that a body may be read from: MJCF, URDF, BVH, TOML, ARIEL's JSON, Evolution Gym's robots, or a champion.
 
 use std::path::Path;
 use std::sync::Arc;
@@ -16,6 +16,9 @@ use schemars::JsonSchema;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
+use soft::VoxelBody;
+
+use crate::soft_files;
 
 pub(crate) const BODY: FileType = FileType {
     key: &["body", "path"],
@@ -41,23 +44,35 @@ pub fn describe(text: &str, path: &Path) -> Result<Description, Error> {
 }
 
 fn read(path: &Path, kinds: &Kinds) -> Result<Attachment, Error> {
+    if soft_files::is_npz(path) {
+        return soft_files::read_npz(path);
+    }
     // Only a champion's body is wanted, so any Python that it carries is not run.
     let (text, kinds) = (read_text(path, Champion::LARGEST_FILE)?, &kinds.with_interpreter(None));
     if is_xml(&text) {
         return of_description(describe(&text, path)?, &text, path, robot);
     }
+    if serde_json::from_str(&text).is_ok_and(|file| soft::files::is_world(&file)) {
+        return soft_files::robot_in_world(&text, path);
+    }
     // Or each champion in a line of studies would carry all those before it.
-    if is_json(&text)
-        && ariel_body(&text).is_none()
-        && let Some(inner) = Champion::parse(&text, path, kinds)?.body_file()
-    {
-        return Ok(Attachment { warnings: Vec::new(), ..parse(inner, path, kinds)? });
+    if is_json(&text) && ariel_body(&text).is_none() {
+        let champion = Champion::parse(&text, path, kinds)?;
+        let robot = champion.encoding.robot(&champion.genome).ok();
+        if let Some(body) = robot.as_ref().and_then(|it| it.body_as::<VoxelBody>()) {
+            return Ok(soft_files::attachment(body.grid().clone()));
+        } else if let Some(inner) = champion.body_file() {
+            return Ok(Attachment { warnings: Vec::new(), ..parse(inner, path, kinds)? });
+        }
     }
     parse(&text, path, kinds)
 }
 
 /// Reads a text that needs no other file.
 fn parse(text: &str, label: &Path, kinds: &Kinds) -> Result<Attachment, Error> {
+    if soft_files::is_npz(label) {
+        return soft_files::parse_npz(text, label);
+    }
     if is_xml(text) {
         return of_description(describe_copy(text, label)?, text, label, robot);
     }

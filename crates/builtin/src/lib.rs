@@ -2,6 +2,7 @@
 
 mod body_files;
 mod python_files;
+mod soft_files;
 mod swarm_files;
 mod world_files;
 
@@ -12,8 +13,8 @@ use environment::PythonBrain;
 /// Every kind that Rabbitstew has of its own.
 pub fn kinds() -> Kinds {
     Kinds {
-        worlds: swarm::with_worlds(rigid::kinds()),
-        bodies: swarm::with_rover(body::kinds()),
+        worlds: soft::with_evogym(swarm::with_worlds(rigid::kinds())),
+        bodies: soft::with_voxels(swarm::with_rover(body::kinds())),
         brains: swarm::with_scripted(brain::kinds()).with("python", |it: PythonBrain| Ok(Box::new(it))),
         genomes: genome::kinds(),
         searches: search::kinds(),
@@ -24,6 +25,7 @@ pub fn kinds() -> Kinds {
             swarm_files::GROUP,
             world_files::SCENE,
             world_files::TERRAIN,
+            soft_files::WORLD,
             python_files::OF_WORLD,
             python_files::OF_BRAIN,
         ],

@@ -4,9 +4,10 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use base::{DynEncoding, Genome, Invalid, Seed};
+use base::{Genome, Invalid, Seed};
 use base64::prelude::{BASE64_STANDARD, Engine};
 use environment::Files;
+use evolve::Population;
 use serde_json::Value;
 
 use crate::error::Error;
@@ -16,11 +17,13 @@ use crate::kinds::{FileType, Kinds};
 use crate::text::{MEGABYTE, read_text};
 
 const LARGEST_FOUNDERS: u64 = 256 * MEGABYTE;
+const NO_POLICY: &str = "ppo trains a policy, and this founder's brain is none; to train a new brain in a champion's body, \
+    name its file as body.path";
 
 /// The files that a study names, by the path of each file's copy in the results folder.
 #[derive(Clone, Default)]
 pub struct Attachments {
-    /// The text of each file. An image is in base64.
+    /// The text of each file. An image or an archive is in base64.
     texts: BTreeMap<String, String>,
     pub(crate) contents: Files,
     pub(crate) founders: BTreeMap<String, Provenance>,
@@ -110,16 +113,24 @@ impl Attachments {
     pub fn copies(&self) -> impl Iterator<Item = (&str, Vec<u8>)> {
         self.texts.iter().map(|(path, text)| {
             let decode = || BASE64_STANDARD.decode(text).expect("it was just encoded");
-            (path.as_str(), if path.ends_with(".png") { decode() } else { text.clone().into_bytes() })
+            (
+                path.as_str(),
+                if path.ends_with(".png") || path.ends_with(".npz") {
+                    decode()
+                } else {
+                    text.clone().into_bytes()
+                },
+            )
         })
     }
 
-    /// The genomes in these copies, for a population that has this encoding.
+    /// The genomes in these copies, for a population.
     pub(crate) fn saved_genomes(
         &self,
         copies: &[String],
-        encoding: &dyn DynEncoding,
+        population: &Population,
     ) -> Result<Vec<Genome>, Invalid> {
+        let (encoding, is_policy) = (&*population.encoding, population.policy().is_some());
         let mut saved = Vec::new();
         for (index, copy) in copies.iter().enumerate() {
             // Where an ecology's community does not fit as a whole, its members may.
@@ -127,12 +138,15 @@ impl Attachments {
                 Some(members) if encoding.read(&genes).is_err() => members.clone(),
                 _ => vec![genes],
             };
-            let (_, genomes) = parse_founders(&self.texts[copy]).expect("it was checked when it was read");
+            let (file, genomes) = parse_founders(&self.texts[copy]).expect("it was checked when it was read");
             for genes in genomes.into_iter().flat_map(members) {
                 let viable =
                     |genome| encoding.viability(&genome).map(|_| genome).map_err(|it| it.to_string());
                 let genome = encoding.read(&genes).and_then(viable);
-                let misfit = |why| format!("a founder in this file does not fit this body and brain: {why}");
+                let misfit = |why| match is_policy && file["brain"]["policy"] != true {
+                    true => NO_POLICY.to_owned(),
+                    false => format!("a founder in this file does not fit this body and brain: {why}"),
+                };
                 saved.push(genome.map_err(|why| Invalid::at(index, misfit(why)).within(FOUNDERS))?);
             }
         }

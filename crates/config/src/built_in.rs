@@ -45,6 +45,8 @@ impl BuiltIn {
         Self { name: "energy", text: include_str!("../studies/energy.toml") },
         Self { name: "forage-evolved", text: include_str!("../studies/forage-evolved.toml") },
         Self { name: "ecology", text: include_str!("../studies/ecology.toml") },
+        Self { name: "soft-walker", text: include_str!("../studies/soft-walker.toml") },
+        Self { name: "soft-benchmark", text: include_str!("../studies/soft-benchmark.toml") },
     ];
 
     /// The built-in study with exactly this name.

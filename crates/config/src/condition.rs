@@ -232,7 +232,7 @@ impl Condition {
     /// Gives each population the saved genomes that it starts from.
     pub(crate) fn with_founders(mut self, files: &Attachments) -> Result<Self, Invalid> {
         for (population, (name, own)) in self.populations.iter_mut().zip(&self.settings.populations) {
-            let saved = files.saved_genomes(&own.founders, &*population.encoding);
+            let saved = files.saved_genomes(&own.founders, population);
             population.founders = saved.map_err(|fault| fault.within(name).within("populations"))?;
             if !self.world.info.curriculum.stages.is_empty() {
                 population.founders = population.founders.iter().map(Series::opening).collect();
@@ -297,7 +297,7 @@ impl Condition {
         let alone = self.generations_alone(generations);
         let encounters =
             population.pairing.encounters(population.size, self.rivals(population), self.world.info.robots);
-        let each = self.world.trial_count() as f64 * population.tries() as f64;
+        let each = population.trials_each(&self.world);
         [(alone, population.size), (generations - alone, encounters)]
             .map(|(generations, count)| f64::from(generations) * count as f64 * each)
     }

@@ -14,6 +14,8 @@ pub const BODIES: &str = "bodies";
 pub const MAPS: &str = "maps";
 /// The folder of copies of the terrains' images.
 pub const TERRAINS: &str = "terrains";
+/// The folder of copies of Evolution Gym's worlds.
+pub const WORLDS: &str = "worlds";
 /// The folder of copies of the Python files.
 pub const PYTHON: &str = "python";
 /// The folder of copies of the MJCF scenes.

@@ -59,7 +59,7 @@ pub struct FileType {
 
 /// A file that has been read.
 pub struct Attachment {
-    /// The text of the file's copy, which needs no other file. An image is in base64.
+    /// The text of the file's copy, which needs no other file. An image or an archive is in base64.
     pub text: String,
     /// The extension of the copy's name.
     pub extension: &'static str,

@@ -4,7 +4,7 @@ use base::schema::worded;
 use base::{DynEncoding, Formula, Genome, Invalid, Seed};
 use environment::{Environment, Files, RobotEncoding};
 use evolve::{Driver, Evaluation, Pairing, Population};
-use search::{FIXED_KEYS, OffspringFactory, SearchKind};
+use search::{FIXED_KEYS, Method, OffspringFactory, SearchKind};
 use serde_json::{Map, Value, json};
 
 use crate::kinds::Kinds;
@@ -23,14 +23,34 @@ pub(crate) fn build(
     files: &Files,
     kinds: &Kinds,
 ) -> Result<Population, Invalid> {
-    let PopulationSettings { size, body, one_body, brain, genome, search, pairing, learning, cut, .. } =
+    let PopulationSettings { size, body, one_body, brain, genome, search, pairing, learning, cut, founders } =
         settings;
+    if kind_of(learning) == "ppo" {
+        robot::fill_in(brain, json!({ "policy": true }), &kinds.brains);
+    }
+    if brain["policy"] == true {
+        robot::fill_in(brain, json!({ "hidden": [64, 64] }), &kinds.brains);
+    }
     let encoding = robot::encoding([body, brain, genome], cut, world, files, kinds, Draws::Check)?;
-    let driver = if world.info.is_ecology || !encoding.has_genes {
+    let has_search = !world.info.is_ecology && encoding.has_genes;
+    if !has_search {
         (*size, *search, *learning) = (1, Value::Null, default_learning());
+    }
+    let learning = *kinds.learners.make("learning", learning)?;
+    let driver = if !has_search {
         if world.info.is_ecology { Driver::Ecology } else { Driver::Fixed }
-    } else if *size < 2 {
+    } else if *size < 2 && learning.steps == 0 {
         return Err(Invalid::at("size", "a search needs a size of 2 or more"));
+    } else if *size < 2 {
+        // The robot survives each generation, and only learning changes it.
+        if !search.is_null() && kind_of(search) != "sims" {
+            return Err(Invalid::at(
+                "search",
+                "one robot that learns needs no search; leave this out, or raise size",
+            ));
+        }
+        *search = json!({ "kind": "sims" });
+        Driver::Search(kinds.searches.make("search", search)?.into())
     } else {
         if search.is_null() {
             // Scores are usually noisy, and `sims` scores its survivors again.
@@ -56,17 +76,11 @@ pub(crate) fn build(
         founders: Vec::new(),
         keeps_one_body: *one_body,
         pairing: chosen,
-        learning: *kinds.learners.make("learning", learning)?,
+        learning,
         example: example(&encoding)?,
         encoding,
     };
-    let Population { learning, example, encoding, .. } = &population;
-    if population.learns() {
-        learning
-            .kind
-            .check(example, &**encoding)
-            .map_err(|why| Invalid::at("kind", why).within("learning"))?;
-    }
+    check_learning(&population, world, !founders.is_empty())?;
     if let Driver::Search(kind) = driver {
         if kind.keeps_old_scores() && world.info.curriculum.phased_until.is_some() {
             let message = format!("this search compares scores from different generations, {UNPHASED}");
@@ -77,6 +91,30 @@ pub(crate) fn build(
         population.elite_set = kind.elite_set();
     }
     Ok(population)
+}
+
+/// Refuses a learner that cannot change the population's brains, and a policy with which nothing could ever improve.
+fn check_learning(population: &Population, world: &Environment, has_founders: bool) -> Result<(), Invalid> {
+    let Population { learning, example, encoding, .. } = population;
+    let is_policy = population.policy().is_some();
+    let verdict = match &learning.method {
+        Method::Search(_) if is_policy && (population.learns() || !has_founders || encoding.has_one_body) => {
+            return Err(Invalid::at("policy", "only the learner \"ppo\" can train a policy").within("brain"));
+        }
+        _ if !population.learns() => Ok(()),
+        Method::Search(kind) => kind.check(example, &**encoding),
+        Method::Ppo { .. } if world.info.runs_brains => {
+            Err("ppo trains one robot, and cannot train a swarm".into())
+        }
+        Method::Ppo { .. } if !world.info.curriculum.stages.is_empty() => {
+            Err("ppo cannot train the stages of a chain".into())
+        }
+        Method::Ppo { .. } if !is_policy || encoding.brain_weights(example).is_none() => {
+            Err("ppo trains a policy; give the robot brain = { kind = \"dense\" }".into())
+        }
+        Method::Ppo { .. } => Ok(()),
+    };
+    verdict.map_err(|why| Invalid::at("kind", why).within("learning"))
 }
 
 fn check_search(kind: &dyn SearchKind, population: &Population) -> Result<(), Invalid> {
@@ -137,7 +175,7 @@ fn criteria(
         .unwrap_or("kind");
     let parse = |(index, text): (usize, String)| {
         let start = String::from_iter(text.chars().take(60));
-        let refusal = |why| Invalid::at(index, format!("in {start:?}: {why}")).within(key);
+        let refusal = |why| Invalid::at(index, format!("in {start:?}, one of the {key}: {why}")).within(key);
         Evaluation::formula(world, &text).map(|formula| (text, formula)).map_err(refusal)
     };
     kind.criteria().into_iter().enumerate().map(parse).collect()

@@ -109,7 +109,7 @@ pub(crate) fn kind_of(table: &Value) -> &str {
 }
 
 /// Gives a table each of some defaults that it leaves out, and that its kind has a key for.
-fn fill_in<T: ?Sized + 'static>(table: &mut Value, defaults: Value, kinds: &Registry<T>) {
+pub(crate) fn fill_in<T: ?Sized + 'static>(table: &mut Value, defaults: Value, kinds: &Registry<T>) {
     for (key, value) in defaults.as_object().into_iter().flatten() {
         if table.get(key).is_none() && kinds.has_key(table, key) {
             table[key] = value.clone();

@@ -204,7 +204,7 @@ pub struct Change {
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct PopulationSettings {
-    /// How many robots each generation has. A search needs at least 2. The size is always 1 where there is nothing to search:
+    /// How many robots each generation has. A search needs at least 2, and a robot that learns may be alone. The size is always 1 where there is nothing to search:
     /// for a script without genes, and in `ecology`.
     #[serde(default = "constant::<60>")]
     #[schemars(range(min = 1, max = 100_000))]
@@ -235,7 +235,7 @@ pub struct PopulationSettings {
     #[schemars(with = "Pairing", extend("default" = { "kind": "all-versus-best" }))]
     pub pairing: Option<Pairing>,
     /// Learning within a lifetime. Each robot tries other brains in its body, and the best brain gives its score. Each try
-    /// counts as an evaluation.
+    /// counts as an evaluation, except that all of a robot's training by `ppo` counts as one.
     #[serde(default = "default_learning")]
     pub learning: Value,
     /// Champions' files or snapshots to start from, by their paths relative to the study file. If they hold fewer robots than

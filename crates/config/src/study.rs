@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use base::{Invalid, suggestion};
+use evolve::Population;
 use serde_json::{Map, Value};
 
 use crate::attachments::Attachments;
@@ -110,7 +111,7 @@ impl Study {
     }
 
     /// The study's warnings: unsupported parts of its files, settings with no effect, founders that evolved under other
-    /// settings, and a curriculum that is left unfinished.
+    /// settings, a curriculum that is left unfinished, and generations in which nothing can change.
     pub fn warnings(&self) -> impl Iterator<Item = String> {
         let (conditions, unsupported) = (self.conditions.iter(), self.files.warnings.values().flatten());
         let of_bodies =
@@ -119,7 +120,15 @@ impl Study {
             BTreeSet::from_iter(conditions.clone().flat_map(|it| &it.world.info.warnings).chain(of_bodies));
         let founders = BTreeSet::from_iter(conditions.flat_map(|it| it.changes_to_founders(&self.files)));
         let unfinished = self.conditions.iter().find_map(Condition::unfinished_curriculum);
-        unsupported.chain(idle).cloned().chain(founders).chain(unfinished)
+        let trains_once = |it: &Population| it.size == 1 && it.generations > 1 && it.learning.is_once_only();
+        let lone =
+            self.conditions.iter().flat_map(|it| &it.populations).find(|it| trains_once(it)).map(|it| {
+                format!(
+                    "the one robot of \"{}\" learns only in generation 1, unless learning.inherited is true",
+                    it.name
+                )
+            });
+        unsupported.chain(idle).cloned().chain(founders).chain(unfinished).chain(lone)
     }
 
     /// Refuses a study whose fitness is a function that the host program has not supplied.

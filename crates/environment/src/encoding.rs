@@ -124,6 +124,27 @@ impl RobotEncoding {
         Self { has_one_body: true, is_designed: true, ..Self::new::<B>(operators, develop) }
     }
 
+    /// Robots that all have this body, with copies of the context's kind of brain in its modules.
+    pub fn fixed_modular<B: Body>(
+        ModularBody { body, modules }: ModularBody<B>,
+        BrainCopies { ports, signals, .. }: BrainCopies,
+        context: BuildContext,
+    ) -> Result<Self, Invalid> {
+        if context.brain.as_kind::<Cpg>().is_some() {
+            return Self::fixed(body, context);
+        }
+        let (sensors, brains) = (
+            body.ports().sensors,
+            context.brain.encoding(ModularBrain::ports(ports, signals), context.genome)?,
+        );
+        let develop = move |one_copy: &Self, genome: &Genome| {
+            let robot = one_copy.robot(genome)?;
+            let copies = |brain| Box::new(ModularBrain::new(brain, modules.clone(), sensors, signals)) as _;
+            Ok(robot.with_brain(robot.brain.as_deref().map(copies)))
+        };
+        Ok(Self::fixed_with(body, brains).wrapped(|operators| operators, develop))
+    }
+
     /// Robots whose bodies have genes of their own, which develop into what `assemble` makes a body of.
     pub fn evolving<P: 'static, B: Body>(
         bodies: Arc<dyn EncodingOf<P>>,
@@ -132,13 +153,14 @@ impl RobotEncoding {
         context: BuildContext,
     ) -> Result<Self, Invalid> {
         let (body, grow) = (bodies.clone(), move |genome: &Genome| bodies.phenotype(genome).map(&assemble));
+        let body_mutants = if context.brain.is_learned() { 1.0 } else { Pair::BODY_MUTANTS };
         if let Some(cpg) = context.brain.as_kind::<Cpg>() {
             let brain = cpg.encoding_for(MotorLayout::default(), context.genome)?;
-            let pair = Pair { body, brain, mutates_one_half, refit: None };
+            let pair = Pair { body, brain, body_mutants, mutates_one_half, refit: None };
             return Ok(Self::refitting(pair, move |genome| Ok(grow(genome)?.body), cpg, context.genome));
         }
         let brains = context.brain.encoding(ModularBrain::ports(ports, signals), context.genome)?;
-        let pair = Pair { body, brain: brains.clone(), mutates_one_half, refit: None };
+        let pair = Pair { body, brain: brains.clone(), body_mutants, mutates_one_half, refit: None };
         Ok(Self::new::<B>(Arc::new(pair), move |genome| {
             let [body, brain] = Pair::split(genome);
             let (ModularBody { body, modules }, brain) = (grow(body)?, brains.phenotype(brain)?);

@@ -27,6 +27,8 @@ pub struct EnvironmentInfo {
     pub starts: u32,
     /// The most robots that share a trial. Any number of copies of one robot count as one.
     pub robots: usize,
+    /// Whether the scene runs its own copies of each robot's brain, as a swarm's does.
+    pub runs_brains: bool,
     /// Whether each start is played twice, with the sides swapped.
     pub swaps_sides: bool,
     /// How the task changes over the generations.
@@ -84,6 +86,7 @@ impl EnvironmentInfo {
             fits_frames_to_trial: false,
             starts: scoring.starts,
             robots: 1,
+            runs_brains: S::RUNS_BRAINS,
             swaps_sides: false,
             curriculum: Curriculum::default(),
             is_ecology: false,
@@ -174,6 +177,23 @@ pub struct AuditHints {
     pub is_sloping: bool,
     /// Whether the task is met by holding one pose, so that constant commands are the right answer.
     pub is_one_pose: bool,
+    /// Whether starts differ so little that a robot's first commands need noise, if its trials are to differ.
+    pub needs_nudge: bool,
+    /// The bounds on measures that a sound champion keeps within.
+    pub limits: &'static [Limit],
+}
+
+/// A bound on a measure, beyond which an audit flags a champion.
+#[derive(Clone, Copy, Debug)]
+pub struct Limit {
+    /// The name of the measure.
+    pub measure: &'static str,
+    /// The greatest value that passes.
+    pub most: f64,
+    /// The kind of flag, in one word.
+    pub flag: &'static str,
+    /// A sentence that explains the flag, with `{}` for the measure's value.
+    pub words: &'static str,
 }
 
 /// The memory that a trial takes, where that is too much to ignore.

@@ -18,6 +18,7 @@ mod interpreter;
 mod lockstep;
 mod measure;
 mod pair;
+mod play;
 mod python_brain;
 mod recorder;
 mod registry;
@@ -41,13 +42,14 @@ pub use environment::Environment;
 pub use episode::Episode;
 pub use files::Files;
 pub use fitness::{Combine, FitnessCallback, FitnessFunction, ScoringSettings, TrialData};
-pub use info::{AuditHints, Curriculum, EnvironmentInfo, Footprint, Sentence, Stage};
+pub use info::{AuditHints, Curriculum, EnvironmentInfo, Footprint, Limit, Sentence, Stage};
 pub use interpreter::{
     Code, Controller, ControllerClass, Interpreter, Policy, Script, TaskClass, TaskInstance, TaskStep,
 };
 pub use lockstep::{Batching, Bout, FEWEST_LANES, LANES, Lockstep, SceneBatch, rollout_all};
 pub use measure::Measure;
 pub use pair::Pair;
+pub use play::Play;
 pub use python_brain::PythonBrain;
 pub use recorder::{ReplayOptions, ReplayRecorder};
 pub use registry::{WorldContext, WorldKinds, with_simulator};

@@ -11,6 +11,8 @@ pub struct Pair {
     pub body: Arc<dyn DynEncoding>,
     /// Of the brain.
     pub brain: Arc<dyn DynEncoding>,
+    /// The share of mutants whose body changes.
+    pub body_mutants: f32,
     /// Whether a mutant with a new body keeps its parent's brain.
     pub mutates_one_half: bool,
     /// What suits a brain's genome to a body that may have changed, if the brain's genes go by places in the body.
@@ -27,7 +29,7 @@ struct Halves {
 }
 
 impl Pair {
-    /// The share of mutants whose body changes. A new body upsets the brain that was tuned to the old one
+    /// The usual share of mutants whose body changes. A new body upsets the brain that was tuned to the old one
     /// (Cheney et al. 2016), so the others are left to improve their brains.
     pub const BODY_MUTANTS: f32 = 0.35;
 
@@ -60,7 +62,7 @@ impl DynEncoding for Pair {
 
     fn mutant(&self, parent: &Genome, rate: f32, stream: &mut Stream) -> Genome {
         let Halves { body, brain } = halves(parent);
-        let changes_body = stream.chance(Self::BODY_MUTANTS);
+        let changes_body = stream.chance(self.body_mutants);
         let body = if changes_body { self.body.mutant(body, rate, stream) } else { body.clone() };
         let keeps_brain = changes_body && self.mutates_one_half;
         let brain = if keeps_brain { brain.clone() } else { self.brain.mutant(brain, rate, stream) };

@@ -155,6 +155,11 @@ pub struct Variant<W> {
 pub enum Probe {
     /// The length of the physics step.
     TimeStep,
-    /// The rule that stops a trial early.
-    EarlyStop,
+    /// A rule of the simulator that leaves a loophole.
+    Rule {
+        /// The flag of a champion that depends on the rule.
+        flag: &'static str,
+        /// Words to follow "it lives off".
+        loophole: &'static str,
+    },
 }

@@ -3,14 +3,13 @@
 use std::cell::OnceCell;
 use std::collections::BTreeMap;
 
-use base::{DynEncoding, Genome, Outcome, Rejection, Seed};
-use environment::{Environment, Fingerprint, Interrupt};
-use search::Learner;
+use base::{Genome, Outcome, Rejection};
+use environment::{Fingerprint, Interrupt};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use crate::group::Entry;
-use crate::{Executor, Floor, Pairings, Participant, Population, RunContext, Scorecard};
+use crate::{Executor, Pairings, Participant, Population, RunContext, Scorecard};
 
 /// The genomes that a search has asked to have scored.
 pub struct Offspring {
@@ -43,6 +42,9 @@ pub struct Assessment {
     /// The results of the first try, unless it was the best.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) before_learning: Option<Scorecard>,
+    /// The best score so far at each of the learner's [marks](search::Learning::marks), if the robot has learned.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(crate) curve: Vec<f64>,
     /// How the trials of all but the best try ended.
     pub(crate) practice: Vec<Outcome>,
     /// Whether another generation could give the robot another score, by chance in its trials or in its learning.
@@ -72,9 +74,10 @@ impl EvaluationBatch<'_> {
                 body: own.robot.as_ref().ok().map(|robot| robot.body.fingerprint()),
                 learned: None,
                 before_learning: None,
+                curve: Vec::new(),
                 practice: Vec::new(),
                 is_noisy: pairings.is_noisy_for(own)
-                    || (population.learns() && !population.learning.inherited),
+                    || (population.learns() && !population.learning.is_kept()),
             };
             (index, assessment)
         };
@@ -83,66 +86,6 @@ impl EvaluationBatch<'_> {
             self.learn(&mut assessments)?;
         }
         Ok(assessments)
-    }
-
-    /// Has each robot's learner try other brains in the same bouts, and keeps the best.
-    fn learn(&self, assessments: &mut [(usize, Assessment)]) -> Result<(), Interrupt> {
-        let Self { run, population, pairings, .. } = self;
-        let (world, encoding) = (run.world, &*population.encoding);
-        let seed = run.seed_for("learning", population, self.generation);
-        let start = |&(index, _): &(usize, _)| {
-            let best = self.offspring.genomes[index].clone();
-            Pupil {
-                learner: population.learning.kind.start(&best, encoding),
-                best,
-                seed: seed.number(index as u64),
-            }
-        };
-        let mut pupils = Vec::from_iter(assessments.iter().map(start));
-        for step in 1..population.tries() {
-            let ask = |it: &mut Pupil| it.learner.ask(&it.best, encoding, &mut it.seed.number(step).stream());
-            let tried = Vec::from_iter(pupils.iter_mut().map(ask));
-            let robots =
-                Vec::from_iter(tried.iter().map(|genome| Participant::member(world, population, genome)));
-            let bouts = assessments.iter().map(|it| it.1.scorecard.bouts.clone());
-            let scorecards = pairings.play_on(&pairings.trials, robots.iter().zip(bouts).collect())?;
-            for ((pupil, (_, assessment)), attempt) in
-                pupils.iter_mut().zip(&mut *assessments).zip(tried.into_iter().zip(scorecards))
-            {
-                pupil.tell(world, encoding, attempt, assessment);
-            }
-        }
-        Ok(())
-    }
-}
-
-/// A robot that is learning.
-struct Pupil {
-    learner: Box<dyn Learner>,
-    best: Genome,
-    seed: Seed,
-}
-
-impl Pupil {
-    /// Tells the learner how a try went, and keeps the try if it is the best so far.
-    fn tell(
-        &mut self,
-        world: &Environment,
-        encoding: &dyn DynEncoding,
-        (tried, mut scorecard): (Genome, Scorecard),
-        assessment: &mut Assessment,
-    ) {
-        let score = |scorecard: &Scorecard, floor| scorecard.evaluation(world, floor).score;
-        let lone_floor = Floor::for_outsiders(world).lowered(&scorecard.results);
-        self.learner.tell(&tried, score(&scorecard, lone_floor), encoding);
-        let floor = Floor::under(world, scorecard.results.iter().chain(&assessment.scorecard.results));
-        if score(&scorecard, floor) > score(&assessment.scorecard, floor) {
-            std::mem::swap(&mut scorecard, &mut assessment.scorecard);
-            assessment.before_learning.get_or_insert_with(|| scorecard.clone());
-            assessment.learned = Some(encoding.write(&tried));
-            self.best = tried;
-        }
-        assessment.practice.extend(scorecard.results.iter().map(|result| result.outcome));
     }
 }
 
@@ -162,7 +105,9 @@ impl Executor<'_> {
             let EvaluationBatch { population, offspring, pairings, .. } = &batches[batch];
             let genome = (&offspring.genomes[index], &population.encoding);
             // Robots that meet each other share their bouts, so each must be free to wait for another.
-            Entry { label, genome, class: (!pairings.is_mutual).then_some(batch), tries: population.tries() }
+            // PPO plays one robot's episodes together.
+            let is_alone = pairings.is_mutual || population.is_trained_by_ppo();
+            Entry { label, genome, class: (!is_alone).then_some(batch), tries: population.tries() }
         };
         self.for_each_group(world, &Vec::from_iter(candidates.iter().map(entry)), |group| {
             let ((batch, _), indices) = (group[0], Vec::from_iter(group.iter().map(|&(_, index)| index)));

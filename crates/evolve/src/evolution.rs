@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use base::{DynEncoding, Genome, Stream};
+use base::{DynEncoding, Genome, Operator, Pedigree, Stream};
 use environment::{Abort, Interrupt};
 use search::{Member, OffspringFactory, Search};
 
@@ -89,7 +89,16 @@ impl<'a> Evolution<'a> {
             .of_generation(generation)
             .with_initialiser(extend.as_ref().map(|it| it as _))
             .with_founders(founders);
-        Offspring { genomes: self.search.ask(&mut factory), rejections: factory.rejections().clone() }
+        let mut genomes = self.search.ask(&mut factory);
+        if population.learning.is_once_only() {
+            let is_new = |it: Pedigree| it.id.map(OffspringFactory::birth_of) == Some(generation);
+            let is_child = |it: Pedigree| is_new(it) && it.operator != Operator::Loaded;
+            genomes
+                .iter_mut()
+                .filter(|it| is_child(it.pedigree))
+                .for_each(|it| *it = encoding.reweighted(it, &[]));
+        }
+        Offspring { genomes, rejections: factory.rejections().clone() }
     }
 
     /// Tells the search a batch's scores, and returns the rows to store: the `top` few genomes and, if the generation

@@ -1,8 +1,9 @@
 //! One population: its robots, what drives its generations, and what they cost.
 
 use base::{Formula, Genome, Seed};
-use environment::{Robot, RobotEncoding};
-use search::{EliteSet, Learning, OffspringFactory};
+use brain::Trainable;
+use environment::{Environment, Robot, RobotEncoding};
+use search::{EliteSet, Learning, Method, OffspringFactory};
 
 use crate::one_body::OneBody;
 use crate::{Driver, Pairing};
@@ -46,6 +47,11 @@ impl Population {
         self.encoding.robot(&self.example).expect("the example develops")
     }
 
+    /// The example robot's brain, if that is a policy.
+    pub fn policy(&self) -> Option<Trainable> {
+        self.example_robot().brain?.trainable()
+    }
+
     /// The operators that vary only the brain in one body.
     pub fn with_body_of(&self, model: Genome) -> impl base::DynEncoding {
         OneBody { encoding: &*self.encoding, model }
@@ -61,9 +67,25 @@ impl Population {
         self.learning.steps > 0
     }
 
-    /// How often each robot is evaluated in a generation: once, and once more for each step of learning.
+    /// Whether robots learn by PPO.
+    pub fn is_trained_by_ppo(&self) -> bool {
+        self.learns() && matches!(self.learning.method, Method::Ppo { .. })
+    }
+
+    /// How many evaluations each robot counts for in a generation: one, and one more for each brain that a search tries.
     pub fn tries(&self) -> u64 {
-        1 + u64::from(self.learning.steps)
+        1 + if self.is_trained_by_ppo() { 0 } else { u64::from(self.learning.steps) }
+    }
+
+    /// How many trials of full length a robot plays in each of its bouts in a generation, if it learns in that generation.
+    pub fn trials_each(&self, world: &Environment) -> f64 {
+        let (trials, clock) = (world.trial_count() as f64, world.info.clock);
+        if !self.is_trained_by_ppo() {
+            return trials * self.tries() as f64;
+        }
+        let marks = self.learning.marks();
+        trials * marks.len() as f64
+            + marks[marks.len() - 1] as f64 / f64::from(clock.steps.div_ceil(clock.control))
     }
 
     /// How many evaluations some generations take.

@@ -29,10 +29,20 @@ pub struct Statistics {
     pub parent_offspring: Option<f64>,
     pub best_before_learning: Option<f64>,
     pub mean_before_learning: Option<f64>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub learning_curve: Option<Vec<LearningPoint>>,
     pub to_target: Option<u64>,
     pub best_measures: Map<String, Value>,
     pub mean_measures: Map<String, Value>,
     pub engine: u32,
+}
+
+/// The best and the mean of the robots' best scores so far, after some steps of learning.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct LearningPoint {
+    pub steps: u64,
+    pub best: f64,
+    pub mean: f64,
 }
 
 /// A row of `scores`.

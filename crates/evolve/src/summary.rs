@@ -7,7 +7,7 @@ use environment::{Interrupt, TrialResult};
 use search::{Member, OffspringFactory, Phase};
 
 use crate::evaluation::mean_measures;
-use crate::rows::{Failures, Individual, Ranked, Scores, Statistics};
+use crate::rows::{Failures, Individual, LearningPoint, Ranked, Scores, Statistics};
 use crate::{Assessment, Evaluation, EvaluationBatch, Executor, Floor, Schedule, mean, shown, target};
 
 /// The `stage` of a failure when a genome could not develop, and was replaced.
@@ -50,7 +50,7 @@ impl<'a> GenerationSummary<'a> {
         let floor = Floor::under(world, assessments.iter().flat_map(|it| &it.scorecard.results));
         let scored = |(original, assessment): (&Genome, Assessment)| {
             let mut learned = assessment.learned.as_ref().map(|genes| batch.with_genes(original, genes));
-            let inherited = learned.take_if(|_| batch.population.learning.inherited);
+            let inherited = learned.take_if(|_| batch.population.learning.is_kept());
             let genome = inherited.unwrap_or_else(|| original.clone());
             let id = original.pedigree.id.expect("a search takes its genomes from the factory");
             Scored {
@@ -79,6 +79,17 @@ impl<'a> GenerationSummary<'a> {
         let (world, first) = (self.batch.run.world, assessment.before_learning.as_ref());
         let score = first.map(|first| first.evaluation(world, self.floor.lowered(&first.results)).score);
         shown(score.unwrap_or(evaluation.score)).filter(|_| self.batch.population.learns())
+    }
+
+    /// How the robots that have learned in this generation came on, if any have.
+    fn learning_curve(&self) -> Option<Vec<LearningPoint>> {
+        let point = |(at, steps): (usize, u64)| {
+            let scores = self.robots.iter().filter_map(|robot| shown(*robot.assessment.curve.get(at)?));
+            Some(LearningPoint { steps, best: scores.clone().reduce(f64::max)?, mean: mean(scores)? })
+        };
+        let curve =
+            Vec::from_iter(self.batch.population.learning.marks().into_iter().enumerate().filter_map(point));
+        Some(curve).filter(|it| !it.is_empty())
     }
 
     /// How every trial of the generation ended, those of learning included.
@@ -193,6 +204,7 @@ impl<'a> GenerationSummary<'a> {
             parent_offspring: self.parent_offspring(latest),
             best_before_learning: self.before_learning(self.champion()),
             mean_before_learning: mean(self.ranked().filter_map(|robot| self.before_learning(robot))),
+            learning_curve: self.learning_curve(),
             to_target: self.first_at_target.map(|index| earlier + (index as u64 + 1) * tries),
             best_measures: world.named_measures(&champion.measures),
             mean_measures: world.named_measures(&mean_measures(measures)),

@@ -99,6 +99,16 @@ impl<'a> TrialRunner<'a> {
         Self { cache: Some(cache), ..self }
     }
 
+    /// Fails if the command has been asked to stop.
+    pub(crate) fn check(&self) -> Result<(), Interrupt> {
+        self.control.map_or(Ok(()), RunControl::check)
+    }
+
+    /// Counts trials that have been played.
+    pub(crate) fn count(&self, trials: u64) {
+        self.control.inspect(|control| control.count(trials));
+    }
+
     /// Evaluates a robot: plays each of the `trials` in each of its `bouts`, and returns its own results in that order.
     pub fn evaluate<'p>(
         &self,
@@ -153,7 +163,7 @@ impl<'a> TrialRunner<'a> {
             let key = self.cache_key(participants, &bout);
             let plan = || {
                 if bout.0.is_empty() {
-                    self.control.inspect(|control| control.count(1));
+                    self.count(1);
                     return Source::Known(with_forfeits(participants, Vec::new()));
                 }
                 bouts.push(bout);
@@ -166,9 +176,8 @@ impl<'a> TrialRunner<'a> {
             };
             sources.push((key, source));
         }
-        let is_stopped = || self.control.is_some_and(|control| control.check().is_err());
-        let played = rollout_all(self.world, &bouts, is_stopped)?;
-        self.control.inspect(|control| control.count(played.len() as u64));
+        let played = rollout_all(self.world, &bouts, || self.check().is_err())?;
+        self.count(played.len() as u64);
         let results = trials.iter().zip(sources).map(|((participants, _), (key, source))| {
             let results = match source {
                 Source::Known(results) => results,

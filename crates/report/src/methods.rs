@@ -226,9 +226,23 @@ fn populations(data: &StudyData) -> String {
             _ => "was or was not",
         };
         let learning = unless("learning/steps", "0", &|steps| {
-            let learner = own("learning/kind");
+            let mut learner = own("learning/kind");
+            if learner == "ppo" {
+                let keys = "episodes rollout minibatch epochs rate discount lambda clip entropy".split(' ');
+                let values =
+                    Vec::from_iter(keys.map(|key| format!("{key} {}", own(&format!("learning/{key}")))));
+                let hidden = own("brain/hidden");
+                learner =
+                    format!("PPO (Schulman et al. 2017; hidden layers {hidden}, {})", values.join(", "));
+            }
+            let is_once = data
+                .arms
+                .iter()
+                .filter(|it| it.population() == *name)
+                .all(|it| it.settings().learning.is_once_only());
+            let when = if is_once { "when it was born" } else { "in each generation" };
             format!(
-                " Each robot learned by {steps} steps of {learner} in each generation, and what it learned {heredity} inherited."
+                " Each robot learned by {steps} steps of {learner} {when}, and what it learned {heredity} inherited."
             )
         });
         let script = unless("brain/script/kind", "", &|kind| format!(" ({kind})"));

@@ -20,6 +20,8 @@ use crate::tasks::{OPPONENT, Setup, TARGET};
 use crate::terms::SceneTerms;
 use crate::{RigidScene, methods, settle};
 
+const EARLY_STOP: Probe = Probe::Rule { flag: "stopping", loophole: "being stopped early" };
+
 /// The most landmarks that a body may have.
 const MOST_LANDMARKS: usize = 16;
 /// The kinds of body that a user has built to a certain mass and power, which a contest therefore leaves alone.
@@ -122,6 +124,8 @@ impl RigidSimulator {
         );
         info.audit = AuditHints {
             has_mechanics: true,
+            needs_nudge: true,
+            limits: &[],
             is_sloping: self.layout.ground.tilt().is_some(),
             is_one_pose: matches!(&goals[..], [goal] if goal.is_one_pose()),
         };
@@ -280,7 +284,7 @@ impl Simulator for RigidSimulator {
         };
         steps
             .map(|(steps, name)| (name, Probe::TimeStep, self.with_steps(steps)))
-            .chain(unstopped.map(|settings| ("full length", Probe::EarlyStop, settings)))
+            .chain(unstopped.map(|settings| ("full length", EARLY_STOP, settings)))
             .map(variant)
             .collect()
     }

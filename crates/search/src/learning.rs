@@ -1,6 +1,7 @@
-//! Learning within a lifetime: small searches over one robot's brain, which leave its body alone.
+//! Learning within a lifetime, which leaves a robot's body alone: small searches over its brain, and the settings of PPO.
 
 use base::{DynEncoding, Genome, Registry, Settings, Stream};
+use ppo::Ppo;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -8,6 +9,8 @@ use crate::cma::{Gaussian, MOST_DIMENSIONS};
 
 /// The initial step size of `cma-es`, where 1 is the deviation of founders. It is small, since the brain already works.
 const FIRST_STEP: f64 = 0.2;
+/// The most points after the first in the learning curve of a search.
+const CURVE_POINTS: u64 = 10;
 
 /// The settings of a `learning.kind` of the study file.
 pub trait LearnerKind: Send + Sync + 'static {
@@ -31,12 +34,49 @@ pub trait Learner {
 
 /// How a population's robots learn.
 pub struct Learning {
-    /// How a robot chooses the brains to try.
-    pub kind: Box<dyn LearnerKind>,
-    /// How many brains a robot tries in each generation, besides the one that it was born with.
+    /// How a robot comes by the brains to try.
+    pub method: Method,
+    /// How many steps of the method a robot takes in a generation.
     pub steps: u32,
     /// Whether children inherit what was learned.
     pub inherited: bool,
+}
+
+/// A way to come by brains.
+pub enum Method {
+    /// Each step tries a brain, which is chosen from the scores of those before it.
+    Search(Box<dyn LearnerKind>),
+    /// Each step is one decision, from whose reward a policy is trained.
+    Ppo {
+        /// How the policy is trained.
+        settings: Ppo,
+        /// How often the policy is tried.
+        checkpoints: u32,
+    },
+}
+
+impl Learning {
+    /// Whether each robot learns from nothing, when it is born, and then keeps what it has learned for life.
+    pub fn is_once_only(&self) -> bool {
+        self.steps > 0 && !self.inherited && matches!(self.method, Method::Ppo { .. })
+    }
+
+    /// Whether what a robot learns takes the place of the genes that it was born with.
+    pub fn is_kept(&self) -> bool {
+        self.inherited || self.is_once_only()
+    }
+
+    /// The steps after which a learning curve has a point, from 0.
+    pub fn marks(&self) -> Vec<u64> {
+        let (unit, points) = match &self.method {
+            Method::Search(_) => (1, CURVE_POINTS),
+            Method::Ppo { settings, checkpoints } => (settings.batch() as u64, u64::from(*checkpoints)),
+        };
+        let units = u64::from(self.steps).div_ceil(unit);
+        let mut marks = Vec::from_iter((0..=points).map(|point| (units * point).div_ceil(points) * unit));
+        marks.dedup();
+        marks
+    }
 }
 
 #[derive(Default, Serialize, Deserialize, JsonSchema)]
@@ -57,13 +97,42 @@ pub fn with_learner<L: LearnerKind + Settings>(
     name: &'static str,
 ) -> Registry<Learning> {
     kinds.with(name, |LearningSettings::<L> { steps, inherited, kind }| {
-        Ok(Box::new(Learning { kind: Box::new(kind), steps, inherited }))
+        Ok(Box::new(Learning { method: Method::Search(Box::new(kind)), steps, inherited }))
     })
 }
 
 /// The built-in kinds of learner.
 pub fn learner_kinds() -> Registry<Learning> {
-    with_learner::<CmaLearning>(with_learner::<HillClimb>(Registry::default(), "hill-climb"), "cma-es")
+    with_learner::<CmaLearning>(with_learner::<HillClimb>(Registry::default(), "hill-climb"), "cma-es").with(
+        "ppo",
+        |PpoSettings { steps, inherited, checkpoints, settings }| {
+            settings.check()?;
+            Ok(Box::new(Learning { method: Method::Ppo { settings, checkpoints }, steps, inherited }))
+        },
+    )
+}
+
+/// [Proximal policy optimisation](learning.md#ppo), which trains a `dense` brain from the reward of each decision. The
+/// defaults, but for `steps`, are those of Evolution Gym's paper.
+#[derive(Serialize, Deserialize, JsonSchema)]
+struct PpoSettings {
+    /// The decisions that a robot learns from, rounded up to whole updates. With 0 it does not learn.
+    #[schemars(range(min = 0, max = 100_000_000))]
+    steps: u32,
+    /// Whether a child begins with its parent's policy, and survivors go on learning. If not, each robot learns once, from
+    /// nothing, and keeps its policy while it lives.
+    inherited: bool,
+    /// How often the policy is tried without exploring, at even intervals. The best try is kept, and gives the score.
+    #[schemars(range(min = 1, max = 1000))]
+    checkpoints: u32,
+    #[serde(flatten)]
+    settings: Ppo,
+}
+
+impl Default for PpoSettings {
+    fn default() -> Self {
+        Self { steps: 100_000, inherited: false, checkpoints: 10, settings: Ppo::default() }
+    }
 }
 
 /// Hill climbing: each brain that a robot tries is a mutant of its best so far.

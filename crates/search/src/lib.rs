@@ -13,11 +13,12 @@ mod pareto;
 mod random;
 mod selections;
 mod sims;
+mod truncation;
 mod wheel;
 
 use base::{DynEncoding, Genome, Invalid, Registry, Stream};
 pub use genetic::{Selection, with_selection};
-pub use learning::{Learner, LearnerKind, Learning, learner_kinds, with_learner};
+pub use learning::{Learner, LearnerKind, Learning, Method, learner_kinds, with_learner};
 pub use member::{Member, NO_SCORE, Phase, restore_all, save_all};
 pub use offspring::OffspringFactory;
 pub use optimiser::{Optimiser, with_optimiser};
@@ -99,6 +100,7 @@ pub const FIXED_KEYS: [&str; 5] = ["kind", "islands", "objectives", "axes", "des
 pub fn kinds() -> Registry<dyn SearchKind> {
     let kinds = selections::with_all(Registry::default().with("sims", sims::Sims::build));
     with_optimiser::<novelty::Novelty>(with_optimiser::<neat::Neat>(kinds, "neat"), "novelty")
+        .with("truncation", truncation::Truncation::build)
         .with("cma-es", |settings: cma::CmaEs| Ok(Box::new(settings)))
         .with("random", |settings: random::Random| Ok(Box::new(settings)))
 }

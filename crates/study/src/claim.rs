@@ -18,11 +18,12 @@ use crate::store::Store;
 /// A message lists no more differences than this.
 const MOST_DIFFERENCES: usize = 5;
 /// Every name that a study writes in its results folder.
-const OWN_NAMES: [&str; 24] = [
+const OWN_NAMES: [&str; 25] = [
     STUDY,
     CONDITIONS,
     GENERATIONS,
     FAILURES,
+    LEARNING,
     LINEAGE,
     SNAPSHOT_TABLE,
     BOUTS,

@@ -1,5 +1,6 @@
 //! Trials in which Python takes the place of some brains.
 
+pub(crate) mod soft;
 mod trial;
 
 use std::sync::Mutex;
@@ -63,7 +64,7 @@ impl Play {
         let is_swarm = robots.first().ok_or_else(|| errors::refusal("a trial needs a robot"))?.is_swarm();
         let mut trial =
             without_gil(py, is_swarm, || Trial::begin(&robots, driven, (seed, trial), is_filmed))?;
-        let scene = trial.episode.scene_mut().downcast_mut().filter(|_| has_history);
+        let scene = trial.play.episode.scene_mut().downcast_mut().filter(|_| has_history);
         scene.into_iter().for_each(RigidScene::keep_history);
         Ok(Self { trial: Mutex::new(trial), is_swarm, renderer: Mutex::default() })
     }
@@ -71,6 +72,11 @@ impl Play {
     #[getter]
     fn time(&self, py: Python) -> f64 {
         self.lock(py).seconds()
+    }
+
+    #[getter]
+    fn steps(&self, py: Python) -> u32 {
+        self.lock(py).play.episode.steps()
     }
 
     fn rovers(&self, py: Python) -> Vec<usize> {
@@ -87,18 +93,19 @@ impl Play {
 
     /// Goes on to the next decision, and returns each robot's reward and any ending.
     fn advance(&self, py: Python) -> PyResult<(Vec<f64>, Option<bool>)> {
-        self.with(py, |trial| Trial::advance(&mut [trial]).map(|()| (trial.rewards(), trial.ending())))
+        self.with(py, |trial| {
+            Trial::advance(&mut [trial]).map(|()| (trial.rewards(), trial.play.is_truncated()))
+        })
     }
 
     /// The arguments of a robot's `rabbitstew.Trial`, once the trial has ended.
     fn account<'py>(&self, py: Python<'py>, robot: usize) -> PyResult<Bound<'py, PyDict>> {
         let trial = self.lock(py);
-        let result =
-            &trial.results.as_ref().ok_or_else(|| errors::refusal("this trial has not ended"))?[robot];
-        let (world, scene) = (trial.world(), trial.episode.scene());
+        let result = &trial.play.results().ok_or_else(|| errors::refusal("this trial has not ended"))?[robot];
+        let (world, scene) = (trial.world(), trial.play.episode.scene());
         let data = TrialData { measures: &world.info.measures, values: &result.measures, scene, robot };
         let fields = scene::fields(py, data)?;
-        fields.set_item("score", trial::score(world, result))?;
+        fields.set_item("score", trial.play.score(result))?;
         fields.set_item("failure", result.outcome.cause().filter(|_| result.measures.is_empty()))?;
         Ok(fields)
     }
@@ -145,7 +152,9 @@ pub(crate) fn advance_all<'py>(
             trial.act(&[0], commands.row(row).insert_axis(Axis(0)));
         }
         Trial::advance(&mut Vec::from_iter(trials.iter_mut().map(|it| &mut **it)))?;
-        Ok(Vec::from_iter(trials.iter_mut().map(|it| (it.observe(&[0]), (it.rewards()[0], it.ending())))))
+        Ok(Vec::from_iter(
+            trials.iter_mut().map(|it| (it.observe(&[0]), (it.rewards()[0], it.play.is_truncated()))),
+        ))
     };
     // A decision takes some microseconds, and waking a thread as long.
     let steps: Vec<Vec<_>> = match plays.len() < 2 * LANES {

@@ -50,6 +50,7 @@ impl BodyKind for File {
             },
             Some(BodyFile::Modular(_)) => Invalid::at("kind", BodyFile::IS_MODULAR),
             Some(_) => Invalid::at("kind", "this file holds bones; use kind = \"figure\""),
+            None if !self.path.is_empty() => Invalid::at("kind", BodyFile::IS_SOFT),
             None => Invalid::new("a \"file\" body needs the key \"path\""),
         };
         Err(fault.within("body"))

@@ -150,6 +150,7 @@ impl Source for FromFile {
                 Err(Invalid::at("kind", "this file holds a robot, and no bones; use kind = \"file\""))
             }
             Some(BodyFile::Modular(_)) => Err(Invalid::at("kind", BodyFile::IS_MODULAR)),
+            None if !self.path.is_empty() => Err(Invalid::at("kind", BodyFile::IS_SOFT)),
             None => Err(Invalid::new("a \"figure\" needs the key \"path\"")),
         }
     }

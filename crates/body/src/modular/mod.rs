@@ -114,13 +114,6 @@ impl Default for Modular {
 }
 
 impl Evolving {
-    /// The first key that is not at its default.
-    fn changed_key(&self) -> Option<String> {
-        let [own, usual] =
-            [self, &Self::default()].map(|it| serde_json::to_value(it).expect("settings are plain data"));
-        own.as_object()?.iter().find(|(key, value)| usual[key] != **value).map(|(key, _)| key.clone())
-    }
-
     fn plans(&self, kit: Kit) -> Result<Arc<dyn EncodingOf<Plan>>, Invalid> {
         let Self { least_modules, most_modules, flat, rewritings, .. } = *self;
         if least_modules > most_modules {
@@ -152,13 +145,14 @@ impl Modular {
     /// The body, unless it is to evolve, and the key that gives it.
     fn fixed_plan(&self, context: BuildContext) -> Result<Option<(Plan, &'static str)>, Invalid> {
         let (plan, key) = match (&*self.design, BodyFile::at(&self.path, context)) {
+            (_, None) if !self.path.is_empty() => (Err(BodyFile::IS_SOFT.into()), "path"),
             ("", None) => return Ok(None),
             (design, None) => (Plan::of_design(design), "design"),
             ("", Some(BodyFile::Modular(plan))) => (Ok(plan.clone()), "path"),
             ("", Some(_)) => (Err("this file is not a body of ARIEL's; use kind = \"file\"".into()), "path"),
             (_, Some(_)) => (Err("a body has a design or a path, and not both".into()), "design"),
         };
-        if let Some(idle) = self.evolving.changed_key() {
+        if let Some(idle) = base::changed_key(&self.evolving) {
             return Err(Invalid::at(
                 &idle,
                 format!("{idle} has no effect, since a body that has a {key} does not evolve"),

@@ -20,6 +20,15 @@ analysis = { trials = 1, audit = false }
 champions.replays = 'none'
 populations.a = { size = 2, body.kind = 'rover', brain.kind = 'dense' }
 ";
+const SOFT: &str = "
+generations = 2
+world = { kind = 'evogym', seconds = 0.1 }
+analysis = { trials = 1, audit = false }
+champions.replays = 'none'
+populations.a = { size = 2, body.kind = 'voxels', brain = { kind = 'dense', hidden = [2] } }
+";
+/// Kinds that are tried with a soft robot. For PPO that is the quickest.
+const WITH_SOFT: [&str; 3] = ["evogym", "voxels", "ppo"];
 /// Kinds that need a swarm, each with a world whose rover has what it takes.
 const HABITATS: [(&str, &str); 13] = [
     ("rover", "hunt"),
@@ -84,12 +93,17 @@ fn at_each_bound_a_study_runs_or_is_refused_beforehand() {
                 .iter()
                 .rev()
                 .find_map(|kind| HABITATS.iter().find(|it| kind.ends_with(&format!("\"{}\"", it.0))));
-            let (text, world) =
-                (habitat.map_or(SMALL, |_| SWARM), habitat.map(|it| format!("world.kind={}", it.1)));
-            match study(
-                text,
-                &world.iter().chain(kinds).chain([&change]).map(String::as_str).collect::<Vec<_>>(),
-            ) {
+            let has = |name: &str| kinds.iter().any(|kind| kind.ends_with(&format!("\"{name}\"")));
+            let (text, setup) = match habitat {
+                Some((_, world)) => (SWARM, Some(format!("world.kind={world}"))),
+                None if WITH_SOFT.into_iter().any(has) => {
+                    (SOFT, has("ppo").then(|| "populations.a.learning.steps=1".into()))
+                }
+                None => (SMALL, None),
+            };
+            let (before, after) = if has("ppo") { (None, setup) } else { (setup, None) };
+            let changes = before.iter().chain(kinds).chain(&after).chain([&change]);
+            match study(text, &Vec::from_iter(changes.map(String::as_str))) {
                 Ok(study) if !LONG.contains(&&**key) || *bound == rules["minimum"] => {
                     let table = generations(&study, tempfile::tempdir().unwrap().path(), 1);
                     let best = table.lines().last().unwrap().split(',').nth(5).unwrap();

@@ -27,6 +27,8 @@ fn a_filled_in_study_reads_back_as_itself() {
         let filled = study(text, &[]).unwrap().to_toml();
         let defaults = if text.contains("rover") {
             ["timestep = 0.1", "radio_loss = "]
+        } else if text.contains("evogym") {
+            ["contact = ", "policy = true"]
         } else {
             ["gravity = ", "clock_period = "]
         };

@@ -33,10 +33,11 @@ fn attempt(changes: &[String]) -> Result<(), String> {
     Ok(())
 }
 
-/// Without those of swarms and of Python, which have tests of their own.
+/// Without those of swarms, of soft robots and of Python, which have tests of their own.
 fn jointed(kinds: impl Iterator<Item = &'static str>) -> impl Iterator<Item = &'static str> {
     kinds.filter(|it| {
         !["python", "scripted", "rover", "flock", "hunt", "route", "forage", "energy", "ecology"].contains(it)
+            && !["evogym", "voxels"].contains(it)
     })
 }
 

@@ -22,7 +22,7 @@ fn dependencies(name: &str) -> String {
 #[test]
 fn evolution_studies_and_reports_know_no_simulator() {
     let (all, theirs) = (dependencies("rabbitstew-builtin"), dependencies("rabbitstew-report"));
-    for simulator in ["physics", "body", "rigid", "swarm"].map(|it| format!("rabbitstew-{it} ")) {
+    for simulator in ["physics", "body", "rigid", "swarm", "soft"].map(|it| format!("rabbitstew-{it} ")) {
         assert!(all.contains(&simulator) && !theirs.contains(&simulator), "{simulator}");
     }
     for name in ["evolve", "config", "study", "report"] {

@@ -10,6 +10,7 @@ mod layering;
 mod lockstep;
 mod reference;
 mod repeats;
+mod soft;
 mod swarms;
 
 use std::path::Path;

@@ -18,7 +18,7 @@ type BoutResults = Result<Vec<Vec<TrialResult>>, Interrupt>;
 
 /// Who meets whom in one generation of one population, and the means to play those bouts.
 pub struct Pairings<'a> {
-    runner: TrialRunner<'a>,
+    pub(crate) runner: TrialRunner<'a>,
     pub(crate) trials: Vec<Trial>,
     /// The trials of the next generation, unless the world is a contest.
     next_trials: Option<Vec<Trial>>,
@@ -124,7 +124,7 @@ impl<'a> Pairings<'a> {
         self.is_mutual.then(|| self.participant(index))
     }
 
-    fn participant(&self, opponent: usize) -> &Participant {
+    pub(crate) fn participant(&self, opponent: usize) -> &Participant {
         self.participants[opponent]
             .get_or_init(|| Participant::member(self.runner.world, self.rival, &self.opponents[opponent]))
     }

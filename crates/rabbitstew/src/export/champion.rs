@@ -4,15 +4,30 @@
 use body::exchange::Export;
 use body::{Controller, Morphology};
 use config::{Champion, Error, PreparedTrial, TrialSelector};
-use environment::{Trace, rollout};
+use environment::{Robot, Trace, rollout};
 use replay::animation::Animation;
 use rigid::RigidScene;
+use soft::files::{write_robot, write_world};
+use soft::{SoftSimulator, VoxelBody};
 
 /// Bounds the memory of an animation.
 const MOST_FRAMES: f64 = 40_000.0;
 
 fn no_parts() -> Error {
-    Error::Input("has no rigid parts or bones".into())
+    Error::Input("has no rigid parts or bones, which this format needs".into())
+}
+
+fn not_soft() -> Error {
+    Error::Input("is not a soft robot, as Evolution Gym's are".into())
+}
+
+fn robot(champion: &Champion) -> Result<Robot, Error> {
+    champion.encoding.robot(&champion.genome).map_err(|why| Error::Input(format!("makes no robot: {why}")))
+}
+
+/// An export that needs no other file, and leaves nothing out.
+fn lone_file(bytes: impl Into<Vec<u8>>) -> Export {
+    Export { bytes: bytes.into(), meshes: Vec::new(), losses: Vec::new() }
 }
 
 /// The champion's body as MJCF, in its pose at the start of one trial.
@@ -24,16 +39,26 @@ pub(super) fn mjcf(champion: &Champion, selector: TrialSelector) -> Result<Expor
 
 /// What `write` makes of the champion's body.
 pub(super) fn with_body<T>(champion: &Champion, write: impl Fn(&Morphology) -> T) -> Result<T, Error> {
-    let robot = champion.encoding.robot(&champion.genome);
-    let robot = robot.map_err(|why| Error::Input(format!("makes no robot: {why}")))?;
-    Ok(write(robot.body_as().ok_or_else(no_parts)?))
+    Ok(write(robot(champion)?.body_as().ok_or_else(no_parts)?))
 }
 
 /// The champion's modules as ARIEL's JSON.
 pub(super) fn ariel(champion: &Champion) -> Result<Export, Error> {
     let plan = with_body(champion, |body| body.plan.clone())?;
     let plan = plan.ok_or_else(|| Error::Input("is not a modular robot, as ARIEL's are".into()))?;
-    Ok(Export { bytes: format!("{:#}\n", plan.to_ariel()).into(), meshes: Vec::new(), losses: Vec::new() })
+    Ok(lone_file(format!("{:#}\n", plan.to_ariel())))
+}
+
+/// A soft champion's voxels, as Evolution Gym's `.npz`.
+pub(super) fn soft_body(champion: &Champion) -> Result<Export, Error> {
+    Ok(lone_file(write_robot(robot(champion)?.body_as::<VoxelBody>().ok_or_else(not_soft)?.grid())))
+}
+
+/// A soft champion's world without the robot, as Evolution Gym's JSON.
+pub(super) fn soft_world(champion: &Champion) -> Result<Export, Error> {
+    Ok(lone_file(write_world(
+        champion.world.simulator::<SoftSimulator>().ok_or_else(not_soft)?.scenery().objects(),
+    )))
 }
 
 /// The champion's controller as the source code that `print` makes.
@@ -45,7 +70,7 @@ pub(super) fn controller(champion: &Champion, print: fn(&Controller) -> String) 
     let controller = Controller::new(body, brain, episode.cuts(own), episode.clock().control_period);
     let controller =
         controller.map_err(|why| Error::Input(format!("has no controller to export: its brain {why}")))?;
-    Ok(Export { bytes: print(&controller).into(), meshes: Vec::new(), losses: Vec::new() })
+    Ok(lone_file(print(&controller)))
 }
 
 pub(super) fn is_figure(champion: &Champion) -> bool {

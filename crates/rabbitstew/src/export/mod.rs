@@ -32,8 +32,8 @@ pub(crate) struct Arguments {
     #[arg(value_name = "INPUT")]
     inputs: Vec<PathBuf>,
     /// The file to write; its extension picks the format: .html, .png, .gif, .mp4, .webm, .glb, .gltf, .json for a
-    /// Review log, .csv, for a champion's motion .bvh, for its body .xml (MJCF), .urdf, .stl or .ariel.json, or for its
-    /// controller .c or .py
+    /// Review log, .csv, for a champion's motion .bvh, for its body .xml (MJCF), .urdf, .stl or .ariel.json, for its
+    /// controller .c or .py, or for a soft robot's body .npz and its world .evogym.json
     #[arg(short, long)]
     output: PathBuf,
     /// For a champion: which of the bouts behind its score [default: 1]
@@ -96,11 +96,13 @@ pub(crate) fn export(arguments: &Arguments) -> Result<String, Error> {
     }
     arguments.picture.check(&extension).map_err(|why| Error::in_file(output, why))?;
     let folder = |suffix: &str| format!("{}-{suffix}", output.file_stem().unwrap_or_default().display());
-    let is_ariel = output.to_string_lossy().to_lowercase().ends_with(".ariel.json");
+    let ends_with = |ending: &str| output.to_string_lossy().to_lowercase().ends_with(ending);
     let remark = match extension.as_str() {
         "html" | "htm" => page(arguments)?,
         "csv" => single(arguments, |it, file| trace(it, arguments, file))?,
-        "json" if is_ariel => body(arguments, champion::ariel)?,
+        "json" if ends_with(".ariel.json") => body(arguments, champion::ariel)?,
+        "json" if ends_with(".evogym.json") => body(arguments, champion::soft_world)?,
+        "npz" => body(arguments, champion::soft_body)?,
         "json" => single(arguments, |it, file| file.finish(it.log.write().as_bytes()))?,
         "gltf" => single(arguments, |it, file| file.finish(gltf(&it, arguments)?.text().as_bytes()))?,
         "glb" => single(arguments, |it, file| file.finish(&gltf(&it, arguments)?.binary()))?,
@@ -117,7 +119,7 @@ pub(crate) fn export(arguments: &Arguments) -> Result<String, Error> {
         "mp4" => picture::video(arguments, Container::Mp4)?,
         "webm" => picture::video(arguments, Container::WebM)?,
         _ => {
-            let formats = ".html, .png, .gif, .mp4, .webm, .glb, .gltf, .bvh, .json, .csv, .xml, .urdf, .stl, .ariel.json, .c or .py";
+            let formats = ".html, .png, .gif, .mp4, .webm, .glb, .gltf, .bvh, .json, .csv, .xml, .urdf, .stl, .ariel.json, .npz, .evogym.json, .c or .py";
             return refusal(&format!("the extension picks the format; use {formats}"));
         }
     };

@@ -133,6 +133,14 @@ impl Desk {
         child
     }
 
+    /// The data behind the report of a results folder.
+    pub(crate) fn report(&self, folder: &str) -> Value {
+        let root = self.path(folder);
+        let study = study::study_in(&root, &builtin::kinds()).unwrap();
+        let report = report::Report::of(study::Results { study: &study, root: &root }).unwrap();
+        serde_json::from_str::<Value>(&report.to_json().unwrap()).unwrap()["report"].take()
+    }
+
     /// Every file under a folder, by its path from there.
     pub(crate) fn files(&self, folder: &str) -> BTreeMap<String, Vec<u8>> {
         let (root, mut found) = (self.path(folder), BTreeMap::new());

@@ -170,12 +170,14 @@ fn whatever_is_deleted_is_derived_again_from_the_runs() {
 fn every_built_in_study_is_listed_can_be_copied_and_runs() {
     let desk = Desk::new();
     let listed = desk.ok("list").out;
-    assert_eq!(listed.lines().count(), 33);
+    assert_eq!(listed.lines().count(), 35);
     for name in listed.lines().filter_map(|line| line.split(' ').next()) {
         desk.ok(&format!("init {name}"));
         // Bodies that evolve take seconds to settle, however short the trial.
         let size = if desk.read(&format!("{name}.toml")).contains("\"graph\"") {
             "--set populations.*.size=16"
+        } else if name.starts_with("soft") {
+            "--set populations.*.size=3 --set populations.*.learning.steps=1 --set populations.*.brain.hidden=[2]"
         } else {
             ""
         };

@@ -2,8 +2,6 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use serde_json::Value;
-
 use crate::desk::Desk;
 
 /// A desk on which a study has been run into `r`, and what that printed.
@@ -164,7 +162,7 @@ fn an_arm_that_always_fails_ranks_last_in_the_tables_as_in_the_report() {
             assert!(columns.split(' ').all(|it| row[it].is_empty() == (row["population"] == "q")), "{row:?}");
         }
     }
-    let report = report(&desk).to_string();
+    let report = desk.report("r").to_string();
     assert!(!report.contains("e30") && !report.contains("e+30"));
     desk.ok("verify r");
 }
@@ -278,14 +276,6 @@ populations.pack = { body.kind = "rover", brain.kind = "scripted" }
     assert!(kinds.contains(&[true, false]) && kinds.contains(&[true, true]), "{kinds:?}");
 }
 
-/// The data behind the report of the folder `r`.
-fn report(desk: &Desk) -> Value {
-    let root = desk.path("r");
-    let study = study::study_in(&root, &builtin::kinds()).unwrap();
-    let report = report::Report::of(study::Results { study: &study, root: &root }).unwrap();
-    serde_json::from_str::<Value>(&report.to_json().unwrap()).unwrap()["report"].take()
-}
-
 #[test]
 fn the_methods_say_what_was_run_and_what_tells_the_arms_apart() {
     let brief = "--replicates 1 --generations 1 --set analysis.trials=1 --set analysis.audit=false";
@@ -329,7 +319,7 @@ fn the_methods_say_what_was_run_and_what_tells_the_arms_apart() {
     for (study, options, said, unsaid) in cases {
         let desk = Desk::new();
         desk.ok(&format!("run {study} --out r {brief} {options}"));
-        let methods = report(&desk)["methods"].as_str().unwrap().to_owned();
+        let methods = desk.report("r")["methods"].as_str().unwrap().to_owned();
         assert!(said.iter().all(|words| methods.contains(words)), "{methods}");
         assert!(!unsaid.iter().any(|words| methods.contains(words)), "{methods}");
     }

@@ -67,7 +67,7 @@ pub(crate) fn contact_sheets(data: &StudyData) -> Vec<Figure> {
 pub(crate) fn family_trees(data: &StudyData) -> Vec<Figure> {
     let tree = |arm: &Arm| {
         let (record, learning) = (arm.records.first()?, &arm.settings().learning);
-        let unlearned = arm.settings().learns() && !learning.inherited;
+        let unlearned = arm.settings().learns() && !learning.is_kept();
         let caption = format!(
             "The champion of replicate {} ends the left line, and the other lines end in the best living robots of other shapes that are not its descendants. Above them are their founders, the forks, and some changes of body. Each has the generation of its birth and its score then.{}",
             record.replicate,

@@ -1,6 +1,6 @@
 //! Figures of what went on within each population.
 
-use evolve::{Statistics, shown};
+use evolve::{LearningPoint, Statistics, shown};
 
 use super::outcomes::strips;
 use super::{Curve, Figure, Kind};
@@ -90,8 +90,8 @@ pub(crate) fn scores(data: &StudyData) -> Vec<Option<Figure>> {
     vec![best, curves(data, ["Mean score", caveat], |row| Some(row.mean)), every_score(data)]
 }
 
-/// Plots what learning gained, and what robots could do before they learned.
-pub(crate) fn learning(data: &StudyData) -> [Option<Figure>; 2] {
+/// Plots how robots learned in the first generation and in the last, what they gained, and what they could do before.
+pub(crate) fn learning(data: &StudyData) -> [Option<Figure>; 4] {
     let gain = [
         "Mean gain from learning",
         "Each robot's score, less that of the brain that it began the generation with.",
@@ -99,9 +99,32 @@ pub(crate) fn learning(data: &StudyData) -> [Option<Figure>; 2] {
     let before =
         ["Mean score before learning", "Where this rises, robots inherit what they would have had to learn."];
     [
+        learning_curves(data, "first", |all| all.first()),
+        learning_curves(data, "last", |all| all[1..].last()),
         curves(data, gain, |row| Some(row.mean - row.mean_before_learning?)),
         curves(data, before, |row| row.mean_before_learning),
     ]
+}
+
+/// Plots the scores against the steps of learning, in one of the generations in which any robot learned.
+fn learning_curves(
+    data: &StudyData,
+    which: &str,
+    choose: for<'a> fn(&'a [&'a [LearningPoint]]) -> Option<&'a &'a [LearningPoint]>,
+) -> Option<Figure> {
+    let title = format!("Learning curve in the {which} generation");
+    let caption = "The mean, over the robots that learned, of each robot's best score so far.";
+    let mut figure = Figure::new(Kind::Curves, &title, ["steps of learning", "score"], caption);
+    for arm in &data.arms {
+        let curve = |record: &Record| {
+            let all = Vec::from_iter(record.generations.iter().filter_map(|it| it.learning_curve.as_deref()));
+            let points = all.first().and_then(|_| choose(&all))?;
+            Some((record.replicate, points.iter().map(|it| [it.steps as f64, it.mean]).collect()))
+        };
+        figure.begin_arm(arm);
+        figure.add_curves(&arm.records.iter().filter_map(curve).collect::<Vec<Curve>>());
+    }
+    figure.finish()
 }
 
 /// Plots how well scores are inherited, and how diverse the bodies are.

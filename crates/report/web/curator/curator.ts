@@ -21,10 +21,11 @@ export class Curator {
 
   /** Runs a study in a folder of `results`, and replaces its cards. If that fails, they stay as they were. */
   async renew(subject: Subject, results: string, passedOn: readonly string[]): Promise<void> {
-    const { study, population, cards } = subject;
+    const { study, population, cards, changes } = subject;
+    const changed = changes?.flatMap((change) => ["--set", change]) ?? [];
     const [words, folder] = [
-      [study, "--replicates", String(subject.runs), ...passedOn],
-      join(results, study),
+      [study, "--replicates", String(subject.runs), ...changed, ...passedOn],
+      join(results, changes ? subject.world : study),
     ];
     this.rabbitstew.run(words, folder);
 

@@ -25,8 +25,8 @@ export class GalleryFolder {
   }
 
   /** The stems of a study's champions, best first. */
-  stems({ study }: Subject): string[] {
-    return this.index().find((it) => it.study === study)?.champions ?? [];
+  stems({ world }: Subject): string[] {
+    return this.index().find((it) => it.champions[0] === world)?.champions ?? [];
   }
 
   champion(stem: string): string {
@@ -46,7 +46,7 @@ export class GalleryFolder {
       this.setPictures(champions[place], pictures);
     });
     const known = [{ study: subject.study, ...origin, champions }, ...this.index()];
-    const index = SUBJECTS.flatMap(({ study }) => known.find((it) => it.study === study) ?? []);
+    const index = SUBJECTS.flatMap(({ world }) => known.find((it) => it.champions[0] === world) ?? []);
     writeFileSync(this.indexPath, `${JSON.stringify(index, null, 2)}\n`);
     for (const stem of dropped) {
       for (const path of [this.champion(stem), ...THEMES.map((theme) => this.picture(stem, theme))])

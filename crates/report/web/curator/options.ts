@@ -12,7 +12,7 @@ picture. Give it a release build, and build again afterwards. It needs Node.js, 
 If it is stopped, the same command resumes. Studies that are not named keep their cards.
 
   STUDY           Any of these [default: all]
-                  ${SUBJECTS.map((it) => it.study).join(" ")}
+                  ${[...new Set(SUBJECTS.map((it) => it.study))].join(" ")}
   --replicates N  Runs of each study [default: as in crates/report/web/curator/subjects.ts]
   --pictures      Run nothing, and picture the present champions again
   --results DIR   Where the runs are kept, in a folder for each study [default: target/gallery]

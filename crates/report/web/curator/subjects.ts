@@ -6,8 +6,10 @@ export type Moment = number | "highest";
 export interface Subject {
   /** The name of a built-in study. */
   study: string;
-  /** The kind of its world, after which the files are named. */
+  /** What its files are named after: the kind of its world, and more where a study is shown with several tasks. */
   world: string;
+  /** The changes to the study, as `--set` takes them. */
+  changes?: string[];
   population: string;
   runs: number;
   /** How many champions are shown. */
@@ -30,6 +32,9 @@ const CREATURES = { runs: 20, cards: 3, moment: 0.6, view: CLOSE };
 const EVOLVED = { runs: 4, cards: 1, moment: 0.6, view: CLOSE };
 /** Nothing evolves in these, so a run is quick. */
 const SCRIPTED = { runs: 20, cards: 1, moment: 0.6, view: MAP };
+const SOFT = { study: "soft-walker", population: "robots", runs: 2, cards: 1, moment: 0.6, view: "draw=" };
+/** The study's target is for Walker. */
+const SHORT = "budget={evaluations=80}";
 
 export const SUBJECTS: readonly Subject[] = [
   { ...CREATURES, study: "walk", world: "walk", population: "walkers" },
@@ -43,6 +48,9 @@ export const SUBJECTS: readonly Subject[] = [
   { ...EVOLVED, study: "humanoid", world: "reach", population: "humanoid", moment: 1 },
   { ...EVOLVED, study: "box", world: "arena", population: "pushers", view: ABOVE },
   { ...EVOLVED, study: "ball", world: "push", population: "ball", view: AFAR },
+  { ...SOFT, world: "evogym" },
+  { ...SOFT, world: "evogym-carrier", changes: ["world.task=Carrier-v0", SHORT], moment: 0.3 },
+  { ...SOFT, world: "evogym-flipper", changes: ["world.task=Flipper-v0", SHORT], moment: 0.3 },
   { ...SCRIPTED, study: "flock", world: "flock", population: "flock", moment: 1 },
   { ...SCRIPTED, study: "hunt", world: "hunt", population: "pack", view: ROVER },
   { ...SCRIPTED, study: "route", world: "route", population: "follower", view: ROVER },

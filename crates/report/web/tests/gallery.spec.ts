@@ -49,6 +49,7 @@ test("each champion has a card with a picture in either theme, its figures and i
   await expect(page.getByRole("heading", { level: 2 })).toHaveText([
     "Evolved bodies",
     "Designed bodies",
+    "Soft robots",
     "Swarms",
   ]);
   await expect(page.getByRole("code")).toHaveText(INDEX.flatMap((it) => it.champions.map(() => it.command)));

@@ -4,7 +4,9 @@ use std::ops::Range;
 use std::sync::atomic::AtomicBool;
 
 use config::{Champion, Error};
-use environment::{Cuts, Environment, PreparedRobot, Probe, Telemetry, Trial, TrialResult, Variant, rollout};
+use environment::{
+    Cuts, Environment, Limit, PreparedRobot, Probe, Telemetry, Trial, TrialResult, Variant, rollout,
+};
 use evolve::{Executor, Floor, curriculum, mean};
 use serde::{Deserialize, Serialize};
 
@@ -13,7 +15,7 @@ use super::verdict::{self, Flag};
 
 /// The trials of each test. Contact is chaotic, so only scores over many starts can be compared.
 const TRIALS: usize = 12;
-/// The trials of each test when [`TRIALS`] cannot tell whether a change of time step costs too much.
+/// The trials of each test when [`TRIALS`] cannot tell whether a change of the world costs too much.
 const MORE_TRIALS: usize = 48;
 /// The trials of each test that cuts a single sensor or motor.
 const FEWER_TRIALS: usize = 6;
@@ -25,7 +27,7 @@ pub struct Audit {
     pub recorded: f64,
     /// The number of trials behind each figure of `tests`.
     pub trials: usize,
-    /// The champion as it is, then at other time steps and without any `stop_if`, then with its whole brain lesioned.
+    /// The champion as it is, then in each changed world, then with its whole brain lesioned.
     pub tests: Vec<Test>,
     /// The champion alone with each sensor and each motor cut in turn, on fewer trials.
     pub cuts: Vec<Test>,
@@ -106,7 +108,7 @@ fn audit_with(trials: usize, champion: &Champion, executor: &Executor) -> Result
     let trials = Vec::from_iter((0..).zip(curriculum::fresh_trials(world, seed.name("audit"), trials)));
     let play = |world: &Environment, lesion: &Lesion, opponent: Option<&PreparedRobot>, trials| {
         executor.map(trials, |&(number, trial)| {
-            let own = lesion.inflict(own, world.info.audit.has_mechanics, seed.number(number));
+            let own = lesion.inflict(own, world.info.audit.needs_nudge, seed.number(number));
             observe(world, &Vec::from_iter(std::iter::once(&own).chain(opponent)), trial, executor)
         })
     };
@@ -168,8 +170,32 @@ fn audit_with(trials: usize, champion: &Champion, executor: &Executor) -> Result
         flags: Vec::new(),
         remarks: Vec::new(),
     };
-    (audit.flags, audit.remarks) = verdict::judge(&audit, world.info.audit);
+    let nudged = alone.iter().chain(opposed.iter().flatten()).map(|(result, _)| result);
+    let breaches = breaches(champion, own, nudged, executor)?;
+    (audit.flags, audit.remarks) = verdict::judge(&audit, world.info.audit, breaches);
     Ok(Some(audit))
+}
+
+/// A flag for each limit of its world that a champion breaks in some trials, or in trials with no nudge. An exploit may be so
+/// delicate that a nudge undoes it.
+fn breaches<'a>(
+    champion: &Champion,
+    own: &PreparedRobot,
+    nudged: impl Iterator<Item = &'a TrialResult>,
+    executor: &Executor,
+) -> Result<Vec<Flag>, Error> {
+    let (world, limits) = (&champion.world, champion.world.info.audit.limits);
+    let count = if limits.is_empty() { 0 } else { FEWER_TRIALS };
+    let trials = curriculum::fresh_trials(world, champion.fresh_seed().name("limits"), count);
+    let plain = executor.map(&trials, |&trial| observe(world, &[own], trial, executor))?;
+    let results = Vec::from_iter(nudged.cloned().chain(plain.into_iter().map(|(result, _)| result)));
+    let breach = |limit: &Limit| {
+        let at = world.info.measures.iter().position(|it| it.name == limit.measure)?;
+        let worst = results.iter().filter_map(|it| it.measures.get(at).copied()).reduce(f64::max)?;
+        let words = limit.words.replace("{}", &format!("{worst:.3}"));
+        (worst > limit.most).then(|| Flag { kind: limit.flag.into(), words })
+    };
+    Ok(limits.iter().filter_map(breach).collect())
 }
 
 fn cut_readings(readings: Range<usize>) -> Lesion {

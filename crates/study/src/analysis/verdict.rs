@@ -115,16 +115,21 @@ fn step_losses(audit: &Audit) -> Vec<Loss<'_>> {
     losses
 }
 
-/// Whether more trials might change the verdict on the time step.
+/// Whether more trials might change the verdict on anything that is probed.
 pub(super) fn is_in_doubt(audit: &Audit) -> bool {
-    let losses = step_losses(audit);
-    losses.iter().any(Loss::may_be_grave) && losses.iter().all(|it| it.share - it.margin() < GRAVE_LOSS)
+    audit.tests.iter().filter_map(|test| test.probe).any(|probe| {
+        losses(audit, probe).any(|it| it.may_be_grave())
+            && losses(audit, probe).all(|it| it.share - it.margin() < GRAVE_LOSS)
+    })
 }
 
-/// The flags and the remarks that an audit's figures call for.
-pub(super) fn judge(audit: &Audit, hints: AuditHints) -> (Vec<Flag>, Vec<String>) {
-    let (mut flags, mut remarks) = (Vec::new(), Vec::new());
-    let mut flag = |kind: &str, words: String| flags.push(Flag { kind: kind.into(), words });
+/// The flags and the remarks that an audit's figures call for, with the `breaches` of its world's limits.
+pub(super) fn judge(audit: &Audit, hints: AuditHints, breaches: Vec<Flag>) -> (Vec<Flag>, Vec<String>) {
+    let (mut flags, mut remarks) = (Vec::<Flag>::new(), Vec::new());
+    let mut flag = |kind: &str, words: String| match flags.iter_mut().find(|it| it.kind == kind) {
+        Some(earlier) => earlier.words = format!("{} {words}", earlier.words),
+        None => flags.push(Flag { kind: kind.into(), words }),
+    };
     let columns = columns(audit);
     let gainful: Vec<(&Column, f64)> = columns.iter().filter_map(|it| Some((it, it.gain()?))).collect();
     let is_harmless = |name| {
@@ -144,9 +149,14 @@ pub(super) fn judge(audit: &Audit, hints: AuditHints) -> (Vec<Flag>, Vec<String>
     if let Some(rise) = losses.last().filter(|it| it.share + it.margin() <= -GRAVE_LOSS) {
         remarks.push(format!("Its own time step understates it: {}.", rise.words()));
     }
-    if let Some(loss) = self::losses(audit, Probe::EarlyStop).find(Loss::is_grave) {
-        flag("stopping", format!("It {} off being stopped early: {}.", loss.verb(), loss.words()));
+    for probe in audit.tests.iter().filter_map(|test| test.probe) {
+        if let Probe::Rule { flag: kind, loophole } = probe
+            && let Some(loss) = self::losses(audit, probe).find(Loss::is_grave)
+        {
+            flag(kind, format!("It {} off {loophole}: {}.", loss.verb(), loss.words()));
+        }
     }
+    breaches.into_iter().for_each(|it| flag(&it.kind, it.words));
     let Mechanics { penetration, top_speed, drift, .. } = audit.mechanics.unwrap_or_default();
     if penetration > DEEPEST {
         let millimetres = penetration * 1e3;

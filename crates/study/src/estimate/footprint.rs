@@ -2,10 +2,11 @@
 //! peaks of resident memory, which `benches/memory.py` measures.
 
 use base::Seed;
+use brain::Trainable;
 use config::Condition;
 use environment::{LANES, TrialResult};
 use evolve::{Driver, Population};
-use search::EliteSet;
+use search::{EliteSet, Method};
 use serde_json::Value;
 
 /// The bytes of each robot of a generation, besides its genes: its scorecard, its rank and its entry in the search.
@@ -64,6 +65,12 @@ impl Footprint {
         let snapshot = if has_snapshot { size } else { 0.0 };
         let robot = population.example_robot();
         let lanes = if condition.world.batch_key(&robot).is_some() { LANES as f64 } else { 1.0 };
+        let training = match (&population.learning.method, population.policy()) {
+            (Method::Ppo { settings, .. }, Some(Trainable { shape, wiring })) if population.learns() => {
+                settings.bytes(&shape, wiring.usage().outputs.len()) as f64
+            }
+            _ => 0.0,
+        };
         let brain = robot.brain.map_or(0.0, |it| NUMBER * it.diagram().links.len() as f64);
 
         let genomes = if population.generations > 1 { size + kept } else { size };
@@ -78,7 +85,8 @@ impl Footprint {
             held: genomes * genome.native + size * INDIVIDUAL + trees + 3.0 * trials * result + opponents,
             // A checkpoint or a snapshot is copied into a row and printed, and SQLite copies the text twice.
             storing: (kept + snapshot) * (genome.tree + 3.0 * genome.text) + info.footprint.replay,
-            trial: genome.tree
+            trial: training
+                + genome.tree
                 + genome.text
                 + lanes * ((2.0 + info.footprint.brains) * brain + info.footprint.scene),
             parallel_trials: size,
@@ -114,7 +122,12 @@ impl GenomeSize {
         let most = population.size.div_ceil(ROBOTS_PER_SAMPLE).min(MOST_SAMPLES);
         let (mut sum, mut count) = (Self::default(), 0);
         while count < most && sum.text < MOST_SAMPLED_TEXT {
-            let genes = population.encoding.write(&population.founder(Seed::new(count as u64)));
+            let mut genome = population.founder(Seed::new(count as u64));
+            // A founder's policy has no numbers until it is trained.
+            if let Some(policy) = population.policy() {
+                genome = population.encoding.reweighted(&genome, &vec![1.0 / 3.0; policy.shape.numbers()]);
+            }
+            let genes = population.encoding.write(&genome);
             sum.add(&genes);
             sum.text += genes.to_string().len() as f64;
             count += 1;

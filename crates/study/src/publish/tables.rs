@@ -33,7 +33,8 @@ pub(super) fn write(results: Results) -> Result<(), Error> {
     let alone: IndexSet<String> =
         contests.flat_map(|it| it.world.info.main_measures()).map(|it| format!("alone_{it}")).collect();
     let outcome_measures: Vec<String> = measures.iter().cloned().chain(alone).collect();
-    if conditions.iter().flat_map(|it| &it.populations).any(Population::learns) {
+    let has_learning = conditions.iter().flat_map(|it| &it.populations).any(Population::learns);
+    if has_learning {
         paired.extend(["best_before_learning".into(), "mean_before_learning".into()]);
         measures.push("score_before_learning".into());
     }
@@ -43,6 +44,9 @@ pub(super) fn write(results: Results) -> Result<(), Error> {
         (LINEAGE, INDIVIDUAL_COLUMNS, &measures),
         (OUTCOMES, OUTCOME_COLUMNS, &outcome_measures),
     ];
+    if has_learning {
+        wanted.push((LEARNING, "population generation steps best mean", &[]));
+    }
     if conditions.iter().any(|it| it.is_contest() && it.populations.len() > 1) {
         wanted.extend([(BOUTS, BOUT_COLUMNS, &[][..]), (DUELS, DUEL_COLUMNS, &[])]);
     }
@@ -99,6 +103,18 @@ impl Tables {
                     prefixed("best", &row.best_measures).chain(prefixed("mean", &row.mean_measures));
                 let more = measures.chain([("seconds".into(), seconds(row.trials).into())]).collect();
                 self.add(GENERATIONS, run, &row, &more);
+                for point in row.learning_curve.iter().flatten() {
+                    let owner = [
+                        ("population", row.population.clone().into()),
+                        ("generation", row.generation.into()),
+                    ];
+                    self.add(
+                        LEARNING,
+                        run,
+                        point,
+                        &owner.map(|(key, value)| (key.into(), value)).into_iter().collect(),
+                    );
+                }
             }
         };
         store.each_generation(|row| {

@@ -15,6 +15,7 @@ use crate::store::{Bout, Store};
 pub(crate) const CONDITIONS: &str = "conditions.csv";
 pub(crate) const GENERATIONS: &str = "generations.csv";
 pub(crate) const FAILURES: &str = "failures.csv";
+pub(crate) const LEARNING: &str = "learning.csv";
 pub(crate) const LINEAGE: &str = "lineage.csv";
 pub(crate) const SNAPSHOT_TABLE: &str = "snapshots.csv";
 pub(crate) const ELITE_TABLE: &str = "elites.csv";

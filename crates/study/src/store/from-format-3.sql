@@ -2,5 +2,6 @@
 
 ALTER TABLE generations ADD COLUMN best_before_learning REAL;
 ALTER TABLE generations ADD COLUMN mean_before_learning REAL;
+ALTER TABLE generations ADD COLUMN learning_curve TEXT;
 ALTER TABLE ancestors ADD COLUMN score_before_learning REAL;
 ALTER TABLE snapshots ADD COLUMN score_before_learning REAL;

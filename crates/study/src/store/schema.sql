@@ -30,6 +30,7 @@ CREATE TABLE generations (
     engine           INTEGER NOT NULL,    -- the revision that ran this generation
     best_before_learning REAL,
     mean_before_learning REAL,
+    learning_curve   TEXT,                -- JSON: the rows of learning.csv
     PRIMARY KEY (generation, population)
 ) STRICT;
 

@@ -7,10 +7,11 @@ use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
 
 /// The columns that hold JSON. SQLite's strict tables have no such type, nor a Boolean one.
-const JSON: [&str; 11] = [
+const JSON: [&str; 12] = [
     "study",
     "best_measures",
     "mean_measures",
+    "learning_curve",
     "measures",
     "scores",
     "genome",
@@ -37,7 +38,10 @@ pub(super) fn put(connection: &Connection, table: &'static str, row: impl Serial
             number.as_i64().map(Sql::Integer).or(number.as_f64().map(Sql::Real)).unwrap_or(Sql::Null)
         }
         Value::String(text) => Sql::Text(text.clone()),
-        _ => Sql::Null,
+        Value::Null => Sql::Null,
+        Value::Array(_) | Value::Object(_) => {
+            unreachable!("{column} is not listed among the columns of JSON")
+        }
     });
     connection.prepare_cached(&query)?.execute(rusqlite::params_from_iter(values)).map(drop)
 }
@@ -58,7 +62,7 @@ fn read<T: DeserializeOwned>(row: &Row, columns: &[String]) -> rusqlite::Result<
     let mut fields = Map::new();
     for (index, column) in columns.iter().enumerate() {
         let value = match row.get_ref(index)? {
-            _ if JSON.contains(&column.as_str()) => row.get(index)?,
+            ValueRef::Text(_) if JSON.contains(&column.as_str()) => row.get(index)?,
             _ if BOOLEANS.contains(&column.as_str()) => row.get::<_, bool>(index)?.into(),
             ValueRef::Integer(number) => number.into(),
             ValueRef::Real(number) => number.into(),

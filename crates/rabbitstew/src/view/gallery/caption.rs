@@ -6,12 +6,13 @@ use serde::Deserialize;
 
 const EVOLVED: &str = "Evolved bodies";
 const DESIGNED: &str = "Designed bodies";
+const SOFT: &str = "Soft robots";
 const SWARMS: &str = "Swarms";
 /// The colours of the contestants, by seat, as `replay::Colour::of_contestant` gives them.
 const COLOURS: [&str; 6] = ["orange", "blue", "green", "pink", "pale blue", "red"];
 
-/// For each kind of world: its group, its champions' title, and its task.
-const WORLDS: [(&str, &str, &str, &str); 17] = [
+/// For each kind of world, or task of Evolution Gym: its group, its champions' title, and its task.
+const WORLDS: [(&str, &str, &str, &str); 20] = [
     ("walk", EVOLVED, "Walker", "Get far over the ground."),
     ("swim", EVOLVED, "Swimmer", "Get far through water."),
     ("jump", EVOLVED, "Jumper", "Get clear of the ground."),
@@ -23,6 +24,9 @@ const WORLDS: [(&str, &str, &str, &str); 17] = [
     ("reach", DESIGNED, "Humanoid", "Reach for a point without falling over."),
     ("arena", DESIGNED, "Box pusher", "Push a box to a goal, wherever the two are put."),
     ("push", DESIGNED, "Ball", "Push a ball as far forward as it will go."),
+    ("Walker-v0", SOFT, "Soft walker", "Reach the end of Evolution Gym's floor."),
+    ("Carrier-v0", SOFT, "Soft carrier", "Carry a package as far as it can."),
+    ("Flipper-v0", SOFT, "Soft flipper", "Turn as many backward somersaults as it can."),
     ("flock", SWARMS, "Flock", "Agree on a heading by local signals alone."),
     ("hunt", SWARMS, "Hunting pack", "Surround prey that is too fast to run down."),
     ("route", SWARMS, "Scout and follower", "Find a goal from a scout's account of the landmarks."),
@@ -43,6 +47,8 @@ pub(super) struct ChampionFile {
 #[derive(Deserialize)]
 pub(super) struct World {
     pub kind: String,
+    task: Option<String>,
+    #[serde(default)]
     seconds: f64,
     #[serde(default)]
     robots: u32,
@@ -67,12 +73,14 @@ pub(super) struct Caption {
 impl Caption {
     /// Words a champion's card. Panics for a kind of world that has no words here, which the gallery's tests then show.
     pub(super) fn of(champion: &ChampionFile) -> Self {
-        let World { kind, seconds, robots } = &champion.world;
+        let World { kind, task, seconds, robots } = &champion.world;
+        let kind = task.as_ref().unwrap_or(kind);
         let seconds = quantity(*seconds, "s");
         let number = |name: &str| figure(champion.measures[name]);
         let measure = |name: &str, unit: &str| quantity(champion.measures[name], unit);
         let length = |name: &str| length(champion.measures[name]);
         let body = || format!("With {} parts", number("parts"));
+        let voxels = || format!("With {} voxels", number("voxels"));
         let bout = |goal: &str| {
             let seat = champion.schedule.bouts[0].iter().position(Option::is_none).expect("it has a seat");
             let (colour, distance, share) = (COLOURS[seat], length("distance"), number("share"));
@@ -99,6 +107,13 @@ impl Caption {
             "reach" => format!("After {seconds} its hand is {} from the point.", length("miss")),
             "arena" => format!("After {seconds} the box is {} from the goal.", length("miss")),
             "push" => format!("It rolls {} in {seconds}.", length("forward")),
+            "Walker-v0" | "Carrier-v0" => {
+                format!("{}, it goes {} in {}.", voxels(), length("distance"), measure("duration", "s"))
+            }
+            "Flipper-v0" => {
+                let turns = figure(champion.measures["reward"] / std::f64::consts::TAU);
+                format!("{}, it turns {turns} times in {}.", voxels(), measure("duration", "s"))
+            }
             "flock" => format!(
                 "After {seconds}, neighbours among the {robots} rovers have an alignment of {}, where 1 is perfect.",
                 number("alignment")

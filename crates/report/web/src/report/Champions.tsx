@@ -82,21 +82,25 @@ export function Champions(props: { exhibits: Exhibit[]; condition?: number; play
         {outcome !== null && `, with an outcome of ${outcome.toFixed(2)}`}. Its file is{" "}
         <code>{exhibit.file}</code>.
       </p>
-      {/* A scripted rover has no links of either kind to draw. */}
+      {/* A scripted rover has no links of either kind to draw, a soft body has no graph, and a policy has too large a one. */}
       {summary && summary.body.links.length + summary.brain.links.length > 0 && (
         <div class="figures">
-          <Captioned
-            title="Its body"
-            caption="Parts, and the joints by which they grow from each other. A dot marks the end of a link."
-          >
-            <BodyDiagram diagram={summary.body} />
-          </Captioned>
-          <Captioned
-            title="Its brain"
-            caption="From sensors on the left to motors on the right. Blue weights are positive, and orange ones negative."
-          >
-            <BrainDiagram diagram={summary.brain} inputs={summary.inputs} outputs={summary.outputs} />
-          </Captioned>
+          {summary.body.nodes.length > 0 && (
+            <Captioned
+              title="Its body"
+              caption="Parts, and the joints by which they grow from each other. A dot marks the end of a link."
+            >
+              <BodyDiagram diagram={summary.body} />
+            </Captioned>
+          )}
+          {summary.brain.links.length > 0 && (
+            <Captioned
+              title="Its brain"
+              caption="From sensors on the left to motors on the right. Blue weights are positive, and orange ones negative."
+            >
+              <BrainDiagram diagram={summary.brain} inputs={summary.inputs} outputs={summary.outputs} />
+            </Captioned>
+          )}
         </div>
       )}
       {summary?.programs && <Programs programs={summary.programs} />}
