@@ -66,7 +66,7 @@ def small(words):
         del sizes["--generations"]
     words = [sizes.get(flag, word) for flag, word in zip(["", *words], words, strict=False)]
     flags = [f"{flag}={size}" for flag, size in sizes.items() if flag not in words]
-    is_soft = words[place].startswith("soft")
+    is_soft = Path(words[place]).name.startswith("soft")
     for key, value in (SMALL | {"populations.*.learning.steps": 512} if is_soft else SMALL).items():
         check = ["rabbitstew", "check", words[place], f"--set={key}={value}"]
         if (
