@@ -207,3 +207,8 @@ pub(crate) fn current_phase(members: &[Member]) -> Phase {
 pub(crate) fn room_to_score_again(elites: usize, size: usize) -> usize {
     (size / 2).max(elites)
 }
+
+/// How many survive in a generation of `size`: as many as are `wanted`, if that leaves a place for a child, and at least one.
+pub(crate) fn survivor_count(wanted: usize, size: usize) -> usize {
+    wanted.min(size - 1).max(1)
+}

@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::genetic::Variation;
 use crate::islands::{IslandSearch, Islands};
+use crate::member::survivor_count;
 use crate::pareto::Protection;
 use crate::wheel::RouletteWheel;
 use crate::{Member, OffspringFactory, Search, SearchKind};
@@ -54,13 +55,13 @@ impl IslandSearch for Sims {
 
     fn keep(&self, _: Vec<Member>, new: Vec<Member>, size: usize) -> Vec<Member> {
         let mut survivors = self.protection.ranked(new);
-        survivors.truncate(((self.survival * size as f64).round() as usize).min(size - 1).max(1));
+        survivors.truncate(survivor_count((self.survival * size as f64).round() as usize, size));
         survivors
     }
 
     fn offspring(&self, survivors: &[Member], size: usize, factory: &mut OffspringFactory) -> Vec<Genome> {
         // A run may go on with a smaller size than it was saved with.
-        let survivors = &survivors[..survivors.len().min(size - 1).max(1)];
+        let survivors = &survivors[..survivor_count(survivors.len(), size)];
         let mut genomes: Vec<Genome> = survivors.iter().map(|member| member.genome.clone()).collect();
         let (children, wheel) = (size - genomes.len(), RouletteWheel::of_scores(survivors));
         // Evenly spaced pointers (Baker 1987) give each survivor its due to within one child.

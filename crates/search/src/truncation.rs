@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::genetic::Variation;
 use crate::islands::{IslandSearch, Islands};
-use crate::member::latest_generation;
+use crate::member::{latest_generation, survivor_count};
 use crate::pareto::Protection;
 use crate::{Member, OffspringFactory, Search, SearchKind};
 
@@ -48,7 +48,7 @@ impl Truncation {
     fn survivors(&self, generation: u32, size: usize) -> usize {
         let after = |born: usize| {
             let left = self.births.map_or(1.0, |births| 1.0 - born as f64 / f64::from(births - 1));
-            ((self.survival * left * size as f64).ceil() as usize).max(2).min(size - 1).max(1)
+            survivor_count(((self.survival * left * size as f64).ceil() as usize).max(2), size)
         };
         let Some(births) = self.births else { return after(0) };
         after((1..generation.min(births)).fold(size, |born, _| born + size - after(born)))
@@ -75,7 +75,7 @@ impl IslandSearch for Truncation {
 
     fn offspring(&self, survivors: &[Member], size: usize, factory: &mut OffspringFactory) -> Vec<Genome> {
         // A run may go on with a smaller size than it was saved with.
-        let survivors = &survivors[..survivors.len().min(size - 1).max(1)];
+        let survivors = &survivors[..survivor_count(survivors.len(), size)];
         let children = (survivors.len()..size).map(|_| {
             factory.create(|encoding, stream| {
                 let [parent, mate] = [(); 2].map(|()| &survivors[stream.below(survivors.len())].genome);
