@@ -59,7 +59,9 @@ impl WorldColliders {
                 let radius = pack.radius.load(simd);
                 let travel = linear.length().add_mul(velocity.angular.length(), radius) * model.timestep;
                 posed.travel = travel.store();
-                max_radius = max_radius.max(offset.length() + radius + travel);
+                // In a tree that is fixed to the world, an empty lane lies at the world's origin.
+                max_radius =
+                    max_radius.max((offset.length() + radius + travel) * pack.filled.fill(simd, 1.0));
             }
             let radius = max_radius.reduce_max() + model.timestep * SPECULATIVE_SPEED;
             *bounds = BoundingSphere { centre: state.com, radius };
@@ -72,5 +74,30 @@ impl ColliderFrames {
     pub(super) fn posed<'a>(&self, collider: &'a MountedCollider) -> PosedShape<'a> {
         let MountedCollider { lane, ref geometry, .. } = *collider;
         PosedShape { centre: self.centre.lane(lane), axes: self.axes.lane(lane), geometry }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use glam::Vec3A;
+
+    use crate::{Body, Collider, Joint, JointKind, Pose, Scene, Shape, Simulation};
+
+    #[test]
+    fn the_bounds_of_a_distant_pendulum_hold_only_the_pendulum() {
+        let bob = Collider {
+            pose: Pose::translation(0.3, 0.0, 0.0),
+            ..Collider::new(Shape::Sphere { radius: 0.1 }, 1.0)
+        };
+        let pendulum = Body {
+            pose: Pose::translation(0.0, 50.0, 1.0),
+            joints: vec![Joint::new(JointKind::Hinge(Vec3A::Y))],
+            colliders: vec![bob],
+            ..Body::default()
+        };
+        let mut simulation = Simulation::new(&Scene { bodies: vec![pendulum], ..Scene::default() });
+        simulation.step().unwrap();
+        let radius = simulation.collisions.colliders.bounds[0].radius;
+        assert!((0.1..0.11).contains(&radius), "{radius}");
     }
 }
