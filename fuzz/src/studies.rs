@@ -50,6 +50,24 @@ pub(crate) fn map(input: &[u8]) {
     ));
 }
 
+/// The image of a terrain's heights.
+pub(crate) fn terrain(input: &[u8]) {
+    crate::save("hills.png", input);
+    check(
+        "world = { kind = 'walk', settle = false, terrain = { kind = 'image', path = 'hills.png' } }
+        populations.a = { body.kind = 'ball', brain.kind = 'dense' }",
+    );
+}
+
+/// The objects of a world, in MJCF.
+pub(crate) fn scene(input: &[u8]) {
+    crate::save("scene.xml", input);
+    check(
+        "world = { kind = 'arena', fitness = 'robot.x', settle = false, scene = 'scene.xml' }
+        populations.a = { body.kind = 'ball', brain.kind = 'dense' }",
+    );
+}
+
 fn with_body(kind: &str, input: &[u8]) {
     crate::save("body", input);
     check(&format!(
