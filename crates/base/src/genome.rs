@@ -38,6 +38,11 @@ pub trait Encoding: Send + Sync + 'static {
     fn tune(&self, genes: &Self::Genes, stream: &mut Stream) -> Self::Genes {
         self.mutate(genes, 1.0, stream)
     }
+    /// The same body with a brain that is drawn as a founder's is. Genes that describe both a body and a brain must
+    /// override this and [`Encoding::tune`].
+    fn new_brain(&self, _genes: &Self::Genes, stream: &mut Stream) -> Self::Genes {
+        self.random(stream)
+    }
     /// A digest of the phenotype's body, if bodies can differ.
     fn shape(&self, _phenotype: &Self::Phenotype) -> u32 {
         0
@@ -117,6 +122,8 @@ pub trait DynEncoding: Send + Sync {
     fn grafted(&self, first: &Genome, second: &Genome, stream: &mut Stream) -> Genome;
     /// See [`Encoding::tune`]. It is the same individual, with the same pedigree.
     fn tuned(&self, genome: &Genome, stream: &mut Stream) -> Genome;
+    /// See [`Encoding::new_brain`]. It is a random founder, with no parent.
+    fn with_new_brain(&self, genome: &Genome, stream: &mut Stream) -> Genome;
     /// See [`Encoding::to_point`].
     fn point(&self, genome: &Genome) -> Option<Vec<f32>>;
     /// See [`Encoding::nearest_to`]. It counts as a child of `parent`, which must have a point.
@@ -159,7 +166,7 @@ pub trait EncodingOf<P>: DynEncoding {
 
 impl<E: Encoding> DynEncoding for E {
     fn founder(&self, stream: &mut Stream) -> Genome {
-        Genome::new(self.random(stream), Pedigree { operator: Operator::Random, ..Pedigree::default() })
+        Genome::new(self.random(stream), Pedigree::random())
     }
 
     fn mutant(&self, parent: &Genome, rate: f32, stream: &mut Stream) -> Genome {
@@ -179,6 +186,10 @@ impl<E: Encoding> DynEncoding for E {
 
     fn tuned(&self, genome: &Genome, stream: &mut Stream) -> Genome {
         Genome::new(self.tune(genome.genes(), stream), genome.pedigree)
+    }
+
+    fn with_new_brain(&self, genome: &Genome, stream: &mut Stream) -> Genome {
+        Genome::new(self.new_brain(genome.genes(), stream), Pedigree::random())
     }
 
     fn point(&self, genome: &Genome) -> Option<Vec<f32>> {

@@ -38,6 +38,11 @@ pub enum Operator {
 }
 
 impl Pedigree {
+    /// The pedigree of a random founder that is not yet born.
+    pub fn random() -> Self {
+        Self { operator: Operator::Random, ..Self::default() }
+    }
+
     /// The pedigree of a child of this individual, and of a `mate`. A genome that is not yet born passes on its own.
     pub fn child(&self, operator: Operator, mate: Option<&Self>) -> Self {
         match self.id {

@@ -20,7 +20,7 @@ mod visual;
 
 use base::Registry;
 pub use controller::Controller;
-use designed::{Ball, Caterpillar, Designed, File, Pioneer, Quadruped};
+use designed::{Ball, Caterpillar, Designed, File, Hexapod, Pioneer, Quadruped};
 pub use encoded::{BoxTree, Hinge, with_encoding};
 use environment::{BodyKind, BuildContext};
 use figure::{Arm, Bvh, Drawing, Figure, FromFile, Humanoid, Lamp};
@@ -70,6 +70,7 @@ pub fn kinds() -> Registry<dyn BodyKind> {
         .with("ball", Designed::<Ball>::build)
         .with("caterpillar", Designed::<Caterpillar>::build)
         .with("quadruped", Designed::<Quadruped>::build)
+        .with("hexapod", Designed::<Hexapod>::build)
         .with("file", |settings: File| Ok(Box::new(settings)))
         .with("arm", |settings: Figure<Arm>| Ok(Box::new(settings)))
         .with("lamp", |settings: Figure<Lamp>| Ok(Box::new(settings)))

@@ -23,8 +23,19 @@ pub(crate) fn build(
     files: &Files,
     kinds: &Kinds,
 ) -> Result<Population, Invalid> {
-    let PopulationSettings { size, body, one_body, brain, genome, search, pairing, learning, cut, founders } =
-        settings;
+    let PopulationSettings {
+        size,
+        body,
+        one_body,
+        new_brains,
+        brain,
+        genome,
+        search,
+        pairing,
+        learning,
+        cut,
+        founders,
+    } = settings;
     if kind_of(learning) == "ppo" {
         robot::fill_in(brain, json!({ "policy": true }), &kinds.brains);
     }
@@ -61,6 +72,10 @@ pub(crate) fn build(
     if *one_body && encoding.has_one_body {
         return Err(Invalid::at("one_body", "one_body has no effect, since this body does not evolve"));
     }
+    if *new_brains && (founders.is_empty() || encoding.has_one_body) {
+        let message = "new_brains has no effect, unless there are founders whose bodies evolved";
+        return Err(Invalid::at("new_brains", message));
+    }
     let chosen = pairing.take().unwrap_or_default();
     if !world.is_contest() && chosen != Pairing::default() {
         return Err(Invalid::at("pairing", "robots are alone in this world, so they have no pairing"));
@@ -75,12 +90,13 @@ pub(crate) fn build(
         criteria: Vec::new(),
         founders: Vec::new(),
         keeps_one_body: *one_body,
+        has_new_brains: *new_brains,
         pairing: chosen,
         learning,
         example: example(&encoding)?,
         encoding,
     };
-    check_learning(&population, world, !founders.is_empty())?;
+    check_learning(&population, world, !founders.is_empty() && !*new_brains)?;
     if let Driver::Search(kind) = driver {
         if kind.keeps_old_scores() && world.info.curriculum.phased_until.is_some() {
             let message = format!("this search compares scores from different generations, {UNPHASED}");
@@ -94,11 +110,17 @@ pub(crate) fn build(
 }
 
 /// Refuses a learner that cannot change the population's brains, and a policy with which nothing could ever improve.
-fn check_learning(population: &Population, world: &Environment, has_founders: bool) -> Result<(), Invalid> {
+fn check_learning(
+    population: &Population,
+    world: &Environment,
+    has_saved_brains: bool,
+) -> Result<(), Invalid> {
     let Population { learning, example, encoding, .. } = population;
     let is_policy = population.policy().is_some();
     let verdict = match &learning.method {
-        Method::Search(_) if is_policy && (population.learns() || !has_founders || encoding.has_one_body) => {
+        Method::Search(_)
+            if is_policy && (population.learns() || !has_saved_brains || encoding.has_one_body) =>
+        {
             return Err(Invalid::at("policy", "only the learner \"ppo\" can train a policy").within("brain"));
         }
         _ if !population.learns() => Ok(()),

@@ -216,6 +216,11 @@ pub struct PopulationSettings {
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     #[schemars(extend("default" = false))]
     pub one_body: bool,
+    /// Takes only the bodies of the `founders`, and gives each robot of the first generation a random brain. With
+    /// `one_body`, this [trains a body's brain again from nothing](testing.md#a-new-brain-for-a-champions-body).
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    #[schemars(extend("default" = false))]
+    pub new_brains: bool,
     /// The names of [sensors and motors that are cut](testing.md#cutting-sensors-and-motors), and so stay at zero.
     #[serde(default, skip_serializing_if = "Value::is_null")]
     #[schemars(with = "Vec<String>")]

@@ -92,6 +92,10 @@ impl DynEncoding for Pair {
         whole(body.clone(), self.brain.tuned(brain, stream), genome.pedigree)
     }
 
+    fn with_new_brain(&self, genome: &Genome, stream: &mut Stream) -> Genome {
+        self.joined(halves(genome).body.clone(), self.brain.founder(stream), Pedigree::random(), stream)
+    }
+
     fn point(&self, genome: &Genome) -> Option<Vec<f32>> {
         Some([self.body.point(&halves(genome).body)?, self.brain.point(&halves(genome).brain)?].concat())
     }

@@ -84,10 +84,13 @@ impl<'a> Evolution<'a> {
         let extend = parent.filter(|_| begun > 1).map(|parent| {
             move |stream: &mut Stream| Series::extended(parent, begun, generation, encoding, stream)
         });
+        let renew = (population.has_new_brains && !founders.is_empty()).then_some(|stream: &mut Stream| {
+            encoding.with_new_brain(&founders[stream.below(founders.len())], stream)
+        });
 
         let mut factory = OffspringFactory::new(encoding, run.seed_for("breeding", population, generation))
             .of_generation(generation)
-            .with_initialiser(extend.as_ref().map(|it| it as _))
+            .with_initialiser(extend.as_ref().map(|it| it as _).or(renew.as_ref().map(|it| it as _)))
             .with_founders(founders);
         let mut genomes = self.search.ask(&mut factory);
         if population.learning.is_once_only() {

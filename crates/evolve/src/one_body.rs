@@ -1,10 +1,7 @@
 //! Operators that vary only the brain, though the encoding could vary the body too.
 
-use base::{Diagram, DynEncoding, Genome, MarkedGene, Operator, Pedigree, Rejection, Stream};
+use base::{Diagram, DynEncoding, Genome, MarkedGene, Operator, Rejection, Stream};
 use serde_json::Value;
-
-/// How many mutations separate a founder's brain from the brain that came with the body.
-const FOUNDER_MUTATIONS: usize = 30;
 
 /// An encoding in which all genomes have one body, and only brains vary. Crossover is a mutation of the first parent,
 /// since a body's graph holds its brain and cannot be crossed apart from it.
@@ -15,30 +12,15 @@ pub(crate) struct OneBody<'a> {
     pub model: Genome,
 }
 
-impl OneBody<'_> {
-    fn tuned_again(&self, genome: &Genome, times: usize, pedigree: Pedigree, stream: &mut Stream) -> Genome {
-        let mut genome = genome.clone();
-        for _ in 0..times {
-            // A step that leaves no joint driven is not taken, or a long walk would seldom end in a valid robot.
-            let next = self.encoding.tuned(&genome, stream);
-            if times == 1 || self.encoding.viability(&next).is_ok() {
-                genome = next;
-            }
-        }
-        genome.pedigree = pedigree;
-        genome
-    }
-}
-
 impl DynEncoding for OneBody<'_> {
     fn founder(&self, stream: &mut Stream) -> Genome {
-        let pedigree = Pedigree { operator: Operator::Random, ..Pedigree::default() };
-        self.tuned_again(&self.model, FOUNDER_MUTATIONS, pedigree, stream)
+        self.encoding.with_new_brain(&self.model, stream)
     }
 
     fn mutant(&self, parent: &Genome, rate: f32, stream: &mut Stream) -> Genome {
-        let times = stream.rounded(rate);
-        self.tuned_again(parent, times, parent.pedigree.child(Operator::Mutation, None), stream)
+        let mut mutant = (0..stream.rounded(rate)).fold(parent.clone(), |it, _| self.tuned(&it, stream));
+        mutant.pedigree = parent.pedigree.child(Operator::Mutation, None);
+        mutant
     }
 
     fn crossed(&self, first: &Genome, _: &Genome, stream: &mut Stream) -> Genome {
@@ -51,6 +33,10 @@ impl DynEncoding for OneBody<'_> {
 
     fn tuned(&self, genome: &Genome, stream: &mut Stream) -> Genome {
         self.encoding.tuned(genome, stream)
+    }
+
+    fn with_new_brain(&self, genome: &Genome, stream: &mut Stream) -> Genome {
+        self.encoding.with_new_brain(genome, stream)
     }
 
     fn point(&self, _: &Genome) -> Option<Vec<f32>> {

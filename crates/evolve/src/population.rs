@@ -28,6 +28,8 @@ pub struct Population {
     pub founders: Vec<Genome>,
     /// Whether each run keeps one body, though the encoding could vary it.
     pub keeps_one_body: bool,
+    /// Whether the first generation has only the bodies of the `founders`, with random brains.
+    pub has_new_brains: bool,
     /// Whom each robot meets in a contest.
     pub pairing: Pairing,
     /// How robots learn within their lifetimes.

@@ -208,7 +208,8 @@ fn populations(data: &StudyData) -> String {
         };
         let fixed = unless("one_body", "false", &|_| ", all the same within a run,".into());
         let genome = unless("genome/kind", "direct", &|kind| format!(" read from {kind} genomes"));
-        let origin = unless("founders", "", &|_| ", starting from saved genomes".into());
+        let saved = if own("new_brains") == "true" { "bodies with random brains" } else { "genomes" };
+        let origin = unless("founders", "", &|_| format!(", starting from saved {saved}"));
         let rivals = unless("pairing/against", name, &|other| format!(", against \"{other}\""));
         let solo = unless("pairing/solo", "0", &|share| {
             format!(", and a share of {share} of each score was earned alone")

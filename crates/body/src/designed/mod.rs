@@ -3,6 +3,7 @@
 mod ball;
 mod caterpillar;
 mod file;
+mod hexapod;
 pub mod pioneer;
 mod quadruped;
 
@@ -18,6 +19,7 @@ use serde_json::Value;
 pub(crate) use self::ball::Ball;
 pub(crate) use self::caterpillar::Caterpillar;
 pub(crate) use self::file::File;
+pub(crate) use self::hexapod::Hexapod;
 pub use self::pioneer::Pioneer;
 pub(crate) use self::quadruped::Quadruped;
 use crate::{BodyKind, BuildContext, Morphology, Sense, Senses};

@@ -28,6 +28,15 @@ pub(super) fn founder(creatures: &GraphEncoding, stream: &mut Stream) -> Genotyp
     } else {
         random_graph(creatures, stream)
     };
+    with_central_brain(creatures, nodes, stream)
+}
+
+/// Completes a founder: gives its nodes a new central brain, and wires all their circuits.
+pub(super) fn with_central_brain(
+    creatures: &GraphEncoding,
+    nodes: Vec<Node>,
+    stream: &mut Stream,
+) -> Genotype {
     let brain = creatures.brain.as_ref().filter(|brain| !brain.rhythm);
     let central_brain = brain.map(|brain| brain.new_central(stream)).unwrap_or_default();
     creatures.wired(Genotype { nodes, central_brain }, 1.0, stream)

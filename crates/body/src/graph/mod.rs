@@ -13,7 +13,7 @@ mod sketch;
 use std::sync::Arc;
 
 use base::{Encoding, Invalid, MarkedGene, Rejection, Stream};
-use brain::graph::{Bearing, Mutation};
+use brain::graph::{Bearing, Circuit, Mutation};
 use brain::{NeuralGraph, graph};
 use environment::{BrainCopies, Pair, Robot, RobotEncoding};
 use schemars::JsonSchema;
@@ -236,7 +236,13 @@ impl GraphEncoding {
         genotype
     }
 
-    fn with_new_brain(&self, mut genotype: Genotype, rate: f32, stream: &mut Stream) -> Genotype {
+    /// The circuit of a new node. With `rhythm` it is empty, until the node's joints are known.
+    fn new_circuit(&self, stream: &mut Stream) -> Circuit {
+        let brain = self.brain.as_ref().filter(|brain| !brain.rhythm);
+        brain.map(|brain| brain.new_local(&self.senses, stream)).unwrap_or_default()
+    }
+
+    fn with_mutant_brain(&self, mut genotype: Genotype, rate: f32, stream: &mut Stream) -> Genotype {
         if let Some(brain) = &self.brain {
             genotype.rewire(|wiring| brain.mutate(wiring, &self.senses, rate, stream));
         }
@@ -255,18 +261,23 @@ impl Encoding for GraphEncoding {
     fn mutate(&self, genes: &Genotype, rate: f32, stream: &mut Stream) -> Genotype {
         let mut genotype = genes.clone();
         if !stream.chance(Pair::BODY_MUTANTS) {
-            return self.with_new_brain(genotype, rate, stream);
+            return self.with_mutant_brain(genotype, rate, stream);
         }
         mutation::change_body(self, &mut genotype, rate, stream);
         let genotype = self.repaired(genotype, stream);
         match self.body.mutation {
             Mutation::Gentle => genotype,
-            Mutation::Sims => self.with_new_brain(genotype, rate, stream),
+            Mutation::Sims => self.with_mutant_brain(genotype, rate, stream),
         }
     }
 
     fn tune(&self, genes: &Genotype, stream: &mut Stream) -> Genotype {
-        self.with_new_brain(genes.clone(), 1.0, stream)
+        self.with_mutant_brain(genes.clone(), 1.0, stream)
+    }
+
+    fn new_brain(&self, genes: &Genotype, stream: &mut Stream) -> Genotype {
+        let nodes = genes.nodes.iter().map(|node| Node { brain: self.new_circuit(stream), ..node.clone() });
+        founder::with_central_brain(self, nodes.collect(), stream)
     }
 
     fn weights(&self, genes: &Genotype) -> Option<Vec<f32>> {

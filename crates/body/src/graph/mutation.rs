@@ -97,11 +97,10 @@ pub(super) fn uniform([least, most]: Bounds, stream: &mut Stream) -> f32 {
 }
 
 pub(super) fn random_node(creatures: &GraphEncoding, stream: &mut Stream) -> Node {
-    let brain = creatures.brain.as_ref().filter(|brain| !brain.rhythm);
     Node {
         shape: stream.pick(&creatures.body.shapes),
         dimensions: [DIMENSION; 3].map(|bounds| uniform(bounds, stream)),
-        brain: brain.map(|brain| brain.new_local(&creatures.senses, stream)).unwrap_or_default(),
+        brain: creatures.new_circuit(stream),
         connections: Vec::new(),
     }
 }

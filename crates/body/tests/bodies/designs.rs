@@ -96,6 +96,21 @@ fn the_quadruped_has_the_mass_and_power_that_it_is_given_and_is_its_own_mirror_i
 }
 
 #[test]
+fn the_hexapod_has_the_pioneers_mass_and_power_and_each_motor_turns_the_legs_of_one_side() {
+    let [hexapod, pioneer] = ["hexapod", "pioneer"].map(|kind| morphology(json!({ "kind": kind })));
+    assert_relative_eq!(hexapod.mass(), pioneer.mass(), max_relative = 1e-5);
+    assert_relative_eq!(hexapod.power(), pioneer.power(), max_relative = 1e-5);
+    assert_relative_eq!(hexapod.lowest_point(Pose::IDENTITY), -0.15, max_relative = 1e-4);
+
+    let mut simulation = floating(&hexapod);
+    simulation.command(0, 1.0);
+    (0..100).for_each(|_| simulation.step().unwrap());
+    let turned = |leg: usize| simulation.frame(0).x_axis.angle_between(simulation.frame(leg).x_axis);
+    assert!(turned(1) > 0.3 && [2, 3].iter().all(|&leg| (turned(leg) - turned(1)).abs() < 0.01));
+    assert!([4, 5, 6].iter().all(|&leg| turned(leg) < 0.05));
+}
+
+#[test]
 fn the_pioneers_eight_sonars_fan_out_level_from_left_to_right() {
     let morphology = morphology(json!({ "kind": "pioneer", "sensors": ["range"], "sensor_range": 3 }));
     let degrees = |sensor: &Sensor| {

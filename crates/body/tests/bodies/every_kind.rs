@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::sync::{Arc, Mutex};
 
-use base::Genome;
+use base::{Genome, Seed};
 use brain::{Blueprint, Brain, Ports};
 use environment::{Body, BuildContext, RobotEncoding};
 use genome::{Genes, GenomeKind};
@@ -118,6 +118,20 @@ fn tuning_changes_the_genes_and_leaves_the_body_alone() {
             genome = tuned;
         }
         assert_ne!(encoding.write(&genome), encoding.write(&founder), "{case}");
+    });
+}
+
+#[test]
+fn a_new_brain_keeps_the_body_and_owes_nothing_to_the_old_brain() {
+    for_each_encoding(|robots, case| {
+        let (founder, robot) = founders(robots, 1).remove(0);
+        let relative = (0..10).fold(founder.clone(), |genome, _| robots.tuned(&genome, &mut stream()));
+        let [first, second] = [&founder, &relative].map(|it| robots.with_new_brain(it, &mut stream()));
+        assert_eq!(robots.write(&first), robots.write(&second), "{case}");
+        let again = robots.with_new_brain(&first, &mut Seed::new(7).stream());
+        assert_ne!(robots.write(&again), robots.write(&first), "{case}");
+        let renewed = robots.robot(&first).expect(case);
+        assert_eq!(renewed.morphology().fingerprint(), robot.morphology().fingerprint(), "{case}");
     });
 }
 

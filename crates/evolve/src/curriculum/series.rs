@@ -78,6 +78,10 @@ impl DynEncoding for Series {
         ending_in(self.encoding.tuned(last(genome), stream), genome, genome.pedigree)
     }
 
+    fn with_new_brain(&self, genome: &Genome, stream: &mut Stream) -> Genome {
+        ending_in(self.encoding.with_new_brain(last(genome), stream), genome, Pedigree::random())
+    }
+
     fn point(&self, genome: &Genome) -> Option<Vec<f32>> {
         self.encoding.point(last(genome))
     }

@@ -104,3 +104,27 @@ fn the_defaults_of_a_body_that_evolves_depend_on_its_world_and_on_the_format() {
         assert!(desk.read(&format!("{name}/study.toml")).contains(&format!("kind = \"{search}\"")), "{name}");
     }
 }
+
+#[test]
+fn new_brains_keep_a_champions_body_and_lose_its_gait() {
+    let desk = Desk::new();
+    let shared = "analysis = { trials = 1, audit = false }\nrecords.snapshots = [1]";
+    let own = "size = 20\nbody.kind = 'graph'\nbrain.kind = 'neural-graph'";
+    desk.write(
+        "s.toml",
+        format!("{shared}\nworld = {{ kind = 'walk', seconds = 2 }}\n[populations.a]\n{own}"),
+    );
+    desk.ok("run s.toml --generations 12 --out evolved");
+    let again = "run s.toml --set populations.a.founders=[evolved/champions/a-r1.json] --set populations.a.one_body=true";
+    desk.ok(&format!("{again} --generations 1 --out kept"));
+    let renewed = format!("{again} --set populations.a.new_brains=true");
+    desk.ok(&format!("{renewed} --generations 1 --out renewed"));
+    desk.runs_alike_when_resumed(&renewed, 3);
+
+    let [kept, renewed] = ["kept", "renewed"].map(|it| desk.table(&format!("{it}/snapshots.csv")));
+    assert!(renewed.iter().all(|row| row["body"] == kept[0]["body"] && row["operator"] == "random"));
+    let [kept, renewed] =
+        ["kept", "renewed"].map(|it| desk.numbers(&format!("{it}/generations.csv"), "median")[0]);
+    assert!(renewed < kept / 2.0, "{renewed} against {kept}");
+    desk.refuses("check s.toml --set populations.a.new_brains=true", "new_brains has no effect");
+}

@@ -1,4 +1,4 @@
-//! The quadruped and the caterpillar do on the ground what they were designed to do.
+//! The quadruped, the hexapod and the caterpillar do on the ground what they were designed to do.
 
 use approx::{assert_abs_diff_eq, assert_relative_eq};
 use serde_json::json;
@@ -44,6 +44,25 @@ fn the_quadruped_can_walk_by_a_trot() {
     let measured = solo(&world, &scripted(&world, design(json!({ "kind": "quadruped" })), trot));
     assert!(measured("distance") > 0.5 && measured("upright") == 8.0, "{}", measured("distance"));
     assert!(measured("energy") < 30.75 * 8.0, "it keeps within its power");
+}
+
+#[test]
+fn the_hexapod_gains_a_stride_for_each_foot_that_it_puts_down() {
+    // Each side puts down six feet in a turn, so it rolls as a hexagon does whose sides are as long as a leg.
+    let (speed, leg, seconds) = (0.4 * 6.0, 0.15, 8.0);
+    let world = world(json!({ "kind": "walk" }));
+    let robot = scripted(&world, design(json!({ "kind": "hexapod" })), |_, _| [0.4; 2]);
+    let strides = 6.0 * speed * seconds / std::f64::consts::TAU;
+    assert_relative_eq!(solo(&world, &robot)("distance"), strides * leg, max_relative = 0.1);
+}
+
+#[test]
+fn the_hexapod_climbs_steps_that_stop_the_pioneer() {
+    let world = world(json!({ "kind": "walk", "seconds": 6, "terrain": { "kind": "steps", "rise": 0.08 } }));
+    let [legs, wheels] = ["hexapod", "pioneer"].map(|kind| {
+        solo(&world, &scripted(&world, design(json!({ "kind": kind })), |_, _| [0.7; 2]))("distance")
+    });
+    assert!(legs > 2.0 && wheels < 0.8, "{legs} m and {wheels} m");
 }
 
 #[test]
