@@ -1,6 +1,7 @@
 //! What users stored with any release opens whole. `tests/stored/` has a folder for each release that changed a format,
 //! which is never edited: a study as it was typed, and the results folder that it gave, less its report.
 
+use std::collections::BTreeSet;
 use std::fs;
 use std::path::Path;
 
@@ -72,6 +73,34 @@ fn stored_champions_are_played_again_and_stored_replays_keep_their_frames() {
             }
         }
     }
+}
+
+#[test]
+fn stored_snapshots_found_a_population_with_all_their_robots() {
+    let mut formats = BTreeSet::new();
+    for desk in desks().iter().filter(|desk| desk.path("results/snapshots").exists()) {
+        let names = Vec::from_iter(desk.files("results/snapshots").into_keys());
+        let population = |name: &str| name.split_once("-r1-").unwrap().0.to_owned();
+        let founders = |name: &String| {
+            format!("--set populations.{}.founders=[results/snapshots/{name}]", population(name))
+        };
+        let founders = Vec::from_iter(names.iter().map(founders)).join(" ");
+        desk.ok(&format!(
+            "run study.toml --out again --generations 1 --set records.snapshots=[1] {founders}"
+        ));
+
+        let loaded = desk.table("again/snapshots.csv");
+        // A population with `new_brains` takes only their bodies.
+        for name in names.iter().filter(|name| population(name) != "retrained") {
+            let stored = desk.json(&format!("results/snapshots/{name}"));
+            let own = loaded
+                .iter()
+                .filter(|row| row["population"] == population(name) && row["operator"] == "loaded");
+            assert_eq!(own.count(), stored["individuals"].as_array().unwrap().len(), "{name}");
+            formats.insert(stored["format"].as_u64().unwrap());
+        }
+    }
+    assert_eq!(formats, [1, 2].into());
 }
 
 #[test]
