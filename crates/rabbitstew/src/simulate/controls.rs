@@ -24,18 +24,22 @@ impl Controls {
         let text = read_text(path, LARGEST_FILE)?;
         let missing =
             "has no row of headings; it needs \"time\" and the names of actuators, with commas between them";
-        // A title above the headings may have the word too.
-        let found =
-            text.lines().zip(1..).take(100).filter_map(|(line, number)| Some((number, headings(line)?)));
-        let (first, (headings, time, delimiter)) =
-            found.last().ok_or_else(|| Error::in_file(path, missing))?;
+        // A title or a comment may have the word too, so a line that also names an actuator is preferred.
+        let lines = text.lines().zip(1..).take(100).skip_while(|(line, _)| headings(line).is_none());
+        let above = lines.take_while(|(line, _)| !is_numbers(line));
+        let found = above.filter_map(|(line, number)| Some((number, line, headings(line)?)));
+        let is_known = |name: &String| spelling(name, actuators.iter().copied()).is_some();
+        let (first, heading_row, (headings, time, delimiter)) = found
+            .max_by_key(|(_, _, (names, ..))| names.iter().any(is_known))
+            .ok_or_else(|| Error::in_file(path, missing))?;
         let mut controls = Self::default();
         for (_, heading) in headings.iter().enumerate().filter(|it| it.0 != time && !it.1.is_empty()) {
             controls.add_column(heading, actuators).map_err(|why| Error::on_line(path, first, why))?;
         }
         // A comment needs its space, or a row that begins with a spreadsheet's #N/A would be skipped.
         let is_row = |line: &str| {
-            line != "#" && !line.starts_with("# ") && line.split(delimiter).any(|it| !tidy(it).is_empty())
+            let is_skipped = line == "#" || line.starts_with("# ") || line == heading_row;
+            !is_skipped && line.split(delimiter).any(|it| !tidy(it).is_empty())
         };
         let rows = text.lines().zip(1..).skip(first).filter(|row| is_row(row.0));
         for (row, line) in rows.clone() {
@@ -43,8 +47,9 @@ impl Controls {
                 .add_row(row, &headings, time, delimiter)
                 .map_err(|why| Error::on_line(path, line, why))?;
         }
-        let cells = rows.flat_map(|(row, line)| row.split(delimiter).map(move |cell| (tidy(cell), line)));
-        if let Some((cell, line)) = ambiguous(cells, delimiter) {
+        let cells = rows.flat_map(|(row, line)| cells(row, delimiter).map(move |cell| (tidy(cell), line)));
+        let may_have_commas = delimiter != ',' || text.contains('"');
+        if let Some((cell, line)) = may_have_commas.then(|| ambiguous(cells, delimiter)).flatten() {
             let advice = "save the table with one decimal mark, and no separators of thousands";
             return Err(Error::on_line(
                 path,
@@ -87,7 +92,7 @@ impl Controls {
         time: usize,
         delimiter: char,
     ) -> Result<(), String> {
-        let mut cells = row.split([delimiter]);
+        let mut cells = cells(row, delimiter);
         for (index, heading) in headings.iter().enumerate() {
             match cells.next().unwrap_or_default() {
                 // A data frame's index has no heading.
@@ -115,7 +120,7 @@ impl Controls {
 fn headings(line: &str) -> Option<(Vec<String>, usize, char)> {
     // NumPy writes its headings as a comment.
     let line = Some(line.trim_start_matches(['#', ' '])).filter(|it| it.to_lowercase().contains("time"))?;
-    b",;\t|".iter().find_map(|&delimiter| {
+    b",;\t| ".iter().find_map(|&delimiter| {
         let mut reader = csv::ReaderBuilder::new().delimiter(delimiter).from_reader(line.as_bytes());
         let headings = Vec::from_iter(reader.headers().ok()?.iter().map(|it| tidy(it).to_owned()));
         let time = headings.iter().position(|it| spelling(it, TIME).is_some())?;
@@ -138,12 +143,27 @@ fn ambiguous<'a>(
             && rest.parse::<u16>().is_ok()
     };
     let is_shown = |mark| cells.clone().any(|(cell, _)| cell.contains(mark) && !may_be_thousands(cell));
-    let untrusted: &[char] = match (delimiter != ',').then(|| ['.', ','].map(is_shown))? {
+    let untrusted: &[char] = match ['.', ','].map(is_shown) {
         [true, true] => &['.', ','],
         [false, has_comma] if has_comma || delimiter == ';' => &['.'],
         _ => &[','],
     };
     cells.clone().find(|(cell, _)| cell.contains(untrusted) && may_be_thousands(cell))
+}
+
+/// Whether a line begins with a number and has no words, as a row of the table does.
+fn is_numbers(line: &str) -> bool {
+    let is_word = |letter: char| letter.is_alphabetic() && !matches!(letter, 'e' | 'E');
+    tidy(line).starts_with(|it: char| it.is_ascii_digit()) && !line.contains(is_word)
+}
+
+/// The cells of a row. A delimiter within quotes is part of its cell.
+fn cells(row: &str, delimiter: char) -> impl Iterator<Item = &str> + Clone {
+    let mut is_quoted = false;
+    row.split(move |letter| {
+        is_quoted ^= letter == '"';
+        letter == delimiter && !is_quoted
+    })
 }
 
 fn tidy(cell: &str) -> &str {

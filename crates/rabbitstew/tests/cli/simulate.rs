@@ -45,6 +45,11 @@ fn a_row_of_controls_holds_until_the_next_however_the_table_was_saved() {
         ",time,push\n0,0.5,0.5\n1,1.5,-0.5\n",
         "# time, in seconds\ntime,push\n0.5,0.5\n1.5,-0.5\n",
         "# time, push\n0.5, 0.5\n# back again\n1.5, -0.5\n",
+        "# time push\n5.0e-01 5.0e-01\n1.5e+00 -5.0e-01\n",
+        "time,push\n\"0,5\",\"0,5\"\n\"1,5\",\"-0,5\"\n",
+        "time,push\n0.5,0.5\ntime,push\n1.5,-0.5\n",
+        "time,push\n# time, in seconds\n0.5,0.5\n# time, push\n1.5,-0.5\n",
+        "2027-01-02\nThe push over time\ntime,push\n0.5,0.5\n1.5,-0.5\n",
     ];
     for table in saved {
         desk.write("controls.csv", table);
@@ -94,6 +99,7 @@ fn a_doubtful_table_or_request_is_refused() {
         ("time;push\n0;1.500\n", "controls.csv:2: \"1.500\" could be decimals or thousands"),
         ("time\tpush\n0\t1,500\n0.1\t0\n", "controls.csv:2: \"1,500\" could be decimals or thousands"),
         ("time\tpush\n0\t12,000\n", "controls.csv:2: \"12,000\" could be decimals or thousands"),
+        ("time,push\n0,\"1,500\"\n", "controls.csv:2: \"1,500\" could be decimals or thousands"),
         ("time,push\n1,0\n0,1\n", "controls.csv:3: time goes back"),
         ("time,push\n", "no rows"),
     ] {
