@@ -45,8 +45,7 @@ impl Drawing {
         Ok(Self { size, marks })
     }
 
-    /// Reads a picture against a white background. Each pixel counts as the nearest of the legend's colours, black and
-    /// white.
+    /// Reads a picture against a white background. Each pixel counts as one of the legend's colours, black or white.
     pub(super) fn of_png(file: &[u8], legend: &IndexMap<String, Paint>) -> Result<Self, Invalid> {
         let mut keys = keys(legend, colour, "a colour of the image, such as \"#ff0000\"")?;
         keys.extend([([0; 3], WALL), ([255; 3], OPEN)]);
@@ -55,11 +54,7 @@ impl Drawing {
         let mut last = (&[][..], OPEN);
         let mark = |pixel| {
             if pixel != last.0 {
-                let seen = against_white(pixel);
-                let gap = |key: &&([u8; 3], u8)| {
-                    (0..3).map(|it| u32::from(seen[it].abs_diff(key.0[it])).pow(2)).sum::<u32>()
-                };
-                last = (pixel, keys.iter().min_by_key(gap).expect("there are black and white").1);
+                last = (pixel, mark_of(against_white(pixel), &keys));
             }
             last.1
         };
@@ -85,6 +80,28 @@ impl Drawing {
             }
         }
     }
+}
+
+/// The mark of the colour that a pixel was most likely painted in. The last two `keys` are black and white.
+///
+/// A smooth brush blends its colour with the paper or a wall, and the blend may lie nearest to a third colour, as grey does
+/// to many a green. So the pixel is matched to a line from a key to black or white, and takes that line's nearer end.
+fn mark_of(pixel: [u8; 3], keys: &[([u8; 3], u8)]) -> u8 {
+    /// How much the distance to that end counts, so that a colour which is slightly off stays with its own key.
+    const END_WEIGHT: f32 = 0.05;
+    let gap =
+        |a: [u8; 3], b: [u8; 3]| (0..3).map(|it| u32::from(a[it].abs_diff(b[it])).pow(2)).sum::<u32>() as f32;
+    let line = |first: ([u8; 3], u8), second: ([u8; 3], u8)| {
+        let (near, far) =
+            if gap(pixel, first.0) <= gap(pixel, second.0) { (first, second) } else { (second, first) };
+        // These distances are all squared, and `along` follows from the law of cosines.
+        let (to_near, length) = (gap(pixel, near.0), gap(near.0, far.0).max(1.0));
+        let along = (to_near + length - gap(pixel, far.0)).max(0.0) / 2.0;
+        (to_near - along * along / length + END_WEIGHT * to_near, near.1)
+    };
+    let lines =
+        keys.iter().flat_map(|&key| keys[keys.len() - 2..].iter().map(move |&paper| line(key, paper)));
+    lines.min_by(|a, b| a.0.total_cmp(&b.0)).expect("there are black and white").1
 }
 
 /// What each key of a legend stands for, and its mark.
@@ -144,4 +161,22 @@ fn against_white(pixel: &[u8]) -> [u8; 3] {
         _ => ([pixel[0], pixel[1], pixel[2]], pixel[3]),
     };
     colour.map(|part| u8::MAX - (u32::from(u8::MAX - part) * u32::from(opacity) / 255) as u8)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_soft_edge_of_a_stroke_is_the_strokes_colour_or_the_papers() {
+        let (green, red, maroon) = ([0x22, 0xb1, 0x4c], [0xed, 0x1c, 0x24], [0x88, 0, 0x15]);
+        let keys = [(green, 2), (red, 3), (maroon, 4), ([0; 3], WALL), ([255; 3], OPEN)];
+        for (colour, mark) in [(green, 2), (red, 3), ([0; 3], WALL)] {
+            for opacity in (0..=u8::MAX).filter(|it| it.abs_diff(128) > 2) {
+                let pixel = against_white(&[colour[0], colour[1], colour[2], opacity]);
+                assert_eq!(mark_of(pixel, &keys), if opacity > 128 { mark } else { OPEN }, "{pixel:?}");
+            }
+        }
+        assert_eq!(mark_of([0x90, 0x08, 0x18], &keys), 4);
+    }
 }
