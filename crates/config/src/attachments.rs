@@ -91,6 +91,7 @@ impl Attachments {
     fn add_founders(&mut self, path: &Path) -> Result<String, Error> {
         let text = read_text(path, LARGEST_FOUNDERS)?;
         let (file, genomes) = parse_founders(&text).map_err(|why| Error::in_file(path, why))?;
+        crate::key_order::check_unsorted(&file).map_err(|why| Error::in_file(path, why))?;
         let copy = format!("{FOUNDERS}/{}.json", stem(path, &genomes.into()));
         let label = path.file_name().unwrap_or_default().display().to_string();
         self.founders.insert(copy.clone(), Provenance::of(&file, label));

@@ -5,6 +5,7 @@ use environment::Environment;
 use indexmap::IndexSet;
 use serde_json::{Map, Value};
 
+use crate::key_order::is_reordered;
 use crate::migration::{FIRST_FORMAT, complete_robot};
 use crate::settings::PopulationSettings;
 
@@ -71,8 +72,12 @@ impl Provenance {
             let keys = [saved, own].into_iter().filter_map(Value::as_object).flat_map(Map::keys);
             let keys: IndexSet<_> =
                 keys.filter(|&key| key == "kind" || own["kind"] == saved["kind"]).collect();
-            for key in keys.into_iter().filter(|&key| own[key] != saved[key]) {
-                changes.push(change(&format!("{table}.{key}"), &saved[key], &own[key]));
+            for key in keys {
+                if own[key] != saved[key] {
+                    changes.push(change(&format!("{table}.{key}"), &saved[key], &own[key]));
+                } else if is_reordered([table, key], &saved[key], &own[key]) {
+                    changes.push(format!("{table}.{key} is in another order"));
+                }
             }
         }
         let period = &world["control_period"];

@@ -9,6 +9,7 @@ mod error;
 pub mod folder;
 mod founders;
 mod held_out;
+mod key_order;
 mod kinds;
 mod merge;
 pub mod migration;

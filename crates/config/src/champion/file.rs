@@ -122,6 +122,7 @@ impl File {
         if json.get("genome").is_none() {
             return refusal("is not a champion: it has no genome");
         }
+        crate::key_order::check_unsorted(&json).map_err(|why| Error::in_file(label, why))?;
         if let Some(format) = json["format"].as_u64().filter(|&format| format > FORMAT.into()) {
             return refusal(&format!("has format {format}, which needs a newer Rabbitstew"));
         }

@@ -128,3 +128,31 @@ fn new_brains_keep_a_champions_body_and_lose_its_gait() {
     assert!(renewed < kept / 2.0, "{renewed} against {kept}");
     desk.refuses("check s.toml --set populations.a.new_brains=true", "new_brains has no effect");
 }
+
+#[test]
+fn a_change_in_the_order_of_a_rovers_sensors_does_not_pass_unseen() {
+    let desk = Desk::new();
+    let study = |sensors: [&str; 2]| {
+        let sensors =
+            sensors.map(|it| format!("sensors.{it} = {{ kind = 'state', of = '{it}' }}")).join(", ");
+        format!(
+            "generations = 1\nworld = {{ kind = 'flock', seconds = 0.2, robots = 2 }}\nanalysis.trials = 1
+            populations.a = {{ size = 2, body = {{ kind = 'rover', {sensors} }}, brain.kind = 'dense' }}"
+        )
+    };
+    desk.write("first.toml", study(["load", "bump"]));
+    desk.write("second.toml", study(["bump", "load"]));
+    desk.ok("run first.toml --out r");
+    let founded =
+        |study: &str, file: &str| format!("check {study}.toml --set populations.a.founders=[{file}]");
+    assert_eq!(desk.ok(&founded("first", "r/champions/a-r1.json")).err, "");
+    assert!(
+        desk.ok(&founded("second", "r/champions/a-r1.json")).err.contains("body.sensors is in another order")
+    );
+
+    let mut champion = desk.json("r/champions/a-r1.json");
+    champion.sort_all_objects();
+    desk.write("sorted.json", champion.to_string());
+    desk.refuses("evaluate sorted.json", "loses the order of body.sensors");
+    desk.refuses(&founded("first", "sorted.json"), "loses the order of body.sensors");
+}

@@ -1,0 +1,34 @@
+//! The tables whose keys have an order that matters, which JSON tools do not always keep.
+
+use serde_json::Value;
+
+use crate::migration::FIRST_FORMAT;
+
+/// A brain reads its sensors in this order, genes go by it, and a measure may use those before it.
+const ORDERED: [[&str; 2]; 5] = [
+    ["body", "sensors"],
+    ["body", "evolve"],
+    ["brain", "evolve"],
+    ["world", "measures"],
+    ["world", "groups"],
+];
+
+/// Whether two values of a table's key have the same keys in another order, where that order matters.
+pub(crate) fn is_reordered([table, key]: [&str; 2], first: &Value, second: &Value) -> bool {
+    let both = first.as_object().zip(second.as_object());
+    ORDERED.contains(&[table, key]) && first == second && both.is_some_and(|(a, b)| !a.keys().eq(b.keys()))
+}
+
+/// Refuses a champion or a snapshot whose keys a tool has sorted, if an order that matters was lost.
+pub(crate) fn check_unsorted(file: &Value) -> Result<(), String> {
+    // The first format's files may be in stored results as they are.
+    let is_checked = file["format"].as_u64().is_some_and(|format| format > FIRST_FORMAT.into());
+    let is_sorted = is_checked && file.as_object().is_some_and(|all| all.keys().is_sorted());
+    let has_several = |[table, key]: &[&str; 2]| file[table][key].as_object().is_some_and(|it| it.len() > 1);
+    match ORDERED.into_iter().find(has_several).filter(|_| is_sorted) {
+        Some([table, key]) => Err(format!(
+            "has had its keys sorted, which loses the order of {table}.{key}; use the file as it was written"
+        )),
+        None => Ok(()),
+    }
+}
