@@ -221,6 +221,9 @@ def test_robots_are_read_as_numpy_saves_them_and_written_as_it_loads_them(tmp_pa
     np.savez(tmp_path / "c.npz", np.array([None, 3]))
     with pytest.raises(rabbitstew.InputError, match=r"c\.npz: in the array arr_0"):
         champion({"path": tmp_path / "c.npz"})
+    np.savez(tmp_path / "d.npz", body=body, joins=joins)
+    with pytest.raises(rabbitstew.InputError, match="joins could be the connections"):
+        champion({"path": tmp_path / "d.npz"})
 
 
 def test_a_world_that_is_exported_and_edited_is_played(tmp_path):

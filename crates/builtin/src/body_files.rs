@@ -47,6 +47,12 @@ fn read(path: &Path, kinds: &Kinds) -> Result<Attachment, Error> {
     if soft_files::is_npz(path) {
         return soft_files::read_npz(path);
     }
+    if has_extension(path, "npy") {
+        return Err(Error::in_file(
+            path,
+            "is a single array; save a robot with numpy.savez(path, body, connections)",
+        ));
+    }
     // Only a champion's body is wanted, so any Python that it carries is not run.
     let (text, kinds) = (read_text(path, Champion::LARGEST_FILE)?, &kinds.with_interpreter(None));
     if is_xml(&text) {
@@ -91,7 +97,7 @@ fn parse(text: &str, label: &Path, kinds: &Kinds) -> Result<Attachment, Error> {
     if text.trim().is_empty() {
         return Err(Error::in_file(label, "is empty"));
     }
-    if Bvh::is(text) {
+    if Bvh::is(text) || has_extension(label, "bvh") {
         let bvh = Bvh::parse(text).map_err(|(line, why)| Error::on_line(label, line, why))?;
         let skeleton = bvh.to_text();
         return Ok(attachment(&skeleton, "bvh", skeleton.as_str().into(), BodyFile::Bvh(bvh)));
@@ -166,6 +172,10 @@ fn attachment(
 /// The JSON in a text, if that is one of ARIEL's bodies.
 fn ariel_body(text: &str) -> Option<Value> {
     serde_json::from_str(text).ok().filter(Plan::is_ariel)
+}
+
+fn has_extension(path: &Path, extension: &str) -> bool {
+    path.extension().is_some_and(|it| it.eq_ignore_ascii_case(extension))
 }
 
 fn is_json(text: &str) -> bool {

@@ -18,7 +18,9 @@ pub(super) fn read(text: &str, turns_y_up: bool) -> Result<Mesh, String> {
     let mut reader = Reader { ids, mesh: Mesh::default() };
 
     let setting = |name| child(child(root, "asset").ok()?, name).ok();
-    let metres = setting("unit").and_then(|unit| unit.attribute("meter")?.trim().parse().ok()).unwrap_or(1.0);
+    let unit = setting("unit").and_then(|unit| unit.attribute("meter")).unwrap_or("1");
+    let metres: f32 =
+        unit.trim().parse().map_err(|_| format!("its unit, \"{unit}\", is not a number like 0.01"))?;
     let is_z_up = setting("up_axis").and_then(|axis| axis.text()).is_some_and(|it| it.trim() == "Z_UP");
     let [y, z] = if is_z_up && turns_y_up { [Vec3::NEG_Z, Vec3::Y] } else { [Vec3::Y, Vec3::Z] };
     let [x, y, z] = [Vec3::X, y, z].map(|axis| (axis * metres).into());

@@ -35,7 +35,10 @@ pub fn read_pieces(extension: &str, bytes: &[u8]) -> Result<Vec<Vec<Triangle>>, 
 fn read_obj(text: &str) -> Result<Vec<Mesh>, String> {
     let options =
         tobj::LoadOptions { triangulate: true, ignore_points: true, ignore_lines: true, single_index: false };
-    let loaded = tobj::load_obj_buf(&mut text.as_bytes(), &options, |_| Ok(Default::default()));
+    // Materials are never used, and `tobj` refuses one that has no name.
+    let text = text.replace("\r\n", "\n").replace('\r', "\n").replace("\nusemtl", "\n#");
+    let mut unread = text.as_bytes();
+    let loaded = tobj::load_obj_buf(&mut unread, &options, |_| Ok(Default::default()));
     let piece = |tobj::Model { mesh: read, .. }: tobj::Model| {
         let (mut mesh, positions) = (Mesh::default(), read.positions.as_chunks::<3>().0);
         for corners in read.indices.as_chunks::<3>().0 {
@@ -43,7 +46,16 @@ fn read_obj(text: &str) -> Result<Vec<Mesh>, String> {
         }
         Ok(mesh)
     };
-    loaded.map_err(|error| error.to_string())?.0.into_iter().map(piece).collect()
+    let located = |error: tobj::LoadError| {
+        use tobj::LoadError::{FaceParseError, NormalParseError, PositionParseError, TexcoordParseError};
+        let is_of_line =
+            matches!(error, FaceParseError | NormalParseError | PositionParseError | TexcoordParseError);
+        match text[..text.len() - unread.len()].lines().next_back().filter(|_| is_of_line) {
+            Some(line) => format!("{error} in `{}`", String::from_iter(line.chars().take(80))),
+            None => error.to_string(),
+        }
+    };
+    loaded.map_err(located)?.0.into_iter().map(piece).collect()
 }
 
 /// A likeness of a mesh in at most `most` triangles: its vertices, and three indices for each triangle.
@@ -88,4 +100,27 @@ pub fn triangles_of(form: &Form) -> Vec<Triangle> {
 /// The bytes of a binary STL file.
 pub fn to_stl(triangles: Vec<Triangle>) -> Vec<u8> {
     stl::write_binary(&Mesh::solid(&Form::Mesh(triangles), Vec3::from))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const TRIANGLE: &str = "v 0 0 0\nv 0.5 0 0\nv 0 1 0\nf 1 2 3\n";
+
+    #[test]
+    fn an_obj_file_is_read_whatever_its_line_endings_and_materials() {
+        let clean = read_pieces("obj", TRIANGLE.as_bytes()).unwrap();
+        for text in [TRIANGLE.replace('\n', "\r"), TRIANGLE.replace("f 1", "usemtl\nf 1")] {
+            assert_eq!(read_pieces("obj", text.as_bytes()).unwrap(), clean, "{text:?}");
+        }
+    }
+
+    #[test]
+    fn a_decimal_comma_is_refused_with_its_place() {
+        let refusal = read_pieces("obj", TRIANGLE.replace('.', ",").as_bytes()).unwrap_err();
+        assert!(refusal.ends_with("in `v 0,5 0 0`"), "{refusal}");
+        let collada = br#"<COLLADA><asset><unit meter="0,5"/></asset></COLLADA>"#;
+        assert!(read_pieces("dae", collada).unwrap_err().contains("its unit, \"0,5\", is not a number"));
+    }
 }

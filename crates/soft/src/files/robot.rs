@@ -23,6 +23,8 @@ type Rows = Vec<Vec<f64>>;
 pub fn read_robot(bytes: &[u8]) -> Result<Grid, String> {
     let mut archive =
         ZipArchive::new(Cursor::new(bytes)).map_err(|why| format!("is not a NumPy .npz file: {why}"))?;
+    let stems = archive.file_names().filter_map(|it| Some(it.ok()?.strip_suffix(".npy")?.to_owned()));
+    let others = Vec::from_iter(stems.filter(|it| !BODY.contains(&it.as_str())));
     let mut array = |names: &[&str]| {
         let Some((name, index)) =
             names.iter().find_map(|it| Some((it, archive.index_for_name(&format!("{it}.npy"))?)))
@@ -45,6 +47,12 @@ pub fn read_robot(bytes: &[u8]) -> Result<Grid, String> {
         };
         let pairs = firsts.iter().zip(seconds).map(|(a, b)| Ok([cell(a)?, cell(b)?]));
         grid = grid.joined_only(&pairs.collect::<Result<Vec<_>, String>>()?)?;
+    } else if let Some(name) =
+        others.iter().find(|it| matches!(array(&[it]), Ok(Some(rows)) if rows.len() == 2))
+    {
+        return Err(format!(
+            "the array {name} could be the connections; name it connections, or leave it out"
+        ));
     }
     grid.check_robot().map(|()| grid)
 }
