@@ -69,6 +69,19 @@ fn a_brain_that_does_nothing_is_flagged() {
 }
 
 #[test]
+fn a_robot_that_moves_only_by_rounding_has_no_gain_to_lose() {
+    let desk = Desk::new();
+    desk.write(
+        "s.toml",
+        "generations = 1\nanalysis.trials = 1\nworld = { kind = 'walk', seconds = 0.2 }\n[populations.a]
+        size = 1\nbody.kind = 'hexapod'\nbrain.kind = 'dense'\nlearning = { kind = 'ppo', steps = 2 }",
+    );
+    desk.ok("run s.toml --out r");
+    assert!(desk.numbers("r/outcomes.csv", "outcome")[0] < 1e-6);
+    assert_eq!(desk.table("r/outcomes.csv")[0]["flags"], "idle-brain");
+}
+
+#[test]
 fn a_champion_that_lives_off_the_time_step_is_flagged() {
     let desk = Desk::new();
     desk.write("c.json", include_str!("step-rider.json"));

@@ -10,6 +10,8 @@ use super::audit::{ALL_SENSORS_CUT, AS_IT_IS, Audit, CONSTANT, Figure, MOTORS_OF
 
 /// A gain counts if it exceeds this share of the score, and its margin of error.
 const LEAST_GAIN: f64 = 0.02;
+/// A gain under this is rounding: positions of about a metre have seven digits.
+const ROUNDING: f64 = 1e-6;
 /// A loss at another time step, or at full length, is grave if it may reach this share of the gain, and is surely above zero.
 const GRAVE_LOSS: f64 = 0.2;
 /// The margin of error of a gain or a loss, in standard errors.
@@ -44,7 +46,7 @@ impl Column<'_> {
 
     fn gain(&self) -> Option<f64> {
         let Figure { score, loss, error } = self.figure(MOTORS_OFF)?;
-        (loss > LEAST_GAIN * score.abs() && loss > STANDARD_ERRORS * error).then_some(loss)
+        (loss > (LEAST_GAIN * score.abs()).max(ROUNDING) && loss > STANDARD_ERRORS * error).then_some(loss)
     }
 
     fn loss<'n>(&self, name: &'n str) -> Option<Loss<'n>> {
