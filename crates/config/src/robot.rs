@@ -97,7 +97,7 @@ fn plain_encoding(
         brain["parameters"] = count.into();
     }
     if let Err(needed) = world.accepts(&encoding) {
-        let message = format!("a {} cannot live in this world, which needs {needed}", body["kind"]);
+        let message = format!("a {} body cannot live in this world, which needs {needed}", body["kind"]);
         return Err(Invalid::at("kind", message).within("body"));
     }
     curriculum::staged(encoding, world)

@@ -46,7 +46,7 @@ enum Command {
     Ros(ros::Command),
     /// Score genomes for an optimiser of your own, in any language, a line at a time over TCP
     Serve(serve::Arguments),
-    /// Write a bout as a web page, a picture, a video, glTF, BVH, a Review log or a table, or a champion's body as MJCF or URDF
+    /// Write a bout as a web page, a picture, a video, an animation or a table, or a champion's body or controller for another tool
     Export(export::Arguments),
     /// Run an MJCF or URDF scene, and say where its bodies end up
     Simulate(simulate::Arguments),

@@ -100,8 +100,9 @@ impl Layout {
         }
         let is_loose = !prop.body.parts[0].body.joints.is_empty();
         if is_loose && prop.solids().any(|(shape, pose)| self.ground.buries(&shape, pose)) {
-            let message =
-                format!("\"{name}\" is loose and sunk in the ground; give only x and y to rest it there");
+            let message = format!(
+                "\"{name}\" is loose and sunk in the ground; raise it, or give only x and y to rest it there"
+            );
             return Err(Invalid::at("position", message));
         }
         let collides = |other: &&Prop| {

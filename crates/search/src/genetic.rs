@@ -130,8 +130,8 @@ impl Variation {
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize, JsonSchema)]
 pub(crate) struct Elitism {
-    /// How many of the best robots on each island pass unchanged to the next generation, where they are scored again. A
-    /// search that keeps robots of earlier generations always has at least one elite.
+    /// How many of the best robots pass unchanged to the next generation, where they are scored again. With islands, each
+    /// has this many. A search that keeps robots of earlier generations always has at least one elite.
     #[schemars(range(min = 0, max = 100_000))]
     pub elites: usize,
 }

@@ -104,7 +104,7 @@ fn a_cart_learns_to_balance_its_pole_and_has_a_replay_and_an_audit() {
     let study = concat!(env!("CARGO_MANIFEST_DIR"), "/cart-pole.toml");
     let (_, text) = command(folder.path(), &["check", study, "--set=populations.carts.body.kind=ball"]);
     assert!(
-        text.contains(r#"a "ball" cannot live in this world, which needs a body of the kind "cart""#),
+        text.contains(r#"a "ball" body cannot live in this world, which needs a body of the kind "cart""#),
         "{text}"
     );
 }

@@ -1,4 +1,4 @@
-//! A six-legged robot whose legs turn full circle, after RHex (Saranli et al. 2001) and Whegs (Quinn et al. 2002).
+//! A six-legged robot whose legs turn full circle, after RHex (Saranli et al. 2001) and the Whegs robots.
 
 use std::f32::consts::{PI, TAU};
 

@@ -105,7 +105,7 @@ fn the_hexapod_has_the_pioneers_mass_and_power_and_each_motor_turns_the_legs_of_
     let mut simulation = floating(&hexapod);
     simulation.command(0, 1.0);
     (0..100).for_each(|_| simulation.step().unwrap());
-    let turned = |leg: usize| simulation.frame(0).x_axis.angle_between(simulation.frame(leg).x_axis);
+    let turned = |leg: usize| simulation.frame(0).x_axis.distance(simulation.frame(leg).x_axis);
     assert!(turned(1) > 0.3 && [2, 3].iter().all(|&leg| (turned(leg) - turned(1)).abs() < 0.01));
     assert!([4, 5, 6].iter().all(|&leg| turned(leg) < 0.05));
 }

@@ -50,13 +50,16 @@ pub(crate) fn pages() -> BTreeMap<String, String> {
             continue;
         };
         text.push_str("| Measure | Meaning |\n|---|---|\n");
-        world
-            .info
-            .measures
-            .iter()
-            .for_each(|it| writeln!(text, "| `{}` | {} |", it.name, it.meaning).unwrap());
+        for measure in &world.info.measures {
+            writeln!(text, "| `{}` | {} |", measure.name, from_keys(measure.meaning)).unwrap();
+        }
     }
     manual.0
+}
+
+/// Text whose links lead from `docs`, for a page in `docs/keys`.
+fn from_keys(words: &str) -> String {
+    words.replace("](", "](../").replace("](../#", "](#")
 }
 
 /// A world has so many keys that each kind has a page.
@@ -100,7 +103,7 @@ impl Reference {
         );
         let meaning = |rules: &Value| {
             let words = rules["description"].as_str().unwrap_or_default().replace('\n', " ");
-            if page == MAIN { words } else { words.replace("](", "](../").replace("](../#", "](#") }
+            if page == MAIN { words } else { from_keys(&words) }
         };
         writeln!(text, "\n## {title}").unwrap();
         if !path.is_empty() && schema["description"].is_string() {
@@ -170,6 +173,7 @@ fn default(rules: &Value, is_required: bool) -> String {
         }
         Value::Array(items) if items.is_empty() => "none".into(),
         Value::Array(items) if Some(items.len()) == every_choice => "all".into(),
+        Value::String(text) if text.is_empty() => "none".into(),
         list @ Value::Array(_) => format!("`{list}`"),
         value => format!("`{}`", shown(value)),
     }
@@ -186,6 +190,7 @@ fn allowed(rules: &Value) -> String {
         (_, "array") => format!("a list: {}", allowed(&rules["items"])),
         (_, "boolean") => "`true`, `false`".into(),
         (_, "string") => "text".into(),
+        (_, "integer") if rules["maximum"].is_null() => "whole numbers".into(),
         _ => format!("{} to {}", shown(&rules["minimum"]), shown(&rules["maximum"])),
     }
 }

@@ -362,7 +362,7 @@ fn what_cannot_work_is_refused_with_the_reason() {
             "populations.a={body.kind='pioneer',brain.kind='dense'}",
             "needs a body of the kind \"rover\"",
         ),
-        ("walk", "seed=1", "a \"rover\" cannot live in this world"),
+        ("walk", "seed=1", "a \"rover\" body cannot live in this world"),
         ("walk", "populations.a.body.kind=graph", "a \"scripted\" brain needs a body of the kind \"rover\""),
         ("forage", "world.layers.trail.directed=false", "needs a layer with directed = true"),
         ("forage", "populations.a.body.marks=['trail','scent']", "no layer \"scent\""),
