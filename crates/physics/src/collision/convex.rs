@@ -9,7 +9,7 @@ use crate::Shape;
 use crate::model::Geometry;
 
 /// How far a box or cylinder is shrunk to make its core, in metres. Jolt calls this the convex radius.
-const SKIN: f32 = 0.004;
+pub(super) const SKIN: f32 = 0.004;
 
 /// How much deeper than every clipped point the closest point must be to join the manifold, in metres.
 const DISTINCT_DEPTH: f32 = 3e-4;

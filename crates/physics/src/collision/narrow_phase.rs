@@ -177,7 +177,8 @@ impl PairRow {
             });
             let simplex = &mut simplices[slot as usize];
             if a.geometry.shape.is_primitive() & b.geometry.shape.is_primitive() {
-                convex::collide_primitives(&a, &b, margin, axis, simplex, &mut manifold);
+                // The shapes are first measured with rounded corners, and a true corner reaches up to a skin further.
+                convex::collide_primitives(&a, &b, margin + convex::SKIN, axis, simplex, &mut manifold);
             } else {
                 *clearance = convex::collide_any(&a, &b, margin, axis, simplex, &mut manifold);
             }

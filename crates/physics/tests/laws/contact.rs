@@ -321,3 +321,30 @@ fn surfaces_collide_if_the_layers_of_either_meet_the_mask_of_the_other() {
         );
     }
 }
+
+#[test]
+fn a_shape_that_topples_from_its_corner_moves_on_a_block_as_on_a_plane_at_any_step() {
+    let stream = &mut Seed::new(3).stream();
+    let block = Shape::Box { half_sides: Vec3A::new(1.0, 1.0, 0.1) };
+    for timestep in [5e-3, 1e-3, 2e-4] {
+        for shape in [SHAPES[0].clone(), Shape::Cylinder { radius: 0.1, half_length: 0.15 }] {
+            let mut toppler = loose(shape, [0.0, 0.0, 0.225]);
+            toppler.pose.rotation =
+                turn(Vec3A::Z, stream.between(0.0, 3.0)) * turn(Vec3A::new(0.8, 0.6, 0.0), 0.9);
+            toppler.colliders[0].surface.friction = 1.0;
+            let on_plane = Rig::new(Scene { timestep, ..ground(1.0) }, [toppler.clone()]);
+            let on_block = Rig::new(
+                Scene { timestep, ..Scene::default() },
+                [toppler, body(block.clone(), [0.0, 0.0, -0.1], &[])],
+            );
+            let [plane, block] = [on_plane, on_block].map(|mut rig| {
+                rig.run(0.25);
+                (rig.simulation.centre(0), rig.simulation.penetration())
+            });
+            assert!(
+                block.1 < 3e-4 && plane.0.distance(block.0) < 5e-4,
+                "at {timestep}: {plane:?} and {block:?}"
+            );
+        }
+    }
+}

@@ -42,7 +42,7 @@ fn every_instruction_set_ends_on_the_pinned_hashes() {
         fluid: Some(Fluid { density: 50.0, linear_speed: 0.1 }),
         ..on_land.clone()
     };
-    for (scene, pinned) in [(on_land, 15_157_047_524_927_176_592), (on_a_sea_bed, 2_691_359_138_766_377_243)]
+    for (scene, pinned) in [(on_land, 11_542_368_355_661_258_218), (on_a_sea_bed, 12_120_320_132_928_872_440)]
     {
         let hashes: Vec<u64> = (Simulation::new(&scene).for_each_instruction_set())
             .map(|simulation| hash_after(&mut Rig { scene: scene.clone(), simulation }, 10.0))

@@ -87,7 +87,7 @@ fn every_machine_gets_the_pinned_result() {
     desk.ok(&format!("{SMALL} --out r"));
     let means: f64 =
         desk.table("r/generations.csv").iter().map(|row| row["mean"].parse::<f64>().unwrap()).sum();
-    assert_eq!((base::ENGINE_REVISION, means), (3, 13.968_664_185_464_172));
+    assert_eq!((base::ENGINE_REVISION, means), (3, 13.968_679_430_711_095));
 }
 
 #[test]
