@@ -167,3 +167,14 @@ fn a_star_on_the_command_line_stands_for_every_population() {
     let filled = |changes: &[&str]| study(&two, changes).unwrap().to_toml();
     assert_eq!(filled(&["populations.*.size=7"]), filled(&["populations.a.size=7", "populations.b.size=7"]));
 }
+
+#[test]
+fn a_sweep_means_the_same_on_the_command_line_as_in_the_file() {
+    for sweep in [
+        "sweep.cases = [{ name = 'low', world.terrain = { kind = 'steps' }, populations.a.size = 9 }]",
+        "sweep = { world.seconds = [2, 3] }",
+    ] {
+        let (typed, written) = (study(SMALLEST, &[sweep]), study(&format!("{sweep}\n{SMALLEST}"), &[]));
+        assert_eq!(typed.unwrap().to_toml(), written.unwrap().to_toml());
+    }
+}

@@ -175,6 +175,7 @@ impl Source {
             set(&mut self.settings, &path, change.value.clone()).map_err(refusal)?;
             self.overrides.push(Override { path, ..change.clone() });
         }
+        sweep::join_dotted_keys(&mut self.settings);
         Ok(())
     }
 
