@@ -10,7 +10,7 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from numpy.typing import ArrayLike
-from scipy.stats import quantile_test
+from scipy.stats import permutation_test, quantile_test
 
 PUBLISHED = Path(__file__).parents[2] / "docs/results"
 
@@ -45,6 +45,12 @@ class Median:
 
     def __format__(self, digits: str) -> str:
         return f"{self.value:{digits}} ({self.low:{digits}} to {self.high:{digits}})"
+
+
+def sign_flip(differences: ArrayLike) -> float:
+    """The two-sided p value for paired differences, from 200,000 random patterns of signs if there are more."""
+    test = permutation_test([differences], np.sum, permutation_type="samples", n_resamples=200_000, rng=1)
+    return float(test.pvalue)
 
 
 def draw_arms(axes: Axes, arms: Mapping[str, ArrayLike], colour: str = "C0") -> None:

@@ -1,4 +1,4 @@
-"""Applies the rule of tuning.toml to its results folder: prints each arm's mean outcome at each level of each setting."""
+"""Applies the rules of tuning.toml to its results folder: prints each arm's mean outcome at each level of each setting."""
 
 import sys
 from pathlib import Path
@@ -11,15 +11,16 @@ def main(folder: Path) -> None:
     runs = pd.read_csv(folder / "outcomes.csv").merge(pd.read_csv(folder / "conditions.csv"))
     settings = pd.DataFrame(
         {
+            "terrain": runs["world.terrain"].str.extract("(flat|steps)")[0],
             "mutation": runs["populations.*.search.mutation"],
             "islands": runs["populations.*.search.islands"],
-            "first": runs["case"].isin(["first", "both"]),
-            "second": runs["case"].isin(["second", "both"]),
+            "solo": runs["populations.*.pairing.solo"],
+            "mating": runs["case"] == "mating",
         }
     )
-    terrain = runs["world.terrain"].str.extract("(flat|steps)")[0].rename("terrain")
-    publish("tuning", pd.concat([runs["population"], terrain, settings, runs["outcome"]], axis=1))
-    for setting in [terrain, *(settings[name] for name in settings)]:
+    publish("tuning", pd.concat([runs["population"], settings, runs["outcome"]], axis=1))
+    print(runs.groupby("population")["outcome"].mean().round(3), end="\n\n")
+    for setting in (settings[name] for name in settings):
         print(runs["outcome"].groupby([runs["population"], setting]).mean().unstack().round(3), end="\n\n")
 
 
