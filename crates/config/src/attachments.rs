@@ -94,7 +94,12 @@ impl Attachments {
         crate::key_order::check_unsorted(&file).map_err(|why| Error::in_file(path, why))?;
         let copy = format!("{FOUNDERS}/{}.json", stem(path, &genomes.into()));
         let label = path.file_name().unwrap_or_default().display().to_string();
-        self.founders.insert(copy.clone(), Provenance::of(&file, label));
+        let saved = Provenance::of(&file, label);
+        if self.founders.get(&copy).is_some_and(|other| !other.has_settings_of(&saved)) {
+            let why = "has the name and the genes of another file of founders, but other settings; rename one of them";
+            return Err(Error::in_file(path, why));
+        }
+        self.founders.insert(copy.clone(), saved);
         self.texts.insert(copy.clone(), text);
         Ok(copy)
     }

@@ -5,7 +5,7 @@ use environment::Environment;
 use indexmap::IndexSet;
 use serde_json::{Map, Value};
 
-use crate::key_order::is_reordered;
+use crate::key_order::{is_reordered, take_order};
 use crate::migration::{FIRST_FORMAT, complete_robot};
 use crate::settings::PopulationSettings;
 
@@ -33,13 +33,19 @@ impl Provenance {
         Self { label, tables, control_period: file["world"]["control_period"].as_f64() }
     }
 
+    /// Whether two files have the same tables, with their keys in the same order.
+    pub(crate) fn has_settings_of(&self, other: &Self) -> bool {
+        self.tables.iter().map(Value::to_string).eq(other.tables.iter().map(Value::to_string))
+    }
+
     /// The `genome` table, if the file has one.
     pub(crate) fn encoding(&self) -> Option<&Value> {
         Some(&self.tables[2]).filter(|table| table.is_object())
     }
 
     /// Gives a population the value of each key that it leaves out of a table of the same kind. A body's file must
-    /// still be named, and landmarks are taken only if this world has them all.
+    /// still be named, and landmarks are taken only if this world has them all. Sensors and evolving keys are put in
+    /// the founders' order, which their genes go by.
     pub(crate) fn pass_on_settings(&self, population: &mut PopulationSettings, world: &Environment) {
         let is_known = |name: &Value| world.info.landmarks.iter().any(|known| name == known);
         let suits = |(key, value): &(&String, &Value)| match key.as_str() {
@@ -48,12 +54,12 @@ impl Provenance {
             _ => true,
         };
         let PopulationSettings { body, brain, genome, .. } = population;
-        for (own, saved) in [body, brain, genome].into_iter().zip(&self.tables) {
+        for ((own, saved), (table, _)) in [body, brain, genome].into_iter().zip(&self.tables).zip(TABLES) {
             if own["kind"] == saved["kind"]
                 && let Some((own, saved)) = own.as_object_mut().zip(saved.as_object())
             {
                 for (key, value) in saved.iter().filter(suits) {
-                    own.entry(key).or_insert_with(|| value.clone());
+                    take_order([table, key], own.entry(key).or_insert_with(|| value.clone()), value);
                 }
             }
         }

@@ -19,6 +19,16 @@ pub(crate) fn is_reordered([table, key]: [&str; 2], first: &Value, second: &Valu
     ORDERED.contains(&[table, key]) && first == second && both.is_some_and(|(a, b)| !a.keys().eq(b.keys()))
 }
 
+/// Puts the keys of `own` in the order of `saved`, where that order matters and `saved` has them all.
+pub(crate) fn take_order([table, key]: [&str; 2], own: &mut Value, saved: &Value) {
+    if ORDERED.contains(&[table, key])
+        && let Some((own, saved)) = own.as_object_mut().zip(saved.as_object())
+        && own.keys().all(|name| saved.contains_key(name))
+    {
+        *own = saved.keys().filter_map(|name| own.swap_remove_entry(name)).collect();
+    }
+}
+
 /// Refuses a champion or a snapshot whose keys a tool has sorted, if an order that matters was lost.
 pub(crate) fn check_unsorted(file: &Value) -> Result<(), String> {
     // The first format's files may be in stored results as they are.

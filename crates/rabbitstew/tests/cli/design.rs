@@ -130,7 +130,7 @@ fn new_brains_keep_a_champions_body_and_lose_its_gait() {
 }
 
 #[test]
-fn a_change_in_the_order_of_a_rovers_sensors_does_not_pass_unseen() {
+fn a_founder_reads_its_sensors_in_the_order_that_it_evolved_with() {
     let desk = Desk::new();
     let study = |sensors: [&str; 2]| {
         let sensors =
@@ -145,10 +145,20 @@ fn a_change_in_the_order_of_a_rovers_sensors_does_not_pass_unseen() {
     desk.ok("run first.toml --out r");
     let founded =
         |study: &str, file: &str| format!("check {study}.toml --set populations.a.founders=[{file}]");
-    assert_eq!(desk.ok(&founded("first", "r/champions/a-r1.json")).err, "");
-    assert!(
-        desk.ok(&founded("second", "r/champions/a-r1.json")).err.contains("body.sensors is in another order")
-    );
+    for study in ["first", "second"] {
+        let command = format!("run {study}.toml --set populations.a.founders=[r/champions/a-r1.json]");
+        assert!(!desk.ok(&format!("{command} --out {study}")).err.contains("warning"));
+        let champion = desk.json(&format!("{study}/champions/a-r1.json"));
+        let sensors = champion["body"]["sensors"].as_object().unwrap();
+        assert_eq!(Vec::from_iter(sensors.keys()), ["obstacles", "load", "bump"]);
+    }
+    // Founders that disagree cannot all have their order.
+    desk.ok("run second.toml --out other");
+    let mixed = founded("first", "r/champions/a-r1.json,other/champions/a-r1.json");
+    desk.refuses(&mixed, "has the name and the genes of another file of founders");
+    desk.write("renamed.json", desk.json("other/champions/a-r1.json").to_string());
+    let mixed = founded("first", "r/champions/a-r1.json,renamed.json");
+    assert!(desk.ok(&mixed).err.contains("body.sensors is in another order"));
 
     let mut champion = desk.json("r/champions/a-r1.json");
     champion.sort_all_objects();
