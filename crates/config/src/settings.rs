@@ -239,7 +239,7 @@ pub struct PopulationSettings {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     #[schemars(with = "Pairing", extend("default" = { "kind": "all-versus-best" }))]
     pub pairing: Option<Pairing>,
-    /// Learning within a lifetime. Each robot tries other brains in its body, and the best brain gives its score. Each try
+    /// Learning within a lifetime, of which there is none by default. Each robot tries other brains in its body, and the best brain gives its score. Each try
     /// counts as an evaluation, except that all of a robot's training by `ppo` counts as one.
     #[serde(default = "default_learning")]
     pub learning: Value,

@@ -10,6 +10,7 @@ use crate::attachments::Attachments;
 use crate::condition::{Condition, Run};
 use crate::error::Error;
 use crate::kinds::Kinds;
+use crate::migration::FIRST_FORMAT;
 use crate::settings::{Analysis, Change, FORMAT, schema};
 use crate::source::Source;
 use crate::sweep;
@@ -29,7 +30,8 @@ pub struct Study {
 impl Study {
     /// Checks a study, and makes its parts.
     pub fn new(source: &Source, kinds: &Kinds) -> Result<Self, Error> {
-        Self::build(source, kinds).map_err(|fault| source.locate(&fault))
+        let world = &source.settings["world"];
+        Self::build(source, kinds).map_err(|fault| source.locate(&if_misplaced(fault, world, kinds)))
     }
 
     fn build(source: &Source, kinds: &Kinds) -> Result<Self, Invalid> {
@@ -47,6 +49,7 @@ impl Study {
         };
         let conditions: Vec<Condition> =
             sweep::variants(&given)?.into_iter().map(condition).collect::<Result<_, _>>()?;
+        check_learning_steps(&given, &conditions)?;
         let resolved: Vec<Value> = conditions.iter().map(Condition::to_json).collect();
         let settings = sweep::fill_in(&given, &resolved.iter().collect::<Vec<_>>());
         let study = Self { conditions, settings, files };
@@ -147,4 +150,36 @@ impl Study {
     pub fn to_toml(&self) -> String {
         toml::to_string(&self.settings).expect("settings are tables, lists, numbers and text")
     }
+}
+
+/// Says where an unknown key belongs, if the `world` has it. A line added at the end of a file lands in the last table.
+fn if_misplaced(fault: Invalid, world: &Value, kinds: &Kinds) -> Invalid {
+    let Some(key) = fault.path.last().filter(|key| kinds.worlds.has_key(world, key)) else { return fault };
+    let unknown = format!("unknown key \"{key}\"");
+    if !fault.message.starts_with(&format!("{unknown};"))
+        || fault.path.iter().any(|it| it.starts_with("world"))
+    {
+        return fault;
+    }
+    Invalid { message: format!("{unknown}; it belongs in [world], as world.{key}"), ..fault }
+}
+
+/// Refuses a `learning` table that leaves out `steps`, if its population then learns in no condition.
+fn check_learning_steps(given: &Value, conditions: &[Condition]) -> Result<(), Invalid> {
+    if given["format"] == FIRST_FORMAT {
+        return Ok(());
+    }
+    let learns = |name: &str| {
+        conditions.iter().flat_map(|it| &it.populations).any(|it| it.name == name && it.learns())
+    };
+    for variant in sweep::variants(given)? {
+        for (name, own) in variant.settings(given)?["populations"].as_object().into_iter().flatten() {
+            if own["learning"].is_object() && own["learning"]["steps"].is_null() && !learns(name) {
+                let fault =
+                    Invalid::at("learning", "learning needs steps, such as steps = 30, or no robot learns");
+                return Err(variant.blame(fault.within(name).within("populations"), given));
+            }
+        }
+    }
+    Ok(())
 }

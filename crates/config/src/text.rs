@@ -7,6 +7,7 @@ use std::path::Path;
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 
 use crate::error::Error;
+use crate::folder::is_results_folder;
 
 /// One megabyte, for stating limits.
 pub const MEGABYTE: u64 = 1 << 20;
@@ -37,6 +38,11 @@ pub fn read_text(path: &Path, limit: u64) -> Result<String, Error> {
 
 /// Reads a file of at most `limit` bytes. The error is words to follow the file's name.
 pub fn read_bytes(path: &Path, limit: u64) -> Result<Vec<u8>, String> {
+    if is_results_folder(path) {
+        return Err("is a results folder; name a file in it, such as one in its champions folder".into());
+    } else if path.is_dir() {
+        return Err("is a folder, not a file".into());
+    }
     let unreadable = |error: io::Error| format!("cannot be read: {error}");
     let file = File::open(path).map_err(unreadable)?;
     // A pipe has no length to go by.

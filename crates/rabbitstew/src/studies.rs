@@ -197,7 +197,9 @@ pub(crate) fn check(arguments: &CheckArguments, host: &Host) -> Result<String, E
             let evaluations = counted(population.evaluations(*generations), "evaluation");
             let seconds = condition.seconds(population, *generations);
             let cost = format!("{evaluations} and {seconds:.0} simulated seconds a run");
-            writeln!(text, "  {name}: {size} for {length}; {cost}").ok();
+            let search = condition.settings.populations[name].search["kind"].as_str();
+            let search = search.map(|kind| format!(" of `{kind}`")).unwrap_or_default();
+            writeln!(text, "  {name}: {size} for {length}{search}; {cost}").ok();
         }
         if condition.is_all_warm_up() {
             text += "  Every generation is within world.warm_up, so no robot evolves against an opponent.\n";

@@ -81,7 +81,7 @@ impl Learning {
 
 #[derive(Default, Serialize, Deserialize, JsonSchema)]
 struct LearningSettings<L> {
-    /// How many brains a robot tries in each generation. With 0 it does not learn.
+    /// How many brains a robot tries in each generation. A `learning` table must give this. With 0 it does not learn.
     #[schemars(range(min = 0, max = 10_000))]
     steps: u32,
     /// Whether children inherit what their parent learned, which is Lamarckian. If not, learning only raises the parent's

@@ -149,6 +149,11 @@ fn the_command_line_changes_keys_and_is_blamed_for_its_own_faults() {
     }
     for (change, wanted) in [
         ("world.secnds=3", "--set world.secnds=3: unknown key \"secnds\"; did you mean \"seconds\"?"),
+        ("seconds=3", "--set seconds=3: unknown key \"seconds\"; it belongs in [world], as world.seconds"),
+        (
+            "populations.a.gravity=3",
+            "--set populations.a.gravity=3: unknown key \"gravity\"; it belongs in [world], as world.gravity",
+        ),
         ("wrld.seconds=3", "--set wrld.seconds=3: unknown key \"wrld\"; did you mean \"world\"?"),
         (
             "populations.b.size=3",

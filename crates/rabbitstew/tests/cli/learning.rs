@@ -29,6 +29,20 @@ fn learning_raises_scores_and_changes_genes_only_if_it_is_inherited() {
 }
 
 #[test]
+fn learning_with_no_steps_is_refused_unless_it_is_the_control_of_a_sweep_or_of_format_1() {
+    let desk = Desk::new();
+    let learning = "--set populations.ball.learning";
+    for change in [".kind=hill-climb", ".kind=cma-es", ".inherited=true"] {
+        desk.refuses(&format!("check ball {learning}{change}"), "learning needs steps");
+        desk.ok(&format!("check ball {learning}{change} --set format=1"));
+    }
+    desk.refuses("check ball --set sweep.populations.ball.learning.inherited=[false,true]", "needs steps");
+    let cases = "sweep.cases=[{name='none'},{name='some',populations.ball.learning.steps=2}]";
+    desk.ok(&format!("{BALL} --generations 1 --out r --set {cases}"));
+    desk.ok("check r/study.toml");
+}
+
+#[test]
 fn learning_is_paid_for_from_the_budget() {
     let desk = Desk::new();
     desk.ok(&format!("{BALL} --out r --set populations.ball.learning.steps=4 --set budget.evaluations=100"));
