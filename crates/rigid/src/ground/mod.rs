@@ -118,6 +118,20 @@ impl Ground {
             .fold(plane, f32::max)
     }
 
+    /// The pose in which a mark at a point can be seen. A disc lies along any slope, and over any hills under its rim.
+    pub(crate) fn marking(&self, shape: &Shape, point: Vec3A) -> Pose {
+        let mut pose = Pose::from_translation(point);
+        let &Shape::Cylinder { radius, .. } = shape else { return pose };
+        pose.rotation = self.tilt().unwrap_or(Quat::IDENTITY);
+        if let Some(hills) = &self.hills {
+            let ways =
+                [-1.0, 0.0, 1.0].into_iter().flat_map(|x| [-1.0, 0.0, 1.0].map(|y| Vec3A::new(x, y, 0.0)));
+            let heights = ways.map(|way| hills.height(point + radius * way.normalize_or_zero()));
+            pose.translation.z = heights.fold(point.z, f32::max);
+        }
+        pose
+    }
+
     /// Whether a shape is sunk in the ground.
     pub(crate) fn buries(&self, shape: &Shape, pose: Pose) -> bool {
         self.depth(shape, pose) > TOUCHING

@@ -184,8 +184,11 @@ impl ReplayRecorder<RigidScene> for RigidRecorder {
         for (entity, name) in (robots..arena.entities()).zip(props) {
             arena.show(&mut camera, entity, name, if name == TARGET { Role::Target } else { Role::Prop });
         }
+        let ground = &simulator.layout.ground;
         if let Some(target) = *target {
-            camera.mark(TARGET, simulator.setup.marker(), Pose::from_translation(target), Role::Target);
+            let shape = simulator.setup.marker();
+            let pose = ground.marking(&shape, target);
+            camera.mark(TARGET, shape, pose, Role::Target);
         }
         camera.mark_goals(&scene.aims);
         let points = scene
@@ -193,16 +196,12 @@ impl ReplayRecorder<RigidScene> for RigidRecorder {
             .enumerate()
             .filter(|it| simulator.setup.is_program() || simulator.terms.names_point(it.0));
         for (_, (name, point)) in points {
-            let is_on_ground =
-                (point.z - simulator.layout.ground.height(point)).abs() < DISC.half_extents().z;
-            camera.mark(
-                name,
-                if is_on_ground { DISC } else { BALL },
-                Pose::from_translation(point),
-                Role::Target,
-            );
+            let is_on_ground = (point.z - ground.height(point)).abs() < DISC.half_extents().z;
+            let shape = if is_on_ground { DISC } else { BALL };
+            let pose = ground.marking(&shape, point);
+            camera.mark(name, shape, pose, Role::Target);
         }
-        simulator.layout.ground.show(&mut camera);
+        ground.show(&mut camera);
         camera
     }
 

@@ -76,3 +76,22 @@ fn a_replay_is_under_water_in_a_liquid_but_not_in_air() {
         assert_eq!(recording.is_under_water, is_under_water, "{density}");
     }
 }
+
+#[test]
+fn the_mark_of_a_target_lies_along_a_slope_and_over_hills() {
+    let objects = |terrain| {
+        let world = world(json!({ "seconds": 0.1, "terrain": terrain }));
+        let (_, recording) = record_trial(&world, &[&pioneer(&world, [0.0; 2])], TRIAL);
+        let named = |name| recording.objects.iter().find(|it| it.name == name).cloned();
+        (named("target").unwrap().poses[0], named("slope").or(named("hills")).unwrap())
+    };
+    let (mark, slope) = objects(json!({ "kind": "slope" }));
+    assert_eq!(mark.rotation, slope.poses[0].rotation);
+
+    let (mark, hills) = objects(json!({ "kind": "rough", "height": 0.2 }));
+    let replay::Form::Mesh(triangles) = hills.form else { panic!() };
+    let under = triangles.iter().flatten().filter(|it| it.with_z(0.0).length() <= 0.15).map(|it| it.z);
+    let under = Vec::from_iter(under);
+    assert!(under.iter().all(|&z| z < mark.translation.z + 0.002), "{under:?} {mark:?}");
+    assert!(under.iter().any(|&z| z < mark.translation.z - 0.005), "the hills are not level there");
+}
