@@ -27,8 +27,8 @@ pub enum Failure {
     /// The robot would start inside an object or another robot, and gain from being pushed out.
     #[error("it does not fit where it starts")]
     Obstructed,
-    /// The fitness formula divided by zero, or the like.
-    #[error("the fitness formula has no value for it")]
+    /// A formula divided by zero, or the like.
+    #[error("the fitness formula or a measure has no value for it, as after a division by zero")]
     Undefined,
     /// The robot's genome makes no valid robot.
     #[error("{0}")]

@@ -44,6 +44,9 @@ struct Row {
     /// The measures that are worth printing in words.
     #[serde(skip)]
     main_measures: Vec<String>,
+    /// Whom the champion met, in words to follow the count of its trials.
+    #[serde(skip)]
+    company: &'static str,
 }
 
 pub(crate) fn evaluate(arguments: &Arguments) -> Result<String, Error> {
@@ -68,14 +71,20 @@ pub(crate) fn evaluate(arguments: &Arguments) -> Result<String, Error> {
         };
         let scores = analysis::evaluate(champion, opposition, starts, &STOP).map_err(|it| it.about(path))?;
         let main_measures = champion.world.info.main_measures().into_iter().map(str::to_owned).collect();
-        rows.push(Row { champion: path.display().to_string(), scores, main_measures });
+        let company = match opposition {
+            _ if !champion.world.is_contest() => "",
+            Opposition::Own if champion.first_opponent().is_some() => " against the opponents in its file",
+            Opposition::Champions(_) => " against the champions named",
+            _ => " alone",
+        };
+        rows.push(Row { champion: path.display().to_string(), scores, main_measures, company });
     }
     let as_json = || serde_json::to_string_pretty(&rows).expect("scores are plain data") + "\n";
     Ok(if arguments.json { as_json() } else { rows.iter().map(worded).collect() })
 }
 
-fn worded(Row { champion, scores, main_measures }: &Row) -> String {
-    let trials = counted(scores.scores.len() as u64, "trial");
+fn worded(Row { champion, scores, main_measures, company }: &Row) -> String {
+    let trials = counted(scores.scores.len() as u64, "trial") + company;
     let all = || scores.scores.iter().flatten().copied();
     let mut text = match (scores.score, all().reduce(f64::min).zip(all().reduce(f64::max))) {
         (Some(score), Some((least, most))) => {

@@ -73,6 +73,15 @@ impl Opened {
         if is_champion(&text) {
             return Self::rerun(path, selector, changes);
         }
+        if path
+            .extension()
+            .is_some_and(|it| ["xml", "mjcf", "urdf"].iter().any(|xml| it.eq_ignore_ascii_case(xml)))
+        {
+            return Err(Error::in_file(
+                path,
+                "is not a replay; record MJCF or URDF with `rabbitstew simulate`",
+            ));
+        }
         if !changes.is_empty() {
             return Err(Error::in_file(path, "is a replay; --set and --cut are for champions"));
         }

@@ -9,7 +9,8 @@ use crate::ground::Terrain;
 impl RigidScene {
     /// One robot in its present pose as MJCF, with as much of its world as that format can hold.
     pub fn to_mjcf(&self, robot: usize, name: &str) -> Export {
-        let (scenery, slot) = (&self.simulator.settings.scenery, self.slot(robot));
+        let settings = &self.simulator.settings;
+        let (scenery, slot) = (&settings.scenery, self.slot(robot));
         let (morphology, simulation) = (self.arena.morphology(slot), &self.arena.simulation);
         let surroundings = Surroundings {
             timestep: simulation.timestep(),
@@ -21,6 +22,7 @@ impl RigidScene {
         let mut export = exchange::write_mjcf(morphology, name, &surroundings, &start);
         let left_out = [
             (!matches!(scenery.terrain, Terrain::None | Terrain::Flat), "the terrain (the floor is level)"),
+            (settings.sensor_delay > 0.0 || settings.motor_delay > 0.0, "the delays"),
             (scenery.water_density > 0.0, "the water"),
             (!scenery.objects.is_empty() || scenery.scene.is_some(), "the world's objects"),
         ];

@@ -1,6 +1,6 @@
 //! What a controller's inputs and outputs are called, and what they mean.
 
-use physics::{Drive, JointId, JointKind};
+use physics::{Drive, JointId, JointKind, Motor};
 
 use crate::{Morphology, MotorLabel, Sensor};
 
@@ -8,7 +8,7 @@ use crate::{Morphology, MotorLabel, Sensor};
 #[derive(Clone)]
 pub(super) struct Port {
     pub name: String,
-    pub meaning: &'static str,
+    pub meaning: String,
 }
 
 fn is_slider(body: &Morphology, joint: JointId) -> bool {
@@ -46,7 +46,7 @@ pub(super) fn input(body: &Morphology, sensor: &Sensor) -> (Port, f32, f32) {
         Sensor::Range { reach, .. } => ("distance in m, up to the sensor's range", reach, -1.0 / reach),
         Sensor::Clock { .. } | Sensor::Observation { .. } | Sensor::Zero => ("what the task gives", 0.0, 1.0),
     };
-    (Port { name: body.sensor_name(sensor), meaning }, centre, scale)
+    (Port { name: body.sensor_name(sensor), meaning: meaning.into() }, centre, scale)
 }
 
 /// An effector's output, and the gain and the offset that turn the output into the motor's command.
@@ -55,16 +55,36 @@ pub(super) fn output(body: &Morphology, effector: usize) -> (Port, f32, f32) {
     let label = body.labels.as_ref().map(|it| &it.motors[effector]).filter(|it| it.gain != 0.0);
     let (gain, offset) = label.map_or((1.0, 0.0), |&MotorLabel { gain, offset, .. }| (gain, offset));
     let is_linear = motor.joint_axis().is_none_or(|(joint, axis)| axis >= 3 || is_slider(body, joint));
-    let meaning = match (motor.drive, is_linear) {
-        _ if gain != 1.0 || label.is_some() && motor.joint_axis().is_none() => {
-            "the actuator's ctrl, as its MJCF defines that"
-        }
-        (Drive::Torque, false) => "torque at a standstill in N m",
-        (Drive::Torque, true) => "force at a standstill in N",
-        (Drive::Position { .. }, false) => "target angle in rad",
-        (Drive::Position { .. }, true) => "target position in m",
-        (Drive::Velocity { .. }, false) => "target velocity in rad/s",
-        (Drive::Velocity { .. }, true) => "target velocity in m/s",
+    let is_ctrl = gain != 1.0 || label.is_some() && motor.joint_axis().is_none();
+    let meaning = if is_ctrl {
+        "the actuator's ctrl, as its MJCF defines that".into()
+    } else {
+        command(motor, is_linear)
     };
     (Port { name, meaning }, gain, offset)
+}
+
+/// What a motor's command means, with the figures that a real motor must be set to.
+fn command(motor: Motor, is_linear: bool) -> String {
+    let [place, effort, length, force] =
+        if is_linear { ["position", "force", "m", "N"] } else { ["angle", "torque", "rad", "N m"] };
+    let mut words = match motor.drive {
+        Drive::Torque => format!("{effort} at a standstill in {force}"),
+        Drive::Position { stiffness, damping } => {
+            format!("target {place} in {length}")
+                + &figure("stiffness", stiffness, &format!("{force}/{length}"))
+                + &figure("damping", damping, &format!("{force} s/{length}"))
+        }
+        Drive::Velocity { gain } => {
+            format!("target velocity in {length}/s") + &figure("gain", gain, &format!("{force} s/{length}"))
+        }
+    };
+    words += &figure("at most", motor.strength, force);
+    words + &figure("no-load speed", motor.top_speed, &format!("{length}/s"))
+}
+
+/// A clause with a value to four digits, or nothing if the value is infinite.
+fn figure(name: &str, value: f32, unit: &str) -> String {
+    let rounded: f32 = format!("{value:.3e}").parse().unwrap_or(value);
+    if value.is_finite() { format!("; {name} {rounded} {unit}") } else { String::new() }
 }

@@ -164,7 +164,8 @@ fn place(morphology: &mut Morphology, model: &mut Model, root: Option<usize>) {
         let height = pose.translation.z - floor.map_or(0.0, |floor| floor.offset);
         morphology.parts[0].body.pose.translation =
             Vec3A::Z * height.max(-morphology.lowest_point(Pose::IDENTITY));
-        let warning = "this robot is anchored to the world, so it does not settle";
+        let warning =
+            "this robot is anchored to the world, so it does not settle; to let it walk, set base = \"free\"";
         model.warn(root.map_or(model.root, |it| model.bodies[it]).note(warning));
     }
 }

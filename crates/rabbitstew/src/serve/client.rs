@@ -1,4 +1,4 @@
-//! One client's conversation: a line in answer to each of its lines. `docs/programs.md` has the protocol.
+//! One client's conversation: a line in answer to each of its lines. `docs/serve.md` has the protocol.
 
 use std::io::{self, BufRead, BufReader, Read, Write};
 use std::net::{Shutdown, TcpStream};

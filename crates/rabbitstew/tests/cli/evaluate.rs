@@ -47,6 +47,10 @@ fn in_a_contest_it_gives_the_outcome_against_the_panel_and_the_measures_alone() 
     assert_eq!(opposed[0]["score"], desk.numbers("out/outcomes.csv", "outcome")[0]);
     let alone = evaluate(&desk, &format!("{own} --alone"));
     assert_eq!(alone[0]["measures"]["distance"], desk.numbers("out/outcomes.csv", "alone_distance")[0]);
+    for (flag, company) in [("", "trials against the opponents in its file,"), ("--alone", "trials alone,")] {
+        let said = desk.ok(&format!("evaluate {own} {flag}")).out;
+        assert!(said.contains(company), "{said}");
+    }
 
     // Its opponents are of its own population, and keep their motors.
     let pioneer = "out/champions/conventional-r1.json";

@@ -98,4 +98,25 @@ fn what_an_export_leaves_of_the_world_is_named() {
     desk.ok("run in/s.toml --set world.water_density=10 --set world.terrain.kind=rough --out wet");
     let said = desk.ok("export wet/champions/a-r1.json -o out.xml").err;
     assert!(said.contains("the terrain") && said.contains("the water"), "{said}");
+    assert!(!said.contains("the delays"), "{said}");
+    let said = desk.ok("export wet/champions/a-r1.json -o out.xml --set world.motor_delay=0.1").err;
+    assert!(said.contains("the delays"), "{said}");
+}
+
+#[test]
+fn a_controller_gives_the_gains_of_its_servos() {
+    let desk = with_robot();
+    desk.ok("run in/s.toml --out r");
+    desk.ok("export r/champions/a-r1.json -o c.c");
+    assert!(desk.read("c.c").contains("target angle in rad; stiffness 20 N m/rad; damping 0 N m s/rad"));
+}
+
+#[test]
+fn a_wrong_path_is_explained() {
+    let desk = with_robot();
+    desk.refuses("export in/robot.xml -o a.png", "record MJCF or URDF with `rabbitstew simulate`");
+    desk.ok("run in/s.toml --out r");
+    desk.refuses("audit r", "r: is a results folder; name a file in it, such as one in its champions folder");
+    desk.refuses("audit in", "in: is a folder, not a file");
+    desk.refuses("export r/champions/a-r1.json -o figs/a.png", "the folder figs does not exist");
 }

@@ -173,6 +173,9 @@ fn where_every_trial_fails_there_is_no_outcome() {
     let (desk, said) = ran(BALLS, &format!("--replicates 6 {ONLY_BALLS} {options}"));
     assert!(said.starts_with("p has no outcome, since no champion finished a fresh trial."), "{said}");
     assert_eq!(column(&desk, "r/outcomes.csv", "outcome"), [""; 6]);
+    let audit = desk.ok("audit r/champions/p-r1.json").out;
+    assert!(audit.starts_with("Flagged: It fails every trial: the fitness formula or a measure"), "{audit}");
+    assert_eq!(audit.matches("Flagged").count(), 1);
 }
 
 /// Its robots are blind and the light may be anywhere, so each comes nearer to it in about half its trials.

@@ -3,6 +3,7 @@
 use std::ops::Range;
 use std::sync::atomic::AtomicBool;
 
+use base::{Failure, Outcome};
 use config::{Champion, Error};
 use environment::{
     Cuts, Environment, Limit, PreparedRobot, Probe, Telemetry, Trial, TrialResult, Variant, rollout,
@@ -171,9 +172,20 @@ fn audit_with(trials: usize, champion: &Champion, executor: &Executor) -> Result
         remarks: Vec::new(),
     };
     let nudged = alone.iter().chain(opposed.iter().flatten()).map(|(result, _)| result);
-    let breaches = breaches(champion, own, nudged, executor)?;
-    (audit.flags, audit.remarks) = verdict::judge(&audit, world.info.audit, breaches);
+    let breaches = breaches(champion, own, nudged.clone(), executor)?;
+    match constant_failure(nudged) {
+        Some(failure) => audit.flags.push(verdict::of_failure(failure)),
+        None => (audit.flags, audit.remarks) = verdict::judge(&audit, world.info.audit, breaches),
+    }
     Ok(Some(audit))
+}
+
+/// Why a champion failed its last trial, if it failed them all.
+fn constant_failure<'a>(mut results: impl Iterator<Item = &'a TrialResult>) -> Option<Failure> {
+    results.try_fold(None, |_, result| match result.outcome {
+        Outcome::Failed(failure) => Some(Some(failure)),
+        _ => None,
+    })?
 }
 
 /// A flag for each limit of its world that a champion breaks in some trials, or in trials with no nudge. An exploit may be so

@@ -3,6 +3,7 @@
 //! Losses are measured against a champion's gain: how much more it scores than with its motors off. The champion is judged
 //! alone as well as against its opponent, because an opponent of its own kind may exploit the same flaw, and fail with it.
 
+use base::Failure;
 use environment::{AuditHints, Probe};
 use serde::{Deserialize, Serialize};
 
@@ -123,6 +124,11 @@ pub(super) fn is_in_doubt(audit: &Audit) -> bool {
         losses(audit, probe).any(|it| it.may_be_grave())
             && losses(audit, probe).all(|it| it.share - it.margin() < GRAVE_LOSS)
     })
+}
+
+/// The only flag of a champion that fails every trial, and so has no figures worth judging.
+pub(super) fn of_failure(failure: Failure) -> Flag {
+    Flag { kind: "failed".into(), words: format!("It fails every trial: {failure}.") }
 }
 
 /// The flags and the remarks that an audit's figures call for, with the `breaches` of its world's limits.

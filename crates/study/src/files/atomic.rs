@@ -36,6 +36,10 @@ impl AtomicFile {
         if path.file_name().is_none() || path.is_dir() {
             return Err(Error::in_file(path, unwritable("it is a folder")));
         }
+        if folder_of(path).try_exists().is_ok_and(|exists| !exists) {
+            let why = format!("the folder {} does not exist", folder_of(path).display());
+            return Err(Error::in_file(path, unwritable(why)));
+        }
         let (file, temporary, lock) =
             create_beside(path).map_err(|error| Error::in_file(path, unwritable(error)))?;
         let (file, digest) = (BufWriter::new(file), Digest::default());
@@ -147,8 +151,7 @@ pub fn write(path: &Path, contents: &[u8]) -> Result<(), Error> {
 
 /// Begins a file, and makes its folder, once work is under way and a refusal is no longer the user's doing.
 pub(crate) fn begin_midway(path: &Path) -> Result<AtomicFile, Error> {
-    // If this fails, so does the next line, and with a better message.
-    fs::create_dir_all(folder_of(path)).ok();
+    fs::create_dir_all(folder_of(path)).map_err(|error| Error::failed(path, unwritable(error)))?;
     AtomicFile::begin(path).map_err(|error| Error::Failed(error.to_string()))
 }
 
