@@ -61,7 +61,7 @@ def small(words):
     place = 3 if words[1] == "ros" else 2
     if words[1] not in ("run", "serve", "ros") or words[place].endswith(".json"):
         return words
-    sizes = {"--replicates": "2", "--generations": "2"}
+    sizes = {"--replicates": "2" if "--replicates" in words else "1", "--generations": "2"}
     if any("snapshots=" in word for word in words):
         del sizes["--generations"]
     words = [sizes.get(flag, word) for flag, word in zip(["", *words], words, strict=False)]
