@@ -6,6 +6,7 @@ mod built_in;
 mod champion;
 mod condition;
 mod error;
+mod faults;
 pub mod folder;
 mod founders;
 mod held_out;

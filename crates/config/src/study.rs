@@ -13,7 +13,7 @@ use crate::kinds::Kinds;
 use crate::migration::FIRST_FORMAT;
 use crate::settings::{Analysis, Change, FORMAT, schema};
 use crate::source::Source;
-use crate::sweep;
+use crate::{faults, sweep};
 
 const MOST_RUNS: u64 = 100_000;
 
@@ -30,8 +30,7 @@ pub struct Study {
 impl Study {
     /// Checks a study, and makes its parts.
     pub fn new(source: &Source, kinds: &Kinds) -> Result<Self, Error> {
-        let world = &source.settings["world"];
-        Self::build(source, kinds).map_err(|fault| source.locate(&if_misplaced(fault, world, kinds)))
+        Self::build(source, kinds).map_err(|fault| faults::refusal(fault, source, kinds))
     }
 
     fn build(source: &Source, kinds: &Kinds) -> Result<Self, Invalid> {
@@ -150,18 +149,6 @@ impl Study {
     pub fn to_toml(&self) -> String {
         toml::to_string(&self.settings).expect("settings are tables, lists, numbers and text")
     }
-}
-
-/// Says where an unknown key belongs, if the `world` has it. A line added at the end of a file lands in the last table.
-fn if_misplaced(fault: Invalid, world: &Value, kinds: &Kinds) -> Invalid {
-    let Some(key) = fault.path.last().filter(|key| kinds.worlds.has_key(world, key)) else { return fault };
-    let unknown = format!("unknown key \"{key}\"");
-    if !fault.message.starts_with(&format!("{unknown};"))
-        || fault.path.iter().any(|it| it.starts_with("world"))
-    {
-        return fault;
-    }
-    Invalid { message: format!("{unknown}; it belongs in [world], as world.{key}"), ..fault }
 }
 
 /// Refuses a `learning` table that leaves out `steps`, if its population then learns in no condition.

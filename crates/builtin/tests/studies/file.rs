@@ -38,6 +38,40 @@ fn a_filled_in_study_reads_back_as_itself() {
 }
 
 #[test]
+fn every_mistyped_key_and_value_is_listed_at_once() {
+    let text = "\
+generatons = 40
+[world]
+kind = 'walk'
+secnds = 4
+friction = -1
+objects = [{ name = 'box', size = [1, -1, 1], position = [2, 0] }]
+[populations.'a/b']
+body = { kind = 'grap', symmetric = false }
+brain = { kind = 'neural-graph', foo = 1 }
+size = 0
+serch = { kind = 'sims' }
+";
+    let message = refusal(text, &["replicates=0"]);
+    let places = Vec::from_iter(message.lines().map(|line| line.split(": ").next().unwrap()));
+    let lines = [1, 4, 5, 6, 8, 9, 10, 11].map(|line| format!("s.toml:{line}"));
+    assert_eq!(places[..8], lines, "{message}");
+    assert!(places.len() == 9 && places[8].ends_with("replicates=0"), "{message}");
+}
+
+#[test]
+fn one_slip_in_a_built_in_study_is_one_fault() {
+    for BuiltIn { text, .. } in BuiltIn::ALL {
+        let slips = [("kind = \"", "kind = \"x"), ("\nformat", "\nformats"), ("\nbody =", "\nbodie =")];
+        for (right, wrong) in slips.into_iter().filter(|slip| text.contains(slip.0)) {
+            let message = refusal(&text.replacen(right, wrong, 1), &[]);
+            assert_eq!(message.lines().count(), 1, "{message}");
+        }
+    }
+    assert_eq!(refusal(&format!("format = 3\nnovelty = 1\n{SMALLEST}"), &[]).lines().count(), 1);
+}
+
+#[test]
 fn a_fault_is_named_with_its_line() {
     let with_world = |line: &str| SMALLEST.replace("[populations", &format!("{line}\n[populations"));
     let block = "[[world.objects]]\nname = 'block'\n";
