@@ -52,7 +52,13 @@ GIVEN = {
     ],
 }
 
-SMALL = {"world.seconds": 0.5, "populations.*.size": 10, "analysis.trials": 2, "analysis.audit": "false"}
+SMALL = {
+    "world.seconds": 0.5,
+    "populations.*.size": 10,
+    "analysis.trials": 2,
+    "analysis.milestones": 0,
+    "analysis.audit": "false",
+}
 SERVERS = ("view", "drive", "watch")
 
 

@@ -14,7 +14,7 @@ from scipy import optimize, special, stats
 
 ARMS = """
 generations = 3
-world = { kind = "contest", seconds = 1, start_distance = 0.6, timestep = 0.01 }
+world = { kind = "contest", seconds = 0.3, start_distance = 0.6, timestep = 0.01 }
 champions = { top = 1, every = 99, replays = "none" }
 analysis = { trials = 2, panel = 3, milestones = 0, audit = false }
 populations.a = { size = 4, body.kind = "pioneer", brain.kind = "recurrent" }

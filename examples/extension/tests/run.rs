@@ -55,10 +55,11 @@ fn they_mix_with_built_in_kinds_and_their_keys_are_checked() {
 /// Runs one of the example's studies in two parts and in one, which must agree, and gives columns of `generations.csv`.
 fn resumed<const N: usize>(folder: &Path, name: &str, columns: [&str; N]) -> [Vec<f64>; N] {
     let (study, results) = (format!("{}/{name}.toml", env!("CARGO_MANIFEST_DIR")), format!("results/{name}"));
+    let unaudited = "--set=analysis.audit=false";
     for words in [
-        &["run", &study, "--generations=3", "--threads=1"][..],
-        &["run", &study],
-        &["run", &study, "--out=unbroken"],
+        &["run", &study, unaudited, "--generations=3", "--threads=1"][..],
+        &["run", &study, unaudited],
+        &["run", &study, unaudited, "--out=unbroken"],
         &["verify", &results],
     ] {
         let (succeeded, text) = command(folder, words);

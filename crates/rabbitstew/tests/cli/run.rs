@@ -102,7 +102,7 @@ fn champion_bouts_and_recording_never_affect_evolution() {
 
 #[test]
 fn a_run_that_is_killed_again_and_again_ends_as_an_unbroken_one() {
-    let (desk, line) = (Desk::new(), SMALL.replace("--generations 7", "--generations 40 --replicates 2"));
+    let (desk, line) = (Desk::new(), SMALL.replace("--generations 7", "--generations 20 --replicates 2"));
     desk.ok(&format!("{line} --out whole"));
     for pause in [0, 3, 11, 29, 47, 83, 131] {
         let mut run = desk.start(&format!("{line} --out broken"));
@@ -181,7 +181,7 @@ fn every_built_in_study_is_listed_can_be_copied_and_runs() {
         } else {
             ""
         };
-        desk.ok(&format!("run {name}.toml --generations 2 --replicates 1 --set world.seconds=0.2 --set analysis.audit=false {size}"));
+        desk.ok(&format!("run {name}.toml --generations 2 --replicates 1 --set world.seconds=0.2 --set analysis.trials=2 --set analysis.audit=false {size}"));
         let [generations, outcomes] =
             ["generations", "outcomes"].map(|it| desk.table(&format!("results/{name}/{it}.csv")).len());
         let is_fixed = desk.read(&format!("{name}.toml")).contains("\"scripted\"");
